@@ -1,0 +1,3 @@
+from outply.cli import main
+
+main()

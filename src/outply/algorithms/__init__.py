@@ -1,0 +1,1 @@
+"""The algorithms. Each knows the contract and names no game."""

@@ -1,0 +1,140 @@
+"""Alpha-beta to a cut-off: fail-soft principal-variation search over the shared table.
+
+A score at or below alpha is an upper bound, one at or above beta a lower bound, and one between
+them exact. With `plain_minimax` it equals minimax cut off at the same depth. Without, it is free to
+do better: it takes deeper results from the table, searches only candidate moves, and scores a
+repeated position as a draw. The state at each ply lies in the slot of that number.
+"""
+
+from outply.native import primitives
+from outply.runtime import nodes, ordering, repetition, scores, sharing, table
+from outply.runtime.scores import Score, above
+from outply.runtime.workspace import MAX_LINE, ROOT_MOVE, Workspace
+
+_LEAST_SHARED_DEPTH = 3
+
+
+def search_move(work: Workspace) -> None:
+    """The kernel: score the root's move."""
+    nodes.begin(work)
+    repetition.forget_line(work)
+    alpha = (work.alpha_utility, work.alpha_tiebreak)
+    beta = (work.beta_utility, work.beta_tiebreak)
+    score = _score_move(work, 0, ROOT_MOVE, ROOT_MOVE + 1, work.depth, alpha, beta, work.principal != 0)
+    work.score_utility, work.score_tiebreak = score
+
+
+def _score_move(
+    work: Workspace,
+    ply: int,
+    move: int,
+    free: int,
+    depth: int,
+    alpha: Score,
+    beta: Score,
+    principal: bool,
+) -> Score:
+    """A move's score for the player who makes it. Slots from `free` on are unused."""
+    side = int(work.states[ply].turn)
+    child = nodes.make_child(work, ply, move, ply + 1, ply)
+    work.line_lengths[ply + 1] = 0
+    if child.is_over():
+        return scores.for_parent(nodes.result(work, child, side))
+    moves_again = nodes.mover(work, child) == side
+    if depth == 1:
+        return nodes.estimate(work, child, side)
+    alpha, beta = scores.for_child(alpha), scores.for_child(beta)
+    if not moves_again:
+        alpha, beta = scores.flip(beta), scores.flip(alpha)
+    score = _score_position(work, ply + 1, free, depth - 1, alpha, beta, principal)
+    return scores.for_parent(score if moves_again else scores.flip(score))
+
+
+def _score_position(
+    work: Workspace, ply: int, free: int, depth: int, alpha: Score, beta: Score, principal: bool
+) -> Score:
+    """An unfinished position's score for the player to move."""
+    table.identify(work, ply)
+    count = nodes.list_moves(work, work.states[ply], ply, free, work.plain_minimax != 0)
+    if not work.plain_minimax and repetition.repeats(work, ply):
+        return scores.DRAW
+    kind = table.MINIMAX if work.plain_minimax else table.ESTIMATED
+    entry, known = table.probe(work, ply, kind)
+    stored_depth = table.depth_of(entry)
+    deep_enough = stored_depth == depth or (stored_depth > depth and not work.plain_minimax)
+    if deep_enough and not principal and table.settles(entry, known, alpha, beta):
+        work.guesses += entry & table.GUESSED
+        return known
+
+    nodes_before, guesses_before = work.nodes, work.guesses
+    _rank_moves(work, ply, free, count, table.move_of(entry))
+    repetition.enter(work, ply, ply)
+    best, place = _best_move(work, ply, free, count, depth, alpha, beta, principal)
+    repetition.leave(work, ply, ply)
+
+    facts = (table.LOWER if above(best, alpha) else 0) | (table.UPPER if above(beta, best) else 0)
+    if facts == table.UPPER:
+        place = table.move_of(entry)
+    facts |= table.details(place, depth, work.nodes - nodes_before)
+    table.store(work, ply, kind, facts | (table.GUESSED if work.guesses > guesses_before else 0), best)
+    return best
+
+
+def _rank_moves(work: Workspace, ply: int, first: int, count: int, table_move: int) -> None:
+    state = work.states[ply]
+    for place in range(count):
+        rank = ordering.by_priority(work, state, first, place, table_move)
+        work.ranks[first + place] = rank | ordering.learned(work, int(state.turn), ply, first + place)
+
+
+def _best_move(
+    work: Workspace,
+    ply: int,
+    first: int,
+    count: int,
+    depth: int,
+    alpha: Score,
+    beta: Score,
+    principal: bool,
+) -> tuple[Score, int]:
+    """The best score, and its move's place among the moves."""
+    best, best_place = scores.WORST, 0
+    end = first + count
+    shared = depth >= _LEAST_SHARED_DEPTH and sharing.is_shared(work, ply)
+    tried = 0
+    in_full = True
+    while tried < count:
+        place = ordering.pick(work, first + tried, end)
+        if shared:
+            mark = work.hashes[ply] ^ primitives.mix(place + 1)
+            if not in_full and sharing.is_taken(work, ply, mark) and ordering.defer(work, first + tried):
+                continue
+            sharing.announce(work, ply, mark)
+        # Later moves need only be shown no better, which a null window does fastest.
+        ceiling = beta if in_full or not principal else scores.just_above(alpha)
+        score = _score_move(work, ply, first + place, end, depth, alpha, ceiling, principal and in_full)
+        if principal and not in_full and above(score, alpha) and above(beta, score):
+            in_full = True
+            continue
+        if above(score, best):
+            best, best_place = score, place
+        if not above(beta, score):
+            ordering.learn(work, int(work.states[ply].turn), ply, first, tried, depth)
+            break
+        if principal and above(score, alpha):
+            alpha = score
+            _extend_line(work, ply, first + place)
+        tried += 1
+        in_full = False
+    return best, best_place
+
+
+def _extend_line(work: Workspace, ply: int, move: int) -> None:
+    """This ply's best line is the move, then the line below it."""
+    if ply < MAX_LINE:
+        length = min(work.line_lengths[ply + 1], MAX_LINE - 1)
+        row = ply * MAX_LINE
+        work.line[row] = work.moves[move]
+        for index in range(length):
+            work.line[row + 1 + index] = work.line[row + MAX_LINE + index]
+        work.line_lengths[ply] = length + 1

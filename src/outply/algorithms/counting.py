@@ -1,0 +1,54 @@
+"""Perft: the number of move sequences of exactly a given length."""
+
+from outply.game import Game
+from outply.native.program import Program
+from outply.runtime import faults, nodes
+from outply.runtime.crew import Crew
+from outply.runtime.workspace import ROOT_MOVE, Workspace
+
+
+def count_move(work: Workspace) -> None:
+    """The kernel: count the sequences of length `depth`, two or more, that start with the move."""
+    nodes.begin(work)
+    work.count = 0
+    _count(work, 0, ROOT_MOVE, ROOT_MOVE + 1, work.depth)
+
+
+def _count(work: Workspace, ply: int, first: int, end: int, depth: int) -> None:
+    for move in range(first, end):
+        child = nodes.make_child(work, ply, move, ply + 1, ply)
+        if child.is_over():
+            continue
+        count = nodes.list_moves(work, child, ply + 1, end, True)
+        if depth == 2:
+            work.count += count
+        else:
+            _count(work, ply + 1, end, end + count, depth - 1)
+
+
+PROGRAM = Program((count_move,), Workspace, ("moves", "play", "is_over"))
+
+
+class Count:
+    def __init__(self, crew: Crew, state: Game, depth: int) -> None:
+        self._crew = crew
+        self._state = state
+        self._depth = depth
+        self._finished = 0
+
+    @property
+    def so_far(self) -> int:
+        return self._finished + self._crew.running_count
+
+    def run(self) -> int:
+        with faults.blamed(self._state):
+            moves = [] if self._state.is_over() else faults.legal_moves(self._state)
+        if self._depth == 1:
+            return len(moves)
+        self._crew.set_root(self._state)
+        for move in moves:
+            work = self._crew.run(count_move, move, depth=self._depth)
+            assert work is not None
+            counted, work.count = work.count, 0
+            self._finished += counted
+        return self._finished

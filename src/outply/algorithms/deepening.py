@@ -1,0 +1,90 @@
+"""Iterative deepening: the root of `alphabeta`, one depth after another."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from outply.algorithms import alphabeta
+from outply.game import Game
+from outply.runtime import scores
+from outply.runtime.crew import Crew
+from outply.runtime.scores import Score
+from outply.runtime.workspace import MAX_LINE, Workspace
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A score for the player to move, and the line that earns it."""
+
+    score: Score
+    line: tuple[Any, ...]
+    depth: int
+    exact: bool = False
+
+
+class Deepening:
+    """The order of the root's moves depends on scores alone, so every backend picks one move."""
+
+    def __init__(self, crew: Crew, state: Game, moves: list[Any], *, plain_minimax: bool) -> None:
+        self._crew = crew
+        self._state = state
+        self._moves = list(moves)
+        self._plain_minimax = plain_minimax
+        self.depth = 0
+        """The last depth that was finished."""
+        self.answer: Answer | None = None
+        self.guessed = True
+        """Whether that depth's answer leans on an estimate."""
+        self._start_depth()
+
+    def _start_depth(self) -> None:
+        self._searched = 0
+        self._leader: Answer | None = None
+        self._guessing = False
+
+    def deepen(self, until: float) -> bool:
+        """Work on the next depth until the crew has searched `until` nodes. True if it is done."""
+        self._crew.set_root(self._state)
+        while self._searched < len(self._moves):
+            if not self._search_next_move(until):
+                return False
+            self._searched += 1
+        self.depth += 1
+        self.answer, self.guessed = self._leader, self._guessing
+        self._start_depth()
+        return True
+
+    def _search_next_move(self, until: float) -> bool:
+        alpha = scores.WORST if self._leader is None else self._leader.score
+        if self._leader is not None:
+            work = self._run(alpha, scores.just_above(alpha), until, principal=False)
+            if work is None or _score(work) <= alpha:
+                return work is not None
+        work = self._run(alpha, scores.BEST, until, principal=True)
+        if work is not None and _score(work) > alpha:
+            move = self._moves.pop(self._searched)
+            self._moves.insert(0, move)
+            rest = (work.line[MAX_LINE + index] for index in range(work.line_lengths[1]))
+            self._leader = Answer(_score(work), (move, *rest), self.depth + 1)
+            if self._searched or self.answer is None:
+                self.answer = self._leader  # It beats the last depth's choice, so use it at once.
+        return work is not None
+
+    def _run(self, alpha: Score, beta: Score, until: float, *, principal: bool) -> Workspace | None:
+        work = self._crew.run(
+            alphabeta.search_move,
+            self._moves[self._searched],
+            until=until,
+            depth=self.depth + 1,
+            plain_minimax=self._plain_minimax,
+            principal=principal,
+            alpha_utility=alpha[0],
+            alpha_tiebreak=alpha[1],
+            beta_utility=beta[0],
+            beta_tiebreak=beta[1],
+        )
+        self._guessing |= work is not None and work.guesses > 0
+        return work
+
+
+def _score(work: Workspace) -> Score:
+    return work.score_utility, work.score_tiebreak

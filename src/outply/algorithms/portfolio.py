@@ -1,0 +1,147 @@
+"""`search` and `solve` for games without chance or secrets: deepening and proof, taking turns.
+
+Deepening always has a move ready and finds short wins first. Only the solver can tell that a game
+with cycles is drawn, and with the game's hooks it is far faster. `search` deepens, and calls on the
+solver once the end is in sight. `solve` proves, and leaves deepening a small share.
+"""
+
+import contextlib
+import dataclasses
+import math
+import random
+from typing import Any
+
+from outply.algorithms import alphabeta, proof
+from outply.algorithms.deepening import Answer, Deepening
+from outply.algorithms.solver import Solver
+from outply.game import REQUIRED_METHODS, Game, defines
+from outply.native.program import Program
+from outply.runtime import faults, scores
+from outply.runtime.budget import Exhausted
+from outply.runtime.crew import Crew, TooDeep
+from outply.runtime.workspace import MAX_DEPTH, MAX_PLIES, Workspace
+
+_HOOKS = (
+    "evaluate",
+    "table_key",
+    "move_priority",
+    "candidate_moves",
+    "value_bounds",
+    "soonest_win",
+    "max_plies_left",
+)
+_FIRST_TURN_NODES = 200
+_GROWTH = 4
+
+
+def program_for(game: type[Game]) -> Program:
+    traits = {
+        "has_priorities": defines(game, "move_priority"),
+        "has_bounds": defines(game, "value_bounds"),
+        "may_cycle": not defines(game, "max_plies_left"),
+    }
+    kernels = (alphabeta.search_move, proof.prove_move)
+    return Program(kernels, Workspace, (*REQUIRED_METHODS, *_HOOKS), tuple(traits.items()))
+
+
+class Portfolio:
+    """The search of one unfinished position. Other threads may read `answer` at any time."""
+
+    def __init__(
+        self,
+        crew: Crew,
+        state: Game,
+        utilities: tuple[float, float],
+        *,
+        depth: int | None,
+        only: list[Any] | None,
+        seed: int | None,
+    ) -> None:
+        self._crew = crew
+        self._state = state
+        self._depth = depth
+        self._is_finite = defines(type(state), "max_plies_left")
+        with faults.blamed(state):
+            moves = only or faults.legal_moves(state, candidates_only=depth is None)
+            if seed is not None:
+                random.Random(seed).shuffle(moves)
+            moves.sort(key=state.move_priority, reverse=True)
+            self._extremes = _extremes(state, utilities, all_moves=only is None)
+            guess = float(state.evaluate())
+        guess = guess if math.isfinite(guess) else 0.0
+        self._first_guess = Answer((0.0, -guess if state.turn else guess), (moves[0],), 0)
+        self._proved: Answer | None = None
+        self._deepening = Deepening(crew, state, moves, plain_minimax=depth is not None)
+        self._solver = Solver(crew, state, moves, utilities, depth or MAX_PLIES)
+        self._obstacle: TooDeep | None = None
+
+    @property
+    def answer(self) -> Answer:
+        if self._proved is not None:
+            return self._proved
+        answer = self._deepening.answer or self._first_guess
+        lower, move = self._solver.best
+        # A proved win beats any guess, and so does a proved draw when nothing better is left.
+        if (lower[0] > 0 and lower > answer.score) or (lower[0] == 0 and self._solver.upper[0] <= 0):
+            return Answer(lower, (move,), answer.depth)
+        return answer
+
+    def search(self) -> None:
+        with contextlib.suppress(Exhausted):
+            while self._may_deepen():
+                self._deepen(math.inf)
+                in_sight = self.answer.score[0] != 0 or not self._deepening.guessed
+                if self._depth is None and (in_sight or self._is_finite):
+                    self._prove(_FIRST_TURN_NODES + self._crew.nodes // (1 if in_sight else 2))
+
+    def solve(self) -> None:
+        # Where the game is known to end, the solver needs no help to find a short win.
+        share = 256 if self._is_finite else 8
+        turn = _FIRST_TURN_NODES
+        with contextlib.suppress(Exhausted):
+            while self._proved is None:
+                until = self._crew.nodes + turn if self._obstacle is None else math.inf
+                while self._may_deepen() and self._deepen(until):
+                    pass
+                if self._obstacle is not None and self._proved is None:
+                    if self._depth is None:
+                        raise self._obstacle
+                    return
+                self._prove(turn * share)
+                turn *= _GROWTH
+
+    def _may_deepen(self) -> bool:
+        return self._proved is None and self._deepening.depth < (self._depth or MAX_DEPTH)
+
+    def _deepen(self, until: float) -> bool:
+        if not self._deepening.deepen(until):
+            return False
+        answer = self._deepening.answer
+        assert answer is not None
+        self._solver.learn(answer.line[0], answer.score)
+        # Plain minimax sees every line of its length, so it has the soonest win of each size.
+        is_extreme = answer.score[0] != 0 and answer.score[0] in self._extremes
+        if self._depth is not None and (is_extreme or not self._deepening.guessed):
+            self._proved = dataclasses.replace(answer, exact=True)
+        return True
+
+    def _prove(self, nodes: int) -> None:
+        if self._proved is not None or self._obstacle is not None:
+            return
+        try:
+            if self._solver.solve(self._crew.nodes + nodes):
+                score, line = self._solver.best[0], []
+                for move in self._solver.line():
+                    line.append(move)
+                    depth = int(abs(score[1])) if score != scores.DRAW else len(line)
+                    self._proved = Answer(score, tuple(line), depth, exact=True)
+        except TooDeep as obstacle:
+            self._obstacle = obstacle
+
+
+def _extremes(state: Game, utilities: tuple[float, float], *, all_moves: bool) -> tuple[float, float]:
+    """The least and the most utility that the player to move can get."""
+    (least, most), (low, high) = utilities, state.value_bounds()
+    if state.turn:
+        least, most, low, high = -most, -least, -high, -low
+    return max(least, low) if all_moves else least, min(most, high)

@@ -1,0 +1,143 @@
+"""The root of `proof`: closes in on the exact score with one cut after another."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from outply.algorithms import proof
+from outply.game import Game
+from outply.runtime import faults, scores
+from outply.runtime.crew import Crew
+from outply.runtime.scores import Score
+from outply.runtime.workspace import MAX_LINE
+
+
+class Solver:
+    def __init__(
+        self,
+        crew: Crew,
+        state: Game,
+        moves: list[Any],
+        utilities: tuple[float, float],
+        max_plies: int,
+    ) -> None:
+        self._crew = crew
+        self._state = state
+        self._moves = list(moves)
+        self._utilities = utilities
+        self._max_plies = max_plies
+        self._ceilings = [scores.BEST] * len(moves)
+        self._cuts_made = 0
+        self.best: tuple[Score, Any] = scores.WORST, moves[0]
+        """A score, and a move that is proved to reach it."""
+
+    @property
+    def upper(self) -> Score:
+        """A score that no move exceeds."""
+        return max(self._ceilings)
+
+    def learn(self, move: Any, score: Score) -> None:
+        """Take in a cut-off search's answer. Its wins and losses rest on no estimate."""
+        if score[0] > 0 and score > self.best[0]:
+            self._lead_with(self._moves.index(move), score)
+        elif score[0] < 0:
+            self._ceilings = [min(ceiling, score) for ceiling in self._ceilings]
+
+    def solve(self, until: float) -> bool:
+        """Work until the crew has searched `until` nodes. True if the score is then exact."""
+        self._crew.set_root(self._state)
+        while self.best[0] < self.upper:
+            if not self._test(self._next_cut(), until):
+                return False
+            self._cuts_made += 1
+        return True
+
+    def _next_cut(self) -> Score:
+        lower, upper = self.best[0], self.upper
+        if lower[0] <= 0 < upper[0]:
+            return (0.0, math.inf)
+        if lower[0] < 0 <= upper[0]:
+            return (0.0, -math.inf)
+        if lower[0] > 0:
+            return self._cut_between_wins(lower, upper)
+        return scores.flip(self._cut_between_wins(scores.flip(upper), scores.flip(lower)))
+
+    def _cut_between_wins(self, lower: Score, upper: Score) -> Score:
+        if lower[0] < upper[0]:
+            # Halving the gap is quick, but only asking for any gain at all can close it.
+            leap = min(lower[0] / 2 + upper[0] / 2, 2 * lower[0])
+            return (leap if self._cuts_made % 2 and leap < upper[0] else lower[0], math.inf)
+        fewest, most = -upper[1], -lower[1]
+        plies = 2 * fewest + 2 if math.isinf(most) else most - 1 - (most - fewest) // 8
+        return (lower[0], -plies - 0.5)
+
+    def _test(self, cut: Score, until: float) -> bool:
+        """Bring `best` above the cut or `upper` below it. False if the nodes ran out first."""
+        # A first pass looks only at what the children's bounds and the table say.
+        for glance in (True, False):
+            for index in range(len(self._moves)):
+                if self._ceilings[index] < cut:
+                    continue
+                score = self._bound(index, cut, self._crew.nodes + 1 if glance else until)
+                if score is None and not glance:
+                    return False
+                if score is not None and score > cut:
+                    self._lead_with(index, score)
+                    return True
+        return True
+
+    def _bound(self, index: int, cut: Score, until: float) -> Score | None:
+        work = self._crew.run(
+            proof.prove_move,
+            self._moves[index],
+            until=until,
+            max_plies=self._max_plies,
+            alpha_utility=cut[0],
+            alpha_tiebreak=cut[1],
+            least_utility=self._utilities[0],
+            most_utility=self._utilities[1],
+        )
+        if work is None:
+            return None
+        score = work.score_utility, work.score_tiebreak
+        if score < cut:
+            self._ceilings[index] = score
+        return score
+
+    def _lead_with(self, index: int, score: Score) -> None:
+        order = [index, *range(index), *range(index + 1, len(self._moves))]
+        self._moves = [self._moves[place] for place in order]
+        self._ceilings = [self._ceilings[place] for place in order]
+        self.best = score, self._moves[0]
+
+    def line(self) -> Iterator[Any]:
+        """Best play by both sides, to the end of the game or until a position repeats."""
+        state, (score, move) = self._state, self.best
+        route: tuple[Any, ...] = ()
+        seen = {Game.table_key(state)}
+        while True:
+            yield move
+            route += (move,)
+            side, state = state.turn, state.copy()
+            with faults.blamed(self._state, route):
+                state.play(move)
+                if state.is_over() or Game.table_key(state) in seen or len(route) == MAX_LINE:
+                    return
+                moves = sorted(state.candidate_moves(), key=state.move_priority, reverse=True)
+            seen.add(Game.table_key(state))
+            score = scores.for_child(score if state.turn == side else scores.flip(score))
+            self._crew.set_root(state, self._state, route)
+            move = Solver(self._crew, state, moves, self._utilities, self._max_plies)._reach(score)
+
+    def _reach(self, score: Score) -> Any:
+        """A move that earns the exact score. One is cheap to confirm, so all take turns."""
+        cut = (0.0, -math.inf) if score[0] == 0 else (score[0], score[1] - 0.5)
+        allowance = 1
+        while self.upper > cut:
+            for index, move in enumerate(self._moves):
+                if self._ceilings[index] > cut:
+                    bound = self._bound(index, cut, self._crew.nodes + allowance)
+                    if bound is not None and bound > cut:
+                        return move
+            allowance *= 64 if allowance == 1 else 4
+        raise faults.contradiction(self._state)

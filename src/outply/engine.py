@@ -1,0 +1,95 @@
+"""The public searches. What they need of NumPy and LLVM is imported on first use."""
+
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Unpack
+
+from outply.game import Game
+from outply.options import Options, Settings, whole_number
+from outply.result import Result
+
+if TYPE_CHECKING:
+    from outply.jobs import SearchJob
+    from outply.runtime.memory import Memory
+
+DEFAULT_SECONDS = 1.0
+
+
+class Engine:
+    """`search` and `solve`, keeping their table from one call to the next.
+
+    Options given here are the defaults of every call. An engine runs one call at a time.
+    """
+
+    def __init__(self, **options: Unpack[Options]) -> None:
+        self._settings = Settings().updated(options)
+        self._memory: Memory | None = None
+        self._job: SearchJob | None = None
+        self._lock = threading.Lock()
+
+    def search(self, state: Game, **options: Unpack[Options]) -> Result:
+        """The best move that can be found within the limits; with none, in one second."""
+        settings = self._settings.updated(options)
+        if (settings.seconds, settings.depth, settings.nodes) == (None, None, None):
+            settings = settings.updated({"seconds": DEFAULT_SECONDS})
+        return self._run(state, settings, exact=False)
+
+    def solve(self, state: Game, **options: Unpack[Options]) -> Result:
+        """The exact value, a best move and the distance to the end, unless a limit runs out."""
+        return self._run(state, self._settings.updated(options), exact=True)
+
+    def stop(self) -> None:
+        """Make the running call return its best answer so far. Any thread may call this."""
+        job = self._job
+        if job is not None:
+            job.stop()
+
+    def clear(self) -> None:
+        """Forget everything that earlier calls found."""
+        with self._lock:
+            self._memory = None
+
+    def _run(self, state: Game, settings: Settings, *, exact: bool) -> Result:
+        from outply.jobs import SearchJob
+
+        with self._lock:
+            # A call that raises takes the table with it: its threads may still be writing.
+            job = self._job = SearchJob(state, settings, self._memory, exact=exact)
+            self._memory = None
+            try:
+                result = job.run()
+            finally:
+                self._job = None
+            self._memory = job.memory
+            return result
+
+
+def search(state: Game, **options: Unpack[Options]) -> Result:
+    """The best move that can be found within `seconds`, `depth` or `nodes`; with none, in 1 s.
+
+    Further options: `algorithm`, `threads`, `memory_mb`, `seed`, `moves`, `interpret`, `progress`.
+    """
+    return Engine().search(state, **options)
+
+
+def solve(state: Game, **options: Unpack[Options]) -> Result:
+    """The exact value, a best move and the distance to the end.
+
+    It takes the options of `search`. If a limit runs out first, `exact` is False.
+    """
+    return Engine().solve(state, **options)
+
+
+def perft(
+    state: Game,
+    depth: int,
+    *,
+    interpret: bool = False,
+    progress: Callable[[int], None] | None = None,
+) -> int:
+    """The number of move sequences of exactly `depth` plies. `progress` gets the count so far."""
+    from outply.jobs import CountJob
+    from outply.runtime.workspace import MAX_PLIES
+
+    depth = whole_number("depth", depth, 0, MAX_PLIES)
+    return CountJob(state, depth, interpret, progress).run()

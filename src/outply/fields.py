@@ -1,0 +1,112 @@
+"""Copying, comparing, writing and reading the values that a game's fields hold."""
+
+import ast
+import copy
+import enum
+import sys
+from typing import Any
+
+from outply.errors import PositionError, excerpt, suggestion
+
+MAX_TEXT_LENGTH = 1_000_000
+_ATOMS = frozenset({int, bool, float, str, bytes, type(None)})
+
+
+def is_array(value: object) -> bool:
+    numpy = sys.modules.get("numpy")  # A game that holds an array has imported NumPy already.
+    return numpy is not None and isinstance(value, numpy.ndarray)
+
+
+def clone(value: Any, copies: dict[int, Any]) -> Any:
+    """`copy.deepcopy`, but several times faster on nested lists. `copies` is its memo."""
+    kind = type(value)
+    if kind in _ATOMS or (kind is tuple and _ATOMS.issuperset(map(type, value))):
+        return value
+    if kind is not list:
+        return copy.deepcopy(value, copies)
+    twin = copies.get(id(value))
+    if twin is None:
+        twin = copies[id(value)] = value[:]
+        if not _ATOMS.issuperset(map(type, value)):
+            twin[:] = [clone(item, copies) for item in value]
+    return twin
+
+
+def freeze(value: Any, enclosing: tuple[int, ...] = ()) -> Any:
+    """A hashable stand-in that is equal for equal values and for no others."""
+    if type(value) in _ATOMS or isinstance(value, enum.Enum | type) or callable(value):
+        return value
+    if id(value) in enclosing:
+        return ("enclosing", enclosing.index(id(value)))
+    enclosing += (id(value),)
+    if isinstance(value, list | tuple):
+        if _ATOMS.issuperset(map(type, value)):
+            return (type(value), *value)
+        return (type(value), *[freeze(item, enclosing) for item in value])
+    if type(value) is dict:
+        return (dict, frozenset((key, freeze(item, enclosing)) for key, item in value.items()))
+    if isinstance(value, set | frozenset):
+        return (set, frozenset(value))
+    if is_array(value):
+        return ("array", value.shape, freeze(value.ravel().tolist()))
+    # Whatever pickling would save is the whole of an object's state.
+    recipe = value.__reduce_ex__(4)
+    if isinstance(recipe, str):
+        return recipe
+    parts = [list(part) if hasattr(part, "__next__") else part for part in recipe[1:]]
+    return (type(value), *[freeze(part, enclosing) for part in parts])
+
+
+def as_literal(value: Any) -> Any:
+    """The value with arrays, NumPy numbers and enums replaced by what Python can write down."""
+    if isinstance(value, enum.Enum):
+        return value.name
+    if type(value) in (list, tuple):
+        return type(value)(as_literal(item) for item in value)
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def read_fields(text: str, current: dict[str, Any]) -> dict[str, Any]:
+    """Parse `name=value, name=value`. `current` tells which names and kinds of value exist."""
+    if len(text) > MAX_TEXT_LENGTH:
+        raise PositionError(f"A position may be {MAX_TEXT_LENGTH:,} characters long at most.")
+    expected = f"Expected name=value, name=value for any of: {', '.join(current)}."
+    try:
+        call = ast.parse(f"f({text.strip()})", mode="eval").body
+    except SyntaxError as error:
+        column = min(max((error.offset or 0) - 2, 1), len(text))
+        raise PositionError(
+            f"Cannot read the position {excerpt(text)} at character {column}. {expected}"
+        ) from None
+    except (ValueError, RecursionError, MemoryError):
+        call = None
+    if not isinstance(call, ast.Call) or call.args or not isinstance(call.func, ast.Name):
+        raise PositionError(f"Cannot read the position {excerpt(text)}. {expected}")
+    values = {}
+    for keyword in call.keywords:
+        name = keyword.arg or "**"
+        if name not in current:
+            raise PositionError(f"There is no field {name!r}.{suggestion(name, current)} {expected}")
+        try:
+            values[name] = _like(current[name], ast.literal_eval(keyword.value))
+        except (ValueError, TypeError, KeyError, OverflowError):
+            raise PositionError(
+                f"Field {name!r} cannot hold {excerpt(ast.unparse(keyword.value))}. "
+                f"It holds values such as {excerpt(repr(as_literal(current[name])))}."
+            ) from None
+    return values
+
+
+def _like(model: Any, literal: Any) -> Any:
+    """Undo `as_literal`, guided by the value that the field holds now."""
+    if is_array(model):
+        return sys.modules["numpy"].array(literal, dtype=model.dtype)
+    if isinstance(model, enum.Enum) and isinstance(literal, str):
+        return type(model)[literal]
+    if type(model) in (list, tuple):
+        if not isinstance(literal, list | tuple):
+            raise TypeError
+        if len(model) == len(literal):
+            return type(model)(map(_like, model, literal))
+        return type(model)(_like(model[0], item) if model else item for item in literal)
+    return literal

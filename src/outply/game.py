@@ -1,0 +1,210 @@
+"""The contract between a game's rules and every algorithm."""
+
+import inspect
+import math
+import re
+from collections.abc import Hashable, Iterable
+from typing import Any, ClassVar, Self
+
+from outply import fields, sources
+from outply.errors import IllegalMoveError, OptionError, RulesError, excerpt, suggestion
+
+CHANCE = -1
+"""The value of `turn` when the dice are to move."""
+
+REQUIRED_METHODS = ("moves", "play", "is_over", "utility")
+UNBOUNDED_PLIES = 1 << 40
+_MOVES_LISTED = 20
+
+
+class Game:
+    """One state of a two-player zero-sum game. Subclass it and write four methods.
+
+    Annotated attributes, and whatever `__init__` assigns, are fields: every state owns its copy.
+    Other attributes are constants. Every value is read from MAX's side.
+    """
+
+    turn: int = 0
+    """Who moves: 0 is MAX, 1 is MIN, `CHANCE` is the dice."""
+
+    player_names: ClassVar[tuple[str, str]] = ("MAX", "MIN")
+    runtime_checks: ClassVar[bool] = True
+    """Whether compiled code checks for an index out of range and for 64-bit overflow."""
+
+    _declared_fields: ClassVar[tuple[str, ...]] = ("turn",)
+    _final_fields: ClassVar[frozenset[str]] = frozenset()
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        annotations = {
+            name: str(annotation).removeprefix("typing.")
+            for base in reversed(cls.__mro__)
+            for name, annotation in inspect.get_annotations(base).items()
+        }
+        cls._declared_fields = tuple(
+            name for name, text in annotations.items() if not re.match(r"(\w+\.)?ClassVar\b", text)
+        )
+        cls._final_fields = frozenset(
+            name for name, text in annotations.items() if re.match(r"(\w+\.)?Final\b", text)
+        )
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        # Fields get their starting values here, so that an __init__ need not call super().
+        state = object.__new__(cls)
+        copies: dict[int, Any] = {}
+        for name in cls._declared_fields:
+            if hasattr(cls, name):
+                state.__dict__[name] = fields.clone(getattr(cls, name), copies)
+        return state
+
+    def __init__(self, **values: Any) -> None:
+        known = self._declared_fields
+        copies: dict[int, Any] = {}
+        for name, value in values.items():
+            if name not in known:
+                raise OptionError(
+                    f"{type(self).__name__} has no field {name!r}.{suggestion(name, known)} "
+                    f"Its fields are: {', '.join(known)}."
+                )
+            self.__dict__[name] = fields.clone(value, copies)
+
+    # The rules.
+
+    def moves(self) -> Iterable[Any]:
+        """The legal moves, as a list or a generator. A pass is a move."""
+        raise self._missing("moves(self)")
+
+    def play(self, move: Any) -> None:
+        """Make a legal move in place, and set `turn`."""
+        raise self._missing("play(self, move)")
+
+    def is_over(self) -> bool:
+        """Whether the game has ended."""
+        raise self._missing("is_over(self)")
+
+    def utility(self) -> float:
+        """The result of a finished game: any finite number. Above 0, MAX won."""
+        raise self._missing("utility(self)")
+
+    def evaluate(self) -> float:
+        """An estimate of an unfinished position, on any scale. Above 0 favours MAX."""
+        return 0
+
+    def odds(self, move: Any) -> float:
+        """The weight of a chance move."""
+        return 1
+
+    # Hooks that make a search faster. None of them changes an exact answer.
+
+    def table_key(self) -> Hashable:
+        """An int or a tuple of ints. Positions that share it and `turn` have the same value."""
+        return fields.freeze(self.__dict__)  # type: ignore[no-any-return]
+
+    def move_priority(self, move: Any) -> int:
+        """Moves with a higher priority are tried first."""
+        return 0
+
+    def candidate_moves(self) -> Iterable[Any]:
+        """Some of the legal moves, among them at least one best move."""
+        return self.moves()
+
+    def value_bounds(self) -> tuple[float, float]:
+        """The least and the most that this unfinished position can be worth under best play."""
+        return -math.inf, math.inf
+
+    def soonest_win(self, player: int) -> int:
+        """`player` cannot force a win in fewer plies than this."""
+        return 1
+
+    def max_plies_left(self) -> int:
+        """The game is sure to end within this many plies."""
+        return UNBOUNDED_PLIES
+
+    # Provided, and open to override.
+
+    def copy(self) -> Self:
+        """A state that shares nothing changeable with this one."""
+        twin = object.__new__(type(self))
+        copies: dict[int, Any] = {id(self): twin}
+        final = self._final_fields
+        twin.__dict__ = {
+            name: value if name in final else fields.clone(value, copies)
+            for name, value in self.__dict__.items()
+        }
+        return twin
+
+    def after(self, move: Any) -> Self:
+        """The state after a legal move. This one is left as it is."""
+        legal = self._legal_moves(repr(move))
+        if move not in legal:
+            raise self._illegal(repr(move), [repr(option) for option in legal])
+        state = self.copy()
+        state.play(legal[legal.index(move)])
+        return state
+
+    def move_name(self, move: Any) -> str:
+        """A move as people write it."""
+        if isinstance(move, tuple):
+            return ",".join(str(part) for part in move)
+        return str(move)
+
+    def parse_move(self, text: str) -> Any:
+        """The legal move that `text` names. Case, brackets and spacing are forgiven."""
+        legal = self._legal_moves(excerpt(text))
+        names = [self.move_name(move) for move in legal]
+        if text.strip() in names:
+            return legal[names.index(text.strip())]
+        wanted = _words(text)
+        alike = [index for index, name in enumerate(names) if _words(name) == wanted]
+        if len(alike) == 1:
+            return legal[alike[0]]
+        if alike:
+            options = " or ".join(names[index] for index in alike)
+            raise IllegalMoveError(f"{excerpt(text)} could mean {options}.")
+        raise self._illegal(excerpt(text), names)
+
+    def position(self) -> str:
+        """Text that `set_position`, and so `load(position=...)`, reads back."""
+        values = self.__dict__.items()
+        return ", ".join(f"{name}={fields.as_literal(value)!r}" for name, value in values)
+
+    def set_position(self, text: str) -> None:
+        """Become the position that `text` describes, or raise `PositionError`."""
+        self.__dict__.update(fields.read_fields(text, self.__dict__))
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not type(self):
+            return NotImplemented
+        return bool(fields.freeze(self.__dict__) == fields.freeze(other.__dict__))
+
+    def __hash__(self) -> int:
+        return hash(fields.freeze(self.__dict__))
+
+    def __repr__(self) -> str:
+        values = ", ".join(f"{name}={value!r}" for name, value in self.__dict__.items())
+        return f"{type(self).__name__}({values})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return sources.blank_instance, (sources.class_reference(type(self)),), self.__dict__
+
+    def _legal_moves(self, wanted: str) -> list[Any]:
+        if self.is_over():
+            raise IllegalMoveError(f"{wanted} cannot be played: the game is over.")
+        return list(self.moves())
+
+    def _illegal(self, wanted: str, names: list[str]) -> IllegalMoveError:
+        listed = " ".join(names[:_MOVES_LISTED]) + (" ..." if len(names) > _MOVES_LISTED else "")
+        return IllegalMoveError(f"{wanted} is not a legal move here. Legal moves: {listed}")
+
+    def _missing(self, signature: str) -> RulesError:
+        return RulesError(f"{type(self).__name__} needs a method {signature}.")
+
+
+def defines(game: type[Game], method: str) -> bool:
+    """Whether a game has written its own version of a method."""
+    own = getattr(game, method, None)
+    return callable(own) and own is not getattr(Game, method, None)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\s,()\[\]'\"]+", text.casefold())

@@ -1,0 +1,13 @@
+"""The built-in games. They use only what a user's game can use."""
+
+import importlib
+
+from outply.game import Game
+
+BUILT_IN = {"tictactoe": "TicTacToe", "nim": "Nim", "connect4": "ConnectFour"}
+"""Each game's name, which is also its module's, and its class."""
+
+
+def game_class(name: str) -> type[Game]:
+    game: type[Game] = getattr(importlib.import_module(f"outply.games.{name}"), BUILT_IN[name])
+    return game

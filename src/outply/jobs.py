@@ -1,0 +1,235 @@
+"""One call of `search`, `solve` or `perft`: check the game, compile it, run, and fall back."""
+
+import math
+import os
+import sys
+import warnings
+import weakref
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from outply.algorithms import counting, portfolio
+from outply.algorithms.deepening import Answer
+from outply.errors import (
+    IllegalMoveError,
+    InterpretedWarning,
+    OptionError,
+    RulesError,
+    UnsuitableGameError,
+    source_line,
+)
+from outply.game import REQUIRED_METHODS, Game, defines
+from outply.native.compiled import CompiledBackend
+from outply.native.interpreted import InterpretedBackend
+from outply.native.program import Backend, Program
+from outply.native.refusal import Refusal
+from outply.native.survey import Survey
+from outply.native.utility_range import utility_range
+from outply.options import Settings
+from outply.result import Result
+from outply.runtime import faults, threads, workspace
+from outply.runtime.budget import Budget
+from outply.runtime.crew import Crew
+from outply.runtime.memory import Memory
+
+T = TypeVar("T")
+
+_warned: weakref.WeakSet[type] = weakref.WeakSet()
+
+
+class _Job(Generic[T]):
+    def __init__(self, state: Game, budget: Budget, interpret: bool) -> None:
+        if not isinstance(state, Game):
+            is_class = isinstance(state, type) and issubclass(state, Game)
+            hint = f"{state.__name__}()" if is_class else "what outply.load() returns"  # type: ignore[unused-ignore,attr-defined]
+            raise OptionError(f"Expected a state of an outply.Game, such as {hint}, not {state!r}.")
+        _require_rules(state)
+        with faults.blamed(state):
+            self._state = state.copy()
+        self._budget = budget
+        self._interpret = interpret
+
+    def stop(self) -> None:
+        self._budget.stop()
+
+    def _run_program(self, program: Program) -> T:
+        survey = Survey(self._state, program.methods)
+        if not self._interpret:
+            try:
+                backend = self._compile(program, survey)
+                if backend is not None:
+                    return self._run_on(program, backend, survey)
+            except Refusal as refusal:
+                _require_state_in_fields(self._state)
+                _warn(type(self._state), refusal, survey)
+        return self._run_on(program, InterpretedBackend(program, self._state, survey), survey)
+
+    def _compile(self, program: Program, survey: Survey) -> Backend | None:
+        """None if the job was stopped first. LLVM does not hear Ctrl-C, so it gets a thread."""
+        task = threads.Task(lambda: CompiledBackend(program, self._state, survey))
+        while not task.done.wait(threads.PROGRESS_SECONDS / 5):
+            if self._budget.stopped:
+                return None
+        self._budget.start()
+        return task.result()
+
+    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> T:
+        raise NotImplementedError
+
+
+class CountJob(_Job[int]):
+    def __init__(
+        self, state: Game, depth: int, interpret: bool, progress: Callable[[int], None] | None
+    ) -> None:
+        super().__init__(state, Budget(None, None), interpret)
+        self._depth = depth
+        self._progress = progress or (lambda count: None)
+
+    def run(self) -> int:
+        return self._run_program(counting.PROGRAM) if self._depth else 1
+
+    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> int:
+        with Crew(program, backend, self._budget) as crew:
+            count = counting.Count(crew, self._state, self._depth)
+            return threads.supervise(count.run, self._budget, lambda: self._progress(count.so_far))
+
+
+class SearchJob(_Job[Result]):
+    def __init__(self, state: Game, settings: Settings, memory: Memory | None, *, exact: bool) -> None:
+        super().__init__(state, Budget(settings.seconds, settings.nodes), settings.interpret)
+        self.memory = memory
+        self._settings = settings
+        self._exact = exact
+
+    def run(self) -> Result:
+        state = self._state
+        if defines(type(state), "view"):
+            raise UnsuitableGameError(
+                f"{type(state).__name__} defines view(), so it has hidden information, "
+                "and alphabeta would look at what the player to move cannot see."
+            )
+        with faults.blamed(state):
+            if state.is_over():
+                return self._finished_game()
+            if state.turn not in (0, 1):
+                raise faults.breach(workspace.BAD_TURN, state, ())
+            self._only = self._chosen_moves()
+        return self._run_program(portfolio.program_for(type(state)))
+
+    def _finished_game(self) -> Result:
+        value = float(self._state.utility())
+        if not math.isfinite(value):
+            raise faults.breach(workspace.BAD_UTILITY, self._state, ())
+        score = (-value if self._state.turn == 1 else value, 0.0)
+        return self._result(Answer(score, (), 0, exact=True), 0, compiled=False)
+
+    def _chosen_moves(self) -> list[Any] | None:
+        if self._settings.moves is None:
+            return None
+        chosen, legal = list(self._settings.moves), faults.legal_moves(self._state)
+        for move in chosen:
+            if move not in legal:
+                raise IllegalMoveError(f"{move!r}, given in `moves`, is not a legal move here.")
+        if not chosen:
+            raise OptionError("`moves` must hold at least one move.")
+        return [move for move in legal if move in chosen]
+
+    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Result:
+        state, settings = self._state, self._settings
+        identity = backend.identity, backend.compiled, settings.memory_mb
+        if self.memory is None or self.memory.identity != identity:
+            self.memory = None  # Free the old table before making another.
+            self.memory = Memory(backend, state, settings.memory_mb)
+        self.memory.begin_search()
+        utilities = utility_range(state, survey, fixed_lists=backend.compiled)
+        with Crew(program, backend, self._budget, self.memory, settings.threads) as crew:
+            plan = portfolio.Portfolio(
+                crew, state, utilities, depth=settings.depth, only=self._only, seed=settings.seed
+            )
+
+            def result() -> Result:
+                return self._result(plan.answer, crew.nodes, compiled=backend.compiled)
+
+            def report() -> None:
+                if settings.progress is not None:
+                    settings.progress(result())
+
+            threads.supervise(plan.solve if self._exact else plan.search, self._budget, report)
+            return result()
+
+    def _result(self, answer: Answer, nodes: int, *, compiled: bool) -> Result:
+        utility, tiebreak = answer.score
+        value = (utility or tiebreak) * (-1 if self._state.turn == 1 else 1)
+        line = self._own_moves(answer.line) if compiled and not answer.exact else answer.line
+        return Result(
+            move=line[0] if line else None,
+            value=int(value) if value.is_integer() and abs(value) <= 2**53 else value,
+            exact=answer.exact,
+            plies=int(abs(tiebreak)) if utility and math.isfinite(tiebreak) else None,
+            line=line,
+            depth=answer.depth,
+            nodes=nodes,
+            seconds=self._budget.elapsed,
+            algorithm="alphabeta",
+            compiled=compiled,
+        )
+
+    def _own_moves(self, line: tuple[Any, ...]) -> tuple[Any, ...]:
+        """Compiled code knows moves only as ints. Give back the game's own, such as bools."""
+        state, own = self._state.copy(), []
+        with faults.blamed(self._state, own):
+            for move in line:
+                own.append(next((legal for legal in state.moves() if legal == move), move))
+                state.play(own[-1])
+        return tuple(own)
+
+
+def _require_rules(state: Game) -> None:
+    name = type(state).__name__
+    for method in REQUIRED_METHODS:
+        if method in vars(state):
+            raise RulesError(f"{name} has a field {method!r}, which hides the method. Rename it.")
+        if not defines(type(state), method):
+            raise RulesError(f"{name} needs a method {method}(). See help(outply.Game.{method}).")
+
+
+def _require_state_in_fields(state: Game) -> None:
+    """Refuse the commonest slip, a board without an annotation, which would give nonsense."""
+    constants = {
+        name: value
+        for base in type(state).__mro__[:-2]
+        for name, value in vars(base).items()
+        if name not in vars(state) and isinstance(value, list)
+    }
+    if not constants:
+        return
+    with faults.blamed(state):
+        before = sorted(map(repr, faults.legal_moves(state))) if not state.is_over() else []
+        saved = {name: repr(value) for name, value in constants.items()}
+        if before:
+            state.copy().play(next(iter(state.moves())))
+        changed = [name for name, value in constants.items() if repr(value) != saved[name]]
+        if changed and before != sorted(map(repr, state.moves())):
+            raise RulesError(
+                f"{type(state).__name__}.play changes {changed[0]!r}, which has no annotation, so "
+                f"all states share it. Make it a field: `{changed[0]}: list = ...`."
+            )
+
+
+def _warn(game: type[Game], refusal: Refusal, survey: Survey) -> None:
+    if game in _warned:
+        return
+    _warned.add(game)
+    code = survey.functions[0].__code__
+    place = refusal.place or (code.co_filename, code.co_firstlineno)
+    # Point at the caller, whichever of our functions it called.
+    level, frame, package = 1, sys._getframe(), str(Path(__file__).parent) + os.sep
+    while frame.f_back is not None and frame.f_code.co_filename.startswith(package):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(
+        f"{game.__name__} runs in the interpreter, many times slower, because {refusal.reason}.\n"
+        f"{source_line(*place)}\n{refusal.remedy}",
+        InterpretedWarning,
+        stacklevel=level,
+    )

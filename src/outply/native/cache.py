@@ -1,0 +1,117 @@
+"""Machine code on disk. An entry's name is the fingerprint of all that was compiled into it."""
+
+import contextlib
+import functools
+import hashlib
+import importlib.util
+import json
+import os
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from outply.errors import OptionError
+from outply.native import machine
+
+DEFAULT_LIMIT_MB = 256
+_MAGIC = b"outply machine code 1\n"
+_DIGEST_BYTES = hashlib.sha256().digest_size
+_SUFFIX = ".outply"
+
+
+@dataclass(frozen=True)
+class Entry:
+    facts: dict[str, Any]
+    code: bytes
+
+
+def fingerprint(*facts: object) -> str:
+    """The name for code built from these facts, by this library, on this machine."""
+    return hashlib.sha256(ascii((_environment(), facts)).encode()).hexdigest()
+
+
+@functools.cache
+def _environment() -> str:
+    digest = hashlib.sha256(ascii((sys.version, machine.host())).encode())
+    package = Path(__file__).parent.parent
+    files = [package / "game.py"]
+    for folder in ("native", "runtime", "algorithms"):
+        files += sorted((package / folder).rglob("*.py"))
+    # Reading a version file takes far less time than importing its package.
+    for name, file in (("numba", "_version"), ("llvmlite", "_version"), ("numpy", "version")):
+        spec = importlib.util.find_spec(name)
+        assert spec is not None and spec.origin is not None
+        files.append(Path(spec.origin).with_name(f"{file}.py"))
+    for path in files:
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def folder() -> Path:
+    chosen = os.environ.get("OUTPLY_CACHE_DIR")
+    return Path(chosen).expanduser() if chosen else platformdirs.user_cache_path("outply")
+
+
+def read(name: str) -> Entry | None:
+    """The entry, unless it is absent, damaged or filed under another's name."""
+    path = folder() / (name + _SUFFIX)
+    try:
+        data = path.read_bytes()
+    except OSError:
+        return None
+    start = len(_MAGIC) + _DIGEST_BYTES
+    body = data[start:]
+    if data[:start] != _MAGIC + _checksum(name, body):
+        return None
+    with contextlib.suppress(OSError):
+        os.utime(path)
+    facts, _, code = body.partition(b"\n")
+    return Entry(json.loads(facts), code)
+
+
+def write(name: str, entry: Entry) -> None:
+    """Store an entry if the folder allows it. Readers see all of it or none."""
+    limit = _limit_bytes()
+    body = json.dumps(entry.facts).encode() + b"\n" + entry.code
+    directory = folder()
+    with contextlib.suppress(OSError):
+        directory.mkdir(parents=True, exist_ok=True, mode=0o700)
+        handle, draft = tempfile.mkstemp(suffix=_SUFFIX, prefix="draft-", dir=directory)
+        try:
+            with os.fdopen(handle, "wb") as file:
+                file.write(_MAGIC + _checksum(name, body) + body)
+            Path(draft).replace(directory / (name + _SUFFIX))
+        finally:
+            Path(draft).unlink(missing_ok=True)
+        _trim(directory, limit)
+
+
+def _checksum(name: str, body: bytes) -> bytes:
+    return hashlib.sha256(name.encode() + body).digest()
+
+
+def _limit_bytes() -> float:
+    text = os.environ.get("OUTPLY_CACHE_MB") or DEFAULT_LIMIT_MB
+    try:
+        return float(text) * (1 << 20)
+    except ValueError:
+        raise OptionError(f"OUTPLY_CACHE_MB must be a number, not {text!r}.") from None
+
+
+def _trim(directory: Path, limit: float) -> None:
+    """Delete the entries used longest ago until the rest fit."""
+    entries = []
+    for path in directory.glob("*" + _SUFFIX):
+        with contextlib.suppress(OSError):  # Another process may be trimming too.
+            status = path.stat()
+            entries.append((status.st_mtime, status.st_size, path))
+    total = 0
+    for _, size, path in sorted(entries, reverse=True):
+        total += size
+        if total > limit:
+            with contextlib.suppress(OSError):
+                path.unlink()

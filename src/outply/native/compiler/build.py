@@ -1,0 +1,111 @@
+"""What one attempt at compiling a program knows."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, errors
+
+from outply.game import Game
+from outply.native import machine
+from outply.native.compiler.link import Library
+from outply.native.compiler.types import WORD, word
+from outply.native.layout import Layout, Usage
+from outply.native.program import Program
+from outply.native.refusal import SIMPLIFY, Place, Refusal
+
+
+class Revised(BaseException):
+    """A guess in `Guesses` proved wrong and has been corrected, so the attempt must start again."""
+
+
+class Untypable(errors.TypingError):
+    """A refusal during type inference, which may yet succeed once it knows more."""
+
+    def __init__(self, reason: str, remedy: str = SIMPLIFY, place: Place | None = None) -> None:
+        # Numba passes on only the text of an error, so the text says where to find the rest.
+        self.refusal = Refusal(reason, remedy, place)
+        active().refusals.append(self.refusal)
+        super().__init__(f"refusal #{len(active().refusals) - 1}#")
+
+    @staticmethod
+    def behind(error: Exception) -> Refusal | None:
+        found = re.search(r"refusal #(\d+)#", str(error))
+        return active().refusals[int(found[1])] if found else None
+
+
+@dataclass
+class Guesses:
+    """What outlives an attempt."""
+
+    usage: Usage
+    return_types: dict[Any, Any] = field(default_factory=dict)
+    """Of recursive functions, which are called before their type is known."""
+
+
+@dataclass
+class Build:
+    program: Program
+    state: Game
+    layout: Layout
+    guesses: Guesses
+    library: Library = field(default_factory=Library)
+    specialisations: dict[Any, Any] = field(default_factory=dict)
+    refusals: list[Refusal] = field(default_factory=list)
+    move_type: Any = None
+    hook_key_words: int = 0
+    traps: list[tuple[str, str, Place]] = field(default_factory=list)
+    place: Place = ("", 0)
+    """The line of the rules that is being lowered."""
+    state_type: Any = None
+
+    @property
+    def checked(self) -> bool:
+        return bool(self.state.runtime_checks)
+
+    def require_written(self, name: str) -> None:
+        """Make sure that a field lies in each state, and not in the block that all share."""
+        slot = self.layout.slots[name]
+        if slot.shape.is_ragged:
+            raise Refusal(
+                f"field {name!r} changes, and its lists differ in length",
+                "Pad them to one length.",
+            )
+        if slot.shared:
+            self.guesses.usage.written.append(name)
+            raise Revised
+
+    def trap_if(self, context: Any, builder: Any, condition: Any, why: str, remedy: str) -> None:
+        """Give up at run time, where compiled code cannot do as Python does."""
+        self.traps.append((why, remedy, self.place))
+        trap = builder.module.globals.get(machine.TRAP_SYMBOL)
+        if trap is None:
+            trap = ir.GlobalVariable(builder.module, WORD, machine.TRAP_SYMBOL)
+        with cgutils.if_unlikely(builder, condition):
+            builder.store(word(len(self.traps)), trap)
+            fail(context, builder)
+
+
+def fail(context: Any, builder: Any) -> None:
+    """Raise. Which exception does not matter: Python replays the moves to find out."""
+    context.call_conv.return_exc(builder)
+
+
+_active: list[Build] = []
+
+
+def active() -> Build:
+    """Numba's hooks take no argument of ours. Its lock keeps one build active at a time."""
+    return _active[-1]
+
+
+@contextlib.contextmanager
+def activate(build: Build) -> Iterator[None]:
+    _active.append(build)
+    try:
+        yield
+    finally:
+        _active.pop()

@@ -1,0 +1,104 @@
+"""Turns the globals and class constants that rules mention into things that compile."""
+
+import builtins
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from types import FunctionType
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core import types
+
+from outply.native import shapes
+from outply.native.compiler import memory
+from outply.native.compiler.types import Callee, type_of_shape, word
+from outply.native.refusal import NUMBERS_ONLY, Refusal
+from outply.native.shapes import Shape
+from outply.native.survey import is_foreign, unwrap
+
+_LEFT_TO_NUMBA = tuple(
+    getattr(builtins, name)
+    for name in "abs bool divmod enumerate float int iter len next range round slice zip".split()
+)
+
+
+@dataclass(eq=False)
+class Constant:
+    """A value that is compiled in. It also serves as an attribute."""
+
+    type: Any
+    emit: Callable[[Any, Any], Any]
+    beyond_64_bits: int | None = None
+    """The true value of an int of which only the low 64 bits are kept."""
+
+    @property
+    def _numba_type_(self) -> Any:
+        return self.type
+
+    def __iter__(self) -> Iterator["Constant"]:
+        """Numba looks through a global tuple for literals. This gives it none."""
+        yield self
+
+    def load(self, context: Any, builder: Any, owner: Any) -> Any:
+        return self.emit(context, builder)
+
+
+def array_type(shape: Shape, *, readonly: bool) -> Any:
+    dtype = numba.from_dtype(np.dtype(shape.dtype))
+    return types.Array(dtype, len(shape.dimensions), "C", readonly=readonly)
+
+
+def constant(name: str, value: Any) -> Constant:
+    """Data as a constant. `name` is what messages call it."""
+    if value is None:
+        return Constant(types.none, lambda context, _: context.get_dummy_value())
+    if type(value) is int and value not in shapes.INT64_RANGE:
+        wrapped = (value + (1 << 63)) % (1 << 64) - (1 << 63)
+        return Constant(types.int64, lambda *_: word(wrapped), beyond_64_bits=value)
+    try:
+        shape = shapes.shape_of(value)
+    except Refusal as refusal:
+        raise Refusal(f"{name} {refusal.reason}", refusal.remedy) from None
+    words = shapes.to_words(value, shape)
+    origins = frozenset([f"[{name}]"])
+    is_array = shape.kind == "array"
+    typ = array_type(shape, readonly=True) if is_array else type_of_shape(shape, origins)
+
+    def emit(context: Any, builder: Any) -> Any:
+        if shape.kind in shapes.NUMBER_KINDS:
+            return context.get_constant(typ, value.item() if isinstance(value, np.generic) else value)
+        address = memory.constant_words(builder, words)
+        if is_array:
+            return memory.make_array(context, builder, address, typ, shape)
+        return memory.load(context, builder, address, shape, origins)
+
+    return Constant(typ, emit)
+
+
+def convert(name: str, value: Any) -> Any:
+    """What stands for a global's value in Numba's IR."""
+    from outply.native.compiler.intrinsics import replacement
+    from outply.native.compiler.routines import routine
+
+    value = unwrap(value)
+    if type(value) in (bool, float, type(None)) or isinstance(value, Callee | Constant):
+        return value
+    if type(value) is int and value in shapes.INT64_RANGE:
+        return value
+    if not callable(value):
+        return constant(name, value)
+    if (twin := replacement(value)) is not None:
+        return twin
+    if isinstance(value, FunctionType) and not is_foreign(value):
+        return routine(value)
+    module = getattr(value, "__module__", None) or ""
+    is_numpy = module.startswith("numpy") and not module.startswith("numpy.random")
+    is_math = getattr(math, getattr(value, "__name__", ""), None) is value
+    is_numba = module.startswith("numba.")  # Numba's reader of bytecode inserts helpers.
+    if is_numpy or is_math or is_numba or any(value is known for known in _LEFT_TO_NUMBA):
+        return value
+    if isinstance(value, type) and not is_foreign(value):
+        raise Refusal(f"it uses the class {value.__name__}", NUMBERS_ONLY)
+    raise Refusal(f"it calls {name}, which only the interpreter can run")

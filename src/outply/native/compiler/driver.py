@@ -1,0 +1,84 @@
+"""Compiles a whole program, starting again whenever a guess about the game proves wrong."""
+
+import warnings
+from dataclasses import asdict
+from typing import Any
+
+from numba.core import errors, targetconfig, types
+from numba.core.compiler import Flags
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
+
+from outply.game import Game
+from outply.native.cache import Entry
+from outply.native.compiler import sinks
+from outply.native.compiler.build import Build, Guesses, Revised, Untypable, activate
+from outply.native.compiler.records import RecordType, StateType
+from outply.native.compiler.routines import routine
+from outply.native.layout import Layout, Usage, field_shapes, fields_seen_to_change
+from outply.native.program import Program
+from outply.native.refusal import Refusal
+from outply.native.shapes import Shape
+from outply.native.survey import Survey
+
+_MAX_ATTEMPTS = 100
+
+
+def compile_program(program: Program, state: Game, survey: Survey) -> Entry:
+    """Object code with the facts needed to run it, or the reason why there is none."""
+    flags = Flags()
+    flags.nrt = True
+    with global_compiler_lock, targetconfig.ConfigStack().enter(flags), warnings.catch_warnings():
+        warnings.simplefilter("ignore", errors.NumbaWarning)
+        cpu_target.typing_context.refresh()
+        cpu_target.target_context.refresh()
+        rtsys.initialize(cpu_target.target_context)
+        try:
+            return _attempt_until_settled(program, state, field_shapes(state, survey))
+        except Refusal as refusal:
+            code = survey.functions[0].__code__
+            place = refusal.place or (code.co_filename, code.co_firstlineno)
+            return Entry({"refusal": [refusal.reason, refusal.remedy, place]}, b"")
+
+
+def _attempt_until_settled(program: Program, state: Game, shapes: dict[str, Shape]) -> Entry:
+    changing = [name for name in fields_seen_to_change(state) if name in shapes]
+    usage = Usage([name for name in changing if not shapes[name].is_ragged])
+    guesses = Guesses(usage)
+    for _ in range(_MAX_ATTEMPTS):
+        build = Build(program, state, Layout(shapes, usage), guesses, state_type=StateType("state"))
+        try:
+            with activate(build):
+                return _attempt(build)
+        except Revised:
+            continue
+        except (Untypable, Refusal) as error:
+            # Numba does not say which read-only array was written to, so try without any.
+            slots = build.layout.slots.items()
+            shared = [name for name, slot in slots if slot.shared and slot.shape.kind == "array"]
+            if not shared:
+                raise (error.refusal if isinstance(error, Untypable) else error) from None
+            usage.written += shared
+    raise Refusal("a recursive function has no one return type", "Return one kind of value.")
+
+
+def _attempt(build: Build) -> Entry:
+    sinks.lister("moves").symbol()  # Settles what a move is, which the kernels need to know.
+    if build.move_type is None:
+        raise Refusal("moves() never gives a move")
+    record = RecordType(build.program.record, dict(build.program.traits))
+    entries = {
+        kernel.__name__: routine(kernel).specialise((record,)).symbol()
+        for kernel in build.program.kernels
+    }
+    code, externals = build.library.emit(list(entries.values()))
+    facts: dict[str, Any] = {
+        "entries": entries,
+        "externals": externals,
+        "usage": asdict(build.guesses.usage),
+        "move_parts": 0 if build.move_type == types.int64 else len(build.move_type),
+        "hook_key_words": build.hook_key_words,
+        "traps": build.traps,
+    }
+    return Entry(facts, code)

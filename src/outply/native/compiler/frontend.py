@@ -1,0 +1,152 @@
+"""From a function's bytecode to IR that mentions nothing but what compiles.
+
+No source text is read, so a class typed into a notebook or a prompt compiles like any other.
+"""
+
+import inspect
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from numba.core import analysis, ir, ir_utils
+from numba.core.compiler import run_frontend
+
+from outply.native import survey
+from outply.native.compiler import editing, inlining, local_lists
+from outply.native.compiler.constants import convert
+from outply.native.compiler.editing import Writer, is_expression
+from outply.native.refusal import NUMBERS_ONLY, Place, Refusal
+
+_MISSING = object()
+_IN_A_FIELD = "Keep what changes in a field."
+_REFUSED_OPCODES = {
+    "STORE_GLOBAL": ("it assigns to a global", _IN_A_FIELD),
+    "PUSH_EXC_INFO": ("it uses `try` or `with`", "Test the condition first, with `if`."),
+    "IMPORT_NAME": ("it imports inside a function", "Import at the top of the file."),
+    "GET_YIELD_FROM_ITER": ("it uses `yield from`", "Write `for move in ...: yield move`."),
+    "BUILD_MAP": ("it makes a dict", NUMBERS_ONLY),
+    "BUILD_CONST_KEY_MAP": ("it makes a dict", NUMBERS_ONLY),
+    "UNPACK_EX": ("it unpacks with a star", "Index the items."),
+}
+
+
+def is_rules(function: Any) -> bool:
+    """Whether a function is a game's, and not part of the engine."""
+    return not is_kernel(function) and function.__module__ != "outply.native.compiler.sequences"
+
+
+def is_kernel(function: Any) -> bool:
+    module = function.__module__ or ""
+    ours = module.startswith(("outply.algorithms.", "outply.runtime.", "outply.native."))
+    return module == "outply.game" or (ours and not module.endswith(".sequences"))
+
+
+def place_of(location: Any) -> Place:
+    return location.filename, location.line
+
+
+def read(function: FunctionType, *, into_sink: bool) -> Any:
+    _refuse_opcodes(function)
+    function_ir = _with_closures_inlined(function)
+    editing.reindex(function_ir)
+    local_lists.freeze_literals(function_ir)
+    if into_sink:
+        function_ir = local_lists.into_sink(function_ir)
+    editing.reindex(function_ir)
+    _rewrite_attributes(function_ir)
+    _convert_globals(function_ir)
+    graph = analysis.compute_cfg_from_blocks(function_ir.blocks)
+    for label in graph.dead_nodes():
+        del function_ir.blocks[label]
+    function_ir.blocks = ir_utils.rename_labels(function_ir.blocks)
+    editing.reindex(function_ir)
+    return function_ir
+
+
+def _refuse_opcodes(function: FunctionType) -> None:
+    for code in survey.nested_code(function.__code__):
+        line = code.co_firstlineno
+        for step in survey.instructions(code):
+            line = (step.positions and step.positions.lineno) or line
+            if step.opname in _REFUSED_OPCODES:
+                raise Refusal(*_REFUSED_OPCODES[step.opname], (code.co_filename, line))
+            if step.opname == "STORE_DEREF" and step.argval in code.co_freevars:
+                reason = f"it assigns to {step.argval!r} of an enclosing function"
+                raise Refusal(reason, "Return the value instead.", (code.co_filename, line))
+
+
+def _with_closures_inlined(function: Any) -> Any:
+    function_ir = run_frontend(function)
+    for block in function_ir.blocks.values():
+        if isinstance(block.terminator, ir.Raise):
+            # Python replays the moves to raise the real exception, so its message is not needed.
+            ending = ir.StaticRaise(RuntimeError, None, block.terminator.loc)
+            arguments = [s for s in block.find_insts(ir.Assign) if isinstance(s.value, ir.Arg)]
+            block.body = [*arguments, ending]
+    inlining.inline_closures(function_ir, _with_closures_inlined)
+    return function_ir
+
+
+def _rewrite_attributes(function_ir: Any) -> None:
+    """Turn assignments to attributes, and the methods of ints, into calls of our own."""
+    from outply.native.compiler import intrinsics, records
+
+    for block in function_ir.blocks.values():
+        earlier, block.body = block.body, []
+        for statement in earlier:
+            writer = Writer(block.body, block.scope, statement.loc)
+            call = statement.value if isinstance(statement, ir.Assign) else None
+            method = is_expression(call, "call") and editing.definition(function_ir, call.func)
+            if isinstance(statement, ir.SetAttr):
+                writer.call(records.Assignment(statement.attr), statement.target, statement.value)
+            elif is_expression(method, "getattr") and method.attr in intrinsics.INT_METHODS:
+                number = call.args[0] if call.args else method.value
+                writer.call(intrinsics.INT_METHODS[method.attr], number, target=statement.target)
+            elif not (is_expression(call, "getattr") and call.attr in intrinsics.INT_METHODS):
+                block.body.append(statement)
+
+
+def _convert_globals(function_ir: Any) -> None:
+    namespaces: dict[str, Any] = {}
+    for label in ir_utils.find_topo_order(function_ir.blocks):
+        for statement in function_ir.blocks[label].find_insts(ir.Assign):
+            found = _named_value(statement.value, namespaces)
+            if found is None:
+                continue
+            name, value = found
+            try:
+                if value is _MISSING or value is ir.UNDEFINED:
+                    raise Refusal(f"{name} is not defined", "Define it, or correct the name.")
+                if _is_namespace(function_ir, statement, value):
+                    namespaces[statement.target.name], value = value, None
+                converted = convert(name, value)
+            except Refusal as refusal:
+                refusal.place = place_of(statement.loc)
+                raise
+            if converted is not value or not isinstance(statement.value, ir.Const):
+                statement.value = ir.Global("global", converted, statement.loc)
+
+
+def _named_value(value: Any, namespaces: dict[str, Any]) -> tuple[str, Any] | None:
+    if isinstance(value, ir.Const):
+        if isinstance(value.value, str | bytes):
+            raise Refusal("it uses a string", NUMBERS_ONLY, place_of(value.loc))
+        return "a literal", None if isinstance(value.value, CodeType) else value.value
+    if isinstance(value, ir.Global | ir.FreeVar):
+        return repr(value.name), value.value
+    if is_expression(value, "getattr") and value.value.name in namespaces:
+        owner = namespaces[value.value.name]
+        found = inspect.getattr_static(owner, value.attr, _MISSING)
+        if found is _MISSING and survey.is_foreign(owner):
+            found = getattr(owner, value.attr, _MISSING)
+        if isinstance(found, classmethod | property):
+            raise Refusal(f"it uses the class method {value.attr!r}", place=place_of(value.loc))
+        return f"'{owner.__name__}.{value.attr}'", found
+    return None
+
+
+def _is_namespace(function_ir: Any, statement: Any, value: Any) -> bool:
+    """Whether this is a module, or a class that is only looked into."""
+    if not isinstance(value, type):
+        return isinstance(value, ModuleType)
+    name = statement.target.name
+    return any(use.value.value.name == name for use in editing.assignments(function_ir, "getattr"))

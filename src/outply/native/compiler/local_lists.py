@@ -1,0 +1,118 @@
+"""Spares the heap the two lists that rules make most: the moves, and literals that never change."""
+
+from typing import Any
+
+from numba.core import analysis, ir
+
+from outply.native.compiler import editing, sequences
+from outply.native.compiler.constants import constant
+from outply.native.compiler.editing import Writer, is_expression
+from outply.native.refusal import Refusal
+
+_NOT_CONSTANT = object()
+
+
+def _uses(function_ir: Any, creation: Any) -> tuple[set[str], set[str]]:
+    """Every name for a new list, and every kind of use made of it."""
+    names = {creation.target.name}
+    copies = [s for s in editing.assignments(function_ir) if _copied(s) is not None]
+    while grown := {s.target.name for s in copies if _copied(s) in names} - names:
+        names |= grown
+    uses = set()
+    for statement in editing.statements(function_ir):
+        value = statement.value if isinstance(statement, ir.Assign) else None
+        if value is not None and statement.target.name in names:
+            if statement is not creation and _copied(statement) not in names:
+                uses.add("shared name")
+        elif any(variable.name in names for variable in editing.variables_read(statement)):
+            if isinstance(statement, ir.Return):
+                uses.add("return")
+            elif is_expression(value, "getattr"):
+                uses.add(value.attr)  # type: ignore[union-attr]
+            elif is_expression(value, "call"):
+                function = editing.global_value(function_ir, value.func)  # type: ignore[union-attr]
+                uses.add("size" if function in (len, bool) else "argument")
+            else:
+                uses.add(getattr(value, "op", "other"))
+    return names, uses
+
+
+def _copied(statement: Any) -> str | None:
+    value = statement.value.value if is_expression(statement.value, "cast") else statement.value
+    return value.name if isinstance(value, ir.Var) else None
+
+
+def freeze_literals(function_ir: Any) -> None:
+    """Make a constant of each list literal that is only looped over or indexed."""
+    for creation in editing.assignments(function_ir, "build_list"):
+        items = [_literal(function_ir, item) for item in creation.value.items]
+        if items and _NOT_CONSTANT not in items:
+            if _uses(function_ir, creation)[1] <= {"getiter", "getitem", "size"}:
+                try:
+                    creation.value = ir.Global("list", constant("a list", items), creation.loc)
+                except Refusal:
+                    continue
+
+
+def _literal(function_ir: Any, variable: Any) -> Any:
+    found = editing.definition(function_ir, variable)
+    return found.value if isinstance(found, ir.Const) else _NOT_CONSTANT
+
+
+def into_sink(function_ir: Any) -> Any:
+    """The function with a further argument, to which it appends its moves."""
+    first = function_ir.blocks[min(function_ir.blocks)]
+    sink = first.scope.define("sink$", first.loc)
+    first.prepend(ir.Assign(ir.Arg("sink$", function_ir.arg_count, first.loc), sink, first.loc))
+    if function_ir.is_generator:
+        _append_yields(function_ir, sink)
+    else:
+        _redirect_returns(function_ir, sink)
+    return function_ir.derive(
+        function_ir.blocks,
+        arg_count=function_ir.arg_count + 1,
+        arg_names=(*function_ir.arg_names, "sink$"),
+        force_non_generator=True,
+        loc=function_ir.loc,
+    )
+
+
+def _append_yields(function_ir: Any, sink: Any) -> None:
+    for block in function_ir.blocks.values():
+        earlier, block.body = block.body, []
+        for statement in earlier:
+            if isinstance(statement, ir.Assign) and isinstance(statement.value, ir.Yield):
+                writer = Writer(block.body, block.scope, statement.loc)
+                writer.call_method(sink, "append", statement.value.value)
+                statement.value = ir.Const(None, statement.loc)
+            block.body.append(statement)
+
+
+def _redirect_returns(function_ir: Any, sink: Any) -> None:
+    graph = analysis.compute_cfg_from_blocks(function_ir.blocks)
+    in_sink: set[str] = set()
+    empty: set[str] = set()
+    for label, block in function_ir.blocks.items():
+        for creation in block.find_insts(ir.Assign):
+            if not is_expression(creation.value, "build_list") or creation.value.items:
+                continue
+            names, uses = _uses(function_ir, creation)
+            if uses == {"return"}:
+                creation.value = ir.Const(None, creation.loc)
+                empty |= names
+            elif {"return"} < uses <= {"return", "append", "size"}:
+                if not in_sink and not graph.in_loops(label):
+                    creation.value = sink
+                    in_sink = names
+    for block in function_ir.blocks.values():
+        if isinstance(block.terminator, ir.Return):
+            ending = block.body.pop()
+            for cast in block.find_insts(ir.Assign):
+                if is_expression(cast.value, "cast"):
+                    cast.value = cast.value.value
+            writer = Writer(block.body, block.scope, ending.loc)
+            if ending.value.name in empty:
+                writer.call_method(sink, "clear")
+            elif ending.value.name not in in_sink:
+                writer.call(sequences.refill, sink, ending.value)
+            writer.return_none()

@@ -1,0 +1,215 @@
+"""The attributes of a game's state and of a kernel's record."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import FunctionType
+from typing import Any
+
+from numba.core import types
+from numba.core.typing import signature as make_signature
+
+from outply.game import Game
+from outply.native import primitives
+from outply.native.compiler import memory, views
+from outply.native.compiler.build import Untypable, active
+from outply.native.compiler.constants import array_type, constant
+from outply.native.compiler.routines import routine
+from outply.native.compiler.types import (
+    WORD_ARRAY,
+    WORDS,
+    Array,
+    Attribute,
+    Callee,
+    CalleeType,
+    Method,
+    Pointer,
+    pointer_type,
+    type_of_shape,
+    word,
+)
+from outply.native.record import Trait, members
+from outply.native.refusal import Refusal
+from outply.native.shapes import Shape
+from outply.native.survey import unwrap
+
+_MISSING = object()
+_NOT_COMPILED = ("copy", "after", "move_name", "parse_move", "position", "set_position")
+
+
+@dataclass
+class Computed:
+    type: Any
+    load: Callable[[Any, Any, Any], Any]
+
+
+@pointer_type
+class StateType(Pointer):
+    def attribute(self, name: str) -> Attribute:
+        build = active()
+        if name in build.layout.slots:
+            return self._field(name)
+        value = vars(build.state).get(name, _MISSING)
+        is_final_field = value is not _MISSING
+        if not is_final_field:
+            value = inspect.getattr_static(type(build.state), name, _MISSING)
+        if value is _MISSING:
+            raise Untypable(f"{name!r} has no starting value", _declare(name))
+        if name in _NOT_COMPILED and value is getattr(Game, name):
+            raise Untypable(f"it calls {name}(), which only the interpreter can run")
+        function = unwrap(value)
+        if not isinstance(function, FunctionType) or isinstance(value, classmethod):
+            try:
+                return constant(f"{'field' if is_final_field else 'constant'} {name!r}", value)
+            except Refusal as refusal:
+                raise Untypable(refusal.reason, refusal.remedy) from None
+        callee = routine(function)
+        if isinstance(value, staticmethod) or is_final_field:
+            return Computed(CalleeType(callee), lambda context, *_: context.get_dummy_value())
+        if isinstance(value, property):
+            call = callee.signature((self,), {})
+            if callee.rebinds(call):
+                raise Untypable(f"property {name!r} replaces a list", "Make it a method.")
+            return Computed(
+                call.return_type,
+                lambda context, builder, state: callee.emit(context, builder, call, [state]),
+            )
+        return Method(callee, self)
+
+    def _field(self, name: str) -> Computed:
+        slot = active().layout.slots[name]
+        origins = frozenset([name])
+        is_array = slot.shape.kind == "array"
+        if is_array:
+            typ = array_type(slot.shape, readonly=slot.shared)
+        else:
+            typ = type_of_shape(slot.shape, origins)
+
+        def load(context: Any, builder: Any, state: Any) -> Any:
+            address = _address(builder, state, name)
+            if is_array:
+                return memory.make_array(context, builder, address, typ, slot.shape)
+            return memory.load(context, builder, address, slot.shape, origins)
+
+        return Computed(typ, load)
+
+    def assign(self, context: Any, builder: Any, state: Any, name: str, value: Any, typ: Any) -> None:
+        build = active()
+        slot = build.layout.slots.get(name)
+        if name in vars(build.state) and slot is None:
+            raise Refusal(f"it assigns to {name!r}, which is Final", "Remove Final.")
+        if slot is None:
+            raise Refusal(f"it assigns to {name!r}, which is not a field", _declare(name))
+        if slot.shape.kind == "array":
+            raise Refusal(
+                f"it replaces the array {name!r}", f"Fill it in place: self.{name}[:] = ..."
+            )
+        address = _address(builder, state, name)
+        if slot.shape.kind == "list":
+            views.replace_list(context, builder, address, slot.shape, frozenset([name]), value, typ)
+        else:
+            memory.store(context, builder, address, slot.shape, value, typ, [name])
+
+
+def _declare(name: str) -> str:
+    return f"Declare it with an annotation, as in `{name}: int = 0`, or set it in __init__."
+
+
+def _address(builder: Any, state: Any, name: str) -> Any:
+    layout = active().layout
+    slot = layout.slots[name]
+    if slot.shared:
+        state = builder.inttoptr(builder.load(memory.offset(builder, state, layout.own_words)), WORDS)
+    return memory.offset(builder, state, slot.offset)
+
+
+@pointer_type
+class StateArray(Array):
+    def item_type(self) -> Any:
+        return active().state_type
+
+    def read(self, context: Any, builder: Any, start: Any, index: Any) -> Any:
+        return memory.offset(builder, start, builder.mul(index, word(active().layout.state_words)))
+
+
+@pointer_type
+class MoveArray(Array):
+    def item_type(self) -> Any:
+        return active().move_type
+
+    def read(self, context: Any, builder: Any, start: Any, index: Any) -> Any:
+        shape = move_shape()
+        address = memory.offset(builder, start, builder.mul(index, word(shape.words)))
+        return memory.load(context, builder, address, shape, frozenset())
+
+    def write(self, context: Any, builder: Any, start: Any, index: Any, value: Any) -> None:
+        shape = move_shape()
+        address = memory.offset(builder, start, builder.mul(index, word(shape.words)))
+        memory.store(context, builder, address, shape, value, self.item_type(), ["move"])
+
+
+def move_shape() -> Shape:
+    typ = active().move_type
+    return Shape("int") if typ == types.int64 else Shape("tuple", (Shape("int"),) * len(typ))
+
+
+_ARRAY_TYPES = {
+    primitives.Words: WORD_ARRAY,
+    primitives.KeyCodec: WORD_ARRAY,
+    primitives.States: StateArray("states"),
+    primitives.Moves: MoveArray("moves"),
+}
+
+
+@pointer_type
+class RecordType(Pointer):
+    def __init__(self, record: type, traits: dict[str, int]) -> None:
+        super().__init__(record.__name__)
+        self._traits = traits
+        self._annotations = members(record)
+        self._order = [name for name, kind in self._annotations.items() if kind is not Trait]
+
+    def attribute(self, name: str) -> Attribute:
+        annotation = self._annotations[name]
+        if annotation is Trait:
+            return constant(name, self._traits[name])
+
+        def load(context: Any, builder: Any, record: Any) -> Any:
+            address = memory.offset(builder, record, self._order.index(name))
+            if annotation not in _ARRAY_TYPES:
+                return memory.load(context, builder, address, self._shape(name), frozenset())
+            array = builder.load(builder.bitcast(address, WORDS.as_pointer()))
+            array.set_metadata("invariant.load", builder.module.add_metadata([]))
+            return array
+
+        typ = _ARRAY_TYPES.get(annotation) or type_of_shape(self._shape(name), frozenset())
+        return Computed(typ, load)
+
+    def assign(self, context: Any, builder: Any, owner: Any, name: str, value: Any, typ: Any) -> None:
+        address = memory.offset(builder, owner, self._order.index(name))
+        memory.store(context, builder, address, self._shape(name), value, typ, [name])
+
+    def _shape(self, name: str) -> Shape:
+        return Shape(self._annotations[name].__name__)
+
+
+class Assignment(Callee):
+    """`owner.name = value`. Numba's own would convert the value silently, a float to an int."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def signature(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        if not isinstance(arguments[0], StateType | RecordType):
+            raise Untypable(f"it assigns to {self.name!r} of something other than the state")
+        return make_signature(types.none, *arguments)
+
+    def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
+        owner, typ = signature.args
+        owner.assign(context, builder, values[0], self.name, values[1], typ)
+        return context.get_dummy_value()
+
+    def rebinds(self, signature: Any) -> set[tuple[str, int]]:
+        slot = active().layout.slots.get(self.name)
+        is_list = isinstance(signature.args[0], StateType) and slot and slot.shape.rank
+        return {(self.name, slot.shape.rank)} if slot and is_list else set()

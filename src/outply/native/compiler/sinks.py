@@ -1,0 +1,117 @@
+"""The sink: a stand-in for a game's list of moves that writes straight into a kernel's array."""
+
+from typing import Any
+
+from numba.core import cgutils, types
+from numba.core.typing import signature as make_signature
+from numba.extending import lower_builtin, type_callable
+
+from outply.native.compiler import memory
+from outply.native.compiler.build import active
+from outply.native.compiler.records import move_shape
+from outply.native.compiler.routines import routine
+from outply.native.compiler.types import (
+    WORD,
+    WORDS,
+    Attribute,
+    Callee,
+    Method,
+    Pointer,
+    is_integer,
+    pointer_type,
+    word,
+)
+from outply.native.refusal import Refusal
+from outply.native.survey import unwrap
+
+_COUNT, _ROOM, _START = range(3)
+
+
+@pointer_type
+class _SinkType(Pointer):
+    def attribute(self, name: str) -> Attribute:
+        return Method(_APPEND if name == "append" else _CLEAR, self)
+
+
+SINK = _SinkType("moves")
+
+
+class _Append(Callee):
+    """Past the end of the array it only counts, and the kernel then asks for a larger one."""
+
+    def signature(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        return make_signature(types.none, *arguments)
+
+    def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
+        sink, move = values
+        _agree_on_move_type(signature.args[1])
+        shape = move_shape()
+        count = builder.load(sink)
+        room = builder.load(memory.offset(builder, sink, _ROOM))
+        with builder.if_then(builder.icmp_signed("<", count, room), likely=True):
+            start = builder.load(_start_of(builder, sink))
+            address = memory.offset(builder, start, builder.mul(count, word(shape.words)))
+            memory.store(context, builder, address, shape, move, signature.args[1], ["move"])
+        builder.store(builder.add(count, word(1)), sink)
+        return context.get_dummy_value()
+
+
+class _Clear(Callee):
+    def signature(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        return make_signature(types.none, *arguments)
+
+    def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
+        builder.store(word(0), values[0])
+        return context.get_dummy_value()
+
+
+_APPEND, _CLEAR = _Append(), _Clear()
+
+
+def _start_of(builder: Any, sink: Any) -> Any:
+    return builder.bitcast(memory.offset(builder, sink, _START), WORDS.as_pointer())
+
+
+def _agree_on_move_type(typ: Any) -> None:
+    build = active()
+    if isinstance(typ, types.BaseAnonymousTuple) and len(typ) and all(map(is_integer, typ)):
+        typ = types.UniTuple(types.int64, len(typ))
+    elif is_integer(typ):
+        typ = types.int64
+    else:
+        raise Refusal("a move is not an int or a flat tuple of ints", "Number the moves.")
+    if build.move_type not in (None, typ):
+        raise Refusal(
+            "the moves differ in shape",
+            "Make all of them ints, or all tuples of one length, such as (-1, -1) for a pass.",
+        )
+    build.move_type = typ
+
+
+def lister(method: str) -> Any:
+    """The game's `moves` or `candidate_moves`, specialised to write into a sink."""
+    build = active()
+    function = unwrap(getattr(type(build.state), method))
+    return routine(function, into_sink=True).specialise((build.state_type, SINK))
+
+
+def write_moves(context: Any, builder: Any, method: str, values: list[Any]) -> Any:
+    state, moves, first, end = values
+    sink = cgutils.alloca_once(builder, WORD, size=3)
+    builder.store(word(0), memory.offset(builder, sink, _COUNT))
+    builder.store(builder.sub(end, first), memory.offset(builder, sink, _ROOM))
+    start = memory.offset(builder, moves, builder.mul(first, word(move_shape().words)))
+    builder.store(start, _start_of(builder, sink))
+    lister(method).call(context, builder, [state, sink])
+    return builder.load(sink)
+
+
+for _operation, _result in ((len, types.int64), (bool, types.boolean)):
+
+    @type_callable(_operation)
+    def _type_size(context: Any, result: Any = _result) -> Any:
+        return lambda sink: result if sink == SINK else None
+
+    @lower_builtin(_operation, _SinkType)
+    def _size(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return context.cast(builder, builder.load(values[0]), types.int64, signature.return_type)

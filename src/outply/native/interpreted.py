@@ -1,0 +1,97 @@
+"""Runs a program as plain Python, on any game at all."""
+
+import marshal
+import sys
+import threading
+from collections.abc import Hashable
+from typing import Any
+
+from outply import fields
+from outply.game import Game, defines
+from outply.native.layout import fields_seen_to_change
+from outply.native.primitives import Moves, States, Words
+from outply.native.program import Kernel, Keys, Program
+from outply.native.record import RecordT, members
+from outply.native.survey import Survey
+
+_DICT_ENTRY_BYTES = 160
+
+
+def _snapshot(value: Any) -> tuple[Hashable, int]:
+    """A value that is equal only for equal contents, and roughly its size in memory."""
+    try:
+        data = marshal.dumps(value, 2)  # Version 2 does not depend on which objects are shared.
+        return data, len(data)
+    except ValueError:
+        frozen = fields.freeze(value)
+        return frozen, _size(frozen)
+
+
+def _size(frozen: Any) -> int:
+    if isinstance(frozen, tuple | frozenset):
+        return sys.getsizeof(frozen) + sum(map(_size, frozen))
+    return sys.getsizeof(frozen) if isinstance(frozen, str | bytes | float) else 0
+
+
+class NumberedKeys:
+    """Numbers each distinct state. When memory runs out it forgets, but never reuses a number."""
+
+    size = 1
+
+    def __init__(self, has_hook: bool, budget_bytes: int) -> None:
+        self._has_hook = has_hook
+        self._budget = self._room = budget_bytes
+        self._numbers: dict[Hashable, int] = {}
+        self._issued = 0
+        self._lock = threading.Lock()
+
+    def write(self, state: Game, keys: Words, at: int) -> bool:
+        contents, size = _snapshot(state.table_key() if self._has_hook else state.__dict__)
+        number = self._numbers.get(contents)
+        if number is None:
+            with self._lock:
+                self._room -= size + _DICT_ENTRY_BYTES
+                if self._room < 0:
+                    self._numbers, self._room = {}, self._budget
+                self._issued += 1
+                number = self._numbers.setdefault(contents, self._issued)
+        keys[at] = number
+        return True
+
+    def widen(self, states: States, slot: int) -> None:
+        raise AssertionError("a number always fits")
+
+
+class InterpretedBackend:
+    compiled = False
+    table_share = 0.25
+
+    def __init__(self, program: Program, state: Game, survey: Survey) -> None:
+        self._program = program
+        self._has_key_hook = defines(type(state), "table_key")
+        self.slot_bytes = 4 * _snapshot(state.__dict__)[1] + 512
+        settings = survey.settings(fields_seen_to_change(state)) if self._has_key_hook else None
+        self.identity: Hashable = (type(state), survey.digest, settings)
+
+    def new_record(self, record: type[RecordT]) -> RecordT:
+        instance = record()
+        for name in members(record):
+            setattr(instance, name, 0)
+        vars(instance).update(self._program.traits)
+        return instance
+
+    def new_states(self, count: int) -> States:
+        return [None] * count  # type: ignore[return-value]
+
+    def new_moves(self, count: int) -> Moves:
+        return [None] * count
+
+    def new_keys(self, state: Game, budget_bytes: int) -> Keys:
+        return NumberedKeys(self._has_key_hook, budget_bytes)
+
+    def call(self, kernel: Kernel, record: Any) -> BaseException | None:
+        try:
+            kernel(record)
+        except BaseException as error:
+            return error
+        return None

@@ -1,0 +1,77 @@
+"""Loads object code into the process and makes its entry points callable."""
+
+import ctypes
+import functools
+import importlib
+import threading
+from collections.abc import Iterable
+from typing import Any
+
+import llvmlite.binding as llvm
+
+TRAP_SYMBOL = "outply_trap"
+"""A word in which compiled code leaves the number of the place where it gave up."""
+
+# Numba's convention: room for a result, room for an exception, then the arguments.
+_ENTRY = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
+_SUCCESS = (0, -2)
+_lock = threading.Lock()
+
+
+@functools.cache
+def host() -> tuple[str, str, str]:
+    """The platform, the processor and its features."""
+    try:
+        features = llvm.get_host_cpu_features().flatten()
+    except RuntimeError:
+        features = ""
+    return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
+
+
+def target_machine() -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    triple, processor, features = host()
+    return llvm.Target.from_triple(triple).create_target_machine(
+        cpu=processor,
+        features=features,
+        opt=3,
+        reloc="static" if triple.startswith("x86") else "default",
+        codemodel="jitdefault",
+        jit=True,
+    )
+
+
+def resolve(symbols: Iterable[str]) -> list[str]:
+    """Make Numba's C helpers known to the linker if any is needed. Returns what is still unknown."""
+    missing = [name for name in symbols if not llvm.address_of_symbol(name)]
+    if missing:
+        for module, prefix in (("core.runtime._nrt_python", "NRT_"), ("_helperlib", "numba_")):
+            for name, address in importlib.import_module(f"numba.{module}").c_helpers.items():
+                symbol = name if prefix == "NRT_" and name.startswith("_") else prefix + name
+                if symbol in missing:
+                    llvm.add_symbol(symbol, address)
+    return [name for name in missing if not llvm.address_of_symbol(name)]
+
+
+class Module:
+    """One game's code. Each has a linker of its own, so that no two games can share a symbol."""
+
+    def __init__(self, code: bytes, entries: dict[str, str], externals: list[str]) -> None:
+        with _lock:
+            self._linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+            unknown = resolve(externals)
+            if unknown:
+                raise OSError(f"cannot link {', '.join(unknown)}")
+            self._linker.add_object_file(llvm.ObjectFileRef.from_data(code))
+            self._linker.finalize_object()
+            address = self._linker.get_function_address
+            self._entries = {name: _ENTRY(address(symbol)) for name, symbol in entries.items()}
+            trap = self._linker.get_global_value_address(TRAP_SYMBOL)
+            self.trap = ctypes.c_int64.from_address(trap)
+
+    def call(self, entry: str, record: ctypes.Structure) -> bool:
+        """Run an entry point without the GIL. Returns False if it raised."""
+        room = (ctypes.c_void_p * 2)()
+        result = ctypes.addressof(room)
+        return self._entries[entry](result, result + 8, ctypes.addressof(record)) in _SUCCESS

@@ -1,0 +1,145 @@
+"""The few operations that an algorithm cannot write in the Python that compiles.
+
+These are the interpreter's versions. `compiler.intrinsics` holds the machine code for each.
+"""
+
+import struct
+import threading
+import time
+import zlib
+from collections.abc import Iterable
+from typing import Any, Protocol
+
+from outply.game import Game
+
+
+class Words(Protocol):
+    """An array of 64-bit ints. Compiled code does not check its indexes."""
+
+    def __getitem__(self, index: int, /) -> int: ...
+    def __setitem__(self, index: int, value: int, /) -> None: ...
+
+
+class States(Protocol):
+    """An array of states."""
+
+    def __getitem__(self, index: int, /) -> Game: ...
+    def __setitem__(self, index: int, state: Game, /) -> None: ...
+
+
+class Moves(Protocol):
+    """An array of moves."""
+
+    def __getitem__(self, index: int, /) -> Any: ...
+    def __setitem__(self, index: int, move: Any, /) -> None: ...
+
+
+class KeyCodec(Protocol):
+    """Turns a state into key words that no other state has."""
+
+    def write(self, state: Game, keys: Words, at: int) -> bool: ...
+
+
+class Halt(Exception):
+    """Unwinds a kernel. Its workspace's status tells why."""
+
+
+GOLDEN_RATIO = 0x9E3779B97F4A7C15
+LOW_63_BITS = (1 << 63) - 1
+_atomic = threading.Lock()
+_DOUBLE, _INT64 = struct.Struct("d"), struct.Struct("q")
+
+
+def copy_state(states: States, source: int, target: int) -> Game:
+    """Copy one state over another, and return the copy."""
+    state = states[target] = states[source].copy()
+    return state
+
+
+def list_moves(state: Game, moves: Moves, first: int, end: int) -> int:
+    """Write the legal moves from `first` on, as far as `end`. Returns how many there are."""
+    return _write_moves(state.moves(), moves, first, end)
+
+
+def list_candidates(state: Game, moves: Moves, first: int, end: int) -> int:
+    """`list_moves`, for the moves worth searching."""
+    return _write_moves(state.candidate_moves(), moves, first, end)
+
+
+def _write_moves(found: Iterable[Any], moves: Moves, first: int, end: int) -> int:
+    slot = first
+    for move in found:
+        if slot >= end:
+            return slot + 1 - first
+        moves[slot] = move
+        slot += 1
+    return slot - first
+
+
+def write_key(codec: KeyCodec, state: Game, keys: Words, at: int) -> bool:
+    """Write a state's key. False means that the codec must be widened to hold it."""
+    return codec.write(state, keys, at)
+
+
+def key_size(words: int) -> int:
+    """The words in a key. Compiled code knows it for a constant if the game has `table_key`."""
+    return words
+
+
+def move_hash(move: Any) -> int:
+    """A number for a move, the same in every process."""
+    if isinstance(move, tuple):
+        code = 0
+        for part in move:
+            code = (code * 67 + move_hash(part)) & LOW_63_BITS
+        return code
+    if isinstance(move, int):
+        return move & LOW_63_BITS
+    return zlib.crc32(str(move).encode(errors="replace")) if isinstance(move, str) else 0
+
+
+def mix(word: int) -> int:
+    """Scatter a word's bits. The result is not negative, and its high bits are the best."""
+    word &= (1 << 64) - 1
+    return ((word ^ word >> 32) * GOLDEN_RATIO >> 1) & LOW_63_BITS
+
+
+def float_to_bits(number: float) -> int:
+    return int(_INT64.unpack(_DOUBLE.pack(number))[0])
+
+
+def bits_to_float(bits: int) -> float:
+    return float(_DOUBLE.unpack(_INT64.pack(bits))[0])
+
+
+def prefetch(words: Words, index: int) -> None:
+    """Start fetching a word from memory."""
+
+
+def load_shared(words: Words, index: int) -> int:
+    """Read a word that another thread writes."""
+    return words[index]
+
+
+def store_shared(words: Words, index: int, value: int) -> None:
+    """Write a word that another thread reads, after every earlier write."""
+    words[index] = value
+
+
+def swap_if(words: Words, index: int, expected: int, value: int) -> bool:
+    """Compare and swap, as one step."""
+    with _atomic:
+        if words[index] != expected:
+            return False
+        words[index] = value
+        return True
+
+
+def past(deadline: float) -> bool:
+    """Whether time is up. Compiled code is told by a timer, which an interpreter would starve."""
+    return time.perf_counter() >= deadline
+
+
+def stack_address() -> int:
+    """Where the machine's stack has grown down to. The interpreter guards its own."""
+    return 0

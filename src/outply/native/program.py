@@ -1,0 +1,50 @@
+"""A program: some kernels, to be run on one game. A backend runs it, compiled or interpreted."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from outply.game import Game
+from outply.native.primitives import KeyCodec, Moves, States
+from outply.native.record import RecordT
+
+Kernel = Callable[[Any], None]
+
+
+@dataclass(frozen=True)
+class Program:
+    kernels: tuple[Kernel, ...]
+    """Functions that take one record."""
+    record: type
+    methods: tuple[str, ...]
+    """The game's methods that the kernels call."""
+    traits: tuple[tuple[str, int], ...] = ()
+    """The values of the record's `Trait` members."""
+
+
+class Keys(KeyCodec, Protocol):
+    """A key codec, as the code outside the kernels sees it."""
+
+    size: int
+    """Words in a key."""
+
+    def widen(self, states: States, slot: int) -> None:
+        """Change the codec to hold this state. Keys written before then mean nothing."""
+
+
+class Backend(Protocol):
+    compiled: bool
+    identity: Hashable
+    """Equal for two states only if equal keys mean the same position under the same rules."""
+    slot_bytes: int
+    """About how much memory a state and a move take."""
+    table_share: float
+    """The part of the memory budget that the table may take. The keys take the rest."""
+
+    def new_record(self, record: type[RecordT]) -> RecordT: ...
+    def new_states(self, count: int) -> States: ...
+    def new_moves(self, count: int) -> Moves: ...
+    def new_keys(self, state: Game, budget_bytes: int) -> Keys: ...
+
+    def call(self, kernel: Kernel, record: Any) -> BaseException | None:
+        """Run a kernel. Returns what it raised; compiled code can only say `Halt`."""

@@ -1,0 +1,59 @@
+"""Records: the annotated classes through which Python and a kernel share their variables."""
+
+import ctypes
+import functools
+import inspect
+from typing import Annotated, Any, TypeVar
+
+import numpy as np
+
+from outply.native.primitives import KeyCodec, Moves, States, Words
+
+Trait = Annotated[int, "the same for every call, so compiled in"]
+
+RecordT = TypeVar("RecordT")
+ARRAYS = (Words, States, Moves, KeyCodec)
+_CACHE_LINE_WORDS = 8
+
+
+def members(record: type) -> dict[str, Any]:
+    """Each member's annotation. All but traits take one word each, in this order."""
+    return inspect.get_annotations(record)
+
+
+def new_words(count: int) -> memoryview:
+    """Zeroed words that start on a cache line. Pages cost nothing until they are touched."""
+    array = np.zeros(count + 2 * _CACHE_LINE_WORDS, np.int64)
+    skip = -array.ctypes.data // 8 % _CACHE_LINE_WORDS
+    return memoryview(array[skip : skip + count]).cast("B").cast("q")  # type: ignore[arg-type]
+
+
+def address_of(words: memoryview) -> int:
+    return ctypes.addressof(ctypes.c_char.from_buffer(words))
+
+
+@functools.cache
+def native_class(record: type) -> type[ctypes.Structure]:
+    """The record as memory that compiled code can use, with the same attributes."""
+    slots: list[tuple[str, Any]] = []
+    namespace: dict[str, Any] = {"_fields_": slots}
+    for name, annotation in members(record).items():
+        if annotation in ARRAYS:
+            slots.append((f"{name}_address", ctypes.c_int64))
+            namespace[name] = _array_member(name)
+        elif annotation is not Trait:
+            slots.append((name, ctypes.c_double if annotation is float else ctypes.c_int64))
+    # Keeps two threads' records off one cache line.
+    slots.append(("padding", ctypes.c_int64 * (2 * _CACHE_LINE_WORDS)))
+    return type(record.__name__, (ctypes.Structure,), namespace)
+
+
+def _array_member(name: str) -> property:
+    def read(self: Any) -> Any:
+        return self.__dict__[name]
+
+    def write(self: Any, array: Any) -> None:
+        self.__dict__[name] = array
+        setattr(self, f"{name}_address", address_of(getattr(array, "words", array)))
+
+    return property(read, write)

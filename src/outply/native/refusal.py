@@ -1,0 +1,17 @@
+"""Why a game does not compile."""
+
+Place = tuple[str, int]
+"""A file's name and a line in it."""
+
+NUMBERS_ONLY = "Use ints, bools and floats, in fixed-size lists, tuples or NumPy arrays."
+SIMPLIFY = "Rewrite the line with loops over numbers, lists and tuples."
+
+
+class Refusal(BaseException):
+    """Compilation stopped. Not an Exception, so that Numba's own handlers let it through."""
+
+    def __init__(self, reason: str, remedy: str = SIMPLIFY, place: Place | None = None) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.remedy = remedy
+        self.place = place

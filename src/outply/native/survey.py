@@ -1,0 +1,207 @@
+"""Finds all the code and constants that a game's rules can reach, and fingerprints them."""
+
+import dis
+import functools
+import hashlib
+import inspect
+import marshal
+import re
+import sys
+from collections.abc import Hashable, Iterable, Iterator
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from outply import fields
+from outply.game import Game
+from outply.native.refusal import Place
+from outply.native.shapes import MAX_NESTING
+
+_MISSING = object()
+
+
+def unwrap(value: Any) -> Any:
+    """The plain function inside a static method, a property or a Numba-decorated helper."""
+    if isinstance(value, staticmethod | classmethod):
+        return value.__func__
+    if isinstance(value, property):
+        return value.fget
+    if type(value).__module__.startswith("numba."):
+        return getattr(value, "py_func", value)
+    return value
+
+
+def is_foreign(value: Any) -> bool:
+    """Whether a module, class or function belongs to Python or NumPy, so that its name suffices."""
+    module = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
+    package = (module or "").partition(".")[0]
+    return package == "numpy" or (package in sys.stdlib_module_names and package != "__main__")
+
+
+def nested_code(code: CodeType) -> Iterator[CodeType]:
+    """A function's code, and that of the comprehensions and functions inside it."""
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from nested_code(constant)
+
+
+@functools.lru_cache(maxsize=4096)
+def instructions(code: CodeType) -> tuple[dis.Instruction, ...]:
+    return tuple(dis.get_instructions(code))
+
+
+class Survey:
+    """Everything reachable from some of a game's methods. It may take in too much, never less."""
+
+    def __init__(self, state: Game, methods: Iterable[str]) -> None:
+        self.game = type(state)
+        self.functions: list[FunctionType] = []
+        self.names: set[str] = set()
+        """Every attribute and global name that the reachable code mentions."""
+        self._state = state
+        self._hash = hashlib.sha256()
+        self._seen: set[tuple[int, tuple[str, ...]]] = set()
+        self._add_attributes([*methods, "runtime_checks"])
+
+    @property
+    def digest(self) -> str:
+        return self._hash.hexdigest()
+
+    def settings(self, changed_in_place: Iterable[str]) -> Hashable:
+        """The fields that play leaves alone. A `table_key` may well leave them out."""
+        changing = {"turn", *changed_in_place}
+        for function in self.functions:
+            changing |= _assigned_attributes(function.__code__)
+        wanted = self.names - changing
+        return frozenset(
+            (name, fields.freeze(value))
+            for name, value in vars(self._state).items()
+            if name in wanted
+        )
+
+    def where_used(self, attribute: str) -> Place | None:
+        """The first line of the rules that mentions an attribute."""
+        return min(_mentions(self.functions, attribute), default=None)
+
+    def where_defined(self, field: str) -> Place | None:
+        """The line that gives a field its starting value."""
+        for base in self.game.__mro__:
+            setup = vars(base).get("__init__")
+            if isinstance(setup, FunctionType) and (places := list(_mentions([setup], field))):
+                return min(places)
+            if field in vars(base):
+                try:
+                    lines, first = inspect.getsourcelines(base)
+                except (OSError, TypeError):
+                    return None
+                for offset, line in enumerate(lines):
+                    if re.match(rf"\s*{re.escape(field)}\s*[:=]", line):
+                        return inspect.getfile(base), first + offset
+        return None
+
+    def _note(self, *facts: object) -> None:
+        self._hash.update(repr(facts).encode(errors="backslashreplace"))
+
+    def _add_attributes(self, names: Iterable[str]) -> None:
+        own = vars(self._state)
+        for name in names:
+            if name in self.names:
+                continue
+            self.names.add(name)
+            if name not in own:
+                self._add(name, inspect.getattr_static(self.game, name, _MISSING), ())
+            elif name in self.game._final_fields:
+                self._add(name, own[name], ())
+
+    def _add(self, name: str, value: Any, names: tuple[str, ...]) -> None:
+        """Take in one value. `names` are the attributes that the code which uses it may read."""
+        if value is _MISSING:
+            return
+        self._note(name, type(value).__name__)
+        value = unwrap(value)
+        if isinstance(value, FunctionType | ModuleType | type) or callable(value):
+            self._note(getattr(value, "__qualname__", None) or getattr(value, "__name__", None))
+            visit = (id(value), () if isinstance(value, FunctionType) else names)
+            if is_foreign(value):
+                self._note(getattr(value, "__module__", None))
+            elif isinstance(value, FunctionType) and visit in self._seen:
+                self._note(self.functions.index(value))
+            elif visit not in self._seen:
+                self._seen.add(visit)
+                self._add_contents(value, names)
+        elif isinstance(value, np.ndarray | np.generic) and value.dtype.kind != "O":
+            self._note(value.dtype.str, value.shape)
+            self._hash.update(value.tobytes())
+        else:
+            self._add_data(value, 0)
+
+    def _add_data(self, value: Any, nesting: int) -> None:
+        try:
+            self._hash.update(marshal.dumps(value, 2))
+        except ValueError:
+            # Of these only ranges compile. For the rest, all that is cached is a refusal.
+            self._note(value if isinstance(value, range) else type(value).__name__)
+            if isinstance(value, list | tuple) and nesting < MAX_NESTING:
+                self._note(len(value))
+                for item in value:
+                    self._add_data(item, nesting + 1)
+
+    def _add_contents(self, value: Any, names: tuple[str, ...]) -> None:
+        if not isinstance(value, FunctionType):
+            if isinstance(value, ModuleType | type):
+                for name in names:
+                    self._add(name, inspect.getattr_static(value, name, _MISSING), names)
+            return
+        self.functions.append(value)
+        code = value.__code__
+        description, names = _describe(code)
+        self._note(code.co_filename, description)
+        self._add("defaults", (value.__defaults__, value.__kwdefaults__), ())
+        for name, cell in zip(code.co_freevars, value.__closure__ or (), strict=True):
+            try:
+                self._add(name, cell.cell_contents, names)
+            except ValueError:
+                continue
+        for name in names:
+            self._add(name, value.__globals__.get(name, _MISSING), names)
+        self._add_attributes(names)
+
+
+@functools.lru_cache(maxsize=4096)
+def _describe(code: CodeType) -> tuple[str, tuple[str, ...]]:
+    """A digest of some code, and the names that it mentions."""
+    facts = [
+        (
+            part.co_code,
+            [_constant(value) for value in part.co_consts],
+            (part.co_names, part.co_varnames, part.co_freevars, part.co_cellvars),
+            (part.co_argcount, part.co_kwonlyargcount, part.co_flags, part.co_exceptiontable),
+            list(part.co_lines()),
+        )
+        for part in nested_code(code)
+    ]
+    names = dict.fromkeys(name for part in nested_code(code) for name in part.co_names)
+    return hashlib.sha256(ascii(facts).encode()).hexdigest(), tuple(names)
+
+
+@functools.lru_cache(maxsize=4096)
+def _assigned_attributes(code: CodeType) -> frozenset[str]:
+    steps = (step for part in nested_code(code) for step in instructions(part))
+    return frozenset(step.argval for step in steps if step.opname == "STORE_ATTR")
+
+
+def _constant(value: Any) -> Any:
+    if isinstance(value, frozenset):  # Its order changes from one process to the next.
+        return sorted(map(ascii, value))
+    return "code" if isinstance(value, CodeType) else marshal.dumps(value, 2)
+
+
+def _mentions(functions: Iterable[FunctionType], attribute: str) -> Iterator[Place]:
+    for function in functions:
+        for code in nested_code(function.__code__):
+            for step in instructions(code):
+                line = step.positions.lineno if step.positions else None
+                if step.argval == attribute and step.opname.endswith(("ATTR", "METHOD")) and line:
+                    yield code.co_filename, line

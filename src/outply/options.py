@@ -1,0 +1,85 @@
+"""The options of a search, and their checks."""
+
+import math
+import numbers
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any, TypedDict
+
+from outply.errors import OptionError, suggestion
+from outply.result import Result
+
+ALGORITHMS = ("auto", "alphabeta")
+MAX_DEPTH = 1000
+MAX_THREADS = 256
+MAX_MEMORY_MB = 1 << 20
+
+
+class Options(TypedDict, total=False):
+    seconds: float | None
+    depth: int | None
+    nodes: int | None
+    algorithm: str
+    threads: int
+    memory_mb: float
+    seed: int | None
+    interpret: bool
+    moves: Iterable[Any] | None
+    progress: Callable[[Result], None] | None
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`Options`, with the defaults filled in."""
+
+    seconds: float | None = None
+    depth: int | None = None
+    nodes: int | None = None
+    algorithm: str = "auto"
+    threads: int = 1
+    memory_mb: float = 128
+    seed: int | None = None
+    interpret: bool = False
+    moves: Iterable[Any] | None = None
+    progress: Callable[[Result], None] | None = None
+
+    def updated(self, options: Mapping[str, Any]) -> "Settings":
+        defaults = {field.name: field.default for field in fields(self)}
+        for name in options:
+            if name not in defaults:
+                raise OptionError(f"There is no option {name!r}.{suggestion(name, defaults)}")
+        values = {name: defaults[name] if value is None else value for name, value in options.items()}
+        for name, least, most in _WHOLE_NUMBERS:
+            if values.get(name) is not None:
+                values[name] = whole_number(name, values[name], least, most)
+        for name, most in (("seconds", math.inf), ("memory_mb", MAX_MEMORY_MB)):
+            value = values.get(name)
+            if value is not None and not (isinstance(value, numbers.Real) and 0 < float(value) <= most):
+                ceiling = f" and at most {most:,}" if math.isfinite(most) else ""
+                raise OptionError(f"{name} must be a number above 0{ceiling}, not {value!r}.")
+        algorithm = values.get("algorithm", "auto")
+        if algorithm not in ALGORITHMS:
+            raise OptionError(
+                f"There is no algorithm {algorithm!r}.{suggestion(str(algorithm), ALGORITHMS)} "
+                f"Choose from: {', '.join(ALGORITHMS)}."
+            )
+        return replace(self, **values)
+
+
+_WHOLE_NUMBERS = (
+    ("depth", 1, MAX_DEPTH),
+    ("nodes", 1, math.inf),
+    ("threads", 1, MAX_THREADS),
+    ("seed", -math.inf, math.inf),
+)
+
+
+def whole_number(name: str, value: Any, least: float, most: float) -> int:
+    """The value as an int. `1e6` counts as one."""
+    is_whole = isinstance(value, numbers.Integral) or (isinstance(value, float) and value.is_integer())
+    if not is_whole or isinstance(value, bool):
+        raise OptionError(f"{name} must be a whole number, not {value!r}.")
+    if not least <= value <= most:
+        wanted = f"from {least} to {most:,}" if math.isfinite(most) else f"at least {least}"
+        raise OptionError(f"{name} must be {wanted}, not {value!r}.")
+    return int(value)

@@ -1,0 +1,44 @@
+"""The limits of one search, and the flag that stops its kernels."""
+
+import math
+import threading
+import time
+
+from outply.native.record import new_words
+
+
+class Exhausted(Exception):
+    """The search was stopped, or has used all its time or nodes."""
+
+
+class Budget:
+    def __init__(self, seconds: float | None, nodes: int | None) -> None:
+        self.seconds = math.inf if seconds is None else seconds
+        self.nodes = math.inf if nodes is None else nodes
+        self.flag = new_words(1)
+        self.stopped = False
+        self._lock = threading.RLock()  # A signal handler may call `stop` at any moment.
+        self.start()
+
+    def start(self) -> None:
+        self._started = time.perf_counter()
+        self.deadline = self._started + self.seconds
+
+    @property
+    def elapsed(self) -> float:
+        return time.perf_counter() - self._started
+
+    def stop(self) -> None:
+        with self._lock:
+            self.stopped = True
+            self.flag[0] = 1
+
+    def recall_kernels(self) -> None:
+        """Make the running kernels return, but let the search go on."""
+        self.flag[0] = 1
+
+    def release_kernels(self) -> None:
+        with self._lock:
+            if self.stopped or time.perf_counter() >= self.deadline:
+                raise Exhausted
+            self.flag[0] = 0

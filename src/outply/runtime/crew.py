@@ -1,0 +1,187 @@
+"""The threads of one search. It runs a kernel on a move of the root, and gives it room to grow."""
+
+import contextlib
+import functools
+import math
+from typing import Any
+
+from outply.errors import LimitError
+from outply.game import Game
+from outply.native.compiled import CompiledBackend
+from outply.native.primitives import Halt
+from outply.native.program import Backend, Kernel, Program
+from outply.native.record import new_words
+from outply.runtime import faults, ordering, repetition, sharing, threads, workspace
+from outply.runtime.budget import Budget, Exhausted
+from outply.runtime.memory import Memory
+from outply.runtime.workspace import MAX_LINE, MAX_MOVES, MAX_PLIES, ROOT_MOVE, Workspace
+
+SOLO_NODES = 3000
+"""Other threads join a call only once it has outlasted the time that they take to start."""
+_FIRST_SLOTS = 1024
+_MAX_SLOT_BYTES = 160 << 20
+_FIRST_INTERPRETED_PLIES = 200
+_FRAMES_PER_PLY = 4
+_NO_LIMIT = 1 << 62
+
+
+class TooDeep(LimitError):
+    """A line is longer than allowed."""
+
+
+class Crew(contextlib.ExitStack):
+    def __init__(
+        self,
+        program: Program,
+        backend: Backend,
+        budget: Budget,
+        memory: Memory | None = None,
+        thread_count: int = 1,
+    ) -> None:
+        super().__init__()
+        self._program = program
+        self._backend = backend
+        self._budget = budget
+        self._memory = memory
+        self._ply_limit = MAX_PLIES if backend.compiled else _FIRST_INTERPRETED_PLIES
+        self._slot_count = min(_FIRST_SLOTS, max(4, (1 << 20) // backend.slot_bytes))
+        self._trails = new_words(thread_count * sharing.TRAIL_WORDS)
+        self._workspaces = [self._new_workspace(thread) for thread in range(thread_count)]
+
+    def _new_workspace(self, thread: int) -> Workspace:
+        work = self._backend.new_record(Workspace)
+        work.thread, work.trails = thread, self._trails
+        work.stop, work.deadline = self._budget.flag, self._budget.deadline
+        work.path = new_words(MAX_PLIES + 1)
+        work.line = self._backend.new_moves((MAX_LINE + 1) * MAX_LINE)
+        work.line_lengths = new_words(workspace.MAX_DEPTH + 2)
+        work.killers = new_words(ordering.KILLER_WORDS)
+        work.history = new_words(ordering.HISTORY_WORDS)
+        work.chain_heads = new_words(repetition.HEAD_WORDS)
+        work.chains = new_words(repetition.CHAIN_WORDS)
+        return work
+
+    @property
+    def nodes(self) -> int:
+        return sum(work.nodes for work in self._workspaces)
+
+    @property
+    def running_count(self) -> int:
+        """What the first thread's kernel has counted so far."""
+        return self._workspaces[0].count
+
+    def set_root(self, state: Game, origin: Game | None = None, route: tuple[Any, ...] = ()) -> None:
+        """Search from `state`, which `route` reaches from the caller's position, `origin`."""
+        self._root, self._origin, self._route = state, origin or state, route
+        self._loaded: set[int] = set()
+
+    def run(
+        self,
+        kernel: Kernel,
+        move: Any,
+        *,
+        until: float = math.inf,
+        max_plies: int = MAX_PLIES,
+        **settings: float,
+    ) -> Workspace | None:
+        """The workspace that holds the answer, or None if `nodes` reached `until` first."""
+        solo_until = self.nodes + SOLO_NODES
+        while True:
+            self._budget.release_kernels()
+            nodes = self.nodes
+            if nodes >= self._budget.nodes:
+                raise Exhausted
+            if nodes >= until:
+                return None
+            alone = nodes < solo_until and len(self._workspaces) > 1
+            allowed = min(until, self._budget.nodes, solo_until if alone else _NO_LIMIT) - nodes
+            if self._memory is not None:
+                allowed = min(allowed, self._memory.nodes_until_full_size)
+            team = self._workspaces[: 1 if alone else int(min(allowed, len(self._workspaces)))]
+            for work in team:
+                self._prepare(work, move, len(team), settings)
+                work.node_limit = work.nodes + int(allowed) // len(team)
+                work.ply_limit = min(self._ply_limit, max_plies)
+            errors = self._call(kernel, team)
+            if self._memory is not None:
+                self._memory.next_stamp = max(work.stamp for work in team) + 1
+                self._memory.count_nodes(self.nodes - nodes)
+            if None in errors:
+                return team[errors.index(None)]
+            for work, error in zip(team, errors, strict=True):
+                if work.status != workspace.INTERRUPTED:
+                    self._recover(work, error, max_plies)
+                    break
+
+    def _prepare(self, work: Workspace, move: Any, count: int, settings: dict[str, float]) -> None:
+        if self._memory is not None:
+            self._memory.attach(work, self._slot_count)
+            work.stamp = self._memory.next_stamp + work.thread
+        if work.slot_count != self._slot_count:
+            work.slot_count = slots = self._slot_count
+            work.states = self._backend.new_states(slots)
+            work.moves = self._backend.new_moves(slots)
+            work.ranks, work.hashes = new_words(slots), new_words(slots)
+            self._loaded.discard(work.thread)
+        if work.thread not in self._loaded:
+            work.states[0] = self._root
+            self._loaded.add(work.thread)
+        work.moves[ROOT_MOVE] = move
+        work.thread_count = count
+        work.guesses = work.abandoned_ply = 0
+        for name, value in settings.items():
+            setattr(work, name, value)
+
+    def _call(self, kernel: Kernel, team: list[Workspace]) -> list[BaseException | None]:
+        def call(work: Workspace) -> BaseException | None:
+            error = self._backend.call(kernel, work)
+            self._budget.recall_kernels()
+            return error
+
+        if len(team) > 1:
+            self._trails[:] = new_words(len(self._trails))
+        helpers = [threads.Task(functools.partial(call, work)) for work in team[1:]]
+        return [call(team[0]), *(helper.result() for helper in helpers)]
+
+    def _recover(self, work: Workspace, error: BaseException | None, max_plies: int) -> None:
+        """Give a kernel what it lacked, or raise."""
+        moves = [*self._route, *(work.moves[work.path[ply]] for ply in range(work.ply))]
+        if error is not None and not isinstance(error, Halt):
+            raise faults.raised(error, self._origin, moves)
+        if work.status == workspace.RUNNING:
+            faults.replay(self._origin, moves, self._program.methods)
+            assert isinstance(self._backend, CompiledBackend)
+            raise self._backend.divergence()
+        if work.status == workspace.NEEDS_SLOTS:
+            self._add_slots(work.count)
+        elif work.status == workspace.NEEDS_PLIES:
+            self._add_plies(max_plies)
+        elif work.status == workspace.NEEDS_WIDER_KEYS and self._memory is not None:
+            self._memory.widen_keys(work.states, work.troubled_slot)
+        elif work.status == workspace.NEEDS_WIDER_SCORES and self._memory is not None:
+            self._memory.widen_scores()
+        else:
+            raise faults.breach(work.status, self._origin, moves)
+
+    def _add_slots(self, move_count: int) -> None:
+        name = type(self._root).__name__
+        if move_count > MAX_MOVES:
+            raise faults.too_many_moves(self._root)
+        key_bytes = 8 * self._memory.keys.size if self._memory else 0
+        slot_bytes = (self._backend.slot_bytes + key_bytes + 16) * len(self._workspaces)
+        most = _MAX_SLOT_BYTES // slot_bytes
+        if self._slot_count >= most:
+            raise TooDeep(
+                f"The positions along one line of {name} and their moves need more than "
+                f"{_MAX_SLOT_BYTES >> 20} MiB. Limit the depth, or make the state smaller."
+            )
+        self._slot_count = min(4 * self._slot_count + move_count, most)
+
+    def _add_plies(self, max_plies: int) -> None:
+        if self._ply_limit >= max_plies:
+            raise TooDeep(
+                f"A line of {type(self._root).__name__} goes on for more than {max_plies:,} plies "
+                "without ending or repeating a position. Check is_over(), or limit the depth."
+            )
+        self._ply_limit = min(4 * self._ply_limit, MAX_PLIES)
+        self.enter_context(threads.recursion_limit(_FRAMES_PER_PLY * self._ply_limit))

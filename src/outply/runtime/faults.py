@@ -1,0 +1,138 @@
+"""Turns a fault in a game's rules into an error with their line and the moves that led there."""
+
+import contextlib
+import inspect
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from outply.errors import (
+    LimitError,
+    OutplyError,
+    RulesError,
+    UnsuitableGameError,
+    describe_exception,
+    source_line,
+)
+from outply.game import CHANCE, Game
+from outply.runtime import workspace
+
+_MOVES_SHOWN = 200
+_BREACHES = {
+    workspace.NO_MOVES: (
+        "moves",
+        "The game is not over, yet there is no move. "
+        "Make is_over() true here, or offer a pass as a move.",
+    ),
+    workspace.BAD_TURN: ("play", "turn is {turn!r}, but must be 0 (MAX) or 1 (MIN)."),
+    workspace.BAD_UTILITY: ("utility", "utility() must give a finite number."),
+    workspace.BAD_ESTIMATE: ("evaluate", "evaluate() must give a number, not NaN."),
+}
+
+
+def raised(error: BaseException, root: Game, moves: Sequence[Any]) -> BaseException:
+    """What to raise for an exception from the rules."""
+    if isinstance(error, OutplyError) or not isinstance(error, Exception):
+        return error
+    problem = RulesError(
+        f"{type(root).__name__} raised {describe_exception(error)}\n{_route(root, moves)}"
+    )
+    problem.__cause__ = error
+    return problem
+
+
+@contextlib.contextmanager
+def blamed(root: Game, moves: Sequence[Any] = ()) -> Iterator[None]:
+    """For calls into the rules from outside a kernel."""
+    try:
+        yield
+    except OutplyError:
+        raise
+    except Exception as error:
+        raise raised(error, root, moves) from error
+
+
+def breach(status: int, root: Game, moves: Sequence[Any]) -> OutplyError:
+    """The error for one of the workspace's statuses that blame the rules."""
+    state = root.copy()
+    with contextlib.suppress(Exception):
+        for move in moves:
+            state.play(move)
+    name = type(root).__name__
+    if status == workspace.BAD_TURN and state.turn == CHANCE:
+        return UnsuitableGameError(
+            f"{name} is a game of chance, and alphabeta needs a player to move in every position. "
+            f"{_route(root, moves)}"
+        )
+    method, message = _BREACHES[status]
+    if status == workspace.NO_MOVES and list(state.moves()):
+        method, message = "candidate_moves", "candidate_moves() must give at least one move."
+    code = getattr(inspect.unwrap(getattr(type(root), method)), "__code__", None)
+    place = f"{source_line(code.co_filename, code.co_firstlineno)}\n" if code else ""
+    return RulesError(f"{name}: {message.format(turn=state.turn)}\n{place}{_route(root, moves)}")
+
+
+def legal_moves(state: Game, *, candidates_only: bool = False) -> list[Any]:
+    """The moves of an unfinished root, held to the same rules as a kernel holds them."""
+    found = state.candidate_moves() if candidates_only else state.moves()
+    moves = list(itertools.islice(found, workspace.MAX_MOVES + 1))
+    if not moves:
+        raise breach(workspace.NO_MOVES, state, ())
+    if len(moves) > workspace.MAX_MOVES:
+        raise too_many_moves(state)
+    return moves
+
+
+def too_many_moves(state: Game) -> LimitError:
+    name = type(state).__name__
+    return LimitError(f"{name} has a position with more than {workspace.MAX_MOVES:,} moves.")
+
+
+def contradiction(state: Game) -> RulesError:
+    return RulesError(
+        f"{type(state).__name__} gave different answers for one position, {state!r}. "
+        "Keep all that changes in fields, use no randomness, and check each hook."
+    )
+
+
+def replay(root: Game, moves: Sequence[Any], methods: Sequence[str]) -> None:
+    """Compiled rules raised on this line. Play it in Python, and raise what they raise there."""
+    state = root.copy()
+    for count in range(len(moves) + 1):
+        with blamed(root, moves[:count]):
+            if count:
+                state.play(moves[count - 1])
+            if count >= len(moves) - 1:
+                _call_all(state, methods)
+
+
+def _call_all(state: Game, methods: Sequence[str]) -> None:
+    if state.is_over():
+        if "utility" in methods:
+            float(state.utility())
+        return
+    moves = list(state.moves())
+    if "evaluate" in methods:
+        float(state.evaluate())
+        state.table_key()
+        state.value_bounds()
+        state.max_plies_left()
+        state.soonest_win(0)
+        state.soonest_win(1)
+        list(state.candidate_moves())
+        for move in moves:
+            state.move_priority(move)
+
+
+def _route(root: Game, moves: Sequence[Any]) -> str:
+    if not moves:
+        return "This happened in the position that the search began from."
+    names = []
+    state = root.copy()
+    for move in moves[:_MOVES_SHOWN]:
+        names.append(repr(move))
+        with contextlib.suppress(Exception):
+            names[-1] = state.move_name(move)
+            state.play(move)
+    rest = f" and {len(moves) - _MOVES_SHOWN:,} more" if len(moves) > _MOVES_SHOWN else ""
+    return f"Moves that led there: {' '.join(names)}{rest}"

@@ -1,0 +1,67 @@
+"""The table's memory, and whatever else an engine keeps from one search to the next."""
+
+import math
+
+from outply.game import Game
+from outply.native.primitives import States
+from outply.native.program import Backend
+from outply.native.record import new_words
+from outply.runtime import table
+from outply.runtime.workspace import Workspace
+
+_STARTER_BYTES = 1 << 20
+_STARTER_NODES = 40_000
+_MAX_BUCKETS = (1 << 31) - 1
+
+
+class Memory:
+    """A table starts small, since most searches are over before a large one is even mapped."""
+
+    def __init__(self, backend: Backend, state: Game, budget_mb: float) -> None:
+        self.identity = backend.identity, backend.compiled, budget_mb
+        budget = int(budget_mb * (1 << 20))
+        self._full_bytes = int(budget * backend.table_share)
+        self._bytes = min(self._full_bytes, _STARTER_BYTES)
+        self.keys = backend.new_keys(state, budget - self._full_bytes)
+        self.nodes_until_full_size = _STARTER_NODES if self._bytes < self._full_bytes else math.inf
+        self._wide_scores = False
+        self._age = 0
+        self._allocate()
+
+    def _allocate(self) -> None:
+        self._bucket_words = table.bucket_words(self.keys.size, self._wide_scores)
+        self._bucket_count = max(1, min(self._bytes // 8 // self._bucket_words, _MAX_BUCKETS))
+        self._words = new_words(self._bucket_count * self._bucket_words)
+        self.next_stamp = 0
+
+    def begin_search(self) -> None:
+        self._age = (self._age + 1) % table.AGES
+
+    def count_nodes(self, nodes: int) -> None:
+        self.nodes_until_full_size -= nodes
+        if self.nodes_until_full_size <= 0:
+            self.nodes_until_full_size = math.inf
+            self._bytes = self._full_bytes
+            self._allocate()
+        elif self.next_stamp > table.STAMPS // 2:
+            self._allocate()
+
+    def widen_scores(self) -> None:
+        self._wide_scores = True
+        self._allocate()
+
+    def widen_keys(self, states: States, slot: int) -> None:
+        self.keys.widen(states, slot)
+        self._allocate()
+
+    def attach(self, work: Workspace, slot_count: int) -> None:
+        if work.key_words != self.keys.size or work.slot_count != slot_count:
+            work.keys = new_words(slot_count * self.keys.size)
+        if work.bucket_count == 0 or work.table is not self._words:
+            work.table = self._words
+            work.codec = self.keys
+        work.bucket_count = self._bucket_count
+        work.bucket_words = self._bucket_words
+        work.key_words = self.keys.size
+        work.wide_scores = self._wide_scores
+        work.age = self._age

@@ -1,0 +1,76 @@
+"""The kernels' only way to the rules. It counts nodes, keeps to limits and checks the contract."""
+
+import math
+
+from outply.game import Game
+from outply.native import primitives
+from outply.runtime import workspace
+from outply.runtime.scores import Score
+from outply.runtime.workspace import Workspace, halt
+
+STACK_BYTES = 48 << 20
+"""How much of its thread's stack a kernel may use."""
+_HUGE_ESTIMATE = 1e308
+
+
+def begin(work: Workspace) -> None:
+    work.status = workspace.RUNNING
+    work.stack_floor = primitives.stack_address() - STACK_BYTES
+
+
+def make_child(work: Workspace, parent: int, move: int, slot: int, ply: int) -> Game:
+    """Play the move in slot `move` from the state in slot `parent`, which is `ply` deep."""
+    if (
+        work.nodes >= work.node_limit
+        or primitives.load_shared(work.stop, 0)
+        or primitives.past(work.deadline)
+    ):
+        halt(work, workspace.INTERRUPTED)
+    work.nodes += 1
+    work.path[ply] = move
+    work.ply = ply + 1
+    chosen = work.moves[move]
+    child = primitives.copy_state(work.states, parent, slot)
+    child.play(chosen)
+    return child
+
+
+def list_moves(work: Workspace, state: Game, ply: int, first: int, every: bool) -> int:
+    """Put every move, or only the candidates, in the slots from `first`. Returns their number."""
+    work.ply = ply
+    if ply >= work.ply_limit or primitives.stack_address() < work.stack_floor:
+        halt(work, workspace.NEEDS_PLIES)
+    if every:
+        count = primitives.list_moves(state, work.moves, first, work.slot_count)
+    else:
+        count = primitives.list_candidates(state, work.moves, first, work.slot_count)
+    if count == 0:
+        halt(work, workspace.NO_MOVES)
+    if first + count > work.slot_count or count > workspace.MAX_MOVES:
+        work.count = count
+        halt(work, workspace.NEEDS_SLOTS)
+    return count
+
+
+def mover(work: Workspace, state: Game) -> int:
+    turn = state.turn
+    if turn != 0 and turn != 1:
+        halt(work, workspace.BAD_TURN)
+    return int(turn)
+
+
+def result(work: Workspace, state: Game, side: int) -> Score:
+    """A finished game's score for `side`."""
+    utility = float(state.utility())
+    if not math.isfinite(utility):
+        halt(work, workspace.BAD_UTILITY)
+    return (-utility if side else utility, 0.0)
+
+
+def estimate(work: Workspace, state: Game, side: int) -> Score:
+    value = float(state.evaluate())
+    if math.isnan(value):
+        halt(work, workspace.BAD_ESTIMATE)
+    value = max(-_HUGE_ESTIMATE, min(value, _HUGE_ESTIMATE))
+    work.guesses += 1
+    return (0.0, -value if side else value)

@@ -1,0 +1,61 @@
+"""Finds a position again on the line that leads to it, in constant time.
+
+The line's positions are chained by hash. `chains` has three words for each ply: the state's slot,
+the ply before it in its chain, and whether some later position has repeated it.
+"""
+
+from outply.native import primitives
+from outply.runtime.workspace import MAX_PLIES, Workspace
+
+HEAD_WORDS = 512
+CHAIN_WORDS = 3 * (MAX_PLIES + 1)
+
+
+def forget_line(work: Workspace) -> None:
+    if work.may_cycle:
+        for index in range(HEAD_WORDS):
+            work.chain_heads[index] = 0
+
+
+def repeats(work: Workspace, slot: int) -> bool:
+    """Whether an identified slot repeats a position on the line. If so, that one is marked."""
+    if not work.may_cycle:
+        return False
+    ply = work.chain_heads[_head(work, slot)]
+    while ply:
+        if _same_position(work, slot, work.chains[3 * ply]):
+            work.chains[3 * ply + 2] = 1
+            return True
+        ply = work.chains[3 * ply + 1]
+    return False
+
+
+def enter(work: Workspace, slot: int, ply: int) -> None:
+    if work.may_cycle:
+        head = _head(work, slot)
+        work.chains[3 * ply] = slot
+        work.chains[3 * ply + 1] = work.chain_heads[head]
+        work.chains[3 * ply + 2] = 0
+        work.chain_heads[head] = ply
+
+
+def leave(work: Workspace, slot: int, ply: int) -> bool:
+    """Take a position off the line. Returns whether it was repeated."""
+    if not work.may_cycle:
+        return False
+    work.chain_heads[_head(work, slot)] = work.chains[3 * ply + 1]
+    return work.chains[3 * ply + 2] != 0
+
+
+def _head(work: Workspace, slot: int) -> int:
+    return work.hashes[slot] >> 40 & (HEAD_WORDS - 1)
+
+
+def _same_position(work: Workspace, slot: int, other: int) -> bool:
+    if work.hashes[slot] != work.hashes[other]:
+        return False
+    size = primitives.key_size(work.key_words)
+    for index in range(size):
+        if work.keys[slot * size + index] != work.keys[other * size + index]:
+            return False
+    return work.states[slot].turn == work.states[other].turn

@@ -1,0 +1,84 @@
+"""Runs work on threads with deep stacks, while the caller keeps time and hears Ctrl-C."""
+
+import contextlib
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from typing import Generic, TypeVar
+
+from outply.runtime.budget import Budget
+
+T = TypeVar("T")
+
+PROGRESS_SECONDS = 0.1
+_STACK_BYTES = 128 << 20
+_GRACE_SECONDS = 0.1
+_lock = threading.Lock()
+_deep_searches = 0
+_usual_recursion_limit = 0
+
+
+class Task(Generic[T]):
+    """A call on a thread of its own."""
+
+    def __init__(self, function: Callable[[], T]) -> None:
+        self._function = function
+        self._error: BaseException | None = None
+        self.done = threading.Event()
+        with _lock:
+            usual = threading.stack_size(_STACK_BYTES)
+            try:
+                threading.Thread(target=self._run, name="outply", daemon=True).start()
+            finally:
+                threading.stack_size(usual)
+
+    def _run(self) -> None:
+        try:
+            self._value = self._function()
+        except BaseException as error:
+            self._error = error
+        self.done.set()
+
+    def result(self) -> T:
+        self.done.wait()
+        if self._error is not None:
+            raise self._error
+        return self._value
+
+
+def supervise(function: Callable[[], T], budget: Budget, report: Callable[[], None]) -> T:
+    """Call `function`, stop it at the deadline, and call `report` now and then meanwhile."""
+    task = Task(function)
+    try:
+        while True:
+            left = budget.deadline - time.perf_counter()
+            if left <= 0:
+                budget.stop()
+            if task.done.wait(PROGRESS_SECONDS if left <= 0 else min(left, PROGRESS_SECONDS)):
+                break
+            if left > 1.5 * PROGRESS_SECONDS:  # A slow report must not make the timer late.
+                report()
+    except BaseException:
+        budget.stop()
+        task.done.wait(_GRACE_SECONDS)  # Rules that loop for ever never come back.
+        raise
+    return task.result()
+
+
+@contextlib.contextmanager
+def recursion_limit(frames: int) -> Iterator[None]:
+    """Let the interpreter go this much deeper, until the last search that needs it has ended."""
+    global _deep_searches, _usual_recursion_limit
+    with _lock:
+        if not _deep_searches:
+            _usual_recursion_limit = sys.getrecursionlimit()
+        _deep_searches += 1
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _usual_recursion_limit + frames))
+    try:
+        yield
+    finally:
+        with _lock:
+            _deep_searches -= 1
+            if not _deep_searches:
+                sys.setrecursionlimit(_usual_recursion_limit)

@@ -1,0 +1,103 @@
+"""The variables of one searching thread, and the statuses with which a kernel stops."""
+
+from outply.native.primitives import Halt, KeyCodec, Moves, States, Words
+from outply.native.record import Trait
+
+MAX_DEPTH = 1000
+"""The deepest cut-off."""
+MAX_PLIES = 30_000
+"""The longest line that is followed."""
+MAX_MOVES = 1 << 20
+"""The most moves in one position."""
+MAX_LINE = 256
+"""The longest principal line that is reported."""
+
+ROOT_MOVE = 1
+"""A kernel searches one move of the root. The root is in slot 0 and the move is in this one."""
+
+RUNNING, INTERRUPTED = 0, 1
+# The kernel needs more room, and is then run again.
+NEEDS_SLOTS, NEEDS_PLIES, NEEDS_WIDER_KEYS, NEEDS_WIDER_SCORES = 2, 3, 4, 5
+# The rules broke the contract.
+NO_MOVES, BAD_TURN, BAD_UTILITY, BAD_ESTIMATE = 6, 7, 8, 9
+
+
+class Workspace:
+    has_priorities: Trait
+    has_bounds: Trait
+    may_cycle: Trait
+
+    # What to search, and the answer. A score is two members.
+    depth: int
+    plain_minimax: int
+    principal: int
+    alpha_utility: float
+    alpha_tiebreak: float
+    beta_utility: float
+    beta_tiebreak: float
+    least_utility: float
+    most_utility: float
+    score_utility: float
+    score_tiebreak: float
+    count: int
+    guesses: int
+    """Goes up whenever a result leans on an estimate."""
+    line: Moves
+    """The best line below each ply, in rows of MAX_LINE."""
+    line_lengths: Words
+
+    # Limits.
+    status: int
+    nodes: int
+    node_limit: int
+    deadline: float
+    stop: Words
+    ply_limit: int
+    stack_floor: int
+
+    # Slots: a stack of moves and states, with what is known about each.
+    slot_count: int
+    states: States
+    moves: Moves
+    ranks: Words
+    keys: Words
+    hashes: Words
+    path: Words
+    """The slot of the move made at each ply."""
+    ply: int
+    """How much of `path` leads to the state whose rules are running."""
+    troubled_slot: int
+
+    # See `table`.
+    table: Words
+    bucket_count: int
+    bucket_words: int
+    codec: KeyCodec
+    key_words: int
+    wide_scores: int
+    age: int
+
+    # See `ordering`.
+    killers: Words
+    history: Words
+
+    # See `repetition`.
+    chain_heads: Words
+    chains: Words
+    assumptions: int
+    stamp: int
+
+    # See `sharing`.
+    thread: int
+    thread_count: int
+    trails: Words
+    abandoned_ply: int
+
+
+def halt(work: Workspace, status: int) -> None:
+    work.status = status
+    _unwind()
+
+
+def _unwind() -> None:
+    raise Halt
