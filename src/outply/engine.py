@@ -25,6 +25,7 @@ class Engine:
         self._settings = Settings().updated(options)
         self._memory: Memory | None = None
         self._job: SearchJob | None = None
+        self._stop_requested = False
         self._lock = threading.Lock()
 
     def search(self, state: Game, **options: Unpack[Options]) -> Result:
@@ -40,6 +41,7 @@ class Engine:
 
     def stop(self) -> None:
         """Make the running call return its best answer so far. Any thread may call this."""
+        self._stop_requested = True
         job = self._job
         if job is not None:
             job.stop()
@@ -50,12 +52,15 @@ class Engine:
             self._memory = None
 
     def _run(self, state: Game, settings: Settings, *, exact: bool) -> Result:
-        from outply.jobs import SearchJob
-
         with self._lock:
+            self._stop_requested = False
+            from outply.jobs import SearchJob
+
             # A call that raises takes the table with it: its threads may still be writing.
             job = self._job = SearchJob(state, settings, self._memory, exact=exact)
             self._memory = None
+            if self._stop_requested:
+                job.stop()
             try:
                 result = job.run()
             finally:

@@ -86,7 +86,9 @@ def read_fields(text: str, current: dict[str, Any]) -> dict[str, Any]:
     for keyword in call.keywords:
         name = keyword.arg or "**"
         if name not in current:
-            raise PositionError(f"There is no field {name!r}.{suggestion(name, current)} {expected}")
+            raise PositionError(
+                f"There is no field {name!r}.{suggestion(name, current)} {expected}"
+            )
         try:
             values[name] = _like(current[name], ast.literal_eval(keyword.value))
         except (ValueError, TypeError, KeyError, OverflowError):

@@ -68,7 +68,7 @@ class _Job(Generic[T]):
     def _compile(self, program: Program, survey: Survey) -> Backend | None:
         """None if the job was stopped first. LLVM does not hear Ctrl-C, so it gets a thread."""
         task = threads.Task(lambda: CompiledBackend(program, self._state, survey))
-        while not task.done.wait(threads.PROGRESS_SECONDS / 5):
+        while not task.done.wait(threads.POLL_SECONDS):
             if self._budget.stopped:
                 return None
         self._budget.start()
@@ -92,11 +92,15 @@ class CountJob(_Job[int]):
     def _run_on(self, program: Program, backend: Backend, survey: Survey) -> int:
         with Crew(program, backend, self._budget) as crew:
             count = counting.Count(crew, self._state, self._depth)
-            return threads.supervise(count.run, self._budget, lambda: self._progress(count.so_far))
+            task = threads.Task(count.run)
+            threads.supervise(task, self._budget, lambda: self._progress(count.so_far))
+            return task.result()
 
 
 class SearchJob(_Job[Result]):
-    def __init__(self, state: Game, settings: Settings, memory: Memory | None, *, exact: bool) -> None:
+    def __init__(
+        self, state: Game, settings: Settings, memory: Memory | None, *, exact: bool
+    ) -> None:
         super().__init__(state, Budget(settings.seconds, settings.nodes), settings.interpret)
         self.memory = memory
         self._settings = settings
@@ -155,7 +159,11 @@ class SearchJob(_Job[Result]):
                 if settings.progress is not None:
                     settings.progress(result())
 
-            threads.supervise(plan.solve if self._exact else plan.search, self._budget, report)
+            task = threads.Task(plan.solve if self._exact else plan.search)
+            if threads.supervise(task, self._budget, report):
+                task.result()
+            else:
+                self.memory = None  # The task may yet write to it.
             return result()
 
     def _result(self, answer: Answer, nodes: int, *, compiled: bool) -> Result:
@@ -177,7 +185,8 @@ class SearchJob(_Job[Result]):
 
     def _own_moves(self, line: tuple[Any, ...]) -> tuple[Any, ...]:
         """Compiled code knows moves only as ints. Give back the game's own, such as bools."""
-        state, own = self._state.copy(), []
+        state = self._state.copy()
+        own: list[Any] = []
         with faults.blamed(self._state, own):
             for move in line:
                 own.append(next((legal for legal in state.moves() if legal == move), move))

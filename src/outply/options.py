@@ -10,6 +10,7 @@ from outply.errors import OptionError, suggestion
 from outply.result import Result
 
 ALGORITHMS = ("auto", "alphabeta")
+DEFAULT_MEMORY_MB = 128
 MAX_DEPTH = 1000
 MAX_THREADS = 256
 MAX_MEMORY_MB = 1 << 20
@@ -37,7 +38,7 @@ class Settings:
     nodes: int | None = None
     algorithm: str = "auto"
     threads: int = 1
-    memory_mb: float = 128
+    memory_mb: float = DEFAULT_MEMORY_MB
     seed: int | None = None
     interpret: bool = False
     moves: Iterable[Any] | None = None
@@ -48,13 +49,17 @@ class Settings:
         for name in options:
             if name not in defaults:
                 raise OptionError(f"There is no option {name!r}.{suggestion(name, defaults)}")
-        values = {name: defaults[name] if value is None else value for name, value in options.items()}
+        values = {
+            name: defaults[name] if value is None else value for name, value in options.items()
+        }
         for name, least, most in _WHOLE_NUMBERS:
             if values.get(name) is not None:
                 values[name] = whole_number(name, values[name], least, most)
         for name, most in (("seconds", math.inf), ("memory_mb", MAX_MEMORY_MB)):
             value = values.get(name)
-            if value is not None and not (isinstance(value, numbers.Real) and 0 < float(value) <= most):
+            if value is not None and not (
+                isinstance(value, numbers.Real) and 0 < float(value) <= most
+            ):
                 ceiling = f" and at most {most:,}" if math.isfinite(most) else ""
                 raise OptionError(f"{name} must be a number above 0{ceiling}, not {value!r}.")
         algorithm = values.get("algorithm", "auto")
@@ -76,7 +81,9 @@ _WHOLE_NUMBERS = (
 
 def whole_number(name: str, value: Any, least: float, most: float) -> int:
     """The value as an int. `1e6` counts as one."""
-    is_whole = isinstance(value, numbers.Integral) or (isinstance(value, float) and value.is_integer())
+    is_whole = isinstance(value, numbers.Integral) or (
+        isinstance(value, float) and value.is_integer()
+    )
     if not is_whole or isinstance(value, bool):
         raise OptionError(f"{name} must be a whole number, not {value!r}.")
     if not least <= value <= most:

@@ -1,6 +1,7 @@
 """Importing a user's file, and the files beside it, always from their current text."""
 
 import codecs
+import hashlib
 import importlib.abc
 import importlib.machinery
 import importlib.util
@@ -84,10 +85,14 @@ class _NeighbourFinder(importlib.abc.MetaPathFinder):
         spec = finder.find_spec(name, path or [str(self.folder)])
         if spec is None:
             return None
-        if spec.origin is None:  # A bare folder is a package only if nothing installed has its name.
+        if (
+            spec.origin is None
+        ):  # A bare folder is a package only if nothing installed has its name.
             if path is None and finder.find_spec(name) is not None:
                 return None
-            self.record.modules[name] = sys.modules.get(name) or importlib.util.module_from_spec(spec)
+            self.record.modules[name] = sys.modules.get(name) or importlib.util.module_from_spec(
+                spec
+            )
         elif spec.origin.endswith(".py"):
             spec.loader = _FreshLoader(name, spec.origin, self.record)
         return spec
@@ -141,13 +146,24 @@ def _execute(name: str, path: Path, record: _Import) -> None:
         raise LoadError(f"{path.name} failed to load: {describe_exception(error)}") from error
 
 
+def _file_of(game: type) -> Path | None:
+    """The user's file whose import defined a class."""
+    for path, record in _imports.items():
+        if getattr(record.modules.get(game.__module__), game.__qualname__, None) is game:
+            return path
+    return None
+
+
+def digest_of(game: type) -> str | None:
+    """A digest of the user's files that a class came from, if it came from any."""
+    path = _file_of(game)
+    return path and hashlib.sha256(b"\0".join(_imports[path].texts.values())).hexdigest()
+
+
 def class_reference(game: type) -> type | tuple[str, str]:
     """How a pickle names a class. One from a user's file goes by path, so any process finds it."""
-    for path, record in _imports.items():
-        module = record.modules.get(game.__module__)
-        if module is not None and getattr(module, game.__qualname__, None) is game:
-            return str(path), f"{game.__module__}:{game.__qualname__}"
-    return game
+    path = _file_of(game)
+    return (str(path), f"{game.__module__}:{game.__qualname__}") if path else game
 
 
 def blank_instance(reference: type | tuple[str, str]) -> Any:

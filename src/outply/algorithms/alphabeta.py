@@ -20,7 +20,9 @@ def search_move(work: Workspace) -> None:
     repetition.forget_line(work)
     alpha = (work.alpha_utility, work.alpha_tiebreak)
     beta = (work.beta_utility, work.beta_tiebreak)
-    score = _score_move(work, 0, ROOT_MOVE, ROOT_MOVE + 1, work.depth, alpha, beta, work.principal != 0)
+    score = _score_move(
+        work, 0, ROOT_MOVE, ROOT_MOVE + 1, work.depth, alpha, beta, work.principal != 0
+    )
     work.score_utility, work.score_tiebreak = score
 
 
@@ -39,15 +41,15 @@ def _score_move(
     child = nodes.make_child(work, ply, move, ply + 1, ply)
     work.line_lengths[ply + 1] = 0
     if child.is_over():
-        return scores.for_parent(nodes.result(work, child, side))
+        return scores.earlier(nodes.result(work, child, side), 1)
     moves_again = nodes.mover(work, child) == side
     if depth == 1:
         return nodes.estimate(work, child, side)
-    alpha, beta = scores.for_child(alpha), scores.for_child(beta)
+    alpha, beta = scores.earlier(alpha, -1), scores.earlier(beta, -1)
     if not moves_again:
         alpha, beta = scores.flip(beta), scores.flip(alpha)
     score = _score_position(work, ply + 1, free, depth - 1, alpha, beta, principal)
-    return scores.for_parent(score if moves_again else scores.flip(score))
+    return scores.earlier(score if moves_again else scores.flip(score), 1)
 
 
 def _score_position(
@@ -55,7 +57,6 @@ def _score_position(
 ) -> Score:
     """An unfinished position's score for the player to move."""
     table.identify(work, ply)
-    count = nodes.list_moves(work, work.states[ply], ply, free, work.plain_minimax != 0)
     if not work.plain_minimax and repetition.repeats(work, ply):
         return scores.DRAW
     kind = table.MINIMAX if work.plain_minimax else table.ESTIMATED
@@ -67,7 +68,10 @@ def _score_position(
         return known
 
     nodes_before, guesses_before = work.nodes, work.guesses
-    _rank_moves(work, ply, free, count, table.move_of(entry))
+    count = nodes.list_moves(work, work.states[ply], ply, free, work.plain_minimax != 0)
+    for place in range(count):
+        work.ranks[free + place] = ordering.unranked(place)
+    ordering.rank(work, ply, ply, free, free + count, table.move_of(entry), True)
     repetition.enter(work, ply, ply)
     best, place = _best_move(work, ply, free, count, depth, alpha, beta, principal)
     repetition.leave(work, ply, ply)
@@ -76,15 +80,10 @@ def _score_position(
     if facts == table.UPPER:
         place = table.move_of(entry)
     facts |= table.details(place, depth, work.nodes - nodes_before)
-    table.store(work, ply, kind, facts | (table.GUESSED if work.guesses > guesses_before else 0), best)
+    table.store(
+        work, ply, kind, facts | (table.GUESSED if work.guesses > guesses_before else 0), best
+    )
     return best
-
-
-def _rank_moves(work: Workspace, ply: int, first: int, count: int, table_move: int) -> None:
-    state = work.states[ply]
-    for place in range(count):
-        rank = ordering.by_priority(work, state, first, place, table_move)
-        work.ranks[first + place] = rank | ordering.learned(work, int(state.turn), ply, first + place)
 
 
 def _best_move(
@@ -107,12 +106,18 @@ def _best_move(
         place = ordering.pick(work, first + tried, end)
         if shared:
             mark = work.hashes[ply] ^ primitives.mix(place + 1)
-            if not in_full and sharing.is_taken(work, ply, mark) and ordering.defer(work, first + tried):
+            if (
+                not in_full
+                and sharing.is_taken(work, ply, mark)
+                and ordering.defer(work, first + tried)
+            ):
                 continue
             sharing.announce(work, ply, mark)
         # Later moves need only be shown no better, which a null window does fastest.
         ceiling = beta if in_full or not principal else scores.just_above(alpha)
-        score = _score_move(work, ply, first + place, end, depth, alpha, ceiling, principal and in_full)
+        score = _score_move(
+            work, ply, first + place, end, depth, alpha, ceiling, principal and in_full
+        )
         if principal and not in_full and above(score, alpha) and above(beta, score):
             in_full = True
             continue

@@ -37,6 +37,7 @@ _GROWTH = 4
 def program_for(game: type[Game]) -> Program:
     traits = {
         "has_priorities": defines(game, "move_priority"),
+        "has_candidates": defines(game, "candidate_moves"),
         "has_bounds": defines(game, "value_bounds"),
         "may_cycle": not defines(game, "max_plies_left"),
     }
@@ -82,7 +83,9 @@ class Portfolio:
         answer = self._deepening.answer or self._first_guess
         lower, move = self._solver.best
         # A proved win beats any guess, and so does a proved draw when nothing better is left.
-        if (lower[0] > 0 and lower > answer.score) or (lower[0] == 0 and self._solver.upper[0] <= 0):
+        if (lower[0] > 0 and lower > answer.score) or (
+            lower[0] == 0 and self._solver.upper[0] <= 0
+        ):
             return Answer(lower, (move,), answer.depth)
         return answer
 
@@ -139,7 +142,9 @@ class Portfolio:
             self._obstacle = obstacle
 
 
-def _extremes(state: Game, utilities: tuple[float, float], *, all_moves: bool) -> tuple[float, float]:
+def _extremes(
+    state: Game, utilities: tuple[float, float], *, all_moves: bool
+) -> tuple[float, float]:
     """The least and the most utility that the player to move can get."""
     (least, most), (low, high) = utilities, state.value_bounds()
     if state.turn:

@@ -5,8 +5,8 @@ lower bound, and one below it a true upper bound. There is no depth and no estim
 "a win within 9 plies" limits the depth by itself.
 
 Every cut favours one player, the attacker, who has something to prove. Endless play is a draw and
-so a failure for the attacker, and a repeated position is assumed to be one. The attacker's successes
-never rest on that. Failures that do are stored apart, under a stamp, and if a repeated position
+so a failure for the attacker, and a repeated position is assumed to be one. Successes never rest
+on that. Failures that do are stored apart, under a stamp, and if a repeated position
 turns out a success after all, the stamp changes and they are forgotten.
 """
 
@@ -62,10 +62,11 @@ def _prove_moves(
 ) -> tuple[Score, int]:
     """A bound on the best of some moves, and that move's place. A child shares its move's slot."""
     side = int(work.states[slot].turn)
-    cut = scores.for_child(cut)
-    best, place, end = _make_children(work, slot, ply, first, count, cut, table_move)
+    best, place, end = _make_children(work, slot, ply, first, count, cut)
     if not above(best, cut):
         best, place, end = _look_up_children(work, side, first, end, cut, best)
+    if end > first + 1:
+        ordering.rank(work, slot, ply, first, end, table_move, not work.has_priorities)
     tried = 0
     while first + tried < end and not above(best, cut):
         place = ordering.pick(work, first + tried, end)
@@ -76,45 +77,45 @@ def _prove_moves(
                 continue
             sharing.announce(work, ply + 1, work.hashes[child])
         work.path[ply] = child
-        moves_again = work.states[child].turn == side
         nodes_before = work.nodes
-        score = _prove(work, child, ply + 1, first + count, cut if moves_again else scores.flip(cut))
+        score = _prove(work, child, ply + 1, first + count, _to_child(work, child, side, cut))
         if work.abandoned_ply:
             if work.abandoned_ply <= ply:
                 break
             work.abandoned_ply = 0
             continue
-        best = max(best, score if moves_again else scores.flip(score))
+        best = scores.better(best, _from_child(work, child, side, score))
         if not work.has_priorities and above(best, cut):
             ordering.learn(work, side, ply, first, tried, (work.nodes - nodes_before).bit_length())
         tried += 1
-    return scores.for_parent(best), place if above(best, cut) else table_move
+    return best, place if above(best, cut) else table_move
 
 
 def _make_children(
-    work: Workspace, slot: int, ply: int, first: int, count: int, cut: Score, table_move: int
+    work: Workspace, slot: int, ply: int, first: int, count: int, cut: Score
 ) -> tuple[Score, int, int]:
-    """Play each move, and rank those whose bounds leave the question open.
+    """Play each move, and list in `ranks` those whose bounds leave the question open.
 
-    Returns the best bound among the others, its move's place, and the end of the ranks.
+    Returns the best bound among the others, its move's place, and the end of that list.
     """
-    state = work.states[slot]
-    side = int(state.turn)
+    side = int(work.states[slot].turn)
     best, end = scores.WORST, first
     for place in range(count):
-        work.ply = ply
-        rank = ordering.by_priority(work, state, first, place, table_move)
         child = nodes.make_child(work, slot, first + place, first + place, ply)
-        low, high = _bounds(work, child, side)
-        if above(low, cut):
-            return low, place, first
-        if above(cut, high):
-            best = max(best, high)
+        while True:
+            low, high = _bounds(work, child, side, 1 + work.forced[first + place])
+            is_open = above(cut, low) & above(high, cut)
+            if not (is_open and work.has_candidates):
+                break
+            if not nodes.play_if_forced(work, child, first + place, first + count):
+                break
+        if not is_open:
+            if above(low, cut):
+                return low, place, first
+            best = scores.better(best, high)
             continue
         table.identify(work, first + place)
-        if not work.has_priorities:
-            rank |= ordering.learned(work, side, ply, first + place)
-        work.ranks[end] = rank
+        work.ranks[end] = ordering.unranked(place)
         end += 1
     return best, 0, end
 
@@ -129,10 +130,9 @@ def _look_up_children(
         child = first + ordering.place_of(rank)
         entry, known = table.probe(work, child, table.PROVED)
         if entry:
-            moves_again = work.states[child].turn == side
-            own_cut = cut if moves_again else scores.flip(cut)
+            own_cut = _to_child(work, child, side, cut)
             if table.settles(entry, known, own_cut, own_cut):
-                best = max(best, known if moves_again else scores.flip(known))
+                best = scores.better(best, _from_child(work, child, side, known))
                 if above(best, cut):
                     return best, child - first, first
                 continue
@@ -141,10 +141,20 @@ def _look_up_children(
     return best, 0, still_open
 
 
-def _bounds(work: Workspace, state: Game, side: int) -> tuple[Score, Score]:
-    """The least and the most that a position can score for `side`, without searching it."""
+def _to_child(work: Workspace, child: int, side: int, cut: Score) -> Score:
+    cut = scores.earlier(cut, -1 - work.forced[child])
+    return cut if work.states[child].turn == side else scores.flip(cut)
+
+
+def _from_child(work: Workspace, child: int, side: int, score: Score) -> Score:
+    score = scores.earlier(score, 1 + work.forced[child])
+    return score if work.states[child].turn == side else scores.flip(score)
+
+
+def _bounds(work: Workspace, state: Game, side: int, plies: int) -> tuple[Score, Score]:
+    """The least and the most that `side` gets from a position `plies` away, without a search."""
     if state.is_over():
-        score = nodes.result(work, state, side)
+        score = scores.earlier(nodes.result(work, state, side), plies)
         return score, score
     nodes.mover(work, state)
     least, most = work.least_utility, work.most_utility
@@ -153,17 +163,17 @@ def _bounds(work: Workspace, state: Game, side: int) -> tuple[Score, Score]:
         least, most = max(least, float(low)), min(most, float(high))
     if side:
         least, most = -most, -least
-    return scores.flip(_ceiling(state, 1 - side, -least)), _ceiling(state, side, most)
+    return scores.flip(_ceiling(state, 1 - side, -least, plies)), _ceiling(state, side, most, plies)
 
 
-def _ceiling(state: Game, player: int, utility: float) -> Score:
+def _ceiling(state: Game, player: int, utility: float, plies: int) -> Score:
     """The best score for `player` that has this utility."""
     if utility > 0:
-        return (utility, -float(state.soonest_win(player)))
+        return (utility, -float(plies + state.soonest_win(player)))
     if utility == 0:
         return scores.DRAW
-    plies = state.max_plies_left()
-    return (utility, float(plies) if plies < UNBOUNDED_PLIES else math.inf)
+    left = state.max_plies_left()
+    return (utility, float(plies + left) if left < UNBOUNDED_PLIES else math.inf)
 
 
 def _is_assumed_to_fail(work: Workspace, slot: int, cut: Score) -> bool:

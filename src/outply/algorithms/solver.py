@@ -125,7 +125,7 @@ class Solver:
                     return
                 moves = sorted(state.candidate_moves(), key=state.move_priority, reverse=True)
             seen.add(Game.table_key(state))
-            score = scores.for_child(score if state.turn == side else scores.flip(score))
+            score = scores.earlier(score if state.turn == side else scores.flip(score), -1)
             self._crew.set_root(state, self._state, route)
             move = Solver(self._crew, state, moves, self._utilities, self._max_plies)._reach(score)
 

@@ -12,7 +12,7 @@ _STONES_DRAWN = 40
 
 
 class Nim(Game):
-    """Take the last stone. Position: heap sizes, as 3 4 5. Moves: heap,stones, with heaps from 0."""
+    """Take the last stone. Position: heap sizes, as 3 4 5. Moves: heap,stones, as 0,2."""
 
     player_names = ("Player 1", "Player 2")
 
@@ -61,7 +61,9 @@ class Nim(Game):
             raise PositionError(f"The player after the / is 1 or 2, not {excerpt(player.strip())}.")
         words = re.findall(r"[^\s,\[\]]+", sizes)
         if not 1 <= len(words) <= MAX_HEAPS:
-            raise PositionError(f"Give 1 to {MAX_HEAPS} heap sizes, as in '3 4 5', not {len(words)}.")
+            raise PositionError(
+                f"Give 1 to {MAX_HEAPS} heap sizes, as in '3 4 5', not {len(words)}."
+            )
         for heap, size in enumerate(words):
             if not re.fullmatch(r"[0-9]{1,9}", size) or int(size) > MAX_HEAP_SIZE:
                 raise PositionError(

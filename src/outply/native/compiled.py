@@ -86,7 +86,7 @@ class CompiledBackend:
         self.identity: Hashable = (self.name, self._shared.tobytes(), settings)
 
     def new_record(self, record: type[RecordT]) -> RecordT:
-        return cast(RecordT, native_class(record)())
+        return cast(RecordT, native_class(cast(Hashable, record))())
 
     def new_states(self, count: int) -> States:
         return _StateArray(count, self._layout, self._shared)

@@ -4,7 +4,7 @@ import marshal
 import sys
 import threading
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, cast
 
 from outply import fields
 from outply.game import Game, defines
@@ -81,7 +81,7 @@ class InterpretedBackend:
         return instance
 
     def new_states(self, count: int) -> States:
-        return [None] * count  # type: ignore[return-value]
+        return cast(States, [None] * count)
 
     def new_moves(self, count: int) -> Moves:
         return [None] * count

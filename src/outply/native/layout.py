@@ -48,14 +48,16 @@ def field_shapes(state: Game, survey: Survey) -> dict[str, Shape]:
                 if id(inner) in lists_seen:
                     raise Refusal(
                         f"holds the very same list as {lists_seen[id(inner)]!r} does elsewhere",
-                        "Make each list separately: [[0] * 3 for _ in range(3)], not [[0] * 3] * 3.",
+                        "Make each list apart: [[0] * 3 for _ in range(3)], not [[0] * 3] * 3.",
                     )
                 lists_seen[id(inner)] = name
         except Refusal as refusal:
             defined = survey.where_defined(name)
             where = f", set on line {defined[1]}," if defined else ""
             place = survey.where_used(name) or defined
-            raise Refusal(f"field {name!r}{where} {refusal.reason}", refusal.remedy, place) from None
+            raise Refusal(
+                f"field {name!r}{where} {refusal.reason}", refusal.remedy, place
+            ) from None
     return found
 
 

@@ -43,7 +43,7 @@ def target_machine() -> Any:
 
 
 def resolve(symbols: Iterable[str]) -> list[str]:
-    """Make Numba's C helpers known to the linker if any is needed. Returns what is still unknown."""
+    """Tell the linker of any of Numba's C helpers that are needed. Returns what is unknown."""
     missing = [name for name in symbols if not llvm.address_of_symbol(name)]
     if missing:
         for module, prefix in (("core.runtime._nrt_python", "NRT_"), ("_helperlib", "numba_")):

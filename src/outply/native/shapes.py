@@ -101,8 +101,10 @@ _EMPTY = Shape("int", was_list=False)
 
 
 def _common(one: Shape, other: Shape) -> Shape:
-    if one == _EMPTY or other == _EMPTY or one == other:
-        return other if one == _EMPTY else one
+    if one in (_EMPTY, other):
+        return other
+    if other == _EMPTY:
+        return one
     if one.kind in NUMBER_KINDS and other.kind in NUMBER_KINDS:
         return one.widened(other.kind)
     if one.kind == other.kind == "tuple" and len(one.parts) == len(other.parts):

@@ -108,7 +108,7 @@ class _Analysis:
         self._survey = survey
         self._fixed_lists = fixed_lists
         self._stored: defaultdict[Any, Values] = defaultdict(frozenset)
-        """What is assigned to each attribute, to each field's items and, under None, to any item."""
+        """What is assigned to each attribute, each field's items and, under None, any item."""
         self._returns: dict[Any, Values] = {}
 
     def follow_assignments(self) -> None:
@@ -117,7 +117,8 @@ class _Analysis:
             before, self._returns = self._stored.copy(), {}
             for function in self._survey.functions:
                 is_method = any(
-                    vars(base).get(function.__name__) is function for base in self._survey.game.__mro__
+                    vars(base).get(function.__name__) is function
+                    for base in self._survey.game.__mro__
                 )
                 for code in nested_code(function.__code__):
                     own = is_method and code is function.__code__
@@ -132,7 +133,9 @@ class _Analysis:
             self._returns[key] = self._run(function, code, arguments, depth)
         return self._returns[key]
 
-    def _run(self, function: FunctionType, code: CodeType, given: list[Values], depth: int) -> Values:
+    def _run(
+        self, function: FunctionType, code: CodeType, given: list[Values], depth: int
+    ) -> Values:
         """A variable holds all that is ever assigned to it. Only the stack follows the flow."""
         steps = instructions(code)
         place = {step.offset: index for index, step in enumerate(steps)}
@@ -163,8 +166,12 @@ class _Analysis:
                     if step.opname not in _ALWAYS_JUMPS:
                         _merge(stacks, index + 1, _after_unknown(step, stack, jump=False))
                 else:
-                    by_keyword = any(s.opname == "KW_NAMES" for s in steps[max(index - 3, 0) : index])
-                    after = self._step(step, stack, variables, function, _MAX_CALL_DEPTH if by_keyword else depth)
+                    by_keyword = any(
+                        s.opname == "KW_NAMES" for s in steps[max(index - 3, 0) : index]
+                    )
+                    after = self._step(
+                        step, stack, variables, function, _MAX_CALL_DEPTH if by_keyword else depth
+                    )
                     _merge(stacks, index + 1, after)
         return _capped(returned)
 
@@ -179,7 +186,9 @@ class _Analysis:
         name, argument = step.opname, step.argval
         if name in _NO_EFFECT or name == "EXTENDED_ARG":
             return stack
-        stack = [UNKNOWN] * (4 + (step.arg or 0) * (name in ("CALL", "COPY", "SWAP")) - len(stack)) + stack
+        stack = [UNKNOWN] * (
+            4 + (step.arg or 0) * (name in ("CALL", "COPY", "SWAP")) - len(stack)
+        ) + stack
         height = len(stack) + _effect(step)
         if name in ("LOAD_CONST", "LOAD_SMALL_INT"):
             stack.append(_constant(argument))
@@ -196,7 +205,9 @@ class _Analysis:
                 for known in ([] if self._fixed_lists else self._survey.functions)
                 for other in instructions(known.__code__)
             )
-            stack.append(UNKNOWN if rebindable else _constant(function.__globals__.get(argument, ...)))
+            stack.append(
+                UNKNOWN if rebindable else _constant(function.__globals__.get(argument, ...))
+            )
         elif name in ("LOAD_ATTR", "LOAD_METHOD"):
             stack.append(self._attribute(argument) if stack.pop() == _STATE else UNKNOWN)
         elif name == "STORE_ATTR":
@@ -204,7 +215,9 @@ class _Analysis:
             self._stored[argument] = _capped(self._stored[argument] | value)
         elif name == "STORE_SUBSCR":
             _, owner, value = stack.pop(), stack.pop(), stack.pop()
-            for target in [atom for atom in owner if isinstance(atom, _Items)] + [None] * (owner == UNKNOWN):
+            for target in [atom for atom in owner if isinstance(atom, _Items)] + [None] * (
+                owner == UNKNOWN
+            ):
                 self._stored[target] = _capped(self._stored[target] | value)
         elif name == "BINARY_SUBSCR" or (name == "BINARY_OP" and step.argrepr == "[]"):
             stack.pop()
@@ -236,7 +249,9 @@ class _Analysis:
             return self._field(name, frozenset([0, 1]))
         if name in vars(state):
             value = vars(state)[name]
-            return self._field(name, frozenset([_Items(name)]) if type(value) is list else _constant(value))
+            return self._field(
+                name, frozenset([_Items(name)]) if type(value) is list else _constant(value)
+            )
         value = inspect.getattr_static(type(state), name, ...)
         if isinstance(value, FunctionType):
             return frozenset([_Method(value)])

@@ -70,7 +70,9 @@ class Crew(contextlib.ExitStack):
         """What the first thread's kernel has counted so far."""
         return self._workspaces[0].count
 
-    def set_root(self, state: Game, origin: Game | None = None, route: tuple[Any, ...] = ()) -> None:
+    def set_root(
+        self, state: Game, origin: Game | None = None, route: tuple[Any, ...] = ()
+    ) -> None:
         """Search from `state`, which `route` reaches from the caller's position, `origin`."""
         self._root, self._origin, self._route = state, origin or state, route
         self._loaded: set[int] = set()
@@ -121,7 +123,7 @@ class Crew(contextlib.ExitStack):
             work.slot_count = slots = self._slot_count
             work.states = self._backend.new_states(slots)
             work.moves = self._backend.new_moves(slots)
-            work.ranks, work.hashes = new_words(slots), new_words(slots)
+            work.ranks, work.hashes, work.forced = (new_words(slots) for _ in range(3))
             self._loaded.discard(work.thread)
         if work.thread not in self._loaded:
             work.states[0] = self._root
@@ -145,11 +147,10 @@ class Crew(contextlib.ExitStack):
 
     def _recover(self, work: Workspace, error: BaseException | None, max_plies: int) -> None:
         """Give a kernel what it lacked, or raise."""
-        moves = [*self._route, *(work.moves[work.path[ply]] for ply in range(work.ply))]
         if error is not None and not isinstance(error, Halt):
-            raise faults.raised(error, self._origin, moves)
+            raise faults.raised(error, self._origin, self._moves_to_fault(work))
         if work.status == workspace.RUNNING:
-            faults.replay(self._origin, moves, self._program.methods)
+            faults.replay(self._origin, self._moves_to_fault(work), self._program.methods)
             assert isinstance(self._backend, CompiledBackend)
             raise self._backend.divergence()
         if work.status == workspace.NEEDS_SLOTS:
@@ -161,14 +162,19 @@ class Crew(contextlib.ExitStack):
         elif work.status == workspace.NEEDS_WIDER_SCORES and self._memory is not None:
             self._memory.widen_scores()
         else:
-            raise faults.breach(work.status, self._origin, moves)
+            raise faults.breach(work.status, self._origin, self._moves_to_fault(work))
+
+    def _moves_to_fault(self, work: Workspace) -> list[Any]:
+        slots = [work.path[ply] for ply in range(work.ply)]
+        steps = [(work.moves[slot], work.forced[slot]) for slot in slots]
+        return [*self._route, *faults.with_forced_moves(self._root, steps)]
 
     def _add_slots(self, move_count: int) -> None:
         name = type(self._root).__name__
         if move_count > MAX_MOVES:
             raise faults.too_many_moves(self._root)
         key_bytes = 8 * self._memory.keys.size if self._memory else 0
-        slot_bytes = (self._backend.slot_bytes + key_bytes + 16) * len(self._workspaces)
+        slot_bytes = (self._backend.slot_bytes + key_bytes + 24) * len(self._workspaces)
         most = _MAX_SLOT_BYTES // slot_bytes
         if self._slot_count >= most:
             raise TooDeep(

@@ -95,6 +95,19 @@ def contradiction(state: Game) -> RulesError:
     )
 
 
+def with_forced_moves(root: Game, steps: Sequence[tuple[Any, int]]) -> list[Any]:
+    """A line in full, from its chosen moves and the number of forced moves after each."""
+    if not any(forced for _, forced in steps):
+        return [move for move, _ in steps]
+    state, moves = root.copy(), []
+    with contextlib.suppress(Exception):  # The last move may be the one that raises.
+        for move, forced in steps:
+            for count in range(forced + 1):
+                moves.append(next(iter(state.candidate_moves())) if count else move)
+                state.play(moves[-1])
+    return moves
+
+
 def replay(root: Game, moves: Sequence[Any], methods: Sequence[str]) -> None:
     """Compiled rules raised on this line. Play it in Python, and raise what they raise there."""
     state = root.copy()

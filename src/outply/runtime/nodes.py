@@ -11,6 +11,8 @@ from outply.runtime.workspace import Workspace, halt
 STACK_BYTES = 48 << 20
 """How much of its thread's stack a kernel may use."""
 _HUGE_ESTIMATE = 1e308
+_MOST_FORCED = 16
+"""Forced moves can go round in a circle, which only a node notices."""
 
 
 def begin(work: Workspace) -> None:
@@ -28,11 +30,24 @@ def make_child(work: Workspace, parent: int, move: int, slot: int, ply: int) -> 
         halt(work, workspace.INTERRUPTED)
     work.nodes += 1
     work.path[ply] = move
+    work.forced[move] = 0
     work.ply = ply + 1
     chosen = work.moves[move]
     child = primitives.copy_state(work.states, parent, slot)
     child.play(chosen)
     return child
+
+
+def play_if_forced(work: Workspace, state: Game, slot: int, free: int) -> bool:
+    """If the child just made has a single candidate move, play that too."""
+    if work.forced[slot] == _MOST_FORCED or work.nodes >= work.node_limit:
+        return False
+    if primitives.list_candidates(state, work.moves, free, free + 1) != 1:
+        return False
+    work.nodes += 1
+    work.forced[slot] += 1
+    state.play(work.moves[free])
+    return True
 
 
 def list_moves(work: Workspace, state: Game, ply: int, first: int, every: bool) -> int:
@@ -46,7 +61,7 @@ def list_moves(work: Workspace, state: Game, ply: int, first: int, every: bool) 
         count = primitives.list_candidates(state, work.moves, first, work.slot_count)
     if count == 0:
         halt(work, workspace.NO_MOVES)
-    if first + count > work.slot_count or count > workspace.MAX_MOVES:
+    if first + count >= work.slot_count or count > workspace.MAX_MOVES:
         work.count = count
         halt(work, workspace.NEEDS_SLOTS)
     return count

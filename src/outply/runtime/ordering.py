@@ -5,7 +5,6 @@ A move's rank is one word, so that choosing a move is finding a maximum:
     not deferred | table move | priority | learned | its place among the moves, reversed
 """
 
-from outply.game import Game
 from outply.native import primitives
 from outply.runtime.workspace import MAX_DEPTH, MAX_MOVES, Workspace
 
@@ -23,18 +22,29 @@ _LOOKAHEAD = 256
 """The best move is sought among this many, so that a very wide node takes linear time."""
 
 
-def by_priority(work: Workspace, state: Game, first: int, place: int, table_move: int) -> int:
-    """The rank of the move in slot `first + place`, before anything is learned."""
-    rank = _NOT_DEFERRED | (MAX_MOVES - 1 - place) | (_TABLE_MOVE if place == table_move else 0)
-    if work.has_priorities:
-        priority = int(state.move_priority(work.moves[first + place]))
-        priority = max(-_MAX_PRIORITY, min(priority, _MAX_PRIORITY))
-        rank |= (priority + _MAX_PRIORITY) << _PRIORITY_AT
-    return rank
+def unranked(place: int) -> int:
+    """How `ranks` lists the move at this place among a position's moves."""
+    return _NOT_DEFERRED | (MAX_MOVES - 1 - place)
 
 
-def learned(work: Workspace, side: int, ply: int, move: int) -> int:
-    """What earlier cuts add to the rank of the move in slot `move`."""
+def rank(
+    work: Workspace, slot: int, ply: int, first: int, end: int, table_move: int, learns: bool
+) -> None:
+    """Rank the moves listed in `ranks[first:end]`, which belong to the state in `slot`."""
+    state = work.states[slot]
+    work.ply = ply
+    for index in range(first, end):
+        place = place_of(work.ranks[index])
+        merit = _TABLE_MOVE if place == table_move else 0
+        if work.has_priorities:
+            priority = int(state.move_priority(work.moves[first + place]))
+            merit |= max(0, min(priority + _MAX_PRIORITY, 2 * _MAX_PRIORITY)) << _PRIORITY_AT
+        if learns:
+            merit |= _learned(work, int(state.turn), ply, first + place)
+        work.ranks[index] |= merit
+
+
+def _learned(work: Workspace, side: int, ply: int, move: int) -> int:
     code = primitives.move_hash(work.moves[move])
     merit = work.history[_history_index(side, code)] + _MAX_HISTORY
     if ply <= MAX_DEPTH:
@@ -64,22 +74,22 @@ def pick(work: Workspace, index: int, end: int) -> int:
     """Bring the best of `ranks[index:end]` to `index`. Returns that move's place."""
     best = work.ranks[index]
     for other in range(index + 1, min(end, index + _LOOKAHEAD)):
-        rank = work.ranks[other]
-        work.ranks[other] = min(rank, best)
-        best = max(rank, best)
+        rival = work.ranks[other]
+        work.ranks[other] = min(rival, best)
+        best = max(rival, best)
     work.ranks[index] = best
     return place_of(best)
 
 
 def defer(work: Workspace, index: int) -> bool:
     """Send a picked move to the back, unless it has been there already."""
-    rank = work.ranks[index]
-    work.ranks[index] = rank & ~_NOT_DEFERRED
-    return rank & _NOT_DEFERRED != 0
+    is_first_time = work.ranks[index] & _NOT_DEFERRED != 0
+    work.ranks[index] &= ~_NOT_DEFERRED
+    return is_first_time
 
 
-def place_of(rank: int) -> int:
-    return MAX_MOVES - 1 - (rank & (MAX_MOVES - 1))
+def place_of(ranked: int) -> int:
+    return MAX_MOVES - 1 - (ranked & (MAX_MOVES - 1))
 
 
 def _history_index(side: int, code: int) -> int:

@@ -27,20 +27,16 @@ def flip(score: Score) -> Score:
     return (-score[0], -score[1])
 
 
-def for_parent(score: Score) -> Score:
-    """The same outcome, seen from one ply earlier."""
-    return (score[0], score[1] - _sign(score[0]))
+def better(one: Score, other: Score) -> Score:
+    return other if above(other, one) else one
 
 
-def for_child(score: Score) -> Score:
-    """The same outcome, seen from one ply later."""
-    return (score[0], score[1] + _sign(score[0]))
+def earlier(score: Score, plies: int) -> Score:
+    """The same outcome, seen from some plies earlier."""
+    step = -float(plies) if score[0] > 0 else float(plies) if score[0] < 0 else 0.0
+    return (score[0], score[1] + step)
 
 
 def just_above(score: Score) -> Score:
     """The top of a window too narrow to be worth searching."""
     return (score[0], score[1] + abs(score[1]) * 1e-15 + 1e-300)
-
-
-def _sign(number: float) -> float:
-    return float((number > 0) - (number < 0))

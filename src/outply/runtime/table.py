@@ -71,10 +71,7 @@ def probe(work: Workspace, slot: int, kind: int) -> tuple[int, Score]:
 
 def store(work: Workspace, slot: int, kind: int, facts: int, score: Score) -> None:
     """Write an entry. `facts` is a bound, with any of GUESSED and what `details` gives."""
-    if work.wide_scores:
-        payload = work.stamp
-    else:
-        payload = _narrow(score)
+    payload = work.stamp if work.wide_scores else _narrow(score)
     if payload < 0 or (kind == ASSUMED and not work.wide_scores):
         halt(work, workspace.NEEDS_WIDER_SCORES)
     tag = _tag(work, slot, kind)

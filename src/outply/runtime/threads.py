@@ -11,7 +11,8 @@ from outply.runtime.budget import Budget
 
 T = TypeVar("T")
 
-PROGRESS_SECONDS = 0.1
+POLL_SECONDS = 0.02
+_REPORT_SECONDS = 0.1
 _STACK_BYTES = 128 << 20
 _GRACE_SECONDS = 0.1
 _lock = threading.Lock()
@@ -47,23 +48,25 @@ class Task(Generic[T]):
         return self._value
 
 
-def supervise(function: Callable[[], T], budget: Budget, report: Callable[[], None]) -> T:
-    """Call `function`, stop it at the deadline, and call `report` now and then meanwhile."""
-    task = Task(function)
+def supervise(task: Task[T], budget: Budget, report: Callable[[], None]) -> bool:
+    """Stop a task at the deadline, and call `report` now and then until it ends.
+
+    Returns False if it had to be left running, as when the rules loop for ever.
+    """
+    next_report = time.perf_counter() + _REPORT_SECONDS
     try:
-        while True:
-            left = budget.deadline - time.perf_counter()
-            if left <= 0:
-                budget.stop()
-            if task.done.wait(PROGRESS_SECONDS if left <= 0 else min(left, PROGRESS_SECONDS)):
-                break
-            if left > 1.5 * PROGRESS_SECONDS:  # A slow report must not make the timer late.
+        while not budget.stopped and (now := time.perf_counter()) < budget.deadline:
+            if task.done.wait(min(budget.deadline - now, POLL_SECONDS)):
+                return True
+            # A slow report must not make the timer late.
+            if next_report <= now < budget.deadline - _REPORT_SECONDS:
+                next_report = now + _REPORT_SECONDS
                 report()
-    except BaseException:
-        budget.stop()
-        task.done.wait(_GRACE_SECONDS)  # Rules that loop for ever never come back.
-        raise
-    return task.result()
+    finally:
+        if not task.done.is_set():
+            budget.stop()
+            task.done.wait(_GRACE_SECONDS)
+    return task.done.is_set()
 
 
 @contextlib.contextmanager

@@ -24,6 +24,7 @@ NO_MOVES, BAD_TURN, BAD_UTILITY, BAD_ESTIMATE = 6, 7, 8, 9
 
 class Workspace:
     has_priorities: Trait
+    has_candidates: Trait
     has_bounds: Trait
     may_cycle: Trait
 
@@ -62,6 +63,8 @@ class Workspace:
     ranks: Words
     keys: Words
     hashes: Words
+    forced: Words
+    """How many forced moves were played after the move in each slot."""
     path: Words
     """The slot of the move made at each ply."""
     ply: int

@@ -18,12 +18,12 @@ class Rules(Game):
     runtime_checks = False
 
     # Final fields are compiled in as constants.
-    width: Final[int]  # type: ignore[misc]
-    height: Final[int]  # type: ignore[misc]
-    stride: Final[int]  # type: ignore[misc]
-    bottom: Final[int]  # type: ignore[misc]
-    board: Final[int]  # type: ignore[misc]
-    odd_rows: Final[int]  # type: ignore[misc]
+    width: Final[int]
+    height: Final[int]
+    stride: Final[int]
+    bottom: Final[int]
+    board: Final[int]
+    top_rows: Final[int]
     """The top row, and every second row below it."""
 
     def __init__(self, width: int = 7, height: int = 6) -> None:
@@ -32,15 +32,15 @@ class Rules(Game):
                 raise OptionError(f"{name} must be a whole number above 0, not {size!r}.")
         if width * (height + 1) > 64:
             raise OptionError(
-                f"A board {width} wide and {height} high needs {width * (height + 1)} bits, one for "
-                "each cell and one more for each column, and the limit is 64. 8x7 and 9x6 fit."
+                f"A board {width} wide and {height} high needs {width * (height + 1)} bits: one "
+                "for each cell, and one more for each column. The limit is 64: 8x7 and 9x6 fit."
             )
         self.width = width
         self.height = height
         self.stride = height + 1
         self.bottom = sum(1 << (column * self.stride) for column in range(width))
         self.board = self.bottom * ((1 << height) - 1)
-        self.odd_rows = self.bottom * sum(1 << row for row in range(height - 1, -1, -2))
+        self.top_rows = self.bottom * sum(1 << row for row in range(height - 1, -1, -2))
         self.clear()
 
     def clear(self) -> None:
@@ -79,10 +79,13 @@ class Rules(Game):
         return (self.taken + self.bottom) & self.board
 
     def landing(self, column: int) -> int:
-        return self.playable() & (((1 << self.height) - 1) << ((column - 1) * self.stride))
+        return self.playable() & self.column_cells(column)
+
+    def column_cells(self, column: int) -> int:
+        return ((1 << self.height) - 1) << (column - 1) * self.stride
 
     def column_of(self, cell: int) -> int:
-        return ((cell - 1) & self.bottom).bit_count() + (cell & self.bottom != 0)
+        return ((cell | cell - 1) & self.bottom).bit_count()
 
     def second_players(self) -> int:
         return self.mine if self.turn else self.mine ^ self.taken
@@ -91,7 +94,12 @@ class Rules(Game):
         """The cells, empty or not, that make four in a row with three of these stones."""
         upright = stones << 1 & stones << 2 & stones << 3
         across = _completions_along(stones, self.stride)
-        return upright | across | _completions_along(stones, self.stride - 1) | _completions_along(stones, self.stride + 1)
+        return (
+            upright
+            | across
+            | _completions_along(stones, self.stride - 1)
+            | _completions_along(stones, self.stride + 1)
+        )
 
 
 def _completions_along(stones: int, step: int) -> int:

@@ -4,32 +4,70 @@ from collections.abc import Iterator
 
 from outply.games.connect4.rules import Rules
 
+# What a move is worth for ordering. Fitted to make the solver's trees small.
+_THREAT, _TIMELY_THREAT, _FORCING_THREAT, _THREAT_NEXT_IN_COLUMN = 83, 9, 55, 35
+_OWN_ROW, _WASTES_THREAT = 8, -115
+_OFF_CENTRE, _OFF_MIDDLE, _HIGHER = -10, -4, 8
+
 
 class Strategy(Rules):
+    def evaluate(self) -> int:
+        """Threats, above all on rows that will fall to their owner, and central stones."""
+        theirs = self.mine ^ self.taken
+        mine = self._prospects(self.mine, self.my_wins & ~(self.their_wins << 1), self.turn)
+        lead = mine - self._prospects(theirs, self.their_wins & ~(self.my_wins << 1), 1 - self.turn)
+        return -lead if self.turn else lead
+
+    def _prospects(self, stones: int, threats: int, player: int) -> int:
+        worth = 6 * threats.bit_count() + 10 * (threats & self._rows_of(player)).bit_count()
+        for margin in range(1, (self.width + 1) // 2):
+            inner = (1 << (self.width - 2 * margin) * self.stride) - 1
+            worth += (stones >> margin * self.stride & inner).bit_count()
+        return worth
+
     def table_key(self) -> int:
         """One number for a position and its mirror image."""
         return min(self.taken + self.second_players(), self.mirrored_key)
 
-    def safe_cells(self) -> int:
-        """The moves that do not let the opponent win at once."""
-        cells = self.playable()
-        forced = cells & self.their_wins
-        cells = forced if forced else cells
-        return 0 if forced & (forced - 1) else cells & ~(self.their_wins >> 1)
-
     def candidate_moves(self) -> Iterator[int]:
+        """A win if there is one, or else the moves that do not lose at once."""
         playable = self.playable()
-        wins, safe = playable & self.my_wins, self.safe_cells()
+        wins, safe = playable & self.my_wins, self._safe_cells()
         cells = wins & -wins if wins else safe if safe else playable & -playable
         while cells:
             yield self.column_of(cells & -cells)
             cells &= cells - 1
 
+    def _safe_cells(self) -> int:
+        cells = self.playable()
+        forced = cells & self.their_wins
+        cells = forced if forced else cells
+        return 0 if forced & (forced - 1) else cells & ~(self.their_wins >> 1)
+
     def move_priority(self, move: int) -> int:
         cell = self.landing(move)
-        wins = self.completions(self.mine | cell) & (self.board ^ (self.taken | cell))
-        useful = wins & ~(self.their_wins << 1)
-        return 64 * useful.bit_count() - abs(2 * move - self.width - 1)
+        taken = self.taken | cell
+        wins = self.completions(self.mine | cell) & (self.board ^ taken)
+        threats = wins & ~(self.their_wins << 1)  # One just above theirs comes too late.
+        playable = (taken + self.bottom) & self.board
+        own_rows = self._rows_of(self.turn)
+        row = ((cell >> (move - 1) * self.stride) - 1).bit_count()
+        return (
+            _THREAT * threats.bit_count()
+            + _TIMELY_THREAT * (threats & own_rows).bit_count()
+            + _FORCING_THREAT * (wins & playable).bit_count()
+            + _THREAT_NEXT_IN_COLUMN * (threats & playable << 1).bit_count()
+            + _OWN_ROW * (cell & own_rows != 0)
+            + _WASTES_THREAT * (cell << 1 & self.my_wins != 0)
+            + _OFF_CENTRE * abs(2 * move - self.width - 1)
+            + _OFF_MIDDLE * abs(2 * row - self.height + 1)
+            + _HIGHER * row
+        )
+
+    def _rows_of(self, player: int) -> int:
+        """The rows that fall to a player when the board fills up move for move."""
+        moves_last = player != self.width * self.height % 2
+        return self.top_rows if moves_last else self.board ^ self.top_rows
 
     def max_plies_left(self) -> int:
         return (self.board ^ self.taken).bit_count()
@@ -37,25 +75,37 @@ class Strategy(Rules):
     def soonest_win(self, player: int) -> int:
         if player == self.turn:
             return 1 if self.playable() & self.my_wins else 3
-        return 4 if self.safe_cells() else 2
+        return 4 if self._safe_cells() else 2
 
     def value_bounds(self) -> tuple[int, int]:
-        most = self.most_against_follow_up()
+        is_lost = not (self._safe_cells() | self.playable() & self.my_wins)
+        most = -1 if is_lost else self._most_against_follow_up()
         return (-most, 1) if self.turn else (-1, most)
 
-    def most_against_follow_up(self) -> int:
-        empty = self.board ^ self.taken
-        if empty.bit_count() & 1:
-            return 1
-        playable = self.playable()
-        theirs = (self.mine ^ self.taken) | (empty & self.odd_rows & ~playable)
-        blocks = self.their_wins & self.odd_rows & ~playable
-        reachable = self.board & ((blocks | (self.bottom << self.height)) - self.bottom) & ~blocks
-        if self.has_line(self.mine | (empty & ~theirs & reachable)):
-            return 1
-        return -1 if self.has_line(theirs) else 0
+    def _most_against_follow_up(self) -> int:
+        """The mover's best result if the opponent answers every move on top of it (after Allis).
 
-    def has_line(self, stones: int) -> bool:
+        Pair off each column's empty cells from the top. The follower gets the upper cell of every
+        pair. A lowest cell left over pairs with another column's, so the mover may get any of them.
+        With an odd number of empty cells one column must pair the other way, and that works only
+        where it leads up to a cell that wins for the follower.
+        """
+        empty, playable = self.board ^ self.taken, self.playable()
+        claimed = self.top_rows
+        if empty.bit_count() & 1:
+            threats = self.their_wins & ~claimed & ~playable
+            if not threats:
+                return 1
+            claimed ^= self.column_cells(self.column_of(threats & -threats))
+        claimed &= empty & ~playable
+        # Nothing above a claimed cell that wins is ever played.
+        ends = self.their_wins & claimed
+        reachable = (ends | self.bottom << self.height) - self.bottom
+        if self._has_line(self.mine | empty & ~claimed & reachable):
+            return 1
+        return -1 if self._has_line(self.mine ^ self.taken | claimed) else 0
+
+    def _has_line(self, stones: int) -> bool:
         lines = 0
         for step in (1, self.stride - 1, self.stride, self.stride + 1):
             pairs = stones & stones >> step

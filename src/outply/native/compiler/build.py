@@ -60,6 +60,8 @@ class Build:
     traps: list[tuple[str, str, Place]] = field(default_factory=list)
     place: Place = ("", 0)
     """The line of the rules that is being lowered."""
+    statements: int = 0
+    """A running count of what has been lowered, to tell how large each function is."""
     state_type: Any = None
 
     @property

@@ -1,6 +1,5 @@
 """Turns the globals and class constants that rules mention into things that compile."""
 
-import builtins
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -18,10 +17,7 @@ from outply.native.refusal import NUMBERS_ONLY, Refusal
 from outply.native.shapes import Shape
 from outply.native.survey import is_foreign, unwrap
 
-_LEFT_TO_NUMBA = tuple(
-    getattr(builtins, name)
-    for name in "abs bool divmod enumerate float int iter len next range round slice zip".split()
-)
+_LEFT_TO_NUMBA = (abs, bool, divmod, enumerate, float, int, len, range, round, slice, zip)
 
 
 @dataclass(eq=False)
@@ -68,7 +64,9 @@ def constant(name: str, value: Any) -> Constant:
 
     def emit(context: Any, builder: Any) -> Any:
         if shape.kind in shapes.NUMBER_KINDS:
-            return context.get_constant(typ, value.item() if isinstance(value, np.generic) else value)
+            return context.get_constant(
+                typ, value.item() if isinstance(value, np.generic) else value
+            )
         address = memory.constant_words(builder, words)
         if is_array:
             return memory.make_array(context, builder, address, typ, shape)

@@ -83,3 +83,17 @@ class Writer:
     def return_none(self) -> None:
         value = self.assign(ir.Expr.cast(self.constant(None), self.location))
         self.body.append(ir.Return(value, self.location))
+
+
+def split_at_yields(
+    blocks: dict[int, Any], labels: Iterator[int]
+) -> Iterator[tuple[Writer, Any, int]]:
+    """End a block at each yield. Gives a writer to finish it, the item, and the rest's label."""
+    for block in list(blocks.values()):
+        for statement in reversed(list(block.find_insts(ir.Assign))):
+            if isinstance(statement.value, ir.Yield):
+                item, statement.value = statement.value.value, ir.Const(None, statement.loc)
+                site, label = block.body.index(statement), next(labels)
+                rest = blocks[label] = ir.Block(block.scope, statement.loc)
+                block.body, rest.body = block.body[:site], block.body[site:]
+                yield Writer(block.body, block.scope, statement.loc), item, label

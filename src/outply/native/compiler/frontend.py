@@ -94,8 +94,8 @@ def _rewrite_attributes(function_ir: Any) -> None:
         earlier, block.body = block.body, []
         for statement in earlier:
             writer = Writer(block.body, block.scope, statement.loc)
-            call = statement.value if isinstance(statement, ir.Assign) else None
-            method = is_expression(call, "call") and editing.definition(function_ir, call.func)
+            call: Any = statement.value if isinstance(statement, ir.Assign) else None
+            method: Any = is_expression(call, "call") and editing.definition(function_ir, call.func)
             if isinstance(statement, ir.SetAttr):
                 writer.call(records.Assignment(statement.attr), statement.target, statement.value)
             elif is_expression(method, "getattr") and method.attr in intrinsics.INT_METHODS:

@@ -5,6 +5,7 @@ and nothing is allocated.
 """
 
 import inspect
+import itertools
 import operator
 import types
 from collections.abc import Callable
@@ -44,7 +45,9 @@ def _inline_one(function_ir: Any, read: Callable[[Any], Any]) -> bool:
             if not editing.is_expression(call, "call"):
                 continue
             for argument in (*call.args, *dict(call.kws).values()):
-                if editing.is_expression(editing.definition(function_ir, argument), "make_function"):
+                if editing.is_expression(
+                    editing.definition(function_ir, argument), "make_function"
+                ):
                     raise _refuse("it passes a function as an argument", "Write a loop.", call)
             maker = editing.definition(function_ir, call.func)
             if editing.is_expression(maker, "make_function"):
@@ -85,7 +88,7 @@ def _inline(caller: Any, block: Any, statement: Any, code: Any, read: Callable[[
                 end.jump(after_label)
     else:
         block.body.remove(statement)
-        _fuse(caller, statement.target, consumer, blocks, start, after, after_label)
+        _fuse(caller, statement.target, consumer, blocks, start, after_label)
     start.jump(min(blocks))
     caller.blocks.update({**blocks, after_label: after})
 
@@ -94,7 +97,9 @@ def _adopt(caller: Any, scope: Any, callee: Any, arguments: list[Any]) -> dict[i
     """The callee's blocks, with labels and variables of the caller's."""
     blocks = ir_utils.add_offset_to_labels(callee.blocks, max(caller.blocks) + 1)
     names = {variable.name for line in editing.statements(callee) for variable in line.list_vars()}
-    ir_utils.replace_vars(blocks, {name: editing.new_variable(scope, caller.loc) for name in sorted(names)})
+    ir_utils.replace_vars(
+        blocks, {name: editing.new_variable(scope, caller.loc) for name in sorted(names)}
+    )
     outer = caller.func_id.func
     for block in blocks.values():
         block.scope = scope
@@ -140,7 +145,6 @@ def _fuse(
     consumer: Any,
     blocks: dict[int, Any],
     start: Writer,
-    after: Any,
     after_label: int,
 ) -> None:
     """Replace each yield with one step of the consumer."""
@@ -156,36 +160,26 @@ def _fuse(
         start.assign(ir.Expr.build_list([], start.location), generator)
     if function in (any, all, sum, next):
         consumer.value = result
-    spare_label = after_label + 1
-    for block in list(blocks.values()):
+    for block in blocks.values():
         if isinstance(block.terminator, ir.Return):
             block.body.pop()
             end = Writer(block.body, start.scope, start.location)
             if function is next and extra is None:
                 block.body.append(ir.StaticRaise(StopIteration, None, start.location))
-            else:
-                if function is next:
-                    end.assign(extra, result)
-                end.jump(after_label)
-        for statement in reversed(list(block.find_insts(ir.Assign))):
-            if not isinstance(statement.value, ir.Yield):
                 continue
-            item, statement.value = statement.value.value, ir.Const(None, statement.loc)
-            site = block.body.index(statement)
-            rest = blocks[spare_label] = ir.Block(start.scope, statement.loc)
-            block.body, rest.body = block.body[:site], block.body[site:]
-            step = Writer(block.body, start.scope, statement.loc)
-            if function in (any, all):
-                step.call(bool, item, target=result)
-                targets = (after_label, spare_label)[:: 1 if function is any else -1]
-                block.body.append(ir.Branch(result, *targets, statement.loc))
-            elif function is next:
-                step.assign(item, result)
-                step.jump(after_label)
-            else:
-                if function is sum:
-                    step.assign(ir.Expr.binop(operator.add, result, item, statement.loc), result)
-                else:
-                    step.call_method(generator, "append", item)
-                step.jump(spare_label)
-            spare_label += 1
+            if function is next:
+                end.assign(extra, result)
+            end.jump(after_label)
+    for step, item, rest in editing.split_at_yields(blocks, itertools.count(after_label + 1)):
+        if function in (any, all):
+            step.call(bool, item, target=result)
+            targets = (after_label, rest) if function is any else (rest, after_label)
+            step.body.append(ir.Branch(result, *targets, step.location))
+            continue
+        if function is next:
+            step.assign(item, result)
+        elif function is sum:
+            step.assign(ir.Expr.binop(operator.add, result, item, step.location), result)
+        else:
+            step.call_method(generator, "append", item)
+        step.jump(after_label if function is next else rest)

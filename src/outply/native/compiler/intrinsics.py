@@ -57,7 +57,7 @@ def _copy_state(context: Any, builder: Any, states: Any, source: Any, target: An
     source, target = (
         memory.offset(builder, states, builder.mul(slot, word(size))) for slot in (source, target)
     )
-    memory.copy_words(builder, target, source, size)
+    memory.copy_state(builder, target, source, size)
     return target
 
 

@@ -9,22 +9,20 @@ from numba.core.registry import cpu_target
 from outply.native import machine
 from outply.native.refusal import Refusal
 
-_INLINING_THRESHOLD = 1000
-
 
 class Library:
     """Stands in for Numba's code library, which would optimise and emit each function apart."""
 
     def __init__(self) -> None:
         self.codegen = cpu_target.target_context.codegen()
-        self._modules: list[str] = [f"@{machine.TRAP_SYMBOL} = global i64 0"]
+        self._modules: list[Any] = [f"@{machine.TRAP_SYMBOL} = global i64 0"]
         self._dependencies: list[Any] = []
 
     def create_ir_module(self, name: str) -> Any:
         return self.codegen._create_empty_module(name)
 
     def add_ir_module(self, module: Any) -> None:
-        self._modules.append(cgutils.normalize_ir_text(str(module)))
+        self._modules.append(module)
 
     def add_linking_library(self, library: Any) -> None:
         if library is not self and library not in self._dependencies:
@@ -34,8 +32,8 @@ class Library:
         """The object code, and the names of the C functions that it calls."""
         target = machine.target_machine()
         module = llvm.parse_assembly(str(self.create_ir_module("game")))
-        for text in self._modules:
-            module.link_in(llvm.parse_assembly(text))
+        for part in self._modules:
+            module.link_in(llvm.parse_assembly(cgutils.normalize_ir_text(str(part))))
         for library in self._dependencies:
             module.link_in(library._get_module_for_linking(), preserve=True)
         for symbol in (*module.functions, *module.global_variables):
@@ -59,7 +57,6 @@ class Library:
 
 def _optimise(module: Any, target: Any) -> None:
     options = llvm.create_pipeline_tuning_options(speed_level=2)
-    options.inlining_threshold = _INLINING_THRESHOLD
     builder = llvm.create_pass_builder(target, options)
     passes = builder.getModulePassManager()
     passes.add_refprune_pass()

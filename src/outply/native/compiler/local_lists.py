@@ -1,5 +1,6 @@
 """Spares the heap the two lists that rules make most: the moves, and literals that never change."""
 
+import itertools
 from typing import Any
 
 from numba.core import analysis, ir
@@ -20,7 +21,7 @@ def _uses(function_ir: Any, creation: Any) -> tuple[set[str], set[str]]:
         names |= grown
     uses = set()
     for statement in editing.statements(function_ir):
-        value = statement.value if isinstance(statement, ir.Assign) else None
+        value: Any = statement.value if isinstance(statement, ir.Assign) else None
         if value is not None and statement.target.name in names:
             if statement is not creation and _copied(statement) not in names:
                 uses.add("shared name")
@@ -28,9 +29,9 @@ def _uses(function_ir: Any, creation: Any) -> tuple[set[str], set[str]]:
             if isinstance(statement, ir.Return):
                 uses.add("return")
             elif is_expression(value, "getattr"):
-                uses.add(value.attr)  # type: ignore[union-attr]
+                uses.add(value.attr)
             elif is_expression(value, "call"):
-                function = editing.global_value(function_ir, value.func)  # type: ignore[union-attr]
+                function = editing.global_value(function_ir, value.func)
                 uses.add("size" if function in (len, bool) else "argument")
             else:
                 uses.add(getattr(value, "op", "other"))
@@ -78,14 +79,16 @@ def into_sink(function_ir: Any) -> Any:
 
 
 def _append_yields(function_ir: Any, sink: Any) -> None:
-    for block in function_ir.blocks.values():
-        earlier, block.body = block.body, []
-        for statement in earlier:
-            if isinstance(statement, ir.Assign) and isinstance(statement.value, ir.Yield):
-                writer = Writer(block.body, block.scope, statement.loc)
-                writer.call_method(sink, "append", statement.value.value)
-                statement.value = ir.Const(None, statement.loc)
-            block.body.append(statement)
+    """Each yield appends its move, and returns if the sink is full."""
+    blocks = function_ir.blocks
+    first = blocks[min(blocks)]
+    full = max(blocks) + 1
+    blocks[full] = ir.Block(first.scope, first.loc)
+    Writer(blocks[full].body, first.scope, first.loc).return_none()
+    labels = itertools.count(full + 1)
+    for step, item, rest in editing.split_at_yields(blocks, labels):
+        has_room = step.call_method(sink, "append", item)
+        step.body.append(ir.Branch(has_room, rest, full, step.location))
 
 
 def _redirect_returns(function_ir: Any, sink: Any) -> None:

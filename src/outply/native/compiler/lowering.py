@@ -32,6 +32,7 @@ class Lowering(lowering.Lower):
         super().__init__(context, active().library, descriptor, function_ir, metadata={})
 
     def lower_inst(self, statement: Any) -> None:
+        active().statements += not isinstance(statement, ir.Del)
         if self._is_rules:
             active().place = place_of(statement.loc)
         try:
@@ -116,7 +117,9 @@ class Lowering(lowering.Lower):
 
     def _operand(self, variable: Any) -> tuple[Any, Any]:
         name = variable.name
-        value = self.context.cast(self.builder, super().loadvar(name), self.typeof(name), types.int64)
+        value = self.context.cast(
+            self.builder, super().loadvar(name), self.typeof(name), types.int64
+        )
         return value, self.builder.load(self._flag(name)) if self._may_overflow(name) else _FALSE
 
     def _trap_overflow(self, overflowed: Any) -> None:
@@ -165,7 +168,9 @@ class Lowering(lowering.Lower):
             overflowed = builder.icmp_signed("<", value, word(0))
         return value, overflowed
 
-    def _ring(self, operation: Any, left: tuple[Any, Any], right: tuple[Any, Any]) -> tuple[Any, Any]:
+    def _ring(
+        self, operation: Any, left: tuple[Any, Any], right: tuple[Any, Any]
+    ) -> tuple[Any, Any]:
         builder = self.builder
         (a, a_flag), (b, b_flag) = left, right
         if operation is operator.lshift:

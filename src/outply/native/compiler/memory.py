@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 
 from outply.native.compiler.build import Revised, active
-from outply.native.compiler.types import NUMBER_TYPES, WORD, WORDS, View, type_of_shape, word
+from outply.native.compiler.types import NUMBER_TYPES, WORD, WORDS, View, tag, type_of_shape, word
 from outply.native.refusal import NUMBERS_ONLY, Refusal
 from outply.native.shapes import NUMBER_KINDS, Shape
 
@@ -19,7 +19,14 @@ def offset(builder: Any, address: Any, words: Any) -> Any:
     return builder.gep(address, [word(words) if isinstance(words, int) else words], inbounds=True)
 
 
-def load(context: Any, builder: Any, address: Any, shape: Shape, origins: frozenset[str]) -> Any:
+def load(
+    context: Any,
+    builder: Any,
+    address: Any,
+    shape: Shape,
+    origins: frozenset[str],
+    region: str | None = None,
+) -> Any:
     if shape.kind == "list":
         view = context.make_helper(builder, View(shape, origins))
         if shape.length is None:
@@ -31,17 +38,24 @@ def load(context: Any, builder: Any, address: Any, shape: Shape, origins: frozen
     if shape.kind == "tuple":
         parts = []
         for part in shape.parts:
-            parts.append(load(context, builder, address, part, origins))
+            parts.append(load(context, builder, address, part, origins, region))
             address = offset(builder, address, part.words)
         return context.make_tuple(builder, type_of_shape(shape, origins), parts)
-    value = builder.load(address)
+    value = tag(builder.load(address), region)
     if shape.kind == "float":
         return builder.bitcast(value, ir.DoubleType())
     return builder.icmp_signed("!=", value, word(0)) if shape.kind == "bool" else value
 
 
 def store(
-    context: Any, builder: Any, address: Any, shape: Shape, value: Any, typ: Any, fields: Any
+    context: Any,
+    builder: Any,
+    address: Any,
+    shape: Shape,
+    value: Any,
+    typ: Any,
+    fields: Any,
+    region: str | None = None,
 ) -> None:
     """Store a number or a tuple. If it is too wide for `fields`, they are widened."""
     if isinstance(typ, types.Optional):
@@ -51,7 +65,7 @@ def store(
             raise _wrong_kind(fields, shape, typ)
         values = cgutils.unpack_tuple(builder, value, len(typ))
         for part, part_value, part_type in zip(shape.parts, values, typ, strict=True):
-            store(context, builder, address, part, part_value, part_type, fields)
+            store(context, builder, address, part, part_value, part_type, fields, region)
             address = offset(builder, address, part.words)
         return
     kinds = {types.Boolean: "bool", types.Integer: "int", types.Float: "float"}
@@ -63,7 +77,7 @@ def store(
         raise Revised
     value = context.cast(builder, value, typ, NUMBER_TYPES[shape.kind])
     widen = builder.zext if shape.kind == "bool" else builder.bitcast
-    builder.store(widen(value, WORD), address)
+    tag(builder.store(widen(value, WORD), address), region)
 
 
 def _wrong_kind(fields: Any, shape: Shape, typ: Any) -> Refusal:
@@ -74,14 +88,14 @@ def _wrong_kind(fields: Any, shape: Shape, typ: Any) -> Refusal:
     )
 
 
-def copy_words(builder: Any, target: Any, source: Any, count: int) -> None:
+def copy_state(builder: Any, target: Any, source: Any, count: int) -> None:
     if count > _COPIED_WORD_BY_WORD:
         cgutils.raw_memcpy(builder, target, source, word(count), 8, align=8)
         return
     # Single words stay in registers, so that the optimiser sees through the copy.
-    values = [builder.load(offset(builder, source, index)) for index in range(count)]
+    values = [tag(builder.load(offset(builder, source, index)), "state") for index in range(count)]
     for index, value in enumerate(values):
-        builder.store(value, offset(builder, target, index))
+        tag(builder.store(value, offset(builder, target, index)), "state")
 
 
 def constant_words(builder: Any, words: list[int]) -> Any:

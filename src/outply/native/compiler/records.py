@@ -89,11 +89,13 @@ class StateType(Pointer):
             address = _address(builder, state, name)
             if is_array:
                 return memory.make_array(context, builder, address, typ, slot.shape)
-            return memory.load(context, builder, address, slot.shape, origins)
+            return memory.load(context, builder, address, slot.shape, origins, "state")
 
         return Computed(typ, load)
 
-    def assign(self, context: Any, builder: Any, state: Any, name: str, value: Any, typ: Any) -> None:
+    def assign(
+        self, context: Any, builder: Any, state: Any, name: str, value: Any, typ: Any
+    ) -> None:
         build = active()
         slot = build.layout.slots.get(name)
         if name in vars(build.state) and slot is None:
@@ -108,7 +110,7 @@ class StateType(Pointer):
         if slot.shape.kind == "list":
             views.replace_list(context, builder, address, slot.shape, frozenset([name]), value, typ)
         else:
-            memory.store(context, builder, address, slot.shape, value, typ, [name])
+            memory.store(context, builder, address, slot.shape, value, typ, [name], "state")
 
 
 def _declare(name: str) -> str:
@@ -119,7 +121,9 @@ def _address(builder: Any, state: Any, name: str) -> Any:
     layout = active().layout
     slot = layout.slots[name]
     if slot.shared:
-        state = builder.inttoptr(builder.load(memory.offset(builder, state, layout.own_words)), WORDS)
+        state = builder.inttoptr(
+            builder.load(memory.offset(builder, state, layout.own_words)), WORDS
+        )
     return memory.offset(builder, state, slot.offset)
 
 
@@ -140,12 +144,12 @@ class MoveArray(Array):
     def read(self, context: Any, builder: Any, start: Any, index: Any) -> Any:
         shape = move_shape()
         address = memory.offset(builder, start, builder.mul(index, word(shape.words)))
-        return memory.load(context, builder, address, shape, frozenset())
+        return memory.load(context, builder, address, shape, frozenset(), "moves")
 
     def write(self, context: Any, builder: Any, start: Any, index: Any, value: Any) -> None:
         shape = move_shape()
         address = memory.offset(builder, start, builder.mul(index, word(shape.words)))
-        memory.store(context, builder, address, shape, value, self.item_type(), ["move"])
+        memory.store(context, builder, address, shape, value, self.item_type(), ["move"], "moves")
 
 
 def move_shape() -> Shape:
@@ -154,7 +158,7 @@ def move_shape() -> Shape:
 
 
 _ARRAY_TYPES = {
-    primitives.Words: WORD_ARRAY,
+    primitives.Words: Array("words", region="words"),
     primitives.KeyCodec: WORD_ARRAY,
     primitives.States: StateArray("states"),
     primitives.Moves: MoveArray("moves"),
@@ -177,7 +181,9 @@ class RecordType(Pointer):
         def load(context: Any, builder: Any, record: Any) -> Any:
             address = memory.offset(builder, record, self._order.index(name))
             if annotation not in _ARRAY_TYPES:
-                return memory.load(context, builder, address, self._shape(name), frozenset())
+                return memory.load(
+                    context, builder, address, self._shape(name), frozenset(), f"record.{name}"
+                )
             array = builder.load(builder.bitcast(address, WORDS.as_pointer()))
             array.set_metadata("invariant.load", builder.module.add_metadata([]))
             return array
@@ -185,9 +191,13 @@ class RecordType(Pointer):
         typ = _ARRAY_TYPES.get(annotation) or type_of_shape(self._shape(name), frozenset())
         return Computed(typ, load)
 
-    def assign(self, context: Any, builder: Any, owner: Any, name: str, value: Any, typ: Any) -> None:
+    def assign(
+        self, context: Any, builder: Any, owner: Any, name: str, value: Any, typ: Any
+    ) -> None:
         address = memory.offset(builder, owner, self._order.index(name))
-        memory.store(context, builder, address, self._shape(name), value, typ, [name])
+        memory.store(
+            context, builder, address, self._shape(name), value, typ, [name], f"record.{name}"
+        )
 
     def _shape(self, name: str) -> Shape:
         return Shape(self._annotations[name].__name__)

@@ -7,7 +7,17 @@ from types import FunctionType
 from typing import Any
 
 from llvmlite import ir
-from numba.core import analysis, callconv, cgutils, errors, funcdesc, imputils, ir_utils, types, typing
+from numba.core import (
+    analysis,
+    callconv,
+    cgutils,
+    errors,
+    funcdesc,
+    imputils,
+    ir_utils,
+    types,
+    typing,
+)
 from numba.core.compiler import StateDict
 from numba.core.postproc import PostProcessor
 from numba.core.registry import cpu_target
@@ -22,6 +32,7 @@ from outply.native.compiler.types import NUMBER_TYPES, WORD, Callee, plain, word
 from outply.native.refusal import NUMBERS_ONLY, Place, Refusal
 
 MAX_RECURSION = 2000
+_INLINED_SIZE = 1000
 _UNSAFE_TYPES = r"\b(uint64|unicode_type|DictType|LiteralList|LiteralStrKey|complex\d+|pyobject)"
 
 
@@ -55,18 +66,24 @@ class Routine(Callee):
     def _fold(self, parameters: Any, arguments: Any, keywords: Any) -> tuple[Any, ...]:
         def default(index: int, parameter: Any, value: Any) -> Any:
             if type(value) not in (int, float, bool, type(None)):
-                raise Untypable(f"{self.name}() has a default that is not a number", place=self.place)
+                raise Untypable(
+                    f"{self.name}() has a default that is not a number", place=self.place
+                )
             return cpu_target.typing_context.resolve_value_type(value)
 
         def starred(*_: Any) -> Any:
             raise Untypable(f"{self.name}() takes *arguments", "Name each one.", self.place)
 
         try:
-            return tuple(typing.fold_arguments(parameters, arguments, keywords, _given, default, starred))
+            return tuple(
+                typing.fold_arguments(parameters, arguments, keywords, _given, default, starred)
+            )
         except (TypeError, errors.TypingError) as error:
             if isinstance(error, Untypable):
                 raise
-            raise Untypable(f"the arguments do not fit {self.name}()", "Correct the call.") from None
+            raise Untypable(
+                f"the arguments do not fit {self.name}()", "Correct the call."
+            ) from None
 
     def specialise(self, arguments: tuple[Any, ...]) -> "Specialisation":
         known = active().specialisations
@@ -91,6 +108,8 @@ class Specialisation:
         self.owner = owner
         self.arguments = arguments
         self.rebinds: set[tuple[str, int]] = set()
+        self.size = 0
+        """Statements, with those of the functions that it calls."""
         self._typed: Any = None
         self._refusal: Refusal | None = None
         self._assumed: Any = None
@@ -167,29 +186,36 @@ class Specialisation:
             state.return_type,
             state.calltypes,
             mangler=context.mangler,
-            inline=self._assumed is None and not self.owner.is_rules,
+            inline=False,
             noalias=False,
             abi_tags=[],
         )
         checked = build.checked and not frontend.is_kernel(self.owner.function)
+        before = build.statements
         with context.push_code_library(build.library):
             lowering = Lowering(context, self._descriptor, state.func_ir, checked=checked)
             try:
                 lowering.lower()
             except Exception as error:
                 raise self._explain(error, lowering.loc) from error
+        self.size, build.statements = build.statements - before, before
+        if self._assumed is None and (self.size <= _INLINED_SIZE or not self.owner.is_rules):
+            lowering.function.attributes.add("alwaysinline")
 
     def _refuse_unsafe_types(self) -> None:
         for block in self._typed.func_ir.blocks.values():
             for statement in block.body:
                 target = getattr(statement, "target", None)
                 typ = self._typed.typemap.get(getattr(target, "name", None))
-                if not isinstance(typ, types.Callable) and (found := re.search(_UNSAFE_TYPES, str(typ))):
+                if not isinstance(typ, types.Callable) and (
+                    found := re.search(_UNSAFE_TYPES, str(typ))
+                ):
                     what = "a list of unlike items" if found[1] == "LiteralList" else found[1]
                     raise Refusal(f"it uses {what}", NUMBERS_ONLY, frontend.place_of(statement.loc))
 
     def call(self, context: Any, builder: Any, values: list[Any]) -> Any:
         self.symbol()
+        active().statements += self.size
         descriptor = self._descriptor
         function = context.declare_function(builder.module, descriptor)
         guarded = self._assumed is not None and self.owner.is_rules

@@ -37,10 +37,10 @@ SINK = _SinkType("moves")
 
 
 class _Append(Callee):
-    """Past the end of the array it only counts, and the kernel then asks for a larger one."""
+    """Returns whether there was room. If not it only counts, and the kernel asks for more."""
 
     def signature(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-        return make_signature(types.none, *arguments)
+        return make_signature(types.boolean, *arguments)
 
     def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
         sink, move = values
@@ -48,12 +48,15 @@ class _Append(Callee):
         shape = move_shape()
         count = builder.load(sink)
         room = builder.load(memory.offset(builder, sink, _ROOM))
-        with builder.if_then(builder.icmp_signed("<", count, room), likely=True):
+        has_room = builder.icmp_signed("<", count, room)
+        with builder.if_then(has_room):
             start = builder.load(_start_of(builder, sink))
             address = memory.offset(builder, start, builder.mul(count, word(shape.words)))
-            memory.store(context, builder, address, shape, move, signature.args[1], ["move"])
+            memory.store(
+                context, builder, address, shape, move, signature.args[1], ["move"], "moves"
+            )
         builder.store(builder.add(count, word(1)), sink)
-        return context.get_dummy_value()
+        return has_room
 
 
 class _Clear(Callee):

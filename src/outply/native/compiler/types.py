@@ -20,6 +20,15 @@ def word(value: int) -> Any:
     return ir.Constant(WORD, value)
 
 
+def tag(access: Any, region: str | None) -> Any:
+    """Tell LLVM that a load or store cannot touch what one tagged with another region does."""
+    if region is not None:
+        module = access.module
+        kind = module.add_metadata([region, module.add_metadata(["outply"]), word(0)])
+        access.set_metadata("tbaa", module.add_metadata([kind, kind, word(0)]))
+    return access
+
+
 def plain(typ: Any) -> Any:
     """A type without Numba's record of constant values, which would multiply specialisations."""
     if isinstance(typ, types.BaseAnonymousTuple):
@@ -115,17 +124,21 @@ class Pointer(Attributed):
 class Array(Pointer):
     """A kernel's array. Its indexes are not checked."""
 
+    def __init__(self, name: str, region: str | None = None) -> None:
+        super().__init__(name)
+        self.region = region
+
     def item_type(self) -> Any:
         return types.int64
 
     def read(self, context: Any, builder: Any, start: Any, index: Any) -> Any:
-        return builder.load(builder.gep(start, [index], inbounds=True))
+        return tag(builder.load(builder.gep(start, [index], inbounds=True)), self.region)
 
     def write(self, context: Any, builder: Any, start: Any, index: Any, value: Any) -> None:
-        builder.store(value, builder.gep(start, [index], inbounds=True))
+        tag(builder.store(value, builder.gep(start, [index], inbounds=True)), self.region)
 
 
-WORD_ARRAY = Array("words")
+WORD_ARRAY = Array("any words")
 
 
 class View(Attributed, types.IterableType):

@@ -66,7 +66,10 @@ def _delegate(operation: Any, function: Any, *patterns: tuple[Any, ...]) -> None
     def typer(*arguments: Any) -> Any:
         if not any(all(map(isinstance, arguments, pattern)) for pattern in patterns):
             return None
-        if any(isinstance(a, View) and not a.shape.was_list for a in arguments) and len(patterns) > 1:
+        if (
+            any(isinstance(a, View) and not a.shape.was_list for a in arguments)
+            and len(patterns) > 1
+        ):
             return None  # A long tuple does not compare or concatenate as a list does.
         return routine(function).signature(arguments, {})
 

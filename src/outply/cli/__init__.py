@@ -1,0 +1,39 @@
+"""The `outply` command: a thin front over the public library."""
+
+import io
+import os
+import sys
+import threading
+import warnings
+from typing import Any
+
+from outply.cli.app import app
+from outply.cli.console import INTERRUPTED, complain
+from outply.errors import OutplyError
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    warnings.showwarning = _show_warning
+    status: Any = 0
+    try:
+        app(prog_name="outply")
+    except SystemExit as leaving:
+        status = leaving.code
+    except OutplyError as error:
+        complain(f"Error: {error}")
+        status = 2
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    if any(thread.name == "outply" for thread in threading.enumerate()):
+        # The compiler or a runaway rule is still at work, and shutting down around it can crash.
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status or 0)
+    sys.exit(status)
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    complain(f"Warning: {message}")

@@ -1,0 +1,237 @@
+"""The commands and their options."""
+
+import contextlib
+import inspect
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import outply
+from outply import games as built_in
+from outply import sources
+from outply.cli import arguments as a
+from outply.cli import batch, playing, searching, wording
+from outply.cli.console import INTERRUPTED, Progress, say, to_json
+from outply.cli.journal import Journal
+from outply.errors import OptionError, OutplyError, RulesError, describe_exception
+from outply.options import DEFAULT_MEMORY_MB
+
+app = typer.Typer(
+    help="Search and solve two-player games whose rules are a plain Python class.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        say(f"outply {outply.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
+
+@contextlib.contextmanager
+def _running(state: outply.Game) -> Iterator[None]:
+    """Drawing a board or naming a move runs the game's code too, and that may raise."""
+    try:
+        yield
+    except (OutplyError, BrokenPipeError):
+        raise
+    except Exception as error:
+        raise RulesError(f"{type(state).__name__} raised {describe_exception(error)}") from error
+
+
+def _searcher(context: typer.Context, *, exact: bool) -> searching.Searcher:
+    names = ("depth", "seconds", "nodes", "threads", "memory_mb", "seed", "algorithm", "interpret")
+    return searching.Searcher({name: context.params[name] for name in names}, exact=exact)  # type: ignore[arg-type]
+
+
+@app.command()
+def games(as_json: a.Json = False) -> None:
+    """List the built-in games."""
+    listed = []
+    for name in built_in.BUILT_IN:
+        game = built_in.game_class(name)
+        accepted = inspect.signature(game.__init__).parameters.values()
+        parameters = {
+            each.name: each.default for each in accepted if each.default is not each.empty
+        }
+        listed.append({"name": name, "description": game.__doc__, "parameters": parameters})
+        if not as_json:
+            say(f"{name:<10} {game.__doc__}")
+            if parameters:
+                say(
+                    " " * 11
+                    + " ".join(
+                        f"--set {key}={to_json(value).replace(' ', '')}"
+                        for key, value in parameters.items()
+                    )
+                )
+    say(to_json({"games": listed}) if as_json else "\nGAME may also be your own file: my_game.py")
+
+
+@app.command()
+def best(
+    context: typer.Context,
+    game: a.GameName,
+    position: a.Position = None,
+    moves: a.Moves = None,
+    parameters: a.Parameters = None,
+    depth: a.Depth = None,
+    seconds: a.Seconds = None,
+    nodes: a.Nodes = None,
+    threads: a.Threads = 1,
+    memory_mb: a.MemoryMb = DEFAULT_MEMORY_MB,
+    seed: a.Seed = None,
+    algorithm: a.Algorithm = "auto",
+    interpret: a.Interpret = False,
+    every_move: a.EveryMove = False,
+    as_json: a.Json = False,
+) -> None:
+    """Find the best move, in one second or another limit."""
+    searcher = _searcher(context, exact=False)
+    state = a.load_state(game, position, moves, parameters)
+    with _running(state):
+        searching.answer(searcher, state, every_move=every_move, as_json=as_json)
+    raise typer.Exit(INTERRUPTED if searcher.interrupted else 0)
+
+
+@app.command()
+def solve(
+    context: typer.Context,
+    game: a.GameName,
+    position: a.Position = None,
+    positions: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Solve each line of a file, or of standard input for -."),
+    ] = None,
+    resume: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="With --positions: keep answers here, and skip those it has."
+        ),
+    ] = None,
+    moves: a.Moves = None,
+    parameters: a.Parameters = None,
+    depth: a.Depth = None,
+    seconds: a.Seconds = None,
+    nodes: a.Nodes = None,
+    threads: a.Threads = 1,
+    memory_mb: a.MemoryMb = DEFAULT_MEMORY_MB,
+    seed: a.Seed = None,
+    algorithm: a.Algorithm = "auto",
+    interpret: a.Interpret = False,
+    every_move: a.EveryMove = False,
+    as_json: a.Json = False,
+) -> None:
+    """Prove the exact value, the best move and the distance to the end."""
+    searcher = _searcher(context, exact=True)
+    if positions is not None and position is not None:
+        raise OptionError("Give --position or --positions, not both.")
+    if positions is None and resume is not None:
+        raise OptionError("--resume goes with --positions.")
+    state = a.load_state(game, position, moves if positions is None else None, parameters)
+    all_read = True
+    with _running(state):
+        if positions is None:
+            searching.answer(searcher, state, every_move=every_move, as_json=as_json)
+        else:
+            job = {
+                "game": type(state).__name__,
+                "source": sources.digest_of(type(state)),
+                "set": sorted(parameters or ()),
+                "moves": moves,
+                "all": every_move,
+            }
+            all_read = batch.solve_all(
+                searcher,
+                positions,
+                lambda text: a.load_state(game, text, moves, parameters),
+                Journal(resume, job) if resume else None,
+                every_move=every_move,
+                as_json=as_json,
+            )
+    raise typer.Exit(INTERRUPTED if searcher.interrupted else 0 if all_read else 2)
+
+
+@app.command()
+def perft(
+    game: a.GameName,
+    plies: Annotated[
+        int | None, typer.Argument(metavar="[DEPTH]", help="The same as --depth.")
+    ] = None,
+    depth: Annotated[int | None, typer.Option(help="The length of the sequences.")] = None,
+    position: a.Position = None,
+    moves: a.Moves = None,
+    parameters: a.Parameters = None,
+    interpret: a.Interpret = False,
+    as_json: a.Json = False,
+) -> None:
+    """Count the move sequences of exactly one length, to test the rules."""
+    length = plies if depth is None else depth
+    if length is None or plies not in (None, length):
+        raise OptionError("Give one depth, as in: outply perft tictactoe --depth 5")
+    state = a.load_state(game, position, moves, parameters)
+    count, complete, started = 0, False, time.perf_counter()
+    with (
+        Progress(f"compiling {type(state).__name__}") as progress,
+        contextlib.suppress(KeyboardInterrupt),
+    ):
+
+        def show(so_far: int) -> None:
+            nonlocal count
+            count, progress.text = so_far, f"{so_far:,} so far"
+
+        outply.perft(state, min(length, 1), interpret=interpret)  # Compiles, off the clock.
+        started = time.perf_counter()
+        count, complete = outply.perft(state, length, interpret=interpret, progress=show), True
+    seconds = time.perf_counter() - started
+    if as_json:
+        say(to_json({"depth": length, "count": count, "complete": complete, "seconds": seconds}))
+    else:
+        say(str(count) if complete else f"Stopped after counting {count}.")
+        say(wording.speed(count, seconds, "sequence"))
+    raise typer.Exit(0 if complete else INTERRUPTED)
+
+
+@app.command()
+def play(
+    context: typer.Context,
+    game: a.GameName,
+    side: Annotated[str, typer.Option(help="first, second, or a player's name.")] = "first",
+    position: a.Position = None,
+    moves: a.Moves = None,
+    parameters: a.Parameters = None,
+    depth: a.Depth = None,
+    seconds: a.Seconds = None,
+    nodes: a.Nodes = None,
+    threads: a.Threads = 1,
+    memory_mb: a.MemoryMb = DEFAULT_MEMORY_MB,
+    seed: a.Seed = None,
+    algorithm: a.Algorithm = "auto",
+    interpret: a.Interpret = False,
+) -> None:
+    """Play against the engine."""
+    searcher = _searcher(context, exact=False)
+    state = a.load_state(game, position, moves, parameters)
+    with _running(state):
+        outply.search(
+            state, nodes=1, interpret=True
+        )  # Refuses an unsuitable game before it is shown.
+        playing.play(searcher, state, playing.side_of(state, side))
+    raise typer.Exit(INTERRUPTED if searcher.interrupted else 0)

@@ -1,0 +1,92 @@
+"""The options that commands share, and the state that they describe."""
+
+import ast
+import contextlib
+import re
+import sys
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import typer
+
+import outply
+from outply.errors import (
+    IllegalMoveError,
+    OptionError,
+    OutplyError,
+    RulesError,
+    describe_exception,
+    excerpt,
+)
+
+GameName = Annotated[
+    str, typer.Argument(metavar="GAME", help="A built-in name, my_game.py or my_game.py:Class.")
+]
+Position = Annotated[str | None, typer.Option(help="Where to start, in the game's notation.")]
+Moves = Annotated[str | None, typer.Option(help="Moves to play first, with spaces between.")]
+Parameters = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="A parameter of the game. May be repeated."),
+]
+Depth = Annotated[int | None, typer.Option(help="Look this many plies ahead at most.")]
+Seconds = Annotated[float | None, typer.Option(help="Stop after this long.")]
+Nodes = Annotated[int | None, typer.Option(help="Stop after this many positions.")]
+Threads = Annotated[int, typer.Option(help="Threads, which share one table.")]
+MemoryMb = Annotated[float, typer.Option(help="The table's budget, in MiB.")]
+Seed = Annotated[int | None, typer.Option(help="Break ties at random, from this seed.")]
+Algorithm = Annotated[str, typer.Option(help="auto or alphabeta.")]
+Interpret = Annotated[bool, typer.Option("--interpret", help="Do not compile the game.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+EveryMove = Annotated[bool, typer.Option("--all", help="Give the value of every move.")]
+
+_WORDS = {"true": True, "false": False, "none": None}
+
+
+def load_state(
+    game: str, position: str | None, moves: str | None, settings: Sequence[str] | None
+) -> outply.Game:
+    parameters = dict(map(_parameter, settings or ()))
+    if "position" in parameters:
+        raise OptionError("Give the position with --position, not with --set.")
+    with contextlib.redirect_stdout(sys.stderr):
+        state = outply.load(game, position, **parameters)
+        # A bracketed move may have spaces inside.
+        for number, text in enumerate(re.findall(r"\([^()]*\)|\S+", moves or ""), 1):
+            try:
+                state = _play_text(state, text.strip(","))
+            except IllegalMoveError as error:
+                raise IllegalMoveError(f"Move {number} of --moves: {error}") from None
+            except OutplyError:
+                raise
+            except Exception as error:
+                raise RulesError(
+                    f"Move {number} of --moves raised {describe_exception(error)}"
+                ) from error
+    return state
+
+
+def _play_text(state: outply.Game, text: str) -> outply.Game:
+    """One move; or several, where names cannot hold a comma and the text has them."""
+    if not text:
+        return state
+    try:
+        return state.after(state.parse_move(text))
+    except IllegalMoveError:
+        names = [] if state.is_over() else [state.move_name(move) for move in state.moves()]
+        if "," not in text or any("," in name for name in names):
+            raise
+    for part in text.split(","):
+        state = _play_text(state, part)
+    return state
+
+
+def _parameter(text: str) -> tuple[str, Any]:
+    name, equals, value = (part.strip() for part in text.partition("="))
+    if not equals or not name.isidentifier():
+        raise OptionError(f"--set takes NAME=VALUE, as in --set width=5, not {excerpt(text)}.")
+    try:
+        literal = ast.literal_eval(value)
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return name, _WORDS.get(value.lower(), value)
+    is_bare_row = isinstance(literal, tuple) and not value.startswith("(")
+    return name, list(literal) if is_bare_row else literal

@@ -1,0 +1,99 @@
+"""`solve --positions`: many positions, one on each line."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from outply import Game
+from outply.cli import searching, wording
+from outply.cli.console import complain, say, to_json
+from outply.cli.journal import Journal
+from outply.errors import IllegalMoveError, OptionError, PositionError
+from outply.sources import decode_text
+
+MAX_FILE_BYTES = 64 << 20
+
+
+def read_positions(source: str) -> Iterator[tuple[int, str]]:
+    """Each line's number and text, without blank lines and `#` comments."""
+    try:
+        if source == "-":
+            data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+        else:
+            with Path(source).expanduser().open("rb") as file:
+                data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise OptionError(f"Cannot read {source}: {error.strerror}.") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise OptionError(
+            f"{_name(source)} is over the limit of {MAX_FILE_BYTES >> 20} MiB. Split it."
+        )
+    # Files joined together keep their byte-order marks, and DOS ended its files with Ctrl-Z.
+    lines = decode_text(data).replace("\ufeff", "").rstrip("\x1a").splitlines()
+    numbered = ((number, line.strip()) for number, line in enumerate(lines, 1))
+    return ((number, text) for number, text in numbered if text and not text.startswith("#"))
+
+
+def _name(source: str) -> str:
+    return "standard input" if source == "-" else source
+
+
+def solve_all(
+    searcher: searching.Searcher,
+    source: str,
+    load: Callable[[str], Game],
+    journal: Journal | None,
+    *,
+    every_move: bool,
+    as_json: bool,
+) -> bool:
+    """Print each answer as it comes. A bad line is reported and skipped; False if there was one."""
+    positions = read_positions(source)
+    all_read, separator = True, ""
+    if as_json:
+        sys.stdout.write('{"results": [')
+    try:
+        for number, text in positions:
+            try:
+                state = load(text)
+            except (PositionError, IllegalMoveError) as error:
+                complain(f"Error: {_name(source)}, line {number}: {error}")
+                all_read, record = False, {"position": text, "error": str(error)}
+            else:
+                record = (journal and journal.get(text)) or _solve(
+                    searcher, state, text, number, every_move
+                )
+                if journal and record["exact"]:
+                    journal.add(record)
+                if not as_json:
+                    say(record["summary"])
+            if as_json:
+                shown = {name: value for name, value in record.items() if name != "summary"}
+                sys.stdout.write(f"{separator}\n{json.dumps(shown)}")
+                separator = ","
+            if searcher.interrupted:
+                break
+    finally:
+        if as_json:
+            say("\n]}")
+    return all_read
+
+
+def _solve(
+    searcher: searching.Searcher, state: Game, text: str, number: int, every_move: bool
+) -> Any:
+    result, each = searching.analyse(searcher, state, every_move, f"line {number}: ")
+    move = f"; best move {state.move_name(result.move)}" if result.line else ""
+    unproved = "" if result.exact else " (not proved)"
+    summary = [
+        f"{text}: {wording.verdict(state, result)}{unproved}{move}",
+        *searching.move_table(state, each),
+    ]
+    record = {
+        "position": text,
+        **searching.as_object(state, result, each),
+        "summary": "\n".join(summary),
+    }
+    return json.loads(to_json(record))

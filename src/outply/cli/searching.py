@@ -1,0 +1,126 @@
+"""`best` and `solve` on one position."""
+
+import dataclasses
+from typing import Any
+
+import outply
+from outply import Game, Result
+from outply.cli import wording
+from outply.cli.console import Progress, on_interrupt, say, to_json
+from outply.engine import DEFAULT_SECONDS
+from outply.options import Options
+
+
+class Searcher:
+    """An engine that shows its progress, and answers at once on Ctrl-C."""
+
+    def __init__(self, options: Options, *, exact: bool) -> None:
+        self.interrupted = False
+        self.exact = exact
+        self._options = options
+        self._engine = outply.Engine(**options)
+
+    def best(self, state: Game, label: str = "") -> Result:
+        with (
+            Progress(f"{label}compiling {type(state).__name__}") as progress,
+            on_interrupt(self._stop),
+        ):
+            return self._run(state, progress, label, {})
+
+    def every_move(self, state: Game, label: str = "") -> list[Result]:
+        """A result for each move, the best first. The moves share the time and the nodes."""
+        moves = list(state.moves())
+        seconds, nodes = self._options.get("seconds"), self._options.get("nodes")
+        if not self.exact and (seconds, nodes, self._options.get("depth")) == (None, None, None):
+            seconds = DEFAULT_SECONDS
+        results = []
+        with (
+            Progress(f"{label}compiling {type(state).__name__}") as progress,
+            on_interrupt(self._stop),
+        ):
+            for move in moves:
+                share: Options = {
+                    "moves": [move],
+                    "seconds": seconds and seconds / len(moves),
+                    "nodes": nodes and max(nodes // len(moves), 1),
+                }
+                results.append(
+                    self._run(state, progress, f"{label}{state.move_name(move)}: ", share)
+                )
+                if self.interrupted:
+                    break
+        return sorted(results, key=lambda result: _merit(state, result), reverse=True)
+
+    def _run(self, state: Game, progress: Progress, label: str, options: Options) -> Result:
+        def show(result: Result) -> None:
+            progress.text = (
+                f"{label}best {state.move_name(result.move)}. {wording.verdict(state, result)}. "
+                f"{wording.speed(result.nodes, result.seconds)}"
+            )
+            if self.interrupted:
+                self._engine.stop()
+
+        run = self._engine.solve if self.exact else self._engine.search
+        options["progress"] = show
+        return run(state, **options)
+
+    def _stop(self) -> None:
+        self.interrupted = True
+        self._engine.stop()
+
+
+def _merit(state: Game, result: Result) -> tuple[float, float]:
+    value = -result.value if state.turn else result.value
+    if result.plies is None:
+        return 0, value
+    return value, -result.plies if value > 0 else result.plies
+
+
+def analyse(
+    searcher: Searcher, state: Game, every_move: bool, label: str = ""
+) -> tuple[Result, list[Result]]:
+    """The answer, and with `every_move` a result for each move."""
+    if not every_move or state.is_over() or not list(state.moves()):
+        return searcher.best(state, label), []
+    results = searcher.every_move(state, label)
+    overall = dataclasses.replace(
+        results[0],
+        exact=len(results) == len(list(state.moves())) and all(each.exact for each in results),
+        nodes=sum(each.nodes for each in results),
+        seconds=sum(each.seconds for each in results),
+    )
+    return overall, results
+
+
+def as_object(state: Game, result: Result, each: list[Result]) -> dict[str, Any]:
+    moves = {"moves": [wording.as_object(state, one) for one in each]} if each else {}
+    return {**wording.as_object(state, result), **moves}
+
+
+def move_table(state: Game, each: list[Result]) -> list[str]:
+    names = [state.move_name(result.move) for result in each]
+    width = max(map(len, names), default=0)
+    return [
+        f"  {name:>{width}}  {wording.verdict(state, result)}"
+        for name, result in zip(names, each, strict=True)
+    ]
+
+
+def answer(searcher: Searcher, state: Game, *, every_move: bool, as_json: bool) -> None:
+    if not as_json:
+        say(wording.board(state) + "\n")
+    result, each = analyse(searcher, state, every_move)
+    if as_json:
+        say(to_json(as_object(state, result, each)))
+        return
+    if not result.exact and (searcher.exact or searcher.interrupted):
+        why = "Stopped" if searcher.interrupted else "The limit ran out"
+        say(f"{why} before the answer was proved. This is the best so far.")
+    say(f"{wording.verdict(state, result)}.")
+    if result.line:
+        say(f"Best move: {state.move_name(result.move)}")
+        say(f"Value:     {result.value}{' (exact)' if result.exact else ''}")
+        say(f"Line:      {wording.line(state, result)}")
+        say(f"Searched:  {wording.effort(result)}")
+    if each:
+        say("\n".join(["", "Every move:", *move_table(state, each)]))

@@ -1,0 +1,74 @@
+"""Results in words, and as JSON."""
+
+import dataclasses
+from typing import Any
+
+from outply import Game, Result
+
+_LINE_SHOWN = 45
+
+
+def board(state: Game) -> str:
+    if state.is_over():
+        return str(state)
+    return f"{state}\n{player(state, state.turn)} to move."
+
+
+def player(state: Game, turn: int) -> str:
+    return state.player_names[turn] if turn in (0, 1) else "Chance"
+
+
+def ending(state: Game, utility: float) -> str:
+    return f"{player(state, int(utility < 0))} has won" if utility else "The game is drawn"
+
+
+def verdict(state: Game, result: Result) -> str:
+    """The value as a sentence, without its full stop."""
+    if result.move is None and not result.line:
+        return ending(state, result.value)
+    if result.plies is None:
+        if result.exact:
+            return "A draw with best play"
+        return f"Estimate {result.value:+g} for {player(state, 0)} at depth {result.depth}"
+    winner = int(result.value < 0)
+    turns = [turn for turn, _ in _steps(state, result)]
+    distance = counted(result.plies, "ply", "plies")
+    if len(turns) == result.plies and winner in turns:
+        distance = f"{counted(turns.count(winner), 'move')} ({distance})"
+    margin = f", by {abs(result.value):g}" if abs(result.value) != 1 else ""
+    return f"{player(state, winner)} wins {'in' if result.exact else 'within'} {distance}{margin}"
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def _steps(state: Game, result: Result) -> list[tuple[int, str]]:
+    """Who makes each move of the line, and its name."""
+    state, steps = state.copy(), []
+    for move in result.line:
+        steps.append((state.turn, state.move_name(move)))
+        state.play(move)
+    return steps
+
+
+def line(state: Game, result: Result) -> str:
+    names = [name for _, name in _steps(state, result)]
+    return " ".join(names[:_LINE_SHOWN]) + (" ..." if len(names) > _LINE_SHOWN else "")
+
+
+def speed(nodes: int, seconds: float, noun: str = "node") -> str:
+    rate = nodes / max(seconds, 1e-9)
+    per_second = f"{rate / 1e6:.1f} million" if rate >= 1e6 else f"{rate:,.0f}"
+    return f"{counted(nodes, noun)} in {seconds:.2f} s, {per_second} a second"
+
+
+def effort(result: Result) -> str:
+    return (
+        f"{speed(result.nodes, result.seconds)}, {'compiled' if result.compiled else 'interpreted'}"
+    )
+
+
+def as_object(state: Game, result: Result) -> dict[str, Any]:
+    values = {field.name: getattr(result, field.name) for field in dataclasses.fields(result)}
+    return {**values, "move_name": state.move_name(result.move) if result.line else None}
