@@ -1,5 +1,6 @@
 """One call of `search`, `solve` or `perft`: check the game, compile it, run, and fall back."""
 
+import abc
 import math
 import os
 import sys
@@ -15,11 +16,10 @@ from outply.errors import (
     IllegalMoveError,
     InterpretedWarning,
     OptionError,
-    RulesError,
     UnsuitableGameError,
     source_line,
 )
-from outply.game import REQUIRED_METHODS, Game, defines
+from outply.game import Game, defines
 from outply.native.compiled import CompiledBackend
 from outply.native.interpreted import InterpretedBackend
 from outply.native.program import Backend, Program
@@ -28,7 +28,7 @@ from outply.native.survey import Survey
 from outply.native.utility_range import utility_range
 from outply.options import Settings
 from outply.result import Result
-from outply.runtime import faults, threads, workspace
+from outply.runtime import faults, screening, threads, workspace
 from outply.runtime.budget import Budget
 from outply.runtime.crew import Crew
 from outply.runtime.memory import Memory
@@ -38,15 +38,12 @@ T = TypeVar("T")
 _warned: weakref.WeakSet[type] = weakref.WeakSet()
 
 
-class _Job(Generic[T]):
+class _Job(abc.ABC, Generic[T]):
     def __init__(self, state: Game, budget: Budget, interpret: bool) -> None:
-        if not isinstance(state, Game):
-            is_class = isinstance(state, type) and issubclass(state, Game)
-            hint = f"{state.__name__}()" if is_class else "what outply.load() returns"  # type: ignore[unused-ignore,attr-defined]
-            raise OptionError(f"Expected a state of an outply.Game, such as {hint}, not {state!r}.")
-        _require_rules(state)
+        screening.require_rules(state)
         with faults.blamed(state):
             self._state = state.copy()
+        screening.require_state_in_fields(self._state)
         self._budget = budget
         self._interpret = interpret
 
@@ -61,7 +58,6 @@ class _Job(Generic[T]):
                 if backend is not None:
                     return self._run_on(program, backend, survey)
             except Refusal as refusal:
-                _require_state_in_fields(self._state)
                 _warn(type(self._state), refusal, survey)
         return self._run_on(program, InterpretedBackend(program, self._state, survey), survey)
 
@@ -74,8 +70,8 @@ class _Job(Generic[T]):
         self._budget.start()
         return task.result()
 
-    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> T:
-        raise NotImplementedError
+    @abc.abstractmethod
+    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> T: ...
 
 
 class CountJob(_Job[int]):
@@ -192,38 +188,6 @@ class SearchJob(_Job[Result]):
                 own.append(next((legal for legal in state.moves() if legal == move), move))
                 state.play(own[-1])
         return tuple(own)
-
-
-def _require_rules(state: Game) -> None:
-    name = type(state).__name__
-    for method in REQUIRED_METHODS:
-        if method in vars(state):
-            raise RulesError(f"{name} has a field {method!r}, which hides the method. Rename it.")
-        if not defines(type(state), method):
-            raise RulesError(f"{name} needs a method {method}(). See help(outply.Game.{method}).")
-
-
-def _require_state_in_fields(state: Game) -> None:
-    """Refuse the commonest slip, a board without an annotation, which would give nonsense."""
-    constants = {
-        name: value
-        for base in type(state).__mro__[:-2]
-        for name, value in vars(base).items()
-        if name not in vars(state) and isinstance(value, list)
-    }
-    if not constants:
-        return
-    with faults.blamed(state):
-        before = sorted(map(repr, faults.legal_moves(state))) if not state.is_over() else []
-        saved = {name: repr(value) for name, value in constants.items()}
-        if before:
-            state.copy().play(next(iter(state.moves())))
-        changed = [name for name, value in constants.items() if repr(value) != saved[name]]
-        if changed and before != sorted(map(repr, state.moves())):
-            raise RulesError(
-                f"{type(state).__name__}.play changes {changed[0]!r}, which has no annotation, so "
-                f"all states share it. Make it a field: `{changed[0]}: list = ...`."
-            )
 
 
 def _warn(game: type[Game], refusal: Refusal, survey: Survey) -> None:

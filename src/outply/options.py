@@ -45,7 +45,7 @@ class Settings:
     progress: Callable[[Result], None] | None = None
 
     def updated(self, options: Mapping[str, Any]) -> "Settings":
-        defaults = {field.name: field.default for field in fields(self)}
+        defaults: dict[str, Any] = {field.name: field.default for field in fields(self)}
         for name in options:
             if name not in defaults:
                 raise OptionError(f"There is no option {name!r}.{suggestion(name, defaults)}")

@@ -157,7 +157,7 @@ def _file_of(game: type) -> Path | None:
 def digest_of(game: type) -> str | None:
     """A digest of the user's files that a class came from, if it came from any."""
     path = _file_of(game)
-    return path and hashlib.sha256(b"\0".join(_imports[path].texts.values())).hexdigest()
+    return hashlib.sha256(b"\0".join(_imports[path].texts.values())).hexdigest() if path else None
 
 
 def class_reference(game: type) -> type | tuple[str, str]:

@@ -51,6 +51,8 @@ def _prove(work: Workspace, slot: int, ply: int, free: int, cut: Score) -> Score
         is_sure = succeeded or work.assumptions == assumptions_before
         facts = table.details(place, 0, work.nodes - nodes_before)
         facts |= table.LOWER if above(score, cut) else table.UPPER
+        if is_sure and score == known:  # Both bounds have met.
+            facts |= entry & table.EXACT
         table.store(work, slot, table.PROVED if is_sure else table.ASSUMED, facts, score)
         if is_sure and sharing.is_shared(work, ply):
             sharing.call_off(work, ply, work.hashes[slot])

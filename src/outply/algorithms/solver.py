@@ -133,7 +133,11 @@ class Solver:
         """A move that earns the exact score. One is cheap to confirm, so all take turns."""
         cut = (0.0, -math.inf) if score[0] == 0 else (score[0], score[1] - 0.5)
         allowance = 1
-        while self.upper > cut:
+        while open_moves := [
+            m for m, top in zip(self._moves, self._ceilings, strict=True) if top > cut
+        ]:
+            if len(open_moves) == 1:
+                return open_moves[0]
             for index, move in enumerate(self._moves):
                 if self._ceilings[index] > cut:
                     bound = self._bound(index, cut, self._crew.nodes + allowance)

@@ -15,6 +15,8 @@ from outply.native.record import RecordT, members
 from outply.native.survey import Survey
 
 _DICT_ENTRY_BYTES = 160
+_LEAST_BUDGET_BYTES = 16 << 20
+"""Keys also tell when a position repeats, which must work with the smallest of tables."""
 
 
 def _snapshot(value: Any) -> tuple[Hashable, int]:
@@ -40,7 +42,7 @@ class NumberedKeys:
 
     def __init__(self, has_hook: bool, budget_bytes: int) -> None:
         self._has_hook = has_hook
-        self._budget = self._room = budget_bytes
+        self._budget = self._room = max(budget_bytes, _LEAST_BUDGET_BYTES)
         self._numbers: dict[Hashable, int] = {}
         self._issued = 0
         self._lock = threading.Lock()
@@ -71,7 +73,7 @@ class InterpretedBackend:
         self._has_key_hook = defines(type(state), "table_key")
         self.slot_bytes = 4 * _snapshot(state.__dict__)[1] + 512
         settings = survey.settings(fields_seen_to_change(state)) if self._has_key_hook else None
-        self.identity: Hashable = (type(state), survey.digest, settings)
+        self.identity: Hashable = (cast(Hashable, type(state)), survey.digest, settings)
 
     def new_record(self, record: type[RecordT]) -> RecordT:
         instance = record()

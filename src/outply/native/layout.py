@@ -69,15 +69,31 @@ def _lists_in(value: Any) -> Iterator[list[Any]]:
                 yield from _lists_in(item)
 
 
-def fields_seen_to_change(state: Game) -> list[str]:
-    """The fields that a few moves change. There may be more."""
+def _a_little_later(state: Game) -> dict[str, Any]:
+    """The fields after a few moves."""
     later = state.copy()
     with contextlib.suppress(Exception):  # A search reports faults in the rules, with their moves.
         for _ in range(_SAMPLE_PLIES):
             if not later.is_over():
                 later.play(next(iter(later.moves())))
-    now, then = vars(state), vars(later)
-    return [name for name in now if fields.freeze(now[name]) != fields.freeze(then.get(name))]
+    return vars(later)
+
+
+def fields_seen_to_change(state: Game) -> list[str]:
+    """The fields that a few moves change. There may be more."""
+    now, later = vars(state), _a_little_later(state)
+    return [name for name in now if fields.freeze(now[name]) != fields.freeze(later.get(name))]
+
+
+def first_guess(state: Game, found: dict[str, Shape]) -> Usage:
+    """What a few moves show. The compiler corrects whatever they miss."""
+    changing = [name for name in fields_seen_to_change(state) if name in found]
+    usage = Usage([name for name in changing if not found[name].is_ragged])
+    for name, value in _a_little_later(state).items():
+        with contextlib.suppress(Refusal):
+            if name in found and shapes.shape_of(value) == found[name].widened("float"):
+                usage.widened[name] = "float"
+    return usage
 
 
 class Layout:

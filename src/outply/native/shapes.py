@@ -88,7 +88,8 @@ def shape_of(value: Any, nesting: int = 0) -> Shape:
         raise Refusal(f"holds {_describe(value)}", NUMBERS_ONLY)
     parts = tuple(shape_of(item, nesting + 1) for item in value)
     fits_registers = 0 < len(parts) <= MAX_TUPLE_LENGTH and not any(part.rank for part in parts)
-    if kind is tuple and fits_registers:
+    is_uneven = {part.kind for part in parts} == {"tuple"} and len(set(parts)) > 1
+    if kind is tuple and fits_registers and not is_uneven:
         return Shape("tuple", parts)
     item = _EMPTY
     for part in set(parts):

@@ -17,7 +17,7 @@ from outply.native.refusal import NUMBERS_ONLY, Refusal
 from outply.native.shapes import Shape
 from outply.native.survey import is_foreign, unwrap
 
-_LEFT_TO_NUMBA = (abs, bool, divmod, enumerate, float, int, len, range, round, slice, zip)
+_LEFT_TO_NUMBA = (abs, bool, divmod, enumerate, int, iter, len, next, range, round, slice, zip)
 
 
 @dataclass(eq=False)

@@ -1,10 +1,12 @@
 """Compiles a whole program, starting again whenever a guess about the game proves wrong."""
 
-import warnings
+import contextlib
+import gc
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from numba.core import errors, targetconfig, types
+from numba.core import targetconfig, types
 from numba.core.compiler import Flags
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
@@ -16,7 +18,7 @@ from outply.native.compiler import sinks
 from outply.native.compiler.build import Build, Guesses, Revised, Untypable, activate
 from outply.native.compiler.records import RecordType, StateType
 from outply.native.compiler.routines import routine
-from outply.native.layout import Layout, Usage, field_shapes, fields_seen_to_change
+from outply.native.layout import Layout, field_shapes, first_guess
 from outply.native.program import Program
 from outply.native.refusal import Refusal
 from outply.native.shapes import Shape
@@ -29,8 +31,7 @@ def compile_program(program: Program, state: Game, survey: Survey) -> Entry:
     """Object code with the facts needed to run it, or the reason why there is none."""
     flags = Flags()
     flags.nrt = True
-    with global_compiler_lock, targetconfig.ConfigStack().enter(flags), warnings.catch_warnings():
-        warnings.simplefilter("ignore", errors.NumbaWarning)
+    with global_compiler_lock, targetconfig.ConfigStack().enter(flags), _without_collecting():
         cpu_target.typing_context.refresh()
         cpu_target.target_context.refresh()
         rtsys.initialize(cpu_target.target_context)
@@ -42,9 +43,20 @@ def compile_program(program: Program, state: Game, survey: Survey) -> Entry:
             return Entry({"refusal": [refusal.reason, refusal.remedy, place]}, b"")
 
 
+@contextlib.contextmanager
+def _without_collecting() -> Iterator[None]:
+    """The garbage collector would spend a fifth of the time on objects that are all still alive."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def _attempt_until_settled(program: Program, state: Game, shapes: dict[str, Shape]) -> Entry:
-    changing = [name for name in fields_seen_to_change(state) if name in shapes]
-    usage = Usage([name for name in changing if not shapes[name].is_ragged])
+    usage = first_guess(state, shapes)
     guesses = Guesses(usage)
     for _ in range(_MAX_ATTEMPTS):
         build = Build(program, state, Layout(shapes, usage), guesses, state_type=StateType("state"))

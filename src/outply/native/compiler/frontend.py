@@ -23,8 +23,6 @@ _REFUSED_OPCODES = {
     "PUSH_EXC_INFO": ("it uses `try` or `with`", "Test the condition first, with `if`."),
     "IMPORT_NAME": ("it imports inside a function", "Import at the top of the file."),
     "GET_YIELD_FROM_ITER": ("it uses `yield from`", "Write `for move in ...: yield move`."),
-    "BUILD_MAP": ("it makes a dict", NUMBERS_ONLY),
-    "BUILD_CONST_KEY_MAP": ("it makes a dict", NUMBERS_ONLY),
     "UNPACK_EX": ("it unpacks with a star", "Index the items."),
 }
 
@@ -51,12 +49,11 @@ def read(function: FunctionType, *, into_sink: bool) -> Any:
     local_lists.freeze_literals(function_ir)
     if into_sink:
         function_ir = local_lists.into_sink(function_ir)
+    _drop_dead_blocks(function_ir)
     editing.reindex(function_ir)
+    _fold_float_literals(function_ir)
     _rewrite_attributes(function_ir)
     _convert_globals(function_ir)
-    graph = analysis.compute_cfg_from_blocks(function_ir.blocks)
-    for label in graph.dead_nodes():
-        del function_ir.blocks[label]
     function_ir.blocks = ir_utils.rename_labels(function_ir.blocks)
     editing.reindex(function_ir)
     return function_ir
@@ -76,14 +73,45 @@ def _refuse_opcodes(function: FunctionType) -> None:
 
 def _with_closures_inlined(function: Any) -> Any:
     function_ir = run_frontend(function)
-    for block in function_ir.blocks.values():
-        if isinstance(block.terminator, ir.Raise):
-            # Python replays the moves to raise the real exception, so its message is not needed.
-            ending = ir.StaticRaise(RuntimeError, None, block.terminator.loc)
-            arguments = [s for s in block.find_insts(ir.Assign) if isinstance(s.value, ir.Arg)]
-            block.body = [*arguments, ending]
+    _raise_at_once(function_ir)
     inlining.inline_closures(function_ir, _with_closures_inlined)
     return function_ir
+
+
+def _raise_at_once(function_ir: Any) -> None:
+    """Drop code that can only end in `raise`. Python replays the moves to build the message."""
+    blocks = function_ir.blocks
+    doomed: set[int] = set()
+    while True:
+        found = {
+            label
+            for label, block in blocks.items()
+            if isinstance(block.terminator, ir.Raise)
+            or (doomed.issuperset(block.terminator.get_targets()) and not block.terminator.is_exit)
+            if not any(isinstance(each.value, ir.Yield) for each in block.find_insts(ir.Assign))
+        }
+        if found == doomed:
+            break
+        doomed = found
+    for block in (blocks[label] for label in doomed):
+        arguments = [each for each in block.find_insts(ir.Assign) if isinstance(each.value, ir.Arg)]
+        block.body = [*arguments, ir.StaticRaise(RuntimeError, None, block.terminator.loc)]
+    _drop_dead_blocks(function_ir)
+
+
+def _drop_dead_blocks(function_ir: Any) -> None:
+    for label in analysis.compute_cfg_from_blocks(function_ir.blocks).dead_nodes():
+        del function_ir.blocks[label]
+
+
+def _fold_float_literals(function_ir: Any) -> None:
+    """`float("inf")` is a number, not a use of strings."""
+    for statement in editing.assignments(function_ir, "call"):
+        call = statement.value
+        text = editing.definition(function_ir, call.args[0]) if len(call.args) == 1 else None
+        is_text = isinstance(text, ir.Const) and isinstance(text.value, str)
+        if text is not None and is_text and editing.global_value(function_ir, call.func) is float:
+            text.value = float(text.value)
 
 
 def _rewrite_attributes(function_ir: Any) -> None:
@@ -127,6 +155,8 @@ def _convert_globals(function_ir: Any) -> None:
 
 
 def _named_value(value: Any, namespaces: dict[str, Any]) -> tuple[str, Any] | None:
+    if is_expression(value, "build_map"):
+        raise Refusal("it makes a dict", NUMBERS_ONLY, place_of(value.loc))
     if isinstance(value, ir.Const):
         if isinstance(value.value, str | bytes):
             raise Refusal("it uses a string", NUMBERS_ONLY, place_of(value.loc))

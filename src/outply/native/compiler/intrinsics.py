@@ -193,6 +193,24 @@ INT_METHODS = {
 }
 
 
+class _Float(Callee):
+    """Numba's own `float` takes no bool."""
+
+    name = "float"
+
+    def signature(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        kinds = [getattr(each, "type", each) for each in arguments]  # It may be optional.
+        if len(kinds) != 1 or not isinstance(kinds[0], types.Number | types.Boolean):
+            raise Untypable("a value that must be a number is something else")
+        return make_signature(types.float64, types.float64)
+
+    def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
+        return values[0]
+
+
+_TWINS[float] = _Float()
+
+
 class Choice(Callee):
     """A built-in function, which one of several Python functions stands in for."""
 

@@ -96,12 +96,7 @@ class StateType(Pointer):
     def assign(
         self, context: Any, builder: Any, state: Any, name: str, value: Any, typ: Any
     ) -> None:
-        build = active()
-        slot = build.layout.slots.get(name)
-        if name in vars(build.state) and slot is None:
-            raise Refusal(f"it assigns to {name!r}, which is Final", "Remove Final.")
-        if slot is None:
-            raise Refusal(f"it assigns to {name!r}, which is not a field", _declare(name))
+        slot = active().layout.slots[name]
         if slot.shape.kind == "array":
             raise Refusal(
                 f"it replaces the array {name!r}", f"Fill it in place: self.{name}[:] = ..."
@@ -212,6 +207,12 @@ class Assignment(Callee):
     def signature(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         if not isinstance(arguments[0], StateType | RecordType):
             raise Untypable(f"it assigns to {self.name!r} of something other than the state")
+        if isinstance(arguments[0], StateType) and self.name not in active().layout.slots:
+            if self.name in vars(active().state):
+                raise Untypable(f"it assigns to {self.name!r}, which is Final", "Remove Final.")
+            raise Untypable(
+                f"it assigns to {self.name!r}, which is not a field", _declare(self.name)
+            )
         return make_signature(types.none, *arguments)
 
     def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:

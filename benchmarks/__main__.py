@@ -1,0 +1,46 @@
+import argparse
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks import connect4, overheads, plain_game
+from benchmarks.measuring import ROOT, print_rows
+
+SECTIONS = {
+    "exactness": connect4.exactness,
+    "connect4": connect4.speed,
+    "perft": plain_game.perft,
+    "depth": plain_game.fixed_depth,
+    "start": overheads.start_up,
+    "memory": overheads.memory,
+    "overrun": overheads.overrun,
+}
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Speed beside the peers.")
+parser.add_argument("sections", nargs="*", help=f"any of: {', '.join(SECTIONS)}; all by default")
+parser.add_argument(
+    "--data",
+    type=Path,
+    default=os.environ.get("OUTPLY_DATA", ROOT.parent / "shared" / "data"),
+    help="the folder that holds connect4/Test_L1_R1 and the rest of Pascal Pons's sets",
+)
+parser.add_argument("--hard", type=int, default=50, help="positions of the hard set to time")
+parser.add_argument("--openings", type=int, default=5, help="openings of each length to time")
+options = parser.parse_args()
+chosen = options.sections or list(SECTIONS)
+if unknown := set(chosen) - set(SECTIONS):
+    parser.error(f"no section {min(unknown)!r}")
+if {"exactness", "connect4"} & set(chosen) and not (options.data / "connect4").is_dir():
+    parser.error(
+        f"there is no folder {options.data / 'connect4'}; give --data, or name other sections"
+    )
+
+print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+all_met = True
+with tempfile.TemporaryDirectory() as cache:
+    os.environ["OUTPLY_CACHE_DIR"] = cache
+    for section in chosen:
+        all_met &= print_rows(section, SECTIONS[section](options))
+sys.exit(0 if all_met else 1)

@@ -1,0 +1,88 @@
+"""What a search costs besides searching: starting up, memory, and stopping on time."""
+
+import os
+import signal
+import statistics
+import subprocess
+import sys
+import tempfile
+from argparse import Namespace
+from collections.abc import Iterator
+
+import outply
+from benchmarks.measuring import PLAIN_GAME, Row, progress, timed
+
+OUTPLY = (sys.executable, "-m", "outply")
+TABLE_MB, MEMORY_SECONDS = 96, 20
+
+
+def _run(*command: object, cache: str | None = None) -> tuple[float, bytes]:
+    """A process's seconds and its output."""
+    environment = {**os.environ, **({"OUTPLY_CACHE_DIR": cache} if cache else {})}
+    arguments = list(map(str, command))
+    done, seconds = timed(
+        subprocess.run, arguments, env=environment, capture_output=True, check=True
+    )
+    return seconds, done.stdout
+
+
+def _seconds_row(measure: str, seconds: list[float], most: float) -> Row:
+    middle = statistics.median(seconds)
+    figure = f"{middle:.2f} s, the median of {len(seconds)} (slowest {max(seconds):.2f} s)"
+    return Row(measure, figure, f"under {most:g} s", middle < most)
+
+
+def start_up(options: Namespace) -> Iterator[Row]:
+    search = (*OUTPLY, "best", PLAIN_GAME, "--depth", 4)
+    cold, cached = [], []
+    for _ in range(3):
+        progress("compiling")
+        with tempfile.TemporaryDirectory() as cache:
+            cold.append(_run(*search, cache=cache)[0])
+            cached += [_run(*search, cache=cache)[0] for _ in range(3)]
+    yield _seconds_row("first search from the shell, empty cache", cold, 8)
+    yield _seconds_row("the same once cached", cached, 1)
+    yield _seconds_row("outply --help", [_run(*OUTPLY, "--help")[0] for _ in range(9)], 0.3)
+    importing = [_run(sys.executable, "-c", "import outply")[0] for _ in range(9)]
+    yield _seconds_row("import outply", importing, 0.3)
+
+
+def memory(options: Namespace) -> Iterator[Row]:
+    limits = ("--memory-mb", TABLE_MB, "--seconds", MEMORY_SECONDS)
+    for name, arguments in (
+        ("solve connect4, two threads", ("solve", "connect4", "--threads", 2)),
+        ("best, plain game", ("best", PLAIN_GAME)),
+        ("best, plain game, interpreted", ("best", PLAIN_GAME, "--interpret")),
+    ):
+        progress(name)
+        with tempfile.TemporaryDirectory() as cache:
+            command = (sys.executable, "-m", "benchmarks.peak", *OUTPLY, *arguments, *limits)
+            peak = float(_run(*command, cache=cache)[1])
+        figure = f"{peak:.0f} MiB, the table's {TABLE_MB} plus {peak - TABLE_MB:.0f}"
+        yield Row(f"{name}, {MEMORY_SECONDS} s", figure, "plus 250 at most", peak <= TABLE_MB + 250)
+
+
+def overrun(options: Namespace) -> Iterator[Row]:
+    connect4, plain = outply.load("connect4"), outply.load(PLAIN_GAME)
+    for name, run, state, settings in (
+        ("search", outply.search, connect4, {}),
+        ("search, two threads", outply.search, plain, {"threads": 2}),
+        ("solve, two threads", outply.solve, connect4, {"threads": 2}),
+        ("search, interpreted", outply.search, plain, {"interpret": True}),
+    ):
+        progress(name)
+        run(state, nodes=10, **settings)
+        limits = (0.01, 0.05, 0.1, 0.5) * 5
+        late = [
+            1000 * (timed(run, state, seconds=limit, **settings)[1] - limit) for limit in limits
+        ]
+        figure = f"{max(late):.1f} ms at worst in {len(late)} calls (median {statistics.median(late):.1f})"
+        yield Row(name, figure, "under 10 ms", max(late) < 10)
+    pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*OUTPLY, "solve", "connect4", "--threads", "2"], **pipes) as process:
+        process.stderr.readline()
+        process.send_signal(signal.SIGINT)
+        seconds = timed(process.communicate)[1]
+    yield Row(
+        "Ctrl-C until the process has ended", f"{seconds:.2f} s", "under 0.2 s", seconds < 0.2
+    )

@@ -1,0 +1,65 @@
+"""Quick checks on a game before a search, for slips that would otherwise give nonsense."""
+
+import contextlib
+from typing import Any
+
+from outply import fields
+from outply.errors import OptionError, RulesError
+from outply.game import REQUIRED_METHODS, Game, defines
+
+_PLAYOUT_PLIES = 200
+
+
+def require_rules(state: object) -> None:
+    if not isinstance(state, Game):
+        is_class = isinstance(state, type) and issubclass(state, Game)
+        example = f"{getattr(state, '__name__', '')}()" if is_class else "what outply.load() gives"
+        raise OptionError(f"Expected a state of an outply.Game, such as {example}, not {state!r}.")
+    name = type(state).__name__
+    for method in REQUIRED_METHODS:
+        if method in vars(state):
+            raise RulesError(f"{name} has a field {method!r}, which hides the method. Rename it.")
+        if not defines(type(state), method):
+            raise RulesError(f"{name} needs a method {method}(). See help(outply.Game.{method}).")
+
+
+def require_state_in_fields(state: Game) -> None:
+    """Refuse a board without an annotation: a constant through which one state alters another."""
+    constants = {
+        (base, name): value
+        for base in type(state).__mro__
+        for name, value in vars(base).items()
+        if (isinstance(value, list | dict | set) or fields.is_array(value))
+        and name not in vars(state)
+        and not name.startswith("__")
+    }
+    if not constants:
+        return
+    saved = {place: fields.clone(value, {}) for place, value in constants.items()}
+
+    def changed() -> list[tuple[type, str]]:
+        return [at for at in saved if fields.freeze(constants[at]) != fields.freeze(saved[at])]
+
+    altered = False
+    with contextlib.suppress(Exception):  # The search reports what raises, with the moves.
+        before, later = _outlook(state), state.copy()
+        for _ in range(_PLAYOUT_PLIES):
+            if later.is_over():
+                break
+            later.play(next(iter(later.moves())))
+            if not changed():
+                return
+        altered = _outlook(state) != before
+    if altered:
+        culprits = changed()
+        for base, name in culprits:
+            setattr(base, name, saved[base, name])
+        name, kind = culprits[0][1], type(saved[culprits[0]]).__name__
+        raise RulesError(
+            f"{type(state).__name__}.play changes {name!r}, which has no annotation, so all states "
+            f"share it. Make it a field: `{name}: {kind} = ...`."
+        )
+
+
+def _outlook(state: Game) -> Any:
+    return state.is_over() or sorted(map(repr, state.moves()))

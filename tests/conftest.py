@@ -1,0 +1,75 @@
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from outply.runtime import crew
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compile_cache(tmp_path_factory):
+    """An empty cache for the run, which its parallel workers share."""
+    base = tmp_path_factory.getbasetemp()
+    base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("OUTPLY_CACHE_DIR", os.environ.get("OUTPLY_TEST_CACHE", str(base / "cache")))
+        yield
+
+
+@pytest.fixture(params=[False, True], ids=["compiled", "interpreted"])
+def interpret(request):
+    return request.param
+
+
+@pytest.fixture
+def eager_threads(monkeypatch):
+    """Small searches would otherwise be over before a second thread joins."""
+    monkeypatch.setattr(crew, "SOLO_NODES", 0)
+
+
+@pytest.fixture
+def data():
+    folder = Path(os.environ.get("OUTPLY_DATA", ROOT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip(f"the public test files are not at {folder}; set OUTPLY_DATA")
+    return folder
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(name, text):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+        return path
+
+    return write_file
+
+
+@pytest.fixture
+def python(tmp_path):
+    """Runs Python in a new process, in the test's folder."""
+
+    def run(*arguments, stdin=b"", **environment):
+        done = subprocess.run(
+            [sys.executable, *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            cwd=tmp_path,
+            env={**os.environ, **{name: str(value) for name, value in environment.items()}},
+            timeout=300,
+        )
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        return done
+
+    return run
+
+
+@pytest.fixture
+def cli(python):
+    return lambda *arguments, **options: python("-m", "outply", *arguments, **options)

@@ -1,0 +1,241 @@
+"""What does not compile gives one warning, with its line, and Python's own answer."""
+
+import enum
+import inspect
+import warnings
+
+import oracles
+import pytest
+from test_compiler import Probe
+
+import outply
+
+CALLS = [0]
+
+
+class Strings(Probe):
+    word: str = ""
+
+    def compute(self, move):
+        self.word += "ab"[move % 2]  # here
+        return (self.word.count("a"),)
+
+
+class Dict(Probe):
+    def compute(self, move):
+        return ({1: 5, 2: 7}.get(move, 0),)  # here
+
+
+class Growing(Probe):
+    def compute(self, move):
+        self.row.append(move)  # here
+        return (len(self.row),)
+
+
+class Undeclared(Probe):
+    def compute(self, move):
+        self.last = move  # here
+        return (self.last,)
+
+
+class BecomesNone(Probe):
+    last: int = 0
+
+    def compute(self, move):
+        self.last = None  # here
+        return (move,)
+
+
+class WritesGlobal(Probe):
+    def compute(self, move):
+        CALLS[0] += 1  # here
+        return (move,)
+
+
+class Prints(Probe):
+    def compute(self, move):
+        if move > 99:
+            print(move)  # here
+        return (move,)
+
+
+class Catches(Probe):
+    def compute(self, move):
+        try:
+            return (self.row[move + 3],)  # here
+        except IndexError:
+            return (0,)
+
+
+class KeepsOldList(Probe):
+    def compute(self, move):
+        old = self.row
+        self.row = [move] * 6  # here
+        return (old[0],)
+
+
+class CallerKeepsOldList(Probe):
+    def wipe(self):
+        self.grid = [[0] * 3 for _ in range(2)]
+
+    def compute(self, move):
+        old = self.grid[0]
+        self.wipe()  # here
+        return (sum(old),)
+
+
+class KeepsNewList(Probe):
+    def compute(self, move):
+        new = self.row[:]
+        self.row = new  # here
+        new[0] = move
+        return (self.row[0],)
+
+
+class SwapsRows(Probe):
+    def compute(self, move):
+        self.grid[0], self.grid[1] = self.grid[1], self.grid[0]  # here
+        return (sum(self.grid[0]),)
+
+
+class SharedRows(Probe):
+    rows: list[list[int]] = [[0] * 2] * 2
+
+    def compute(self, move):
+        self.rows[0][0] += move  # here
+        return (self.rows[1][0],)
+
+
+class Overflows(Probe):
+    def compute(self, move):
+        return ((self.code * 2**61 + move) // 3 % 101,)  # here
+
+
+class UnsignedHash(Probe):
+    def compute(self, move):
+        mixed = (self.code * 0x9E3779B97F4A7C15) & 0xFFFFFFFFFFFFFFFF
+        return (mixed >> 57,)  # here
+
+
+class Shrinks(Probe):
+    hand: list[int] = [1, 2, 3]
+
+    def compute(self, move):
+        self.hand = [card for card in self.hand if card != move]  # here
+        return (len(self.hand),)
+
+
+class MixedMoves(Probe):
+    def moves(self):
+        yield 1
+        yield 2, 3  # here
+
+    def play(self, move):
+        Probe.play(self, 1 if move == 1 else 2)
+
+    def compute(self, move):
+        return (move,)
+
+
+class DeepRecursion(Probe):
+    def down(self, levels):
+        return 0 if levels == 0 else 1 + self.down(levels - 1)
+
+    def compute(self, move):
+        return (sum(map(self.down, [move])),)  # here
+
+
+REFUSED = [
+    (Strings, "field 'word'"),
+    (Dict, "dict"),
+    (Growing, "fixed size"),
+    (Undeclared, "annotation"),
+    (BecomesNone, "None"),
+    (WritesGlobal, "all states share"),
+    (Prints, "print"),
+    (Catches, "try"),
+    (KeepsOldList, "another name"),
+    (CallerKeepsOldList, "another name"),
+    (KeepsNewList, "another name"),
+    (SwapsRows, "in place"),
+    (SharedRows, "very same list"),
+    (Overflows, "63 bits"),
+    (UnsignedHash, "63 bits"),
+    (Shrinks, "changes its length"),
+    (MixedMoves, "differ in shape"),
+    (DeepRecursion, "map"),
+]
+
+
+@pytest.mark.parametrize(("game", "words"), REFUSED, ids=[game.__name__ for game, _ in REFUSED])
+def test_warns_once_with_the_line_and_gives_pythons_answer(game, words):
+    lines, first = inspect.getsourcelines(game)
+    line = first + next(index for index, text in enumerate(lines) if "# here" in text)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        for depth in (3, 4):
+            assert outply.perft(game(), depth) == oracles.perft(game(), depth)
+    (warning,) = caught
+    assert warning.category is outply.InterpretedWarning
+    assert warning.filename == __file__
+    assert f'test_fallback.py", line {line}\n' in str(warning.message)
+    assert words in str(warning.message)
+
+
+class Colour(enum.Enum):
+    RED, BLUE = range(2)
+
+
+class Pile:
+    def __init__(self, size):
+        self.size = size
+
+
+class Objects(outply.Game):
+    """Nothing in this state is hashable or a number."""
+
+    def __init__(self):
+        self.piles = {"left": Pile(2), "right": Pile(4)}
+        self.last = {Colour.RED}
+
+    def moves(self):
+        return [f"{name} {n}" for name, pile in self.piles.items() for n in range(1, pile.size + 1)]
+
+    def play(self, move):
+        name, count = move.split()
+        self.piles[name].size -= int(count)
+        self.last = {Colour(self.turn)}
+        self.turn = 1 - self.turn
+
+    def is_over(self):
+        return not self.moves()
+
+    def utility(self):
+        return 1 if Colour.RED in self.last else -1
+
+
+def test_objects_are_searched_in_the_interpreter():
+    with pytest.warns(outply.InterpretedWarning, match="field 'piles'"):
+        result = outply.solve(Objects())
+    assert (result.move, result.exact, result.compiled) == ("right 2", True, False)
+    assert (result.value, result.plies) == oracles.value_and_plies(oracles.minimax(Objects()))
+
+
+def test_a_board_without_an_annotation_is_an_error():
+    class Shared(outply.Game):
+        board = [0, 0, 0]
+
+        def moves(self):
+            return [cell for cell in range(3) if not self.board[cell]]
+
+        def play(self, move):
+            self.board[move] = 1
+
+        def is_over(self):
+            return all(self.board)
+
+        def utility(self):
+            return 0
+
+    with pytest.raises(outply.RulesError, match="'board', which has no annotation"):
+        outply.perft(Shared(), 3)
