@@ -41,7 +41,7 @@ def test_node_counts_guard_refactors():
         outply.search(connect4("44"), depth=10).nodes,
         outply.solve(connect4("2416615552")).nodes,
     )
-    assert counts == (0, 0)
+    assert counts == (39661, 698275)
 
 
 def test_an_engine_keeps_its_table_until_it_is_cleared():
@@ -251,4 +251,31 @@ UNBOUNDED = (-math.inf, math.inf)
 def test_the_range_of_utility_is_read_from_its_code(utility, expected):
     state = type("Game", (Ranged,), {"utility": utility})()
     survey = Survey(state, ("play", "utility"))
-    assert utility_range(state, survey, fixed_lists=True) == expected
+    assert utility_range(state, survey, compiled=True) == expected
+
+
+def test_the_range_of_utility_follows_the_fields_of_each_state():
+    class Paid(Ranged):
+        def utility(self):
+            return self.most
+
+    for most in (2, 5, -3):
+        state = Paid(most=most)
+        found = utility_range(state, Survey(state, ("play", "utility")), compiled=False)
+        assert found == (min(most, 0), max(most, 0))
+
+
+def test_fields_that_unseen_code_may_assign_give_no_range():
+    class Referee:
+        def __init__(self, state):
+            state.winner = 100
+
+    class Delegates(Ranged):
+        def play(self, move):
+            Referee(self)
+
+        def utility(self):
+            return self.winner
+
+    state = Delegates()
+    assert utility_range(state, Survey(state, ("play", "utility")), compiled=False) == UNBOUNDED

@@ -67,7 +67,6 @@ class _Job(abc.ABC, Generic[T]):
         while not task.done.wait(threads.POLL_SECONDS):
             if self._budget.stopped:
                 return None
-        self._budget.start()
         return task.result()
 
     @abc.abstractmethod
@@ -142,7 +141,8 @@ class SearchJob(_Job[Result]):
             self.memory = None  # Free the old table before making another.
             self.memory = Memory(backend, state, settings.memory_mb)
         self.memory.begin_search()
-        utilities = utility_range(state, survey, fixed_lists=backend.compiled)
+        utilities = utility_range(state, survey, compiled=backend.compiled)
+        self._budget.start()
         with Crew(program, backend, self._budget, self.memory, settings.threads) as crew:
             plan = portfolio.Portfolio(
                 crew, state, utilities, depth=settings.depth, only=self._only, seed=settings.seed

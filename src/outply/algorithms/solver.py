@@ -9,7 +9,9 @@ from outply.game import Game
 from outply.runtime import faults, scores
 from outply.runtime.crew import Crew
 from outply.runtime.scores import Score
-from outply.runtime.workspace import MAX_LINE
+
+MAX_LINE = 1000
+"""The longest proved line that is worked out."""
 
 
 class Solver:

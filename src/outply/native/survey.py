@@ -18,7 +18,15 @@ from outply.game import Game
 from outply.native.refusal import Place
 from outply.native.shapes import MAX_NESTING
 
-_MISSING = object()
+MISSING = object()
+
+
+def lookup(owner: ModuleType | type, name: str) -> Any:
+    """An attribute as it was written, without running any descriptor; or MISSING."""
+    for place in owner.__mro__ if isinstance(owner, type) else (owner,):
+        if name in place.__dict__:
+            return place.__dict__[name]
+    return MISSING
 
 
 def unwrap(value: Any) -> Any:
@@ -60,6 +68,8 @@ class Survey:
         self.functions: list[FunctionType] = []
         self.names: set[str] = set()
         """Every attribute and global name that the reachable code mentions."""
+        self.met_objects = False
+        """Whether it came upon classes or their instances, whose methods it does not follow."""
         self._state = state
         self._hash = hashlib.sha256()
         self._seen: set[tuple[int, tuple[str, ...]]] = set()
@@ -111,15 +121,16 @@ class Survey:
                 continue
             self.names.add(name)
             if name not in own:
-                self._add(name, inspect.getattr_static(self.game, name, _MISSING), ())
+                self._add(name, lookup(self.game, name), ())
             elif name in self.game._final_fields:
                 self._add(name, own[name], ())
 
     def _add(self, name: str, value: Any, names: tuple[str, ...]) -> None:
         """Take in one value. `names` are the attributes that the code which uses it may read."""
-        if value is _MISSING:
+        if value is MISSING:
             return
         self._note(name, type(value).__name__)
+        self.met_objects |= isinstance(value, property) and value.fset is not None
         value = unwrap(value)
         if isinstance(value, FunctionType | ModuleType | type) or callable(value):
             self._note(getattr(value, "__qualname__", None) or getattr(value, "__name__", None))
@@ -141,6 +152,7 @@ class Survey:
         try:
             self._hash.update(marshal.dumps(value, 2))
         except ValueError:
+            self.met_objects |= not isinstance(value, range)
             # Of these only ranges compile. For the rest, all that is cached is a refusal.
             self._note(value if isinstance(value, range) else type(value).__name__)
             if isinstance(value, list | tuple) and nesting < MAX_NESTING:
@@ -150,9 +162,10 @@ class Survey:
 
     def _add_contents(self, value: Any, names: tuple[str, ...]) -> None:
         if not isinstance(value, FunctionType):
+            self.met_objects |= not isinstance(value, ModuleType)
             if isinstance(value, ModuleType | type):
                 for name in names:
-                    self._add(name, inspect.getattr_static(value, name, _MISSING), names)
+                    self._add(name, lookup(value, name), names)
             return
         self.functions.append(value)
         code = value.__code__
@@ -165,7 +178,7 @@ class Survey:
             except ValueError:
                 continue
         for name in names:
-            self._add(name, value.__globals__.get(name, _MISSING), names)
+            self._add(name, value.__globals__.get(name, MISSING), names)
         self._add_attributes(names)
 
 

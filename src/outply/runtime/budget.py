@@ -21,6 +21,7 @@ class Budget:
         self.start()
 
     def start(self) -> None:
+        """Start the clock, or start it again once the game is compiled."""
         self._started = time.perf_counter()
         self.deadline = self._started + self.seconds
 

@@ -45,6 +45,9 @@ class Crew(contextlib.ExitStack):
         self._memory = memory
         self._ply_limit = MAX_PLIES if backend.compiled else _FIRST_INTERPRETED_PLIES
         self._slot_count = min(_FIRST_SLOTS, max(4, (1 << 20) // backend.slot_bytes))
+        self._root: Any = None
+        self._loaded: set[int] = set()
+        """The threads that have the root in their first slot."""
         self._trails = new_words(thread_count * sharing.TRAIL_WORDS)
         self._workspaces = [self._new_workspace(thread) for thread in range(thread_count)]
 
@@ -52,13 +55,11 @@ class Crew(contextlib.ExitStack):
         work = self._backend.new_record(Workspace)
         work.thread, work.trails = thread, self._trails
         work.stop, work.deadline = self._budget.flag, self._budget.deadline
-        work.path = new_words(MAX_PLIES + 1)
         work.line = self._backend.new_moves((MAX_LINE + 1) * MAX_LINE)
         work.line_lengths = new_words(workspace.MAX_DEPTH + 2)
         work.killers = new_words(ordering.KILLER_WORDS)
         work.history = new_words(ordering.HISTORY_WORDS)
         work.chain_heads = new_words(repetition.HEAD_WORDS)
-        work.chains = new_words(repetition.CHAIN_WORDS)
         return work
 
     @property
@@ -74,8 +75,9 @@ class Crew(contextlib.ExitStack):
         self, state: Game, origin: Game | None = None, route: tuple[Any, ...] = ()
     ) -> None:
         """Search from `state`, which `route` reaches from the caller's position, `origin`."""
-        self._root, self._origin, self._route = state, origin or state, route
-        self._loaded: set[int] = set()
+        if state is not self._root:
+            self._loaded.clear()
+        self._root, self._origin, self._route = state, state if origin is None else origin, route
 
     def run(
         self,
@@ -123,7 +125,9 @@ class Crew(contextlib.ExitStack):
             work.slot_count = slots = self._slot_count
             work.states = self._backend.new_states(slots)
             work.moves = self._backend.new_moves(slots)
-            work.ranks, work.hashes, work.forced = (new_words(slots) for _ in range(3))
+            # A line has no more plies than it has slots.
+            work.ranks, work.hashes, work.forced, work.path = (new_words(slots) for _ in range(4))
+            work.chains = new_words(repetition.WORDS_PER_PLY * slots)
             self._loaded.discard(work.thread)
         if work.thread not in self._loaded:
             work.states[0] = self._root

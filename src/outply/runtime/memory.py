@@ -55,11 +55,12 @@ class Memory:
         self._allocate()
 
     def attach(self, work: Workspace, slot_count: int) -> None:
-        if work.key_words != self.keys.size or work.slot_count != slot_count:
-            work.keys = new_words(slot_count * self.keys.size)
-        if work.bucket_count == 0 or work.table is not self._words:
-            work.table = self._words
-            work.codec = self.keys
+        is_attached = work.bucket_count and work.table is self._words
+        if is_attached and work.slot_count == slot_count:
+            return
+        work.keys = new_words(slot_count * self.keys.size)
+        work.table = self._words
+        work.codec = self.keys
         work.bucket_count = self._bucket_count
         work.bucket_words = self._bucket_words
         work.key_words = self.keys.size

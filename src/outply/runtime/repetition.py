@@ -5,10 +5,10 @@ the ply before it in its chain, and whether some later position has repeated it.
 """
 
 from outply.native import primitives
-from outply.runtime.workspace import MAX_PLIES, Workspace
+from outply.runtime.workspace import Workspace
 
 HEAD_WORDS = 512
-CHAIN_WORDS = 3 * (MAX_PLIES + 1)
+WORDS_PER_PLY = 3
 
 
 def forget_line(work: Workspace) -> None:

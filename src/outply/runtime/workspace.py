@@ -9,8 +9,8 @@ MAX_PLIES = 30_000
 """The longest line that is followed."""
 MAX_MOVES = 1 << 20
 """The most moves in one position."""
-MAX_LINE = 256
-"""The longest principal line that is reported."""
+MAX_LINE = 64
+"""The longest principal line that a search to a cut-off keeps."""
 
 ROOT_MOVE = 1
 """A kernel searches one move of the root. The root is in slot 0 and the move is in this one."""

@@ -3,7 +3,6 @@
 No source text is read, so a class typed into a notebook or a prompt compiles like any other.
 """
 
-import inspect
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -16,7 +15,6 @@ from outply.native.compiler.constants import convert
 from outply.native.compiler.editing import Writer, is_expression
 from outply.native.refusal import NUMBERS_ONLY, Place, Refusal
 
-_MISSING = object()
 _IN_A_FIELD = "Keep what changes in a field."
 _REFUSED_OPCODES = {
     "STORE_GLOBAL": ("it assigns to a global", _IN_A_FIELD),
@@ -142,7 +140,7 @@ def _convert_globals(function_ir: Any) -> None:
                 continue
             name, value = found
             try:
-                if value is _MISSING or value is ir.UNDEFINED:
+                if value is survey.MISSING or value is ir.UNDEFINED:
                     raise Refusal(f"{name} is not defined", "Define it, or correct the name.")
                 if _is_namespace(function_ir, statement, value):
                     namespaces[statement.target.name], value = value, None
@@ -165,9 +163,9 @@ def _named_value(value: Any, namespaces: dict[str, Any]) -> tuple[str, Any] | No
         return repr(value.name), value.value
     if is_expression(value, "getattr") and value.value.name in namespaces:
         owner = namespaces[value.value.name]
-        found = inspect.getattr_static(owner, value.attr, _MISSING)
-        if found is _MISSING and survey.is_foreign(owner):
-            found = getattr(owner, value.attr, _MISSING)
+        found = survey.lookup(owner, value.attr)
+        if found is survey.MISSING and survey.is_foreign(owner):
+            found = getattr(owner, value.attr, survey.MISSING)
         if isinstance(found, classmethod | property):
             raise Refusal(f"it uses the class method {value.attr!r}", place=place_of(value.loc))
         return f"'{owner.__name__}.{value.attr}'", found

@@ -1,6 +1,5 @@
 """The attributes of a game's state and of a kernel's record."""
 
-import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from types import FunctionType
@@ -31,9 +30,8 @@ from outply.native.compiler.types import (
 from outply.native.record import Trait, members
 from outply.native.refusal import Refusal
 from outply.native.shapes import Shape
-from outply.native.survey import unwrap
+from outply.native.survey import MISSING, lookup, unwrap
 
-_MISSING = object()
 _NOT_COMPILED = ("copy", "after", "move_name", "parse_move", "position", "set_position")
 
 
@@ -49,11 +47,11 @@ class StateType(Pointer):
         build = active()
         if name in build.layout.slots:
             return self._field(name)
-        value = vars(build.state).get(name, _MISSING)
-        is_final_field = value is not _MISSING
+        value = vars(build.state).get(name, MISSING)
+        is_final_field = value is not MISSING
         if not is_final_field:
-            value = inspect.getattr_static(type(build.state), name, _MISSING)
-        if value is _MISSING:
+            value = lookup(type(build.state), name)
+        if value is MISSING:
             raise Untypable(f"{name!r} has no starting value", _declare(name))
         if name in _NOT_COMPILED and value is getattr(Game, name):
             raise Untypable(f"it calls {name}(), which only the interpreter can run")
