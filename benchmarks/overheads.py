@@ -76,7 +76,8 @@ def overrun(options: Namespace) -> Iterator[Row]:
         late = [
             1000 * (timed(run, state, seconds=limit, **settings)[1] - limit) for limit in limits
         ]
-        figure = f"{max(late):.1f} ms at worst in {len(late)} calls (median {statistics.median(late):.1f})"
+        middle = statistics.median(late)
+        figure = f"{max(late):.1f} ms at worst in {len(late)} calls (median {middle:.1f})"
         yield Row(name, figure, "under 10 ms", max(late) < 10)
     pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
     with subprocess.Popen([*OUTPLY, "solve", "connect4", "--threads", "2"], **pipes) as process:

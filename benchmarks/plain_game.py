@@ -1,14 +1,14 @@
 """A plainly written connect four: against itself in the interpreter, OpenSpiel and easyAI."""
 
 import copy
+import functools
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import outply
 from benchmarks.measuring import PLAIN_GAME, Row, agree, progress, ratio_row, timed
 
 PERFT_DEPTH = 7
-DEPTHS = (8, 10)
 POSITIONS = ("", "33", "3342", "061524", "33324411")
 """Columns from 0, as all three libraries number them."""
 
@@ -68,21 +68,24 @@ def _easy_ai(columns: list[int], depth: int, with_table: bool) -> int:
     return _sign(search.alpha)
 
 
+def _race(name: str, depth: int, *searches: Callable[[list[int], int], int]) -> list[float]:
+    """Each search's total time over the positions."""
+    times = []
+    for position in POSITIONS:
+        progress(f"{name}, depth {depth}, from {position or 'the start'}")
+        runs = [timed(search, list(map(int, position)), depth) for search in searches]
+        agree(position, *(answer for answer, _ in runs))
+        times.append([seconds for _, seconds in runs])
+    return [sum(column) for column in zip(*times, strict=True)]
+
+
 def fixed_depth(options: Namespace) -> Iterator[Row]:
     """Nobody has an evaluation: a position at the cut-off is worth 0. Each call is timed whole."""
-    for warm_up in (_ours, _open_spiel):
-        warm_up([], 2)
-    _easy_ai([], 2, True)
-    for depth in DEPTHS:
-        times = []
-        for position in POSITIONS:
-            progress(f"depth {depth} from {position or 'the start'}")
-            columns = list(map(int, position))
-            runs = [timed(search, columns, depth) for search in (_ours, _open_spiel)]
-            runs += [timed(_easy_ai, columns, depth, with_table) for with_table in (False, True)]
-            agree(position, *(answer for answer, _ in runs))
-            times.append([seconds for _, seconds in runs])
-        ours, open_spiel, *easy_ai = map(sum, zip(*times, strict=True))
-        title = f"depth {depth}, {len(POSITIONS)} positions"
-        yield ratio_row(title, ours, "OpenSpiel", open_spiel, 10)
-        yield ratio_row(title, ours, "easyAI, with or without its table", min(easy_ai), 100)
+    easy_ai = [functools.partial(_easy_ai, with_table=flag) for flag in (False, True)]
+    for search in (_ours, _open_spiel, *easy_ai):
+        search([], 2)  # Imports and compiles, off the clock.
+    for depth in (8, 10):
+        ours, theirs = _race("OpenSpiel", depth, _ours, _open_spiel)
+        yield ratio_row(f"depth {depth}", ours, "OpenSpiel", theirs, 10)
+    ours, *theirs = _race("easyAI", 8, _ours, *easy_ai)
+    yield ratio_row("depth 8", ours, "easyAI at its best, table or none", min(theirs), 100)

@@ -150,7 +150,7 @@ def test_a_class_is_chosen_by_name(write):
         "two.py", "import outply\nclass One(outply.Game): ...\nclass Two(outply.Game): ..."
     )
     assert type(outply.load(f"{path}:Two")).__name__ == "Two"
-    with pytest.raises(outply.LoadError, match="several games.*two.py:One"):
+    with pytest.raises(outply.LoadError, match=r"several games.*two.py:One"):
         outply.load(path)
     with pytest.raises(outply.LoadError, match="Did you mean 'Two'"):
         outply.load(f"{path}:Twoo")
@@ -173,7 +173,7 @@ def test_a_broken_file_gets_one_error(write, text, words):
 
 def test_a_missing_file_suggests_its_neighbour(write):
     path = write("my_game.py", "")
-    with pytest.raises(outply.LoadError, match="Did you mean .*my_game.py"):
+    with pytest.raises(outply.LoadError, match=r"Did you mean .*my_game.py"):
         outply.load(path.with_name("mygame.py"))
 
 

@@ -71,7 +71,7 @@ def test_a_fault_shows_its_line_and_moves(interpret, eager_threads, threads, fau
 
 
 def test_perft_shows_a_fault_and_keeps_its_cause(interpret):
-    with pytest.raises(outply.RulesError, match="led there: 1 0 2$") as caught:
+    with pytest.raises(outply.RulesError, match=r"led there: 1 0 2$") as caught:
         outply.perft(Faulty(fault=2), 4, interpret=interpret)
     assert isinstance(caught.value.__cause__, IndexError)
 

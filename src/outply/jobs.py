@@ -142,7 +142,7 @@ class SearchJob(_Job[Result]):
             self.memory = Memory(backend, state, settings.memory_mb)
         self.memory.begin_search()
         utilities = utility_range(state, survey, compiled=backend.compiled)
-        self._budget.start()
+        self._budget.forgive_compiling()
         with Crew(program, backend, self._budget, self.memory, settings.threads) as crew:
             plan = portfolio.Portfolio(
                 crew, state, utilities, depth=settings.depth, only=self._only, seed=settings.seed

@@ -27,8 +27,8 @@ def main() -> None:
         status = 2
     except KeyboardInterrupt:
         status = INTERRUPTED
-    if any(thread.name == "outply" for thread in threading.enumerate()):
-        # The compiler or a runaway rule is still at work, and shutting down around it can crash.
+    if status == INTERRUPTED or any(thread.name == "outply" for thread in threading.enumerate()):
+        # An orderly exit is slow, and can crash if the compiler or a runaway rule is still at work.
         sys.stdout.flush()
         sys.stderr.flush()
         os._exit(status or 0)

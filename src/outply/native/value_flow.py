@@ -21,6 +21,8 @@ NOTHING: Values = frozenset()
 UNKNOWN: Values = frozenset(["unknown"])
 _NULL: Values = frozenset(["null"])
 _MAX_VALUES = 64
+_MAX_COMPUTED = 4
+"""A counter gains one value with each pass over the code, so it is given up on early."""
 _OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "^": operator.xor}
 _NO_EFFECT = (
     "RESUME",
@@ -199,6 +201,7 @@ def _combine(operation: Callable[[Any, Any], Any] | None, left: Values, right: V
     if operation is None or (left | right) & UNKNOWN:
         return UNKNOWN
     try:
-        return union(constant(operation(*pair)) for pair in itertools.product(left, right))
+        values = union(constant(operation(*pair)) for pair in itertools.product(left, right))
     except TypeError:
         return UNKNOWN
+    return values if len(values) <= _MAX_COMPUTED else UNKNOWN

@@ -6,6 +6,8 @@ import time
 
 from outply.native.record import new_words
 
+_USUAL_PREPARATION_SECONDS = 0.01
+
 
 class Exhausted(Exception):
     """The search was stopped, or has used all its time or nodes."""
@@ -18,12 +20,16 @@ class Budget:
         self.flag = new_words(1)
         self.stopped = False
         self._lock = threading.RLock()  # A signal handler may call `stop` at any moment.
-        self.start()
-
-    def start(self) -> None:
-        """Start the clock, or start it again once the game is compiled."""
         self._started = time.perf_counter()
-        self.deadline = self._started + self.seconds
+
+    def forgive_compiling(self) -> None:
+        """Start the clock again, if getting ready took longer than it does for a loaded game."""
+        if self.elapsed > _USUAL_PREPARATION_SECONDS:
+            self._started = time.perf_counter()
+
+    @property
+    def deadline(self) -> float:
+        return self._started + self.seconds
 
     @property
     def elapsed(self) -> float:

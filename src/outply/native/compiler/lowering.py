@@ -19,6 +19,14 @@ from outply.native.refusal import Refusal
 
 _FALSE = cgutils.false_bit
 _OVERFLOWING = {operator.add: "sadd", operator.sub: "ssub", operator.mul: "smul"}
+_COMPARISONS = {
+    operator.lt: "<",
+    operator.le: "<=",
+    operator.eq: "==",
+    operator.ne: "!=",
+    operator.ge: ">=",
+    operator.gt: ">",
+}
 _RING = {*_OVERFLOWING, operator.lshift, operator.and_, operator.or_, operator.xor}
 
 
@@ -72,6 +80,10 @@ class Lowering(lowering.Lower):
         if expression.op == "unary" and expression.fn is operator.invert:
             if isinstance(self.typeof(expression.value.name), types.Boolean):
                 raise Refusal("it applies ~ to a bool", "Use `not`.")
+        if expression.op == "binop" and expression.fn in _COMPARISONS:
+            sides = [plain(self.typeof(side.name)) for side in (expression.lhs, expression.rhs)]
+            if sides[0] == sides[1] and sides[0] in (types.int64, types.float64):
+                return self._compare(result_type, expression, is_float=sides[0] == types.float64)
         if expression.op in ("binop", "inplace_binop", "unary"):
             operands = [self.typeof(variable.name) for variable in expression.list_vars()]
             returned = plain(self.fndesc.calltypes[expression].return_type)
@@ -85,6 +97,19 @@ class Lowering(lowering.Lower):
                         self._trap_overflow(overflowed)
                     return self.context.cast(self.builder, number, types.int64, result_type)
         return super().lower_expr(result_type, expression)
+
+    def _compare(self, result_type: Any, expression: Any, *, is_float: bool) -> Any:
+        """What Numba would emit, without its long search for the right template."""
+        builder, symbol = self.builder, _COMPARISONS[expression.fn]
+        floats = builder.fcmp_unordered if symbol == "!=" else builder.fcmp_ordered
+        left, right = self.loadvar(expression.lhs.name), self.loadvar(expression.rhs.name)
+        outcome = (floats if is_float else builder.icmp_signed)(symbol, left, right)
+        return self.context.cast(builder, outcome, types.boolean, result_type)
+
+    def delvar(self, name: str) -> None:
+        """Numba zeroes every dead variable, which is a third of all the code for LLVM to read."""
+        if self.context.data_model_manager[self.typeof(name)].contains_nrt_meminfo():
+            super().delvar(name)
 
     def loadvar(self, name: str) -> Any:
         if self._may_overflow(name) and not self._storing:

@@ -14,7 +14,6 @@ from numba.core import (
     errors,
     funcdesc,
     imputils,
-    ir_utils,
     types,
     typing,
 )
@@ -25,7 +24,7 @@ from numba.core.rewrites import rewrite_registry
 from numba.core.ssa import reconstruct_ssa
 from numba.core.typed_passes import PreLowerStripPhis, type_inference_stage
 
-from outply.native.compiler import aliasing, frontend
+from outply.native.compiler import aliasing, editing, frontend
 from outply.native.compiler.build import Revised, Untypable, active
 from outply.native.compiler.lowering import Lowering
 from outply.native.compiler.types import NUMBER_TYPES, WORD, Callee, plain, word
@@ -99,6 +98,29 @@ class Routine(Callee):
         return self.specialise(tuple(signature.args)).rebinds
 
 
+class _RememberingContext:
+    """Numba's typing context, sparing its search of every template for each `+` on numbers."""
+
+    def __init__(self) -> None:
+        self._signatures: dict[Any, Any] = {}
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(cpu_target.typing_context, name)
+
+    def resolve_function_type(self, function: Any, arguments: Any, keywords: Any) -> Any:
+        resolve = cpu_target.typing_context.resolve_function_type
+        on_numbers = all(isinstance(each, types.Number | types.Boolean) for each in arguments)
+        if keywords or not on_numbers or not isinstance(function, types.Function):
+            return resolve(function, arguments, keywords)
+        key = (function, *map(plain, arguments))
+        if key not in self._signatures:
+            self._signatures[key] = resolve(function, key[1:], {})
+        return self._signatures[key]
+
+
+_TYPING = _RememberingContext()
+
+
 def _given(index: int, parameter: Any, value: Any) -> Any:
     return value
 
@@ -135,12 +157,12 @@ class Specialisation:
         try:
             state.func_ir = frontend.read(self.owner.function, into_sink=self.owner.into_sink)
             analysis.dead_branch_prune(state.func_ir, self.arguments)
-            _refresh(state.func_ir)
+            editing.reindex(state.func_ir)
             rewrite_registry.apply("before-inference", state)
             state.func_ir = reconstruct_ssa(state.func_ir)
             _refresh(state.func_ir)
             state.typemap, state.return_type, state.calltypes, _ = type_inference_stage(
-                state.typingctx, state.targetctx, state.func_ir, self.arguments, None
+                _TYPING, state.targetctx, state.func_ir, self.arguments, None
             )
         except Refusal as refusal:
             self._refusal = refusal
@@ -150,7 +172,7 @@ class Specialisation:
             self._refusal.place = self._refusal.place or self.owner.place
             return
         PreLowerStripPhis().run_pass(state)
-        _refresh(state.func_ir)
+        editing.reindex(state.func_ir)
         self._typed = state
         if self._assumed is not None and self._assumed != self.return_type():
             active().guesses.return_types[self._key] = self.return_type()
@@ -252,7 +274,7 @@ def _annotated(annotation: Any) -> Any:
 
 
 def _refresh(function_ir: Any) -> None:
-    function_ir._definitions = ir_utils.build_definitions(function_ir.blocks)
+    editing.reindex(function_ir)
     function_ir._reset_analysis_variables()
     PostProcessor(function_ir).run()
 
