@@ -141,6 +141,8 @@ def solve(
 ) -> None:
     """Prove the exact value, the best move and the distance to the end."""
     searcher = _searcher(context, exact=True)
+    if position == "-" and positions is None:
+        position, positions = None, "-"
     if positions is not None and position is not None:
         raise OptionError("Give --position or --positions, not both.")
     if positions is None and resume is not None:

@@ -1,5 +1,6 @@
 """Runs a program as machine code, from the cache or fresh from the compiler."""
 
+import re
 import threading
 from collections import OrderedDict
 from collections.abc import Hashable
@@ -18,6 +19,7 @@ from outply.native.survey import Survey
 
 _MODULES_KEPT = 64
 _loaded: OrderedDict[str, tuple[dict[str, Any], machine.Module | None]] = OrderedDict()
+_refused: dict[tuple[str, ...], str] = {}
 _lock = threading.Lock()
 
 
@@ -70,8 +72,11 @@ class CompiledBackend:
         kernels = [f"{kernel.__module__}.{kernel.__name__}" for kernel in program.kernels]
         described = [(name, str(shape)) for name, shape in found.items()]
         self.name = cache.fingerprint(survey.digest, described, kernels, program.traits)
-        self._facts, module = _load(self.name, program, state, survey)
+        # Rules that were refused once are not tried again for each new length of a growing list.
+        rules = (survey.digest, *kernels, *(re.sub(r"\d+", "", shape) for _, shape in described))
+        self._facts, module = _load(_refused.get(rules, self.name), program, state, survey)
         if module is None:
+            _refused.setdefault(rules, self.name)
             reason, remedy, place = self._facts["refusal"]
             raise Refusal(reason, remedy, place and tuple(place))
         self._module = module

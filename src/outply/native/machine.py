@@ -3,8 +3,13 @@
 import ctypes
 import functools
 import importlib
+import importlib.machinery
+import importlib.util
+import sys
 import threading
 from collections.abc import Iterable
+from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -44,14 +49,27 @@ def target_machine() -> Any:
 
 def resolve(symbols: Iterable[str]) -> list[str]:
     """Tell the linker of any of Numba's C helpers that are needed. Returns what is unknown."""
-    missing = [name for name in symbols if not llvm.address_of_symbol(name)]
-    if missing:
-        for module, prefix in (("core.runtime._nrt_python", "NRT_"), ("_helperlib", "numba_")):
-            for name, address in importlib.import_module(f"numba.{module}").c_helpers.items():
-                symbol = name if prefix == "NRT_" and name.startswith("_") else prefix + name
-                if symbol in missing:
-                    llvm.add_symbol(symbol, address)
+    missing = list(symbols)
+    for module, prefix in (("core.runtime._nrt_python", "NRT_"), ("_helperlib", "numba_")):
+        missing = [name for name in missing if not llvm.address_of_symbol(name)]
+        for name, address in _numba_extension(module).c_helpers.items() if missing else ():
+            symbol = name if prefix == "NRT_" and name.startswith("_") else prefix + name
+            if symbol in missing:
+                llvm.add_symbol(symbol, address)
     return [name for name in missing if not llvm.address_of_symbol(name)]
+
+
+@functools.cache
+def _numba_extension(name: str) -> ModuleType:
+    """One of Numba's C modules, without the third of a second that importing Numba takes."""
+    if "numba" in sys.modules or not name.endswith("_nrt_python"):
+        return importlib.import_module(f"numba.{name}")
+    package = importlib.util.find_spec("numba")
+    assert package is not None and package.origin is not None
+    folder = Path(package.origin).parent.joinpath(*name.split(".")[:-1])
+    spec = importlib.machinery.PathFinder.find_spec(f"numba.{name}", [str(folder)])
+    assert spec is not None
+    return importlib.util.module_from_spec(spec)
 
 
 class Module:

@@ -2,6 +2,7 @@
 
 import math
 
+from outply.errors import OptionError
 from outply.game import Game
 from outply.native.primitives import States
 from outply.native.program import Backend
@@ -31,7 +32,11 @@ class Memory:
     def _allocate(self) -> None:
         self._bucket_words = table.bucket_words(self.keys.size, self._wide_scores)
         self._bucket_count = max(1, min(self._bytes // 8 // self._bucket_words, _MAX_BUCKETS))
-        self._words = new_words(self._bucket_count * self._bucket_words)
+        try:
+            self._words = new_words(self._bucket_count * self._bucket_words)
+        except MemoryError:
+            size = f"{self._bytes >> 20:,} MiB"
+            raise OptionError(f"There is no room for a table of {size}. Lower memory_mb.") from None
         self.next_stamp = 0
 
     def begin_search(self) -> None:

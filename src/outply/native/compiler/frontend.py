@@ -3,7 +3,7 @@
 No source text is read, so a class typed into a notebook or a prompt compiles like any other.
 """
 
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from numba.core import analysis, ir, ir_utils
@@ -133,8 +133,15 @@ def _rewrite_attributes(function_ir: Any) -> None:
 
 def _convert_globals(function_ir: Any) -> None:
     namespaces: dict[str, Any] = {}
+    used = {
+        each.name
+        for line in editing.statements(function_ir)
+        for each in editing.variables_read(line)
+    }
     for label in ir_utils.find_topo_order(function_ir.blocks):
         for statement in function_ir.blocks[label].find_insts(ir.Assign):
+            if isinstance(statement.value, ir.Const) and statement.target.name not in used:
+                statement.value = ir.Const(None, statement.loc)  # Such as the names of keywords.
             found = _named_value(statement.value, namespaces)
             if found is None:
                 continue
@@ -158,7 +165,7 @@ def _named_value(value: Any, namespaces: dict[str, Any]) -> tuple[str, Any] | No
     if isinstance(value, ir.Const):
         if isinstance(value.value, str | bytes):
             raise Refusal("it uses a string", NUMBERS_ONLY, place_of(value.loc))
-        return "a literal", None if isinstance(value.value, CodeType) else value.value
+        return "a literal", value.value
     if isinstance(value, ir.Global | ir.FreeVar):
         return repr(value.name), value.value
     if is_expression(value, "getattr") and value.value.name in namespaces:
