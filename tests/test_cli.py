@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from test_contract import NIM
 
 import outply
 
@@ -107,6 +108,15 @@ def test_a_bad_line_is_named_and_the_rest_are_solved(cli):
     assert done.returncode == 2
     assert "standard input, line 2: Move 2" in done.stderr
     assert [line[-1] for line in done.stdout.splitlines()] == ["4", "1"]
+
+
+def test_a_line_on_which_the_rules_raise_does_not_end_the_run(cli, write):
+    lines = b"heaps=[1]\nheaps=[0, 0, 1]\n"
+    done = cli(
+        "solve", write("nim.py", NIM), "--position", "-", "--interpret", "--json", stdin=lines
+    )
+    bad, good = json.loads(done.stdout)["results"]
+    assert ("IndexError" in bad["error"], good["value"], done.returncode) == (True, 1, 2)
 
 
 def test_resume_reads_version_1_and_survives_a_torn_line(cli, tmp_path):

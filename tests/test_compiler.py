@@ -215,6 +215,22 @@ class Functions(Probe):
         return scaled(self.row[0]), flood([False] * 4, move % 4), -1 if found is None else found + 0
 
 
+def larger_than(row, limit):
+    if limit > 3:
+        return []
+    found = []
+    for cell in row:
+        if cell > limit:
+            found += [cell]
+    return found
+
+
+class EmptyLists(Probe):
+    def compute(self, move):
+        found = larger_than(self.row, move)
+        return sum(found), int(not found), int(found == []), int(larger_than(self.grid[0], 2) != [])
+
+
 class Hashing(Probe):
     def compute(self, move):
         mixed = self.code * 0x9E3779B97F4A7C15 + move
@@ -225,7 +241,18 @@ class Hashing(Probe):
 
 @pytest.mark.parametrize(
     "game",
-    [Builtins, Generators, Lists, Rebinding, Constants, Widening, Arrays, Functions, Hashing],
+    [
+        Builtins,
+        Generators,
+        Lists,
+        Rebinding,
+        Constants,
+        Widening,
+        Arrays,
+        Functions,
+        EmptyLists,
+        Hashing,
+    ],
 )
 def test_compiles_and_agrees_with_python(game):
     # The warning that a fallback gives is an error in these tests.

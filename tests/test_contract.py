@@ -99,6 +99,7 @@ def test_an_init_needs_no_super_and_its_position_reads_back():
     [
         ("heaps=[1, 2", "at character"),
         ("heeps=[1]", "Did you mean 'heaps'"),
+        ("turn=2", "turn must be"),
         ("heaps=3", "cannot hold '3'"),
         ("heaps=__import__('os').getcwd()", "cannot hold"),
         ("heaps=" + "[" * 5000, "Cannot read"),

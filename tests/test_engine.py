@@ -171,6 +171,7 @@ def test_progress_is_reported_and_stop_ends_the_search(interpret):
         ({"memory_mb": 1e12}, "at most"),
         ({"algorithm": "alpha-beta"}, "Did you mean 'alphabeta'"),
         ({"moves": [8]}, "8, given in `moves`"),
+        ({"moves": 4}, r"such as \[4\]"),
         ({"moves": []}, "at least one"),
     ],
 )

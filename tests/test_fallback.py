@@ -158,7 +158,7 @@ REFUSED = [
     (CallerKeepsOldList, "another name"),
     (KeepsNewList, "another name"),
     (SwapsRows, "in place"),
-    (SharedRows, "very same list"),
+    (SharedRows, "two places"),
     (Overflows, "63 bits"),
     (UnsignedHash, "63 bits"),
     (Shrinks, "changes its length"),

@@ -126,6 +126,19 @@ class Race(outply.Game):
         return 1 if self.turn else -1
 
 
+@pytest.mark.parametrize(
+    ("rules", "words"),
+    [
+        ({"play": lambda self, move: self.copy()}, "must change `self` in place"),
+        ({"is_over": lambda self: self.moves}, r"missing \(\)"),
+        ({"utility": lambda self: 1 if self.turn else None}, r"(?s)utility\(\) must.*there: 0 0$"),
+    ],
+)
+def test_a_beginners_slip_is_an_error_and_not_an_answer(interpret, rules, words):
+    with pytest.raises(outply.RulesError, match=words):
+        outply.solve(type("Slip", (Race,), rules)(left=2), interpret=interpret)
+
+
 def test_a_deep_game_is_solved(interpret):
     result = outply.solve(Race(left=5001), interpret=interpret)
     assert (result.value, result.plies, result.exact) == (1, 5001, True)

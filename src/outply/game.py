@@ -7,7 +7,14 @@ from collections.abc import Hashable, Iterable
 from typing import Any, ClassVar, Self
 
 from outply import fields, sources
-from outply.errors import IllegalMoveError, OptionError, RulesError, excerpt, suggestion
+from outply.errors import (
+    IllegalMoveError,
+    OptionError,
+    PositionError,
+    RulesError,
+    excerpt,
+    suggestion,
+)
 
 CHANCE = -1
 """The value of `turn` when the dice are to move."""
@@ -170,7 +177,10 @@ class Game:
 
     def set_position(self, text: str) -> None:
         """Become the position that `text` describes, or raise `PositionError`."""
-        self.__dict__.update(fields.read_fields(text, self.__dict__))
+        values = fields.read_fields(text, self.__dict__)
+        if values.get("turn", 0) not in (0, 1, CHANCE):
+            raise PositionError(f"turn must be 0 (MAX) or 1 (MIN), not {values['turn']!r}.")
+        self.__dict__.update(values)
 
     def __eq__(self, other: object) -> bool:
         if type(other) is not type(self):

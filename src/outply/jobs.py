@@ -44,6 +44,7 @@ class _Job(abc.ABC, Generic[T]):
         with faults.blamed(state):
             self._state = state.copy()
         screening.require_state_in_fields(self._state)
+        screening.require_play_in_place(self._state)
         self._budget = budget
         self._interpret = interpret
 
@@ -117,9 +118,7 @@ class SearchJob(_Job[Result]):
         return self._run_program(portfolio.program_for(type(state)))
 
     def _finished_game(self) -> Result:
-        value = float(self._state.utility())
-        if not math.isfinite(value):
-            raise faults.breach(workspace.BAD_UTILITY, self._state, ())
+        value = faults.utility(self._state, (), self._state)
         score = (-value if self._state.turn == 1 else value, 0.0)
         return self._result(Answer(score, (), 0, exact=True), 0, compiled=False)
 

@@ -48,7 +48,10 @@ class Settings:
         defaults: dict[str, Any] = {field.name: field.default for field in fields(self)}
         for name in options:
             if name not in defaults:
-                raise OptionError(f"There is no option {name!r}.{suggestion(name, defaults)}")
+                raise OptionError(
+                    f"There is no option {name!r}.{suggestion(name, defaults)} "
+                    f"The options are: {', '.join(defaults)}."
+                )
         values = {
             name: defaults[name] if value is None else value for name, value in options.items()
         }
@@ -62,6 +65,10 @@ class Settings:
             ):
                 ceiling = f" and at most {most:,}" if math.isfinite(most) else ""
                 raise OptionError(f"{name} must be a number above 0{ceiling}, not {value!r}.")
+        if not isinstance(values.get("moves", ()), Iterable | None):
+            raise OptionError(f"moves must be a list of moves, such as [{values['moves']!r}].")
+        if values.get("progress") is not None and not callable(values["progress"]):
+            raise OptionError(f"progress must be a function, not {values['progress']!r}.")
         algorithm = values.get("algorithm", "auto")
         if algorithm not in ALGORITHMS:
             raise OptionError(

@@ -68,7 +68,7 @@ class Portfolio:
                 random.Random(seed).shuffle(moves)
             moves.sort(key=state.move_priority, reverse=True)
             self._extremes = _extremes(state, utilities, all_moves=only is None)
-            guess = float(state.evaluate())
+            guess = faults.estimate(state, (), state)
         guess = guess if math.isfinite(guess) else 0.0
         self._first_guess = Answer((0.0, -guess if state.turn else guess), (moves[0],), 0)
         self._proved: Answer | None = None

@@ -10,7 +10,7 @@ from outply import Game
 from outply.cli import searching, wording
 from outply.cli.console import complain, say, to_json
 from outply.cli.journal import Journal
-from outply.errors import IllegalMoveError, OptionError, PositionError
+from outply.errors import OptionError, OutplyError
 from outply.sources import decode_text
 
 MAX_FILE_BYTES = 64 << 20
@@ -57,14 +57,12 @@ def solve_all(
     try:
         for number, text in positions:
             try:
-                state = load(text)
-            except (PositionError, IllegalMoveError) as error:
+                record = journal.get(text) if journal else None
+                record = record or _solve(searcher, load(text), text, number, every_move)
+            except OutplyError as error:
                 complain(f"Error: {_name(source)}, line {number}: {error}")
                 all_read, record = False, {"position": text, "error": str(error)}
             else:
-                record = (journal and journal.get(text)) or _solve(
-                    searcher, state, text, number, every_move
-                )
                 if journal and record["exact"]:
                     journal.add(record)
                 if not as_json:

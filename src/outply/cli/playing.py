@@ -1,5 +1,7 @@
 """`play`: a game against the engine, in the terminal."""
 
+import sys
+
 from outply import Game, IllegalMoveError, OptionError
 from outply.cli import wording
 from outply.cli.console import say
@@ -43,6 +45,8 @@ def _ask(state: Game) -> Game | None:
     while True:
         try:
             text = input("Your move: ").strip()
+            if not sys.stdin.isatty():
+                say(text)  # As a terminal would have echoed it.
         except EOFError:
             say()
             return None

@@ -36,7 +36,7 @@ class Slot:
 def field_shapes(state: Game, survey: Survey) -> dict[str, Shape]:
     """The shape of each field that the rules read and that is not compiled in as a constant."""
     found = {}
-    lists_seen: dict[int, str] = {}
+    lists_seen: set[int] = set()
     for name, value in vars(state).items():
         if name != "turn" and (name not in survey.names or name in state._final_fields):
             continue
@@ -47,10 +47,10 @@ def field_shapes(state: Game, survey: Survey) -> dict[str, Shape]:
             for inner in _lists_in(value):
                 if id(inner) in lists_seen:
                     raise Refusal(
-                        f"holds the very same list as {lists_seen[id(inner)]!r} does elsewhere",
+                        "holds one list in two places, so a change to either shows in both",
                         "Make each list apart: [[0] * 3 for _ in range(3)], not [[0] * 3] * 3.",
                     )
-                lists_seen[id(inner)] = name
+                lists_seen.add(id(inner))
         except Refusal as refusal:
             defined = survey.where_defined(name)
             where = f", set on line {defined[1]}," if defined else ""

@@ -152,6 +152,8 @@ class Crew(contextlib.ExitStack):
     def _recover(self, work: Workspace, error: BaseException | None, max_plies: int) -> None:
         """Give a kernel what it lacked, or raise."""
         if error is not None and not isinstance(error, Halt):
+            if isinstance(error, TypeError):  # It may be ours, about what a rule returned.
+                faults.replay(self._origin, self._moves_to_fault(work), self._program.methods)
             raise faults.raised(error, self._origin, self._moves_to_fault(work))
         if work.status == workspace.RUNNING:
             faults.replay(self._origin, self._moves_to_fault(work), self._program.methods)

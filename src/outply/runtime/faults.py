@@ -3,8 +3,9 @@
 import contextlib
 import inspect
 import itertools
+import math
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, SupportsFloat
 
 from outply.errors import (
     LimitError,
@@ -25,8 +26,8 @@ _BREACHES = {
         "Make is_over() true here, or offer a pass as a move.",
     ),
     workspace.BAD_TURN: ("play", "turn is {turn!r}, but must be 0 (MAX) or 1 (MIN)."),
-    workspace.BAD_UTILITY: ("utility", "utility() must give a finite number."),
-    workspace.BAD_ESTIMATE: ("evaluate", "evaluate() must give a number, not NaN."),
+    workspace.BAD_UTILITY: ("utility", "utility() must return a finite number, on every path."),
+    workspace.BAD_ESTIMATE: ("evaluate", "evaluate() must return a number, not NaN or None."),
 }
 
 
@@ -108,6 +109,21 @@ def with_forced_moves(root: Game, steps: Sequence[tuple[Any, int]]) -> list[Any]
     return moves
 
 
+def utility(root: Game, moves: Sequence[Any], state: Game) -> float:
+    """The utility of `state`, which `moves` reach, held to the same rules as a kernel holds it."""
+    value = state.utility()
+    if not isinstance(value, SupportsFloat) or not math.isfinite(value):
+        raise breach(workspace.BAD_UTILITY, root, moves)
+    return float(value)
+
+
+def estimate(root: Game, moves: Sequence[Any], state: Game) -> float:
+    value = state.evaluate()
+    if not isinstance(value, SupportsFloat) or math.isnan(value):
+        raise breach(workspace.BAD_ESTIMATE, root, moves)
+    return float(value)
+
+
 def replay(root: Game, moves: Sequence[Any], methods: Sequence[str]) -> None:
     """Compiled rules raised on this line. Play it in Python, and raise what they raise there."""
     state = root.copy()
@@ -116,24 +132,24 @@ def replay(root: Game, moves: Sequence[Any], methods: Sequence[str]) -> None:
             if count:
                 state.play(moves[count - 1])
             if count >= len(moves) - 1:
-                _call_all(state, methods)
+                _call_all(root, moves[:count], state, methods)
 
 
-def _call_all(state: Game, methods: Sequence[str]) -> None:
+def _call_all(root: Game, moves: Sequence[Any], state: Game, methods: Sequence[str]) -> None:
     if state.is_over():
         if "utility" in methods:
-            float(state.utility())
+            utility(root, moves, state)
         return
-    moves = list(state.moves())
+    legal = list(state.moves())
     if "evaluate" in methods:
-        float(state.evaluate())
+        estimate(root, moves, state)
         state.table_key()
         state.value_bounds()
         state.max_plies_left()
         state.soonest_win(0)
         state.soonest_win(1)
         list(state.candidate_moves())
-        for move in moves:
+        for move in legal:
             state.move_priority(move)
 
 

@@ -23,6 +23,21 @@ def require_rules(state: object) -> None:
             raise RulesError(f"{name} needs a method {method}(). See help(outply.Game.{method}).")
 
 
+def require_play_in_place(state: Game) -> None:
+    """Refuse two slips that would pass for a game that is over, or that never ends."""
+    over = returned = None
+    later = state.copy()
+    with contextlib.suppress(Exception):  # The search reports what raises, with the moves.
+        over = state.is_over()
+        if not over:
+            returned = later.play(next(iter(state.moves())))  # type: ignore[func-returns-value]
+    name = type(state).__name__
+    if callable(over):
+        raise RulesError(f"{name}.is_over returns a function, not its result. Add the missing ().")
+    if isinstance(returned, Game) and returned is not later:
+        raise RulesError(f"{name}.play returns a new state. It must change `self` in place.")
+
+
 def require_state_in_fields(state: Game) -> None:
     """Refuse a board without an annotation: a constant through which one state alters another."""
     constants = {

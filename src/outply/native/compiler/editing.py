@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
-from numba.core import ir, ir_utils
+from numba.core import analysis, ir, ir_utils
 
 _numbers = itertools.count()
 
@@ -46,6 +46,21 @@ def variables_read(statement: Any) -> list[Any]:
     if isinstance(read, ir.Var):
         return [read]
     return list(read.list_vars()) if isinstance(read, ir.Inst) else []
+
+
+def raise_instead(function_ir: Any, statement: Any) -> None:
+    """End a statement's block there, with an exception."""
+    for block in function_ir.blocks.values():
+        for site, other in enumerate(block.body):
+            if other is statement:
+                block.body[site:] = [ir.StaticRaise(RuntimeError, None, statement.loc)]
+    drop_dead_blocks(function_ir)
+    reindex(function_ir)
+
+
+def drop_dead_blocks(function_ir: Any) -> None:
+    for label in analysis.compute_cfg_from_blocks(function_ir.blocks).dead_nodes():
+        del function_ir.blocks[label]
 
 
 def new_variable(scope: Any, location: Any) -> Any:

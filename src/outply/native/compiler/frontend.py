@@ -6,7 +6,7 @@ No source text is read, so a class typed into a notebook or a prompt compiles li
 from types import FunctionType, ModuleType
 from typing import Any
 
-from numba.core import analysis, ir, ir_utils
+from numba.core import ir, ir_utils
 from numba.core.compiler import run_frontend
 
 from outply.native import survey
@@ -44,13 +44,17 @@ def read(function: FunctionType, *, into_sink: bool) -> Any:
     _refuse_opcodes(function)
     function_ir = _with_closures_inlined(function)
     editing.reindex(function_ir)
+    if is_rules(function):
+        local_lists.rewrite_idioms(function_ir)
+        editing.reindex(function_ir)
     local_lists.freeze_literals(function_ir)
     if into_sink:
         function_ir = local_lists.into_sink(function_ir)
-    _drop_dead_blocks(function_ir)
+    editing.drop_dead_blocks(function_ir)
     editing.reindex(function_ir)
     _fold_float_literals(function_ir)
     _rewrite_attributes(function_ir)
+    _blank_unused_literals(function_ir)
     _convert_globals(function_ir)
     function_ir.blocks = ir_utils.rename_labels(function_ir.blocks)
     editing.reindex(function_ir)
@@ -94,12 +98,7 @@ def _raise_at_once(function_ir: Any) -> None:
     for block in (blocks[label] for label in doomed):
         arguments = [each for each in block.find_insts(ir.Assign) if isinstance(each.value, ir.Arg)]
         block.body = [*arguments, ir.StaticRaise(RuntimeError, None, block.terminator.loc)]
-    _drop_dead_blocks(function_ir)
-
-
-def _drop_dead_blocks(function_ir: Any) -> None:
-    for label in analysis.compute_cfg_from_blocks(function_ir.blocks).dead_nodes():
-        del function_ir.blocks[label]
+    editing.drop_dead_blocks(function_ir)
 
 
 def _fold_float_literals(function_ir: Any) -> None:
@@ -131,17 +130,22 @@ def _rewrite_attributes(function_ir: Any) -> None:
                 block.body.append(statement)
 
 
+def _blank_unused_literals(function_ir: Any) -> None:
+    """Bytecode leaves some behind, such as the names of keywords, and they need not compile."""
+    for _ in ("tuples", "their items"):
+        lines = editing.statements(function_ir)
+        used = {variable.name for line in lines for variable in editing.variables_read(line)}
+        for statement in editing.assignments(function_ir):
+            value = statement.value
+            is_literal = isinstance(value, ir.Const) or is_expression(value, "build_tuple")
+            if is_literal and statement.target.name not in used:
+                statement.value = ir.Const(None, statement.loc)
+
+
 def _convert_globals(function_ir: Any) -> None:
     namespaces: dict[str, Any] = {}
-    used = {
-        each.name
-        for line in editing.statements(function_ir)
-        for each in editing.variables_read(line)
-    }
     for label in ir_utils.find_topo_order(function_ir.blocks):
         for statement in function_ir.blocks[label].find_insts(ir.Assign):
-            if isinstance(statement.value, ir.Const) and statement.target.name not in used:
-                statement.value = ir.Const(None, statement.loc)  # Such as the names of keywords.
             found = _named_value(statement.value, namespaces)
             if found is None:
                 continue

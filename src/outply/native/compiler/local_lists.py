@@ -1,12 +1,13 @@
 """Spares the heap the two lists that rules make most: the moves, and literals that never change."""
 
 import itertools
+import operator
 from typing import Any
 
-from numba.core import analysis, ir
+from numba.core import analysis, ir, types
 
 from outply.native.compiler import editing, sequences
-from outply.native.compiler.constants import constant
+from outply.native.compiler.constants import Constant, constant
 from outply.native.compiler.editing import Writer, is_expression
 from outply.native.refusal import Refusal
 
@@ -41,6 +42,60 @@ def _uses(function_ir: Any, creation: Any) -> tuple[set[str], set[str]]:
 def _copied(statement: Any) -> str | None:
     value = statement.value.value if is_expression(statement.value, "cast") else statement.value
     return value.name if isinstance(value, ir.Var) else None
+
+
+def _empty_literals(function_ir: Any) -> list[Any]:
+    return [each for each in editing.assignments(function_ir, "build_list") if not each.value.items]
+
+
+def only_returned(function_ir: Any) -> list[Any]:
+    """Each `return []`. Only the function's other returns can tell what such a list holds."""
+    return [
+        each for each in _empty_literals(function_ir) if _uses(function_ir, each)[1] == {"return"}
+    ]
+
+
+def give_type(literal: Any, typ: Any) -> None:
+    """Make an empty literal a new list of this type."""
+    if isinstance(typ, types.List):
+        empty = Constant(typ, lambda context, builder: context.build_list(builder, typ, []))
+        literal.value = ir.Global("list", empty, literal.loc)
+
+
+def rewrite_idioms(function_ir: Any) -> None:
+    """Spell `not items`, `items == []` and `items += more` in ways that Numba can type."""
+    empties = _empty_literals(function_ir)
+    grown = {name for each in empties for name in _uses(function_ir, each)[0]}
+    for block in function_ir.blocks.values():
+        earlier, block.body = block.body, []
+        for statement in earlier:
+            value: Any = statement.value if isinstance(statement, ir.Assign) else None
+            writer = Writer(block.body, block.scope, statement.loc)
+            if is_expression(value, "unary") and value.fn is operator.not_:
+                value.value = writer.call(bool, value.value)
+            elif is_expression(value, "inplace_binop") and value.fn is operator.iadd:
+                if value.lhs.name in grown:
+                    writer.call_method(value.lhs, "extend", value.rhs)
+                    statement.value = value.lhs
+            elif is_expression(value, "binop") and value.fn in (operator.eq, operator.ne):
+                for literal in empties:
+                    if literal.target.name == value.rhs.name and value.rhs.is_temp:
+                        literal.value = ir.Const(0, literal.loc)
+                        value.lhs = writer.call(len, value.lhs)
+            block.body.append(statement)
+        _drop_round_trips(block, grown)
+
+
+def _drop_round_trips(block: Any, names: set[str]) -> None:
+    """Assigning a list to its own name again would hide from Numba what was appended to it."""
+    sources: dict[str | None, str | None] = {}
+    for statement in list(block.find_insts(ir.Assign)):
+        target, copied = statement.target.name, _copied(statement)
+        if target in names and sources.get(copied, copied) == target:
+            block.body = [other for other in block.body if other is not statement]
+        else:
+            sources = {name: source for name, source in sources.items() if source != target}
+            sources[target] = copied
 
 
 def freeze_literals(function_ir: Any) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from numba.core import types
 from numba.core.typing import signature as make_signature
 
+from outply.errors import suggestion
 from outply.game import Game
 from outply.native import primitives
 from outply.native.compiler import memory, views
@@ -107,7 +108,8 @@ class StateType(Pointer):
 
 
 def _declare(name: str) -> str:
-    return f"Declare it with an annotation, as in `{name}: int = 0`, or set it in __init__."
+    remedy = f"Declare it with an annotation, as in `{name}: int = 0`, or set it in __init__."
+    return remedy + suggestion(name, vars(active().state))
 
 
 def _address(builder: Any, state: Any, name: str) -> Any:

@@ -24,7 +24,7 @@ from numba.core.rewrites import rewrite_registry
 from numba.core.ssa import reconstruct_ssa
 from numba.core.typed_passes import PreLowerStripPhis, type_inference_stage
 
-from outply.native.compiler import aliasing, editing, frontend
+from outply.native.compiler import aliasing, editing, frontend, local_lists
 from outply.native.compiler.build import Revised, Untypable, active
 from outply.native.compiler.lowering import Lowering
 from outply.native.compiler.types import NUMBER_TYPES, WORD, Callee, plain, word
@@ -151,19 +151,28 @@ class Specialisation:
     def _key(self) -> Any:
         return self.owner, str(self.arguments)
 
-    def infer(self) -> None:
+    def _typed_ir(self, *, skip_empty_returns: bool = False) -> Any:
         state = StateDict(args=self.arguments, typemap=None, calltypes=None, return_type=None)
         state.typingctx, state.targetctx = cpu_target.typing_context, cpu_target.target_context
+        state.func_ir = frontend.read(self.owner.function, into_sink=self.owner.into_sink)
+        for literal in local_lists.only_returned(state.func_ir):
+            if skip_empty_returns:
+                editing.raise_instead(state.func_ir, literal)
+            else:
+                local_lists.give_type(literal, self._typed_ir(skip_empty_returns=True).return_type)
+        analysis.dead_branch_prune(state.func_ir, self.arguments)
+        editing.reindex(state.func_ir)
+        rewrite_registry.apply("before-inference", state)
+        state.func_ir = reconstruct_ssa(state.func_ir)
+        _refresh(state.func_ir)
+        state.typemap, state.return_type, state.calltypes, _ = type_inference_stage(
+            _TYPING, state.targetctx, state.func_ir, self.arguments, None
+        )
+        return state
+
+    def infer(self) -> None:
         try:
-            state.func_ir = frontend.read(self.owner.function, into_sink=self.owner.into_sink)
-            analysis.dead_branch_prune(state.func_ir, self.arguments)
-            editing.reindex(state.func_ir)
-            rewrite_registry.apply("before-inference", state)
-            state.func_ir = reconstruct_ssa(state.func_ir)
-            _refresh(state.func_ir)
-            state.typemap, state.return_type, state.calltypes, _ = type_inference_stage(
-                _TYPING, state.targetctx, state.func_ir, self.arguments, None
-            )
+            state = self._typed_ir()
         except Refusal as refusal:
             self._refusal = refusal
         except Exception as error:
@@ -181,7 +190,7 @@ class Specialisation:
 
     def _explain(self, error: Exception, location: Any) -> Refusal:
         place = frontend.place_of(location) if location and self.owner.is_rules else None
-        inner = Untypable.behind(error) or Refusal(_summary(error))
+        inner = Untypable.behind(error) or _reworded(error)
         return Refusal(inner.reason, inner.remedy, inner.place or place)
 
     def symbol(self) -> str:
@@ -279,9 +288,13 @@ def _refresh(function_ir: Any) -> None:
     PostProcessor(function_ir).run()
 
 
-def _summary(error: Exception) -> str:
+def _reworded(error: Exception) -> Refusal:
     """The gist of one of Numba's long messages."""
-    text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
+    text = re.sub(r"\x1b\[[\d;]*m|<iv=[^>]*>", "", str(error))
+    if "list(undefined)" in text:
+        return Refusal("nothing shows what this list will hold", "Append to it in this function.")
+    if text.lstrip().startswith(("Cannot unify", "Can't unify")):
+        return Refusal("a variable or a result has two kinds of value", "Keep it to one kind.")
     if call := re.search(r">>> (.*)", text):
-        return f"{call[1]} is not supported"
-    return text.strip().partition("\n")[0].rstrip(".: ")[:200] or type(error).__name__
+        return Refusal(f"{call[1]} is not supported")
+    return Refusal(text.strip().partition("\n")[0].rstrip(".: ")[:200] or type(error).__name__)

@@ -143,10 +143,6 @@ def has_items(items: Any) -> bool:
     return len(items) > 0
 
 
-def is_empty(items: Any) -> bool:
-    return len(items) == 0
-
-
 def take_slice(items: Any, part: Any) -> Any:
     start, stop, step = part.indices(len(items))
     return [items[at] for at in range(start, stop, step)]

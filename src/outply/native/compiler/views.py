@@ -88,8 +88,6 @@ _delegate(operator.contains, sequences.contains, (View, types.Type))
 _delegate(operator.getitem, sequences.take_slice, (View, types.SliceType))
 _delegate(operator.setitem, sequences.assign_slice, (View, types.SliceType, types.Type))
 _delegate(bool, sequences.has_items, (View,))
-_delegate(operator.truth, sequences.has_items, (View,))
-_delegate(operator.not_, sequences.is_empty, (View,))
 
 
 @_typing(len)
