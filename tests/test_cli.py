@@ -164,6 +164,7 @@ def test_play_runs_a_whole_game(cli):
         ("best connect4 --position 4z", "'z'"),
         ("best connect4 --threads 0", "threads must be"),
         ("solve nim --positions absent.txt", "Cannot read absent.txt"),
+        ("solve nim --positions -", "no position in standard input"),
         ("perft nim", "Give one depth"),
         ("play nim --side third", "--side takes"),
     ],

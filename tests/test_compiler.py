@@ -231,6 +231,18 @@ class EmptyLists(Probe):
         return sum(found), int(not found), int(found == []), int(larger_than(self.grid[0], 2) != [])
 
 
+class LongLists(Probe):
+    def compute(self, move):
+        squares = [cell * cell % 101 for cell in range(50 * move)]
+        seen = {0}
+        for square in squares:
+            seen.add(square)
+        nested = [squares[:count] for count in range(45)]
+        while len(squares) > 3:
+            squares.pop()
+        return sum(squares), len(seen), sum(nested[-1]), int(np.ones(move + 1).sum())
+
+
 class Hashing(Probe):
     def compute(self, move):
         mixed = self.code * 0x9E3779B97F4A7C15 + move
@@ -251,6 +263,7 @@ class Hashing(Probe):
         Arrays,
         Functions,
         EmptyLists,
+        LongLists,
         Hashing,
     ],
 )

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from outply.sources import decode_text
 MAX_FILE_BYTES = 64 << 20
 
 
-def read_positions(source: str) -> Iterator[tuple[int, str]]:
+def read_positions(source: str) -> list[tuple[int, str]]:
     """Each line's number and text, without blank lines and `#` comments."""
     try:
         if source == "-":
@@ -33,7 +33,10 @@ def read_positions(source: str) -> Iterator[tuple[int, str]]:
     # Files joined together keep their byte-order marks, and DOS ended its files with Ctrl-Z.
     lines = decode_text(data).replace("\ufeff", "").rstrip("\x1a").splitlines()
     numbered = ((number, line.strip()) for number, line in enumerate(lines, 1))
-    return ((number, text) for number, text in numbered if text and not text.startswith("#"))
+    positions = [(number, text) for number, text in numbered if text and not text.startswith("#")]
+    if not positions:
+        raise OptionError(f"There is no position in {_name(source)}.")
+    return positions
 
 
 def _name(source: str) -> str:

@@ -7,6 +7,7 @@ from numba.core import cgutils
 from numba.core.registry import cpu_target
 
 from outply.native import machine
+from outply.native.compiler import heap
 from outply.native.refusal import Refusal
 
 
@@ -15,7 +16,7 @@ class Library:
 
     def __init__(self) -> None:
         self.codegen = cpu_target.target_context.codegen()
-        self._modules: list[Any] = [f"@{machine.TRAP_SYMBOL} = global i64 0"]
+        self._modules: list[Any] = [f"@{machine.TRAP_SYMBOL} = global i64 0", heap.LLVM_IR]
         self._dependencies: list[Any] = []
 
     def create_ir_module(self, name: str) -> Any:
