@@ -1,6 +1,7 @@
 """What compiles means what it means in Python."""
 
 import math
+from pathlib import Path
 from typing import Final
 
 import numpy as np
@@ -116,6 +117,7 @@ class Lists(Probe):
             int(self.row[1:4] == [1, 4, 1]),
             len(self.row + line),
             sum(self.row[::-2]),
+            next(index * cell for index, cell in enumerate(reversed(column), 2)),
             total_of(self.grid),
             either[-2] + len(either),
             int(not either) + int(bool(self.row.copy())),
@@ -343,3 +345,17 @@ def test_a_constant_changed_between_calls_is_seen():
         counts.append(oracles.perft(Closure(), 5))
         assert outply.perft(Closure(), 5) == counts[-1]
     assert counts[0] != counts[1]
+
+
+def test_compiled_lists_are_freed(python):
+    program = """
+import resource, outply, test_compiler as games
+for game in games.Lists, games.Generators, games.EmptyLists, games.Rebinding:
+    outply.perft(game(), 2)
+before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+for game in games.Lists, games.Generators, games.EmptyLists, games.Rebinding:
+    assert outply.perft(game(), 11) > 10**6
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / before)
+"""
+    pytest.importorskip("resource")
+    assert float(python("-c", program, PYTHONPATH=Path(__file__).parent).stdout) < 1.2

@@ -145,7 +145,17 @@ class DeepRecursion(Probe):
         return (sum(map(self.down, [move])),)  # here
 
 
+class HoldingGenerator(Probe):
+    def pairs(self, move):  # here
+        for item in self.row[move:]:  # noqa: UP028
+            yield item
+
+    def compute(self, move):
+        return (int(any(self.pairs(move))),)
+
+
 REFUSED = [
+    (HoldingGenerator, "Return a list"),
     (Strings, "field 'word'"),
     (Dict, "dict"),
     (Growing, "fixed size"),

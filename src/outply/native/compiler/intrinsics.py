@@ -11,6 +11,7 @@ from outply.game import defines
 from outply.native import packed_keys, primitives
 from outply.native.compiler import memory, sequences, sinks
 from outply.native.compiler.build import Untypable, active
+from outply.native.compiler.reversing import Reversed
 from outply.native.compiler.routines import Routine, routine
 from outply.native.compiler.types import WORD, WORD_ARRAY, Callee, View, is_integer, word
 from outply.native.refusal import Refusal
@@ -209,6 +210,7 @@ class _Float(Callee):
 
 
 _TWINS[float] = _Float()
+_TWINS[reversed] = Reversed()
 
 
 class Choice(Callee):
@@ -244,11 +246,5 @@ for _builtin, _choose in (
     (sorted, _of_flat(sequences.in_order)),
     (min, lambda *arguments: dict(enumerate(sequences.MINIMA, 1)).get(len(arguments))),
     (max, lambda *arguments: dict(enumerate(sequences.MAXIMA, 1)).get(len(arguments))),
-    (
-        reversed,
-        lambda items: (
-            sequences.range_backwards if isinstance(items, types.RangeType) else sequences.backwards
-        ),
-    ),
 ):
     _TWINS[_builtin] = Choice(_builtin.__name__, _choose)

@@ -204,6 +204,7 @@ class Specialisation:
         state, build = self._typed, active()
         if self.owner.is_rules:
             self._refuse_unsafe_types()
+            self._refuse_leaks()
             aliasing.check(state)
         PostProcessor(state.func_ir).run(emit_dels=True)
         context = state.targetctx.subtarget(
@@ -243,6 +244,15 @@ class Specialisation:
                 ):
                     what = "a list of unlike items" if found[1] == "LiteralList" else found[1]
                     raise Refusal(f"it uses {what}", NUMBERS_ONLY, frontend.place_of(statement.loc))
+
+    def _refuse_leaks(self) -> None:
+        """Numba frees nothing that a generator holds unless the generator runs to its end."""
+        generator, models = self._typed.return_type, cpu_target.target_context.data_model_manager
+        if isinstance(generator, types.Generator):
+            held = (*generator.arg_types, *generator.state_types)
+            if any(models[typ].contains_nrt_meminfo() for typ in held):
+                reason = "a generator that the rules call holds a list or an array while it yields"
+                raise Refusal(reason, "Return a list instead.", self.owner.place)
 
     def call(self, context: Any, builder: Any, values: list[Any]) -> Any:
         self.symbol()

@@ -87,9 +87,8 @@ def in_order(items: Any, reverse: bool = False) -> Any:
     return ordered
 
 
-def backwards(items: Any) -> Any:
-    for index in range(len(items) - 1, -1, -1):
-        yield items[index]
+def item_at(items: Any, at: int) -> Any:
+    return items[at]
 
 
 def range_backwards(numbers: Any) -> Any:
