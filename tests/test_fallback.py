@@ -3,6 +3,7 @@
 import enum
 import inspect
 import warnings
+from typing import Final
 
 import oracles
 import pytest
@@ -145,6 +146,20 @@ class DeepRecursion(Probe):
         return (sum(map(self.down, [move])),)  # here
 
 
+class ChangesFinal(Probe):
+    marks: Final[list[int]] = [0, 0]
+
+    def compute(self, move):
+        self.marks[0] += move  # here
+        return (self.marks[0],)
+
+
+class ComparesIdentity(Probe):
+    def compute(self, move):
+        self.grid[0][:] = self.grid[1]
+        return (int(self.grid[0] is self.grid[1]),)  # here
+
+
 class HoldingGenerator(Probe):
     def pairs(self, move):  # here
         for item in self.row[move:]:  # noqa: UP028
@@ -155,6 +170,8 @@ class HoldingGenerator(Probe):
 
 
 REFUSED = [
+    (ChangesFinal, "marks"),
+    (ComparesIdentity, "is"),
     (HoldingGenerator, "Return a list"),
     (Strings, "field 'word'"),
     (Dict, "dict"),

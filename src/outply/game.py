@@ -133,11 +133,7 @@ class Game:
         """A state that shares nothing changeable with this one."""
         twin = object.__new__(type(self))
         copies: dict[int, Any] = {id(self): twin}
-        final = self._final_fields
-        twin.__dict__ = {
-            name: value if name in final else fields.clone(value, copies)
-            for name, value in self.__dict__.items()
-        }
+        twin.__dict__ = {name: fields.clone(value, copies) for name, value in vars(self).items()}
         return twin
 
     def after(self, move: Any) -> Self:

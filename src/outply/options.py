@@ -12,6 +12,7 @@ from outply.result import Result
 ALGORITHMS = ("auto", "alphabeta")
 DEFAULT_MEMORY_MB = 128
 MAX_DEPTH = 1000
+"""The table keeps a depth in ten bits."""
 MAX_THREADS = 256
 MAX_MEMORY_MB = 1 << 20
 

@@ -16,10 +16,11 @@ from outply.algorithms.deepening import Answer, Deepening
 from outply.algorithms.solver import Solver
 from outply.game import REQUIRED_METHODS, Game, defines
 from outply.native.program import Program
+from outply.options import MAX_DEPTH
 from outply.runtime import faults, scores
 from outply.runtime.budget import Exhausted
 from outply.runtime.crew import Crew, TooDeep
-from outply.runtime.workspace import MAX_DEPTH, MAX_PLIES, Workspace
+from outply.runtime.workspace import MAX_PLIES, Workspace
 
 _HOOKS = (
     "evaluate",

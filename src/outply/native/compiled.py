@@ -19,7 +19,7 @@ from outply.native.survey import Survey
 
 _MODULES_KEPT = 64
 _loaded: OrderedDict[str, tuple[dict[str, Any], machine.Module | None]] = OrderedDict()
-_refused: dict[tuple[str, ...], str] = {}
+_refused: dict[tuple[str, ...], tuple[dict[str, Any], None]] = {}
 _lock = threading.Lock()
 
 
@@ -74,9 +74,9 @@ class CompiledBackend:
         self.name = cache.fingerprint(survey.digest, described, kernels, program.traits)
         # Rules that were refused once are not tried again for each new length of a growing list.
         rules = (survey.digest, *kernels, *(re.sub(r"\d+", "", shape) for _, shape in described))
-        self._facts, module = _load(_refused.get(rules, self.name), program, state, survey)
+        self._facts, module = _refused.get(rules) or _load(self.name, program, state, survey)
         if module is None:
-            _refused.setdefault(rules, self.name)
+            _refused[rules] = self._facts, None
             reason, remedy, place = self._facts["refusal"]
             raise Refusal(reason, remedy, place and tuple(place))
         self._module = module

@@ -19,14 +19,16 @@ _LEAST_BUDGET_BYTES = 16 << 20
 """Keys also tell when a position repeats, which must work with the smallest of tables."""
 
 
-def _snapshot(value: Any) -> tuple[Hashable, int]:
+def _snapshot(value: Any, may_marshal: bool = True) -> tuple[Hashable, int]:
     """A value that is equal only for equal contents, and roughly its size in memory."""
-    try:
-        data = marshal.dumps(value, 2)  # Version 2 does not depend on which objects are shared.
-        return data, len(data)
-    except ValueError:
-        frozen = fields.freeze(value)
-        return frozen, _size(frozen)
+    if may_marshal:
+        try:
+            data = marshal.dumps(value, 2)  # Version 2 does not depend on which objects are shared.
+            return data, len(data)
+        except ValueError:
+            pass
+    frozen = fields.freeze(value)
+    return frozen, _size(frozen)
 
 
 def _size(frozen: Any) -> int:
@@ -40,15 +42,20 @@ class NumberedKeys:
 
     size = 1
 
-    def __init__(self, has_hook: bool, budget_bytes: int) -> None:
-        self._has_hook = has_hook
+    def __init__(self, state: Game, budget_bytes: int) -> None:
+        self._has_hook = defines(type(state), "table_key")
+        # marshal would write the addresses of an array's objects, and not their contents.
+        arrays = filter(fields.is_array, vars(state).values())
+        self._may_marshal = not any(array.dtype.hasobject for array in arrays)
         self._budget = self._room = max(budget_bytes, _LEAST_BUDGET_BYTES)
         self._numbers: dict[Hashable, int] = {}
         self._issued = 0
         self._lock = threading.Lock()
 
     def write(self, state: Game, keys: Words, at: int) -> bool:
-        contents, size = _snapshot(state.table_key() if self._has_hook else state.__dict__)
+        contents, size = _snapshot(
+            state.table_key() if self._has_hook else state.__dict__, self._may_marshal
+        )
         number = self._numbers.get(contents)
         if number is None:
             with self._lock:
@@ -70,9 +77,9 @@ class InterpretedBackend:
 
     def __init__(self, program: Program, state: Game, survey: Survey) -> None:
         self._program = program
-        self._has_key_hook = defines(type(state), "table_key")
+        has_key_hook = defines(type(state), "table_key")
         self.slot_bytes = 4 * _snapshot(state.__dict__)[1] + 512
-        settings = survey.settings(fields_seen_to_change(state)) if self._has_key_hook else None
+        settings = survey.settings(fields_seen_to_change(state)) if has_key_hook else None
         self.identity: Hashable = (cast(Hashable, type(state)), survey.digest, settings)
 
     def new_record(self, record: type[RecordT]) -> RecordT:
@@ -89,7 +96,7 @@ class InterpretedBackend:
         return [None] * count
 
     def new_keys(self, state: Game, budget_bytes: int) -> Keys:
-        return NumberedKeys(self._has_key_hook, budget_bytes)
+        return NumberedKeys(state, budget_bytes)
 
     def call(self, kernel: Kernel, record: Any) -> BaseException | None:
         try:

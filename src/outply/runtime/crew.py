@@ -11,6 +11,7 @@ from outply.native.compiled import CompiledBackend
 from outply.native.primitives import Halt
 from outply.native.program import Backend, Kernel, Program
 from outply.native.record import new_words
+from outply.options import MAX_DEPTH
 from outply.runtime import faults, ordering, repetition, sharing, threads, workspace
 from outply.runtime.budget import Budget, Exhausted
 from outply.runtime.memory import Memory
@@ -56,7 +57,7 @@ class Crew(contextlib.ExitStack):
         work.thread, work.trails = thread, self._trails
         work.stop, work.deadline = self._budget.flag, self._budget.deadline
         work.line = self._backend.new_moves((MAX_LINE + 1) * MAX_LINE)
-        work.line_lengths = new_words(workspace.MAX_DEPTH + 2)
+        work.line_lengths = new_words(MAX_DEPTH + 2)
         work.killers = new_words(ordering.KILLER_WORDS)
         work.history = new_words(ordering.HISTORY_WORDS)
         work.chain_heads = new_words(repetition.HEAD_WORDS)

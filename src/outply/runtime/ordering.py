@@ -6,7 +6,8 @@ A move's rank is one word, so that choosing a move is finding a maximum:
 """
 
 from outply.native import primitives
-from outply.runtime.workspace import MAX_DEPTH, MAX_MOVES, Workspace
+from outply.options import MAX_DEPTH
+from outply.runtime.workspace import MAX_MOVES, Workspace
 
 KILLER_WORDS = 2 * (MAX_DEPTH + 1)
 _HISTORY_SLOTS = 4096

@@ -3,8 +3,6 @@
 from outply.native.primitives import Halt, KeyCodec, Moves, States, Words
 from outply.native.record import Trait
 
-MAX_DEPTH = 1000
-"""The deepest cut-off."""
 MAX_PLIES = 30_000
 """The longest line that is followed."""
 MAX_MOVES = 1 << 20

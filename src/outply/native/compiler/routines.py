@@ -8,7 +8,6 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import (
-    analysis,
     callconv,
     cgutils,
     errors,
@@ -17,14 +16,10 @@ from numba.core import (
     types,
     typing,
 )
-from numba.core.compiler import StateDict
 from numba.core.postproc import PostProcessor
 from numba.core.registry import cpu_target
-from numba.core.rewrites import rewrite_registry
-from numba.core.ssa import reconstruct_ssa
-from numba.core.typed_passes import PreLowerStripPhis, type_inference_stage
 
-from outply.native.compiler import aliasing, editing, frontend, local_lists
+from outply.native.compiler import aliasing, frontend, inference
 from outply.native.compiler.build import Revised, Untypable, active
 from outply.native.compiler.lowering import Lowering
 from outply.native.compiler.types import NUMBER_TYPES, WORD, Callee, plain, word
@@ -98,29 +93,6 @@ class Routine(Callee):
         return self.specialise(tuple(signature.args)).rebinds
 
 
-class _RememberingContext:
-    """Numba's typing context, sparing its search of every template for each `+` on numbers."""
-
-    def __init__(self) -> None:
-        self._signatures: dict[Any, Any] = {}
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(cpu_target.typing_context, name)
-
-    def resolve_function_type(self, function: Any, arguments: Any, keywords: Any) -> Any:
-        resolve = cpu_target.typing_context.resolve_function_type
-        on_numbers = all(isinstance(each, types.Number | types.Boolean) for each in arguments)
-        if keywords or not on_numbers or not isinstance(function, types.Function):
-            return resolve(function, arguments, keywords)
-        key = (function, *map(plain, arguments))
-        if key not in self._signatures:
-            self._signatures[key] = resolve(function, key[1:], {})
-        return self._signatures[key]
-
-
-_TYPING = _RememberingContext()
-
-
 def _given(index: int, parameter: Any, value: Any) -> Any:
     return value
 
@@ -151,28 +123,11 @@ class Specialisation:
     def _key(self) -> Any:
         return self.owner, str(self.arguments)
 
-    def _typed_ir(self, *, skip_empty_returns: bool = False) -> Any:
-        state = StateDict(args=self.arguments, typemap=None, calltypes=None, return_type=None)
-        state.typingctx, state.targetctx = cpu_target.typing_context, cpu_target.target_context
-        state.func_ir = frontend.read(self.owner.function, into_sink=self.owner.into_sink)
-        for literal in local_lists.only_returned(state.func_ir):
-            if skip_empty_returns:
-                editing.raise_instead(state.func_ir, literal)
-            else:
-                local_lists.give_type(literal, self._typed_ir(skip_empty_returns=True).return_type)
-        analysis.dead_branch_prune(state.func_ir, self.arguments)
-        editing.reindex(state.func_ir)
-        rewrite_registry.apply("before-inference", state)
-        state.func_ir = reconstruct_ssa(state.func_ir)
-        _refresh(state.func_ir)
-        state.typemap, state.return_type, state.calltypes, _ = type_inference_stage(
-            _TYPING, state.targetctx, state.func_ir, self.arguments, None
-        )
-        return state
-
     def infer(self) -> None:
         try:
-            state = self._typed_ir()
+            state = inference.infer(
+                self.owner.function, self.arguments, into_sink=self.owner.into_sink
+            )
         except Refusal as refusal:
             self._refusal = refusal
         except Exception as error:
@@ -180,8 +135,6 @@ class Specialisation:
         if self._refusal is not None:
             self._refusal.place = self._refusal.place or self.owner.place
             return
-        PreLowerStripPhis().run_pass(state)
-        editing.reindex(state.func_ir)
         self._typed = state
         if self._assumed is not None and self._assumed != self.return_type():
             active().guesses.return_types[self._key] = self.return_type()
@@ -190,7 +143,7 @@ class Specialisation:
 
     def _explain(self, error: Exception, location: Any) -> Refusal:
         place = frontend.place_of(location) if location and self.owner.is_rules else None
-        inner = Untypable.behind(error) or _reworded(error)
+        inner = Untypable.behind(error) or inference.reworded(error)
         return Refusal(inner.reason, inner.remedy, inner.place or place)
 
     def symbol(self) -> str:
@@ -290,21 +243,3 @@ def _annotated(annotation: Any) -> Any:
     if getattr(annotation, "__origin__", None) is tuple:
         return types.BaseTuple.from_types([_annotated(part) for part in annotation.__args__])
     return NUMBER_TYPES.get(getattr(annotation, "__name__", ""), types.boolean)
-
-
-def _refresh(function_ir: Any) -> None:
-    editing.reindex(function_ir)
-    function_ir._reset_analysis_variables()
-    PostProcessor(function_ir).run()
-
-
-def _reworded(error: Exception) -> Refusal:
-    """The gist of one of Numba's long messages."""
-    text = re.sub(r"\x1b\[[\d;]*m|<iv=[^>]*>", "", str(error))
-    if "list(undefined)" in text:
-        return Refusal("nothing shows what this list will hold", "Append to it in this function.")
-    if text.lstrip().startswith(("Cannot unify", "Can't unify")):
-        return Refusal("a variable or a result has two kinds of value", "Keep it to one kind.")
-    if call := re.search(r">>> (.*)", text):
-        return Refusal(f"{call[1]} is not supported")
-    return Refusal(text.strip().partition("\n")[0].rstrip(".: ")[:200] or type(error).__name__)

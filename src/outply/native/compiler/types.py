@@ -147,6 +147,8 @@ class View(Attributed, types.IterableType):
     `origins` are the fields that it may be part of. A constant's origin is its name in brackets.
     """
 
+    mutable = True  # Or Numba would take `is` to mean `==`.
+
     def __init__(self, shape: Shape, origins: frozenset[str]) -> None:
         self.shape = shape
         self.origins = origins

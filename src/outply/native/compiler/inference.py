@@ -1,0 +1,85 @@
+"""Numba's type inference on one function, and its complaints in plain words."""
+
+import re
+from types import FunctionType
+from typing import Any
+
+from numba.core import analysis, types
+from numba.core.compiler import StateDict
+from numba.core.postproc import PostProcessor
+from numba.core.registry import cpu_target
+from numba.core.rewrites import rewrite_registry
+from numba.core.ssa import reconstruct_ssa
+from numba.core.typed_passes import PreLowerStripPhis, type_inference_stage
+
+from outply.native.compiler import editing, frontend, local_lists
+from outply.native.compiler.types import plain
+from outply.native.refusal import Refusal
+
+
+class _RememberingContext:
+    """Numba's typing context, sparing its search of every template for each `+` on numbers."""
+
+    def __init__(self) -> None:
+        self._signatures: dict[Any, Any] = {}
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(cpu_target.typing_context, name)
+
+    def resolve_function_type(self, function: Any, arguments: Any, keywords: Any) -> Any:
+        resolve = cpu_target.typing_context.resolve_function_type
+        on_numbers = all(isinstance(each, types.Number | types.Boolean) for each in arguments)
+        if keywords or not on_numbers or not isinstance(function, types.Function):
+            return resolve(function, arguments, keywords)
+        key = (function, *map(plain, arguments))
+        if key not in self._signatures:
+            self._signatures[key] = resolve(function, key[1:], {})
+        return self._signatures[key]
+
+
+_TYPING = _RememberingContext()
+
+
+def infer(function: FunctionType, arguments: tuple[Any, ...], *, into_sink: bool) -> Any:
+    """Numba's record of a typed function: `func_ir`, `typemap`, `calltypes` and `return_type`."""
+    function_ir = frontend.read(function, into_sink=into_sink)
+    if empty_returns := local_lists.only_returned(function_ir):
+        without = frontend.read(function, into_sink=into_sink)
+        for literal in local_lists.only_returned(without):
+            editing.raise_instead(without, literal)
+        returned = _typed(without, arguments).return_type
+        for literal in empty_returns:
+            local_lists.give_type(literal, returned)
+    return _typed(function_ir, arguments)
+
+
+def _typed(function_ir: Any, arguments: tuple[Any, ...]) -> Any:
+    state = StateDict(
+        func_ir=function_ir, args=arguments, typemap=None, calltypes=None, return_type=None
+    )
+    state.typingctx, state.targetctx = cpu_target.typing_context, cpu_target.target_context
+    analysis.dead_branch_prune(state.func_ir, arguments)
+    editing.reindex(state.func_ir)
+    rewrite_registry.apply("before-inference", state)
+    state.func_ir = reconstruct_ssa(state.func_ir)
+    editing.reindex(state.func_ir)
+    state.func_ir._reset_analysis_variables()
+    PostProcessor(state.func_ir).run()
+    state.typemap, state.return_type, state.calltypes, _ = type_inference_stage(
+        _TYPING, state.targetctx, state.func_ir, arguments, None
+    )
+    PreLowerStripPhis().run_pass(state)
+    editing.reindex(state.func_ir)
+    return state
+
+
+def reworded(error: Exception) -> Refusal:
+    """The gist of one of Numba's long messages."""
+    text = re.sub(r"\x1b\[[\d;]*m|<iv=[^>]*>", "", str(error))
+    if "list(undefined)" in text:
+        return Refusal("nothing shows what this list will hold", "Append to it in this function.")
+    if text.lstrip().startswith(("Cannot unify", "Can't unify")):
+        return Refusal("a variable or a result has two kinds of value", "Keep it to one kind.")
+    if call := re.search(r">>> (.*)", text):
+        return Refusal(f"{call[1]} is not supported")
+    return Refusal(text.strip().partition("\n")[0].rstrip(".: ")[:200] or type(error).__name__)
