@@ -164,7 +164,7 @@ def test_connect4_hooks_tell_the_truth(width, height):
     states = list(late_positions(width, height, 11, 600))[:12]
     assert states
     for state in states:
-        result = outply.solve(state, interpret=(width, height) not in ((7, 6), (8, 7)))
+        result = outply.solve(state, interpret=(width, height) not in ((7, 6), (8, 7), (4, 15)))
         assert (result.value, result.plies) == oracles.value_and_plies(truth(state))
 
 

@@ -10,6 +10,9 @@ from typing import Final
 from outply.errors import OptionError
 from outply.game import Game
 
+EMPTY_KEY = -(1 << 63)
+"""Keys can need all 64 bits, so they count up from the least int that compiles."""
+
 
 class Rules(Game):
     """Moves are columns, from 1."""
@@ -49,7 +52,7 @@ class Rules(Game):
         self.taken = 0
         self.my_wins = 0  # Empty cells that would complete a line.
         self.their_wins = 0
-        self.mirrored_key = 0
+        self.mirrored_key = EMPTY_KEY
         self.won = False
 
     def moves(self) -> Iterator[int]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from outply.games.connect4.rules import Rules
+from outply.games.connect4.rules import EMPTY_KEY, Rules
 
 # What a move is worth for ordering. Fitted to make the solver's trees small.
 _THREAT, _TIMELY_THREAT, _FORCING_THREAT, _THREAT_NEXT_IN_COLUMN = 83, 9, 55, 35
@@ -27,7 +27,7 @@ class Strategy(Rules):
 
     def table_key(self) -> int:
         """One number for a position and its mirror image."""
-        return min(self.taken + self.second_players(), self.mirrored_key)
+        return min(EMPTY_KEY + self.taken + self.second_players(), self.mirrored_key)
 
     def candidate_moves(self) -> Iterator[int]:
         """A win if there is one, or else the moves that do not lose at once."""
