@@ -16,10 +16,10 @@ def read_set(options: Namespace, name: str, count: int) -> list[tuple[str, int]]
     return [(position, int(score)) for position, score in map(str.split, lines)]
 
 
-def score(position: str, threads: int = 1) -> int:
-    """Solve with a new table. The score is the mover's: 22 less the winner's stones, or 0."""
+def score(engine: outply.Engine, position: str, threads: int = 1) -> int:
+    """The mover's score: 22 less the winner's stones, or 0."""
     state = outply.load("connect4", position=position)
-    result = outply.solve(state, memory_mb=TABLE_MB, threads=threads)
+    result = engine.solve(state, threads=threads)
     assert result.exact and result.compiled
     winners_stones = (len(position) + (result.plies or 0) + 1) // 2
     return int(result.value) * (1 - 2 * state.turn) * (22 - winners_stones)
@@ -29,7 +29,7 @@ def exactness(options: Namespace) -> Iterator[Row]:
     for name, count in SETS.items():
         right = 0
         for number, (position, published) in enumerate(read_set(options, name, count)):
-            right += score(position, threads=1 + number % 2) == published
+            right += score(outply.Engine(), position, threads=1 + number % 2) == published
             if number % (count // 10) == 0:
                 progress(f"{name}, {number} of {count}")
         yield Row(f"Test_{name}", f"{right} of {count} scores right", "all", right == count)
@@ -52,14 +52,18 @@ def speed(options: Namespace) -> Iterator[Row]:
     import bitbully
 
     peer = bitbully.BitBully(opening_book=None)
-    score("44444455")  # Compiles, off the clock.
+    engine = outply.Engine(memory_mb=TABLE_MB)
+    score(engine, "44444455")  # Compiles and makes the table, off the clock as the peer's is.
     hard = [position for position, _ in read_set(options, "L1_R3", options.hard)]
     for name, positions in (("openings", openings(options.openings)), ("hard set", hard)):
         times = []
         for position in positions:
             peer.reset_transposition_table()
             board = bitbully.Board([int(column) - 1 for column in position])
-            runs = timed(peer.mtdf, board), timed(score, position), timed(score, position, 2)
+            runs = [timed(peer.mtdf, board)]
+            for threads in (1, 2):
+                engine.clear()
+                runs.append(timed(score, engine, position, threads))
             agree(position, *(answer for answer, _ in runs))
             times.append([seconds for _, seconds in runs])
             progress(

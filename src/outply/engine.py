@@ -47,9 +47,10 @@ class Engine:
             job.stop()
 
     def clear(self) -> None:
-        """Forget everything that earlier calls found."""
+        """Forget everything that earlier calls found. The table's memory is kept for the next."""
         with self._lock:
-            self._memory = None
+            if self._memory is not None:
+                self._memory.clear()
 
     def _run(self, state: Game, settings: Settings, *, exact: bool) -> Result:
         with self._lock:

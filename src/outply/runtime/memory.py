@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from outply.errors import OptionError
 from outply.game import Game
 from outply.native.primitives import States
@@ -38,6 +40,9 @@ class Memory:
             size = f"{self._bytes >> 20:,} MiB"
             raise OptionError(f"There is no room for a table of {size}. Lower memory_mb.") from None
         self.next_stamp = 0
+
+    def clear(self) -> None:
+        np.asarray(self._words).fill(0)
 
     def begin_search(self) -> None:
         self._age = (self._age + 1) % table.AGES
