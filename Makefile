@@ -20,7 +20,7 @@ lint: .venv/dev.stamp
 test-install: .venv/dev.stamp
 	$(BIN)/pytest --numprocesses auto -m install
 
-benchmark: .venv/peers.stamp
+benchmark: .venv/peers.stamp .venv/dev.stamp
 	$(BIN)/python -m benchmarks $(ARGS)
 
 .venv/core.stamp: $(PINS)

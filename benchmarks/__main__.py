@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import connect4, overheads, plain_game
+from benchmarks import connect4, explaining, overheads, plain_game
 from benchmarks.measuring import ROOT, print_rows
 
 SECTIONS = {
@@ -16,6 +16,7 @@ SECTIONS = {
     "start": overheads.start_up,
     "memory": overheads.memory,
     "overrun": overheads.overrun,
+    "explain": explaining.speed,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Speed beside the peers.")

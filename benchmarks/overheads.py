@@ -16,7 +16,7 @@ OUTPLY = (sys.executable, "-m", "outply")
 TABLE_MB, MEMORY_SECONDS = 96, 20
 
 
-def _run(*command: object, cache: str | None = None) -> tuple[float, bytes]:
+def run_process(*command: object, cache: str | None = None) -> tuple[float, bytes]:
     """A process's seconds and its output."""
     environment = {**os.environ, **({"OUTPLY_CACHE_DIR": cache} if cache else {})}
     arguments = list(map(str, command))
@@ -26,7 +26,7 @@ def _run(*command: object, cache: str | None = None) -> tuple[float, bytes]:
     return seconds, done.stdout
 
 
-def _seconds_row(measure: str, seconds: list[float], most: float) -> Row:
+def seconds_row(measure: str, seconds: list[float], most: float) -> Row:
     middle = statistics.median(seconds)
     figure = f"{middle:.2f} s, the median of {len(seconds)} (slowest {max(seconds):.2f} s)"
     return Row(measure, figure, f"under {most:g} s", middle < most)
@@ -38,13 +38,13 @@ def start_up(options: Namespace) -> Iterator[Row]:
     for _ in range(3):
         progress("compiling")
         with tempfile.TemporaryDirectory() as cache:
-            cold.append(_run(*search, cache=cache)[0])
-            cached += [_run(*search, cache=cache)[0] for _ in range(3)]
-    yield _seconds_row("first search from the shell, empty cache", cold, 8)
-    yield _seconds_row("the same once cached", cached, 1)
-    yield _seconds_row("outply --help", [_run(*OUTPLY, "--help")[0] for _ in range(9)], 0.3)
-    importing = [_run(sys.executable, "-c", "import outply")[0] for _ in range(9)]
-    yield _seconds_row("import outply", importing, 0.3)
+            cold.append(run_process(*search, cache=cache)[0])
+            cached += [run_process(*search, cache=cache)[0] for _ in range(3)]
+    yield seconds_row("first search from the shell, empty cache", cold, 8)
+    yield seconds_row("the same once cached", cached, 1)
+    yield seconds_row("outply --help", [run_process(*OUTPLY, "--help")[0] for _ in range(9)], 0.3)
+    importing = [run_process(sys.executable, "-c", "import outply")[0] for _ in range(9)]
+    yield seconds_row("import outply", importing, 0.3)
 
 
 def memory(options: Namespace) -> Iterator[Row]:
@@ -57,7 +57,7 @@ def memory(options: Namespace) -> Iterator[Row]:
         progress(name)
         with tempfile.TemporaryDirectory() as cache:
             command = (sys.executable, "-m", "benchmarks.peak", *OUTPLY, *arguments, *limits)
-            peak = float(_run(*command, cache=cache)[1])
+            peak = float(run_process(*command, cache=cache)[1])
         figure = f"{peak:.0f} MiB, the table's {TABLE_MB} plus {peak - TABLE_MB:.0f}"
         yield Row(f"{name}, {MEMORY_SECONDS} s", figure, "plus 250 at most", peak <= TABLE_MB + 250)
 

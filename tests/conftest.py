@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -38,6 +39,15 @@ def data():
     if not folder.is_dir():
         pytest.skip(f"the public test files are not at {folder}; set OUTPLY_DATA")
     return folder
+
+
+def program(*names):
+    """The path of an outside program. Without it a test is skipped, except in CI."""
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        is_required = os.environ.get("OUTPLY_REQUIRE_TOOLS")
+        (pytest.fail if is_required else pytest.skip)(f"{names[0]} is not installed")
+    return path
 
 
 @pytest.fixture

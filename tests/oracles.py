@@ -38,6 +38,12 @@ def move_outcomes(state, depth=float("inf")):
     return {move: one_ply_earlier(minimax(child(state, move), depth - 1)) for move in state.moves()}
 
 
+def tree_value(tree, is_max=True):
+    if not isinstance(tree, list):
+        return tree
+    return (max if is_max else min)(tree_value(child, not is_max) for child in tree)
+
+
 def value_and_plies(outcome):
     """An outcome as a Result gives it."""
     utility, rest = outcome

@@ -10,11 +10,16 @@ from outply.errors import (
     OutplyError,
     PositionError,
     RulesError,
+    TreeError,
     UnsuitableGameError,
 )
 from outply.game import CHANCE, Game
 from outply.loading import load
 from outply.result import Result
+from outply.teaching import costs, count, exercises, explain
+from outply.textbook.trace import Trace
+from outply.textbook.tree import Tree
+from outply.verdicts import why
 
 __version__ = "0.1.0"
 
@@ -31,9 +36,17 @@ __all__ = [
     "PositionError",
     "Result",
     "RulesError",
+    "Trace",
+    "Tree",
+    "TreeError",
     "UnsuitableGameError",
+    "costs",
+    "count",
+    "exercises",
+    "explain",
     "load",
     "perft",
     "search",
     "solve",
+    "why",
 ]

@@ -19,6 +19,10 @@ class LoadError(OutplyError):
     """A game could not be found or imported."""
 
 
+class TreeError(LoadError, ValueError):
+    """Text or lists do not describe a tree."""
+
+
 class OptionError(OutplyError, ValueError):
     """An option or a game's parameter is unknown or out of range."""
 
@@ -57,6 +61,13 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 def excerpt(text: str, length: int = 60) -> str:
     """Users' text quoted for a message, cut short if it is long."""
     return repr(text) if len(text) <= length else repr(text[:length]) + "..."
+
+
+def printable(text: str) -> str:
+    """Users' text with its control characters spelled out, so that nothing obeys them."""
+    if text.isprintable():
+        return text
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
 def source_line(filename: str, line: int) -> str:

@@ -3,13 +3,22 @@
 import ast
 import copy
 import enum
+import marshal
 import sys
-from typing import Any
+from collections.abc import Hashable
+from typing import Any, Self
 
 from outply.errors import PositionError, excerpt, suggestion
 
 MAX_TEXT_LENGTH = 1_000_000
 _ATOMS = frozenset({int, bool, float, str, bytes, type(None)})
+
+
+class Constant:
+    """A large, hashable value that never changes. Copies of a state share it."""
+
+    def __deepcopy__(self, copies: dict[int, Any]) -> Self:
+        return self
 
 
 def is_array(value: object) -> bool:
@@ -34,7 +43,7 @@ def clone(value: Any, copies: dict[int, Any]) -> Any:
 
 def freeze(value: Any, enclosing: tuple[int, ...] = ()) -> Any:
     """A hashable stand-in that is equal for equal values and for no others."""
-    if type(value) in _ATOMS or isinstance(value, enum.Enum | type) or callable(value):
+    if type(value) in _ATOMS or isinstance(value, enum.Enum | type | Constant) or callable(value):
         return value
     if id(value) in enclosing:
         return ("enclosing", enclosing.index(id(value)))
@@ -57,6 +66,22 @@ def freeze(value: Any, enclosing: tuple[int, ...] = ()) -> Any:
     return (type(value), *[freeze(part, enclosing) for part in parts])
 
 
+def may_marshal(values: dict[str, Any]) -> bool:
+    """marshal would write the addresses of an array's objects, and not their contents."""
+    return not any(array.dtype.hasobject for array in filter(is_array, values.values()))
+
+
+def snapshot(value: Any, marshals: bool) -> Hashable:
+    """Like `freeze`, but where it can be, as a few bytes."""
+    if marshals:
+        try:
+            return marshal.dumps(value, 2)  # Version 2 does not depend on which objects are shared.
+        except ValueError:
+            pass
+    frozen: Hashable = freeze(value)
+    return frozen
+
+
 def as_literal(value: Any) -> Any:
     """The value with arrays, NumPy numbers and enums replaced by what Python can write down."""
     if isinstance(value, enum.Enum):
@@ -64,6 +89,15 @@ def as_literal(value: Any) -> Any:
     if type(value) in (list, tuple):
         return type(value)(as_literal(item) for item in value)
     return value.tolist() if hasattr(value, "tolist") else value
+
+
+def sketch(value: Any) -> str:
+    """A value as briefly as it can be drawn: a list as a row, and a list of lists as a grid."""
+    value = as_literal(value)
+    if not isinstance(value, list | tuple):
+        return "." if value is None or value == " " else str(value)
+    is_grid = any(isinstance(item, list | tuple) for item in value)
+    return ("\n" if is_grid else " ").join(map(sketch, value))
 
 
 def read_fields(text: str, current: dict[str, Any]) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import inspect
 import math
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, ClassVar, Self
 
 from outply import fields, sources
@@ -37,9 +37,14 @@ class Game:
     player_names: ClassVar[tuple[str, str]] = ("MAX", "MIN")
     runtime_checks: ClassVar[bool] = True
     """Whether compiled code checks for an index out of range and for 64-bit overflow."""
+    always_interpret: ClassVar[bool] = False
+    """Never compile this game, and give no warning about that."""
+    feature_weights: ClassVar[Mapping[str, float]] = {}
+    """Each feature's name and weight, in the order of `features()`."""
 
     _declared_fields: ClassVar[tuple[str, ...]] = ("turn",)
     _final_fields: ClassVar[frozenset[str]] = frozenset()
+    _weights: ClassVar[tuple[float, ...]] = ()
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -54,6 +59,9 @@ class Game:
         cls._final_fields = frozenset(
             name for name, text in annotations.items() if re.match(r"(\w+\.)?Final\b", text)
         )
+        if defines(cls, "features") and not defines(cls, "evaluate"):
+            cls.evaluate = _weighted_sum  # type: ignore[method-assign]
+        cls._weights = tuple(map(float, cls.feature_weights.values()))
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         # Fields get their starting values here, so that an __init__ need not call super().
@@ -96,6 +104,10 @@ class Game:
     def evaluate(self) -> float:
         """An estimate of an unfinished position, on any scale. Above 0 favours MAX."""
         return 0
+
+    def features(self) -> Iterable[float]:
+        """The numbers whose sum, weighted by `feature_weights`, is then the default `evaluate`."""
+        return ()
 
     def odds(self, move: Any) -> float:
         """The weight of a chance move."""
@@ -166,6 +178,13 @@ class Game:
             raise IllegalMoveError(f"{excerpt(text)} could mean {options}.")
         raise self._illegal(excerpt(text), names)
 
+    def diagram(self) -> str:
+        """The position in a few short lines, to draw at a node of a tree."""
+        if defines(type(self), "__str__"):
+            return str(self)
+        shown = (value for name, value in vars(self).items() if name != "turn")
+        return "\n".join(map(fields.sketch, shown))
+
     def position(self) -> str:
         """Text that `set_position`, and so `load(position=...)`, reads back."""
         values = self.__dict__.items()
@@ -210,6 +229,16 @@ def defines(game: type[Game], method: str) -> bool:
     """Whether a game has written its own version of a method."""
     own = getattr(game, method, None)
     return callable(own) and own is not getattr(Game, method, None)
+
+
+def _weighted_sum(self: Game) -> float:
+    total, count = 0.0, 0
+    for amount in self.features():
+        total += self._weights[count] * amount
+        count += 1
+    if count != len(self._weights):
+        raise ValueError("features() must give one number for each of the feature_weights.")
+    return total
 
 
 def _words(text: str) -> list[str]:

@@ -40,13 +40,10 @@ _warned: weakref.WeakSet[type] = weakref.WeakSet()
 
 class _Job(abc.ABC, Generic[T]):
     def __init__(self, state: Game, budget: Budget, interpret: bool) -> None:
-        screening.require_rules(state)
-        with faults.blamed(state):
-            self._state = state.copy()
-        screening.require_state_in_fields(self._state)
-        screening.require_play_in_place(self._state)
+        screening.screen(state)
+        self._state = state.copy()
         self._budget = budget
-        self._interpret = interpret
+        self._interpret = interpret or state.always_interpret
 
     def stop(self) -> None:
         self._budget.stop()
@@ -164,6 +161,8 @@ class SearchJob(_Job[Result]):
     def _result(self, answer: Answer, nodes: int, *, compiled: bool) -> Result:
         utility, tiebreak = answer.score
         value = (utility or tiebreak) * (-1 if self._state.turn == 1 else 1)
+        if abs(utility) == sys.float_info.max:
+            value *= math.inf
         line = self._own_moves(answer.line) if compiled and not answer.exact else answer.line
         return Result(
             move=line[0] if line else None,

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from outply import games, sources
+from outply import files, games, sources
 from outply.errors import (
     LoadError,
     OptionError,
@@ -17,16 +17,54 @@ from outply.errors import (
     suggestion,
 )
 from outply.game import REQUIRED_METHODS, Game, defines
+from outply.textbook import stored
+from outply.textbook.convention import Convention
+from outply.textbook.record import Subject
+from outply.textbook.tree import Tree
+
+MAX_FILE_BYTES = 256 << 20
+Saved = tuple[Subject, Convention]
+
+# Only a .py file that defines a game is run. One that holds a tree is parsed.
+_DEFINITION = re.compile(r"^[ \t]*+(?:class +\w+ *[(:]|def +initial_state\b)", re.MULTILINE)
+_DATA = re.compile(r"^(?:[\w :]*+= *+)?[\[({]", re.MULTILINE)
+_INLINE = re.compile(
+    r"[\[\](){}]|^[-+\u2212]?(?:[.0-9\u221e]++|inf)(?:[\s,;/]|$)|(?::|=|->)\s*\S+\s"
+)
+_FILE_NAME = re.compile(r"\.(?:py|txt|json|tree|md)(?::\w+)?$", re.IGNORECASE)
 
 
 def load(game: str | os.PathLike[str], /, position: str | None = None, **parameters: Any) -> Game:
-    """A state of a built-in game, or of the class in `my_game.py` or `my_game.py:Class`.
+    """A state of a built-in game, of the class in `my_game.py` or `my_game.py:Class`, or of a tree.
 
     `parameters` go to the class. `position` is text as the game's `position()` gives it.
     """
     if not isinstance(game, str | os.PathLike):
         raise OptionError(f"load() takes a game's name or a file's path, not {game!r}.")
-    state = _construct(_find_class(os.fspath(game).strip()), parameters)
+    return require_state(open_source(os.fspath(game), position, parameters))
+
+
+def require_state(opened: Game | Saved) -> Game:
+    if not isinstance(opened, Game):
+        raise LoadError("That is a saved trace, which only explain opens.")
+    return opened
+
+
+def open_source(source: str, position: str | None, parameters: dict[str, Any]) -> Game | Saved:
+    """A state, or what a saved trace holds."""
+    text, origin = _tree_text(source)
+    if text is None:
+        state = _construct(_find_class(source.strip()), parameters)
+    else:
+        try:
+            if stored.is_trace(text):
+                if parameters or position is not None:
+                    raise OptionError("A saved trace keeps its tree, its position and its root.")
+                return stored.read(text)
+            _require_known(Tree, parameters)
+            state = Tree(text, **parameters)
+        except LoadError as error:
+            raise type(error)(f"{origin}{error}") from None
     if position is not None:
         if not isinstance(position, str):
             raise PositionError(f"A position is text, not {position!r}.")
@@ -41,6 +79,26 @@ def load(game: str | os.PathLike[str], /, position: str | None = None, **paramet
     return state
 
 
+def _tree_text(source: str) -> tuple[str | None, str]:
+    """The text that a source is or names, unless it is a game; and how errors name its file."""
+    name = source.strip()
+    if name.lower() in games.BUILT_IN:
+        return None, ""
+    try:
+        path = Path(name).expanduser()
+        is_file = "\n" not in source and path.exists() and not path.is_dir()
+    except (OSError, ValueError, RuntimeError):
+        is_file = False
+    if is_file:
+        text = files.read_text(path, MAX_FILE_BYTES)
+        is_rules = path.suffix.lower() == ".py" and (
+            _DEFINITION.search(text) or not _DATA.search(text)
+        )
+        return (None, "") if is_rules else (text, f"{name}: ")
+    is_text = "\n" in source or (_INLINE.search(name) and not _FILE_NAME.search(name))
+    return source if is_text else None, ""
+
+
 def _find_class(name: str) -> type[Game]:
     if name.lower() in games.BUILT_IN:
         return games.game_class(name.lower())
@@ -53,14 +111,14 @@ def _find_class(name: str) -> type[Game]:
             return _class_in(path, class_name)
         if path.is_dir() and file:
             raise LoadError(f"{file} is a folder. Name the .py file that holds the game.")
-        beside = [str(other) for other in path.parent.glob("*.py")]
+        beside = [str(other) for other in path.parent.glob(f"*{path.suffix or '.py'}")]
     except (OSError, ValueError) as error:
         raise LoadError(f"Cannot open {excerpt(file)}: {error}") from None
-    if path.suffix.lower() == ".py":
+    if _FILE_NAME.search(file):
         raise LoadError(f"There is no file {excerpt(file, 200)}.{suggestion(file, beside)}")
     raise LoadError(
         f"There is no game {excerpt(name)}.{suggestion(name, [*games.BUILT_IN, *beside])} "
-        f"Give the path of a .py file, or one of: {', '.join(games.BUILT_IN)}."
+        f"Give the path of a .py file, a tree, or one of: {', '.join(games.BUILT_IN)}."
     )
 
 
@@ -87,10 +145,10 @@ def _class_in(path: Path, name: str | None) -> type[Game]:
     return found[0]
 
 
-def _construct(game: type[Game], parameters: dict[str, Any]) -> Game:
+def _require_known(game: type[Game], parameters: dict[str, Any]) -> None:
     if game.__init__ is not Game.__init__:
         accepted = list(inspect.signature(game.__init__).parameters.values())[1:]
-        names = [parameter.name for parameter in accepted]
+        names = [each.name for each in accepted if each.kind is not each.POSITIONAL_ONLY]
         takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted)
         for name in () if takes_any else parameters:
             if name not in names:
@@ -98,6 +156,10 @@ def _construct(game: type[Game], parameters: dict[str, Any]) -> Game:
                     f"{game.__name__} has no parameter {name!r}.{suggestion(name, names)} "
                     f"Its parameters are: {', '.join(names) or 'none'}."
                 )
+
+
+def _construct(game: type[Game], parameters: dict[str, Any]) -> Game:
+    _require_known(game, parameters)
     try:
         return game(**parameters)
     except OutplyError:

@@ -3,7 +3,6 @@
 import contextlib
 import inspect
 import time
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -11,12 +10,13 @@ import typer
 
 import outply
 from outply import games as built_in
-from outply import sources
+from outply import sources, wording
 from outply.cli import arguments as a
-from outply.cli import batch, playing, searching, wording
-from outply.cli.console import INTERRUPTED, Progress, say, to_json
+from outply.cli import batch, lessons, playing, searching
+from outply.cli.console import INTERRUPTED, Progress, say
 from outply.cli.journal import Journal
-from outply.errors import OptionError, OutplyError, RulesError, describe_exception
+from outply.errors import OptionError
+from outply.files import to_json
 from outply.options import DEFAULT_MEMORY_MB
 
 app = typer.Typer(
@@ -27,6 +27,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.add_typer(lessons.app)
 
 
 def _show_version(wanted: bool) -> None:
@@ -45,20 +46,8 @@ def _options(
     pass
 
 
-@contextlib.contextmanager
-def _running(state: outply.Game) -> Iterator[None]:
-    """Drawing a board or naming a move runs the game's code too, and that may raise."""
-    try:
-        yield
-    except (OutplyError, BrokenPipeError):
-        raise
-    except Exception as error:
-        raise RulesError(f"{type(state).__name__} raised {describe_exception(error)}") from error
-
-
 def _searcher(context: typer.Context, *, exact: bool) -> searching.Searcher:
-    names = ("depth", "seconds", "nodes", "threads", "memory_mb", "seed", "algorithm", "interpret")
-    return searching.Searcher({name: context.params[name] for name in names}, exact=exact)  # type: ignore[arg-type]
+    return searching.Searcher(a.search_options(context), exact=exact)
 
 
 @app.command()
@@ -106,7 +95,7 @@ def best(
     """Find the best move, in one second or another limit."""
     searcher = _searcher(context, exact=False)
     state = a.load_state(game, position, moves, parameters)
-    with _running(state):
+    with a.running(state):
         searching.answer(searcher, state, every_move=every_move, as_json=as_json)
     raise typer.Exit(INTERRUPTED if searcher.interrupted else 0)
 
@@ -149,7 +138,7 @@ def solve(
         raise OptionError("--resume goes with --positions.")
     state = a.load_state(game, position, moves if positions is None else None, parameters)
     all_read = True
-    with _running(state):
+    with a.running(state):
         if positions is None:
             searching.answer(searcher, state, every_move=every_move, as_json=as_json)
         else:
@@ -231,7 +220,7 @@ def play(
     """Play against the engine."""
     searcher = _searcher(context, exact=False)
     state = a.load_state(game, position, moves, parameters)
-    with _running(state):
+    with a.running(state):
         outply.search(
             state, nodes=1, interpret=True
         )  # Refuses an unsuitable game before it is shown.

@@ -4,12 +4,13 @@ import ast
 import contextlib
 import re
 import sys
-from collections.abc import Sequence
-from typing import Annotated, Any
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, cast
 
 import typer
 
 import outply
+from outply import loading
 from outply.errors import (
     IllegalMoveError,
     OptionError,
@@ -18,6 +19,8 @@ from outply.errors import (
     describe_exception,
     excerpt,
 )
+from outply.loading import Saved, require_state
+from outply.options import Options
 
 GameName = Annotated[
     str, typer.Argument(metavar="GAME", help="A built-in name, my_game.py or my_game.py:Class.")
@@ -42,16 +45,41 @@ EveryMove = Annotated[bool, typer.Option("--all", help="Give the value of every 
 _WORDS = {"true": True, "false": False, "none": None}
 
 
+@contextlib.contextmanager
+def running(state: outply.Game) -> Iterator[None]:
+    """Drawing a board or naming a move runs the game's code too, and that may raise."""
+    try:
+        yield
+    except (OutplyError, BrokenPipeError):
+        raise
+    except Exception as error:
+        raise RulesError(f"{type(state).__name__} raised {describe_exception(error)}") from error
+
+
+def search_options(context: typer.Context) -> Options:
+    names = ("depth", "seconds", "nodes", "threads", "memory_mb", "seed", "algorithm", "interpret")
+    return cast(Options, {name: context.params.get(name) for name in names})
+
+
 def load_state(
     game: str, position: str | None, moves: str | None, settings: Sequence[str] | None
 ) -> outply.Game:
+    return require_state(open_source(game, position, moves, settings))
+
+
+def open_source(
+    game: str, position: str | None, moves: str | None, settings: Sequence[str] | None
+) -> outply.Game | Saved:
     parameters = dict(map(_parameter, settings or ()))
     if "position" in parameters:
         raise OptionError("Give the position with --position, not with --set.")
     with contextlib.redirect_stdout(sys.stderr):
-        state = outply.load(game, position, **parameters)
+        state = loading.open_source(game, position, parameters)
+        if not moves:
+            return state
+        state = require_state(state)
         # A bracketed move may have spaces inside.
-        for number, text in enumerate(re.findall(r"\([^()]*\)|\S+", moves or ""), 1):
+        for number, text in enumerate(re.findall(r"\([^()]*\)|\S+", moves), 1):
             try:
                 state = _play_text(state, text.strip(","))
             except IllegalMoveError as error:

@@ -6,11 +6,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from outply import Game
-from outply.cli import searching, wording
-from outply.cli.console import complain, say, to_json
+from outply import Game, wording
+from outply.cli import searching
+from outply.cli.console import complain, say
 from outply.cli.journal import Journal
 from outply.errors import OptionError, OutplyError
+from outply.files import to_json
 from outply.sources import decode_text
 
 MAX_FILE_BYTES = 64 << 20
@@ -72,7 +73,7 @@ def solve_all(
                     say(record["summary"])
             if as_json:
                 shown = {name: value for name, value in record.items() if name != "summary"}
-                sys.stdout.write(f"{separator}\n{json.dumps(shown)}")
+                sys.stdout.write(f"{separator}\n{to_json(shown)}")
                 separator = ","
             if searcher.interrupted:
                 break

@@ -1,16 +1,12 @@
 """Writing to the terminal: answers to standard output, all else to standard error."""
 
 import contextlib
-import json
 import re
 import signal
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from typing import Any
-
-from outply import fields
 
 INTERRUPTED = 130
 """The exit status after Ctrl-C."""
@@ -31,14 +27,6 @@ def complain(text: str) -> None:
     print(_tame(text), file=sys.stderr, flush=True)
 
 
-def to_json(value: Any) -> str:
-    def simpler(item: Any) -> Any:
-        literal = fields.as_literal(item)
-        return str(item) if literal is item else literal
-
-    return json.dumps(value, default=simpler)
-
-
 class Progress(contextlib.ExitStack):
     """A line on standard error that says what is going on: live on a terminal, else now and then.
 
@@ -47,6 +35,9 @@ class Progress(contextlib.ExitStack):
 
     def __init__(self, text: str) -> None:
         super().__init__()
+        self.text = text
+
+    def show(self, text: str) -> None:
         self.text = text
 
     def __enter__(self) -> "Progress":

@@ -2,8 +2,7 @@
 
 import sys
 
-from outply import Game, IllegalMoveError, OptionError
-from outply.cli import wording
+from outply import Game, IllegalMoveError, OptionError, wording
 from outply.cli.console import say
 from outply.cli.searching import Searcher
 

@@ -4,10 +4,10 @@ import dataclasses
 from typing import Any
 
 import outply
-from outply import Game, Result
-from outply.cli import wording
-from outply.cli.console import Progress, on_interrupt, say, to_json
+from outply import Game, Result, wording
+from outply.cli.console import Progress, on_interrupt, say
 from outply.engine import DEFAULT_SECONDS
+from outply.files import to_json
 from outply.options import Options
 
 
@@ -49,14 +49,11 @@ class Searcher:
                 )
                 if self.interrupted:
                     break
-        return sorted(results, key=lambda result: _merit(state, result), reverse=True)
+        return sorted(results, key=lambda result: wording.merit(state, result), reverse=True)
 
     def _run(self, state: Game, progress: Progress, label: str, options: Options) -> Result:
         def show(result: Result) -> None:
-            progress.text = (
-                f"{label}best {state.move_name(result.move)}. {wording.verdict(state, result)}. "
-                f"{wording.speed(result.nodes, result.seconds)}"
-            )
+            progress.show(label + wording.so_far(state, result))
             if self.interrupted:
                 self._engine.stop()
 
@@ -67,13 +64,6 @@ class Searcher:
     def _stop(self) -> None:
         self.interrupted = True
         self._engine.stop()
-
-
-def _merit(state: Game, result: Result) -> tuple[float, float]:
-    value = -result.value if state.turn else result.value
-    if result.plies is None:
-        return 0, value
-    return value, -result.plies if value > 0 else result.plies
 
 
 def analyse(

@@ -73,6 +73,9 @@ class Nim(Game):
         self.heaps = [int(size) for size in words]
         self.turn = int(player.strip() == "2")
 
+    def diagram(self) -> str:
+        return " ".join(map(str, self.heaps))
+
     def __str__(self) -> str:
         return "\n".join(
             f"heap {heap}: {size:>2}  {'o' * min(size, _STONES_DRAWN)}".rstrip()

@@ -13,6 +13,7 @@ class TicTacToe(Game):
     """Three in a row. Position: nine cells, row by row, as XX.OO.... Moves: cells 0 to 8."""
 
     player_names = ("X", "O")
+    feature_weights = {"lines open to X": 1, "lines open to O": -1}
     cells: list[int] = [EMPTY] * 9
 
     def moves(self) -> list[int]:
@@ -34,9 +35,8 @@ class TicTacToe(Game):
     def lines_free_of(self, mark: int) -> int:
         return sum(all(self.cells[cell] != mark for cell in line) for line in LINES)
 
-    def evaluate(self) -> int:
-        """The lines still open to X, less those still open to O."""
-        return self.lines_free_of(O) - self.lines_free_of(X)
+    def features(self) -> tuple[int, int]:
+        return self.lines_free_of(O), self.lines_free_of(X)
 
     def position(self) -> str:
         return "".join(_LETTERS[mark] for mark in self.cells)
@@ -63,8 +63,9 @@ class TicTacToe(Game):
             raise PositionError(f"In {excerpt(text)}, play went on after {winner} had won.")
         self.cells, self.turn = cells, turn
 
+    def diagram(self) -> str:
+        return "\n".join(" ".join(self.position()[row : row + 3]) for row in (0, 3, 6))
+
     def __str__(self) -> str:
-        letters = self.position()
-        return "\n".join(
-            f"{' '.join(letters[row : row + 3])}     {row} {row + 1} {row + 2}" for row in (0, 3, 6)
-        )
+        rows = zip(self.diagram().splitlines(), ("0 1 2", "3 4 5", "6 7 8"), strict=True)
+        return "\n".join(f"{marks}     {cells}" for marks, cells in rows)

@@ -1,6 +1,5 @@
 """Runs a program as plain Python, on any game at all."""
 
-import marshal
 import sys
 import threading
 from collections.abc import Hashable
@@ -19,18 +18,6 @@ _LEAST_BUDGET_BYTES = 16 << 20
 """Keys also tell when a position repeats, which must work with the smallest of tables."""
 
 
-def _snapshot(value: Any, may_marshal: bool = True) -> tuple[Hashable, int]:
-    """A value that is equal only for equal contents, and roughly its size in memory."""
-    if may_marshal:
-        try:
-            data = marshal.dumps(value, 2)  # Version 2 does not depend on which objects are shared.
-            return data, len(data)
-        except ValueError:
-            pass
-    frozen = fields.freeze(value)
-    return frozen, _size(frozen)
-
-
 def _size(frozen: Any) -> int:
     if isinstance(frozen, tuple | frozenset):
         return sys.getsizeof(frozen) + sum(map(_size, frozen))
@@ -44,22 +31,20 @@ class NumberedKeys:
 
     def __init__(self, state: Game, budget_bytes: int) -> None:
         self._has_hook = defines(type(state), "table_key")
-        # marshal would write the addresses of an array's objects, and not their contents.
-        arrays = filter(fields.is_array, vars(state).values())
-        self._may_marshal = not any(array.dtype.hasobject for array in arrays)
+        self._may_marshal = fields.may_marshal(vars(state))
         self._budget = self._room = max(budget_bytes, _LEAST_BUDGET_BYTES)
         self._numbers: dict[Hashable, int] = {}
         self._issued = 0
         self._lock = threading.Lock()
 
     def write(self, state: Game, keys: Words, at: int) -> bool:
-        contents, size = _snapshot(
+        contents = fields.snapshot(
             state.table_key() if self._has_hook else state.__dict__, self._may_marshal
         )
         number = self._numbers.get(contents)
         if number is None:
             with self._lock:
-                self._room -= size + _DICT_ENTRY_BYTES
+                self._room -= _size(contents) + _DICT_ENTRY_BYTES
                 if self._room < 0:
                     self._numbers, self._room = {}, self._budget
                 self._issued += 1
@@ -78,7 +63,7 @@ class InterpretedBackend:
     def __init__(self, program: Program, state: Game, survey: Survey) -> None:
         self._program = program
         has_key_hook = defines(type(state), "table_key")
-        self.slot_bytes = 4 * _snapshot(state.__dict__)[1] + 512
+        self.slot_bytes = 4 * _size(fields.snapshot(state.__dict__, True)) + 512
         settings = survey.settings(fields_seen_to_change(state)) if has_key_hook else None
         self.identity: Hashable = (cast(Hashable, type(state)), survey.digest, settings)
 

@@ -73,12 +73,18 @@ def breach(status: int, root: Game, moves: Sequence[Any]) -> OutplyError:
     return RulesError(f"{name}: {message.format(turn=state.turn)}\n{place}{_route(root, moves)}")
 
 
-def legal_moves(state: Game, *, candidates_only: bool = False) -> list[Any]:
-    """The moves of an unfinished root, held to the same rules as a kernel holds them."""
+def legal_moves(
+    state: Game,
+    root: Game | None = None,
+    route: Sequence[Any] = (),
+    *,
+    candidates_only: bool = False,
+) -> list[Any]:
+    """The moves of an unfinished state, held to the same rules as a kernel holds them."""
     found = state.candidate_moves() if candidates_only else state.moves()
     moves = list(itertools.islice(found, workspace.MAX_MOVES + 1))
     if not moves:
-        raise breach(workspace.NO_MOVES, state, ())
+        raise breach(workspace.NO_MOVES, state if root is None else root, route)
     if len(moves) > workspace.MAX_MOVES:
         raise too_many_moves(state)
     return moves

@@ -6,14 +6,25 @@ from typing import Any
 from outply import fields
 from outply.errors import OptionError, RulesError
 from outply.game import REQUIRED_METHODS, Game, defines
+from outply.runtime import faults
 
 _PLAYOUT_PLIES = 200
+
+
+def screen(state: Game) -> None:
+    require_rules(state)
+    with faults.blamed(state):
+        trial = state.copy()
+    _require_state_in_fields(trial)
+    _require_play_in_place(trial)
 
 
 def require_rules(state: object) -> None:
     if not isinstance(state, Game):
         is_class = isinstance(state, type) and issubclass(state, Game)
         example = f"{getattr(state, '__name__', '')}()" if is_class else "what outply.load() gives"
+        if isinstance(state, list | dict):
+            example = "outply.Tree(...)"
         raise OptionError(f"Expected a state of an outply.Game, such as {example}, not {state!r}.")
     name = type(state).__name__
     for method in REQUIRED_METHODS:
@@ -23,7 +34,7 @@ def require_rules(state: object) -> None:
             raise RulesError(f"{name} needs a method {method}(). See help(outply.Game.{method}).")
 
 
-def require_play_in_place(state: Game) -> None:
+def _require_play_in_place(state: Game) -> None:
     """Refuse two slips that would pass for a game that is over, or that never ends."""
     over = returned = None
     later = state.copy()
@@ -38,7 +49,7 @@ def require_play_in_place(state: Game) -> None:
         raise RulesError(f"{name}.play returns a new state. It must change `self` in place.")
 
 
-def require_state_in_fields(state: Game) -> None:
+def _require_state_in_fields(state: Game) -> None:
     """Refuse a board without an annotation: a constant through which one state alters another."""
     constants = {
         (base, name): value

@@ -81,6 +81,9 @@ class ConnectFour(Strategy):
         size = f"width={self.width}, height={self.height}"
         return f"outply.load('connect4', position={self.position()!r}, {size})"
 
+    def diagram(self) -> str:
+        return "\n".join(" ".join(row.split()) for row in str(self).splitlines()[:-1])
+
     def __str__(self) -> str:
         second = self.second_players()
         columns = range(self.width)

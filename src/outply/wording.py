@@ -3,7 +3,8 @@
 import dataclasses
 from typing import Any
 
-from outply import Game, Result
+from outply.game import Game
+from outply.result import Result
 
 _LINE_SHOWN = 45
 
@@ -52,8 +53,20 @@ def _steps(state: Game, result: Result) -> list[tuple[int, str]]:
     return steps
 
 
+def merit(state: Game, result: Result) -> tuple[float, float]:
+    """Sorts results as the player to move ranks them."""
+    value = -result.value if state.turn else result.value
+    if result.plies is None:
+        return 0, value
+    return value, -result.plies if value > 0 else result.plies
+
+
+def line_names(state: Game, result: Result) -> list[str]:
+    return [name for _, name in _steps(state, result)]
+
+
 def line(state: Game, result: Result) -> str:
-    names = [name for _, name in _steps(state, result)]
+    names = line_names(state, result)
     return " ".join(names[:_LINE_SHOWN]) + (" ..." if len(names) > _LINE_SHOWN else "")
 
 
@@ -61,6 +74,13 @@ def speed(nodes: int, seconds: float, noun: str = "node") -> str:
     rate = nodes / max(seconds, 1e-9)
     per_second = f"{rate / 1e6:.1f} million" if rate >= 1e6 else f"{rate:,.0f}"
     return f"{counted(nodes, noun)} in {seconds:.2f} s, {per_second} a second"
+
+
+def so_far(state: Game, result: Result) -> str:
+    return (
+        f"best {state.move_name(result.move)}. {verdict(state, result)}. "
+        f"{speed(result.nodes, result.seconds)}"
+    )
 
 
 def effort(result: Result) -> str:

@@ -1,0 +1,179 @@
+"""`explain`, `costs`, `count` and `exercises`: the public calls into the textbook."""
+
+import os
+import random
+from collections.abc import Callable, Sequence
+from typing import Any, Unpack
+
+from outply import loading
+from outply.errors import LimitError, OptionError
+from outply.game import Game
+from outply.options import MAX_DEPTH, whole_number
+from outply.textbook import census, cost, drills, graph, nodes
+from outply.textbook.convention import Convention, ConventionOptions
+from outply.textbook.record import Record, Subject
+from outply.textbook.trace import Trace
+from outply.textbook.tree import Tree
+
+MAX_GAME_NODES = 25_000
+"""The largest tree of a real game that is drawn."""
+DEFAULT_DEPTH = 2
+# Limits on tree nodes and on distinct positions: when no depth is asked for, and when one is.
+_QUICK_COSTS, _LARGEST_COSTS = (600_000, 30_000), (20_000_000, 400_000)
+
+Report = Callable[[str], None]
+
+
+class TooLargeToDraw(LimitError):
+    """A real game's search is beyond a picture, but not beyond `why`."""
+
+
+def explain(
+    source: Any,
+    *,
+    depth: int | None = None,
+    root: str | None = None,
+    branching: int | Sequence[int] | None = None,
+    **convention: Unpack[ConventionOptions],
+) -> Trace:
+    """Every step of alpha-beta or minimax on a tree, a state, or a saved trace.
+
+    A game is searched to `depth`; with none, to its end if that can be drawn, else to depth 2.
+    """
+    opened = _open(source, root, branching)
+    rules = (Convention() if isinstance(opened, Game) else opened[1]).updated(convention)
+    depth = None if depth is None else whole_number("depth", depth, 1, MAX_DEPTH)
+    if isinstance(opened, Game) and not isinstance(opened, Tree):
+        return Trace(Record(_game_subject(opened, depth), rules))
+    subject = _tree_subject(opened) if isinstance(opened, Tree) else opened[0]
+    if depth is not None and any(node.depth > depth for node in subject.nodes):
+        raise OptionError(
+            "A tree has values only at its leaves, so it cannot be cut off at a depth."
+        )
+    return Trace(Record(subject, rules))
+
+
+def costs(
+    source: Any,
+    *,
+    depth: int | None = None,
+    root: str | None = None,
+    branching: int | Sequence[int] | None = None,
+    strict: bool = False,
+    fail_hard: bool = False,
+    right_to_left: bool = False,
+    progress: Report | None = None,
+) -> cost.Costs:
+    """The nodes that minimax visits, and alpha-beta in the best, given and worst order.
+
+    There is a row for each depth up to `depth`; with none, as far as takes a few seconds.
+    """
+    state, report = _state(source, root, branching), progress or (lambda text: None)
+    rules = Convention().updated(
+        {"strict": strict, "fail_hard": fail_hard, "right_to_left": right_to_left}
+    )
+    depth = None if depth is None else whole_number("depth", depth, 1, MAX_DEPTH)
+    most_nodes, most_positions = _QUICK_COSTS if depth is None else _LARGEST_COSTS
+    if isinstance(state, Tree):
+        top, reached, total = nodes.from_tree(state), -1, 0
+        for level in nodes.levels(top):
+            if (total := total + sum(level.values())) <= most_nodes:
+                reached += 1
+        is_complete = total <= most_nodes
+        for node, value in nodes.exact_values(top).items():
+            node.value = value
+    else:
+        from outply.textbook.growth import Growth
+
+        growth = Growth(state, lambda: report("making the positions"))
+        growth.grow(depth, most_nodes, most_positions)
+        top, reached, is_complete = growth.root, growth.depth, growth.is_complete
+        if is_complete or reached >= (depth or 1):
+            growth.estimate(every_level=True)
+    if not is_complete and reached < (depth or 1):
+        raise LimitError(
+            f"Beyond depth {reached} there are more than {most_nodes:,} nodes or "
+            f"{most_positions:,} positions, which is the limit. Use perft to count deeper."
+        )
+    if not top.children:
+        raise OptionError("The game is over, so there is nothing to search.")
+    return cost.Costs(
+        tuple(cost.measure(top, min(reached, depth or reached), rules, report)), rules
+    )
+
+
+def count(source: Any, *, progress: Report | None = None) -> census.Count:
+    """A small game's distinct positions, tree nodes and complete games."""
+    return census.take(_state(source, None, None), progress or (lambda text: None))
+
+
+def exercises(
+    count: int = 1,
+    *,
+    branching: drills.Branching = 2,
+    depth: int | None = None,
+    deep_cuts: bool = False,
+    seed: int | None = None,
+    root: str | None = None,
+    **convention: Unpack[ConventionOptions],
+) -> drills.Exercises:
+    """Different trees with distinct leaves, each sure to have a cut under the convention.
+
+    `branching` is a number or a range, or a list with one for each level.
+    """
+    count = whole_number("count", count, 1, drills.MAX_EXERCISES)
+    seed = random.randrange(10**6) if seed is None else whole_number("seed", seed, 0, 10**18)
+    shape = drills.shape_of(branching, depth, 4 if deep_cuts else 3)
+    return drills.generate(
+        count, shape, root, Convention().updated(convention), seed, deep=deep_cuts
+    )
+
+
+def _open(source: Any, root: str | None, branching: Any) -> Game | loading.Saved:
+    shape = {
+        name: value
+        for name, value in (("root", root), ("branching", branching))
+        if value is not None
+    }
+    if isinstance(source, str | os.PathLike):
+        return loading.open_source(os.fspath(source), None, shape)
+    if isinstance(source, type) and issubclass(source, Game):
+        raise OptionError(f"Expected a state, such as {source.__name__}(), not the class.")
+    if not isinstance(source, Game | Trace):
+        return Tree(source, root=root, branching=branching)
+    if shape:
+        raise OptionError(f"{min(shape)} goes with a written tree. A state knows its own.")
+    return source if isinstance(source, Game) else (source._record.subject, source.convention)
+
+
+def _state(source: Any, root: str | None, branching: Any) -> Game:
+    return loading.require_state(_open(source, root, branching))
+
+
+def _tree_subject(tree: Tree) -> Subject:
+    root = nodes.from_tree(tree)
+    if nodes.size(root) > graph.MAX_NODES:
+        raise LimitError(
+            f"With each shared node drawn wherever it stands, the tree has more than "
+            f"{graph.MAX_NODES:,} nodes, which is the limit. Use solve or why."
+        )
+    return Subject(nodes.unfold(root))
+
+
+def _game_subject(state: Game, depth: int | None) -> Subject:
+    from outply.textbook.growth import Growth
+
+    growth = Growth(state)
+    growth.grow(depth, MAX_GAME_NODES, MAX_GAME_NODES)
+    if not growth.is_complete:
+        if growth.depth < (depth or 1):
+            fits = f"a depth of {growth.depth} at most, or " if growth.depth else ""
+            raise TooLargeToDraw(
+                f"A picture holds {MAX_GAME_NODES:,} nodes and {graph.MAX_DEPTH} levels, and this "
+                f"search has more. Use {fits}why, which gives each move's value."
+            )
+        growth.cut_back(depth or DEFAULT_DEPTH)
+    growth.estimate()
+    growth.illustrate()
+    first, second = (nodes.clipped(str(name)) for name in state.player_names)
+    return Subject(nodes.unfold(growth.root), nodes.clipped(type(state).__name__), (first, second))

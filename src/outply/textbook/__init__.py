@@ -1,0 +1,1 @@
+"""The algorithms as they are taught, with traces, pictures and exercises. Nothing here compiles."""

@@ -1,0 +1,159 @@
+"""What a right answer holds, as checks in the order that the search settles them.
+
+The page marks answers against the same lists, so the two graders cannot drift apart.
+"""
+
+import dataclasses
+import itertools
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from outply.errors import OptionError
+from outply.textbook import nodes, values
+from outply.textbook.nodes import Node
+from outply.textbook.reasons import player
+from outply.textbook.record import Record
+from outply.textbook.recorder import Step
+
+MAX_NODES = 400
+_WINDOW_STYLES = {
+    "left": "",
+    "uncut": "not narrowing the window at a cut",
+    "entered": "each window as it was handed down",
+}
+_SWITCHES = ("strict", "fail_hard", "right_to_left", "negamax")
+
+
+class Check(NamedTuple):
+    part: str
+    """value, window or pruned."""
+    node: int
+    expected: Any
+    """A number, a pair or a bool. None if nothing may be written there."""
+    signs: str = ""
+    """The signs that may truthfully stand before a value."""
+    why: str = ""
+
+
+def suits(record: Record) -> bool:
+    return not record.subject.game and 1 < len(record.nodes) <= MAX_NODES
+
+
+def require_suitable(record: Record) -> None:
+    if not suits(record):
+        raise OptionError(f"An exercise is a written tree of 2 to {MAX_NODES} nodes.")
+
+
+def checks(record: Record, window_style: str = "left") -> Iterator[Check]:
+    entered: dict[int, Step] = {}
+    before_update: dict[int, Step] = {}
+    latest: dict[int, Step] = {}
+    for step in record.steps:
+        node = record.nodes[step.node]
+        if step.kind == "read":
+            yield Check("pruned", node.id, False, why=_why_read(record, node, latest))
+        elif step.kind == "enter":
+            entered[node.id] = step
+        elif step.kind == "update":
+            before_update[node.id] = latest[node.id]
+        else:
+            yield from _pruned_checks(record, step)
+            shown = {
+                "entered": entered[node.id],
+                "uncut": before_update[node.id] if step.cut else step,
+            }
+            yield from _node_checks(record, step, shown.get(window_style, step), entered[node.id])
+        latest[node.id] = step
+
+
+def _leaf_title(leaf: Node) -> str:
+    return f"Leaf {leaf.name or values.show(leaf.value)}"
+
+
+def _why_read(record: Record, leaf: Node, latest: dict[int, Step]) -> str:
+    parent = record.nodes[leaf.parent_id]
+    start = f"{_leaf_title(leaf)} under {parent.name} is read, not pruned"
+    step = latest[parent.id]
+    if not record.rules.prunes:
+        return f"{start}: minimax reads every leaf."
+    if step.kind == "enter":
+        above = record.nodes[parent.parent_id] if parent.depth else None
+        reached = ""
+        if above is not None and latest[above.id].kind != "enter":
+            reached = (
+                f"{above.name} makes no cut with {record.window_label(latest[above.id])}, and "
+            )
+        return f"{start}: {reached}a node cannot cut before it has seen one child."
+    needs = "α > β" if record.rules.strict else "α ≥ β"
+    return (
+        f"{start}: by then the window of {parent.name} is {record.window_label(step)}, "
+        f"and a cut needs {needs}."
+    )
+
+
+def _pruned_checks(record: Record, step: Step) -> Iterator[Check]:
+    below = [record.nodes[pruned] for pruned in reversed(step.pruned)]
+    while below:
+        node = below.pop()
+        below += reversed(node.children)
+        if node.children:
+            why = f"{node.name} is never visited, so it gets no value or window. {step.reason}"
+            yield from (Check(part, node.id, None, why=why) for part in ("value", "window"))
+        else:
+            yield Check(
+                "pruned", node.id, True, why=f"{_leaf_title(node)} is pruned. {step.reason}"
+            )
+
+
+def _node_checks(record: Record, step: Step, shown: Step, entered: Step) -> Iterator[Check]:
+    node, words = record.nodes[step.node], record.words
+    bound = words.seen_bound(node, step.bound)
+    returned = [
+        record.last_steps[child.id] for child in node.children if child.id in record.last_steps
+    ]
+    gave = ", ".join(words.number(node, each.value) for each in returned)
+    takes = "greatest" if words.maximises(node) else "least"
+    yield Check(
+        "value",
+        node.id,
+        words.seen(node, step.value),
+        "=≤≥" if bound == "exact" else values.SIGNS[bound],
+        f"The value of {node.name} is {record.value_label(step)}: {player(node)} takes the {takes} "
+        f"of {gave}. {step.reason}",
+    )
+    if step.alpha is not None:
+        own = "raises α" if words.maximises(node) else "lowers β"
+        yield Check(
+            "window",
+            node.id,
+            words.seen_window(node, shown.alpha, shown.beta),
+            why=f"The window of {node.name} ends as {record.window_label(step)}: it is handed "
+            f"{record.window_label(entered)}, and {player(node)} only {own}, to the {takes} of "
+            f"that and {gave}.",
+        )
+
+
+def other_conventions(record: Record) -> Iterator[tuple[str, list[Check]]]:
+    """Each other convention's name and checks, the nearest to the record's own first."""
+    flipped = nodes.unfold(record.subject.nodes[0])
+    for node in flipped:
+        node.is_max = not node.is_max
+    changes = [*_SWITCHES, "algorithm", "root"]
+    for count in range(len(changes) + 1):
+        for changed in itertools.combinations(changes, count):
+            options: dict[str, Any] = {
+                name: not getattr(record.rules, name) for name in _SWITCHES if name in changed
+            }
+            if "algorithm" in changed:
+                options["algorithm"] = "minimax" if record.rules.prunes else "alphabeta"
+            rules = record.rules.updated(options)
+            if not rules.prunes and {"strict", "fail_hard"} & set(changed):
+                continue
+            subject = record.subject
+            other = Record(
+                dataclasses.replace(subject, nodes=flipped) if "root" in changed else subject, rules
+            )
+            for style, words in _WINDOW_STYLES.items() if rules.prunes else [("left", "")]:
+                if changed or words:
+                    name = other.heading + (f", {words}" if words else "")
+                    yield name[0].lower() + name[1:], list(checks(other, style))

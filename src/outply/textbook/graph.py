@@ -1,0 +1,203 @@
+"""A written tree, once its names are linked: a graph without cycles."""
+
+import itertools
+import re
+import string
+from collections.abc import Callable, Container, Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from outply import fields
+from outply.errors import OutplyError, excerpt, suggestion
+
+MAX_NODES = 100_000
+MAX_DEPTH = 200
+TOO_LARGE = (
+    f"the tree has more than {MAX_NODES:,} nodes, which is the limit. "
+    "Write its rules as an outply.Game, and use solve or why"
+)
+TOO_DEEP = (
+    f"the tree is more than {MAX_DEPTH} levels deep, which is the limit. "
+    "Write its rules as an outply.Game, and use solve or why"
+)
+_PLAYER = re.compile(r"(?:(.*[^\s(\[])\s*[(\[](max|min)[)\]]|(max|min))", re.IGNORECASE)
+
+Blame = Callable[[Any, str], OutplyError]
+"""Makes the error for a place and a problem. Only a draft's reader knows what a place is."""
+
+
+@dataclass(eq=False, slots=True)
+class Draft:
+    """A node as it was written. With neither a value nor children, it only names another."""
+
+    place: Any
+    name: str | None = None
+    value: float | None = None
+    children: list["Draft"] | None = None
+    player: int | None = None
+    label: str = ""
+
+    @property
+    def is_reference(self) -> bool:
+        return self.value is None and self.children is None
+
+    def named(self, text: str, place: Any) -> "Draft":
+        """This node, under a name that may also say who moves: `B`, `B (min)` or `MIN`."""
+        if self.is_reference:
+            return Draft(self.place, self.name, label=text)
+        name, player = split_player(text)
+        if self.name is not None:
+            return Draft(place, name, None, [self], player)
+        return Draft(place, name, self.value, self.children, player)
+
+
+def split_player(text: str) -> tuple[str | None, int | None]:
+    found = _PLAYER.fullmatch(text.strip())
+    if found is None:
+        return text.strip(), None
+    return found[1], int((found[2] or found[3]).lower() == "min")
+
+
+class Vertex(NamedTuple):
+    name: str
+    value: float | None
+    children: tuple[int, ...]
+    labels: tuple[str, ...]
+    player: int | None
+
+
+@dataclass(frozen=True)
+class Graph(fields.Constant):
+    """The root is vertex 0."""
+
+    vertices: tuple[Vertex, ...]
+
+    def __hash__(self) -> int:
+        return hash((len(self.vertices), self.vertices[-1]))
+
+
+def letters(taken: Container[str] = ()) -> Iterator[str]:
+    """A to Z, then AA, AB and so on."""
+    for length in itertools.count(1):
+        names = map("".join, itertools.product(string.ascii_uppercase, repeat=length))
+        yield from (name for name in names if name not in taken)
+
+
+def link(tops: list[Draft], blame: Blame) -> Graph:
+    """The graph that some definitions describe. Its root is the one that no other mentions."""
+    linker = _Linker(blame)
+    linker.collect(tops)
+    roots = [top for top in tops if top not in linker.mentioned]
+    if len(tops) > 1 and not linker.mentioned:
+        tops = roots = [Draft(tops[0].place, children=tops)]
+    for top in tops:
+        linker.measure(top)
+    if len(roots) > 1:
+        stray, first = (excerpt(root.name or "") for root in (roots[1], roots[0]))
+        raise blame(
+            roots[1].place,
+            f"no node has {stray} as a child, and {first} is the root. Expected one root",
+        )
+    return linker.number(roots[0])
+
+
+@dataclass
+class _Linker:
+    blame: Blame
+    children: dict[Draft, list[Draft]] = field(default_factory=dict)
+    mentioned: set[Draft] = field(default_factory=set)
+    _defined: dict[str, list[Draft]] = field(default_factory=dict)
+    _heights: dict[Draft, int] = field(default_factory=dict)
+    _path: dict[Draft, None] = field(default_factory=dict)
+
+    def collect(self, tops: list[Draft]) -> None:
+        require_distinct(tops, self.blame)
+        drafts = list(tops)
+        for draft in drafts:
+            if draft.is_reference or draft in self.children:
+                continue
+            if draft.children == []:
+                who = excerpt(draft.name) if draft.name else "this node"
+                raise self.blame(draft.place, f"{who} is empty. Expected at least one child")
+            self.children[draft] = draft.children or []
+            if draft.name is not None:
+                self._defined.setdefault(draft.name, []).append(draft)
+            drafts += self.children[draft]
+            if len(drafts) > MAX_NODES:
+                raise self.blame(draft.place, TOO_LARGE)
+        for top in tops:
+            if top.is_reference:
+                raise self.blame(
+                    top.place,
+                    f"expected a value or children for {excerpt(top.label or top.name or '')}",
+                )
+        for draft, written in self.children.items():
+            self.children[draft] = [self._target(child) for child in written]
+
+    def _target(self, draft: Draft) -> Draft:
+        if not draft.is_reference:
+            return draft
+        name = split_player(draft.name or "")[0] or draft.name or ""
+        found = self._defined.get(name, [])
+        if len(found) > 1:
+            raise self.blame(draft.place, f"several nodes are named {excerpt(name)}. Rename one")
+        if not found:
+            hint = suggestion(name[:100], itertools.islice(self._defined, 1000))
+            raise self.blame(
+                draft.place,
+                f"{excerpt(name)} is not defined. Expected a number, or the name of a node "
+                f"that has a value or children.{hint}",
+            )
+        self.mentioned.add(found[0])
+        return found[0]
+
+    def measure(self, draft: Draft) -> int:
+        """A node's height. Refuses a cycle, or a tree too deep."""
+        if draft not in self._heights:
+            if len(self._path) > MAX_DEPTH:
+                raise self.blame(draft.place, TOO_DEEP)
+            self._path[draft] = None
+            height = 0
+            for written, child in zip(
+                draft.children or (), self.children.get(draft) or draft.children or (), strict=True
+            ):
+                if child in self._path:
+                    loop = [*self._path][[*self._path].index(child) :]
+                    names = " -> ".join((each.name or "...")[:20] for each in (*loop, child))
+                    raise self.blame(written.place, f"{names} is a cycle. Expected a tree")
+                height = max(height, self.measure(child) + 1)
+            del self._path[draft]
+            if height > MAX_DEPTH:
+                raise self.blame(draft.place, TOO_DEEP)
+            self._heights[draft] = height
+        return self._heights[draft]
+
+    def number(self, root: Draft) -> Graph:
+        """Level by level, which is also the order in which nodes without a name get a letter."""
+        numbers, order, vertices = {root: 0}, [root], []
+        fresh = letters(self._defined)
+        for draft in order:
+            children = self.children.get(draft) or draft.children or []
+            for child in children:
+                if child not in numbers:
+                    numbers[child] = len(order)
+                    order.append(child)
+            vertices.append(
+                Vertex(
+                    draft.name or (next(fresh) if children else ""),
+                    draft.value,
+                    tuple(numbers[child] for child in children),
+                    tuple(written.label for written in draft.children or ()),
+                    draft.player,
+                )
+            )
+        return Graph(tuple(vertices))
+
+
+def require_distinct(siblings: list[Draft], blame: Blame) -> None:
+    seen = set()
+    for draft in siblings:
+        name = draft.label or draft.name
+        if name is not None and name in seen:
+            raise blame(draft.place, f"{excerpt(name)} is defined twice. Expected a new name")
+        seen.add(name)

@@ -1,0 +1,134 @@
+"""The top of a real game's tree, grown one level at a time so that it can stop at a size."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from outply.errors import RulesError, UnsuitableGameError
+from outply.game import Game, defines
+from outply.runtime import faults, screening, workspace
+from outply.textbook import graph, nodes, values
+from outply.textbook.nodes import Node, Term
+
+
+@dataclass(slots=True)
+class _Position:
+    state: Game
+    node: Node
+    route: tuple[Any, ...]
+    paths: int = 0
+
+
+class Growth:
+    """Equal positions at one depth share a node."""
+
+    def __init__(self, state: Game, tick: Callable[[], None] = lambda: None) -> None:
+        screening.screen(state)
+        if defines(type(state), "view"):
+            raise UnsuitableGameError(
+                f"{type(state).__name__} defines view(), so it has hidden information, "
+                "and minimax would look at what the player to move cannot see."
+            )
+        self._start = state
+        self._tick = tick
+        with faults.blamed(state):
+            first = self._position(state.copy(), ())
+        first.paths = 1
+        self._levels = [[first]]
+        self.root = first.node
+        self.size = 1
+        """The number of nodes, were none shared."""
+        self.positions = 1
+
+    @property
+    def depth(self) -> int:
+        return len(self._levels) - 1
+
+    @property
+    def is_complete(self) -> bool:
+        return all(position.node.value is not None for position in self._levels[-1])
+
+    def grow(self, depth: int | None, max_size: int, max_positions: int) -> None:
+        """Reach the depth or the end of the game, or else come as near as the sizes allow."""
+        while self.depth < min(depth or graph.MAX_DEPTH, graph.MAX_DEPTH) and not self.is_complete:
+            size, positions, open_positions = self.size, self.positions, []
+            for position in self._levels[-1]:
+                if position.node.value is None:
+                    with faults.blamed(self._start, position.route):
+                        moves = faults.legal_moves(position.state, self._start, position.route)
+                    open_positions.append((position, moves))
+                    size, positions = size + position.paths * len(moves), positions + len(moves)
+                    if size > max_size or positions > max_positions:
+                        return
+            self._add_level(open_positions)
+            self.size, self.positions = size, self.positions + len(self._levels[-1])
+
+    def _add_level(self, parents: list[tuple[_Position, list[Any]]]) -> None:
+        found: dict[Any, _Position] = {}
+        for parent, moves in parents:
+            self._tick()
+            for move in moves:
+                route = (*parent.route, move)
+                with faults.blamed(self._start, route):
+                    state = parent.state.copy()
+                    label = nodes.clipped(str(state.move_name(move)))
+                    state.play(move)
+                    key = Game.table_key(state)
+                    child = found.get(key) or found.setdefault(key, self._position(state, route))
+                child.paths += parent.paths
+                parent.node.children.append(child.node)
+                parent.node.moves.append((move, label))
+        self._levels.append(list(found.values()))
+
+    def _position(self, state: Game, route: tuple[Any, ...]) -> _Position:
+        node = Node(state.turn != 1)
+        if state.is_over():
+            utility = values.tidy(faults.utility(self._start, route, state))
+            node.value = values.Finish(utility, len(route)) if utility else 0
+        elif state.turn not in (0, 1):
+            raise faults.breach(workspace.BAD_TURN, self._start, route)
+        return _Position(state, node, route)
+
+    def cut_back(self, depth: int) -> None:
+        del self._levels[depth + 1 :]
+        for position in self._levels[-1]:
+            position.node.children, position.node.moves = [], []
+
+    def estimate(self, *, every_level: bool = False) -> None:
+        """Evaluate the unfinished positions at the cut-off. Growth ends here."""
+        for level in self._levels if every_level else self._levels[-1:]:
+            for position in level:
+                self._tick()
+                if position.node.value is None:
+                    with faults.blamed(self._start, position.route):
+                        guess = faults.estimate(self._start, position.route, position.state)
+                    most = sys.float_info.max  # Even an infinite estimate ranks below a win.
+                    position.node.value = values.tidy(max(-most, min(guess, most)))
+                    position.node.is_estimate = True
+
+    def illustrate(self) -> None:
+        """Give every node its board, and every estimate its terms."""
+        for level in self._levels:
+            for position in level:
+                with faults.blamed(self._start, position.route):
+                    position.node.board = nodes.tidy_board(position.state.diagram())
+                    if position.node.is_estimate:
+                        position.node.terms = _terms(position.state, position.node.value)
+
+
+def _terms(state: Game, total: float) -> tuple[Term, ...]:
+    amounts, weights = list(state.features()), state.feature_weights
+    if len(amounts) != len(weights):
+        raise RulesError(
+            f"{type(state).__name__} has {len(weights)} feature_weights, "
+            f"but features() gives {len(amounts)} numbers."
+        )
+    terms = [
+        Term(nodes.clipped(str(name)), values.tidy(float(weight)), values.tidy(float(amount)))
+        for (name, weight), amount in zip(weights.items(), amounts, strict=True)
+    ]
+    rest = total - sum(term.weight * term.amount for term in terms)
+    if terms and abs(rest) > 1e-9 * max(1, abs(total)):
+        terms.append(Term("the rest of evaluate()", 1, values.tidy(float(rest))))
+    return tuple(terms)

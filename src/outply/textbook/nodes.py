@@ -1,0 +1,160 @@
+"""The nodes that the textbook algorithms walk. Until they are unfolded, parents may share them."""
+
+import collections
+import copy
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from outply.errors import printable
+from outply.textbook import graph
+from outply.textbook.convention import Convention
+from outply.textbook.tree import Tree
+from outply.textbook.values import Value
+
+MAX_NAME = 32
+MAX_BOARD_LINES, MAX_BOARD_COLUMNS = 20, 40
+
+
+class Term(NamedTuple):
+    """One term of an evaluation."""
+
+    name: str
+    weight: float
+    amount: float
+
+
+@dataclass(eq=False, slots=True, repr=False)
+class Node:
+    is_max: bool
+    value: Value = None
+    """A leaf's value."""
+    name: str = ""
+    children: list["Node"] = field(default_factory=list)
+    moves: list[tuple[Any, str]] = field(default_factory=list)
+    """Each child's move and its label, in the order given."""
+    board: str = ""
+    is_estimate: bool = False
+    terms: tuple[Term, ...] = ()
+
+    # Only an unfolded node has these.
+    id: int = 0
+    """Its place in a walk of the tree as given, parents first."""
+    parent_id: int = -1
+    depth: int = 0
+    move: Any = None
+    label: str = ""
+    first_leaf: int = 0
+    """The number of a leaf, or of the first one below, from left to right as given."""
+    leaves: int = 1
+
+
+def clipped(text: str, length: int = MAX_NAME) -> str:
+    text = printable(text[: length + 1])
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def tidy_board(text: str) -> str:
+    lines = re.sub(r"\x1b\[[\d;]*m", "", str(text)).expandtabs().strip("\n").splitlines()
+    kept = [clipped(line.rstrip(), MAX_BOARD_COLUMNS) for line in lines[:MAX_BOARD_LINES]]
+    return "\n".join(kept if len(lines) <= MAX_BOARD_LINES else [*kept[:-1], "…"])
+
+
+def from_tree(tree: Tree) -> Node:
+    made: dict[tuple[int, int, int], Node] = {}
+
+    def make(at: int, turn: int, depth: int) -> Node:
+        if (at, turn, depth) not in made:
+            vertex = tree.graph.vertices[at]
+            node = made[at, turn, depth] = Node(turn == 0, vertex.value, clipped(vertex.name))
+            for place, child in enumerate(vertex.children):
+                player = tree.graph.vertices[child].player
+                node.children.append(make(child, 1 - turn if player is None else player, depth + 1))
+                node.moves.append((place, clipped(vertex.labels[place])))
+        return made[at, turn, depth]
+
+    return make(tree.at, tree.turn, 0)
+
+
+def levels(root: Node) -> Iterator[dict[Node, int]]:
+    """The nodes at each depth, with the number of paths to each."""
+    level = {root: 1}
+    while level:
+        yield level
+        below: dict[Node, int] = collections.defaultdict(int)
+        for node, paths in level.items():
+            for child in node.children:
+                below[child] += paths
+        level = below
+
+
+def size(root: Node) -> int:
+    """How many nodes there would be, unfolded."""
+    return sum(sum(level.values()) for level in levels(root))
+
+
+def unfold(root: Node) -> list[Node]:
+    """A tree in which no node is shared and every name is unique, listed by id."""
+    nodes: list[Node] = []
+    leaves = 0
+
+    def add(shared: Node, parent_id: int, depth: int, move: Any, label: str) -> Node:
+        nonlocal leaves
+        node = Node(shared.is_max, shared.value, shared.name, [], shared.moves, shared.board)
+        node.is_estimate, node.terms = shared.is_estimate, shared.terms
+        node.id, node.parent_id, node.depth = len(nodes), parent_id, depth
+        node.move, node.label, node.first_leaf = move, label, leaves
+        nodes.append(node)
+        leaves += not shared.children
+        for child, (move, label) in zip(shared.children, shared.moves, strict=True):
+            node.children.append(add(child, node.id, depth + 1, move, label))
+        node.leaves = leaves - node.first_leaf
+        return node
+
+    add(root, -1, 0, None, "")
+    _name_apart(nodes)
+    return nodes
+
+
+def _name_apart(nodes: list[Node]) -> None:
+    taken = {node.name for node in nodes}
+    fresh = graph.letters(taken)
+    uses: collections.Counter[str] = collections.Counter()
+    for node in sorted(nodes, key=lambda node: node.depth):
+        name = node.name
+        if not name and node.children:
+            node.name = next(fresh)
+        elif name:
+            uses[name] += 1
+            while uses[name] > 1 and (node.name == name or node.name in taken):
+                node.name = f"{name}#{uses[name]}"
+                uses[name] += node.name in taken
+
+
+def exact_values(root: Node) -> dict[Node, Value]:
+    values: dict[Node, Value] = {}
+    for level in reversed(list(levels(root))):
+        for node in level:
+            below = (values[child] for child in node.children)
+            values[node] = (max if node.is_max else min)(below, default=node.value)
+    return values
+
+
+def rearranged(root: Node, rules: Convention, depth: int = graph.MAX_DEPTH) -> Node:
+    """A copy, cut off at a depth, in which the search meets children in the convention's order."""
+    twins: dict[Node, Node] = {}
+    kept = list(zip(range(depth + 1), levels(root), strict=False))
+    for ply, level in reversed(kept):
+        for node in level:
+            twin = twins[node] = copy.copy(node)
+            twin.children = [twins[child] for child in node.children] if ply < depth else []
+    if rules.order != "given":
+        values = exact_values(twins[root])
+        for twin in twins.values():
+            highest_first = twin.is_max == (rules.order == "best")
+            met = sorted(
+                rules.in_order(twin.children), key=values.__getitem__, reverse=highest_first
+            )
+            twin.children = list(rules.in_order(met))
+    return twins[root]

@@ -1,0 +1,30 @@
+"""What the textbook algorithms tell whoever is watching."""
+
+from outply.textbook.nodes import Node
+from outply.textbook.values import Value
+
+
+class Notes:
+    """Counts the nodes. Minimax has no window, so it gives none."""
+
+    def __init__(self) -> None:
+        self.nodes = 0
+        self.leaves = 0
+
+    def read(self, leaf: Node, alpha: Value = None, beta: Value = None) -> None:
+        self.nodes += 1
+        self.leaves += 1
+
+    def enter(self, node: Node, value: Value, alpha: Value = None, beta: Value = None) -> None:
+        self.nodes += 1
+
+    def update(self, value: Value, alpha: Value = None, beta: Value = None) -> None:
+        """A child has returned."""
+
+    def cut(self, value: Value) -> Value:
+        """The node returns this value without a look at any more children."""
+        return value
+
+    def leave(self, value: Value) -> Value:
+        """The node returns this value, having seen every child."""
+        return value

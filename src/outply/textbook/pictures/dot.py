@@ -1,0 +1,73 @@
+"""The finished search in Graphviz's language."""
+
+from html import escape
+
+from outply.textbook import reasons, values
+from outply.textbook.nodes import Node
+from outply.textbook.pictures import glyphs, layout
+from outply.textbook.pictures.ink import COLOURS
+from outply.textbook.record import Record
+
+MOST_LEAVES = 128
+_FADED = "#aab0bb"
+
+
+def draw(record: Record, *, fold: bool, blank: bool) -> str:
+    opened = layout.unfolded(record, MOST_LEAVES if fold and not blank else None)
+    on_line = {node.id for node in record.line}
+    caption = [record.heading, *record.remarks, *([] if blank else [" · ".join(record.counters)])]
+    lines = [
+        "digraph search {",
+        f"  graph [label=<{'<br/>'.join(map(_text, caption))}>, labelloc=t, ordering=out, "
+        'fontname="Helvetica", nodesep=0.15];',
+        '  node [shape=plain, fontname="Helvetica"];',
+        f'  edge [arrowhead=none, fontname="Helvetica", fontsize=12, color="{COLOURS["rule"]}"];',
+    ]
+    for node in layout.visible(record.root, opened):
+        is_pruned = not blank and node.id not in record.last_steps
+        rows = "".join(
+            f"<tr>{cell}</tr>" for cell in _cells(record, node, node.id in opened, blank)
+        )
+        colour = _FADED if is_pruned else COLOURS["ink"]
+        table = f'<table border="0" cellspacing="0" color="{colour}">{rows}</table>'
+        lines.append(f'  n{node.id} [fontcolor="{colour}", label=<{table}>];')
+        if node.depth:
+            looks = ["style=dashed"] if is_pruned else []
+            label = _text(node.label)
+            if not blank and node.id in record.cut_off:
+                cut = record.words.cut_name(record.nodes[node.parent_id])
+                label += f' <font color="{COLOURS["cut"]}">✂ {cut}</font>'
+            if not blank and node.id in on_line:
+                looks.append(f'penwidth=3.5, color="{COLOURS["best"]}"')
+            looks += [f"label=<{label}>"] if label else []
+            lines.append(f"  n{node.parent_id} -> n{node.id} [{', '.join(looks)}];")
+    return "\n".join([*lines, "}"])
+
+
+def _cells(record: Record, node: Node, is_open: bool, blank: bool) -> list[str]:
+    step = None if blank else record.last_steps.get(node.id)
+    cells = []
+    if step and (node.children or record.rules.negamax):
+        style = "b" if step.bound == "exact" else "i"
+        cells.append(f"<td><{style}>{record.value_label(step)}</{style}></td>")
+    if node.children:
+        cells.append(f'<td><font point-size="24">{"▲" if node.is_max else "▼"}</font></td>')
+    else:
+        cells.append(f'<td border="1" cellpadding="4">{values.show(node.value)}</td>')
+    if node.name:
+        cells.append(f"<td>{_text(node.name)}</td>")
+    if node.board:
+        board = "".join(f'{_text(line)}<br align="left"/>' for line in node.board.splitlines())
+        cells.append(f'<td><font face="Courier" point-size="11">{board}</font></td>')
+    notes = [f"{reasons.show_term(*term[1:])} {term.name}" for term in node.terms if term.amount]
+    cells += (f'<td><font point-size="9">{_text(note)}</font></td>' for note in notes)
+    if step and record.window_label(step):
+        cells.append(f"<td>{_text(record.window_label(step))}</td>")
+    if node.children and not is_open:
+        cells.append(f"<td>({glyphs.folded_note(node)})</td>")
+    return cells
+
+
+def _text(text: str) -> str:
+    """Graphviz also reads backslashes, and stumbles on a square bracket."""
+    return escape(text).replace("\\", "\\\\").replace("[", "&#91;").replace("]", "&#93;")

@@ -1,0 +1,203 @@
+"""A node and its labels as SVG, centred on x = 0 and hanging from y = 0. Slides and the page both
+use these. From the top: the move, the value, the shape, a long name, the board, the window."""
+
+import functools
+import itertools
+from typing import NamedTuple
+
+from outply.textbook import reasons, values
+from outply.textbook.nodes import Node
+from outply.textbook.pictures import boards, ink
+from outply.textbook.record import Record
+from outply.textbook.recorder import Step
+
+FAMILY_GAP = 12
+FADED = 'opacity="0.38"'
+EDGES = {
+    "plain": f'{ink.paint(stroke="rule")} stroke-width="1.5"',
+    "best": f'{ink.paint(stroke="best")} stroke-width="4.5" stroke-linejoin="round"',
+    "pruned": f'{ink.paint(stroke="rule")} stroke-width="1.5" stroke-dasharray="4 4" opacity="0.6"',
+}
+SCISSORS = f'<circle r="9" {ink.paint("paper")}/>{ink.text("✂", 0, 0, 19, "cut", role="scissors")}'
+SCISSORS_AT = 0.72
+"""How far along a pruned edge."""
+_BOLD = 'font-weight="bold"'
+_LINE, _VALUE, _SHAPE, _WINDOW, _MARGIN = 18, 24, 32, 20, 6
+_BARE_TERMS, _MOST_TERMS = 4, 12
+
+
+class Glyph(NamedTuple):
+    markup: str
+    width: float
+    shape_top: float
+    window_top: float
+    bottom: float
+
+
+class Glyphs:
+    def __init__(self, record: Record, *, blank: bool = False) -> None:
+        self._record = record
+        self._blank = blank
+        self.value_top = _LINE * any(node.label for node in record.nodes)
+        self._label_widths: dict[int, float] = {}
+
+    def widen_for(self, steps: list[Step]) -> None:
+        """Make room for the labels of these steps."""
+        for step in steps:
+            value, window, cut = self._labels(step)
+            wide = max(_value_width(value), ink.width(window, 14) + 8, ink.width(cut, 13) + 14)
+            self._label_widths[step.node] = max(wide, self._label_widths.get(step.node, 0))
+
+    def of(self, node: Node) -> Glyph:
+        parts, wide = [], self._label_widths.get(node.id, 0)
+        if node.label:
+            wide = max(wide, ink.width(node.label, 13) + 6)
+            parts.append(_plate(node.label, 0, 13, "soft", _BOLD))
+        has_value_above = node.children or self._record.rules.negamax
+        shape_top = self.value_top + _VALUE * bool(has_value_above)
+        top: float = shape_top + _SHAPE
+        name_fits = bool(node.children) and ink.width(node.name, 11) <= 18
+        if node.children:
+            parts.append(triangle(shape_top, node.is_max, node.name if name_fits else ""))
+            wide = max(wide, 40)
+        else:
+            number = values.show(node.value)
+            side = max(30, ink.width(number, 16) + 8)
+            parts.append(ink.box(shape_top, side, 30, ink.paint("tint", "ink")))
+            parts.append(ink.text(number, 0, shape_top + 15, 16, extra=_BOLD))
+            wide = max(wide, side)
+        if node.name and not name_fits:
+            parts.append(_plate(node.name, top, 13, "ink"))
+            wide, top = max(wide, ink.width(node.name, 13) + 6), top + _LINE
+        if node.board:
+            markup, board_width, board_height = boards.draw(node.board)
+            parts.append(ink.moved(0, top + 3, markup))
+            wide, top = max(wide, board_width), top + board_height + 6
+        window_top = top + 1
+        for line in _term_lines(node):
+            parts.append(ink.text(line, 0, top + 8, 12, "soft"))
+            wide, top = max(wide, ink.width(line, 12)), top + 16
+        if node.children and self._record.rules.prunes:
+            top += _WINDOW + 2
+        if node.children and self._blank:
+            parts.append(self._blanks(window_top))
+            wide = max(wide, 84)
+        return Glyph("".join(parts), wide + _MARGIN, shape_top, window_top, top)
+
+    def _blanks(self, window_top: float) -> str:
+        value = ink.box(self.value_top, 44, _VALUE - 2, ink.paint("paper", "rule"))
+        if not self._record.rules.prunes:
+            return value
+        marks = (
+            ink.text(mark, x, window_top + 9, 15, "soft")
+            for mark, x in zip("[,]", (-39, 0, 39), strict=True)
+        )
+        return value + ink.box(window_top, 84, _WINDOW, ink.paint("paper")) + "".join(marks)
+
+    def marks(self, step: Step, glyph: Glyph) -> str:
+        """The value, the window and the name of a cut, as a step leaves them."""
+        value, window, cut = self._labels(step)
+        is_exact = step.bound == "exact"
+        return _marks(value, is_exact, self.value_top, window, glyph.window_top, cut, glyph.bottom)
+
+    def _labels(self, step: Step) -> tuple[str, str, str]:
+        record, node = self._record, self._record.nodes[step.node]
+        value = record.value_label(step) if node.children or record.rules.negamax else ""
+        return value, record.window_label(step), record.words.cut_name(node) if step.pruned else ""
+
+
+def row_tops(bottoms: list[float], wide: float) -> list[float]:
+    """Each level's top. A wide tree gets taller gaps, or its edges would lie flat."""
+    gap = max(58, min(110, wide / (4 * len(bottoms))))
+    return [0, *itertools.accumulate(bottom + gap for bottom in bottoms[:-1])]
+
+
+def triangle(top: float, is_max: bool, name: str = "") -> str:
+    base, tip = (top + 30, top) if is_max else (top + 1, top + 31)
+    looks = ink.paint("max" if is_max else "min", "ink")
+    shape = f'<path d="M-19 {base:g}H19L0 {tip:g}Z" {looks} stroke-width="1.4"/>'
+    size = 14 if len(name) == 1 else 11
+    return shape + (
+        ink.text(name, 0, top + (21 if is_max else 11), size, extra=_BOLD) if name else ""
+    )
+
+
+def value_pill(value: str, top: float, *, is_exact: bool) -> str:
+    """An exact value is solid. A bound is hollow, dashed and slanted."""
+    if is_exact:
+        looks, colour, style = ink.paint("ink", "ink"), "paper", _BOLD
+    else:
+        looks, colour, style = (
+            ink.paint("paper", "ink") + ' stroke-dasharray="3 2"',
+            "ink",
+            'font-style="italic"',
+        )
+    pill = ink.box(top, _value_width(value), _VALUE - 3, looks, 10)
+    return pill + ink.text(value, 0, top + 10.5, 15, colour, style, "value")
+
+
+def folded_note(node: Node) -> str:
+    return f"{node.leaves:,} {'leaf' if node.leaves == 1 else 'leaves'}"
+
+
+def folded(node: Node, top: float) -> tuple[str, float]:
+    """What stands for a node's hidden children, and its width."""
+    note = folded_note(node)
+    wide = ink.width(note, 12) + 12
+    looks = ink.paint("tint", "rule") + ' stroke-dasharray="1 2"'
+    return ink.box(top + 24, wide, 20, looks) + ink.text(
+        note, 0, top + 34, 12, "soft"
+    ), wide + _MARGIN
+
+
+def terms_remark(record: Record) -> list[str]:
+    terms = next((node.terms for node in record.nodes if node.terms), ())
+    if not terms:
+        return []
+    names = f": {'; '.join(term.name for term in terms)}" if len(terms) <= _BARE_TERMS else ""
+    return [f"Under an estimate, each term is weight × feature{names}."]
+
+
+def _term_lines(node: Node) -> list[str]:
+    if len(node.terms) <= _BARE_TERMS:
+        return [reasons.show_term(term.weight, term.amount) for term in node.terms]
+    terms = [term for term in node.terms if term.amount]
+    lines = [f"{reasons.show_term(term.weight, term.amount)} {term.name}" for term in terms]
+    if len(lines) <= _MOST_TERMS:
+        return lines
+    rest = sum(term.weight * term.amount for term in terms[_MOST_TERMS - 1 :])
+    return [
+        *lines[: _MOST_TERMS - 1],
+        f"{values.show(rest)} from {len(terms) - _MOST_TERMS + 1} more",
+    ]
+
+
+def _value_width(value: str) -> float:
+    return max(28, ink.width(value, 15) + 12) if value else 0
+
+
+def _plate(
+    content: str, top: float, size: float, colour: str, extra: str = "", role: str = ""
+) -> str:
+    """Text that hides the edge behind it."""
+    backing = ink.box(top, ink.width(content, size) + 4, _LINE - 1, ink.paint("paper"))
+    return backing + ink.text(content, 0, top + 8.5, size, colour, extra, role)
+
+
+@functools.lru_cache(maxsize=4096)
+def _marks(
+    value: str,
+    is_exact: bool,
+    value_top: float,
+    window: str,
+    window_top: float,
+    cut: str,
+    bottom: float,
+) -> str:
+    parts = [value_pill(value, value_top, is_exact=is_exact)] if value else []
+    if window:
+        parts.append(_plate(window, window_top + 1, 14, "ink", role="window"))
+    if cut:
+        parts.append(ink.box(bottom, ink.width(cut, 13) + 10, 19, ink.paint("paper", "cut"), 9))
+        parts.append(ink.text(cut, 0, bottom + 9.5, 13, "cut", _BOLD, "cut"))
+    return "".join(parts)

@@ -1,0 +1,142 @@
+"""One HTML file that steps through the search. Its script only assembles what is drawn here."""
+
+import base64
+import functools
+import hashlib
+import re
+from collections.abc import Iterable
+from html import escape
+from importlib import resources
+from typing import Any
+
+from outply import files
+from outply.textbook import answer_key, nodes, values
+from outply.textbook.answer_key import Check
+from outply.textbook.pictures import glyphs, ink, pseudocode, sheet, svg
+from outply.textbook.record import Record
+
+_SCRIPTS = ("search.js", "view.js", "exercise.js", "player.js")
+_OPEN_LEAVES, _OPEN_WIDTH = 64, 24
+
+
+def draw(record: Record, *, blank: bool) -> str:
+    if blank:
+        answer_key.require_suitable(record)
+    script = "\n".join(['"use strict";', *map(_asset, _SCRIPTS)])
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    code = (
+        f'<div data-key="{key}">{escape(text) or " "}</div>'
+        for text, key in pseudocode.lines(record.rules)
+    )
+    colours = (
+        f".f-{name}{{fill:var(--{name})}}.s-{name}{{stroke:var(--{name})}}" for name in ink.COLOURS
+    )
+    light = ";".join(f"--{name}:{colour}" for name, colour in ink.COLOURS.items())
+    fonts = f"--font:{ink.FONT};--monospace:{ink.MONOSPACE}"
+    parts = {
+        "digest": digest,
+        "heading": escape(record.heading),
+        "remarks": escape(" ".join(record.remarks + glyphs.terms_remark(record))),
+        "task": escape(sheet.task(record)),
+        "style": f":root{{{light};{fonts}}}{''.join(colours)}\n{_asset('page.css')}",
+        "legend": svg.legend(record),
+        "code": "".join(code),
+        # With no "<" in it, the data cannot end its element.
+        "data": files.to_json(_data(record, blank), compact=True).replace("<", "\\u003c"),
+        "script": script,
+    }
+    return re.sub(r"\{\{(\w+)\}\}", lambda found: parts[found[1]], _asset("page.html"))
+
+
+def framed(record: Record) -> str:
+    """In a frame of its own, a page shares no keys, ids or styles with the others in a notebook."""
+    page = escape(draw(record, blank=False), quote=False).replace('"', "&quot;")
+    return (
+        f'<iframe title="{escape(record.heading)}" srcdoc="{page}" allow="fullscreen" '
+        'style="width:100%;height:640px;border:1px solid #8884;border-radius:6px"></iframe>'
+    )
+
+
+@functools.cache
+def _asset(name: str) -> str:
+    return (resources.files(__package__) / "assets" / name).read_text(encoding="utf-8")
+
+
+def _data(record: Record, blank: bool) -> dict[str, Any]:
+    pool: dict[str, int] = {}
+
+    def pooled(text: str) -> int:
+        return pool.setdefault(text, len(pool))
+
+    artist = glyphs.Glyphs(record)
+    artist.widen_for(record.steps)
+    drawn = [artist.of(node) for node in record.nodes]
+    listed = []
+    for node, glyph in zip(record.nodes, drawn, strict=True):
+        folded, folded_width = glyphs.folded(node, glyph.bottom) if node.children else ("", 0)
+        title = node.name or values.show(node.value)
+        children = [child.id for child in node.children]
+        listed.append(
+            [
+                children,
+                node.leaves,
+                title,
+                pooled(glyph.markup),
+                *glyph[1:],
+                pooled(folded),
+                folded_width,
+            ]
+        )
+    steps = [
+        [
+            step.node,
+            pooled(pseudocode.key_of(record, step)),
+            pooled(artist.marks(step, drawn[step.node])),
+            pooled(step.reason),
+            pooled(record.value_label(step) if step.node == 0 else ""),
+            step.pruned,
+        ]
+        for step in record.steps
+    ]
+    has_key = answer_key.suits(record)
+    return {
+        "nodes": listed,
+        "steps": steps,
+        "line": [node.id for node in record.line],
+        "openDepth": _open_depth(record),
+        "looks": {
+            "edges": glyphs.EDGES,
+            "scissors": glyphs.SCISSORS,
+            "scissorsAt": glyphs.SCISSORS_AT,
+            "familyGap": glyphs.FAMILY_GAP,
+            "valueTop": artist.value_top,
+        },
+        "exercise": _exercise(record) if has_key else None,
+        "blank": blank,
+        "pool": list(pool),
+    }
+
+
+def _open_depth(record: Record) -> int:
+    """A large tree starts with this many levels open, and opens the rest where the search is."""
+    widths = [len(level) for level in nodes.levels(record.root)]
+    if record.root.leaves <= _OPEN_LEAVES:
+        return len(widths)
+    return max(1, next((depth - 1 for depth, width in enumerate(widths) if width > _OPEN_WIDTH), 8))
+
+
+def _exercise(record: Record) -> dict[str, Any]:
+    pool: dict[tuple[Any, ...], int] = {}
+
+    def pooled(checks: Iterable[Check]) -> tuple[int, ...]:
+        return tuple(sorted(pool.setdefault(check[:4], len(pool)) for check in checks))
+
+    others: dict[tuple[int, ...], str] = {}
+    for name, checks in answer_key.other_conventions(record):
+        others.setdefault(pooled(checks), name)
+    return {
+        "hasWindows": record.rules.prunes,
+        "checks": list(answer_key.checks(record)),
+        "others": [[name, numbers] for numbers, name in others.items()],
+        "pool": list(pool),
+    }

@@ -1,0 +1,59 @@
+"""The pseudocode that the page shows, and the lines that each step runs."""
+
+from outply.textbook.convention import Convention
+from outply.textbook.record import Record
+from outply.textbook.recorder import Step
+
+Line = tuple[str, str]
+"""Its text, and the key of the steps that run it."""
+
+
+def key_of(record: Record, step: Step) -> str:
+    if step.kind == "read":
+        return "read"
+    side = "max" if record.words.maximises(record.nodes[step.node]) else "min"
+    return f"{side}-{'cut' if step.cut else step.kind}"
+
+
+def lines(rules: Convention) -> list[Line]:
+    window = ", α, β" if rules.prunes else ""
+    if rules.negamax:
+        call = "-Negamax(child, -β, -α)" if rules.prunes else "-Negamax(child)"
+        return [
+            (f"function Negamax(node{window})", ""),
+            ("  if leaf: return its value for the mover", "read"),
+            *_loop(rules, "max", call),
+            ("  # no signs change if a side moves twice", ""),
+        ]
+    name = "AlphaBeta" if rules.prunes else "Minimax"
+    found = [
+        (f"function {name}(node{window})", ""),
+        ("  if leaf: return its value", "read"),
+        (f"  if MAX moves: return MaxValue(node{window})", ""),
+        (f"  else: return MinValue(node{window})", ""),
+    ]
+    for side in ("max", "min"):
+        found += [("", ""), (f"function {side.title()}Value(node{window})", "")]
+        found += _loop(rules, side, f"{name}(child{window})")
+    return found
+
+
+def _loop(rules: Convention, side: str, call: str) -> list[Line]:
+    own, other, worst, beats = (
+        ("α", "β", "\u2212∞", "≥>") if side == "max" else ("β", "α", "+∞", "≤<")
+    )
+    is_hard = rules.fail_hard and rules.prunes
+    found = [
+        (f"  v ← {own if is_hard else worst}", f"{side}-enter"),
+        (f"  for each child{', from the right' if rules.right_to_left else ''}", ""),
+        (f"    v ← {side}(v, {call})", f"{side}-update"),
+    ]
+    if rules.prunes:
+        found.append((f"    {own} ← {side}({own}, v)", f"{side}-update"))
+        found.append(
+            (
+                f"    if v {beats[rules.strict]} {other}: return {other if is_hard else 'v'}",
+                f"{side}-cut",
+            )
+        )
+    return [*found, ("  return v", f"{side}-return")]

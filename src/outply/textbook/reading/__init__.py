@@ -1,0 +1,66 @@
+"""Trees as people write them. Text is parsed, and never evaluated."""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+from outply.errors import OptionError
+from outply.options import whole_number
+from outply.textbook import graph
+from outply.textbook.graph import Blame, Draft, Graph
+from outply.textbook.reading import brackets, objects, outline
+from outply.textbook.reading.tokens import Text
+
+
+def read(written: Any, branching: int | Sequence[int] | None) -> Graph:
+    blame: Blame
+    is_bare_row = False
+    if isinstance(written, str):
+        text = Text(written)
+        blame = text.blame
+        row = brackets.read_row(text)
+        is_bare_row = row is not None and len(row) > 1
+        if row is not None:
+            tops = [Draft(row[0].place, children=row)] if is_bare_row else row
+        else:
+            tops = brackets.read(text) if brackets.suits(text) else outline.read(text)
+    else:
+        tops, blame = objects.read(written), objects.blame
+    if branching is not None:
+        tops = [_over_row(tops, branching, blame)]
+    elif is_bare_row:
+        raise blame(
+            tops[0].place,
+            "a row of leaves needs a branching factor, as in --branching 3, or else brackets",
+        )
+    return graph.link(tops, blame)
+
+
+def _over_row(tops: list[Draft], branching: int | Sequence[int], blame: Blame) -> Draft:
+    level = tops[0].children or []
+    if len(tops) > 1 or not level or any(leaf.value is None for leaf in level):
+        raise OptionError("A branching factor goes with a row of leaves. This tree has a shape.")
+    count = len(level)
+    if isinstance(branching, Sequence) and not isinstance(branching, str):
+        factors = [whole_number("branching", each, 1, graph.MAX_NODES) for each in branching]
+        if not 1 <= len(factors) <= graph.MAX_DEPTH:
+            raise OptionError(
+                f"branching needs 1 to {graph.MAX_DEPTH} factors, one for each level."
+            )
+    else:
+        factors = [whole_number("branching", branching, 2, graph.MAX_NODES)]
+        while factors[0] ** len(factors) < count:
+            factors.append(factors[0])
+    sizes = list(itertools.accumulate(factors, lambda size, factor: size * factor))
+    if sizes[-1] != count:
+        fitting = sizes[-1:] if isinstance(branching, Sequence) else sizes[-2:]
+        wanted = " or ".join(f"{size:,}" for size in fitting)
+        raise blame(
+            level[-1].place, f"the row has {count:,} leaves. Expected {wanted} for that branching"
+        )
+    if sum(sizes) >= graph.MAX_NODES:
+        raise blame(level[-1].place, graph.TOO_LARGE)
+    for factor in reversed(factors):
+        starts = range(0, len(level), factor)
+        level = [Draft(level[at].place, children=level[at : at + factor]) for at in starts]
+    return level[0]

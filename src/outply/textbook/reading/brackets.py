@@ -1,0 +1,142 @@
+"""Nested lists and dicts, as JSON, Python or Lisp write them, and a bare row of leaves."""
+
+import re
+
+from outply.textbook import graph
+from outply.textbook.graph import Draft
+from outply.textbook.reading.tokens import Text, Token
+
+_CLOSERS = {"[": "]", "(": ")", "{": "}"}
+_ASSIGNMENT = re.compile(r"(?:(?:const|let|var) +)?\w++ *+(?::[^=\n]*+)?=\s*+(?=[\[({])")
+
+
+def suits(text: Text) -> bool:
+    start = len(text.plain) - len(text.plain.lstrip())
+    return text.plain[start] in _CLOSERS or bool(_ASSIGNMENT.match(text.plain, start))
+
+
+def read(text: Text) -> list[Draft]:
+    """The definitions. Several dicts, each given to a variable, are read as one."""
+    tops: list[Draft] = []
+    reader = Reader(text)
+    while True:
+        if assignment := _ASSIGNMENT.match(text.plain, reader.next.at):
+            reader.move_to(assignment.end())
+        is_dict = reader.next.kind == "{"
+        top = reader.item()
+        is_dict &= reader.last_was_dict
+        if tops and not is_dict:
+            raise text.blame(top.place, "expected one tree, but this is a second")
+        tops += top.children if is_dict and top.children else [top]
+        if reader.next.kind == ";":
+            reader.take()
+        if reader.next.kind == "end":
+            return tops
+        if not (is_dict and _ASSIGNMENT.match(text.plain, reader.next.at)):
+            lacks_root = reader.next.kind in (",", *_CLOSERS)
+            hint = " (one pair of brackets goes around all of it)" if lacks_root else ""
+            raise text.unexpected(reader.next, f"the end of the tree{hint}")
+
+
+def read_row(text: Text) -> list[Draft] | None:
+    """The leaves, if the text starts with a number."""
+    if not re.match(r"\s*+(?:[-+]?[.0-9\u221e]|[-+]?(?:inf|infinity|nan)\b)", text.plain, re.I):
+        return None
+    return Reader(text).items("end", leaves_only=True)
+
+
+class Reader:
+    def __init__(self, text: Text) -> None:
+        self.last_was_dict = False
+        self._text = text
+        self._count = 0
+        self._depth = 0
+        self._tokens = text.tokens()
+        self._next: Token | None = None
+
+    def move_to(self, start: int, end: int | None = None) -> None:
+        self._tokens, self._next = self._text.tokens(start, end), None
+
+    @property
+    def next(self) -> Token:
+        if self._next is None:
+            self._next = next(self._tokens)
+        return self._next
+
+    def take(self) -> Token:
+        token, self._next = self.next, None
+        return token
+
+    def item(self) -> Draft:
+        token = self.take()
+        self._count += 1
+        if self._count > 2 * graph.MAX_NODES:  # A node may be named once and defined once.
+            raise self._text.blame(token.at, graph.TOO_LARGE)
+        if token.kind == "number":
+            return Draft(token.at, value=self._text.number(token))
+        if token.kind == "name":
+            return Draft(token.at, token.text)
+        if token.kind not in _CLOSERS:
+            raise self._text.unexpected(token, "a number, a name or '['")
+        self._depth += 1
+        if self._depth > graph.MAX_DEPTH + 1:
+            raise self._text.blame(token.at, graph.TOO_DEEP)
+        children = self.items(_CLOSERS[token.kind], token)
+        self._depth -= 1
+        return Draft(token.at, children=children)
+
+    def items(
+        self, closer: str, opener: Token | None = None, *, leaves_only: bool = False
+    ) -> list[Draft]:
+        """What stands before the closer, with commas between all of it or none."""
+        found: list[Draft] = []
+        has_commas: bool | None = None
+        is_dict = False
+        while self.next.kind != closer:
+            if self.next.kind in ("end", *_CLOSERS.values()):
+                raise self._text.unexpected(self.next, self._closing(closer, opener))
+            if leaves_only and self.next.kind != "number":
+                raise self._text.unexpected(self.next, "a number, in a row of leaves")
+            draft = self.item()
+            is_dict = is_dict if found else closer == "}" and self.next.kind == ":"
+            found.append(self._entry(draft) if is_dict else draft)
+            if self.next.kind == "," and has_commas is not False:
+                has_commas = True
+                self.take()
+            elif self.next.kind not in (closer, "end", *_CLOSERS.values()):
+                if self.next.kind not in ("number", "name", ",", *_CLOSERS):
+                    raise self._text.unexpected(
+                        self.next, f"',' or {self._closing(closer, opener)}"
+                    )
+                if self._starts_line():
+                    continue
+                if has_commas or self.next.kind == ",":
+                    raise self._text.unexpected(
+                        self.next, "commas between all the items or none (decimals take a point)"
+                    )
+                has_commas = False
+        self.take()
+        self.last_was_dict = is_dict
+        if is_dict:
+            graph.require_distinct(found, self._text.blame)
+        return found
+
+    def _starts_line(self) -> bool:
+        at = self.next.at
+        while at and self._text.plain[at - 1] in " \t":
+            at -= 1
+        return self._text.plain[at - 1] == "\n" and self.next.kind != ","
+
+    def _entry(self, key: Draft) -> Draft:
+        if not key.is_reference or not (key.name or "").strip():
+            raise self._text.blame(key.place, "expected a node's name (a number needs quotes here)")
+        if self.next.kind != ":":
+            raise self._text.unexpected(self.next, "':' after the name")
+        self.take()
+        return self.item().named(key.name or "", key.place)
+
+    def _closing(self, closer: str, opener: Token | None) -> str:
+        if opener is None:
+            return "the end of the row"
+        line, column = self._text.where(opener.at)
+        return f"{closer!r} to close the {opener.text!r} at line {line}, column {column}"

@@ -1,0 +1,128 @@
+"""An indented outline: a node on each line, with its children beside it or below it."""
+
+import itertools
+import re
+from typing import NamedTuple
+
+from outply.errors import TreeError
+from outply.textbook import graph
+from outply.textbook.graph import Draft
+from outply.textbook.reading.brackets import Reader
+from outply.textbook.reading.tokens import Text
+
+# Indentation, which may be drawn as the `tree` command draws it, and then a bullet.
+_LINE = re.compile(
+    r"^(?P<indent>(?:[^\S\n]|[|\u2500-\u257f]|(?<=\|)--|[`+\\]--)*+)"
+    r"(?P<bullet>[-*+\u2022][^\S\n]++)?(?P<rest>[^\n]*)",
+    re.MULTILINE,
+)
+_NAME = re.compile(r"""("[^"]*+"|'[^']*+'|[^:=\[{"']*?[^\s:=\[{"'-])[^\S\n]*+(?::|=|->|\u2192)""")
+_NAME_BEFORE_LEAVES = re.compile(
+    r"(\S++(?: ++[(\[]m(?:ax|in)[)\]])?+)\s++(?=[-+.0-9\[\u221e]|inf\b)", re.IGNORECASE
+)
+_NUMERIC = "-+.0123456789"
+_MAX_NAME = 200
+
+
+class _Line(NamedTuple):
+    indent: str
+    bullet: str
+    start: int
+    end: int
+
+
+def read(text: Text) -> list[Draft]:
+    written = (found for found in _LINE.finditer(text.plain) if found["rest"].strip())
+    lines = [
+        _Line(found["indent"], (found["bullet"] or "")[:1], *found.span("rest"))
+        for found in itertools.islice(written, 2 * graph.MAX_NODES)
+    ]
+    if len(lines) == 2 * graph.MAX_NODES:
+        raise text.blame(lines[-1].start, graph.TOO_LARGE)
+    _require_one_style(text, lines)
+    reader, tops = Reader(text), list[Draft]()
+    levels = [(_width(lines[0]), tops)]
+    for line, below in itertools.zip_longest(lines, lines[1:]):
+        while len(levels) > 1 and _width(line) < levels[-1][0]:
+            levels.pop()
+        if _width(line) != levels[-1][0]:
+            raise text.blame(line.start, "expected this line to be indented as far as a sibling")
+        if below is None or _width(below) <= _width(line):
+            levels[-1][1].extend(_whole_nodes(text, reader, line))
+            continue
+        if len(levels) > graph.MAX_DEPTH:
+            raise text.blame(line.start, graph.TOO_DEEP)
+        children: list[Draft] = []
+        levels[-1][1].append(
+            Draft(line.start, children=children).named(_heading(text, line), line.start)
+        )
+        levels.append((_width(below), children))
+    return tops
+
+
+def _width(line: _Line) -> int:
+    """A bullet counts, so that a list may stand flush under its heading."""
+    return 2 * len(line.indent) + len(line.bullet)
+
+
+def _require_one_style(text: Text, lines: list[_Line]) -> None:
+    for above, line in itertools.pairwise(lines):
+        shared = zip(above.indent, line.indent, strict=False)
+        if any((one == "\t") != (other == "\t") for one, other in shared):
+            raise text.blame(line.start, "expected the same indentation as above: tabs or spaces")
+    leaves = [line for line in lines if text.plain[line.start] in _NUMERIC]
+    dashed = [line for line in leaves if line.bullet == "-"]
+    if dashed and not all(line.bullet for line in leaves):
+        raise text.blame(
+            dashed[0].start,
+            "the dash before this number could be a bullet or a minus. "
+            "Expected a minus to touch its number, or a bullet before every leaf",
+        )
+
+
+def _heading(text: Text, line: _Line) -> str:
+    """The name on a line that has children below it."""
+    name, rest = _name_and_rest(text, line)
+    beside = text.plain[rest : line.end].strip()
+    if name is None:
+        name, beside = beside, ""
+    if beside.lower() in ("max", "min"):
+        return f"{name} ({beside})"
+    if beside or _is_number(text, line):
+        raise text.blame(
+            rest, "this line has a value, and also lines indented under it. Expected a name alone"
+        )
+    return _unquoted(name)
+
+
+def _is_number(text: Text, line: _Line) -> bool:
+    try:
+        return next(text.tokens(line.start, line.end)).kind == "number"
+    except TreeError:
+        return False
+
+
+def _whole_nodes(text: Text, reader: Reader, line: _Line) -> list[Draft]:
+    """What a line holds when nothing is below it: leaves, a node, or the name of one."""
+    name, rest = _name_and_rest(text, line)
+    if name is None and not _is_number(text, line) and text.plain[rest] not in "[({" + _NUMERIC:
+        words = _NAME_BEFORE_LEAVES.match(text.plain, rest, line.end)
+        if words is None:
+            return [Draft(rest, _unquoted(text.plain[rest : line.end].strip()))]
+        name, rest = words[1], words.end()
+    reader.move_to(rest, line.end)
+    items = reader.items("end")
+    if name is None:
+        return items
+    is_itself = len(items) == 1 and not items[0].is_reference
+    node = items[0] if is_itself else Draft(line.start, children=items)
+    return [node.named(_unquoted(name), line.start)]
+
+
+def _name_and_rest(text: Text, line: _Line) -> tuple[str | None, int]:
+    found = _NAME.match(text.plain, line.start, min(line.end, line.start + _MAX_NAME))
+    return (found[1], found.end()) if found else (None, line.start)
+
+
+def _unquoted(name: str) -> str:
+    return name[1:-1] if len(name) > 2 and name[0] == name[-1] and name[0] in "'\"" else name

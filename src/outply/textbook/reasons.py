@@ -1,0 +1,170 @@
+"""The sentence that goes with each step."""
+
+from collections.abc import Sequence
+
+from outply.textbook import values
+from outply.textbook.convention import Convention
+from outply.textbook.nodes import Node
+from outply.textbook.values import Bound, Value
+from outply.textbook.visits import Visit
+
+_LISTED = 5
+_BOUNDS = {"exact": "", "lower": "at least ", "upper": "at most ", None: ""}
+_FLIPPED: dict[Bound | None, Bound | None] = {"lower": "upper", "upper": "lower"}
+
+
+def listed(words: Sequence[str], total: int | None = None) -> str:
+    """`4, 6 and 8`, or the first few of a long list."""
+    total = len(words) if total is None else total
+    if total > _LISTED:
+        words = [*words[: _LISTED - 1], f"{total - _LISTED + 1:,} more"]
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def player(node: Node) -> str:
+    return "MAX" if node.is_max else "MIN"
+
+
+def opponent(node: Node) -> str:
+    return "MIN" if node.is_max else "MAX"
+
+
+class Reasons:
+    """Under negamax, every number is from the side of the player to move at the node."""
+
+    def __init__(self, rules: Convention, *, is_game: bool) -> None:
+        self._rules = rules
+        self._is_game = is_game
+
+    # How a node's numbers are shown.
+
+    def flips(self, node: Node) -> bool:
+        return self._rules.negamax and not node.is_max
+
+    def maximises(self, node: Node) -> bool:
+        return node.is_max or self._rules.negamax
+
+    def seen(self, node: Node, value: Value) -> Value:
+        return -value if self.flips(node) else value
+
+    def seen_bound(self, node: Node, bound: Bound | None) -> Bound | None:
+        return _FLIPPED.get(bound, bound) if self.flips(node) else bound
+
+    def seen_window(self, node: Node, alpha: Value, beta: Value) -> tuple[Value, Value]:
+        return (-beta, -alpha) if self.flips(node) else (alpha, beta)
+
+    def number(self, node: Node, value: Value) -> str:
+        return values.show(self.seen(node, value))
+
+    def window(self, node: Node, alpha: Value, beta: Value) -> str:
+        return values.show_window(*self.seen_window(node, alpha, beta))
+
+    def amount(self, node: Node, value: Value, bound: Bound | None) -> str:
+        return _BOUNDS[self.seen_bound(node, bound)] + self.number(node, value)
+
+    def cut_name(self, node: Node) -> str:
+        return "β-cut" if self.maximises(node) else "α-cut"
+
+    def title(self, node: Node) -> str:
+        """What a node is called in a sentence."""
+        if self._is_game and not node.children and node.label:
+            return f"move {node.label}"
+        return node.name or f"leaf {values.show(node.value)}"
+
+    def titles(self, nodes: Sequence[Node]) -> str:
+        first = nodes[:_LISTED]
+        if self._is_game:
+            moves = listed([node.label for node in first], len(nodes))
+            return f"move{'s' * (len(nodes) > 1)} {moves}"
+        return listed([node.name or values.show(node.value) for node in first], len(nodes))
+
+    # The steps.
+
+    def read(self, visit: Visit) -> str:
+        leaf = visit.node
+        value = values.show(leaf.value)
+        side = f", which is {self.number(leaf, leaf.value)} for MIN" if self.flips(leaf) else ""
+        if not self._is_game:
+            return f"Read leaf {f'{leaf.name}: ' if leaf.name else ''}{value}{side}."
+        where = f"After move {leaf.label} the" if leaf.depth else "The"
+        if leaf.is_estimate:
+            terms = [term for term in leaf.terms if term.amount or len(leaf.terms) <= _LISTED]
+            shown = ((show_term(*term[1:]), term.name) for term in terms)
+            total = " ".join(f"{text[0]} {text[1:]} ({name})" for text, name in shown)
+            total = f"{total.removeprefix('+ ')} = " if total else ""
+            return f"{where} search stops, and estimates {total}{value}{side}."
+        if isinstance(leaf.value, values.Finish):
+            winner = "MAX" if leaf.value.utility > 0 else "MIN"
+            return f"{where} game is over, and {winner} has won: {value}{side}."
+        return f"{where} game is over, and drawn: 0."
+
+    def enter(self, visit: Visit) -> str:
+        node = visit.node
+        start = f"Go down to {node.name}" if node.depth else f"Start at the root, {node.name}"
+        if node.label:
+            start += f" by move {node.label}"
+        start += f", where {player(node)} moves"
+        if visit.alpha is None:
+            return f"{start}."
+        window = self.window(node, visit.alpha, visit.beta)
+        return f"{start}, with the window {window}."
+
+    def update(self, visit: Visit, child: Visit, *, narrowed: bool) -> str:
+        node, title = visit.node, self.title(child.node)
+        title = title if title == child.node.name else title[0].upper() + title[1:]
+        gives = f"{title} gives {self.amount(node, child.value, child.bound)}"
+        if title.startswith("Leaf ") and not child.node.name and not self._rules.negamax:
+            gives = f"{title} is"
+        else:
+            gives += f" for {player(node)}, which is" if self._rules.negamax else ", which is"
+        own, moves = ("α", "rises") if self.maximises(node) else ("β", "falls")
+        value = self.number(node, visit.value)
+        if visit.best is not child.node and visit.best is not None:
+            return f"{gives} no better for {player(node)} than {value}, so {node.name} keeps that."
+        if visit.alpha is not None and not narrowed:
+            limit = self.number(node, visit.alpha if node.is_max else visit.beta)
+            kept = f"{node.name}'s best so far, but " if visit.best else ""
+            return f"{gives} {kept}no better for {player(node)} than {own} = {limit}."
+        known = f"{node.name} is {self.amount(node, visit.value, visit.bound)}"
+        window = f", and {own} {moves} to {value}" if narrowed else ""
+        return f"{gives} {player(node)}'s best here so far, so {known}{window}."
+
+    def cut(self, visit: Visit, pruned: Sequence[Node], returned: Value, *, deep: bool) -> str:
+        node = visit.node
+        known = f"{node.name} is {self.amount(node, visit.value, visit.bound)}"
+        limit = self.number(node, visit.beta if node.is_max else visit.alpha)
+        source = visit.beta_from if node.is_max else visit.alpha_from
+        if source is None:
+            why = f"{known}, and nothing can be better for {player(node)}"
+        else:
+            has = f"already has {limit} from"
+            if self._rules.negamax:
+                known, has = f"{known} for {player(node)}", f"can already hold that to {limit} with"
+            higher = f" up at {source[0].name}" if source[0].id != node.parent_id else ""
+            why = f"{known}, and {opponent(node)} {has} {self.title(source[1])}{higher}"
+        clamped = ""
+        if returned != visit.value:
+            edge = "β" if self.maximises(node) else "α"
+            clamped = f", and fail-hard returns {edge} = {self.number(node, returned)}"
+        if not pruned:
+            return f"{why}, but no child is left to cut{clamped}."
+        name = self.cut_name(node)
+        name = f"a deep {name}" if deep else f"{'a' if self.maximises(node) else 'an'} {name}"
+        return f"{why}, so {self.titles(pruned)} cannot matter: {name}{clamped}."
+
+    def leave(self, visit: Visit, best: Node) -> str:
+        node = visit.node
+        amount = self.amount(node, visit.value, visit.bound)
+        side = f" for {player(node)}" if self._rules.negamax else ""
+        if not node.depth:
+            choice = f"move {best.label}" if best.label else self.title(best)
+            return f"The root is {amount}{side}, and {player(node)} chooses {choice}."
+        if visit.bound == "exact":
+            return f"Every child of {node.name} is seen, so it returns exactly {amount}{side}."
+        return f"No child of {node.name} beats its window, so it returns a bound: {amount}{side}."
+
+
+def show_term(weight: float, amount: float) -> str:
+    sign = values.MINUS if weight < 0 else "+"
+    factor = f"({values.show(amount)})" if amount < 0 else values.show(amount)
+    return f"{sign}{values.show(abs(weight))}×{factor}"

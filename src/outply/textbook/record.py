@@ -1,0 +1,114 @@
+"""One search of one tree: all that pictures, grading and storage draw on."""
+
+import functools
+import math
+from dataclasses import dataclass
+
+from outply.textbook import nodes, values
+from outply.textbook.alphabeta import alphabeta
+from outply.textbook.convention import Convention
+from outply.textbook.minimax import minimax
+from outply.textbook.nodes import Node
+from outply.textbook.notes import Notes
+from outply.textbook.reasons import Reasons, player
+from outply.textbook.recorder import Recorder, Step
+from outply.textbook.values import Value
+
+
+@dataclass(frozen=True)
+class Subject:
+    """An unfolded tree, as it was given."""
+
+    nodes: list[Node]
+    game: str = ""
+    players: tuple[str, str] = ("MAX", "MIN")
+
+
+def run(root: Node, rules: Convention, notes: Notes) -> Value:
+    if rules.prunes:
+        return alphabeta(root, -math.inf, math.inf, rules, notes)
+    return minimax(root, rules, notes)
+
+
+class Record:
+    def __init__(self, subject: Subject, rules: Convention) -> None:
+        self.subject = subject
+        self.rules = rules
+        self.words = Reasons(rules, is_game=bool(subject.game))
+        self.root = subject.nodes[0]
+        self.nodes = subject.nodes
+        """By id. Their children stand in the order in which they are drawn."""
+        if rules.order != "given":
+            self.root = nodes.rearranged(self.root, rules)
+            found = (node for level in nodes.levels(self.root) for node in level)
+            self.nodes = sorted(found, key=lambda node: node.id)
+        recorder = Recorder(rules, is_game=bool(subject.game))
+        self.value = run(self.root, rules, recorder)
+        self.steps = recorder.steps
+        self.line = [self.root]
+        while self.line[-1].children:
+            self.line.append(recorder.best_child[self.line[-1]])
+        read = (self.nodes[step.node] for step in self.steps if step.kind == "read")
+        self.leaves_read = [leaf.first_leaf for leaf in read]
+
+    @functools.cached_property
+    def last_steps(self) -> dict[int, Step]:
+        """How each node that was visited is left."""
+        return {step.node: step for step in self.steps}
+
+    @functools.cached_property
+    def leaves_pruned(self) -> list[int]:
+        return sorted(set(range(self.root.leaves)).difference(self.leaves_read))
+
+    @functools.cached_property
+    def cut_off(self) -> frozenset[int]:
+        """The nodes at the top of the pruned branches."""
+        return frozenset(pruned for step in self.steps for pruned in step.pruned)
+
+    @property
+    def move_name(self) -> str | None:
+        if len(self.line) < 2:
+            return None
+        return self.line[1].label or self.line[1].name or values.show(self.line[1].value)
+
+    def value_label(self, step: Step) -> str:
+        """A bound has its sign, and a value that is not yet even a bound has brackets."""
+        if step.kind == "enter":
+            return ""
+        node = self.nodes[step.node]
+        number = self.words.number(node, step.value)
+        bound = self.words.seen_bound(node, step.bound)
+        return values.SIGNS[bound] + number if bound else f"({number})"
+
+    def window_label(self, step: Step) -> str:
+        if step.alpha is None or step.kind == "read":
+            return ""
+        return self.words.window(self.nodes[step.node], step.alpha, step.beta)
+
+    @property
+    def heading(self) -> str:
+        return f"{self.rules}, {player(self.root)} at the root"
+
+    @property
+    def counters(self) -> list[str]:
+        choice = f", {'move' if self.subject.game else 'by'} {self.move_name}"
+        return [
+            f"Leaves read: {len(self.leaves_read):,}",
+            f"Leaves pruned: {self.root.leaves - len(self.leaves_read):,}",
+            f"Root: {self.words.number(self.root, self.value)}{choice if self.move_name else ''}",
+        ]
+
+    @functools.cached_property
+    def remarks(self) -> list[str]:
+        """What a reader needs to know about a real game's picture."""
+        if not self.subject.game:
+            return []
+        first, second = self.subject.players
+        cut_at = next((node for node in self.nodes if node.is_estimate), None)
+        extent = f"cut off at depth {cut_at.depth}" if cut_at else "to the end of the game"
+        sides = f" {first} is MAX and {second} is MIN." if first != "MAX" else ""
+        remarks = [f"{self.subject.game}, {extent}.{sides}"]
+        if any(isinstance(node.value, values.Finish) for node in self.nodes):
+            side = "the player to move" if self.rules.negamax else first
+            remarks.append(f"W2 means that {side} wins two plies below the root, and L2 loses.")
+        return remarks

@@ -1,0 +1,142 @@
+"""A trace as JSON. Reading takes the tree and the convention, and works the steps out again."""
+
+import dataclasses
+import json
+import math
+import re
+from typing import Any
+
+from outply import files
+from outply.errors import LoadError, OptionError
+from outply.textbook import graph, nodes, values
+from outply.textbook.convention import Convention
+from outply.textbook.nodes import Node, Term
+from outply.textbook.record import Record, Subject
+from outply.textbook.recorder import Step
+
+FORMAT, VERSION = "outply trace", 1
+_NUMBER = (int, float)
+
+
+def is_trace(text: str) -> bool:
+    return bool(re.search(f'"format"\\s*:\\s*"{FORMAT}"', text))
+
+
+def write(record: Record) -> str:
+    line = [node.move for node in record.line[1:]]
+    return files.to_json(
+        {
+            "format": FORMAT,
+            "version": VERSION,
+            "value": values.plain(record.value),
+            "move": line[0] if line else None,
+            "move_name": record.move_name,
+            "line": line,
+            "leaves_read": record.leaves_read,
+            "leaves_pruned": record.leaves_pruned,
+            "convention": dataclasses.asdict(record.rules),
+            "game": record.subject.game or None,
+            "players": record.subject.players,
+            "steps": [_step_data(step) for step in record.steps],
+            "nodes": [_node_data(node) for node in record.subject.nodes],
+        }
+    )
+
+
+def _step_data(step: Step) -> dict[str, Any]:
+    data = step._asdict()
+    for name in ("alpha", "beta", "value"):
+        if isinstance(data[name], values.Finish):
+            data[name], data[f"{name}_plies"] = data[name].utility, data[name].plies
+    return data
+
+
+def _node_data(node: Node) -> dict[str, Any]:
+    data = {
+        "parent": node.parent_id if node.id else None,
+        "name": node.name,
+        "turn": int(not node.is_max),
+        "move": node.move,
+        "label": node.label,
+    }
+    if not node.children:
+        data |= {"leaf": node.first_leaf, "value": values.plain(node.value)}
+    if node.is_estimate:
+        data["terms"] = node.terms
+    if node.board:
+        data["board"] = node.board
+    return data
+
+
+def read(text: str) -> tuple[Subject, Convention]:
+    try:
+        data = json.loads(text.replace("\ufeff", "").rstrip("\x1a"))
+    except json.JSONDecodeError as error:
+        raise LoadError(f"Line {error.lineno}, column {error.colno}: {error.msg}.") from None
+    except (RecursionError, ValueError):
+        raise LoadError("This is not a trace that outply wrote.") from None
+    version = _field(data, "version", int)
+    if version != VERSION:
+        raise LoadError(
+            f"This trace has version {version}, and this outply reads version {VERSION}."
+        )
+    game, players = _field(data, "game", (str, type(None))), _field(data, "players", list)
+    if len(players) != 2:
+        raise LoadError("The trace's 'players' must hold two names.")
+    try:
+        rules = Convention().updated(_field(data, "convention", dict))
+    except OptionError as error:
+        raise LoadError(f"The trace's convention cannot be read. {error}") from None
+    root = _tree(_field(data, "nodes", list), is_game=bool(game))
+    names = nodes.clipped(str(players[0])), nodes.clipped(str(players[1]))
+    return Subject(nodes.unfold(root), nodes.clipped(game or ""), names), rules
+
+
+def _tree(listed: list[Any], *, is_game: bool) -> Node:
+    if not 1 <= len(listed) <= graph.MAX_NODES:
+        raise LoadError(f"A trace has from 1 to {graph.MAX_NODES:,} nodes.")
+    made: list[Node] = []
+    for number, data in enumerate(listed):
+        where = f"Node {number}"
+        node = Node(_field(data, "turn", int, where) == 0, id=number)
+        node.name = nodes.clipped(_field(data, "name", str, where), 2 * nodes.MAX_NAME)
+        node.board = nodes.tidy_board(data.get("board", ""))
+        if made:
+            above = _field(data, "parent", int, where)
+            if (
+                not 0 <= above < number
+                or made[above].value is not None
+                or made[above].depth == graph.MAX_DEPTH
+            ):
+                raise LoadError(f"{where} of the trace cannot have the parent {above}.")
+            move, node.depth = data.get("move"), made[above].depth + 1
+            label = nodes.clipped(_field(data, "label", str, where))
+            made[above].children.append(node)
+            made[above].moves.append((tuple(move) if isinstance(move, list) else move, label))
+        if "value" in data:
+            _make_leaf(node, data, where, is_game=is_game)
+        made.append(node)
+    for node in made:
+        if node.value is None and not node.children:
+            raise LoadError(f"Node {node.id} of the trace has neither a value nor a child.")
+    return made[0]
+
+
+def _make_leaf(node: Node, data: dict[str, Any], where: str, *, is_game: bool) -> None:
+    node.value = _field(data, "value", _NUMBER, where)
+    node.is_estimate = "terms" in data
+    if is_game and node.value and not node.is_estimate:
+        node.value = values.Finish(node.value, node.depth)
+    for term in _field(data, "terms", list, where) if node.is_estimate else ():
+        parts = dict(zip(Term._fields, term, strict=False)) if isinstance(term, list) else {}
+        name = nodes.clipped(_field(parts, "name", str, where))
+        weight, amount = (_field(parts, part, _NUMBER, where) for part in ("weight", "amount"))
+        node.terms += (Term(name, weight, amount),)
+
+
+def _field(data: Any, name: str, kind: type | tuple[type, ...], where: str = "The top") -> Any:
+    value = data.get(name, ...) if isinstance(data, dict) else ...
+    is_odd = isinstance(value, _NUMBER) and not (abs(value) < 1 << 1024 or abs(value) == math.inf)
+    if not isinstance(value, kind) or is_odd:
+        raise LoadError(f"{where} of the trace lacks a valid {name!r}.")
+    return value
