@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import connect4, explaining, overheads, plain_game
+from benchmarks import connect4, explaining, newcomers, opponents, overheads, plain_game
 from benchmarks.measuring import ROOT, print_rows
 
 SECTIONS = {
@@ -17,6 +17,12 @@ SECTIONS = {
     "memory": overheads.memory,
     "overrun": overheads.overrun,
     "explain": explaining.speed,
+    "dozen": newcomers.dozen,
+    "easyai": newcomers.adapted_connect4,
+    "othello": newcomers.othello,
+    "forecast": newcomers.forecasts,
+    "levels": opponents.levels,
+    "tutorial": opponents.tutorial,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Speed beside the peers.")
@@ -33,7 +39,7 @@ options = parser.parse_args()
 chosen = options.sections or list(SECTIONS)
 if unknown := set(chosen) - set(SECTIONS):
     parser.error(f"no section {min(unknown)!r}")
-if {"exactness", "connect4"} & set(chosen) and not (options.data / "connect4").is_dir():
+if {"exactness", "connect4", "othello"} & set(chosen) and not (options.data / "connect4").is_dir():
     parser.error(
         f"there is no folder {options.data / 'connect4'}; give --data, or name other sections"
     )

@@ -1,3 +1,4 @@
+import importlib
 import os
 import shutil
 import subprocess
@@ -48,6 +49,13 @@ def program(*names):
         is_required = os.environ.get("OUTPLY_REQUIRE_TOOLS")
         (pytest.fail if is_required else pytest.skip)(f"{names[0]} is not installed")
     return path
+
+
+def oracle(module):
+    """Another library. Without it a test is skipped, except in CI."""
+    if os.environ.get("OUTPLY_REQUIRE_TOOLS"):
+        return importlib.import_module(module)
+    return pytest.importorskip(module)
 
 
 @pytest.fixture

@@ -26,10 +26,10 @@ def test_a_right_answer():
     ("answer", "words"),
     [
         ({"pruned": [1, 4, 5]}, "Leaf 12 under B is read, not pruned: by then the window of B is"),
-        ({"pruned": [4]}, "Leaf 6 is pruned. C is at most 2"),
+        ({"pruned": [4]}, "Leaf 6 should be crossed out. C is at most 2"),
         ({"pruned": [3, 4, 5]}, "cannot cut before it has seen one child"),
-        ({"values": {**VALUES, "B": 12, "A": 12}}, "The value of B is 3: MIN takes the least"),
-        ({"values": {**VALUES, "C": "≥5"}}, "The value of C is ≤2"),
+        ({"values": {**VALUES, "B": 12, "A": 12}}, "The value of B is 3. MIN takes the least"),
+        ({"values": {**VALUES, "C": "≥2"}}, "The value of C is ≤2"),
         ({"values": {"A": 3}}, "The value of B"),
         ({"windows": {**WINDOWS, "B": (3, INF)}}, "The window of B ends as [−∞, 3]"),
     ],
@@ -43,7 +43,8 @@ def test_the_first_mistake_is_explained(answer, words):
     ("tree", "answer", "words"),
     [
         (NINE, {"values": dict.fromkeys("ABCD", 3), "pruned": [4, 5]}, "fail-hard"),
-        (NINE, {"pruned": []}, "right to left"),
+        (NINE, {"pruned": []}, "minimax"),
+        ([[1, 2], [3, 4], [0, 5]], {"pruned": [0]}, "right to left"),
         (NINE, {"values": {"A": 3, "B": -3, "C": -2, "D": -2}}, "negamax"),
         (NINE, {"values": {"A": 6, "B": 12, "C": 6, "D": 14}}, "MIN at the root"),
         (NINE, {"windows": {**WINDOWS, "C": (3, INF), "D": (3, 5)}}, "not narrowing"),

@@ -49,6 +49,7 @@ def test_the_conventions_of_courses():
 def test_pitfalls():
     assert outply.explain({"A": [[3, "S"], ["S"]], "S": [4, 9]}).value == 9
     assert outply.explain("MAX\n  2\n  MAX\n    1 5").value == 5
+    assert outply.explain("MIN A\n  MAX B: 3 12\n  C max: 2 4").value == 4
     assert outply.explain([0, [[-1, 1]]]).value == 1
     for convention in CONVENTIONS:
         assert outply.explain([[3, 5], [3, 1]], **convention).move == 0
@@ -169,6 +170,7 @@ def test_costs():
     last = outply.costs(NINE).rows[-1]
     assert last.leaves == {"minimax": 9, "best": 5, "given": 7, "worst": 9}
     assert last.nodes == {"minimax": 13, "best": 9, "given": 11, "worst": 13}
+    assert outply.costs("tictactoe", depth=4).rows[-1].full == 9 * 8 * 7 * 6
     state = outply.load("tictactoe", "X...O....")
     for row in outply.costs(state).rows:
         assert row.nodes["minimax"] == sum(

@@ -19,18 +19,32 @@ class Strings(Probe):
 
     def compute(self, move):
         self.word += "ab"[move % 2]  # here
-        return (self.word.count("a"),)
+        return (len(self.word),)
 
 
 class Dict(Probe):
     def compute(self, move):
-        return ({1: 5, 2: 7}.get(move, 0),)  # here
+        return ({move: 5}.get(1, 0),)  # here
+
+
+class GainsKey(Probe):
+    seen: dict = {0: 1}
+
+    def compute(self, move):
+        self.seen[move] = 1  # here
+        return (len(self.seen),)
 
 
 class Growing(Probe):
     def compute(self, move):
-        self.row.append(move)  # here
+        self.row.extend([move] * 600)  # here
         return (len(self.row),)
+
+
+class GainsRows(Probe):
+    def compute(self, move):
+        self.grid.append([move] * 3)  # here
+        return (len(self.grid),)
 
 
 class Undeclared(Probe):
@@ -40,7 +54,7 @@ class Undeclared(Probe):
 
 
 class BecomesNone(Probe):
-    last: int = 0
+    last: float = 0.5
 
     def compute(self, move):
         self.last = None  # here
@@ -118,12 +132,16 @@ class UnsignedHash(Probe):
         return (mixed >> 57,)  # here
 
 
-class Shrinks(Probe):
-    hand: list[int] = [1, 2, 3]
-
+class ChangesGathered(Probe):
     def compute(self, move):
-        self.hand = [card for card in self.hand if card != move]  # here
-        return (len(self.hand),)
+        lines = self.grid + [[move] * 3]  # noqa: RUF005
+        lines[0][0] = 7  # here
+        return (sum(self.grid[0]),)
+
+
+class AsksIsTrue(Probe):
+    def compute(self, move):
+        return (move is True,)  # here
 
 
 class MixedMoves(Probe):
@@ -161,23 +179,29 @@ class ComparesIdentity(Probe):
 
 
 class HoldingGenerator(Probe):
-    def pairs(self, move):  # here
-        for item in self.row[move:]:  # noqa: UP028
-            yield item
+    def sums(self, move):
+        for item in self.row[move:]:
+            yield item + self.code
 
     def compute(self, move):
-        return (int(any(self.pairs(move))),)
+        for item in self.sums(move):
+            self.code = item % 11  # here
+        return (move,)
 
 
 REFUSED = [
     (ChangesFinal, "marks"),
     (ComparesIdentity, "is"),
-    (HoldingGenerator, "Return a list"),
-    (Strings, "field 'word'"),
+    (HoldingGenerator, "return a list"),
+    (Strings, "string"),
     (Dict, "dict"),
-    (Growing, "fixed size"),
+    (GainsKey, "gains a key"),
+    (Growing, "outgrows 1,024"),
+    (GainsRows, "whole lists"),
+    (ChangesGathered, "part of a field"),
+    (AsksIsTrue, "Use =="),
     (Undeclared, "annotation"),
-    (BecomesNone, "None"),
+    (BecomesNone, "one kind"),
     (WritesGlobal, "all states share"),
     (Prints, "print"),
     (Catches, "try"),
@@ -188,7 +212,6 @@ REFUSED = [
     (SharedRows, "two places"),
     (Overflows, "63 bits"),
     (UnsignedHash, "63 bits"),
-    (Shrinks, "changes its length"),
     (MixedMoves, "differ in shape"),
     (DeepRecursion, "map"),
 ]

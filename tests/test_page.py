@@ -107,6 +107,7 @@ def test_grading(show):
         expect(verdict).to_contain_text(words)
 
     expect(page.locator("#root")).to_be_hidden()
+    check("Nothing is filled in")
     for leaf in ("4 under C", "6 under C", "12 under B"):
         page.get_by_label(f"Cross out leaf {leaf}").click()
     check("Leaf 12 under B is read, not pruned")

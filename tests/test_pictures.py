@@ -94,11 +94,13 @@ def test_the_command_takes_a_tree_from_anywhere(arguments, stdin, cli, write):
         (["[1,2]", "-o", "a.png"], ".svg"),
         (["[1,2]", "-o", "no/a.svg"], "Cannot write"),
         (["[[1],2]", "--depth", "1"], "only at its leaves"),
+        (["tree.txt", "-o", "./tree.txt"], "is the input"),
         (["missing.txt"], "no file"),
         (["connect4", "--depth", "9", "-o", "a.svg"], "depth of 5 at most"),
     ],
 )
-def test_bad_input_gets_one_message(arguments, words, cli):
+def test_bad_input_gets_one_message(arguments, words, cli, write):
+    write("tree.txt", "[1, 2]")
     done = cli("explain", *arguments)
     assert (done.returncode, done.stdout) == (2, "")
     assert words in done.stderr and "Traceback" not in done.stderr

@@ -23,6 +23,14 @@ def nested(state):
 
 NAMED = {"A": ["B", "C", "D"], "B": [3, 12, 8], "C": [2, 4, 6], "D": [14, 5, 2]}
 OUTLINE = "A\n  B\n    3\n    12\n    8\n  C: 2 4 6\n\n  D = 14, 5, 2  # last\n"
+DESCRIBED = {
+    "name": "A",
+    "value": 0,
+    "children": [
+        {"value": None, "children": [{"value": leaf, "children": []} for leaf in row]}
+        for row in NINE
+    ],
+}
 FORMS = [
     NINE,
     NAMED,
@@ -50,6 +58,13 @@ FORMS = [
     "A\n|-- B: 3 12 8\n|-- C: 2 4 6\n`-- D\n    +-- 14\n    +-- 5\n    +-- 2",
     "MAX\n  MIN\n    3 12 8\n  MIN\n    2 4 6\n  MIN\n    e: 14\n    f = 5\n    g 2",
     "A -> B C D\nB -> 3 12 8\nC: 2 4 6\nD: 14 5 2",
+    "MAX A\n  B - min: 3 12 8\n  C (minimizer): 2 4 6\n  ▼ D: 14 5 2",
+    "(A (B 3 12 8) (C 2 4 6) (D 14 5 2))",
+    ["A", ["B", 3, 12, 8], [2, 4, 6], ["D", 14, 5, 2]],
+    "max(min(3, 12, 8), min(2, 4, 6), D(14, 5, 2))",
+    "A = [B, C, D]\nB = [3, 12, 8]\nC = [2, 4, 6]\nD = [14, 5, 2]",
+    DESCRIBED,
+    json.dumps(DESCRIBED),
     "B: 3 12 8\nC: 2 4 6\nD: 14 5 2",
 ]
 
@@ -110,6 +125,9 @@ def test_numbers():
         ("{'A': ['B'], 'B': 1, 'C': 2}", (1, 22), "no node has 'C' as a child"),
         ("{1: [2, 3]}", (1, 2), "needs quotes"),
         ("{'A: [1]}", (1, 2), "not closed"),
+        ("[1,000, 2]", (1, 4), "thousands"),
+        ("A\n  B (chance): 3 12", (2, 3), "chance node"),
+        ("ONE = [1, 2]\nTWO = [3]", (2, 7), "this is a second"),
         ("[1, NaN]", (1, 5), "NaN"),
         ("[1, float('nan')]", (1, 5), "NaN"),
         ("[1, None]", (1, 5), "'None' is not defined"),
@@ -121,7 +139,7 @@ def test_numbers():
         ("A\n  B:\n  C: 2", (2, 3), "'B' is empty"),
         ("A\n  3\n    4", (2, 3), "has a value"),
         ("A\n  - 3\n  4", (2, 5), "a bullet or a minus"),
-        ("[__import__('os').getpid()]", (1, 18), "expected"),
+        ("[__import__('os').getpid()]", (1, 18), "expected a number"),
     ],
 )
 def test_malformed_text_gets_its_place(text, place, words):

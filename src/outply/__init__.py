@@ -1,5 +1,6 @@
 """Write a game's rules once, as an ordinary Python class, and search it at the speed of C++."""
 
+from outply.checking import check
 from outply.engine import Engine, perft, search, solve
 from outply.errors import (
     IllegalMoveError,
@@ -14,6 +15,7 @@ from outply.errors import (
     UnsuitableGameError,
 )
 from outply.game import CHANCE, Game
+from outply.interop import adapt
 from outply.loading import load
 from outply.result import Result
 from outply.teaching import costs, count, exercises, explain
@@ -40,6 +42,8 @@ __all__ = [
     "Tree",
     "TreeError",
     "UnsuitableGameError",
+    "adapt",
+    "check",
     "costs",
     "count",
     "exercises",

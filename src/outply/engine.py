@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from outply.game import Game
 from outply.options import Options, Settings, whole_number
@@ -11,8 +11,7 @@ from outply.result import Result
 if TYPE_CHECKING:
     from outply.jobs import SearchJob
     from outply.runtime.memory import Memory
-
-DEFAULT_SECONDS = 1.0
+    from outply.thinking import Thinking
 
 
 class Engine:
@@ -30,14 +29,35 @@ class Engine:
 
     def search(self, state: Game, **options: Unpack[Options]) -> Result:
         """The best move that can be found within the limits; with none, in one second."""
-        settings = self._settings.updated(options)
-        if (settings.seconds, settings.depth, settings.nodes) == (None, None, None):
-            settings = settings.updated({"seconds": DEFAULT_SECONDS})
-        return self._run(state, settings, exact=False)
+        return self._run(state, self._settings.updated(options).for_search(), exact=False)
 
     def solve(self, state: Game, **options: Unpack[Options]) -> Result:
         """The exact value, a best move and the distance to the end, unless a limit runs out."""
         return self._run(state, self._settings.updated(options), exact=True)
+
+    def think(self, state: Game, **options: Unpack[Options]) -> "Thinking":
+        """Start `search` in the background, and return at once."""
+        from outply.runtime import screening
+        from outply.thinking import Thinking
+
+        screening.require_rules(state)
+        settings, position = self._settings.updated(options).for_search(), state.copy()
+        return Thinking(lambda watch: self._run(position, settings, exact=False, watch=watch))
+
+    def __call__(self, game: Any) -> Any:
+        """The move in a game of another library, so that `AI_Player(engine)` works in easyAI."""
+        from outply.interop import adapt
+
+        return self.search(adapt(game)).move
+
+    def as_openspiel_bot(self) -> Any:
+        """A `pyspiel.Bot` that plays either side."""
+        from outply.interop import openspiel
+
+        return openspiel.bot(self)
+
+    def __deepcopy__(self, copies: dict[int, Any]) -> "Engine":
+        return self  # easyAI copies a game with its players and their algorithms.
 
     def stop(self) -> None:
         """Make the running call return its best answer so far. Any thread may call this."""
@@ -52,7 +72,14 @@ class Engine:
             if self._memory is not None:
                 self._memory.clear()
 
-    def _run(self, state: Game, settings: Settings, *, exact: bool) -> Result:
+    def _run(
+        self,
+        state: Game,
+        settings: Settings,
+        *,
+        exact: bool,
+        watch: "Callable[[SearchJob], None] | None" = None,
+    ) -> Result:
         with self._lock:
             self._stop_requested = False
             from outply.jobs import SearchJob
@@ -60,6 +87,8 @@ class Engine:
             # A call that raises takes the table with it: its threads may still be writing.
             job = self._job = SearchJob(state, settings, self._memory, exact=exact)
             self._memory = None
+            if watch is not None:
+                watch(job)
             if self._stop_requested:
                 job.stop()
             try:
@@ -73,7 +102,8 @@ class Engine:
 def search(state: Game, **options: Unpack[Options]) -> Result:
     """The best move that can be found within `seconds`, `depth` or `nodes`; with none, in 1 s.
 
-    Further options: `algorithm`, `threads`, `memory_mb`, `seed`, `moves`, `interpret`, `progress`.
+    Further options: `level`, `variety`, `algorithm`, `threads`, `memory_mb`, `seed`, `moves`,
+    `interpret` and `progress`.
     """
     return Engine().search(state, **options)
 

@@ -84,7 +84,11 @@ def describe_exception(error: BaseException) -> str:
     ]
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         return f"{type(error).__name__}: {error.msg}\n{source_line(error.filename, error.lineno)}"
+    return f"{type(error).__name__}: {error}\n{rules_line(frames)}".rstrip()
+
+
+def rules_line(frames: list[tuple[str, int]]) -> str:
+    """The last of these places that is in a game's code, as `source_line` shows it; or nothing."""
     places = [place for place in frames if not place[0].startswith(_NOT_RULES)]
     places = places or [place for place in frames if not place[0].startswith(str(_PACKAGE))]
-    summary = f"{type(error).__name__}: {error}"
-    return f"{summary}\n{source_line(*places[-1])}" if places else summary
+    return source_line(*places[-1]) if places else ""

@@ -1,6 +1,7 @@
 """Copying, comparing, writing and reading the values that a game's fields hold."""
 
 import ast
+import collections
 import copy
 import enum
 import marshal
@@ -52,8 +53,13 @@ def freeze(value: Any, enclosing: tuple[int, ...] = ()) -> Any:
         if _ATOMS.issuperset(map(type, value)):
             return (type(value), *value)
         return (type(value), *[freeze(item, enclosing) for item in value])
-    if type(value) is dict:
-        return (dict, frozenset((key, freeze(item, enclosing)) for key, item in value.items()))
+    if isinstance(value, dict) and not isinstance(value, collections.OrderedDict):
+        items = frozenset((key, freeze(item, enclosing)) for key, item in value.items())
+        return (
+            (dict, items)
+            if type(value) is dict
+            else (type(value), items, freeze(getattr(value, "__dict__", None), enclosing))
+        )
     if isinstance(value, set | frozenset):
         return (set, frozenset(value))
     if is_array(value):

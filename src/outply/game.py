@@ -1,5 +1,7 @@
 """The contract between a game's rules and every algorithm."""
 
+import dataclasses
+import enum
 import inspect
 import math
 import re
@@ -44,7 +46,6 @@ class Game:
 
     _declared_fields: ClassVar[tuple[str, ...]] = ("turn",)
     _final_fields: ClassVar[frozenset[str]] = frozenset()
-    _weights: ClassVar[tuple[float, ...]] = ()
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -61,7 +62,6 @@ class Game:
         )
         if defines(cls, "features") and not defines(cls, "evaluate"):
             cls.evaluate = _weighted_sum  # type: ignore[method-assign]
-        cls._weights = tuple(map(float, cls.feature_weights.values()))
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         # Fields get their starting values here, so that an __init__ need not call super().
@@ -159,9 +159,14 @@ class Game:
 
     def move_name(self, move: Any) -> str:
         """A move as people write it."""
-        if isinstance(move, tuple):
-            return ",".join(str(part) for part in move)
-        return str(move)
+        if move is None:
+            return "pass"
+        if dataclasses.is_dataclass(move):
+            move = tuple(getattr(move, field.name) for field in dataclasses.fields(move))
+        if not isinstance(move, tuple | list):
+            return move.name if isinstance(move, enum.Enum) else str(move)
+        joint = "-" if any(isinstance(part, tuple | list) for part in move) else ","
+        return joint.join("None" if part is None else Game.move_name(self, part) for part in move)
 
     def parse_move(self, text: str) -> Any:
         """The legal move that `text` names. Case, brackets and spacing are forgiven."""
@@ -182,8 +187,12 @@ class Game:
         """The position in a few short lines, to draw at a node of a tree."""
         if defines(type(self), "__str__"):
             return str(self)
-        shown = (value for name, value in vars(self).items() if name != "turn")
-        return "\n".join(map(fields.sketch, shown))
+        shown = {name: fields.sketch(value) for name, value in vars(self).items() if name != "turn"}
+        labelled = (
+            text if "\n" in text or len(shown) == 1 else f"{name}: {text}"
+            for name, text in shown.items()
+        )
+        return "\n".join(labelled)
 
     def position(self) -> str:
         """Text that `set_position`, and so `load(position=...)`, reads back."""
@@ -232,12 +241,9 @@ def defines(game: type[Game], method: str) -> bool:
 
 
 def _weighted_sum(self: Game) -> float:
-    total, count = 0.0, 0
-    for amount in self.features():
-        total += self._weights[count] * amount
-        count += 1
-    if count != len(self._weights):
-        raise ValueError("features() must give one number for each of the feature_weights.")
+    total = 0.0
+    for weight, amount in zip(self.feature_weights.values(), self.features()):  # noqa: B905
+        total += weight * amount
     return total
 
 

@@ -23,10 +23,10 @@ from outply.game import Game, defines
 from outply.native.compiled import CompiledBackend
 from outply.native.interpreted import InterpretedBackend
 from outply.native.program import Backend, Program
-from outply.native.refusal import Refusal
-from outply.native.survey import Survey
+from outply.native.refusal import Outgrown, Refusal
+from outply.native.survey import Survey, survey_of
 from outply.native.utility_range import utility_range
-from outply.options import Settings
+from outply.options import INTERPRETED_SHARE, LEVELS, Settings
 from outply.result import Result
 from outply.runtime import faults, screening, threads, workspace
 from outply.runtime.budget import Budget
@@ -40,23 +40,36 @@ _warned: weakref.WeakSet[type] = weakref.WeakSet()
 
 class _Job(abc.ABC, Generic[T]):
     def __init__(self, state: Game, budget: Budget, interpret: bool) -> None:
-        screening.screen(state)
-        self._state = state.copy()
+        screening.require_rules(state)
+        with faults.blamed(state):
+            self._state = state.copy()
         self._budget = budget
         self._interpret = interpret or state.always_interpret
 
     def stop(self) -> None:
         self._budget.stop()
 
+    def _screen(self) -> None:
+        """The rules first run here, on a thread of their own in case they loop for ever."""
+        task = threads.Task(lambda: screening.screen(self._state))
+        while not task.done.wait(threads.POLL_SECONDS):
+            allowed = 0 if self._budget.stopped else self._budget.seconds
+            if self._budget.elapsed > allowed + threads.STUCK_SECONDS:
+                raise faults.stuck(self._state, task.abandon())
+        task.result()
+
     def _run_program(self, program: Program) -> T:
-        survey = Survey(self._state, program.methods)
-        if not self._interpret:
+        survey = survey_of(self._state, program.methods)
+        while not self._interpret:
             try:
                 backend = self._compile(program, survey)
                 if backend is not None:
                     return self._run_on(program, backend, survey)
+            except Outgrown:
+                continue
             except Refusal as refusal:
                 _warn(type(self._state), refusal, survey)
+            break
         return self._run_on(program, InterpretedBackend(program, self._state, survey), survey)
 
     def _compile(self, program: Program, survey: Survey) -> Backend | None:
@@ -80,6 +93,7 @@ class CountJob(_Job[int]):
         self._progress = progress or (lambda count: None)
 
     def run(self) -> int:
+        self._screen()
         return self._run_program(counting.PROGRAM) if self._depth else 1
 
     def _run_on(self, program: Program, backend: Backend, survey: Survey) -> int:
@@ -98,8 +112,11 @@ class SearchJob(_Job[Result]):
         self.memory = memory
         self._settings = settings
         self._exact = exact
+        self.so_far: Callable[[], Result | None] = lambda: None
+        """The best answer yet. Any thread may call it."""
 
     def run(self) -> Result:
+        self._screen()
         state = self._state
         if defines(type(state), "view"):
             raise UnsuitableGameError(
@@ -137,15 +154,28 @@ class SearchJob(_Job[Result]):
             self.memory = None  # Free the old table before making another.
             self.memory = Memory(backend, state, settings.memory_mb)
         self.memory.begin_search()
-        utilities = utility_range(state, survey, compiled=backend.compiled)
+        utilities = utility_range(state, survey, compiled=backend.has_fixed_lists)
         self._budget.forgive_compiling()
+        depth, nodes = (
+            LEVELS[settings.level - 1] if settings.level and not self._exact else (None, None)
+        )
+        if nodes and depth is None and not backend.compiled:
+            self._budget.nodes = min(self._budget.nodes, nodes // INTERPRETED_SHARE)
         with Crew(program, backend, self._budget, self.memory, settings.threads) as crew:
             plan = portfolio.Portfolio(
-                crew, state, utilities, depth=settings.depth, only=self._only, seed=settings.seed
+                crew,
+                state,
+                utilities,
+                depth=settings.depth,
+                only=self._only,
+                seed=settings.seed,
+                variety=settings.variety,
             )
 
             def result() -> Result:
                 return self._result(plan.answer, crew.nodes, compiled=backend.compiled)
+
+            self.so_far = result
 
             def report() -> None:
                 if settings.progress is not None:
@@ -163,7 +193,9 @@ class SearchJob(_Job[Result]):
         value = (utility or tiebreak) * (-1 if self._state.turn == 1 else 1)
         if abs(utility) == sys.float_info.max:
             value *= math.inf
-        line = self._own_moves(answer.line) if compiled and not answer.exact else answer.line
+        line = answer.line
+        if compiled and not answer.exact:
+            line = tuple(faults.own_moves(self._state, line))
         return Result(
             move=line[0] if line else None,
             value=int(value) if value.is_integer() and abs(value) <= 2**53 else value,
@@ -176,16 +208,6 @@ class SearchJob(_Job[Result]):
             algorithm="alphabeta",
             compiled=compiled,
         )
-
-    def _own_moves(self, line: tuple[Any, ...]) -> tuple[Any, ...]:
-        """Compiled code knows moves only as ints. Give back the game's own, such as bools."""
-        state = self._state.copy()
-        own: list[Any] = []
-        with faults.blamed(self._state, own):
-            for move in line:
-                own.append(next((legal for legal in state.moves() if legal == move), move))
-                state.play(own[-1])
-        return tuple(own)
 
 
 def _warn(game: type[Game], refusal: Refusal, survey: Survey) -> None:

@@ -3,8 +3,9 @@
 import inspect
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from outply import files, games, sources
 from outply.errors import (
@@ -22,7 +23,10 @@ from outply.textbook.convention import Convention
 from outply.textbook.record import Subject
 from outply.textbook.tree import Tree
 
+T = TypeVar("T")
+
 MAX_FILE_BYTES = 256 << 20
+OPENSPIEL = "openspiel:"
 Saved = tuple[Subject, Convention]
 
 # Only a .py file that defines a game is run. One that holds a tree is parsed.
@@ -54,7 +58,7 @@ def open_source(source: str, position: str | None, parameters: dict[str, Any]) -
     """A state, or what a saved trace holds."""
     text, origin = _tree_text(source)
     if text is None:
-        state = _construct(_find_class(source.strip()), parameters)
+        state = _start(source.strip(), parameters)
     else:
         try:
             if stored.is_trace(text):
@@ -82,7 +86,7 @@ def open_source(source: str, position: str | None, parameters: dict[str, Any]) -
 def _tree_text(source: str) -> tuple[str | None, str]:
     """The text that a source is or names, unless it is a game; and how errors name its file."""
     name = source.strip()
-    if name.lower() in games.BUILT_IN:
+    if name.lower() in games.BUILT_IN or name.lower().startswith(OPENSPIEL):
         return None, ""
     try:
         path = Path(name).expanduser()
@@ -99,16 +103,20 @@ def _tree_text(source: str) -> tuple[str | None, str]:
     return source if is_text else None, ""
 
 
-def _find_class(name: str) -> type[Game]:
+def _start(name: str, parameters: dict[str, Any]) -> Game:
     if name.lower() in games.BUILT_IN:
-        return games.game_class(name.lower())
+        return _construct(games.game_class(name.lower()), parameters)
+    if name.lower().startswith(OPENSPIEL):
+        from outply.interop import openspiel
+
+        return openspiel.load(name[len(OPENSPIEL) :], parameters)
     # The class comes after the last colon; a Windows drive's colon has a path after it.
     named = re.fullmatch(r"(.+):(\w+)", name)
     file, class_name = named.groups() if named else (name, None)
     path = Path(file).expanduser()
     try:
         if path.is_file():
-            return _class_in(path, class_name)
+            return _start_in(path, class_name, parameters)
         if path.is_dir() and file:
             raise LoadError(f"{file} is a folder. Name the .py file that holds the game.")
         beside = [str(other) for other in path.parent.glob(f"*{path.suffix or '.py'}")]
@@ -122,31 +130,63 @@ def _find_class(name: str) -> type[Game]:
     )
 
 
-def _class_in(path: Path, name: str | None) -> type[Game]:
+def _start_in(path: Path, name: str | None, parameters: dict[str, Any]) -> Game:
+    from outply import interop
+
     module = sources.import_file(path)
     classes = {
         label: value
         for label, value in vars(module).items()
-        if isinstance(value, type) and issubclass(value, Game) and value is not Game
+        if _is_game_class(value) or interop.is_foreign_class(value)
     }
-    if name is not None:
-        if name not in classes:
-            raise LoadError(f"{path} has no game class {name!r}.{suggestion(name, classes)}")
-        return classes[name]
-    own = [value for value in classes.values() if value.__module__ == module.__name__]
-    found = list(dict.fromkeys(own or classes.values()))
-    complete = [game for game in found if all(defines(game, rule) for rule in REQUIRED_METHODS)]
-    found = complete or found
-    if not found:
-        raise LoadError(f"{path} has no class that derives from outply.Game.")
+    if name is not None and name not in classes:
+        raise LoadError(f"{path} has no game class {name!r}.{suggestion(name, classes)}")
+    found = (
+        [classes[name]]
+        if name
+        else _likeliest(list(dict.fromkeys(classes.values())), module.__name__)
+    )
     if len(found) > 1:
         options = ", ".join(f"{path}:{game.__name__}" for game in found)
         raise LoadError(f"{path} has several games. Choose one: {options}")
-    return found[0]
+    if found and _is_game_class(found[0]):
+        state: Game = _construct(found[0], parameters)
+        return state
+    if not found and not interop.cs50.suits(module):
+        raise LoadError(
+            f"{path} has no class that derives from outply.Game, and no game in the style of "
+            "easyAI, AIMA or CS50."
+        )
+    if not found:
+        if parameters:
+            raise OptionError(f"{path} is a module of functions, which has no parameters.")
+        return interop.adapt(module)
+    return interop.adapt(
+        _construct(found[0], {**interop.easyai.usual_arguments(found[0]), **parameters})
+    )
 
 
-def _require_known(game: type[Game], parameters: dict[str, Any]) -> None:
-    if game.__init__ is not Game.__init__:
+def _is_game_class(value: Any) -> bool:
+    return isinstance(value, type) and issubclass(value, Game) and value is not Game
+
+
+def _likeliest(classes: list[type[Any]], module: str) -> list[type[Any]]:
+    """The file's own before those it imports, outply's before others, and finished before not."""
+    tests: list[Callable[[Any], bool]] = [
+        lambda game: game.__module__ == module,
+        _is_game_class,
+        lambda game: all(defines(game, rule) for rule in REQUIRED_METHODS),
+        lambda game: (
+            _is_game_class(game) or not any(game in other.__mro__[1:] for other in classes)
+        ),
+    ]
+    for test in tests:
+        classes = list(filter(test, classes)) or classes
+    return classes
+
+
+def _require_known(game: type[Any], parameters: dict[str, Any]) -> None:
+    if game.__init__ not in (Game.__init__, object.__init__):
         accepted = list(inspect.signature(game.__init__).parameters.values())[1:]
         names = [each.name for each in accepted if each.kind is not each.POSITIONAL_ONLY]
         takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted)
@@ -158,7 +198,7 @@ def _require_known(game: type[Game], parameters: dict[str, Any]) -> None:
                 )
 
 
-def _construct(game: type[Game], parameters: dict[str, Any]) -> Game:
+def _construct(game: type[T], parameters: dict[str, Any]) -> T:
     _require_known(game, parameters)
     try:
         return game(**parameters)

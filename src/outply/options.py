@@ -13,6 +13,15 @@ ALGORITHMS = ("auto", "alphabeta")
 DEFAULT_MEMORY_MB = 128
 MAX_DEPTH = 1000
 """The table keeps a depth in ten bits."""
+LEVELS = (
+    *((depth, 50_000) for depth in (1, 2, 3, 4, 5)),
+    *((None, nodes) for nodes in (5_000, 25_000, 125_000, 625_000)),
+    (None, None),
+)
+"""Each level's depth and nodes. A short sight misses deep ideas, but never a move at hand."""
+INTERPRETED_SHARE = 20
+"""The interpreter gets this fraction of a level's nodes, or the top levels would all be alike."""
+DEFAULT_SECONDS = 1.0
 MAX_THREADS = 256
 MAX_MEMORY_MB = 1 << 20
 
@@ -25,6 +34,8 @@ class Options(TypedDict, total=False):
     threads: int
     memory_mb: float
     seed: int | None
+    level: int | None
+    variety: bool
     interpret: bool
     moves: Iterable[Any] | None
     progress: Callable[[Result], None] | None
@@ -41,9 +52,22 @@ class Settings:
     threads: int = 1
     memory_mb: float = DEFAULT_MEMORY_MB
     seed: int | None = None
+    level: int | None = None
+    variety: bool = False
     interpret: bool = False
     moves: Iterable[Any] | None = None
     progress: Callable[[Result], None] | None = None
+
+    def for_search(self) -> "Settings":
+        """With the limits that a level, or the lack of any, stands for."""
+        depth, nodes = LEVELS[self.level - 1] if self.level else (None, None)
+        is_unlimited = (self.seconds, self.depth, self.nodes) == (None, None, None)
+        return replace(
+            self,
+            depth=min(filter(None, (depth, self.depth)), default=None),
+            nodes=min(filter(None, (nodes, self.nodes)), default=None),
+            seconds=DEFAULT_SECONDS if is_unlimited else self.seconds,
+        )
 
     def updated(self, options: Mapping[str, Any]) -> "Settings":
         defaults: dict[str, Any] = {field.name: field.default for field in fields(self)}
@@ -82,6 +106,7 @@ class Settings:
 _WHOLE_NUMBERS = (
     ("depth", 1, MAX_DEPTH),
     ("nodes", 1, math.inf),
+    ("level", 1, len(LEVELS)),
     ("threads", 1, MAX_THREADS),
     ("seed", -math.inf, math.inf),
 )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Unpack
 
 from outply import files, wording
-from outply.engine import DEFAULT_SECONDS, Engine
+from outply.engine import Engine
 from outply.errors import OptionError
 from outply.game import Game
 from outply.options import Options, Settings
@@ -68,10 +68,8 @@ class Inquiry:
         settings = Settings().updated(options)
         if settings.moves is not None:
             raise OptionError("why weighs every move, so it takes no `moves`.")
-        if (settings.seconds, settings.depth, settings.nodes) == (None, None, None):
-            settings = dataclasses.replace(settings, seconds=DEFAULT_SECONDS)
         self._engine = engine
-        self._settings = settings
+        self._settings = settings.for_search()
         self._options = options
         self._stopped = False
 
@@ -79,8 +77,9 @@ class Inquiry:
         self._stopped = True
         self._engine.stop()
 
-    def run(self, state: Game) -> Verdicts:
-        best = self._search(state, 1, depth=self._settings.depth)
+    def run(self, state: Game, best: Result | None = None) -> Verdicts:
+        """`best` is the choice, if a search has made it already."""
+        best = best or self._search(state, 1, depth=self._settings.depth)
         if not best.line:
             return Verdicts(best, (), f"{wording.verdict(state, best)}.")
         others = [move for move in state.moves() if move != best.move]

@@ -3,16 +3,22 @@
 import dataclasses
 from typing import Any
 
-from outply.game import Game
+from outply.game import Game, defines
 from outply.result import Result
+from outply.textbook.tree import Tree
 
 _LINE_SHOWN = 45
 
 
+def picture(state: Game) -> str:
+    """A game that has no `__str__` is still shown with its lists as rows and grids."""
+    return str(state) if defines(type(state), "__str__") else state.diagram()
+
+
 def board(state: Game) -> str:
     if state.is_over():
-        return str(state)
-    return f"{state}\n{player(state, state.turn)} to move."
+        return picture(state)
+    return f"{picture(state)}\n{player(state, state.turn)} to move."
 
 
 def player(state: Game, turn: int) -> str:
@@ -25,6 +31,8 @@ def ending(state: Game, utility: float) -> str:
 
 def verdict(state: Game, result: Result) -> str:
     """The value as a sentence, without its full stop."""
+    if isinstance(state, Tree) and result.exact:
+        return f"The value is {result.value:g}"
     if result.move is None and not result.line:
         return ending(state, result.value)
     if result.plies is None:
@@ -56,7 +64,7 @@ def _steps(state: Game, result: Result) -> list[tuple[int, str]]:
 def merit(state: Game, result: Result) -> tuple[float, float]:
     """Sorts results as the player to move ranks them."""
     value = -result.value if state.turn else result.value
-    if result.plies is None:
+    if result.plies is None or isinstance(state, Tree):
         return 0, value
     return value, -result.plies if value > 0 else result.plies
 

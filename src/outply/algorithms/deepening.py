@@ -24,7 +24,17 @@ class Answer:
 class Deepening:
     """The order of the root's moves depends on scores alone, so every backend picks one move."""
 
-    def __init__(self, crew: Crew, state: Game, moves: list[Any], *, plain_minimax: bool) -> None:
+    def __init__(
+        self,
+        crew: Crew,
+        state: Game,
+        moves: list[Any],
+        preference: list[Any],
+        *,
+        plain_minimax: bool,
+    ) -> None:
+        """Among equal moves the first in `preference` wins; without one, the first searched."""
+        self._preference = preference
         self._crew = crew
         self._state = state
         self._moves = list(moves)
@@ -56,6 +66,8 @@ class Deepening:
     def _search_next_move(self, until: float) -> bool:
         alpha = scores.WORST if self._leader is None else self._leader.score
         if self._leader is not None:
+            if self._wins_a_tie(self._moves[self._searched], self._leader.line[0]):
+                alpha = scores.flip(scores.just_above(scores.flip(alpha)))
             work = self._run(alpha, scores.just_above(alpha), until, principal=False)
             if work is None or _score(work) <= alpha:
                 return work is not None
@@ -68,6 +80,11 @@ class Deepening:
             if self._searched or self.answer is None:
                 self.answer = self._leader  # It beats the last depth's choice, so use it at once.
         return work is not None
+
+    def _wins_a_tie(self, move: Any, leader: Any) -> bool:
+        return bool(self._preference) and self._preference.index(move) < self._preference.index(
+            leader
+        )
 
     def _run(self, alpha: Score, beta: Score, until: float, *, principal: bool) -> Workspace | None:
         work = self._crew.run(

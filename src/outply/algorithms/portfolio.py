@@ -58,22 +58,26 @@ class Portfolio:
         depth: int | None,
         only: list[Any] | None,
         seed: int | None,
+        variety: bool,
     ) -> None:
         self._crew = crew
         self._state = state
         self._depth = depth
         self._is_finite = defines(type(state), "max_plies_left")
         with faults.blamed(state):
-            moves = only or faults.legal_moves(state, candidates_only=depth is None)
-            if seed is not None:
+            moves = only or faults.legal_moves(state, candidates_only=depth is None and not variety)
+            if seed is not None or variety:
                 random.Random(seed).shuffle(moves)
+            self._preference = list(moves) if variety else []
             moves.sort(key=state.move_priority, reverse=True)
             self._extremes = _extremes(state, utilities, all_moves=only is None)
             guess = faults.estimate(state, (), state)
         guess = guess if math.isfinite(guess) else 0.0
         self._first_guess = Answer((0.0, -guess if state.turn else guess), (moves[0],), 0)
         self._proved: Answer | None = None
-        self._deepening = Deepening(crew, state, moves, plain_minimax=depth is not None)
+        self._deepening = Deepening(
+            crew, state, moves, self._preference, plain_minimax=depth is not None
+        )
         self._solver = Solver(crew, state, moves, utilities, depth or MAX_PLIES)
         self._obstacle: TooDeep | None = None
 
@@ -134,13 +138,19 @@ class Portfolio:
             return
         try:
             if self._solver.solve(self._crew.nodes + nodes):
-                score, line = self._solver.best[0], []
+                self._settle([self._solver.best[1]])
+                self._solver.prefer(self._preference)
+                line = []
                 for move in self._solver.line():
                     line.append(move)
-                    depth = int(abs(score[1])) if score != scores.DRAW else len(line)
-                    self._proved = Answer(score, tuple(line), depth, exact=True)
+                    self._settle(line)
         except TooDeep as obstacle:
             self._obstacle = obstacle
+
+    def _settle(self, line: list[Any]) -> None:
+        score = self._solver.best[0]
+        depth = int(abs(score[1])) if score != scores.DRAW else len(line)
+        self._proved = Answer(score, tuple(line), depth, exact=True)
 
 
 def _extremes(

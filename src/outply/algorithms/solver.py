@@ -112,6 +112,17 @@ class Solver:
         self._ceilings = [self._ceilings[place] for place in order]
         self.best = score, self._moves[0]
 
+    def prefer(self, moves: list[Any]) -> None:
+        """Once the score is exact, lead with the first of these moves that earns it."""
+        score, cut = self.best[0], _just_below(self.best[0])
+        for move in moves:
+            index = self._moves.index(move)
+            if index == 0:
+                return
+            if self._ceilings[index] > cut and (self._bound(index, cut, math.inf) or cut) > cut:
+                self._lead_with(index, score)
+                return
+
     def line(self) -> Iterator[Any]:
         """Best play by both sides, to the end of the game or until a position repeats."""
         state, (score, move) = self._state, self.best
@@ -133,17 +144,18 @@ class Solver:
 
     def _reach(self, score: Score) -> Any:
         """A move that earns the exact score. One is cheap to confirm, so all take turns."""
-        cut = (0.0, -math.inf) if score[0] == 0 else (score[0], score[1] - 0.5)
-        allowance = 1
-        while open_moves := [
-            m for m, top in zip(self._moves, self._ceilings, strict=True) if top > cut
-        ]:
-            if len(open_moves) == 1:
-                return open_moves[0]
-            for index, move in enumerate(self._moves):
-                if self._ceilings[index] > cut:
-                    bound = self._bound(index, cut, self._crew.nodes + allowance)
-                    if bound is not None and bound > cut:
-                        return move
+        cut, allowance = _just_below(score), 1
+        while open_places := [index for index, top in enumerate(self._ceilings) if top > cut]:
+            if len(open_places) == 1:
+                return self._moves[open_places[0]]
+            for index in open_places:
+                bound = self._bound(index, cut, self._crew.nodes + allowance)
+                if bound is not None and bound > cut:
+                    return self._moves[index]
             allowance *= 64 if allowance == 1 else 4
         raise faults.contradiction(self._state)
+
+
+def _just_below(score: Score) -> Score:
+    """The cut between an exact score and the next worse."""
+    return (0.0, -math.inf) if score[0] == 0 else (score[0], score[1] - 0.5)

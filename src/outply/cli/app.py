@@ -15,7 +15,8 @@ from outply.cli import arguments as a
 from outply.cli import batch, lessons, playing, searching
 from outply.cli.console import INTERRUPTED, Progress, say
 from outply.cli.journal import Journal
-from outply.errors import OptionError
+from outply.cli.saved_games import SavedGame
+from outply.errors import OptionError, excerpt
 from outply.files import to_json
 from outply.options import DEFAULT_MEMORY_MB
 
@@ -90,6 +91,10 @@ def best(
     algorithm: a.Algorithm = "auto",
     interpret: a.Interpret = False,
     every_move: a.EveryMove = False,
+    level: a.Level = None,
+    variety: Annotated[
+        bool, typer.Option("--variety", help="Choose at random among equal moves.")
+    ] = False,
     as_json: a.Json = False,
 ) -> None:
     """Find the best move, in one second or another limit."""
@@ -204,7 +209,17 @@ def perft(
 def play(
     context: typer.Context,
     game: a.GameName,
-    side: Annotated[str, typer.Option(help="first, second, or a player's name.")] = "first",
+    side: Annotated[
+        str | None, typer.Option(help="first (the default), second, or a player's name.")
+    ] = None,
+    level: a.Level = None,
+    variety: Annotated[bool, typer.Option(help="Choose at random among equal moves.")] = True,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Keep the game in this file.")
+    ] = None,
+    resume: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Carry on with a saved game.")
+    ] = None,
     position: a.Position = None,
     moves: a.Moves = None,
     parameters: a.Parameters = None,
@@ -217,12 +232,49 @@ def play(
     algorithm: a.Algorithm = "auto",
     interpret: a.Interpret = False,
 ) -> None:
-    """Play against the engine."""
-    searcher = _searcher(context, exact=False)
-    state = a.load_state(game, position, moves, parameters)
-    with a.running(state):
+    """Play against the engine, with hints, undo and its reasons."""
+    if resume and (position or moves or parameters):
+        raise OptionError("A saved game has its own position, moves and parameters.")
+    record = (
+        SavedGame.read(resume)
+        if resume
+        else SavedGame("", list(parameters or ()), position, 0, playing.TOP_LEVEL)
+    )
+    start = a.load_state(game, record.position, None, record.set)
+    if resume and record.game != type(start).__name__:
+        raise OptionError(
+            f"{resume} holds a game of {excerpt(record.game)}, not {type(start).__name__}."
+        )
+    with a.running(start):
+        state, names = a.play_moves(start, moves)
+        record.game, record.moves = type(start).__name__, record.moves + names
+        record.level = record.level if level is None else level
+        if side is not None or not resume:
+            record.person = playing.side_of(state, side or "first")
         outply.search(
             state, nodes=1, interpret=True
         )  # Refuses an unsuitable game before it is shown.
-        playing.play(searcher, state, playing.side_of(state, side))
-    raise typer.Exit(INTERRUPTED if searcher.interrupted else 0)
+        sitting = playing.Sitting(start, record, a.search_options(context), save or resume)
+        sitting.play()
+    raise typer.Exit(INTERRUPTED if sitting.interrupted else 0)
+
+
+@app.command()
+def check(
+    game: a.GameName,
+    position: a.Position = None,
+    moves: a.Moves = None,
+    parameters: a.Parameters = None,
+    playouts: Annotated[int, typer.Option(help="How many random games to play, at most.")] = 200,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same games.")] = 0,
+    interpret: a.Interpret = False,
+    as_json: a.Json = False,
+) -> None:
+    """Find mistakes in a game's rules, and tell whether it can be solved."""
+    state = a.load_state(game, position, moves, parameters)
+    with Progress("checking") as progress:
+        report = outply.check(
+            state, playouts=playouts, seed=seed, interpret=interpret, progress=progress.show
+        )
+    say(report.json() if as_json else str(report))
+    raise typer.Exit(0 if report else 1)

@@ -37,6 +37,7 @@ Nodes = Annotated[int | None, typer.Option(help="Stop after this many positions.
 Threads = Annotated[int, typer.Option(help="Threads, which share one table.")]
 MemoryMb = Annotated[float, typer.Option(help="The table's budget, in MiB.")]
 Seed = Annotated[int | None, typer.Option(help="Break ties at random, from this seed.")]
+Level = Annotated[int | None, typer.Option(help="The strength, from 1 to 10.")]
 Algorithm = Annotated[str, typer.Option(help="auto or alphabeta.")]
 Interpret = Annotated[bool, typer.Option("--interpret", help="Do not compile the game.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
@@ -57,7 +58,18 @@ def running(state: outply.Game) -> Iterator[None]:
 
 
 def search_options(context: typer.Context) -> Options:
-    names = ("depth", "seconds", "nodes", "threads", "memory_mb", "seed", "algorithm", "interpret")
+    names = (
+        "depth",
+        "seconds",
+        "nodes",
+        "threads",
+        "memory_mb",
+        "seed",
+        "algorithm",
+        "interpret",
+        "level",
+        "variety",
+    )
     return cast(Options, {name: context.params.get(name) for name in names})
 
 
@@ -75,36 +87,42 @@ def open_source(
         raise OptionError("Give the position with --position, not with --set.")
     with contextlib.redirect_stdout(sys.stderr):
         state = loading.open_source(game, position, parameters)
-        if not moves:
-            return state
-        state = require_state(state)
-        # A bracketed move may have spaces inside.
-        for number, text in enumerate(re.findall(r"\([^()]*\)|\S+", moves), 1):
-            try:
-                state = _play_text(state, text.strip(","))
-            except IllegalMoveError as error:
-                raise IllegalMoveError(f"Move {number} of --moves: {error}") from None
-            except OutplyError:
-                raise
-            except Exception as error:
-                raise RulesError(
-                    f"Move {number} of --moves raised {describe_exception(error)}"
-                ) from error
-    return state
+        return play_moves(require_state(state), moves)[0] if moves else state
 
 
-def _play_text(state: outply.Game, text: str) -> outply.Game:
+def play_moves(state: outply.Game, moves: str | None) -> tuple[outply.Game, list[str]]:
+    """The state after --moves, and their names."""
+    names: list[str] = []
+    # A bracketed move may have spaces inside, and a quoted one may too.
+    for number, text in enumerate(re.findall(r"\([^()]*\)|'[^']*'|\"[^\"]*\"|\S+", moves or ""), 1):
+        try:
+            state = _play_text(state, text.strip(","), names)
+        except IllegalMoveError as error:
+            raise IllegalMoveError(f"Move {number} of --moves: {error}") from None
+        except OutplyError:
+            raise
+        except Exception as error:
+            raise RulesError(
+                f"Move {number} of --moves raised {describe_exception(error)}"
+            ) from error
+    return state, names
+
+
+def _play_text(state: outply.Game, text: str, played: list[str]) -> outply.Game:
     """One move; or several, where names cannot hold a comma and the text has them."""
     if not text:
         return state
     try:
-        return state.after(state.parse_move(text))
+        move = state.parse_move(text)
     except IllegalMoveError:
         names = [] if state.is_over() else [state.move_name(move) for move in state.moves()]
         if "," not in text or any("," in name for name in names):
             raise
+    else:
+        played.append(state.move_name(move))
+        return state.after(move)
     for part in text.split(","):
-        state = _play_text(state, part)
+        state = _play_text(state, part, played)
     return state
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import itertools
 import os
 import re
 import shutil
@@ -82,6 +83,9 @@ def explain(
     if form not in trace.FORMATS.values():
         raise OptionError(f"--format takes text, html, svg, dot or json, not {form!r}.")
     forms = {path: trace.format_of(path) for path in output or ()}
+    for path, word in itertools.product(forms, source or ()):
+        if os.path.exists(word) and path.exists() and path.samefile(word):  # noqa: PTH110
+            raise OptionError(f"{path} is the input. Write to another file.")
     with Progress("working out the steps"):
         opened = _open(context)
         subject = opened if isinstance(opened, outply.Game) else outply.Trace(Record(*opened))

@@ -1,13 +1,27 @@
 """`play`: a game against the engine, in the terminal."""
 
 import sys
+from collections.abc import Callable
+from pathlib import Path
 
-from outply import Game, IllegalMoveError, OptionError, wording
-from outply.cli.console import say
+import outply
+from outply import Game, IllegalMoveError, OptionError, Result, verdicts, wording
+from outply.cli.console import Progress, on_interrupt, say
+from outply.cli.saved_games import SavedGame
 from outply.cli.searching import Searcher
+from outply.errors import LoadError, excerpt, suggestion
+from outply.options import LEVELS, Options
 
-_QUIT = ("quit", "exit", "q")
-_HELP = ("?", "help", "moves")
+TOP_LEVEL = len(LEVELS)
+_HELP = """Type a move, or:
+  moves       list the legal moves
+  hint        ask for a good move
+  undo        take back your last move
+  why         see why the engine played its last move
+  level N     change its strength, from 1 to 10
+  save FILE   keep this game in a file, after every move
+  quit"""
+_ALIASES = {"?": "moves", "": "moves", "why?": "why", "exit": "quit", "q": "quit", "back": "undo"}
 
 
 def side_of(state: Game, text: str) -> int:
@@ -20,39 +34,157 @@ def side_of(state: Game, text: str) -> int:
     return sides[text.strip().casefold()]
 
 
-def play(searcher: Searcher, state: Game, person: int) -> None:
-    say(f"You are {wording.player(state, person)}. Type a move, ? to list the moves, or quit.")
-    while not state.is_over():
-        if state.turn == person:
-            say(f"\n{state}")
-            later = _ask(state)
-            if later is None:
-                return
-            state = later
-        else:
-            result = searcher.best(state)
-            if searcher.interrupted:
-                return
-            name, verdict = state.move_name(result.move), wording.verdict(state, result)
-            say(f"{wording.player(state, state.turn)} plays {name}. {verdict}.")
-            state = state.after(result.move)
-    say(f"\n{state}\n{wording.ending(state, state.utility())}.")
+class Sitting:
+    """One game, from its first position. `record` is kept up to date."""
 
+    def __init__(self, start: Game, record: SavedGame, options: Options, path: Path | None) -> None:
+        self.interrupted = False
+        self._states = [start]
+        self._record = record
+        self._options = options
+        self._path = path
+        self._choices: dict[int, Result] = {}
+        """What the engine found, by ply."""
+        self._commands: dict[str, Callable[[str], None]] = {
+            "help": lambda _: say(_HELP),
+            "moves": self._list_moves,
+            "hint": self._hint,
+            "undo": self._undo,
+            "why": self._why,
+            "level": self._set_level,
+            "save": self._save,
+        }
+        self._searcher = self._new_searcher(record.level)
+        for number, name in enumerate(record.moves, 1):
+            try:
+                self._states.append(self._state.after(self._state.parse_move(name)))
+            except IllegalMoveError as error:
+                raise LoadError(f"Move {number} of {path}: {error}") from None
 
-def _ask(state: Game) -> Game | None:
-    """The state after the person's move, or None if they leave."""
-    while True:
-        try:
-            text = input("Your move: ").strip()
+    @property
+    def _state(self) -> Game:
+        return self._states[-1]
+
+    def _new_searcher(self, level: int) -> Searcher:
+        return Searcher({**self._options, "level": level}, exact=False)
+
+    def play(self) -> None:
+        person, level = self._record.person, self._record.level
+        self._keep()
+        name = wording.player(self._state, person)
+        say(f"You are {name}, against level {level}. Type a move, or help.")
+        while True:
+            if not self._state.is_over() and self._state.turn != person:
+                self._reply()
+                if self.interrupted:
+                    return
+                continue
+            say(f"\n{wording.picture(self._state)}")
+            if self._state.is_over():
+                say(f"{wording.ending(self._state, self._state.utility())}.")
+            if (self._state.is_over() and not sys.stdin.isatty()) or not self._converse():
+                return
+
+    def _reply(self) -> None:
+        state = self._state
+        result = self._choices[len(self._states)] = self._searcher.best(state)
+        self.interrupted = self._searcher.interrupted
+        if not self.interrupted:
+            proved = (
+                f" {wording.verdict(state, result)}."
+                if result.exact and self._record.level == TOP_LEVEL
+                else ""
+            )
+            say(
+                f"{wording.player(state, state.turn)} plays {state.move_name(result.move)}.{proved}"
+            )
+            self._make(result.move)
+
+    def _make(self, move: object) -> None:
+        self._record.moves.append(self._state.move_name(move))
+        self._states.append(self._state.after(move))
+        self._keep()
+
+    def _keep(self) -> None:
+        if self._path is not None:
+            self._record.write(self._path)
+
+    def _converse(self) -> bool:
+        """Take commands until the position changes. False if the person leaves."""
+        position = self._state
+        while self._state is position:
+            try:
+                text = input("undo, why or quit: " if position.is_over() else "Your move: ").strip()
+            except EOFError:
+                say()
+                return False
             if not sys.stdin.isatty():
                 say(text)  # As a terminal would have echoed it.
-        except EOFError:
-            say()
-            return None
-        try:
-            return state.after(state.parse_move(text))
-        except IllegalMoveError as error:
-            if text.casefold() in _QUIT:
-                return None
-            names = " ".join(state.move_name(move) for move in state.moves())
-            say(f"Moves: {names}" if not text or text.casefold() in _HELP else str(error))
+            word, _, rest = text.partition(" ")
+            word = _ALIASES.get(word.casefold(), word.casefold())
+            try:
+                move = position.parse_move(text)
+            except IllegalMoveError as error:
+                if word == "quit":
+                    return False
+                if word not in self._commands:
+                    say(f"{error}{suggestion(word, self._commands)}")
+                    continue
+            else:
+                self._make(move)
+                continue
+            try:
+                self._commands[word](rest.strip())
+            except (OptionError, LoadError) as error:
+                say(str(error))
+        return True
+
+    def _list_moves(self, _: str) -> None:
+        state = self._state
+        moves = [] if state.is_over() else state.moves()
+        say(f"Moves: {' '.join(map(state.move_name, moves)) or 'none'}")
+
+    def _hint(self, _: str) -> None:
+        if self._state.is_over():
+            raise OptionError("The game is over.")
+        result = self._new_searcher(TOP_LEVEL).best(self._state)
+        say(f"Try {self._state.move_name(result.move)}. {wording.verdict(self._state, result)}.")
+
+    def _undo(self, _: str) -> None:
+        own = [
+            ply for ply, state in enumerate(self._states[:-1]) if state.turn == self._record.person
+        ]
+        if not own:
+            raise OptionError("You have no move to take back.")
+        del self._states[own[-1] + 1 :], self._record.moves[own[-1] :]
+        self._keep()
+
+    def _why(self, _: str) -> None:
+        engines = [
+            ply
+            for ply, state in enumerate(self._states[:-1], 1)
+            if state.turn != self._record.person
+        ]
+        if not engines or engines[-1] not in self._choices:
+            raise OptionError("The engine has not chosen a move yet. Try hint.")
+        options: Options = {**self._options, "level": self._record.level}
+        inquiry = verdicts.Inquiry(outply.Engine(), options)
+        with Progress("weighing every move"), on_interrupt(inquiry.stop):
+            found = inquiry.run(self._states[engines[-1] - 1], self._choices[engines[-1]])
+        say(str(found))
+
+    def _set_level(self, text: str) -> None:
+        if text not in map(str, range(1, TOP_LEVEL + 1)):
+            raise OptionError(f"A level is a number from 1 to {TOP_LEVEL}, not {excerpt(text)}.")
+        self._record.level = int(text)
+        self._searcher = self._new_searcher(self._record.level)
+        self._keep()
+        say(f"The engine now plays at level {text}.")
+
+    def _save(self, text: str) -> None:
+        path = Path(text.strip("\"'")).expanduser() if text else self._path
+        if path is None:
+            raise OptionError("Name a file, as in: save game.json")
+        self._record.write(path)
+        self._path = path
+        say(f"Saved, and will be after every move. Carry on with: outply play GAME --resume {path}")

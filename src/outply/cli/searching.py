@@ -6,9 +6,8 @@ from typing import Any
 import outply
 from outply import Game, Result, wording
 from outply.cli.console import Progress, on_interrupt, say
-from outply.engine import DEFAULT_SECONDS
 from outply.files import to_json
-from outply.options import Options
+from outply.options import DEFAULT_SECONDS, Options
 
 
 class Searcher:

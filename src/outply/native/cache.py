@@ -40,7 +40,9 @@ def _environment() -> str:
     package = Path(__file__).parent.parent
     files = [package / "game.py"]
     for folder in ("native", "runtime", "algorithms"):
-        files += sorted((package / folder).rglob("*.py"))
+        files += sorted(
+            path for kind in ("*.py", "*.ll") for path in (package / folder).rglob(kind)
+        )
     # Reading a version file takes far less time than importing its package.
     for name, file in (("numba", "_version"), ("llvmlite", "_version"), ("numpy", "version")):
         spec = importlib.util.find_spec(name)

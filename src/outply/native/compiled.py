@@ -7,18 +7,19 @@ from collections.abc import Hashable
 from typing import Any, cast
 
 from outply.game import Game, defines
-from outply.native import cache, machine
-from outply.native.layout import Layout, Usage, field_shapes
+from outply.native import cache, machine, rooms, shapes, words
+from outply.native.layout import Layout, field_shapes, first_guess
 from outply.native.packed_keys import PackedKeys
 from outply.native.primitives import Halt, Moves, States
 from outply.native.program import Kernel, Keys, Program
 from outply.native.record import RecordT, address_of, native_class, new_words
-from outply.native.refusal import Place, Refusal
-from outply.native.shapes import INT64_RANGE
+from outply.native.refusal import Outgrown, Place, Refusal
+from outply.native.shapes import Shape
 from outply.native.survey import Survey
 
 _MODULES_KEPT = 64
-_loaded: OrderedDict[str, tuple[dict[str, Any], machine.Module | None]] = OrderedDict()
+_Loaded = tuple[dict[str, Any], machine.Module | None]
+_loaded: OrderedDict[str, _Loaded] = OrderedDict()
 _refused: dict[tuple[str, ...], tuple[dict[str, Any], None]] = {}
 _lock = threading.Lock()
 
@@ -34,31 +35,34 @@ class _StateArray:
 
     def __setitem__(self, index: int, state: Game) -> None:
         layout = self._layout
-        words = layout.own_part(state)
+        block = layout.own_part(state)
         if layout.shared_words:
-            words.append(address_of(self._shared))
-        for offset, word in enumerate(words, index * layout.state_words):
+            block.append(address_of(self._shared))
+        for offset, word in enumerate(block, index * layout.state_words):
             self.words[offset] = word
 
 
 class _MoveArray:
-    """`parts` is the length of the tuples, or 0 where moves are ints."""
-
-    def __init__(self, count: int, parts: int) -> None:
-        self._parts = parts
-        self.words = new_words(count * max(parts, 1))
+    def __init__(self, count: int, shape: Shape, alphabet: words.Symbols) -> None:
+        self._shape = shape
+        self._alphabet = alphabet
+        self.words = new_words(count * shape.words)
 
     def __getitem__(self, index: int) -> Any:
-        if not self._parts:
-            return self.words[index]
-        return tuple(self.words[index * self._parts : (index + 1) * self._parts])
+        return words.read(
+            iter(self.words[index * self._shape.words :]), self._shape, self._alphabet
+        )
 
     def __setitem__(self, index: int, move: Any) -> None:
-        parts = move if self._parts else (move,)
-        if any(int(part) not in INT64_RANGE for part in parts):
-            raise Refusal("a move has more than 63 bits", "Use a tuple of smaller ints.")
-        for offset, part in enumerate(parts, index * len(parts)):
-            self.words[offset] = int(part)
+        try:
+            fits = shapes.common(self._shape, shapes.shape_of(move)) == self._shape
+        except Refusal as refusal:
+            raise Refusal(f"a move {refusal.reason}", refusal.remedy) from None
+        if not fits:
+            raise Refusal("the moves differ in shape", "Give them all one shape.")
+        block = words.to_words(move, self._shape, self._alphabet)
+        for offset, word in enumerate(block, index * len(block)):
+            self.words[offset] = word
 
 
 class CompiledBackend:
@@ -68,26 +72,18 @@ class CompiledBackend:
     table_share = 1.0
 
     def __init__(self, program: Program, state: Game, survey: Survey) -> None:
-        found = field_shapes(state, survey)
-        kernels = [f"{kernel.__module__}.{kernel.__name__}" for kernel in program.kernels]
-        described = [(name, str(shape)) for name, shape in found.items()]
-        self.name = cache.fingerprint(survey.digest, described, kernels, program.traits)
-        # Rules that were refused once are not tried again for each new length of a growing list.
-        rules = (survey.digest, *kernels, *(re.sub(r"\d+", "", shape) for _, shape in described))
-        self._facts, module = _refused.get(rules) or _load(self.name, program, state, survey)
-        if module is None:
-            _refused[rules] = self._facts, None
-            reason, remedy, place = self._facts["refusal"]
-            raise Refusal(reason, remedy, place and tuple(place))
-        self._module = module
-        usage = Usage(**self._facts["usage"])
-        self._layout = Layout(found, usage)
+        self._source = _Source(program, state, survey)
+        self.name, fitted, self._facts, self._module = self._source.load()
+        self._layout = Layout(fitted, self._facts["written"], survey.alphabet)
+        self._move = Shape.from_data(self._facts["move"])
         shared = self._layout.shared_part(state)
         self._shared = new_words(len(shared) + 1)
         for offset, word in enumerate(shared):
             self._shared[offset] = word
-        self.slot_bytes = 8 * (self._layout.state_words + max(self._facts["move_parts"], 1))
-        settings = survey.settings(usage.written) if defines(type(state), "table_key") else None
+        self.slot_bytes = 8 * (self._layout.state_words + self._move.words)
+        self.has_fixed_lists = not any(rooms.room_of(each).capacity for each in fitted.values())
+        has_key_hook = defines(type(state), "table_key")
+        settings = survey.settings(self._facts["written"]) if has_key_hook else None
         self.identity: Hashable = (self.name, self._shared.tobytes(), settings)
 
     def new_record(self, record: type[RecordT]) -> RecordT:
@@ -97,7 +93,7 @@ class CompiledBackend:
         return _StateArray(count, self._layout, self._shared)
 
     def new_moves(self, count: int) -> Moves:
-        return _MoveArray(count, self._facts["move_parts"])
+        return _MoveArray(count, self._move, self._layout.alphabet)
 
     def new_keys(self, state: Game, budget_bytes: int) -> Keys:
         return PackedKeys(self._layout, state, self._facts["hook_key_words"])
@@ -105,33 +101,96 @@ class CompiledBackend:
     def call(self, kernel: Kernel, record: Any) -> BaseException | None:
         return None if self._module.call(kernel.__name__, record) else Halt()
 
-    def divergence(self) -> Refusal:
+    def differing_fields(self, states: States, slot: int, state: Game) -> list[str]:
+        """The fields in which a compiled state is not this Python one."""
+        held = cast(_StateArray, states).words[slot * self._layout.state_words :]
+        own = ((name, each) for name, each in self._layout.slots.items() if not each.shared)
+        return [
+            name
+            for name, each in own
+            if held[each.offset : each.offset + each.shape.words].tolist()
+            != words.to_words(vars(state)[name], each.shape, self._layout.alphabet)
+        ]
+
+    def divergence(self) -> Refusal | Outgrown:
         """Why compiled code raised where Python does not."""
         trap, self._module.trap.value = self._module.trap.value, 0
         if not trap:
             return Refusal(
                 "the compiled rules raised an exception where Python does not",
-                "Keep each field and variable to one kind of value, and each list to one length.",
+                "Keep each field and variable to one kind of value.",
             )
-        reason, remedy, place = self._facts["traps"][trap - 1]
-        return Refusal(reason, remedy, cast(Place, tuple(place)))
+        reason, remedy, place, overfilled = self._facts["traps"][trap - 1]
+        try:
+            for name in overfilled:
+                self._source.enlarge(name, self._layout.slots[name].shape)
+        except Refusal as refusal:
+            return Refusal(refusal.reason, refusal.remedy, cast(Place, tuple(place)))
+        return Outgrown() if overfilled else Refusal(reason, remedy, cast(Place, tuple(place)))
 
 
-def _load(
-    name: str, program: Program, state: Game, survey: Survey
-) -> tuple[dict[str, Any], machine.Module | None]:
+class _Source:
+    """Finds or makes the machine code for a state."""
+
+    def __init__(self, program: Program, state: Game, survey: Survey) -> None:
+        self._program, self._state, self._survey = program, state, survey
+        self._found = field_shapes(state, survey)
+        self._family = cache.fingerprint("rooms", survey.digest, list(self._found))
+        self._rooms = rooms.recall(self._family)
+
+    def load(self) -> tuple[str, dict[str, Shape], dict[str, Any], machine.Module]:
+        name, fitted = self._named()
+        # Rules that were refused once are not tried again for each new length of a growing list.
+        kinds = (re.sub(r";.*", "", str(shape)) for shape in fitted.values())
+        rules = (self._family, *(kernel.__name__ for kernel in self._program.kernels), *kinds)
+        facts, module = _refused.get(rules) or _recall(name) or self._compile()
+        if module is None:
+            _refused[rules] = facts, None
+            reason, remedy, place = facts["refusal"]
+            raise Refusal(reason, remedy, place and tuple(place))
+        rooms.remember(self._family, self._rooms)
+        return *self._named(), facts, module
+
+    def enlarge(self, name: str, shape: Shape) -> None:
+        listed = shapes.as_list(shape)
+        length = rooms.room_of(shape).capacity or rooms.longest(
+            vars(self._state)[name], listed.rank
+        )
+        wanted = min(4 * length + 8, max(rooms.MAX_CAPACITY, length + 1))
+        self._rooms[name] = rooms.grown(name, shape, wanted)
+        rooms.remember(self._family, self._rooms)
+
+    def _named(self) -> tuple[str, dict[str, Shape]]:
+        program, survey = self._program, self._survey
+        fitted = rooms.fit(self._found, vars(self._state), self._rooms)
+        kernels = [f"{kernel.__module__}.{kernel.__name__}" for kernel in program.kernels]
+        described = [(name, str(shape)) for name, shape in fitted.items()]
+        facts = survey.digest, described, kernels, program.traits, survey.unmentioned_symbols
+        return cache.fingerprint(*facts), fitted
+
+    def _compile(self) -> _Loaded:
+        from outply.native.compiler import compile_program  # Imports Numba, which is slow.
+
+        usage = first_guess(self._state, self._found, self._rooms)
+        entry = compile_program(self._program, self._state, self._survey, self._found, usage)
+        if "refusal" not in entry.facts:
+            self._rooms = usage.rooms
+        name = self._named()[0]
+        cache.write(name, entry)
+        return _keep(name, entry)
+
+
+def _recall(name: str) -> _Loaded | None:
     with _lock:
         if name in _loaded:
             _loaded.move_to_end(name)
             return _loaded[name]
     entry = cache.read(name)
-    if entry is None:
-        from outply.native.compiler import compile_program  # Imports Numba, which is slow.
+    return None if entry is None else _keep(name, entry)
 
-        entry = compile_program(program, state, survey)
-        cache.write(name, entry)
-    facts = entry.facts
-    module = None
+
+def _keep(name: str, entry: cache.Entry) -> _Loaded:
+    facts, module = entry.facts, None
     if "refusal" not in facts:
         module = machine.Module(entry.code, facts["entries"], facts["externals"])
     with _lock:

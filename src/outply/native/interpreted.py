@@ -57,7 +57,7 @@ class NumberedKeys:
 
 
 class InterpretedBackend:
-    compiled = False
+    compiled = has_fixed_lists = False
     table_share = 0.25
 
     def __init__(self, program: Program, state: Game, survey: Survey) -> None:

@@ -1,28 +1,30 @@
 """Where each field of a state lies in memory."""
 
 import contextlib
+import functools
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
-from outply import fields
+from outply import fields, playouts
 from outply.game import Game
-from outply.native import shapes
-from outply.native.refusal import NUMBERS_ONLY, Refusal
+from outply.native import rooms, shapes, words
+from outply.native.refusal import PLAIN_DATA, Refusal
+from outply.native.rooms import Rooms
 from outply.native.shapes import Shape
 from outply.native.survey import Survey
 
-_SAMPLE_PLIES = 4
+_GLANCE_PLIES, _SAMPLE_PLIES = 4, 300
 
 
 @dataclass
 class Usage:
-    """What the rules do with their fields. The compiler finds it out and the cache keeps it."""
+    """What the rules do with their fields. Play shows most of it, and the compiler the rest."""
 
-    written: list[str] = field(default_factory=list)
+    written: list[str]
     """Lists and arrays that the rules change. The others are kept once, not in every state."""
-    widened: dict[str, str] = field(default_factory=dict)
-    """Fields that come to hold a wider kind of number than they start with."""
+    rooms: Rooms
+    move: Shape | None
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,10 @@ def field_shapes(state: Game, survey: Survey) -> dict[str, Shape]:
             continue
         try:
             if isinstance(value, set | range | frozenset):
-                raise Refusal(f"holds a {type(value).__name__}", NUMBERS_ONLY)
+                raise Refusal(f"holds a {type(value).__name__}", PLAIN_DATA)
             found[name] = shapes.shape_of(value)
+            if found[name].kind == "tuple" and found[name].words > shapes.MAX_TUPLE_LENGTH:
+                found[name] = shapes.as_list(found[name])
             for inner in _lists_in(value):
                 if id(inner) in lists_seen:
                     raise Refusal(
@@ -61,51 +65,80 @@ def field_shapes(state: Game, survey: Survey) -> dict[str, Shape]:
     return found
 
 
-def _lists_in(value: Any) -> Iterator[list[Any]]:
-    if isinstance(value, list):
+def _lists_in(value: Any) -> Iterator[Any]:
+    if isinstance(value, list | dict):
         yield value
-        if value and isinstance(value[0], list):
-            for item in value:
+    if isinstance(value, list | dict | tuple):
+        items = words.items_of(value)
+        if not {list, dict, tuple}.isdisjoint(map(type, items)):
+            for item in items:
                 yield from _lists_in(item)
-
-
-def _a_little_later(state: Game) -> dict[str, Any]:
-    """The fields after a few moves."""
-    later = state.copy()
-    with contextlib.suppress(Exception):  # A search reports faults in the rules, with their moves.
-        for _ in range(_SAMPLE_PLIES):
-            if not later.is_over():
-                later.play(next(iter(later.moves())))
-    return vars(later)
 
 
 def fields_seen_to_change(state: Game) -> list[str]:
     """The fields that a few moves change. There may be more."""
-    now, later = vars(state), _a_little_later(state)
-    return [name for name in now if fields.freeze(now[name]) != fields.freeze(later.get(name))]
+    later = state
+    for later, _ in playouts.sample(state, _GLANCE_PLIES):  # noqa: B007
+        pass
+    now = vars(state)
+    return [
+        name for name in now if fields.freeze(now[name]) != fields.freeze(vars(later).get(name))
+    ]
 
 
-def first_guess(state: Game, found: dict[str, Shape]) -> Usage:
-    """What a few moves show. The compiler corrects whatever they miss."""
-    changing = [name for name in fields_seen_to_change(state) if name in found]
-    usage = Usage([name for name in changing if not found[name].is_ragged])
-    for name, value in _a_little_later(state).items():
+def first_guess(state: Game, found: dict[str, Shape], known: Rooms) -> Usage:
+    """What random play shows. The compiler corrects whatever it misses."""
+    seen: dict[str, dict[Any, Any]] = {name: {} for name in found}
+    moves: set[Shape] = set()
+    for later, legal in playouts.sample(state, _SAMPLE_PLIES):
+        for name, values in seen.items():
+            value = vars(later).get(name)
+            key = fields.snapshot(value, marshals=True)
+            if key not in values:
+                values[key] = fields.clone(value, {})
         with contextlib.suppress(Refusal):
-            if name in found and shapes.shape_of(value) == found[name].widened("float"):
-                usage.widened[name] = "float"
+            moves.update(map(shapes.shape_of, legal[:2] + legal[-2:]))
+    usage = Usage([name for name, values in seen.items() if len(values) > 1], dict(known), None)
+    for name in usage.written:
+        room = rooms.observed(name, list(seen[name].values()))
+        # A field that is None at times must get the same layout whatever it holds now.
+        varies = len({_kind_of(value) for value in seen[name].values()}) > 1
+        if room and name not in known and (varies or room.fitted(found[name]) != found[name]):
+            usage.rooms[name] = room
+    with contextlib.suppress(Refusal):
+        move = functools.reduce(shapes.common, moves, shapes.EMPTY)
+        usage.move = as_move(move) if moves else None
     return usage
+
+
+def _kind_of(value: Any) -> Shape | None:
+    with contextlib.suppress(Refusal):
+        return shapes.shape_of(value)
+    return None
+
+
+def as_move(shape: Shape) -> Shape:
+    if shape.rank or shape.holds("float") or shape.kind == "array":
+        raise Refusal(
+            "the moves differ in shape, or hold floats or lists",
+            "Use ints, fixed strings, or tuples of one length. None may stand for a pass.",
+        )
+    return (
+        shapes.INT if shape.kind == "bool" else Shape(shape.kind, tuple(map(as_move, shape.parts)))
+    )
 
 
 class Layout:
     """A state is its changing fields, then the address of a block that holds the others."""
 
-    def __init__(self, found: dict[str, Shape], usage: Usage) -> None:
+    def __init__(
+        self, found: dict[str, Shape], written: list[str], alphabet: words.Symbols
+    ) -> None:
+        self.alphabet = alphabet
         self.slots: dict[str, Slot] = {}
         self.own_words = self.shared_words = 0
         for name, shape in found.items():
-            if name in usage.widened:
-                shape = shape.widened(usage.widened[name])
-            shared = shape.kind in ("list", "array") and name not in usage.written
+            shared = shape.kind in ("list", "dict", "array") and name not in written
             self.slots[name] = Slot(shape, self.shared_words if shared else self.own_words, shared)
             if shared:
                 self.shared_words += max(shape.words, 1)
@@ -119,9 +152,9 @@ class Layout:
     def shared_part(self, state: Game) -> list[int]:
         return self._pack(state, [0] * self.shared_words, shared=True)
 
-    def _pack(self, state: Game, words: list[int], *, shared: bool) -> list[int]:
+    def _pack(self, state: Game, block: list[int], *, shared: bool) -> list[int]:
         values = vars(state)
         for name, slot in self.slots.items():
             if slot.shared == shared:
-                shapes.write(values[name], slot.shape, words, slot.offset)
-        return words
+                words.write(values[name], slot.shape, block, slot.offset, self.alphabet)
+        return block

@@ -34,6 +34,8 @@ class Keys(KeyCodec, Protocol):
 
 class Backend(Protocol):
     compiled: bool
+    has_fixed_lists: bool
+    """Whether the items of a list are sure to change by assignment alone."""
     identity: Hashable
     """Equal for two states only if equal keys mean the same position under the same rules."""
     slot_bytes: int

@@ -3,7 +3,7 @@
 Place = tuple[str, int]
 """A file's name and a line in it."""
 
-NUMBERS_ONLY = "Use ints, bools and floats, in fixed-size lists, tuples or NumPy arrays."
+PLAIN_DATA = "Use numbers, fixed strings, None or enums, in lists, tuples or NumPy arrays."
 SIMPLIFY = "Rewrite the line with loops over numbers, lists and tuples."
 
 
@@ -15,3 +15,7 @@ class Refusal(BaseException):
         self.reason = reason
         self.remedy = remedy
         self.place = place
+
+
+class Outgrown(Exception):
+    """A list outgrew its room while compiled code ran. It has more now, so compile again."""

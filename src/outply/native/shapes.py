@@ -1,34 +1,41 @@
-"""How one value of a field or constant lies in 64-bit words."""
+"""What kind of value a field, a constant or a move is, and how many 64-bit words it takes."""
 
+import functools
 import math
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from outply.native.primitives import float_to_bits
-from outply.native.refusal import NUMBERS_ONLY, Refusal
+from outply.native import symbols
+from outply.native.refusal import PLAIN_DATA, Refusal
 
 NUMBER_KINDS = ("bool", "int", "float")
 """From narrowest to widest."""
 MAX_TUPLE_LENGTH = 16
 MAX_NESTING = 16
+MAX_KEYS = 4096
 INT64_RANGE = range(-(1 << 63), 1 << 63)
+_SAME_SHAPE = "Give every item the same shape."
 
 
 @dataclass(frozen=True)
 class Shape:
-    """A number; a `tuple` of parts; a `list` of items; or a NumPy `array`.
+    """A number; a `mixed` word; a `tuple` of parts; an `optional` tuple, after a word that says
+    whether it is there; a `list` of items; a `dict`, as the list of its values; or an `array`.
 
-    A list whose length is None differs in length from its siblings. It lies elsewhere, and in its
-    place stand two words: how far on it starts, and its length.
+    A list with a capacity is its length, and then that much room. Any other list whose length is
+    None differs in length from its siblings. It lies elsewhere, and in its place stand two words:
+    how far on it starts, and its length.
     """
 
     kind: str
     parts: tuple["Shape", ...] = ()
     length: int | None = None
-    was_list: bool = True
-    """False for a long tuple or a set that is laid out as a list."""
+    flavour: str = "list"
+    """What Python takes a list to be: a list, a tuple, or some other thing such as a set."""
+    capacity: int = 0
+    keys: tuple[Any, ...] = ()
     dtype: str = ""
     dimensions: tuple[int, ...] = ()
 
@@ -36,11 +43,13 @@ class Shape:
     def item(self) -> "Shape":
         return self.parts[0]
 
-    @property
+    @functools.cached_property
     def words(self) -> int:
-        if self.kind == "tuple":
-            return sum(part.words for part in self.parts)
-        if self.kind == "list":
+        if self.kind in ("tuple", "optional"):
+            return sum(part.words for part in self.parts) + (self.kind == "optional")
+        if self.capacity:
+            return 1 + self.capacity * self.item.words
+        if self.rank:
             return 2 if self.length is None else self.length * self.item.words
         if self.kind == "array":
             return -(-math.prod(self.dimensions) * np.dtype(self.dtype).itemsize // 8)
@@ -48,116 +57,134 @@ class Shape:
 
     @property
     def rank(self) -> int:
-        """How many levels of list there are."""
-        return 1 + self.item.rank if self.kind == "list" else 0
+        """How many levels of list or dict there are."""
+        return 1 + self.item.rank if self.kind in ("list", "dict") else 0
+
+    @property
+    def leaf(self) -> "Shape":
+        return self.item.leaf if self.rank else self
 
     @property
     def is_ragged(self) -> bool:
-        return self.kind == "list" and (self.length is None or self.item.is_ragged)
+        return (
+            bool(self.rank) and not self.capacity and (self.length is None or self.item.is_ragged)
+        )
 
-    def widened(self, kind: str) -> "Shape":
-        """The same shape, able to hold numbers of this kind."""
-        if self.kind in NUMBER_KINDS:
-            return Shape(max(self.kind, kind, key=NUMBER_KINDS.index))
-        return replace(self, parts=tuple(part.widened(kind) for part in self.parts))
+    def holds(self, kind: str) -> bool:
+        return self.kind == kind or any(part.holds(kind) for part in self.parts)
 
     def __str__(self) -> str:
+        if self.kind == "dict":
+            return f"dict[{self.item}; {symbols.describe(self.keys)}]"
         if self.kind == "list":
-            return f"{'list' if self.was_list else 'sequence'}[{self.item}; {self.length}]"
-        if self.kind == "tuple":
-            return f"({', '.join(map(str, self.parts))})"
+            name = "list" if self.flavour == "list" else f"{self.flavour} sequence"
+            return (
+                f"{name}[{self.item}; {f'up to {self.capacity}' if self.capacity else self.length}]"
+            )
+        if self.parts:
+            return f"{'optional' * (self.kind == 'optional')}({', '.join(map(str, self.parts))})"
         return f"array[{self.dtype}; {self.dimensions}]" if self.kind == "array" else self.kind
+
+    def as_data(self) -> list[Any]:
+        """A shape without lists, for JSON."""
+        return [self.kind, self.flavour, *(part.as_data() for part in self.parts)]
+
+    @staticmethod
+    def from_data(data: list[Any]) -> "Shape":
+        return Shape(data[0], tuple(map(Shape.from_data, data[2:])), flavour=data[1])
+
+
+BOOL, INT, FLOAT, MIXED = (Shape(kind) for kind in (*NUMBER_KINDS, "mixed"))
+EMPTY = Shape("int", flavour="none")
+"""The item of an empty list, until something shows what such lists hold."""
 
 
 def shape_of(value: Any, nesting: int = 0) -> Shape:
     """The shape of a value, or a Refusal that says what the value holds."""
     kind = type(value)
     if kind is bool or kind is np.bool_:
-        return Shape("bool")
+        return BOOL
     if kind is int or isinstance(value, np.signedinteger):
         if int(value) not in INT64_RANGE:
             raise Refusal("holds an int of more than 63 bits", "Split it into smaller ints.")
-        return Shape("int")
+        return INT
     if kind is float or kind is np.float64:
-        return Shape("float")
+        return FLOAT
+    if kind is str or value is None:
+        return MIXED
     if kind is np.ndarray and nesting == 0:
         if value.dtype.kind not in "biuf" or value.dtype.name in ("uint64", "float16"):
             raise Refusal(f"is an array of {value.dtype}", "Use a dtype such as int8 or float64.")
         return Shape("array", dtype=value.dtype.name, dimensions=value.shape)
-    if kind not in (list, tuple, range, set, frozenset) or nesting > MAX_NESTING:
-        raise Refusal(f"holds {_describe(value)}", NUMBERS_ONLY)
-    parts = tuple(shape_of(item, nesting + 1) for item in value)
+    if symbols.is_value_class(kind) and nesting <= MAX_NESTING:
+        symbols.require_plain_class(kind)
+        if names := symbols.record_fields(kind):
+            return shape_of(tuple(getattr(value, name) for name in names), nesting)
+        return INT if isinstance(value, int) else MIXED
+    if kind not in (list, tuple, range, set, frozenset, dict) or nesting > MAX_NESTING:
+        article = "an" if kind.__name__[0] in "aeiouAEIOU" else "a"
+        raise Refusal(f"holds {article} {kind.__name__}", PLAIN_DATA)
+    return _shape_of_items(value, nesting)
+
+
+def _shape_of_items(value: Any, nesting: int) -> Shape:
+    kind = type(value)
+    parts = tuple(
+        shape_of(item, nesting + 1) for item in (value.values() if kind is dict else value)
+    )
     fits_registers = 0 < len(parts) <= MAX_TUPLE_LENGTH and not any(part.rank for part in parts)
-    is_uneven = {part.kind for part in parts} == {"tuple"} and len(set(parts)) > 1
+    lengths = {len(part.parts) for part in parts} if fits_registers else ()
+    is_uneven = len(lengths) > 1 and all(part.kind == "tuple" for part in parts)
     if kind is tuple and fits_registers and not is_uneven:
         return Shape("tuple", parts)
-    item = _EMPTY
-    for part in set(parts):
-        item = _common(item, part)
-    return Shape("list", (item,), len(parts), was_list=kind is list)
+    item = functools.reduce(common, dict.fromkeys(parts), EMPTY)
+    if kind is not dict:
+        flavour = kind.__name__ if kind in (list, tuple) else "other"
+        return Shape("list", (item,), len(parts), flavour)
+    keys = shape_of(list(value), nesting + 1).item
+    if keys.rank or keys.holds("float") or keys.holds("optional") or not 0 < len(parts) <= MAX_KEYS:
+        raise Refusal(
+            "holds a dict that is empty, huge or has unlike keys",
+            f"Give it all its keys from the start: up to {MAX_KEYS:,} ints, strings or tuples.",
+        )
+    return Shape("dict", (item,), len(parts), keys=tuple(map(symbols.plain, value)))
 
 
-# The item of an empty list, until a sibling shows what such lists hold.
-_EMPTY = Shape("int", was_list=False)
-
-
-def _common(one: Shape, other: Shape) -> Shape:
-    if one in (_EMPTY, other):
+def common(one: Shape, other: Shape) -> Shape:
+    """The least shape that holds the values of both."""
+    if one in (EMPTY, other):
         return other
-    if other == _EMPTY:
+    if other == EMPTY:
         return one
-    if one.kind in NUMBER_KINDS and other.kind in NUMBER_KINDS:
-        return one.widened(other.kind)
-    if one.kind == other.kind == "tuple" and len(one.parts) == len(other.parts):
-        return Shape("tuple", tuple(map(_common, one.parts, other.parts)))
-    if one.kind in NUMBER_KINDS or other.kind in NUMBER_KINDS:
-        raise Refusal("mixes numbers with lists or tuples", "Give every item the same shape.")
+    kinds = {one.kind, other.kind}
+    if kinds.issubset(NUMBER_KINDS):
+        return Shape(max(kinds, key=NUMBER_KINDS.index))
+    if kinds <= {"bool", "int", "mixed"}:
+        return MIXED
+    if kinds == {"tuple"} and len(one.parts) == len(other.parts):
+        return Shape("tuple", tuple(map(common, one.parts, other.parts)))
+    if kinds <= {"tuple", "optional", "mixed"} and kinds != {"tuple"}:
+        present = [
+            each.item if each.kind == "optional" else each for each in (one, other) if each != MIXED
+        ]
+        if (inner := common(present[0], present[-1])).kind == "tuple":
+            return Shape("optional", (inner,))
+    if kinds == {"dict"} and one.keys == other.keys:
+        return replace(one, parts=(common(one.item, other.item),))
+    if not kinds <= {"tuple", "list"}:
+        names = {"mixed": "strings or None", "optional": "tuples or None"}
+        mixed = " with ".join(sorted(names.get(kind, f"{kind}s") for kind in kinds))
+        raise Refusal(
+            f"mixes {mixed}" if len(kinds) > 1 else f"has {mixed} that differ", _SAME_SHAPE
+        )
     one, other = as_list(one), as_list(other)
     length = one.length if one.length == other.length else None
-    return Shape("list", (_common(one.item, other.item),), length, one.was_list and other.was_list)
+    flavour = one.flavour if one.flavour == other.flavour else "other"
+    return Shape("list", (common(one.item, other.item),), length, flavour)
 
 
 def as_list(shape: Shape) -> Shape:
     """A tuple's shape as a list's, which can be indexed in memory."""
     if shape.kind != "tuple":
         return shape
-    item = _EMPTY
-    for part in shape.parts:
-        item = _common(item, part)
-    return Shape("list", (item,), len(shape.parts), was_list=False)
-
-
-def _describe(value: Any) -> str:
-    if value is None:
-        return "None"
-    name = "string" if isinstance(value, str) else type(value).__name__
-    return f"{'an' if name[0] in 'aeiouAEIOU' else 'a'} {name}"
-
-
-def write(value: Any, shape: Shape, words: list[int], at: int) -> None:
-    """Lay a value out from `words[at]`. Ragged lists are appended to `words`."""
-    if shape.kind == "float":
-        words[at] = float_to_bits(float(value))
-    elif shape.kind in NUMBER_KINDS:
-        words[at] = int(value)
-    elif shape.kind == "array":
-        data = np.ascontiguousarray(value, shape.dtype).tobytes().ljust(shape.words * 8, b"\0")
-        words[at : at + shape.words] = np.frombuffer(data, np.int64).tolist()
-    elif shape.kind == "tuple":
-        for part, part_shape in zip(value, shape.parts, strict=True):
-            write(part, part_shape, words, at)
-            at += part_shape.words
-    else:
-        stride = shape.item.words
-        if shape.length is None:
-            words[at : at + 2] = len(words) - at, len(value)
-            at = len(words)
-            words.extend([0] * (len(value) * stride))
-        for index, item in enumerate(value):
-            write(item, shape.item, words, at + index * stride)
-
-
-def to_words(value: Any, shape: Shape) -> list[int]:
-    words = [0] * shape.words
-    write(value, shape, words, 0)
-    return words
+    return Shape("list", (functools.reduce(common, shape.parts),), len(shape.parts), "tuple")

@@ -1,6 +1,7 @@
 """Finds all the code and constants that a game's rules can reach, and fingerprints them."""
 
 import dis
+import enum
 import functools
 import hashlib
 import inspect
@@ -15,8 +16,10 @@ import numpy as np
 
 from outply import fields
 from outply.game import Game
+from outply.native import symbols
 from outply.native.refusal import Place
 from outply.native.shapes import MAX_NESTING
+from outply.native.symbols import Alphabet
 
 MISSING = object()
 
@@ -60,6 +63,26 @@ def instructions(code: CodeType) -> tuple[dis.Instruction, ...]:
     return tuple(dis.get_instructions(code))
 
 
+def survey_of(state: Game, methods: Iterable[str]) -> "Survey":
+    """Also makes a field of each unannotated attribute that the rules assign to."""
+    survey, own = Survey(state, methods), vars(state)
+    defaults = {
+        name: lookup(type(state), name)
+        for name in sorted(survey.assigned - {*state._declared_fields})
+    }
+    adopted = {name: value for name, value in defaults.items() if _is_immutable(value)}
+    is_new = not adopted.keys() <= own.keys()
+    for name, value in adopted.items():
+        own[name] = own.pop(name, value)
+    return Survey(state, methods) if is_new else survey
+
+
+def _is_immutable(value: Any) -> bool:
+    if type(value) is tuple:
+        return all(map(_is_immutable, value))
+    return symbols.is_symbol(value) or type(value) in (int, bool, float)
+
+
 class Survey:
     """Everything reachable from some of a game's methods. It may take in too much, never less."""
 
@@ -73,7 +96,38 @@ class Survey:
         self._state = state
         self._hash = hashlib.sha256()
         self._seen: set[tuple[int, tuple[str, ...]]] = set()
+        self._data: list[Any] = []
+        self._alphabet: Alphabet | None = None
+        self.classes: list[type] = []
+        """The enums and records that it met."""
         self._add_attributes([*methods, "runtime_checks"])
+        self._held = list(symbols.found_in(list(vars(state).values())))
+        self._add_classes(self._held)
+        self._add_overridden()
+
+    def alphabet(self) -> Alphabet:
+        if self._alphabet is None:
+            setups = (vars(base).get("__init__") for base in self.game.__mro__ if base is not Game)
+            functions = [
+                *self.functions,
+                *(each for each in setups if isinstance(each, FunctionType)),
+            ]
+            literals = [_literals(function.__code__) for function in functions]
+            mentioned = symbols.found_in([literals, self._data])
+            self._alphabet = Alphabet(mentioned, self._held)
+        return self._alphabet
+
+    @property
+    def unmentioned_symbols(self) -> list[str]:
+        return (
+            [symbols.describe(each) for each in self.alphabet().unmentioned] if self._held else []
+        )
+
+    @property
+    def assigned(self) -> set[str]:
+        return {
+            name for function in self.functions for name in _assigned_attributes(function.__code__)
+        }
 
     @property
     def digest(self) -> str:
@@ -81,10 +135,7 @@ class Survey:
 
     def settings(self, changed_in_place: Iterable[str]) -> Hashable:
         """The fields that play leaves alone. A `table_key` may well leave them out."""
-        changing = {"turn", *changed_in_place}
-        for function in self.functions:
-            changing |= _assigned_attributes(function.__code__)
-        wanted = self.names - changing
+        wanted = self.names - {"turn", *changed_in_place} - self.assigned
         return frozenset(
             (name, fields.freeze(value))
             for name, value in vars(self._state).items()
@@ -125,6 +176,35 @@ class Survey:
             elif name in self.game._final_fields:
                 self._add(name, own[name], ())
 
+    def _add_overridden(self) -> None:
+        """`super()` reaches what a subclass hides."""
+        done: set[str] = set()
+        while "super" in self.names and (names := sorted(self.names - done)):
+            done.update(names)
+            for name in names:
+                for base in self.game.__mro__:
+                    if base is not Game and isinstance(vars(base).get(name), FunctionType):
+                        self._add(name, vars(base)[name], ())
+
+    def _add_classes(self, found: Iterable[Any]) -> None:
+        for each in found:
+            kind = each if isinstance(each, type) else type(each)
+            if kind is not str and kind not in self.classes:
+                self.met_objects = True
+                self.classes.append(kind)
+                self._note(
+                    kind.__qualname__, kind.__bases__[0].__name__, symbols.record_fields(kind)
+                )
+                if issubclass(kind, enum.Enum):
+                    members = kind.__members__.items()
+                    self._add_data([(name, member, member.value) for name, member in members], 0)
+                else:
+                    signature = inspect.signature(kind).parameters.values()
+                    self._add_data([(each.kind.name, each.default) for each in signature], 0)
+                for name, value in symbols.own_members(kind):
+                    if not isinstance(value, kind):
+                        self._add(name, value, ())
+
     def _add(self, name: str, value: Any, names: tuple[str, ...]) -> None:
         """Take in one value. `names` are the attributes that the code which uses it may read."""
         if value is MISSING:
@@ -132,7 +212,10 @@ class Survey:
         self._note(name, type(value).__name__)
         self.met_objects |= isinstance(value, property) and value.fset is not None
         value = unwrap(value)
-        if isinstance(value, FunctionType | ModuleType | type) or callable(value):
+        if symbols.is_value_class(value):
+            self._note(value.__qualname__)
+            self._add_classes([value])
+        elif isinstance(value, FunctionType | ModuleType | type) or callable(value):
             self._note(getattr(value, "__qualname__", None) or getattr(value, "__name__", None))
             visit = (id(value), () if isinstance(value, FunctionType) else names)
             if is_foreign(value):
@@ -149,16 +232,22 @@ class Survey:
             self._add_data(value, 0)
 
     def _add_data(self, value: Any, nesting: int) -> None:
+        if not nesting:
+            self._data.append(value)
         try:
             self._hash.update(marshal.dumps(value, 2))
         except ValueError:
             self.met_objects |= not isinstance(value, range)
-            # Of these only ranges compile. For the rest, all that is cached is a refusal.
-            self._note(value if isinstance(value, range) else type(value).__name__)
-            if isinstance(value, list | tuple) and nesting < MAX_NESTING:
-                self._note(len(value))
-                for item in value:
-                    self._add_data(item, nesting + 1)
+            # Whatever is known only by its type's name does not compile.
+            is_atom = isinstance(value, range | enum.Enum | np.number | np.bool_)
+            self._note(symbols.describe(value) if is_atom else type(value).__name__)
+            if symbols.is_value_class(type(value)):
+                self._add_classes([value])
+            if nesting <= MAX_NESTING:
+                parts = _parts_of(value)
+                self._note(len(parts))
+                for part in parts:
+                    self._add_data(part, nesting + 1)
 
     def _add_contents(self, value: Any, names: tuple[str, ...]) -> None:
         if not isinstance(value, FunctionType):
@@ -203,6 +292,25 @@ def _describe(code: CodeType) -> tuple[str, tuple[str, ...]]:
 def _assigned_attributes(code: CodeType) -> frozenset[str]:
     steps = (step for part in nested_code(code) for step in instructions(part))
     return frozenset(step.argval for step in steps if step.opname == "STORE_ATTR")
+
+
+@functools.lru_cache(maxsize=4096)
+def _literals(code: CodeType) -> list[Any]:
+    """The constants that some code loads, which leaves its docstring out."""
+    steps = (step for part in nested_code(code) for step in instructions(part))
+    return [
+        step.argval for step in steps if step.opcode in dis.hasconst and step.opname != "KW_NAMES"
+    ]
+
+
+def _parts_of(value: Any) -> list[Any]:
+    if isinstance(value, dict):
+        return [*value, *value.values()]
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=ascii)
+    if isinstance(value, list | tuple):
+        return list(value)
+    return [getattr(value, name, None) for name in symbols.record_fields(type(value)) or ()]
 
 
 def _constant(value: Any) -> Any:

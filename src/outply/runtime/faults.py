@@ -4,6 +4,7 @@ import contextlib
 import inspect
 import itertools
 import math
+import traceback
 from collections.abc import Iterator, Sequence
 from typing import Any, SupportsFloat
 
@@ -13,9 +14,11 @@ from outply.errors import (
     RulesError,
     UnsuitableGameError,
     describe_exception,
+    rules_line,
     source_line,
 )
 from outply.game import CHANCE, Game
+from outply.native import symbols
 from outply.runtime import workspace
 
 _MOVES_SHOWN = 200
@@ -95,6 +98,13 @@ def too_many_moves(state: Game) -> LimitError:
     return LimitError(f"{name} has a position with more than {workspace.MAX_MOVES:,} moves.")
 
 
+def stuck(root: Game, stack: traceback.StackSummary) -> RulesError:
+    place = rules_line([(frame.filename, frame.lineno or 0) for frame in stack])
+    return RulesError(
+        f"{type(root).__name__} seems to loop for ever. Check the loop's condition.\n{place}"
+    )
+
+
 def contradiction(state: Game) -> RulesError:
     return RulesError(
         f"{type(state).__name__} gave different answers for one position, {state!r}. "
@@ -102,15 +112,30 @@ def contradiction(state: Game) -> RulesError:
     )
 
 
+def own_move(state: Game, move: Any) -> Any:
+    """Compiled code knows a move only in its plain form. This is the game's own, such as a bool."""
+    wanted = symbols.plain(move)
+    return next((legal for legal in state.moves() if symbols.plain(legal) == wanted), move)
+
+
+def own_moves(root: Game, line: Sequence[Any]) -> list[Any]:
+    state, own = root.copy(), list[Any]()
+    with blamed(root, own):
+        for move in line:
+            own.append(own_move(state, move))
+            state.play(own[-1])
+    return own
+
+
 def with_forced_moves(root: Game, steps: Sequence[tuple[Any, int]]) -> list[Any]:
     """A line in full, from its chosen moves and the number of forced moves after each."""
-    if not any(forced for _, forced in steps):
-        return [move for move, _ in steps]
     state, moves = root.copy(), []
     with contextlib.suppress(Exception):  # The last move may be the one that raises.
         for move, forced in steps:
             for count in range(forced + 1):
-                moves.append(next(iter(state.candidate_moves())) if count else move)
+                moves.append(
+                    next(iter(state.candidate_moves())) if count else own_move(state, move)
+                )
                 state.play(moves[-1])
     return moves
 

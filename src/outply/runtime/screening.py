@@ -1,6 +1,7 @@
 """Quick checks on a game before a search, for slips that would otherwise give nonsense."""
 
 import contextlib
+import itertools
 from typing import Any
 
 from outply import fields
@@ -9,6 +10,7 @@ from outply.game import REQUIRED_METHODS, Game, defines
 from outply.runtime import faults
 
 _PLAYOUT_PLIES = 200
+_MOVES_COMPARED = 1000
 
 
 def screen(state: Game) -> None:
@@ -17,6 +19,7 @@ def screen(state: Game) -> None:
         trial = state.copy()
     _require_state_in_fields(trial)
     _require_play_in_place(trial)
+    _require_weights(trial)
 
 
 def require_rules(state: object) -> None:
@@ -27,6 +30,8 @@ def require_rules(state: object) -> None:
             example = "outply.Tree(...)"
         raise OptionError(f"Expected a state of an outply.Game, such as {example}, not {state!r}.")
     name = type(state).__name__
+    if any(vars(base).get("__slots__") for base in type(state).__mro__):
+        raise RulesError(f"{name} has __slots__, which hide its fields. Remove `slots=True`.")
     for method in REQUIRED_METHODS:
         if method in vars(state):
             raise RulesError(f"{name} has a field {method!r}, which hides the method. Rename it.")
@@ -49,6 +54,19 @@ def _require_play_in_place(state: Game) -> None:
         raise RulesError(f"{name}.play returns a new state. It must change `self` in place.")
 
 
+def _require_weights(state: Game) -> None:
+    if not defines(type(state), "features"):
+        return
+    with faults.blamed(state):
+        amounts = state.features()
+        count = None if isinstance(amounts, dict) else len(list(amounts))
+    if count != len(state.feature_weights):
+        raise RulesError(
+            f"{type(state).__name__}.features must return a list or a tuple, with one number for "
+            f"each of the {len(state.feature_weights)} entries in its dict `feature_weights`."
+        )
+
+
 def _require_state_in_fields(state: Game) -> None:
     """Refuse a board without an annotation: a constant through which one state alters another."""
     constants = {
@@ -58,6 +76,7 @@ def _require_state_in_fields(state: Game) -> None:
         if (isinstance(value, list | dict | set) or fields.is_array(value))
         and name not in vars(state)
         and not name.startswith("__")
+        and name != "feature_weights"
     }
     if not constants:
         return
@@ -88,4 +107,4 @@ def _require_state_in_fields(state: Game) -> None:
 
 
 def _outlook(state: Game) -> Any:
-    return state.is_over() or sorted(map(repr, state.moves()))
+    return state.is_over() or sorted(map(repr, itertools.islice(state.moves(), _MOVES_COMPARED)))

@@ -1,9 +1,11 @@
 """Runs work on threads with deep stacks, while the caller keeps time and hears Ctrl-C."""
 
 import contextlib
+import ctypes
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar
 
@@ -12,6 +14,8 @@ from outply.runtime.budget import Budget
 T = TypeVar("T")
 
 POLL_SECONDS = 0.02
+STUCK_SECONDS = 3.0
+"""Rules that take this long over one call are taken to loop for ever."""
 _REPORT_SECONDS = 0.1
 _STACK_BYTES = 128 << 20
 _GRACE_SECONDS = 0.1
@@ -30,7 +34,8 @@ class Task(Generic[T]):
         with _lock:
             usual = threading.stack_size(_STACK_BYTES)
             try:
-                threading.Thread(target=self._run, name="outply", daemon=True).start()
+                self._thread = threading.Thread(target=self._run, name="outply", daemon=True)
+                self._thread.start()
             finally:
                 threading.stack_size(usual)
 
@@ -40,6 +45,17 @@ class Task(Generic[T]):
         except BaseException as error:
             self._error = error
         self.done.set()
+
+    def abandon(self) -> traceback.StackSummary:
+        """End a task that is stuck in Python code, and tell where it was."""
+        ident = self._thread.ident or 0
+        frame = sys._current_frames().get(ident)
+        stack = traceback.extract_stack(frame) if frame else traceback.StackSummary()
+        if not self.done.is_set():
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                ctypes.c_ulong(ident), ctypes.py_object(SystemExit)
+            )
+        return stack
 
     def result(self) -> T:
         self.done.wait()

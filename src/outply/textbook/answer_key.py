@@ -77,13 +77,8 @@ def _why_read(record: Record, leaf: Node, latest: dict[int, Step]) -> str:
     if not record.rules.prunes:
         return f"{start}: minimax reads every leaf."
     if step.kind == "enter":
-        above = record.nodes[parent.parent_id] if parent.depth else None
-        reached = ""
-        if above is not None and latest[above.id].kind != "enter":
-            reached = (
-                f"{above.name} makes no cut with {record.window_label(latest[above.id])}, and "
-            )
-        return f"{start}: {reached}a node cannot cut before it has seen one child."
+        alone = f"{parent.name} cannot cut before it has seen one child"
+        return f"{start}: no node above has made a cut, and {alone}."
     needs = "α > β" if record.rules.strict else "α ≥ β"
     return (
         f"{start}: by then the window of {parent.name} is {record.window_label(step)}, "
@@ -101,7 +96,10 @@ def _pruned_checks(record: Record, step: Step) -> Iterator[Check]:
             yield from (Check(part, node.id, None, why=why) for part in ("value", "window"))
         else:
             yield Check(
-                "pruned", node.id, True, why=f"{_leaf_title(node)} is pruned. {step.reason}"
+                "pruned",
+                node.id,
+                True,
+                why=f"{_leaf_title(node)} should be crossed out. {step.reason}",
             )
 
 
@@ -118,8 +116,8 @@ def _node_checks(record: Record, step: Step, shown: Step, entered: Step) -> Iter
         node.id,
         words.seen(node, step.value),
         "=≤≥" if bound == "exact" else values.SIGNS[bound],
-        f"The value of {node.name} is {record.value_label(step)}: {player(node)} takes the {takes} "
-        f"of {gave}. {step.reason}",
+        f"The value of {node.name} is {record.value_label(step)}. {player(node)} takes the {takes} "
+        f"of what it has seen ({gave}). {step.reason}",
     )
     if step.alpha is not None:
         own = "raises α" if words.maximises(node) else "lowers β"
@@ -128,8 +126,8 @@ def _node_checks(record: Record, step: Step, shown: Step, entered: Step) -> Iter
             node.id,
             words.seen_window(node, shown.alpha, shown.beta),
             why=f"The window of {node.name} ends as {record.window_label(step)}: it is handed "
-            f"{record.window_label(entered)}, and {player(node)} only {own}, to the {takes} of "
-            f"that and {gave}.",
+            f"{record.window_label(entered)}, and {player(node)} {own} whenever a child ({gave}) "
+            "beats it.",
         )
 
 
@@ -138,7 +136,7 @@ def other_conventions(record: Record) -> Iterator[tuple[str, list[Check]]]:
     flipped = nodes.unfold(record.subject.nodes[0])
     for node in flipped:
         node.is_max = not node.is_max
-    changes = [*_SWITCHES, "algorithm", "root"]
+    changes = [_SWITCHES[0], "algorithm", *_SWITCHES[1:], "root"]
     for count in range(len(changes) + 1):
         for changed in itertools.combinations(changes, count):
             options: dict[str, Any] = {
@@ -156,4 +154,12 @@ def other_conventions(record: Record) -> Iterator[tuple[str, list[Check]]]:
             for style, words in _WINDOW_STYLES.items() if rules.prunes else [("left", "")]:
                 if changed or words:
                     name = other.heading + (f", {words}" if words else "")
-                    yield name[0].lower() + name[1:], list(checks(other, style))
+                    yield (
+                        name[0].lower() + name[1:],
+                        list(map(_without_slack, checks(other, style))),
+                    )
+
+
+def _without_slack(check: Check) -> Check:
+    """A true but needless ≤ or ≥ is forgiven, yet is no sign of another convention."""
+    return check._replace(signs="=") if "=" in check.signs else check

@@ -4,6 +4,7 @@ import dataclasses
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 
 from outply import files
@@ -23,14 +24,14 @@ class Cost:
 
     depth: int
     branching: float
-    """The mean number of children, over the nodes above the cut-off that have any."""
+    """The mean number of moves at each level, averaged geometrically over the levels."""
     nodes: dict[str, int]
     leaves: dict[str, int]
 
     @property
     def full(self) -> float:
         """b^m"""
-        return self.branching**self.depth
+        return float(f"{self.branching**self.depth:.10g}")
 
     @property
     def half(self) -> float:
@@ -92,6 +93,7 @@ def measure(
 ) -> Iterator[Cost]:
     """Every node needs a value, to stand in for it where the search is cut off."""
     total = leaves = parents = 0
+    product = Fraction(1)
     for ply, level in zip(range(depth + 1), nodes.levels(root), strict=False):
         here = sum(level.values())
         total += here
@@ -102,6 +104,7 @@ def measure(
                 notes, ordered = Notes(), dataclasses.replace(rules, order=order)
                 run(nodes.rearranged(root, ordered, ply), ordered, notes)
                 counts[order], read[order] = notes.nodes, notes.leaves
-            yield Cost(ply, (total - 1) / parents, counts, read)
+            product *= Fraction(here, parents)
+            yield Cost(ply, round(float(product) ** (1 / ply), 12), counts, read)
         ending = sum(paths for node, paths in level.items() if not node.children)
-        leaves, parents = leaves + ending, parents + here - ending
+        leaves, parents = leaves + ending, here - ending

@@ -67,7 +67,10 @@ def grade(
         for name, checks in answer_key.other_conventions(record)
         if answer.keys() <= {check.part for check in checks} and not _first_mistake(checks, answer)
     )
-    return Grade(False, mistake.why, next(fitting, None))
+    why = mistake.why
+    if mistake.part == "pruned":
+        why += f" It is leaf number {record.nodes[mistake.node].first_leaf}, counting from 0."
+    return Grade(False, why, next(fitting, None))
 
 
 def _first_mistake(checks: Iterable[Check], answer: _Answer) -> Check | None:
@@ -104,7 +107,9 @@ def _named(record: Record, name: Any) -> Node:
 
 def _leaves(record: Record, pruned: Any) -> list[int]:
     if isinstance(pruned, str) or not isinstance(pruned, Iterable):
-        raise OptionError(f"pruned must be a list of leaves' numbers, as in [{pruned!r}].")
+        raise OptionError(
+            f"pruned must be a list of leaves' numbers, as in [4, 5], not {pruned!r}."
+        )
     ids = [node.id for node in record.nodes if not node.children]
     found = []
     for each in pruned:

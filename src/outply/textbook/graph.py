@@ -20,7 +20,14 @@ TOO_DEEP = (
     f"the tree is more than {MAX_DEPTH} levels deep, which is the limit. "
     "Write its rules as an outply.Game, and use solve or why"
 )
-_PLAYER = re.compile(r"(?:(.*[^\s(\[])\s*[(\[](max|min)[)\]]|(max|min))", re.IGNORECASE)
+_WHO = r"(?:max|min)(?:imi[sz]er)?(?: node)?|[▲▼△▽]"
+_PLAYER = re.compile(
+    rf"(?P<before>{_WHO})(?:(?:[\s:-]++|(?<=[▲▼△▽]))(?P<rest>.*))?"
+    rf"|(?P<start>.*?[^\s(\[:-])(?:[\s:-]*+[(\[]|[\s:-]++)(?P<after>{_WHO})[)\]]?",
+    re.IGNORECASE,
+)
+_CHANCE = re.compile(r"\b(?:chance|expect(?:ation|imax)?)\b", re.IGNORECASE)
+_DESCRIBING = {"children", "value", "name", "label", "id", "type", "player"}
 
 Blame = Callable[[Any, str], OutplyError]
 """Makes the error for a place and a problem. Only a draft's reader knows what a place is."""
@@ -52,10 +59,27 @@ class Draft:
 
 
 def split_player(text: str) -> tuple[str | None, int | None]:
-    found = _PLAYER.fullmatch(text.strip())
+    found = _PLAYER.fullmatch(text.strip()) if len(text) < 200 else None
     if found is None:
         return text.strip(), None
-    return found[1], int((found[2] or found[3]).lower() == "min")
+    who = (found["before"] or found["after"]).lower()
+    return found["rest"] or found["start"], int(who.startswith(("min", "▼", "▽")))
+
+
+def is_description(keys: set[Any]) -> bool:
+    """Whether a dict is one node, as in {"name": "B", "children": [...]}, and not several."""
+    return keys <= _DESCRIBING and not keys.isdisjoint(("children", "value"))
+
+
+def described(
+    place: Any, children: list[Draft] | None, value: float | None, words: list[Any]
+) -> Draft:
+    """`words` are its name and who moves, in any order, or None."""
+    node = Draft(
+        place, None, None if children else value, children or ([] if value is None else None)
+    )
+    name = " ".join(str(word) for word in words if word is not None)
+    return node.named(name, place) if name else node
 
 
 class Vertex(NamedTuple):
@@ -86,6 +110,8 @@ def letters(taken: Container[str] = ()) -> Iterator[str]:
 def link(tops: list[Draft], blame: Blame) -> Graph:
     """The graph that some definitions describe. Its root is the one that no other mentions."""
     linker = _Linker(blame)
+    if len(tops) == 1:
+        _take_names_from_lists(tops[0])
     linker.collect(tops)
     roots = [top for top in tops if top not in linker.mentioned]
     if len(tops) > 1 and not linker.mentioned:
@@ -99,6 +125,19 @@ def link(tops: list[Draft], blame: Blame) -> Graph:
             f"no node has {stray} as a child, and {first} is the root. Expected one root",
         )
     return linker.number(roots[0])
+
+
+def _take_names_from_lists(top: Draft) -> None:
+    """Where nothing is defined, a name can only be its list's own, as in (B 3 12)."""
+    drafts, seen = [top], {top}
+    for draft in drafts:
+        if draft.name is not None and not draft.is_reference:
+            return
+        drafts += (child for child in draft.children or () if child not in seen)
+        seen.update(draft.children or ())
+    for draft in drafts:
+        if draft.children and draft.children[1:] and draft.children[0].is_reference:
+            draft.name, draft.player = split_player(draft.children.pop(0).name or "")
 
 
 @dataclass
@@ -119,6 +158,8 @@ class _Linker:
             if draft.children == []:
                 who = excerpt(draft.name) if draft.name else "this node"
                 raise self.blame(draft.place, f"{who} is empty. Expected at least one child")
+            if draft.children and _CHANCE.search(draft.name or ""):
+                raise self.blame(draft.place, "this is a chance node. Expected MAX or MIN to move")
             self.children[draft] = draft.children or []
             if draft.name is not None:
                 self._defined.setdefault(draft.name, []).append(draft)

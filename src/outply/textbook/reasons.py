@@ -17,7 +17,7 @@ def listed(words: Sequence[str], total: int | None = None) -> str:
     """`4, 6 and 8`, or the first few of a long list."""
     total = len(words) if total is None else total
     if total > _LISTED:
-        words = [*words[: _LISTED - 1], f"{total - _LISTED + 1:,} more"]
+        words = [*words[: _LISTED - 1], "the rest"]
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
@@ -70,6 +70,9 @@ class Reasons:
         if self._is_game and not node.children and node.label:
             return f"move {node.label}"
         return node.name or f"leaf {values.show(node.value)}"
+
+    def choice(self, node: Node) -> str:
+        return f"move {node.label}" if node.label else self.title(node)
 
     def titles(self, nodes: Sequence[Node]) -> str:
         first = nodes[:_LISTED]
@@ -146,6 +149,8 @@ class Reasons:
         if returned != visit.value:
             edge = "β" if self.maximises(node) else "α"
             clamped = f", and fail-hard returns {edge} = {self.number(node, returned)}"
+        if not node.depth and visit.best is not None:
+            clamped += f", and {player(node)} chooses {self.choice(visit.best)}"
         if not pruned:
             return f"{why}, but no child is left to cut{clamped}."
         name = self.cut_name(node)
@@ -157,8 +162,7 @@ class Reasons:
         amount = self.amount(node, visit.value, visit.bound)
         side = f" for {player(node)}" if self._rules.negamax else ""
         if not node.depth:
-            choice = f"move {best.label}" if best.label else self.title(best)
-            return f"The root is {amount}{side}, and {player(node)} chooses {choice}."
+            return f"The root is {amount}{side}, and {player(node)} chooses {self.choice(best)}."
         if visit.bound == "exact":
             return f"Every child of {node.name} is seen, so it returns exactly {amount}{side}."
         return f"No child of {node.name} beats its window, so it returns a bound: {amount}{side}."

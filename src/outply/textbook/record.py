@@ -91,24 +91,30 @@ class Record:
 
     @property
     def counters(self) -> list[str]:
-        choice = f", {'move' if self.subject.game else 'by'} {self.move_name}"
+        side = " for MIN" if self.words.flips(self.root) else ""
+        choice = f", {'move' if self.subject.game else 'by'} {self.move_name}" * bool(
+            self.move_name
+        )
         return [
             f"Leaves read: {len(self.leaves_read):,}",
             f"Leaves pruned: {self.root.leaves - len(self.leaves_read):,}",
-            f"Root: {self.words.number(self.root, self.value)}{choice if self.move_name else ''}",
+            f"Root: {self.words.number(self.root, self.value)}{side}{choice}",
         ]
 
     @functools.cached_property
     def remarks(self) -> list[str]:
-        """What a reader needs to know about a real game's picture."""
+        """What a reader needs to know about the picture."""
+        remarks = [
+            "Above a leaf stands its value for the player to move there."
+        ] * self.rules.negamax
         if not self.subject.game:
-            return []
+            return remarks
         first, second = self.subject.players
         cut_at = next((node for node in self.nodes if node.is_estimate), None)
         extent = f"cut off at depth {cut_at.depth}" if cut_at else "to the end of the game"
         sides = f" {first} is MAX and {second} is MIN." if first != "MAX" else ""
-        remarks = [f"{self.subject.game}, {extent}.{sides}"]
+        remarks.insert(0, f"{self.subject.game}, {extent}.{sides}")
         if any(isinstance(node.value, values.Finish) for node in self.nodes):
             side = "the player to move" if self.rules.negamax else first
-            remarks.append(f"W2 means that {side} wins two plies below the root, and L2 loses.")
+            remarks.append(f"W is a win for {side} and L a loss, that many plies down.")
         return remarks

@@ -1,7 +1,8 @@
 """Refuses the few programs that could tell a copied list from a rebound one.
 
 `self.board = new` makes two names for one list in Python, and leaves the old list to whoever
-holds it. Compiled code copies `new` over the old list instead.
+holds it. Compiled code copies `new` over the old list instead. Likewise a generator that
+holds a list is run to its end at once, which shows only if the state changes while it is in use.
 """
 
 from collections.abc import Iterator
@@ -10,10 +11,13 @@ from typing import Any
 from numba.core import analysis, ir, types
 
 from outply.native.compiler.frontend import place_of
-from outply.native.compiler.types import CalleeType, View
+from outply.native.compiler.types import CalleeType, Table, View
 from outply.native.refusal import Refusal
 
 Rebound = set[tuple[str, int]]
+WRITE = ("", 0)
+"""Stands in such a set for any change to the state."""
+EARLY = "generator run early"
 
 
 def rebound_lists(typed: Any) -> Rebound:
@@ -25,6 +29,11 @@ def rebound_lists(typed: Any) -> Rebound:
 def check(typed: Any) -> None:
     for statement, live in _with_live_after(typed.func_ir.blocks):
         for field, rank in _rebound_by(statement, typed):
+            if any(EARLY in str(typed.typemap[name]) for name in live):
+                reason = "it changes the state while a generator that holds a list is in use"
+                raise Refusal(reason, "Have the generator return a list.", place_of(statement.loc))
+            if (field, rank) == WRITE:
+                continue
             marks = [f"<{field}|{inner}>" for inner in range(1, rank + 1)]
             used = [typed.typemap[variable.name] for variable in statement.list_vars()]
             new_lists = [typ for typ in used if isinstance(typ, types.List)]
@@ -40,16 +49,29 @@ def check(typed: Any) -> None:
 
 
 def _rebound_by(statement: Any, typed: Any) -> Rebound:
-    if isinstance(statement, ir.SetItem | ir.StaticSetItem):
+    if isinstance(statement, ir.SetItem | ir.StaticSetItem | ir.DelItem):
         target = typed.typemap[statement.target.name]
-        if isinstance(target, View) and target.shape.item.rank:
-            return {(origin, target.shape.item.rank) for origin in target.origins}
+        if (
+            isinstance(target, View | Table)
+            and target.shape.item.rank
+            and not isinstance(statement, ir.DelItem)
+        ):
+            if not is_list_view(typed.typemap[statement.value.name]):
+                return {(origin, target.shape.item.rank) for origin in target.origins}
+        return set() if isinstance(target, types.List) else {WRITE}
     call = statement.value if isinstance(statement, ir.Assign) else None
+    if isinstance(call, ir.Expr) and call.op == "inplace_binop":
+        return {WRITE} if isinstance(typed.typemap[call.lhs.name], View | types.Array) else set()
     if isinstance(call, ir.Expr) and call.op == "call":
         function = typed.typemap[call.func.name]
         if isinstance(function, CalleeType):
             return function.callee.rebinds(typed.calltypes[call].as_function())
     return set()
+
+
+def is_list_view(typ: Any) -> bool:
+    """`self.hand += more` ends by assigning the list to itself, which changes nothing."""
+    return isinstance(typ, View) and typ.shape.flavour == "list"
 
 
 def _with_live_after(blocks: dict[int, Any]) -> Iterator[tuple[Any, set[str]]]:

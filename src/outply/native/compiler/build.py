@@ -2,20 +2,23 @@
 
 import contextlib
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, errors
 
 from outply.game import Game
-from outply.native import machine
+from outply.native import machine, rooms
 from outply.native.compiler.link import Library
 from outply.native.compiler.types import WORD, word
 from outply.native.layout import Layout, Usage
 from outply.native.program import Program
 from outply.native.refusal import SIMPLIFY, Place, Refusal
+from outply.native.shapes import Shape
+from outply.native.survey import Survey
+from outply.native.symbols import Alphabet
 
 
 class Revised(BaseException):
@@ -50,14 +53,16 @@ class Guesses:
 class Build:
     program: Program
     state: Game
+    survey: Survey
     layout: Layout
     guesses: Guesses
     library: Library = field(default_factory=Library)
     specialisations: dict[Any, Any] = field(default_factory=dict)
     refusals: list[Refusal] = field(default_factory=list)
-    move_type: Any = None
+    records: list[Any] = field(default_factory=list)
+    """The classes of the records that the rules make, among other things that they mention."""
     hook_key_words: int = 0
-    traps: list[tuple[str, str, Place]] = field(default_factory=list)
+    traps: list[tuple[str, str, Place, list[str]]] = field(default_factory=list)
     place: Place = ("", 0)
     """The line of the rules that is being lowered."""
     statements: int = 0
@@ -68,21 +73,51 @@ class Build:
     def checked(self) -> bool:
         return bool(self.state.runtime_checks)
 
+    @property
+    def alphabet(self) -> Alphabet:
+        return self.survey.alphabet()
+
+    @property
+    def move_shape(self) -> Shape:
+        assert self.guesses.usage.move is not None
+        return self.guesses.usage.move
+
     def require_written(self, name: str) -> None:
         """Make sure that a field lies in each state, and not in the block that all share."""
         slot = self.layout.slots[name]
-        if slot.shape.is_ragged:
-            raise Refusal(
-                f"field {name!r} changes, and its lists differ in length",
-                "Pad them to one length.",
-            )
         if slot.shared:
             self.guesses.usage.written.append(name)
+        if slot.shape.is_ragged:
+            self.let_grow(name)
+        if slot.shared:
             raise Revised
 
-    def trap_if(self, context: Any, builder: Any, condition: Any, why: str, remedy: str) -> None:
-        """Give up at run time, where compiled code cannot do as Python does."""
-        self.traps.append((why, remedy, self.place))
+    def let_grow(self, name: str) -> None:
+        shape = self.layout.slots[name].shape
+        length = rooms.longest(vars(self.state)[name], shape.rank)
+        self.guesses.usage.rooms[name] = rooms.grown(name, shape, 2 * length + 4)
+        raise Revised
+
+    def widen(self, names: Iterable[str], leaf: Shape) -> None:
+        for name in names:
+            room = rooms.room_of(self.layout.slots[name].shape)
+            self.guesses.usage.rooms[name] = replace(room, leaf=leaf)
+        raise Revised
+
+    def trap_if(
+        self,
+        context: Any,
+        builder: Any,
+        condition: Any,
+        why: str,
+        remedy: str,
+        overfilled: Iterable[str] = (),
+    ) -> None:
+        """Give up at run time, where compiled code cannot do as Python does.
+
+        If the cause is that some fields lack room, the game compiles again with more.
+        """
+        self.traps.append((why, remedy, self.place, sorted(overfilled)))
         trap = builder.module.globals.get(machine.TRAP_SYMBOL)
         if trap is None:
             trap = ir.GlobalVariable(builder.module, WORD, machine.TRAP_SYMBOL)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Any
 
@@ -10,12 +10,14 @@ import numba
 import numpy as np
 from numba.core import types
 
-from outply.native import shapes
+from outply.native import shapes, symbols
 from outply.native.compiler import memory
+from outply.native.compiler.build import active
 from outply.native.compiler.types import Callee, type_of_shape, word
-from outply.native.refusal import NUMBERS_ONLY, Refusal
+from outply.native.refusal import PLAIN_DATA, Refusal
 from outply.native.shapes import Shape
 from outply.native.survey import is_foreign, unwrap
+from outply.native.words import to_words
 
 _LEFT_TO_NUMBA = (abs, bool, divmod, enumerate, int, iter, len, next, range, round, slice, zip)
 
@@ -46,9 +48,9 @@ def array_type(shape: Shape, *, readonly: bool) -> Any:
     return types.Array(dtype, len(shape.dimensions), "C", readonly=readonly)
 
 
-def constant(name: str, value: Any) -> Constant:
+def constant(name: str, value: Any, *, as_symbol: bool = False, flavour: str = "") -> Constant:
     """Data as a constant. `name` is what messages call it."""
-    if value is None:
+    if value is None and not as_symbol:
         return Constant(types.none, lambda context, _: context.get_dummy_value())
     if type(value) is int and value not in shapes.INT64_RANGE:
         wrapped = (value + (1 << 63)) % (1 << 64) - (1 << 63)
@@ -57,12 +59,16 @@ def constant(name: str, value: Any) -> Constant:
         shape = shapes.shape_of(value)
     except Refusal as refusal:
         raise Refusal(f"{name} {refusal.reason}", refusal.remedy) from None
-    words = shapes.to_words(value, shape)
+    active().records += symbols.found_in(value)
+    shape = replace(shape, flavour=flavour) if flavour else shape
+    words = to_words(value, shape, active().survey.alphabet)
     origins = frozenset([f"[{name}]"])
     is_array = shape.kind == "array"
     typ = array_type(shape, readonly=True) if is_array else type_of_shape(shape, origins)
 
     def emit(context: Any, builder: Any) -> Any:
+        if shape.kind in ("int", "mixed"):
+            return word(words[0])
         if shape.kind in shapes.NUMBER_KINDS:
             return context.get_constant(
                 typ, value.item() if isinstance(value, np.generic) else value
@@ -98,5 +104,5 @@ def convert(name: str, value: Any) -> Any:
     if is_numpy or is_math or is_numba or any(value is known for known in _LEFT_TO_NUMBA):
         return value
     if isinstance(value, type) and not is_foreign(value):
-        raise Refusal(f"it uses the class {value.__name__}", NUMBERS_ONLY)
+        raise Refusal(f"it uses the class {value.__name__}", PLAIN_DATA)
     raise Refusal(f"it calls {name}, which only the interpreter can run")

@@ -2,23 +2,24 @@
 
 import contextlib
 import gc
+import itertools
 from collections.abc import Iterator
-from dataclasses import asdict
 from typing import Any
 
-from numba.core import targetconfig, types
+from numba.core import targetconfig
 from numba.core.compiler import Flags
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 from outply.game import Game
+from outply.native import rooms, symbols
 from outply.native.cache import Entry
 from outply.native.compiler import sinks
 from outply.native.compiler.build import Build, Guesses, Revised, Untypable, activate
 from outply.native.compiler.records import RecordType, StateType
 from outply.native.compiler.routines import routine
-from outply.native.layout import Layout, field_shapes, first_guess
+from outply.native.layout import Layout, Usage
 from outply.native.program import Program
 from outply.native.refusal import Refusal
 from outply.native.shapes import Shape
@@ -27,8 +28,13 @@ from outply.native.survey import Survey
 _MAX_ATTEMPTS = 100
 
 
-def compile_program(program: Program, state: Game, survey: Survey) -> Entry:
-    """Object code with the facts needed to run it, or the reason why there is none."""
+def compile_program(
+    program: Program, state: Game, survey: Survey, found: dict[str, Shape], usage: Usage
+) -> Entry:
+    """Object code with the facts needed to run it, or the reason why there is none.
+
+    `usage` is corrected in place.
+    """
     flags = Flags()
     flags.nrt = True
     with global_compiler_lock, targetconfig.ConfigStack().enter(flags), _without_collecting():
@@ -36,7 +42,7 @@ def compile_program(program: Program, state: Game, survey: Survey) -> Entry:
         cpu_target.target_context.refresh()
         rtsys.initialize(cpu_target.target_context)
         try:
-            return _attempt_until_settled(program, state, field_shapes(state, survey))
+            return _attempt_until_settled(program, state, survey, found, usage)
         except Refusal as refusal:
             code = survey.functions[0].__code__
             place = refusal.place or (code.co_filename, code.co_firstlineno)
@@ -55,11 +61,13 @@ def _without_collecting() -> Iterator[None]:
             gc.enable()
 
 
-def _attempt_until_settled(program: Program, state: Game, shapes: dict[str, Shape]) -> Entry:
-    usage = first_guess(state, shapes)
+def _attempt_until_settled(
+    program: Program, state: Game, survey: Survey, found: dict[str, Shape], usage: Usage
+) -> Entry:
     guesses = Guesses(usage)
     for _ in range(_MAX_ATTEMPTS):
-        build = Build(program, state, Layout(shapes, usage), guesses, state_type=StateType("state"))
+        layout = Layout(rooms.fit(found, vars(state), usage.rooms), usage.written, survey.alphabet)
+        build = Build(program, state, survey, layout, guesses, state_type=StateType("state"))
         try:
             with activate(build):
                 return _attempt(build)
@@ -75,21 +83,32 @@ def _attempt_until_settled(program: Program, state: Game, shapes: dict[str, Shap
     raise Refusal("a recursive function has no one return type", "Return one kind of value.")
 
 
+def _require_distinct_records(found: list[Any]) -> None:
+    """Compiled code sees only the tuples, so it would take records of two classes to be equal."""
+    classes = [each for each in found if isinstance(each, type)]
+    sizes = {kind: len(names) for kind in classes if (names := symbols.record_fields(kind))}
+    for one, other in itertools.combinations(sizes, 2):
+        if sizes[one] == sizes[other] and not (issubclass(one, tuple) and issubclass(other, tuple)):
+            reason = f"{one.__name__} and {other.__name__} have the same number of fields"
+            raise Refusal(reason, "Make them named tuples.")
+
+
 def _attempt(build: Build) -> Entry:
     sinks.lister("moves").symbol()  # Settles what a move is, which the kernels need to know.
-    if build.move_type is None:
+    if build.guesses.usage.move is None:
         raise Refusal("moves() never gives a move")
     record = RecordType(build.program.record, dict(build.program.traits))
     entries = {
         kernel.__name__: routine(kernel).specialise((record,)).symbol()
         for kernel in build.program.kernels
     }
+    _require_distinct_records([*build.records, *symbols.found_in(list(vars(build.state).values()))])
     code, externals = build.library.emit(list(entries.values()))
     facts: dict[str, Any] = {
         "entries": entries,
         "externals": externals,
-        "usage": asdict(build.guesses.usage),
-        "move_parts": 0 if build.move_type == types.int64 else len(build.move_type),
+        "written": build.guesses.usage.written,
+        "move": build.move_shape.as_data(),
         "hook_key_words": build.hook_key_words,
         "traps": build.traps,
     }

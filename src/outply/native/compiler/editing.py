@@ -96,7 +96,10 @@ class Writer:
         self.body.append(ir.Jump(label, self.location))
 
     def return_none(self) -> None:
-        value = self.assign(ir.Expr.cast(self.constant(None), self.location))
+        self.give_back(self.constant(None))
+
+    def give_back(self, variable: Any) -> None:
+        value = self.assign(ir.Expr.cast(variable, self.location))
         self.body.append(ir.Return(value, self.location))
 
 

@@ -3,17 +3,17 @@
 No source text is read, so a class typed into a notebook or a prompt compiles like any other.
 """
 
-from types import FunctionType, ModuleType
+from types import FunctionType
 from typing import Any
 
 from numba.core import ir, ir_utils
 from numba.core.compiler import run_frontend
 
 from outply.native import survey
-from outply.native.compiler import editing, inlining, local_lists
-from outply.native.compiler.constants import convert
+from outply.native.compiler import editing, idioms, inlining, local_lists
 from outply.native.compiler.editing import Writer, is_expression
-from outply.native.refusal import NUMBERS_ONLY, Place, Refusal
+from outply.native.compiler.naming import convert_globals
+from outply.native.refusal import Place, Refusal
 
 _IN_A_FIELD = "Keep what changes in a field."
 _REFUSED_OPCODES = {
@@ -40,22 +40,27 @@ def place_of(location: Any) -> Place:
     return location.filename, location.line
 
 
-def read(function: FunctionType, *, into_sink: bool) -> Any:
+def read(function: FunctionType, *, into_sink: bool, into_list: bool = False) -> Any:
     _refuse_opcodes(function)
     function_ir = _with_closures_inlined(function)
     editing.reindex(function_ir)
     if is_rules(function):
+        idioms.rewrite(function_ir)
+        editing.reindex(function_ir)
         local_lists.rewrite_idioms(function_ir)
         editing.reindex(function_ir)
     local_lists.freeze_literals(function_ir)
     if into_sink:
         function_ir = local_lists.into_sink(function_ir)
+    elif into_list:
+        function_ir = local_lists.into_list(function_ir)
     editing.drop_dead_blocks(function_ir)
     editing.reindex(function_ir)
     _fold_float_literals(function_ir)
     _rewrite_attributes(function_ir)
     _blank_unused_literals(function_ir)
-    _convert_globals(function_ir)
+    editing.reindex(function_ir)
+    convert_globals(function_ir)
     function_ir.blocks = ir_utils.rename_labels(function_ir.blocks)
     editing.reindex(function_ir)
     return function_ir
@@ -140,52 +145,3 @@ def _blank_unused_literals(function_ir: Any) -> None:
             is_literal = isinstance(value, ir.Const) or is_expression(value, "build_tuple")
             if is_literal and statement.target.name not in used:
                 statement.value = ir.Const(None, statement.loc)
-
-
-def _convert_globals(function_ir: Any) -> None:
-    namespaces: dict[str, Any] = {}
-    for label in ir_utils.find_topo_order(function_ir.blocks):
-        for statement in function_ir.blocks[label].find_insts(ir.Assign):
-            found = _named_value(statement.value, namespaces)
-            if found is None:
-                continue
-            name, value = found
-            try:
-                if value is survey.MISSING or value is ir.UNDEFINED:
-                    raise Refusal(f"{name} is not defined", "Define it, or correct the name.")
-                if _is_namespace(function_ir, statement, value):
-                    namespaces[statement.target.name], value = value, None
-                converted = convert(name, value)
-            except Refusal as refusal:
-                refusal.place = place_of(statement.loc)
-                raise
-            if converted is not value or not isinstance(statement.value, ir.Const):
-                statement.value = ir.Global("global", converted, statement.loc)
-
-
-def _named_value(value: Any, namespaces: dict[str, Any]) -> tuple[str, Any] | None:
-    if is_expression(value, "build_map"):
-        raise Refusal("it makes a dict", NUMBERS_ONLY, place_of(value.loc))
-    if isinstance(value, ir.Const):
-        if isinstance(value.value, str | bytes):
-            raise Refusal("it uses a string", NUMBERS_ONLY, place_of(value.loc))
-        return "a literal", value.value
-    if isinstance(value, ir.Global | ir.FreeVar):
-        return repr(value.name), value.value
-    if is_expression(value, "getattr") and value.value.name in namespaces:
-        owner = namespaces[value.value.name]
-        found = survey.lookup(owner, value.attr)
-        if found is survey.MISSING and survey.is_foreign(owner):
-            found = getattr(owner, value.attr, survey.MISSING)
-        if isinstance(found, classmethod | property):
-            raise Refusal(f"it uses the class method {value.attr!r}", place=place_of(value.loc))
-        return f"'{owner.__name__}.{value.attr}'", found
-    return None
-
-
-def _is_namespace(function_ir: Any, statement: Any, value: Any) -> bool:
-    """Whether this is a module, or a class that is only looked into."""
-    if not isinstance(value, type):
-        return isinstance(value, ModuleType)
-    name = statement.target.name
-    return any(use.value.value.name == name for use in editing.assignments(function_ir, "getattr"))

@@ -3,135 +3,80 @@
 Such a list is short, short-lived and never leaves its thread. So it gets one allocation with room
 to grow, where Numba makes two and reallocates, and its reference count is not atomic. The header is
 Numba's MemInfo. Arrays still come from Numba's runtime, and go back to it.
+
+Freed blocks wait in a pool for their next use. A pool belongs to one megabyte of stack, and so to
+one thread, which needs neither a lock nor thread-local storage: a thread's stack is 128 MiB, and
+the far end, where it might share a megabyte with the next, is never used.
 """
 
-LLVM_IR = """
-; references, destructor, unused, data, capacity, allocator (1 marks our own), then the first data
-%header = type { i64, ptr, ptr, ptr, i64, i64, [0 x i64] }
+import collections
+from pathlib import Path
+from typing import Any
 
-declare ptr @malloc(i64)
-declare void @free(ptr)
-declare void @NRT_MemInfo_call_dtor(ptr)
-declare i64 @llvm.umax.i64(i64, i64)
-declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
+from numba.core import cgutils, ir, types
+from numba.core.typing import signature as make_signature
+from numba.cpython.listobj import ListInstance, get_itemsize
 
-define ptr @NRT_MemInfo_new_varsize_dtor(i64 %size, ptr %destructor) {
-  %capacity = call i64 @llvm.umax.i64(i64 %size, i64 272)
-  %bytes = add i64 %capacity, 48
-  %block = call ptr @malloc(i64 %bytes)
-  %failed = icmp eq ptr %block, null
-  br i1 %failed, label %done, label %fill
-fill:
-  %data = getelementptr %header, ptr %block, i64 0, i32 6
-  %destructor_at = getelementptr %header, ptr %block, i64 0, i32 1
-  %data_at = getelementptr %header, ptr %block, i64 0, i32 3
-  %capacity_at = getelementptr %header, ptr %block, i64 0, i32 4
-  %allocator_at = getelementptr %header, ptr %block, i64 0, i32 5
-  store i64 1, ptr %block
-  store ptr %destructor, ptr %destructor_at
-  store ptr %data, ptr %data_at
-  store i64 %capacity, ptr %capacity_at
-  store i64 1, ptr %allocator_at
-  br label %done
-done:
-  ret ptr %block
-}
+from outply.native.compiler import editing
+from outply.native.compiler.types import Callee, CalleeType, word
 
-define ptr @NRT_MemInfo_new_varsize(i64 %size) {
-  %block = call ptr @NRT_MemInfo_new_varsize_dtor(i64 %size, ptr null)
-  ret ptr %block
-}
+LLVM_IR = Path(__file__).with_suffix(".ll").read_text(encoding="utf-8")
+_PAYLOAD_BYTES, _LIST_HEADER_BYTES = 272, 24
 
-define ptr @NRT_MemInfo_varsize_alloc(ptr %block, i64 %size) {
-  %data = call ptr @malloc(i64 %size)
-  %failed = icmp eq ptr %data, null
-  br i1 %failed, label %done, label %adopt
-adopt:
-  %data_at = getelementptr %header, ptr %block, i64 0, i32 3
-  %capacity_at = getelementptr %header, ptr %block, i64 0, i32 4
-  store ptr %data, ptr %data_at
-  store i64 %size, ptr %capacity_at
-  br label %done
-done:
-  ret ptr %data
-}
 
-define void @NRT_MemInfo_varsize_free(ptr %block, ptr %data) {
-  %first_data = getelementptr %header, ptr %block, i64 0, i32 6
-  %is_first = icmp eq ptr %data, %first_data
-  br i1 %is_first, label %done, label %release
-release:
-  call void @free(ptr %data)
-  br label %done
-done:
-  ret void
-}
+def new_list(context: Any, builder: Any, typ: Any) -> Any:
+    """An empty list that knows of all the room in its block."""
+    room = (_PAYLOAD_BYTES - _LIST_HEADER_BYTES) // max(get_itemsize(context, typ), 1)
+    items = ListInstance(context, builder, typ, None)
+    has_references = context.data_model_manager[typ.dtype].contains_nrt_meminfo()
+    destructor = items.get_dtor() if has_references else cgutils.voidptr_t(None)
+    block = context.nrt.meminfo_new_varsize_dtor_unchecked(
+        builder, word(_PAYLOAD_BYTES), destructor
+    )
+    with cgutils.if_unlikely(builder, cgutils.is_null(builder, block)):
+        context.call_conv.return_exc(builder)
+    items._list.meminfo = block
+    items._payload.size, items._payload.allocated = word(0), word(room)
+    if has_references:
+        items.zfill(word(0), word(room))
+    return items.value
 
-define ptr @NRT_MemInfo_varsize_realloc(ptr %block, i64 %size) {
-  %data_at = getelementptr %header, ptr %block, i64 0, i32 3
-  %capacity_at = getelementptr %header, ptr %block, i64 0, i32 4
-  %old = load ptr, ptr %data_at
-  %capacity = load i64, ptr %capacity_at
-  %fits = icmp ule i64 %size, %capacity
-  br i1 %fits, label %keep, label %grow
-keep:
-  ret ptr %old
-grow:
-  %new = call ptr @NRT_MemInfo_varsize_alloc(ptr %block, i64 %size)
-  %failed = icmp eq ptr %new, null
-  br i1 %failed, label %done, label %move
-move:
-  call void @llvm.memcpy.p0.p0.i64(ptr %new, ptr %old, i64 %capacity, i1 false)
-  call void @NRT_MemInfo_varsize_free(ptr %block, ptr %old)
-  br label %done
-done:
-  ret ptr %new
-}
 
-define void @NRT_incref(ptr %block) noinline {
-  %is_null = icmp eq ptr %block, null
-  br i1 %is_null, label %done, label %count
-count:
-  %references = load i64, ptr %block
-  %more = add i64 %references, 1
-  store i64 %more, ptr %block
-  br label %done
-done:
-  ret void
-}
+def append(context: Any, builder: Any, typ: Any, value: Any, item: Any) -> Any:
+    items = ListInstance(context, builder, typ, value)
+    size = items.size
+    with cgutils.if_unlikely(builder, builder.icmp_signed(">=", size, items._payload.allocated)):
+        items.resize(builder.add(size, word(1)))
+    items.size = builder.add(size, word(1))
+    items.inititem(size, item)
+    return context.get_dummy_value()
 
-define void @NRT_decref(ptr %block) noinline {
-  %is_null = icmp eq ptr %block, null
-  br i1 %is_null, label %done, label %count
-count:
-  %references = load i64, ptr %block
-  %fewer = sub i64 %references, 1
-  store i64 %fewer, ptr %block
-  %is_last = icmp eq i64 %fewer, 0
-  br i1 %is_last, label %whose, label %done
-whose:
-  %allocator_at = getelementptr %header, ptr %block, i64 0, i32 5
-  %allocator = load i64, ptr %allocator_at
-  %is_ours = icmp eq i64 %allocator, 1
-  br i1 %is_ours, label %ours, label %numbas
-numbas:
-  call void @NRT_MemInfo_call_dtor(ptr %block)
-  br label %done
-ours:
-  %destructor_at = getelementptr %header, ptr %block, i64 0, i32 1
-  %data_at = getelementptr %header, ptr %block, i64 0, i32 3
-  %destructor = load ptr, ptr %destructor_at
-  %data = load ptr, ptr %data_at
-  %has_none = icmp eq ptr %destructor, null
-  br i1 %has_none, label %release, label %destroy
-destroy:
-  call void %destructor(ptr %data)
-  br label %release
-release:
-  call void @NRT_MemInfo_varsize_free(ptr %block, ptr %data)
-  call void @free(ptr %block)
-  br label %done
-done:
-  ret void
-}
-"""
+
+class _Append(Callee):
+    name = "append"
+
+    def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
+        return append(context, builder, signature.args[0], *values)
+
+
+def append_directly(typed: Any) -> None:
+    """Pass the list itself. A bound method would take and drop a reference for every item."""
+    function_ir, callee = typed.func_ir, _Append()
+    methods = {each.target.name: each for each in editing.assignments(function_ir, "getattr")}
+    reads = collections.Counter(
+        variable.name
+        for each in editing.statements(function_ir)
+        for variable in editing.variables_read(each)
+    )
+    for statement in editing.assignments(function_ir, "call"):
+        call, name = statement.value, statement.value.func.name
+        is_append = getattr(typed.typemap[name], "typing_key", None) == "list.append"
+        if is_append and name in methods and reads[name] == 1 and name.startswith("$"):
+            owner, typ = methods[name].value.value, typed.calltypes[call].recvr
+            if typed.typemap[owner.name] == typ and len(function_ir._definitions[name]) == 1:
+                methods[name].value = ir.Global("append", callee, call.loc)
+                del typed.typemap[name]
+                typed.typemap[name] = CalleeType(callee)
+                statement.value = ir.Expr.call(call.func, [owner, *call.args], (), call.loc)
+                typed.calltypes[statement.value] = make_signature(types.none, typ, typ.dtype)
+    editing.reindex(function_ir)

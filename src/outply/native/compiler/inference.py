@@ -1,10 +1,12 @@
 """Numba's type inference on one function, and its complaints in plain words."""
 
+import contextlib
+import operator
 import re
 from types import FunctionType
 from typing import Any
 
-from numba.core import analysis, types
+from numba.core import analysis, errors, types
 from numba.core.compiler import StateDict
 from numba.core.postproc import PostProcessor
 from numba.core.registry import cpu_target
@@ -12,13 +14,16 @@ from numba.core.rewrites import rewrite_registry
 from numba.core.ssa import reconstruct_ssa
 from numba.core.typed_passes import PreLowerStripPhis, type_inference_stage
 
-from outply.native.compiler import editing, frontend, local_lists
-from outply.native.compiler.types import plain
+from outply.native.compiler import editing, frontend, heap, local_lists
+from outply.native.compiler.types import MIXED, CalleeType, plain
 from outply.native.refusal import Refusal
 
 
-class _RememberingContext:
-    """Numba's typing context, sparing its search of every template for each `+` on numbers."""
+class _Context:
+    """Numba's typing context, with our operations first.
+
+    It also spares Numba its search of every template for each `+` on numbers.
+    """
 
     def __init__(self) -> None:
         self._signatures: dict[Any, Any] = {}
@@ -27,24 +32,53 @@ class _RememberingContext:
         return getattr(cpu_target.typing_context, name)
 
     def resolve_function_type(self, function: Any, arguments: Any, keywords: Any) -> Any:
+        from outply.native.compiler import operations
+
         resolve = cpu_target.typing_context.resolve_function_type
-        on_numbers = all(isinstance(each, types.Number | types.Boolean) for each in arguments)
-        if keywords or not on_numbers or not isinstance(function, types.Function):
+        if keywords or isinstance(function, CalleeType | types.BoundFunction):
             return resolve(function, arguments, keywords)
-        key = (function, *map(plain, arguments))
-        if key not in self._signatures:
-            self._signatures[key] = resolve(function, key[1:], {})
-        return self._signatures[key]
+        operation = getattr(function, "typing_key", function)
+        if found := operations.find(operation, tuple(arguments)):
+            return found[0].signature(found[1], {})
+        on_numbers = all(isinstance(each, types.Number | types.Boolean) for each in arguments)
+        if on_numbers and isinstance(function, types.Function):
+            key = (function, *map(plain, arguments))
+            if key not in self._signatures:
+                self._signatures[key] = resolve(function, key[1:], {})
+            return self._signatures[key]
+        # Where only a number will do, a mixed word is taken to hold one. The cast checks that.
+        bare = [each.type if isinstance(each, types.Optional) else each for each in arguments]
+        numbers = [types.int64 if each == MIXED else each for each in bare]
+        if operation is operator.setitem:
+            bare[1:] = numbers[1], arguments[2]
+        attempts = list(dict.fromkeys(map(tuple, (arguments, bare, numbers))))
+        for attempt in attempts[:-1]:
+            with contextlib.suppress(errors.TypingError):
+                if signature := resolve(function, attempt, {}):
+                    return signature
+        return resolve(function, attempts[-1], {})
+
+    def resolve_setitem(self, *arguments: Any) -> Any:
+        return self.resolve_function_type(self.resolve_value_type(operator.setitem), arguments, {})
+
+    def resolve_delitem(self, *arguments: Any) -> Any:
+        return self.resolve_function_type(self.resolve_value_type(operator.delitem), arguments, {})
+
+    def resolve_getattr(self, typ: Any, name: str) -> Any:
+        from outply.native.compiler import members, operations
+
+        found = members.attribute(operations.present(typ), name)
+        return found.type if found else cpu_target.typing_context.resolve_getattr(typ, name)
 
 
-_TYPING = _RememberingContext()
+_TYPING = _Context()
 
 
-def infer(function: FunctionType, arguments: tuple[Any, ...], *, into_sink: bool) -> Any:
+def infer(function: FunctionType, arguments: tuple[Any, ...], **form: bool) -> Any:
     """Numba's record of a typed function: `func_ir`, `typemap`, `calltypes` and `return_type`."""
-    function_ir = frontend.read(function, into_sink=into_sink)
+    function_ir = frontend.read(function, **form)
     if empty_returns := local_lists.only_returned(function_ir):
-        without = frontend.read(function, into_sink=into_sink)
+        without = frontend.read(function, **form)
         for literal in local_lists.only_returned(without):
             editing.raise_instead(without, literal)
         returned = _typed(without, arguments).return_type
@@ -70,6 +104,7 @@ def _typed(function_ir: Any, arguments: tuple[Any, ...]) -> Any:
     )
     PreLowerStripPhis().run_pass(state)
     editing.reindex(state.func_ir)
+    heap.append_directly(state)
     return state
 
 

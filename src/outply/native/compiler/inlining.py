@@ -18,7 +18,7 @@ from outply.native.compiler.editing import Writer
 from outply.native.refusal import Refusal
 
 _MAX_INLINED = 500
-_COLLECTORS = (list, min, max, sorted)
+_COLLECTORS = (list, tuple, set, min, max, sorted)
 _IN_A_LIST = "Use a list comprehension, or pass it straight to any, all, sum, min, max or next."
 
 

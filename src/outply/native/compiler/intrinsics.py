@@ -9,11 +9,21 @@ from numba.core.typing import signature as make_signature
 
 from outply.game import defines
 from outply.native import packed_keys, primitives
-from outply.native.compiler import memory, sequences, sinks
+from outply.native.compiler import memory, sequences, sinks, views
 from outply.native.compiler.build import Untypable, active
-from outply.native.compiler.reversing import Reversed
 from outply.native.compiler.routines import Routine, routine
-from outply.native.compiler.types import WORD, WORD_ARRAY, Callee, View, is_integer, word
+from outply.native.compiler.types import (
+    MIXED,
+    WORD,
+    WORD_ARRAY,
+    Callee,
+    Intrinsic,
+    View,
+    is_integer,
+    type_of_shape,
+    word,
+)
+from outply.native.compiler.walking import Reversed
 from outply.native.refusal import Refusal
 from outply.native.survey import unwrap
 
@@ -23,25 +33,6 @@ _TWINS: dict[Any, Callee] = {}
 
 def replacement(function: Any) -> Callee | None:
     return next((twin for known, twin in _TWINS.items() if known is function), None)
-
-
-class Intrinsic(Callee):
-    """A few instructions. `returns` is a type, or a function that gives one."""
-
-    def __init__(self, emitter: Emitter, returns: Any) -> None:
-        self.name = emitter.__name__
-        self._emitter = emitter
-        self._returns = returns
-
-    def signature(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-        returns = self._returns
-        if not isinstance(returns, types.Type):
-            returns = returns(*arguments)
-        return make_signature(returns, *[types.int64 if is_integer(a) else a for a in arguments])
-
-    def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
-        result = self._emitter(context, builder, *values)
-        return context.get_dummy_value() if result is None else result
 
 
 def _twin_of(primitive: Any, returns: Any) -> Callable[[Emitter], Emitter]:
@@ -111,7 +102,8 @@ def _key_hook() -> tuple[Any, list[Any]]:
 @_twin_of(primitives.move_hash, types.int64)
 def _move_hash(context: Any, builder: Any, move: Any) -> Any:
     code = word(0)
-    for part in [move] if move.type == WORD else cgutils.unpack_tuple(builder, move):
+    shape = active().move_shape
+    for part in memory.to_words(context, builder, shape, move, type_of_shape(shape, frozenset())):
         code = builder.add(builder.mul(code, word(67)), part)
     return builder.and_(code, word(primitives.LOW_63_BITS))
 
@@ -201,7 +193,9 @@ class _Float(Callee):
 
     def signature(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         kinds = [getattr(each, "type", each) for each in arguments]  # It may be optional.
-        if len(kinds) != 1 or not isinstance(kinds[0], types.Number | types.Boolean):
+        if len(kinds) != 1 or not (
+            isinstance(kinds[0], types.Number | types.Boolean) or kinds[0] == MIXED
+        ):
             raise Untypable("a value that must be a number is something else")
         return make_signature(types.float64, types.float64)
 
@@ -210,6 +204,7 @@ class _Float(Callee):
 
 
 _TWINS[float] = _Float()
+_TWINS[sequences.resize] = views.Resize()
 _TWINS[reversed] = Reversed()
 
 
@@ -240,6 +235,7 @@ def _of_flat(function: Any) -> Callable[..., Any]:
 
 for _builtin, _choose in (
     (list, lambda *_: sequences.to_list),
+    (tuple, lambda *_: sequences.to_tuple),
     (sum, _of_flat(sequences.total)),
     (any, lambda *_: sequences.any_true),
     (all, lambda *_: sequences.all_true),

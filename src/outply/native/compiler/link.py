@@ -59,6 +59,4 @@ class Library:
 def _optimise(module: Any, target: Any) -> None:
     options = llvm.create_pipeline_tuning_options(speed_level=2)
     builder = llvm.create_pass_builder(target, options)
-    passes = builder.getModulePassManager()
-    passes.add_refprune_pass()
-    passes.run(module, builder)
+    builder.getModulePassManager().run(module, builder)

@@ -14,7 +14,7 @@ from outply.native.refusal import Refusal
 _NOT_CONSTANT = object()
 
 
-def _uses(function_ir: Any, creation: Any) -> tuple[set[str], set[str]]:
+def uses_of(function_ir: Any, creation: Any) -> tuple[set[str], set[str]]:
     """Every name for a new list, and every kind of use made of it."""
     names = {creation.target.name}
     copies = [s for s in editing.assignments(function_ir) if _copied(s) is not None]
@@ -34,6 +34,8 @@ def _uses(function_ir: Any, creation: Any) -> tuple[set[str], set[str]]:
             elif is_expression(value, "call"):
                 function = editing.global_value(function_ir, value.func)
                 uses.add("size" if function in (len, bool) else "argument")
+            elif is_expression(value, "binop") and value.fn is operator.contains:
+                uses.add("other" if value.rhs.name in names else "contains")
             else:
                 uses.add(getattr(value, "op", "other"))
     return names, uses
@@ -51,7 +53,7 @@ def _empty_literals(function_ir: Any) -> list[Any]:
 def only_returned(function_ir: Any) -> list[Any]:
     """Each `return []`. Only the function's other returns can tell what such a list holds."""
     return [
-        each for each in _empty_literals(function_ir) if _uses(function_ir, each)[1] == {"return"}
+        each for each in _empty_literals(function_ir) if uses_of(function_ir, each)[1] == {"return"}
     ]
 
 
@@ -65,7 +67,7 @@ def give_type(literal: Any, typ: Any) -> None:
 def rewrite_idioms(function_ir: Any) -> None:
     """Spell `not items`, `items == []` and `items += more` in ways that Numba can type."""
     empties = _empty_literals(function_ir)
-    grown = {name for each in empties for name in _uses(function_ir, each)[0]}
+    grown = {name for each in empties for name in uses_of(function_ir, each)[0]}
     for block in function_ir.blocks.values():
         earlier, block.body = block.body, []
         for statement in earlier:
@@ -103,7 +105,7 @@ def freeze_literals(function_ir: Any) -> None:
     for creation in editing.assignments(function_ir, "build_list"):
         items = [_literal(function_ir, item) for item in creation.value.items]
         if items and _NOT_CONSTANT not in items:
-            if _uses(function_ir, creation)[1] <= {"getiter", "getitem", "size"}:
+            if uses_of(function_ir, creation)[1] <= {"getiter", "getitem", "size"}:
                 try:
                     creation.value = ir.Global("list", constant("a list", items), creation.loc)
                 except Refusal:
@@ -133,6 +135,22 @@ def into_sink(function_ir: Any) -> Any:
     )
 
 
+def into_list(function_ir: Any) -> Any:
+    """A generator as a function that returns all that it yields."""
+    blocks = function_ir.blocks
+    first = blocks[min(blocks)]
+    found = first.scope.define("yielded$", first.loc)
+    first.prepend(ir.Assign(ir.Expr.build_list([], first.loc), found, first.loc))
+    for block in blocks.values():
+        if isinstance(block.terminator, ir.Return):
+            Writer(block.body, block.scope, block.body.pop().loc).give_back(found)
+    for step, item, rest in editing.split_at_yields(blocks, itertools.count(max(blocks) + 1)):
+        step.call_method(found, "append", item)
+        step.call(sequences.require_an_end, step.call(len, found))
+        step.jump(rest)
+    return function_ir.derive(blocks, force_non_generator=True, loc=function_ir.loc)
+
+
 def _append_yields(function_ir: Any, sink: Any) -> None:
     """Each yield appends its move, and returns if the sink is full."""
     blocks = function_ir.blocks
@@ -146,7 +164,28 @@ def _append_yields(function_ir: Any, sink: Any) -> None:
         step.body.append(ir.Branch(has_room, rest, full, step.location))
 
 
+def _return_separately(function_ir: Any) -> None:
+    """In `return moves or [None]` the two lists need not be of one type."""
+    blocks = function_ir.blocks
+    for block in list(blocks.values()):
+        for way in ("target", "truebr", "falsebr"):
+            ending = (
+                blocks[vars(block.terminator)[way]].body if way in vars(block.terminator) else []
+            )
+            if (
+                len(ending) == 2
+                and isinstance(ending[1], ir.Return)
+                and is_expression(ending[0].value, "cast")
+            ):
+                label = max(blocks) + 1
+                twin = blocks[label] = ir.Block(block.scope, ending[1].loc)
+                Writer(twin.body, block.scope, twin.loc).give_back(ending[0].value.value)
+                setattr(block.terminator, way, label)
+    editing.drop_dead_blocks(function_ir)
+
+
 def _redirect_returns(function_ir: Any, sink: Any) -> None:
+    _return_separately(function_ir)
     graph = analysis.compute_cfg_from_blocks(function_ir.blocks)
     in_sink: set[str] = set()
     empty: set[str] = set()
@@ -154,7 +193,7 @@ def _redirect_returns(function_ir: Any, sink: Any) -> None:
         for creation in block.find_insts(ir.Assign):
             if not is_expression(creation.value, "build_list") or creation.value.items:
                 continue
-            names, uses = _uses(function_ir, creation)
+            names, uses = uses_of(function_ir, creation)
             if uses == {"return"}:
                 creation.value = ir.Const(None, creation.loc)
                 empty |= names

@@ -10,11 +10,11 @@ from typing import Any
 
 from numba.core import cgutils, ir, lowering, types
 
-from outply.native.compiler import sequences
+from outply.native.compiler import heap, sequences
 from outply.native.compiler.build import active, fail
 from outply.native.compiler.constants import Constant
 from outply.native.compiler.frontend import is_rules, place_of
-from outply.native.compiler.types import CalleeType, is_integer, plain, word
+from outply.native.compiler.types import CalleeType, is_boxable, plain, word
 from outply.native.refusal import Refusal
 
 _FALSE = cgutils.false_bit
@@ -46,7 +46,7 @@ class Lowering(lowering.Lower):
         try:
             if isinstance(statement, ir.StaticRaise):
                 fail(self.context, self.builder)
-            else:
+            elif isinstance(statement, ir.Assign) or self._our_operation(statement) is None:
                 super().lower_inst(statement)
         except Refusal as refusal:
             if self._is_rules and refusal.place is None:
@@ -57,7 +57,8 @@ class Lowering(lowering.Lower):
         value = statement.value
         if isinstance(value, ir.Global) and isinstance(value.value, Constant):
             self._overflowed = cgutils.true_bit if value.value.beyond_64_bits else _FALSE
-            return value.value.emit(self.context, self.builder)
+            constant = value.value.emit(self.context, self.builder)
+            return self.context.cast(self.builder, constant, value.value.type, typ)
         if isinstance(typ, CalleeType) and isinstance(value, ir.Global):
             return self.context.get_dummy_value()
         if isinstance(value, ir.Var) and typ == types.int64 == self.typeof(value.name):
@@ -76,7 +77,41 @@ class Lowering(lowering.Lower):
         result = function.callee.emit(self.context, self.builder, signature.as_function(), values)
         return self.context.cast(self.builder, result, signature.return_type, result_type)
 
+    def _our_operation(self, statement: Any, result_type: Any = types.none) -> Any:
+        """The result, or None to leave the operation to Numba."""
+        from outply.native.compiler import operations
+
+        operation, variables = operations.operands_of(statement, self.typeof)
+        if operation is None or self.fndesc.calltypes.get(statement) is None:
+            return None
+        found = operations.find(operation, tuple(self.typeof(each.name) for each in variables))
+        if found is None:
+            return None
+        signature = found[0].signature(found[1], {})
+        values = [self._cast_var(*pair) for pair in zip(variables, signature.args, strict=False)]
+        result = found[0].emit(self.context, self.builder, signature, values)
+        return self.context.cast(self.builder, result, signature.return_type, result_type)
+
+    def _our_attribute(self, expression: Any, result_type: Any) -> Any:
+        from outply.native.compiler import members, operations
+
+        typ = operations.present(self.typeof(expression.value.name))
+        found = members.attribute(typ, expression.attr)
+        if found is None:
+            return None
+        value = found.load(self.context, self.builder, self._cast_var(expression.value, typ))
+        return self.context.cast(self.builder, value, found.type, result_type)
+
     def lower_expr(self, result_type: Any, expression: Any) -> Any:
+        lower = self._our_attribute if expression.op == "getattr" else self._our_operation
+        if (ours := lower(expression, result_type)) is not None:
+            return ours
+        if expression.op == "build_list" and isinstance(result_type, types.List):
+            items = heap.new_list(self.context, self.builder, result_type)
+            for variable in expression.items:
+                item = self._cast_var(variable, result_type.dtype)
+                heap.append(self.context, self.builder, result_type, items, item)
+            return items
         if expression.op == "unary" and expression.fn is operator.invert:
             if isinstance(self.typeof(expression.value.name), types.Boolean):
                 raise Refusal("it applies ~ to a bool", "Use `not`.")
@@ -87,7 +122,7 @@ class Lowering(lowering.Lower):
         if expression.op in ("binop", "inplace_binop", "unary"):
             operands = [self.typeof(variable.name) for variable in expression.list_vars()]
             returned = plain(self.fndesc.calltypes[expression].return_type)
-            if returned == types.int64 and all(map(is_integer, operands)):
+            if returned == types.int64 and all(map(is_boxable, operands)):
                 result = self._integer_operation(expression)
                 if result is not None:
                     number, overflowed = result
@@ -236,4 +271,6 @@ class Lowering(lowering.Lower):
         if len(definitions) != 1 or not isinstance(definitions[0], ir.Const | ir.Global):
             return None
         value = definitions[0].value
-        return value.beyond_64_bits if isinstance(value, Constant) else int(value)
+        if isinstance(value, Constant):
+            return value.beyond_64_bits
+        return value if isinstance(value, int) else None

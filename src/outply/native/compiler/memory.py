@@ -7,12 +7,29 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 
-from outply.native.compiler.build import Revised, active
-from outply.native.compiler.types import NUMBER_TYPES, WORD, WORDS, View, tag, type_of_shape, word
-from outply.native.refusal import NUMBERS_ONLY, Refusal
-from outply.native.shapes import NUMBER_KINDS, Shape
+from outply.native import shapes
+from outply.native.compiler.build import active
+from outply.native.compiler.types import (
+    MIXED,
+    WORD,
+    WORDS,
+    Mixed,
+    View,
+    is_boxable,
+    tag,
+    type_of_shape,
+    word,
+)
+from outply.native.refusal import PLAIN_DATA, Refusal
+from outply.native.shapes import Shape
 
 _COPIED_WORD_BY_WORD = 16
+_SCALARS = (
+    (types.Boolean, shapes.BOOL),
+    (types.Integer, shapes.INT),
+    (types.Float, shapes.FLOAT),
+    (Mixed | types.NoneType, shapes.MIXED),
+)
 
 
 def offset(builder: Any, address: Any, words: Any) -> Any:
@@ -27,14 +44,23 @@ def load(
     origins: frozenset[str],
     region: str | None = None,
 ) -> Any:
-    if shape.kind == "list":
-        view = context.make_helper(builder, View(shape, origins))
-        if shape.length is None:
+    if shape.rank:
+        view = context.make_helper(builder, type_of_shape(shape, origins))
+        if shape.capacity:
+            view.start, view.length = offset(builder, address, 1), word(shape.capacity)
+        elif shape.length is None:
             view.start = offset(builder, address, builder.load(address))
             view.length = builder.load(offset(builder, address, 1))
         else:
             view.start, view.length = address, word(shape.length)
         return view._getvalue()
+    if shape.kind == "optional":
+        optional = context.make_helper(builder, type_of_shape(shape, origins))
+        optional.valid = load(context, builder, address, shapes.BOOL, origins, region)
+        optional.data = load(
+            context, builder, offset(builder, address, 1), shape.item, origins, region
+        )
+        return optional._getvalue()
     if shape.kind == "tuple":
         parts = []
         for part in shape.parts:
@@ -57,35 +83,97 @@ def store(
     fields: Any,
     region: str | None = None,
 ) -> None:
-    """Store a number or a tuple. If it is too wide for `fields`, they are widened."""
+    """Store anything but a list. If it is too wide for `fields`, they are widened."""
+    try:
+        needed = shapes.common(shape, shape_for(typ, shape))
+    except Refusal:
+        needed = None
+    if needed is None or needed.rank:
+        raise Refusal(
+            f"field {min(fields, default='?')!r} holds {shape} values and is given another kind",
+            "Keep it to one kind of value. " + PLAIN_DATA,
+        )
+    if needed != shape:
+        active().widen(fields, needed)
+    for place, part in enumerate(to_words(context, builder, shape, value, typ, fields)):
+        tag(builder.store(part, offset(builder, address, place)), region)
+
+
+def shape_for(typ: Any, target: Shape | None) -> Shape:
+    """The shape of a type's values. `target` says how long a tuple of unknown length should be."""
+    if target is not None and target.kind == "optional":
+        target = target.item
     if isinstance(typ, types.Optional):
-        value, typ = context.cast(builder, value, typ, typ.type), typ.type
-    if shape.kind == "tuple":
-        if not isinstance(typ, types.BaseAnonymousTuple) or len(typ) != len(shape.parts):
-            raise _wrong_kind(fields, shape, typ)
-        values = cgutils.unpack_tuple(builder, value, len(typ))
-        for part, part_value, part_type in zip(shape.parts, values, typ, strict=True):
-            store(context, builder, address, part, part_value, part_type, fields, region)
-            address = offset(builder, address, part.words)
-        return
-    kinds = {types.Boolean: "bool", types.Integer: "int", types.Float: "float"}
-    kind = next((name for cls, name in kinds.items() if isinstance(typ, cls)), None)
-    if kind is None or shape.kind not in NUMBER_KINDS:
-        raise _wrong_kind(fields, shape, typ)
-    if NUMBER_KINDS.index(kind) > NUMBER_KINDS.index(shape.kind):
-        active().guesses.usage.widened.update(dict.fromkeys(fields, kind))
-        raise Revised
-    value = context.cast(builder, value, typ, NUMBER_TYPES[shape.kind])
-    widen = builder.zext if shape.kind == "bool" else builder.bitcast
-    tag(builder.store(widen(value, WORD), address), region)
+        inner = shape_for(typ.type, target)
+        # No word holds both a float and None, so storing such a None falls back.
+        return inner if inner.kind == "float" else shapes.common(inner, shapes.MIXED)
+    if isinstance(typ, types.BaseAnonymousTuple) and len(typ):
+        is_alike = target is not None and len(target.parts) == len(typ)
+        targets = target.parts if target and is_alike else (None,) * len(typ)
+        return Shape("tuple", tuple(map(shape_for, typ, targets)))
+    if is_long_tuple(typ) and target is not None and target.kind == "tuple":
+        return Shape("tuple", tuple(shape_for(typ.item_type, part) for part in target.parts))
+    for kind, shape in _SCALARS:
+        if isinstance(typ, kind):
+            return shape
+    raise Refusal("a value is not a number, a fixed string or a tuple", PLAIN_DATA)
 
 
-def _wrong_kind(fields: Any, shape: Shape, typ: Any) -> Refusal:
-    held = "None" if typ == types.none else "another kind of value"
-    return Refusal(
-        f"field {min(fields)!r} starts with {shape} values and is given {held}",
-        "Keep it to one kind of value, such as -1 for none. " + NUMBERS_ONLY,
+def is_long_tuple(typ: Any) -> bool:
+    flavour = typ.shape.flavour if isinstance(typ, View) else getattr(typ, "flavour", None)
+    return flavour == "tuple"
+
+
+def to_words(
+    context: Any, builder: Any, shape: Shape, value: Any, typ: Any, fields: Any = ()
+) -> list[Any]:
+    """A value's words in a shape that is wide enough for it."""
+    if shape.kind == "optional":
+        return _optional_words(context, builder, shape, value, typ, fields)
+    if shape.kind != "tuple":
+        value = context.cast(builder, value, typ, type_of_shape(shape, frozenset()))
+        return [builder.zext(value, WORD) if shape.kind == "bool" else builder.bitcast(value, WORD)]
+    if isinstance(typ, types.BaseAnonymousTuple):
+        parts = list(zip(cgutils.unpack_tuple(builder, value, len(typ)), typ, strict=True))
+    else:
+        parts = parts_of_long_tuple(context, builder, len(shape.parts), value, typ, fields)
+    pairs = zip(shape.parts, parts, strict=True)
+    return [each for part, given in pairs for each in to_words(context, builder, part, *given)]
+
+
+def _optional_words(
+    context: Any, builder: Any, shape: Shape, value: Any, typ: Any, fields: Any
+) -> list[Any]:
+    if not isinstance(typ, types.Optional | types.NoneType | Mixed):
+        return [word(1), *to_words(context, builder, shape.item, value, typ, fields)]
+    whole = type_of_shape(shape, frozenset())
+    if is_boxable(typ):
+        value, typ = context.cast(builder, value, typ, MIXED), MIXED
+    optional = context.make_helper(builder, whole, context.cast(builder, value, typ, whole))
+    is_there = cgutils.as_bool_bit(builder, optional.valid)
+    inner = to_words(context, builder, shape.item, optional.data, whole.type)
+    return [builder.select(is_there, each, word(0)) for each in (word(1), *inner)]
+
+
+def parts_of_long_tuple(
+    context: Any, builder: Any, count: int, value: Any, typ: Any, fields: Any
+) -> list[Any]:
+    from outply.native.compiler import routines, sequences
+
+    length = routines.call(context, builder, sequences.length, (value, typ))
+    differs = builder.icmp_signed("!=", length, word(count))
+    whole_fields = [name for name in fields if not active().layout.slots[name].shape.rank]
+    active().trap_if(
+        context, builder, differs, "tuples differ in length", "Pad them.", whole_fields
     )
+    parts = []
+    for place in range(count):
+        part = routines.call(
+            context, builder, sequences.item_at, (value, typ), (word(place), types.int64)
+        )
+        context.nrt.decref(builder, typ.item_type, part)  # The tuple still holds it.
+        parts.append((part, typ.item_type))
+    return parts
 
 
 def copy_state(builder: Any, target: Any, source: Any, count: int) -> None:

@@ -1,7 +1,5 @@
 """The attributes of a game's state and of a kernel's record."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
 
@@ -11,7 +9,7 @@ from numba.core.typing import signature as make_signature
 from outply.errors import suggestion
 from outply.game import Game
 from outply.native import primitives
-from outply.native.compiler import memory, views
+from outply.native.compiler import aliasing, memory, views
 from outply.native.compiler.build import Untypable, active
 from outply.native.compiler.constants import array_type, constant
 from outply.native.compiler.routines import routine
@@ -22,6 +20,7 @@ from outply.native.compiler.types import (
     Attribute,
     Callee,
     CalleeType,
+    Computed,
     Method,
     Pointer,
     pointer_type,
@@ -34,12 +33,6 @@ from outply.native.shapes import Shape
 from outply.native.survey import MISSING, lookup, unwrap
 
 _NOT_COMPILED = ("copy", "after", "move_name", "parse_move", "position", "set_position")
-
-
-@dataclass
-class Computed:
-    type: Any
-    load: Callable[[Any, Any, Any], Any]
 
 
 @pointer_type
@@ -68,7 +61,7 @@ class StateType(Pointer):
         if isinstance(value, property):
             call = callee.signature((self,), {})
             if callee.rebinds(call):
-                raise Untypable(f"property {name!r} replaces a list", "Make it a method.")
+                raise Untypable(f"property {name!r} changes the state", "Make it a method.")
             return Computed(
                 call.return_type,
                 lambda context, builder, state: callee.emit(context, builder, call, [state]),
@@ -96,9 +89,9 @@ class StateType(Pointer):
         self, context: Any, builder: Any, state: Any, name: str, value: Any, typ: Any
     ) -> None:
         slot = active().layout.slots[name]
-        if slot.shape.kind == "array":
+        if slot.shape.kind in ("array", "dict"):
             raise Refusal(
-                f"it replaces the array {name!r}", f"Fill it in place: self.{name}[:] = ..."
+                f"it replaces the {slot.shape.kind} {name!r}", "Change its items in place."
             )
         address = _address(builder, state, name)
         if slot.shape.kind == "list":
@@ -134,22 +127,17 @@ class StateArray(Array):
 @pointer_type
 class MoveArray(Array):
     def item_type(self) -> Any:
-        return active().move_type
+        return type_of_shape(active().move_shape, frozenset())
 
     def read(self, context: Any, builder: Any, start: Any, index: Any) -> Any:
-        shape = move_shape()
+        shape = active().move_shape
         address = memory.offset(builder, start, builder.mul(index, word(shape.words)))
         return memory.load(context, builder, address, shape, frozenset(), "moves")
 
     def write(self, context: Any, builder: Any, start: Any, index: Any, value: Any) -> None:
-        shape = move_shape()
+        shape = active().move_shape
         address = memory.offset(builder, start, builder.mul(index, word(shape.words)))
-        memory.store(context, builder, address, shape, value, self.item_type(), ["move"], "moves")
-
-
-def move_shape() -> Shape:
-    typ = active().move_type
-    return Shape("int") if typ == types.int64 else Shape("tuple", (Shape("int"),) * len(typ))
+        memory.store(context, builder, address, shape, value, self.item_type(), [], "moves")
 
 
 _ARRAY_TYPES = {
@@ -190,9 +178,7 @@ class RecordType(Pointer):
         self, context: Any, builder: Any, owner: Any, name: str, value: Any, typ: Any
     ) -> None:
         address = memory.offset(builder, owner, self._order.index(name))
-        memory.store(
-            context, builder, address, self._shape(name), value, typ, [name], f"record.{name}"
-        )
+        memory.store(context, builder, address, self._shape(name), value, typ, [], f"record.{name}")
 
     def _shape(self, name: str) -> Shape:
         return Shape(self._annotations[name].__name__)
@@ -221,6 +207,24 @@ class Assignment(Callee):
         return context.get_dummy_value()
 
     def rebinds(self, signature: Any) -> set[tuple[str, int]]:
-        slot = active().layout.slots.get(self.name)
-        is_list = isinstance(signature.args[0], StateType) and slot and slot.shape.rank
-        return {(self.name, slot.shape.rank)} if slot and is_list else set()
+        if not isinstance(signature.args[0], StateType):
+            return set()
+        rank = active().layout.slots[self.name].shape.rank
+        return {
+            (self.name, rank)
+            if rank and not aliasing.is_list_view(signature.args[1])
+            else aliasing.WRITE
+        }
+
+
+class Binding(Callee):
+    """Gives a base class's method, bound to the state."""
+
+    def __init__(self, function: FunctionType) -> None:
+        self._method = routine(function)
+
+    def signature(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        return make_signature(CalleeType(self._method, arguments[0]), *arguments)
+
+    def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
+        return values[0]

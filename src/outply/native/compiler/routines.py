@@ -19,11 +19,12 @@ from numba.core import (
 from numba.core.postproc import PostProcessor
 from numba.core.registry import cpu_target
 
+from outply.native import symbols
 from outply.native.compiler import aliasing, frontend, inference
 from outply.native.compiler.build import Revised, Untypable, active
 from outply.native.compiler.lowering import Lowering
-from outply.native.compiler.types import NUMBER_TYPES, WORD, Callee, plain, word
-from outply.native.refusal import NUMBERS_ONLY, Place, Refusal
+from outply.native.compiler.types import MIXED, NUMBER_TYPES, WORD, Callee, plain, word
+from outply.native.refusal import PLAIN_DATA, Place, Refusal
 
 MAX_RECURSION = 2000
 _INLINED_SIZE = 1000
@@ -59,11 +60,7 @@ class Routine(Callee):
 
     def _fold(self, parameters: Any, arguments: Any, keywords: Any) -> tuple[Any, ...]:
         def default(index: int, parameter: Any, value: Any) -> Any:
-            if type(value) not in (int, float, bool, type(None)):
-                raise Untypable(
-                    f"{self.name}() has a default that is not a number", place=self.place
-                )
-            return cpu_target.typing_context.resolve_value_type(value)
+            return default_type(self.name, value, self.place)
 
         def starred(*_: Any) -> Any:
             raise Untypable(f"{self.name}() takes *arguments", "Name each one.", self.place)
@@ -93,6 +90,24 @@ class Routine(Callee):
         return self.specialise(tuple(signature.args)).rebinds
 
 
+def call(context: Any, builder: Any, function: Any, *arguments: tuple[Any, Any]) -> Any:
+    """Emit a call of a Python function. Each argument is a value and its type."""
+    values, kinds = zip(*arguments, strict=True)
+    return (
+        routine(function).specialise(tuple(map(plain, kinds))).call(context, builder, list(values))
+    )
+
+
+def default_type(function: str, value: Any, place: Place | None = None) -> Any:
+    if type(value) in (int, float, bool, type(None)):
+        return cpu_target.typing_context.resolve_value_type(value)
+    if symbols.is_symbol(value):
+        return MIXED
+    raise Untypable(
+        f"{function}() has a default that is not a number or a string", "Pass it.", place
+    )
+
+
 def _given(index: int, parameter: Any, value: Any) -> Any:
     return value
 
@@ -108,12 +123,14 @@ class Specialisation:
         self._refusal: Refusal | None = None
         self._assumed: Any = None
         self._descriptor: Any = None
+        self._early: Any = None
+        """For a generator that is run to its end at once, the iterator over what it gave."""
 
     def return_type(self) -> Any:
         if self._refusal is not None:
             raise Untypable(self._refusal.reason, self._refusal.remedy, self._refusal.place)
         if self._typed is not None:
-            return plain(self._typed.return_type)
+            return self._early or plain(self._typed.return_type)
         if self._assumed is None:  # The function has called itself.
             annotation = self.owner.function.__annotations__.get("return", bool)
             self._assumed = active().guesses.return_types.get(self._key, _annotated(annotation))
@@ -128,6 +145,8 @@ class Specialisation:
             state = inference.infer(
                 self.owner.function, self.arguments, into_sink=self.owner.into_sink
             )
+            if _would_leak(state.return_type):
+                state = self._run_early()
         except Refusal as refusal:
             self._refusal = refusal
         except Exception as error:
@@ -140,6 +159,21 @@ class Specialisation:
             active().guesses.return_types[self._key] = self.return_type()
             raise Revised
         self.rebinds = aliasing.rebound_lists(state)
+
+    def _run_early(self) -> Any:
+        """`aliasing` refuses the callers that could tell."""
+        from outply.native.compiler.walking import Walk
+
+        state = inference.infer(
+            self.owner.function, self.arguments, into_sink=False, into_list=True
+        )
+        if aliasing.rebound_lists(state) or any("list(" in str(typ) for typ in self.arguments):
+            reason = (
+                "a generator that holds a list also changes the state, or is given a local list"
+            )
+            raise Refusal(reason, "Return a list instead.", self.owner.place)
+        self._early = Walk(state.return_type, label=aliasing.EARLY)
+        return state
 
     def _explain(self, error: Exception, location: Any) -> Refusal:
         place = frontend.place_of(location) if location and self.owner.is_rules else None
@@ -157,7 +191,11 @@ class Specialisation:
         state, build = self._typed, active()
         if self.owner.is_rules:
             self._refuse_unsafe_types()
-            self._refuse_leaks()
+            returned = state.return_type
+            if isinstance(returned, types.SimpleIteratorType) and not isinstance(
+                returned, types.Generator
+            ):
+                raise Refusal("it returns an iterator", "Return a list instead.", self.owner.place)
             aliasing.check(state)
         PostProcessor(state.func_ir).run(emit_dels=True)
         context = state.targetctx.subtarget(
@@ -196,16 +234,7 @@ class Specialisation:
                     found := re.search(_UNSAFE_TYPES, str(typ))
                 ):
                     what = "a list of unlike items" if found[1] == "LiteralList" else found[1]
-                    raise Refusal(f"it uses {what}", NUMBERS_ONLY, frontend.place_of(statement.loc))
-
-    def _refuse_leaks(self) -> None:
-        """Numba frees nothing that a generator holds unless the generator runs to its end."""
-        generator, models = self._typed.return_type, cpu_target.target_context.data_model_manager
-        if isinstance(generator, types.Generator):
-            held = (*generator.arg_types, *generator.state_types)
-            if any(models[typ].contains_nrt_meminfo() for typ in held):
-                reason = "a generator that the rules call holds a list or an array while it yields"
-                raise Refusal(reason, "Return a list instead.", self.owner.place)
+                    raise Refusal(f"it uses {what}", PLAIN_DATA, frontend.place_of(statement.loc))
 
     def call(self, context: Any, builder: Any, values: list[Any]) -> Any:
         self.symbol()
@@ -223,7 +252,22 @@ class Specialisation:
             context.call_conv.return_status_propagate(builder, status)
         real = typing.signature(descriptor.restype)
         value = imputils.fix_returning_optional(context, builder, real, status, value)
+        if self._early is not None:
+            iterator = self._early.start(context, builder, value)
+            context.nrt.decref(builder, descriptor.restype, value)
+            return iterator
         return context.cast(builder, value, descriptor.restype, self.return_type())
+
+
+def _would_leak(typ: Any) -> bool:
+    """Numba frees nothing that a generator holds unless the generator runs to its end."""
+    models = cpu_target.target_context.data_model_manager
+    held = (
+        (*typ.arg_types, *typ.state_types, typ.yield_type)
+        if isinstance(typ, types.Generator)
+        else ()
+    )
+    return any(models[each].contains_nrt_meminfo() for each in held)
 
 
 def _enter_recursion(context: Any, builder: Any) -> Any:

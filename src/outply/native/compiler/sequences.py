@@ -5,6 +5,12 @@ Numba's own versions know nothing of views, and do not check for overflow.
 
 from typing import Any
 
+from outply.native.compiler.held import FROZEN
+from outply.native.compiler.mixed import LETTERS, PRESENT
+from outply.native.compiler.tables import CELLS, KEYS, PLACE, REQUIRE_KEY
+
+_MOST_YIELDED = 1 << 20
+
 
 def to_list(items: Any) -> Any:
     return [item for item in items]  # noqa: C416
@@ -77,13 +83,7 @@ MAXIMA = (largest, greater, _most_of_3, _most_of_4)
 
 def in_order(items: Any, reverse: bool = False) -> Any:
     ordered = to_list(items)
-    for end in range(1, len(ordered)):
-        item = ordered[end]
-        at = end
-        while at and (ordered[at - 1] < item if reverse else item < ordered[at - 1]):
-            ordered[at] = ordered[at - 1]
-            at -= 1
-        ordered[at] = item
+    sort(ordered, reverse)
     return ordered
 
 
@@ -127,15 +127,88 @@ def equal(first: Any, second: Any) -> bool:
     return True
 
 
-def unequal(first: Any, second: Any) -> bool:
-    return not equal(first, second)
+def same(first: Any, second: Any) -> bool:
+    return bool(first == second)
+
+
+def differ(first: Any, second: Any) -> bool:
+    return not same(first, second)
+
+
+def equally_long(first: Any, second: Any) -> bool:
+    return len(first) == len(second)
+
+
+def optional_equal(first: Any, second: Any) -> bool:
+    if first is None or second is None:
+        return first is None and second is None
+    return same(PRESENT(first), PRESENT(second))
+
+
+def optional_truth(value: Any) -> bool:
+    return value is not None and bool(PRESENT(value))
+
+
+def is_false(value: Any) -> bool:
+    return not bool(value)
+
+
+def length(items: Any) -> int:
+    return len(items)
 
 
 def concatenate(first: Any, second: Any) -> Any:
-    joined = to_list(first)
-    for item in second:
+    joined = []
+    for item in first:
         joined.append(item)
+    for other in second:
+        joined.append(other)
     return joined
+
+
+def repeat(items: Any, times: int) -> Any:
+    return [item for _ in range(times) for item in items]
+
+
+def distinct(items: Any) -> Any:
+    every = to_list(items)
+    kept = 0
+    for item in every:
+        if index(every, item) >= kept:
+            every[kept] = item
+            kept += 1
+    while len(every) > kept:
+        every.pop()
+    return every
+
+
+def to_tuple(items: Any) -> Any:
+    return FROZEN(to_list(items))
+
+
+def join_tuples(first: Any, second: Any) -> Any:
+    return FROZEN(concatenate(first, second))
+
+
+def repeat_tuple(items: Any, times: int) -> Any:
+    return FROZEN(repeat(items, times))
+
+
+def take_tuple_slice(items: Any, part: Any) -> Any:
+    return FROZEN(take_slice(items, part))
+
+
+def transposed(rows: Any) -> Any:
+    """`zip(*rows)`"""
+    width = len(rows[0]) if len(rows) else 0
+    for row in rows:
+        width = min(width, len(row))
+    return [FROZEN([each[at] for each in rows]) for at in range(width)]
+
+
+def require_an_end(count: int) -> None:
+    if count > _MOST_YIELDED:
+        raise OverflowError
 
 
 def has_items(items: Any) -> bool:
@@ -143,17 +216,175 @@ def has_items(items: Any) -> bool:
 
 
 def take_slice(items: Any, part: Any) -> Any:
-    start, stop, step = part.indices(len(items))
-    return [items[at] for at in range(start, stop, step)]
+    at, stop, step = part.indices(len(items))
+    taken = []
+    while at < stop if step > 0 else at > stop:
+        taken.append(items[at])
+        at += step
+    return taken
 
 
 def assign_slice(items: Any, part: Any, values: Any) -> None:
     start, stop, step = part.indices(len(items))
     copied = to_list(values)
-    if len(copied) != len(range(start, stop, step)):
+    size = len(range(start, stop, step))
+    if len(copied) != size and step != 1:
         raise ValueError
+    for _ in range(size, len(copied)):
+        _open_gap(items, start)
+    for _ in range(len(copied), size):
+        _close_gap(items, start)
     for offset in range(len(copied)):
         items[start + offset * step] = copied[offset]
+
+
+# A field's list that grows and shrinks.
+
+
+def resize(items: Any, length: int) -> None:
+    """Compiled code has `views.Resize` in place of this."""
+    raise NotImplementedError
+
+
+def _open_gap(items: Any, at: int) -> None:
+    resize(items, len(items) + 1)
+    for place in range(len(items) - 1, at, -1):
+        items[place] = items[place - 1]
+
+
+def _close_gap(items: Any, at: int) -> None:
+    for place in range(at + 1, len(items)):
+        items[place - 1] = items[place]
+    resize(items, len(items) - 1)
+
+
+def append(items: Any, item: Any) -> None:
+    resize(items, len(items) + 1)
+    items[len(items) - 1] = item
+
+
+def extend(items: Any, more: Any) -> None:
+    for item in to_list(more):
+        items.append(item)
+
+
+def extended(items: Any, more: Any) -> Any:
+    extend(items, more)
+    return items
+
+
+def insert(items: Any, at: int, item: Any) -> None:
+    at = max(at + len(items), 0) if at < 0 else min(at, len(items))
+    _open_gap(items, at)
+    items[at] = item
+
+
+def pop(items: Any, at: int = -1) -> Any:
+    if not -len(items) <= at < len(items):
+        raise IndexError
+    item = items[at]
+    _close_gap(items, at + len(items) if at < 0 else at)
+    return item
+
+
+def delete(items: Any, at: int) -> None:
+    pop(items, at)
+
+
+def remove(items: Any, item: Any) -> None:
+    del items[index(items, item)]
+
+
+def delete_slice(items: Any, part: Any) -> None:
+    start, stop, step = part.indices(len(items))
+    for removed, at in enumerate(range(start, stop, step)):
+        _close_gap(items, at - removed if step > 0 else at)
+
+
+def clear(items: Any) -> None:
+    resize(items, 0)
+
+
+def sort(items: Any, reverse: bool = False) -> None:
+    for end in range(1, len(items)):
+        item = items[end]
+        at = end
+        while at and (items[at - 1] < item if reverse else item < items[at - 1]):
+            items[at] = items[at - 1]
+            at -= 1
+        items[at] = item
+
+
+def reverse(items: Any) -> None:
+    for at in range(len(items) // 2):
+        items[at], items[-1 - at] = items[-1 - at], items[at]
+
+
+# Dicts.
+
+
+def has_key(table: Any, key: Any) -> bool:
+    return bool(PLACE(table, key) >= 0)
+
+
+def entry(table: Any, key: Any) -> Any:
+    at = PLACE(table, key)
+    if at < 0:
+        raise KeyError
+    return CELLS(table)[at]
+
+
+def entry_or(table: Any, key: Any, default: Any = None) -> Any:
+    at = PLACE(table, key)
+    return default if at < 0 else CELLS(table)[at]
+
+
+def set_entry(table: Any, key: Any, value: Any) -> None:
+    at = PLACE(table, key)
+    REQUIRE_KEY(at)
+    CELLS(table)[at] = value
+
+
+def entry_count(table: Any) -> int:
+    return len(CELLS(table))
+
+
+def key_at(table: Any, at: int) -> Any:
+    return KEYS(table)[at]
+
+
+def pair_at(table: Any, at: int) -> Any:
+    return KEYS(table)[at], CELLS(table)[at]
+
+
+# Strings.
+
+
+def letter_at(text: Any, at: int) -> Any:
+    return LETTERS(text)[at]
+
+
+def letter_count(text: Any) -> int:
+    return len(LETTERS(text))
+
+
+def text_find(text: Any, part: Any) -> int:
+    letters, wanted = LETTERS(text), LETTERS(part)
+    for start in range(len(letters) - len(wanted) + 1):
+        if all(letters[start + at] == wanted[at] for at in range(len(wanted))):
+            return start
+    return -1
+
+
+def text_contains(text: Any, part: Any) -> bool:
+    return text_find(text, part) >= 0
+
+
+def text_index(text: Any, part: Any) -> int:
+    at = text_find(text, part)
+    if at < 0:
+        raise ValueError
+    return at
 
 
 def power(base: int, exponent: int) -> int:

@@ -6,9 +6,9 @@ from numba.core import cgutils, types
 from numba.core.typing import signature as make_signature
 from numba.extending import lower_builtin, type_callable
 
+from outply.native import shapes
 from outply.native.compiler import memory
-from outply.native.compiler.build import active
-from outply.native.compiler.records import move_shape
+from outply.native.compiler.build import Revised, active
 from outply.native.compiler.routines import routine
 from outply.native.compiler.types import (
     WORD,
@@ -17,11 +17,12 @@ from outply.native.compiler.types import (
     Callee,
     Method,
     Pointer,
-    is_integer,
     pointer_type,
     word,
 )
+from outply.native.layout import as_move
 from outply.native.refusal import Refusal
+from outply.native.shapes import Shape
 from outply.native.survey import unwrap
 
 _COUNT, _ROOM, _START = range(3)
@@ -44,17 +45,14 @@ class _Append(Callee):
 
     def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
         sink, move = values
-        _agree_on_move_type(signature.args[1])
-        shape = move_shape()
+        shape = _agree_on_shape(signature.args[1])
         count = builder.load(sink)
         room = builder.load(memory.offset(builder, sink, _ROOM))
         has_room = builder.icmp_signed("<", count, room)
         with builder.if_then(has_room):
             start = builder.load(_start_of(builder, sink))
             address = memory.offset(builder, start, builder.mul(count, word(shape.words)))
-            memory.store(
-                context, builder, address, shape, move, signature.args[1], ["move"], "moves"
-            )
+            memory.store(context, builder, address, shape, move, signature.args[1], [], "moves")
         builder.store(builder.add(count, word(1)), sink)
         return has_room
 
@@ -75,20 +73,16 @@ def _start_of(builder: Any, sink: Any) -> Any:
     return builder.bitcast(memory.offset(builder, sink, _START), WORDS.as_pointer())
 
 
-def _agree_on_move_type(typ: Any) -> None:
-    build = active()
-    if isinstance(typ, types.BaseAnonymousTuple) and len(typ) and all(map(is_integer, typ)):
-        typ = types.UniTuple(types.int64, len(typ))
-    elif is_integer(typ):
-        typ = types.int64
-    else:
-        raise Refusal("a move is not an int or a flat tuple of ints", "Number the moves.")
-    if build.move_type not in (None, typ):
-        raise Refusal(
-            "the moves differ in shape",
-            "Make all of them ints, or all tuples of one length, such as (-1, -1) for a pass.",
-        )
-    build.move_type = typ
+def _agree_on_shape(typ: Any) -> Shape:
+    usage = active().guesses.usage
+    try:
+        shape = shapes.common(usage.move or shapes.EMPTY, memory.shape_for(typ, usage.move))
+    except Refusal:
+        shape = Shape("array")  # Which `as_move` refuses.
+    known, usage.move = usage.move, as_move(shape)
+    if known not in (None, usage.move):
+        raise Revised
+    return usage.move
 
 
 def lister(method: str) -> Any:
@@ -103,7 +97,7 @@ def write_moves(context: Any, builder: Any, method: str, values: list[Any]) -> A
     sink = cgutils.alloca_once(builder, WORD, size=3)
     builder.store(word(0), memory.offset(builder, sink, _COUNT))
     builder.store(builder.sub(end, first), memory.offset(builder, sink, _ROOM))
-    start = memory.offset(builder, moves, builder.mul(first, word(move_shape().words)))
+    start = memory.offset(builder, moves, builder.mul(first, word(active().move_shape.words)))
     builder.store(start, _start_of(builder, sink))
     lister(method).call(context, builder, [state, sink])
     return builder.load(sink)

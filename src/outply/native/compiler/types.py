@@ -1,11 +1,15 @@
 """The Numba types of states, views of their lists, and the things that can be called."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from llvmlite import ir
 from numba.core import types
 from numba.core.datamodel import models
 from numba.core.imputils import impl_ret_borrowed
+from numba.core.typeconv import Conversion
+from numba.core.typing import signature as make_signature
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import lower_getattr_generic, register_model
 
@@ -33,6 +37,8 @@ def plain(typ: Any) -> Any:
     """A type without Numba's record of constant values, which would multiply specialisations."""
     if isinstance(typ, types.BaseAnonymousTuple):
         return types.BaseTuple.from_types([plain(part) for part in typ])
+    if isinstance(typ, types.Optional):
+        return types.Optional(plain(typ.type))
     return types.unliteral(typ)
 
 
@@ -40,11 +46,24 @@ def is_integer(typ: Any) -> bool:
     return isinstance(typ, types.Integer | types.Boolean)
 
 
+def is_boxable(typ: Any) -> bool:
+    """Whether a mixed word can hold it."""
+    if isinstance(typ, types.Optional):
+        return is_boxable(typ.type)
+    return is_integer(typ) or isinstance(typ, Mixed | types.NoneType)
+
+
 class Attribute(Protocol):
     type: Any
 
     def load(self, context: Any, builder: Any, owner: Any) -> Any:
         """The attribute's value, as a new reference."""
+
+
+@dataclass
+class Computed:
+    type: Any
+    load: Callable[[Any, Any, Any], Any]
 
 
 class Callee:
@@ -58,6 +77,9 @@ class Callee:
     def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
         raise NotImplementedError
 
+    def __call__(self, *arguments: Any) -> Any:
+        raise NotImplementedError("only compiled code can call this")
+
     def rebinds(self, signature: Any) -> set[tuple[str, int]]:
         """The lists of the state that a call replaces whole, as (field, rank)."""
         return set()
@@ -67,13 +89,34 @@ class Callee:
         return CalleeType(self)
 
 
+class Intrinsic(Callee):
+    """A few instructions. `returns` is a type, or a function that gives one."""
+
+    def __init__(self, emitter: Callable[..., Any], returns: Any, takes: Any = None) -> None:
+        self.name = emitter.__name__
+        self._emitter = emitter
+        self._returns = returns
+        self._takes = takes
+
+    def signature(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        returns = self._returns
+        if not isinstance(returns, types.Type):
+            returns = returns(*arguments)
+        takes = self._takes or [types.int64 if is_integer(each) else each for each in arguments]
+        return make_signature(returns, *takes)
+
+    def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
+        result = self._emitter(context, builder, *values)
+        return context.get_dummy_value() if result is None else result
+
+
 class CalleeType(types.Callable):
     """With a `receiver` this is a bound method, whose value at run time is the receiver."""
 
     def __init__(self, callee: Callee, receiver: Any = None) -> None:
         self.callee = callee
         self.receiver = receiver
-        super().__init__(f"function<{callee.name}{f' of {receiver}' if receiver else ''}>")
+        super().__init__(f"function<{callee.name}{'' if receiver is None else f' of {receiver}'}>")
 
     @property
     def key(self) -> Any:
@@ -88,6 +131,13 @@ class CalleeType(types.Callable):
         if whole.pysig is not None:
             return whole.as_method()
         return whole.replace(args=whole.args[1:], recvr=self.receiver)
+
+    def unify(self, context: Any, other: Any) -> "CalleeType | None":
+        """Inference may come to know more about a receiver."""
+        if not isinstance(other, CalleeType) or other.callee is not self.callee:
+            return None
+        receiver = context.unify_pairs(self.receiver, other.receiver)
+        return None if receiver is None else CalleeType(self.callee, receiver)
 
     def get_call_signatures(self) -> Any:
         return (), True
@@ -111,6 +161,23 @@ class Attributed(types.Type):
 
     def attribute(self, name: str) -> Attribute | None:
         return None
+
+
+class Mixed(types.Type):
+    """A word that holds an int or a symbol. See `symbols`."""
+
+    def unify(self, context: Any, other: Any) -> Any:
+        if is_boxable(other):
+            return self
+        inner = other.type if isinstance(other, types.Optional) else other
+        return types.Optional(inner) if isinstance(inner, types.BaseAnonymousTuple) else None
+
+    def can_convert_from(self, context: Any, other: Any) -> Any:
+        return Conversion.safe if is_boxable(other) else None
+
+
+MIXED = Mixed("symbol")
+register_model(Mixed)(lambda manager, typ: models.PrimitiveModel(manager, typ, WORD))
 
 
 class Pointer(Attributed):
@@ -142,9 +209,10 @@ WORD_ARRAY = Array("any words")
 
 
 class View(Attributed, types.IterableType):
-    """A list that lies in a state or among the constants. It cannot grow or shrink.
+    """A list that lies in a state or among the constants.
 
     `origins` are the fields that it may be part of. A constant's origin is its name in brackets.
+    One that can grow keeps its length just before its items, and its value holds its capacity.
     """
 
     mutable = True  # Or Numba would take `is` to mean `==`.
@@ -156,6 +224,11 @@ class View(Attributed, types.IterableType):
         super().__init__(f"{shape}{marks}")
 
     @property
+    def key(self) -> Any:
+        """Numba keeps one type for each key, and a reloaded file's enums have the old names."""
+        return self.name, self.shape
+
+    @property
     def item_type(self) -> Any:
         return type_of_shape(self.shape.item, self.origins)
 
@@ -163,22 +236,127 @@ class View(Attributed, types.IterableType):
     def iterator_type(self) -> "ViewIterator":
         return ViewIterator(self)
 
-    def unify(self, context: Any, other: Any) -> "View | None":
-        if not isinstance(other, View) or other.shape.item != self.shape.item:
-            return None
-        length = self.shape.length if self.shape.length == other.shape.length else None
-        was_list = self.shape.was_list and other.shape.was_list
-        return View(Shape("list", self.shape.parts, length, was_list), self.origins | other.origins)
+    def unify(self, context: Any, other: Any) -> Any:
+        mine = self.shape
+        is_alike = isinstance(other, View) and other.shape.item == mine.item
+        if not is_alike or bool(other.shape.capacity) != bool(mine.capacity):
+            return None if mine.item.rank else self.held.unify(context, other)
+        length = mine.length if mine.length == other.shape.length else None
+        flavour = mine.flavour if mine.flavour == other.shape.flavour else "other"
+        capacity = max(mine.capacity, other.shape.capacity)
+        return View(
+            replace(mine, length=length, flavour=flavour, capacity=capacity),
+            self.origins | other.origins,
+        )
+
+    @property
+    def held(self) -> "Held":
+        return Held(self.item_type, self.shape.flavour, self.shape.item, self.origins)
 
     def can_convert_to(self, context: Any, other: Any) -> Any:
-        from numba.core.typeconv import Conversion
-
         return Conversion.safe if self.unify(context, other) == other else None
 
     def attribute(self, name: str) -> Attribute | None:
-        from outply.native.compiler.views import method_of_view
+        from outply.native.compiler.views import method_of
 
-        return method_of_view(self, name)
+        return method_of(self, name)
+
+
+class Held(Attributed, types.IterableType):
+    """A sequence that can only be read. With an `item_shape` it may be a view. See `held`."""
+
+    def __init__(
+        self,
+        item: Any,
+        flavour: str,
+        item_shape: Shape | None = None,
+        origins: frozenset[str] = frozenset(),
+    ) -> None:
+        self.item_type, self.flavour, self.item_shape, self.origins = (
+            item,
+            flavour,
+            item_shape,
+            origins,
+        )
+        self.list_type = types.List(item)
+        marks = "".join(f"<{origin}|1>" for origin in sorted(origins))
+        super().__init__(
+            f"held {flavour}({item}){'' if item_shape is None else f' or view{marks}'}"
+        )
+
+    @property
+    def key(self) -> Any:
+        return self.name, self.item_type
+
+    @property
+    def iterator_type(self) -> Any:
+        from outply.native.compiler.walking import Walk
+
+        return Walk(self)
+
+    def unify(self, context: Any, other: Any) -> Any:
+        if isinstance(other, types.List):
+            other = Held(other.dtype, "list")
+        elif isinstance(other := plain(other), types.UniTuple):
+            # Beside a tuple of known length, it is taken to have that length. The cast checks.
+            is_alike = self.flavour == "tuple" and other.dtype == self.item_type
+            return other if is_alike and is_boxable(other.dtype) else None
+        elif isinstance(other, View) and not other.shape.item.rank:
+            other = other.held
+        if not isinstance(other, Held) or other.item_type != self.item_type:
+            return None
+        flavour = self.flavour if self.flavour == other.flavour else "other"
+        return Held(
+            self.item_type,
+            flavour,
+            self.item_shape or other.item_shape,
+            self.origins | other.origins,
+        )
+
+    def can_convert_from(self, context: Any, other: Any) -> Any:
+        return Conversion.safe if self.unify(context, other) == self else None
+
+    def can_convert_to(self, context: Any, other: Any) -> Any:
+        return Conversion.safe if self.unify(context, other) == other else None
+
+    def attribute(self, name: str) -> Attribute | None:
+        from outply.native.compiler.views import method_of
+
+        return method_of(self, name)
+
+
+class Table(Attributed, types.IterableType):
+    """A dict whose keys never change, or its `items()`. Its value is a view of its values."""
+
+    mutable = True
+
+    def __init__(self, shape: Shape, origins: frozenset[str], *, gives_pairs: bool = False) -> None:
+        self.shape, self.origins, self.gives_pairs = shape, origins, gives_pairs
+        super().__init__(f"{'items of ' * gives_pairs}{View(shape, origins)}")
+
+    @property
+    def key(self) -> Any:
+        return self.name, self.shape
+
+    def values(self, flavour: str) -> View:
+        return View(Shape("list", self.shape.parts, self.shape.length, flavour), self.origins)
+
+    @property
+    def reader(self) -> Any:
+        from outply.native.compiler import sequences
+
+        return sequences.pair_at if self.gives_pairs else sequences.key_at
+
+    @property
+    def iterator_type(self) -> Any:
+        from outply.native.compiler.walking import Walk
+
+        return Walk(self, self.reader)
+
+    def attribute(self, name: str) -> Attribute | None:
+        from outply.native.compiler.views import method_of
+
+        return method_of(self, name)
 
 
 class ViewIterator(types.SimpleIteratorType):
@@ -186,13 +364,21 @@ class ViewIterator(types.SimpleIteratorType):
         self.view = view
         super().__init__(f"iterator({view})", view.item_type)
 
+    @property
+    def key(self) -> Any:
+        return self.view
+
 
 def type_of_shape(shape: Shape, origins: frozenset[str]) -> Any:
     if shape.kind == "list":
         return View(shape, origins)
+    if shape.kind == "dict":
+        return Table(shape, origins)
+    if shape.kind == "optional":
+        return types.Optional(type_of_shape(shape.item, origins))
     if shape.kind == "tuple":
         return types.BaseTuple.from_types([type_of_shape(part, origins) for part in shape.parts])
-    return NUMBER_TYPES[shape.kind]
+    return MIXED if shape.kind == "mixed" else NUMBER_TYPES[shape.kind]
 
 
 def pointer_type(cls: type) -> type:
@@ -206,11 +392,12 @@ pointer_type(Array)
 
 @register_model(CalleeType)
 def _callee_model(manager: Any, typ: CalleeType) -> Any:
-    return manager[typ.receiver] if typ.receiver else models.OpaqueModel(manager, typ)
+    return models.OpaqueModel(manager, typ) if typ.receiver is None else manager[typ.receiver]
 
 
 @register_model(View)
-def _view_model(manager: Any, typ: View) -> Any:
+@register_model(Table)
+def _view_model(manager: Any, typ: Any) -> Any:
     return models.StructModel(manager, typ, [("start", WORD_ARRAY), ("length", types.int64)])
 
 

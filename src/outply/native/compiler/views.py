@@ -8,16 +8,18 @@ from numba.core import cgutils, types
 from numba.core.imputils import RefType, iternext_impl
 from numba.core.typing import signature as make_signature
 from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.cpython.listobj import ListInstance
 from numba.extending import lower_builtin, lower_cast
 
-from outply.native.compiler import memory, sequences
+from outply.native.compiler import aliasing, memory, routines, sequences, tables
 from outply.native.compiler.build import Untypable, active, fail
 from outply.native.compiler.routines import routine
 from outply.native.compiler.types import (
     WORD,
     Array,
+    Callee,
+    Held,
     Method,
+    Table,
     View,
     ViewIterator,
     is_integer,
@@ -27,17 +29,28 @@ from outply.native.compiler.types import (
 from outply.native.refusal import Refusal
 from outply.native.shapes import Shape
 
-FIXED_SIZE = "Keep a list of fixed size, and count its used items in another field."
-_METHODS = {"count": sequences.count, "index": sequences.index, "copy": sequences.to_list}
-_RESIZING = ("append", "extend", "insert", "pop", "remove", "clear")
+_READING = {"count": sequences.count, "index": sequences.index, "copy": sequences.to_list}
+_CHANGING = {
+    name: getattr(sequences, name)
+    for name in ("append", "extend", "insert", "pop", "remove", "clear", "sort", "reverse")
+}
+_OF_TABLES = {"keys": tables.KEYS, "values": tables.VALUES, "items": tables.ITEMS}
 
 
-def method_of_view(view: View, name: str) -> Method:
-    if name in _METHODS:
-        return Method(routine(_METHODS[name]), view)
-    if name in _RESIZING:
-        raise Untypable(f"{_subject(view)} changes its length with {name}()", FIXED_SIZE)
-    raise Untypable(f"it uses .{name} on {_subject(view)}")
+def method_of(owner: View | Held | Table, name: str) -> Method:
+    if isinstance(owner, Table):
+        if name not in (*_OF_TABLES, "get"):
+            raise Untypable(
+                f"it uses .{name} on a dict", "Keep its keys fixed, and assign to them."
+            )
+        return Method(_OF_TABLES.get(name) or routine(sequences.entry_or), owner)
+    methods = _READING | (_CHANGING if isinstance(owner, View) else {})
+    if name not in methods:
+        subject = (
+            _subject(owner) if isinstance(owner, View) else "what may be a tuple or a field's list"
+        )
+        raise Untypable(f"it uses .{name} on {subject}")
+    return Method(routine(methods[name]), owner)
 
 
 def _subject(view: View) -> str:
@@ -50,44 +63,13 @@ def _typing(operation: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]
 
     def register(typer: Callable[..., Any]) -> Callable[..., Any]:
         def generic(self: Any, arguments: Any, keywords: Any) -> Any:
-            ours = any(isinstance(argument, View | Array) for argument in arguments)
+            ours = bool(arguments) and isinstance(arguments[0], View | Array)
             return typer(*map(plain, arguments)) if ours else None
 
         infer_global(operation)(type(typer.__name__, (AbstractTemplate,), {"generic": generic}))
         return typer
 
     return register
-
-
-def _delegate(operation: Any, function: Any, *patterns: tuple[Any, ...]) -> None:
-    """Implement an operation on these kinds of argument with a Python function."""
-
-    @_typing(operation)
-    def typer(*arguments: Any) -> Any:
-        if not any(all(map(isinstance, arguments, pattern)) for pattern in patterns):
-            return None
-        if (
-            any(isinstance(a, View) and not a.shape.was_list for a in arguments)
-            and len(patterns) > 1
-        ):
-            return None  # A long tuple does not compare or concatenate as a list does.
-        return routine(function).signature(arguments, {})
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return routine(function).emit(context, builder, signature, list(values))
-
-    for pattern in patterns:
-        lower_builtin(operation, *pattern)(emit)
-
-
-_PAIRS = ((View, View), (View, types.List), (types.List, View))
-_delegate(operator.eq, sequences.equal, *_PAIRS)
-_delegate(operator.ne, sequences.unequal, *_PAIRS)
-_delegate(operator.add, sequences.concatenate, *_PAIRS)
-_delegate(operator.contains, sequences.contains, (View, types.Type))
-_delegate(operator.getitem, sequences.take_slice, (View, types.SliceType))
-_delegate(operator.setitem, sequences.assign_slice, (View, types.SliceType, types.Type))
-_delegate(bool, sequences.has_items, (View,))
 
 
 @_typing(len)
@@ -117,6 +99,8 @@ def _length(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 
 def _length_of(builder: Any, typ: View, view: Any) -> Any:
+    if typ.shape.capacity:
+        return builder.load(memory.offset(builder, builder.extract_value(view, 0), -1))
     known = typ.shape.length
     return builder.extract_value(view, 1) if known is None else word(known)
 
@@ -136,6 +120,13 @@ def _locate(context: Any, builder: Any, typ: View, view: Any, index: Any) -> Any
     return _item_address(builder, typ, view, index)
 
 
+def read_item(context: Any, builder: Any, typ: View, view: Any, index: Any) -> Any:
+    """The index is not checked."""
+    return memory.load(
+        context, builder, _item_address(builder, typ, view, index), typ.shape.item, typ.origins
+    )
+
+
 @lower_builtin(operator.getitem, View, types.Integer)
 def _read(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     typ = signature.args[0]
@@ -147,15 +138,23 @@ def _read(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 def _write(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     typ, _, value_type = signature.args
     address = _locate(context, builder, typ, values[0], values[1])
-    if typ.shape.item.kind == "list":
-        replace_list(context, builder, address, typ.shape.item, typ.origins, values[2], value_type)
-    else:
-        _require_writable(typ)
-        memory.store(context, builder, address, typ.shape.item, values[2], value_type, typ.origins)
+    _require_writable(typ, in_place=True)
+    _store_item(context, builder, address, typ.shape.item, typ.origins, values[2], value_type)
     return context.get_dummy_value()
 
 
-def _require_writable(view: View) -> None:
+def _store_item(
+    context: Any, builder: Any, address: Any, shape: Shape, origins: Any, value: Any, typ: Any
+) -> None:
+    if shape.kind == "dict":
+        raise Refusal("it replaces a dict", "Change its items in place.")
+    if shape.rank:
+        replace_list(context, builder, address, shape, origins, value, typ)
+    else:
+        memory.store(context, builder, address, shape, value, typ, origins)
+
+
+def _require_writable(view: View, *, in_place: bool) -> None:
     for origin in view.origins:
         if origin.startswith("["):
             raise Refusal(
@@ -163,31 +162,75 @@ def _require_writable(view: View) -> None:
                 "Make it a field, with an annotation: `name: list[int] = ...` in the class.",
             )
         active().require_written(origin)
-    if not view.shape.was_list:
+    if in_place and view.shape.flavour != "list":
         raise Refusal(f"it changes a tuple in {_subject(view)}", "Use a list.")
+
+
+class Resize(Callee):
+    name = "resize"
+
+    def signature(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        return make_signature(types.none, arguments[0], types.int64)
+
+    def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
+        typ = signature.args[0]
+        _require_writable(typ, in_place=True)
+        _resize(context, builder, typ, *values)
+        return context.get_dummy_value()
+
+    def rebinds(self, signature: Any) -> set[tuple[str, int]]:
+        return {aliasing.WRITE}
+
+
+def _resize(context: Any, builder: Any, typ: View, view: Any, length: Any) -> None:
+    """What is no longer used becomes zeros, so that equal lists have equal keys.
+
+    A list that was not seen to change its length gets no room until it does.
+    """
+    shape = typ.shape
+    misfits = builder.icmp_signed(
+        ">" if shape.capacity else "!=", length, builder.extract_value(view, 1)
+    )
+    overfilled = () if shape.item.rank else typ.origins
+    why = f"{_subject(typ)} gains or loses whole lists", "Keep their number fixed."
+    active().trap_if(context, builder, misfits, *why, overfilled)
+    if shape.capacity:
+        start, stride = builder.extract_value(view, 0), word(shape.item.words)
+        ends = [builder.mul(each, stride) for each in (length, _length_of(builder, typ, view))]
+        with cgutils.for_range_slice(builder, *ends, word(1)) as (index, _):
+            builder.store(word(0), memory.offset(builder, start, index))
+        builder.store(length, memory.offset(builder, start, -1))
 
 
 def replace_list(
     context: Any, builder: Any, address: Any, shape: Shape, origins: Any, value: Any, typ: Any
 ) -> None:
     """Assign a whole new list by copying it in. `aliasing` has checked that nothing can tell."""
-    view = View(shape, origins)
-    _require_writable(view)
-    if not isinstance(typ, types.List):
-        raise Refusal(
-            f"{_subject(view)} is given a value that is not a new list",
-            "Copy the items one by one, or assign a copy such as `other[:]`.",
+    target = View(shape, origins)
+    _require_writable(target, in_place=False)
+    view = memory.load(context, builder, address, shape, origins)
+    why = f"{_subject(target)} is given a value that is not a new {shape.flavour}"
+    remedy = "Change the items in place, or assign a copy such as `other[:]`."
+    if aliasing.is_list_view(typ):
+        starts = [builder.extract_value(each, 0) for each in (view, value)]
+        active().trap_if(context, builder, builder.icmp_unsigned("!=", *starts), why, remedy)
+        return
+    is_tuple = isinstance(typ, types.BaseAnonymousTuple) or memory.is_long_tuple(typ)
+    overlaps = shape.item.rank and any(f"<{origin}|" in str(typ) for origin in origins)
+    if overlaps or not (isinstance(typ, types.List) if shape.flavour == "list" else is_tuple):
+        raise Refusal(why, remedy)
+    length = routines.call(context, builder, sequences.length, (value, typ))
+    _resize(context, builder, target, view, length)
+    if typ == types.Tuple(()):
+        return
+    item_type = routine(sequences.item_at).signature((typ, types.int64), {}).return_type
+    with cgutils.for_range(builder, length) as loop:
+        item = routines.call(
+            context, builder, sequences.item_at, (value, typ), (loop.index, types.int64)
         )
-    items = ListInstance(context, builder, typ, value)
-    resized = builder.icmp_signed("!=", items.size, word(shape.length or 0))
-    active().trap_if(context, builder, resized, f"{_subject(view)} changes its length", FIXED_SIZE)
-    with cgutils.for_range(builder, items.size) as loop:
-        item = items.getitem(loop.index)
-        place = memory.offset(builder, address, builder.mul(loop.index, word(shape.item.words)))
-        if shape.item.kind == "list":
-            replace_list(context, builder, place, shape.item, origins, item, typ.dtype)
-        else:
-            memory.store(context, builder, place, shape.item, item, typ.dtype, origins)
+        place = _item_address(builder, target, view, loop.index)
+        _store_item(context, builder, place, shape.item, origins, item, item_type)
+        context.nrt.decref(builder, item_type, item)
 
 
 @lower_cast(View, View)

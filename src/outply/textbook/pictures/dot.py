@@ -33,7 +33,7 @@ def draw(record: Record, *, fold: bool, blank: bool) -> str:
         lines.append(f'  n{node.id} [fontcolor="{colour}", label=<{table}>];')
         if node.depth:
             looks = ["style=dashed"] if is_pruned else []
-            label = _text(node.label)
+            label = _text(f"\u00a0{node.label}") if node.label else ""
             if not blank and node.id in record.cut_off:
                 cut = record.words.cut_name(record.nodes[node.parent_id])
                 label += f' <font color="{COLOURS["cut"]}">✂ {cut}</font>'

@@ -81,7 +81,7 @@ class Glyphs:
             top += _WINDOW + 2
         if node.children and self._blank:
             parts.append(self._blanks(window_top))
-            wide = max(wide, 84)
+            wide = max(wide, 98)
         return Glyph("".join(parts), wide + _MARGIN, shape_top, window_top, top)
 
     def _blanks(self, window_top: float) -> str:
@@ -90,9 +90,9 @@ class Glyphs:
             return value
         marks = (
             ink.text(mark, x, window_top + 9, 15, "soft")
-            for mark, x in zip("[,]", (-39, 0, 39), strict=True)
+            for mark, x in zip("[,]", (-46, 0, 46), strict=True)
         )
-        return value + ink.box(window_top, 84, _WINDOW, ink.paint("paper")) + "".join(marks)
+        return value + ink.box(window_top, 98, _WINDOW, ink.paint("paper")) + "".join(marks)
 
     def marks(self, step: Step, glyph: Glyph) -> str:
         """The value, the window and the name of a cut, as a step leaves them."""

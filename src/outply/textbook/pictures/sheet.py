@@ -32,10 +32,9 @@ def draw(records: Sequence[Record], seed: int, *, answers: bool) -> str:
     parts = [
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>',
         f"<style>{_STYLE}</style><h1>{title}</h1>",
-        f"<p><b>{first.heading}.</b> ▲ is MAX and ▼ is MIN. {task(first)} (Set {seed})</p>",
+        f"<p><b>{first.heading}.</b> ▲ is MAX and ▼ is MIN. {task(first)}</p>",
     ]
-    if not answers:
-        parts.append(f"<p>Name: {'_' * 40}</p>")
+    parts.append(f"<p>Seed {seed}</p>" if answers else f"<p>Name: {'_' * 40}</p>")
     for number, record in enumerate(records, 1):
         picture = svg.draw(record, fold=False, blank=not answers, captions=False)
         parts.append(f"<section><h2>Exercise {number}</h2>{picture}")

@@ -31,7 +31,8 @@ def read(written: Any, branching: int | Sequence[int] | None) -> Graph:
     elif is_bare_row:
         raise blame(
             tops[0].place,
-            "a row of leaves needs a branching factor, as in --branching 3, or else brackets",
+            "a row of leaves needs a branching factor, as in --branching 3, or else brackets. "
+            "In an outline, give the inner nodes names",
         )
     return graph.link(tops, blame)
 

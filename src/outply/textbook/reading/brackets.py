@@ -7,35 +7,44 @@ from outply.textbook.graph import Draft
 from outply.textbook.reading.tokens import Text, Token
 
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
-_ASSIGNMENT = re.compile(r"(?:(?:const|let|var) +)?\w++ *+(?::[^=\n]*+)?=\s*+(?=[\[({])")
+_ASSIGNMENT = re.compile(r"(?:(?:const|let|var) +)?(\w++) *+(?::[^=\n]*+)?=\s*+(?=[\[({])")
+
+_CALL = re.compile(r"\w++\((?!(?:m(?:ax|in)|chance)\w*\))", re.IGNORECASE)
 
 
 def suits(text: Text) -> bool:
     start = len(text.plain) - len(text.plain.lstrip())
-    return text.plain[start] in _CLOSERS or bool(_ASSIGNMENT.match(text.plain, start))
+    named = _ASSIGNMENT.match(text.plain, start) or _CALL.match(text.plain, start)
+    return text.plain[start] in _CLOSERS or bool(named)
 
 
 def read(text: Text) -> list[Draft]:
-    """The definitions. Several dicts, each given to a variable, are read as one."""
-    tops: list[Draft] = []
+    """The definitions. Of several assignments, each dict adds its nodes and each list is one."""
+    found: list[tuple[str, Draft, bool]] = []
     reader = Reader(text)
-    while True:
+    while not found or _ASSIGNMENT.match(text.plain, reader.next.at):
         if assignment := _ASSIGNMENT.match(text.plain, reader.next.at):
             reader.move_to(assignment.end())
-        is_dict = reader.next.kind == "{"
         top = reader.item()
-        is_dict &= reader.last_was_dict
-        if tops and not is_dict:
-            raise text.blame(top.place, "expected one tree, but this is a second")
-        tops += top.children if is_dict and top.children else [top]
+        found.append((assignment[1] if assignment else "", top, top is reader.last_dict))
         if reader.next.kind == ";":
             reader.take()
-        if reader.next.kind == "end":
-            return tops
-        if not (is_dict and _ASSIGNMENT.match(text.plain, reader.next.at)):
-            lacks_root = reader.next.kind in (",", *_CLOSERS)
-            hint = " (one pair of brackets goes around all of it)" if lacks_root else ""
-            raise text.unexpected(reader.next, f"the end of the tree{hint}")
+    if reader.next.kind != "end":
+        hint = ""
+        if reader.next.kind in (",", *_CLOSERS):
+            hint = " (give one tree at a time, with one pair of brackets around all of it)"
+        raise text.unexpected(reader.next, f"the end of the tree{hint}")
+    tops: list[Draft] = []
+    for name, top, is_dict in found:
+        if is_dict and top.children:
+            tops += top.children
+        else:
+            tops.append(top.named(name, top.place) if name and len(found) > 1 else top)
+    if len(found) > 1 and not any(
+        child.is_reference for top in tops for child in top.children or ()
+    ):
+        raise text.blame(found[1][1].place, "expected one tree, but this is a second")
+    return tops
 
 
 def read_row(text: Text) -> list[Draft] | None:
@@ -47,7 +56,8 @@ def read_row(text: Text) -> list[Draft] | None:
 
 class Reader:
     def __init__(self, text: Text) -> None:
-        self.last_was_dict = False
+        self.last_dict: Draft | None = None
+        self._was_dict = False
         self._text = text
         self._count = 0
         self._depth = 0
@@ -75,6 +85,8 @@ class Reader:
         if token.kind == "number":
             return Draft(token.at, value=self._text.number(token))
         if token.kind == "name":
+            if self.next.kind == "(" and _CALL.match(self._text.plain, token.at):
+                return self.item().named(token.text, token.at)
             return Draft(token.at, token.text)
         if token.kind not in _CLOSERS:
             raise self._text.unexpected(token, "a number, a name or '['")
@@ -83,7 +95,13 @@ class Reader:
             raise self._text.blame(token.at, graph.TOO_DEEP)
         children = self.items(_CLOSERS[token.kind], token)
         self._depth -= 1
-        return Draft(token.at, children=children)
+        draft = Draft(token.at, children=children)
+        if self._was_dict:
+            entries = {child.label or child.name: child for child in children}
+            if graph.is_description(set(entries)):
+                return _described(token.at, entries)
+            self.last_dict = draft
+        return draft
 
     def items(
         self, closer: str, opener: Token | None = None, *, leaves_only: bool = False
@@ -96,7 +114,9 @@ class Reader:
             if self.next.kind in ("end", *_CLOSERS.values()):
                 raise self._text.unexpected(self.next, self._closing(closer, opener))
             if leaves_only and self.next.kind != "number":
-                raise self._text.unexpected(self.next, "a number, in a row of leaves")
+                raise self._text.unexpected(
+                    self.next, "a number (only leaves are numbers, so give a node a name)"
+                )
             draft = self.item()
             is_dict = is_dict if found else closer == "}" and self.next.kind == ":"
             found.append(self._entry(draft) if is_dict else draft)
@@ -116,7 +136,7 @@ class Reader:
                     )
                 has_commas = False
         self.take()
-        self.last_was_dict = is_dict
+        self._was_dict = is_dict
         if is_dict:
             graph.require_distinct(found, self._text.blame)
         return found
@@ -140,3 +160,9 @@ class Reader:
             return "the end of the row"
         line, column = self._text.where(opener.at)
         return f"{closer!r} to close the {opener.text!r} at line {line}, column {column}"
+
+
+def _described(at: int, entries: dict[str | None, Draft]) -> Draft:
+    children, value = (entries.pop(key, Draft(at)) for key in ("children", "value"))
+    words = [each.name if each.is_reference else each.value for each in entries.values()]
+    return graph.described(at, children.children, value.value, words)

@@ -26,7 +26,8 @@ def blame(place: _Place, problem: str) -> TreeError:
 
 def read(tree: Any) -> list[Draft]:
     top = _Reader().draft(tree, (), 0)
-    return top.children if isinstance(tree, Mapping) and top.children else [top]
+    is_list_of_nodes = isinstance(tree, Mapping) and not graph.is_description(set(tree))
+    return top.children if is_list_of_nodes and top.children else [top]
 
 
 class _Reader:
@@ -46,11 +47,21 @@ class _Reader:
             )
         if id(item) not in self._seen:
             self._seen[id(item)] = item, None
-            self._seen[id(item)] = item, Draft(place, children=self._children(item, place, depth))
+            self._seen[id(item)] = item, self._node(item, place, depth)
         draft = self._seen[id(item)][1]
         if draft is None:
             raise blame(place, "this list holds itself, which is a cycle. Expected a tree")
         return draft
+
+    def _node(self, item: Any, place: _Place, depth: int) -> Draft:
+        if not isinstance(item, Mapping) or not graph.is_description(set(item)):
+            return Draft(place, children=self._children(item, place, depth))
+        children, value = (
+            Draft(place) if item.get(key) is None else self.draft(item[key], (place, key), depth)
+            for key in ("children", "value")
+        )
+        words = [each for key, each in item.items() if key not in ("children", "value")]
+        return graph.described(place, children.children, value.value, words)
 
     def _children(self, item: Any, place: _Place, depth: int) -> list[Draft]:
         self._count += len(item)

@@ -95,6 +95,8 @@ class Text:
             return -math.inf if text.count("-") == 1 else math.inf
         if len(text) > _MAX_DIGITS:
             raise self.blame(token.at, f"expected a number of {_MAX_DIGITS} digits at most")
+        if re.fullmatch("0[0-9]{2}", text):
+            raise self.blame(token.at, "expected a number without a comma between its thousands")
         top, _, bottom = text.partition("/")
         if bottom and not int(bottom):
             raise self.blame(token.at, "expected a number, but this divides by zero")

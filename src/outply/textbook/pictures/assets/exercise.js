@@ -72,7 +72,7 @@ function report(text, verdict, elements = []) {
 }
 
 function grade() {
-  const given = new Set(["pruned"]);
+  const given = new Set();
   for (const [id, parts] of fields) {
     for (const [part, elements] of Object.entries(parts)) {
       const answer = readPart(part, elements);
@@ -83,11 +83,14 @@ function grade() {
       if (answer) given.add(part);
     }
   }
+  if (!given.size) return report("Nothing is filled in or crossed out yet.", "");
   const firstMistake = (checks) => checks.find((check) => given.has(check[0]) && !holds(check));
   const mistake = firstMistake(data.exercise.checks);
   if (!mistake) {
-    const blank = Object.keys(fields.get(0)).filter((part) => !given.has(part));
-    const rest = blank.length ? ` as far as it goes. The ${blank.join("s and ")}s are still blank` : "";
+    const needed = data.exercise.checks.filter(([, , expected]) => expected !== false && expected !== null);
+    const blank = [...new Set(needed.map(([part]) => part))].filter((part) => !given.has(part));
+    const names = blank.map((part) => (part === "pruned" ? "pruned leaves" : `${part}s`));
+    const rest = blank.length ? ` as far as it goes. The ${names.join(" and the ")} are still to do` : "";
     return report(`✓ Correct${rest}.`, "right");
   }
   const fitting = data.exercise.others.find(([, numbers]) => {
@@ -95,8 +98,7 @@ function grade() {
     const parts = new Set(checks.map(([part]) => part));
     return [...given].every((part) => parts.has(part)) && !firstMistake(checks);
   });
-  const isUntouched = given.size === 1 && !document.querySelector('[aria-pressed="true"]');
-  const other = fitting && !isUntouched ? ` Your answer is right under another convention: ${fitting[0]}.` : "";
+  const other = fitting ? ` Your answer is right under another convention: ${fitting[0]}.` : "";
   const [part, id, , , why] = mistake;
   return report(`✗ Not yet. ${why}${other}`, "wrong", fields.get(id)[part]);
 }

@@ -81,8 +81,11 @@ function follow(node) {
   const top = view.y + view.tops[node.depth] * view.zoom;
   const half = ownWidth(node) * view.zoom / 2;
   if (x < half || x > clientWidth - half) view.x += clientWidth / 2 - x;
-  if (top < 0 || top + node.bottom * view.zoom > clientHeight) {
-    view.y = Math.min(view.y + clientHeight / 2 - top, PADDING);
+  // A node's children matter to its step too.
+  const below = Math.min(node.depth + 1, view.tops.length - 1);
+  const bottom = view.y + (view.tops[below] + view.bottoms[below]) * view.zoom;
+  if (top < 0 || bottom > clientHeight) {
+    view.y = Math.min(view.y + Math.max(clientHeight - PADDING - bottom, PADDING - top), PADDING);
   }
 }
 

@@ -1,0 +1,124 @@
+"""Holds the hooks to the truth, which plain minimax gives for the ends of the playouts."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from outply import fields
+from outply.checking import probing
+from outply.checking.playing import Playout
+from outply.checking.report import Finding, Flaw, Route, place_of
+from outply.game import Game, defines
+from outply.runtime import scores
+from outply.runtime.scores import Score
+
+HOOKS = ("table_key", "value_bounds", "candidate_moves", "soonest_win", "max_plies_left")
+_POSITIONS = 20_000
+_DEEPEST = 60
+
+
+class _Truth(NamedTuple):
+    score: Score
+    """From MAX's side."""
+    longest: int
+
+
+class _TooLarge(Exception):
+    pass
+
+
+def find(start: Game, playouts: list[Playout], tick: Callable[[], None]) -> Iterator[Finding]:
+    if not any(defines(type(start), hook) for hook in HOOKS):
+        return
+    judge = _Judge(start, tick)
+    for playout in playouts:
+        for ply, state in enumerate(playout.states[:-1]):
+            judge.in_passing(state, tuple(playout.moves[:ply]), len(playout.moves) - ply)
+    # Each round backs up one ply in every game, so that the budget is spread over all of them.
+    open_games = [playout for playout in playouts if playout.has_ended]
+    for back in range(1, _DEEPEST):
+        for playout in [each for each in open_games if len(each.moves) >= back]:
+            try:
+                judge.solve(
+                    playout.states[-1 - back], tuple(playout.moves[:-back]), back + _DEEPEST
+                )
+            except _TooLarge:
+                open_games.remove(playout)
+    yield from judge.findings.values()
+
+
+class _Judge:
+    def __init__(self, start: Game, tick: Callable[[], None]) -> None:
+        self.findings: dict[str, Finding] = {}
+        self._start = start
+        self._tick = tick
+        self._game = type(start)
+        self._truths: dict[Any, _Truth | None] = {}
+        self._by_key: dict[tuple[str, Any], tuple[Any, Route]] = {}
+
+    def in_passing(self, state: Game, route: Route, plies_left: int) -> None:
+        self._tick()
+        if state.max_plies_left() < plies_left:
+            problem = f"is {state.max_plies_left()}, but the game can last {plies_left} more plies"
+            self._note("max_plies_left", problem, "Count the longest game, passes included.", route)
+        self._compare_keys(state, route, "estimates", state.evaluate())
+
+    def solve(self, state: Game, route: Route, plies: int) -> _Truth:
+        self._tick()
+        if state.is_over():
+            return _Truth((float(state.utility()), 0), 0)
+        key = probing.frozen(state)
+        if key not in self._truths:
+            if len(self._truths) > _POSITIONS or not plies or state.turn not in (0, 1):
+                raise _TooLarge
+            self._truths[key] = None
+            moves, truths = list(state.moves()), []
+            for move in moves:
+                child = state.copy()
+                child.play(move)
+                truths.append(self.solve(child, (*route, move), plies - 1))
+            outcomes = [scores.earlier(truth.score, 1) for truth in truths]
+            best = (min if state.turn else max)(outcomes)
+            self._truths[key] = _Truth(best, 1 + max(truth.longest for truth in truths))
+            best_moves = [
+                move for move, outcome in zip(moves, outcomes, strict=True) if outcome == best
+            ]
+            self._judge(state, route, best, best_moves)
+            self.in_passing(state, route, 1 + max(truth.longest for truth in truths))
+        truth = self._truths[key]
+        if truth is None:  # A cycle, or a position that was given up on.
+            raise _TooLarge
+        return truth
+
+    def _judge(self, state: Game, route: Route, best: Score, best_moves: list[Any]) -> None:
+        value, plies = best[0], int(abs(best[1]))
+        least, most = state.value_bounds()
+        if not least <= value <= most:
+            problem = f"is ({least}, {most}), but the position is worth {value:g}"
+            self._note(
+                "value_bounds", problem, "Widen the bounds. They are from MAX's side.", route
+            )
+        if value and (soonest := state.soonest_win(int(value < 0))) > plies:
+            problem = f"is {soonest}, but {state.player_names[value < 0]} wins in {plies}"
+            self._note("soonest_win", problem, "Never return more than the truth.", route)
+        if not any(move in best_moves for move in state.candidate_moves()):
+            problem = f"leaves out every best move, such as {state.move_name(best_moves[0])}"
+            self._note("candidate_moves", problem, "Keep a fastest win, or a slowest loss.", route)
+        self._compare_keys(
+            state, route, "values", f"{value:g}" + f" in {plies} plies" * bool(value)
+        )
+
+    def _compare_keys(self, state: Game, route: Route, what: str, answer: Any) -> None:
+        if defines(self._game, "table_key"):
+            key = what, (state.turn, fields.freeze(state.table_key()))
+            other, other_route = self._by_key.setdefault(key, (answer, route))
+            if other != answer:
+                names = " ".join(Flaw("", "", "").after(self._start, other_route).move_names)
+                where = f"the position after {names}" if names else "the start"
+                problem = f"is the same here as for {where}, but their {what} differ"
+                problem += f": {answer} and {other}"
+                self._note("table_key", problem, "Put all that matters in the key.", route)
+
+    def _note(self, hook: str, problem: str, remedy: str, route: Route) -> None:
+        if hook not in self.findings or len(route) < len(self.findings[hook].moves or ()):
+            flaw = Flaw("hook", f"{hook}() {problem}.", remedy, place_of(self._start, hook))
+            self.findings[hook] = flaw.after(self._start, route)

@@ -1,0 +1,182 @@
+"""Everything that can be tested at one position."""
+
+import itertools
+import math
+import numbers
+import random
+import sys
+from typing import Any, NamedTuple
+
+from outply import fields
+from outply.checking.report import Flaw, Route, place_of
+from outply.errors import describe_exception
+from outply.game import CHANCE, Game, defines
+from outply.runtime.workspace import MAX_MOVES
+
+_HOOKS = ("table_key", "value_bounds", "max_plies_left")
+_LISTS = ("moves", "candidate_moves", "features")
+_IN_FIELDS = "Keep all that changes in annotated fields, and use no randomness."
+_MOST_PRIORITY = 2_000_000
+
+
+class Sight(NamedTuple):
+    """What the rules say about a position."""
+
+    moves: list[Any]
+    """Empty if the game is over."""
+    value: float
+    """The utility, or else the estimate."""
+
+
+def frozen(state: Game) -> Any:
+    return fields.snapshot(vars(state), marshals=False)
+
+
+def look(state: Game) -> Sight:
+    """Raises Flaw."""
+    if _ask(state, "is_over"):
+        utility = _ask(state, "utility")
+        if not _is_number(utility) or not math.isfinite(utility):
+            remedy = "Return a finite number on every path: 0 for a draw."
+            raise Flaw("nan", f"utility() returns {utility!r}.", remedy, place_of(state, "utility"))
+        return Sight([], float(utility))
+    if not _is_number(state.turn) or state.turn not in (0, 1, CHANCE):
+        remedy = "Set it to 0 for the first player and 1 for the second: self.turn = 1 - self.turn."
+        raise Flaw("turn", f"turn is {state.turn!r}.", remedy, place_of(state, "play"))
+    moves = _ask(state, "moves")
+    _require_moves(state, moves)
+    estimate = _ask(state, "evaluate")
+    if not _is_number(estimate) or math.isnan(estimate):
+        remedy = "Return a number on every path, and guard any division."
+        raise Flaw("nan", f"evaluate() returns {estimate!r}.", remedy, place_of(state, "evaluate"))
+    _ask_hooks(state, moves)
+    return Sight(moves, float(estimate))
+
+
+def step(state: Game, move: Any) -> Game:
+    """The state after a move, which is played twice to compare. Raises Flaw."""
+    before, dice = frozen(state), _dice()
+    child, twin = (_call(state, "copy") for _ in range(2))
+    for each in (child, twin):
+        _call(each, "play", move, then=(move,))
+    place = place_of(state, "play")
+    if frozen(state) != before:
+        remedy = "Have copy() copy every list, or delete it and use the one provided."
+        raise Flaw("shared", "play() on a copy changes the original.", remedy, place, (move,))
+    if frozen(child) != frozen(twin) or _dice() != dice:
+        what = "uses random numbers" if _dice() != dice else "gives two results for one move"
+        remedy = f"{_IN_FIELDS} Dice are moves, made when turn is outply.CHANCE."
+        raise Flaw("random", f"play() {what}.", remedy, place, (move,))
+    return child  # type: ignore[no-any-return]
+
+
+def _ask(state: Game, method: str, *arguments: Any) -> Any:
+    """Call a method that must change nothing, and must answer the same twice."""
+    if not defines(type(state), method):
+        return getattr(state, method)(*arguments)
+    before, answers = state.copy(), []
+    for _ in range(2):
+        answers.append(_call(state, method, *arguments))
+        if frozen(state) != frozen(before):
+            names = sorted(_changed(before, state))
+            remedy = "Only play() may change the state. Work on a copy, or undo each change."
+            vars(state).clear()
+            vars(state).update(vars(before))
+            raise Flaw(
+                "mutation",
+                f"{method}() changes {', '.join(names)}.",
+                remedy,
+                place_of(state, method),
+            )
+    first, second = (
+        ascii(fields.freeze(answer)) if _is_number(answer) else fields.freeze(answer)
+        for answer in answers
+    )
+    if first != second:
+        problem = f"{method}() gives two answers for one position."
+        raise Flaw("random", problem, _IN_FIELDS, place_of(state, method))
+    return answers[0]
+
+
+def _changed(before: Game, after: Game) -> list[str]:
+    was, now = vars(before), vars(after)
+    return [
+        repr(name)
+        for name in {*was, *now}
+        if fields.freeze(was.get(name, ...)) != fields.freeze(now.get(name, ...))
+    ]
+
+
+def _call(state: Game, method: str, *arguments: Any, then: Route = ()) -> Any:
+    try:
+        answer = getattr(state, method)(*arguments)
+        if method in _LISTS and answer is None:
+            raise Flaw(
+                "exception",
+                f"{method}() returns None.",
+                "Return the list.",
+                place_of(state, method),
+            )
+        return list(itertools.islice(answer, MAX_MOVES + 1)) if method in _LISTS else answer
+    except Flaw:
+        raise
+    except Exception as error:
+        summary, _, place = describe_exception(error).partition('\n  File "')
+        remedy = "Correct that line."
+        if isinstance(error, IndexError):
+            remedy = "Test that the index is on the board before using it."
+        place = f'  File "{place}' if place else ""
+        raise Flaw("exception", f"{method}() raises {summary}", remedy, place, then) from None
+
+
+def _require_moves(state: Game, moves: list[Any]) -> None:
+    place = place_of(state, "moves")
+    if not moves:
+        remedy = "Make is_over() true here, or offer a pass as a move."
+        raise Flaw("no-moves", "The game is not over, yet there is no move.", remedy, place)
+    if len(moves) > MAX_MOVES:
+        raise Flaw("no-moves", f"There are more than {MAX_MOVES:,} moves.", "End the loop.", place)
+    seen = set()
+    for move in moves:
+        if (key := fields.freeze(move)) in seen:
+            remedy = "List each move once. Stop looking as soon as it is known to be legal."
+            raise Flaw("duplicate", f"moves() lists {move!r} twice.", remedy, place)
+        seen.add(key)
+
+
+def _ask_hooks(state: Game, moves: list[Any]) -> None:
+    """Only their form. Whether they tell the truth takes a search."""
+    game = type(state)
+    answers = {hook: _ask(state, hook) for hook in _HOOKS if defines(game, hook)}
+    bounds = answers.get("value_bounds", (0, 0))
+    if not (isinstance(bounds, tuple | list) and len(bounds) == 2 and all(map(_is_number, bounds))):
+        raise _bad_hook(state, "value_bounds", f"returns {bounds!r}", "Return (least, most).")
+    counts = {"max_plies_left": [answers.get("max_plies_left", 0)]}
+    counts["soonest_win"] = [_ask(state, "soonest_win", player) for player in (0, 1)]
+    counts["move_priority"] = [_ask(state, "move_priority", move) for move in moves[:3]]
+    for hook, found in counts.items():
+        for count in found:
+            if not isinstance(count, numbers.Integral):
+                raise _bad_hook(state, hook, f"returns {count!r}", "Return an int.")
+            if hook == "move_priority" and abs(int(count)) > _MOST_PRIORITY:
+                raise _bad_hook(state, hook, f"returns {count!r}", "Keep it within ±2 million.")
+    if defines(game, "candidate_moves"):
+        candidates = _ask(state, "candidate_moves")
+        if not candidates or any(move not in moves for move in candidates):
+            raise _bad_hook(
+                state, "candidate_moves", f"gives {candidates!r}", "Give one or more legal moves."
+            )
+
+
+def _bad_hook(state: Game, hook: str, problem: str, remedy: str) -> Flaw:
+    return Flaw("hook", f"{hook}() {problem}.", remedy, place_of(state, hook))
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, numbers.Real) or type(value).__name__ in ("bool", "bool_")
+
+
+def _dice() -> tuple[Any, ...]:
+    """The places that the usual random generators have reached."""
+    numpy = sys.modules.get("numpy.random")
+    return random.getstate(), numpy and numpy.get_state()[2]

@@ -1,0 +1,167 @@
+"""What `check` returns."""
+
+import dataclasses
+import inspect
+import math
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from outply import files
+from outply.errors import source_line
+from outply.game import Game
+
+_MOVES_SHOWN = 60
+_UNITS = ((3.156e7, "years"), (86400, "days"), (3600, "hours"), (60, "minutes"), (1, "s"))
+
+Route = tuple[Any, ...]
+"""Moves from the state that was checked."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str
+    problem: str
+    remedy: str
+    place: str = ""
+    """A file and a line, as a traceback shows them."""
+    moves: Route | None = None
+    """The moves that show it, if any do."""
+    move_names: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        lines = [self.problem, self.place]
+        if self.moves is not None:
+            more = f" and {len(self.moves) - _MOVES_SHOWN:,} more" * (
+                len(self.moves) > _MOVES_SHOWN
+            )
+            names = " ".join(self.move_names[:_MOVES_SHOWN])
+            lines.append(
+                f"  Moves that show it: {names}{more}" if names else "  It shows at the start."
+            )
+        return "\n".join(filter(None, [*lines, f"  Remedy: {self.remedy}"]))
+
+
+class Flaw(Exception):
+    """A finding on its way out of a probe, before its moves are known."""
+
+    def __init__(
+        self, kind: str, problem: str, remedy: str, place: str = "", then: Route = ()
+    ) -> None:
+        super().__init__(problem)
+        self.finding = Finding(kind, problem, remedy, place)
+        self.then = then
+        """Moves beyond the position that was probed."""
+
+    def after(self, start: Game, route: Sequence[Any]) -> Finding:
+        moves, state, names = (*route, *self.then), start.copy(), []
+        for number, move in enumerate(moves, 1):
+            try:
+                names.append(str(state.move_name(move)))
+                if number < len(moves):
+                    state.play(move)
+            except Exception:
+                names[number - 1 :] = [repr(move)]
+        return dataclasses.replace(self.finding, moves=moves, move_names=tuple(names))
+
+
+def place_of(state: Game, method: str) -> str:
+    function = getattr(type(state), method, None)
+    code = getattr(inspect.unwrap(function), "__code__", None) if callable(function) else None
+    is_own = code is not None and not function.__module__.startswith(
+        ("outply.game", "outply.interop")
+    )
+    return source_line(code.co_filename, code.co_firstlineno) if code and is_own else ""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    likely: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """How hard the game is. Branching, length and size are those of random play."""
+
+    compiled: bool
+    why_interpreted: str | None
+    branching: float
+    plies: Estimate
+    """The mean, the shortest and the longest."""
+    tree_digits: Estimate
+    """The base-10 logarithm of the number of nodes, without transpositions."""
+    nodes_per_second: float | None = None
+    solve_seconds: Estimate | None = None
+    value: float | None = None
+    """Set if the game was solved in the time that `check` allows."""
+
+    def __str__(self) -> str:
+        why = f"no, because {self.why_interpreted}" if self.why_interpreted else "no"
+        size, plies = self.tree_digits, self.plies
+        rows = {
+            "Compiled": "yes" if self.compiled else why,
+            "Branching": f"{self.branching:.1f} moves on average",
+            "Length": f"{plies.likely:.0f} plies on average ({plies.low:.0f} to {plies.high:.0f})",
+            "Tree": f"about 10^{size.likely:.1f} nodes (10^{size.low:.1f} to 10^{size.high:.1f})",
+        }
+        if self.nodes_per_second:
+            rows["Speed"] = f"{float(f'{self.nodes_per_second:.2g}'):,.0f} nodes a second"
+        if self.solve_seconds and self.value is not None:
+            rows["Solve"] = (
+                f"done in {self.solve_seconds.likely:.2f} s; the value is {self.value:g}"
+            )
+        elif self.solve_seconds:
+            likely, low, high = map(_duration, dataclasses.astuple(self.solve_seconds))
+            rows["Solve"] = f"a rough guess is {likely} (from {low} to {high})"
+        elif self.nodes_per_second:
+            rows["Solve"] = "no estimate: even the last moves of a game were too hard to solve"
+        indented = (textwrap.indent(text, " " * 11).lstrip() for text in rows.values())
+        return "\n".join(
+            f"{name + ':':<11}{text}" for name, text in zip(rows, indented, strict=True)
+        )
+
+
+def _duration(seconds: float) -> str:
+    size, name = next((unit for unit in _UNITS if seconds >= 2 * unit[0]), _UNITS[-1])
+    count = seconds / size
+    return (
+        f"10^{math.log10(count):.0f} {name}"
+        if count >= 1e4
+        else f"{float(f'{count:.1g}'):,.0f} {name}"
+    )
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """True if no fault was found. Warnings are only suspicions."""
+
+    game: str
+    playouts: int
+    positions: int
+    faults: tuple[Finding, ...]
+    warnings: tuple[Finding, ...]
+    outlook: Outlook | None
+    """None for a faulty or a finished game."""
+
+    def __bool__(self) -> bool:
+        return not self.faults
+
+    def json(self) -> str:
+        return files.to_json({"sound": bool(self), **dataclasses.asdict(self)})
+
+    def __repr__(self) -> str:
+        parts = [f"Fault: {each}" for each in self.faults] + [
+            f"Warning: {each}" for each in self.warnings
+        ]
+        counts = [
+            f"{len(found) or 'no'} {noun}{'s' * (len(found) != 1)}"
+            for found, noun in ((self.faults, "fault"), (self.warnings, "warning"))
+        ]
+        parts.append(
+            f"{self.game}: {counts[0]} and {counts[1]} in {self.playouts:,} playouts "
+            f"({self.positions:,} positions)."
+        )
+        return "\n\n".join([*parts, *([str(self.outlook)] if self.outlook else [])])

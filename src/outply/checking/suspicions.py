@@ -1,0 +1,151 @@
+"""What the playouts as a whole suggest. Most of it is no proof, so it gives warnings."""
+
+import collections
+import contextlib
+import math
+import statistics
+from collections.abc import Iterator
+
+from outply.checking import probing
+from outply.checking.playing import MAX_PLIES, Playout
+from outply.checking.report import Finding, Flaw, place_of
+from outply.game import CHANCE, Game, defines
+
+_ENOUGH = 20
+"""Fewer cases than this show nothing."""
+_FROM_MAX = "Score every position for the first player (turn 0), whoever is to move."
+
+
+def endlessness(
+    start: Game, playouts: list[Playout], *, saw_an_end: bool
+) -> tuple[list[Finding], list[Finding]]:
+    """A fault if no game ends, and a warning if only some do."""
+    endless = [playout for playout in playouts if not playout.has_ended]
+    if not endless:
+        return [], []
+    seen = set()
+    route, problem = endless[0].moves, f"was still going after {MAX_PLIES:,} plies"
+    for ply, state in enumerate(endless[0].states):
+        if (key := probing.frozen(state)) in seen:
+            route, problem = route[:ply], f"{problem}, and positions come round again"
+            break
+        seen.add(key)
+    finding = Flaw(
+        "endless",
+        f"{len(endless)} of {len(playouts)} random games did not end. The first {problem}.",
+        "Check that is_over() can become true, and that play() changes what it tests. "
+        "Play that never ends counts as a draw.",
+        place_of(start, "is_over"),
+    ).after(start, route)
+    return ([], [finding]) if saw_an_end else ([finding], [])
+
+
+def find(start: Game, playouts: list[Playout]) -> Iterator[Finding]:
+    distinct = list({repr(playout.moves): playout for playout in playouts}.values())
+    yield from _about_turns(start, distinct)
+    ended = [playout for playout in distinct if playout.has_ended and playout.moves]
+    if utility_finding := _one_sided(start, ended) or _alternating(start, ended, "utility"):
+        yield utility_finding
+    if defines(type(start), "evaluate"):
+        finding = _alternating(start, distinct, "evaluate")
+        if finding is None and utility_finding is None:
+            finding = _backwards(start, ended)
+        if finding:
+            yield finding
+
+
+def _about_turns(start: Game, playouts: list[Playout]) -> Iterator[Finding]:
+    turns = {state.turn for playout in playouts for state in playout.states[:-1]}
+    longest = max(playouts, key=lambda playout: len(playout.moves))
+    if len(longest.moves) > 2 and not turns >= {0, 1}:
+        problem = "Only one player ever moves."
+        if CHANCE in turns:
+            problem += " turn becomes -1, which means that dice are thrown."
+        remedy = "End play() with self.turn = 1 - self.turn. The players are 0 and 1."
+        yield Flaw("turn", problem, remedy, place_of(start, "play")).after(start, longest.moves[:2])
+
+
+def _one_sided(start: Game, ended: list[Playout]) -> Finding | None:
+    decided = [playout for playout in ended if playout.sights[-1].value]
+    signs = {playout.sights[-1].value > 0 for playout in decided}
+    if len(decided) < _ENOUGH or len(signs) > 1:
+        return None
+    winner = 0 if signs.pop() else 1
+    # Under most rules the last move wins, so a loser's last move is the one that looks wrong.
+    odd = [playout for playout in ended if playout.states[-2].turn != winner]
+    if len(odd) < _ENOUGH // 4:
+        return None
+    return Flaw(
+        "side",
+        f"{start.player_names[winner]} wins all {len(decided)} decided games, whoever moves last. "
+        "utility() may be written from the mover's side, or never go below 0.",
+        "Return a number above 0 if the first player won, and below 0 if the second did.",
+        place_of(start, "utility"),
+    ).after(start, min((playout.moves for playout in odd), key=len))
+
+
+def _alternating(start: Game, playouts: list[Playout], method: str) -> Finding | None:
+    """From one side, a lead lasts from ply to ply. From the mover's, its sign keeps changing."""
+    series = [_values(playout, method) for playout in playouts]
+    usual = collections.defaultdict(list)
+    for playout, values in zip(playouts, series, strict=True):
+        for ply, value in values.items():
+            usual[playout.states[ply].turn].append(value)
+    means = {turn: statistics.fmean(values) for turn, values in usual.items()}
+    pairs = [
+        (
+            value - means[playout.states[ply].turn],
+            values[ply + 1] - means[playout.states[ply + 1].turn],
+            playout,
+            ply,
+        )
+        for playout, values in zip(playouts, series, strict=True)
+        for ply, value in values.items()
+        if ply + 1 in values and playout.states[ply].turn != playout.states[ply + 1].turn
+    ]
+    if _correlation([pair[:2] for pair in pairs]) > -0.4:
+        return None
+    flips = [pair for pair in pairs if pair[0] * pair[1] < 0]
+    *_, playout, ply = min(flips, key=lambda pair: pair[0] * pair[1] / (pair[3] + 1) ** 2)
+    before, after = (series[playouts.index(playout)][at] for at in (ply, ply + 1))
+    return Flaw(
+        "side",
+        f"{method}() changes its sign with the turn, here from {before:g} to {after:g}. "
+        "It may be written from the mover's side.",
+        _FROM_MAX,
+        place_of(start, method),
+    ).after(start, playout.moves[: ply + 1])
+
+
+def _values(playout: Playout, method: str) -> dict[int, float]:
+    """By ply. A score that counts pieces usually answers before the end as well."""
+    found = {}
+    for ply, (state, sight) in enumerate(zip(playout.states[:-1], playout.sights, strict=False)):
+        with contextlib.suppress(Exception):
+            value = sight.value if method == "evaluate" else float(state.copy().utility())
+            if abs(value) < 1e100:
+                found[ply] = value
+    return found
+
+
+def _backwards(start: Game, ended: list[Playout]) -> Finding | None:
+    """Near the end, an estimate should point at the winner."""
+    pairs = [
+        (playout.sights[-2].value, math.copysign(1, playout.sights[-1].value))
+        for playout in ended
+        if playout.sights[-1].value and abs(playout.sights[-2].value) < 1e100
+    ]
+    if _correlation(pairs) > -0.5:
+        return None
+    wrong = (each for each in ended if each.sights[-2].value * each.sights[-1].value < 0)
+    route = min((each.moves[:-1] for each in wrong), key=len, default=[])
+    problem = "evaluate() mostly favours the player who is about to lose."
+    return Flaw("side", problem, _FROM_MAX, place_of(start, "evaluate")).after(start, route)
+
+
+def _correlation(pairs: list[tuple[float, float]]) -> float:
+    if len(pairs) < _ENOUGH:
+        return 0
+    one, other = zip(*pairs, strict=True)
+    is_flat = min(max(each) - min(each) for each in (one, other)) < 1e-9
+    return 0 if is_flat else statistics.correlation(one, other)

@@ -1,0 +1,71 @@
+"""A game in progress, as a file: what was played, and against which level."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from outply import files
+from outply.errors import LoadError
+
+FORMAT, VERSION = "outply game", 1
+_MAX_BYTES = 16 << 20
+_KINDS: dict[str, Any] = {
+    "game": str,
+    "set": list,
+    "position": str | None,
+    "person": int,
+    "level": int,
+    "moves": list,
+}
+
+
+@dataclass
+class SavedGame:
+    game: str
+    """The name of the class. The file names no code to run."""
+    set: list[str]
+    position: str | None
+    person: int
+    level: int
+    moves: list[str] = field(default_factory=list)
+
+    def write(self, path: Path) -> None:
+        if (
+            path.is_file()
+            and path.stat().st_size
+            and FORMAT not in files.read_text(path, _MAX_BYTES)
+        ):
+            raise LoadError(
+                f"{path} is not a saved game, so it is left as it is. Name another file."
+            )
+        files.write_text(
+            path, json.dumps({"format": FORMAT, "version": VERSION, **asdict(self)}) + "\n"
+        )
+
+    @staticmethod
+    def read(path: Path) -> "SavedGame":
+        try:
+            data = json.loads(files.read_text(path, _MAX_BYTES).rstrip("\x1a"))
+        except json.JSONDecodeError as error:
+            raise LoadError(
+                f"{path}, line {error.lineno}, column {error.colno}: {error.msg}."
+            ) from None
+        except (RecursionError, ValueError):
+            data = None
+        if not isinstance(data, dict) or data.get("format") != FORMAT:
+            raise LoadError(f"{path} is not a game that `outply play` saved.")
+        if data.get("version") != VERSION:
+            raise LoadError(
+                f"{path} has version {data.get('version')!r}, and this outply reads {VERSION}."
+            )
+        for name, kind in _KINDS.items():
+            value = data.get(name, ...)
+            is_text = not isinstance(value, list) or all(isinstance(each, str) for each in value)
+            if (
+                not isinstance(value, kind)
+                or not is_text
+                or (name == "person" and value not in (0, 1))
+            ):
+                raise LoadError(f"{path} lacks a valid {name!r}.")
+        return SavedGame(**{name: data[name] for name in _KINDS})

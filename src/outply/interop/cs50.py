@@ -1,0 +1,33 @@
+"""Games in the style of CS50's tic-tac-toe: a module of functions."""
+
+from typing import Any
+
+from outply import fields
+from outply.interop.aima import AimaGame
+from outply.interop.apart import Rules
+
+_FUNCTIONS = ("initial_state", "player", "actions", "result", "terminal", "utility")
+
+
+def suits(game: Any) -> bool:
+    return all(callable(getattr(game, name, None)) for name in _FUNCTIONS)
+
+
+def adapt(game: Any, state: Any, evaluate: Any) -> "Cs50Game":
+    """`evaluate(board)` answers for the first player, as `utility` does."""
+    adapted = Cs50Game(rules=Rules(game, evaluate, game.player(game.initial_state())))
+    adapted.move_to(game.initial_state() if state is None else fields.clone(state, {}))
+    return adapted
+
+
+class Cs50Game(AimaGame):
+    """The same idea as AIMA's, under other names."""
+
+    def move_to(self, state: Any) -> None:
+        self.state = state
+        self.has_ended = bool(self.rules.game.terminal(state))
+        if not self.has_ended:
+            self.turn = int(self.rules.game.player(state) != self.rules.first)
+
+    def utility(self) -> Any:
+        return self.rules.game.utility(self.state)

@@ -1,0 +1,146 @@
+"""OpenSpiel's games as states, and an engine as its bot. OpenSpiel is imported only when used."""
+
+import functools
+import sys
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from outply import fields
+from outply.errors import LoadError, OptionError, UnsuitableGameError, suggestion
+from outply.game import CHANCE
+from outply.interop.apart import Apart, Rules
+
+_TOLD_BY_THEIR_TEXT = {"tic_tac_toe", "nim", "hex", "y", "connect_four", "othello", "breakthrough"}
+"""In others the text may hide part of the state, so only equal histories are one position."""
+
+
+def suits(game: Any) -> bool:
+    pyspiel = sys.modules.get("pyspiel")
+    return pyspiel is not None and isinstance(game, pyspiel.Game | pyspiel.State)
+
+
+def load(name: str, parameters: dict[str, Any]) -> "OpenSpielGame":
+    try:
+        import pyspiel
+    except ImportError:
+        raise LoadError("OpenSpiel is not installed. Run: pip install open-spiel") from None
+    known = {each.short_name: each for each in pyspiel.registered_games()}
+    if name not in known:
+        raise LoadError(f"OpenSpiel has no game {name!r}.{suggestion(name, known)}")
+    accepted = known[name].parameter_specification
+    for parameter in parameters.keys() - accepted.keys():
+        raise OptionError(
+            f"{name} has no parameter {parameter!r}. "
+            f"Its parameters are: {', '.join(accepted) or 'none'}."
+        )
+    try:
+        return adapt(pyspiel.load_game(name, parameters), None, None)
+    except (pyspiel.SpielError, TypeError) as error:
+        raise OptionError(f"OpenSpiel cannot set up {name}: {error}") from None
+
+
+def adapt(game: Any, state: Any, evaluate: Any) -> "OpenSpielGame":
+    """`evaluate(state)` answers for player 0."""
+    if hasattr(game, "get_game"):
+        game, state = game.get_game(), game
+    kind = game.get_type()
+    needs = {
+        "two players": game.num_players() == 2,
+        "turns": kind.dynamics.name == "SEQUENTIAL",
+        "a zero sum": kind.utility.name in ("ZERO_SUM", "CONSTANT_SUM"),
+        "no hidden information": kind.information.name == "PERFECT_INFORMATION",
+    }
+    for need in (need for need, is_met in needs.items() if not is_met):
+        raise UnsuitableGameError(f"Cannot adapt {kind.short_name}: it must have {need}.")
+    adapted = OpenSpielGame(rules=_GameRules(game, evaluate, 0))
+    adapted.move_to(game.new_initial_state() if state is None else state.clone())
+    return adapted
+
+
+class _GameRules(Rules):
+    def __init__(self, game: Any, evaluate: Any, first: int) -> None:
+        super().__init__(game, evaluate, first)
+        self.name = str(game)
+        self.is_told_by_text = game.get_type().short_name in _TOLD_BY_THEIR_TEXT
+        self.even = (game.utility_sum() or 0) / 2
+        self.bounds = game.min_utility() - self.even, game.max_utility() - self.even
+
+    def _identity(self) -> tuple[Any, ...]:
+        return self.name, id(self.evaluate)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _GameRules, (self.game, self.evaluate, self.first)
+
+
+class _Position(fields.Constant):
+    """OpenSpiel's state, equal to another when it is sure to be the same position."""
+
+    def __init__(self, spiel: Any, by_text: bool) -> None:
+        self.spiel = spiel
+        self._by_text = by_text
+
+    @functools.cached_property
+    def key(self) -> Hashable:
+        return (
+            (str(self.spiel), *self.spiel.legal_actions())
+            if self._by_text
+            else tuple(self.spiel.history())
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Position) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __repr__(self) -> str:
+        return str(self.spiel)
+
+
+class OpenSpielGame(Apart):
+    rules: _GameRules
+
+    def move_to(self, spiel: Any) -> None:
+        self.state = _Position(spiel, self.rules.is_told_by_text)
+        if not spiel.is_terminal():
+            self.turn = CHANCE if spiel.is_chance_node() else spiel.current_player()
+
+    def moves(self) -> Any:
+        return self.state.spiel.legal_actions()
+
+    def play(self, move: int) -> None:
+        self.move_to(self.state.spiel.child(move))
+
+    def is_over(self) -> Any:
+        return self.state.spiel.is_terminal()
+
+    def utility(self) -> Any:
+        return self.state.spiel.returns()[0] - self.rules.even
+
+    def evaluate(self) -> Any:
+        return self.rules.evaluate(self.state.spiel) if self.rules.evaluate else 0
+
+    def odds(self, move: int) -> Any:
+        return dict(self.state.spiel.chance_outcomes())[move]
+
+    def table_key(self) -> Any:
+        return self.state.key
+
+    def value_bounds(self) -> tuple[float, float]:
+        return self.rules.bounds
+
+    def move_name(self, move: int) -> str:
+        return str(self.state.spiel.action_to_string(move))
+
+
+def bot(choose: Callable[[Any], Any]) -> Any:
+    import pyspiel
+
+    class OutplyBot(pyspiel.Bot):  # type: ignore[misc]
+        def step(self, state: Any) -> Any:
+            return choose(state)
+
+        def restart_at(self, state: Any) -> None:
+            """It keeps nothing between moves that a new game would spoil."""
+
+    return OutplyBot()

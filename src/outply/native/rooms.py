@@ -1,0 +1,115 @@
+"""What fields need beyond what they hold now: wider items, and room for lists to grow.
+
+Rooms are kept for each set of rules, so that every position of a game gets one layout, and the
+game compiles once however its lists grow and shrink.
+"""
+
+import contextlib
+import functools
+from dataclasses import dataclass, replace
+from typing import Any
+
+from outply.native import cache, shapes, words
+from outply.native.refusal import Refusal
+from outply.native.shapes import Shape
+
+MAX_CAPACITY = 1024
+_LEAST_CAPACITY = 4
+_remembered: dict[str, "Rooms"] = {}
+
+
+@dataclass(frozen=True)
+class Room:
+    rank: int
+    leaf: Shape
+    capacity: int = 0
+    """Of the innermost lists. Without one, their length is fixed."""
+
+    def fitted(self, shape: Shape, rank: int | None = None) -> Shape:
+        rank = self.rank if rank is None else rank
+        if rank == 0:
+            return shapes.common(shape, self.leaf)
+        shape = shapes.as_list(shape)
+        if not shape.rank:
+            return shape
+        shape = replace(shape, parts=(self.fitted(shape.item, rank - 1),))
+        if rank == 1 and self.capacity and shape.kind == "list" and not shape.item.rank:
+            return replace(shape, length=None, capacity=self.capacity)
+        return shape
+
+
+Rooms = dict[str, Room]
+
+
+def room_of(shape: Shape) -> Room:
+    inner = shape
+    while inner.rank > 1:
+        inner = inner.item
+    return Room(shape.rank, shape.leaf, inner.capacity)
+
+
+def longest(value: Any, rank: int) -> int:
+    """The length of the longest innermost list."""
+    items = words.items_of(value)
+    return len(items) if rank <= 1 else max((longest(item, rank - 1) for item in items), default=0)
+
+
+def grown(name: str, shape: Shape, length: int) -> Room:
+    """Room for lists of this length, and for a little more."""
+    shape = inner = shapes.as_list(shape)
+    while inner.rank > 1 and inner.length is not None:
+        inner = inner.item
+    if inner.kind != "list" or inner.item.rank or length > MAX_CAPACITY:
+        raise Refusal(
+            f"field {name!r} outgrows {MAX_CAPACITY:,} items"
+            if length > MAX_CAPACITY
+            else f"field {name!r} gains or loses whole lists or keys",
+            "Keep a list of fixed size, and count its used items in another field.",
+        )
+    capacity = -(-(length + length // 8) // _LEAST_CAPACITY) * _LEAST_CAPACITY
+    return Room(shape.rank, shape.leaf, min(max(capacity, _LEAST_CAPACITY), MAX_CAPACITY))
+
+
+def observed(name: str, values: list[Any]) -> Room | None:
+    """What a field that takes all these values needs, if one room can hold them."""
+    with contextlib.suppress(Refusal):
+        shape = functools.reduce(shapes.common, {shapes.shape_of(value) for value in values})
+        if shape.is_ragged:
+            return grown(name, shape, max(longest(value, shape.rank) for value in values))
+        return room_of(shape) if shape.kind != "array" else None
+    return None
+
+
+def fit(found: dict[str, Shape], values: dict[str, Any], rooms: Rooms) -> dict[str, Shape]:
+    """The shapes to lay out. A room that these values overfill is enlarged."""
+    fitted = dict(found)
+    for name in rooms.keys() & found.keys():
+        try:
+            fitted[name] = rooms[name].fitted(found[name])
+        except Refusal as refusal:
+            raise Refusal(f"field {name!r} {refusal.reason}", refusal.remedy) from None
+        capacity = room_of(fitted[name]).capacity
+        if capacity and (length := longest(values[name], fitted[name].rank)) > capacity:
+            rooms[name] = grown(name, fitted[name], length)
+            fitted[name] = rooms[name].fitted(found[name])
+    return fitted
+
+
+def recall(family: str) -> Rooms:
+    if family not in _remembered:
+        entry = cache.read(family)
+        kept = entry.facts.items() if entry else ()
+        _remembered[family] = {
+            name: Room(rank, Shape.from_data(leaf), capacity)
+            for name, (rank, leaf, capacity) in kept
+        }
+    return dict(_remembered[family])
+
+
+def remember(family: str, rooms: Rooms) -> None:
+    if rooms != _remembered.get(family):
+        _remembered[family] = dict(rooms)
+        facts = {
+            name: [room.rank, room.leaf.as_data(), room.capacity] for name, room in rooms.items()
+        }
+        cache.write(family, cache.Entry(facts, b""))

@@ -1,0 +1,33 @@
+"""Seeded random play, to see what a game's rules do."""
+
+import contextlib
+import itertools
+import random
+from collections.abc import Iterator
+from typing import Any
+
+from outply.game import Game
+
+_MOST_MOVES = 10_000
+
+
+def sample(start: Game, plies: int, longest: int = 200) -> Iterator[tuple[Game, list[Any]]]:
+    """Each state of some random games, with its moves, until `plies` have been seen.
+
+    The state is played on afterwards, so copy what is to be kept. Rules that raise end their game
+    quietly: it is for a search or `check` to report that.
+    """
+    chooser = random.Random(0)
+    while plies > 0:
+        plies -= 1
+        with contextlib.suppress(Exception):
+            state = start.copy()
+            for _ in range(longest):
+                moves = (
+                    [] if state.is_over() else list(itertools.islice(state.moves(), _MOST_MOVES))
+                )
+                yield state, moves
+                if not moves or plies <= 0:
+                    break
+                state.play(chooser.choice(moves))
+                plies -= 1

@@ -1,0 +1,171 @@
+"""Games written for other libraries give the values of those libraries' own searches."""
+
+import copy
+import json
+import pickle
+import random
+
+import pytest
+from conftest import ROOT, oracle
+from foreign import aima_style, cs50_style
+
+import outply
+
+pytestmark = pytest.mark.filterwarnings("ignore::outply.InterpretedWarning")
+EASYAI_GAMES = [
+    *("TicTacToe", "ConnectFour", "Knights", "GameOfBones", "Nim", "Cram", "ThreeMusketeers"),
+    *("AweleTactical", "Awele", "Chopsticks", "Hexapawn", "Reversi"),
+]
+
+
+def easyai_game(name):
+    easyai = oracle("easyAI")
+    return getattr(oracle(f"easyAI.games.{name}"), name)(
+        [easyai.Human_Player(), easyai.Human_Player()]
+    )
+
+
+@pytest.mark.parametrize("name", EASYAI_GAMES)
+def test_easyais_bundled_games(name):
+    game, chooser, values = easyai_game(name), random.Random(2), set()
+    scoring = getattr(type(game), "scoring", lambda each: -100 * each.lose())
+    for ply in range(70):
+        if game.is_over():
+            break
+        if ply % 3 == 0 or name not in ("Cram", "Reversi"):
+            state, peer = outply.adapt(game), oracle("easyAI").Negamax(2, scoring)
+            peer(copy.deepcopy(game))
+            # easyAI adds a thousandth for each ply to spare, so as to hurry.
+            value = outply.search(state, depth=2, interpret=name != "ConnectFour").value
+            assert value * (-1 if state.turn else 1) == pytest.approx(peer.alpha, rel=0.0021)
+            values.add(value)
+        game.play_move(chooser.choice(game.possible_moves()))
+    assert any(values) or name == "Awele"  # Its captures never happen, so nobody scores.
+
+
+def test_easyais_connect_four_compiles_and_pickles():
+    state = outply.adapt(easyai_game("ConnectFour")).after(3)
+    assert outply.search(state, depth=3).compiled
+    assert pickle.loads(pickle.dumps(state)) == state
+
+
+def test_an_easyai_game_whose_names_clash_with_ours():
+    class Clashing(type(easyai_game("GameOfBones"))):
+        def __init__(self):
+            super().__init__()
+            self.pile, self.turn, self.moves = 9, 0, []
+
+        def make_move(self, move):
+            self.turn += 5
+            super().make_move(move)
+
+    assert outply.solve(outply.adapt(Clashing())).value == -100
+
+
+def test_an_engine_plays_in_easyai():
+    easyai = oracle("easyAI")
+    players = [easyai.AI_Player(outply.Engine(interpret=True)), easyai.AI_Player(easyai.Negamax(2))]
+    game = oracle("easyAI.games").GameOfBones(players)
+    game.play(verbose=False)
+    assert game.current_player == 1  # The other took the last bone, and lost.
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters", "depth"),
+    [
+        ("tic_tac_toe", {}, 9),
+        ("nim", {"pile_sizes": "1;3;5"}, 9),
+        ("nim", {}, 16),
+        ("hex", {"board_size": 3}, 9),
+        ("mancala", {}, 5),
+    ],
+)
+def test_openspiels_games(name, parameters, depth):
+    game, search = (
+        oracle("pyspiel").load_game(name, parameters),
+        oracle("open_spiel.python.algorithms.minimax"),
+    )
+    spiel, chooser = game.new_initial_state(), random.Random(3)
+
+    def estimate(state):
+        seeds = state.observation_tensor(0)
+        return (seeds[7] - seeds[0]) / 100
+
+    if name == "nim" and not parameters:
+        # Its own search takes minutes here. Bouton: 1 ^ 3 ^ 5 ^ 7 is 0, so the first player loses.
+        assert outply.solve(outply.adapt(game)).value == -1
+        spiel.apply_action(spiel.legal_actions()[-1])
+    while not spiel.is_terminal():
+        theirs, _ = search.alpha_beta_search(game, spiel, estimate, depth, maximizing_player_id=0)
+        if name == "mancala":
+            assert (
+                outply.search(outply.adapt(spiel, evaluate=estimate), depth=depth).value == theirs
+            )
+        else:
+            assert outply.solve(outply.adapt(spiel)).value == theirs
+        spiel.apply_action(chooser.choice(spiel.legal_actions()))
+
+
+def test_an_engine_is_an_openspiel_bot():
+    pyspiel = oracle("pyspiel")
+    game = pyspiel.load_game("hex", {"board_size": 3})
+    for seed in range(3):
+        bots = [outply.Engine().as_openspiel_bot(), pyspiel.make_uniform_random_bot(1, seed)]
+        assert pyspiel.evaluate_bots(game.new_initial_state(), bots, seed) == [1, -1]
+    with pytest.raises(outply.UnsuitableGameError, match="no hidden information"):
+        outply.load("openspiel:kuhn_poker")
+
+
+def test_the_aima_style():
+    game, chooser = aima_style.TicTacToe(), random.Random(0)
+    assert outply.solve(outply.adapt(game)).value == 0
+    for _ in range(5):
+        state = game.result(
+            game.result(game.initial, chooser.randrange(4)), chooser.randrange(4, 9)
+        )
+        while not game.terminal_test(state):
+            assert outply.solve(outply.adapt(game, state)).value == aima_style.minimax(
+                game, state, "X"
+            )
+            state = game.result(state, chooser.choice(state.moves))
+    for game in map(aima_style.Countdown, range(1, 14)):
+        assert outply.solve(outply.adapt(game)).value == aima_style.minimax(
+            game, game.initial, "me"
+        )
+
+
+def test_the_cs50_style():
+    chooser = random.Random(0)
+    assert outply.count(outply.adapt(cs50_style)).positions == 5478
+    for _ in range(5):
+        board = cs50_style.initial_state()
+        for ply in range(9):
+            if ply >= 3:
+                assert outply.solve(
+                    outply.adapt(cs50_style, board)
+                ).value == cs50_style.minimax_value(board)
+            if cs50_style.terminal(board):
+                break
+            board = cs50_style.result(board, chooser.choice(sorted(cs50_style.actions(board))))
+    state = outply.adapt(cs50_style).after((1, 1))
+    assert pickle.loads(pickle.dumps(state)) == state and outply.check(state, playouts=5)
+
+
+def test_the_command_line_takes_their_files(cli):
+    oracle("pyspiel")
+    foreign = ROOT / "tests" / "foreign"
+    for arguments, value in [
+        ([foreign / "cs50_style.py", "--moves", "0,0 0,1"], 1),
+        ([f"{foreign / 'aima_style.py'}:Countdown", "--set", "stones=8"], -1),
+        ([oracle("easyAI.games.GameOfBones").__file__, "--interpret"], 100),
+        (["openspiel:hex", "--set", "board_size=3"], 1),
+    ]:
+        done = cli("solve", *arguments, "--json")
+        assert json.loads(done.stdout)["value"] == value, done.stderr
+
+
+def test_what_cannot_be_adapted_is_told_what_it_lacks():
+    with pytest.raises(outply.OptionError, match="possible_moves"):
+        outply.adapt(object())
+    with pytest.raises(outply.OptionError, match="not its class"):
+        outply.adapt(aima_style.TicTacToe)

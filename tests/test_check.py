@@ -1,0 +1,260 @@
+"""`check` finds each kind of mistake, with moves that show it, and passes sound games."""
+
+import json
+import math
+import random
+
+import pytest
+from conftest import ROOT
+from test_values import DOZEN
+
+import outply
+from outply.games import BUILT_IN
+from outply.runtime import threads
+
+PLAYED = []
+
+
+class Sound(outply.Game):
+    """Take from either end of a row of coins."""
+
+    coins: list[int] = [4, 9, 1, 7, 3, 8, 2, 6, 5, 9]
+    left: int = 0
+    right: int = 9
+    scores: list[int] = [0, 0]
+
+    def moves(self):
+        return [0, 1] if self.left < self.right else [0]
+
+    def play(self, move):
+        self.scores[self.turn] += self.coins[self.right if move else self.left]
+        self.left, self.right = self.left + 1 - move, self.right - move
+        self.turn = 1 - self.turn
+
+    def is_over(self):
+        return self.left > self.right
+
+    def utility(self):
+        return self.scores[0] - self.scores[1]
+
+    def evaluate(self):
+        return self.scores[0] - self.scores[1]
+
+
+def broken(**methods):
+    return type("Broken", (Sound,), methods)
+
+
+def then(action):
+    def play(self, move):
+        Sound.play(self, move)
+        action(self)
+
+    return play
+
+
+def setter(name, value):
+    return lambda self: setattr(self, name, value(self))
+
+
+def for_the_mover(self):
+    return self.scores[self.turn] - self.scores[1 - self.turn]
+
+
+def shallow_copy(self):
+    twin = object.__new__(type(self))
+    vars(twin).update(vars(self))
+    return twin
+
+
+FAULTS = {
+    "no moves": (
+        broken(moves=lambda s: [] if s.left == 3 else [0, 1]),
+        "no-moves",
+        3,
+        "offer a pass",
+    ),
+    "bad turn": (broken(play=then(setter("turn", lambda s: s.left + 1))), "turn", 1, "turn is 2"),
+    "exception": (broken(evaluate=lambda s: 1 / (s.left - 2)), "exception", 2, "ZeroDivisionError"),
+    "index": (broken(play=then(lambda s: s.coins[s.left + 6])), "exception", 4, "on the board"),
+    "None for moves": (broken(moves=lambda s: None), "exception", 0, "Return the list"),
+    "NaN estimate": (broken(evaluate=lambda s: math.nan if s.right == 8 else 0), "nan", 1, "nan"),
+    "no utility": (broken(utility=lambda s: None), "nan", 10, "0 for a draw"),
+    "duplicate": (broken(moves=lambda s: [0, s.left != 2]), "duplicate", 2, "twice"),
+    "moves mutates": (
+        broken(moves=lambda s: s.coins.sort() or [0]),
+        "mutation",
+        0,
+        "changes 'coins'",
+    ),
+    "evaluate mutates": (
+        broken(evaluate=lambda s: s.coins.pop()),
+        "mutation",
+        0,
+        "evaluate() changes",
+    ),
+    "random play": (broken(play=then(lambda s: random.random())), "random", 1, "CHANCE"),
+    "random order": (
+        broken(moves=lambda s: random.sample(range(2), 2)),
+        "random",
+        None,
+        "two answers",
+    ),
+    "global": (
+        broken(play=then(lambda s: PLAYED.append(1)), evaluate=lambda s: len(PLAYED)),
+        "outside",
+        None,
+        "'PLAYED'",
+    ),
+    "shallow copy": (broken(copy=shallow_copy), "shared", 1, "copy()"),
+    "never ends": (broken(play=lambda s, move: None), "endless", 1, "did not end"),
+    "missing rule": (broken(utility=outply.Game.utility), "contract", None, "utility()"),
+    "merging key": (
+        broken(table_key=lambda s: s.right - s.left),
+        "hook",
+        None,
+        "table_key() is the same",
+    ),
+    "merging key, no estimate": (
+        broken(table_key=lambda s: (s.left, s.right), evaluate=outply.Game.evaluate),
+        "hook",
+        None,
+        "their values differ",
+    ),
+    "false bound": (broken(value_bounds=lambda s: (-3, 3)), "hook", None, "the position is worth"),
+    "false candidates": (broken(candidate_moves=lambda s: [0]), "hook", None, "every best move"),
+    "false distance": (broken(soonest_win=lambda s, player: 4), "hook", None, "wins in"),
+    "false length": (broken(max_plies_left=lambda s: 5), "hook", 0, "can last 10 more"),
+    "float priority": (broken(move_priority=lambda s, move: 0.5), "hook", 0, "Return an int"),
+}
+
+
+@pytest.mark.parametrize(("game", "kind", "plies", "words"), FAULTS.values(), ids=FAULTS)
+def test_each_fault_is_found_with_the_shortest_moves(game, kind, plies, words):
+    report = outply.check(game(), interpret=True)
+    assert not report and report.outlook is None
+    found = [fault for fault in report.faults if fault.kind == kind and words in str(fault)]
+    assert found, report
+    assert plies is None or len(found[0].moves) == plies
+
+
+def test_a_board_without_an_annotation_is_a_fault():
+    class Shared(Sound):
+        taken = [0] * 10
+
+        def play(self, move):
+            self.taken[self.left] = 1
+            Sound.play(self, move)
+
+        def moves(self):
+            return [0] if self.taken[self.left] else [0, 1]
+
+    assert (
+        "'taken', which is not a field" in outply.check(Shared(), interpret=True).faults[0].problem
+    )
+
+
+def test_a_fault_far_from_the_start_is_shrunk():
+    class Wander(outply.Game):
+        at: int = 0
+        plies: int = 0
+
+        def moves(self):
+            return [0, 1, 2, 3, 4, 5]
+
+        def play(self, move):
+            self.at += move == 5
+            self.plies += 1
+            self.turn = 1 - self.turn
+
+        def is_over(self):
+            return self.plies == 60
+
+        def utility(self):
+            return 0
+
+        def evaluate(self):
+            return 0 / (self.at - 7)
+
+    assert outply.check(Wander(), interpret=True).faults[0].moves == (5,) * 7
+
+
+def test_a_rule_that_loops_for_ever(monkeypatch):
+    def play(self, move):
+        while self.left == 0 and move == 0:
+            pass
+        Sound.play(self, move)
+
+    monkeypatch.setattr(threads, "STUCK_SECONDS", 0.5)
+    (fault,) = outply.check(broken(play=play)()).faults
+    assert (fault.kind, fault.moves) == ("endless", (0,)) and "test_check.py" in fault.place
+    with pytest.raises(outply.RulesError, match="loop for ever"):
+        outply.search(broken(play=play)(), seconds=0.01)
+
+
+def tictactoe(**methods):
+    return type("Broken", (type(outply.load("tictactoe")),), methods)
+
+
+@pytest.mark.parametrize(
+    ("game", "words"),
+    [
+        (broken(evaluate=for_the_mover), "evaluate() changes its sign"),
+        (broken(utility=for_the_mover), "utility() changes its sign"),
+        (broken(evaluate=lambda s: s.scores[1] - s.scores[0]), "about to lose"),
+        (tictactoe(utility=lambda s: -(s.has_line(1) or s.has_line(-1))), "whoever moves last"),
+        (broken(play=then(setter("turn", lambda s: 0))), "Only one player"),
+    ],
+)
+def test_suspicions_are_warnings(game, words):
+    report = outply.check(game(), interpret=True)
+    assert report and any(words in each.problem for each in report.warnings), report
+
+
+@pytest.mark.parametrize(("checks", "words"), [(True, "outgrew 63 bits"), (False, "differ in")])
+def test_overflow(checks, words):
+    class Hashing(Sound):
+        runtime_checks = checks
+        code: int = 3
+
+        def play(self, move):
+            self.code = (self.code * (1000 ** (self.left + 1)) + move) % 1_000_000_007
+            Sound.play(self, move)
+
+    (fault,) = outply.check(Hashing()).faults
+    assert fault.kind == "compiled" and words in fault.problem and 3 <= len(fault.moves) <= 6
+
+
+EXAMPLES = [str(path) for path in sorted((ROOT / "examples").glob("*.py"))]
+
+
+@pytest.mark.parametrize(
+    "name", [*BUILT_IN, *EXAMPLES, *DOZEN], ids=lambda name: name.rpartition("/")[2]
+)
+def test_sound_games_pass_and_agree_with_their_compiled_selves(name, monkeypatch):
+    if name not in BUILT_IN:  # Forecasting takes seconds, and finds no faults.
+        monkeypatch.setattr(
+            "outply.checking.forecast.time_solving", lambda start, outlook, seed: outlook
+        )
+    report = outply.check(outply.load(name))
+    assert not report.faults and not report.warnings and report.outlook.compiled, report
+
+
+def test_the_outlook():
+    outlook = outply.check(outply.load("tictactoe")).outlook
+    assert outlook.tree_digits.low <= math.log10(549946) <= outlook.tree_digits.high
+    assert (outlook.plies.low, outlook.plies.high, outlook.value) == (5, 9, 0)
+    guess = outply.check(outply.load("connect4"), playouts=10, interpret=True).outlook.solve_seconds
+    assert 1 <= guess.low < guess.likely < guess.high
+
+
+def test_the_command_exits_by_its_verdict(cli, write):
+    rules = (ROOT / "examples" / "kalah.py").read_text()
+    done = cli("check", write("bad.py", rules.replace("pit >= self.size", "pit > self.size")))
+    assert (
+        done.returncode == 1
+        and "Moves that show it: " in done.stdout
+        and "Traceback" not in done.stderr
+    )
+    done = cli("check", "nim", "--json", "--interpret")
+    assert done.returncode == 0 and json.loads(done.stdout)["sound"] is True
