@@ -18,7 +18,7 @@ Player = Callable[[outply.Game, int], object]
 def score(
     start: outply.Game, make_one: Callable[[], Player], make_other: Callable[[], Player], games: int
 ) -> float:
-    """The first player's share of the points. Each random opening of two plies is played both ways."""
+    """The first player's share of the points, from two random plies, each played both ways."""
 
     def play(game: int) -> float:
         state, chooser, side = start, random.Random(game // 2), game % 2

@@ -28,11 +28,15 @@ def easyai_game(name):
 @pytest.mark.parametrize("name", EASYAI_GAMES)
 def test_easyais_bundled_games(name):
     game, chooser, values = easyai_game(name), random.Random(2), set()
-    scoring = getattr(type(game), "scoring", lambda each: -100 * each.lose())
+
+    def scoring(each):
+        each.is_over()  # ThreeMusketeers scores by this call, which easyAI skips at a leaf.
+        return each.scoring() if hasattr(each, "scoring") else -100 * each.lose()
+
     for ply in range(70):
         if game.is_over():
             break
-        if ply % 3 == 0 or name not in ("Cram", "Reversi"):
+        if ply % 3 == 0 or name != "Reversi":
             state, peer = outply.adapt(game), oracle("easyAI").Negamax(2, scoring)
             peer(copy.deepcopy(game))
             # easyAI adds a thousandth for each ply to spare, so as to hurry.

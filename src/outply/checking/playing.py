@@ -45,6 +45,7 @@ class Explorer:
         self.trying: Route = ()
         """With `route`, where it is now, for whoever finds it stuck."""
         self.beat = 0
+        self._nearby: list[tuple[Game, Route, Sight]] = []
         self._chooser = random.Random(seed)
 
     def explore(self, playouts: int) -> None:
@@ -67,7 +68,8 @@ class Explorer:
             state, route = waiting.popleft()
             self.route = list(route)
             with self._noting():
-                for move in self._look(state).moves[: max(_NEAR_POSITIONS - made, 0)]:
+                self._nearby.append((state, route, self._look(state)))
+                for move in self._nearby[-1][2].moves[: max(_NEAR_POSITIONS - made, 0)]:
                     made += 1
                     with self._noting():
                         waiting.append((self._step(state, move), (*route, move)))
@@ -88,23 +90,28 @@ class Explorer:
 
     def _play_again(self) -> None:
         """Whatever lies outside the fields has moved on since these games were first played."""
-        for playout in self.playouts[:_LEAST_PLAYOUTS]:
-            with self._noting():
-                for ply, (state, sight) in enumerate(
-                    zip(playout.states, playout.sights, strict=True)
-                ):
+        with self._noting():
+            for state, route, sight in self._nearby:
+                self.route = list(route)
+                self._require_same(tuple(self._look(state)), tuple(sight))
+            for playout in self.playouts[:_LEAST_PLAYOUTS]:
+                for ply, move in enumerate(playout.moves):
                     self.route = playout.moves[:ply]
-                    is_same = fields.freeze(tuple(self._look(state))) == fields.freeze(tuple(sight))
-                    if is_same and ply < len(playout.moves):
-                        child = self._step(state, playout.moves[ply])
-                        is_same = probing.frozen(child) == probing.frozen(playout.states[ply + 1])
-                    if not is_same:
-                        raise Flaw(
-                            "outside",
-                            "The rules answer differently when a position comes up again.",
-                            "Keep all that changes in fields: not in a global or the class.",
-                            place_of(state, "play"),
-                        )
+                    self._require_same(
+                        tuple(self._look(playout.states[ply])), tuple(playout.sights[ply])
+                    )
+                    self._require_same(
+                        vars(self._step(playout.states[ply], move)), vars(playout.states[ply + 1])
+                    )
+
+    def _require_same(self, now: Any, before: Any) -> None:
+        if fields.freeze(now) != fields.freeze(before):
+            raise Flaw(
+                "outside",
+                "The rules answer differently when a position comes up again.",
+                "Keep all that changes in fields: not in a global or the class.",
+                place_of(self.start, "play"),
+            )
 
     def _look(self, state: Game) -> Sight:
         self.positions, self.beat = self.positions + 1, self.beat + 1

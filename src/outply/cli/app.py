@@ -240,11 +240,9 @@ def play(
         if resume
         else SavedGame("", list(parameters or ()), position, 0, playing.TOP_LEVEL)
     )
+    if resume and record.game != (name := _class_name(game, record.game)):
+        raise OptionError(f"{resume} holds a game of {excerpt(record.game)}, not {name}.")
     start = a.load_state(game, record.position, None, record.set)
-    if resume and record.game != type(start).__name__:
-        raise OptionError(
-            f"{resume} holds a game of {excerpt(record.game)}, not {type(start).__name__}."
-        )
     with a.running(start):
         state, names = a.play_moves(start, moves)
         record.game, record.moves = type(start).__name__, record.moves + names
@@ -257,6 +255,13 @@ def play(
         sitting = playing.Sitting(start, record, a.search_options(context), save or resume)
         sitting.play()
     raise typer.Exit(INTERRUPTED if sitting.interrupted else 0)
+
+
+def _class_name(game: str, otherwise: str) -> str:
+    try:
+        return type(a.load_state(game, None, None, None)).__name__
+    except outply.OutplyError:  # It may need its parameters. If not, loading it again will say.
+        return otherwise
 
 
 @app.command()

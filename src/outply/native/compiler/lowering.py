@@ -82,7 +82,11 @@ class Lowering(lowering.Lower):
         from outply.native.compiler import operations
 
         operation, variables = operations.operands_of(statement, self.typeof)
-        if operation is None or self.fndesc.calltypes.get(statement) is None:
+        if operation is None or not variables:
+            return None
+        # A tuple's constant index or slice is Numba's, unless the tuple may be None.
+        is_static = self.fndesc.calltypes.get(statement) is None
+        if is_static and not isinstance(self.typeof(variables[0].name), types.Optional):
             return None
         found = operations.find(operation, tuple(self.typeof(each.name) for each in variables))
         if found is None:
