@@ -292,3 +292,29 @@ def test_edited_enums_dicts_and_base_classes_never_run_stale(old, new, value, wr
     for text, expected in ((rules, 31), (rules.replace(old, new), value)):
         result = outply.search(outply.load(f"{write('paint.py', text)}:Paint"), depth=1)
         assert (result.value, result.compiled, result.move.name) == (expected, True, "RED")
+
+
+def test_strings_that_only_the_state_holds(write, monkeypatch):
+    from outply.native import compiler
+
+    rules = """
+        import outply
+        class Cards(outply.Game):
+            def __init__(self):
+                self.hand = [rank + "H" for rank in "789"] + ["joker"]
+                self.title = "unread"
+            def moves(self):
+                return self.hand[:]
+            def play(self, card):
+                self.hand.remove(card)
+                self.turn = 1 - self.turn
+            def is_over(self):
+                return len(self.hand) == 1
+            def utility(self):
+                return 5 if self.hand[0] == "joker" else -len(self.hand[0])
+    """
+    assert outply.search(outply.load(write("cards.py", rules)), depth=3).value == -2
+    monkeypatch.setattr(compiler, "compile_program", lambda *_: pytest.fail("compiled again"))
+    edited = rules.replace("unread", "A").replace('"789"', '"9"')
+    result = outply.search(outply.load(write("cards.py", edited)), depth=3)
+    assert (result.value, result.move, result.compiled) == (5, "9H", True)

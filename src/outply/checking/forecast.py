@@ -6,6 +6,8 @@ import math
 import random
 import statistics
 import time
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from outply.checking.playing import Playout
 from outply.checking.report import Estimate, Outlook
@@ -14,7 +16,10 @@ from outply.game import Game
 
 _TRIAL_SECONDS = 1.0
 _LADDER_SECONDS = 3.0
-_LADDER_GAMES = 6
+_LEAST_NODES = 30
+_LEAST_SLOPE = 0.3
+"""In the best order, alpha-beta needs a slope of a half. A table lowers that, but not far."""
+_SIZE_SAMPLES = 8
 _RUNG_SECONDS = 0.15
 _LONGEST_GAME = 400
 _MOST_DIGITS = 300
@@ -71,58 +76,65 @@ def _extrapolate(start: Game, speed: float, seed: int, *, interpret: bool) -> Es
     The engine plays those games, since random play leaves positions that are lopsided and easy.
     """
     deadline = time.perf_counter() + _LADDER_SECONDS
-    engine = Engine(interpret=interpret)
-    rungs: list[tuple[float, float]] = []
-    whole = []
-    for game in range(_LADDER_GAMES):
-        states, digits = _played(engine, start, int(speed / 500) + 10, seed + game, deadline)
-        whole.append(digits[0])
-        ladder = []
-        for state, size in zip(states[::-1], digits[::-1], strict=True):
-            if time.perf_counter() > deadline:
-                break
-            result = Engine(interpret=interpret).solve(state, nodes=int(speed * _RUNG_SECONDS) + 10)
-            if not result.exact:
-                break
-            ladder.append((size, math.log10(result.nodes)))
-        rungs += [rung for rung in ladder if rung[1] >= 1.5]
-        if time.perf_counter() > deadline:
-            break
-    if len({size for size, _ in rungs}) < 3:
-        return None
-    sizes, costs = zip(*rungs, strict=True)
-    slope, level = statistics.linear_regression(sizes, costs)
-    spread = statistics.pstdev(cost - slope * size - level for size, cost in rungs)
-    top = sorted(rungs)[-max(len(rungs) // 4, 1) :]
-    reach = max(statistics.fmean(whole) - statistics.fmean(size for size, _ in top), 0)
-    rise = min(max(slope, 0.15), 1) * reach
-    likely = statistics.fmean(cost for _, cost in top) + rise - math.log10(speed)
-    error = 0.7 + spread + 0.35 * rise
-    least = math.log10(_TRIAL_SECONDS)
-    likely = max(likely, least + 0.3)
-    return Estimate(
-        *(
-            10 ** min(max(each, least), _MOST_DIGITS)
-            for each in (likely, likely - error, likely + error)
-        )
-    )
-
-
-def _played(
-    engine: Engine, start: Game, nodes: int, seed: int, deadline: float
-) -> tuple[list[Game], list[float]]:
-    """A game's positions, and the logarithm of the product of the branching that follows each."""
-    states, widths, state = list[Game](), list[float](), start
     chooser = random.Random(seed)
-    while not state.is_over() and len(states) < _LONGEST_GAME:
-        moves = list(state.moves())
-        states.append(state)
-        widths.append(math.log10(len(moves)))
-        is_late = time.perf_counter() > deadline
-        move = (
-            chooser.choice(moves)
-            if is_late
-            else engine.search(state, nodes=nodes, variety=True, seed=chooser.getrandbits(32)).move
+    rungs: list[_Rung] = []
+    while time.perf_counter() < deadline:
+        rungs += _climb(start, speed, chooser, deadline, interpret=interpret)
+    if len({rung.size for rung in rungs}) < 3:
+        return None
+    # The trend steepens, so the highest rungs tell most.
+    upper = sorted(rungs)[-max(len(rungs) // 2, 3) :]
+    size, cost = map(statistics.fmean, zip(*upper, strict=True))
+    lowest_size, lowest_cost = map(
+        statistics.fmean, zip(*sorted(rungs)[: len(upper) - 1], strict=True)
+    )
+    slope = min(max((cost - lowest_cost) / max(size - lowest_size, 0.1), _LEAST_SLOPE), 1)
+    rise = slope * max(_size(start, chooser, 4 * _SIZE_SAMPLES) - size, 0)
+    least = math.log10(_TRIAL_SECONDS)
+    # Openings are harder than the trend says, and the trial has shown that this one is not easy.
+    likely = max(cost + rise + 0.5 - math.log10(speed), least + 1)
+    error = 1.2 + 0.3 * rise
+    digits = (likely, max(likely - error, least), likely + error)
+    return Estimate(*(10 ** min(each, _MOST_DIGITS) for each in digits))
+
+
+class _Rung(NamedTuple):
+    """The logarithms of a position's size and of the nodes that solving it took."""
+
+    size: float
+    cost: float
+
+
+def _climb(
+    start: Game, speed: float, chooser: random.Random, deadline: float, *, interpret: bool
+) -> Iterator[_Rung]:
+    engine, states = (
+        Engine(interpret=interpret, variety=True, nodes=int(speed / 1000) + 10),
+        [start],
+    )
+    while not states[-1].is_over():
+        if len(states) > _LONGEST_GAME or time.perf_counter() > deadline:
+            return
+        states.append(
+            states[-1].after(engine.search(states[-1], seed=chooser.getrandbits(32)).move)
         )
-        state = state.after(move)
-    return states, list(itertools.accumulate(widths[::-1]))[::-1]
+    for state in states[-2::-2]:
+        result = Engine(interpret=interpret).solve(state, nodes=int(speed * _RUNG_SECONDS) + 10)
+        if not result.exact or time.perf_counter() > deadline:
+            return
+        if result.nodes >= _LEAST_NODES:
+            yield _Rung(_size(state, chooser, _SIZE_SAMPLES), math.log10(result.nodes))
+
+
+def _size(start: Game, chooser: random.Random, samples: int) -> float:
+    """The mean logarithm of the product of the branching along random games."""
+    total = 0.0
+    for _ in range(samples):
+        state = start.copy()
+        for _ in range(_LONGEST_GAME):
+            if state.is_over():
+                break
+            moves = list(state.moves())
+            total += math.log10(len(moves))
+            state.play(chooser.choice(moves))
+    return total / samples

@@ -1,4 +1,4 @@
-"""What the libraries that keep the rules apart from the state have in common."""
+"""What adapters have in common, above all those that keep the rules apart from the state."""
 
 import contextlib
 import importlib
@@ -46,7 +46,20 @@ def _of_module(name: str, file: str, evaluate: Any, first: Any) -> Rules:
     )
 
 
-class Apart(Game):
+class Foreign(Game):
+    """A game of another library."""
+
+    def position(self) -> str:
+        return ""
+
+    def set_position(self, text: str) -> None:
+        if text.strip():
+            raise PositionError(
+                "An adapted game has no text for a position. Give its moves instead."
+            )
+
+
+class Apart(Foreign):
     """`state` is the library's own. A move replaces it and never changes it, so copies share it."""
 
     always_interpret = True
@@ -57,15 +70,6 @@ class Apart(Game):
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
         return twin
-
-    def position(self) -> str:
-        return ""
-
-    def set_position(self, text: str) -> None:
-        if text.strip():
-            raise PositionError(
-                "An adapted game has no text for a position. Give its moves instead."
-            )
 
     def __str__(self) -> str:
         is_grid = isinstance(self.state, list) and all(isinstance(row, list) for row in self.state)

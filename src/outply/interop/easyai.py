@@ -5,9 +5,9 @@ import types
 from typing import Any
 
 from outply import fields, sources
-from outply.errors import OptionError, PositionError
+from outply.errors import OptionError
 from outply.game import Game
-from outply.interop.apart import printed
+from outply.interop.apart import Foreign, printed
 
 _LOST = -100
 """What easyAI's own games score for a loss."""
@@ -79,7 +79,7 @@ def _has_no_clash(game: Any) -> bool:
     return names & ours <= {"is_over"}
 
 
-class _Adapted(Game):
+class _Adapted(Foreign):
     game: Any
 
     def moves(self) -> Any:
@@ -92,15 +92,6 @@ class _Adapted(Game):
 
     def utility(self) -> Any:
         return self.evaluate()
-
-    def position(self) -> str:
-        return ""
-
-    def set_position(self, text: str) -> None:
-        if text.strip():
-            raise PositionError(
-                "An adapted game has no text for a position. Give its moves instead."
-            )
 
     def __str__(self) -> str:
         return printed(self.game.show) if hasattr(self.game, "show") else repr(self)

@@ -136,7 +136,8 @@ class _Source:
         self._program, self._state, self._survey = program, state, survey
         self._found = field_shapes(state, survey)
         self._family = cache.fingerprint("rooms", survey.digest, list(self._found))
-        self._rooms = rooms.recall(self._family)
+        self._rooms, strings = rooms.recall(self._family)
+        survey.expect(strings)
 
     def load(self) -> tuple[str, dict[str, Shape], dict[str, Any], machine.Module]:
         name, fitted = self._named()
@@ -148,7 +149,7 @@ class _Source:
             _refused[rules] = facts, None
             reason, remedy, place = facts["refusal"]
             raise Refusal(reason, remedy, place and tuple(place))
-        rooms.remember(self._family, self._rooms)
+        rooms.remember(self._family, self._rooms, self._survey.unmentioned_symbols)
         return *self._named(), facts, module
 
     def enlarge(self, name: str, shape: Shape) -> None:
@@ -158,7 +159,7 @@ class _Source:
         )
         wanted = min(4 * length + 8, max(rooms.MAX_CAPACITY, length + 1))
         self._rooms[name] = rooms.grown(name, shape, wanted)
-        rooms.remember(self._family, self._rooms)
+        rooms.remember(self._family, self._rooms, self._survey.unmentioned_symbols)
 
     def _named(self) -> tuple[str, dict[str, Shape]]:
         program, survey = self._program, self._survey

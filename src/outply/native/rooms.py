@@ -1,4 +1,4 @@
-"""What fields need beyond what they hold now: wider items, and room for lists to grow.
+"""What fields need beyond what they hold now: wider items, room to grow, and other strings.
 
 Rooms are kept for each set of rules, so that every position of a game gets one layout, and the
 game compiles once however its lists grow and shrink.
@@ -15,7 +15,8 @@ from outply.native.shapes import Shape
 
 MAX_CAPACITY = 1024
 _LEAST_CAPACITY = 4
-_remembered: dict[str, "Rooms"] = {}
+_MOST_STRINGS = 1024
+_remembered: dict[str, tuple["Rooms", list[str]]] = {}
 
 
 @dataclass(frozen=True)
@@ -95,21 +96,24 @@ def fit(found: dict[str, Shape], values: dict[str, Any], rooms: Rooms) -> dict[s
     return fitted
 
 
-def recall(family: str) -> Rooms:
+def recall(family: str) -> tuple[Rooms, list[str]]:
+    """The rooms, and the strings that earlier states held but the rules never mention."""
     if family not in _remembered:
         entry = cache.read(family)
-        kept = entry.facts.items() if entry else ()
-        _remembered[family] = {
-            name: Room(rank, Shape.from_data(leaf), capacity)
-            for name, (rank, leaf, capacity) in kept
+        kept, strings = (entry.facts["rooms"], entry.facts["strings"]) if entry else ({}, [])
+        rooms = {
+            name: Room(rank, Shape.from_data(leaf), size)
+            for name, (rank, leaf, size) in kept.items()
         }
-    return dict(_remembered[family])
+        _remembered[family] = rooms, strings
+    return dict(_remembered[family][0]), _remembered[family][1]
 
 
-def remember(family: str, rooms: Rooms) -> None:
-    if rooms != _remembered.get(family):
-        _remembered[family] = dict(rooms)
-        facts = {
+def remember(family: str, rooms: Rooms, strings: list[str]) -> None:
+    strings = strings if len(strings) <= _MOST_STRINGS else []
+    if (rooms, strings) != _remembered.get(family):
+        _remembered[family] = dict(rooms), strings
+        kept = {
             name: [room.rank, room.leaf.as_data(), room.capacity] for name, room in rooms.items()
         }
-        cache.write(family, cache.Entry(facts, b""))
+        cache.write(family, cache.Entry({"rooms": kept, "strings": strings}, b""))

@@ -101,27 +101,32 @@ class Survey:
         self.classes: list[type] = []
         """The enums and records that it met."""
         self._add_attributes([*methods, "runtime_checks"])
-        self._held = list(symbols.found_in(list(vars(state).values())))
-        self._add_classes(self._held)
-        self._add_overridden()
+        self._held: list[Any] = []
+        reached: set[str] = set()
+        while reached != self.names:
+            reached = set(self.names)
+            self._add_overridden()
+            self._held = list(
+                symbols.found_in([value for name, value in vars(state).items() if name in reached])
+            )
+            self._add_classes(self._held)
+
+    def expect(self, strings: Iterable[str]) -> None:
+        """Count these among the symbols, as if the state held them."""
+        self._held += strings
+        self._alphabet = None
 
     def alphabet(self) -> Alphabet:
+        """It depends on nothing but the digest and `unmentioned_symbols`."""
         if self._alphabet is None:
-            setups = (vars(base).get("__init__") for base in self.game.__mro__ if base is not Game)
-            functions = [
-                *self.functions,
-                *(each for each in setups if isinstance(each, FunctionType)),
-            ]
-            literals = [_literals(function.__code__) for function in functions]
-            mentioned = symbols.found_in([literals, self._data])
-            self._alphabet = Alphabet(mentioned, self._held)
+            literals = [_literals(function.__code__) for function in self.functions]
+            self._alphabet = Alphabet(symbols.found_in([literals, self._data]), self._held)
         return self._alphabet
 
     @property
     def unmentioned_symbols(self) -> list[str]:
-        return (
-            [symbols.describe(each) for each in self.alphabet().unmentioned] if self._held else []
-        )
+        """All are strings, since an enum's class brings its members."""
+        return self.alphabet().unmentioned if self._held else []
 
     @property
     def assigned(self) -> set[str]:

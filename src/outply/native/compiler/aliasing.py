@@ -10,8 +10,9 @@ from typing import Any
 
 from numba.core import analysis, ir, types
 
+from outply.native.compiler.containers import Table, View
 from outply.native.compiler.frontend import place_of
-from outply.native.compiler.types import CalleeType, Table, View
+from outply.native.compiler.types import CalleeType
 from outply.native.refusal import Refusal
 
 Rebound = set[tuple[str, int]]

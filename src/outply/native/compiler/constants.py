@@ -13,7 +13,8 @@ from numba.core import types
 from outply.native import shapes, symbols
 from outply.native.compiler import memory
 from outply.native.compiler.build import active
-from outply.native.compiler.types import Callee, type_of_shape, word
+from outply.native.compiler.containers import type_of_shape
+from outply.native.compiler.types import Callee, word
 from outply.native.refusal import PLAIN_DATA, Refusal
 from outply.native.shapes import Shape
 from outply.native.survey import is_foreign, unwrap

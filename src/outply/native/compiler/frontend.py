@@ -10,11 +10,12 @@ from numba.core import ir, ir_utils
 from numba.core.compiler import run_frontend
 
 from outply.native import survey
-from outply.native.compiler import editing, idioms, inlining, local_lists
+from outply.native.compiler import editing, idioms, inheritance, inlining, local_lists
 from outply.native.compiler.editing import Writer, is_expression
 from outply.native.compiler.naming import convert_globals
 from outply.native.refusal import Place, Refusal
 
+_BUILT_INS = ("outply.native.compiler.sequences", "outply.native.compiler.lookups")
 _IN_A_FIELD = "Keep what changes in a field."
 _REFUSED_OPCODES = {
     "STORE_GLOBAL": ("it assigns to a global", _IN_A_FIELD),
@@ -27,13 +28,13 @@ _REFUSED_OPCODES = {
 
 def is_rules(function: Any) -> bool:
     """Whether a function is a game's, and not part of the engine."""
-    return not is_kernel(function) and function.__module__ != "outply.native.compiler.sequences"
+    return not is_kernel(function) and function.__module__ not in _BUILT_INS
 
 
 def is_kernel(function: Any) -> bool:
     module = function.__module__ or ""
     ours = module.startswith(("outply.algorithms.", "outply.runtime.", "outply.native."))
-    return module == "outply.game" or (ours and not module.endswith(".sequences"))
+    return module == "outply.game" or (ours and module not in _BUILT_INS)
 
 
 def place_of(location: Any) -> Place:
@@ -45,6 +46,7 @@ def read(function: FunctionType, *, into_sink: bool, into_list: bool = False) ->
     function_ir = _with_closures_inlined(function)
     editing.reindex(function_ir)
     if is_rules(function):
+        inheritance.bind(function_ir)
         idioms.rewrite(function_ir)
         editing.reindex(function_ir)
         local_lists.rewrite_idioms(function_ir)
@@ -79,7 +81,7 @@ def _refuse_opcodes(function: FunctionType) -> None:
 
 
 def _with_closures_inlined(function: Any) -> Any:
-    function_ir = run_frontend(function)
+    function_ir = run_frontend(inheritance.readable(function))
     _raise_at_once(function_ir)
     inlining.inline_closures(function_ir, _with_closures_inlined)
     return function_ir

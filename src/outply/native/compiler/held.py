@@ -12,7 +12,8 @@ from numba.extending import lower_builtin, lower_cast, register_model
 
 from outply.native.compiler import memory
 from outply.native.compiler.build import fail
-from outply.native.compiler.types import WORD_ARRAY, Callee, Held, View, word
+from outply.native.compiler.containers import Held, View
+from outply.native.compiler.types import WORD_ARRAY, Callee, word
 
 
 @register_model(Held)

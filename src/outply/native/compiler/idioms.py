@@ -1,24 +1,19 @@
 """Rewrites ways of saying things that Numba cannot type into ways that it can."""
 
-from types import FunctionType
 from typing import Any
 
 from numba.core import ir
 
 from outply.native.compiler import editing, local_lists, sequences
-from outply.native.compiler.build import active
 from outply.native.compiler.constants import constant
 from outply.native.compiler.editing import is_expression
-from outply.native.refusal import Refusal
 
 
 def rewrite(function_ir: Any) -> None:
     for statement in editing.assignments(function_ir, "call"):
         call = statement.value
         function = editing.global_value(function_ir, call.func)
-        if function is super:
-            _bind_inherited(function_ir, statement)
-        elif function is zip and call.vararg is not None and not call.args:
+        if function is zip and call.vararg is not None and not call.args:
             _call_instead(function_ir, call, sequences.transposed)
             call.args, call.vararg = [call.vararg], None
         elif function is set:
@@ -46,40 +41,6 @@ def _call_instead(function_ir: Any, call: Any, function: Any) -> None:
     source = _assignment_of(function_ir, call.func)
     if source is not None:
         source.value = ir.Global(getattr(function, "__name__", "function"), function, source.loc)
-
-
-def _bind_inherited(function_ir: Any, creation: Any) -> None:
-    """`super().name` becomes the base's function, bound to the state."""
-    from outply.native.compiler.records import Binding
-
-    function, call = function_ir.func_id.func, creation.value
-    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
-    owner = editing.global_value(function_ir, call.args[0]) if call.args else None
-    owner = owner or ("__class__" in cells and cells["__class__"].cell_contents)
-    bases = type(active().state).__mro__
-    uses = [
-        each
-        for each in editing.assignments(function_ir, "getattr")
-        if each.value.value.name == creation.target.name
-    ]
-    found = None
-    if owner in bases and len(uses) == 1:
-        later = bases[bases.index(owner) + 1 :]
-        found = next(
-            (vars(base)[uses[0].value.attr] for base in later if uses[0].value.attr in vars(base)),
-            None,
-        )
-    if not isinstance(found, FunctionType):
-        raise Refusal(
-            "it uses super() other than to call a method", place=(call.loc.filename, call.loc.line)
-        )
-    if call.args:
-        _assignment_of(function_ir, call.args[0]).value = ir.Const(None, call.loc)
-    _call_instead(function_ir, call, Binding(found))
-    call.args = [
-        call.args[1] if call.args else creation.target.scope.get_exact(function_ir.arg_names[0])
-    ]
-    uses[0].value = creation.target
 
 
 def _set_as_list(function_ir: Any, creation: Any) -> None:

@@ -11,6 +11,7 @@ from outply.game import defines
 from outply.native import packed_keys, primitives
 from outply.native.compiler import memory, sequences, sinks, views
 from outply.native.compiler.build import Untypable, active
+from outply.native.compiler.containers import View, type_of_shape
 from outply.native.compiler.routines import Routine, routine
 from outply.native.compiler.types import (
     MIXED,
@@ -18,9 +19,7 @@ from outply.native.compiler.types import (
     WORD_ARRAY,
     Callee,
     Intrinsic,
-    View,
     is_integer,
-    type_of_shape,
     word,
 )
 from outply.native.compiler.walking import Reversed

@@ -15,7 +15,7 @@ from numba.core import types
 from numba.core.typing import signature as make_signature
 
 from outply.native import symbols
-from outply.native.compiler import sequences
+from outply.native.compiler import lookups, sequences
 from outply.native.compiler.build import Untypable, active
 from outply.native.compiler.constants import constant
 from outply.native.compiler.mixed import Tabulated
@@ -38,7 +38,7 @@ _STRING_METHODS = (
 )
 _TABULATED = {name: Tabulated(name, operator.methodcaller(name)) for name in _STRING_METHODS}
 _SEARCHES = {"count": sequences.count, "index": sequences.index, "remove": sequences.remove}
-_TEXT_SEARCHES = {"index": sequences.text_index, "find": sequences.text_find}
+_TEXT_SEARCHES = {"index": lookups.text_index, "find": lookups.text_find}
 
 
 def attribute(typ: Any, name: str) -> Attribute | None:

@@ -9,17 +9,8 @@ from numba.core import cgutils, types
 
 from outply.native import shapes
 from outply.native.compiler.build import active
-from outply.native.compiler.types import (
-    MIXED,
-    WORD,
-    WORDS,
-    Mixed,
-    View,
-    is_boxable,
-    tag,
-    type_of_shape,
-    word,
-)
+from outply.native.compiler.containers import View, type_of_shape
+from outply.native.compiler.types import MIXED, WORD, WORDS, Mixed, is_boxable, tag, word
 from outply.native.refusal import PLAIN_DATA, Refusal
 from outply.native.shapes import Shape
 

@@ -11,20 +11,11 @@ from numba.core import cgutils, ir, types
 from numba.core.registry import cpu_target
 from numba.core.typing import signature as make_signature
 
-from outply.native.compiler import held, mixed, routines, sequences
+from outply.native.compiler import held, lookups, mixed, routines, sequences
 from outply.native.compiler.build import Untypable
+from outply.native.compiler.containers import Held, Table, View
 from outply.native.compiler.routines import routine
-from outply.native.compiler.types import (
-    MIXED,
-    Callee,
-    Held,
-    Intrinsic,
-    Table,
-    View,
-    is_boxable,
-    is_integer,
-    plain,
-)
+from outply.native.compiler.types import MIXED, Callee, Intrinsic, is_boxable, is_integer, plain
 
 Found = tuple[Callee, tuple[Any, ...]] | None
 """What to call, and the types that the operands are to be cast to."""
@@ -176,16 +167,16 @@ def _length(operation: Any, typ: Any) -> Found:
     if isinstance(typ, Held):
         return held.LENGTH, (typ,)
     if isinstance(typ, Table):
-        return _via(sequences.entry_count, typ)
-    return _via(sequences.letter_count, typ) if typ == MIXED else None
+        return _via(lookups.entry_count, typ)
+    return _via(lookups.letter_count, typ) if typ == MIXED else None
 
 
 def _contains(operation: Any, items: Any, wanted: Any) -> Found:
     items, wanted = present(items), plain(wanted)
     if isinstance(items, Table) and not items.gives_pairs:
-        return routine(sequences.has_key), (items, wanted)
+        return routine(lookups.has_key), (items, wanted)
     if items == MIXED:
-        return _via(sequences.text_contains, items, wanted)
+        return _via(lookups.text_contains, items, wanted)
     if (isinstance(items, types.RangeType) and not _is_numeric(wanted)) or isinstance(
         items, _SEQUENCE
     ):
@@ -200,7 +191,7 @@ def _contains(operation: Any, items: Any, wanted: Any) -> Found:
 def _read(operation: Any, items: Any, index: Any) -> Found:
     is_optional, items = isinstance(items, types.Optional), present(items)
     if isinstance(items, Table) and not items.gives_pairs:
-        return routine(sequences.entry), (items, plain(index))
+        return routine(lookups.entry), (items, plain(index))
     if isinstance(index, types.SliceType):
         if isinstance(items, View | Held | _TUPLE):
             is_list = _flavour(items) == "list"
@@ -209,7 +200,7 @@ def _read(operation: Any, items: Any, index: Any) -> Found:
             )
         return None
     if items == MIXED:
-        return _via(sequences.letter_at, items, index)
+        return _via(lookups.letter_at, items, index)
     if isinstance(items, Held):
         return held.ITEM, (items, index)
     if isinstance(items, _TUPLE) and isinstance(index, types.IntegerLiteral):
@@ -236,7 +227,7 @@ class _Part(Callee):
 def _write(operation: Any, items: Any, index: Any, value: Any) -> Found:
     operands = present(items), plain(index), plain(value)
     if isinstance(items, Table):
-        return routine(sequences.set_entry), operands
+        return routine(lookups.set_entry), operands
     if isinstance(items, Held):
         raise Untypable("it changes a tuple, or a list that may or may not be part of a field")
     if isinstance(items, View) and isinstance(index, types.SliceType):

@@ -12,6 +12,7 @@ from outply.native import primitives
 from outply.native.compiler import aliasing, memory, views
 from outply.native.compiler.build import Untypable, active
 from outply.native.compiler.constants import array_type, constant
+from outply.native.compiler.containers import type_of_shape
 from outply.native.compiler.routines import routine
 from outply.native.compiler.types import (
     WORD_ARRAY,
@@ -24,7 +25,6 @@ from outply.native.compiler.types import (
     Method,
     Pointer,
     pointer_type,
-    type_of_shape,
     word,
 )
 from outply.native.record import Trait, members

@@ -11,7 +11,8 @@ from numba.extending import lower_builtin
 from outply.native import shapes, words
 from outply.native.compiler import constants, memory
 from outply.native.compiler.build import Untypable, active
-from outply.native.compiler.types import WORD, Callee, Table, word
+from outply.native.compiler.containers import Table
+from outply.native.compiler.types import WORD, Callee, word
 from outply.native.refusal import Refusal
 
 

@@ -10,22 +10,11 @@ from numba.core.typing import signature as make_signature
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, lower_cast
 
-from outply.native.compiler import aliasing, memory, routines, sequences, tables
+from outply.native.compiler import aliasing, lookups, memory, routines, sequences, tables
 from outply.native.compiler.build import Untypable, active, fail
+from outply.native.compiler.containers import Held, Table, View, ViewIterator
 from outply.native.compiler.routines import routine
-from outply.native.compiler.types import (
-    WORD,
-    Array,
-    Callee,
-    Held,
-    Method,
-    Table,
-    View,
-    ViewIterator,
-    is_integer,
-    plain,
-    word,
-)
+from outply.native.compiler.types import WORD, Array, Callee, Method, is_integer, plain, word
 from outply.native.refusal import Refusal
 from outply.native.shapes import Shape
 
@@ -43,7 +32,7 @@ def method_of(owner: View | Held | Table, name: str) -> Method:
             raise Untypable(
                 f"it uses .{name} on a dict", "Keep its keys fixed, and assign to them."
             )
-        return Method(_OF_TABLES.get(name) or routine(sequences.entry_or), owner)
+        return Method(_OF_TABLES.get(name) or routine(lookups.entry_or), owner)
     methods = _READING | (_CHANGING if isinstance(owner, View) else {})
     if name not in methods:
         subject = (
