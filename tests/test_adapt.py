@@ -173,3 +173,12 @@ def test_what_cannot_be_adapted_is_told_what_it_lacks():
         outply.adapt(object())
     with pytest.raises(outply.OptionError, match="not its class"):
         outply.adapt(aima_style.TicTacToe)
+
+
+def test_a_result_that_changes_its_argument_is_refused(write):
+    rules = (ROOT / "tests" / "foreign" / "cs50_style.py").read_text()
+    shallow = write("shallow.py", rules.replace("copy.deepcopy(board)", "board.copy()"))
+    with pytest.raises(outply.RulesError, match=r"shallow: result\(\) changes the state"):
+        outply.solve(outply.load(shallow))
+    (fault,) = outply.check(outply.load(shallow)).faults
+    assert "deepcopy" in fault.remedy and outply.load(shallow).player_names == ("X", "O")

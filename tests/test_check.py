@@ -61,6 +61,11 @@ def for_the_mover(self):
     return self.scores[self.turn] - self.scores[1 - self.turn]
 
 
+def count_up(self, move):
+    self.right += 3 + 2 * move
+    self.turn = 1 - self.turn
+
+
 def shallow_copy(self):
     twin = object.__new__(type(self))
     vars(twin).update(vars(self))
@@ -125,6 +130,25 @@ FAULTS = {
     "false candidates": (broken(candidate_moves=lambda s: [0]), "hook", None, "every best move"),
     "false distance": (broken(soonest_win=lambda s, player: 4), "hook", None, "wins in"),
     "false length": (broken(max_plies_left=lambda s: 5), "hook", 0, "can last 10 more"),
+    "overshoots": (
+        broken(play=count_up, is_over=lambda s: s.right == 30),
+        "endless",
+        None,
+        "did not end",
+    ),
+    "prints its board": (
+        broken(__str__=lambda s: print(s.coins)),
+        "notation",
+        0,
+        "instead of printing",
+    ),
+    "one name": (broken(move_name=lambda s, move: "take"), "notation", 0, "its own name"),
+    "misreads": (
+        broken(parse_move=lambda s, text: int(text) - 1),
+        "notation",
+        0,
+        "reads '0' as -1",
+    ),
     "float priority": (broken(move_priority=lambda s, move: 0.5), "hook", 0, "Return an int"),
 }
 
@@ -204,6 +228,10 @@ def tictactoe(**methods):
         (broken(evaluate=lambda s: s.scores[1] - s.scores[0]), "about to lose"),
         (tictactoe(utility=lambda s: -(s.has_line(1) or s.has_line(-1))), "whoever moves last"),
         (broken(play=then(setter("turn", lambda s: 0))), "Only one player"),
+        (broken(is_over=lambda s: True), "before the first move"),
+        (broken(utility=lambda s: 0), "games are drawn"),
+        (broken(move_priorty=lambda s, move: 0), "never calls move_priorty"),
+        (tictactoe(evaluate=lambda s: s.lines_free_of(1) - s.lines_free_of(-1)), "about to lose"),
     ],
 )
 def test_suspicions_are_warnings(game, words):

@@ -121,12 +121,13 @@ def test_a_saved_game_resumes(cli, tmp_path, write):
     done = cli(
         "play", "connect4", "--set", "width=5", "--level", 2, "--side", "second", stdin=typed
     )
-    assert "not a saved game" in done.stdout and (tmp_path / "notes.txt").read_text() == "mine"
+    assert "is there already" in done.stdout and (tmp_path / "notes.txt").read_text() == "mine"
     saved = json.loads((tmp_path / "game.json").read_text())
     assert (len(saved["moves"]), saved["level"], saved["person"]) == (5, 2, 1)
     again = cli("play", "connect4", "--resume", "game.json", stdin=b"undo\n")
     assert str(outply.load("connect4", "".join(saved["moves"]), width=5)) in again.stdout
     assert json.loads((tmp_path / "game.json").read_text())["moves"] == saved["moves"][:3]
+    assert "use --resume" in cli("play", "connect4", "--save", "game.json").stderr
     assert "holds a game of 'ConnectFour'" in cli("play", "nim", "--resume", "game.json").stderr
 
 

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Generator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from typing import TYPE_CHECKING, Any
 
 from outply.result import Result
@@ -51,7 +51,9 @@ class Thinking:
 
     def result(self, timeout: float | None = None) -> Result:
         """Wait for the answer. It raises what the search raised, or TimeoutError."""
-        return self._future.result(timeout)
+        if not wait([self._future], timeout).done:
+            raise TimeoutError(f"The engine is still thinking after {timeout} s.")
+        return self._future.result()
 
     def __await__(self) -> Generator[Any, None, Result]:
         import asyncio

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from outply import fields
-from outply.checking import agreement, forecast, hooks, suspicions
+from outply.checking import agreement, forecast, hooks, notation, suspicions
 from outply.checking.playing import Explorer
 from outply.checking.report import Finding, Flaw, Outlook, Report, place_of
 from outply.errors import (
@@ -18,6 +18,7 @@ from outply.errors import (
     rules_line,
 )
 from outply.game import CHANCE, REQUIRED_METHODS, Game, defines
+from outply.interop.apart import Foreign, title_of
 from outply.native.survey import Survey, instructions, nested_code
 from outply.runtime import screening, threads
 
@@ -35,8 +36,9 @@ def examine(start: Game, playouts: int, seed: int, interpret: bool, progress: Pr
     _watch(task, explorer, faults, progress)
     if not faults and explorer.playouts[0].moves:
         outlook = _look_ahead(explorer, faults, seed, interpret or start.always_interpret, progress)
+    glossary = start.glossary if isinstance(start, Foreign) else ""
     counts = len(explorer.playouts), explorer.positions
-    return Report(type(start).__name__, *counts, tuple(faults), tuple(suspected), outlook)
+    return Report(title_of(start), *counts, tuple(faults), tuple(suspected), outlook, glossary)
 
 
 def _watch(
@@ -77,6 +79,8 @@ def _test_rules(
         explorer.explore(playouts)
         explorer.shrink()
         faults += explorer.faults.values()
+        if not faults:
+            faults += notation.find(start, explorer.playouts, tick)
         changed = [name for name, value in _outside(start).items() if value != outside.get(name)]
         if changed:
             (faults if faults else suspected).insert(0, _about_outside(start, changed[0]))
@@ -152,7 +156,7 @@ def _look_ahead(
     has_chance = any(state.turn == CHANCE for playout in playouts for state in playout.states[:-1])
     if has_chance or defines(type(start), "view"):
         return outlook
-    progress("compiling the search, and trying to solve")
+    progress("trying to solve")
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", InterpretedWarning)
         try:

@@ -136,6 +136,8 @@ class Explorer:
 
     def _note(self, flaw: Flaw, route: Route) -> None:
         name = f"{flaw.finding.kind} {flaw.finding.place}"
+        if any(each.kind in ("shared", "contract") for each in self.faults.values()):
+            return  # Its positions are spoilt, so whatever else they show may be false.
         known = self.faults.get(name)
         if known is None or len(route) + len(flaw.then) < len(known.moves or ()):
             self.faults[name] = flaw.after(self.start, route)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from outply import fields
 from outply.checking.report import Flaw, Route, place_of
-from outply.errors import describe_exception
+from outply.errors import RulesError, describe_exception
 from outply.game import CHANCE, Game, defines
 from outply.runtime.workspace import MAX_MOVES
 
@@ -56,9 +56,9 @@ def look(state: Game) -> Sight:
 def step(state: Game, move: Any) -> Game:
     """The state after a move, which is played twice to compare. Raises Flaw."""
     before, dice = frozen(state), _dice()
-    child, twin = (_call(state, "copy") for _ in range(2))
+    child, twin = (call(state, "copy") for _ in range(2))
     for each in (child, twin):
-        _call(each, "play", move, then=(move,))
+        call(each, "play", move, then=(move,))
     place = place_of(state, "play")
     if frozen(state) != before:
         remedy = "Have copy() copy every list, or delete it and use the one provided."
@@ -76,7 +76,7 @@ def _ask(state: Game, method: str, *arguments: Any) -> Any:
         return getattr(state, method)(*arguments)
     before, answers = state.copy(), []
     for _ in range(2):
-        answers.append(_call(state, method, *arguments))
+        answers.append(call(state, method, *arguments))
         if frozen(state) != frozen(before):
             names = sorted(_changed(before, state))
             remedy = "Only play() may change the state. Work on a copy, or undo each change."
@@ -107,7 +107,7 @@ def _changed(before: Game, after: Game) -> list[str]:
     ]
 
 
-def _call(state: Game, method: str, *arguments: Any, then: Route = ()) -> Any:
+def call(state: Game, method: str, *arguments: Any, then: Route = ()) -> Any:
     try:
         answer = getattr(state, method)(*arguments)
         if method in _LISTS and answer is None:
@@ -120,6 +120,9 @@ def _call(state: Game, method: str, *arguments: Any, then: Route = ()) -> Any:
         return list(itertools.islice(answer, MAX_MOVES + 1)) if method in _LISTS else answer
     except Flaw:
         raise
+    except RulesError as error:
+        problem, _, remedy = str(error).partition(". ")
+        raise Flaw("contract", f"{problem}.", remedy or "Correct that.", then=then) from None
     except Exception as error:
         summary, _, place = describe_exception(error).partition('\n  File "')
         remedy = "Correct that line."

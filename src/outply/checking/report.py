@@ -145,6 +145,8 @@ class Report:
     warnings: tuple[Finding, ...]
     outlook: Outlook | None
     """None for a faulty or a finished game."""
+    glossary: str = ""
+    """For an adapted game, which of its own methods the findings mean."""
 
     def __bool__(self) -> bool:
         return not self.faults
@@ -156,6 +158,8 @@ class Report:
         parts = [f"Fault: {each}" for each in self.faults] + [
             f"Warning: {each}" for each in self.warnings
         ]
+        if parts and self.glossary:
+            parts.append(f"This game is adapted: {self.glossary}")
         counts = [
             f"{len(found) or 'no'} {noun}{'s' * (len(found) != 1)}"
             for found, noun in ((self.faults, "fault"), (self.warnings, "warning"))

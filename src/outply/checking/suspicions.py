@@ -2,32 +2,38 @@
 
 import collections
 import contextlib
+import difflib
 import math
 import statistics
 from collections.abc import Iterator
 
 from outply.checking import probing
+from outply.checking.hooks import HOOKS
 from outply.checking.playing import MAX_PLIES, Playout
 from outply.checking.report import Finding, Flaw, place_of
 from outply.game import CHANCE, Game, defines
 
 _ENOUGH = 20
 """Fewer cases than this show nothing."""
+_OPTIONAL = ("evaluate", "move_name", "parse_move", *HOOKS, "move_priority")
 _FROM_MAX = "Score every position for the first player (turn 0), whoever is to move."
 
 
 def endlessness(
     start: Game, playouts: list[Playout], *, saw_an_end: bool
 ) -> tuple[list[Finding], list[Finding]]:
-    """A fault if no game ends, and a warning if only some do."""
+    """A fault if no game ends, or if most run away without a repetition. Else a warning."""
     endless = [playout for playout in playouts if not playout.has_ended]
     if not endless:
         return [], []
     seen = set()
     route, problem = endless[0].moves, f"was still going after {MAX_PLIES:,} plies"
+    usual = max((len(playout.moves) for playout in playouts if playout.has_ended), default=_ENOUGH)
+    route, is_cyclic = route[: usual + 1], False
     for ply, state in enumerate(endless[0].states):
         if (key := probing.frozen(state)) in seen:
-            route, problem = route[:ply], f"{problem}, and positions come round again"
+            route, is_cyclic = endless[0].moves[:ply], True
+            problem += ", and positions come round again"
             break
         seen.add(key)
     finding = Flaw(
@@ -37,11 +43,14 @@ def endlessness(
         "Play that never ends counts as a draw.",
         place_of(start, "is_over"),
     ).after(start, route)
-    return ([], [finding]) if saw_an_end else ([finding], [])
+    is_certain = not saw_an_end or (not is_cyclic and 2 * len(endless) > len(playouts))
+    return ([finding], []) if is_certain else ([], [finding])
 
 
 def find(start: Game, playouts: list[Playout]) -> Iterator[Finding]:
     distinct = list({repr(playout.moves): playout for playout in playouts}.values())
+    yield from _about_the_class(start)
+    yield from _about_results(start, distinct)
     yield from _about_turns(start, distinct)
     ended = [playout for playout in distinct if playout.has_ended and playout.moves]
     if utility_finding := _one_sided(start, ended) or _alternating(start, ended, "utility"):
@@ -52,6 +61,36 @@ def find(start: Game, playouts: list[Playout]) -> Iterator[Finding]:
             finding = _backwards(start, ended)
         if finding:
             yield finding
+
+
+def _about_the_class(start: Game) -> Iterator[Finding]:
+    for name, value in vars(start).items():
+        rows = [row for row in value if isinstance(row, list)] if isinstance(value, list) else []
+        if len({id(row) for row in rows}) < len(rows):
+            problem = f"The rows of {name!r} are one list, so a change to one shows in the others."
+            yield Finding(
+                "shared", problem, "Write [[0] * 3 for _ in range(3)], not [[0] * 3] * 3."
+            )
+    unused = [name for name in _OPTIONAL if not defines(type(start), name)]
+    for name in sorted(set(dir(type(start))) - set(dir(Game))):
+        if meant := difflib.get_close_matches(name, unused, n=1, cutoff=0.88):
+            problem = f"The engine never calls {name}()."
+            yield Finding("spelling", problem, f"Did you mean {meant[0]}()?", place_of(start, name))
+
+
+def _about_results(start: Game, playouts: list[Playout]) -> Iterator[Finding]:
+    if not playouts[0].moves:
+        remedy = "Check that empty cells make no line, and that each method is called with ()."
+        yield Finding(
+            "result", "The game is over before the first move.", remedy, place_of(start, "is_over")
+        )
+    ended = [playout for playout in playouts if playout.has_ended]
+    if len(ended) >= 3 * _ENOUGH and not any(playout.sights[-1].value for playout in ended):
+        problem = f"All {len(ended)} games are drawn."
+        flaw = Flaw(
+            "result", problem, "Check that utility() can see a winner.", place_of(start, "utility")
+        )
+        yield flaw.after(start, min((playout.moves for playout in ended), key=len))
 
 
 def _about_turns(start: Game, playouts: list[Playout]) -> Iterator[Finding]:
@@ -129,17 +168,25 @@ def _values(playout: Playout, method: str) -> dict[int, float]:
 
 
 def _backwards(start: Game, ended: list[Playout]) -> Finding | None:
-    """Near the end, an estimate should point at the winner."""
+    """An estimate above the usual one for its ply should point at MAX's winning."""
+    series = [_values(playout, "evaluate") for playout in ended]
+    by_ply = collections.defaultdict(list)
+    for ply, value in (pair for values in series for pair in values.items()):
+        by_ply[ply].append(value)
+    usual = {ply: statistics.fmean(values) for ply, values in by_ply.items()}
     pairs = [
-        (playout.sights[-2].value, math.copysign(1, playout.sights[-1].value))
-        for playout in ended
-        if playout.sights[-1].value and abs(playout.sights[-2].value) < 1e100
+        (
+            statistics.fmean(value - usual[ply] for ply, value in values.items()),
+            math.copysign(1, playout.sights[-1].value),
+        )
+        for playout, values in zip(ended, series, strict=True)
+        if playout.sights[-1].value and values
     ]
-    if _correlation(pairs) > -0.5:
+    if _correlation(pairs) > -max(0.25, 3 / math.sqrt(len(pairs) or 1)):
         return None
     wrong = (each for each in ended if each.sights[-2].value * each.sights[-1].value < 0)
     route = min((each.moves[:-1] for each in wrong), key=len, default=[])
-    problem = "evaluate() mostly favours the player who is about to lose."
+    problem = "evaluate() favours whoever is about to lose, so it or utility() has the wrong sign."
     return Flaw("side", problem, _FROM_MAX, place_of(start, "evaluate")).after(start, route)
 
 

@@ -15,9 +15,10 @@ from outply.cli import arguments as a
 from outply.cli import batch, lessons, playing, searching
 from outply.cli.console import INTERRUPTED, Progress, say
 from outply.cli.journal import Journal
-from outply.cli.saved_games import SavedGame
+from outply.cli.saved_games import SavedGame, require_unused
 from outply.errors import OptionError, excerpt
 from outply.files import to_json
+from outply.interop.apart import title_of
 from outply.options import DEFAULT_MEMORY_MB
 
 app = typer.Typer(
@@ -233,6 +234,8 @@ def play(
     interpret: a.Interpret = False,
 ) -> None:
     """Play against the engine, with hints, undo and its reasons."""
+    if save and save != resume:
+        require_unused(save)
     if resume and (position or moves or parameters):
         raise OptionError("A saved game has its own position, moves and parameters.")
     record = (
@@ -245,7 +248,7 @@ def play(
     start = a.load_state(game, record.position, None, record.set)
     with a.running(start):
         state, names = a.play_moves(start, moves)
-        record.game, record.moves = type(start).__name__, record.moves + names
+        record.game, record.moves = title_of(start), record.moves + names
         record.level = record.level if level is None else level
         if side is not None or not resume:
             record.person = playing.side_of(state, side or "first")
@@ -259,7 +262,7 @@ def play(
 
 def _class_name(game: str, otherwise: str) -> str:
     try:
-        return type(a.load_state(game, None, None, None)).__name__
+        return title_of(a.load_state(game, None, None, None))
     except outply.OutplyError:  # It may need its parameters. If not, loading it again will say.
         return otherwise
 

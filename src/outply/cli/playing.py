@@ -7,7 +7,7 @@ from pathlib import Path
 import outply
 from outply import Game, IllegalMoveError, OptionError, Result, verdicts, wording
 from outply.cli.console import Progress, on_interrupt, say
-from outply.cli.saved_games import SavedGame
+from outply.cli.saved_games import SavedGame, require_unused
 from outply.cli.searching import Searcher
 from outply.errors import LoadError, excerpt, suggestion
 from outply.options import LEVELS, Options
@@ -124,7 +124,8 @@ class Sitting:
             word = _ALIASES.get(word.casefold(), word.casefold())
             try:
                 move = position.parse_move(text)
-            except IllegalMoveError as error:
+                position.after(move)  # A game's own parse_move may check nothing.
+            except (ValueError, LookupError) as error:
                 if word == "quit":
                     return False
                 if word not in self._commands:
@@ -185,6 +186,8 @@ class Sitting:
         path = Path(text.strip("\"'")).expanduser() if text else self._path
         if path is None:
             raise OptionError("Name a file, as in: save game.json")
+        if self._path is None or path.resolve() != self._path.resolve():
+            require_unused(path)
         self._record.write(path)
         self._path = path
-        say(f"Saved, and will be after every move. Carry on with: outply play GAME --resume {path}")
+        say(f'Saved, and will be after every move. To carry on another day, add: --resume "{path}"')

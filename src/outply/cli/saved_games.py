@@ -31,14 +31,6 @@ class SavedGame:
     moves: list[str] = field(default_factory=list)
 
     def write(self, path: Path) -> None:
-        if (
-            path.is_file()
-            and path.stat().st_size
-            and FORMAT not in files.read_text(path, _MAX_BYTES)
-        ):
-            raise LoadError(
-                f"{path} is not a saved game, so it is left as it is. Name another file."
-            )
         files.write_text(
             path, json.dumps({"format": FORMAT, "version": VERSION, **asdict(self)}) + "\n"
         )
@@ -69,3 +61,10 @@ class SavedGame:
             ):
                 raise LoadError(f"{path} lacks a valid {name!r}.")
         return SavedGame(**{name: data[name] for name in _KINDS})
+
+
+def require_unused(path: Path) -> None:
+    if path.is_file() and path.stat().st_size:
+        raise LoadError(
+            f"{path} is there already, and is left as it is. Name a new file, or use --resume."
+        )

@@ -1,8 +1,11 @@
 """Games in the style of the code for *Artificial Intelligence: A Modern Approach*."""
 
+import contextlib
+import copy
 from typing import Any
 
-from outply.errors import OptionError, UnsuitableGameError
+from outply import fields
+from outply.errors import OptionError, RulesError, UnsuitableGameError
 from outply.interop.apart import Apart, Rules, in_order, printed
 
 
@@ -23,6 +26,7 @@ def adapt(game: Any, state: Any, evaluate: Any) -> "AimaGame":
     rules = Rules(game, evaluate, _mover(game, getattr(game, "initial", state)))
     adapted = AimaGame(rules=rules)
     adapted.move_to(state)
+    adapted.meet_opponent()
     return adapted
 
 
@@ -31,18 +35,49 @@ def _mover(game: Any, state: Any) -> Any:
 
 
 class AimaGame(Apart):
+    glossary = (
+        "moves() is your actions(), play() your result(), is_over() your terminal_test() and turn "
+        "your to_move. utility(state, player) must answer for the player that it is given."
+    )
+
+    @property
+    def player_names(self) -> tuple[str, str]:  # type: ignore[override]
+        return str(self.rules.first), str(self.rules.second)
+
+    def meet_opponent(self) -> None:
+        """Learn what the other player is called. Faults in the rules are for a search to report."""
+        with contextlib.suppress(Exception):
+            later = self.rules.game.result(copy.deepcopy(self.state), self.moves()[0])
+            names = {self.mover(self.state), self.mover(later)} - {self.rules.first}
+            self.rules.second = names.pop()
+
+    def mover(self, state: Any) -> Any:
+        return _mover(self.rules.game, state)
+
     def move_to(self, state: Any) -> None:
         game = self.rules.game
         self.state = state
         self.has_ended = bool((getattr(game, "terminal_test", None) or game.is_terminal)(state))
         if not self.has_ended:  # Some games cannot say who moves at a leaf.
-            self.turn = int(_mover(game, state) != self.rules.first)
+            self.turn = int(self.mover(state) != self.rules.first)
 
     def moves(self) -> list[Any]:
         return in_order(self.rules.game.actions(self.state))
 
     def play(self, move: Any) -> None:
-        self.move_to(self.rules.game.result(self.state, move))
+        rules = self.rules
+        before = fields.freeze(self.state) if rules.moves_to_verify > 0 else None
+        later = rules.game.result(self.state, move)
+        if later is None:
+            raise RulesError(f"{self.title()}: result() returns None. Return the new state.")
+        if before is not None:
+            if fields.freeze(self.state) != before:
+                raise RulesError(
+                    f"{self.title()}: result() changes the state that it is given. "
+                    "Work on copy.deepcopy() of it, which also copies the rows."
+                )
+            rules.moves_to_verify -= 1
+        self.move_to(later)
 
     def is_over(self) -> bool:
         return self.has_ended

@@ -6,11 +6,13 @@ import io
 import sys
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from outply import fields, sources
 from outply.errors import PositionError
 from outply.game import Game
+
+_MOVES_VERIFIED = 100
 
 
 class Rules(fields.Constant):
@@ -21,6 +23,8 @@ class Rules(fields.Constant):
         self.evaluate = evaluate
         self.first = first
         """What that library calls the player who moves first."""
+        self.second: Any = "MIN"
+        self.moves_to_verify = _MOVES_VERIFIED
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Rules) and self._identity() == other._identity()
@@ -49,6 +53,12 @@ def _of_module(name: str, file: str, evaluate: Any, first: Any) -> Rules:
 class Foreign(Game):
     """A game of another library."""
 
+    glossary: ClassVar[str] = ""
+    """Which of that library's names stand behind ours."""
+
+    def title(self) -> str:
+        return type(self).__name__
+
     def position(self) -> str:
         return ""
 
@@ -65,6 +75,10 @@ class Apart(Foreign):
     always_interpret = True
     rules: Rules
     state: Any
+
+    def title(self) -> str:
+        game = self.rules.game
+        return str(getattr(game, "__name__", type(game).__name__)).removeprefix("_outply_game_")
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
@@ -94,3 +108,7 @@ def printed(show: Any, *arguments: Any) -> str:
     with contextlib.redirect_stdout(io.StringIO()) as text:
         show(*arguments)
     return text.getvalue().strip("\n")
+
+
+def title_of(state: Game) -> str:
+    return state.title() if isinstance(state, Foreign) else type(state).__name__

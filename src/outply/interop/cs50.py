@@ -17,17 +17,26 @@ def adapt(game: Any, state: Any, evaluate: Any) -> "Cs50Game":
     """`evaluate(board)` answers for the first player, as `utility` does."""
     adapted = Cs50Game(rules=Rules(game, evaluate, game.player(game.initial_state())))
     adapted.move_to(game.initial_state() if state is None else fields.clone(state, {}))
+    adapted.meet_opponent()
     return adapted
 
 
 class Cs50Game(AimaGame):
     """The same idea as AIMA's, under other names."""
 
+    glossary = (
+        "moves() is your actions(), play() your result(), is_over() your terminal() and turn your "
+        "player()."
+    )
+
+    def mover(self, state: Any) -> Any:
+        return self.rules.game.player(state)
+
     def move_to(self, state: Any) -> None:
         self.state = state
         self.has_ended = bool(self.rules.game.terminal(state))
         if not self.has_ended:
-            self.turn = int(self.rules.game.player(state) != self.rules.first)
+            self.turn = int(self.mover(state) != self.rules.first)
 
     def utility(self) -> Any:
         return self.rules.game.utility(self.state)

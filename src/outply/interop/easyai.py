@@ -35,6 +35,10 @@ def adapt(game: Any, state: Any, evaluate: Any) -> Game:
         raise OptionError(
             f"{type(game).__name__} has no scoring(), lose() or win(), so give adapt() `evaluate`."
         )
+    if getattr(game, "current_player", None) not in (1, 2):
+        raise OptionError(
+            f"{type(game).__name__} must set current_player to 1 or 2 (once called nplayer)."
+        )
     values = _without_algorithms(game)
     if isinstance(values.get("players"), list | tuple):
         values["players"] = [_seated(player) for player in values["players"]]
@@ -80,6 +84,11 @@ def _has_no_clash(game: Any) -> bool:
 
 
 class _Adapted(Foreign):
+    player_names = ("Player 1", "Player 2")
+    glossary = (
+        "moves() is your possible_moves() and play() your make_move(). utility() and evaluate() "
+        "are your scoring(), which must answer for the player to move."
+    )
     game: Any
 
     def moves(self) -> Any:
@@ -100,6 +109,9 @@ class _Adapted(Foreign):
 class _Wrapped(_Adapted):
     always_interpret = True
     scorer: Any
+
+    def title(self) -> str:
+        return type(self.game).__name__
 
     def is_over(self) -> Any:
         return self.game.is_over()

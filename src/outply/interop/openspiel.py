@@ -98,7 +98,11 @@ class _Position(fields.Constant):
 
 
 class OpenSpielGame(Apart):
+    player_names = ("Player 0", "Player 1")
     rules: _GameRules
+
+    def title(self) -> str:
+        return self.rules.name.partition("(")[0]
 
     def move_to(self, spiel: Any) -> None:
         self.state = _Position(spiel, self.rules.is_told_by_text)

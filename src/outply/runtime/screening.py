@@ -25,7 +25,11 @@ def screen(state: Game) -> None:
 def require_rules(state: object) -> None:
     if not isinstance(state, Game):
         is_class = isinstance(state, type) and issubclass(state, Game)
-        example = f"{getattr(state, '__name__', '')}()" if is_class else "what outply.load() gives"
+        example = (
+            f"{getattr(state, '__name__', '')}()"
+            if is_class
+            else "what outply.load() or outply.adapt() gives"
+        )
         if isinstance(state, list | dict):
             example = "outply.Tree(...)"
         raise OptionError(f"Expected a state of an outply.Game, such as {example}, not {state!r}.")
