@@ -189,9 +189,50 @@ class HoldingGenerator(Probe):
         return (move,)
 
 
+class YieldsThenUndoes(Probe):
+    def trials(self):  # here
+        row = self.row[:]
+        for place in range(3):
+            row[place] += 1
+            yield row
+            row[place] -= 1
+
+    def compute(self, move):
+        return (sum(sum(row) for row in self.trials()),)
+
+
+class AssignsSharedRows(Probe):
+    def compute(self, move):
+        self.grid = [[0] * 3] * 2  # here
+        self.grid[0][0] = 1
+        return (self.grid[1][0],)
+
+
+class Side(enum.IntEnum):
+    LEFT, RIGHT = range(2)
+
+
+class AsksIsMember(Probe):
+    def compute(self, move):
+        return (move is Side.LEFT,)  # here
+
+
+class WritesAheadOfZip(Probe):
+    def compute(self, move):
+        total = 0
+        for column in zip(*self.grid):  # noqa: B905
+            total += column[0]
+            self.grid[0][2] = total % 9  # here
+        return (total,)
+
+
 REFUSED = [
+    (YieldsThenUndoes, "yields lists"),
+    (AssignsSharedRows, "two places"),
+    (AsksIsMember, "Use =="),
+    (WritesAheadOfZip, "zip(*rows)"),
     (ChangesFinal, "marks"),
-    (ComparesIdentity, "is"),
+    (ComparesIdentity, "cannot do"),
     (HoldingGenerator, "return a list"),
     (Strings, "string"),
     (Dict, "dict"),

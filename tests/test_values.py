@@ -139,6 +139,44 @@ class Records(Probe):
         ]
 
 
+@dataclasses.dataclass(frozen=True)
+class Cell:
+    row: int
+    column: int
+
+
+@dataclasses.dataclass(frozen=True)
+class Step:
+    row: int
+    column: int
+
+
+class UnlikeRecords(Probe):
+    def compute(self, move):
+        cell = Cell(move, 0)
+        same = cell == (1, 0), cell in [(1, 0), (2, 0)], cell == Step(1, 0), cell == Cell(1, 0)
+        return [int(each) for each in same]
+
+
+class Sets(Probe):
+    def compute(self, move):
+        seen, word = set(), WORDS[move % 5]
+        for item in self.row:
+            seen.add(item % 3)
+        columns = zip(*self.grid)  # noqa: B905
+        first, second = any(c[0] > 0 for c in columns), any(c[0] > 0 for c in columns)
+        lines = self.grid[:]
+        lines.append([move, 1])
+        return [
+            len(seen),
+            int(word in {"a", "B"}),
+            len({word, "a", " "}),
+            first + 2 * second,
+            lines[-1][0] + lines[0][1],
+            ord("ab"[move % 2]),
+        ]
+
+
 class Dicts(Probe):
     hands: dict = {"a": [1], "B": []}
     scores: dict = {1: 0, -1: 0}
@@ -233,7 +271,20 @@ class RareChanges(Probe):
 
 @pytest.mark.parametrize(
     "game",
-    [Strings, Nones, Enums, TextEnums, Records, Dicts, Growing, Rebuilt, Gathered, RareChanges],
+    [
+        Strings,
+        Nones,
+        Enums,
+        TextEnums,
+        Records,
+        UnlikeRecords,
+        Sets,
+        Dicts,
+        Growing,
+        Rebuilt,
+        Gathered,
+        RareChanges,
+    ],
 )
 def test_it_compiles_and_means_the_same(game):
     depth = 3 if game is RareChanges else 6

@@ -182,7 +182,7 @@ def _backwards(start: Game, ended: list[Playout]) -> Finding | None:
         for playout, values in zip(ended, series, strict=True)
         if playout.sights[-1].value and values
     ]
-    if _correlation(pairs) > -max(0.25, 3 / math.sqrt(len(pairs) or 1)):
+    if _correlation(pairs) > -max(0.15, 2.5 / math.sqrt(len(pairs) or 1)):
         return None
     wrong = (each for each in ended if each.sights[-2].value * each.sights[-1].value < 0)
     route = min((each.moves[:-1] for each in wrong), key=len, default=[])

@@ -1,5 +1,6 @@
 """What kind of value a field, a constant or a move is, and how many 64-bit words it takes."""
 
+import dataclasses
 import functools
 import math
 from dataclasses import dataclass, replace
@@ -110,7 +111,11 @@ def shape_of(value: Any, nesting: int = 0) -> Shape:
         return INT
     if kind is float or kind is np.float64:
         return FLOAT
-    if kind is str or value is None:
+    if (
+        kind is str
+        or value is None
+        or (nesting and dataclasses.is_dataclass(value) and kind is type)
+    ):
         return MIXED
     if kind is np.ndarray and nesting == 0:
         if value.dtype.kind not in "biuf" or value.dtype.name in ("uint64", "float16"):
@@ -118,13 +123,22 @@ def shape_of(value: Any, nesting: int = 0) -> Shape:
         return Shape("array", dtype=value.dtype.name, dimensions=value.shape)
     if symbols.is_value_class(kind) and nesting <= MAX_NESTING:
         symbols.require_plain_class(kind)
-        if names := symbols.record_fields(kind):
-            return shape_of(tuple(getattr(value, name) for name in names), nesting)
+        if isinstance(value, tuple):
+            return shape_of(tuple(value), nesting)
+        if symbols.record_fields(kind):
+            return _shape_of_dataclass(value, nesting)
         return INT if isinstance(value, int) else MIXED
     if kind not in (list, tuple, range, set, frozenset, dict) or nesting > MAX_NESTING:
         article = "an" if kind.__name__[0] in "aeiouAEIOU" else "a"
         raise Refusal(f"holds {article} {kind.__name__}", PLAIN_DATA)
     return _shape_of_items(value, nesting)
+
+
+def _shape_of_dataclass(value: Any, nesting: int) -> Shape:
+    shape = shape_of(symbols.record_parts(value)[:-1], nesting)
+    if shape.kind != "tuple":
+        raise Refusal(f"holds {type(value).__name__}, which has lists or many fields", PLAIN_DATA)
+    return Shape("tuple", (*shape.parts, MIXED))
 
 
 def _shape_of_items(value: Any, nesting: int) -> Shape:

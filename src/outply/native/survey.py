@@ -197,6 +197,7 @@ class Survey:
             if kind is not str and kind not in self.classes:
                 self.met_objects = True
                 self.classes.append(kind)
+                self._data.append(kind)
                 self._note(
                     kind.__qualname__, kind.__bases__[0].__name__, symbols.record_fields(kind)
                 )

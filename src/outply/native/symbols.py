@@ -2,6 +2,7 @@
 
 A *symbol* is None, a string or an enum's member. A *mixed* word holds either an int n, as 2n, or a
 symbol, as an odd number. A *record* is a named tuple or a dataclass, and is known as a plain tuple.
+A dataclass equals no tuple, so its class is a symbol too, and stands last in that tuple.
 """
 
 import dataclasses
@@ -25,6 +26,12 @@ def record_fields(kind: type) -> tuple[str, ...] | None:
     if dataclasses.is_dataclass(kind) and not hasattr(kind, "_declared_fields"):
         return tuple(field.name for field in dataclasses.fields(kind))
     return None
+
+
+def record_parts(record: Any) -> tuple[Any, ...]:
+    if isinstance(record, tuple):
+        return tuple(record)
+    return *(getattr(record, name) for name in record_fields(type(record)) or ()), type(record)
 
 
 def is_value_class(kind: Any) -> bool:
@@ -76,18 +83,18 @@ def plain(value: Any) -> Any:
         return value
     if isinstance(value, enum.Enum):
         return value.value if isinstance(value, int | str) else value
-    if names := record_fields(type(value)):
-        return tuple(plain(getattr(value, name)) for name in names)
+    if record_fields(type(value)):
+        return tuple(map(plain, record_parts(value)))
     return tuple(map(plain, value)) if type(value) is tuple else value
 
 
 def is_symbol(value: Any) -> bool:
-    return value is None or isinstance(value, str | enum.Enum)
+    return value is None or isinstance(value, str | enum.Enum) or is_value_class(value)
 
 
 def found_in(value: Any, nesting: int = 20) -> Iterator[Any]:
     """The strings, the members and the records' classes anywhere inside a value."""
-    if isinstance(value, str | enum.Enum):
+    if value is not None and is_symbol(value):
         yield value
         return
     parts: Iterable[Any] = ()
@@ -107,6 +114,8 @@ def found_in(value: Any, nesting: int = 20) -> Iterator[Any]:
 
 def describe(value: Any) -> str:
     """Text that is the same in every process, and differs for different values."""
+    if isinstance(value, type):
+        return f"{value.__module__}.{value.__qualname__}"
     if isinstance(value, enum.Enum):
         return f"{type(value).__module__}.{type(value).__qualname__}.{value.name}"
     return f"({', '.join(map(describe, value))})" if type(value) is tuple else ascii(value)

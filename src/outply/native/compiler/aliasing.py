@@ -19,6 +19,7 @@ Rebound = set[tuple[str, int]]
 WRITE = ("", 0)
 """Stands in such a set for any change to the state."""
 EARLY = "generator run early"
+EARLY_OVER_LOCAL = f"{EARLY} over a local"
 
 
 def rebound_lists(typed: Any) -> Rebound:
@@ -29,10 +30,16 @@ def rebound_lists(typed: Any) -> Rebound:
 
 def check(typed: Any) -> None:
     for statement, live in _with_live_after(typed.func_ir.blocks):
+        if isinstance(statement, ir.SetItem | ir.StaticSetItem):
+            if any(EARLY_OVER_LOCAL in str(typed.typemap[name]) for name in live):
+                reason = "it changes a list while zip(*rows) is in use"
+                raise Refusal(reason, "Loop over list(zip(*rows)).", place_of(statement.loc))
         for field, rank in _rebound_by(statement, typed):
             if any(EARLY in str(typed.typemap[name]) for name in live):
-                reason = "it changes the state while a generator that holds a list is in use"
-                raise Refusal(reason, "Have the generator return a list.", place_of(statement.loc))
+                reason = "it changes the state while zip(*rows) or a generator is in use"
+                raise Refusal(
+                    reason, "Have it return a list, and loop over that.", place_of(statement.loc)
+                )
             if (field, rank) == WRITE:
                 continue
             marks = [f"<{field}|{inner}>" for inner in range(1, rank + 1)]
@@ -43,8 +50,8 @@ def check(typed: Any) -> None:
             new_is_held = new_lists and any("list(" in str(typ) for typ in (*held, *typed.args))
             if old_is_held or new_is_held:
                 raise Refusal(
-                    f"it replaces a list of field {field!r} while another name may refer to it",
-                    "Change the list's items in place.",
+                    f"it replaces {field!r} or a row of it while another name may refer to that",
+                    "Be done with the other name first, or change the items in place.",
                     place_of(statement.loc),
                 )
 

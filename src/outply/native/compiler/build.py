@@ -59,8 +59,6 @@ class Build:
     library: Library = field(default_factory=Library)
     specialisations: dict[Any, Any] = field(default_factory=dict)
     refusals: list[Refusal] = field(default_factory=list)
-    records: list[Any] = field(default_factory=list)
-    """The classes of the records that the rules make, among other things that they mention."""
     hook_key_words: int = 0
     traps: list[tuple[str, str, Place, list[str]]] = field(default_factory=list)
     place: Place = ("", 0)

@@ -10,7 +10,7 @@ import numba
 import numpy as np
 from numba.core import types
 
-from outply.native import shapes, symbols
+from outply.native import shapes
 from outply.native.compiler import memory
 from outply.native.compiler.build import active
 from outply.native.compiler.containers import type_of_shape
@@ -60,7 +60,6 @@ def constant(name: str, value: Any, *, as_symbol: bool = False, flavour: str = "
         shape = shapes.shape_of(value)
     except Refusal as refusal:
         raise Refusal(f"{name} {refusal.reason}", refusal.remedy) from None
-    active().records += symbols.found_in(value)
     shape = replace(shape, flavour=flavour) if flavour else shape
     words = to_words(value, shape, active().survey.alphabet)
     origins = frozenset([f"[{name}]"])

@@ -2,7 +2,6 @@
 
 import contextlib
 import gc
-import itertools
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,7 +12,7 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 from outply.game import Game
-from outply.native import rooms, symbols
+from outply.native import rooms
 from outply.native.cache import Entry
 from outply.native.compiler import sinks
 from outply.native.compiler.build import Build, Guesses, Revised, Untypable, activate
@@ -83,16 +82,6 @@ def _attempt_until_settled(
     raise Refusal("a recursive function has no one return type", "Return one kind of value.")
 
 
-def _require_distinct_records(found: list[Any]) -> None:
-    """Compiled code sees only the tuples, so it would take records of two classes to be equal."""
-    classes = [each for each in found if isinstance(each, type)]
-    sizes = {kind: len(names) for kind in classes if (names := symbols.record_fields(kind))}
-    for one, other in itertools.combinations(sizes, 2):
-        if sizes[one] == sizes[other] and not (issubclass(one, tuple) and issubclass(other, tuple)):
-            reason = f"{one.__name__} and {other.__name__} have the same number of fields"
-            raise Refusal(reason, "Make them named tuples.")
-
-
 def _attempt(build: Build) -> Entry:
     sinks.lister("moves").symbol()  # Settles what a move is, which the kernels need to know.
     if build.guesses.usage.move is None:
@@ -102,7 +91,6 @@ def _attempt(build: Build) -> Entry:
         kernel.__name__: routine(kernel).specialise((record,)).symbol()
         for kernel in build.program.kernels
     }
-    _require_distinct_records([*build.records, *symbols.found_in(list(vars(build.state).values()))])
     code, externals = build.library.emit(list(entries.values()))
     facts: dict[str, Any] = {
         "entries": entries,

@@ -1,5 +1,6 @@
 """Small tools for reading and writing Numba's IR."""
 
+import contextlib
 import itertools
 from collections.abc import Iterator
 from typing import Any
@@ -101,6 +102,18 @@ class Writer:
     def give_back(self, variable: Any) -> None:
         value = self.assign(ir.Expr.cast(variable, self.location))
         self.body.append(ir.Return(value, self.location))
+
+
+@contextlib.contextmanager
+def writing_after(function_ir: Any, statement: Any) -> Iterator[Writer]:
+    for block in function_ir.blocks.values():
+        for site, other in enumerate(block.body, 1):
+            if other is statement:
+                writer = Writer([], block.scope, statement.loc)
+                yield writer
+                block.body[site:site] = writer.body
+                reindex(function_ir)
+                return
 
 
 def split_at_yields(

@@ -18,7 +18,7 @@ from numba.core.typing import signature as make_signature
 from numba.cpython.listobj import ListInstance, get_itemsize
 
 from outply.native.compiler import editing
-from outply.native.compiler.types import Callee, CalleeType, word
+from outply.native.compiler.types import WORDS, Callee, CalleeType, word
 
 LLVM_IR = Path(__file__).with_suffix(".ll").read_text(encoding="utf-8")
 _PAYLOAD_BYTES, _LIST_HEADER_BYTES = 272, 24
@@ -50,6 +50,12 @@ def append(context: Any, builder: Any, typ: Any, value: Any, item: Any) -> Any:
     items.size = builder.add(size, word(1))
     items.inititem(size, item)
     return context.get_dummy_value()
+
+
+def has_other_owners(builder: Any, items: Any) -> Any:
+    """Whether a list has references besides the caller's and its parent list's."""
+    references = builder.load(builder.bitcast(builder.extract_value(items, 0), WORDS))
+    return builder.icmp_signed(">", references, word(2))
 
 
 class _Append(Callee):

@@ -7,14 +7,22 @@ from numba.core import ir
 from outply.native.compiler import editing, local_lists, sequences
 from outply.native.compiler.constants import constant
 from outply.native.compiler.editing import is_expression
+from outply.native.refusal import Refusal
 
 
 def rewrite(function_ir: Any) -> None:
+    from outply.native.compiler.walking import Transposed
+
+    for statement in editing.assignments(function_ir, "build_set"):
+        _set_as_list(function_ir, statement)
+    for statement in editing.assignments(function_ir):
+        if _is_copy(function_ir, statement.value):
+            _start_empty(function_ir, statement)
     for statement in editing.assignments(function_ir, "call"):
         call = statement.value
         function = editing.global_value(function_ir, call.func)
         if function is zip and call.vararg is not None and not call.args:
-            _call_instead(function_ir, call, sequences.transposed)
+            _call_instead(function_ir, call, Transposed())
             call.args, call.vararg = [call.vararg], None
         elif function is set:
             _set_as_list(function_ir, statement)
@@ -43,15 +51,52 @@ def _call_instead(function_ir: Any, call: Any, function: Any) -> None:
         source.value = ir.Global(getattr(function, "__name__", "function"), function, source.loc)
 
 
+def _is_copy(function_ir: Any, value: Any) -> bool:
+    if is_expression(value, "call"):
+        return len(value.args) == 1 and editing.global_value(function_ir, value.func) is list
+    index = (
+        editing.definition(function_ir, value.index) if is_expression(value, "getitem") else None
+    )
+    return (
+        index is not None
+        and is_expression(index, "call")
+        and editing.global_value(function_ir, index.func) is slice
+    )
+
+
+def _start_empty(function_ir: Any, creation: Any) -> None:
+    """A copy of a field's rows may be joined by other lists, so its type must be free to widen."""
+    _, uses = local_lists.uses_of(function_ir, creation)
+    is_list = creation.value.op == "call"
+    if uses & {"append", "extend"} or (is_list and "inplace_binop" in uses):
+        made, creation.value = creation.value, ir.Expr.build_list([], creation.loc)
+        with editing.writing_after(function_ir, creation) as writer:
+            writer.call_method(creation.target, "extend", writer.assign(made))
+
+
 def _set_as_list(function_ir: Any, creation: Any) -> None:
-    """A set that is only counted, or only added to and asked, needs no order."""
-    call = creation.value
+    """A set that is only counted, added to and asked needs no order, so a list will do."""
+    made = creation.value
     names, uses = local_lists.uses_of(function_ir, creation)
-    if call.args and uses <= {"size", "contains"}:
-        _call_instead(function_ir, call, sequences.distinct)
-    elif not call.args and uses <= {"add", "contains"}:
-        _call_instead(function_ir, call, None)
-        creation.value = ir.Expr.build_list([], call.loc)
-        for each in editing.assignments(function_ir):
-            if is_expression(each.value, "getattr") and each.value.value.name in names:
-                each.value.attr = "append"
+    if not uses <= {"size", "contains", "add"}:
+        raise Refusal(
+            "it uses a set for more than len(), `in` and .add()",
+            "Use a list.",
+            (made.loc.filename, made.loc.line),
+        )
+    is_call = made.op == "call"
+    if is_call:
+        _call_instead(function_ir, made, sequences.distinct if made.args else None)
+    if not (is_call and made.args):
+        creation.value = ir.Expr.build_list([] if is_call else made.items, made.loc)
+        if not is_call and "size" in uses:
+            with editing.writing_after(function_ir, creation) as writer:
+                writer.call(sequences.drop_repeats, creation.target)
+    for use in editing.assignments(function_ir, "call"):
+        method = editing.definition(function_ir, use.value.func)
+        if method is not None and is_expression(method, "getattr") and method.value.name in names:
+            method.attr = "append"
+            if "size" in uses:
+                with editing.writing_after(function_ir, use) as writer:
+                    writer.call(sequences.drop_repeats, method.value)
+    editing.reindex(function_ir)

@@ -18,6 +18,13 @@ from outply.native.compiler import editing, frontend, heap, local_lists
 from outply.native.compiler.types import MIXED, CalleeType, plain
 from outply.native.refusal import Refusal
 
+_OPERATIONS = {
+    **dict.fromkeys(("getitem", "static_getitem", "setitem"), "indexing or slicing"),
+    **dict.fromkeys(("eq", "ne", "is_", "is_not"), "comparing"),
+    **dict.fromkeys(("lt", "le", "gt", "ge"), "ordering"),
+    "contains": "`in`",
+}
+
 
 class _Context:
     """Numba's typing context, with our operations first.
@@ -115,6 +122,8 @@ def reworded(error: Exception) -> Refusal:
         return Refusal("nothing shows what this list will hold", "Append to it in this function.")
     if text.lstrip().startswith(("Cannot unify", "Can't unify")):
         return Refusal("a variable or a result has two kinds of value", "Keep it to one kind.")
-    if call := re.search(r">>> (.*)", text):
-        return Refusal(f"{call[1]} is not supported")
-    return Refusal(text.strip().partition("\n")[0].rstrip(".: ")[:200] or type(error).__name__)
+    if attribute := re.search(r"Unknown attribute '(\w+)'", text):
+        return Refusal(f"it uses .{attribute[1]}, which only the interpreter has for this value")
+    call = re.search(r">>> (\w+)", text)
+    what = f" ({_OPERATIONS.get(call[1], call[1])})" if call else ""
+    return Refusal(f"the compiler cannot do what this code does{what} with these kinds of value")

@@ -12,6 +12,7 @@ from outply.native import packed_keys, primitives
 from outply.native.compiler import memory, sequences, sinks, views
 from outply.native.compiler.build import Untypable, active
 from outply.native.compiler.containers import View, type_of_shape
+from outply.native.compiler.mixed import Tabulated
 from outply.native.compiler.routines import Routine, routine
 from outply.native.compiler.types import (
     MIXED,
@@ -204,6 +205,7 @@ class _Float(Callee):
 
 _TWINS[float] = _Float()
 _TWINS[sequences.resize] = views.Resize()
+_TWINS[ord] = Tabulated("ord", ord)
 _TWINS[reversed] = Reversed()
 
 

@@ -28,6 +28,7 @@ from outply.native.compiler.types import (
     Method,
     is_integer,
     plain,
+    word,
 )
 from outply.native.refusal import Refusal
 from outply.native.survey import MISSING, lookup
@@ -83,10 +84,11 @@ def _enum_attribute(name: str) -> Tabulated:
 
 def _of_record(typ: Any, name: str) -> Attribute | None:
     classes = active().survey.classes
+    every = {kind: names for kind in classes if (names := symbols.record_fields(kind))}
     fields = {
         kind: names
-        for kind in classes
-        if len(names := symbols.record_fields(kind) or ()) == len(typ)
+        for kind, names in every.items()
+        if len(names) + (not issubclass(kind, tuple)) == len(typ)
     }
     places = {names.index(name) for names in fields.values() if name in names}
     if not places:
@@ -142,6 +144,7 @@ class Construction(Callee):
     def __init__(self, kind: type) -> None:
         self.name = kind.__name__
         self._parameters = inspect.signature(kind)
+        self._kind = kind
         self._fields = symbols.record_fields(kind)
 
     def signature(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
@@ -156,11 +159,13 @@ class Construction(Callee):
             given[name] if name in given else default_type(self.name, each.default)
             for name, each in parameters.items()
         ]
-        return make_signature(types.BaseTuple.from_types(parts), *parts).replace(
+        tag = [] if issubclass(self._kind, tuple) else [MIXED]
+        return make_signature(types.BaseTuple.from_types(parts + tag), *parts).replace(
             pysig=self._parameters
         )
 
     def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
-        record = context.make_tuple(builder, signature.return_type, values)
+        tag = [] if issubclass(self._kind, tuple) else [word(active().alphabet.word(self._kind))]
+        record = context.make_tuple(builder, signature.return_type, values + tag)
         context.nrt.incref(builder, signature.return_type, record)
         return record

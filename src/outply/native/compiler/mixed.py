@@ -48,7 +48,7 @@ def _unbox(context: Any, builder: Any, source: Any, target: Any, value: Any) -> 
         context,
         builder,
         builder.trunc(value, cgutils.bool_t),
-        "it adds, repeats or orders strings, or puts one where numbers are kept",
+        "it adds, repeats or orders strings, or uses one or None as a number",
         "Compiled strings are fixed labels. Use a list of them, or numbers.",
     )
     return context.cast(builder, builder.ashr(value, word(1)), types.int64, target)

@@ -8,7 +8,6 @@ from numba.core import ir, ir_utils
 
 from outply.native import survey, symbols
 from outply.native.compiler import editing
-from outply.native.compiler.build import active
 from outply.native.compiler.constants import constant, convert
 from outply.native.compiler.editing import is_expression
 from outply.native.refusal import Refusal
@@ -92,7 +91,6 @@ def _class_as_used(function_ir: Any, variable: str, name: str, kind: Any) -> Any
     except Refusal as refusal:
         raise Refusal(refusal.reason.replace("holds", "it uses"), refusal.remedy) from None
     if not issubclass(kind, enum.Enum):
-        active().records.append(kind)
         return Construction(kind)
     for use in editing.assignments(function_ir):
         value = use.value

@@ -12,7 +12,7 @@ from numba.core.registry import cpu_target
 from numba.core.typing import signature as make_signature
 
 from outply.native.compiler import held, lookups, mixed, routines, sequences
-from outply.native.compiler.build import Untypable
+from outply.native.compiler.build import Untypable, active
 from outply.native.compiler.containers import Held, Table, View
 from outply.native.compiler.routines import routine
 from outply.native.compiler.types import MIXED, Callee, Intrinsic, is_boxable, is_integer, plain
@@ -144,6 +144,11 @@ def _identity(operation: Any, one: Any, other: Any) -> Found:
         or (types.boolean in kinds and len(kinds) > 1)
     ):
         raise Untypable("it uses `is` on a tuple, or on what may not be a bool", "Use ==.")
+    bare = (kind for kind in active().survey.classes if issubclass(kind, int | str))
+    if types.none not in operands and kinds != {types.boolean} and (kind := next(bare, None)):
+        raise Untypable(
+            f"it uses `is`, and {kind.__name__}'s members compile as bare values", "Use ==."
+        )
     if all(map(is_boxable, operands)) and (MIXED in kinds or types.none not in operands):
         return mixed.SAME if operation is operator.is_ else mixed.DIFFERENT, operands
     return None

@@ -72,6 +72,10 @@ class Routine(Callee):
         except (TypeError, errors.TypingError) as error:
             if isinstance(error, Untypable):
                 raise
+            if not self.is_rules:
+                raise Untypable(
+                    "it passes a built-in an argument such as key=", "Write a loop."
+                ) from None
             raise Untypable(
                 f"the arguments do not fit {self.name}()", "Correct the call."
             ) from None
@@ -172,6 +176,10 @@ class Specialisation:
                 "a generator that holds a list also changes the state, or is given a local list"
             )
             raise Refusal(reason, "Return a list instead.", self.owner.place)
+        named = (typ for name, typ in state.typemap.items() if "$" not in name)
+        if "list(" in str(state.return_type.dtype) and any("list(" in str(typ) for typ in named):
+            reason = "a generator yields lists, and also keeps one in a variable"
+            raise Refusal(reason, "Return a list of copies instead.", self.owner.place)
         self._early = Walk(state.return_type, label=aliasing.EARLY)
         return state
 

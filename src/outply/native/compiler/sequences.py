@@ -171,14 +171,18 @@ def repeat(items: Any, times: int) -> Any:
 
 def distinct(items: Any) -> Any:
     every = to_list(items)
-    kept = 0
-    for item in every:
-        if index(every, item) >= kept:
-            every[kept] = item
-            kept += 1
-    while len(every) > kept:
-        every.pop()
+    drop_repeats(every)
     return every
+
+
+def drop_repeats(items: Any) -> None:
+    kept = 0
+    for item in items:
+        if index(items, item) >= kept:
+            items[kept] = item
+            kept += 1
+    while len(items) > kept:
+        items.pop()
 
 
 def to_tuple(items: Any) -> Any:

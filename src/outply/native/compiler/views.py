@@ -10,7 +10,7 @@ from numba.core.typing import signature as make_signature
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, lower_cast
 
-from outply.native.compiler import aliasing, lookups, memory, routines, sequences, tables
+from outply.native.compiler import aliasing, heap, lookups, memory, routines, sequences, tables
 from outply.native.compiler.build import Untypable, active, fail
 from outply.native.compiler.containers import Held, Table, View, ViewIterator
 from outply.native.compiler.routines import routine
@@ -198,8 +198,8 @@ def replace_list(
     target = View(shape, origins)
     _require_writable(target, in_place=False)
     view = memory.load(context, builder, address, shape, origins)
-    why = f"{_subject(target)} is given a value that is not a new {shape.flavour}"
-    remedy = "Change the items in place, or assign a copy such as `other[:]`."
+    why = f"{_subject(target)} has rows moved, or is given other than a new {shape.flavour}"
+    remedy = "Change the items in place, or assign copies, as in `[row[:] for row in rows]`."
     if aliasing.is_list_view(typ):
         starts = [builder.extract_value(each, 0) for each in (view, value)]
         active().trap_if(context, builder, builder.icmp_unsigned("!=", *starts), why, remedy)
@@ -217,6 +217,14 @@ def replace_list(
         item = routines.call(
             context, builder, sequences.item_at, (value, typ), (loop.index, types.int64)
         )
+        if isinstance(item_type, types.List):
+            active().trap_if(
+                context,
+                builder,
+                heap.has_other_owners(builder, item),
+                f"{_subject(target)} is given one list in two places",
+                "Make each row apart.",
+            )
         place = _item_address(builder, target, view, loop.index)
         _store_item(context, builder, place, shape.item, origins, item, item_type)
         context.nrt.decref(builder, item_type, item)

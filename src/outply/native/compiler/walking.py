@@ -11,7 +11,7 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.core.typing import signature as make_signature
 from numba.extending import lower_builtin, register_model
 
-from outply.native.compiler import routines, sequences
+from outply.native.compiler import aliasing, routines, sequences
 from outply.native.compiler.types import WORD, Callee, word
 
 
@@ -83,3 +83,23 @@ class Reversed(Callee):
                 context, builder, signature, values
             )
         return signature.return_type.start(context, builder, values[0])
+
+
+class Transposed(Callee):
+    """`zip(*rows)`. Its columns are made at once, so `aliasing` watches it like a generator."""
+
+    name = "zip"
+
+    def signature(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        columns = routines.routine(sequences.transposed).signature(arguments, {}).return_type
+        label = aliasing.EARLY_OVER_LOCAL if "list(" in str(arguments[0]) else aliasing.EARLY
+        return make_signature(Walk(columns, label=label), *arguments)
+
+    def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
+        walk = signature.return_type
+        columns = routines.call(
+            context, builder, sequences.transposed, (values[0], signature.args[0])
+        )
+        iterator = walk.start(context, builder, columns)
+        context.nrt.decref(builder, walk.items, columns)
+        return iterator
