@@ -220,9 +220,9 @@ class AsksIsMember(Probe):
 class WritesAheadOfZip(Probe):
     def compute(self, move):
         total = 0
-        for column in zip(*self.grid):  # noqa: B905
+        for column in zip(*self.grid[:]):  # noqa: B905
             total += column[0]
-            self.grid[0][2] = total % 9  # here
+            self.row[0] = total % 9  # here
         return (total,)
 
 

@@ -165,6 +165,8 @@ class Sets(Probe):
             seen.add(item % 3)
         columns = zip(*self.grid)  # noqa: B905
         first, second = any(c[0] > 0 for c in columns), any(c[0] > 0 for c in columns)
+        for column in zip(*self.grid):  # noqa: B905
+            self.grid[0][2] = (self.grid[0][2] + column[0] + 1) % 9
         lines = self.grid[:]
         lines.append([move, 1])
         return [

@@ -26,7 +26,7 @@ from outply.native.program import Backend, Program
 from outply.native.refusal import Outgrown, Refusal
 from outply.native.survey import Survey, survey_of
 from outply.native.utility_range import utility_range
-from outply.options import INTERPRETED_SHARE, LEVELS, Settings
+from outply.options import Settings
 from outply.result import Result
 from outply.runtime import faults, screening, threads, workspace
 from outply.runtime.budget import Budget
@@ -156,11 +156,8 @@ class SearchJob(_Job[Result]):
         self.memory.begin_search()
         utilities = utility_range(state, survey, compiled=backend.has_fixed_lists)
         self._budget.forgive_compiling()
-        depth, nodes = (
-            LEVELS[settings.level - 1] if settings.level and not self._exact else (None, None)
-        )
-        if nodes and depth is None and not backend.compiled:
-            self._budget.nodes = min(self._budget.nodes, nodes // INTERPRETED_SHARE)
+        if not backend.compiled and not self._exact:
+            self._budget.nodes = min(self._budget.nodes, settings.interpreted_nodes)
         with Crew(program, backend, self._budget, self.memory, settings.threads) as crew:
             plan = portfolio.Portfolio(
                 crew,

@@ -14,13 +14,15 @@ DEFAULT_MEMORY_MB = 128
 MAX_DEPTH = 1000
 """The table keeps a depth in ten bits."""
 LEVELS = (
-    *((depth, 50_000) for depth in (1, 2, 3, 4, 5)),
-    *((None, nodes) for nodes in (5_000, 25_000, 125_000, 625_000)),
+    *((1, 500), (2, 1_000), (4, 2_000), (5, 3_000)),
+    *((None, nodes) for nodes in (4_000, 10_000, 25_000, 70_000, 200_000)),
     (None, None),
 )
-"""Each level's depth and nodes. A short sight misses deep ideas, but never a move at hand."""
-INTERPRETED_SHARE = 20
-"""The interpreter gets this fraction of a level's nodes, or the top levels would all be alike."""
+"""Each level's depth and nodes. A short sight misses deep ideas, but never a move at hand.
+
+Depth 3 is left out: an odd depth hopes too much of its last move, and can lose to the one below.
+"""
+_INTERPRETED_IN_FULL = 4_000
 DEFAULT_SECONDS = 1.0
 MAX_THREADS = 256
 MAX_MEMORY_MB = 1 << 20
@@ -57,6 +59,12 @@ class Settings:
     interpret: bool = False
     moves: Iterable[Any] | None = None
     progress: Callable[[Result], None] | None = None
+
+    @property
+    def interpreted_nodes(self) -> float:
+        """The interpreter gets fewer of a high level's nodes, or they would all time out."""
+        nodes = LEVELS[self.level - 1][1] if self.level else None
+        return math.isqrt(nodes * _INTERPRETED_IN_FULL) if nodes else math.inf
 
     def for_search(self) -> "Settings":
         """With the limits that a level, or the lack of any, stands for."""

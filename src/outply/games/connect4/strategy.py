@@ -12,17 +12,20 @@ _OFF_CENTRE, _OFF_MIDDLE, _HIGHER = -10, -4, 8
 
 class Strategy(Rules):
     def evaluate(self) -> int:
-        """Threats, above all on rows that will fall to their owner, and central stones."""
+        """Threats, above all on rows that will fall to their owner, and stones in open lines."""
         theirs = self.mine ^ self.taken
         mine = self._prospects(self.mine, self.my_wins & ~(self.their_wins << 1), self.turn)
         lead = mine - self._prospects(theirs, self.their_wins & ~(self.my_wins << 1), 1 - self.turn)
         return -lead if self.turn else lead
 
     def _prospects(self, stones: int, threats: int, player: int) -> int:
-        worth = 6 * threats.bit_count() + 10 * (threats & self._rows_of(player)).bit_count()
-        for margin in range(1, (self.width + 1) // 2):
-            inner = (1 << (self.width - 2 * margin) * self.stride) - 1
-            worth += (stones >> margin * self.stride & inner).bit_count()
+        threats &= ~self.playable()  # One that can be played at once is blocked at once.
+        worth = 6 * threats.bit_count() + 20 * (threats & self._rows_of(player)).bit_count()
+        room = self.board ^ self.taken | stones
+        for step in (1, self.stride - 1, self.stride, self.stride + 1):
+            starts = room & room >> step & room >> 2 * step & room >> 3 * step
+            for place in range(4):
+                worth += (starts & stones >> place * step).bit_count()
         return worth
 
     def table_key(self) -> int:

@@ -124,4 +124,26 @@ class _Frozen(Callee):
         return _from_list(context, builder, signature.args[0], signature.return_type, values[0])
 
 
+class _Column(Callee):
+    """One item from each row of a grid, as a tuple. The index is not checked."""
+
+    def signature(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        grid = arguments[0]
+        return make_signature(
+            types.UniTuple(grid.item_type.item_type, grid.shape.length), grid, types.int64
+        )
+
+    def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
+        grid, row = signature.args[0].shape, signature.args[0].shape.item
+        top = memory.offset(
+            builder,
+            builder.extract_value(values[0], 0),
+            builder.mul(values[1], word(row.item.words)),
+        )
+        places = (memory.offset(builder, top, number * row.words) for number in range(grid.length))
+        cells = [memory.load(context, builder, place, row.item, frozenset()) for place in places]
+        return context.make_tuple(builder, signature.return_type, cells)
+
+
+COLUMN = _Column()
 LENGTH, ITEM, FROZEN = _Length(), _Item(), _Frozen()

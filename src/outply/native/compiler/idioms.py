@@ -76,6 +76,8 @@ def _start_empty(function_ir: Any, creation: Any) -> None:
 
 def _set_as_list(function_ir: Any, creation: Any) -> None:
     """A set that is only counted, added to and asked needs no order, so a list will do."""
+    from outply.native.compiler.intrinsics import COUNTED_SET
+
     made = creation.value
     names, uses = local_lists.uses_of(function_ir, creation)
     if not uses <= {"size", "contains", "add"}:
@@ -86,7 +88,8 @@ def _set_as_list(function_ir: Any, creation: Any) -> None:
         )
     is_call = made.op == "call"
     if is_call:
-        _call_instead(function_ir, made, sequences.distinct if made.args else None)
+        function = COUNTED_SET if uses == {"size"} else sequences.distinct
+        _call_instead(function_ir, made, function if made.args else None)
     if not (is_call and made.args):
         creation.value = ir.Expr.build_list([] if is_call else made.items, made.loc)
         if not is_call and "size" in uses:

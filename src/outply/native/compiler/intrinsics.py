@@ -11,7 +11,7 @@ from outply.game import defines
 from outply.native import packed_keys, primitives
 from outply.native.compiler import memory, sequences, sinks, views
 from outply.native.compiler.build import Untypable, active
-from outply.native.compiler.containers import View, type_of_shape
+from outply.native.compiler.containers import Held, View, type_of_shape
 from outply.native.compiler.mixed import Tabulated
 from outply.native.compiler.routines import Routine, routine
 from outply.native.compiler.types import (
@@ -245,3 +245,12 @@ for _builtin, _choose in (
     (max, lambda *arguments: dict(enumerate(sequences.MAXIMA, 1)).get(len(arguments))),
 ):
     _TWINS[_builtin] = Choice(_builtin.__name__, _choose)
+
+COUNTED_SET = Choice(
+    "set",
+    lambda items: (
+        sequences.one_for_each_distinct
+        if isinstance(items, View | Held | types.List | types.UniTuple)
+        else sequences.distinct
+    ),
+)

@@ -5,7 +5,7 @@ Numba's own versions know nothing of views, and do not check for overflow.
 
 from typing import Any
 
-from outply.native.compiler.held import FROZEN
+from outply.native.compiler.held import COLUMN, FROZEN
 from outply.native.compiler.mixed import PRESENT
 
 _MOST_YIELDED = 1 << 20
@@ -175,6 +175,14 @@ def distinct(items: Any) -> Any:
     return every
 
 
+def one_for_each_distinct(items: Any) -> Any:
+    """Stands for a set that is only counted."""
+    found = 0
+    for at in range(len(items)):
+        found += index(items, items[at]) == at
+    return range(found)
+
+
 def drop_repeats(items: Any) -> None:
     kept = 0
     for item in items:
@@ -201,12 +209,20 @@ def take_tuple_slice(items: Any, part: Any) -> Any:
     return FROZEN(take_slice(items, part))
 
 
+def width(rows: Any) -> int:
+    return len(rows[0])
+
+
+def column_at(rows: Any, at: int) -> Any:
+    return COLUMN(rows, at)
+
+
 def transposed(rows: Any) -> Any:
     """`zip(*rows)`"""
-    width = len(rows[0]) if len(rows) else 0
+    shortest = width(rows) if len(rows) else 0
     for row in rows:
-        width = min(width, len(row))
-    return [FROZEN([each[at] for each in rows]) for at in range(width)]
+        shortest = min(shortest, len(row))
+    return [FROZEN([each[at] for each in rows]) for at in range(shortest)]
 
 
 def require_an_end(count: int) -> None:

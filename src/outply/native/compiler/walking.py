@@ -12,7 +12,9 @@ from numba.core.typing import signature as make_signature
 from numba.extending import lower_builtin, register_model
 
 from outply.native.compiler import aliasing, routines, sequences
+from outply.native.compiler.containers import View
 from outply.native.compiler.types import WORD, Callee, word
+from outply.native.shapes import MAX_TUPLE_LENGTH
 
 
 class Walk(types.SimpleIteratorType):
@@ -40,7 +42,8 @@ class Walk(types.SimpleIteratorType):
         return iterator._getvalue()
 
     def length(self, context: Any, builder: Any, items: Any) -> Any:
-        return routines.call(context, builder, sequences.length, (items, self.items))
+        measure = sequences.width if self.read is sequences.column_at else sequences.length
+        return routines.call(context, builder, measure, (items, self.items))
 
 
 @register_model(Walk)
@@ -86,17 +89,24 @@ class Reversed(Callee):
 
 
 class Transposed(Callee):
-    """`zip(*rows)`. Its columns are made at once, so `aliasing` watches it like a generator."""
+    """`zip(*rows)`. The columns of a small grid are read as they are wanted. Others are made at
+    once, so `aliasing` watches them as it does a generator that is run early."""
 
     name = "zip"
 
     def signature(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        shape = arguments[0].shape if isinstance(arguments[0], View) else None
+        if shape and shape.rank == 2 and shape.item.kind == "list" and shape.item.length:
+            if 0 < (shape.length or 0) <= MAX_TUPLE_LENGTH:
+                return make_signature(Walk(arguments[0], sequences.column_at), *arguments)
         columns = routines.routine(sequences.transposed).signature(arguments, {}).return_type
         label = aliasing.EARLY_OVER_LOCAL if "list(" in str(arguments[0]) else aliasing.EARLY
         return make_signature(Walk(columns, label=label), *arguments)
 
     def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
         walk = signature.return_type
+        if walk.read is sequences.column_at:
+            return walk.start(context, builder, values[0])
         columns = routines.call(
             context, builder, sequences.transposed, (values[0], signature.args[0])
         )
