@@ -47,7 +47,7 @@ def at_level(level: int) -> Callable[[], Player]:
 def levels(options: Namespace) -> Iterator[Row]:
     start = outply.load("connect4")
     outply.search(start, depth=1)
-    for level in range(2, 11):
+    for level in options.levels:
         for gap, least in ((1, 0.5), (2, 0.6)):
             if level > gap:
                 progress(f"level {level} against {level - gap}")

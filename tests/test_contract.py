@@ -161,7 +161,7 @@ def test_a_class_is_chosen_by_name(write):
     ("text", "words"),
     [
         ("x = 1", "no class that derives"),
-        ("\nx = (", r'(?s)SyntaxError.*broken.py", line 1'),
+        ("\ndef f(", r'(?s)SyntaxError.*broken.py", line 1'),
         ("x = 1\nimport no_such_module", r'(?s)ModuleNotFoundError.*broken.py", line 2'),
         ("raise SystemExit(3)", "SystemExit"),
         ("import outply\nclass G(outply.Game):\n def __init__(self, n): ...", "argument: 'n'"),

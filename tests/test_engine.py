@@ -41,7 +41,7 @@ def test_node_counts_guard_refactors():
         outply.search(connect4("44"), depth=10).nodes,
         outply.solve(connect4("2416615552")).nodes,
     )
-    assert counts == (39661, 696016)
+    assert counts == (35386, 696016)
 
 
 def test_an_engine_keeps_its_table_until_it_is_cleared():

@@ -36,9 +36,11 @@ class GainsKey(Probe):
 
 
 class Growing(Probe):
+    log: list[int] = []
+
     def compute(self, move):
-        self.row.extend([move] * 600)  # here
-        return (len(self.row),)
+        self.log.extend([move] * 600)  # here
+        return (len(self.log),)
 
 
 class GainsRows(Probe):

@@ -172,7 +172,7 @@ class _Source:
     def _compile(self) -> _Loaded:
         from outply.native.compiler import compile_program  # Imports Numba, which is slow.
 
-        usage = first_guess(self._state, self._found, self._rooms)
+        usage = first_guess(self._state, self._survey, self._found, self._rooms)
         entry = compile_program(self._program, self._state, self._survey, self._found, usage)
         if "refusal" not in entry.facts:
             self._rooms = usage.rooms

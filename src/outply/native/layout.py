@@ -86,13 +86,17 @@ def fields_seen_to_change(state: Game) -> list[str]:
     ]
 
 
-def first_guess(state: Game, found: dict[str, Shape], known: Rooms) -> Usage:
+def first_guess(state: Game, survey: Survey, found: dict[str, Shape], known: Rooms) -> Usage:
     """What random play shows. The compiler corrects whatever it misses."""
     seen: dict[str, dict[Any, Any]] = {name: {} for name in found}
     moves: set[Shape] = set()
     for later, legal in playouts.sample(state, _SAMPLE_PLIES):
         for name, values in seen.items():
             value = vars(later).get(name)
+            if isinstance(value, list | tuple) and len(value) > max(
+                rooms.MAX_CAPACITY, found[name].length or 0
+            ):
+                raise rooms.too_long(name, survey.where_used(name))
             key = fields.snapshot(value, marshals=True)
             if key not in values:
                 values[key] = fields.clone(value, {})

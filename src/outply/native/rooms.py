@@ -10,12 +10,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from outply.native import cache, shapes, words
-from outply.native.refusal import Refusal
+from outply.native.refusal import Place, Refusal
 from outply.native.shapes import Shape
 
 MAX_CAPACITY = 1024
 _LEAST_CAPACITY = 4
 _MOST_STRINGS = 1024
+_FIXED_SIZE = "Keep a list of fixed size, and count its used items in another field."
 _remembered: dict[str, tuple["Rooms", list[str]]] = {}
 
 
@@ -60,15 +61,16 @@ def grown(name: str, shape: Shape, length: int) -> Room:
     shape = inner = shapes.as_list(shape)
     while inner.rank > 1 and inner.length is not None:
         inner = inner.item
-    if inner.kind != "list" or inner.item.rank or length > MAX_CAPACITY:
-        raise Refusal(
-            f"field {name!r} outgrows {MAX_CAPACITY:,} items"
-            if length > MAX_CAPACITY
-            else f"field {name!r} gains or loses whole lists or keys",
-            "Keep a list of fixed size, and count its used items in another field.",
-        )
+    if inner.kind != "list" or inner.item.rank:
+        raise Refusal(f"field {name!r} gains or loses whole lists or keys", _FIXED_SIZE)
+    if length > MAX_CAPACITY:
+        raise too_long(name)
     capacity = -(-(length + length // 8) // _LEAST_CAPACITY) * _LEAST_CAPACITY
     return Room(shape.rank, shape.leaf, min(max(capacity, _LEAST_CAPACITY), MAX_CAPACITY))
+
+
+def too_long(name: str, place: Place | None = None) -> Refusal:
+    return Refusal(f"field {name!r} outgrows {MAX_CAPACITY:,} items", _FIXED_SIZE, place)
 
 
 def observed(name: str, values: list[Any]) -> Room | None:
