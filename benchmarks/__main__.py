@@ -36,6 +36,7 @@ parser.add_argument(
 parser.add_argument("--hard", type=int, default=50, help="positions of the hard set to time")
 parser.add_argument("--openings", type=int, default=5, help="openings of each length to time")
 parser.add_argument("--levels", type=int, nargs="+", default=range(2, 11), help="levels to try")
+parser.add_argument("--gaps", type=int, nargs="+", default=(1, 2), help="levels between opponents")
 options = parser.parse_args()
 chosen = options.sections or list(SECTIONS)
 if unknown := set(chosen) - set(SECTIONS):

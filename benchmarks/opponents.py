@@ -9,8 +9,8 @@ import outply
 from benchmarks.measuring import ROOT, Row, progress
 
 GAMES = 200
-TOP_LEVEL_SECONDS = 0.25
-"""A quarter of what level 10 usually has, to keep the run short. It can only weaken that level."""
+TOP_LEVEL_SECONDS = {1: 0.25, 2: 0.1}
+"""By the gap in levels. Less than its usual second keeps the run short, and can only weaken it."""
 
 Player = Callable[[outply.Game, int], object]
 
@@ -34,11 +34,9 @@ def score(
         return sum(pool.map(play, range(games))) / games
 
 
-def at_level(level: int) -> Callable[[], Player]:
+def at_level(level: int, seconds: float | None = None) -> Callable[[], Player]:
     def make() -> Player:
-        engine = outply.Engine(
-            level=level, variety=True, seconds=TOP_LEVEL_SECONDS if level == 10 else None
-        )
+        engine = outply.Engine(level=level, variety=True, seconds=seconds)
         return lambda state, seed: engine.search(state, seed=seed).move
 
     return make
@@ -49,9 +47,10 @@ def levels(options: Namespace) -> Iterator[Row]:
     outply.search(start, depth=1)
     for level in options.levels:
         for gap, least in ((1, 0.5), (2, 0.6)):
-            if level > gap:
+            if level > gap and gap in options.gaps:
                 progress(f"level {level} against {level - gap}")
-                share = score(start, at_level(level), at_level(level - gap), GAMES)
+                seconds = TOP_LEVEL_SECONDS[gap] if level == 10 else None
+                share = score(start, at_level(level, seconds), at_level(level - gap), GAMES)
                 yield Row(
                     f"level {level} against {level - gap}",
                     f"{share:.1%} of {GAMES}",
