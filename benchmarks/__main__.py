@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import connect4, explaining, newcomers, opponents, overheads, plain_game
+from benchmarks import chess, connect4, explaining, newcomers, opponents, overheads, plain_game
 from benchmarks.measuring import ROOT, print_rows
 
 SECTIONS = {
@@ -23,6 +23,12 @@ SECTIONS = {
     "forecast": newcomers.forecasts,
     "levels": opponents.levels,
     "tutorial": opponents.tutorial,
+    "chess-perft": chess.perft,
+    "chess-start": chess.cold_start,
+    "chess-suites": chess.suites,
+    "chess-strength": chess.strength,
+    "techniques": chess.techniques,
+    "training": chess.training,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Speed beside the peers.")
@@ -37,11 +43,17 @@ parser.add_argument("--hard", type=int, default=50, help="positions of the hard 
 parser.add_argument("--openings", type=int, default=5, help="openings of each length to time")
 parser.add_argument("--levels", type=int, nargs="+", default=range(2, 11), help="levels to try")
 parser.add_argument("--gaps", type=int, nargs="+", default=(1, 2), help="levels between opponents")
+parser.add_argument("--elos", type=int, nargs="+", default=(2500, 2850), help="Stockfish's ratings")
+parser.add_argument("--techniques", nargs="+", help="those to try doing without; all by default")
+parser.add_argument("--games", type=int, default=200, help="games for each technique")
+parser.add_argument("--nodes", type=int, default=10_000, help="nodes a move in those games")
 options = parser.parse_args()
 chosen = options.sections or list(SECTIONS)
 if unknown := set(chosen) - set(SECTIONS):
     parser.error(f"no section {min(unknown)!r}")
-if {"exactness", "connect4", "othello"} & set(chosen) and not (options.data / "connect4").is_dir():
+needs_data = {"exactness", "connect4", "othello", "techniques", "training"}
+needs_data |= {"chess-perft", "chess-suites", "chess-strength"}
+if needs_data & set(chosen) and not (options.data / "connect4").is_dir():
     parser.error(
         f"there is no folder {options.data / 'connect4'}; give --data, or name other sections"
     )

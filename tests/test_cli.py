@@ -42,6 +42,7 @@ def test_games_are_listed(cli):
         "tictactoe",
         "nim",
         "connect4",
+        "chess",
     ]
     assert "--set width=7" in cli("games").stdout
 

@@ -11,6 +11,7 @@ import oracles
 import pytest
 
 import outply
+from outply.game import is_selective
 from outply.games import BUILT_IN
 
 
@@ -25,23 +26,22 @@ def playout(state, seed):
 @pytest.mark.parametrize("name", BUILT_IN)
 class TestEveryGame:
     def test_text_and_pickles_round_trip(self, name):
-        for seed in range(10):
-            for state in playout(outply.load(name), seed):
-                assert outply.load(name, position=state.position()) == state
-                assert pickle.loads(pickle.dumps(state)) == state
-                assert hash(state.copy()) == hash(state)
-                assert (
-                    eval(repr(state), {"outply": outply, type(state).__name__: type(state)})
-                    == state
-                )
-                for move in [] if state.is_over() else state.moves():
-                    assert state.parse_move(state.move_name(move)) == move
+        games = (playout(outply.load(name), seed) for seed in range(10))
+        for state in itertools.islice(itertools.chain(*games), 400):
+            assert outply.load(name, position=state.position()) == state
+            assert pickle.loads(pickle.dumps(state)) == state
+            assert hash(state.copy()) == hash(state)
+            assert eval(repr(state), {"outply": outply, type(state).__name__: type(state)}) == state
+            for move in [] if state.is_over() else state.moves():
+                assert state.parse_move(state.move_name(move)) == move
 
     def test_perft_is_pythons(self, name):
-        for state in list(playout(outply.load(name), 1))[::3]:
+        for state in list(playout(outply.load(name), 1))[:45:3]:
             assert outply.perft(state, 3) == oracles.perft(state, 3)
 
     def test_search_to_a_depth_is_minimax(self, name):
+        if is_selective(type(outply.load(name))):
+            pytest.skip("a selective search is not minimax")
         for state in list(playout(outply.load(name), 2))[:-1:2]:
             result, outcomes = outply.search(state, depth=3), oracles.move_outcomes(state, 3)
             assert result.compiled

@@ -1,5 +1,8 @@
 """Write a game's rules once, as an ordinary Python class, and search it at the speed of C++."""
 
+from outply.analysis import analyze
+from outply.arena import match
+from outply.arena.standings import Standings
 from outply.checking import check
 from outply.engine import Engine, perft, search, solve
 from outply.errors import (
@@ -15,7 +18,9 @@ from outply.errors import (
     UnsuitableGameError,
 )
 from outply.game import CHANCE, Game
+from outply.history import History
 from outply.interop import adapt
+from outply.learn import train
 from outply.loading import load
 from outply.result import Result
 from outply.teaching import costs, count, exercises, explain
@@ -29,6 +34,7 @@ __all__ = [
     "CHANCE",
     "Engine",
     "Game",
+    "History",
     "IllegalMoveError",
     "InterpretedWarning",
     "LimitError",
@@ -38,19 +44,23 @@ __all__ = [
     "PositionError",
     "Result",
     "RulesError",
+    "Standings",
     "Trace",
     "Tree",
     "TreeError",
     "UnsuitableGameError",
     "adapt",
+    "analyze",
     "check",
     "costs",
     "count",
     "exercises",
     "explain",
     "load",
+    "match",
     "perft",
     "search",
     "solve",
+    "train",
     "why",
 ]

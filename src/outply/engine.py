@@ -33,7 +33,7 @@ class Engine:
 
     def solve(self, state: Game, **options: Unpack[Options]) -> Result:
         """The exact value, a best move and the distance to the end, unless a limit runs out."""
-        return self._run(state, self._settings.updated(options), exact=True)
+        return self._run(state, self._settings.updated(options).for_solving(), exact=True)
 
     def think(self, state: Game, **options: Unpack[Options]) -> "Thinking":
         """Start `search` in the background, and return at once."""
@@ -102,8 +102,8 @@ class Engine:
 def search(state: Game, **options: Unpack[Options]) -> Result:
     """The best move that can be found within `seconds`, `depth` or `nodes`; with none, in 1 s.
 
-    Further options: `level`, `variety`, `algorithm`, `threads`, `memory_mb`, `seed`, `moves`,
-    `interpret` and `progress`.
+    Further options: `clock`, `lines`, `level`, `variety`, `algorithm`, `without`, `threads`,
+    `memory_mb`, `seed`, `moves`, `interpret` and `progress`.
     """
     return Engine().search(state, **options)
 

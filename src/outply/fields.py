@@ -5,13 +5,16 @@ import collections
 import copy
 import enum
 import marshal
+import operator
 import sys
 from collections.abc import Hashable
 from typing import Any, Self
 
 from outply.errors import PositionError, excerpt, suggestion
+from outply.history import History
 
 MAX_TEXT_LENGTH = 1_000_000
+_WORDS = {"true": True, "false": False, "none": None}
 _ATOMS = frozenset({int, bool, float, str, bytes, type(None)})
 
 
@@ -106,6 +109,16 @@ def sketch(value: Any) -> str:
     return ("\n" if is_grid else " ").join(map(sketch, value))
 
 
+def read_value(text: str) -> Any:
+    """A setting as people type it: a Python literal, a row such as 1,4,6, or else the text."""
+    try:
+        literal = ast.literal_eval(text)
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return _WORDS.get(text.lower(), text)
+    is_bare_row = isinstance(literal, tuple) and not text.startswith("(")
+    return list(literal) if is_bare_row else literal
+
+
 def read_fields(text: str, current: dict[str, Any]) -> dict[str, Any]:
     """Parse `name=value, name=value`. `current` tells which names and kinds of value exist."""
     if len(text) > MAX_TEXT_LENGTH:
@@ -143,6 +156,8 @@ def _like(model: Any, literal: Any) -> Any:
     """Undo `as_literal`, guided by the value that the field holds now."""
     if is_array(model):
         return sys.modules["numpy"].array(literal, dtype=model.dtype)
+    if isinstance(model, History):
+        return History(map(operator.index, literal))
     if isinstance(model, enum.Enum) and isinstance(literal, str):
         return type(model)[literal]
     if type(model) in (list, tuple):

@@ -6,6 +6,7 @@ import inspect
 import math
 import re
 from collections.abc import Hashable, Iterable, Mapping
+from types import MappingProxyType
 from typing import Any, ClassVar, Self
 
 from outply import fields, sources
@@ -17,11 +18,14 @@ from outply.errors import (
     excerpt,
     suggestion,
 )
+from outply.weights import FIELD as WEIGHTS_FIELD
+from outply.weights import Weight, Weights, sum_features
 
 CHANCE = -1
 """The value of `turn` when the dice are to move."""
 
 REQUIRED_METHODS = ("moves", "play", "is_over", "utility")
+SELECTIVE_HOOKS = ("tactical_moves", "in_danger", "move_gain", "move_loss", "play_null")
 UNBOUNDED_PLIES = 1 << 40
 _MOVES_LISTED = 20
 
@@ -41,8 +45,16 @@ class Game:
     """Whether compiled code checks for an index out of range and for 64-bit overflow."""
     always_interpret: ClassVar[bool] = False
     """Never compile this game, and give no warning about that."""
-    feature_weights: ClassVar[Mapping[str, float]] = {}
+    unsigned_ints: ClassVar[bool] = False
+    """Compiled ints wrap at 64 bits, and `>>` and the counts of bits read them as unsigned."""
+    perft_ignores_is_over: ClassVar[bool] = False
+    """Perft goes on for as long as `moves()` gives any, as chess programs count."""
+    feature_weights: ClassVar[Mapping[str, Weight]] = Weights()
     """Each feature's name and weight, in the order of `features()`."""
+    named_weights: ClassVar[Mapping[str, Mapping[str, Weight]]] = MappingProxyType({})
+    """Other weights that `load(weights=name)` can choose. Features that one leaves out weigh 0."""
+    evaluation_unit: ClassVar[float] = 1
+    """What a small but clear lead is worth to `evaluate`, such as a pawn."""
 
     _declared_fields: ClassVar[tuple[str, ...]] = ("turn",)
     _final_fields: ClassVar[frozenset[str]] = frozenset()
@@ -105,9 +117,16 @@ class Game:
         """An estimate of an unfinished position, on any scale. Above 0 favours MAX."""
         return 0
 
-    def features(self) -> Iterable[float]:
-        """The numbers whose sum, weighted by `feature_weights`, is then the default `evaluate`."""
+    def features(self) -> Iterable[float] | Iterable[tuple[int, float]]:
+        """The amounts whose sum, weighted by `feature_weights`, is then the default `evaluate`.
+
+        Give one for each weight, or only some, each as (its weight's place, the amount).
+        """
         return ()
+
+    def phase(self) -> float:
+        """From 0 to 1: how far each weight that is a pair has gone from its first to its second."""
+        return 0
 
     def odds(self, move: Any) -> float:
         """The weight of a chance move."""
@@ -138,6 +157,32 @@ class Game:
     def max_plies_left(self) -> int:
         """The game is sure to end within this many plies."""
         return UNBOUNDED_PLIES
+
+    # Hooks that make `search` selective: deeper and stronger, but no longer plain minimax.
+
+    def tactical_moves(self) -> Iterable[Any]:
+        """The legal moves, such as captures, that must be played out before `evaluate` is asked."""
+        return ()
+
+    def in_danger(self) -> bool:
+        """Whether the player to move must answer a threat at once, as with a check."""
+        return False
+
+    def move_gain(self, move: Any) -> float:
+        """What the mover wins at once, on the scale of `evaluate`. A quiet move gains 0."""
+        return 0
+
+    def move_loss(self, move: Any) -> float:
+        """What the mover then gives back, if the opponent makes the most of the exchange."""
+        return 0
+
+    def play_null(self) -> bool:
+        """Give up the turn in place; or return False where having to move may be a burden."""
+        return False
+
+    def rough_key(self) -> int:
+        """A hash of the position. Unlike `table_key`, it may leave out what seldom matters."""
+        return 0
 
     # Provided, and open to override.
 
@@ -187,7 +232,7 @@ class Game:
         """The position in a few short lines, to draw at a node of a tree."""
         if defines(type(self), "__str__"):
             return str(self)
-        shown = {name: fields.sketch(value) for name, value in vars(self).items() if name != "turn"}
+        shown = {name: fields.sketch(value) for name, value in self._fields() if name != "turn"}
         labelled = (
             text if "\n" in text or len(shown) == 1 else f"{name}: {text}"
             for name, text in shown.items()
@@ -196,12 +241,11 @@ class Game:
 
     def position(self) -> str:
         """Text that `set_position`, and so `load(position=...)`, reads back."""
-        values = self.__dict__.items()
-        return ", ".join(f"{name}={fields.as_literal(value)!r}" for name, value in values)
+        return ", ".join(f"{name}={fields.as_literal(value)!r}" for name, value in self._fields())
 
     def set_position(self, text: str) -> None:
         """Become the position that `text` describes, or raise `PositionError`."""
-        values = fields.read_fields(text, self.__dict__)
+        values = fields.read_fields(text, dict(self._fields()))
         if values.get("turn", 0) not in (0, 1, CHANCE):
             raise PositionError(f"turn must be 0 (MAX) or 1 (MIN), not {values['turn']!r}.")
         self.__dict__.update(values)
@@ -215,11 +259,15 @@ class Game:
         return hash(fields.freeze(self.__dict__))
 
     def __repr__(self) -> str:
-        values = ", ".join(f"{name}={value!r}" for name, value in self.__dict__.items())
+        values = ", ".join(f"{name}={value!r}" for name, value in self._fields())
         return f"{type(self).__name__}({values})"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return sources.blank_instance, (sources.class_reference(type(self)),), self.__dict__
+
+    def _fields(self) -> Iterable[tuple[str, Any]]:
+        """Weights that were loaded for this state lie among its fields, but are none of them."""
+        return (field for field in vars(self).items() if field[0] != WEIGHTS_FIELD)
 
     def _legal_moves(self, wanted: str) -> list[Any]:
         if self.is_over():
@@ -240,11 +288,18 @@ def defines(game: type[Game], method: str) -> bool:
     return callable(own) and own is not getattr(Game, method, None)
 
 
+def is_selective(game: type[Game]) -> bool:
+    return any(defines(game, hook) for hook in SELECTIVE_HOOKS)
+
+
+def is_weighted(game: type[Game]) -> bool:
+    """Whether `evaluate` is the weighted sum of the features."""
+    return game.evaluate is _weighted_sum
+
+
 def _weighted_sum(self: Game) -> float:
-    total = 0.0
-    for weight, amount in zip(self.feature_weights.values(), self.features()):  # noqa: B905
-        total += weight * amount
-    return total
+    early, late = sum_features(self)
+    return early + (late - early) * self.phase()
 
 
 def _words(text: str) -> list[str]:

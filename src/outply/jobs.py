@@ -1,6 +1,7 @@
 """One call of `search`, `solve` or `perft`: check the game, compile it, run, and fall back."""
 
 import abc
+import dataclasses
 import math
 import os
 import sys
@@ -12,6 +13,7 @@ from typing import Any, Generic, TypeVar
 
 from outply.algorithms import counting, portfolio
 from outply.algorithms.deepening import Answer
+from outply.algorithms.selective import portfolio as selective
 from outply.errors import (
     IllegalMoveError,
     InterpretedWarning,
@@ -19,8 +21,8 @@ from outply.errors import (
     UnsuitableGameError,
     source_line,
 )
-from outply.game import Game, defines
-from outply.native.compiled import CompiledBackend
+from outply.game import Game, defines, is_selective
+from outply.native.compiled import CompiledBackend, is_cached
 from outply.native.interpreted import InterpretedBackend
 from outply.native.program import Backend, Program
 from outply.native.refusal import Outgrown, Refusal
@@ -38,7 +40,7 @@ T = TypeVar("T")
 _warned: weakref.WeakSet[type] = weakref.WeakSet()
 
 
-class _Job(abc.ABC, Generic[T]):
+class Job(abc.ABC, Generic[T]):
     def __init__(self, state: Game, budget: Budget, interpret: bool) -> None:
         screening.require_rules(state)
         with faults.blamed(state):
@@ -84,7 +86,7 @@ class _Job(abc.ABC, Generic[T]):
     def _run_on(self, program: Program, backend: Backend, survey: Survey) -> T: ...
 
 
-class CountJob(_Job[int]):
+class CountJob(Job[int]):
     def __init__(
         self, state: Game, depth: int, interpret: bool, progress: Callable[[int], None] | None
     ) -> None:
@@ -104,7 +106,7 @@ class CountJob(_Job[int]):
             return task.result()
 
 
-class SearchJob(_Job[Result]):
+class SearchJob(Job[Result]):
     def __init__(
         self, state: Game, settings: Settings, memory: Memory | None, *, exact: bool
     ) -> None:
@@ -129,7 +131,7 @@ class SearchJob(_Job[Result]):
             if state.turn not in (0, 1):
                 raise faults.breach(workspace.BAD_TURN, state, ())
             self._only = self._chosen_moves()
-        return self._run_program(portfolio.program_for(type(state)))
+        return self._run_program(search_program(type(state)))
 
     def _finished_game(self) -> Result:
         value = faults.utility(self._state, (), self._state)
@@ -159,18 +161,17 @@ class SearchJob(_Job[Result]):
         if not backend.compiled and not self._exact:
             self._budget.nodes = min(self._budget.nodes, settings.interpreted_nodes)
         with Crew(program, backend, self._budget, self.memory, settings.threads) as crew:
-            plan = portfolio.Portfolio(
-                crew,
-                state,
-                utilities,
-                depth=settings.depth,
-                only=self._only,
-                seed=settings.seed,
-                variety=settings.variety,
+            kind = (
+                selective.SelectivePortfolio if is_selective(type(state)) else portfolio.Portfolio
             )
+            plan = kind(crew, state, utilities, settings, only=self._only)
 
             def result() -> Result:
-                return self._result(plan.answer, crew.nodes, compiled=backend.compiled)
+                nodes, compiled = crew.nodes, backend.compiled
+                best, *rest = (
+                    self._result(each, nodes, compiled=compiled) for each in plan.answers
+                )
+                return dataclasses.replace(best, alternatives=tuple(rest))
 
             self.so_far = result
 
@@ -205,6 +206,16 @@ class SearchJob(_Job[Result]):
             algorithm="alphabeta",
             compiled=compiled,
         )
+
+
+def search_program(game: type[Game]) -> Program:
+    return selective.program_for(game) if is_selective(game) else portfolio.program_for(game)
+
+
+def is_compiled(state: Game) -> bool:
+    """Whether a search would start without compiling."""
+    program, state = search_program(type(state)), state.copy()
+    return is_cached(program, state, survey_of(state, program.methods))
 
 
 def _warn(game: type[Game], refusal: Refusal, survey: Survey) -> None:

@@ -5,9 +5,9 @@ import os
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
-from outply import files, games, sources
+from outply import files, games, sources, weight_files
 from outply.errors import (
     LoadError,
     OptionError,
@@ -41,7 +41,8 @@ _FILE_NAME = re.compile(r"\.(?:py|txt|json|tree|md)(?::\w+)?$", re.IGNORECASE)
 def load(game: str | os.PathLike[str], /, position: str | None = None, **parameters: Any) -> Game:
     """A state of a built-in game, of the class in `my_game.py` or `my_game.py:Class`, or of a tree.
 
-    `parameters` go to the class. `position` is text as the game's `position()` gives it.
+    `parameters` go to the class, but `weights` chooses other weights for its features.
+    `position` is text as the game's `position()` gives it.
     """
     if not isinstance(game, str | os.PathLike):
         raise OptionError(f"load() takes a game's name or a file's path, not {game!r}.")
@@ -198,7 +199,14 @@ def _require_known(game: type[Any], parameters: dict[str, Any]) -> None:
                 )
 
 
+def _takes(game: type[Game], name: str) -> bool:
+    return name in game._declared_fields or name in inspect.signature(game.__init__).parameters
+
+
 def _construct(game: type[T], parameters: dict[str, Any]) -> T:
+    if "weights" in parameters and issubclass(game, Game) and not _takes(game, "weights"):
+        others = {name: value for name, value in parameters.items() if name != "weights"}
+        return cast(T, weight_files.with_weights(_construct(game, others), parameters["weights"]))
     _require_known(game, parameters)
     try:
         return game(**parameters)

@@ -2,14 +2,21 @@
 
 import math
 import numbers
+import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, TypedDict
 
+from outply.clocks import Clock
 from outply.errors import OptionError, suggestion
 from outply.result import Result
 
 ALGORITHMS = ("auto", "alphabeta")
+TECHNIQUES = (
+    *("quiescence", "principal_variation", "aspiration", "null_move", "reductions"),
+    *("futility", "reverse_futility", "late_move_pruning", "exchange_pruning", "extensions"),
+)
+"""Of the selective search."""
 DEFAULT_MEMORY_MB = 128
 MAX_DEPTH = 1000
 """The table keeps a depth in ten bits."""
@@ -32,6 +39,9 @@ class Options(TypedDict, total=False):
     seconds: float | None
     depth: int | None
     nodes: int | None
+    clock: float | tuple[float, float] | tuple[float, float, int | None] | None
+    lines: int
+    without: Iterable[str]
     algorithm: str
     threads: int
     memory_mb: float
@@ -50,6 +60,9 @@ class Settings:
     seconds: float | None = None
     depth: int | None = None
     nodes: int | None = None
+    clock: Clock | None = None
+    lines: int = 1
+    without: tuple[str, ...] = ()
     algorithm: str = "auto"
     threads: int = 1
     memory_mb: float = DEFAULT_MEMORY_MB
@@ -69,13 +82,21 @@ class Settings:
     def for_search(self) -> "Settings":
         """With the limits that a level, or the lack of any, stands for."""
         depth, nodes = LEVELS[self.level - 1] if self.level else (None, None)
-        is_unlimited = (self.seconds, self.depth, self.nodes) == (None, None, None)
+        seconds = min(filter(None, (self.seconds, self.clock and self.clock.limit)), default=None)
+        is_unlimited = (seconds, self.depth, self.nodes) == (None, None, None)
         return replace(
             self,
             depth=min(filter(None, (depth, self.depth)), default=None),
             nodes=min(filter(None, (nodes, self.nodes)), default=None),
-            seconds=DEFAULT_SECONDS if is_unlimited else self.seconds,
+            seconds=DEFAULT_SECONDS if is_unlimited else seconds,
         )
+
+    def for_solving(self) -> "Settings":
+        if self.lines > 1 or self.clock is not None:
+            raise OptionError(
+                "solve takes neither `lines` nor `clock`. For each move's exact value, use `moves`."
+            )
+        return self
 
     def updated(self, options: Mapping[str, Any]) -> "Settings":
         defaults: dict[str, Any] = {field.name: field.default for field in fields(self)}
@@ -102,6 +123,10 @@ class Settings:
             raise OptionError(f"moves must be a list of moves, such as [{values['moves']!r}].")
         if values.get("progress") is not None and not callable(values["progress"]):
             raise OptionError(f"progress must be a function, not {values['progress']!r}.")
+        if values.get("clock") is not None:
+            values["clock"] = _clock(values["clock"])
+        if "without" in values:
+            values["without"] = _techniques(values["without"])
         algorithm = values.get("algorithm", "auto")
         if algorithm not in ALGORITHMS:
             raise OptionError(
@@ -114,10 +139,43 @@ class Settings:
 _WHOLE_NUMBERS = (
     ("depth", 1, MAX_DEPTH),
     ("nodes", 1, math.inf),
+    ("lines", 1, math.inf),
     ("level", 1, len(LEVELS)),
     ("threads", 1, MAX_THREADS),
     ("seed", -math.inf, math.inf),
 )
+
+
+def _clock(value: Any) -> Clock:
+    parts = tuple(value) if isinstance(value, tuple | list) else (value,)
+    is_time = (isinstance(part, numbers.Real) and 0 <= float(part) < math.inf for part in parts[:2])
+    if not (1 <= len(parts) <= 3 and all(is_time)):
+        raise OptionError(
+            f"clock must be the seconds left, or (seconds, increment, moves to go), not {value!r}."
+        )
+    if parts[2:] not in ((), (None,)):
+        whole_number("The clock's moves to go", parts[2], 1, math.inf)
+    return Clock(*parts)
+
+
+def _techniques(value: Any) -> tuple[str, ...]:
+    names = tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
+    for name in names:
+        if name not in TECHNIQUES:
+            raise OptionError(
+                f"There is no technique {name!r}.{suggestion(str(name), TECHNIQUES)} "
+                f"Choose from: {', '.join(TECHNIQUES)}."
+            )
+    return names
+
+
+def thread_count(threads: int | None) -> int:
+    """For work that is done side by side: by default, one for each core."""
+    return (
+        (os.cpu_count() or 1)
+        if threads is None
+        else whole_number("threads", threads, 1, MAX_THREADS)
+    )
 
 
 def whole_number(name: str, value: Any, least: float, most: float) -> int:

@@ -31,3 +31,13 @@ def sample(start: Game, plies: int, longest: int = 200) -> Iterator[tuple[Game, 
                     break
                 state.play(chooser.choice(moves))
                 plies -= 1
+
+
+def lengths(start: Game, games: int, longest: int) -> list[int]:
+    """The plies in some random games, each cut off at `longest`."""
+    found, game = list[int](), None
+    for state, _ in sample(start, games * (longest + 1), longest):
+        if state is not game:
+            found, game = [*found, -1], state
+        found[-1] += 1
+    return found

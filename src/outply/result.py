@@ -28,3 +28,5 @@ class Result:
     compiled: bool
     policy: dict[Any, float] | None = None
     """Each move's probability, where the answer is a mixed strategy."""
+    alternatives: tuple["Result", ...] = ()
+    """With `lines` above 1, the next best moves, from better to worse."""

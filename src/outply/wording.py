@@ -99,4 +99,5 @@ def effort(result: Result) -> str:
 
 def as_object(state: Game, result: Result) -> dict[str, Any]:
     values = {field.name: getattr(result, field.name) for field in dataclasses.fields(result)}
+    values["alternatives"] = [as_object(state, each) for each in result.alternatives]
     return {**values, "move_name": state.move_name(result.move) if result.line else None}

@@ -7,9 +7,9 @@ repeated position as a draw. The state at each ply lies in the slot of that numb
 """
 
 from outply.native import primitives
-from outply.runtime import nodes, ordering, repetition, scores, sharing, table
+from outply.runtime import lines, nodes, ordering, repetition, scores, sharing, table
 from outply.runtime.scores import Score, above
-from outply.runtime.workspace import MAX_LINE, ROOT_MOVE, Workspace
+from outply.runtime.workspace import ROOT_MOVE, Workspace
 
 _LEAST_SHARED_DEPTH = 3
 
@@ -128,18 +128,7 @@ def _best_move(
             break
         if principal and above(score, alpha):
             alpha = score
-            _extend_line(work, ply, first + place)
+            lines.extend(work, ply, first + place)
         tried += 1
         in_full = False
     return best, best_place
-
-
-def _extend_line(work: Workspace, ply: int, move: int) -> None:
-    """This ply's best line is the move, then the line below it."""
-    if ply < MAX_LINE:
-        length = min(work.line_lengths[ply + 1], MAX_LINE - 1)
-        row = ply * MAX_LINE
-        work.line[row] = work.moves[move]
-        for index in range(length):
-            work.line[row + 1 + index] = work.line[row + MAX_LINE + index]
-        work.line_lengths[ply] = length + 1

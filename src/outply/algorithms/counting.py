@@ -17,16 +17,19 @@ def count_move(work: Workspace) -> None:
 def _count(work: Workspace, ply: int, first: int, end: int, depth: int) -> None:
     for move in range(first, end):
         child = nodes.make_child(work, ply, move, ply + 1, ply)
-        if child.is_over():
+        if child.perft_ignores_is_over:
+            count = nodes.list_any_moves(work, child, ply + 1, end)
+        elif child.is_over():
             continue
-        count = nodes.list_moves(work, child, ply + 1, end, True)
+        else:
+            count = nodes.list_moves(work, child, ply + 1, end, True)
         if depth == 2:
             work.count += count
         else:
             _count(work, ply + 1, end, end + count, depth - 1)
 
 
-PROGRAM = Program((count_move,), Workspace, ("moves", "play", "is_over"))
+PROGRAM = Program((count_move,), Workspace, ("moves", "play", "is_over", "perft_ignores_is_over"))
 
 
 class Count:
@@ -42,7 +45,10 @@ class Count:
 
     def run(self) -> int:
         with faults.blamed(self._state):
-            moves = [] if self._state.is_over() else faults.legal_moves(self._state)
+            if self._state.perft_ignores_is_over:
+                moves = list(self._state.moves())
+            else:
+                moves = [] if self._state.is_over() else faults.legal_moves(self._state)
         if self._depth == 1:
             return len(moves)
         self._crew.set_root(self._state)

@@ -1,14 +1,15 @@
 """Iterative deepening: the root of `alphabeta`, one depth after another."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 from outply.algorithms import alphabeta
 from outply.game import Game
-from outply.runtime import scores
+from outply.options import MAX_DEPTH
+from outply.runtime import lines, scores
 from outply.runtime.crew import Crew
 from outply.runtime.scores import Score
-from outply.runtime.workspace import MAX_LINE, Workspace
+from outply.runtime.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -21,8 +22,23 @@ class Answer:
     exact: bool = False
 
 
+class Deepener(Protocol):
+    max_depth: int
+    depth: int
+    """The last depth that was finished."""
+    answers: list[Answer]
+    """The best lines so far, the best first."""
+    guessed: bool
+    """Whether that depth's answer leans on an estimate."""
+
+    def deepen(self, until: float) -> bool:
+        """Work on the next depth until the crew has searched `until` nodes. True if it is done."""
+
+
 class Deepening:
     """The order of the root's moves depends on scores alone, so every backend picks one move."""
+
+    max_depth = MAX_DEPTH
 
     def __init__(
         self,
@@ -32,6 +48,7 @@ class Deepening:
         preference: list[Any],
         *,
         plain_minimax: bool,
+        line_count: int = 1,
     ) -> None:
         """Among equal moves the first in `preference` wins; without one, the first searched."""
         self._preference = preference
@@ -39,34 +56,34 @@ class Deepening:
         self._state = state
         self._moves = list(moves)
         self._plain_minimax = plain_minimax
+        self._line_count = line_count
         self.depth = 0
-        """The last depth that was finished."""
-        self.answer: Answer | None = None
+        self.answers: list[Answer] = []
         self.guessed = True
-        """Whether that depth's answer leans on an estimate."""
         self._start_depth()
 
     def _start_depth(self) -> None:
         self._searched = 0
-        self._leader: Answer | None = None
+        self._leaders: list[Answer] = []
         self._guessing = False
 
     def deepen(self, until: float) -> bool:
-        """Work on the next depth until the crew has searched `until` nodes. True if it is done."""
         self._crew.set_root(self._state)
         while self._searched < len(self._moves):
             if not self._search_next_move(until):
                 return False
             self._searched += 1
         self.depth += 1
-        self.answer, self.guessed = self._leader, self._guessing
+        self.answers, self.guessed = self._leaders, self._guessing
         self._start_depth()
         return True
 
     def _search_next_move(self, until: float) -> bool:
-        alpha = scores.WORST if self._leader is None else self._leader.score
-        if self._leader is not None:
-            if self._wins_a_tie(self._moves[self._searched], self._leader.line[0]):
+        alpha = scores.WORST
+        if len(self._leaders) == self._line_count:
+            last = self._leaders[-1]
+            alpha = last.score
+            if self._wins_a_tie(self._moves[self._searched], last.line[0]):
                 alpha = scores.flip(scores.just_above(scores.flip(alpha)))
             work = self._run(alpha, scores.just_above(alpha), until, principal=False)
             if work is None or _score(work) <= alpha:
@@ -74,11 +91,13 @@ class Deepening:
         work = self._run(alpha, scores.BEST, until, principal=True)
         if work is not None and _score(work) > alpha:
             move = self._moves.pop(self._searched)
-            self._moves.insert(0, move)
-            rest = (work.line[MAX_LINE + index] for index in range(work.line_lengths[1]))
-            self._leader = Answer(_score(work), (move, *rest), self.depth + 1)
-            if self._searched or self.answer is None:
-                self.answer = self._leader  # It beats the last depth's choice, so use it at once.
+            kept = self._leaders[: self._line_count - 1]
+            place = sum(leader.score >= _score(work) for leader in kept)
+            self._moves.insert(place, move)
+            kept.insert(place, Answer(_score(work), (move, *lines.read(work, 1)), self.depth + 1))
+            self._leaders = kept
+            if len(kept) == self._line_count and (self._searched or not self.answers):
+                self.answers = kept  # They beat the last depth's choice, so use them at once.
         return work is not None
 
     def _wins_a_tie(self, move: Any, leader: Any) -> bool:

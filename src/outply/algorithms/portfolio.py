@@ -12,17 +12,17 @@ import random
 from typing import Any
 
 from outply.algorithms import alphabeta, proof
-from outply.algorithms.deepening import Answer, Deepening
+from outply.algorithms.deepening import Answer, Deepener, Deepening
 from outply.algorithms.solver import Solver
 from outply.game import REQUIRED_METHODS, Game, defines
 from outply.native.program import Program
-from outply.options import MAX_DEPTH
+from outply.options import MAX_DEPTH, Settings
 from outply.runtime import faults, scores
 from outply.runtime.budget import Exhausted
 from outply.runtime.crew import Crew, TooDeep
 from outply.runtime.workspace import MAX_PLIES, Workspace
 
-_HOOKS = (
+HOOKS = (
     "evaluate",
     "table_key",
     "move_priority",
@@ -31,19 +31,23 @@ _HOOKS = (
     "soonest_win",
     "max_plies_left",
 )
-_FIRST_TURN_NODES = 200
+FIRST_TURN_NODES = 200
 _GROWTH = 4
 
 
-def program_for(game: type[Game]) -> Program:
-    traits = {
+def traits_of(game: type[Game]) -> dict[str, bool]:
+    return {
         "has_priorities": defines(game, "move_priority"),
         "has_candidates": defines(game, "candidate_moves"),
         "has_bounds": defines(game, "value_bounds"),
         "may_cycle": not defines(game, "max_plies_left"),
     }
+
+
+def program_for(game: type[Game]) -> Program:
+    traits = traits_of(game)
     kernels = (alphabeta.search_move, proof.prove_move)
-    return Program(kernels, Workspace, (*REQUIRED_METHODS, *_HOOKS), tuple(traits.items()))
+    return Program(kernels, Workspace, (*REQUIRED_METHODS, *HOOKS), tuple(traits.items()))
 
 
 class Portfolio:
@@ -54,18 +58,20 @@ class Portfolio:
         crew: Crew,
         state: Game,
         utilities: tuple[float, float],
+        settings: Settings,
         *,
-        depth: int | None,
         only: list[Any] | None,
-        seed: int | None,
-        variety: bool,
     ) -> None:
+        depth, seed, variety = settings.depth, settings.seed, settings.variety
+        self._settings = settings
+        self._utilities = utilities
         self._crew = crew
         self._state = state
         self._depth = depth
         self._is_finite = defines(type(state), "max_plies_left")
         with faults.blamed(state):
-            moves = only or faults.legal_moves(state, candidates_only=depth is None and not variety)
+            needs_all = depth is not None or variety or settings.lines > 1
+            self._moves = moves = only or faults.legal_moves(state, candidates_only=not needs_all)
             if seed is not None or variety:
                 random.Random(seed).shuffle(moves)
             self._preference = list(moves) if variety else []
@@ -75,17 +81,30 @@ class Portfolio:
         guess = guess if math.isfinite(guess) else 0.0
         self._first_guess = Answer((0.0, -guess if state.turn else guess), (moves[0],), 0)
         self._proved: Answer | None = None
-        self._deepening = Deepening(
-            crew, state, moves, self._preference, plain_minimax=depth is not None
-        )
+        self._deepening = self._new_deepening()
         self._solver = Solver(crew, state, moves, utilities, depth or MAX_PLIES)
         self._obstacle: TooDeep | None = None
+
+    def _new_deepening(self) -> Deepener:
+        return Deepening(
+            self._crew,
+            self._state,
+            self._moves,
+            self._preference,
+            plain_minimax=self._depth is not None,
+            line_count=min(self._settings.lines, len(self._moves)),
+        )
+
+    @property
+    def answers(self) -> list[Answer]:
+        """The best lines, the best first."""
+        return self._deepening.answers[:] if self._deepening.answers[1:] else [self.answer]
 
     @property
     def answer(self) -> Answer:
         if self._proved is not None:
             return self._proved
-        answer = self._deepening.answer or self._first_guess
+        answer = (self._deepening.answers or [self._first_guess])[0]
         lower, move = self._solver.best
         # A proved win beats any guess, and so does a proved draw when nothing better is left.
         if (lower[0] > 0 and lower > answer.score) or (
@@ -96,16 +115,20 @@ class Portfolio:
 
     def search(self) -> None:
         with contextlib.suppress(Exhausted):
-            while self._may_deepen():
+            while self._may_deepen() and self._has_time_for_more():
                 self._deepen(math.inf)
+                if self._settings.lines > 1:
+                    if not self._deepening.guessed:
+                        return
+                    continue
                 in_sight = self.answer.score[0] != 0 or not self._deepening.guessed
                 if self._depth is None and (in_sight or self._is_finite):
-                    self._prove(_FIRST_TURN_NODES + self._crew.nodes // (1 if in_sight else 2))
+                    self._prove(FIRST_TURN_NODES + self._crew.nodes // (1 if in_sight else 2))
 
     def solve(self) -> None:
         # Where the game is known to end, the solver needs no help to find a short win.
         share = 256 if self._is_finite else 8
-        turn = _FIRST_TURN_NODES
+        turn = FIRST_TURN_NODES
         with contextlib.suppress(Exhausted):
             while self._proved is None:
                 until = self._crew.nodes + turn if self._obstacle is None else math.inf
@@ -119,17 +142,25 @@ class Portfolio:
                 turn *= _GROWTH
 
     def _may_deepen(self) -> bool:
-        return self._proved is None and self._deepening.depth < (self._depth or MAX_DEPTH)
+        deepest = min(self._depth or MAX_DEPTH, self._deepening.max_depth)
+        return self._proved is None and self._deepening.depth < deepest
+
+    def _has_time_for_more(self) -> bool:
+        """On a clock, a depth that would hardly finish is not begun, and a lone move is played."""
+        clock = self._settings.clock
+        if clock is None or not self._deepening.depth:
+            return True
+        return len(self._moves) > 1 and self._crew.elapsed < clock.aim
 
     def _deepen(self, until: float) -> bool:
         if not self._deepening.deepen(until):
             return False
-        answer = self._deepening.answer
-        assert answer is not None
+        answer = self._deepening.answers[0]
         self._solver.learn(answer.line[0], answer.score)
         # Plain minimax sees every line of its length, so it has the soonest win of each size.
         is_extreme = answer.score[0] != 0 and answer.score[0] in self._extremes
-        if self._depth is not None and (is_extreme or not self._deepening.guessed):
+        is_plain = self._depth is not None and self._settings.lines == 1
+        if is_plain and (is_extreme or not self._deepening.guessed):
             self._proved = dataclasses.replace(answer, exact=True)
         return True
 

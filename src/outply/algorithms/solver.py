@@ -45,6 +45,19 @@ class Solver:
         elif score[0] < 0:
             self._ceilings = [min(ceiling, score) for ceiling in self._ceilings]
 
+    def suggest(self, move: Any) -> None:
+        """Try this move next after the one that leads, if any has been proved to."""
+        index, front = self._moves.index(move), int(self.best[0] > scores.WORST)
+        if index > front:
+            self._moves.insert(front, self._moves.pop(index))
+            self._ceilings.insert(front, self._ceilings.pop(index))
+
+    def confirm(self, score: Score, until: float) -> bool:
+        """Settle whether the winner does as well as this. False if the nodes ran out first."""
+        self._crew.set_root(self._state)
+        cut = (score[0], score[1] - math.copysign(0.5, score[0]))
+        return not self.best[0] < cut < self.upper or self._test(cut, until)
+
     def solve(self, until: float) -> bool:
         """Work until the crew has searched `until` nodes. True if the score is then exact."""
         self._crew.set_root(self._state)

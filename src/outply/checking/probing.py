@@ -14,7 +14,7 @@ from outply.game import CHANCE, Game, defines
 from outply.runtime.workspace import MAX_MOVES
 
 _HOOKS = ("table_key", "value_bounds", "max_plies_left")
-_LISTS = ("moves", "candidate_moves", "features")
+_LISTS = ("moves", "candidate_moves", "tactical_moves", "features")
 _IN_FIELDS = "Keep all that changes in annotated fields, and use no randomness."
 _MOST_PRIORITY = 2_000_000
 
@@ -50,6 +50,7 @@ def look(state: Game) -> Sight:
         remedy = "Return a number on every path, and guard any division."
         raise Flaw("nan", f"evaluate() returns {estimate!r}.", remedy, place_of(state, "evaluate"))
     _ask_hooks(state, moves)
+    _ask_selective_hooks(state, moves)
     return Sight(moves, float(estimate))
 
 
@@ -169,6 +170,23 @@ def _ask_hooks(state: Game, moves: list[Any]) -> None:
             raise _bad_hook(
                 state, "candidate_moves", f"gives {candidates!r}", "Give one or more legal moves."
             )
+
+
+def _ask_selective_hooks(state: Game, moves: list[Any]) -> None:
+    _ask(state, "in_danger")
+    if any(move not in moves for move in _ask(state, "tactical_moves")):
+        raise _bad_hook(state, "tactical_moves", "gives an illegal move", "Choose among moves().")
+    if not isinstance(key := _ask(state, "rough_key"), numbers.Integral):
+        raise _bad_hook(state, "rough_key", f"returns {key!r}", "Return an int.")
+    for hook, move in itertools.product(("move_gain", "move_loss"), moves[:2]):
+        if not _is_number(amount := _ask(state, hook, move)) or not amount >= 0:
+            raise _bad_hook(state, hook, f"returns {amount!r}", "Return a number, 0 or more.")
+    if defines(type(state), "play_null") and not state.in_danger():
+        later = state.copy()
+        has_passed = call(later, "play_null")
+        if has_passed is None or (has_passed and later.turn != 1 - state.turn):
+            problem = "returns None" if has_passed is None else "leaves the turn as it was"
+            raise _bad_hook(state, "play_null", problem, "Change the turn, and return True.")
 
 
 def _bad_hook(state: Game, hook: str, problem: str, remedy: str) -> Flaw:

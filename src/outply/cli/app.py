@@ -11,14 +11,14 @@ import typer
 import outply
 from outply import games as built_in
 from outply import sources, wording
+from outply.cli import analysing, batch, lessons, matches, playing, searching, training
 from outply.cli import arguments as a
-from outply.cli import batch, lessons, playing, searching
 from outply.cli.console import INTERRUPTED, Progress, say
-from outply.cli.journal import Journal
 from outply.cli.saved_games import SavedGame, require_unused
 from outply.errors import OptionError, excerpt
 from outply.files import to_json
 from outply.interop.apart import title_of
+from outply.journal import Journal
 from outply.options import DEFAULT_MEMORY_MB
 
 app = typer.Typer(
@@ -30,6 +30,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(lessons.app)
+app.add_typer(matches.app)
+app.add_typer(analysing.app)
+app.add_typer(training.app)
 
 
 def _show_version(wanted: bool) -> None:
@@ -92,6 +95,7 @@ def best(
     algorithm: a.Algorithm = "auto",
     interpret: a.Interpret = False,
     every_move: a.EveryMove = False,
+    lines: Annotated[int, typer.Option(help="Give this many best lines.")] = 1,
     level: a.Level = None,
     variety: Annotated[
         bool, typer.Option("--variety", help="Choose at random among equal moves.")
@@ -159,7 +163,7 @@ def solve(
                 searcher,
                 positions,
                 lambda text: a.load_state(game, text, moves, parameters),
-                Journal(resume, job) if resume else None,
+                Journal(resume, batch.FORMAT, job) if resume else None,
                 every_move=every_move,
                 as_json=as_json,
             )
@@ -274,7 +278,7 @@ def check(
     moves: a.Moves = None,
     parameters: a.Parameters = None,
     playouts: Annotated[int, typer.Option(help="How many random games to play, at most.")] = 200,
-    seed: Annotated[int, typer.Option(help="The same seed gives the same games.")] = 0,
+    seed: a.GamesSeed = 0,
     interpret: a.Interpret = False,
     as_json: a.Json = False,
 ) -> None:

@@ -1,6 +1,5 @@
 """The options that commands share, and the state that they describe."""
 
-import ast
 import contextlib
 import re
 import sys
@@ -10,7 +9,7 @@ from typing import Annotated, Any, cast
 import typer
 
 import outply
-from outply import loading
+from outply import fields, loading
 from outply.errors import (
     IllegalMoveError,
     OptionError,
@@ -42,8 +41,10 @@ Algorithm = Annotated[str, typer.Option(help="auto or alphabeta.")]
 Interpret = Annotated[bool, typer.Option("--interpret", help="Do not compile the game.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 EveryMove = Annotated[bool, typer.Option("--all", help="Give the value of every move.")]
-
-_WORDS = {"true": True, "false": False, "none": None}
+GamesAtOnce = Annotated[
+    int | None, typer.Option(help="Games at once; by default, one for each core.")
+]
+GamesSeed = Annotated[int, typer.Option(help="The same seed gives the same games.")]
 
 
 @contextlib.contextmanager
@@ -69,6 +70,7 @@ def search_options(context: typer.Context) -> Options:
         "interpret",
         "level",
         "variety",
+        "lines",
     )
     return cast(Options, {name: context.params.get(name) for name in names})
 
@@ -130,9 +132,4 @@ def _parameter(text: str) -> tuple[str, Any]:
     name, equals, value = (part.strip() for part in text.partition("="))
     if not equals or not name.isidentifier():
         raise OptionError(f"--set takes NAME=VALUE, as in --set width=5, not {excerpt(text)}.")
-    try:
-        literal = ast.literal_eval(value)
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        return name, _WORDS.get(value.lower(), value)
-    is_bare_row = isinstance(literal, tuple) and not value.startswith("(")
-    return name, list(literal) if is_bare_row else literal
+    return name, fields.read_value(value)

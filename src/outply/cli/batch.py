@@ -9,12 +9,14 @@ from typing import Any
 from outply import Game, wording
 from outply.cli import searching
 from outply.cli.console import complain, say
-from outply.cli.journal import Journal
 from outply.errors import OptionError, OutplyError
 from outply.files import to_json
+from outply.journal import Format, Journal
 from outply.sources import decode_text
 
 MAX_FILE_BYTES = 64 << 20
+_MEMBERS = {"position": str, "summary": str, "exact": bool}
+FORMAT = Format("outply solved positions", 1, "position", _MEMBERS, "--resume")
 
 
 def read_positions(source: str) -> list[tuple[int, str]]:

@@ -110,6 +110,9 @@ def answer(searcher: Searcher, state: Game, *, every_move: bool, as_json: bool) 
         say(f"Best move: {state.move_name(result.move)}")
         say(f"Value:     {result.value}{' (exact)' if result.exact else ''}")
         say(f"Line:      {wording.line(state, result)}")
+        for rank, other in enumerate(result.alternatives, 2):
+            title, verdict = f"Line {rank}:", wording.verdict(state, other)
+            say(f"{title:<10} {wording.line(state, other)} ({verdict})")
         say(f"Searched:  {wording.effort(result)}")
     if each:
         say("\n".join(["", "Every move:", *move_table(state, each)]))

@@ -4,7 +4,7 @@ import importlib
 
 from outply.game import Game
 
-BUILT_IN = {"tictactoe": "TicTacToe", "nim": "Nim", "connect4": "ConnectFour"}
+BUILT_IN = {"tictactoe": "TicTacToe", "nim": "Nim", "connect4": "ConnectFour", "chess": "Chess"}
 """Each game's name, which is also its module's, and its class."""
 
 

@@ -38,7 +38,7 @@ def fingerprint(*facts: object) -> str:
 def _environment() -> str:
     digest = hashlib.sha256(ascii((sys.version, machine.host())).encode())
     package = Path(__file__).parent.parent
-    files = [package / "game.py"]
+    files = [package / "game.py", package / "weights.py"]
     for folder in ("native", "runtime", "algorithms"):
         files += sorted(
             path for kind in ("*.py", "*.ll") for path in (package / folder).rglob(kind)

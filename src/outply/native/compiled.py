@@ -1,14 +1,16 @@
 """Runs a program as machine code, from the cache or fresh from the compiler."""
 
+import array
+import itertools
 import re
 import threading
 from collections import OrderedDict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from typing import Any, cast
 
 from outply.game import Game, defines
-from outply.native import cache, machine, rooms, shapes, words
-from outply.native.layout import Layout, field_shapes, first_guess
+from outply.native import cache, history_words, machine, rooms, shapes, words
+from outply.native.layout import Layout, field_shapes, field_values, first_guess
 from outply.native.packed_keys import PackedKeys
 from outply.native.primitives import Halt, Moves, States
 from outply.native.program import Kernel, Keys, Program
@@ -16,6 +18,7 @@ from outply.native.record import RecordT, address_of, native_class, new_words
 from outply.native.refusal import Outgrown, Place, Refusal
 from outply.native.shapes import Shape
 from outply.native.survey import Survey
+from outply.weights import weights_of
 
 _MODULES_KEPT = 64
 _Loaded = tuple[dict[str, Any], machine.Module | None]
@@ -25,21 +28,42 @@ _lock = threading.Lock()
 
 
 class _StateArray:
-    def __init__(self, count: int, layout: Layout, shared: memoryview) -> None:
+    def __init__(self, count: int, layout: Layout, blocks: list[memoryview]) -> None:
         self.words = new_words(count * layout.state_words)
         self._layout = layout
-        self._shared = shared
+        self._blocks = blocks
+        self._pasts: dict[int, memoryview] = {}
 
     def __getitem__(self, index: int) -> Game:
         raise NotImplementedError("only compiled code reads these states")
 
     def __setitem__(self, index: int, state: Game) -> None:
         layout = self._layout
-        block = layout.own_part(state)
-        if layout.shared_words:
-            block.append(address_of(self._shared))
-        for offset, word in enumerate(block, index * layout.state_words):
+        start = index * layout.state_words
+        block = [*layout.own_part(state), *map(address_of, self._blocks)]
+        for offset, word in enumerate(block, start):
             self.words[offset] = word
+        for name, segment in layout.segments.items():
+            keys, at = field_values(state)[name].tolist(), start + segment
+            past = self._pasts[at] = _as_words("q", [0, len(keys), *keys])
+            distance = (address_of(past) - address_of(self.words)) // 8 - at
+            self.words[at + history_words.EARLIER] = distance
+            self.words[at + history_words.LENGTH] = 0
+
+
+def _as_words(kind: str, numbers: Iterable[Any]) -> memoryview:
+    try:
+        return memoryview(array.array(kind, numbers)).cast("B").cast("q")
+    except (OverflowError, TypeError):
+        raise Refusal("a History holds other than ints of 63 bits", shapes.SMALLER_INTS) from None
+
+
+def _weight_words(state: Game) -> memoryview:
+    """As `compiler.weighing` reads them."""
+    pairs = weights_of(state).pairs
+    block = _as_words("d", itertools.chain([0], *pairs))
+    block[0] = len(pairs)
+    return block
 
 
 class _MoveArray:
@@ -74,23 +98,24 @@ class CompiledBackend:
     def __init__(self, program: Program, state: Game, survey: Survey) -> None:
         self._source = _Source(program, state, survey)
         self.name, fitted, self._facts, self._module = self._source.load()
-        self._layout = Layout(fitted, self._facts["written"], survey.alphabet)
+        self._layout = Layout(fitted, self._facts["written"], survey)
         self._move = Shape.from_data(self._facts["move"])
-        shared = self._layout.shared_part(state)
-        self._shared = new_words(len(shared) + 1)
-        for offset, word in enumerate(shared):
-            self._shared[offset] = word
+        self._blocks = []
+        if self._layout.shared_words:
+            self._blocks.append(_as_words("q", self._layout.shared_part(state)))
+        if survey.uses_weights:
+            self._blocks.append(_weight_words(state))
         self.slot_bytes = 8 * (self._layout.state_words + self._move.words)
         self.has_fixed_lists = not any(rooms.room_of(each).capacity for each in fitted.values())
         has_key_hook = defines(type(state), "table_key")
         settings = survey.settings(self._facts["written"]) if has_key_hook else None
-        self.identity: Hashable = (self.name, self._shared.tobytes(), settings)
+        self.identity: Hashable = (self.name, *map(bytes, self._blocks), settings)
 
     def new_record(self, record: type[RecordT]) -> RecordT:
         return cast(RecordT, native_class(cast(Hashable, record))())
 
     def new_states(self, count: int) -> States:
-        return _StateArray(count, self._layout, self._shared)
+        return _StateArray(count, self._layout, self._blocks)
 
     def new_moves(self, count: int) -> Moves:
         return _MoveArray(count, self._move, self._layout.alphabet)
@@ -109,7 +134,7 @@ class CompiledBackend:
             name
             for name, each in own
             if held[each.offset : each.offset + each.shape.words].tolist()
-            != words.to_words(vars(state)[name], each.shape, self._layout.alphabet)
+            != words.to_words(field_values(state)[name], each.shape, self._layout.alphabet)
         ]
 
     def divergence(self) -> Refusal | Outgrown:
@@ -127,6 +152,11 @@ class CompiledBackend:
         except Refusal as refusal:
             return Refusal(refusal.reason, refusal.remedy, cast(Place, tuple(place)))
         return Outgrown() if overfilled else Refusal(reason, remedy, cast(Place, tuple(place)))
+
+
+def is_cached(program: Program, state: Game, survey: Survey) -> bool:
+    """Whether a backend could be had without compiling."""
+    return _Source(program, state, survey).is_cached()
 
 
 class _Source:
@@ -151,6 +181,9 @@ class _Source:
             raise Refusal(reason, remedy, place and tuple(place))
         rooms.remember(self._family, self._rooms, self._survey.unmentioned_symbols)
         return *self._named(), facts, module
+
+    def is_cached(self) -> bool:
+        return _recall(self._named()[0]) is not None
 
     def enlarge(self, name: str, shape: Shape) -> None:
         listed = shapes.as_list(shape)

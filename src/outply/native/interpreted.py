@@ -12,6 +12,7 @@ from outply.native.primitives import Moves, States, Words
 from outply.native.program import Kernel, Keys, Program
 from outply.native.record import RecordT, members
 from outply.native.survey import Survey
+from outply.weights import weights_of
 
 _DICT_ENTRY_BYTES = 160
 _LEAST_BUDGET_BYTES = 16 << 20
@@ -65,7 +66,8 @@ class InterpretedBackend:
         has_key_hook = defines(type(state), "table_key")
         self.slot_bytes = 4 * _size(fields.snapshot(state.__dict__, True)) + 512
         settings = survey.settings(fields_seen_to_change(state)) if has_key_hook else None
-        self.identity: Hashable = (cast(Hashable, type(state)), survey.digest, settings)
+        weights = weights_of(state) if survey.uses_weights else None
+        self.identity: Hashable = (cast(Hashable, type(state)), survey.digest, settings, weights)
 
     def new_record(self, record: type[RecordT]) -> RecordT:
         instance = record()

@@ -8,7 +8,8 @@ from typing import Any
 
 from outply import fields, playouts
 from outply.game import Game
-from outply.native import rooms, shapes, words
+from outply.history import History
+from outply.native import history_words, rooms, shapes, words
 from outply.native.refusal import PLAIN_DATA, Refusal
 from outply.native.rooms import Rooms
 from outply.native.shapes import Shape
@@ -35,11 +36,16 @@ class Slot:
     """Whether the offset counts from the shared block instead of from the state."""
 
 
+def field_values(state: Game) -> dict[str, Any]:
+    """The fields as compiled code holds them."""
+    return shapes.signed(vars(state)) if state.unsigned_ints else vars(state)
+
+
 def field_shapes(state: Game, survey: Survey) -> dict[str, Shape]:
     """The shape of each field that the rules read and that is not compiled in as a constant."""
     found = {}
     lists_seen: set[int] = set()
-    for name, value in vars(state).items():
+    for name, value in field_values(state).items():
         if name != "turn" and (name not in survey.names or name in state._final_fields):
             continue
         try:
@@ -66,7 +72,7 @@ def field_shapes(state: Game, survey: Survey) -> dict[str, Shape]:
 
 
 def _lists_in(value: Any) -> Iterator[Any]:
-    if isinstance(value, list | dict):
+    if isinstance(value, list | dict | History):
         yield value
     if isinstance(value, list | dict | tuple):
         items = words.items_of(value)
@@ -91,8 +97,9 @@ def first_guess(state: Game, survey: Survey, found: dict[str, Shape], known: Roo
     seen: dict[str, dict[Any, Any]] = {name: {} for name in found}
     moves: set[Shape] = set()
     for later, legal in playouts.sample(state, _SAMPLE_PLIES):
+        held = field_values(later)
         for name, values in seen.items():
-            value = vars(later).get(name)
+            value = held.get(name)
             if isinstance(value, list | tuple) and len(value) > max(
                 rooms.MAX_CAPACITY, found[name].length or 0
             ):
@@ -133,12 +140,12 @@ def as_move(shape: Shape) -> Shape:
 
 
 class Layout:
-    """A state is its changing fields, then the address of a block that holds the others."""
+    """A state is its changing fields, then whichever of these it needs: the address of a block that
+    holds its other fields, the address of its weights, and a segment for each history.
+    """
 
-    def __init__(
-        self, found: dict[str, Shape], written: list[str], alphabet: words.Symbols
-    ) -> None:
-        self.alphabet = alphabet
+    def __init__(self, found: dict[str, Shape], written: list[str], survey: Survey) -> None:
+        self.alphabet = survey.alphabet
         self.slots: dict[str, Slot] = {}
         self.own_words = self.shared_words = 0
         for name, shape in found.items():
@@ -148,7 +155,12 @@ class Layout:
                 self.shared_words += max(shape.words, 1)
             else:
                 self.own_words += shape.words
-        self.state_words = self.own_words + (self.shared_words > 0)
+        self.weights_at = self.own_words + (self.shared_words > 0)
+        self.state_words = self.copied_words = self.weights_at + survey.uses_weights
+        self.segments: dict[str, int] = {}
+        for name in (name for name, shape in found.items() if shape.kind == "history"):
+            self.segments[name] = self.state_words
+            self.state_words += history_words.SEGMENT_WORDS
 
     def own_part(self, state: Game) -> list[int]:
         return self._pack(state, [0] * self.own_words, shared=False)
@@ -157,7 +169,7 @@ class Layout:
         return self._pack(state, [0] * self.shared_words, shared=True)
 
     def _pack(self, state: Game, block: list[int], *, shared: bool) -> list[int]:
-        values = vars(state)
+        values = field_values(state)
         for name, slot in self.slots.items():
             if slot.shared == shared:
                 words.write(values[name], slot.shape, block, slot.offset, self.alphabet)

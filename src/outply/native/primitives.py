@@ -66,6 +66,11 @@ def list_candidates(state: Game, moves: Moves, first: int, end: int) -> int:
     return _write_moves(state.candidate_moves(), moves, first, end)
 
 
+def list_tactics(state: Game, moves: Moves, first: int, end: int) -> int:
+    """`list_moves`, for the tactical moves."""
+    return _write_moves(state.tactical_moves(), moves, first, end)
+
+
 def _write_moves(found: Iterable[Any], moves: Moves, first: int, end: int) -> int:
     slot = first
     for move in found:

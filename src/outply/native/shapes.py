@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from outply.history import History
 from outply.native import symbols
 from outply.native.refusal import PLAIN_DATA, Refusal
 
@@ -17,13 +18,15 @@ MAX_TUPLE_LENGTH = 16
 MAX_NESTING = 16
 MAX_KEYS = 4096
 INT64_RANGE = range(-(1 << 63), 1 << 63)
+SMALLER_INTS = "Split it into smaller ints, or for 64-bit boards set `unsigned_ints = True`."
 _SAME_SHAPE = "Give every item the same shape."
 
 
 @dataclass(frozen=True)
 class Shape:
     """A number; a `mixed` word; a `tuple` of parts; an `optional` tuple, after a word that says
-    whether it is there; a `list` of items; a `dict`, as the list of its values; or an `array`.
+    whether it is there; a `list` of items; a `dict`, as the list of its values; an `array`;
+    or the digest of a `history`.
 
     A list with a capacity is its length, and then that much room. Any other list whose length is
     None differs in length from its siblings. It lies elsewhere, and in its place stand two words:
@@ -107,7 +110,7 @@ def shape_of(value: Any, nesting: int = 0) -> Shape:
         return BOOL
     if kind is int or isinstance(value, np.signedinteger):
         if int(value) not in INT64_RANGE:
-            raise Refusal("holds an int of more than 63 bits", "Split it into smaller ints.")
+            raise Refusal("holds an int of more than 63 bits", SMALLER_INTS)
         return INT
     if kind is float or kind is np.float64:
         return FLOAT
@@ -117,6 +120,8 @@ def shape_of(value: Any, nesting: int = 0) -> Shape:
         or (nesting and dataclasses.is_dataclass(value) and kind is type)
     ):
         return MIXED
+    if kind is History and nesting == 0:
+        return Shape("history")
     if kind is np.ndarray and nesting == 0:
         if value.dtype.kind not in "biuf" or value.dtype.name in ("uint64", "float16"):
             raise Refusal(f"is an array of {value.dtype}", "Use a dtype such as int8 or float64.")
@@ -132,6 +137,18 @@ def shape_of(value: Any, nesting: int = 0) -> Shape:
         article = "an" if kind.__name__[0] in "aeiouAEIOU" else "a"
         raise Refusal(f"holds {article} {kind.__name__}", PLAIN_DATA)
     return _shape_of_items(value, nesting)
+
+
+def signed(value: Any) -> Any:
+    """The value with each int that has 64 bits as the negative int that has the same ones."""
+    kind = type(value)
+    if kind is int:
+        return value - (1 << 64) if value >> 63 == 1 else value
+    if kind is History:
+        return History(map(signed, value.tolist()))
+    if kind is dict:
+        return {signed(key): signed(item) for key, item in value.items()}
+    return kind(map(signed, value)) if kind in (list, tuple) else value
 
 
 def _shape_of_dataclass(value: Any, nesting: int) -> Shape:

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from outply import fields
+from outply import fields, weights
 from outply.game import Game
 from outply.native import symbols
 from outply.native.refusal import Place
@@ -93,14 +93,18 @@ class Survey:
         """Every attribute and global name that the reachable code mentions."""
         self.met_objects = False
         """Whether it came upon classes or their instances, whose methods it does not follow."""
+        self.uses_weights = False
+        """Whether the rules weigh their features. The weights are data, not compiled in."""
         self._state = state
         self._hash = hashlib.sha256()
         self._seen: set[tuple[int, tuple[str, ...]]] = set()
         self._data: list[Any] = []
+        self._tables: dict[int, int] = {}
+        """The place in `_data` of each list, so that one which many functions use is read once."""
         self._alphabet: Alphabet | None = None
         self.classes: list[type] = []
         """The enums and records that it met."""
-        self._add_attributes([*methods, "runtime_checks"])
+        self._add_attributes([*methods, "runtime_checks", "unsigned_ints"])
         self._held: list[Any] = []
         reached: set[str] = set()
         while reached != self.names:
@@ -218,7 +222,10 @@ class Survey:
         self._note(name, type(value).__name__)
         self.met_objects |= isinstance(value, property) and value.fset is not None
         value = unwrap(value)
-        if symbols.is_value_class(value):
+        if value is weights.sum_features:
+            self.uses_weights = True
+            self._add_attributes(["features"])
+        elif symbols.is_value_class(value):
             self._note(value.__qualname__)
             self._add_classes([value])
         elif isinstance(value, FunctionType | ModuleType | type) or callable(value):
@@ -239,6 +246,11 @@ class Survey:
 
     def _add_data(self, value: Any, nesting: int) -> None:
         if not nesting:
+            if id(value) in self._tables:
+                self._note(self._tables[id(value)])
+                return
+            if isinstance(value, list | tuple):
+                self._tables[id(value)] = len(self._data)
             self._data.append(value)
         try:
             self._hash.update(marshal.dumps(value, 2))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from outply.native import symbols
+from outply.native import history_words, symbols
 from outply.native.primitives import float_to_bits
 from outply.native.refusal import Refusal
 from outply.native.shapes import Shape
@@ -23,6 +23,8 @@ def write(value: Any, shape: Shape, words: list[int], at: int, alphabet: Symbols
         words[at] = float_to_bits(float(value))
     elif shape.kind == "mixed":
         words[at] = alphabet().word(value)
+    elif shape.kind == "history":
+        words[at] = history_words.digest_of(value)
     elif shape.kind == "array":
         data = np.ascontiguousarray(value, shape.dtype).tobytes().ljust(shape.words * 8, b"\0")
         words[at : at + shape.words] = np.frombuffer(data, np.int64).tolist()

@@ -1,4 +1,4 @@
-"""The threads of one search. It runs a kernel on a move of the root, and gives it room to grow."""
+"""The threads of one search. It runs a kernel on moves of the root, and gives it room to grow."""
 
 import contextlib
 import functools
@@ -15,14 +15,14 @@ from outply.options import MAX_DEPTH
 from outply.runtime import faults, ordering, repetition, sharing, threads, workspace
 from outply.runtime.budget import Budget, Exhausted
 from outply.runtime.memory import Memory
-from outply.runtime.workspace import MAX_LINE, MAX_MOVES, MAX_PLIES, ROOT_MOVE, Workspace
+from outply.runtime.workspace import MAX_LINE, MAX_MOVES, MAX_PLIES, NULL_SLOT, ROOT_MOVE, Workspace
 
 SOLO_NODES = 3000
 """Other threads join a call only once it has outlasted the time that they take to start."""
 _FIRST_SLOTS = 1024
 _MAX_SLOT_BYTES = 160 << 20
 _FIRST_INTERPRETED_PLIES = 200
-_FRAMES_PER_PLY = 4
+_FRAMES_PER_PLY = 5
 _NO_LIMIT = 1 << 62
 
 
@@ -47,9 +47,11 @@ class Crew(contextlib.ExitStack):
         self._ply_limit = MAX_PLIES if backend.compiled else _FIRST_INTERPRETED_PLIES
         self._slot_count = min(_FIRST_SLOTS, max(4, (1 << 20) // backend.slot_bytes))
         self._root: Any = None
-        self._loaded: set[int] = set()
-        """The threads that have the root in their first slot."""
+        self._loaded: dict[int, list[Any] | None] = {}
+        """The threads that have the root in their first slot, and the moves that follow it."""
         self._trails = new_words(thread_count * sharing.TRAIL_WORDS)
+        if not backend.compiled:
+            self.enter_context(threads.recursion_limit(_FRAMES_PER_PLY * self._ply_limit))
         self._workspaces = [self._new_workspace(thread) for thread in range(thread_count)]
 
     def _new_workspace(self, thread: int) -> Workspace:
@@ -60,6 +62,7 @@ class Crew(contextlib.ExitStack):
         work.line_lengths = new_words(MAX_DEPTH + 2)
         work.killers = new_words(ordering.KILLER_WORDS)
         work.history = new_words(ordering.HISTORY_WORDS)
+        work.estimates, work.codes = new_words(MAX_DEPTH), new_words(MAX_DEPTH)
         work.chain_heads = new_words(repetition.HEAD_WORDS)
         return work
 
@@ -68,9 +71,18 @@ class Crew(contextlib.ExitStack):
         return sum(work.nodes for work in self._workspaces)
 
     @property
+    def elapsed(self) -> float:
+        return self._budget.elapsed
+
+    @property
     def running_count(self) -> int:
         """What the first thread's kernel has counted so far."""
         return self._workspaces[0].count
+
+    @property
+    def leader(self) -> Workspace:
+        """The first thread's workspace, to see how far an interrupted kernel had got."""
+        return self._workspaces[0]
 
     def set_root(
         self, state: Game, origin: Game | None = None, route: tuple[Any, ...] = ()
@@ -80,10 +92,14 @@ class Crew(contextlib.ExitStack):
             self._loaded.clear()
         self._root, self._origin, self._route = state, state if origin is None else origin, route
 
-    def run(
+    def run(self, kernel: Kernel, move: Any, **settings: Any) -> Workspace | None:
+        """`run_on_all`, for a kernel that takes one move."""
+        return self.run_on_all(kernel, [move], **settings)
+
+    def run_on_all(
         self,
         kernel: Kernel,
-        move: Any,
+        moves: list[Any],
         *,
         until: float = math.inf,
         max_plies: int = MAX_PLIES,
@@ -91,6 +107,9 @@ class Crew(contextlib.ExitStack):
     ) -> Workspace | None:
         """The workspace that holds the answer, or None if `nodes` reached `until` first."""
         solo_until = self.nodes + SOLO_NODES
+        self.leader.line_lengths[0] = 0
+        while self._slot_count <= ROOT_MOVE + len(moves):
+            self._add_slots(len(moves))
         while True:
             self._budget.release_kernels()
             nodes = self.nodes
@@ -104,7 +123,7 @@ class Crew(contextlib.ExitStack):
                 allowed = min(allowed, self._memory.nodes_until_full_size)
             team = self._workspaces[: 1 if alone else int(min(allowed, len(self._workspaces)))]
             for work in team:
-                self._prepare(work, move, len(team), settings)
+                self._prepare(work, moves, len(team), settings)
                 work.node_limit = work.nodes + int(allowed) // len(team)
                 work.ply_limit = min(self._ply_limit, max_plies)
             errors = self._call(kernel, team)
@@ -118,7 +137,9 @@ class Crew(contextlib.ExitStack):
                     self._recover(work, error, max_plies)
                     break
 
-    def _prepare(self, work: Workspace, move: Any, count: int, settings: dict[str, float]) -> None:
+    def _prepare(
+        self, work: Workspace, moves: list[Any], count: int, settings: dict[str, float]
+    ) -> None:
         if self._memory is not None:
             self._memory.attach(work, self._slot_count)
             work.stamp = self._memory.next_stamp + work.thread
@@ -129,11 +150,13 @@ class Crew(contextlib.ExitStack):
             # A line has no more plies than it has slots.
             work.ranks, work.hashes, work.forced, work.path = (new_words(slots) for _ in range(4))
             work.chains = new_words(repetition.WORDS_PER_PLY * slots)
-            self._loaded.discard(work.thread)
+            self._loaded.pop(work.thread, None)
         if work.thread not in self._loaded:
             work.states[0] = self._root
-            self._loaded.add(work.thread)
-        work.moves[ROOT_MOVE] = move
+        if self._loaded.get(work.thread) is not moves:
+            for slot, move in enumerate(moves, ROOT_MOVE):
+                work.moves[slot] = move
+            self._loaded[work.thread], work.root_count = moves, len(moves)
         work.thread_count = count
         work.guesses = work.abandoned_ply = 0
         for name, value in settings.items():
@@ -173,7 +196,10 @@ class Crew(contextlib.ExitStack):
 
     def _moves_to_fault(self, work: Workspace) -> list[Any]:
         slots = [work.path[ply] for ply in range(work.ply)]
-        steps = [(work.moves[slot], work.forced[slot]) for slot in slots]
+        steps = [
+            (faults.NULL_MOVE, 0) if slot == NULL_SLOT else (work.moves[slot], work.forced[slot])
+            for slot in slots
+        ]
         return [*self._route, *faults.with_forced_moves(self._root, steps)]
 
     def _add_slots(self, move_count: int) -> None:

@@ -5,7 +5,7 @@ import inspect
 import itertools
 import math
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, SupportsFloat
 
 from outply.errors import (
@@ -21,6 +21,8 @@ from outply.game import CHANCE, Game
 from outply.native import symbols
 from outply.runtime import workspace
 
+NULL_MOVE = object()
+"""Stands in a line for `play_null`."""
 _MOVES_SHOWN = 200
 _BREACHES = {
     workspace.NO_MOVES: (
@@ -32,6 +34,13 @@ _BREACHES = {
     workspace.BAD_UTILITY: ("utility", "utility() must return a finite number, on every path."),
     workspace.BAD_ESTIMATE: ("evaluate", "evaluate() must return a number, not NaN or None."),
 }
+
+
+def _play(state: Game, move: Any) -> None:
+    if move is NULL_MOVE:
+        state.play_null()
+    else:
+        state.play(move)
 
 
 def raised(error: BaseException, root: Game, moves: Sequence[Any]) -> BaseException:
@@ -61,7 +70,7 @@ def breach(status: int, root: Game, moves: Sequence[Any]) -> OutplyError:
     state = root.copy()
     with contextlib.suppress(Exception):
         for move in moves:
-            state.play(move)
+            _play(state, move)
     name = type(root).__name__
     if status == workspace.BAD_TURN and state.turn == CHANCE:
         return UnsuitableGameError(
@@ -112,10 +121,13 @@ def contradiction(state: Game) -> RulesError:
     )
 
 
-def own_move(state: Game, move: Any) -> Any:
+def own_move(state: Game, move: Any, moves: Iterable[Any] | None = None) -> Any:
     """Compiled code knows a move only in its plain form. This is the game's own, such as a bool."""
+    if move is NULL_MOVE:
+        return move
     wanted = symbols.plain(move)
-    return next((legal for legal in state.moves() if symbols.plain(legal) == wanted), move)
+    moves = state.moves() if moves is None else moves
+    return next((legal for legal in moves if symbols.plain(legal) == wanted), move)
 
 
 def own_moves(root: Game, line: Sequence[Any]) -> list[Any]:
@@ -136,7 +148,7 @@ def with_forced_moves(root: Game, steps: Sequence[tuple[Any, int]]) -> list[Any]
                 moves.append(
                     next(iter(state.candidate_moves())) if count else own_move(state, move)
                 )
-                state.play(moves[-1])
+                _play(state, moves[-1])
     return moves
 
 
@@ -161,7 +173,7 @@ def replay(root: Game, moves: Sequence[Any], methods: Sequence[str]) -> None:
     for count in range(len(moves) + 1):
         with blamed(root, moves[:count]):
             if count:
-                state.play(moves[count - 1])
+                _play(state, moves[count - 1])
             if count >= len(moves) - 1:
                 _call_all(root, moves[:count], state, methods)
 
@@ -182,6 +194,12 @@ def _call_all(root: Game, moves: Sequence[Any], state: Game, methods: Sequence[s
         list(state.candidate_moves())
         for move in legal:
             state.move_priority(move)
+    if "tactical_moves" in methods:
+        list(state.tactical_moves())
+        state.in_danger()
+        state.rough_key()
+        for move in legal:
+            float(state.move_gain(move) + state.move_loss(move))
 
 
 def _route(root: Game, moves: Sequence[Any]) -> str:
@@ -192,7 +210,7 @@ def _route(root: Game, moves: Sequence[Any]) -> str:
     for move in moves[:_MOVES_SHOWN]:
         names.append(repr(move))
         with contextlib.suppress(Exception):
-            names[-1] = state.move_name(move)
-            state.play(move)
+            names[-1] = "(null move)" if move is NULL_MOVE else state.move_name(move)
+            _play(state, move)
     rest = f" and {len(moves) - _MOVES_SHOWN:,} more" if len(moves) > _MOVES_SHOWN else ""
     return f"Moves that led there: {' '.join(names)}{rest}"

@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from outply.errors import OptionError
-from outply.game import Game
+from outply.game import Game, is_selective
 from outply.native.primitives import States
 from outply.native.program import Backend
 from outply.native.record import new_words
 from outply.runtime import table
-from outply.runtime.workspace import Workspace
+from outply.runtime.workspace import LESSON_WORDS, ROUGH_BUCKET_WORDS, Workspace
 
 _STARTER_BYTES = 1 << 20
 _STARTER_NODES = 40_000
@@ -18,11 +18,20 @@ _MAX_BUCKETS = (1 << 31) - 1
 
 
 class Memory:
-    """A table starts small, since most searches are over before a large one is even mapped."""
+    """A table starts small, since most searches are over before a large one is even mapped.
+
+    A selective search has a table of its own, which takes half of the budget.
+    """
 
     def __init__(self, backend: Backend, state: Game, budget_mb: float) -> None:
         self.identity = backend.identity, backend.compiled, budget_mb
         budget = int(budget_mb * (1 << 20))
+        self._rough_table = self._lessons = new_words(ROUGH_BUCKET_WORDS)
+        if is_selective(type(state)):
+            budget //= 2
+            buckets = max(1, min(budget // 8 // ROUGH_BUCKET_WORDS, _MAX_BUCKETS))
+            self._rough_table = _table_words(buckets * ROUGH_BUCKET_WORDS)
+            self._lessons = new_words(LESSON_WORDS)
         self._full_bytes = int(budget * backend.table_share)
         self._bytes = min(self._full_bytes, _STARTER_BYTES)
         self.keys = backend.new_keys(state, budget - self._full_bytes)
@@ -34,15 +43,12 @@ class Memory:
     def _allocate(self) -> None:
         self._bucket_words = table.bucket_words(self.keys.size, self._wide_scores)
         self._bucket_count = max(1, min(self._bytes // 8 // self._bucket_words, _MAX_BUCKETS))
-        try:
-            self._words = new_words(self._bucket_count * self._bucket_words)
-        except MemoryError:
-            size = f"{self._bytes >> 20:,} MiB"
-            raise OptionError(f"There is no room for a table of {size}. Lower memory_mb.") from None
+        self._words = _table_words(self._bucket_count * self._bucket_words)
         self.next_stamp = 0
 
     def clear(self) -> None:
-        np.asarray(self._words).fill(0)
+        for words in (self._words, self._rough_table, self._lessons):
+            np.asarray(words).fill(0)
 
     def begin_search(self) -> None:
         self._age = (self._age + 1) % table.AGES
@@ -66,6 +72,7 @@ class Memory:
 
     def attach(self, work: Workspace, slot_count: int) -> None:
         is_attached = work.bucket_count and work.table is self._words
+        work.age = self._age
         if is_attached and work.slot_count == slot_count:
             return
         work.keys = new_words(slot_count * self.keys.size)
@@ -75,4 +82,13 @@ class Memory:
         work.bucket_words = self._bucket_words
         work.key_words = self.keys.size
         work.wide_scores = self._wide_scores
-        work.age = self._age
+        work.rough_table, work.lessons = self._rough_table, self._lessons
+        work.rough_buckets = len(self._rough_table) // ROUGH_BUCKET_WORDS
+
+
+def _table_words(count: int) -> memoryview:
+    try:
+        return new_words(count)
+    except MemoryError:
+        size = f"{count >> 17:,} MiB"
+        raise OptionError(f"There is no room for a table of {size}. Lower memory_mb.") from None

@@ -38,6 +38,13 @@ def make_child(work: Workspace, parent: int, move: int, slot: int, ply: int) -> 
     return child
 
 
+def make_null_child(work: Workspace, ply: int) -> bool:
+    """Pass, from the state at this ply into the next slot, if the game thinks that a fair test."""
+    work.path[ply] = workspace.NULL_SLOT
+    work.ply = ply + 1
+    return bool(primitives.copy_state(work.states, ply, ply + 1).play_null())
+
+
 def play_if_forced(work: Workspace, state: Game, slot: int, free: int) -> bool:
     """If the child just made has a single candidate move, play that too."""
     if work.forced[slot] == _MOST_FORCED or work.nodes >= work.node_limit:
@@ -52,16 +59,37 @@ def play_if_forced(work: Workspace, state: Game, slot: int, free: int) -> bool:
 
 def list_moves(work: Workspace, state: Game, ply: int, first: int, every: bool) -> int:
     """Put every move, or only the candidates, in the slots from `first`. Returns their number."""
-    work.ply = ply
-    if ply >= work.ply_limit or primitives.stack_address() < work.stack_floor:
-        halt(work, workspace.NEEDS_PLIES)
+    _descend(work, ply)
     if every:
         count = primitives.list_moves(state, work.moves, first, work.slot_count)
     else:
         count = primitives.list_candidates(state, work.moves, first, work.slot_count)
     if count == 0:
         halt(work, workspace.NO_MOVES)
-    if first + count >= work.slot_count or count > workspace.MAX_MOVES:
+    return _fitted(work, first, count)
+
+
+def list_any_moves(work: Workspace, state: Game, ply: int, first: int) -> int:
+    """`list_moves`, where there may be none."""
+    _descend(work, ply)
+    return _fitted(work, first, primitives.list_moves(state, work.moves, first, work.slot_count))
+
+
+def list_tactics(work: Workspace, state: Game, ply: int, first: int) -> int:
+    """`list_moves`, for the tactical moves. There may be none."""
+    _descend(work, ply)
+    return _fitted(work, first, primitives.list_tactics(state, work.moves, first, work.slot_count))
+
+
+def _descend(work: Workspace, ply: int) -> None:
+    work.ply = ply
+    if ply >= work.ply_limit or primitives.stack_address() < work.stack_floor:
+        halt(work, workspace.NEEDS_PLIES)
+
+
+def _fitted(work: Workspace, first: int, count: int) -> int:
+    """A pass takes a ply without taking a slot, so plies are kept within the slots too."""
+    if max(first + count, work.ply + 2) >= work.slot_count or count > workspace.MAX_MOVES:
         work.count = count
         halt(work, workspace.NEEDS_SLOTS)
     return count

@@ -2,12 +2,14 @@
 
 import contextlib
 import itertools
+import math
 from typing import Any
 
 from outply import fields
 from outply.errors import OptionError, RulesError
 from outply.game import REQUIRED_METHODS, Game, defines
 from outply.runtime import faults
+from outply.weights import weights_of
 
 _PLAYOUT_PLIES = 200
 _MOVES_COMPARED = 1000
@@ -19,7 +21,8 @@ def screen(state: Game) -> None:
         trial = state.copy()
     _require_state_in_fields(trial)
     _require_play_in_place(trial)
-    _require_weights(trial)
+    require_weights(trial)
+    _require_unit(trial)
 
 
 def require_rules(state: object) -> None:
@@ -58,17 +61,31 @@ def _require_play_in_place(state: Game) -> None:
         raise RulesError(f"{name}.play returns a new state. It must change `self` in place.")
 
 
-def _require_weights(state: Game) -> None:
+def require_weights(state: Game) -> None:
     if not defines(type(state), "features"):
         return
+    name = type(state).__name__
+    try:
+        count = len(weights_of(state).pairs)
+    except (TypeError, ValueError):
+        problem = "must be a dict from each name to a number, or to a pair of numbers"
+        raise RulesError(f"{name}.feature_weights {problem}.") from None
     with faults.blamed(state):
-        amounts = state.features()
-        count = None if isinstance(amounts, dict) else len(list(amounts))
-    if count != len(state.feature_weights):
+        given = state.features()
+        amounts = None if isinstance(given, dict) else list(given)
+    if amounts is None or not (
+        len(amounts) == count or all(isinstance(each, tuple) for each in amounts)
+    ):
         raise RulesError(
-            f"{type(state).__name__}.features must return a list or a tuple, with one number for "
-            f"each of the {len(state.feature_weights)} entries in its dict `feature_weights`."
+            f"{name}.features must return a list or a tuple, with one number for "
+            f"each of the {count} entries in its dict `feature_weights`, or (place, amount) pairs."
         )
+
+
+def _require_unit(state: Game) -> None:
+    unit = state.evaluation_unit
+    if not isinstance(unit, int | float) or not 0 < unit < math.inf:
+        raise RulesError(f"{type(state).__name__}.evaluation_unit must be a number above 0.")
 
 
 def _require_state_in_fields(state: Game) -> None:
@@ -80,7 +97,7 @@ def _require_state_in_fields(state: Game) -> None:
         if (isinstance(value, list | dict | set) or fields.is_array(value))
         and name not in vars(state)
         and not name.startswith("__")
-        and name != "feature_weights"
+        and name not in ("feature_weights", "named_weights")
     }
     if not constants:
         return

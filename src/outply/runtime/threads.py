@@ -2,16 +2,18 @@
 
 import contextlib
 import ctypes
+import itertools
 import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterator
-from typing import Generic, TypeVar
+from collections.abc import Callable, Generator, Iterable, Iterator
+from typing import Generic, Protocol, TypeVar
 
 from outply.runtime.budget import Budget
 
 T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
 
 POLL_SECONDS = 0.02
 STUCK_SECONDS = 3.0
@@ -83,6 +85,34 @@ def supervise(task: Task[T], budget: Budget, report: Callable[[], None]) -> bool
             budget.stop()
             task.done.wait(_GRACE_SECONDS)
     return task.done.is_set()
+
+
+class Stoppable(Protocol[T_co]):
+    def run(self) -> T_co: ...
+    def stop(self) -> None: ...
+
+
+def run_all(
+    jobs: Iterable[Stoppable[T]], at_once: int, report: Callable[[], None]
+) -> Generator[tuple[int, T], None, None]:
+    """Each job's place and result, as it ends. Leaving early stops those that are running."""
+    waiting = enumerate(jobs)
+    running: dict[int, tuple[Stoppable[T], Task[T]]] = {}
+    try:
+        while True:
+            for place, job in itertools.islice(waiting, at_once - len(running)):
+                running[place] = job, Task(job.run)
+            if not running:
+                return
+            next(iter(running.values()))[1].done.wait(POLL_SECONDS / 4)
+            for place in [place for place, (_, task) in running.items() if task.done.is_set()]:
+                yield place, running.pop(place)[1].result()
+            report()
+    finally:
+        for job, _ in running.values():
+            job.stop()
+        for _, task in running.values():
+            task.done.wait(_GRACE_SECONDS)
 
 
 @contextlib.contextmanager

@@ -11,7 +11,11 @@ MAX_LINE = 64
 """The longest principal line that a search to a cut-off keeps."""
 
 ROOT_MOVE = 1
-"""A kernel searches one move of the root. The root is in slot 0 and the move is in this one."""
+"""The root is in slot 0. The moves that a kernel is to search start in this one."""
+NULL_SLOT = 0
+"""Stands in `path` for a pass that is no move of the game."""
+ROUGH_BUCKET_WORDS = 8
+LESSON_WORDS = 1 << 18
 
 RUNNING, INTERRUPTED = 0, 1
 # The kernel needs more room, and is then run again.
@@ -25,6 +29,9 @@ class Workspace:
     has_candidates: Trait
     has_bounds: Trait
     may_cycle: Trait
+    has_gains: Trait
+    has_losses: Trait
+    has_rough_key: Trait
 
     # What to search, and the answer. A score is two members.
     depth: int
@@ -87,6 +94,21 @@ class Workspace:
     chains: Words
     assumptions: int
     stamp: int
+
+    # See `algorithms.selective`.
+    techniques: int
+    points_per_value: float
+    floor: int
+    ceiling: int
+    root_count: int
+    root_tag: int
+    root_score: int
+    rough_table: Words
+    rough_buckets: int
+    lessons: Words
+    estimates: Words
+    codes: Words
+    """Of the move made at each ply."""
 
     # See `sharing`.
     thread: int

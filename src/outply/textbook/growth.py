@@ -1,15 +1,19 @@
 """The top of a real game's tree, grown one level at a time so that it can stop at a size."""
 
+import collections
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from outply.errors import RulesError, UnsuitableGameError
+from outply import weights
+from outply.errors import UnsuitableGameError
 from outply.game import Game, defines
 from outply.runtime import faults, screening, workspace
 from outply.textbook import graph, nodes, values
 from outply.textbook.nodes import Node, Term
+
+_TERMS_SHOWN = 16
 
 
 @dataclass(slots=True)
@@ -118,16 +122,22 @@ class Growth:
 
 
 def _terms(state: Game, total: float) -> tuple[Term, ...]:
-    amounts, weights = list(state.features()), state.feature_weights
-    if len(amounts) != len(weights):
-        raise RulesError(
-            f"{type(state).__name__} has {len(weights)} feature_weights, "
-            f"but features() gives {len(amounts)} numbers."
-        )
+    screening.require_weights(state)
+    amounts: collections.Counter[int] = collections.Counter()
+    for place, amount in weights.terms(state):
+        amounts[place] += amount  # type: ignore[assignment]
+    known, phase = weights.weights_of(state), state.phase()
     terms = [
-        Term(nodes.clipped(str(name)), values.tidy(float(weight)), values.tidy(float(amount)))
-        for (name, weight), amount in zip(weights.items(), amounts, strict=True)
+        Term(
+            nodes.clipped(str(name)),
+            values.tidy(early + (late - early) * phase),
+            values.tidy(float(amounts[place])),
+        )
+        for place, (name, (early, late)) in enumerate(zip(known, known.pairs, strict=True))
+        if amounts[place] or len(known) <= _TERMS_SHOWN
     ]
+    if len(terms) > _TERMS_SHOWN:
+        terms = sorted(terms, key=lambda term: -abs(term.weight * term.amount))[:_TERMS_SHOWN]
     rest = total - sum(term.weight * term.amount for term in terms)
     if terms and abs(rest) > 1e-9 * max(1, abs(total)):
         terms.append(Term("the rest of evaluate()", 1, values.tidy(float(rest))))

@@ -53,6 +53,8 @@ def constant(name: str, value: Any, *, as_symbol: bool = False, flavour: str = "
     """Data as a constant. `name` is what messages call it."""
     if value is None and not as_symbol:
         return Constant(types.none, lambda context, _: context.get_dummy_value())
+    if active().state.unsigned_ints:
+        value = shapes.signed(value)
     if type(value) is int and value not in shapes.INT64_RANGE:
         wrapped = (value + (1 << 63)) % (1 << 64) - (1 << 63)
         return Constant(types.int64, lambda *_: word(wrapped), beyond_64_bits=value)
@@ -60,6 +62,8 @@ def constant(name: str, value: Any, *, as_symbol: bool = False, flavour: str = "
         shape = shapes.shape_of(value)
     except Refusal as refusal:
         raise Refusal(f"{name} {refusal.reason}", refusal.remedy) from None
+    if shape.kind == "history":
+        raise Refusal(f"{name} is a History, which all states share", "Make it a field.")
     shape = replace(shape, flavour=flavour) if flavour else shape
     words = to_words(value, shape, active().survey.alphabet)
     origins = frozenset([f"[{name}]"])

@@ -65,7 +65,7 @@ def _attempt_until_settled(
 ) -> Entry:
     guesses = Guesses(usage)
     for _ in range(_MAX_ATTEMPTS):
-        layout = Layout(rooms.fit(found, vars(state), usage.rooms), usage.written, survey.alphabet)
+        layout = Layout(rooms.fit(found, vars(state), usage.rooms), usage.written, survey)
         build = Build(program, state, survey, layout, guesses, state_type=StateType("state"))
         try:
             with activate(build):

@@ -7,9 +7,10 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.typing import signature as make_signature
 
+from outply import weights
 from outply.game import defines
 from outply.native import packed_keys, primitives
-from outply.native.compiler import memory, sequences, sinks, views
+from outply.native.compiler import histories, memory, sequences, sinks, views, weighing
 from outply.native.compiler.build import Untypable, active
 from outply.native.compiler.containers import Held, View, type_of_shape
 from outply.native.compiler.mixed import Tabulated
@@ -49,7 +50,8 @@ def _copy_state(context: Any, builder: Any, states: Any, source: Any, target: An
     source, target = (
         memory.offset(builder, states, builder.mul(slot, word(size))) for slot in (source, target)
     )
-    memory.copy_state(builder, target, source, size)
+    memory.copy_state(builder, target, source, active().layout.copied_words)
+    histories.link(builder, target, source)
     return target
 
 
@@ -62,6 +64,16 @@ def _list_moves(context: Any, builder: Any, *values: Any) -> Any:
 def _list_candidates(context: Any, builder: Any, *values: Any) -> Any:
     method = "candidate_moves" if defines(type(active().state), "candidate_moves") else "moves"
     return sinks.write_moves(context, builder, method, list(values))
+
+
+@_twin_of(primitives.list_tactics, types.int64)
+def _list_tactics(context: Any, builder: Any, *values: Any) -> Any:
+    if not defines(type(active().state), "tactical_moves"):
+        return word(0)
+    return sinks.write_moves(context, builder, "tactical_moves", list(values))
+
+
+_twin_of(weights.sum_features, weighing.SUMS)(weighing.sum_features)
 
 
 @_twin_of(primitives.write_key, types.boolean)
@@ -163,6 +175,8 @@ def _stack_address(context: Any, builder: Any) -> Any:
 
 
 def _magnitude(builder: Any, number: Any) -> Any:
+    if active().state.unsigned_ints:
+        return number
     return builder.select(builder.icmp_signed("<", number, word(0)), builder.neg(number), number)
 
 

@@ -1,10 +1,13 @@
 """Spares the heap the two lists that rules make most: the moves, and literals that never change."""
 
+import inspect
 import itertools
 import operator
+from types import FunctionType
 from typing import Any
 
 from numba.core import analysis, ir, types
+from numba.core.compiler import run_frontend
 
 from outply.native.compiler import editing, sequences
 from outply.native.compiler.constants import Constant, constant
@@ -12,6 +15,7 @@ from outply.native.compiler.editing import Writer, is_expression
 from outply.native.refusal import Refusal
 
 _NOT_CONSTANT = object()
+_MAX_HELPER_DEPTH = 6
 
 
 def uses_of(function_ir: Any, creation: Any) -> tuple[set[str], set[str]]:
@@ -184,6 +188,35 @@ def _return_separately(function_ir: Any) -> None:
     editing.drop_dead_blocks(function_ir)
 
 
+def _is_only_filled(function_ir: Any, names: set[str], uses: set[str], depth: int = 0) -> bool:
+    """Whether a list is only appended to and measured, here and in the helpers that get it."""
+    if not uses <= {"append", "size", "argument"} or depth > _MAX_HELPER_DEPTH:
+        return False
+    for call in (each.value for each in editing.assignments(function_ir, "call")):
+        helper = editing.global_value(function_ir, call.func)
+        places = [place for place, each in enumerate(call.args) if each.name in names]
+        if any(each.name in names for _, each in call.kws) or (places and call.vararg):
+            return False
+        if places and helper not in (len, bool):
+            if not isinstance(helper, FunctionType) or inspect.isgeneratorfunction(helper):
+                return False
+            if not all(_only_fills(helper, place, depth + 1) for place in places):
+                return False
+    return True
+
+
+def _only_fills(helper: FunctionType, place: int, depth: int) -> bool:
+    try:
+        helper_ir = run_frontend(helper)
+    except Exception:  # Compiling the helper will say what is wrong with it.
+        return False
+    editing.reindex(helper_ir)
+    for each in editing.assignments(helper_ir):
+        if isinstance(each.value, ir.Arg) and each.value.index == place:
+            return _is_only_filled(helper_ir, *uses_of(helper_ir, each), depth)
+    return False
+
+
 def _redirect_returns(function_ir: Any, sink: Any) -> None:
     _return_separately(function_ir)
     graph = analysis.compute_cfg_from_blocks(function_ir.blocks)
@@ -197,7 +230,7 @@ def _redirect_returns(function_ir: Any, sink: Any) -> None:
             if uses == {"return"}:
                 creation.value = ir.Const(None, creation.loc)
                 empty |= names
-            elif {"return"} < uses <= {"return", "append", "size"}:
+            elif {"return"} < uses and _is_only_filled(function_ir, names, uses - {"return"}):
                 if not in_sink and not graph.in_loops(label):
                     creation.value = sink
                     in_sink = names

@@ -32,8 +32,9 @@ _RING = {*_OVERFLOWING, operator.lshift, operator.and_, operator.or_, operator.x
 
 class Lowering(lowering.Lower):
     def __init__(self, context: Any, descriptor: Any, function_ir: Any, *, checked: bool) -> None:
-        self._checked = checked
+        self._checked = checked and not active().state.unsigned_ints
         self._is_rules = is_rules(function_ir.func_id.func)
+        self._is_unsigned = self._is_rules and active().state.unsigned_ints
         self._flags: dict[str, Any] = {}
         self._overflowed = _FALSE
         self._storing = False
@@ -193,7 +194,7 @@ class Lowering(lowering.Lower):
                 self.builder,
                 overflowed,
                 "an int outgrew 63 bits and a sign",
-                "Mask it to 63 bits, as in `x & (2**63 - 1)`, or split it into smaller ints.",
+                "Mask it to 63 bits, as in `x & (2**63 - 1)`, or set `unsigned_ints = True`.",
             )
 
     def _integer_operation(self, expression: Any) -> tuple[Any, Any] | None:
@@ -225,6 +226,9 @@ class Lowering(lowering.Lower):
             self._trap_overflow(left[1])
             if operation is operator.pow:
                 return self._power(left[0], right[0]), _FALSE
+            if self._is_unsigned:
+                is_gone = builder.icmp_unsigned(">", right[0], word(63))
+                return builder.select(is_gone, word(0), builder.lshr(left[0], right[0])), _FALSE
             return builder.ashr(left[0], self._at_most_63(right[0])), _FALSE
         value, overflowed = self._ring(operation, left, right)
         masks = [self._constant(variable) or 0 for variable in (expression.lhs, expression.rhs)]
@@ -240,7 +244,7 @@ class Lowering(lowering.Lower):
         if operation is operator.lshift:
             distance = self._at_most_63(b)
             gone = builder.icmp_unsigned(">", b, word(63))
-            value = builder.select(gone, word(0), builder.shl(a, distance))
+            value = builder.select(gone, word(0), builder.shl(a, b))
         elif operation in _OVERFLOWING and self._checked:
             pair = getattr(builder, f"{_OVERFLOWING[operation]}_with_overflow")(a, b)
             a_flag = builder.or_(a_flag, builder.extract_value(pair, 1))

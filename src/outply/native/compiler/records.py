@@ -13,6 +13,7 @@ from outply.native.compiler import aliasing, memory, views
 from outply.native.compiler.build import Untypable, active
 from outply.native.compiler.constants import array_type, constant
 from outply.native.compiler.containers import type_of_shape
+from outply.native.compiler.histories import HistoryType
 from outply.native.compiler.routines import routine
 from outply.native.compiler.types import (
     WORD_ARRAY,
@@ -70,6 +71,8 @@ class StateType(Pointer):
 
     def _field(self, name: str) -> Computed:
         slot = active().layout.slots[name]
+        if slot.shape.kind == "history":
+            return Computed(HistoryType(name), lambda context, builder, state: state)
         origins = frozenset([name])
         is_array = slot.shape.kind == "array"
         if is_array:
@@ -89,7 +92,7 @@ class StateType(Pointer):
         self, context: Any, builder: Any, state: Any, name: str, value: Any, typ: Any
     ) -> None:
         slot = active().layout.slots[name]
-        if slot.shape.kind in ("array", "dict"):
+        if slot.shape.kind in ("array", "dict", "history"):
             raise Refusal(
                 f"it replaces the {slot.shape.kind} {name!r}", "Change its items in place."
             )

@@ -18,6 +18,7 @@ from outply.native.compiler.types import (
     Method,
     Pointer,
     pointer_type,
+    tag,
     word,
 )
 from outply.native.layout import as_move
@@ -29,12 +30,15 @@ _COUNT, _ROOM, _START = range(3)
 
 
 @pointer_type
-class _SinkType(Pointer):
+class SinkType(Pointer):
+    """Its first word counts what has been appended."""
+
+    def __init__(self, name: str, append: Callee, clear: Callee) -> None:
+        super().__init__(name)
+        self._methods = {"append": append, "clear": clear}
+
     def attribute(self, name: str) -> Attribute:
-        return Method(_APPEND if name == "append" else _CLEAR, self)
-
-
-SINK = _SinkType("moves")
+        return Method(self._methods[name], self)
 
 
 class _Append(Callee):
@@ -46,14 +50,14 @@ class _Append(Callee):
     def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
         sink, move = values
         shape = _agree_on_shape(signature.args[1])
-        count = builder.load(sink)
-        room = builder.load(memory.offset(builder, sink, _ROOM))
+        count = tag(builder.load(sink), "sink")
+        room = tag(builder.load(memory.offset(builder, sink, _ROOM)), "sink room")
         has_room = builder.icmp_signed("<", count, room)
         with builder.if_then(has_room):
-            start = builder.load(_start_of(builder, sink))
+            start = tag(builder.load(_start_of(builder, sink)), "sink room")
             address = memory.offset(builder, start, builder.mul(count, word(shape.words)))
             memory.store(context, builder, address, shape, move, signature.args[1], [], "moves")
-        builder.store(builder.add(count, word(1)), sink)
+        tag(builder.store(builder.add(count, word(1)), sink), "sink")
         return has_room
 
 
@@ -66,7 +70,7 @@ class _Clear(Callee):
         return context.get_dummy_value()
 
 
-_APPEND, _CLEAR = _Append(), _Clear()
+SINK = SinkType("moves", _Append(), _Clear())
 
 
 def _start_of(builder: Any, sink: Any) -> Any:
@@ -86,7 +90,7 @@ def _agree_on_shape(typ: Any) -> Shape:
 
 
 def lister(method: str) -> Any:
-    """The game's `moves` or `candidate_moves`, specialised to write into a sink."""
+    """The game's `moves`, or a hook like it, specialised to write into a sink."""
     build = active()
     function = unwrap(getattr(type(build.state), method))
     return routine(function, into_sink=True).specialise((build.state_type, SINK))
@@ -107,8 +111,8 @@ for _operation, _result in ((len, types.int64), (bool, types.boolean)):
 
     @type_callable(_operation)
     def _type_size(context: Any, result: Any = _result) -> Any:
-        return lambda sink: result if sink == SINK else None
+        return lambda sink: result if isinstance(sink, SinkType) else None
 
-    @lower_builtin(_operation, _SinkType)
+    @lower_builtin(_operation, SinkType)
     def _size(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return context.cast(builder, builder.load(values[0]), types.int64, signature.return_type)

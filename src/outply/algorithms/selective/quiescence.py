@@ -1,0 +1,68 @@
+"""The leaves of the selective search: tactical moves are played out until the position is quiet."""
+
+from outply.algorithms.selective import points, ranking, rough_table, techniques
+from outply.algorithms.selective.rough_table import NO_ESTIMATE
+from outply.runtime import nodes, ordering
+from outply.runtime.table import LOWER, UPPER
+from outply.runtime.workspace import Workspace
+
+MAX_PLY = 160
+
+
+def settle(work: Workspace, ply: int, free: int, alpha: int, beta: int) -> int:
+    """The score of an unfinished, identified state. Slots from `free` on are unused."""
+    state = work.states[ply]
+    if ply >= MAX_PLY or not techniques.uses(work, techniques.QUIESCENCE):
+        return points.estimate(work, state, ply)
+    facts, estimate = rough_table.probe(work, ply)
+    if rough_table.settles(facts, ply, alpha, beta):
+        return rough_table.score_of(facts, ply)
+
+    best, tag = -points.INFINITE, 0
+    in_danger = bool(state.in_danger())
+    if not in_danger:  # The mover need not take anything, and may stand on the estimate.
+        if estimate == NO_ESTIMATE:
+            estimate = points.estimate(work, state, ply)
+        best = rough_table.refined(facts, ply, estimate)
+    if best < beta:
+        best, tag = _best_tactic(work, ply, free, best, alpha, beta, rough_table.tag_of(facts))
+    rough_table.store(work, ply, 0, LOWER if best >= beta else UPPER, best, tag, estimate)
+    return best
+
+
+def _best_tactic(
+    work: Workspace, ply: int, first: int, standing: int, alpha: int, beta: int, table_tag: int
+) -> tuple[int, int]:
+    """The best score and its move's tag. With nothing to stand on, every move is considered."""
+    state, must_move = work.states[ply], standing == -points.INFINITE
+    side = int(state.turn)
+    if must_move:
+        count = nodes.list_moves(work, state, ply, first, True)
+    else:
+        count = nodes.list_tactics(work, state, ply, first)
+    ranking.rank(work, ply, first, count, table_tag)
+    best, tag, end = standing, 0, first + count
+    for index in range(first, end):
+        move = first + ordering.pick(work, index, end)
+        alpha = max(alpha, best)
+        if work.has_gains and best > -points.DECIDED:
+            gain = ranking.gain(work, ply, move)
+            if must_move and gain <= 0:
+                break
+            if not must_move and techniques.cannot_catch_up(work, standing, gain, alpha):
+                continue
+            if techniques.loses_too_much(work, ply, move, 0, gain):
+                continue
+        work.codes[ply] = ranking.code_of(work, move)
+        child = nodes.make_child(work, ply, move, ply + 1, ply)
+        rough_table.identify(work, ply + 1)
+        if child.is_over():
+            score = points.of_utility(nodes.result(work, child, side)[0], ply + 1)
+        elif nodes.mover(work, child) == side:
+            score = settle(work, ply + 1, end, alpha, beta)
+        else:
+            score = -settle(work, ply + 1, end, -beta, -alpha)
+        best = max(best, score)
+        if score >= beta:
+            return best, ranking.tag_of(work.codes[ply])
+    return best, tag

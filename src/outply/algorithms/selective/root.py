@@ -1,0 +1,120 @@
+"""Iterative deepening for the selective search, with aspiration windows and several best lines."""
+
+from typing import Any
+
+from outply.algorithms.deepening import Answer
+from outply.algorithms.selective import points, search, techniques
+from outply.game import Game, defines
+from outply.options import TECHNIQUES
+from outply.runtime import lines
+from outply.runtime.budget import Exhausted
+from outply.runtime.crew import Crew
+from outply.runtime.workspace import Workspace
+
+_HOOKS_NEEDED = {
+    techniques.NULL_MOVE: "play_null",
+    techniques.REDUCTIONS: "move_gain",
+    techniques.FUTILITY: "move_gain",
+    techniques.REVERSE_FUTILITY: "move_gain",
+    techniques.LATE_MOVE_PRUNING: "move_gain",
+    techniques.EXCHANGE_PRUNING: "move_loss",
+}
+_FIRST_MARGIN = 18
+_LEAST_ASPIRING_DEPTH = 5
+
+
+class SelectiveDeepening:
+    """It has the members of `Deepening`."""
+
+    max_depth = search.MAX_DEPTH
+
+    def __init__(
+        self,
+        crew: Crew,
+        state: Game,
+        moves: list[Any],
+        *,
+        most_utility: float,
+        without: tuple[str, ...] = (),
+        line_count: int = 1,
+    ) -> None:
+        self._crew, self._state, self._moves = crew, state, list(moves)
+        self._line_count = min(line_count, len(moves))
+        self._techniques = _techniques_for(type(state), without)
+        self._most_utility = most_utility
+        self.depth = 0
+        self.answers: list[Answer] = []
+        self.guessed = True
+        self._found: list[Answer] = []
+        self._hints = [(0, 0)] * self._line_count
+        """Each line's last score, and the tag of its move."""
+
+    def deepen(self, until: float) -> bool:
+        """Work on the next depth until the crew has searched `until` nodes. True if it is done."""
+        self._crew.set_root(self._state)
+        while len(self._found) < self._line_count:
+            if not self._find_line(until):
+                return False
+        self.answers = sorted(self._found, key=lambda answer: answer.score, reverse=True)
+        self._found = []
+        self.depth += 1
+        self.guessed = self.depth < self.max_depth
+        return True
+
+    def _find_line(self, until: float) -> bool:
+        """The best of the moves that lead no line yet, in a window around its last score."""
+        taken = [answer.line[0] for answer in self._found]
+        moves = [move for move in self._moves if move not in taken] if taken else self._moves
+        guess, margin = self._hints[len(taken)][0], _FIRST_MARGIN
+        aspires = self._techniques & techniques.ASPIRATION and self.depth >= _LEAST_ASPIRING_DEPTH
+        if not aspires or points.is_decided(guess):
+            margin = 2 * points.INFINITE
+        floor, ceiling = guess - margin, guess + margin
+        while (work := self._run(moves, floor, ceiling, until)) is not None:
+            if floor < work.count < ceiling:
+                self._found.append(self._answer_in(work))
+                return True
+            margin = 2 * points.INFINITE if points.is_decided(work.count) else 2 * margin
+            if work.count <= floor:
+                floor = work.count - margin
+            else:
+                ceiling = work.count + margin
+        return False
+
+    def _run(self, moves: list[Any], floor: int, ceiling: int, until: float) -> Workspace | None:
+        try:
+            work = self._crew.run_on_all(
+                search.search_root,
+                moves,
+                until=until,
+                depth=self.depth + 1,
+                floor=max(floor, -points.INFINITE),
+                ceiling=min(ceiling, points.INFINITE),
+                root_tag=self._hints[len(self._found)][1],
+                techniques=self._techniques,
+                points_per_value=points.UNIT / self._state.evaluation_unit,
+                most_utility=self._most_utility,
+            )
+        except Exhausted:
+            self._take_note(self._crew.leader)
+            raise
+        self._take_note(work or self._crew.leader)
+        return work
+
+    def _take_note(self, work: Workspace) -> None:
+        """The last depth's choice goes first, so a move that beats it is used at once."""
+        if work.line_lengths[0]:
+            self._hints[len(self._found)] = work.root_score, work.root_tag
+            answer = self._answer_in(work)
+            if not self._found and (not self.answers or answer.line[0] != self.answers[0].line[0]):
+                others = (each for each in self.answers if each.line[0] != answer.line[0])
+                self.answers = [answer, *others][: self._line_count]
+
+    def _answer_in(self, work: Workspace) -> Answer:
+        score = points.as_score(work.root_score, self._state.evaluation_unit)
+        return Answer(score, lines.read(work, 0), self.depth + 1)
+
+
+def _techniques_for(game: type[Game], without: tuple[str, ...]) -> int:
+    chosen = {1 << place for place, name in enumerate(TECHNIQUES) if name not in without}
+    return sum(each for each in chosen if defines(game, _HOOKS_NEEDED.get(each, "play")))

@@ -1,0 +1,227 @@
+"""The selective tree walk: fail-soft principal-variation search, step by step.
+
+The state at each ply lies in the slot of that number. The root's moves start at ROOT_MOVE.
+"""
+
+from outply.algorithms.selective import points, quiescence, ranking, rough_table, techniques
+from outply.algorithms.selective.rough_table import NO_ESTIMATE
+from outply.algorithms.selective.techniques import ALL, CUT, PRINCIPAL
+from outply.native import primitives
+from outply.runtime import lines, nodes, ordering, sharing
+from outply.runtime.table import LOWER, UPPER
+from outply.runtime.workspace import ROOT_MOVE, Workspace
+
+MAX_DEPTH = 100
+_LEAST_SHARED_DEPTH = 5
+_NO_CUT = -points.INFINITE
+
+
+def search_root(work: Workspace) -> None:
+    """The kernel. Each move that raises alpha leaves its line, and its score in `root_score`."""
+    nodes.begin(work)
+    work.line_lengths[0] = work.ply = 0
+    rough_table.identify(work, 0)
+    state = work.states[0]
+    work.estimates[0] = NO_ESTIMATE if state.in_danger() else points.estimate(work, state, 0)
+    ranking.rank(work, 0, ROOT_MOVE, work.root_count, work.root_tag)
+    work.count = _best_move(
+        work, 0, ROOT_MOVE, work.root_count, work.depth, work.floor, work.ceiling, PRINCIPAL, 0, 0
+    )[0]
+
+
+def _score_child(
+    work: Workspace, ply: int, free: int, depth: int, alpha: int, beta: int, kind: int
+) -> int:
+    """The score of the state just made at the next ply, for the player who made it."""
+    side, child = int(work.states[ply].turn), work.states[ply + 1]
+    work.ply, work.line_lengths[ply + 1] = ply + 1, 0
+    if child.is_over():
+        return points.of_utility(nodes.result(work, child, side)[0], ply + 1)
+    moves_again = nodes.mover(work, child) == side
+    if not moves_again:
+        alpha, beta = -beta, -alpha
+    if _repeats(work, ply + 1):
+        return 0
+    if ply + 1 >= quiescence.MAX_PLY or depth <= 0:
+        score = quiescence.settle(work, ply + 1, free, alpha, beta)
+    else:
+        score = _score_position(work, ply + 1, free, min(depth, MAX_DEPTH), alpha, beta, kind)
+    return score if moves_again else -score
+
+
+def _score_position(
+    work: Workspace, ply: int, free: int, depth: int, alpha: int, beta: int, kind: int
+) -> int:
+    """An unfinished position's score for the player to move. Slots from `free` on are unused."""
+    state = work.states[ply]
+    soonest_win = points.of_utility(work.most_utility, ply + 1)
+    if alpha >= soonest_win > 0 or beta <= -soonest_win < 0:
+        return alpha if alpha > 0 else beta
+
+    facts, estimate = rough_table.probe(work, ply)
+    if kind != PRINCIPAL and rough_table.depth_of(facts) >= depth:
+        if rough_table.settles(facts, ply, alpha, beta):
+            return rough_table.score_of(facts, ply)
+
+    in_danger = bool(state.in_danger())
+    if estimate == NO_ESTIMATE and not in_danger:
+        estimate = points.estimate(work, state, ply)
+    work.estimates[ply] = estimate
+    work.killers[2 * ply + 2] = work.killers[2 * ply + 3] = 0
+    if in_danger:
+        depth += techniques.extends_for_danger(work, ply)
+    elif kind != PRINCIPAL:
+        cut = _cut_early(work, ply, free, depth, rough_table.refined(facts, ply, estimate), beta)
+        if cut != _NO_CUT:
+            return cut
+
+    # A position that no shallower search found a move for is unlikely to matter.
+    if depth >= 4 and kind != ALL and not rough_table.tag_of(facts):
+        depth -= techniques.uses(work, techniques.REDUCTIONS)
+    count = nodes.list_moves(work, state, ply, free, not work.has_candidates)
+    extension = 0
+    if techniques.may_be_singular(work, ply, depth, facts):
+        bar = rough_table.score_of(facts, ply) - 2 * depth
+        tag = rough_table.tag_of(facts)
+        ranking.rank(work, ply, free, count, 0)
+        others = _best_move(work, ply, free, count, (depth - 1) // 2, bar - 1, bar, ALL, tag, 0)[0]
+        if others >= bar >= beta and kind != PRINCIPAL:
+            return bar  # Two moves refute, so one of them will do.
+        extension = int(others < bar)
+
+    ranking.rank(work, ply, free, count, rough_table.tag_of(facts))
+    best, tag = _best_move(work, ply, free, count, depth, alpha, beta, kind, 0, extension)
+    bound = (LOWER if best > alpha else 0) | (UPPER if best < beta else 0)
+    rough_table.store(work, ply, depth, bound, best, tag, estimate)
+    return best
+
+
+def _cut_early(work: Workspace, ply: int, free: int, depth: int, estimate: int, beta: int) -> int:
+    """A score of at least beta that takes no move to show, or else _NO_CUT."""
+    if techniques.is_far_above(work, ply, depth, estimate, beta):
+        return (estimate + beta) // 2
+    shallower = techniques.null_move_depth(work, ply, depth, estimate, beta)
+    if shallower >= 0 and nodes.make_null_child(work, ply):
+        work.codes[ply] = 0
+        rough_table.identify(work, ply + 1)
+        score = _score_child(work, ply, free, shallower, beta - 1, beta, ALL)
+        if score >= beta:
+            return beta if points.is_decided(score) else score
+    return _NO_CUT
+
+
+def _best_move(
+    work: Workspace,
+    ply: int,
+    first: int,
+    count: int,
+    depth: int,
+    alpha: int,
+    beta: int,
+    kind: int,
+    skipped_tag: int,
+    extension: int,
+) -> tuple[int, int]:
+    """The best score among ranked moves, and the tag of a move that raised alpha, or 0."""
+    best, best_tag, tried = -points.INFINITE, 0, 0
+    index, end = first, first + count
+    while index < end:
+        move = first + ordering.pick(work, index, end)
+        if ranking.demote_if_losing(work, ply, index, move):
+            continue
+        if tried and _is_put_off(work, ply, index, move, depth):
+            continue
+        may_prune = ply > 0 and best > -points.DECIDED and work.estimates[ply] != NO_ESTIMATE
+        order = ranking.class_of(work, index)
+        if may_prune and order == ranking.QUIET:
+            if techniques.has_tried_enough(work, ply, depth, index - first):
+                end = ranking.drop_quiet_moves(work, index, end)
+                continue
+        work.codes[ply] = ranking.code_of(work, move)
+        tag = ranking.tag_of(work.codes[ply])
+        index += 1
+        if tag == skipped_tag or not _make_worthy_child(
+            work, ply, move, depth, alpha, may_prune, order
+        ):
+            continue
+
+        deeper = depth - 1 + (extension if order == ranking.TABLE_MOVE else 0)
+        less = techniques.reduction(work, ply, depth, tried, kind, index - 1)
+        score = _score_move(work, ply, first + count, deeper, less, alpha, beta, kind, tried)
+        tried += 1
+        best = max(best, score)
+        if score > alpha:
+            alpha, best_tag = score, tag
+            if kind == PRINCIPAL:
+                lines.extend(work, ply, move)
+            if ply == 0:
+                work.root_score, work.root_tag = score, tag
+            if score >= beta:
+                ranking.learn(work, ply, first, index - 1, depth)
+                break
+    return best, best_tag
+
+
+def _make_worthy_child(
+    work: Workspace, ply: int, move: int, depth: int, alpha: int, may_prune: bool, order: int
+) -> bool:
+    """Play the move, unless it is pruned."""
+    may_prune = may_prune and order < ranking.GAINING
+    is_futile = (
+        may_prune and order != ranking.LOSING and techniques.is_futile(work, ply, depth, alpha)
+    )
+    child = nodes.make_child(work, ply, move, ply + 1, ply)
+    if may_prune and not child.in_danger():
+        if is_futile or techniques.loses_too_much(
+            work, ply, move, depth, ranking.gain(work, ply, move)
+        ):
+            if not child.is_over():
+                return False
+    work.ply = ply + 1
+    rough_table.identify(work, ply + 1)
+    return True
+
+
+def _score_move(
+    work: Workspace,
+    ply: int,
+    free: int,
+    depth: int,
+    reduction: int,
+    alpha: int,
+    beta: int,
+    kind: int,
+    tried: int,
+) -> int:
+    """The first move gets a full search. A later one must first pass cheaper tests."""
+    ceiling = alpha + 1 if techniques.uses(work, techniques.PRINCIPAL_VARIATION) else beta
+    if reduction:
+        score = _score_child(work, ply, free, depth - reduction, alpha, alpha + 1, CUT)
+        if score <= alpha:
+            return score
+    if kind != PRINCIPAL or (tried and ceiling < beta):
+        score = _score_child(work, ply, free, depth, alpha, ceiling, ALL if kind == CUT else CUT)
+        if kind != PRINCIPAL or score <= alpha:
+            return score
+    return _score_child(work, ply, free, depth, alpha, beta, PRINCIPAL)
+
+
+def _repeats(work: Workspace, ply: int) -> bool:
+    """Whether the position has come up since the root, and since any pass. That is a draw."""
+    earlier = ply - 1
+    while work.may_cycle and earlier > 0 and work.path[earlier]:
+        if work.hashes[earlier] == work.hashes[ply]:
+            return True
+        earlier -= 1
+    return False
+
+
+def _is_put_off(work: Workspace, ply: int, index: int, move: int, depth: int) -> bool:
+    """Whether another thread is inside this move, so that it is better taken last."""
+    if depth < _LEAST_SHARED_DEPTH or not sharing.is_shared(work, ply + 1):
+        return False
+    mark = work.hashes[ply] ^ primitives.mix(ranking.code_of(work, move) + 1)
+    if sharing.is_taken(work, ply + 1, mark) and ordering.defer(work, index):
+        return True
+    sharing.announce(work, ply + 1, mark)
+    return False

@@ -1,0 +1,111 @@
+"""When to prune, reduce and extend. Margins are in the points of `points`: 100 to the unit.
+
+No move is pruned until another has been found that does not lose, so a win that the search reports
+rests on no guess.
+"""
+
+import math
+
+from outply.algorithms.selective import points, ranking, rough_table
+from outply.options import TECHNIQUES
+from outply.runtime.table import LOWER
+from outply.runtime.workspace import Workspace
+
+(
+    QUIESCENCE,
+    PRINCIPAL_VARIATION,
+    ASPIRATION,
+    NULL_MOVE,
+    REDUCTIONS,
+    FUTILITY,
+    REVERSE_FUTILITY,
+    LATE_MOVE_PRUNING,
+    EXCHANGE_PRUNING,
+    EXTENSIONS,
+) = (1 << place for place in range(len(TECHNIQUES)))
+
+PRINCIPAL, CUT, ALL = 0, 1, 2
+"""What a node is expected to be: on the best line, refuted by one move, or by none."""
+
+_LOGS = [round(64 * math.log(max(number, 1))) for number in range(64)]
+
+
+def uses(work: Workspace, technique: int) -> bool:
+    return work.techniques & technique != 0
+
+
+def is_improving(work: Workspace, ply: int) -> bool:
+    """Whether the mover stands better than on their last turn."""
+    if ply < 2 or work.states[ply - 2].turn != work.states[ply].turn:
+        return False
+    return work.estimates[ply] > work.estimates[ply - 2]
+
+
+def is_far_above(work: Workspace, ply: int, depth: int, estimate: int, beta: int) -> bool:
+    """Reverse futility: so far ahead that a shallow search will not change it."""
+    if not uses(work, REVERSE_FUTILITY) or depth > 7 or points.is_decided(beta):
+        return False
+    return estimate - 75 * (depth - is_improving(work, ply)) - 15 >= beta
+
+
+def null_move_depth(work: Workspace, ply: int, depth: int, estimate: int, beta: int) -> int:
+    """How deep to see whether even a pass keeps the lead; or -1, not to try."""
+    follows_a_pass = work.path[ply - 1] == 0
+    if not uses(work, NULL_MOVE) or depth < 3 or estimate < beta or follows_a_pass:
+        return -1
+    if points.is_decided(beta):
+        return -1
+    return max(depth - 4 - depth // 4 - min((estimate - beta) // 200, 2), 0)
+
+
+def has_tried_enough(work: Workspace, ply: int, depth: int, tried: int) -> bool:
+    """Late-move pruning: near the leaves, quiet moves this far down the order are seldom best."""
+    enough = (4 + depth * depth) // (1 if is_improving(work, ply) else 2) + 1
+    return uses(work, LATE_MOVE_PRUNING) and depth <= 7 and tried >= enough
+
+
+def is_futile(work: Workspace, ply: int, depth: int, alpha: int) -> bool:
+    """Futility: so far behind that no quiet move will catch up in the depth that is left."""
+    return uses(work, FUTILITY) and depth <= 6 and work.estimates[ply] + 90 + 90 * depth <= alpha
+
+
+def loses_too_much(work: Workspace, ply: int, move: int, depth: int, gain: int) -> bool:
+    """Exchange pruning: the move gives away more than so shallow a search could win back."""
+    if not uses(work, EXCHANGE_PRUNING) or depth > 7:
+        return False
+    allowed = 110 * depth if gain > 0 else 60 * depth
+    return ranking.loss(work, ply, move) - gain > allowed
+
+
+def cannot_catch_up(work: Workspace, estimate: int, gain: int, alpha: int) -> bool:
+    """Futility in the quiescence search: even this gain leaves the mover behind."""
+    return uses(work, FUTILITY) and estimate + gain + 200 <= alpha
+
+
+def reduction(work: Workspace, ply: int, depth: int, tried: int, kind: int, index: int) -> int:
+    """Late-move reductions: how much less deep a first look at a late move may be."""
+    order = ranking.class_of(work, index)
+    if not uses(work, REDUCTIONS) or depth < 3 or order >= ranking.GAINING:
+        return 0
+    if tried < (2 if kind == PRINCIPAL else 1):
+        return 0
+    share = 800 + _LOGS[min(depth, 63)] * _LOGS[min(tried + 1, 63)] // 9
+    share += 1024 * ((kind == CUT) - (kind == PRINCIPAL) - (order != ranking.QUIET))
+    share += 512 * (not is_improving(work, ply)) - 1024 * bool(work.states[ply + 1].in_danger())
+    if order == ranking.QUIET:
+        share -= ranking.record(work, ply, work.codes[ply]) // 8
+    return max(0, min(share // 1024, depth - 2))
+
+
+def may_be_singular(work: Workspace, ply: int, depth: int, facts: int) -> bool:
+    """Whether to test that the table's move is the only good one, and then look deeper at it."""
+    if not uses(work, EXTENSIONS) or depth < 7 or ply == 0 or ply >= 2 * work.depth:
+        return False
+    is_trusted = (
+        rough_table.bound_of(facts) & LOWER != 0 and rough_table.depth_of(facts) >= depth - 3
+    )
+    return is_trusted and not points.is_decided(rough_table.score_of(facts, ply))
+
+
+def extends_for_danger(work: Workspace, ply: int) -> bool:
+    return uses(work, EXTENSIONS) and 0 < ply < 2 * work.depth + 2

@@ -1,0 +1,28 @@
+"""`analyze`: what the engine makes of recorded games, or of a suite of test positions."""
+
+import os
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from outply.game import Game
+
+if TYPE_CHECKING:
+    from outply.analysis.findings import Finding
+
+
+def analyze(
+    path: str | os.PathLike[str],
+    game: Game | None = None,
+    *,
+    resume: str | os.PathLike[str] | None = None,
+    progress: Callable[[str], None] | None = None,
+    **options: Any,
+) -> "Iterator[Finding]":
+    """An analysis of each game in a PGN file or a match's record, or of each line of an EPD file.
+
+    One that cannot be read gives an `Unreadable`, and the rest follow. `game` is a state of the
+    game, if it is not built in. `options` are those of `search`, and limit each position.
+    """
+    from outply.analysis.reading import findings
+
+    return findings(path, game, resume, progress or (lambda text: None), options)

@@ -1,0 +1,170 @@
+"""What `analyze` gives. Every value is read from MAX's side."""
+
+import dataclasses
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from outply.analysis import plot
+from outply.errors import OptionError
+from outply.games.chess import Chess, fen
+from outply.records import pgn
+from outply.records.record import Record, Replay, label
+
+Mark = Literal["inaccuracy", "mistake", "blunder"]
+SIGNS = {None: "", "inaccuracy": "?!", "mistake": "?", "blunder": "??"}
+_NAGS: dict[Mark, str] = {"inaccuracy": "$6", "mistake": "$2", "blunder": "$4"}
+_LINE_SHOWN = 6
+
+
+@dataclass(frozen=True)
+class Value:
+    """As in `Result`. A finished game that was won has 0 plies."""
+
+    value: float
+    plies: int | None
+    exact: bool
+
+    def __str__(self) -> str:
+        if self.plies is None:
+            return "draw" if self.exact else f"{self.value + 0.0:+.2f}"
+        return f"#{'-' * (self.value < 0)}{(self.plies + 1) // 2}"
+
+
+@dataclass(frozen=True)
+class MoveAnalysis:
+    label: str
+    name: str
+    player: int
+    after: Value
+    mark: Mark | None
+    better: tuple[str, ...]
+    """The line that the engine prefers, if the move is marked or the engine would play another."""
+    best: Value
+    """What that line is worth."""
+
+    def __str__(self) -> str:
+        text = f"{self.label:>6} {self.name + SIGNS[self.mark]:<10} {self.after!s:>7}"
+        if self.mark:
+            line = " ".join(self.better[:_LINE_SHOWN])
+            return f"{text}  {self.mark}; better is {line} ({self.best})"
+        return f"{text}  {self.better[0]} ({self.best})" if self.better else text
+
+
+@dataclass(frozen=True)
+class GameAnalysis:
+    number: int
+    tags: dict[str, str]
+    result: str
+    moves: tuple[MoveAnalysis, ...]
+    course: tuple[float, ...]
+    """From -1 to 1: how the game stands at the start, and after each move."""
+    _record: Record = field(repr=False)
+    _replay: Replay = field(repr=False)
+
+    @property
+    def title(self) -> str:
+        one, other = self._names
+        return f"Game {self.number}: {one} against {other}, {self.result}"
+
+    @property
+    def _names(self) -> tuple[str, str]:
+        usual = self._replay.states[0].player_names
+        return self.tags.get("White", usual[0]), self.tags.get("Black", usual[1])
+
+    def pgn(self) -> str:
+        """The game with its own comments, and with each value, mark and better line."""
+        if not isinstance(self._replay.states[0], Chess):
+            raise OptionError("PGN is for chess. For another game, take the analysis as JSON.")
+        notes = {0: self._record.notes.get(0, [])}
+        for ply, move in enumerate(self.moves):
+            own = self._record.notes.get(ply + 1, [])
+            marks = [_NAGS[move.mark]] if move.mark and _NAGS[move.mark] not in own else []
+            value = (
+                "0.00"
+                if move.after.exact and move.after.plies is None
+                else str(move.after).lstrip("+")
+            )
+            remark = f" {move.mark.capitalize()}. {move.better[0]} is better." if move.mark else ""
+            ours = [pgn.comment(f"[%eval {value}]{remark}")] if move.after.plies != 0 else []
+            line = [f"( {self._numbered(ply, move.better[:_LINE_SHOWN])} )"] if move.mark else []
+            lead = next((at for at, note in enumerate(own) if note[0] != "$"), len(own))
+            notes[ply + 1] = [*own[:lead], *marks, *ours, *own[lead:], *line]
+        tags = dict(self.tags)
+        if self._record.position not in (None, fen.START):
+            tags |= {"SetUp": "1", "FEN": self._replay.states[0].position()}
+        return pgn.write({"Annotator": "outply", **tags}, self._replay, notes, self.result)
+
+    def _numbered(self, ply: int, names: tuple[str, ...]) -> str:
+        state, words = self._replay.states[ply].copy(), list[str]()
+        for name in names:
+            words += [name] if state.turn and words else [label(state, ply), name]
+            state.play(state.parse_move(name))
+        return " ".join(words)
+
+    def svg(self) -> str:
+        """A plot of the game's course."""
+        marks = {
+            ply: f"{move.label} {move.name}{SIGNS[move.mark]}"
+            for ply, move in enumerate(self.moves, 1)
+            if move.mark in ("mistake", "blunder")
+        }
+        labels = [move.label.rstrip(".") for move in self.moves]
+        return plot.draw(
+            self.title, self._replay.states[0].player_names, self.course, labels, marks
+        )
+
+    _repr_svg_ = svg
+
+    def as_object(self) -> dict[str, Any]:
+        moves = [dataclasses.asdict(move) for move in self.moves]
+        return {
+            "number": self.number,
+            "tags": self.tags,
+            "result": self.result,
+            "moves": moves,
+            "course": self.course,
+        }
+
+    def __str__(self) -> str:
+        lines = [self.title, *map(str, self.moves), plot.sketch(self.course)]
+        for player, name in enumerate(self._names):
+            marks = [move.mark for move in self.moves if move.player == player]
+            lines.append(
+                f"{name}: "
+                + ", ".join(f"{marks.count(mark)} {SIGNS[mark]}" for mark in reversed(_NAGS))
+            )
+        return "\n".join(lines)
+
+
+@dataclass(frozen=True)
+class PositionAnalysis:
+    number: int
+    name: str
+    position: str
+    wanted: str
+    move_name: str | None
+    value: Value
+    solved: bool | None
+    """None if the line asks for nothing."""
+
+    def as_object(self) -> dict[str, Any]:
+        return dataclasses.asdict(self)
+
+    def __str__(self) -> str:
+        verdict = {None: "", True: "solved", False: f"MISSED: wanted {self.wanted}"}[self.solved]
+        return f"{self.name:<12} {self.move_name or '-':<8} {self.value!s:>7}  {verdict}".rstrip()
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    number: int
+    error: str
+
+    def as_object(self) -> dict[str, Any]:
+        return dataclasses.asdict(self)
+
+    def __str__(self) -> str:
+        return self.error
+
+
+Finding = GameAnalysis | PositionAnalysis | Unreadable

@@ -1,0 +1,89 @@
+"""Where each pair of games starts: from a file, or after some random moves."""
+
+import hashlib
+import itertools
+import math
+import os
+import random
+import statistics
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from outply import files, playouts
+from outply.errors import LoadError, OptionError
+from outply.game import Game
+from outply.games.chess import Chess
+from outply.options import whole_number
+from outply.records import epd, pgn
+from outply.records.record import NULL_MOVE, Record, Replay, replay
+
+_USUAL_PLIES = 4
+_TRIES = 100
+
+
+class Book:
+    def __init__(
+        self, start: Game, path: str | os.PathLike[str] | None, plies: int | None, seed: int
+    ) -> None:
+        self.seed = whole_number("seed", seed, -math.inf, math.inf)
+        self._start = start
+        self._path = None if path is None else Path(path).expanduser()
+        self._records = [Record(0)]
+        if plies is None:
+            length = statistics.median(playouts.lengths(start, 9, 4 * _USUAL_PLIES) or [0])
+            plies = 0 if path is not None else round(length / 4)
+        self._plies = whole_number("random_plies", plies, 0, 1000)
+
+    def prepare(self, pairs: int) -> None:
+        """Read as many as are needed, and refuse any that is bad before a game is played."""
+        if self._path is None:
+            return
+        self._records = list(itertools.islice(self._read(self._path), pairs))
+        if not self._records:
+            raise LoadError(f"{self._path} holds no opening.")
+        for record in self._records:
+            try:
+                played = replay(record, self._start)
+            except LoadError as error:
+                raise LoadError(f"{self._path}, {error}") from None
+            if any(state.is_over() for state in played.states) or NULL_MOVE in record.moves:
+                raise LoadError(
+                    f"{self._path}, line {record.line}: no game can go on from this opening."
+                )
+
+    def _read(self, path: Path) -> Iterator[Record]:
+        is_chess, lines = isinstance(self._start, Chess), files.stream_lines(path)
+        first, lines = files.first_words(lines)
+        if is_chess and not epd.POSITION.match(first):
+            return pgn.read(lines)
+        return (
+            Record(number, position=epd.fen_of(line) if is_chess else line.strip())
+            for number, line in enumerate(lines, 1)
+            if line.strip() and not line.lstrip().startswith("#")
+        )
+
+    def describe(self) -> dict[str, Any]:
+        """It is the same for a longer match from the same book."""
+        digest = hashlib.sha256()
+        for line in files.stream_lines(self._path) if self._path else ():
+            digest.update(line.encode(errors="replace"))
+        return {
+            "book": self._path and digest.hexdigest(),
+            "random_plies": self._plies,
+            "seed": self.seed,
+        }
+
+    def opening(self, pair: int) -> Replay:
+        chooser = random.Random(f"{self.seed} {pair}")
+        for _ in range(_TRIES):
+            played = replay(self._records[pair % len(self._records)], self._start)
+            for _ in range(self._plies):
+                if not (state := played.states[-1]).is_over():
+                    move = chooser.choice(list(state.moves()))
+                    played.names.append(state.move_name(move))
+                    played.moves.append(move)
+                    played.states.append(state.after(move))
+            if not played.states[-1].is_over():
+                return played
+        raise OptionError(f"The game is over after {self._plies} random plies. Lower random_plies.")

@@ -1,0 +1,153 @@
+"""Who can play in a match, and the text that names each."""
+
+import contextlib
+import random
+import re
+import time
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from outply import fields, weight_files, weights
+from outply.arena.control import Cancelled, Control, Forfeit, Turn
+from outply.engine import Engine
+from outply.errors import OptionError, excerpt, suggestion
+from outply.game import Game
+from outply.options import Settings
+from outply.runtime import threads
+
+_EXAMPLES = "engine, random, level=4, depth=6,weights=FILE or uci:PROGRAM,OPTION=VALUE"
+_TABLE_MB = 32
+_NOT_FOR_MATCHES = ("moves", "progress", "clock", "lines")
+
+
+class Player:
+    """It plays one game at a time."""
+
+    name = "player"
+    facts: Any = None
+    """Whatever else makes it this player, so that a match resumes only with the same."""
+
+    def prepare(self) -> None:
+        """Raise an OutplyError now, if it can play no game at all."""
+
+    def new_game(self) -> None:
+        """May raise Forfeit."""
+
+    def choose(self, turn: Turn) -> Any:
+        """A move, which may be illegal. May raise Forfeit or Cancelled."""
+        raise NotImplementedError
+
+    def stop(self) -> None:
+        """Any thread may call this."""
+
+    def close(self) -> None:
+        pass
+
+
+class RandomPlayer(Player):
+    name = "random"
+
+    def choose(self, turn: Turn) -> Any:
+        return random.Random(turn.seed).choice(list(turn.state.moves()))
+
+
+class EnginePlayer(Player):
+    def __init__(self, start: Game, options: dict[str, Any], control: Control) -> None:
+        self.name = ",".join(f"{name}={value}" for name, value in options.items()) or "engine"
+        if refused := options.keys() & _NOT_FOR_MATCHES:
+            raise OptionError(f"A player in a match takes no `{min(refused)}`.")
+        if "weights" in options:
+            start = weight_files.with_weights(start, options.pop("weights"))
+        Settings().updated(options)
+        self._start, self._own_seed = start, options.pop("seed", None) or 0
+        self._engine = Engine(
+            **{"memory_mb": _TABLE_MB, "variety": True, **control.limits_for(options)}
+        )
+        self.facts = [options, self._own_seed, hash(weights.weights_of(start))]
+
+    def prepare(self) -> None:
+        self._engine.search(self._start, nodes=1)  # Compiles, off the clock.
+
+    def new_game(self) -> None:
+        self._engine.clear()
+
+    def choose(self, turn: Turn) -> Any:
+        state = turn.state.copy()
+        if weights.FIELD in vars(self._start):
+            vars(state)[weights.FIELD] = self._start.feature_weights
+        clock = turn.clocks and turn.clocks[state.turn]
+        return self._engine.search(state, clock=clock, seed=turn.seed + self._own_seed).move
+
+    def stop(self) -> None:
+        self._engine.stop()
+
+
+class FunctionPlayer(Player):
+    def __init__(self, function: Callable[[Game], Any], control: Control) -> None:
+        self.name = getattr(function, "__name__", type(function).__name__)
+        self._function, self._limits = function, control.limits
+
+    def choose(self, turn: Turn) -> Any:
+        allowance, started = turn.allowance(self._limits), time.perf_counter()
+        task = threads.Task(lambda: self._function(turn.state.copy()))
+        while not task.done.wait(threads.POLL_SECONDS):
+            if turn.cancelled.is_set() or time.perf_counter() - started > allowance:
+                task.abandon()
+                if turn.cancelled.is_set():
+                    raise Cancelled
+                raise Forfeit("time forfeit", f"gave no move in {allowance:.3g} s")
+        try:
+            return task.result()
+        except (Exception, SystemExit) as error:
+            raise Forfeit("abandoned", f"raised {type(error).__name__}: {error}") from None
+
+
+def player_for(spec: Any, start: Game, control: Control) -> Player:
+    from outply.arena.uci_player import UciPlayer
+
+    if callable(spec) and not isinstance(spec, Engine):
+        return FunctionPlayer(spec, control)
+    if not isinstance(spec, str | Mapping):
+        raise OptionError(
+            f"A player is text, a dict of an engine's options or a function, not {spec!r}."
+        )
+    kind, options = _parse(spec) if isinstance(spec, str) else ("engine", dict(spec))
+    name = options.pop("name", None)
+    player: Player
+    if kind.lower().startswith("uci:"):
+        player = UciPlayer(start, kind[4:].strip(), options, control)
+    elif kind.lower() == "engine":
+        player = EnginePlayer(start, options, control)
+    elif kind.lower() == "random" and not options:
+        player = RandomPlayer()
+    else:
+        hint = (
+            suggestion(kind, ("engine", "random"))
+            if kind.lower() != "random"
+            else " It takes no option."
+        )
+        raise OptionError(
+            f"There is no player {excerpt(str(spec))}.{hint} Write, for example: {_EXAMPLES}."
+        )
+    player.name = player.name if name is None else str(name)
+    return player
+
+
+def _parse(text: str) -> tuple[str, dict[str, Any]]:
+    """A comma parts two options only where a name and = follow it."""
+    parts = re.split(r",(?=\s*\w[\w ]*=)", text.strip())
+    kind = "engine" if re.match(r"\w[\w ]*=", parts[0]) else parts.pop(0).strip()
+    options: dict[str, Any] = {}
+    for name, _, value in (map(str.strip, part.partition("=")) for part in parts):
+        if kind.lower() == "engine":
+            name = name.lower()
+        options[name] = value if name in ("name", "weights") else fields.read_value(value)
+    if isinstance(options.get("without"), str):
+        options["without"] = re.split(r"\s*[,+]\s*", options["without"])
+    return kind, options
+
+
+def close_all(players: list[Player]) -> None:
+    for player in players:
+        with contextlib.suppress(OSError):
+            player.close()

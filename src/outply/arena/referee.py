@@ -1,0 +1,104 @@
+"""One game of a match: it keeps the clocks, checks each move and gives the result."""
+
+import random
+import threading
+import time
+from typing import Any
+
+from outply.arena.control import CLOCK_GRACE_SECONDS, Cancelled, Control, Forfeit, Turn
+from outply.arena.players import Player
+from outply.clocks import Clock
+from outply.errors import excerpt
+from outply.games.chess import Chess
+from outply.records.matches import Played
+from outply.records.record import Replay
+from outply.runtime import faults, workspace
+
+
+class Referee:
+    def __init__(
+        self, number: int, players: list[Player], opening: Replay, control: Control, seed: int
+    ) -> None:
+        self.players = players
+        self._seats = players if number % 2 else players[::-1]
+        self._number, self._control = number, control
+        self._first, self._state = opening.states[0], opening.states[-1]
+        self._moves, self._names = list(opening.moves), list(opening.names)
+        self._opening_plies = len(opening.moves)
+        self._clocks = [control.clock] * 2 if control.clock else []
+        self._chooser = random.Random(f"{seed} game {number}")
+        self._cancelled = threading.Event()
+        self._to_blame = 0
+
+    def stop(self) -> None:
+        self._cancelled.set()
+        for player in self.players:
+            player.stop()
+
+    def run(self) -> Played:
+        with faults.blamed(self._first, self._moves):
+            try:
+                return self._play()
+            except Forfeit as forfeit:
+                reason = f"{self._seats[self._to_blame].name} {forfeit}"
+                return self._ended(1 if self._to_blame else -1, forfeit.termination, reason)
+
+    def _play(self) -> Played:
+        for self._to_blame, player in enumerate(self._seats):  # noqa: B020
+            player.new_game()
+        while not (state := self._state).is_over():
+            if len(self._moves) >= self._control.max_plies:
+                return self._ended(0, "adjudication", f"drawn after {len(self._moves)} plies")
+            if state.turn not in (0, 1):
+                raise faults.breach(workspace.BAD_TURN, self._first, self._moves)
+            legal = faults.legal_moves(state, self._first, self._moves)
+            move = self._ask(state.turn)
+            if move not in legal:
+                raise Forfeit(
+                    "rules infraction", f"played the illegal move {excerpt(str(move), 20)}"
+                )
+            self._moves.append(move := legal[legal.index(move)])
+            self._names.append(state.move_name(move))
+            self._state = state.copy()
+            self._state.play(move)
+        reason = state.ending() if isinstance(state, Chess) else None
+        return self._ended(
+            faults.utility(self._first, self._moves, state), "normal", reason or "the end"
+        )
+
+    def _ask(self, side: int) -> Any:
+        self._to_blame = side
+        clocks = (self._clocks[0], self._clocks[1]) if self._clocks else None
+        seed, patience = self._chooser.getrandbits(32), self._control.patience
+        turn = Turn(self._state, self._first, self._moves, clocks, seed, patience, self._cancelled)
+        started = time.perf_counter()
+        move = self._seats[side].choose(turn)
+        if self._cancelled.is_set():
+            raise Cancelled
+        if self._control.clock:
+            self._clocks[side] = _charged(
+                self._clocks[side], time.perf_counter() - started, self._control.clock
+            )
+        return move
+
+    def _ended(self, utility: float, termination: str, reason: str) -> Played:
+        names = self._seats[0].name, self._seats[1].name
+        return Played(
+            self._number,
+            names,
+            self._first.position(),
+            self._names,
+            self._opening_plies,
+            utility,
+            termination,
+            reason,
+        )
+
+
+def _charged(clock: Clock, spent: float, full: Clock) -> Clock:
+    if spent > clock.seconds + CLOCK_GRACE_SECONDS:
+        raise Forfeit("time forfeit", "ran out of time")
+    left = max(clock.seconds - spent, 0) + clock.increment
+    if clock.moves_to_go == 1:
+        return full._replace(seconds=left + full.seconds)
+    return Clock(left, clock.increment, clock.moves_to_go and clock.moves_to_go - 1)

@@ -1,0 +1,33 @@
+"""How much of a player's clock one move may take."""
+
+from typing import NamedTuple
+
+_MOVES_EXPECTED = 28
+_RESERVE_SECONDS = 0.05
+"""Kept back for the work around a search, and for a busy machine."""
+
+
+class Clock(NamedTuple):
+    """What a player has left."""
+
+    seconds: float
+    increment: float = 0
+    moves_to_go: int | None = None
+    """Until more time is added."""
+
+    @property
+    def aim(self) -> float:
+        """No new depth is begun after this long."""
+        moves = min(self.moves_to_go or _MOVES_EXPECTED, _MOVES_EXPECTED)
+        return min(0.6 * (self._usable / moves + 0.8 * self.increment), self.limit)
+
+    @property
+    def limit(self) -> float:
+        """A move never takes longer."""
+        moves = min(self.moves_to_go or _MOVES_EXPECTED, _MOVES_EXPECTED)
+        wanted = 2.5 * (self._usable / moves + 0.8 * self.increment)
+        return max(min(wanted, self._usable * (0.8 if moves == 1 else 0.4)), 0.001)
+
+    @property
+    def _usable(self) -> float:
+        return max(self.seconds - _RESERVE_SECONDS, 0)

@@ -1,0 +1,110 @@
+"""Games of the engine against itself, and the features of their quiet positions."""
+
+import math
+import random
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from outply import weights
+from outply.algorithms.deepening import Answer, Deepener, Deepening
+from outply.algorithms.selective.root import SelectiveDeepening
+from outply.game import Game, is_selective
+from outply.jobs import Job, search_program
+from outply.native.program import Backend, Program
+from outply.native.survey import Survey
+from outply.runtime import faults, threads
+from outply.runtime.budget import Budget
+from outply.runtime.crew import Crew
+from outply.runtime.memory import Memory
+
+LONGEST_GAME = 300
+_TABLE_MB = 2
+_DEEPEST = 12
+
+
+@dataclass
+class Episode:
+    """One game. Positions whose evaluation says little, as in mid-exchange, have no terms."""
+
+    values: list[float] = field(default_factory=list)
+    """What the search thought of each position, for MAX."""
+    result: float = 0.5
+    """MAX's share of the point."""
+    plies: list[int] = field(default_factory=list)
+    phases: list[float] = field(default_factory=list)
+    lengths: list[int] = field(default_factory=list)
+    places: "array[int]" = field(default_factory=lambda: array("h"))
+    amounts: "array[float]" = field(default_factory=lambda: array("f"))
+
+    def keep(self, state: Game) -> None:
+        """Take the terms of the position whose value came last."""
+        terms = [term for term in weights.terms(state) if term[1]]
+        self.plies.append(len(self.values) - 1)
+        self.phases.append(state.phase())
+        self.lengths.append(len(terms))
+        self.places.extend([place for place, _ in terms])
+        self.amounts.extend([amount for _, amount in terms])
+
+
+class SelfPlay(Job[list[Episode]]):
+    """One game for each seed. The rules are compiled and loaded once for all of them."""
+
+    def __init__(
+        self, start: Game, seeds: Sequence[str], nodes: int, random_plies: int, *, interpret: bool
+    ) -> None:
+        super().__init__(start, Budget(None, None), interpret)
+        self._seeds, self._nodes, self._random_plies = seeds, nodes, random_plies
+
+    def run(self) -> list[Episode]:
+        return self._run_program(search_program(type(self._state)))
+
+    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> list[Episode]:
+        def play_all() -> list[Episode]:
+            return [self._play(program, backend, random.Random(seed)) for seed in self._seeds]
+
+        return threads.Task(play_all).result()
+
+    def _play(self, program: Program, backend: Backend, chooser: random.Random) -> Episode:
+        start, episode, route = self._state, Episode(), list[Any]()
+        state, random_plies = (
+            start.copy(),
+            chooser.randint(self._random_plies // 2, self._random_plies),
+        )
+        memory = Memory(backend, start, _TABLE_MB)
+        with Crew(program, backend, self._budget, memory) as crew, faults.blamed(start, route):
+            while not state.is_over() and len(route) < LONGEST_GAME:
+                moves = faults.legal_moves(state, start, route)
+                chooser.shuffle(moves)
+                move = moves[0]
+                if len(route) >= random_plies:
+                    memory.begin_search()
+                    crew.set_root(state, start, tuple(route))
+                    answer = self._search(crew, state, moves)
+                    utility, estimate = (-part if state.turn else part for part in answer.score)
+                    if utility:
+                        episode.result = float(utility > 0)
+                        return episode
+                    move = faults.own_move(state, answer.line[0], moves)
+                    episode.values.append(estimate)
+                    if not state.in_danger() and not state.move_gain(move):
+                        episode.keep(state)
+                route.append(move)
+                state = state.copy()
+                state.play(move)
+            if state.is_over() and (utility := faults.utility(start, route, state)):
+                episode.result = float(utility > 0)
+        return episode
+
+    def _search(self, crew: Crew, state: Game, moves: list[Any]) -> Answer:
+        """Whole depths, until half of the nodes have gone."""
+        deepening: Deepener = (
+            SelectiveDeepening(crew, state, moves, most_utility=math.inf)
+            if is_selective(type(state))
+            else Deepening(crew, state, moves, [], plain_minimax=False)
+        )
+        enough = crew.nodes + self._nodes / 2
+        while crew.nodes < enough and deepening.guessed and deepening.depth < _DEEPEST:
+            deepening.deepen(math.inf)
+        return deepening.answers[0]

@@ -1,0 +1,167 @@
+"""Rounds of self-play and fitting, each played with the weights of the last."""
+
+import dataclasses
+import math
+import os
+import statistics
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from outply import playouts, sources, weight_files
+from outply.engine import search
+from outply.errors import LimitError, OptionError
+from outply.game import Game, defines
+from outply.learn import fitting
+from outply.learn.checkpoints import Checkpoint
+from outply.learn.fitting import Examples, Floats
+from outply.learn.selfplay import Episode, SelfPlay
+from outply.options import thread_count, whole_number
+from outply.runtime import screening, threads
+from outply.weights import weights_of
+
+_BATCH_GAMES = 8
+_MOST_RANDOM_PLIES = 10
+_MOST_TERMS = 40_000_000
+"""Of all the positions that are kept, at six bytes each."""
+_MOST_ROUND_GAMES = 5000
+_DIGITS = 4
+
+
+@dataclass(frozen=True)
+class Plan:
+    games: int
+    rounds: int
+    nodes: int
+    seed: int
+
+    @staticmethod
+    def checked(*, games: int, rounds: int, nodes: int, seed: int) -> "Plan":
+        games = whole_number("games", games, 1, math.inf)
+        rounds = min(whole_number("rounds", rounds, 1, math.inf), games)
+        return Plan(
+            games,
+            max(rounds, math.ceil(2 * games / _MOST_ROUND_GAMES)),
+            whole_number("nodes", nodes, 1, math.inf),
+            whole_number("seed", seed, -math.inf, math.inf),
+        )
+
+    def games_before(self, number: int) -> int:
+        """Later rounds are longer, since their games are better."""
+        return number + (self.games - self.rounds) * number * (number + 1) // (
+            self.rounds * (self.rounds + 1)
+        )
+
+
+class Training:
+    def __init__(
+        self,
+        state: Game,
+        plan: Plan,
+        output: str | os.PathLike[str] | None,
+        threads: int | None,
+        interpret: bool,
+        progress: Callable[[str], None],
+    ) -> None:
+        screening.require_rules(state)
+        weight_files.require_weighted(state)
+        screening.require_weights(state)
+        self._start, self._plan, self._progress = state.copy(), plan, progress
+        self._threads, self._interpret = thread_count(threads), interpret
+        self._output = None if output is None else Path(output).expanduser()
+        lanes = 2 if defines(type(state), "phase") else 1
+        self._anchor: Floats = np.array(weights_of(state).pairs).T[:lanes]
+        if not 0 < self._anchor.size <= fitting.MAX_WEIGHTS:
+            raise LimitError(
+                f"train fits from 1 to {fitting.MAX_WEIGHTS:,} weights, not {self._anchor.size:,}."
+            )
+        self._job = {
+            **dataclasses.asdict(plan),
+            "game": type(state).__name__,
+            "source": sources.digest_of(type(state)),
+            "position": state.position(),
+            "start": self._anchor.tolist(),
+        }
+
+    def run(self) -> Game:
+        saved = self._output and self._output.with_name(self._output.name + ".resume")
+        done = Checkpoint(self._anchor)
+        if saved and saved.exists():
+            done = Checkpoint.read(saved, self._job)
+        elif self._output and self._output.exists():
+            raise OptionError(
+                f"{self._output} exists already. Delete it, or choose another output."
+            )
+        self._progress(f"compiling {type(self._start).__name__}")
+        if (
+            search(self._start, nodes=1, interpret=self._interpret).move is None
+            and self._start.is_over()
+        ):
+            raise OptionError("The game is over in this position, so there is nothing to play.")
+        while True:
+            state = self._weighted(done.weights) if done.rounds_done else self._start
+            if saved and self._output:
+                done.write(saved, self._job)
+                if done.rounds_done:
+                    training = dataclasses.asdict(self._plan) | {"rounds done": done.rounds_done}
+                    weight_files.write(self._output, state, training)
+            if done.rounds_done == self._plan.rounds:
+                break
+            self._next_round(state, done)
+        if saved:
+            saved.unlink()
+        return state
+
+    def _next_round(self, state: Game, done: Checkpoint) -> None:
+        title = f"round {done.rounds_done + 1} of {self._plan.rounds}"
+        episodes = self._play(state, done.rounds_done, title)
+        scale = fitting.scale_of(episodes, state.evaluation_unit)
+        done.rounds_done += 1
+        done.recent = [*done.recent, fitting.examples_from(episodes, scale)][
+            -(done.rounds_done // 2 + 1) :
+        ]
+        while done.recent[1:] and sum(len(each.places) for each in done.recent) > _MOST_TERMS:
+            del done.recent[0]
+        examples = Examples.joined(done.recent)
+        if not np.isfinite(examples.amounts).all():
+            raise OptionError(f"{type(state).__name__}.features gave an amount that is not finite.")
+        text = f"{title}: fitting to {len(examples.targets):,} positions"
+        done.weights = fitting.fit(
+            examples, done.weights, self._anchor, scale, lambda: self._progress(text)
+        )
+
+    def _play(self, state: Game, number: int, title: str) -> list[Episode]:
+        first, end = self._plan.games_before(number), self._plan.games_before(number + 1)
+        seeds = [f"{self._plan.seed} {game}" for game in range(first, end)]
+        usual_length = statistics.median(playouts.lengths(self._start, 9, 4 * _MOST_RANDOM_PLIES))
+        random_plies = max(int(usual_length) // 4, 2)
+        jobs = [
+            SelfPlay(
+                state,
+                seeds[at : at + _BATCH_GAMES],
+                self._plan.nodes,
+                random_plies,
+                interpret=self._interpret,
+            )
+            for at in range(0, len(seeds), _BATCH_GAMES)
+        ]
+        batches: dict[int, list[Episode]] = {}
+
+        def report() -> None:
+            played = first + sum(map(len, batches.values()))
+            self._progress(f"{title}: {played:,} of {self._plan.games:,} games played")
+
+        for place, batch in threads.run_all(jobs, self._threads, report):
+            batches[place] = batch
+        return [episode for place in sorted(batches) for episode in batches[place]]
+
+    def _weighted(self, weights: Floats) -> Game:
+        """Rounded, so that the file holds just what was played with."""
+        digits = _DIGITS - math.floor(math.log10(max(np.abs(weights).max(), 1e-300)))
+        rows = [
+            tuple(row) if row[1:] else row[0] for row in (weights.T.round(digits) + 0.0).tolist()
+        ]
+        names = self._start.feature_weights
+        return weight_files.with_weights(self._start, dict(zip(names, rows, strict=True)))

@@ -1,0 +1,178 @@
+"""The Universal Chess Interface: its commands and options. `uci_search` answers `go`."""
+
+import re
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from outply import weight_files
+from outply.engine import Engine
+from outply.errors import OutplyError, excerpt, printable
+from outply.games.chess import Chess, fen
+from outply.options import DEFAULT_MEMORY_MB, LEVELS, MAX_MEMORY_MB, MAX_THREADS, Options
+from outply.protocols.uci_search import Go, Search
+from outply.protocols.warming import Warming
+
+_SPINS = {
+    "Hash": (DEFAULT_MEMORY_MB, 1, MAX_MEMORY_MB),
+    "Threads": (1, 1, MAX_THREADS),
+    "MultiPV": (1, 1, 256),
+    "Skill Level": (len(LEVELS), 1, len(LEVELS)),
+    "Move Overhead": (20, 0, 10_000),
+}
+"""Each option's default, least and most."""
+_OTHER_OPTIONS = (
+    "Ponder type check default false",
+    "Weights type string default <empty>",
+    "Clear Hash type button",
+)
+_READY_SECONDS = 3.0
+
+
+def serve(lines: Iterable[str], name: str) -> None:
+    session = _Session(name)
+    try:
+        if all(map(session.obey, lines)):
+            session.await_search()
+    finally:
+        session.close()
+
+
+class _Session:
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._engine = Engine()
+        self._spins = {name.casefold(): spin[0] for name, spin in _SPINS.items()}
+        self._weights: Mapping[str, Any] | None = None
+        self._state: Chess | None = Chess()
+        self._position: list[str] = []
+        """The words that gave `_state`. The next position usually adds two moves to them."""
+        self._search: Search | None = None
+        self._printing = threading.Lock()
+        self._warming: Warming | None = None
+        self._commands: dict[str, Callable[[list[str]], None]] = {
+            "uci": self._introduce,
+            "isready": self._get_ready,
+            "setoption": self._set_option,
+            "ucinewgame": self._forget,
+            "position": self._set_position,
+            "go": self._go,
+            "stop": self._stop,
+            "ponderhit": self._ponder_hit,
+            **dict.fromkeys(("debug", "register", "quit"), lambda _: None),
+        }
+
+    def obey(self, line: str) -> bool:
+        """False for quit. Unknown words before a command are skipped, as the protocol asks."""
+        words = line.replace("\ufeff", "").split()
+        at = next((at for at, word in enumerate(words) if word.lower() in self._commands), None)
+        if at is None:
+            return True
+        try:
+            self._commands[words[at].lower()](words[at + 1 :])
+        except OutplyError as error:
+            self._send(f"info string {error}")
+        return words[at].lower() != "quit"
+
+    def _send(self, line: str) -> None:
+        with self._printing:
+            print(printable(line), flush=True)
+
+    def _warmed(self) -> Warming:
+        self._warming = self._warming or Warming("chess")
+        return self._warming
+
+    def _introduce(self, _: list[str]) -> None:
+        self._send(f"id name {self._name}")
+        self._send("id author the outply project")
+        for name, (default, least, most) in _SPINS.items():
+            self._send(f"option name {name} type spin default {default} min {least} max {most}")
+        for option in _OTHER_OPTIONS:
+            self._send(f"option name {option}")
+        self._send("uciok")
+        self._warmed()
+
+    def _get_ready(self, _: list[str]) -> None:
+        """It waits for the library to load, but never for the compiler."""
+        self._warmed().can_interpret.wait(_READY_SECONDS)
+        self._send("readyok")
+
+    def _set_option(self, words: list[str]) -> None:
+        found = re.fullmatch(r"name (.+?)(?: value ?(.*))?", " ".join(words), re.IGNORECASE)
+        name, value = (found[1].casefold(), found[2] or "") if found else ("", "")
+        if name in self._spins:
+            _, least, most = next(
+                spin for known, spin in _SPINS.items() if known.casefold() == name
+            )
+            if not re.fullmatch(r"[-+]?[0-9]{1,18}", value):
+                self._send(f"info string {name} takes a whole number, not {excerpt(value)}.")
+            else:
+                self._spins[name] = max(least, min(int(value), most))
+        elif name == "weights":
+            chosen = "default" if value in ("", "<empty>") else value
+            self._weights = weight_files.with_weights(Chess(), chosen).feature_weights
+        elif name == "clear hash":
+            self._forget([])
+        elif name != "ponder":
+            self._send(f"info string There is no option {excerpt(name)}.")
+
+    def _forget(self, _: list[str]) -> None:
+        self._end_search()
+        self._engine.clear()
+
+    def _set_position(self, words: list[str]) -> None:
+        """After a bad position there is none, so that no move is given for the wrong one."""
+        words = words if "moves" in words else [*words, "moves"]
+        state, known = self._state, self._position
+        self._state, self._position = None, []
+        if state is None or not known or words[: len(known)] != known:
+            known = words[: words.index("moves") + 1]
+            state = Chess(
+                " ".join(known[known[0] == "fen" : -1]) if known[0] != "startpos" else fen.START
+            )
+        state = state.copy()
+        for word in words[len(known) :]:
+            state.play(state.parse_move(word))
+        self._state, self._position = state, words
+
+    def _go(self, words: list[str]) -> None:
+        self._end_search()
+        if self._state is None:
+            self._send("bestmove 0000")
+            return
+        state = self._state.unclaimed()
+        if self._weights is not None:
+            state = weight_files.with_weights(state, self._weights)
+        options: Options = {
+            "memory_mb": self._spins["hash"],
+            "threads": self._spins["threads"],
+            "lines": self._spins["multipv"],
+            "level": self._spins["skill level"],
+            "variety": self._spins["skill level"] < len(LEVELS),
+        }
+        go = Go.parsed(words, state, self._spins["move overhead"] / 1000)
+        self._search = Search(self._engine, state, go, options, self._warmed(), self._send)
+
+    def _stop(self, _: list[str]) -> None:
+        if self._search is not None:
+            self._search.stop()
+
+    def _ponder_hit(self, _: list[str]) -> None:
+        if self._search is not None:
+            self._search.start_the_clock()
+
+    def await_search(self) -> None:
+        """A search with an end of its own is left to reach it."""
+        if self._search is not None:
+            if self._search.is_open_ended:
+                self._search.stop()
+            self._search.join()
+
+    def _end_search(self) -> None:
+        self._stop([])
+        self.await_search()
+
+    def close(self) -> None:
+        if self._warming is not None:
+            self._warming.cancel()
+        self._end_search()

@@ -1,0 +1,1 @@
+"""Games and positions in files: PGN, EPD and the records of matches. All are read as streams."""

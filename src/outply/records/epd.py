@@ -1,0 +1,51 @@
+"""Extended Position Description: a position on each line, then what is known about it."""
+
+import re
+from dataclasses import dataclass
+
+from outply.errors import LoadError, excerpt
+from outply.games.chess import Chess
+
+POSITION = re.compile(r"\s*+(?:[^\s/]{1,16}+/){2,}")
+_FEN = re.compile(r"\s*+((?:[^\s;]++\s*+){1,4}+(?:\d++\s++\d++(?![^\s;]))?)")
+_OPERATION = re.compile(r'(?:"[^"]*+"|[^;])++')
+
+
+@dataclass(frozen=True)
+class Problem:
+    name: str
+    state: Chess
+    best: tuple[int, ...]
+    """Any of these moves solves it."""
+    avoid: tuple[int, ...]
+    mate: int | None
+    """In moves. Below 0, the player to move is mated."""
+
+
+def fen_of(line: str) -> str:
+    found = _FEN.match(line)
+    return found[1].strip() if found else line
+
+
+def is_blank(line: str) -> bool:
+    return not line.strip() or line.lstrip().startswith(("#", "%", ";"))
+
+
+def parse(line: str, start: Chess) -> Problem:
+    """Raises an OutplyError that does not name the line. `bm #3` is read as `dm 3`."""
+    fen, state = fen_of(line), start.copy()
+    parts = (each.split(None, 1) for each in _OPERATION.findall(line.strip()[len(fen) :]))
+    given = {part[0].lower(): part[1].strip() for part in parts if part[1:]}
+    if len(fen.split()) == 4:
+        fen += f" {given.get('hmvc', 0)} {given.get('fmvn', 1)}"
+    state.set_position(fen)
+    mate = given.pop("bm")[1:] if given.get("bm", "").startswith("#") else given.get("dm")
+    if mate is not None and not re.fullmatch(r"-?[1-9][0-9]{0,2}", mate):
+        raise LoadError(f"The length of a mate is a whole number, not {excerpt(mate)}.")
+    best, avoid = (
+        tuple(map(state.parse_move, given.get(code, "").replace(",", " ").split()))
+        for code in ("bm", "am")
+    )
+    return Problem(
+        given.get("id", "").strip('"'), state, best, avoid, None if mate is None else int(mate)
+    )

@@ -1,0 +1,181 @@
+"""Portable Game Notation. A damaged game is marked, and reading goes on with the next."""
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from outply.errors import excerpt
+from outply.records.record import MAX_PLIES, NULL_MOVE, Record, Replay, label
+
+MAX_GAME_LENGTH = 16 << 20
+_TAG = re.compile(r'\s*+\[\s*+([\w+#=:-]++)\s*+"((?:[^"\\]|\\.?|"(?!\s*+\]))*+)"\s*+\]')
+_TOKEN = re.compile(
+    r"""\s*+(?:
+        (?P<result>1-0|0-1|1/2-1/2|1/2|½-½|\*)(?![\w/-])
+      | (?P<number>\d++(?:\s*+[.…]++|(?=\s|$))|[.…]++)
+      | (?P<null>--|Z0|@@@@)(?![\w/-])
+      | (?P<mark>\$\d++|[!?]{1,2}|e\.p\.|[-+=/±∓∞\u2a71\u2a72]++(?!\w))
+      | (?P<sign>[{;()])
+      | (?P<move>[^\s{;()$!?]++|\S)
+    )""",
+    re.VERBOSE,
+)
+_NAGS = {"!": "$1", "?": "$2", "!!": "$3", "??": "$4", "!?": "$5", "?!": "$6"}
+_ROSTER = {
+    "Event": "?",
+    "Site": "?",
+    "Date": "????.??.??",
+    "Round": "?",
+    "White": "?",
+    "Black": "?",
+}
+_STANDARD = ("", "standard", "chess", "normal", "from position")
+
+
+def read(lines: Iterable[str]) -> Iterator[Record]:
+    reader = _Reader()
+    for number, line in enumerate(lines, 1):
+        reader.take(line, number)
+        yield from reader.finished
+        reader.finished.clear()
+    reader.finish()
+    yield from reader.finished
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.finished: list[Record] = []
+        self._begin()
+
+    def _begin(self) -> None:
+        self._game = Record(0)
+        self._length = self._depth = self._opened_on = 0
+        self._comment: list[str] | None = None
+        self._is_past_tags = self._saw_a_gap = False
+
+    def take(self, line: str, number: int) -> None:
+        if line.startswith("%") and self._comment is None:
+            return
+        self._saw_a_gap |= not line.strip()
+        if self._comment is not None and line.startswith('[Event "'):
+            self.finish()
+        at, line = 0, line.replace("\ufeff", "").replace("\u2013", "-").rstrip("\x1a \t")
+        while at < len(line):
+            before, at = at, self._take_next(line, at, number)
+            self._length += at - before
+            if self._length > MAX_GAME_LENGTH:
+                self._spoil(number, f"a game is longer than {MAX_GAME_LENGTH >> 20} MiB")
+
+    def _take_next(self, line: str, at: int, number: int) -> int:
+        if self._comment is not None:
+            end = line.find("}", at)
+            if not self._game.damage:
+                self._comment.append(line[at:] if end < 0 else line[at:end])
+            if end >= 0:
+                self._note(comment(" ".join(self._comment)))
+                self._comment = None
+            return len(line) if end < 0 else end + 1
+        if tag := _TAG.match(line, at):
+            self._take_tag(tag[1], re.sub(r'\\(["\\])', r"\1", tag[2]), number)
+            return tag.end()
+        token = _TOKEN.match(line, at)
+        if token is None:
+            return len(line)
+        text = token[token.lastgroup or 0]
+        self._game.line = self._game.line or number
+        if text == ";":
+            self._note(comment(line[token.end() :]))
+            return len(line)
+        if text.startswith("["):
+            self._spoil(
+                number, f'{excerpt(line[at:].strip())} is not a tag, such as [White "Name"]'
+            )
+            return len(line)
+        self._take_token(token.lastgroup, text, number)
+        return token.end()
+
+    def _take_tag(self, name: str, value: str, number: int) -> None:
+        name = {each.lower(): each for each in (*_ROSTER, "Result", "FEN", "Variant")}.get(
+            name.lower(), name
+        )
+        if self._is_past_tags or (self._saw_a_gap and name in self._game.tags):
+            self.finish()
+        if not self._game.tags:
+            self._game.line, self._saw_a_gap = number, False
+        if not self._game.damage:
+            self._game.tags[name] = value
+        if name == "Variant" and value.strip().lower() not in _STANDARD:
+            self._spoil(number, f"the variant {excerpt(value)} is not standard chess")
+
+    def _take_token(self, kind: str | None, text: str, number: int) -> None:
+        game = self._game
+        if text == "{":
+            self._comment, self._opened_on = [], self._opened_on if self._depth else number
+            return
+        self._is_past_tags = True
+        if text == ")" and not self._depth:
+            self._spoil(number, "a ) closes no variation")
+        elif kind == "sign":
+            self._opened_on = self._opened_on if self._depth else number
+            self._depth += 1 if text == "(" else -1
+            self._note(text)
+        elif kind == "mark":
+            self._note(_NAGS.get(text, text if text[0] == "$" else ""))
+        elif self._depth:
+            self._note(text)
+        elif kind == "result":
+            game.result = text if text in ("1-0", "0-1", "*") else "1/2-1/2"
+            self.finish()
+        elif len(game.moves) == MAX_PLIES:
+            self._spoil(number, f"a game has more than {MAX_PLIES:,} plies")
+        elif kind != "number":
+            game.moves.append(NULL_MOVE if kind == "null" else text)
+            game.move_lines.append(number)
+
+    def _note(self, text: str) -> None:
+        if text and not self._game.damage:
+            self._game.notes.setdefault(len(self._game.moves), []).append(text)
+
+    def _spoil(self, number: int, problem: str) -> None:
+        self._game.damage = self._game.damage or f"line {number}: {problem}."
+
+    def finish(self) -> None:
+        game = self._game
+        if self._depth or self._comment is not None:
+            self._spoil(self._opened_on, f"a {'(' if self._depth else '{'} is never closed")
+        if game.result == "*" and game.tags.get("Result") in ("1-0", "0-1", "1/2-1/2"):
+            game.result = game.tags["Result"]
+        game.position = game.tags.get("FEN")
+        if game.tags or game.moves or game.damage:
+            self.finished.append(game)
+        self._begin()
+
+
+def comment(text: str) -> str:
+    return "{ " + " ".join(text.replace("}", ")").split()) + " }"
+
+
+def write(
+    tags: Mapping[str, str], game: Replay, notes: Mapping[int, Sequence[str]], result: str
+) -> str:
+    """One game, and the blank line after it."""
+    header = [
+        f'[{name} "{_escaped(value)}"]'
+        for name, value in (_ROSTER | {"Result": ""} | dict(tags) | {"Result": result}).items()
+    ]
+    words = list(notes.get(0, ()))
+    for ply, name in enumerate(game.names):
+        state = game.states[ply]
+        is_numbered = not state.turn or not ply or notes.get(ply)
+        words += [label(state, ply), name] if is_numbered else [name]
+        words += notes.get(ply + 1, ())
+    text = textwrap.wrap(
+        " ".join([*words, result]), 79, break_long_words=False, break_on_hyphens=False
+    )
+    # Readers take a line that starts with one of these for something else.
+    lines = [" " * line.startswith(("%", "[Event")) + line for line in text]
+    return "\n".join([*header, "", *lines, "", ""])
+
+
+def _escaped(value: str) -> str:
+    return re.sub(r'(["\\])', r"\\\1", re.sub(r"[\x00-\x1f]", " ", value))

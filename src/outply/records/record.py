@@ -1,0 +1,85 @@
+"""One recorded game, in any format."""
+
+from dataclasses import dataclass, field
+
+from outply.errors import IllegalMoveError, LoadError, PositionError
+from outply.game import Game
+from outply.games.chess import Chess
+
+MAX_PLIES = 20_000
+NULL_MOVE = "--"
+RESULTS = {1: "1-0", 0: "1/2-1/2", -1: "0-1"}
+"""By the sign of the utility."""
+
+
+@dataclass
+class Record:
+    """Moves are text until `replay` has read them."""
+
+    line: int
+    """Where it starts in its file."""
+    tags: dict[str, str] = field(default_factory=dict)
+    position: str | None = None
+    moves: list[str] = field(default_factory=list)
+    move_lines: list[int] = field(default_factory=list)
+    notes: dict[int, list[str]] = field(default_factory=dict)
+    """Comments, marks and variations in PGN's own spelling, by the number of moves before them."""
+    result: str = "*"
+    damage: str | None = None
+    """What is wrong with its text, and on which line."""
+
+
+@dataclass
+class Replay:
+    states: list[Game]
+    """Before each move, and after the last."""
+    moves: list[object]
+    names: list[str]
+    """As the game writes them. A null move is NULL_MOVE."""
+
+
+def replay(record: Record, start: Game) -> Replay:
+    """Raises LoadError, whose text starts with the line."""
+    if record.damage:
+        raise LoadError(record.damage)
+    state = start.copy()
+    if record.position not in (None, start.position()):
+        try:
+            state.set_position(str(record.position))
+        except PositionError as error:
+            raise LoadError(f"line {record.line}: {error}") from None
+    found = Replay([state], [], [])
+    for ply, text in enumerate(record.moves):
+        try:
+            _step(found, text)
+        except IllegalMoveError as error:
+            line = record.move_lines[ply] if record.move_lines else record.line
+            raise LoadError(f"line {line}, move {label(found.states[-1], ply)}: {error}") from None
+    return found
+
+
+def _step(found: Replay, text: str) -> None:
+    state = found.states[-1]
+    if not isinstance(state, Chess):
+        move = state.parse_move(text)
+        later = state.after(move)
+    elif text == NULL_MOVE:
+        if state.checkers:
+            raise IllegalMoveError("A player who is in check cannot pass.")
+        move, later = None, state.copy()
+        later.seen.clear()
+        later.quiet_plies += 1
+        later.hand_over()
+    else:  # People play on past a draw that they could have claimed.
+        move, later = state.parse_move(text), state.copy()
+        later.play(move)
+    found.names.append(text if text == NULL_MOVE and move is None else state.move_name(move))
+    found.moves.append(move)
+    found.states.append(later)
+
+
+def label(state: Game, ply: int) -> str:
+    """How people number the move that is made from this state."""
+    if isinstance(state, Chess):
+        return f"{state.move_number}{'...' if state.turn else '.'}"
+    return f"{ply + 1}."

@@ -1,0 +1,151 @@
+"""`outply uci`, driven by python-chess and by hand."""
+
+import subprocess
+import sys
+import time
+
+import pytest
+from conftest import oracle
+
+import outply
+
+COMMAND = [sys.executable, "-m", "outply", "uci"]
+MATE_IN_2 = "7k/8/5K2/8/8/8/8/R7 w - - 0 1"
+
+
+@pytest.fixture
+def chess():
+    oracle("chess.engine")
+    return oracle("chess")
+
+
+@pytest.fixture
+def engine(chess):
+    outply.search(outply.load("chess"), nodes=1)
+    with chess.engine.SimpleEngine.popen_uci(COMMAND, timeout=60) as engine:
+        yield engine
+
+
+def talk(cli, text):
+    outply.search(outply.load("chess"), nodes=1)
+    done = cli("uci", stdin=text.encode())
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout.splitlines()
+
+
+def test_whole_games_on_a_clock_from_an_empty_cache(chess, tmp_path, monkeypatch):
+    """How much time is left over is for the benchmark to tell."""
+    monkeypatch.setenv("OUTPLY_CACHE_DIR", str(tmp_path))
+    with chess.engine.SimpleEngine.popen_uci(COMMAND) as engine:
+        for game in range(2):
+            board, left, notes = chess.Board(), {True: 3.0, False: 3.0}, []
+            while not board.is_game_over(claim_draw=game == 0):
+                limit = chess.engine.Limit(
+                    white_clock=left[True], black_clock=left[False], white_inc=0.05, black_inc=0.05
+                )
+                started = time.perf_counter()
+                played = engine.play(board, limit, game=game, info=chess.engine.INFO_ALL)
+                left[board.turn] = max(left[board.turn] - time.perf_counter() + started, 0) + 0.05
+                notes.append(played.info.get("string", ""))
+                assert played.move in board.legal_moves
+                board.push(played.move)
+            assert game or any("Compiling" in note for note in notes)
+
+
+def test_limits_and_info(chess, engine):
+    board = chess.Board()
+    board.push_san("e4")
+    lines = engine.analyse(board, chess.engine.Limit(depth=6), multipv=3)
+    assert [each["depth"] for each in lines] == [6] * 3 and len(
+        {each["pv"][0] for each in lines}
+    ) == 3
+    scores = [each["score"].black() for each in lines]
+    assert scores == sorted(scores, reverse=True)
+    board.variation_san(lines[0]["pv"])
+    assert engine.analyse(board, chess.engine.Limit(nodes=5000))["nodes"] <= 5000
+    only = [chess.Move.from_uci("a7a5"), chess.Move.from_uci("g7g5")]
+    assert engine.play(board, chess.engine.Limit(time=0.05), root_moves=only).move in only
+    limit = chess.engine.Limit(white_clock=1, black_clock=1, remaining_moves=2)
+    assert engine.play(board, limit).move in board.legal_moves
+
+
+def test_scores_are_from_the_movers_side(chess, engine):
+    board = chess.Board(MATE_IN_2)
+    assert engine.analyse(board, chess.engine.Limit(mate=2))["score"].white().mate() == 2
+    assert engine.analyse(board, chess.engine.Limit(mate=1))["score"].relative.mate() != 1
+    board.push_san("Kg6")
+    assert engine.analyse(board, chess.engine.Limit(depth=4))["score"].relative.mate() == -1
+    queen_down = chess.Board("rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b KQkq - 0 1")
+    assert engine.analyse(queen_down, chess.engine.Limit(depth=4))["score"].relative.score() < -500
+
+
+def test_infinite_ponder_and_options(chess, engine):
+    engine.configure({"Hash": 8, "Threads": 2})
+    with engine.analysis(chess.Board()) as analysis:
+        assert next(info for info in analysis if info.get("depth", 0) >= 8)
+    board = chess.Board()
+    for hit in (True, False, True):
+        played = engine.play(board, chess.engine.Limit(white_clock=2, black_clock=2), ponder=True)
+        board.push(played.move)
+        board.push(
+            played.ponder if hit else next(m for m in board.legal_moves if m != played.ponder)
+        )
+    engine.configure({"Skill Level": 1})
+    assert engine.analyse(board, chess.engine.Limit(time=5))["depth"] == 1
+
+
+def test_no_bestmove_before_stop(chess):
+    outply.search(outply.load("chess"), nodes=1)
+    with subprocess.Popen(
+        COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1
+    ) as running:
+
+        def until(command, word):
+            running.stdin.write(command + "\n")
+            lines = [running.stdout.readline()]
+            while word not in lines[-1]:
+                lines.append(running.stdout.readline())
+            return "".join(lines)
+
+        until(f"position fen {MATE_IN_2}\ngo infinite", "score mate 2")
+        assert "bestmove" not in until("isready", "readyok")
+        until("stop", "bestmove")
+        running.stdin.write("quit\n")
+
+
+def test_nonsense_is_ignored(cli):
+    said = talk(
+        cli,
+        "\ufeffhello\r\n\n  joho  isready \r\nsetoption name Hash value lots\ngo depth x depth 2\n",
+    )
+    assert (
+        said[0] == "readyok"
+        and said[1].startswith("info string")
+        and said[-1].startswith("bestmove")
+    )
+
+
+@pytest.mark.parametrize(
+    ("position", "words"),
+    [
+        ("fen 8/8/8/8/8/8/8/8 w - - 0 1", "no king"),
+        ("startpos moves e2e5", "not a legal move"),
+        ("", "0 parts"),
+        ("startpos moves f2f3 e7e5 g2g4 d8h4", "mate 0"),
+    ],
+)
+def test_no_move_is_given_without_a_position_to_play(cli, position, words):
+    said = talk(cli, f"position {position}\ngo depth 1\n")
+    assert words in said[0] and said[-1] == "bestmove 0000"
+
+
+@pytest.mark.parametrize(
+    "position",
+    [
+        "startpos moves" + " g1f3 g8f6 f3g1 f6g8" * 3,
+        "fen 7k/8/8/8/8/8/8/KR6 w - - 120 99",
+        "fen 7k/8/8/8/8/8/8/K7 w",
+    ],
+)
+def test_it_plays_on_if_the_gui_claims_no_draw(cli, position):
+    assert talk(cli, f"position {position}\ngo depth 3\n")[-1].split()[1] != "0000"
