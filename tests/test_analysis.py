@@ -139,7 +139,8 @@ def test_the_command_writes_pgn_and_plots(write, cli, tmp_path):
 def test_an_analysis_resumes_from_version_1(write, tmp_path):
     """The sample's first value was changed by hand to one that no search would give."""
     kept = shutil.copy(SAMPLES / "analysis-1.jsonl", tmp_path)
-    (game,) = outply.analyze(write("game.pgn", "1. e4 e5 *\n"), depth=1, resume=kept)
+    rules = outply.load("chess", weights="material")
+    (game,) = outply.analyze(write("game.pgn", "1. e4 e5 *\n"), rules, depth=1, resume=kept)
     assert game.moves[-1].after.value == 77 and len(game.moves) == 2
 
 

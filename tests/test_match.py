@@ -176,7 +176,7 @@ def test_a_file_of_something_else_is_left_alone(write, name):
 def test_version_1_resumes_and_is_analysed(tmp_path, name):
     path, seen = shutil.copy(SAMPLES / name, tmp_path), []
     outply.match(
-        outply.load("chess"),
+        outply.load("chess", weights="material"),
         "random",
         "depth=1",
         games=3,

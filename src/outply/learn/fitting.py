@@ -6,9 +6,9 @@ the result, with the nearer ones counting more. That is TD(λ): far less noisy t
 
 import dataclasses
 import itertools
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +19,7 @@ Floats = NDArray[np.float64]
 
 MAX_WEIGHTS = 4096
 _LAMBDA = 0.92
-_PULL = 6.0
+_PULL = 12.0
 """How hard the starting weights pull. It decides those of features that seldom come up."""
 _NEWTON_STEPS = 3
 _CHUNK_CELLS = 1 << 22
@@ -115,8 +115,16 @@ def fit(
             current, loss, step = current + step, tried, further
         else:
             step = step / 4
-    return cast(Floats, (current * scale).reshape(lanes, count))
+    return _in_units_of(anchor, (current * scale).reshape(lanes, count), examples)
+
+
+def _in_units_of(anchor: Floats, weights: Floats, examples: Examples) -> Floats:
+    """Scaled to give sums as large as the anchor's, so that a pawn stays about a pawn."""
+    both, squares = np.stack([anchor.ravel(), weights.ravel()], axis=1), np.zeros(2)
+    for rows, _ in examples.dense(*reversed(weights.shape)):
+        squares += np.square(rows @ both.astype(np.float32), dtype=float).sum(axis=0)
+    return weights * math.sqrt(squares[0] / squares[1]) if squares.all() else weights
 
 
 def _chance(logits: Floats) -> Floats:
-    return 1 / (1 + np.exp(-np.clip(logits, -50, 50)))
+    return np.asarray(1 / (1 + np.exp(-np.clip(logits, -50, 50))))

@@ -56,7 +56,7 @@ def _fitted_weights() -> Weights:
 class Evaluation(Rules):
     feature_weights = _fitted_weights()
     evaluation_unit = 1
-    named_weights = {"material": f.MATERIAL_ONLY}
+    named_weights = {"material": f.MATERIAL_ONLY, "untrained": f.UNTRAINED}
 
     def features(self) -> Terms:
         terms: Terms = []
@@ -247,7 +247,8 @@ def _add_material(state: Rules, terms: Terms) -> None:
         return
     leader = int(lead < 0)
     own = state.sides[leader]
-    terms.append((f.STALE_LEAD, max(-3, min(lead, 3)) * state.quiet_plies / FIFTY_MOVES))
+    staleness = min(state.quiet_plies, 20) + state.quiet_plies / 4
+    terms.append((f.STALE_LEAD, max(-3, min(lead, 3)) * staleness / FIFTY_MOVES))
     if not own & pieces[PAWN]:
         has_only_knights = not own & ~(pieces[KING] | pieces[KNIGHT]) and own.bit_count() <= 3
         if abs(lead) < 4 or has_only_knights:
@@ -263,10 +264,9 @@ def _add_material(state: Rules, terms: Terms) -> None:
 def _add_bare_king(state: Rules, terms: Terms, leader: int) -> None:
     sign, bare = 1 - 2 * leader, king_of(state, 1 - leader)
     file, rank = bare & 7, bare >> 3
-    terms.append((f.BARE_KING_EDGE, sign * (abs(2 * file - 7) + abs(2 * rank - 7)) / 2))
-    terms.append((f.BARE_KING_NEAR, sign * (7 - distance(king_of(state, leader), bare))))
+    terms.append((f.BARE_KING_EDGE, sign * (abs(2 * file - 7) + abs(2 * rank - 7) - 10) / 2))
+    terms.append((f.BARE_KING_NEAR, sign * (3 - distance(king_of(state, leader), bare))))
     bishops = state.pieces[BISHOP]
     if bishops.bit_count() == 1 and not state.pieces[ROOK] | state.pieces[QUEEN]:
-        terms.append(
-            (f.BARE_KING_CORNER, sign * abs(file + rank - 7 if bishops & DARK else file - rank))
-        )
+        nearness = abs(file + rank - 7 if bishops & DARK else file - rank)
+        terms.append((f.BARE_KING_CORNER, sign * (nearness - 3)))

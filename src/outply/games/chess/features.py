@@ -68,3 +68,5 @@ STALE_LEAD = _family("lead, as fifty moves run out")
 
 WORTH = (1, 3, 3, 5, 9)
 MATERIAL_ONLY = dict(zip(_PIECES, WORTH, strict=False))
+UNTRAINED = MATERIAL_ONLY | dict.fromkeys(NAMES[BARE_KING_EDGE : BARE_KING_CORNER + 1], 0.2)
+"""Where training starts. Without a push towards mate, self-play would draw its won games."""
