@@ -49,8 +49,9 @@ def test_the_tricky_perft_suite(data):
         r"^epd (.*)\n((?:perft.*\n)+)", (data / "chess" / "tricky.perft").read_text(), re.M
     )
     for position, counts in blocks:
+        state = outply.load("chess", position=position, chess960=True)
         for depth, count in re.findall(r"perft (\d+) (\d+)", counts):
-            assert outply.perft(chess(position), int(depth)) == int(count), position
+            assert outply.perft(state, int(depth)) == int(count), position
     assert len(blocks) > 10
 
 
@@ -193,7 +194,8 @@ def test_solve_admits_what_it_cannot_prove():
     assert not outply.solve(chess(), depth=3).exact
 
 
-def test_both_backends_search_alike():
+def test_both_backends_search_alike(monkeypatch):
+    monkeypatch.setattr("outply.runtime.crew._FIRST_SLOTS", 16)  # So both need room at one moment.
     compiled, interpreted = (
         outply.search(chess(KIWIPETE), depth=4, interpret=way) for way in (False, True)
     )
@@ -287,3 +289,22 @@ def test_the_board_is_drawn():
     assert str(state).splitlines()[4] == "4  . . . . P . . ."
     assert len(ElementTree.fromstring(state.svg()).findall(".//{*}path")) == 32
     assert "pawn" in outply.explain(chess(KIWIPETE, weights="material"), depth=1).json()
+
+
+def test_chess960_agrees_with_python_chess():
+    library, chooser, castlings = oracle("chess"), random.Random(9), 0
+    for number in chooser.sample(range(960), 25):
+        board = library.Board.from_chess960_pos(number)
+        state = outply.load("chess", position=board.shredder_fen(), chess960=True)
+        while not state.is_over() and board.castling_rights and board.ply() < 80:
+            names = {state.uci(move): state.move_name(move) for move in state.moves()}
+            assert names == {move.uci(): board.san(move) for move in board.legal_moves}
+            assert state.position() == board.fen()
+            castles = [uci for uci, name in names.items() if name.startswith("O")]
+            others = [uci for uci, name in names.items() if name[0] not in "KR"]
+            chosen = chooser.choice(castles or others or list(names))
+            castlings += chosen in castles
+            assert state.parse_move(names[chosen]) == state.parse_move(chosen)
+            state = state.after(state.parse_move(chosen))
+            board.push_uci(chosen)
+    assert castlings > 15

@@ -135,3 +135,14 @@ class Trimmed(Trail):
 
 def test_a_helper_that_does_more_than_append_gets_a_real_list():
     assert outply.perft(Trimmed(), 4) == 2**4
+
+
+class Named(Trail):
+    def play(self, move):
+        if move and (further := abs(move) + 1) > 1:
+            move = move * (further - 1) // abs(move)
+        Trail.play(self, move)
+
+
+def test_an_assignment_expression_compiles():
+    assert outply.perft(Named(), 5) == outply.perft(Trail(), 5, interpret=True)

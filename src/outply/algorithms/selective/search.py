@@ -133,7 +133,7 @@ def _best_move(
             continue
         may_prune = ply > 0 and best > -points.DECIDED and work.estimates[ply] != NO_ESTIMATE
         order = ranking.class_of(work, index)
-        if may_prune and order == ranking.QUIET:
+        if may_prune and order == ranking.QUIET and kind != PRINCIPAL:
             if techniques.has_tried_enough(work, ply, depth, index - first):
                 end = ranking.drop_quiet_moves(work, index, end)
                 continue

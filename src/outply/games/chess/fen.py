@@ -11,7 +11,6 @@ from outply.history import History
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 LETTERS = "PNBRQKpnbrqk"
 SQUARES = [file + rank for rank in "12345678" for file in "abcdefgh"]
-_CORNERS = {"K": 7, "Q": 0, "k": 63, "q": 56}
 _PARTS = "the pieces, w or b, the castling rights, the en passant square, and two counters"
 
 
@@ -24,10 +23,28 @@ def letter_at(state: Rules, square: int) -> str:
 def write(state: Rules) -> str:
     rows = ("".join(letter_at(state, 8 * rank + file) for file in range(8)) for rank in range(8))
     board = re.sub(r"\.+", lambda gap: str(len(gap[0])), "/".join(reversed(list(rows))))
-    rights = "".join(letter for letter, at in _CORNERS.items() if state.castling >> at & 1)
+    rooks = (square for side in (0, 56) for square in range(side + 7, side - 1, -1))
+    rights = "".join(_right(state, rook) for rook in rooks if state.castling >> rook & 1)
     passant = SQUARES[state.passant] if state.passant else "-"
     counters = f"{state.quiet_plies} {state.move_number}"
     return f"{board} {'wb'[state.turn]} {rights or '-'} {passant} {counters}"
+
+
+def _right(state: Rules, rook: int) -> str:
+    """K or Q for the outermost rook, and else its file, as X-FEN has it."""
+    side = rook // 56
+    wing = "K" if rook > king_of(state, side) else "Q"
+    letter = wing if _rooks_named(state, side, wing)[0] == rook else SQUARES[rook][0].upper()
+    return letter.lower() if side else letter
+
+
+def _rooks_named(state: Rules, side: int, letter: str) -> list[int]:
+    """Those on the king's home rank that a castling right may mean, the outermost first."""
+    king, corner = king_of(state, side), 56 * side
+    wings = {"K": range(corner + 7, king, -1), "Q": range(corner, king)}
+    squares = wings[letter] if letter in wings else [corner + "ABCDEFGH".index(letter)]
+    rooks = state.pieces[ROOK] & state.sides[side]
+    return [square for square in squares if king >> 3 == 7 * side and rooks >> square & 1]
 
 
 def read(state: Rules, text: str) -> None:
@@ -90,19 +107,19 @@ def _read_turn(state: Rules, letter: str) -> None:
 def _read_castling(state: Rules, rights: str) -> None:
     state.castling = 0
     for letter in "" if rights == "-" else rights:
-        if letter not in _CORNERS:
+        if letter not in "KQkq" + "ABCDEFGHabcdefgh" * state.chess960:
             raise ValueError(f"Castling rights are any of KQkq, or -, not {excerpt(rights)}")
-        side, corner = int(letter.islower()), _CORNERS[letter]
-        home = 4 + 56 * side
-        if (
-            king_of(state, side) != home
-            or not (state.pieces[ROOK] & state.sides[side]) >> corner & 1
-        ):
+        side = int(letter.islower())
+        rooks, name = _rooks_named(state, side, letter.upper()), state.player_names[side]
+        home, corner = 4 + 56 * side, 56 * side + 7 * (letter in "Kk")
+        if not state.chess960 and (king_of(state, side) != home or corner not in rooks):
             raise ValueError(
-                f"The right {letter} needs {state.player_names[side]}'s king on {SQUARES[home]} "
-                f"and a rook on {SQUARES[corner]}"
+                f"The right {letter} needs {name}'s king on {SQUARES[home]} and a rook on "
+                f"{SQUARES[corner]}" + ", or else the parameter chess960" * bool(rooks)
             )
-        state.castling |= 1 << corner
+        if not rooks:
+            raise ValueError(f"The right {letter} needs {name}'s king and rook on their first rank")
+        state.castling |= 1 << rooks[0]
 
 
 def _read_passant(state: Rules, name: str) -> None:

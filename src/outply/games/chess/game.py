@@ -13,7 +13,8 @@ _PLIES_GRANTED = 20
 class Chess(Tactics):
     """Chess. A position is a FEN, and a move is SAN (Nf3) or UCI (g1f3)."""
 
-    def __init__(self, fen: str = fen.START) -> None:
+    def __init__(self, fen: str = fen.START, chess960: bool = False) -> None:
+        self.chess960 = bool(chess960)
         self.set_position(fen)
 
     def position(self) -> str:
@@ -21,6 +22,7 @@ class Chess(Tactics):
 
     def set_position(self, text: str) -> None:
         read = object.__new__(type(self))
+        read.chess960 = self.chess960
         fen.read(read, text)
         vars(self).update(vars(read))
 

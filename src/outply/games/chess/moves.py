@@ -1,6 +1,8 @@
 """The legal moves. Pins and checks are worked out first, so no move needs to be tried.
 
 A move is an int:  promotion (3 bits) | the piece (3) | its origin (6) | its target (6)
+
+In Chess960 castling has a further bit, and its target is the rook.
 """
 
 from typing import TYPE_CHECKING
@@ -52,6 +54,23 @@ def piece_of(move: int) -> int:
 def promotion_of(move: int) -> int:
     """PAWN, which is 0, if there is none."""
     return move >> 15 & 7
+
+
+def castles_onto_rook(move: int) -> bool:
+    return move >> 18 != 0
+
+
+def castling_way(move: int) -> int:
+    """1 towards the h-file, -1 towards the a-file, or 0 for any other move."""
+    way = target_of(move) - origin_of(move)
+    if piece_of(move) == KING and (abs(way) == 2 or castles_onto_rook(move)):
+        return 1 if way > 0 else -1
+    return 0
+
+
+def castled_king(origin: int, way: int) -> int:
+    """Where the king goes. The rook goes beside it, a step back the other way."""
+    return (origin & 56) + 4 + 2 * way
 
 
 def attackers(state: "Rules", square: int, side: int, occupied: int) -> int:
@@ -215,9 +234,16 @@ def _add_castling(state: "Rules", found: list[int], king: int) -> None:
         rook = lowest(rooks)
         rooks &= rooks - 1
         way = 1 if rook > king else -1
-        if not (
-            between(king, rook) & occupied
-            or attackers(state, king + way, enemy, occupied)
-            or attackers(state, king + 2 * way, enemy, occupied)
-        ):
-            found.append(KING << 12 | king << 6 | king + 2 * way)
+        target = castled_king(king, way)
+        others = occupied ^ 1 << king ^ 1 << rook
+        walk = _as_far_as(king, target)
+        is_free = not (walk | _as_far_as(rook, target - way)) & others
+        while is_free and walk:
+            is_free = not attackers(state, lowest(walk), enemy, others)
+            walk &= walk - 1
+        if is_free:
+            found.append(KING << 12 | king << 6 | (1 << 18 | rook if state.chess960 else target))
+
+
+def _as_far_as(origin: int, target: int) -> int:
+    return 1 << target | (between(origin, target) if origin != target else 0)

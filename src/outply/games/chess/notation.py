@@ -4,14 +4,21 @@ import re
 
 from outply.errors import IllegalMoveError, excerpt
 from outply.games.chess.fen import LETTERS, SQUARES
-from outply.games.chess.geometry import KING, PAWN
-from outply.games.chess.moves import can_move, origin_of, piece_of, promotion_of, target_of
+from outply.games.chess.geometry import PAWN
+from outply.games.chess.moves import (
+    can_move,
+    castling_way,
+    origin_of,
+    piece_of,
+    promotion_of,
+    target_of,
+)
 from outply.games.chess.rules import Rules
 
 _MOVE = re.compile(r"([PNBRQKnrqk]?)([a-h]?)([1-8]?)[-x:]?([a-h][1-8])(?:[=/(]?([NBRQnbrq])\)?)?")
 _MARKS = re.compile(r"\s*(?:e\.?p\.?)?[+#!?]*$")
 _FIGURINES = str.maketrans("♙♘♗♖♕♔♟♞♝♜♛♚×\u2013", "PNBRQKPNBRQKx-")
-_CASTLINGS = {"oo": 2, "ooo": -2}
+_CASTLINGS = {"oo": 1, "ooo": -1}
 _LONGEST = 20
 
 
@@ -28,7 +35,7 @@ def san(state: Rules, move: int) -> str:
 
 def _bare_name(state: Rules, move: int) -> str:
     kind, origin, target = piece_of(move), SQUARES[origin_of(move)], SQUARES[target_of(move)]
-    if way := _castling_way(move):
+    if way := castling_way(move):
         return "O-O" if way > 0 else "O-O-O"
     if kind == PAWN:
         promotion = f"={LETTERS[promotion_of(move)]}" if promotion_of(move) else ""
@@ -43,11 +50,6 @@ def _bare_name(state: Rules, move: int) -> str:
     which = next(part for part in parts if not any(part in rival for rival in rivals))
     takes = "x" * (state.sides[1 - state.turn] >> target_of(move) & 1)
     return LETTERS[kind] + which + takes + target
-
-
-def _castling_way(move: int) -> int:
-    way = target_of(move) - origin_of(move)
-    return way if piece_of(move) == KING and abs(way) == 2 else 0
 
 
 def parse(state: Rules, text: str) -> int:
@@ -71,7 +73,7 @@ def parse(state: Rules, text: str) -> int:
 
 def _matches(word: str, legal: list[int]) -> list[int]:
     if way := _CASTLINGS.get(word.lower().replace("0", "o").replace("-", "")):
-        return [move for move in legal if _castling_way(move) == way]
+        return [move for move in legal if castling_way(move) == way]
     parts = _MOVE.fullmatch(word)
     if parts is None:
         return []

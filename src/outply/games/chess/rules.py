@@ -19,6 +19,9 @@ from outply.games.chess.moves import (
     add_moves,
     attackers,
     can_move,
+    castled_king,
+    castles_onto_rook,
+    castling_way,
     king_of,
     origin_of,
     passant_takers,
@@ -41,6 +44,7 @@ class Rules(Game):
     perft_ignores_is_over = True
     runtime_checks = False
 
+    chess960: bool = False
     pieces: list[int]
     """The squares of each kind of piece."""
     sides: list[int]
@@ -78,13 +82,16 @@ class Rules(Game):
         if is_capture:
             self.toggle(1 - side, self.kind_at(target), target)
         self.toggle(side, kind, origin)
+        way = castling_way(move)
+        if way:
+            corner = origin & 56 | 7 * (way > 0)
+            self.toggle(side, ROOK, target if castles_onto_rook(move) else corner)
+            target = castled_king(origin, way)
+            self.toggle(side, ROOK, target - way)
         self.toggle(side, promotion_of(move) or kind, target)
         self.castling &= ~(1 << origin | 1 << target)
         if kind == KING:
             self.castling &= ~RANKS[7 * side]
-            if abs(target - origin) == 2:
-                self.toggle(side, ROOK, origin + 3 if target > origin else origin - 4)
-                self.toggle(side, ROOK, (origin + target) >> 1)
         elif kind == PAWN and target == self.passant != 0:
             self.toggle(1 - side, PAWN, target ^ 8)
         self.hand_over()
@@ -146,5 +153,5 @@ class Rules(Game):
         return (self.placement ^ rights ^ self.turn * _TURN_HASH) & _LOW_63
 
     def rights(self) -> int:
-        """`castling` in ten bits."""
-        return (self.castling | self.castling >> 54) & 1023
+        """`castling` in 16 bits."""
+        return (self.castling | self.castling >> 48) & 0xFFFF

@@ -13,6 +13,7 @@ from outply.games.chess.geometry import (
 from outply.games.chess.moves import (
     add_moves,
     attackers,
+    castles_onto_rook,
     origin_of,
     piece_of,
     promotion_of,
@@ -38,13 +39,15 @@ class Tactics(Evaluation):
         target = target_of(move)
         gain = _WORTH[self.kind_at(target)]
         if piece_of(move) != PAWN:
-            return gain
+            return 0 if castles_onto_rook(move) else gain
         if target == self.passant != 0:
             return _WORTH[PAWN]
         return gain + _WORTH[promotion_of(move)] - _WORTH[PAWN]
 
     def move_loss(self, move: int) -> int:
         """Each side in turn takes on the target with its least piece, or stops."""
+        if castles_onto_rook(move):
+            return 0
         target, side = target_of(move), 1 - self.turn
         occupied = (self.sides[0] | self.sides[1]) & ~(1 << origin_of(move))
         exposed = _WORTH[promotion_of(move) or piece_of(move)]
@@ -90,7 +93,7 @@ class Tactics(Evaluation):
             pieces[PAWN] | pieces[KNIGHT] | pieces[KING],
             pieces[KNIGHT] | pieces[BISHOP] | pieces[QUEEN],
             pieces[ROOK] | pieces[QUEEN] | pieces[KING],
-            self.rights() | self.passant << 10 | self.quiet_plies << 16,
+            self.rights() | self.passant << 16 | self.quiet_plies << 22,
             self.seen_twice,
         )
 

@@ -3,11 +3,11 @@
 No source text is read, so a class typed into a notebook or a prompt compiles like any other.
 """
 
-from types import FunctionType
+import functools
+from types import CodeType, FunctionType
 from typing import Any
 
-from numba.core import ir, ir_utils
-from numba.core.compiler import run_frontend
+from numba.core import bytecode, interpreter, ir, ir_utils, postproc
 
 from outply.native import survey
 from outply.native.compiler import editing, idioms, inheritance, inlining, local_lists
@@ -80,8 +80,28 @@ def _refuse_opcodes(function: FunctionType) -> None:
                 raise Refusal(reason, "Return the value instead.", (code.co_filename, line))
 
 
+class _Reader(interpreter.Interpreter):
+    def _var_used_in_binop(self, name: str, expression: Any) -> bool:
+        """True keeps a temporary. Numba would drop that of `(name := value)`, which is in use."""
+        is_reused = name.partition(".")[0] in _named_by_walrus(self.func_id.code)
+        return is_reused or bool(super()._var_used_in_binop(name, expression))
+
+
+@functools.lru_cache(maxsize=64)
+def _named_by_walrus(code: CodeType) -> set[str]:
+    steps = survey.instructions(code)
+    return {
+        store.argval
+        for copy, store, following in zip(steps, steps[1:], steps[2:], strict=False)
+        if (copy.opname, store.opname) == ("COPY", "STORE_FAST")
+        and not following.opname.startswith("STORE")
+    }
+
+
 def _with_closures_inlined(function: Any) -> Any:
-    function_ir = run_frontend(inheritance.readable(function))
+    identity = bytecode.FunctionIdentity.from_function(inheritance.readable(function))
+    function_ir = _Reader(identity).interpret(bytecode.ByteCode(identity))
+    postproc.PostProcessor(function_ir).run()
     _raise_at_once(function_ir)
     inlining.inline_closures(function_ir, _with_closures_inlined)
     return function_ir

@@ -181,9 +181,13 @@ def _return_separately(function_ir: Any) -> None:
                 and isinstance(ending[1], ir.Return)
                 and is_expression(ending[0].value, "cast")
             ):
-                label = max(blocks) + 1
+                label, result = max(blocks) + 1, ending[0].value.value
+                for last in block.body[-2:-1] if way == "target" else ():
+                    if isinstance(last, ir.Assign) and last.target.name == result.name:
+                        if isinstance(last.value, ir.Var):  # As in `return [0] if test else []`.
+                            result = block.body.pop(-2).value
                 twin = blocks[label] = ir.Block(block.scope, ending[1].loc)
-                Writer(twin.body, block.scope, twin.loc).give_back(ending[0].value.value)
+                Writer(twin.body, block.scope, twin.loc).give_back(result)
                 setattr(block.terminator, way, label)
     editing.drop_dead_blocks(function_ir)
 
