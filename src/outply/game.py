@@ -55,6 +55,8 @@ class Game:
     """Other weights that `load(weights=name)` can choose. Features that one leaves out weigh 0."""
     evaluation_unit: ClassVar[float] = 1
     """What a small but clear lead is worth to `evaluate`, such as a pawn."""
+    rules_version: ClassVar[int | None] = None
+    """A promise that the rules and their index change only with this, so that tables outlive edits."""
 
     _declared_fields: ClassVar[tuple[str, ...]] = ("turn",)
     _final_fields: ClassVar[frozenset[str]] = frozenset()
@@ -183,6 +185,27 @@ class Game:
     def rough_key(self) -> int:
         """A hash of the position. Unlike `table_key`, it may leave out what seldom matters."""
         return 0
+
+    # Hooks for endgame tables that are built slice by slice.
+
+    def endgame_slices(self, pieces: int) -> Iterable[tuple[int, str, int]]:
+        """Each slice with just this many pieces: its number, its name and its count of indexes."""
+        return ()
+
+    def endgame_index(self) -> tuple[int, int]:
+        """This position's slice and its index there, or (-1, 0) if it is in none.
+
+        Positions that share both are worth the same to the player to move.
+        """
+        return -1, 0
+
+    def set_endgame(self, number: int, index: int) -> bool:
+        """Become the position with this index, and with no past; or return False if it has none."""
+        return False
+
+    def plies_to_spare(self) -> int:
+        """A win that takes no more plies is safe from draws by rules that look back."""
+        return UNBOUNDED_PLIES
 
     # Provided, and open to override.
 

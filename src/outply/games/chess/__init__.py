@@ -1,4 +1,4 @@
-"""Chess: `rules` on the bitboards of `geometry`, then `evaluation`, `tactics` and the `game`."""
+"""Chess: `rules` on the bitboards of `geometry`, `endgames`, `evaluation`, `tactics`, `game`."""
 
 from outply.games.chess.game import Chess
 

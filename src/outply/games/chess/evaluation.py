@@ -8,6 +8,7 @@ import json
 from importlib import resources
 
 from outply.games.chess import features as f
+from outply.games.chess.endgames import Endgames
 from outply.games.chess.geometry import (
     A_FILE,
     BISHOP,
@@ -53,7 +54,7 @@ def _fitted_weights() -> Weights:
     return Weights({name: tuple(fitted[name]) for name in f.NAMES})
 
 
-class Evaluation(Rules):
+class Evaluation(Endgames):
     feature_weights = _fitted_weights()
     evaluation_unit = 1
     named_weights = {"material": f.MATERIAL_ONLY, "untrained": f.UNTRAINED}
