@@ -14,6 +14,7 @@ from outply.errors import (
     OutplyError,
     PositionError,
     RulesError,
+    TableError,
     TreeError,
     UnsuitableGameError,
 )
@@ -23,6 +24,7 @@ from outply.interop import adapt
 from outply.learn import train
 from outply.loading import load
 from outply.result import Result
+from outply.tables import Tables
 from outply.teaching import costs, count, exercises, explain
 from outply.textbook.trace import Trace
 from outply.textbook.tree import Tree
@@ -45,6 +47,8 @@ __all__ = [
     "Result",
     "RulesError",
     "Standings",
+    "TableError",
+    "Tables",
     "Trace",
     "Tree",
     "TreeError",

@@ -9,7 +9,7 @@ from outply.options import Options, Settings, whole_number
 from outply.result import Result
 
 if TYPE_CHECKING:
-    from outply.jobs import SearchJob
+    from outply.search_job import SearchJob
     from outply.runtime.memory import Memory
     from outply.thinking import Thinking
 
@@ -82,7 +82,7 @@ class Engine:
     ) -> Result:
         with self._lock:
             self._stop_requested = False
-            from outply.jobs import SearchJob
+            from outply.search_job import SearchJob
 
             # A call that raises takes the table with it: its threads may still be writing.
             job = self._job = SearchJob(state, settings, self._memory, exact=exact)
@@ -102,8 +102,8 @@ class Engine:
 def search(state: Game, **options: Unpack[Options]) -> Result:
     """The best move that can be found within `seconds`, `depth` or `nodes`; with none, in 1 s.
 
-    Further options: `clock`, `lines`, `level`, `variety`, `algorithm`, `without`, `threads`,
-    `memory_mb`, `seed`, `moves`, `interpret` and `progress`.
+    Further options: `clock`, `lines`, `level`, `variety`, `algorithm`, `tables`, `without`,
+    `threads`, `memory_mb`, `seed`, `moves`, `interpret` and `progress`.
     """
     return Engine().search(state, **options)
 

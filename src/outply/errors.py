@@ -23,6 +23,10 @@ class TreeError(LoadError, ValueError):
     """Text or lists do not describe a tree."""
 
 
+class TableError(LoadError):
+    """An endgame table is damaged, or belongs to other rules."""
+
+
 class OptionError(OutplyError, ValueError):
     """An option or a game's parameter is unknown or out of range."""
 

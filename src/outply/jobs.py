@@ -1,4 +1,4 @@
-"""One call of `search`, `solve` or `perft`: check the game, compile it, run, and fall back."""
+"""One call into the kernels: check the game, compile it, run, and fall back."""
 
 import abc
 import dataclasses
@@ -104,108 +104,6 @@ class CountJob(Job[int]):
             task = threads.Task(count.run)
             threads.supervise(task, self._budget, lambda: self._progress(count.so_far))
             return task.result()
-
-
-class SearchJob(Job[Result]):
-    def __init__(
-        self, state: Game, settings: Settings, memory: Memory | None, *, exact: bool
-    ) -> None:
-        super().__init__(state, Budget(settings.seconds, settings.nodes), settings.interpret)
-        self.memory = memory
-        self._settings = settings
-        self._exact = exact
-        self.so_far: Callable[[], Result | None] = lambda: None
-        """The best answer yet. Any thread may call it."""
-
-    def run(self) -> Result:
-        self._screen()
-        state = self._state
-        if defines(type(state), "view"):
-            raise UnsuitableGameError(
-                f"{type(state).__name__} defines view(), so it has hidden information, "
-                "and alphabeta would look at what the player to move cannot see."
-            )
-        with faults.blamed(state):
-            if state.is_over():
-                return self._finished_game()
-            if state.turn not in (0, 1):
-                raise faults.breach(workspace.BAD_TURN, state, ())
-            self._only = self._chosen_moves()
-        return self._run_program(search_program(type(state)))
-
-    def _finished_game(self) -> Result:
-        value = faults.utility(self._state, (), self._state)
-        score = (-value if self._state.turn == 1 else value, 0.0)
-        return self._result(Answer(score, (), 0, exact=True), 0, compiled=False)
-
-    def _chosen_moves(self) -> list[Any] | None:
-        if self._settings.moves is None:
-            return None
-        chosen, legal = list(self._settings.moves), faults.legal_moves(self._state)
-        for move in chosen:
-            if move not in legal:
-                raise IllegalMoveError(f"{move!r}, given in `moves`, is not a legal move here.")
-        if not chosen:
-            raise OptionError("`moves` must hold at least one move.")
-        return [move for move in legal if move in chosen]
-
-    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Result:
-        state, settings = self._state, self._settings
-        identity = backend.identity, backend.compiled, settings.memory_mb
-        if self.memory is None or self.memory.identity != identity:
-            self.memory = None  # Free the old table before making another.
-            self.memory = Memory(backend, state, settings.memory_mb)
-        self.memory.begin_search()
-        utilities = utility_range(state, survey, compiled=backend.has_fixed_lists)
-        self._budget.forgive_compiling()
-        if not backend.compiled and not self._exact:
-            self._budget.nodes = min(self._budget.nodes, settings.interpreted_nodes)
-        with Crew(program, backend, self._budget, self.memory, settings.threads) as crew:
-            kind = (
-                selective.SelectivePortfolio if is_selective(type(state)) else portfolio.Portfolio
-            )
-            plan = kind(crew, state, utilities, settings, only=self._only)
-
-            def result() -> Result:
-                nodes, compiled = crew.nodes, backend.compiled
-                best, *rest = (
-                    self._result(each, nodes, compiled=compiled) for each in plan.answers
-                )
-                return dataclasses.replace(best, alternatives=tuple(rest))
-
-            self.so_far = result
-
-            def report() -> None:
-                if settings.progress is not None:
-                    settings.progress(result())
-
-            task = threads.Task(plan.solve if self._exact else plan.search)
-            if threads.supervise(task, self._budget, report):
-                task.result()
-            else:
-                self.memory = None  # The task may yet write to it.
-            return result()
-
-    def _result(self, answer: Answer, nodes: int, *, compiled: bool) -> Result:
-        utility, tiebreak = answer.score
-        value = (utility or tiebreak) * (-1 if self._state.turn == 1 else 1)
-        if abs(utility) == sys.float_info.max:
-            value *= math.inf
-        line = answer.line
-        if compiled and not answer.exact:
-            line = tuple(faults.own_moves(self._state, line))
-        return Result(
-            move=line[0] if line else None,
-            value=int(value) if value.is_integer() and abs(value) <= 2**53 else value,
-            exact=answer.exact,
-            plies=int(abs(tiebreak)) if utility and math.isfinite(tiebreak) else None,
-            line=line,
-            depth=answer.depth,
-            nodes=nodes,
-            seconds=self._budget.elapsed,
-            algorithm="alphabeta",
-            compiled=compiled,
-        )
 
 
 def search_program(game: type[Game]) -> Program:

@@ -11,7 +11,7 @@ from outply.clocks import Clock
 from outply.errors import OptionError, suggestion
 from outply.result import Result
 
-ALGORITHMS = ("auto", "alphabeta")
+ALGORITHMS = ("auto", "alphabeta", "retrograde")
 TECHNIQUES = (
     *("quiescence", "principal_variation", "aspiration", "null_move", "reductions"),
     *("futility", "reverse_futility", "late_move_pruning", "exchange_pruning", "extensions"),
@@ -43,6 +43,7 @@ class Options(TypedDict, total=False):
     lines: int
     without: Iterable[str]
     algorithm: str
+    tables: str | os.PathLike[str] | bool
     threads: int
     memory_mb: float
     seed: int | None
@@ -64,6 +65,7 @@ class Settings:
     lines: int = 1
     without: tuple[str, ...] = ()
     algorithm: str = "auto"
+    tables: str | os.PathLike[str] | bool = True
     threads: int = 1
     memory_mb: float = DEFAULT_MEMORY_MB
     seed: int | None = None
@@ -89,6 +91,7 @@ class Settings:
             depth=min(filter(None, (depth, self.depth)), default=None),
             nodes=min(filter(None, (nodes, self.nodes)), default=None),
             seconds=DEFAULT_SECONDS if is_unlimited else seconds,
+            tables=self.tables if self.level in (None, len(LEVELS)) else False,
         )
 
     def for_solving(self) -> "Settings":
@@ -123,6 +126,8 @@ class Settings:
             raise OptionError(f"moves must be a list of moves, such as [{values['moves']!r}].")
         if values.get("progress") is not None and not callable(values["progress"]):
             raise OptionError(f"progress must be a function, not {values['progress']!r}.")
+        if not isinstance(values.get("tables", True), str | os.PathLike | bool):
+            raise OptionError(f"tables must be a folder, True or False, not {values['tables']!r}.")
         if values.get("clock") is not None:
             values["clock"] = _clock(values["clock"])
         if "without" in values:
@@ -167,6 +172,12 @@ def _techniques(value: Any) -> tuple[str, ...]:
                 f"Choose from: {', '.join(TECHNIQUES)}."
             )
     return names
+
+
+def tables_named(text: Any) -> Any:
+    """The option `tables` as people type it."""
+    words = {"none": False, "false": False, "off": False, "true": True}
+    return words.get(text.strip().lower(), text) if isinstance(text, str) else text
 
 
 def thread_count(threads: int | None) -> int:

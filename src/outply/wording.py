@@ -92,6 +92,10 @@ def so_far(state: Game, result: Result) -> str:
 
 
 def effort(result: Result) -> str:
+    if result.algorithm == "retrograde":
+        if not result.nodes:
+            return "nothing; the answer is in the endgame tables"
+        return f"{counted(result.nodes, 'position')} in {result.seconds:.2f} s, backwards"
     return (
         f"{speed(result.nodes, result.seconds)}, {'compiled' if result.compiled else 'interpreted'}"
     )

@@ -7,7 +7,7 @@ repeated position as a draw. The state at each ply lies in the slot of that numb
 """
 
 from outply.native import primitives
-from outply.runtime import lines, nodes, ordering, repetition, scores, sharing, table
+from outply.runtime import lines, nodes, ordering, repetition, scores, sharing, shelf, table
 from outply.runtime.scores import Score, above
 from outply.runtime.workspace import ROOT_MOVE, Workspace
 
@@ -43,6 +43,10 @@ def _score_move(
     if child.is_over():
         return scores.earlier(nodes.result(work, child, side), 1)
     moves_again = nodes.mover(work, child) == side
+    if work.has_endgames and not work.plain_minimax:
+        certainty, score = shelf.look_up(work.shelf, child, side)
+        if certainty == shelf.SURE:
+            return scores.earlier(score, 1)
     if depth == 1:
         return nodes.estimate(work, child, side)
     alpha, beta = scores.earlier(alpha, -1), scores.earlier(beta, -1)

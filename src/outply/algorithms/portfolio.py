@@ -9,6 +9,7 @@ import contextlib
 import dataclasses
 import math
 import random
+from collections.abc import Callable
 from typing import Any
 
 from outply.algorithms import alphabeta, proof
@@ -30,6 +31,8 @@ HOOKS = (
     "value_bounds",
     "soonest_win",
     "max_plies_left",
+    "endgame_index",
+    "plies_to_spare",
 )
 FIRST_TURN_NODES = 200
 _GROWTH = 4
@@ -40,6 +43,7 @@ def traits_of(game: type[Game]) -> dict[str, bool]:
         "has_priorities": defines(game, "move_priority"),
         "has_candidates": defines(game, "candidate_moves"),
         "has_bounds": defines(game, "value_bounds"),
+        "has_endgames": defines(game, "endgame_index"),
         "may_cycle": not defines(game, "max_plies_left"),
     }
 
@@ -125,12 +129,13 @@ class Portfolio:
                 if self._depth is None and (in_sight or self._is_finite):
                     self._prove(FIRST_TURN_NODES + self._crew.nodes // (1 if in_sight else 2))
 
-    def solve(self) -> None:
+    def solve(self, give_way: Callable[[], bool]) -> None:
+        """`give_way` is asked between turns whether to stop, for another method to try."""
         # Where the game is known to end, the solver needs no help to find a short win.
         share = 256 if self._is_finite else 8
         turn = FIRST_TURN_NODES
         with contextlib.suppress(Exhausted):
-            while self._proved is None:
+            while self._proved is None and not give_way():
                 until = self._crew.nodes + turn if self._obstacle is None else math.inf
                 while self._may_deepen() and self._deepen(until):
                     pass

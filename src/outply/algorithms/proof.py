@@ -13,7 +13,7 @@ turns out a success after all, the stamp changes and they are forgotten.
 import math
 
 from outply.game import UNBOUNDED_PLIES, Game
-from outply.runtime import nodes, ordering, repetition, scores, sharing, table, workspace
+from outply.runtime import nodes, ordering, repetition, scores, sharing, shelf, table, workspace
 from outply.runtime.scores import Score, above
 from outply.runtime.workspace import ROOT_MOVE, Workspace, halt
 
@@ -68,6 +68,8 @@ def _prove_moves(
     if not above(best, cut):
         best, place, end = _look_up_children(work, side, first, end, cut, best)
     if end > first + 1:
+        if work.has_endgames:
+            table_move = _quickest(work, side, first, end, table_move)
         ordering.rank(work, slot, ply, first, end, table_move, not work.has_priorities)
     tried = 0
     while first + tried < end and not above(best, cut):
@@ -143,6 +145,17 @@ def _look_up_children(
     return best, 0, still_open
 
 
+def _quickest(work: Workspace, side: int, first: int, end: int, otherwise: int) -> int:
+    """The place of the open move that the endgame tables like best."""
+    best, chosen = scores.WORST, otherwise
+    for index in range(first, end):
+        place = ordering.place_of(work.ranks[index])
+        certainty, score = shelf.look_up(work.shelf, work.states[first + place], side)
+        if certainty != shelf.UNKNOWN and above(score, best):
+            best, chosen = score, place
+    return chosen
+
+
 def _to_child(work: Workspace, child: int, side: int, cut: Score) -> Score:
     cut = scores.earlier(cut, -1 - work.forced[child])
     return cut if work.states[child].turn == side else scores.flip(cut)
@@ -159,6 +172,12 @@ def _bounds(work: Workspace, state: Game, side: int, plies: int) -> tuple[Score,
         score = scores.earlier(nodes.result(work, state, side), plies)
         return score, score
     nodes.mover(work, state)
+    if work.has_endgames:
+        certainty, score = shelf.look_up(work.shelf, state, side)
+        if certainty != shelf.UNKNOWN:
+            score = scores.earlier(score, plies)
+            other = score if certainty == shelf.SURE else scores.DRAW
+            return (other, score) if score[0] > 0 else (score, other)
     least, most = work.least_utility, work.most_utility
     if work.has_bounds:
         low, high = state.value_bounds()

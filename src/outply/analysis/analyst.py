@@ -9,7 +9,9 @@ from outply import journal, wording
 from outply.analysis.findings import GameAnalysis, Mark, MoveAnalysis, PositionAnalysis, Value
 from outply.engine import Engine
 from outply.game import Game
+from outply.games.checkers import Checkers
 from outply.games.chess import Chess
+from outply.records import pgn
 from outply.records.epd import Problem
 from outply.records.record import NULL_MOVE, Record, Replay, label
 
@@ -38,7 +40,7 @@ class Analyst:
         for ply in reversed(range(len(states))):
             self._progress(f"game {number}: {len(opinions)} of {len(states)} positions")
             state = states[ply]
-            if isinstance(state, Chess) and ply < len(played.moves):
+            if isinstance(state, Chess | Checkers) and ply < len(played.moves):
                 state = state.unclaimed()
             opinions.append(self._ask(f"{number} {ply}", state))
         opinions.reverse()
@@ -50,7 +52,8 @@ class Analyst:
         widest = max((abs(each.value) for each in values if each.plies is None), default=0)
         unit = _unit_of(states[0]) or widest / _UNITS_TO_WIN
         course = tuple(round(_standing(value, unit), 4) for value in values)
-        return GameAnalysis(number, record.tags, record.result, moves, course, record, played)
+        tags = dict(zip(pgn.side_tags(states[0]), record.players, strict=False)) | record.tags
+        return GameAnalysis(number, tags, record.result, *opinions[0], moves, course, record, played)
 
     def problem(self, number: int, problem: Problem) -> PositionAnalysis:
         self._progress(f"line {number}")

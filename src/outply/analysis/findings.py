@@ -6,7 +6,6 @@ from typing import Any, Literal
 
 from outply.analysis import plot
 from outply.errors import OptionError
-from outply.games.chess import Chess, fen
 from outply.records import pgn
 from outply.records.record import Record, Replay, label
 
@@ -55,6 +54,9 @@ class GameAnalysis:
     number: int
     tags: dict[str, str]
     result: str
+    start: Value
+    best_line: tuple[str, ...]
+    """From the start. A problem has a position and no moves, so this is its answer."""
     moves: tuple[MoveAnalysis, ...]
     course: tuple[float, ...]
     """From -1 to 1: how the game stands at the start, and after each move."""
@@ -68,13 +70,14 @@ class GameAnalysis:
 
     @property
     def _names(self) -> tuple[str, str]:
-        usual = self._replay.states[0].player_names
-        return self.tags.get("White", usual[0]), self.tags.get("Black", usual[1])
+        start = self._replay.states[0]
+        one, other = map(self.tags.get, pgn.side_tags(start), start.player_names)
+        return str(one), str(other)
 
     def pgn(self) -> str:
         """The game with its own comments, and with each value, mark and better line."""
-        if not isinstance(self._replay.states[0], Chess):
-            raise OptionError("PGN is for chess. For another game, take the analysis as JSON.")
+        if pgn.dialect_of(self._replay.states[0]) is None:
+            raise OptionError("PGN is for chess and PDN for checkers. Take the analysis as JSON.")
         notes = {0: self._record.notes.get(0, [])}
         for ply, move in enumerate(self.moves):
             own = self._record.notes.get(ply + 1, [])
@@ -89,15 +92,13 @@ class GameAnalysis:
             line = [f"( {self._numbered(ply, move.better[:_LINE_SHOWN])} )"] if move.mark else []
             lead = next((at for at, note in enumerate(own) if note[0] != "$"), len(own))
             notes[ply + 1] = [*own[:lead], *marks, *ours, *own[lead:], *line]
-        tags = dict(self.tags)
-        if self._record.position not in (None, fen.START):
-            tags |= {"SetUp": "1", "FEN": self._replay.states[0].position()}
+        tags = self.tags | pgn.setup_tags(self._replay.states[0])
         return pgn.write({"Annotator": "outply", **tags}, self._replay, notes, self.result)
 
     def _numbered(self, ply: int, names: tuple[str, ...]) -> str:
         state, words = self._replay.states[ply].copy(), list[str]()
-        for name in names:
-            words += [name] if state.turn and words else [label(state, ply), name]
+        for at, name in enumerate(names, ply):
+            words += [name] if state.turn and words else [label(state, at), name]
             state.play(state.parse_move(name))
         return " ".join(words)
 
@@ -121,11 +122,15 @@ class GameAnalysis:
             "number": self.number,
             "tags": self.tags,
             "result": self.result,
+            "start": dataclasses.asdict(self.start),
+            "best_line": self.best_line,
             "moves": moves,
             "course": self.course,
         }
 
     def __str__(self) -> str:
+        if not self.moves:
+            return f"{self.title}\n{self.start!s:>7}  {' '.join(self.best_line[:_LINE_SHOWN])}".rstrip()
         lines = [self.title, *map(str, self.moves), plot.sketch(self.course)]
         for player, name in enumerate(self._names):
             marks = [move.mark for move in self.moves if move.player == player]

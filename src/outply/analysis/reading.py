@@ -1,7 +1,9 @@
 """Tells what kind of file it is from its first words, and feeds it to the analyst."""
 
 import hashlib
+import itertools
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -12,7 +14,6 @@ from outply.analysis.findings import Finding, Unreadable
 from outply.engine import Engine
 from outply.errors import IllegalMoveError, LoadError, OptionError, PositionError, excerpt
 from outply.game import Game
-from outply.games.chess import Chess
 from outply.interop.apart import title_of
 from outply.journal import Journal
 from outply.loading import load
@@ -21,6 +22,10 @@ from outply.records.record import Record, replay
 from outply.runtime import screening
 
 GAME_SECONDS, SUITE_SECONDS = 0.1, 1.0
+_LINES_GLANCED_AT = 30
+_SIGN_OF_PDN = re.compile(
+    r'\s*(\[GameType|\[FEN\s*"\s*[BWR]\s*:|(1\.+\s*)?\d\d?[-x]\d\d)|\s*1\.+\s*\d\d[-x]\d', re.IGNORECASE
+)
 
 
 def findings(
@@ -39,11 +44,14 @@ def findings(
         job, records = matches.read(lines, path)
         start = _game_of(job, game, path)
     else:
-        start = game or Chess()
-        if not isinstance(start, Chess):
-            raise OptionError(f"{path} is no record of a match, and PGN and EPD are for chess.")
+        start, lines = (game, lines) if game else _guess_game(path, lines)
+        dialect = pgn.dialect_of(start)
+        if dialect is None:
+            raise OptionError(
+                f"{path} is no record of a match. PGN and EPD are for chess, and PDN for checkers."
+            )
         is_suite = epd.POSITION.match(first) or path.suffix.lower() in (".epd", ".fen")
-        records = None if is_suite else pgn.read(lines)
+        records = None if is_suite and dialect is pgn.PGN else pgn.read(lines, dialect)
     if not any(options.get(limit) is not None for limit in ("seconds", "depth", "nodes")):
         options = options | {"seconds": SUITE_SECONDS if records is None else GAME_SECONDS}
     engine = Engine(**options)
@@ -61,6 +69,15 @@ def findings(
         else _games(analyst, records, start, path)
     )
     return _at_least_one(found, path)
+
+
+def _guess_game(path: Path, lines: Iterator[str]) -> tuple[Game, Iterator[str]]:
+    """By the file's suffix, or else by how its first game is written."""
+    if dialect := pgn.DIALECTS.get(path.suffix.lower()):
+        return dialect.game(), lines
+    opening = list(itertools.islice(lines, _LINES_GLANCED_AT))
+    dialect = pgn.PDN if any(map(_SIGN_OF_PDN.match, opening)) else pgn.PGN
+    return dialect.game(), itertools.chain(opening, lines)
 
 
 def _game_of(job: dict[str, Any], given: Game | None, path: Path) -> Game:

@@ -5,6 +5,7 @@ import itertools
 import math
 import os
 import random
+import re
 import statistics
 from collections.abc import Iterator
 from pathlib import Path
@@ -20,6 +21,7 @@ from outply.records.record import NULL_MOVE, Record, Replay, replay
 
 _USUAL_PLIES = 4
 _TRIES = 100
+_CHECKERS_FEN = re.compile(r"\s*[BWR]\s*:", re.IGNORECASE)
 
 
 class Book:
@@ -55,8 +57,9 @@ class Book:
     def _read(self, path: Path) -> Iterator[Record]:
         is_chess, lines = isinstance(self._start, Chess), files.stream_lines(path)
         first, lines = files.first_words(lines)
-        if is_chess and not epd.POSITION.match(first):
-            return pgn.read(lines)
+        dialect = pgn.dialect_of(self._start)
+        if dialect is not None and not (epd.POSITION if is_chess else _CHECKERS_FEN).match(first):
+            return pgn.read(lines, dialect)
         return (
             Record(number, position=epd.fen_of(line) if is_chess else line.strip())
             for number, line in enumerate(lines, 1)

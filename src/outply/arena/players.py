@@ -12,11 +12,12 @@ from outply.arena.control import Cancelled, Control, Forfeit, Turn
 from outply.engine import Engine
 from outply.errors import OptionError, excerpt, suggestion
 from outply.game import Game
-from outply.options import Settings
+from outply.options import Settings, tables_named
 from outply.runtime import threads
 
 _EXAMPLES = "engine, random, level=4, depth=6,weights=FILE or uci:PROGRAM,OPTION=VALUE"
 _TABLE_MB = 32
+_TEXT_OPTIONS = ("name", "weights", "tables")
 _NOT_FOR_MATCHES = ("moves", "progress", "clock", "lines")
 
 
@@ -141,7 +142,9 @@ def _parse(text: str) -> tuple[str, dict[str, Any]]:
     for name, _, value in (map(str.strip, part.partition("=")) for part in parts):
         if kind.lower() == "engine":
             name = name.lower()
-        options[name] = value if name in ("name", "weights") else fields.read_value(value)
+        options[name] = value if name in _TEXT_OPTIONS else fields.read_value(value)
+    if "tables" in options:
+        options["tables"] = tables_named(options["tables"])
     if isinstance(options.get("without"), str):
         options["without"] = re.split(r"\s*[,+]\s*", options["without"])
     return kind, options

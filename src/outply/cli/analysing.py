@@ -24,13 +24,13 @@ app = typer.Typer()
 def analyze(
     context: typer.Context,
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="PGN, EPD, or the record of a match.")
+        Path, typer.Argument(metavar="FILE", help="PGN, EPD, PDN, or the record of a match.")
     ],
     game: Annotated[
         str | None, typer.Option(metavar="GAME", help="The rules, for a match of your own game.")
     ] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write annotated PGN.")
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write annotated PGN or PDN.")
     ] = None,
     plot: Annotated[
         Path | None,
@@ -47,6 +47,7 @@ def analyze(
     nodes: a.Nodes = None,
     threads: a.Threads = 1,
     memory_mb: a.MemoryMb = DEFAULT_MEMORY_MB,
+    tables: a.Tables = None,
     parameters: a.Parameters = None,
     as_json: a.Json = False,
 ) -> None:

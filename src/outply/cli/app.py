@@ -12,6 +12,7 @@ import outply
 from outply import games as built_in
 from outply import sources, wording
 from outply.cli import analysing, batch, lessons, matches, playing, searching, training
+from outply.cli import tables as table_commands
 from outply.cli import arguments as a
 from outply.cli.console import INTERRUPTED, Progress, say
 from outply.cli.saved_games import SavedGame, require_unused
@@ -33,6 +34,7 @@ app.add_typer(lessons.app)
 app.add_typer(matches.app)
 app.add_typer(analysing.app)
 app.add_typer(training.app)
+app.add_typer(table_commands.app, name="tables")
 
 
 def _show_version(wanted: bool) -> None:
@@ -93,6 +95,7 @@ def best(
     memory_mb: a.MemoryMb = DEFAULT_MEMORY_MB,
     seed: a.Seed = None,
     algorithm: a.Algorithm = "auto",
+    tables: a.Tables = None,
     interpret: a.Interpret = False,
     every_move: a.EveryMove = False,
     lines: Annotated[int, typer.Option(help="Give this many best lines.")] = 1,
@@ -134,6 +137,7 @@ def solve(
     memory_mb: a.MemoryMb = DEFAULT_MEMORY_MB,
     seed: a.Seed = None,
     algorithm: a.Algorithm = "auto",
+    tables: a.Tables = None,
     interpret: a.Interpret = False,
     every_move: a.EveryMove = False,
     as_json: a.Json = False,
@@ -235,6 +239,7 @@ def play(
     memory_mb: a.MemoryMb = DEFAULT_MEMORY_MB,
     seed: a.Seed = None,
     algorithm: a.Algorithm = "auto",
+    tables: a.Tables = None,
     interpret: a.Interpret = False,
 ) -> None:
     """Play against the engine, with hints, undo and its reasons."""

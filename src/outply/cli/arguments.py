@@ -19,7 +19,7 @@ from outply.errors import (
     excerpt,
 )
 from outply.loading import Saved, require_state
-from outply.options import Options
+from outply.options import Options, tables_named
 
 GameName = Annotated[
     str, typer.Argument(metavar="GAME", help="A built-in name, my_game.py or my_game.py:Class.")
@@ -37,7 +37,10 @@ Threads = Annotated[int, typer.Option(help="Threads, which share one table.")]
 MemoryMb = Annotated[float, typer.Option(help="The table's budget, in MiB.")]
 Seed = Annotated[int | None, typer.Option(help="Break ties at random, from this seed.")]
 Level = Annotated[int | None, typer.Option(help="The strength, from 1 to 10.")]
-Algorithm = Annotated[str, typer.Option(help="auto or alphabeta.")]
+Algorithm = Annotated[str, typer.Option(help="auto, alphabeta or retrograde.")]
+Tables = Annotated[
+    str | None, typer.Option(metavar="FOLDER", help="Other endgame tables than the usual, or none.")
+]
 Interpret = Annotated[bool, typer.Option("--interpret", help="Do not compile the game.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 EveryMove = Annotated[bool, typer.Option("--all", help="Give the value of every move.")]
@@ -72,7 +75,8 @@ def search_options(context: typer.Context) -> Options:
         "variety",
         "lines",
     )
-    return cast(Options, {name: context.params.get(name) for name in names})
+    options = {name: context.params.get(name) for name in names}
+    return cast(Options, options | {"tables": tables_named(context.params.get("tables"))})
 
 
 def load_state(

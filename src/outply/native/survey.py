@@ -174,6 +174,9 @@ class Survey:
     def _note(self, *facts: object) -> None:
         self._hash.update(repr(facts).encode(errors="backslashreplace"))
 
+    def _note_code(self, function: FunctionType) -> None:
+        self._note(function.__code__.co_filename, _describe(function.__code__)[0])
+
     def _add_attributes(self, names: Iterable[str]) -> None:
         own = vars(self._state)
         for name in names:
@@ -276,8 +279,8 @@ class Survey:
             return
         self.functions.append(value)
         code = value.__code__
-        description, names = _describe(code)
-        self._note(code.co_filename, description)
+        names = _describe(code)[1]
+        self._note_code(value)
         self._add("defaults", (value.__defaults__, value.__kwdefaults__), ())
         for name, cell in zip(code.co_freevars, value.__closure__ or (), strict=True):
             try:

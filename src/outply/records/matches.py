@@ -1,4 +1,4 @@
-"""The record of a match, as JSON lines or PGN. Games are added as they end, so it resumes."""
+"""The record of a match, as JSON lines, PGN or PDN. Games are added as they end, so it resumes."""
 
 import dataclasses
 import hashlib
@@ -13,7 +13,6 @@ from typing import Any
 from outply import files, journal
 from outply.errors import OptionError
 from outply.game import Game
-from outply.games.chess import Chess
 from outply.interop.apart import title_of
 from outply.records import pgn
 from outply.records.record import RESULTS, Record, replay
@@ -67,12 +66,13 @@ class Log:
         self._stamp = (
             f"{FORMAT.version} {hashlib.sha256(files.to_json(job).encode()).hexdigest()[:16]}"
         )
-        if path is not None and path.suffix.lower() == ".pgn":
-            if not isinstance(start, Chess):
+        if path is not None and (dialect := pgn.DIALECTS.get(path.suffix.lower())):
+            if dialect is not pgn.dialect_of(start):
                 raise OptionError(
-                    f"PGN is for chess. Name the record {path.with_suffix('.jsonl')}."
+                    f"{dialect.name} is for {dialect.game.__name__.lower()}. "
+                    f"Name the record {path.with_suffix('.jsonl')}."
                 )
-            self._resume_pgn(path)
+            self._resume_pgn(path, dialect)
         elif path is not None:
             self._journal = journal.Journal(path, FORMAT, job)
             for number, game in self._journal.records.items():
@@ -88,25 +88,23 @@ class Log:
         tags = {
             "Event": "outply match",
             "Round": str(game.number),
-            "White": game.players[0],
-            "Black": game.players[1],
+            **dict(zip(pgn.side_tags(self._start), game.players, strict=True)),
         }
-        if game.position != Chess().position():
-            tags |= {"SetUp": "1", "FEN": game.position}
+        played = replay(Record(0, position=game.position, moves=game.moves), self._start)
+        tags |= pgn.setup_tags(played.states[0])
         tags |= {"Termination": game.termination, _MATCH_TAG: self._stamp}
         notes = (
             {game.opening_plies: [pgn.comment("end of the opening")]} if game.opening_plies else {}
         )
         notes.setdefault(len(game.moves), []).append(pgn.comment(game.reason))
-        played = replay(Record(0, position=game.position, moves=game.moves), self._start)
         return pgn.write(tags, played, notes, _result(game.utility))
 
-    def _resume_pgn(self, path: Path) -> None:
+    def _resume_pgn(self, path: Path, dialect: pgn.Dialect) -> None:
         journal.append(path, "")
         data = path.read_bytes()
         end = max((found.end() for found in _GAME_END.finditer(data)), default=0)
         utilities = {text: utility for utility, text in RESULTS.items()}
-        games = list(pgn.read(data[:end].decode(errors="replace").splitlines()))
+        games = list(pgn.read(data[:end].decode(errors="replace").splitlines(), dialect))
         opening = b'[Event "outply match"]'
         is_torn = opening.startswith(data[end : end + len(opening)])
         if not is_torn or not all(map(self._is_ours, games)):
@@ -137,11 +135,10 @@ def _record(line: str, number: int, path: Path) -> Record:
         game = journal.read_record(line, FORMAT, path, number)
     except OptionError:
         return Record(number, damage=f"line {number}: this is not a game as match writes them.")
-    tags = dict(zip(("White", "Black"), map(str, game["players"]), strict=False))
-    tags["Round"] = str(game["number"])
     return Record(
         number,
-        tags,
+        {"Round": str(game["number"])},
+        list(map(str, game["players"])),
         game["position"],
         list(map(str, game["moves"])),
         result=_result(game["utility"]),

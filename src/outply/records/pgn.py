@@ -1,25 +1,31 @@
-"""Portable Game Notation. A damaged game is marked, and reading goes on with the next."""
+"""Portable Game Notation, and PDN, its dialect for checkers.
+
+A damaged game is marked, and reading goes on with the next.
+"""
 
 import re
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from outply.errors import excerpt
+from outply.game import Game
+from outply.games.checkers import Checkers
+from outply.games.chess import Chess
 from outply.records.record import MAX_PLIES, NULL_MOVE, Record, Replay, label
 
 MAX_GAME_LENGTH = 16 << 20
 _TAG = re.compile(r'\s*+\[\s*+([\w+#=:-]++)\s*+"((?:[^"\\]|\\.?|"(?!\s*+\]))*+)"\s*+\]')
-_TOKEN = re.compile(
-    r"""\s*+(?:
-        (?P<result>1-0|0-1|1/2-1/2|1/2|½-½|\*)(?![\w/-])
-      | (?P<number>\d++(?:\s*+[.…]++|(?=\s|$))|[.…]++)
+_TOKEN = r"""\s*+(?:
+        (?P<result>1-0|0-1|1/2-1/2|1/2|½-½|\*%s)(?![\w/-])
+      | (?P<number>\d++(?:\s*+[.…]++|(?=\s|$)%s)|[.…]++)
       | (?P<null>--|Z0|@@@@)(?![\w/-])
       | (?P<mark>\$\d++|[!?]{1,2}|e\.p\.|[-+=/±∓∞\u2a71\u2a72]++(?!\w))
       | (?P<sign>[{;()])
-      | (?P<move>[^\s{;()$!?]++|\S)
-    )""",
-    re.VERBOSE,
-)
+      | (?P<move>%s[^\s{;()$!?]++|\S)
+    )"""
+_RESULTS = {"1-0": "1-0", "2-0": "1-0", "0-1": "0-1", "0-2": "0-1", "*": "*", "0-0": "*"}
+_RESULTS |= dict.fromkeys(("1/2-1/2", "1/2", "½-½", "1-1"), "1/2-1/2")
 _NAGS = {"!": "$1", "?": "$2", "!!": "$3", "??": "$4", "!?": "$5", "?!": "$6"}
 _ROSTER = {
     "Event": "?",
@@ -29,11 +35,53 @@ _ROSTER = {
     "White": "?",
     "Black": "?",
 }
-_STANDARD = ("", "standard", "chess", "normal", "from position")
 
 
-def read(lines: Iterable[str]) -> Iterator[Record]:
-    reader = _Reader()
+class Dialect(NamedTuple):
+    name: str
+    game: type[Chess | Checkers]
+    token: re.Pattern[str]
+    variant_tag: str
+    variants: re.Pattern[str]
+    """The values of that tag which mean this game."""
+
+
+PGN = Dialect(
+    "PGN",
+    Chess,
+    re.compile(_TOKEN % ("", "", ""), re.VERBOSE),
+    "Variant",
+    re.compile("|standard|chess|normal|from position"),
+)
+PDN = Dialect(
+    "PDN",
+    Checkers,
+    re.compile(
+        _TOKEN % ("|2-0|0-2|1-1|0-0", r"(?!\s*+[-xX]\s*+\d)", r"\d++(?:\s*+[-xX]\s*+\d++)++\*?(?!\w)|"),
+        re.VERBOSE,
+    ),
+    "GameType",
+    re.compile(r"|21\b.*"),
+)
+DIALECTS = {".pgn": PGN, ".pdn": PDN}
+
+
+def dialect_of(state: Game) -> Dialect | None:
+    return next((each for each in DIALECTS.values() if isinstance(state, each.game)), None)
+
+
+def side_tags(state: Game) -> tuple[str, str]:
+    """The tags that name MAX and MIN."""
+    return (dialect_of(state) or PGN).game.player_names
+
+
+def setup_tags(state: Game) -> dict[str, str]:
+    is_usual = state.position() == (dialect_of(state) or PGN).game().position()
+    return {} if is_usual else {"SetUp": "1", "FEN": state.position()}
+
+
+def read(lines: Iterable[str], dialect: Dialect = PGN) -> Iterator[Record]:
+    reader = _Reader(dialect)
     for number, line in enumerate(lines, 1):
         reader.take(line, number)
         yield from reader.finished
@@ -43,7 +91,8 @@ def read(lines: Iterable[str]) -> Iterator[Record]:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, dialect: Dialect) -> None:
+        self._dialect = dialect
         self.finished: list[Record] = []
         self._begin()
 
@@ -78,7 +127,7 @@ class _Reader:
         if tag := _TAG.match(line, at):
             self._take_tag(tag[1], re.sub(r'\\(["\\])', r"\1", tag[2]), number)
             return tag.end()
-        token = _TOKEN.match(line, at)
+        token = self._dialect.token.match(line, at)
         if token is None:
             return len(line)
         text = token[token.lastgroup or 0]
@@ -95,17 +144,18 @@ class _Reader:
         return token.end()
 
     def _take_tag(self, name: str, value: str, number: int) -> None:
-        name = {each.lower(): each for each in (*_ROSTER, "Result", "FEN", "Variant")}.get(
-            name.lower(), name
-        )
+        dialect = self._dialect
+        known = (*_ROSTER, "Result", "FEN", "SetUp", dialect.variant_tag)
+        name = {each.lower(): each for each in known}.get(name.lower(), name)
         if self._is_past_tags or (self._saw_a_gap and name in self._game.tags):
             self.finish()
         if not self._game.tags:
             self._game.line, self._saw_a_gap = number, False
         if not self._game.damage:
             self._game.tags[name] = value
-        if name == "Variant" and value.strip().lower() not in _STANDARD:
-            self._spoil(number, f"the variant {excerpt(value)} is not standard chess")
+        if name == dialect.variant_tag and not dialect.variants.fullmatch(value.strip().lower()):
+            game = "standard chess" if dialect is PGN else "English checkers, which is 21"
+            self._spoil(number, f"the variant {excerpt(value)} is not {game}")
 
     def _take_token(self, kind: str | None, text: str, number: int) -> None:
         game = self._game
@@ -124,7 +174,7 @@ class _Reader:
         elif self._depth:
             self._note(text)
         elif kind == "result":
-            game.result = text if text in ("1-0", "0-1", "*") else "1/2-1/2"
+            game.result = _RESULTS[text]
             self.finish()
         elif len(game.moves) == MAX_PLIES:
             self._spoil(number, f"a game has more than {MAX_PLIES:,} plies")
@@ -143,8 +193,8 @@ class _Reader:
         game = self._game
         if self._depth or self._comment is not None:
             self._spoil(self._opened_on, f"a {'(' if self._depth else '{'} is never closed")
-        if game.result == "*" and game.tags.get("Result") in ("1-0", "0-1", "1/2-1/2"):
-            game.result = game.tags["Result"]
+        if game.result == "*":
+            game.result = _RESULTS.get(game.tags.get("Result", "").strip(), "*")
         game.position = game.tags.get("FEN")
         if game.tags or game.moves or game.damage:
             self.finished.append(game)
@@ -159,6 +209,8 @@ def write(
     tags: Mapping[str, str], game: Replay, notes: Mapping[int, Sequence[str]], result: str
 ) -> str:
     """One game, and the blank line after it."""
+    if dialect_of(game.states[0]) is PDN:
+        tags = {**tags, "GameType": "21"}
     header = [
         f'[{name} "{_escaped(value)}"]'
         for name, value in (_ROSTER | {"Result": ""} | dict(tags) | {"Result": result}).items()

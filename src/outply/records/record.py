@@ -1,9 +1,11 @@
 """One recorded game, in any format."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from outply.errors import IllegalMoveError, LoadError, PositionError
 from outply.game import Game
+from outply.games.checkers import Checkers
 from outply.games.chess import Chess
 
 MAX_PLIES = 20_000
@@ -19,6 +21,8 @@ class Record:
     line: int
     """Where it starts in its file."""
     tags: dict[str, str] = field(default_factory=dict)
+    players: Sequence[str] = ()
+    """MAX and MIN, where no tag names them."""
     position: str | None = None
     moves: list[str] = field(default_factory=list)
     move_lines: list[int] = field(default_factory=list)
@@ -60,10 +64,10 @@ def replay(record: Record, start: Game) -> Replay:
 
 def _step(found: Replay, text: str) -> None:
     state = found.states[-1]
-    if not isinstance(state, Chess):
+    if not isinstance(state, Chess | Checkers):
         move = state.parse_move(text)
         later = state.after(move)
-    elif text == NULL_MOVE:
+    elif text == NULL_MOVE and isinstance(state, Chess):
         if state.checkers:
             raise IllegalMoveError("A player who is in check cannot pass.")
         move, later = None, state.copy()
@@ -82,4 +86,6 @@ def label(state: Game, ply: int) -> str:
     """How people number the move that is made from this state."""
     if isinstance(state, Chess):
         return f"{state.move_number}{'...' if state.turn else '.'}"
+    if isinstance(state, Checkers):
+        return f"{(ply + 1 - state.turn) // 2 + 1}{'...' if state.turn else '.'}"
     return f"{ply + 1}."

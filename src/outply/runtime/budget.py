@@ -27,6 +27,9 @@ class Budget:
         if self.elapsed > _USUAL_PREPARATION_SECONDS:
             self._started = time.perf_counter()
 
+    def forgive(self, seconds: float) -> None:
+        self._started += seconds
+
     @property
     def deadline(self) -> float:
         return self._started + self.seconds
@@ -34,6 +37,10 @@ class Budget:
     @property
     def elapsed(self) -> float:
         return time.perf_counter() - self._started
+
+    @property
+    def is_spent(self) -> bool:
+        return self.stopped or time.perf_counter() >= self.deadline
 
     def stop(self) -> None:
         with self._lock:
@@ -46,6 +53,6 @@ class Budget:
 
     def release_kernels(self) -> None:
         with self._lock:
-            if self.stopped or time.perf_counter() >= self.deadline:
+            if self.is_spent:
                 raise Exhausted
             self.flag[0] = 0

@@ -15,6 +15,7 @@ from outply.options import MAX_DEPTH
 from outply.runtime import faults, ordering, repetition, sharing, threads, workspace
 from outply.runtime.budget import Budget, Exhausted
 from outply.runtime.memory import Memory
+from outply.runtime.shelf import EMPTY, Shelf
 from outply.runtime.workspace import MAX_LINE, MAX_MOVES, MAX_PLIES, NULL_SLOT, ROOT_MOVE, Workspace
 
 SOLO_NODES = 3000
@@ -38,12 +39,14 @@ class Crew(contextlib.ExitStack):
         budget: Budget,
         memory: Memory | None = None,
         thread_count: int = 1,
+        shelf: Shelf = EMPTY,
     ) -> None:
         super().__init__()
         self._program = program
         self._backend = backend
         self._budget = budget
         self._memory = memory
+        self._shelf = shelf
         self._ply_limit = MAX_PLIES if backend.compiled else _FIRST_INTERPRETED_PLIES
         self._slot_count = min(_FIRST_SLOTS, max(4, (1 << 20) // backend.slot_bytes))
         self._root: Any = None
@@ -56,7 +59,7 @@ class Crew(contextlib.ExitStack):
 
     def _new_workspace(self, thread: int) -> Workspace:
         work = self._backend.new_record(Workspace)
-        work.thread, work.trails = thread, self._trails
+        work.thread, work.trails, work.shelf = thread, self._trails, self._shelf
         work.stop, work.deadline = self._budget.flag, self._budget.deadline
         work.line = self._backend.new_moves((MAX_LINE + 1) * MAX_LINE)
         work.line_lengths = new_words(MAX_DEPTH + 2)
@@ -69,6 +72,10 @@ class Crew(contextlib.ExitStack):
     @property
     def nodes(self) -> int:
         return sum(work.nodes for work in self._workspaces)
+
+    @property
+    def has_met_a_cycle(self) -> bool:
+        return any(work.assumptions for work in self._workspaces)
 
     @property
     def elapsed(self) -> float:

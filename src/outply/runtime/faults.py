@@ -189,6 +189,8 @@ def _call_all(root: Game, moves: Sequence[Any], state: Game, methods: Sequence[s
         state.table_key()
         state.value_bounds()
         state.max_plies_left()
+        state.endgame_index()
+        state.plies_to_spare()
         state.soonest_win(0)
         state.soonest_win(1)
         list(state.candidate_moves())

@@ -6,7 +6,7 @@ import math
 from typing import Any
 
 from outply import fields
-from outply.errors import OptionError, RulesError
+from outply.errors import OptionError, RulesError, UnsuitableGameError
 from outply.game import REQUIRED_METHODS, Game, defines
 from outply.runtime import faults
 from outply.weights import weights_of
@@ -44,6 +44,14 @@ def require_rules(state: object) -> None:
             raise RulesError(f"{name} has a field {method!r}, which hides the method. Rename it.")
         if not defines(type(state), method):
             raise RulesError(f"{name} needs a method {method}(). See help(outply.Game.{method}).")
+
+
+def require_perfect_information(state: Game, algorithm: str) -> None:
+    if defines(type(state), "view"):
+        raise UnsuitableGameError(
+            f"{type(state).__name__} defines view(), so it has hidden information, "
+            f"and {algorithm} would look at what the player to move cannot see."
+        )
 
 
 def _require_play_in_place(state: Game) -> None:

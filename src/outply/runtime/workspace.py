@@ -32,6 +32,7 @@ class Workspace:
     has_gains: Trait
     has_losses: Trait
     has_rough_key: Trait
+    has_endgames: Trait
 
     # What to search, and the answer. A score is two members.
     depth: int
@@ -84,6 +85,8 @@ class Workspace:
     key_words: int
     wide_scores: int
     age: int
+
+    shelf: Words
 
     # See `ordering`.
     killers: Words

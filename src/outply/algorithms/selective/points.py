@@ -6,7 +6,7 @@ utility as a float with 20 bits of mantissa, less the plies from the root to the
 
 from outply.game import Game
 from outply.native import primitives
-from outply.runtime import nodes
+from outply.runtime import nodes, shelf
 from outply.runtime.scores import Score
 from outply.runtime.workspace import Workspace
 
@@ -16,7 +16,10 @@ DECIDED = 1 << 19
 """Wins are above this, and losses below its negative."""
 INFINITE = (1 << 39) - 1
 
+UNKNOWN = INFINITE
+
 _PLY_BITS = 10
+_UNSURE_WIN = 30_000
 _EXPONENT_BIAS = (1023 - 127) << 20
 
 
@@ -27,6 +30,24 @@ def of_utility(utility: float, ply: int) -> int:
     code = (primitives.float_to_bits(size) + (1 << 31) >> 32) - _EXPONENT_BIAS
     win = (code << _PLY_BITS) - ply
     return win if utility > 0 else -win
+
+
+def known(work: Workspace, state: Game, side: int, ply: int) -> int:
+    """A finished game's score for `side`, or that of the endgame tables, or UNKNOWN.
+
+    A win that a rule which looks back may yet spoil is a huge estimate, which grows as it nears.
+    """
+    if state.is_over():
+        return of_utility(nodes.result(work, state, side)[0], ply)
+    if work.has_endgames:
+        certainty, score = shelf.look_up(work.shelf, state, side)
+        plies = ply + int(abs(score[1]))
+        if certainty == shelf.SURE and (plies < 1 << _PLY_BITS - 1 or score[0] == 0):
+            return of_utility(score[0], plies)
+        if certainty != shelf.UNKNOWN:
+            lead = _UNSURE_WIN - min(plies, _UNSURE_WIN // 2)
+            return lead if score[0] > 0 else -lead
+    return UNKNOWN
 
 
 def estimate(work: Workspace, state: Game, ply: int) -> int:

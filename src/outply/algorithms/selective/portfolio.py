@@ -6,6 +6,7 @@ its best result within one ply, within two, and so on. The selective search tell
 
 import contextlib
 import math
+from collections.abc import Callable
 
 from outply.algorithms import proof
 from outply.algorithms.portfolio import FIRST_TURN_NODES, HOOKS, Portfolio, traits_of
@@ -59,10 +60,10 @@ class SelectivePortfolio(Portfolio):
                     spent = self._crew.nodes - before
                     self._prove(_LEAST_PROOF_NODES + spent if in_sight else spent // 2)
 
-    def solve(self) -> None:
+    def solve(self, give_way: Callable[[], bool]) -> None:
         turn = 16 * FIRST_TURN_NODES
         with contextlib.suppress(Exhausted):
-            while self._proved is None:
+            while self._proved is None and not give_way():
                 until = self._crew.nodes + turn
                 while self._may_deepen() and self._solver.best[0][0] <= 0:
                     if not self._deepening.deepen(until):

@@ -56,12 +56,11 @@ def _best_tactic(
         work.codes[ply] = ranking.code_of(work, move)
         child = nodes.make_child(work, ply, move, ply + 1, ply)
         rough_table.identify(work, ply + 1)
-        if child.is_over():
-            score = points.of_utility(nodes.result(work, child, side)[0], ply + 1)
-        elif nodes.mover(work, child) == side:
-            score = settle(work, ply + 1, end, alpha, beta)
-        else:
-            score = -settle(work, ply + 1, end, -beta, -alpha)
+        score = points.known(work, child, side, ply + 1)
+        if score == points.UNKNOWN:
+            again = nodes.mover(work, child) == side
+            score = settle(work, ply + 1, end, alpha if again else -beta, beta if again else -alpha)
+            score = score if again else -score
         best = max(best, score)
         if score >= beta:
             return best, ranking.tag_of(work.codes[ply])

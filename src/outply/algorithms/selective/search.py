@@ -35,8 +35,9 @@ def _score_child(
     """The score of the state just made at the next ply, for the player who made it."""
     side, child = int(work.states[ply].turn), work.states[ply + 1]
     work.ply, work.line_lengths[ply + 1] = ply + 1, 0
-    if child.is_over():
-        return points.of_utility(nodes.result(work, child, side)[0], ply + 1)
+    score = points.known(work, child, side, ply + 1)
+    if score != points.UNKNOWN:
+        return score
     moves_again = nodes.mover(work, child) == side
     if not moves_again:
         alpha, beta = -beta, -alpha

@@ -17,8 +17,6 @@ _HOME_ROW = 15
 
 
 class Endgames(Rules):
-    rules_version = 1
-
     def endgame_slices(self, pieces: int) -> list[tuple[int, str, int]]:
         forces = [(8 * men + kings, men + kings) for men in range(8) for kings in range(8)]
         return [

@@ -14,6 +14,8 @@ _CLOCK_MATTERS = FORTY_MOVES - 30
 class Checkers(Evaluation):
     """English checkers. A position is a PDN FEN, and a move is 11-15 or 9x18x27."""
 
+    rules_version = 1
+
     def __init__(self, fen: str = notation.START) -> None:
         self.set_position(fen)
 

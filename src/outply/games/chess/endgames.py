@@ -21,8 +21,6 @@ _FILES, _RANKS, _DIAGONAL = 7, 56, 64
 
 
 class Endgames(Rules):
-    rules_version = 1
-
     def endgame_slices(self, pieces: int) -> list[tuple[int, str, int]]:
         forces = [
             (sum(6**place * (kind + 1) for place, kind in enumerate(kinds)), kinds[::-1])

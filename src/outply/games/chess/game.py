@@ -13,6 +13,8 @@ _PLIES_GRANTED = 20
 class Chess(Tactics):
     """Chess. A position is a FEN, and a move is SAN (Nf3) or UCI (g1f3)."""
 
+    rules_version = 1
+
     def __init__(self, fen: str = fen.START, chess960: bool = False) -> None:
         self.chess960 = bool(chess960)
         self.set_position(fen)

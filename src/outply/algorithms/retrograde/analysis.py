@@ -1,0 +1,211 @@
+"""One thread's analysis: it runs the kernels a little at a time, so that it can be stopped."""
+
+import abc
+import contextlib
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from outply.algorithms.retrograde import expansion, propagation
+from outply.algorithms.retrograde import graph as g
+from outply.algorithms.retrograde.graph import Graph
+from outply.errors import LimitError, OutplyError, RulesError
+from outply.game import REQUIRED_METHODS, Game, defines
+from outply.native.compiled import CompiledBackend
+from outply.native.primitives import Halt
+from outply.native.program import Backend, Kernel, Program
+from outply.native.record import new_words
+from outply.runtime import faults, shelf, workspace
+from outply.runtime.budget import Budget, Exhausted
+from outply.runtime.scores import DRAW, Score
+
+BYTES_PER_NODE, BYTES_PER_LINK = 20, 4
+INDEX_HOOKS = ("endgame_index", "set_endgame")
+CHUNK = 1 << 20
+_CALL_SECONDS = 0.02
+
+
+def is_indexed(game: type[Game]) -> bool:
+    return defines(game, "endgame_index")
+
+
+def program_for(game: type[Game]) -> Program:
+    kernels = (expansion.expand, expansion.find, propagation.propagate)
+    methods = (*REQUIRED_METHODS, *INDEX_HOOKS, "table_key")
+    return Program(kernels, Graph, methods, (("is_indexed", is_indexed(game)),))
+
+
+class Interruption(Exception):
+    """A kernel needs something before the analysis can start again."""
+
+    def __init__(self, status: int) -> None:
+        self.status = status
+
+
+class TooLarge(LimitError):
+    """The graph does not fit in the memory budget, or in the limits of `graph`."""
+
+
+class Analysis(abc.ABC):
+    def __init__(self, backend: Backend, state: Game, budget: Budget) -> None:
+        self._backend, self._state, self._budget = backend, state, budget
+        self.graph = graph = backend.new_record(Graph)
+        graph.move_room, graph.shelf = 256, shelf.EMPTY
+        graph.moves = backend.new_moves(graph.move_room)
+        graph.levels = new_words(g.MAX_LEVELS)
+        self._utilities: list[float] = []
+        self._is_cancelled = False
+
+    def cancel(self) -> None:
+        self._is_cancelled = True
+
+    @abc.abstractmethod
+    def origin_of(self, node: int) -> tuple[Game, list[Any]]:
+        """A state, and the moves from it to a node."""
+
+    @property
+    def share_done(self) -> float:
+        """Counting, linking and settling each count as a third."""
+        graph = self.graph
+        done = min(graph.node, graph.size) + graph.size * (graph.task == g.LINK) + graph.queue_start
+        return done / max(graph.size, 1) / (1 if graph.task == g.CHECK else 3)
+
+    def _make_room(self, nodes: int) -> None:
+        self.graph.marks, self.graph.seeds = new_words(nodes + 1), new_words(nodes)
+
+    def _expand(self, task: int, step: int = 1) -> None:
+        graph = self.graph
+        graph.task, graph.node, graph.step = task, 0, step
+        for count in self._portions():
+            if graph.node >= graph.size:
+                return
+            graph.end = graph.node + count * step
+            self._call(expansion.expand)
+
+    def _portions(self) -> Iterator[int]:
+        """Amounts of work that each take a moment."""
+        count = 16
+        while True:
+            started = time.perf_counter()
+            yield count
+            is_quick = time.perf_counter() - started < _CALL_SECONDS
+            count = min(2 * count, CHUNK) if is_quick else max(count // 2, 1)
+
+    def _settle(self) -> None:
+        """Link the nodes that have been counted, and score them."""
+        graph = self.graph
+        if graph.link_count > g.MAX_LINKS:
+            raise TooLarge(f"More than {g.MAX_LINKS:,} moves stay within one table. Slice it finer.")
+        total = 0
+        for part in chunks(np.asarray(graph.marks)[: graph.size + 1].view(np.uint32).reshape(-1, 2)):
+            if np.any(part[:, 0][part[:, 1] & g.VACANT != 0]):
+                raise self._bad_index("a move leads to an index that set_endgame refuses or moves")
+            part[:, 0] = np.cumsum(part[:, 0]) + total
+            total = int(part[-1, 0])
+        graph.links = new_words(graph.link_count // 2 + 1)
+        self._expand(g.LINK)
+        self._sort_seeds()
+        graph.queue = new_words(graph.size // 2 + 1)
+        for graph.step in self._portions():
+            if graph.seeds_used == graph.seed_count and graph.queue_start == graph.queue_end:
+                break
+            self._call(propagation.propagate)
+        graph.links = graph.seeds = graph.queue = new_words(1)
+
+    def _sort_seeds(self) -> None:
+        graph = self.graph
+        utilities = np.asarray(graph.levels)[: graph.level_count].view(np.float64)
+        self._utilities = sorted(utilities.tolist(), reverse=True)
+        seeds, at = np.asarray(graph.seeds)[: graph.seed_count], 32 + g.LEVEL_AT
+        ranks = np.argsort(np.argsort(-utilities))
+        for part in chunks(seeds) if graph.level_count > 1 else ():
+            part[:] = ranks[part >> at] << at | part & ((1 << at) - 1)
+        seeds.sort()
+
+    def outcomes(self) -> NDArray[np.uint32]:
+        """The high half of each mark, made the same for all nodes with one score."""
+        found = np.asarray(self.graph.marks)[: self.graph.size].view(np.uint32)[1::2]
+        for part in chunks(found):
+            part[:] = np.where(part & g.SETTLED, part, part & g.VACANT)
+        return found
+
+    def score_of(self, outcome: int) -> Score:
+        if not outcome & g.SETTLED:
+            return DRAW
+        level, rest = divmod(outcome ^ g.SETTLED, 1 << g.LEVEL_AT)
+        utility, plies = self._utilities[level], float(rest >> 1)
+        return (utility, -plies) if rest & 1 else (-utility, plies)
+
+    def _call(self, kernel: Kernel) -> None:
+        self._budget.release_kernels()
+        if self._is_cancelled:
+            raise Exhausted
+        graph = self.graph
+        error = self._backend.call(kernel, graph)
+        if error is None:
+            return
+        status = graph.status if isinstance(error, Halt) else g.RUNNING
+        if status == g.NEEDS_MOVES:
+            if graph.move_room >= workspace.MAX_MOVES:
+                raise faults.too_many_moves(self._state)
+            graph.move_room *= 4
+            graph.moves = self._backend.new_moves(graph.move_room)
+        elif status == g.TOO_VARIED:
+            raise TooLarge(
+                f"Retrograde analysis tells {g.MAX_LEVELS} sizes of utility apart, "
+                f"and counts up to {g.MAX_PLIES:,} plies. {type(self._state).__name__} has more."
+            )
+        elif status == g.BAD_INDEX:
+            raise self._bad_index("it, or a position after it, has an index outside its slice")
+        elif status in (g.RUNNING, g.BAD_RULES):
+            self._blame_the_rules(error)
+        else:
+            raise Interruption(status)
+
+    def _blame_the_rules(self, error: BaseException) -> None:
+        origin, route = self.origin_of(self.graph.node)
+        try:
+            _replay(origin, route)
+        except OutplyError as fault:
+            raise type(fault)(f"{fault}\nThat position: {origin.position()}") from error
+        if isinstance(self._backend, CompiledBackend):
+            raise self._backend.divergence()
+        raise faults.raised(error, origin, route)
+
+    def _bad_index(self, problem: str) -> RulesError:
+        name, graph = type(self._state).__name__, self.graph
+        place = ""
+        with contextlib.suppress(OutplyError):
+            if graph.node < graph.size:
+                place = f" at {self.origin_of(graph.node)[0].position()}"
+        return RulesError(
+            f"{name}.endgame_index and set_endgame disagree in slice {graph.number}{place}: {problem}."
+        )
+
+
+def chunks(array: NDArray[Any]) -> Iterator[NDArray[Any]]:
+    """Views, so that NumPy's temporary arrays stay small."""
+    return (array[at : at + CHUNK] for at in range(0, len(array), CHUNK))
+
+
+def _replay(origin: Game, route: list[Any]) -> None:
+    """Raise what the rules get wrong at the end of a route, or one move on."""
+    state = origin.copy()
+    with faults.blamed(origin, route):
+        for move in route:
+            state.play(move)
+        moves = [] if state.is_over() else faults.legal_moves(state, origin, route)
+    for further in ([], *([move] for move in moves)):
+        later, line = state.copy(), route + further
+        with faults.blamed(origin, line):
+            for move in further:
+                later.play(move)
+            if later.is_over():
+                faults.utility(origin, line, later)
+            elif later.turn not in (0, 1):
+                raise faults.breach(workspace.BAD_TURN, origin, line)
+            later.endgame_index()
+            later.table_key()

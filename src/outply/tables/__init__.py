@@ -1,0 +1,98 @@
+"""Endgame tables: `identity` ties them to their rules, `building` makes them, `stored` keeps them
+in files, a `library` is one folder of those, and `answers` reads best play from them.
+"""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from outply.game import Game
+
+if TYPE_CHECKING:
+    from outply.tables.library import Library
+
+BUILD_MEMORY_MB = 1536
+
+
+@dataclass(frozen=True)
+class Slice:
+    """One table. Wins and losses are those of the player to move."""
+
+    name: str
+    pieces: int | None
+    positions: int
+    wins: int
+    draws: int
+    losses: int
+    longest_win: int
+    """In plies."""
+    path: Path
+    bytes: int
+
+
+class Tables:
+    """A game's endgame tables. By default they lie where `search` and `solve` look for them."""
+
+    def __init__(self, state: Game, folder: str | os.PathLike[str] | None = None) -> None:
+        from outply.runtime import screening
+        from outply.tables import identity, library
+
+        screening.require_rules(state)
+        self._state = state.copy()
+        self._rules = identity.rules_of(self._state)
+        self.folder = library.usual_folder(self._rules) if folder is None else Path(folder).expanduser()
+
+    def _open(self) -> "Library":
+        from outply.tables import library
+
+        return library.open_folder(self.folder, self._rules)
+
+    def slices(self) -> list[Slice]:
+        """Those that have been built. Reading them checks their checksums."""
+        return [table.summary for table in self._open().tables]
+
+    def build(
+        self,
+        pieces: int | None = None,
+        *,
+        threads: int | None = None,
+        memory_mb: float = BUILD_MEMORY_MB,
+        interpret: bool = False,
+        progress: Callable[[str], None] | None = None,
+    ) -> "Tables":
+        """Add what is missing: all with up to so many pieces, or else what this position needs."""
+        from outply.tables import building, solving
+
+        effort = solving.Effort.checked(threads, memory_mb, interpret, progress)
+        building.build(self._state, self._open(), pieces, effort)
+        return self
+
+    def verify(
+        self,
+        *,
+        threads: int | None = None,
+        interpret: bool = False,
+        progress: Callable[[str], None] | None = None,
+    ) -> int:
+        """Check that every entry follows from its moves. Returns their number, or raises."""
+        from outply.tables import solving, verifying
+
+        effort = solving.Effort.checked(threads, BUILD_MEMORY_MB, interpret, progress)
+        return verifying.verify(self._state, self._open().required(), effort)
+
+    def probe(self, state: Game) -> tuple[float, int | None] | None:
+        """A position's value and plies, as in a `Result`; or None if no table has it.
+
+        Rules that look back are ignored.
+        """
+        from outply.runtime import screening
+        from outply.tables import identity, library
+
+        screening.require_rules(state)
+        score = library.open_folder(self.folder, identity.rules_of(state.copy())).score(state)
+        if score is None:
+            return None
+        value = -score[0] if state.turn else score[0]
+        return int(value) if value.is_integer() else value, int(abs(score[1])) if value else None

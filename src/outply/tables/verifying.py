@@ -1,0 +1,91 @@
+"""Checks each entry against its moves. Distances must fall to an end, so agreement is proof."""
+
+import collections
+from dataclasses import dataclass
+
+from outply.algorithms.retrograde.slices import SliceAnalysis
+from outply.errors import TableError
+from outply.game import Game
+from outply.native.program import Backend
+from outply.runtime import faults, threads
+from outply.runtime.budget import Budget
+from outply.tables import answers, identity
+from outply.tables.catalogue import Catalogue
+from outply.tables.library import Library
+from outply.tables.solving import BackwardJob, Effort
+from outply.tables.stored import Table
+
+
+def verify(state: Game, library: Library, effort: Effort) -> int:
+    if library.tables[0].keys is None:
+        return _VerifyJob(state, library, effort).run()
+    return sum(_walk(state, library, table, effort) for table in library.tables)
+
+
+def _wrong(table: Table, state: Game) -> TableError:
+    return TableError(
+        f"{table.summary.path} is wrong: its entry for {state.position()} does not follow from "
+        "that position's moves. Delete the tables, and build them again."
+    )
+
+
+@dataclass
+class _Check:
+    analysis: SliceAnalysis
+
+    def run(self) -> int | None:
+        return self.analysis.check()
+
+    def stop(self) -> None:
+        self.analysis.cancel()
+
+
+class _VerifyJob(BackwardJob[int]):
+    def __init__(self, state: Game, library: Library, effort: Effort) -> None:
+        super().__init__(state, Budget(None, None), effort)
+        self._library = library
+
+    def _work(self, backend: Backend) -> int:
+        catalogue, shelf = Catalogue(self._state), self._library.shelf
+        tables = sorted(self._library.tables, key=lambda table: -table.summary.positions)
+        entries = [catalogue[table.header["number"]] for table in tables]
+        checks = [
+            SliceAnalysis(backend, self._state, self._budget, shelf, each.number, each.size)
+            for each in entries
+        ]
+        total = sum(table.summary.positions for table in tables)
+
+        def count() -> int:
+            return sum(each.graph.positions for each in checks)
+
+        self.status = lambda: f"{count():,} of {total:,} positions checked"
+        for place, index in threads.run_all(map(_Check, checks), self._effort.threads, lambda: None):
+            for number in checks[place].wanted:
+                raise TableError(
+                    f"{tables[place].summary.path} leads to slice {catalogue[number].name}, "
+                    "which is missing. Build the tables again to add it."
+                )
+            if index is not None:
+                raise _wrong(tables[place], checks[place].origin_of(index)[0])
+        return count()
+
+
+def _walk(state: Game, library: Library, table: Table, effort: Effort) -> int:
+    """A table without an index is walked from its start, in the interpreter."""
+    own, start, names = Library(library.folder, library.rules, [table]), state.copy(), table.header["key_fields"]
+    if start.position() != table.header["start"]:
+        start.set_position(table.header["start"])
+    waiting, seen = collections.deque([start]), {identity.key_of(start, names)}
+    with faults.blamed(start):
+        while waiting:
+            current = waiting.popleft()
+            effort.progress(f"{len(seen) - len(waiting):,} of {table.summary.positions:,} positions checked")
+            steps = [answers.step(current, move, own.score) for move in current.moves()]
+            known = [each for each in steps if each is not None]
+            if len(known) < len(steps) or own.score(current) != max(each.score for each in known):
+                raise _wrong(table, current)
+            for child in (each.state for each in known if not each.state.is_over()):
+                if (key := identity.key_of(child, names)) not in seen:
+                    seen.add(key)
+                    waiting.append(child)
+    return len(seen)
