@@ -9,8 +9,8 @@ from outply.options import Options, Settings, whole_number
 from outply.result import Result
 
 if TYPE_CHECKING:
-    from outply.search_job import SearchJob
     from outply.runtime.memory import Memory
+    from outply.search_job import SearchJob
     from outply.thinking import Thinking
 
 

@@ -56,7 +56,7 @@ class Game:
     evaluation_unit: ClassVar[float] = 1
     """What a small but clear lead is worth to `evaluate`, such as a pawn."""
     rules_version: ClassVar[int | None] = None
-    """A promise that the rules and their index change only with this, so that tables outlive edits."""
+    """A promise that the rules and their index change only with it, so tables outlive edits."""
 
     _declared_fields: ClassVar[tuple[str, ...]] = ("turn",)
     _final_fields: ClassVar[frozenset[str]] = frozenset()

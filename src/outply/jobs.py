@@ -1,39 +1,29 @@
 """One call into the kernels: check the game, compile it, run, and fall back."""
 
 import abc
-import dataclasses
-import math
 import os
 import sys
 import warnings
 import weakref
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from outply.algorithms import counting, portfolio
-from outply.algorithms.deepening import Answer
 from outply.algorithms.selective import portfolio as selective
 from outply.errors import (
-    IllegalMoveError,
     InterpretedWarning,
-    OptionError,
-    UnsuitableGameError,
     source_line,
 )
-from outply.game import Game, defines, is_selective
+from outply.game import Game, is_selective
 from outply.native.compiled import CompiledBackend, is_cached
 from outply.native.interpreted import InterpretedBackend
 from outply.native.program import Backend, Program
 from outply.native.refusal import Outgrown, Refusal
 from outply.native.survey import Survey, survey_of
-from outply.native.utility_range import utility_range
-from outply.options import Settings
-from outply.result import Result
-from outply.runtime import faults, screening, threads, workspace
+from outply.runtime import faults, screening, threads
 from outply.runtime.budget import Budget
 from outply.runtime.crew import Crew
-from outply.runtime.memory import Memory
 
 T = TypeVar("T")
 

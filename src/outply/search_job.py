@@ -2,51 +2,38 @@
 
 import contextlib
 import dataclasses
+import functools
 import math
-import os
+import random
 import sys
-import warnings
-import weakref
 from collections.abc import Callable
-from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
-from outply.algorithms import counting, portfolio
+from outply.algorithms import portfolio
 from outply.algorithms.deepening import Answer
+from outply.algorithms.retrograde.analysis import BYTES_PER_NODE, TooLarge, is_indexed
+from outply.algorithms.retrograde.reachable import looks_back
 from outply.algorithms.selective import portfolio as selective
 from outply.errors import (
     IllegalMoveError,
-    InterpretedWarning,
     OptionError,
     OutplyError,
     UnsuitableGameError,
-    source_line,
 )
-from outply.game import Game, defines, is_selective
-from outply.native.compiled import CompiledBackend, is_cached
-from outply.native.interpreted import InterpretedBackend
+from outply.game import Game, is_selective
+from outply.jobs import Job, search_program
 from outply.native.program import Backend, Program
-from outply.native.refusal import Outgrown, Refusal
-from outply.native.survey import Survey, survey_of
+from outply.native.survey import Survey
 from outply.native.utility_range import utility_range
 from outply.options import Settings
 from outply.result import Result
-from outply.runtime import faults, screening, threads, workspace
-from outply.runtime.budget import Budget
-from outply.runtime.crew import Crew
+from outply.runtime import faults, screening, shelf, threads, workspace
+from outply.runtime.budget import Budget, Exhausted
+from outply.runtime.crew import Crew, TooDeep
 from outply.runtime.memory import Memory
-
-import random
-from outply.algorithms.retrograde.analysis import BYTES_PER_NODE, TooLarge, is_indexed
-from outply.algorithms.retrograde.reachable import looks_back
-from outply.jobs import Job, search_program
-from outply.runtime import shelf
-from outply.runtime.budget import Exhausted
-from outply.runtime.crew import TooDeep
 from outply.tables import answers, library
 from outply.tables.catalogue import Catalogue
 from outply.tables.solving import Effort, ReachableJob, SlicesJob
-import functools
 
 PATIENCE_NODES = {True: 500_000, False: 20_000}
 """How long `solve` goes forwards, compiled or not, before it tries backwards."""
@@ -136,10 +123,14 @@ class SearchJob(Job[Result]):
         with faults.blamed(state):
             number = int(state.endgame_index()[0])
         if number < 0 or number in self._shelf:
-            return UnsuitableGameError(f"This position of {name} is in no slice that is yet to be built.")
+            return UnsuitableGameError(
+                f"This position of {name} is in no slice that is yet to be built."
+            )
         entry = Catalogue(state)[number]
         if entry.size * BYTES_PER_NODE > self._settings.memory_mb * 2**20:
-            return TooLarge(f"Slice {entry.name} needs more than memory_mb. Raise it, or build tables.")
+            return TooLarge(
+                f"Slice {entry.name} needs more than memory_mb. Raise it, or build tables."
+            )
         return None
 
     def _work_backwards(self) -> Result | None:
@@ -193,7 +184,9 @@ class SearchJob(Job[Result]):
             self._budget.forgive_compiling()
         if not backend.compiled and not self._exact:
             self._budget.nodes = min(self._budget.nodes, settings.interpreted_nodes)
-        with Crew(program, backend, self._budget, self.memory, settings.threads, self._shelf) as crew:
+        with Crew(
+            program, backend, self._budget, self.memory, settings.threads, self._shelf
+        ) as crew:
             kind = (
                 selective.SelectivePortfolio if is_selective(type(state)) else portfolio.Portfolio
             )
@@ -204,10 +197,16 @@ class SearchJob(Job[Result]):
 
             def gives_way() -> bool:
                 is_stuck = is_indexed(type(state)) or crew.has_met_a_cycle
-                return self._may_turn_back and is_stuck and crew.nodes > PATIENCE_NODES[backend.compiled]
+                return (
+                    self._may_turn_back
+                    and is_stuck
+                    and crew.nodes > PATIENCE_NODES[backend.compiled]
+                )
 
             self.so_far = result
-            task = threads.Task(functools.partial(plan.solve, gives_way) if self._exact else plan.search)
+            task = threads.Task(
+                functools.partial(plan.solve, gives_way) if self._exact else plan.search
+            )
             if not threads.supervise(task, self._budget, self._report):
                 self.memory = None  # The task may yet write to it.
                 return result()
@@ -226,7 +225,8 @@ class SearchJob(Job[Result]):
     ) -> Result:
         best, *rest = (
             dataclasses.replace(
-                self._result(each, self._earlier_nodes + nodes, compiled=compiled), algorithm=algorithm
+                self._result(each, self._earlier_nodes + nodes, compiled=compiled),
+                algorithm=algorithm,
             )
             for each in found
         )
@@ -252,5 +252,3 @@ class SearchJob(Job[Result]):
             algorithm="alphabeta",
             compiled=compiled,
         )
-
-

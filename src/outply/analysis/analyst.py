@@ -53,7 +53,9 @@ class Analyst:
         unit = _unit_of(states[0]) or widest / _UNITS_TO_WIN
         course = tuple(round(_standing(value, unit), 4) for value in values)
         tags = dict(zip(pgn.side_tags(states[0]), record.players, strict=False)) | record.tags
-        return GameAnalysis(number, tags, record.result, *opinions[0], moves, course, record, played)
+        return GameAnalysis(
+            number, tags, record.result, *opinions[0], moves, course, record, played
+        )
 
     def problem(self, number: int, problem: Problem) -> PositionAnalysis:
         self._progress(f"line {number}")

@@ -130,7 +130,8 @@ class GameAnalysis:
 
     def __str__(self) -> str:
         if not self.moves:
-            return f"{self.title}\n{self.start!s:>7}  {' '.join(self.best_line[:_LINE_SHOWN])}".rstrip()
+            line = " ".join(self.best_line[:_LINE_SHOWN])
+            return f"{self.title}\n{self.start!s:>7}  {line}".rstrip()
         lines = [self.title, *map(str, self.moves), plot.sketch(self.course)]
         for player, name in enumerate(self._names):
             marks = [move.mark for move in self.moves if move.player == player]

@@ -24,7 +24,8 @@ from outply.runtime import screening
 GAME_SECONDS, SUITE_SECONDS = 0.1, 1.0
 _LINES_GLANCED_AT = 30
 _SIGN_OF_PDN = re.compile(
-    r'\s*(\[GameType|\[FEN\s*"\s*[BWR]\s*:|(1\.+\s*)?\d\d?[-x]\d\d)|\s*1\.+\s*\d\d[-x]\d', re.IGNORECASE
+    r'\s*(\[GameType|\[FEN\s*"\s*[BWR]\s*:|(1\.+\s*)?\d\d?[-x]\d\d)|\s*1\.+\s*\d\d[-x]\d',
+    re.IGNORECASE,
 )
 
 

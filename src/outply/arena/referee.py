@@ -9,6 +9,7 @@ from outply.arena.control import CLOCK_GRACE_SECONDS, Cancelled, Control, Forfei
 from outply.arena.players import Player
 from outply.clocks import Clock
 from outply.errors import excerpt
+from outply.games.checkers import Checkers
 from outply.games.chess import Chess
 from outply.records.matches import Played
 from outply.records.record import Replay
@@ -61,7 +62,7 @@ class Referee:
             self._names.append(state.move_name(move))
             self._state = state.copy()
             self._state.play(move)
-        reason = state.ending() if isinstance(state, Chess) else None
+        reason = state.ending() if isinstance(state, Chess | Checkers) else None
         return self._ended(
             faults.utility(self._first, self._moves, state), "normal", reason or "the end"
         )

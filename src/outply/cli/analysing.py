@@ -30,7 +30,8 @@ def analyze(
         str | None, typer.Option(metavar="GAME", help="The rules, for a match of your own game.")
     ] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write annotated PGN or PDN.")
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write annotated PGN or PDN."),
     ] = None,
     plot: Annotated[
         Path | None,

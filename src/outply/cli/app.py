@@ -12,8 +12,8 @@ import outply
 from outply import games as built_in
 from outply import sources, wording
 from outply.cli import analysing, batch, lessons, matches, playing, searching, training
-from outply.cli import tables as table_commands
 from outply.cli import arguments as a
+from outply.cli import tables as table_commands
 from outply.cli.console import INTERRUPTED, Progress, say
 from outply.cli.saved_games import SavedGame, require_unused
 from outply.errors import OptionError, excerpt

@@ -44,7 +44,11 @@ def build(
     try:
         with Progress("reading the tables") as progress, a.running(state):
             tables = outply.Tables(state, folder).build(
-                pieces, threads=threads, memory_mb=memory_mb, interpret=interpret, progress=progress.show
+                pieces,
+                threads=threads,
+                memory_mb=memory_mb,
+                interpret=interpret,
+                progress=progress.show,
             )
     except KeyboardInterrupt:
         complain("Stopped. The same command keeps the slices that were finished, and carries on.")
@@ -54,7 +58,10 @@ def build(
 
 @app.command()
 def info(
-    game: a.GameName, folder: Folder = None, parameters: a.Parameters = None, as_json: a.Json = False
+    game: a.GameName,
+    folder: Folder = None,
+    parameters: a.Parameters = None,
+    as_json: a.Json = False,
 ) -> None:
     """List the tables, with their wins, draws, losses and longest wins."""
     state = a.load_state(game, None, None, parameters)
@@ -77,7 +84,11 @@ def verify(
         count = outply.Tables(state, folder).verify(
             threads=threads, interpret=interpret, progress=progress.show
         )
-    say(to_json({"verified": count}) if as_json else f"All {count:,} entries follow from their moves.")
+    say(
+        to_json({"verified": count})
+        if as_json
+        else f"All {count:,} entries follow from their moves."
+    )
 
 
 def _list(tables: outply.Tables, *, each_slice: bool, as_json: bool) -> None:

@@ -4,7 +4,13 @@ import importlib
 
 from outply.game import Game
 
-BUILT_IN = {"tictactoe": "TicTacToe", "nim": "Nim", "connect4": "ConnectFour", "chess": "Chess", "checkers": "Checkers"}
+BUILT_IN = {
+    "tictactoe": "TicTacToe",
+    "nim": "Nim",
+    "connect4": "ConnectFour",
+    "chess": "Chess",
+    "checkers": "Checkers",
+}
 """Each game's name, which is also its module's, and its class."""
 
 

@@ -57,7 +57,8 @@ PDN = Dialect(
     "PDN",
     Checkers,
     re.compile(
-        _TOKEN % ("|2-0|0-2|1-1|0-0", r"(?!\s*+[-xX]\s*+\d)", r"\d++(?:\s*+[-xX]\s*+\d++)++\*?(?!\w)|"),
+        _TOKEN
+        % ("|2-0|0-2|1-1|0-0", r"(?!\s*+[-xX]\s*+\d)", r"\d++(?:\s*+[-xX]\s*+\d++)++\*?(?!\w)|"),
         re.VERBOSE,
     ),
     "GameType",

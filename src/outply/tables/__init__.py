@@ -42,7 +42,9 @@ class Tables:
         screening.require_rules(state)
         self._state = state.copy()
         self._rules = identity.rules_of(self._state)
-        self.folder = library.usual_folder(self._rules) if folder is None else Path(folder).expanduser()
+        self.folder = (
+            library.usual_folder(self._rules) if folder is None else Path(folder).expanduser()
+        )
 
     def _open(self) -> "Library":
         from outply.tables import library

@@ -30,7 +30,9 @@ def step(state: Game, move: Any, oracle: Oracle) -> Step | None:
     child.play(move)
     if child.is_over():
         utility = faults.utility(state, [move], child)
-        return Step(move, child, scores.earlier((-utility if state.turn else utility, 0.0), 1), True)
+        return Step(
+            move, child, scores.earlier((-utility if state.turn else utility, 0.0), 1), True
+        )
     score = oracle(child)
     if score is None:
         return None
@@ -39,7 +41,7 @@ def step(state: Game, move: Any, oracle: Oracle) -> Step | None:
 
 
 def best(state: Game, moves: list[Any], oracle: Oracle, count: int, seconds: float) -> list[Answer]:
-    """The best of some moves, or none unless that many are certain. Lines end when time is short."""
+    """The best of some moves, or none unless that many are certain. Time may cut lines short."""
     deadline, known = time.perf_counter() + seconds, oracle(state)
     if known is None:
         return []
@@ -49,14 +51,22 @@ def best(state: Game, moves: list[Any], oracle: Oracle, count: int, seconds: flo
         return []
     # On a quickest win no position repeats, so what is sure here is sure all along the line.
     is_sure = shelf.is_sure(state, known) and known[0] != 0
-    steps = [each._replace(is_sure=each.is_sure or (is_sure and each.score == known)) for each in steps]
+    steps = [
+        each._replace(is_sure=each.is_sure or (is_sure and each.score == known)) for each in steps
+    ]
     steps.sort(key=lambda each: (each.score, each.is_sure), reverse=True)
     if steps[0].score[0] == 0:
         drawing = [each for each in steps if each.score[0] == 0]
-        steps[: len(drawing)] = sorted(drawing, key=lambda each: _promise(state, each, oracle), reverse=True)
+        steps[: len(drawing)] = sorted(
+            drawing, key=lambda each: _promise(state, each, oracle), reverse=True
+        )
     chosen = steps[:count]
     # An unsure loss may be a draw, and so better than a sure one. An unsure win can only be worse.
-    rivals = steps if chosen[-1].score[0] < 0 and not (is_sure and count == 1 and chosen[0].score == known) else chosen
+    rivals = (
+        steps
+        if chosen[-1].score[0] < 0 and not (is_sure and count == 1 and chosen[0].score == known)
+        else chosen
+    )
     if not all(each.is_sure for each in rivals):
         return []
     return [_answer(state, each, oracle, deadline) for each in chosen]

@@ -1,4 +1,4 @@
-"""Builds what a folder lacks. Each slice is written as it ends, so a build that is killed resumes."""
+"""Builds what a folder lacks. Each slice is written as it ends, so a killed build resumes."""
 
 import contextlib
 import os
@@ -118,7 +118,9 @@ def _build_reachable(state: Game, library: Library, effort: Effort) -> None:
         effort.progress("finding the fields that never change")
         fixed = {name: fields.freeze(vars(state)[name]) for name in names}
         for each in found.states():
-            fixed = {n: value for n, value in fixed.items() if fields.freeze(vars(each).get(n)) == value}
+            fixed = {
+                n: value for n, value in fixed.items() if fields.freeze(vars(each).get(n)) == value
+            }
         names = list(fixed)
     keys = np.empty(size, stored.KEY)
     with faults.blamed(state):

@@ -39,7 +39,8 @@ class Catalogue:
         found = self._entries.get(number) or next((e for e in self if e.number == number), None)
         if found is None:
             raise RulesError(
-                f"{self._title}.endgame_index gives slice {number}, which endgame_slices does not list."
+                f"{self._title}.endgame_index gives slice {number}, "
+                "which endgame_slices does not list."
             )
         return found
 
@@ -58,8 +59,8 @@ class Catalogue:
                 raise ValueError
         except (TypeError, ValueError):
             raise RulesError(
-                f"{self._title}.endgame_slices gave {excerpt(repr(listed))}. A slice is a number of "
-                f"its own from 0 to {MAX_SLICES - 1:,}, a name, and a size above 0."
+                f"{self._title}.endgame_slices gave {excerpt(repr(listed))}. A slice is a number "
+                f"of its own from 0 to {MAX_SLICES - 1:,}, a name, and a size above 0."
             ) from None
         self._entries[number] = entry
         return entry
@@ -67,4 +68,6 @@ class Catalogue:
 
 def require_small(entry: Entry) -> None:
     if entry.size > MAX_NODES:
-        raise LimitError(f"Slice {entry.name} has {entry.size:,} indexes. The limit is {MAX_NODES:,}.")
+        raise LimitError(
+            f"Slice {entry.name} has {entry.size:,} indexes. The limit is {MAX_NODES:,}."
+        )

@@ -41,7 +41,9 @@ class _LastingSurvey(Survey):
 
 def _steps(code: CodeType) -> list[tuple[str, str]]:
     """A jump goes by the place of its target among the steps that do something."""
-    steps = [each for each in survey.instructions(code) if each.opname not in ("NOP", "EXTENDED_ARG")]
+    steps = [
+        each for each in survey.instructions(code) if each.opname not in ("NOP", "EXTENDED_ARG")
+    ]
     return [
         (
             step.opname,
@@ -66,7 +68,7 @@ def rules_of(state: Game) -> Rules:
     title, digest = title_of(state), found.digest
     owner = next(base for base in game.__mro__ if "rules_version" in vars(base))
     if game.rules_version is not None:
-        twin = object.__new__(owner)
+        twin: Game = object.__new__(owner)
         vars(twin).update(vars(state))
         if owner is game or _survey(twin).digest == digest:
             title, digest = owner.__name__, f"version {game.rules_version!r}"
@@ -86,12 +88,18 @@ def _settings(state: Game, found: Survey) -> dict[str, str]:
         for name in names
         if not isinstance(vars(state)[name], History)
     }
-    for sample in _samples(state) if any(map(_is_changeable, map(vars(state).get, spelled))) else ():
+    for sample in (
+        _samples(state) if any(map(_is_changeable, map(vars(state).get, spelled))) else ()
+    ):
         for name, text in list(spelled.items()):
             if _spelled(fields.freeze(vars(sample)[name])) != text:
                 del spelled[name]
     default = {name: getattr(game, name, defaults.get(name)) for name in spelled}
-    return {name: text for name, text in spelled.items() if text != _spelled(fields.freeze(default[name]))}
+    return {
+        name: text
+        for name, text in spelled.items()
+        if text != _spelled(fields.freeze(default[name]))
+    }
 
 
 def _is_changeable(value: Any) -> bool:

@@ -28,7 +28,9 @@ _lock = threading.Lock()
 class Library:
     def __init__(self, folder: Path, rules: Rules, tables: list[Table]) -> None:
         self.folder, self.rules = folder, rules
-        self.tables = sorted(tables, key=lambda each: (each.summary.pieces or 0, each.header["number"]))
+        self.tables = sorted(
+            tables, key=lambda each: (each.summary.pieces or 0, each.header["number"])
+        )
         self.shelf = Shelf()
         self._keyed: list[tuple[Table, Shelf]] = []
         for table in self.tables:
@@ -40,7 +42,8 @@ class Library:
     def required(self) -> "Library":
         if not self.tables:
             raise TableError(
-                f"{self.folder} holds no table of {self.rules.title}. `outply tables build` makes them."
+                f"{self.folder} holds no table of {self.rules.title}. "
+                "`outply tables build` makes them."
             )
         return self
 

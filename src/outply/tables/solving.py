@@ -37,11 +37,17 @@ class Effort:
 
     @staticmethod
     def checked(
-        threads: int | None, memory_mb: float, interpret: bool, progress: Callable[[str], None] | None
+        threads: int | None,
+        memory_mb: float,
+        interpret: bool,
+        progress: Callable[[str], None] | None,
     ) -> "Effort":
         memory_mb = Settings().updated({"memory_mb": memory_mb, "progress": progress}).memory_mb
         return Effort(
-            thread_count(threads), int(memory_mb * 2**20), interpret, progress or (lambda text: None)
+            thread_count(threads),
+            int(memory_mb * 2**20),
+            interpret,
+            progress or (lambda text: None),
         )
 
 
@@ -66,11 +72,15 @@ class BackwardJob(Job[T]):
         self.compiled = backend.compiled
         task = threads.Task(lambda: self._work(backend))
         try:
-            if not threads.supervise(task, self._budget, lambda: self._effort.progress(self.status())):
+            if not threads.supervise(
+                task, self._budget, lambda: self._effort.progress(self.status())
+            ):
                 raise Exhausted
             return task.result()
         except MemoryError:
-            raise OptionError("This machine has less free memory than memory_mb. Lower it.") from None
+            raise OptionError(
+                "This machine has less free memory than memory_mb. Lower it."
+            ) from None
         finally:
             self._compiling_since = time.perf_counter()
 
@@ -156,13 +166,16 @@ class SlicesJob(BackwardJob[Shelf]):
         if self._waiting and not ready and not self._running:
             names = ", ".join(self._catalogue[number].name for number in list(self._waiting)[:8])
             raise RulesError(
-                f"Some of these slices of {type(self._state).__name__} lead to each other: {names}. "
-                "Positions that can follow each other both ways must share a slice."
+                f"Some of these slices of {type(self._state).__name__} lead to each other: "
+                f"{names}. Positions that can follow each other both ways must share a slice."
             )
         ready.sort(key=lambda number: (self._catalogue[number].pieces, -self._bytes[number]))
         for number in ready:
             used = sum(self._bytes[each] for each in self._running)
-            if len(self._running) < self._effort.threads and used + self._bytes[number] <= self._room:
+            if (
+                len(self._running) < self._effort.threads
+                and used + self._bytes[number] <= self._room
+            ):
                 del self._waiting[number]
                 one = self._analysis(number)
                 self._running[number] = one, threads.Task(functools.partial(self._solve, one))
@@ -192,4 +205,5 @@ class SlicesJob(BackwardJob[Shelf]):
         share = sum(map(work.__getitem__, done))
         share += sum(int(work[number] * one.share_done) for number, one in running.items())
         names = ", ".join(self._catalogue[number].name for number in running)
-        return f"{share / max(sum(work.values()), 1):.0%}: {len(done)} of {len(work)} slices; now {names}"
+        progress = share / max(sum(work.values()), 1)
+        return f"{progress:.0%}: {len(done)} of {len(work)} slices; now {names}"

@@ -45,7 +45,9 @@ def pack(analysis: Analysis, order: NDArray[np.intp] | None = None) -> tuple[Blo
     outcomes = analysis.outcomes() if order is None else analysis.outcomes()[order]
     tally: dict[int, int] = {}
     for part in chunks(outcomes):
-        for outcome, count in zip(*map(np.ndarray.tolist, np.unique(part, return_counts=True)), strict=True):
+        for outcome, count in zip(
+            *map(np.ndarray.tolist, np.unique(part, return_counts=True)), strict=True
+        ):
             tally[outcome] = tally.get(outcome, 0) + count
     tally.pop(graph.VACANT, 0)
     palette = np.array(sorted(tally), np.uint32)
@@ -57,7 +59,9 @@ def pack(analysis: Analysis, order: NDArray[np.intp] | None = None) -> tuple[Blo
     shifts = np.arange(per_word, dtype=np.int64) << scale
     for place, part in enumerate(chunks(outcomes)):
         entries = np.where(part == graph.VACANT, 0, np.searchsorted(palette, part) + 1)
-        words = np.bitwise_or.reduce(np.pad(entries, (0, -len(part) % per_word)).reshape(-1, per_word) << shifts, axis=1)
+        words = np.bitwise_or.reduce(
+            np.pad(entries, (0, -len(part) % per_word)).reshape(-1, per_word) << shifts, axis=1
+        )
         block[start + place * CHUNK // per_word :][: len(words)] = words
     counts, signs = np.array([tally[each] for each in sorted(tally)], int), np.sign(colours[:, 0])
     totals = (counts.sum(), *(counts[signs == sign].sum() for sign in (1, 0, -1)))
@@ -116,7 +120,9 @@ def read(path: Path, rules: Rules) -> Table:
         summary = Slice(str(header["name"]), header["pieces"], **counts, path=path, bytes=length)
     except (LookupError, TypeError, ValueError):
         raise _damaged(path, "its header does not describe it") from None
-    return Table(summary, header, block, np.frombuffer(data, KEY, key_count, keys_at) if key_count else None)
+    return Table(
+        summary, header, block, np.frombuffer(data, KEY, key_count, keys_at) if key_count else None
+    )
 
 
 def _header(line: bytes, path: Path, rules: Rules) -> dict[str, Any]:

@@ -59,7 +59,9 @@ class _VerifyJob(BackwardJob[int]):
             return sum(each.graph.positions for each in checks)
 
         self.status = lambda: f"{count():,} of {total:,} positions checked"
-        for place, index in threads.run_all(map(_Check, checks), self._effort.threads, lambda: None):
+        for place, index in threads.run_all(
+            map(_Check, checks), self._effort.threads, lambda: None
+        ):
             for number in checks[place].wanted:
                 raise TableError(
                     f"{tables[place].summary.path} leads to slice {catalogue[number].name}, "
@@ -72,14 +74,20 @@ class _VerifyJob(BackwardJob[int]):
 
 def _walk(state: Game, library: Library, table: Table, effort: Effort) -> int:
     """A table without an index is walked from its start, in the interpreter."""
-    own, start, names = Library(library.folder, library.rules, [table]), state.copy(), table.header["key_fields"]
+    own, start, names = (
+        Library(library.folder, library.rules, [table]),
+        state.copy(),
+        table.header["key_fields"],
+    )
     if start.position() != table.header["start"]:
         start.set_position(table.header["start"])
     waiting, seen = collections.deque([start]), {identity.key_of(start, names)}
     with faults.blamed(start):
         while waiting:
             current = waiting.popleft()
-            effort.progress(f"{len(seen) - len(waiting):,} of {table.summary.positions:,} positions checked")
+            effort.progress(
+                f"{len(seen) - len(waiting):,} of {table.summary.positions:,} positions checked"
+            )
             steps = [answers.step(current, move, own.score) for move in current.moves()]
             known = [each for each in steps if each is not None]
             if len(known) < len(steps) or own.score(current) != max(each.score for each in known):

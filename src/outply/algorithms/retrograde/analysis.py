@@ -98,9 +98,13 @@ class Analysis(abc.ABC):
         """Link the nodes that have been counted, and score them."""
         graph = self.graph
         if graph.link_count > g.MAX_LINKS:
-            raise TooLarge(f"More than {g.MAX_LINKS:,} moves stay within one table. Slice it finer.")
+            raise TooLarge(
+                f"More than {g.MAX_LINKS:,} moves stay within one table. Slice it finer."
+            )
         total = 0
-        for part in chunks(np.asarray(graph.marks)[: graph.size + 1].view(np.uint32).reshape(-1, 2)):
+        for part in chunks(
+            np.asarray(graph.marks)[: graph.size + 1].view(np.uint32).reshape(-1, 2)
+        ):
             if np.any(part[:, 0][part[:, 1] & g.VACANT != 0]):
                 raise self._bad_index("a move leads to an index that set_endgame refuses or moves")
             part[:, 0] = np.cumsum(part[:, 0]) + total
@@ -182,7 +186,8 @@ class Analysis(abc.ABC):
             if graph.node < graph.size:
                 place = f" at {self.origin_of(graph.node)[0].position()}"
         return RulesError(
-            f"{name}.endgame_index and set_endgame disagree in slice {graph.number}{place}: {problem}."
+            f"{name}.endgame_index and set_endgame disagree in slice {graph.number}{place}: "
+            f"{problem}."
         )
 
 

@@ -13,7 +13,7 @@ _OUT = -1
 
 
 def expand(graph: Graph) -> None:
-    """The kernel. Links are counted in one pass and written in a second, which halves the memory."""
+    """The kernel. Links are counted in one pass and written in a second, to halve the memory."""
     graph.status = g.RUNNING
     while graph.node < min(graph.end, graph.size):
         if graph.task != g.LINK or graph.marks[graph.node] >> 32 & g.LEADS_INSIDE:
@@ -27,7 +27,7 @@ def expand(graph: Graph) -> None:
 
 
 def find(graph: Graph) -> None:
-    """The kernel that puts the node of the state in the child's slot in `node`, adding it if new."""
+    """The kernel that sets `node` to that of the state in the child's slot, adding it if new."""
     graph.status = g.RUNNING
     if not graph.is_indexed:
         graph.node = _node_of_child(graph, 0)

@@ -70,9 +70,9 @@ class ReachableAnalysis(Analysis):
 
     def _too_large(self) -> TooLarge:
         return TooLarge(
-            f"{type(self._state).__name__} reaches {self.graph.size:,} positions or more from here, "
-            f"which need more than {self._memory_bytes >> 20:,} MiB. Raise memory_mb, start from a "
-            "later position, or give the game an index."
+            f"{type(self._state).__name__} reaches {self.graph.size:,} positions or more from "
+            f"here, which need more than {self._memory_bytes >> 20:,} MiB. Raise memory_mb, start "
+            "from a later position, or give the game an index."
         )
 
     def _node_of(self, state: Game) -> int:

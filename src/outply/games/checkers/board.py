@@ -95,6 +95,11 @@ def add_jumps(found: list[int], origin: int, first: int, end: int, prey: int, em
         step = STEPS[direction]
         if shifted(shifted(1 << place, step) & prey, step) & empty:
             prey ^= 1 << (place + step)
-            place, route, direction, is_whole = place + 2 * step, route << 2 | direction, first, True
+            place, route, direction, is_whole = (
+                place + 2 * step,
+                route << 2 | direction,
+                first,
+                True,
+            )
         else:
             direction += 1

@@ -47,6 +47,7 @@ def svg(state: Rules, title: str) -> str:
         parts.append(
             f'<g transform="translate({column * _SIDE} {row * _SIDE})">'
             f'<rect width="{_SIDE}" height="{_SIDE}" fill="#8fa8bd"/>'
-            f'<text x="2" y="10">{number}</text>{piece * (letter != ".")}{crown * letter.isupper()}</g>'
+            f'<text x="2" y="10">{number}</text>'
+            f"{piece * (letter != '.')}{crown * letter.isupper()}</g>"
         )
     return "\n".join([*parts, "</svg>"])

@@ -84,7 +84,9 @@ class Checkers(Evaluation):
 
     def __eq__(self, other: object) -> bool:
         """Positions are equal if their FENs are, however they were reached."""
-        return self.position() == other.position() if isinstance(other, Checkers) else NotImplemented
+        return (
+            self.position() == other.position() if isinstance(other, Checkers) else NotImplemented
+        )
 
     def __hash__(self) -> int:
         return self.identity()

@@ -54,7 +54,9 @@ def read_position(state: Rules, text: str) -> None:
                 continue
             side = _SIDES.get(part[:1])
             if side is None or side in pieces:
-                raise ValueError(f"One list starts with W and one with B, but here is {excerpt(part)}")
+                raise ValueError(
+                    f"One list starts with W and one with B, but here is {excerpt(part)}"
+                )
             pieces[side], crowned = _read_list(part[1:], sum(pieces.values()))
             kings |= crowned
             _require_possible(state.player_names[side], pieces[side], ~kings & CROWNING_ROWS[side])
@@ -115,7 +117,9 @@ def read_move(state: Rules, text: str) -> int:
     if len(fitting) == 1:
         return fitting[0]
     if fitting:
-        raise IllegalMoveError(f"{excerpt(text)} could mean {' or '.join(map(write_move, fitting))}.")
+        raise IllegalMoveError(
+            f"{excerpt(text)} could mean {' or '.join(map(write_move, fitting))}."
+        )
     duty = " A capture must be made, and finished." if state.attackers else ""
     names = " ".join(map(write_move, sorted(legal, key=squares_of)))
     raise IllegalMoveError(f"{excerpt(text)} is not a legal move here.{duty} Legal moves: {names}")

@@ -41,7 +41,9 @@ class Endgames(Rules):
         strong = self.turn if mover >= waiter else 1 - self.turn
         number = _FORCES * max(mover, waiter) + min(mover, waiter)
         has_pawns, king = self.pieces[PAWN] != 0, king_of(self, strong)
-        mirror = (_FILES if king & 4 else 0) | (_RANKS if (strong if has_pawns else king & 32) else 0)
+        mirror = (_FILES if king & 4 else 0) | (
+            _RANKS if (strong if has_pawns else king & 32) else 0
+        )
         if not has_pawns and (king ^ mirror) >> 3 > (king ^ mirror) & 7:
             mirror |= _DIAGONAL
         king, index = _mirrored(king, mirror), int(mover < waiter)
