@@ -18,8 +18,8 @@ from outply.learn.selfplay import Episode
 Floats = NDArray[np.float64]
 
 MAX_WEIGHTS = 4096
-_LAMBDA = 0.92
-_PULL = 12.0
+_LAMBDA = 0.8
+_PULL = 5.0
 """How hard the starting weights pull. It decides those of features that seldom come up."""
 _NEWTON_STEPS = 3
 _CHUNK_CELLS = 1 << 22

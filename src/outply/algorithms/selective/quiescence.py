@@ -50,7 +50,8 @@ def _best_tactic(
             if must_move and gain <= 0:
                 break
             if not must_move and techniques.cannot_catch_up(work, standing, gain, alpha):
-                continue
+                if not ranking.is_forcing(work, ply, move):
+                    continue
             if techniques.loses_too_much(work, ply, move, 0, gain):
                 continue
         work.codes[ply] = ranking.code_of(work, move)

@@ -1,4 +1,4 @@
-"""The order of moves: the table's, gains, killers, quiet moves by their record, then bad trades.
+"""The order of moves: the table's, gains, killers and forcing moves, quiet moves, then bad trades.
 
 A move's record is the sum of three lessons: how it has done anywhere, after the opponent's last
 move, and after the mover's own. Ranks are words as `runtime.ordering` picks them.
@@ -38,6 +38,13 @@ def loss(work: Workspace, ply: int, move: int) -> int:
     return points.of_amount(work, float(work.states[ply].move_loss(work.moves[move])))
 
 
+def is_forcing(work: Workspace, ply: int, move: int) -> bool:
+    """Such a move, a check for one, may be worth more than it gains."""
+    if not (work.has_priorities and work.has_gains):
+        return False
+    return work.states[ply].move_priority(work.moves[move]) > 0
+
+
 def rank(work: Workspace, ply: int, first: int, count: int, table_tag: int) -> None:
     state = work.states[ply]
     work.ply = ply
@@ -49,6 +56,8 @@ def rank(work: Workspace, ply: int, first: int, count: int, table_tag: int) -> N
             merit = 64 * gain(work, ply, first + place) + work.lessons[_anywhere(work, ply, code)]
         elif ply and (work.killers[2 * ply] == ~code or work.killers[2 * ply + 1] == ~code):
             kind, merit = KILLER, int(work.killers[2 * ply] == ~code)
+        elif is_forcing(work, ply, first + place):
+            kind, merit = KILLER, record(work, ply, code) - 4 * _MOST_LESSON
         else:
             merit = record(work, ply, code)
         if work.has_priorities and not work.has_gains:

@@ -55,7 +55,7 @@ def null_move_depth(work: Workspace, ply: int, depth: int, estimate: int, beta: 
         return -1
     if points.is_decided(beta):
         return -1
-    return max(depth - 4 - depth // 4 - min((estimate - beta) // 200, 2), 0)
+    return max(depth - 3 - depth // 4, 1)
 
 
 def has_tried_enough(work: Workspace, ply: int, depth: int, tried: int) -> bool:
@@ -89,7 +89,7 @@ def reduction(work: Workspace, ply: int, depth: int, tried: int, kind: int, inde
         return 0
     if tried < (2 if kind == PRINCIPAL else 1):
         return 0
-    share = 800 + _LOGS[min(depth, 63)] * _LOGS[min(tried + 1, 63)] // 9
+    share = 300 + _LOGS[min(depth, 63)] * _LOGS[min(tried + 1, 63)] // 9
     share += 1024 * ((kind == CUT) - (kind == PRINCIPAL) - (order != ranking.QUIET))
     share += 512 * (not is_improving(work, ply)) - 1024 * bool(work.states[ply + 1].in_danger())
     if order == ranking.QUIET:

@@ -5,6 +5,7 @@ the ending.
 """
 
 import json
+import math
 from importlib import resources
 
 from outply.games.chess import features as f
@@ -46,6 +47,9 @@ _ANY, _TWICE = 4, 5
 _OPENING_MATERIAL = 24
 _OUTPOST_RANKS = (RANKS[3] | RANKS[4] | RANKS[5], RANKS[2] | RANKS[3] | RANKS[4])
 _MIRRORED = [square // 8 * 4 + min(square % 8, 7 - square % 8) for square in range(64)]
+_FREEDOM = [math.sqrt(moves + 0.5) for moves in range(28)]
+"""A piece's first few moves matter most."""
+_USUAL_FREEDOM = (0.0, 2.0, 2.5, 2.5, 3.5)
 
 
 def _fitted_weights() -> Weights:
@@ -83,7 +87,9 @@ def _tally(terms: Terms, feature: int, side: int, squares: int) -> None:
 
 
 def _add_placement(terms: Terms, kind: int, side: int, square: int) -> None:
-    terms.append((f.PLACEMENT + 32 * kind + _MIRRORED[square ^ 56 * side], 1 - 2 * side))
+    place = _MIRRORED[square ^ 56 * side]
+    terms.append((f.RANK + 8 * (kind - KNIGHT) + (place >> 2), 1 - 2 * side))
+    terms.append((f.FILE + 4 * (kind - KNIGHT) + (place & 3), 1 - 2 * side))
 
 
 def _king_zone(king: int, side: int) -> int:
@@ -134,17 +140,18 @@ def _add_kind(
     if kind != QUEEN:  # A piece sees through its own queen, and a rook through its own rook.
         occupied &= ~(left | state.pieces[QUEEN] & state.sides[side])
     reach = attackers = attacks = 0
+    freedom = 0.0
     while left:
         square = lowest(left)
         left &= left - 1
         moves = piece_moves(kind, square, occupied)
         _add_placement(terms, kind, side, square)
-        count = min((moves & free).bit_count(), f.MOST_MOVES)
-        terms.append((f.MOBILITY + (kind - KNIGHT) * (f.MOST_MOVES + 1) + count, sign))
+        freedom += _FREEDOM[(moves & free).bit_count()] - _USUAL_FREEDOM[kind]
         twice |= moves & (others | reach)
         reach |= moves
         attackers += moves & zone != 0
         attacks += (moves & zone).bit_count()
+    terms.append((f.MOBILITY + kind - KNIGHT, sign * freedom))
     terms.append((f.KING_ATTACK + kind - KNIGHT, sign * attacks))
     return reach, twice, attackers
 
@@ -165,7 +172,7 @@ def _add_pawns(state: Rules, terms: Terms, side: int, attacked: int) -> None:
     _tally(terms, f.BACKWARD, side, pawns & stopped & ~isolated)
     left = pawns
     while left:
-        _add_placement(terms, PAWN, side, lowest(left))
+        terms.append((f.PAWN_SQUARE + _MIRRORED[lowest(left) ^ 56 * side] - 4, 1 - 2 * side))
         left &= left - 1
     _add_by_rank(terms, f.DEFENDED, side, pawns & forward(beside, side))
     _add_by_rank(terms, f.ABREAST, side, pawns & west(pawns))
@@ -219,6 +226,13 @@ def _add_attack_on_king(state: Rules, terms: Terms, side: int, own: Reach, enemy
     _tally(terms, f.SAFE_CHECK + 1, side, own[1] & diagonal)
     _tally(terms, f.SAFE_CHECK + 2, side, own[2] & straight)
     _tally(terms, f.SAFE_CHECK + 3, side, own[3] & (diagonal | straight))
+    if own[3]:
+        zone = _king_zone(king, 1 - side)
+        checks = own[0] & KNIGHT_MOVES[king] & safe | own[1] & diagonal | own[2] & straight
+        danger = (own[_ANY] & zone).bit_count() + (own[_TWICE] & zone).bit_count()
+        danger += 2 * (weak & KING_MOVES[king] | own[3] & (diagonal | straight)).bit_count()
+        danger += 3 * checks.bit_count()
+        terms.append((f.KING_DANGER, (1 - 2 * side) * min(danger, 24) ** 2 / 64))
 
 
 def _add_threats(state: Rules, terms: Terms, side: int, own: Reach, enemy: Reach) -> None:

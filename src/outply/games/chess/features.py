@@ -17,15 +17,11 @@ def _family(pattern: str, members: Iterable[object] = ("",)) -> int:
 
 
 MATERIAL = _family("{}", _PIECES[:5])
-PLACEMENT = _family(
-    "{}",
-    (f"{piece} on {file}{rank}" for piece in _PIECES for rank in range(1, 9) for file in "abcd"),
-)
-MOST_MOVES = 19
-MOBILITY = _family(
-    "{}",
-    (f"{piece} with {moves} moves" for piece in _PIECES[1:5] for moves in range(MOST_MOVES + 1)),
-)
+PAWN_SQUARE = _family("pawn on {}", (f"{file}{rank}" for rank in _RANKS for file in "abcd"))
+RANK = _family("{}", (f"{piece} on rank {rank}" for piece in _PIECES[1:] for rank in range(1, 9)))
+FILE = _family("{}", (f"{piece} on file {file}" for piece in _PIECES[1:] for file in "abcd"))
+"""A piece's square counts by its rank and by its file, so that few games can teach it."""
+MOBILITY = _family("{}'s mobility", _PIECES[1:5])
 TEMPO = _family("the move")
 BISHOP_PAIR = _family("two bishops")
 BISHOP_PAWNS = _family("own pawn on a bishop's colour")
@@ -46,6 +42,7 @@ UNSTOPPABLE = _family("pawn that the king cannot catch")
 
 KING_ATTACK = _family("{}'s attack beside the enemy king", _PIECES[1:5])
 KING_PRESSURE = _family("attackers times attacks beside the enemy king")
+KING_DANGER = _family("a queen's whole attack on the enemy king, squared")
 KING_WEAKNESS = _family("ill-defended square beside the enemy king")
 SAFE_CHECK = _family("safe check by a {}", _PIECES[1:5])
 SHELTER = _family("pawn {} in front of its king", ("one rank", "two ranks"))

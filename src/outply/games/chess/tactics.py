@@ -9,6 +9,8 @@ from outply.games.chess.geometry import (
     PAWN,
     QUEEN,
     ROOK,
+    pawn_attacks,
+    piece_moves,
 )
 from outply.games.chess.moves import (
     add_moves,
@@ -34,6 +36,15 @@ class Tactics(Evaluation):
 
     def in_danger(self) -> bool:
         return self.checkers != 0
+
+    def move_priority(self, move: int) -> int:
+        """1 if the piece that moves gives check."""
+        kind, target = promotion_of(move) or piece_of(move), target_of(move)
+        king = self.pieces[KING] & self.sides[1 - self.turn]
+        if kind == PAWN:
+            return int(pawn_attacks(1 << target, self.turn) & king != 0)
+        occupied = self.sides[0] | self.sides[1]
+        return int(kind != KING and piece_moves(kind, target, occupied) & king != 0)
 
     def move_gain(self, move: int) -> int:
         target = target_of(move)
