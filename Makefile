@@ -20,7 +20,7 @@ lint: .venv/dev.stamp
 test-install: .venv/dev.stamp
 	$(BIN)/pytest --numprocesses auto -m install
 
-benchmark: .venv/peers.stamp .venv/dev.stamp
+benchmark: .venv/py-draughts .venv/peers.stamp .venv/dev.stamp
 	$(BIN)/python -m benchmarks $(ARGS)
 
 .venv/core.stamp: $(PINS)
@@ -31,3 +31,7 @@ benchmark: .venv/peers.stamp .venv/dev.stamp
 .venv/%.stamp: requirements/%.txt .venv/core.stamp
 	$(INSTALL) --requirement $<
 	touch $@
+
+# It has the same import name as pydraughts, so it is kept apart.
+.venv/py-draughts: | .venv/core.stamp
+	$(INSTALL) --target $@ py-draughts

@@ -5,7 +5,16 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import chess, connect4, explaining, newcomers, opponents, overheads, plain_game
+from benchmarks import (
+    checkers,
+    chess,
+    connect4,
+    explaining,
+    newcomers,
+    opponents,
+    overheads,
+    plain_game,
+)
 from benchmarks.measuring import ROOT, print_rows
 
 SECTIONS = {
@@ -29,6 +38,8 @@ SECTIONS = {
     "chess-strength": chess.strength,
     "techniques": chess.techniques,
     "training": chess.training,
+    "checkers-tables": checkers.tables,
+    "checkers-strength": checkers.strength,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Speed beside the peers.")
@@ -47,12 +58,13 @@ parser.add_argument("--elos", type=int, nargs="+", default=(2500, 2850), help="S
 parser.add_argument("--techniques", nargs="+", help="those to try doing without; all by default")
 parser.add_argument("--games", type=int, default=200, help="games for each technique")
 parser.add_argument("--nodes", type=int, default=10_000, help="nodes a move in those games")
+parser.add_argument("--tables", type=Path, help="a folder in which to keep the checkers tables")
 options = parser.parse_args()
 chosen = options.sections or list(SECTIONS)
 if unknown := set(chosen) - set(SECTIONS):
     parser.error(f"no section {min(unknown)!r}")
 needs_data = {"exactness", "connect4", "othello", "techniques", "training"}
-needs_data |= {"chess-perft", "chess-suites", "chess-strength"}
+needs_data |= {"chess-perft", "chess-suites", "chess-strength", "checkers-tables"}
 if needs_data & set(chosen) and not (options.data / "connect4").is_dir():
     parser.error(
         f"there is no folder {options.data / 'connect4'}; give --data, or name other sections"
@@ -61,7 +73,7 @@ if needs_data & set(chosen) and not (options.data / "connect4").is_dir():
 print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
 all_met = True
 with tempfile.TemporaryDirectory() as cache:
-    os.environ["OUTPLY_CACHE_DIR"] = cache
+    os.environ["OUTPLY_CACHE_DIR"] = os.environ["OUTPLY_TABLES_DIR"] = cache
     for section in chosen:
         all_met &= print_rows(section, SECTIONS[section](options))
 sys.exit(0 if all_met else 1)

@@ -15,11 +15,12 @@ ROOT = Path(__file__).parent.parent
 
 @pytest.fixture(scope="session", autouse=True)
 def compile_cache(tmp_path_factory):
-    """An empty cache for the run, which its parallel workers share."""
+    """An empty cache for the run, which its parallel workers share; and no endgame tables."""
     base = tmp_path_factory.getbasetemp()
     base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("OUTPLY_CACHE_DIR", os.environ.get("OUTPLY_TEST_CACHE", str(base / "cache")))
+        patch.setenv("OUTPLY_TABLES_DIR", str(base / "no-tables"))
         yield
 
 

@@ -86,7 +86,7 @@ class Rules(Game):
     def utility(self) -> int:
         if not self.sides[BLACK] or not self.sides[WHITE]:
             return 1 if self.sides[BLACK] else -1
-        return 0 if self.can_move() else 2 * self.turn - 1
+        return 0 if self.can_move() else -1 if self.turn == BLACK else 1
 
     def can_move(self) -> bool:
         return self.attackers | steppers(self.going(BLACK), self.going(WHITE), self.empty()) != 0
