@@ -173,6 +173,9 @@ def test_public_games_replay_or_pydraughts_rejects_them_too(data):
 def rejected_by(draughts, record):
     board = draughts.Board("english", (record.position or "startpos").rstrip("."))
     for name in record.moves:
+        ends = [f"{m.steps_move[0]}x{m.steps_move[-1]}" for m in board.legal_moves()]
+        if ends.count(name) > 1:  # It would guess.
+            return name
         try:
             board.push(draughts.Move(board, pdn_move=name))
         except (KeyError, ValueError, TypeError, IndexError):
