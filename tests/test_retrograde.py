@@ -10,7 +10,7 @@ from graphs import NODES, Graph, random_graph, true_outcomes
 from test_random_games import assert_perfect
 
 import outply
-from outply import search_job
+from outply.searching import forwards
 
 MORRIS = ROOT / "examples" / "morris.py"
 
@@ -87,7 +87,7 @@ def test_morris_is_solved_with_no_hook():
 
 
 def test_solve_turns_backwards_when_cycles_hold_it_up(monkeypatch):
-    monkeypatch.setitem(search_job.PATIENCE_NODES, True, 100)
+    monkeypatch.setitem(forwards.PATIENCE_NODES, True, 100)
     state = outply.load(MORRIS).after((0, 0))
     result = outply.solve(state)
     assert (result.algorithm, result.exact) == ("retrograde", True)

@@ -22,6 +22,11 @@ class Clock(NamedTuple):
         return min(0.6 * (self._usable / moves + 0.8 * self.increment), self.limit)
 
     @property
+    def share(self) -> float:
+        """For a search that can stop at any moment."""
+        return min(self.aim / 0.6, self.limit)
+
+    @property
     def limit(self) -> float:
         """A move never takes longer."""
         moves = min(self.moves_to_go or _MOVES_EXPECTED, _MOVES_EXPECTED)

@@ -9,8 +9,8 @@ from outply.options import Options, Settings, whole_number
 from outply.result import Result
 
 if TYPE_CHECKING:
-    from outply.runtime.memory import Memory
-    from outply.search_job import SearchJob
+    from outply.searching.call import Kept
+    from outply.searching.choosing import SearchJob
     from outply.thinking import Thinking
 
 
@@ -22,7 +22,7 @@ class Engine:
 
     def __init__(self, **options: Unpack[Options]) -> None:
         self._settings = Settings().updated(options)
-        self._memory: Memory | None = None
+        self._memory: Kept | None = None
         self._job: SearchJob | None = None
         self._stop_requested = False
         self._lock = threading.Lock()
@@ -82,7 +82,7 @@ class Engine:
     ) -> Result:
         with self._lock:
             self._stop_requested = False
-            from outply.search_job import SearchJob
+            from outply.searching.choosing import SearchJob
 
             # A call that raises takes the table with it: its threads may still be writing.
             job = self._job = SearchJob(state, settings, self._memory, exact=exact)
@@ -95,7 +95,7 @@ class Engine:
                 result = job.run()
             finally:
                 self._job = None
-            self._memory = job.memory
+            self._memory = job.call.kept
             return result
 
 

@@ -20,6 +20,10 @@ MAX_LINE_LENGTH = 16 << 20
 
 
 def read_text(path: Path, max_bytes: int) -> str:
+    return decode_text(read_bytes(path, max_bytes))
+
+
+def read_bytes(path: Path, max_bytes: int) -> bytes:
     try:
         with path.open("rb") as file:
             data = (
@@ -31,7 +35,7 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise LoadError(f"Cannot read {path}: {error.strerror}.") from None
     if data is None or len(data) > max_bytes:
         raise LoadError(f"{path} is larger than the limit of {max_bytes >> 20} MiB.")
-    return decode_text(data)
+    return data
 
 
 def stream_lines(path: Path) -> Iterator[str]:

@@ -18,6 +18,7 @@ from outply.errors import (
     excerpt,
     suggestion,
 )
+from outply.history import History
 from outply.weights import FIELD as WEIGHTS_FIELD
 from outply.weights import Weight, Weights, sum_features
 
@@ -26,6 +27,7 @@ CHANCE = -1
 
 REQUIRED_METHODS = ("moves", "play", "is_over", "utility")
 SELECTIVE_HOOKS = ("tactical_moves", "in_danger", "move_gain", "move_loss", "play_null")
+SIMULATION_HOOKS = ("playout_move", "playout_score", "move_prior", "rave_code")
 UNBOUNDED_PLIES = 1 << 40
 _MOVES_LISTED = 20
 
@@ -186,6 +188,25 @@ class Game:
         """A hash of the position. Unlike `table_key`, it may leave out what seldom matters."""
         return 0
 
+    # Hooks that guide Monte Carlo tree search.
+
+    def playout_move(self, roll: int) -> Any:
+        """The legal move that a playout makes. `roll` is 48 random bits."""
+        moves = list(self.moves())
+        return moves[roll % len(moves)]
+
+    def playout_score(self) -> float:
+        """What a finished game counts for in the means, such as a win whatever its margin."""
+        return self.utility()
+
+    def move_prior(self, move: Any) -> float:
+        """How many playouts the move is taken to have won in advance; below 0, lost."""
+        return 0
+
+    def rave_code(self, move: Any) -> int:
+        """From 0 to 4095: moves with one code are about as good whenever they come. Or -1."""
+        return -1
+
     # Hooks for endgame tables that are built slice by slice.
 
     def endgame_slices(self, pieces: int) -> Iterable[tuple[int, str, int]]:
@@ -313,6 +334,10 @@ def defines(game: type[Game], method: str) -> bool:
 
 def is_selective(game: type[Game]) -> bool:
     return any(defines(game, hook) for hook in SELECTIVE_HOOKS)
+
+
+def looks_back(state: Game) -> bool:
+    return any(isinstance(value, History) for value in vars(state).values())
 
 
 def is_weighted(game: type[Game]) -> bool:

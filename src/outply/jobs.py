@@ -100,9 +100,9 @@ def search_program(game: type[Game]) -> Program:
     return selective.program_for(game) if is_selective(game) else portfolio.program_for(game)
 
 
-def is_compiled(state: Game) -> bool:
-    """Whether a search would start without compiling."""
-    program, state = search_program(type(state)), state.copy()
+def is_compiled(state: Game, program: Program) -> bool:
+    """Whether it would start without compiling."""
+    state = state.copy()
     return is_cached(program, state, survey_of(state, program.methods))
 
 

@@ -11,7 +11,7 @@ from outply.clocks import Clock
 from outply.errors import OptionError, suggestion
 from outply.result import Result
 
-ALGORITHMS = ("auto", "alphabeta", "retrograde")
+ALGORITHMS = ("auto", "alphabeta", "mcts", "retrograde")
 TECHNIQUES = (
     *("quiescence", "principal_variation", "aspiration", "null_move", "reductions"),
     *("futility", "reverse_futility", "late_move_pruning", "exchange_pruning", "extensions"),
@@ -29,6 +29,7 @@ LEVELS = (
 
 Depth 3 is left out: an odd depth hopes too much of its last move, and can lose to the one below.
 """
+LEVEL_SIMULATIONS = (6, 15, 40, 100, 250, 600, 1_500, 4_000, 10_000, None)
 _INTERPRETED_IN_FULL = 4_000
 DEFAULT_SECONDS = 1.0
 MAX_THREADS = 256
@@ -80,6 +81,15 @@ class Settings:
         """The interpreter gets fewer of a high level's nodes, or they would all time out."""
         nodes = LEVELS[self.level - 1][1] if self.level else None
         return math.isqrt(nodes * _INTERPRETED_IN_FULL) if nodes else math.inf
+
+    @property
+    def has_own_depth(self) -> bool:
+        return self.depth is not None and self.level is None
+
+    @property
+    def simulations(self) -> float:
+        by_level = LEVEL_SIMULATIONS[self.level - 1] if self.level else None
+        return min(self.nodes or math.inf, by_level or math.inf)
 
     def for_search(self) -> "Settings":
         """With the limits that a level, or the lack of any, stands for."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from outply.result import Result
 
 if TYPE_CHECKING:
-    from outply.search_job import SearchJob
+    from outply.searching.choosing import SearchJob
 
 
 class Thinking:

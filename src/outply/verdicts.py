@@ -38,13 +38,12 @@ class Verdicts:
     moves: tuple[Verdict, ...]
     """The chosen move first, then the others from better to worse."""
     summary: str
+    _best: dict[str, Any]
 
     def json(self) -> str:
-        best = {
-            **dataclasses.asdict(self.result),
-            "move_name": self.moves[0].move_name if self.moves else None,
-        }
-        return files.to_json({**best, "moves": [dataclasses.asdict(each) for each in self.moves]})
+        return files.to_json(
+            {**self._best, "moves": [dataclasses.asdict(each) for each in self.moves]}
+        )
 
     def __repr__(self) -> str:
         width = max((len(each.move_name) for each in self.moves), default=0)
@@ -81,11 +80,13 @@ class Inquiry:
         """`best` is the choice, if a search has made it already."""
         best = best or self._search(state, 1, depth=self._settings.depth)
         if not best.line:
-            return Verdicts(best, (), f"{wording.verdict(state, best)}.")
+            return Verdicts(
+                best, (), f"{wording.verdict(state, best)}.", wording.as_object(state, best)
+            )
         others = [move for move in state.moves() if move != best.move]
         depth = (
             None
-            if best.exact and self._settings.depth is None
+            if (best.exact and self._settings.depth is None) or best.policy is not None
             else self._settings.depth or max(best.depth, 1)
         )
         results = [self._search(state, len(others), depth=depth, moves=[move]) for move in others]
@@ -99,8 +100,10 @@ class Inquiry:
         ]
         mover, name = wording.player(state, state.turn), verdicts[0].move_name
         extent = "The search is exact" if best.exact else f"The search reached depth {best.depth}"
+        if best.policy is not None and not best.exact:
+            extent = f"The search ran {wording.counted(best.nodes, 'simulation')}"
         summary = f"{mover} plays {name}. {extent}, and values are for {wording.player(state, 0)}."
-        return Verdicts(best, tuple(verdicts), summary)
+        return Verdicts(best, tuple(verdicts), summary, wording.as_object(state, best))
 
     def _ran_out(self, result: Result) -> bool:
         seconds, nodes = self._settings.seconds, self._settings.nodes
@@ -135,7 +138,7 @@ def _verdict(state: Game, result: Result, best: Result, *, has_seen_all: bool) -
         reason = f"No better than {state.move_name(best.move)}; {_worth(state, result).lower()}"
     if result is best:
         lead = "Chosen; the line is"
-    elif bound or (result.depth < best.depth and not is_proved):
+    elif bound or ((result.depth < best.depth or result.policy is not None) and not is_proved):
         lead = "The best line found is"
     elif wording.merit(state, result) >= wording.merit(state, best):
         lead = "As good; the line is"
@@ -151,4 +154,6 @@ def _verdict(state: Game, result: Result, best: Result, *, has_seen_all: bool) -
 def _worth(state: Game, result: Result) -> str:
     if result.exact or result.plies is not None:
         return wording.verdict(state, result)
+    if result.policy is not None:
+        return f"Estimate {result.value:+.3g} after {wording.counted(result.nodes, 'simulation')}"
     return f"Estimate {result.value:+g} at depth {result.depth}"

@@ -38,6 +38,8 @@ def verdict(state: Game, result: Result) -> str:
     if result.plies is None:
         if result.exact:
             return "A draw with best play"
+        if result.algorithm == "mcts":
+            return f"Estimate {result.value:+.3g} for {player(state, 0)}, a mean of playouts"
         return f"Estimate {result.value:+g} for {player(state, 0)} at depth {result.depth}"
     winner = int(result.value < 0)
     turns = [turn for turn, _ in _steps(state, result)]
@@ -85,10 +87,12 @@ def speed(nodes: int, seconds: float, noun: str = "node") -> str:
 
 
 def so_far(state: Game, result: Result) -> str:
-    return (
-        f"best {state.move_name(result.move)}. {verdict(state, result)}. "
-        f"{speed(result.nodes, result.seconds)}"
-    )
+    return f"best {state.move_name(result.move)}. {verdict(state, result)}. {_speed_of(result)}"
+
+
+def _speed_of(result: Result) -> str:
+    noun = "simulation" if result.algorithm.endswith("mcts") else "node"
+    return speed(result.nodes, result.seconds, noun)
 
 
 def effort(result: Result) -> str:
@@ -96,12 +100,18 @@ def effort(result: Result) -> str:
         if not result.nodes:
             return "nothing; the answer is in the endgame tables"
         return f"{counted(result.nodes, 'position')} in {result.seconds:.2f} s, backwards"
-    return (
-        f"{speed(result.nodes, result.seconds)}, {'compiled' if result.compiled else 'interpreted'}"
-    )
+    return f"{_speed_of(result)}, {'compiled' if result.compiled else 'interpreted'}"
+
+
+def shares(state: Game, result: Result, most: int = 8) -> str:
+    ranked = sorted((result.policy or {}).items(), key=lambda item: -item[1])
+    shown = [f"{state.move_name(move)} {share:.1%}" for move, share in ranked[:most]]
+    return ", ".join(shown + ["..."] * (len(ranked) > most))
 
 
 def as_object(state: Game, result: Result) -> dict[str, Any]:
     values = {field.name: getattr(result, field.name) for field in dataclasses.fields(result)}
     values["alternatives"] = [as_object(state, each) for each in result.alternatives]
+    if result.policy is not None:
+        values["policy"] = {state.move_name(move): share for move, share in result.policy.items()}
     return {**values, "move_name": state.move_name(result.move) if result.line else None}

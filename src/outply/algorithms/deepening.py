@@ -1,5 +1,6 @@
 """Iterative deepening: the root of `alphabeta`, one depth after another."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -85,10 +86,10 @@ class Deepening:
             alpha = last.score
             if self._wins_a_tie(self._moves[self._searched], last.line[0]):
                 alpha = scores.flip(scores.just_above(scores.flip(alpha)))
-            work = self._run(alpha, scores.just_above(alpha), until, principal=False)
+            work = self._run_next(alpha, scores.just_above(alpha), until, principal=False)
             if work is None or _score(work) <= alpha:
                 return work is not None
-        work = self._run(alpha, scores.BEST, until, principal=True)
+        work = self._run_next(alpha, scores.BEST, until, principal=True)
         if work is not None and _score(work) > alpha:
             move = self._moves.pop(self._searched)
             kept = self._leaders[: self._line_count - 1]
@@ -105,12 +106,26 @@ class Deepening:
             leader
         )
 
-    def _run(self, alpha: Score, beta: Score, until: float, *, principal: bool) -> Workspace | None:
+    def loses(self, move: Any) -> bool:
+        """Within the last depth that was finished."""
+        self._crew.set_root(self._state)
+        cut = (0.0, -math.inf)
+        work = self._run(move, self.depth, cut, scores.just_above(cut), math.inf, False)
+        return work is not None and _score(work) <= cut
+
+    def _run_next(
+        self, alpha: Score, beta: Score, until: float, *, principal: bool
+    ) -> Workspace | None:
+        return self._run(self._moves[self._searched], self.depth + 1, alpha, beta, until, principal)
+
+    def _run(
+        self, move: Any, depth: int, alpha: Score, beta: Score, until: float, principal: bool
+    ) -> Workspace | None:
         work = self._crew.run(
             alphabeta.search_move,
-            self._moves[self._searched],
+            move,
             until=until,
-            depth=self.depth + 1,
+            depth=depth,
             plain_minimax=self._plain_minimax,
             principal=principal,
             alpha_utility=alpha[0],

@@ -146,6 +146,16 @@ class Portfolio:
                 self._prove(turn * share)
                 turn *= _GROWTH
 
+    def survivors(self) -> list[Any]:
+        """The moves that are not seen to lose, at the depth that was reached."""
+        assert isinstance(self._deepening, Deepening)
+        lost = []
+        with contextlib.suppress(Exhausted):
+            for move in self._moves if self._deepening.depth else ():
+                if self._deepening.loses(move):
+                    lost.append(move)
+        return [move for move in self._moves if move not in lost]
+
     def _may_deepen(self) -> bool:
         deepest = min(self._depth or MAX_DEPTH, self._deepening.max_depth)
         return self._proved is None and self._deepening.depth < deepest

@@ -11,6 +11,7 @@ from outply.engine import Engine
 from outply.game import Game
 from outply.games.checkers import Checkers
 from outply.games.chess import Chess
+from outply.games.go import Go
 from outply.records import pgn
 from outply.records.epd import Problem
 from outply.records.record import NULL_MOVE, Record, Replay, label
@@ -40,7 +41,8 @@ class Analyst:
         for ply in reversed(range(len(states))):
             self._progress(f"game {number}: {len(opinions)} of {len(states)} positions")
             state = states[ply]
-            if isinstance(state, Chess | Checkers) and ply < len(played.moves):
+            is_played_on = isinstance(state, Chess | Checkers) and ply < len(played.moves)
+            if isinstance(state, Chess | Checkers | Go) and (is_played_on or isinstance(state, Go)):
                 state = state.unclaimed()
             opinions.append(self._ask(f"{number} {ply}", state))
         opinions.reverse()

@@ -6,12 +6,14 @@ from typing import Any, Literal
 
 from outply.analysis import plot
 from outply.errors import OptionError
-from outply.records import pgn
+from outply.games.go import Go
+from outply.records import go_games, pgn
 from outply.records.record import Record, Replay, label
 
 Mark = Literal["inaccuracy", "mistake", "blunder"]
 SIGNS = {None: "", "inaccuracy": "?!", "mistake": "?", "blunder": "??"}
 _NAGS: dict[Mark, str] = {"inaccuracy": "$6", "mistake": "$2", "blunder": "$4"}
+_SGF_MARKS = {"inaccuracy": {"DO": ""}, "mistake": {"BM": "1"}, "blunder": {"BM": "2"}}
 _LINE_SHOWN = 6
 
 
@@ -66,7 +68,7 @@ class GameAnalysis:
     @property
     def title(self) -> str:
         one, other = self._names
-        return f"Game {self.number}: {one} against {other}, {self.result}"
+        return f"Game {self.number}: {one} against {other}, {self.tags.get('Result', self.result) if self._record.tree else self.result}"
 
     @property
     def _names(self) -> tuple[str, str]:
@@ -94,6 +96,28 @@ class GameAnalysis:
             notes[ply + 1] = [*own[:lead], *marks, *ours, *own[lead:], *line]
         tags = self.tags | pgn.setup_tags(self._replay.states[0])
         return pgn.write({"Annotator": "outply", **tags}, self._replay, notes, self.result)
+
+    def sgf(self) -> str:
+        """A game of Go with its own comments and variations, and each value, mark and better line."""
+        end = self._replay.states[-1]
+        if not isinstance(end, Go):
+            raise OptionError("SGF is for Go. Take the analysis as PGN or JSON.")
+        notes = [
+            (
+                f"Value for Black: {move.after}."
+                + (f" {move.mark.capitalize()}; {move.better[0]} is better." if move.mark else ""),
+                _SGF_MARKS.get(move.mark or "", {}),
+                move.better[:_LINE_SHOWN] if move.mark else (),
+            )
+            for move in self.moves
+        ]
+        return go_games.annotated(
+            self._record.tree or go_games.tree_of(end, self.tags), end.size, notes
+        )
+
+    def annotated(self) -> str:
+        """In the game's own format."""
+        return self.sgf() if isinstance(self._replay.states[0], Go) else self.pgn()
 
     def _numbered(self, ply: int, names: tuple[str, ...]) -> str:
         state, words = self._replay.states[ply].copy(), list[str]()

@@ -14,10 +14,11 @@ from outply.analysis.findings import Finding, Unreadable
 from outply.engine import Engine
 from outply.errors import IllegalMoveError, LoadError, OptionError, PositionError, excerpt
 from outply.game import Game
+from outply.games.go import Go, sgf
 from outply.interop.apart import title_of
 from outply.journal import Journal
 from outply.loading import load
-from outply.records import epd, matches, pgn
+from outply.records import epd, go_games, matches, pgn
 from outply.records.record import Record, replay
 from outply.runtime import screening
 
@@ -44,6 +45,16 @@ def findings(
     if first.lstrip().startswith('{"'):
         job, records = matches.read(lines, path)
         start = _game_of(job, game, path)
+    elif path.suffix.lower() == ".sgf" or re.match(r"\s*\(\s*(;|$)", first):
+        start = game or Go()
+        if not isinstance(start, Go):
+            raise OptionError(f"{path} is SGF, which is for Go.")
+        text = (
+            sgf.decode(files.read_bytes(path, sgf.MAX_BYTES))
+            if path.is_file()
+            else "\n".join(lines)
+        )
+        records = go_games.read(text, start)
     else:
         start, lines = (game, lines) if game else _guess_game(path, lines)
         dialect = pgn.dialect_of(start)
@@ -63,7 +74,8 @@ def findings(
     )
     analyst = Analyst(engine, kept, progress)
     progress(f"compiling {title_of(start)}")
-    engine.search(start, nodes=1)
+    if not isinstance(start, Go):  # Each game has its own size.
+        engine.search(start, nodes=1)
     found = (
         _problems(analyst, lines, start, path)
         if records is None

@@ -25,6 +25,10 @@ class Forfeit(OutplyError):
         self.termination = termination
 
 
+class Resignation(OutplyError):
+    """A player gives the game up."""
+
+
 class Cancelled(OutplyError):
     """The match was stopped in mid-game."""
 

@@ -15,8 +15,9 @@ from outply import files, playouts
 from outply.errors import LoadError, OptionError
 from outply.game import Game
 from outply.games.chess import Chess
+from outply.games.go import Go, sgf
 from outply.options import whole_number
-from outply.records import epd, pgn
+from outply.records import epd, go_games, pgn
 from outply.records.record import NULL_MOVE, Record, Replay, replay
 
 _USUAL_PLIES = 4
@@ -57,6 +58,11 @@ class Book:
     def _read(self, path: Path) -> Iterator[Record]:
         is_chess, lines = isinstance(self._start, Chess), files.stream_lines(path)
         first, lines = files.first_words(lines)
+        if isinstance(self._start, Go) and sgf.is_sgf(first):
+            return map(
+                self._same_rules,
+                go_games.read(sgf.decode(files.read_bytes(path, sgf.MAX_BYTES)), self._start),
+            )
         dialect = pgn.dialect_of(self._start)
         if dialect is not None and not (epd.POSITION if is_chess else _CHECKERS_FEN).match(first):
             return pgn.read(lines, dialect)
@@ -65,6 +71,14 @@ class Book:
             for number, line in enumerate(lines, 1)
             if line.strip() and not line.lstrip().startswith("#")
         )
+
+    def _same_rules(self, record: Record) -> Record:
+        """An opening in SGF takes the match's komi."""
+        if isinstance(record.start, Go) and isinstance(self._start, Go):
+            record.start.komi = self._start.komi
+            if record.start.size != self._start.size:
+                record.damage = f"line {record.line}: the match has a board of {self._start.size}."
+        return record
 
     def describe(self) -> dict[str, Any]:
         """It is the same for a longer match from the same book."""

@@ -7,15 +7,16 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from outply import fields, weight_files, weights
-from outply.arena.control import Cancelled, Control, Forfeit, Turn
+from outply import fields, judging, weight_files, weights
+from outply.arena.control import Cancelled, Control, Forfeit, Resignation, Turn
 from outply.engine import Engine
 from outply.errors import OptionError, excerpt, suggestion
 from outply.game import Game
-from outply.options import Settings, tables_named
+from outply.games.go import Go
+from outply.options import Options, Settings, tables_named
 from outply.runtime import threads
 
-_EXAMPLES = "engine, random, level=4, depth=6,weights=FILE or uci:PROGRAM,OPTION=VALUE"
+_EXAMPLES = "engine, random, level=4, depth=6,weights=FILE, gtp:PROGRAM or uci:PROGRAM,OPTION=VALUE"
 _TABLE_MB = 32
 _TEXT_OPTIONS = ("name", "weights", "tables")
 _NOT_FOR_MATCHES = ("moves", "progress", "clock", "lines")
@@ -27,6 +28,8 @@ class Player:
     name = "player"
     facts: Any = None
     """Whatever else makes it this player, so that a match resumes only with the same."""
+    leaves_dead_stones = False
+    """Whether it expects, in Go, that they are taken off before the count."""
 
     def prepare(self) -> None:
         """Raise an OutplyError now, if it can play no game at all."""
@@ -77,7 +80,14 @@ class EnginePlayer(Player):
         if weights.FIELD in vars(self._start):
             vars(state)[weights.FIELD] = self._start.feature_weights
         clock = turn.clocks and turn.clocks[state.turn]
-        return self._engine.search(state, clock=clock, seed=turn.seed + self._own_seed).move
+        options: Options = {"clock": clock, "seed": turn.seed + self._own_seed}
+        if not isinstance(state, Go):
+            return self._engine.search(state, **options).move
+        options["moves"] = judging.fitting_moves(state, clean_up=True)
+        result = self._engine.search(state, **options)
+        if judging.should_resign(state, result):
+            raise Resignation
+        return result.move
 
     def stop(self) -> None:
         self._engine.stop()
@@ -104,6 +114,7 @@ class FunctionPlayer(Player):
 
 
 def player_for(spec: Any, start: Game, control: Control) -> Player:
+    from outply.arena.gtp_player import GtpPlayer
     from outply.arena.uci_player import UciPlayer
 
     if callable(spec) and not isinstance(spec, Engine):
@@ -117,6 +128,8 @@ def player_for(spec: Any, start: Game, control: Control) -> Player:
     player: Player
     if kind.lower().startswith("uci:"):
         player = UciPlayer(start, kind[4:].strip(), options, control)
+    elif kind.lower().startswith("gtp:"):
+        player = GtpPlayer(start, kind[4:].strip(), options, control)
     elif kind.lower() == "engine":
         player = EnginePlayer(start, options, control)
     elif kind.lower() == "random" and not options:

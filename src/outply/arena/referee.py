@@ -5,13 +5,15 @@ import threading
 import time
 from typing import Any
 
-from outply.arena.control import CLOCK_GRACE_SECONDS, Cancelled, Control, Forfeit, Turn
+from outply import judging
+from outply.arena.control import CLOCK_GRACE_SECONDS, Cancelled, Control, Forfeit, Resignation, Turn
 from outply.arena.players import Player
 from outply.clocks import Clock
 from outply.errors import excerpt
 from outply.games.checkers import Checkers
 from outply.games.chess import Chess
-from outply.records.matches import Played
+from outply.games.go import Go
+from outply.records.matches import RESIGNED, Played
 from outply.records.record import Replay
 from outply.runtime import faults, workspace
 
@@ -43,6 +45,9 @@ class Referee:
             except Forfeit as forfeit:
                 reason = f"{self._seats[self._to_blame].name} {forfeit}"
                 return self._ended(1 if self._to_blame else -1, forfeit.termination, reason)
+            except Resignation:
+                reason = f"{self._seats[self._to_blame].name} {RESIGNED}"
+                return self._ended(1 if self._to_blame else -1, "normal", reason)
 
     def _play(self) -> Played:
         for self._to_blame, player in enumerate(self._seats):  # noqa: B020
@@ -62,6 +67,10 @@ class Referee:
             self._names.append(state.move_name(move))
             self._state = state.copy()
             self._state.play(move)
+        if isinstance(state, Go) and any(player.leaves_dead_stones for player in self.players):
+            return self._ended(
+                judging.Judgement(state).margin, "normal", "counted without dead stones"
+            )
         reason = state.ending() if isinstance(state, Chess | Checkers) else None
         return self._ended(
             faults.utility(self._first, self._moves, state), "normal", reason or "the end"

@@ -39,6 +39,8 @@ def look(state: Game) -> Sight:
         if not _is_number(utility) or not math.isfinite(utility):
             remedy = "Return a finite number on every path: 0 for a draw."
             raise Flaw("nan", f"utility() returns {utility!r}.", remedy, place_of(state, "utility"))
+        if not _is_number(score := _ask(state, "playout_score")) or not math.isfinite(score):
+            raise _bad_hook(state, "playout_score", f"returns {score!r}", "Return a finite number.")
         return Sight([], float(utility))
     if not _is_number(state.turn) or state.turn not in (0, 1, CHANCE):
         remedy = "Set it to 0 for the first player and 1 for the second: self.turn = 1 - self.turn."
@@ -51,6 +53,7 @@ def look(state: Game) -> Sight:
         raise Flaw("nan", f"evaluate() returns {estimate!r}.", remedy, place_of(state, "evaluate"))
     _ask_hooks(state, moves)
     _ask_selective_hooks(state, moves)
+    _ask_simulation_hooks(state, moves)
     return Sight(moves, float(estimate))
 
 
@@ -187,6 +190,22 @@ def _ask_selective_hooks(state: Game, moves: list[Any]) -> None:
         if has_passed is None or (has_passed and later.turn != 1 - state.turn):
             problem = "returns None" if has_passed is None else "leaves the turn as it was"
             raise _bad_hook(state, "play_null", problem, "Change the turn, and return True.")
+
+
+def _ask_simulation_hooks(state: Game, moves: list[Any]) -> None:
+    if state.turn == CHANCE:
+        return
+    if defines(type(state), "playout_move"):
+        roll = random.Random(len(moves)).getrandbits(48)
+        if (move := _ask(state, "playout_move", roll)) not in moves:
+            problem = f"gives the illegal move {move!r} for the roll {roll}"
+            raise _bad_hook(state, "playout_move", problem, "Choose among moves().")
+    for move in moves[:1] + moves[-1:]:
+        if not _is_number(prior := _ask(state, "move_prior", move)) or not math.isfinite(prior):
+            raise _bad_hook(state, "move_prior", f"returns {prior!r}", "Return a finite number.")
+        code = _ask(state, "rave_code", move)
+        if not isinstance(code, numbers.Integral) or not -1 <= int(code) < 4096:
+            raise _bad_hook(state, "rave_code", f"returns {code!r}", "Return -1, or 0 to 4095.")
 
 
 def _bad_hook(state: Game, hook: str, problem: str, remedy: str) -> Flaw:

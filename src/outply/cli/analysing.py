@@ -24,14 +24,14 @@ app = typer.Typer()
 def analyze(
     context: typer.Context,
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="PGN, EPD, PDN, or the record of a match.")
+        Path, typer.Argument(metavar="FILE", help="PGN, EPD, PDN, SGF, or the record of a match.")
     ],
     game: Annotated[
         str | None, typer.Option(metavar="GAME", help="The rules, for a match of your own game.")
     ] = None,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Write annotated PGN or PDN."),
+        typer.Option("--output", "-o", metavar="FILE", help="Write annotated PGN, PDN or SGF."),
     ] = None,
     plot: Annotated[
         Path | None,
@@ -97,7 +97,7 @@ class _Report:
         elif isinstance(finding, GameAnalysis):
             self.games += 1
             if self._annotated is not None:
-                self._annotated.write(finding.pgn().encode("utf-8", "backslashreplace"))
+                self._annotated.write(finding.annotated().encode("utf-8", "backslashreplace"))
             if self._plot is not None:
                 suffix = f"-{finding.number}" if finding.number > 1 else ""
                 files.write_text(self._plot.with_stem(self._plot.stem + suffix), finding.svg())

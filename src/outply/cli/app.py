@@ -11,7 +11,7 @@ import typer
 import outply
 from outply import games as built_in
 from outply import sources, wording
-from outply.cli import analysing, batch, lessons, matches, playing, searching, training
+from outply.cli import analysing, batch, lessons, matches, searching, training
 from outply.cli import arguments as a
 from outply.cli import tables as table_commands
 from outply.cli.console import INTERRUPTED, Progress, say
@@ -243,6 +243,8 @@ def play(
     interpret: a.Interpret = False,
 ) -> None:
     """Play against the engine, with hints, undo and its reasons."""
+    from outply.cli import playing
+
     if save and save != resume:
         require_unused(save)
     if resume and (position or moves or parameters):

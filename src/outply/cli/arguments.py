@@ -32,12 +32,12 @@ Parameters = Annotated[
 ]
 Depth = Annotated[int | None, typer.Option(help="Look this many plies ahead at most.")]
 Seconds = Annotated[float | None, typer.Option(help="Stop after this long.")]
-Nodes = Annotated[int | None, typer.Option(help="Stop after this many positions.")]
+Nodes = Annotated[int | None, typer.Option(help="Stop after this many positions, or simulations.")]
 Threads = Annotated[int, typer.Option(help="Threads, which share one table.")]
 MemoryMb = Annotated[float, typer.Option(help="The table's budget, in MiB.")]
 Seed = Annotated[int | None, typer.Option(help="Break ties at random, from this seed.")]
 Level = Annotated[int | None, typer.Option(help="The strength, from 1 to 10.")]
-Algorithm = Annotated[str, typer.Option(help="auto, alphabeta or retrograde.")]
+Algorithm = Annotated[str, typer.Option(help="auto, alphabeta, mcts or retrograde.")]
 Tables = Annotated[
     str | None, typer.Option(metavar="FOLDER", help="Other endgame tables than the usual, or none.")
 ]

@@ -14,6 +14,7 @@ from outply.cli import arguments as a
 from outply.cli.console import INTERRUPTED, Progress, complain, say
 from outply.errors import OptionError, excerpt
 from outply.files import to_json
+from outply.options import DEFAULT_MEMORY_MB
 
 app = typer.Typer()
 _Player = Annotated[
@@ -58,7 +59,7 @@ def match(
             "--output",
             "-o",
             metavar="FILE",
-            help="Keep the games, as .pgn or JSON lines, and resume.",
+            help="Keep the games, as .pgn, .pdn, .sgf or JSON lines, and resume.",
         ),
     ] = None,
     max_plies: Annotated[int, typer.Option(help="A game this long is drawn.")] = 1000,
@@ -133,3 +134,22 @@ def uci() -> None:
 
     lines = (line.decode("utf-8", "replace") for line in sys.stdin.buffer)
     serve(lines, f"outply {outply.__version__}")
+
+
+@app.command()
+def gtp(
+    context: typer.Context,
+    seconds: Annotated[
+        float | None, typer.Option(help="For each move at most; with no other limit, 1.")
+    ] = None,
+    nodes: a.Nodes = None,
+    level: a.Level = None,
+    threads: a.Threads = 1,
+    memory_mb: a.MemoryMb = DEFAULT_MEMORY_MB,
+    seed: a.Seed = None,
+) -> None:
+    """Play Go in a GUI, through the Go Text Protocol."""
+    from outply.protocols.gtp import serve
+
+    lines = (line.decode("utf-8", "replace") for line in sys.stdin.buffer)
+    serve(lines, outply.__version__, a.search_options(context) | {"variety": True})

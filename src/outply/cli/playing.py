@@ -10,6 +10,7 @@ from outply.cli.console import Progress, on_interrupt, say
 from outply.cli.saved_games import SavedGame, require_unused
 from outply.cli.searching import Searcher
 from outply.errors import LoadError, excerpt, suggestion
+from outply.games.go import Go
 from outply.options import LEVELS, Options
 
 TOP_LEVEL = len(LEVELS)
@@ -34,11 +35,22 @@ def side_of(state: Game, text: str) -> int:
     return sides[text.strip().casefold()]
 
 
+def _outcome(state: Game) -> str:
+    if not isinstance(state, Go):
+        return wording.ending(state, state.utility())
+    from outply import judging
+
+    judgement = judging.Judgement(state)
+    dead = " ".join(state.move_name(point) for chain in judgement.chains["dead"] for point in chain)
+    margin = f" by {abs(judgement.margin):g}" if judgement.margin else ""
+    return f"Dead stones: {dead or 'none'}. {wording.ending(state, judgement.margin)}{margin}"
+
+
 class Sitting:
     """One game, from its first position. `record` is kept up to date."""
 
     def __init__(self, start: Game, record: SavedGame, options: Options, path: Path | None) -> None:
-        self.interrupted = False
+        self.interrupted = self._has_resigned = False
         self._states = [start]
         self._record = record
         self._options = options
@@ -76,20 +88,28 @@ class Sitting:
         while True:
             if not self._state.is_over() and self._state.turn != person:
                 self._reply()
-                if self.interrupted:
+                if self.interrupted or self._has_resigned:
                     return
                 continue
             say(f"\n{wording.picture(self._state)}")
             if self._state.is_over():
-                say(f"{wording.ending(self._state, self._state.utility())}.")
+                say(f"{_outcome(self._state)}.")
             if (self._state.is_over() and not sys.stdin.isatty()) or not self._converse():
                 return
 
     def _reply(self) -> None:
         state = self._state
-        result = self._choices[len(self._states)] = self._searcher.best(state)
+        moves = None
+        if isinstance(state, Go):
+            from outply import judging
+
+            moves = judging.fitting_moves(state, clean_up=False)
+        result = self._choices[len(self._states)] = self._searcher.best(state, moves=moves)
         self.interrupted = self._searcher.interrupted
-        if not self.interrupted:
+        self._has_resigned = isinstance(state, Go) and judging.should_resign(state, result)
+        if self._has_resigned:
+            say(f"{wording.player(state, state.turn)} resigns.")
+        elif not self.interrupted:
             proved = (
                 f" {wording.verdict(state, result)}."
                 if result.exact and self._record.level == TOP_LEVEL

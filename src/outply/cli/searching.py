@@ -19,12 +19,12 @@ class Searcher:
         self._options = options
         self._engine = outply.Engine(**options)
 
-    def best(self, state: Game, label: str = "") -> Result:
+    def best(self, state: Game, label: str = "", moves: list[Any] | None = None) -> Result:
         with (
             Progress(f"{label}compiling {type(state).__name__}") as progress,
             on_interrupt(self._stop),
         ):
-            return self._run(state, progress, label, {})
+            return self._run(state, progress, label, {"moves": moves})
 
     def every_move(self, state: Game, label: str = "") -> list[Result]:
         """A result for each move, the best first. The moves share the time and the nodes."""
@@ -110,6 +110,10 @@ def answer(searcher: Searcher, state: Game, *, every_move: bool, as_json: bool) 
         say(f"Best move: {state.move_name(result.move)}")
         say(f"Value:     {result.value}{' (exact)' if result.exact else ''}")
         say(f"Line:      {wording.line(state, result)}")
+        if result.policy:
+            say(
+                f"{'Visits:' if result.algorithm.endswith('mcts') else 'Policy:':<10} {wording.shares(state, result)}"
+            )
         for rank, other in enumerate(result.alternatives, 2):
             title, verdict = f"Line {rank}:", wording.verdict(state, other)
             say(f"{title:<10} {wording.line(state, other)} ({verdict})")

@@ -10,6 +10,7 @@ BUILT_IN = {
     "connect4": "ConnectFour",
     "chess": "Chess",
     "checkers": "Checkers",
+    "go": "Go",
 }
 """Each game's name, which is also its module's, and its class."""
 

@@ -106,6 +106,7 @@ class CompiledBackend:
         if survey.uses_weights:
             self._blocks.append(_weight_words(state))
         self.slot_bytes = 8 * (self._layout.state_words + self._move.words)
+        self.move_bytes = 8 * self._move.words
         self.has_fixed_lists = not any(rooms.room_of(each).capacity for each in fitted.values())
         has_key_hook = defines(type(state), "table_key")
         settings = survey.settings(self._facts["written"]) if has_key_hook else None
@@ -125,6 +126,14 @@ class CompiledBackend:
 
     def call(self, kernel: Kernel, record: Any) -> BaseException | None:
         return None if self._module.call(kernel.__name__, record) else Halt()
+
+    def read_field(self, states: States, slot: int, name: str) -> Any:
+        field = self._layout.slots[name]
+        if field.shared:
+            held = self._blocks[0][field.offset :]
+        else:
+            held = cast(_StateArray, states).words[slot * self._layout.state_words + field.offset :]
+        return words.read(iter(held), field.shape, self._layout.alphabet)
 
     def differing_fields(self, states: States, slot: int, state: Game) -> list[str]:
         """The fields in which a compiled state is not this Python one."""

@@ -60,6 +60,7 @@ class NumberedKeys:
 class InterpretedBackend:
     compiled = has_fixed_lists = False
     table_share = 0.25
+    move_bytes = 64
 
     def __init__(self, program: Program, state: Game, survey: Survey) -> None:
         self._program = program
@@ -84,6 +85,9 @@ class InterpretedBackend:
 
     def new_keys(self, state: Game, budget_bytes: int) -> Keys:
         return NumberedKeys(state, budget_bytes)
+
+    def read_field(self, states: States, slot: int, name: str) -> Any:
+        return getattr(states[slot], name)
 
     def call(self, kernel: Kernel, record: Any) -> BaseException | None:
         try:

@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Iterable
 from typing import Any, Protocol
 
+from outply import fields
 from outply.game import Game
 
 
@@ -54,6 +55,20 @@ def copy_state(states: States, source: int, target: int) -> Game:
     """Copy one state over another, and return the copy."""
     state = states[target] = states[source].copy()
     return state
+
+
+def same_state(states: States, one: int, other: int) -> bool:
+    """Compiled code may take equal states for different, but never the reverse."""
+    return bool(fields.freeze(vars(states[one])) == fields.freeze(vars(states[other])))
+
+
+def has_long_past(state: Game) -> bool:
+    """Whether a `History` has used half of its slot's room, so that play must go on in a copy."""
+    return False
+
+
+def write_playout_move(state: Game, roll: int, moves: Moves, slot: int) -> None:
+    moves[slot] = state.playout_move(roll)
 
 
 def list_moves(state: Game, moves: Moves, first: int, end: int) -> int:

@@ -40,6 +40,7 @@ class Backend(Protocol):
     """Equal for two states only if equal keys mean the same position under the same rules."""
     slot_bytes: int
     """About how much memory a state and a move take."""
+    move_bytes: int
     table_share: float
     """The part of the memory budget that the table may take. The keys take the rest."""
 
@@ -47,6 +48,9 @@ class Backend(Protocol):
     def new_states(self, count: int) -> States: ...
     def new_moves(self, count: int) -> Moves: ...
     def new_keys(self, state: Game, budget_bytes: int) -> Keys: ...
+
+    def read_field(self, states: States, slot: int, name: str) -> Any:
+        """The value that a kernel has left in a field."""
 
     def call(self, kernel: Kernel, record: Any) -> BaseException | None:
         """Run a kernel. Returns what it raised; compiled code can only say `Halt`."""

@@ -12,10 +12,10 @@ from outply.loading import load
 class Warming:
     """Another process compiles, since a compiler in this one would make every answer late."""
 
-    def __init__(self, game: str) -> None:
+    def __init__(self, game: str, **parameters: object) -> None:
         self.can_interpret = threading.Event()
         self.is_compiled = threading.Event()
-        self._game = game
+        self._game, self._parameters = game, parameters
         self._compiler: subprocess.Popen[bytes] | None = None
         self._is_cancelled = False
         self._lock = threading.Lock()
@@ -24,9 +24,10 @@ class Warming:
     def _run(self) -> None:
         try:
             from outply.jobs import is_compiled
+            from outply.searching.choosing import programs_for
 
-            state = load(self._game)
-            if not is_compiled(state):
+            state = load(self._game, None, **self._parameters)
+            if not all(is_compiled(state, program) for program in programs_for(type(state))):
                 search(state, nodes=1, interpret=True)
                 self.can_interpret.set()
                 self._compile_apart()
@@ -38,6 +39,7 @@ class Warming:
 
     def _compile_apart(self) -> None:
         command = [sys.executable, "-m", "outply", "best", self._game, "--nodes", "1"]
+        command += (f"--set={name}={value}" for name, value in self._parameters.items())
         with self._lock, contextlib.suppress(OSError):
             if not self._is_cancelled:
                 silent = subprocess.DEVNULL

@@ -1,11 +1,11 @@
-"""The record of a match, as JSON lines, PGN or PDN. Games are added as they end, so it resumes."""
+"""The record of a match, as JSON lines, PGN, PDN or SGF. Each game is added as it ends."""
 
 import dataclasses
 import hashlib
 import inspect
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,15 +13,18 @@ from typing import Any
 from outply import files, journal
 from outply.errors import OptionError
 from outply.game import Game
+from outply.games.go import Go, sgf
 from outply.interop.apart import title_of
-from outply.records import pgn
+from outply.records import go_games, pgn
 from outply.records.record import RESULTS, Record, replay
 
 _MEMBERS = {"number": int, "players": list, "position": str, "moves": list, "utility": int | float}
 FORMAT = journal.Format("outply match", 1, "number", _MEMBERS | {"forfeit": bool}, "--output")
+RESIGNED = "resigned"
 _MATCH_TAG = "OutplyMatch"
 _FORFEITS = ("rules infraction", "time forfeit", "abandoned")
 _GAME_END = re.compile(rb"(?:1-0|0-1|1/2-1/2)\r?\n\r?\n")
+_SGF_END = re.compile(rb"\]\)\r?\n\r?\n")
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,18 @@ class Log:
                     f"{dialect.name} is for {dialect.game.__name__.lower()}. "
                     f"Name the record {path.with_suffix('.jsonl')}."
                 )
-            self._resume_pgn(path, dialect)
+            self._resume(
+                path,
+                _GAME_END,
+                b'[Event "outply match"]',
+                lambda text: pgn.read(text.splitlines(), dialect),
+            )
+        elif path is not None and path.suffix.lower() == ".sgf":
+            if not isinstance(start, Go):
+                raise OptionError(f"SGF is for Go. Name the record {path.with_suffix('.jsonl')}.")
+            self._resume(
+                path, _SGF_END, b"(;GM[1]FF[4]CA[UTF-8]SZ[", lambda text: go_games.read(text, start)
+            )
         elif path is not None:
             self._journal = journal.Journal(path, FORMAT, job)
             for number, game in self._journal.records.items():
@@ -82,15 +96,21 @@ class Log:
         if self._journal is not None:
             self._journal.add({**dataclasses.asdict(game), "forfeit": game.forfeit})
         elif self._path is not None:
-            journal.append(self._path, self._as_pgn(game))
+            journal.append(self._path, self._as_text(game))
 
-    def _as_pgn(self, game: Played) -> str:
+    def _as_text(self, game: Played) -> str:
         tags = {
             "Event": "outply match",
             "Round": str(game.number),
             **dict(zip(pgn.side_tags(self._start), game.players, strict=True)),
         }
         played = replay(Record(0, position=game.position, moves=game.moves), self._start)
+        if isinstance(end := played.states[-1], Go):
+            tree = go_games.tree_of(
+                end, tags | {"Result": _go_result(game), _MATCH_TAG: self._stamp}
+            )
+            tree.properties["GC"] = [" ".join(game.reason.split())]
+            return sgf.write(tree) + "\n"
         tags |= pgn.setup_tags(played.states[0])
         tags |= {"Termination": game.termination, _MATCH_TAG: self._stamp}
         notes = (
@@ -99,14 +119,23 @@ class Log:
         notes.setdefault(len(game.moves), []).append(pgn.comment(game.reason))
         return pgn.write(tags, played, notes, _result(game.utility))
 
-    def _resume_pgn(self, path: Path, dialect: pgn.Dialect) -> None:
+    def _resume(
+        self,
+        path: Path,
+        game_end: re.Pattern[bytes],
+        opening: bytes,
+        read: Callable[[str], Iterator[Record]],
+    ) -> None:
         journal.append(path, "")
         data = path.read_bytes()
-        end = max((found.end() for found in _GAME_END.finditer(data)), default=0)
+        end = max((found.end() for found in game_end.finditer(data)), default=0)
         utilities = {text: utility for utility, text in RESULTS.items()}
-        games = list(pgn.read(data[:end].decode(errors="replace").splitlines(), dialect))
-        opening = b'[Event "outply match"]'
+        games = list(read(data[:end].decode(errors="replace")))
         is_torn = opening.startswith(data[end : end + len(opening)])
+        if opening.startswith(b"(") and data[end:]:
+            is_torn &= f"OM[{self._stamp}]".encode() in data[end:] or not data.rstrip().endswith(
+                b")"
+            )
         if not is_torn or not all(map(self._is_ours, games)):
             raise OptionError(
                 f"{path} holds another match, or one with other options. Give --output a new file."
@@ -147,3 +176,10 @@ def _record(line: str, number: int, path: Path) -> Record:
 
 def _result(utility: float) -> str:
     return RESULTS[(utility > 0) - (utility < 0)]
+
+
+def _go_result(game: Played) -> str:
+    how = (
+        "F" if game.forfeit else "R" if game.reason.endswith(RESIGNED) else f"{abs(game.utility):g}"
+    )
+    return f"{'B' if game.utility > 0 else 'W'}+{how}" if game.utility else "0"

@@ -12,6 +12,7 @@ from outply.errors import excerpt
 from outply.game import Game
 from outply.games.checkers import Checkers
 from outply.games.chess import Chess
+from outply.games.go import Go
 from outply.records.record import MAX_PLIES, NULL_MOVE, Record, Replay, label
 
 MAX_GAME_LENGTH = 16 << 20
@@ -73,7 +74,11 @@ def dialect_of(state: Game) -> Dialect | None:
 
 def side_tags(state: Game) -> tuple[str, str]:
     """The tags that name MAX and MIN."""
-    return (dialect_of(state) or PGN).game.player_names
+    return (
+        state.player_names
+        if isinstance(state, Go)
+        else (dialect_of(state) or PGN).game.player_names
+    )
 
 
 def setup_tags(state: Game) -> dict[str, str]:

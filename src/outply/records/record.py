@@ -7,6 +7,7 @@ from outply.errors import IllegalMoveError, LoadError, PositionError
 from outply.game import Game
 from outply.games.checkers import Checkers
 from outply.games.chess import Chess
+from outply.games.go import Go, sgf
 
 MAX_PLIES = 20_000
 NULL_MOVE = "--"
@@ -31,6 +32,9 @@ class Record:
     result: str = "*"
     damage: str | None = None
     """What is wrong with its text, and on which line."""
+    start: Game | None = None
+    """Where a record has its own parameters."""
+    tree: sgf.Node | None = None
 
 
 @dataclass
@@ -46,6 +50,7 @@ def replay(record: Record, start: Game) -> Replay:
     """Raises LoadError, whose text starts with the line."""
     if record.damage:
         raise LoadError(record.damage)
+    start = record.start or start
     state = start.copy()
     if record.position not in (None, start.position()):
         try:
@@ -64,6 +69,14 @@ def replay(record: Record, start: Game) -> Replay:
 
 def _step(found: Replay, text: str) -> None:
     state = found.states[-1]
+    if isinstance(state, Go):  # Play may go on after two passes, and stones may be added.
+        state, (setup, _, text) = state.copy(), text.rpartition(" ")
+        try:
+            state.set_up(setup)
+        except PositionError as error:
+            raise IllegalMoveError(str(error).partition(": ")[2]) from None
+        state.passes %= 2
+        found.states[-1] = state
     if not isinstance(state, Chess | Checkers):
         move = state.parse_move(text)
         later = state.after(move)

@@ -1,8 +1,10 @@
 """The limits of one search, and the flag that stops its kernels."""
 
+import contextlib
 import math
 import threading
 import time
+from collections.abc import Iterator
 
 from outply.native.record import new_words
 
@@ -20,12 +22,28 @@ class Budget:
         self.flag = new_words(1)
         self.stopped = False
         self._lock = threading.RLock()  # A signal handler may call `stop` at any moment.
-        self._started = time.perf_counter()
+        self._started = self._preparing_since = time.perf_counter()
+
+    def begin_preparing(self) -> None:
+        self._preparing_since = time.perf_counter()
 
     def forgive_compiling(self) -> None:
-        """Start the clock again, if getting ready took longer than it does for a loaded game."""
-        if self.elapsed > _USUAL_PREPARATION_SECONDS:
-            self._started = time.perf_counter()
+        """Leave it off the clock, if getting ready took longer than it does for a loaded game."""
+        taken = time.perf_counter() - self._preparing_since
+        if taken > _USUAL_PREPARATION_SECONDS:
+            self.forgive(taken)
+        self.begin_preparing()
+
+    @contextlib.contextmanager
+    def part(self, time_share: float, node_share: float) -> Iterator[None]:
+        """Other limits for a while, which count from the same start."""
+        seconds, nodes = self.seconds, self.nodes
+        self.seconds, self.nodes = seconds * time_share, nodes * node_share // 1
+        self.nodes = nodes if math.isinf(nodes) else self.nodes
+        try:
+            yield
+        finally:
+            self.seconds, self.nodes = seconds, nodes
 
     def forgive(self, seconds: float) -> None:
         self._started += seconds
@@ -49,7 +67,8 @@ class Budget:
 
     def recall_kernels(self) -> None:
         """Make the running kernels return, but let the search go on."""
-        self.flag[0] = 1
+        with self._lock:
+            self.flag[0] = 1
 
     def release_kernels(self) -> None:
         with self._lock:

@@ -33,6 +33,8 @@ _BREACHES = {
     workspace.BAD_TURN: ("play", "turn is {turn!r}, but must be 0 (MAX) or 1 (MIN)."),
     workspace.BAD_UTILITY: ("utility", "utility() must return a finite number, on every path."),
     workspace.BAD_ESTIMATE: ("evaluate", "evaluate() must return a number, not NaN or None."),
+    workspace.BAD_ODDS: ("odds", "odds() must be finite, 0 or more, and above 0 for some move."),
+    workspace.BAD_PRIOR: ("move_prior", "move_prior() must return a finite number."),
 }
 
 
@@ -167,7 +169,7 @@ def estimate(root: Game, moves: Sequence[Any], state: Game) -> float:
     return float(value)
 
 
-def replay(root: Game, moves: Sequence[Any], methods: Sequence[str]) -> None:
+def replay(root: Game, moves: Sequence[Any], methods: Sequence[str], roll: int = 0) -> None:
     """Compiled rules raised on this line. Play it in Python, and raise what they raise there."""
     state = root.copy()
     for count in range(len(moves) + 1):
@@ -175,15 +177,25 @@ def replay(root: Game, moves: Sequence[Any], methods: Sequence[str]) -> None:
             if count:
                 _play(state, moves[count - 1])
             if count >= len(moves) - 1:
-                _call_all(root, moves[:count], state, methods)
+                _call_all(root, moves[:count], state, methods, roll)
 
 
-def _call_all(root: Game, moves: Sequence[Any], state: Game, methods: Sequence[str]) -> None:
+def _call_all(
+    root: Game, moves: Sequence[Any], state: Game, methods: Sequence[str], roll: int
+) -> None:
     if state.is_over():
         if "utility" in methods:
             utility(root, moves, state)
+        if "playout_score" in methods:
+            float(state.playout_score())
         return
     legal = list(state.moves())
+    if "odds" in methods and state.turn == CHANCE:
+        sum(float(state.odds(move)) for move in legal)
+    elif "rave_code" in methods and legal:
+        state.playout_move(roll)
+        state.value_bounds()
+        sum(float(state.move_prior(move)) + int(state.rave_code(move)) for move in legal)
     if "evaluate" in methods:
         estimate(root, moves, state)
         state.table_key()

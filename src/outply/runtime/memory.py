@@ -30,7 +30,7 @@ class Memory:
         if is_selective(type(state)):
             budget //= 2
             buckets = max(1, min(budget // 8 // ROUGH_BUCKET_WORDS, _MAX_BUCKETS))
-            self._rough_table = _table_words(buckets * ROUGH_BUCKET_WORDS)
+            self._rough_table = table_words(buckets * ROUGH_BUCKET_WORDS)
             self._lessons = new_words(LESSON_WORDS)
         self._full_bytes = int(budget * backend.table_share)
         self._bytes = min(self._full_bytes, _STARTER_BYTES)
@@ -43,7 +43,7 @@ class Memory:
     def _allocate(self) -> None:
         self._bucket_words = table.bucket_words(self.keys.size, self._wide_scores)
         self._bucket_count = max(1, min(self._bytes // 8 // self._bucket_words, _MAX_BUCKETS))
-        self._words = _table_words(self._bucket_count * self._bucket_words)
+        self._words = table_words(self._bucket_count * self._bucket_words)
         self.next_stamp = 0
 
     def clear(self) -> None:
@@ -86,7 +86,7 @@ class Memory:
         work.rough_buckets = len(self._rough_table) // ROUGH_BUCKET_WORDS
 
 
-def _table_words(count: int) -> memoryview:
+def table_words(count: int) -> memoryview:
     try:
         return new_words(count)
     except MemoryError:

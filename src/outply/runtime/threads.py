@@ -82,8 +82,9 @@ def supervise(task: Task[T], budget: Budget, report: Callable[[], None]) -> bool
                 report()
     finally:
         if not task.done.is_set():
-            budget.stop()
-            task.done.wait(_GRACE_SECONDS)
+            (budget.recall_kernels if budget.is_spent else budget.stop)()
+            if not task.done.wait(_GRACE_SECONDS):
+                budget.stop()
     return task.done.is_set()
 
 

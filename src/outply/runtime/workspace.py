@@ -21,7 +21,7 @@ RUNNING, INTERRUPTED = 0, 1
 # The kernel needs more room, and is then run again.
 NEEDS_SLOTS, NEEDS_PLIES, NEEDS_WIDER_KEYS, NEEDS_WIDER_SCORES = 2, 3, 4, 5
 # The rules broke the contract.
-NO_MOVES, BAD_TURN, BAD_UTILITY, BAD_ESTIMATE = 6, 7, 8, 9
+NO_MOVES, BAD_TURN, BAD_UTILITY, BAD_ESTIMATE, BAD_ODDS, BAD_PRIOR = range(6, 12)
 
 
 class Workspace:

@@ -10,9 +10,8 @@ import numpy as np
 
 from outply import fields
 from outply.algorithms.retrograde.analysis import is_indexed
-from outply.algorithms.retrograde.reachable import looks_back
 from outply.errors import LimitError, OptionError, UnsuitableGameError
-from outply.game import Game, defines
+from outply.game import Game, defines, looks_back
 from outply.options import whole_number
 from outply.runtime import faults, screening
 from outply.runtime.budget import Budget

@@ -14,7 +14,6 @@ from outply.algorithms.retrograde.analysis import (
     TooLarge,
 )
 from outply.game import Game
-from outply.history import History
 from outply.native.program import Backend, Keys
 from outply.native.record import new_words
 from outply.runtime import faults
@@ -23,11 +22,6 @@ from outply.runtime.scores import Score
 
 _BUCKETS_PER_NODE = 1.5
 _USUAL_LINKS = 6
-
-
-def looks_back(state: Game) -> bool:
-    """Such a game has as many states as it has lines of play."""
-    return any(isinstance(value, History) for value in vars(state).values())
 
 
 class ReachableAnalysis(Analysis):

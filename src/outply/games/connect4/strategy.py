@@ -41,6 +41,14 @@ class Strategy(Rules):
             yield self.column_of(cells & -cells)
             cells &= cells - 1
 
+    def playout_move(self, roll: int) -> int:
+        """A win if there is one, or else a random move that does not lose at once."""
+        playable = self.playable()
+        cells = playable & self.my_wins or self._safe_cells() or playable
+        for _ in range((roll >> 32) * cells.bit_count() >> 16):
+            cells &= cells - 1
+        return self.column_of(cells & -cells)
+
     def _safe_cells(self) -> int:
         cells = self.playable()
         forced = cells & self.their_wins

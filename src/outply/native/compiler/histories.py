@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from numba.core import types
+from numba.core import cgutils, types
 from numba.core.typing import signature as make_signature
 
 from outply.native import history_words
@@ -54,7 +54,7 @@ class _Operation(Callee):
         numbers = ((each, types.int64) for each in (*places, *values[1:]))
         result = routines.call(context, builder, self._function, (values[0], WORD_ARRAY), *numbers)
         if self._function is history_words.add:
-            why = f"one move adds more than {history_words.ROOM} keys to {field!r}"
+            why = f"one move adds more than {history_words.ROOM // 2} keys to {field!r}"
             active().trap_if(context, builder, builder.not_(result), why, "Add one for each move.")
         return context.get_dummy_value() if self._returns == types.none else result
 
@@ -78,3 +78,11 @@ def link(builder: Any, copy: Any, original: Any) -> None:
             builder.ashr(distance, word(3)), memory.offset(builder, at, history_words.EARLIER)
         )
         builder.store(word(0), memory.offset(builder, at, history_words.LENGTH))
+
+
+def is_half_full(context: Any, builder: Any, state: Any) -> Any:
+    found = cgutils.false_bit
+    for segment in active().layout.segments.values():
+        length = builder.load(memory.offset(builder, state, segment + history_words.LENGTH))
+        found = builder.or_(found, builder.icmp_signed(">", length, word(history_words.ROOM // 2)))
+    return found

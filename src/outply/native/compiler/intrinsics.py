@@ -10,7 +10,7 @@ from numba.core.typing import signature as make_signature
 from outply import weights
 from outply.game import defines
 from outply.native import packed_keys, primitives
-from outply.native.compiler import histories, memory, sequences, sinks, views, weighing
+from outply.native.compiler import histories, memory, routines, sequences, sinks, views, weighing
 from outply.native.compiler.build import Untypable, active
 from outply.native.compiler.containers import Held, View, type_of_shape
 from outply.native.compiler.mixed import Tabulated
@@ -53,6 +53,24 @@ def _copy_state(context: Any, builder: Any, states: Any, source: Any, target: An
     memory.copy_state(builder, target, source, active().layout.copied_words)
     histories.link(builder, target, source)
     return target
+
+
+@_twin_of(primitives.same_state, types.boolean)
+def _same_state(context: Any, builder: Any, states: Any, one: Any, other: Any) -> Any:
+    layout = active().layout
+    starts = (builder.mul(slot, word(layout.state_words)) for slot in (one, other))
+    numbers = ((each, types.int64) for each in (*starts, word(layout.own_words)))
+    return routines.call(context, builder, _are_equal, (states, WORD_ARRAY), *numbers)
+
+
+def _are_equal(words: Any, one: int, other: int, count: int) -> bool:
+    place = 0
+    while place < count and words[one + place] == words[other + place]:
+        place += 1
+    return place == count
+
+
+_twin_of(primitives.has_long_past, types.boolean)(histories.is_half_full)
 
 
 @_twin_of(primitives.list_moves, types.int64)
@@ -241,6 +259,22 @@ class Choice(Callee):
 
     def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
         return self._routine(signature.args).emit(context, builder, signature, values)
+
+
+def _write_playout_move(state: Any, roll: int, moves: Any, slot: int) -> None:
+    moves[slot] = state.playout_move(roll)
+
+
+def _write_nothing(state: Any, roll: int, moves: Any, slot: int) -> None:
+    pass
+
+
+_TWINS[primitives.write_playout_move] = Choice(
+    "playout_move",
+    lambda *_: (
+        _write_playout_move if defines(type(active().state), "playout_move") else _write_nothing
+    ),
+)
 
 
 def _of_flat(function: Any) -> Callable[..., Any]:

@@ -1,0 +1,120 @@
+"""Takes a simulation's result up its path: means, RAVE's means, and proofs."""
+
+import math
+
+from outply.algorithms.mcts import tree
+from outply.algorithms.mcts.tree import LINK, MEAN, PROOF, TALLIES, TALLY_WORDS, VISITS, Simulator
+from outply.game import CHANCE
+from outply.native import primitives
+from outply.runtime import scores
+
+_BUSY_VISITS, _LONGEST_TALLY = 128, 128
+_NODE, _COUNT, _SUM = range(3)
+
+
+def back_up(work: Simulator, depth: int, value: float) -> None:
+    work.lowest, work.highest = min(work.lowest, value), max(work.highest, value)
+    for ply in range(depth + 1):
+        node = work.path[ply]
+        if work.is_shared and tree.whole(work, node, VISITS) >= _BUSY_VISITS:
+            _tally(work, node, value)
+        else:
+            _count(work, node, 1, value)
+    if work.has_rave:
+        _share(work, depth, value)
+
+
+def _count(work: Simulator, node: int, visits: int, mean: float) -> None:
+    total = work.nodes[node * work.stride + VISITS] = tree.whole(work, node, VISITS) + visits
+    if not tree.is_proved(tree.whole(work, node, LINK)):
+        old, share = tree.real(work, node, MEAN), visits / float(total)
+        tree.set_real(work, node, MEAN, old + (mean * share - old * share))
+
+
+def _tally(work: Simulator, node: int, value: float) -> None:
+    """Threads would fight over the busiest nodes' memory, so each saves up its results for them."""
+    at = node % TALLIES * TALLY_WORDS
+    if work.tallies[at + _NODE] != node:
+        _hand_in(work, at)
+        work.tallies[at + _NODE] = node
+    work.tallies[at + _COUNT] += 1
+    total = primitives.bits_to_float(work.tallies[at + _SUM]) + value / _LONGEST_TALLY
+    work.tallies[at + _SUM] = primitives.float_to_bits(total)
+    if work.tallies[at + _COUNT] >= min(tree.whole(work, node, VISITS) >> 5, _LONGEST_TALLY):
+        _hand_in(work, at)
+
+
+def _hand_in(work: Simulator, at: int) -> None:
+    count = work.tallies[at + _COUNT]
+    if count:
+        mean = primitives.bits_to_float(work.tallies[at + _SUM]) / count * _LONGEST_TALLY
+        _count(work, work.tallies[at + _NODE], count, mean)
+        work.tallies[at + _COUNT] = work.tallies[at + _SUM] = 0
+
+
+def hand_in_tallies(work: Simulator) -> None:
+    for place in range(TALLIES if work.is_shared else 0):
+        _hand_in(work, place * TALLY_WORDS)
+
+
+def _share(work: Simulator, depth: int, value: float) -> None:
+    """RAVE: a move also learns from each playout in which its side was the first to make it."""
+    stamp = 2 * work.simulations + 2
+    for ply in range(work.ply - 1, -1, -1):
+        if work.codes[ply] >= 0:
+            work.firsts[work.codes[ply] >> 1] = stamp + (work.codes[ply] & 1)
+        if ply < depth and work.sides[ply] != CHANCE:
+            link, wanted = tree.link(work, work.path[ply]), stamp + work.sides[ply]
+            for child in range(tree.first_of(link), tree.first_of(link) + tree.count_of(link)):
+                code = tree.whole(work, child, tree.CODE)
+                if code >= 0 and work.firsts[code] == wanted:
+                    work.nodes[child * work.stride + tree.RAVE_VISITS] += 1
+                    total = tree.real(work, child, tree.RAVE_SUM) + value
+                    tree.set_real(work, child, tree.RAVE_SUM, total)
+
+
+def prove(work: Simulator, node: int, utility: float, mean: float, plies: int) -> None:
+    tree.set_real(work, node, PROOF, utility)
+    tree.set_real(work, node, MEAN, mean)
+    link = tree.with_proof(tree.link(work, node), plies)
+    primitives.store_shared(work.nodes, node * work.stride + LINK, link)
+
+
+def prove_path(work: Simulator, depth: int) -> None:
+    """The node at this depth is proved, and so may be those above it."""
+    for ply in range(depth - 1, -1, -1):
+        node, side = work.path[ply], work.sides[ply]
+        if not (_prove_average(work, node) if side == CHANCE else _prove_choice(work, node, side)):
+            return
+
+
+def _prove_choice(work: Simulator, node: int, side: int) -> bool:
+    """It takes a proof of every move, or of one that gets all that the mover can hope for."""
+    link, sign = tree.link(work, node), -1.0 if side else 1.0
+    best, chosen, is_open = scores.WORST, 0, False
+    for child in range(tree.first_of(link), tree.first_of(link) + tree.count_of(link)):
+        below = tree.link(work, child)
+        if tree.is_proved(below):
+            utility, plies = sign * tree.real(work, child, PROOF), float(tree.plies_of(below))
+            score = (utility, -math.copysign(plies, utility))
+            if scores.above(score, best):
+                best, chosen = score, child
+        else:
+            is_open = True
+    if is_open and best[0] < max(sign * tree.real(work, node, PROOF), 0.0):
+        return False
+    prove(work, node, sign * best[0], tree.real(work, chosen, MEAN), int(abs(best[1])) + 1)
+    return True
+
+
+def _prove_average(work: Simulator, node: int) -> bool:
+    link, utility, mean = tree.link(work, node), 0.0, 0.0
+    for child in range(tree.first_of(link), tree.first_of(link) + tree.count_of(link)):
+        share = tree.real(work, child, tree.WEIGHT) if work.has_odds else 1 / tree.count_of(link)
+        if share > 0:
+            if not tree.is_proved(tree.link(work, child)):
+                return False
+            utility += share * tree.real(work, child, PROOF)
+            mean += share * tree.real(work, child, MEAN)
+    prove(work, node, utility, mean, 1)
+    return True

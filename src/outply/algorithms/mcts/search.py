@@ -1,0 +1,272 @@
+"""Runs the simulating threads on one tree, and reads its answer."""
+
+import contextlib
+import functools
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from outply.algorithms.deepening import Answer
+from outply.algorithms.mcts import playout, replanting, simulation, tree
+from outply.algorithms.mcts.tree import ROOT, Simulator
+from outply.game import CHANCE, REQUIRED_METHODS, SIMULATION_HOOKS, Game, defines, looks_back
+from outply.native import symbols
+from outply.native.compiled import CompiledBackend
+from outply.native.primitives import Halt
+from outply.native.program import Backend, Kernel, Program
+from outply.native.record import new_words
+from outply.runtime import dice, faults, threads, workspace
+from outply.runtime.budget import Budget, Exhausted
+from outply.runtime.memory import table_words
+from outply.runtime.scores import Score
+
+ENDLESS_PLIES = 2000
+"""A simulation that is not over by then counts as a draw, unless the game says that it will end."""
+_KEPT_SHARE = 1.25
+"""For a moment, the old tree and a quarter of a new one both take memory."""
+_SLOT_BYTES = 32 << 20
+_NO_LIMIT = 1 << 62
+
+
+def program_for(game: type[Game]) -> Program:
+    traits = {
+        "has_policy": defines(game, "playout_move"),
+        "has_priors": defines(game, "move_prior"),
+        "has_rave": defines(game, "rave_code"),
+        "has_odds": defines(game, "odds"),
+        "has_score": defines(game, "playout_score"),
+        "has_bounds": defines(game, "value_bounds"),
+    }
+    is_wide = traits["has_priors"] or traits["has_rave"] or traits["has_odds"]
+    stride = tree.HOOKED_WORDS if is_wide else tree.PLAIN_WORDS
+    hooks = (hook for hook in SIMULATION_HOOKS if hook != "playout_move" or traits["has_policy"])
+    return Program(
+        (simulation.simulate, replanting.replant, playout.play_once),
+        Simulator,
+        (*REQUIRED_METHODS, *hooks, "odds", "value_bounds"),
+        (*traits.items(), ("stride", stride)),
+    )
+
+
+class Player:
+    """Makes and runs the records of threads that play from one state."""
+
+    def __init__(self, program: Program, backend: Backend, budget: Budget, state: Game) -> None:
+        self._program, self._backend, self.budget, self._state = program, backend, budget, state
+        with faults.blamed(state):
+            left = int(state.max_plies_left())
+        self._max_plies = max(left, ENDLESS_PLIES) if left <= workspace.MAX_PLIES else ENDLESS_PLIES
+
+    def new_record(self, seed: int | None, stream: int) -> Simulator:
+        backend, plies = self._backend, self._max_plies + 1
+        work = backend.new_record(Simulator)
+        work.stop, work.deadline = self.budget.flag, self.budget.deadline
+        work.dice, work.max_plies = dice.seeded(seed, stream), self._max_plies
+        slots = min(plies, _SLOT_BYTES // backend.slot_bytes) if looks_back(self._state) else 0
+        work.slot_count = slots + replanting.DEEPEST + 2
+        work.states = backend.new_states(work.slot_count)
+        work.states[tree.START] = self._state
+        work.move_room = 512
+        work.moves, work.route = backend.new_moves(work.move_room), backend.new_moves(plies)
+        work.path, work.sides, work.codes = (new_words(plies) for _ in range(3))
+        return work
+
+    def call(self, kernel: Kernel, work: Simulator) -> bool:
+        """False if it was stopped in a playout. Raises what the rules got wrong."""
+        while (error := self._backend.call(kernel, work)) is not None:
+            if isinstance(error, Halt) and work.status == workspace.INTERRUPTED:
+                return False
+            if not isinstance(error, Halt) or work.status != workspace.NEEDS_SLOTS:
+                self.budget.recall_kernels()
+                raise self._fault(work, error)
+            if work.move_room >= workspace.MAX_MOVES:
+                raise faults.too_many_moves(self._state)
+            work.move_room = min(8 * work.move_room, workspace.MAX_MOVES)
+            work.moves = self._backend.new_moves(work.move_room)
+        return True
+
+    def _fault(self, work: Simulator, error: BaseException) -> BaseException:
+        steps = [(work.route[ply], 0) for ply in range(work.ply)]
+        route = faults.with_forced_moves(self._state, steps)
+        if isinstance(error, Halt) and work.status != workspace.RUNNING:
+            return faults.breach(work.status, self._state, route)
+        if isinstance(error, Halt | TypeError):
+            faults.replay(self._state, route, self._program.methods, dice.roll_of(work.dice))
+        if isinstance(self._backend, CompiledBackend):
+            return self._backend.divergence()
+        return faults.raised(error, self._state, route)
+
+
+class SearchTree:
+    """What an engine keeps from one move to the next."""
+
+    def __init__(self, program: Program, backend: Backend, state: Game, memory_mb: float) -> None:
+        self.identity = backend.identity, backend.compiled, memory_mb
+        self.state, self.is_whole, self.has_chance = state, True, False
+        self.results = math.inf, -math.inf
+        stride = dict(program.traits)["stride"]
+        room = memory_mb * 2**20 * backend.table_share / _KEPT_SHARE
+        with faults.blamed(state):
+            least = len(faults.legal_moves(state)) + 1
+        self.capacity = max(
+            least, min(int(room) // (8 * stride + backend.move_bytes), tree.MAX_NODES)
+        )
+        self.nodes, self.used = table_words(self.capacity * stride), new_words(1)
+        self.moves = backend.new_moves(self.capacity)
+        self.used[0] = ROOT + 1
+
+
+class Simulations:
+    """The search of one unfinished position. Other threads may read its answers at any time."""
+
+    def __init__(
+        self,
+        player: Player,
+        grown: SearchTree,
+        utilities: tuple[float, float],
+        seed: int | None,
+        thread_count: int,
+    ) -> None:
+        self._player, self._tree, self._state = player, grown, grown.state
+        self._team = [player.new_record(seed, thread) for thread in range(thread_count)]
+        for work in self._team:
+            work.nodes, work.tree_moves = grown.nodes, grown.moves
+            work.used, work.capacity = grown.used, grown.capacity
+            work.least_utility, work.most_utility = utilities
+            work.is_shared = thread_count > 1
+            work.tallies = new_words(tree.TALLIES * tree.TALLY_WORDS)
+            work.firsts = new_words(tree.RAVE_CODES)
+        self._leader = self._team[0]
+        self._stride = len(grown.nodes) // grown.capacity
+        self._reals = grown.nodes.cast("B").cast("d")
+
+    def inherit(self, old: SearchTree, most_tries: int) -> None:
+        if old.is_whole or old.state != self._state:
+            work = self._leader
+            work.old_nodes, work.old_moves, work.limit = old.nodes, old.moves, most_tries
+            work.states[tree.WORKING] = old.state
+            self._player.call(replanting.replant, work)
+            work.old_nodes, work.old_moves = work.nodes, work.tree_moves
+            if work.found != replanting.NOT_FOUND:
+                self._tree.results, work.has_met_chance = old.results, old.has_chance
+
+    def plant(self, only: list[Any] | None) -> None:
+        """Expand the root, and keep only some of its moves."""
+        self._leader.limit = 0
+        self._player.call(simulation.simulate, self._leader)
+        nodes, stride, link = self._tree.nodes, self._stride, self._word(ROOT, tree.LINK)
+        wanted = None if only is None else list(map(symbols.plain, only))
+        if wanted is not None and len(wanted) < tree.count_of(link):
+            moves, first = self._tree.moves, tree.first_of(link)
+            kept = [each for each in self._children(ROOT) if symbols.plain(moves[each]) in wanted]
+            for new, old in enumerate(kept, first):
+                nodes[new * stride : (new + 1) * stride] = nodes[old * stride : (old + 1) * stride]
+                moves[new] = moves[old]
+            nodes[tree.LINK], self._tree.is_whole = tree.link_to(first, len(kept)), False
+            if tree.is_proved(link):
+                self._reals[tree.PROOF] = -math.inf if self._state.turn else math.inf
+
+    def run(self, limit: float) -> None:
+        count, limit = len(self._team), int(min(limit, _NO_LIMIT))
+        for thread, work in enumerate(self._team):
+            work.limit = (limit + count - 1 - thread) // count
+            work.lowest, work.highest = self._tree.results
+        with contextlib.suppress(Exhausted):
+            self._player.budget.release_kernels()
+        runs = [functools.partial(self._run_one, work) for work in self._team]
+        helpers = [threads.Task(each) for each in runs[1:]]
+        try:
+            runs[0]()
+        finally:
+            for helper in helpers:
+                helper.result()
+        self._tree.has_chance = self.has_met_chance
+        self._tree.results = (
+            min(work.lowest for work in self._team),
+            max(work.highest for work in self._team),
+        )
+
+    def _run_one(self, work: Simulator) -> None:
+        if not self._player.call(simulation.simulate, work):
+            work.limit = 0
+            self._player.call(simulation.simulate, work)
+
+    @property
+    def simulations(self) -> int:
+        return sum(work.simulations for work in self._team)
+
+    @property
+    def has_met_chance(self) -> bool:
+        return any(work.has_met_chance for work in self._team)
+
+    @property
+    def is_proved(self) -> bool:
+        return tree.is_proved(self._word(ROOT, tree.LINK))
+
+    @property
+    def mean(self) -> float:
+        """The root's value, for MAX."""
+        return self._real(ROOT, tree.PROOF if self.is_proved else tree.MEAN)
+
+    def _word(self, node: int, word: int) -> int:
+        return self._tree.nodes[node * self._stride + word]
+
+    def _real(self, node: int, word: int) -> float:
+        return float(self._reals[node * self._stride + word])
+
+    def _children(self, node: int) -> range:
+        link = self._word(node, tree.LINK)
+        return range(tree.first_of(link), tree.first_of(link) + tree.count_of(link))
+
+    def visits(self) -> list[tuple[Any, int]]:
+        children = self._children(ROOT)
+        return [(self._tree.moves[child], self._word(child, tree.VISITS)) for child in children]
+
+    def answers(self, count: int) -> list[Answer]:
+        found = []
+        for child in self._ranked(ROOT, self._state.turn)[:count]:
+            line, score = tuple(self._line(child)), self._score(child, self._state.turn)
+            is_exact = self.is_proved and (
+                self.has_met_chance or not score[0] or abs(score[1]) == 1
+            )
+            found.append(Answer(score, line, len(line), exact=is_exact and count == 1))
+        return found
+
+    def _score(self, node: int, side: int) -> Score:
+        link, sign = self._word(node, tree.LINK), -1 if side else 1
+        if not tree.is_proved(link):
+            return 0.0, sign * self._real(node, tree.MEAN) + 0.0
+        utility = sign * self._real(node, tree.PROOF) + 0.0
+        if self.has_met_chance or not utility:
+            return 0.0, utility
+        return utility, -math.copysign(tree.plies_of(link) + 1, utility)
+
+    def _ranked(self, node: int, side: int) -> list[int]:
+        """By their visits; but a proved move goes first if it is worth as much, and else last."""
+        children, sign = self._children(node), -1 if side else 1
+        proved = {each for each in children if tree.is_proved(self._word(each, tree.LINK))}
+
+        def mean(child: int) -> float:
+            return sign * self._real(child, tree.MEAN)
+
+        others = sorted(set(children) - proved)
+        others.sort(key=lambda each: (self._word(each, tree.VISITS), mean(each)), reverse=True)
+        bar = -math.inf
+        if others and not tree.is_proved(self._word(node, tree.LINK)):
+            bar = mean(others[0]) if self._word(others[0], tree.VISITS) else 0.0
+        sure = sorted(sorted(proved), key=lambda each: self._score(each, side), reverse=True)
+        # A proved loss is no better than a move that has only lost so far.
+        good = [each for each in sure if mean(each) > bar or mean(each) == bar >= 0]
+        return [*good, *others, *(each for each in sure if each not in good)]
+
+    def _line(self, node: int) -> Iterator[Any]:
+        state = self._state.copy()
+        for _ in range(workspace.MAX_LINE):
+            with faults.blamed(self._state):
+                move = self._tree.moves[node]
+                move = move if type(move) is int else faults.own_move(state, move)
+                state.play(move)
+            yield move
+            ranked = self._ranked(node, state.turn) if state.turn != CHANCE else []
+            if not ranked or not self._word(node := ranked[0], tree.VISITS):
+                return

@@ -1,0 +1,69 @@
+"""Which child a simulation goes down to."""
+
+import math
+
+from outply.algorithms.mcts import playout, tree
+from outply.algorithms.mcts.tree import MEAN, RAVE_SUM, RAVE_VISITS, VISITS, WEIGHT, Simulator
+from outply.native import primitives
+from outply.runtime import dice
+
+EXPLORATION = 1.0
+"""UCB's constant, where results run from -1 to 1."""
+_RAVE_EXPLORATION = 0.04
+_RAVE_HALF_LIFE = 3000
+"""After about so many visits, a move's own mean counts as much as RAVE's."""
+_EVEN_VISITS = 10
+"""With priors or RAVE, every move starts as if it had drawn this often."""
+_BITS_OF_ONE, _LOG_PER_BIT = 1023 << 52, math.log(2) / (1 << 52)
+
+
+def choose(work: Simulator, node: int, link: int, side: int) -> int:
+    """The greatest mean for the mover, plus a bonus for few visits. A proof gets no bonus."""
+    sign, scale = -1.0 if side else 1.0, work.highest / 2 - work.lowest / 2
+    scale = scale if scale > 0 else 1.0
+    constant = _RAVE_EXPLORATION if work.has_rave else EXPLORATION
+    reach = constant * scale * math.sqrt(_rough_log(tree.whole(work, node, VISITS) + 2))
+    first = tree.first_of(link)
+    best, chosen = -math.inf, first
+    for child in range(first, first + tree.count_of(link)):
+        visits, worth = tree.whole(work, child, VISITS), sign * tree.real(work, child, MEAN)
+        if not tree.is_proved(tree.whole(work, child, tree.LINK)):
+            if work.has_priors or work.has_rave:
+                worth = _informed(work, child, sign, scale) + reach / math.sqrt(visits + 1.0)
+            elif visits:
+                worth += reach / math.sqrt(float(visits))
+            else:
+                return child
+        if worth > best:
+            best, chosen = worth, child
+    return chosen
+
+
+def _rough_log(number: int) -> float:
+    """A float's bits rise almost as its logarithm does."""
+    return (primitives.float_to_bits(float(number)) - _BITS_OF_ONE) * _LOG_PER_BIT
+
+
+def _informed(work: Simulator, child: int, sign: float, scale: float) -> float:
+    """The mean, with the prior's imagined playouts, and leaning on RAVE while visits are few."""
+    visits, prior = float(tree.whole(work, child, VISITS)), tree.real(work, child, WEIGHT)
+    imagined, middle = _EVEN_VISITS + abs(prior), work.highest / 2 + work.lowest / 2
+    total = sign * (visits * tree.real(work, child, MEAN) + imagined * middle) + prior * scale
+    count = visits + imagined
+    if work.has_rave:
+        fading = _RAVE_HALF_LIFE / (_RAVE_HALF_LIFE + float(tree.whole(work, child, RAVE_VISITS)))
+        total += sign * fading * tree.real(work, child, RAVE_SUM)
+        count += fading * tree.whole(work, child, RAVE_VISITS)
+    return total / count
+
+
+def sample(work: Simulator, link: int) -> int:
+    """What chance does."""
+    first, count, roll = tree.first_of(link), tree.count_of(link), playout.roll(work)
+    if not work.has_odds:
+        return first + dice.below(roll, count)
+    left, chosen = dice.fraction(roll), first
+    for child in range(first, first + count):
+        if left >= 0 and tree.real(work, child, WEIGHT) > 0:
+            left, chosen = left - tree.real(work, child, WEIGHT), child
+    return chosen

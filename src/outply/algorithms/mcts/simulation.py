@@ -1,0 +1,125 @@
+"""One simulation after another: select, expand, play out, back up."""
+
+import math
+
+from outply.algorithms.mcts import backup, playout, selection, tree
+from outply.algorithms.mcts.tree import LINK, MEAN, PROOF, ROOT, VISITS, Simulator, halt
+from outply.game import CHANCE, Game
+from outply.native import primitives
+from outply.runtime import dice, workspace
+
+_CHUNK_NODES = 2048
+_PATIENCE, _RAVE_PATIENCE = 2, 6
+"""The playouts that a leaf gets before it is expanded, while memory is plentiful."""
+
+
+def simulate(work: Simulator) -> None:
+    """The kernel. With a `limit` of 0 it only expands the root, and hands in its tallies."""
+    work.status = workspace.RUNNING
+    if not tree.count_of(tree.link(work, ROOT)):
+        _expand(work, playout.begin(work), ROOT)
+    while work.simulations < work.limit and not tree.is_proved(tree.link(work, ROOT)):
+        if primitives.load_shared(work.stop, 0) or primitives.past(work.deadline):
+            break
+        _simulate_once(work)
+        work.simulations += 1
+    backup.hand_in_tallies(work)
+
+
+def _simulate_once(work: Simulator) -> None:
+    state, node, depth = playout.begin(work), ROOT, 0
+    while True:
+        work.path[depth] = node
+        link = tree.link(work, node)
+        if tree.is_proved(link):
+            break
+        if not tree.count_of(link):
+            if state.is_over():
+                utility = playout.utility(work, state)
+                backup.prove(work, node, utility, playout.score(work, state), 0)
+                break
+            if not (_is_ripe(work, node) and _expand(work, state, node)):
+                backup.back_up(work, depth, _value_of_leaf(work, state))
+                return
+            link = tree.link(work, node)
+        if depth >= work.max_plies:
+            backup.back_up(work, depth, 0.0)
+            return
+        side = work.sides[depth] = playout.mover(work, state)
+        if side == CHANCE:
+            node = selection.sample(work, link)
+        else:
+            node = selection.choose(work, node, link, side)
+        work.route[depth] = work.tree_moves[node]
+        state, depth = playout.advance(work, state, side), depth + 1
+    backup.back_up(work, depth, tree.real(work, node, MEAN))
+    backup.prove_path(work, depth)
+
+
+def _value_of_leaf(work: Simulator, state: Game) -> float:
+    """The one place where an unfinished position gets a value."""
+    return playout.play_out(work, state)
+
+
+def _is_ripe(work: Simulator, node: int) -> bool:
+    """As memory fills, what is left goes to the leaves that are visited most."""
+    patience = _RAVE_PATIENCE if work.has_rave else _PATIENCE
+    if work.next_node > work.capacity >> 2:
+        patience <<= 8 * work.next_node // work.capacity - 1
+    return tree.whole(work, node, VISITS) >= patience and work.next_node < work.capacity
+
+
+def _expand(work: Simulator, state: Game, node: int) -> bool:
+    """False if memory is full, or another thread is doing it."""
+    side, count = playout.mover(work, state), playout.list_moves(work, state)
+    if not _reserve(work, count):
+        return False
+    first, turn, total = work.next_node, dice.below(playout.roll(work), count), 0.0
+    for child in range(first, first + count):
+        work.tree_moves[child] = work.moves[turn]  # In a random rotation, which breaks ties.
+        if work.stride > tree.PLAIN_WORDS:
+            total += _inform(work, state, child, side, turn)
+        turn = turn + 1 if turn + 1 < count else 0
+    if work.has_odds and side == CHANCE:
+        if total == 0:
+            halt(work, workspace.BAD_ODDS)
+        for child in range(first, first + count):
+            tree.set_real(work, child, tree.WEIGHT, tree.real(work, child, tree.WEIGHT) / total)
+    hope = work.least_utility if side else work.most_utility
+    if work.has_bounds:
+        low, high = state.value_bounds()
+        hope = max(hope, float(low)) if side else min(hope, float(high))
+    if not primitives.swap_if(work.nodes, node * work.stride + LINK, 0, tree.BUSY):
+        return False
+    work.next_node += count
+    tree.set_real(work, node, PROOF, hope)
+    primitives.store_shared(work.nodes, node * work.stride + LINK, tree.link_to(first, count))
+    return True
+
+
+def _inform(work: Simulator, state: Game, child: int, side: int, place: int) -> float:
+    """Ask the hooks about a move. Returns its weight."""
+    weight = 0.0
+    if side == CHANCE:
+        weight = playout.odds(work, state, place)
+    elif work.has_priors:
+        weight = float(state.move_prior(work.moves[place]))
+        if not math.isfinite(weight):
+            halt(work, workspace.BAD_PRIOR)
+    tree.set_real(work, child, tree.WEIGHT, weight)
+    code = playout.code_of(side, int(state.rave_code(work.moves[place])))
+    work.nodes[child * work.stride + tree.CODE] = code
+    return weight
+
+
+def _reserve(work: Simulator, count: int) -> bool:
+    """A thread takes nodes by the chunk, so that it seldom has to ask."""
+    while work.next_node + count > work.last_node:
+        used = primitives.load_shared(work.used, 0)
+        if used + count > work.capacity:
+            work.next_node = work.last_node = work.capacity
+            return False
+        end = min(used + count + min(_CHUNK_NODES, work.capacity >> 6), work.capacity)
+        if primitives.swap_if(work.used, 0, used, end):
+            work.next_node, work.last_node = used, end
+    return True

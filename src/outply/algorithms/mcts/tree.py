@@ -1,0 +1,137 @@
+"""The variables of one simulating thread, and how the tree that all threads share is packed.
+
+A node is a few words, and the move that leads to it has the same place in `tree_moves`. A node's
+children lie side by side. Values are from MAX's side. Threads take no lock: a race can lose a visit,
+but a link is published only after all that it tells of.
+"""
+
+from outply.native import primitives
+from outply.native.primitives import Halt, Moves, States, Words
+from outply.native.record import Trait
+
+VISITS, MEAN, LINK, PROOF = range(4)
+"""Until a node is proved, PROOF holds the most that its mover can hope for."""
+WEIGHT, CODE, RAVE_VISITS, RAVE_SUM = range(4, 8)
+"""Only with hooks. WEIGHT is a prior, or the odds of a chance move."""
+PLAIN_WORDS, HOOKED_WORDS = 4, 8
+
+_COUNT_AT, _FIRST_AT = 15, 36
+_PLIES = (1 << _COUNT_AT) - 1
+"""A link is the first child, the number of children, and one more than the plies of a proof."""
+BUSY = 1 << _FIRST_AT
+MAX_NODES = 1 << 27
+ROOT = 0
+
+RAVE_CODES = 1 << 12
+TALLIES, TALLY_WORDS = 512, 4
+START, WORKING = 0, 1
+"""Slots."""
+
+
+class Simulator:
+    stride: Trait
+    has_policy: Trait
+    has_priors: Trait
+    has_rave: Trait
+    has_odds: Trait
+    has_score: Trait
+    has_bounds: Trait
+
+    status: int
+    simulations: int
+    limit: int
+    deadline: float
+    stop: Words
+    is_shared: int
+    dice: int
+    has_met_chance: int
+
+    least_utility: float
+    most_utility: float
+    lowest: float
+    highest: float
+    """Of the results so far. They set the scale of exploration."""
+
+    nodes: Words
+    tree_moves: Moves
+    capacity: int
+    used: Words
+    """How many nodes have been handed out, to all threads."""
+    next_node: int
+    last_node: int
+    tallies: Words
+
+    states: States
+    slot: int
+    slot_count: int
+    moves: Moves
+    move_room: int
+
+    # The line of the running simulation.
+    ply: int
+    max_plies: int
+    route: Moves
+    path: Words
+    sides: Words
+    codes: Words
+    firsts: Words
+    """For each RAVE code, a stamp of the simulation and the side that played it first."""
+
+    # See `replanting`.
+    old_nodes: Words
+    old_moves: Moves
+    found: int
+    result: float
+
+
+def halt(work: Simulator, status: int) -> None:
+    work.status = status
+    _unwind()
+
+
+def _unwind() -> None:
+    raise Halt
+
+
+def link_to(first: int, count: int) -> int:
+    return first << _FIRST_AT | count << _COUNT_AT
+
+
+def first_of(link: int) -> int:
+    return link >> _FIRST_AT
+
+
+def count_of(link: int) -> int:
+    return link >> _COUNT_AT & (1 << _FIRST_AT - _COUNT_AT) - 1
+
+
+def is_proved(link: int) -> bool:
+    return link & _PLIES != 0
+
+
+def plies_of(link: int) -> int:
+    return (link & _PLIES) - 1
+
+
+def with_proof(link: int, plies: int) -> int:
+    return link & ~_PLIES | min(plies + 1, _PLIES)
+
+
+def moved(link: int, first: int, count: int) -> int:
+    return link_to(first, count) | link & _PLIES
+
+
+def link(work: Simulator, node: int) -> int:
+    return primitives.load_shared(work.nodes, node * work.stride + LINK)
+
+
+def whole(work: Simulator, node: int, word: int) -> int:
+    return work.nodes[node * work.stride + word]
+
+
+def real(work: Simulator, node: int, word: int) -> float:
+    return primitives.bits_to_float(work.nodes[node * work.stride + word])
+
+
+def set_real(work: Simulator, node: int, word: int, value: float) -> None:
+    work.nodes[node * work.stride + word] = primitives.float_to_bits(value)

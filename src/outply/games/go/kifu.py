@@ -1,0 +1,99 @@
+"""Between SGF's nodes and the words of a position."""
+
+import itertools
+import math
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from outply.errors import LoadError, excerpt
+from outply.games.go.chains import MAX_SIZE
+from outply.games.go.notation import COLUMNS
+from outply.games.go.sgf import Node
+
+_SETUP = {"AE": "empty", "AB": "B", "AW": "W"}
+
+
+def parameters_of(root: Node) -> tuple[dict[str, Any], int]:
+    """The size and the komi; and the handicap, whose stones the nodes place."""
+    size, komi = root.text("SZ") or "19", root.text("KM").replace(",", ".") or "0"
+    square = re.fullmatch(r"([0-9]{1,2})(?: ?: ?\1)?", size)
+    if root.text("GM") not in ("", "1"):
+        raise LoadError(f"line {root.line}: GM says that this is not a game of Go.")
+    if not square or not 2 <= int(square[1]) <= MAX_SIZE:
+        raise LoadError(f"line {root.line}: the size is {excerpt(size)}, and not from 2 to 19.")
+    if not re.fullmatch(r"[-+]?[0-9]{0,4}\.?[0-9]{1,9}", komi) or not math.isfinite(float(komi)):
+        raise LoadError(f"line {root.line}: the komi is {excerpt(komi)}, which is no number.")
+    handicap = int(root.text("HA")) if re.fullmatch("[0-9]{1,3}", root.text("HA")) else 0
+    return {"size": int(square[1]), "komi": float(komi)}, handicap * (handicap > 1)
+
+
+def steps(root: Node, size: int) -> Iterator[tuple[Node, list[str], str | None]]:
+    """Along the main line: each node, the words that set it up, and its move."""
+    for node in root.main_line():
+        words = [
+            f"{word}={','.join(name for each in points for name in _names(each, size, node))}"
+            for key, word in _SETUP.items()
+            if (points := [each for each in node.properties.get(key, ()) if each.strip()])
+        ]
+        movers = [key for key in "BW" if key in node.properties]
+        if movers[1:]:
+            raise LoadError(f"line {node.line}: one node has a move for each side.")
+        turn = {"1": "B", "2": "W"}.get(node.text("PL"), node.text("PL").upper()[:1])
+        if not turn and node is root and "AB" in node.properties and node.text("HA") > "1":
+            turn = "W"
+        words += [f"turn={each}" for each in movers or [turn] if each in ("B", "W")]
+        point = node.text(movers[0]).lower() if movers else None
+        if point is not None:
+            point = "pass" if point in ("", "tt", "pass") else _name(point, size, node)
+        yield node, words, point
+
+
+def _name(point: str, size: int, node: Node) -> str:
+    column, row = _place(point, size, node)
+    return f"{COLUMNS[column]}{size - row}"
+
+
+def _place(point: str, size: int, node: Node) -> list[int]:
+    place = [ord(letter) - ord("a") for letter in point.strip().lower()]
+    if len(place) != 2 or not all(0 <= each < size for each in place):
+        raise LoadError(f"line {node.line}: {excerpt(point)} is no point of a board of {size}.")
+    return place
+
+
+def _names(points: str, size: int, node: Node) -> list[str]:
+    """One point, or a rectangle."""
+    corners = [_place(each, size, node) for each in points.split(":", 1)]
+    columns, rows = (range(min(each), max(each) + 1) for each in zip(*corners, strict=True))
+    return [f"{COLUMNS[column]}{size - row}" for column, row in itertools.product(columns, rows)]
+
+
+def letters(name: str, size: int) -> str:
+    if name == "pass":
+        return ""
+    return chr(ord("a") + COLUMNS.index(name[0])) + chr(ord("a") + size - int(name[1:]))
+
+
+def tree_of(words: list[str], size: int, facts: dict[str, str]) -> Node:
+    known = {"GM": "1", "FF": "4", "CA": "UTF-8", "SZ": str(size), "RU": "Chinese", **facts}
+    root = node = Node({name: [value] for name, value in known.items()})
+    turn, keys = "B", {word: key for key, word in _SETUP.items()}
+    for word in words:
+        kind, is_setup, rest = word.partition("=")
+        has_move = not node.properties.keys().isdisjoint("BW")
+        has_stones = kind in keys and not node.properties.keys().isdisjoint(_SETUP)
+        is_new = (
+            has_move or not is_setup or (has_stones and (kind != "W" or "AW" in node.properties))
+        )
+        if is_new and kind != "handicap":
+            node.children.append(Node())
+            node = node.children[-1]
+        if kind == "turn":
+            turn, node.properties["PL"] = rest, [rest]
+        elif kind == "handicap":
+            root.properties["HA"] = [rest]
+        elif is_setup:
+            node.properties[keys[kind]] = [letters(each, size) for each in rest.split(",")]
+        else:
+            node.properties[turn], turn = [letters(word, size)], "W" if turn == "B" else "B"
+    return root

@@ -1,0 +1,122 @@
+"""Area scoring, positional superko and no suicide. Two passes in a row end the game."""
+
+from outply.games.go.chains import BLACK, EDGE, EMPTY, NOWHERE, WHITE, Chains, key_of
+from outply.history import History
+
+PASS = NOWHERE
+
+
+class Rules(Chains):
+    player_names = ("Black", "White")
+
+    komi: float
+    handicap: int
+    """White gets a point for each of these stones."""
+    passes: int
+    last: int
+    before_last: int
+    vital: int
+    """The middle of three stones that were just captured."""
+    held: list[int]
+    """The colours that have ever stood on each point. No position repeats with a new one."""
+    seen: History
+    played: History
+
+    def moves(self) -> list[int]:
+        found: list[int] = []
+        for point in range(self.stride + 1, (self.size + 1) * self.stride):
+            if self.cells[point] == EMPTY and self.is_legal(point):
+                found.append(point)
+        found.append(PASS)
+        return found
+
+    def play(self, move: int) -> None:
+        colour = BLACK + self.turn
+        self.played.add(move)
+        self.turn, self.before_last, self.last, self.vital = 1 - self.turn, self.last, move, NOWHERE
+        if move == PASS:
+            self.passes += 1
+            return
+        self.passes = 0
+        self.held[move] |= colour
+        self.put(move, colour)
+        for other in self.neighbours(move):
+            if self.cells[other] == EDGE - colour and not self.liberties[self.heads[other]]:
+                if self.lengths[self.heads[other]] == 3:
+                    self.vital = self._middle_of(other)
+                self.take(other)
+        self.seen.add(self.key)
+
+    def is_over(self) -> bool:
+        return self.passes >= 2
+
+    def utility(self) -> float:
+        """Black's margin, with every stone on the board taken to be alive."""
+        return self.lead() - self.komi - self.handicap
+
+    def is_legal(self, point: int) -> bool:
+        """For an empty point."""
+        return not self.is_suicide(point) and not self.repeats(point)
+
+    def is_suicide(self, point: int) -> bool:
+        if self.breaths(point):
+            return False
+        for other in self.neighbours(point):
+            if self.cells[other] != EDGE:
+                if self.is_in_atari(other) != (self.cells[other] == BLACK + self.turn):
+                    return False
+        return True
+
+    def repeats(self, point: int) -> bool:
+        colour = BLACK + self.turn
+        if not self.held[point] & colour:
+            return False
+        key, taken = self.key ^ key_of(point, colour), 0
+        for other in self.neighbours(point):
+            if self.cells[other] == EDGE - colour and self.is_in_atari(other):
+                stone = head = self.heads[other]
+                if head != taken & 511 and head != taken >> 9 & 511 and head != taken >> 18:
+                    taken = taken << 9 | head
+                    for _ in range(self.lengths[head]):
+                        key, stone = key ^ key_of(stone, EDGE - colour), self.nexts[stone]
+        return self.seen.count(key) > 0
+
+    def _middle_of(self, stone: int) -> int:
+        for _ in range(2):
+            touching = 0
+            for other in self.neighbours(stone):
+                touching += self.heads[other] == self.heads[stone]
+            if touching < 2:
+                stone = self.nexts[stone]
+        return stone
+
+    def lead(self) -> int:
+        """Black's area less White's."""
+        total = 0
+        for point in range(self.stride + 1, (self.size + 1) * self.stride):
+            total += (self.cells[point] == BLACK) - (self.cells[point] == WHITE)
+        for place in range(self.empty_count):
+            point = self.empties[place]
+            if self.breaths(point):
+                return self._lead_with_regions()
+            total += (self.around[point] & 0x55 == 0x55) - (self.around[point] & 0xAA == 0xAA)
+        return total
+
+    def _lead_with_regions(self) -> int:
+        owners = self.owners()
+        return owners.count(BLACK) - owners.count(WHITE)
+
+    def owners(self) -> list[int]:
+        """Each stone's colour spreads over the empty points. Where both come, it is EDGE."""
+        reach = [0 if cell == EDGE else cell for cell in self.cells]
+        is_spreading = True
+        while is_spreading:
+            is_spreading = False
+            for place in range(self.empty_count):
+                point = self.empties[place]
+                colours = reach[point]
+                for other in self.neighbours(point):
+                    colours |= reach[other]
+                is_spreading |= colours != reach[point]
+                reach[point] = colours
+        return reach

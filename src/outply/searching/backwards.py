@@ -1,0 +1,73 @@
+"""Endgame tables and retrograde analysis, as methods of a call."""
+
+import functools
+import random
+
+from outply.algorithms.retrograde.analysis import BYTES_PER_NODE, TooLarge, is_indexed
+from outply.errors import OutplyError, UnsuitableGameError
+from outply.game import is_selective, looks_back
+from outply.result import Result
+from outply.runtime import faults
+from outply.searching.call import Call
+from outply.tables import answers, library
+from outply.tables.catalogue import Catalogue
+from outply.tables.solving import Effort, ReachableJob, SlicesJob
+
+
+def from_tables(call: Call) -> Result | None:
+    """A depth without selective hooks promises plain minimax, so it reads no table."""
+    settings, is_plain = call.settings, not is_selective(type(call.state))
+    tables = library.find(call.state, not (is_plain and settings.depth) and settings.tables)
+    if tables is None:
+        return None
+    call.shelf = tables.shelf
+    call.budget.forgive_compiling()
+    return _read_off(call, tables.score, compiled=not call.interpret)
+
+
+def _read_off(call: Call, oracle: answers.Oracle, *, compiled: bool) -> Result | None:
+    state, settings = call.state, call.settings
+    with faults.blamed(state):
+        moves = list(call.only or faults.legal_moves(state))
+        if settings.seed is not None or settings.variety:
+            random.Random(settings.seed).shuffle(moves)
+        found = answers.best(state, moves, oracle, settings.lines, call.budget.seconds / 4)
+    return call.result(found, 0, "retrograde", compiled=compiled) if found else None
+
+
+def obstacle(call: Call) -> OutplyError | None:
+    state, name = call.state, type(call.state).__name__
+    if not is_indexed(type(state)):
+        problem = f"{name} keeps a History, so retrograde analysis needs endgame_index()."
+        return UnsuitableGameError(problem) if looks_back(state) else None
+    with faults.blamed(state):
+        number = int(state.endgame_index()[0])
+    if number < 0 or number in call.shelf:
+        return UnsuitableGameError(
+            f"This position of {name} is in no slice that is yet to be built."
+        )
+    entry = Catalogue(state)[number]
+    if entry.size * BYTES_PER_NODE > call.settings.memory_mb * 2**20:
+        return TooLarge(f"Slice {entry.name} needs more than memory_mb. Raise it, or build tables.")
+    return None
+
+
+def work_backwards(call: Call) -> Result | None:
+    """None if a rule that looks back leaves doubt. The tables then guide the search."""
+    state, settings = call.state, call.settings
+    if library.score_on(call.shelf, state) is not None:
+        return None
+    if problem := obstacle(call):
+        raise problem
+    effort = Effort.checked(settings.threads, settings.memory_mb, call.interpret, call.report)
+    job: ReachableJob | SlicesJob
+    if is_indexed(type(state)):
+        job = SlicesJob(state, call.budget, effort, call.shelf, [state.endgame_index()[0]])
+        call.shelf = job.run()
+        oracle: answers.Oracle = functools.partial(library.score_on, call.shelf)
+    else:
+        job = ReachableJob(state, call.budget, effort)
+        oracle = job.run().score
+    call.earlier_nodes += job.positions
+    call.budget.begin_preparing()
+    return _read_off(call, oracle, compiled=job.compiled)

@@ -1,0 +1,172 @@
+"""Which method answers a call, and which takes over if that one cannot finish."""
+
+import contextlib
+import dataclasses
+import weakref
+from typing import Any
+
+from outply.algorithms.deepening import Answer
+from outply.algorithms.mcts import search as mcts
+from outply.algorithms.retrograde.analysis import TooLarge
+from outply.errors import IllegalMoveError, OptionError
+from outply.game import SIMULATION_HOOKS, Game, defines, is_selective
+from outply.jobs import Job, search_program
+from outply.native.program import Backend, Program
+from outply.native.survey import Survey
+from outply.options import Settings
+from outply.result import Result
+from outply.runtime import faults, screening, workspace
+from outply.runtime.budget import Budget, Exhausted
+from outply.searching import backwards
+from outply.searching.call import Call, Kept, Method
+from outply.searching.forwards import Forwards, Glance
+from outply.searching.simulating import Simulating
+
+_GLANCE_SHARE, _TABLE_SHARE = 0.2, 0.25
+_NODES_PER_SIMULATION = 30
+"""What is left of a limit on simulations buys the solver so many nodes for each."""
+
+
+class SearchJob(Job[Result]):
+    def __init__(self, state: Game, settings: Settings, kept: Kept | None, *, exact: bool) -> None:
+        super().__init__(state, Budget(settings.seconds, settings.nodes), settings.interpret)
+        self._settings, self._exact = settings, exact
+        self.call = Call(self._state, settings, self._budget, kept or Kept())
+
+    def so_far(self) -> Result | None:
+        return self.call.so_far()
+
+    def run(self) -> Result:
+        self._screen()
+        call, state, algorithm = self.call, self._state, self._settings.algorithm
+        screening.require_perfect_information(
+            state, "alphabeta" if algorithm == "auto" else algorithm
+        )
+        with faults.blamed(state):
+            if state.is_over():
+                return self._finished_game()
+            if state.turn not in (0, 1):
+                raise faults.breach(workspace.BAD_TURN, state, ())
+            call.only = self._chosen_moves()
+        if algorithm == "mcts":
+            return self._simulate(may_glance=False)
+        if result := backwards.from_tables(call):
+            return result
+        if algorithm == "retrograde":
+            return self._work_backwards()
+        if algorithm == "auto" and not self._exact and is_simulated(type(state), self._settings):
+            return self._simulate(may_glance=not _has_simulation_hooks(type(state)))
+        return self._work_forwards()
+
+    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Result:
+        raise NotImplementedError("its methods run the programs")
+
+    def _work_backwards(self) -> Result:
+        self._budget.forgive_compiling()
+        try:
+            if result := backwards.work_backwards(self.call):
+                return result
+        except Exhausted:
+            self._budget.nodes = 1  # The forward search has a legal move at once.
+        return Forwards(self.call, exact=self._exact).run()
+
+    def _work_forwards(self) -> Result:
+        call, settings = self.call, self._settings
+        is_free = settings.algorithm == "auto" and (settings.depth, settings.nodes) == (None, None)
+        may_turn = self._exact and is_free and backwards.obstacle(call) is None
+        method = Forwards(call, exact=self._exact, may_give_way=may_turn)
+        so_far = method.run()
+        if not method.gave_way:
+            return so_far
+        call.kept.table, call.interpret = None, not so_far.compiled
+        call.go_on_from(so_far)
+        try:
+            with contextlib.suppress(TooLarge):
+                if result := backwards.work_backwards(call):
+                    return result
+        except Exhausted:
+            return dataclasses.replace(so_far, seconds=self._budget.elapsed)
+        call.budget.begin_preparing()
+        return Forwards(call, exact=True).run()
+
+    def _simulate(self, *, may_glance: bool) -> Result:
+        """Exact search has a glance first, and the last word on the distance of a proved win."""
+        call, settings, budget = self.call, self._settings, self._budget
+        if self._exact or settings.has_own_depth:
+            raise OptionError("mcts is for search, with a limit in seconds or nodes, not a depth.")
+        if settings.clock is not None:
+            budget.seconds = min(budget.seconds, settings.clock.share)
+        _Loading(call).run()
+        limit, only = settings.simulations, call.only
+        if may_glance:
+            glance = Glance(call, _GLANCE_SHARE, _TABLE_SHARE)
+            seen = glance.run()
+            if seen.exact or budget.stopped or (seen.plies is not None and settings.level):
+                return seen
+            call.go_on_from(seen)
+            if seen.plies is not None:
+                budget.nodes -= seen.nodes
+                later = Forwards(call, exact=False, memory_share=_TABLE_SHARE).run()
+                return later if later.plies is not None or later.exact else seen
+            limit -= 0 if settings.level else seen.nodes
+            call.only = glance.survivors if glance.survivors and settings.lines == 1 else only
+        method = Simulating(call, limit, 1 - _TABLE_SHARE)
+        found = method.run()
+        if not method.is_proved or budget.is_spent or settings.lines > 1:
+            return found
+        if found.exact and call.only is only:
+            return found
+        call.only, budget.nodes = only, _NODES_PER_SIMULATION * (settings.simulations - found.nodes)
+        call.go_on_from(found)
+        call.settings = dataclasses.replace(settings, depth=None, progress=None, clock=None)
+        proved = Forwards(call, exact=True, memory_share=_TABLE_SHARE).run()
+        if not proved.exact:
+            return dataclasses.replace(found, seconds=budget.elapsed)
+        return dataclasses.replace(proved, algorithm="mcts", nodes=found.nodes, policy=found.policy)
+
+    def _finished_game(self) -> Result:
+        value = faults.utility(self._state, (), self._state)
+        answer = Answer((-value if self._state.turn == 1 else value, 0.0), (), 0, exact=True)
+        algorithm = "alphabeta" if self._settings.algorithm == "auto" else self._settings.algorithm
+        return self.call.result([answer], 0, algorithm, compiled=False)
+
+    def _chosen_moves(self) -> list[Any] | None:
+        if self._settings.moves is None:
+            return None
+        chosen, legal = list(self._settings.moves), faults.legal_moves(self._state)
+        for move in chosen:
+            if move not in legal:
+                raise IllegalMoveError(f"{move!r}, given in `moves`, is not a legal move here.")
+        if not chosen:
+            raise OptionError("`moves` must hold at least one move.")
+        return [move for move in legal if move in chosen]
+
+
+def is_simulated(game: type[Game], settings: Settings) -> bool:
+    return not (defines(game, "evaluate") or is_selective(game) or settings.has_own_depth)
+
+
+def _has_simulation_hooks(game: type[Game]) -> bool:
+    return any(defines(game, hook) for hook in SIMULATION_HOOKS)
+
+
+def programs_for(game: type[Game]) -> list[Program]:
+    """Those that `search` runs with no options."""
+    simulating = [mcts.program_for(game)] if is_simulated(game, Settings()) else []
+    return [search_program(game), *simulating]
+
+
+class _Loading(Method[None]):
+    """Compiles the solver now, or else that would come in the middle of somebody's game."""
+
+    _done: weakref.WeakKeyDictionary[type, set[Any]] = weakref.WeakKeyDictionary()
+
+    def run(self) -> None:
+        state = self._state
+        finals = tuple(repr(vars(state).get(name)) for name in sorted(state._final_fields))
+        if not self._interpret and finals not in self._done.setdefault(type(state), set()):
+            self._run_program(search_program(type(state)))
+            self._done[type(state)].add(finals)
+
+    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> None:
+        pass
