@@ -14,6 +14,7 @@ from benchmarks import (
     opponents,
     overheads,
     plain_game,
+    simulating,
 )
 from benchmarks.measuring import ROOT, print_rows
 
@@ -40,6 +41,10 @@ SECTIONS = {
     "training": chess.training,
     "checkers-tables": checkers.tables,
     "checkers-strength": checkers.strength,
+    "mcts": simulating.speed,
+    "mcts-match": simulating.connect4,
+    "go9": simulating.go9,
+    "go19": simulating.go19,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Speed beside the peers.")

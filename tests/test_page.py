@@ -190,3 +190,17 @@ def test_labels_never_overlap(show):
         OVERLAPS, "text"
     )
     assert count > 10 and not pairs
+
+
+def test_the_tree_of_simulations_grows_step_by_step(show):
+    page = show(outply.explain("tictactoe", algorithm="mcts", nodes=14).html())
+    expect(page.locator(".node")).to_have_count(1)
+    for _ in range(10):
+        page.keyboard.press("c")
+    expect(page.locator("#read")).to_have_text("10")
+    expect(page.locator(".node")).to_have_count(11)
+    expect(page.locator('.node[data-id="0"]')).to_contain_text("n=10")
+    expect(page.locator(".running").first).to_contain_text("each node above")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#reason")).to_contain_text("greatest UCB")
+    assert page.evaluate(OVERLAPS, "#world text")[1] == []

@@ -30,7 +30,9 @@ T = TypeVar("T")
 _warned: weakref.WeakSet[type] = weakref.WeakSet()
 
 
-class Job(abc.ABC, Generic[T]):
+class Errand:
+    """Work on a copy of a state, which any thread can stop."""
+
     def __init__(self, state: Game, budget: Budget, interpret: bool) -> None:
         screening.require_rules(state)
         with faults.blamed(state):
@@ -50,6 +52,8 @@ class Job(abc.ABC, Generic[T]):
                 raise faults.stuck(self._state, task.abandon())
         task.result()
 
+
+class Job(Errand, abc.ABC, Generic[T]):
     def _run_program(self, program: Program) -> T:
         survey = survey_of(self._state, program.methods)
         while not self._interpret:

@@ -1,17 +1,20 @@
 """`explain`, `costs`, `count` and `exercises`: the public calls into the textbook."""
 
+import math
 import os
 import random
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, Unpack
 
 from outply import loading
 from outply.errors import LimitError, OptionError
 from outply.game import Game
 from outply.options import MAX_DEPTH, whole_number
-from outply.textbook import census, cost, drills, graph, nodes
+from outply.textbook import census, cost, drills, graph, nodes, ucb
 from outply.textbook.convention import Convention, ConventionOptions
 from outply.textbook.record import Record, Subject
+from outply.textbook.simulations import record_of
 from outply.textbook.trace import Trace
 from outply.textbook.tree import Tree
 
@@ -34,15 +37,25 @@ def explain(
     depth: int | None = None,
     root: str | None = None,
     branching: int | Sequence[int] | None = None,
+    nodes: int | None = None,
+    exploration: float | None = None,
+    seed: int | None = None,
     **convention: Unpack[ConventionOptions],
 ) -> Trace:
-    """Every step of alpha-beta or minimax on a tree, a state, or a saved trace.
+    """Every step of a textbook algorithm on a tree, a state, or a saved trace.
 
     A game is searched to `depth`; with none, to its end if that can be drawn, else to depth 2.
+    `nodes`, which counts simulations, `exploration` and `seed` are for mcts.
     """
     opened = _open(source, root, branching)
     rules = (Convention() if isinstance(opened, Game) else opened[1]).updated(convention)
     depth = None if depth is None else whole_number("depth", depth, 1, MAX_DEPTH)
+    if rules.algorithm == "mcts" or (not isinstance(opened, Game) and opened[0].simulations):
+        if depth is not None or rules != Convention("mcts"):
+            raise OptionError("mcts takes nodes, exploration and seed, and no other option.")
+        return Trace(record_of(_grown_subject(opened, nodes, exploration, seed), rules))
+    if (nodes, exploration, seed) != (None, None, None):
+        raise OptionError("nodes, exploration and seed go with the algorithm mcts.")
     if isinstance(opened, Game) and not isinstance(opened, Tree):
         return Trace(Record(_game_subject(opened, depth), rules))
     subject = _tree_subject(opened) if isinstance(opened, Tree) else opened[0]
@@ -123,6 +136,8 @@ def exercises(
     """
     count = whole_number("count", count, 1, drills.MAX_EXERCISES)
     seed = random.randrange(10**6) if seed is None else whole_number("seed", seed, 0, 10**18)
+    if Convention().updated(convention).algorithm == "mcts":
+        raise OptionError("Exercises are for alphabeta and minimax, not for mcts.")
     shape = drills.shape_of(branching, depth, 4 if deep_cuts else 3)
     return drills.generate(
         count, shape, root, Convention().updated(convention), seed, deep=deep_cuts
@@ -175,5 +190,28 @@ def _game_subject(state: Game, depth: int | None) -> Subject:
         growth.cut_back(depth or DEFAULT_DEPTH)
     growth.estimate()
     growth.illustrate()
+    return _titled(state, nodes.unfold(growth.root))
+
+
+def _grown_subject(
+    opened: Game | loading.Saved, count: int | None, exploration: float | None, seed: int | None
+) -> Subject:
+    from outply.textbook import mcts
+
+    if not isinstance(opened, Game):
+        if not opened[0].simulations or (count, exploration, seed) != (None, None, None):
+            raise OptionError("A saved trace cannot be simulated anew. Give the game or the tree.")
+        return opened[0]
+    count = ucb.DEFAULT_SIMULATIONS if count is None else count
+    count = whole_number("nodes", count, 1, ucb.MAX_SIMULATIONS)
+    exploration = ucb.EXPLORATION if exploration is None else exploration
+    if not isinstance(exploration, int | float) or not 0 <= exploration < math.inf:
+        raise OptionError(f"exploration must be a number of at least 0, not {exploration!r}.")
+    seed = whole_number("seed", seed or 0, -math.inf, math.inf)
+    grown, simulations = mcts.Search(opened, exploration, seed).run(count)
+    return replace(_titled(opened, grown), simulations=simulations, exploration=exploration)
+
+
+def _titled(state: Game, unfolded: list[nodes.Node]) -> Subject:
     first, second = (nodes.clipped(str(name)) for name in state.player_names)
-    return Subject(nodes.unfold(growth.root), nodes.clipped(type(state).__name__), (first, second))
+    return Subject(unfolded, nodes.clipped(type(state).__name__), (first, second))

@@ -68,7 +68,8 @@ class GameAnalysis:
     @property
     def title(self) -> str:
         one, other = self._names
-        return f"Game {self.number}: {one} against {other}, {self.tags.get('Result', self.result) if self._record.tree else self.result}"
+        result = self.tags.get("Result", self.result) if self._record.tree else self.result
+        return f"Game {self.number}: {one} against {other}, {result}"
 
     @property
     def _names(self) -> tuple[str, str]:
@@ -98,7 +99,7 @@ class GameAnalysis:
         return pgn.write({"Annotator": "outply", **tags}, self._replay, notes, self.result)
 
     def sgf(self) -> str:
-        """A game of Go with its own comments and variations, and each value, mark and better line."""
+        """A game of Go with its own notes, and each value, mark and better line."""
         end = self._replay.states[-1]
         if not isinstance(end, Go):
             raise OptionError("SGF is for Go. Take the analysis as PGN or JSON.")

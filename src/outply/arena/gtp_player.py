@@ -75,7 +75,7 @@ class _Refusal(Forfeit):
 
 
 def _commands_for(position: str) -> list[str]:
-    commands, colour, has_handicap = [], "B", False
+    commands, colour, has_handicap = list[str](), "B", False
     for word in position.split():
         kind, is_setup, rest = word.partition("=")
         if kind == "B" and has_handicap and not commands:

@@ -83,7 +83,7 @@ class Outsider(Player):
     def _await(
         self, word: str, seconds: float, is_last: Callable[[str], bool] | None = None
     ) -> list[str]:
-        """The lines up to the last, which by default starts with the word. A failure ends the program."""
+        """The lines up to the last, by default the one with the word. Failure ends the program."""
         deadline, heard = time.perf_counter() + seconds, list[str]()
         while (left := deadline - time.perf_counter()) > 0:
             if self._stopped.is_set():

@@ -20,7 +20,7 @@ from outply.errors import OptionError, suggestion
 from outply.options import DEFAULT_MEMORY_MB, Options
 from outply.sources import decode_text
 from outply.textbook import cost, trace
-from outply.textbook.record import Record
+from outply.textbook.simulations import record_of
 
 app = typer.Typer()
 # A row of leaves may start with a minus.
@@ -36,7 +36,7 @@ Root = Annotated[str | None, typer.Option(help="Who moves at a tree's root: max 
 Branching = Annotated[
     str | None, typer.Option(help="For a row of leaves: 3, or one for each level, as 3,2,2.")
 ]
-Algorithm = Annotated[str | None, typer.Option(help="alphabeta (the default) or minimax.")]
+Algorithm = Annotated[str | None, typer.Option(help="alphabeta (the default), minimax or mcts.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Equality does not cut.")]
 FailHard = Annotated[bool, typer.Option("--fail-hard", help="Keep values inside the window.")]
 RightToLeft = Annotated[bool, typer.Option("--right-to-left", help="Visit the last child first.")]
@@ -60,6 +60,9 @@ def explain(
     moves: a.Moves = None,
     parameters: a.Parameters = None,
     depth: a.Depth = None,
+    nodes: Annotated[int | None, typer.Option(help="For mcts: simulations; 20 by default.")] = None,
+    exploration: Annotated[float | None, typer.Option(help="For mcts: UCB's constant.")] = None,
+    seed: Annotated[int | None, typer.Option(help="For mcts: other playouts.")] = None,
     output: Annotated[
         list[Path] | None,
         typer.Option(
@@ -78,7 +81,7 @@ def explain(
     blank: Annotated[bool, typer.Option("--blank", help="Draw the tree as an exercise.")] = False,
     as_json: a.Json = False,
 ) -> None:
-    """Show every step of alpha-beta or minimax, on a tree or a game."""
+    """Show every step of a search, on a tree or a game."""
     form = "json" if as_json else form.strip().lower()
     if form not in trace.FORMATS.values():
         raise OptionError(f"--format takes text, html, svg, dot or json, not {form!r}.")
@@ -88,9 +91,10 @@ def explain(
             raise OptionError(f"{path} is the input. Write to another file.")
     with Progress("working out the steps"):
         opened = _open(context)
-        subject = opened if isinstance(opened, outply.Game) else outply.Trace(Record(*opened))
+        subject = opened if isinstance(opened, outply.Game) else outply.Trace(record_of(*opened))
         try:
-            found = outply.explain(subject, depth=depth, **_convention(context))
+            chosen: dict[str, Any] = {"nodes": nodes, "exploration": exploration, "seed": seed}
+            found = outply.explain(subject, depth=depth, **chosen | _convention(context))
         except teaching.TooLargeToDraw:
             if forms or form not in ("text", "json") or _convention(context):
                 raise

@@ -111,9 +111,7 @@ def answer(searcher: Searcher, state: Game, *, every_move: bool, as_json: bool) 
         say(f"Value:     {result.value}{' (exact)' if result.exact else ''}")
         say(f"Line:      {wording.line(state, result)}")
         if result.policy:
-            say(
-                f"{'Visits:' if result.algorithm.endswith('mcts') else 'Policy:':<10} {wording.shares(state, result)}"
-            )
+            say(f"Visits:    {wording.shares(state, result)}")
         for rank, other in enumerate(result.alternatives, 2):
             title, verdict = f"Line {rank}:", wording.verdict(state, other)
             say(f"{title:<10} {wording.line(state, other)} ({verdict})")

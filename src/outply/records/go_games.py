@@ -67,8 +67,12 @@ def annotated(
         own = node.properties.get("C", [])[:1]
         node.properties |= {"C": ["\n".join([*own, comment])]} | {k: [v] for k, v in facts.items()}
         colour = "B" if "B" in node.properties else "W"
-        for name in better if parent else ():
-            assert parent is not None
-            parent.children.append(sgf.Node({colour: [kifu.letters(name, size)]}))
-            parent, colour = parent.children[-1], "W" if colour == "B" else "B"
+        if parent is not None:
+            _branch(parent, colour, [kifu.letters(name, size) for name in better])
     return sgf.write(root)
+
+
+def _branch(node: sgf.Node, colour: str, points: list[str]) -> None:
+    for point in points:
+        node.children.append(sgf.Node({colour: [point]}))
+        node, colour = node.children[-1], "W" if colour == "B" else "B"

@@ -10,7 +10,7 @@ from outply.algorithms.mcts import search as mcts
 from outply.algorithms.retrograde.analysis import TooLarge
 from outply.errors import IllegalMoveError, OptionError
 from outply.game import SIMULATION_HOOKS, Game, defines, is_selective
-from outply.jobs import Job, search_program
+from outply.jobs import Errand, search_program
 from outply.native.program import Backend, Program
 from outply.native.survey import Survey
 from outply.options import Settings
@@ -27,7 +27,7 @@ _NODES_PER_SIMULATION = 30
 """What is left of a limit on simulations buys the solver so many nodes for each."""
 
 
-class SearchJob(Job[Result]):
+class SearchJob(Errand):
     def __init__(self, state: Game, settings: Settings, kept: Kept | None, *, exact: bool) -> None:
         super().__init__(state, Budget(settings.seconds, settings.nodes), settings.interpret)
         self._settings, self._exact = settings, exact
@@ -57,9 +57,6 @@ class SearchJob(Job[Result]):
         if algorithm == "auto" and not self._exact and is_simulated(type(state), self._settings):
             return self._simulate(may_glance=not _has_simulation_hooks(type(state)))
         return self._work_forwards()
-
-    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Result:
-        raise NotImplementedError("its methods run the programs")
 
     def _work_backwards(self) -> Result:
         self._budget.forgive_compiling()

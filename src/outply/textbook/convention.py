@@ -9,7 +9,7 @@ from outply.textbook.values import Value
 
 T = TypeVar("T")
 
-_CHOICES = {"algorithm": ("alphabeta", "minimax"), "order": ("given", "best", "worst")}
+_CHOICES = {"algorithm": ("alphabeta", "minimax", "mcts"), "order": ("given", "best", "worst")}
 
 
 class ConventionOptions(TypedDict, total=False):
@@ -56,6 +56,8 @@ class Convention:
         return self.algorithm == "alphabeta"
 
     def __str__(self) -> str:
+        if self.algorithm == "mcts":
+            return "Monte Carlo tree search"
         parts = ["Alpha-beta" if self.prunes else "Minimax"]
         if self.prunes:
             parts.append("fail-hard" if self.fail_hard else "fail-soft")

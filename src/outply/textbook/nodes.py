@@ -49,6 +49,11 @@ class Node:
     """The number of a leaf, or of the first one below, from left to right as given."""
     leaves: int = 1
 
+    @property
+    def is_leaf(self) -> bool:
+        """A node that Monte Carlo tree search has yet to expand is none."""
+        return not self.children and self.value is not None
+
 
 def clipped(text: str, length: int = MAX_NAME) -> str:
     text = printable(text[: length + 1])
@@ -123,7 +128,7 @@ def _name_apart(nodes: list[Node]) -> None:
     uses: collections.Counter[str] = collections.Counter()
     for node in sorted(nodes, key=lambda node: node.depth):
         name = node.name
-        if not name and node.children:
+        if not name and not node.is_leaf:
             node.name = next(fresh)
         elif name:
             uses[name] += 1

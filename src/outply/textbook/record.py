@@ -12,6 +12,7 @@ from outply.textbook.nodes import Node
 from outply.textbook.notes import Notes
 from outply.textbook.reasons import Reasons, player
 from outply.textbook.recorder import Recorder, Step
+from outply.textbook.ucb import EXPLORATION, Simulation
 from outply.textbook.values import Value
 
 
@@ -22,6 +23,9 @@ class Subject:
     nodes: list[Node]
     game: str = ""
     players: tuple[str, str] = ("MAX", "MIN")
+    simulations: tuple[Simulation, ...] = ()
+    """Those that grew it, if Monte Carlo tree search did."""
+    exploration: float = EXPLORATION
 
 
 def run(root: Node, rules: Convention, notes: Notes) -> Value:
@@ -45,6 +49,9 @@ class Record:
         recorder = Recorder(rules, is_game=bool(subject.game))
         self.value = run(self.root, rules, recorder)
         self.steps = recorder.steps
+        self.asides: dict[int, list[Step]] = {}
+        """By a step's place: the new labels that it gives to other nodes."""
+        self.has_windows = rules.prunes
         self.line = [self.root]
         while self.line[-1].children:
             self.line.append(recorder.best_child[self.line[-1]])
@@ -54,7 +61,12 @@ class Record:
     @functools.cached_property
     def last_steps(self) -> dict[int, Step]:
         """How each node that was visited is left."""
-        return {step.node: step for step in self.steps}
+        return {step.node: step for step in self.labellings}
+
+    @property
+    def labellings(self) -> list[Step]:
+        """The steps, with their asides."""
+        return [x for at, step in enumerate(self.steps) for x in (step, *self.asides.get(at, ()))]
 
     @functools.cached_property
     def leaves_pruned(self) -> list[int]:
@@ -109,12 +121,15 @@ class Record:
         ] * self.rules.negamax
         if not self.subject.game:
             return remarks
-        first, second = self.subject.players
         cut_at = next((node for node in self.nodes if node.is_estimate), None)
         extent = f"cut off at depth {cut_at.depth}" if cut_at else "to the end of the game"
-        sides = f" {first} is MAX and {second} is MIN." if first != "MAX" else ""
-        remarks.insert(0, f"{self.subject.game}, {extent}.{sides}")
+        remarks.insert(0, f"{self.subject.game}, {extent}.{self._sides}")
         if any(isinstance(node.value, values.Finish) for node in self.nodes):
-            side = "the player to move" if self.rules.negamax else first
+            side = "the player to move" if self.rules.negamax else self.subject.players[0]
             remarks.append(f"W is a win for {side} and L a loss, that many plies down.")
         return remarks
+
+    @property
+    def _sides(self) -> str:
+        first, second = self.subject.players
+        return f" {first} is MAX and {second} is MIN." if first != "MAX" else ""

@@ -10,7 +10,7 @@ from outply.textbook.notes import Notes
 from outply.textbook.values import Bound, Value
 from outply.textbook.visits import Visit
 
-Kind = Literal["enter", "read", "update", "cut", "return"]
+Kind = Literal["enter", "read", "update", "cut", "return", "select", "expand", "playout", "backup"]
 
 
 class Step(NamedTuple):
@@ -32,6 +32,10 @@ class Step(NamedTuple):
     pruned: tuple[int, ...] = ()
     deep: bool = False
     """Whether the cut needed a bound from above the node's parent."""
+    visits: int | None = None
+    """In Monte Carlo tree search, where `value` is the mean."""
+    bonus: float | None = None
+    """What UCB adds to the mean."""
 
 
 class Recorder(Notes):

@@ -8,7 +8,7 @@ from typing import Any
 
 from outply import files
 from outply.errors import LoadError, OptionError
-from outply.textbook import graph, nodes, values
+from outply.textbook import graph, nodes, ucb, values
 from outply.textbook.convention import Convention
 from outply.textbook.nodes import Node, Term
 from outply.textbook.record import Record, Subject
@@ -39,12 +39,20 @@ def write(record: Record) -> str:
             "players": record.subject.players,
             "steps": [_step_data(step) for step in record.steps],
             "nodes": [_node_data(node) for node in record.subject.nodes],
+            **_simulation_data(record.subject),
         }
     )
 
 
+def _simulation_data(subject: Subject) -> dict[str, Any]:
+    found = [simulation._asdict() for simulation in subject.simulations]
+    return {"exploration": subject.exploration, "simulations": found} if found else {}
+
+
 def _step_data(step: Step) -> dict[str, Any]:
     data = step._asdict()
+    if step.visits is None:
+        del data["visits"], data["bonus"]
     for name in ("alpha", "beta", "value"):
         if isinstance(data[name], values.Finish):
             data[name], data[f"{name}_plies"] = data[name].utility, data[name].plies
@@ -59,7 +67,7 @@ def _node_data(node: Node) -> dict[str, Any]:
         "move": node.move,
         "label": node.label,
     }
-    if not node.children:
+    if node.is_leaf:
         data |= {"leaf": node.first_leaf, "value": values.plain(node.value)}
     if node.is_estimate:
         data["terms"] = node.terms
@@ -87,9 +95,34 @@ def read(text: str) -> tuple[Subject, Convention]:
         rules = Convention().updated(_field(data, "convention", dict))
     except OptionError as error:
         raise LoadError(f"The trace's convention cannot be read. {error}") from None
-    root = _tree(_field(data, "nodes", list), is_game=bool(game))
+    is_grown = rules.algorithm == "mcts"
+    root = _tree(_field(data, "nodes", list), is_game=bool(game) and not is_grown)
     names = nodes.clipped(str(players[0])), nodes.clipped(str(players[1]))
-    return Subject(nodes.unfold(root), nodes.clipped(game or ""), names), rules
+    subject = Subject(nodes.unfold(root), nodes.clipped(game or ""), names)
+    if is_grown:
+        return _with_simulations(subject, data), rules
+    for node in subject.nodes:
+        if node.value is None and not node.children:
+            raise LoadError(f"Node {node.id} of the trace has neither a value nor a child.")
+    return subject, rules
+
+
+def _with_simulations(subject: Subject, data: Any) -> Subject:
+    listed, found, reached = _field(data, "simulations", list), [], {0}
+    for number, each in enumerate(listed[: ucb.MAX_SIMULATIONS]):
+        where = f"Simulation {number + 1}"
+        tip, plies = (_field(each, name, int, where) for name in ("tip", "plies"))
+        if not 0 <= tip < len(subject.nodes) or (
+            tip and subject.nodes[tip].parent_id not in reached
+        ):
+            raise LoadError(f"{where} of the trace cannot reach node {tip}.")
+        playout = tuple(nodes.clipped(str(x)) for x in _field(each, "playout", list, where))
+        found.append(ucb.Simulation(tip, playout, plies, _field(each, "result", _NUMBER, where)))
+        reached.add(tip)
+    if not found or len(found) < len(listed) or len(reached) < len(subject.nodes):
+        raise LoadError("The trace's simulations do not fit its nodes.")
+    exploration = _field(data, "exploration", _NUMBER)
+    return dataclasses.replace(subject, simulations=tuple(found), exploration=exploration)
 
 
 def _tree(listed: list[Any], *, is_game: bool) -> Node:
@@ -116,9 +149,6 @@ def _tree(listed: list[Any], *, is_game: bool) -> Node:
         if "value" in data:
             _make_leaf(node, data, where, is_game=is_game)
         made.append(node)
-    for node in made:
-        if node.value is None and not node.children:
-            raise LoadError(f"Node {node.id} of the trace has neither a value nor a child.")
     return made[0]
 
 

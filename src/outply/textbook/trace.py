@@ -131,6 +131,8 @@ def format_of(path: str | os.PathLike[str]) -> str:
 
 
 def render(trace: Trace, form: str, *, fold: bool, blank: bool) -> str:
+    if blank and trace.convention.algorithm == "mcts":
+        raise OptionError("mcts has no blank tree, since its playouts are random.")
     if form == "html":
         return trace.html(blank=blank)
     if form in ("svg", "dot"):

@@ -1,8 +1,8 @@
 """The variables of one simulating thread, and how the tree that all threads share is packed.
 
 A node is a few words, and the move that leads to it has the same place in `tree_moves`. A node's
-children lie side by side. Values are from MAX's side. Threads take no lock: a race can lose a visit,
-but a link is published only after all that it tells of.
+children lie side by side. Values are from MAX's side. Threads take no lock: a race can lose a
+visit, but a link is published only after all that it tells of.
 """
 
 from outply.native import primitives

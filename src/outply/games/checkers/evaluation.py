@@ -54,7 +54,7 @@ _ODD_ROWS = ROWS[0] | ROWS[2] | ROWS[4] | ROWS[6]
 def _fitted_weights() -> Weights:
     text = resources.files(__package__).joinpath("weights.json").read_text(encoding="utf-8")
     fitted = json.loads(text)["weights"]
-    return Weights({name: tuple(fitted.get(name, (0, 0))) for name in NAMES})
+    return Weights({name: tuple(fitted[name]) for name in NAMES})
 
 
 class Evaluation(Endgames):

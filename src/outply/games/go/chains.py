@@ -1,8 +1,8 @@
 """The board, with each chain of stones and its liberties kept up to date.
 
 Points count along the rows from the bottom left, with a border of EDGE around them. A chain's
-liberties are one word: for every side of a stone that touches an empty point, it counts 1, the point
-and the point's square. Those three sums tell whether all of them are one point, and which.
+liberties are one word: for every side of a stone that touches an empty point, it counts 1, the
+point and its square. Those three sums tell whether all of them are one point, and which.
 """
 
 import random
@@ -35,8 +35,8 @@ def _liberty(point: int) -> int:
 class Chains(Game):
     runtime_checks = False
 
-    size: Final[int]
-    stride: Final[int]
+    size: Final[int] = 9
+    stride: Final[int] = 10
     cells: list[int]
     around: list[int]
     """Two bits for each neighbour: west, east, south and north, then the four corners."""

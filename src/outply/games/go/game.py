@@ -154,9 +154,8 @@ class Go(Playouts):
             self.handicap = int(value)
             self.played.add(_KINDS.index(kind) << 10 | self.handicap)
         else:
-            raise IllegalMoveError(
-                f"{excerpt(f'{kind}={value}')} is none of B=C3,D4, W=E5, empty=C3, turn=W, handicap=2."
-            )
+            word = excerpt(f"{kind}={value}")
+            raise IllegalMoveError(f"{word} is none of B=C3, W=E5, empty=C3, turn=W, handicap=2.")
 
     def _arrange(self, stones: dict[int, int]) -> None:
         if not stones:

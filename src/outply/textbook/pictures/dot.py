@@ -47,10 +47,10 @@ def draw(record: Record, *, fold: bool, blank: bool) -> str:
 def _cells(record: Record, node: Node, is_open: bool, blank: bool) -> list[str]:
     step = None if blank else record.last_steps.get(node.id)
     cells = []
-    if step and (node.children or record.rules.negamax):
+    if step and (not node.is_leaf or record.rules.negamax):
         style = "b" if step.bound == "exact" else "i"
         cells.append(f"<td><{style}>{record.value_label(step)}</{style}></td>")
-    if node.children:
+    if not node.is_leaf:
         cells.append(f'<td><font point-size="24">{"▲" if node.is_max else "▼"}</font></td>')
     else:
         cells.append(f'<td border="1" cellpadding="4">{values.show(node.value)}</td>')

@@ -53,11 +53,11 @@ class Glyphs:
         if node.label:
             wide = max(wide, ink.width(node.label, 13) + 6)
             parts.append(_plate(node.label, 0, 13, "soft", _BOLD))
-        has_value_above = node.children or self._record.rules.negamax
+        has_value_above = not node.is_leaf or self._record.rules.negamax
         shape_top = self.value_top + _VALUE * bool(has_value_above)
         top: float = shape_top + _SHAPE
-        name_fits = bool(node.children) and ink.width(node.name, 11) <= 18
-        if node.children:
+        name_fits = not node.is_leaf and ink.width(node.name, 11) <= 18
+        if not node.is_leaf:
             parts.append(triangle(shape_top, node.is_max, node.name if name_fits else ""))
             wide = max(wide, 40)
         else:
@@ -77,7 +77,7 @@ class Glyphs:
         for line in _term_lines(node):
             parts.append(ink.text(line, 0, top + 8, 12, "soft"))
             wide, top = max(wide, ink.width(line, 12)), top + 16
-        if node.children and self._record.rules.prunes:
+        if self._record.has_windows and (node.children or self._record.subject.simulations):
             top += _WINDOW + 2
         if node.children and self._blank:
             parts.append(self._blanks(window_top))
@@ -102,7 +102,7 @@ class Glyphs:
 
     def _labels(self, step: Step) -> tuple[str, str, str]:
         record, node = self._record, self._record.nodes[step.node]
-        value = record.value_label(step) if node.children or record.rules.negamax else ""
+        value = record.value_label(step) if not node.is_leaf or record.rules.negamax else ""
         return value, record.window_label(step), record.words.cut_name(node) if step.pruned else ""
 
 

@@ -33,7 +33,11 @@ def draw(record: Record, *, blank: bool) -> str:
     )
     light = ";".join(f"--{name}:{colour}" for name, colour in ink.COLOURS.items())
     fonts = f"--font:{ink.FONT};--monospace:{ink.MONOSPACE}"
+    grows = bool(record.subject.simulations)
     parts = {
+        "read": "Simulations" if grows else "Leaves read",
+        "pruned": "Nodes" if grows else "Leaves pruned",
+        "leap": "Next backup" if grows else "Next ✂",
         "digest": digest,
         "heading": escape(record.heading),
         "remarks": escape(" ".join(record.remarks + glyphs.terms_remark(record))),
@@ -69,7 +73,7 @@ def _data(record: Record, blank: bool) -> dict[str, Any]:
         return pool.setdefault(text, len(pool))
 
     artist = glyphs.Glyphs(record)
-    artist.widen_for(record.steps)
+    artist.widen_for(record.labellings)
     drawn = [artist.of(node) for node in record.nodes]
     listed = []
     for node, glyph in zip(record.nodes, drawn, strict=True):
@@ -95,8 +99,12 @@ def _data(record: Record, blank: bool) -> dict[str, Any]:
             pooled(step.reason),
             pooled(record.value_label(step) if step.node == 0 else ""),
             step.pruned,
+            *(
+                (aside.node, pooled(artist.marks(aside, drawn[aside.node])))
+                for aside in record.asides.get(place, ())
+            ),
         ]
-        for step in record.steps
+        for place, step in enumerate(record.steps)
     ]
     has_key = answer_key.suits(record)
     return {
@@ -113,6 +121,7 @@ def _data(record: Record, blank: bool) -> dict[str, Any]:
         },
         "exercise": _exercise(record) if has_key else None,
         "blank": blank,
+        "grows": bool(record.subject.simulations),
         "pool": list(pool),
     }
 

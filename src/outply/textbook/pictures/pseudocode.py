@@ -6,16 +6,31 @@ from outply.textbook.recorder import Step
 
 Line = tuple[str, str]
 """Its text, and the key of the steps that run it."""
+_MCTS = [
+    ("repeat", ""),
+    ("  node ← root", ""),
+    ("  while node has tried all of its moves", "select"),
+    ("    node ← the child with the greatest UCB", "select"),
+    ("  node ← a new child, for an untried move", "expand"),
+    ("  result ← play on at random to the end", "playout"),
+    ("  for node and each node above it", "backup"),
+    ("    n ← n + 1; total ← total + result", "backup"),
+    ("return the move with the most visits", "return"),
+    ("", ""),
+    ("UCB = ±total / n + c × √(ln N / n)", "select"),
+]
 
 
 def key_of(record: Record, step: Step) -> str:
-    if step.kind == "read":
-        return "read"
+    if step.kind == "read" or record.subject.simulations:
+        return step.kind
     side = "max" if record.words.maximises(record.nodes[step.node]) else "min"
     return f"{side}-{'cut' if step.cut else step.kind}"
 
 
 def lines(rules: Convention) -> list[Line]:
+    if rules.algorithm == "mcts":
+        return _MCTS
     window = ", α, β" if rules.prunes else ""
     if rules.negamax:
         call = "-Negamax(child, -β, -α)" if rules.prunes else "-Negamax(child)"

@@ -53,8 +53,10 @@ def legend(record: Record, *, blank: bool = False) -> str:
         for is_max, name in ((True, "MAX"), (False, "MIN"))
     ]
     if not blank:
+        is_exact = not record.subject.simulations
+        pill = small(glyphs.value_pill("v", 0, is_exact=is_exact), 0.8, 10)
         entries += [
-            (small(glyphs.value_pill("v", 0, is_exact=True), 0.8, 10), 24, "exact"),
+            (pill, 24, "exact" if is_exact else "mean"),
             (f'<path d="M-11 0h22" {glyphs.EDGES["best"]}/>', 22, "best line"),
         ]
     if record.rules.prunes and not blank:
@@ -123,7 +125,7 @@ class _Drawing:
         looks = glyphs.EDGES["best" if is_best else "pruned" if self._is_pruned(node) else "plain"]
         # An edge reaches a shape by a stem, unless a label stands there.
         parent = self._record.nodes[node.parent_id]
-        has_window = parent.id in self._steps and self._record.rules.prunes
+        has_window = parent.id in self._steps and self._record.has_windows
         start = top + (above.bottom if has_window else above.window_top - 2)
         is_labelled = node.label or node.id in self._steps or self._blank
         end = y1 + (0 if is_labelled else self._glyphs[node.id].shape_top)

@@ -31,7 +31,12 @@ def draw(record: Record, *, fold: bool, width: int, colour: bool) -> str:
 
 def _reasons(record: Record, fold: bool) -> list[str]:
     steps, note = list(enumerate(record.steps, 1)), []
-    if fold and len(steps) > MOST_STEPS:
+    if fold and len(steps) > MOST_STEPS and record.subject.simulations:
+        note = [
+            f"Of {len(steps):,} steps, these are the first and the last. --full shows them all."
+        ]
+        steps = steps[: MOST_CUTS // 2] + steps[-MOST_CUTS:]
+    elif fold and len(steps) > MOST_STEPS:
         cuts = [(number, step) for number, step in steps[:-1] if step.kind == "cut"]
         kept = (
             f"the first {MOST_CUTS} of {len(cuts):,} cuts" if len(cuts) > MOST_CUTS else "the cuts"
@@ -66,12 +71,12 @@ class _Tree:
         record, step = self._record, self._record.last_steps.get(node.id)
         faded = "" if step else "pruned"
         value, below = [], list[_Piece]()
-        if step and (node.children or record.rules.negamax):
+        if step and (not node.is_leaf or record.rules.negamax):
             value.append(
                 _Piece(record.value_label(step), "exact" if step.bound == "exact" else "bound")
             )
         shape = f"{'▲' if node.is_max else '▼'} {node.name}"
-        if not node.children:
+        if node.is_leaf:
             shape = (f"{node.name}=" if node.name else "") + values.show(node.value)
         below += (_Piece(reasons.show_term(*term[1:]), faded) for term in node.terms[:12])
         if step and record.window_label(step):

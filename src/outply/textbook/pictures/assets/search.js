@@ -19,27 +19,27 @@ const nodes = data.nodes.map(
 
 // Step 0 is the tree before the search begins.
 const steps = [{
-  node: null, key: "", read: 0, pruned: 0, root: "?", isCut: false,
+  node: null, key: "", read: 0, pruned: Number(data.grows), root: "?", isCut: false,
   reason: "Press Next, the right arrow or Space to take a step. Click a triangle to fold its branch.",
 }];
 
-for (const [id, key, marks, reason, root, cutOff] of data.steps) {
+for (const [id, key, marks, reason, root, cutOff, ...asides] of data.steps) {
   const before = steps.at(-1);
   const step = {
     node: nodes[id],
     key: data.pool[key],
-    marks: data.pool[marks],
+    marks: new Map([[id, marks], ...asides]),
     reason: data.pool[reason],
-    read: before.read + (data.pool[key] === "read"),
-    pruned: before.pruned,
+    read: before.read + ["read", "backup"].includes(data.pool[key]),
+    pruned: before.pruned + (data.pool[key] === "expand"),
     root: data.pool[root] || before.root,
-    isCut: cutOff.length > 0,
+    isCut: cutOff.length > 0 || data.pool[key] === "backup",
   };
   for (const child of cutOff) {
     Object.assign(nodes[child], { prunedAt: steps.length, isCutOff: true });
     step.pruned += nodes[child].leaves;
   }
-  step.node.steps.push(steps.length);
+  for (const marked of step.marks.keys()) nodes[marked].steps.push(steps.length);
   steps.push(step);
 }
 

@@ -129,8 +129,8 @@ function edgeMarkup(node, count, layers) {
 
 function nodeMarkup(node, count) {
   const step = latestStep(node, count);
-  const state = step ? "seen" : node.prunedAt <= count ? "pruned" : "unseen";
-  let markup = node.glyph + (step?.marks ?? "");
+  const state = step || data.grows ? "seen" : node.prunedAt <= count ? "pruned" : "unseen";
+  let markup = node.glyph + (data.pool[step?.marks.get(node.id)] ?? "");
   if (node.children.length && !node.isOpen) {
     const stem = `<path d="M0 ${node.windowTop - 2}V${node.bottom + 24}" ${data.looks.edges.plain}/>`;
     markup = stem + markup + node.folded;
@@ -152,6 +152,7 @@ function paint() {
     layers[2].push(nodeMarkup(node, count));
     if (!node.isOpen) return;
     for (const child of node.children) {
+      if (data.grows && !latestStep(child, count)) continue;
       if (isInSight(child) || node.children.length <= 50) edgeMarkup(child, count, layers);
       if (isInSight(child)) visit(child);
     }
