@@ -127,11 +127,12 @@ def test_playouts_are_legal_and_end(playouts):
 
 
 def test_it_saves_its_stones_by_a_capture():
-    state = go("B=D4,D5,D6,E3,F4,F5,F6 W=E4,E5,E6,C4,C5,C6,D3,D7 turn=B")
+    state = go("B=D4,D5,D6,E3,F4,F5,F6 W=E4,E5,E6,C4,C5,C6,D3 turn=B")
     assert state.move_name(outply.search(state, nodes=3000).move) == "E7"
 
 
-WALLS = "B=E1,E2,E3,E4,E5,E6,E7,E8,E9,D2,D5,D8,B2,B5,B8,J5 W=F1,F2,F3,F4,F5,F6,F7,F8,F9,H2,H4,H5,H6,H8,A9"
+WALLS = "B=E1,E2,E3,E4,E5,E6,E7,E8,E9,D2,D5,D8,B2,B5,B8,J5"
+WALLS += " W=F1,F2,F3,F4,F5,F6,F7,F8,F9,H2,H4,H5,H6,H8,A9"
 
 
 def test_dead_stones_are_judged():
@@ -156,9 +157,8 @@ def test_public_files_end_as_in_gnu_go(data, gnugo):
 def test_sgf_has_set_up_stones_variations_and_two_passes():
     state = go(r"(;SZ[5]KM[2]AB[aa:ba]AW[cc]C[a \] and ( and \\];W[tt];B[](;W[dd])(;W[ee]))")
     assert (stones(state, "X"), stones(state, "O"), state.komi) == ({"A5", "B5"}, {"C3", "D2"}, 2)
-    root = sgf.first_game(
-        sgf.write(sgf.first_game(r"(;C[a \] and \\ b\%sc](;B[aa])(;B[bb]))" % "\n"))
-    )
+    text = "(;C[a \\] and \\\\ b\\\nc](;B[aa])(;B[bb]))"
+    root = sgf.first_game(sgf.write(sgf.first_game(text)))
     assert (root.properties["C"], len(root.children)) == (["a ] and \\ bc"], 2)
 
 

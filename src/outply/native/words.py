@@ -1,5 +1,6 @@
 """Values to and from the words that their shapes describe."""
 
+import itertools
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -67,9 +68,12 @@ def to_words(value: Any, shape: Shape, alphabet: Symbols) -> list[int]:
 
 
 def read(words: Iterator[int], shape: Shape, alphabet: Symbols) -> Any:
-    """A move, in its plain form."""
+    """A move in its plain form, or a flat list of whole numbers."""
     if shape.kind == "tuple":
         return tuple(read(words, part, alphabet) for part in shape.parts)
+    if shape.kind == "list":
+        length = next(words) if shape.capacity else shape.length or 0
+        return list(itertools.islice(words, length))
     word = next(words)
     if shape.kind == "optional":
         value = read(words, shape.item, alphabet)

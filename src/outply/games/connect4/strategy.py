@@ -45,8 +45,9 @@ class Strategy(Rules):
         """A win if there is one, or else a random move that does not lose at once."""
         playable = self.playable()
         cells = playable & self.my_wins or self._safe_cells() or playable
-        for _ in range((roll >> 32) * cells.bit_count() >> 16):
-            cells &= cells - 1
+        skipped = (roll >> 32) * cells.bit_count() >> 16
+        for place in range(self.width - 1):  # A loop of random length would be mispredicted.
+            cells &= cells - (place < skipped)
         return self.column_of(cells & -cells)
 
     def _safe_cells(self) -> int:
