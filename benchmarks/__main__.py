@@ -64,6 +64,7 @@ parser.add_argument("--techniques", nargs="+", help="those to try doing without;
 parser.add_argument("--games", type=int, default=200, help="games for each technique")
 parser.add_argument("--nodes", type=int, default=10_000, help="nodes a move in those games")
 parser.add_argument("--tables", type=Path, help="a folder in which to keep the checkers tables")
+parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="games of a match at once")
 options = parser.parse_args()
 chosen = options.sections or list(SECTIONS)
 if unknown := set(chosen) - set(SECTIONS):

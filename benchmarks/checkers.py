@@ -103,11 +103,13 @@ def strength(options: Namespace) -> Iterator[Row]:
     start = outply.load("checkers")
     outply.Tables(start, folder).build(5)
     outply.search(start, nodes=1)
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(options.jobs) as pool:
         results = [x for two in pool.map(_against_peer, range(50), [folder] * 50) for x in two]
     wins, draws, losses = map(results.count, (1, 0, -1))
     figure, met = f"+{wins} ={draws} -{losses}, {wins + draws / 2}%", wins + draws / 2 >= 80
     yield Row("against py-draughts", figure, "at least 80%, no losses", met and not losses)
     ours, textbook = {"tables": folder, "name": "fitted"}, "weights=textbook,tables=none"
-    found = outply.match(start, ours, textbook, games=100, seconds=SECONDS, random_plies=3)
+    found = outply.match(
+        start, ours, textbook, games=100, seconds=SECONDS, random_plies=3, threads=options.jobs
+    )
     yield Row("against the textbook", str(found), "at least 70%", found.score >= 0.7)

@@ -60,6 +60,7 @@ def _match(options: Namespace, one: Any, other: Any, **settings: Any) -> outply.
         if now.games % 20 == 0:
             progress(str(now))
 
+    settings["threads"] = options.jobs
     openings = options.data / "chess" / "openings-8moves-1000.pgn"
     return outply.match(
         outply.load("chess"), one, other, openings=openings, progress=show, **settings

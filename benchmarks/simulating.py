@@ -1,6 +1,5 @@
 """Monte Carlo tree search: its speed beside OpenSpiel's, and matches in connect four and Go."""
 
-import os
 import random
 import statistics
 from argparse import Namespace
@@ -83,7 +82,7 @@ def _against_bot(number: int) -> tuple[float, float, float]:
 
 def connect4(options: Namespace) -> Iterator[Row]:
     outply.search(outply.load("connect4"), algorithm="mcts", nodes=1)
-    with ProcessPoolExecutor(os.cpu_count(), get_context("fork")) as pool:
+    with ProcessPoolExecutor(options.jobs, get_context("fork")) as pool:
         points, ours, theirs = zip(*pool.map(_against_bot, range(200)), strict=True)
     wins, draws, losses = map(points.count, (1, 0.5, 0))
     times = f"{statistics.mean(ours):.3f} s a move against {statistics.mean(theirs):.3f} s"
@@ -91,22 +90,23 @@ def connect4(options: Namespace) -> Iterator[Row]:
     yield Row("against MCTSBot", figure, "at least 75%", statistics.mean(points) >= 0.75)
 
 
-def _against_gnu_go(size: int, games: int, seconds: float) -> outply.Standings:
+def _against_gnu_go(options: Namespace, size: int, games: int, seconds: float) -> outply.Standings:
     return outply.match(
         outply.load("go", size=size),
         f"name=outply,seconds={seconds}",
         f"{GNU_GO},seconds=60",
         games=games,
         random_plies=0,
+        threads=options.jobs,
         progress=lambda now: progress(str(now)) if now.games % (games // 10) == 0 else None,
     )
 
 
 def go9(options: Namespace) -> Iterator[Row]:
-    found = _against_gnu_go(9, 100, 0.5)
+    found = _against_gnu_go(options, 9, 100, 0.5)
     yield Row("9x9, 0.5 s", str(found), "at least 70%", found.score >= 0.7)
 
 
 def go19(options: Namespace) -> Iterator[Row]:
-    found = _against_gnu_go(19, 10, 1)
+    found = _against_gnu_go(options, 19, 10, 1)
     yield Row("19x19, 1 s", str(found), "no forfeit", not any(found.forfeits))
