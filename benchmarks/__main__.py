@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import (
+    chance,
     checkers,
     chess,
     connect4,
@@ -45,6 +46,8 @@ SECTIONS = {
     "mcts-match": simulating.connect4,
     "go9": simulating.go9,
     "go19": simulating.go19,
+    "pig": chance.pig,
+    "pruning": chance.pruning,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Speed beside the peers.")

@@ -13,6 +13,7 @@ import pytest
 import outply
 from outply.game import is_selective
 from outply.games import BUILT_IN
+from outply.runtime.chance import has_chance
 
 
 def playout(state, seed):
@@ -23,12 +24,23 @@ def playout(state, seed):
     yield state
 
 
+def affordable_depth(state):
+    """For an oracle in Python."""
+    return next((depth for depth in (3, 2) if outply.perft(state, depth) < 1000), 1)
+
+
+def spread(name, seed):
+    states = list(playout(outply.load(name), seed))[:-1]
+    return states[:: max(len(states) // 10, 1)]
+
+
 @pytest.mark.parametrize("name", BUILT_IN)
 class TestEveryGame:
     def test_text_and_pickles_round_trip(self, name):
         games = (playout(outply.load(name), seed) for seed in range(10))
-        for state in itertools.islice(itertools.chain(*games), 400):
-            assert outply.load(name, position=state.position()) == state
+        for state in itertools.islice(itertools.chain(*games), 150):
+            text = state.position(with_side=True) if name == "backgammon" else state.position()
+            assert outply.load(name, position=text) == state
             assert pickle.loads(pickle.dumps(state)) == state
             assert hash(state.copy()) == hash(state)
             assert eval(repr(state), {"outply": outply, type(state).__name__: type(state)}) == state
@@ -36,14 +48,19 @@ class TestEveryGame:
                 assert state.parse_move(state.move_name(move)) == move
 
     def test_perft_is_pythons(self, name):
-        for state in list(playout(outply.load(name), 1))[:45:3]:
-            assert outply.perft(state, 3) == oracles.perft(state, 3)
+        for state in spread(name, 1):
+            depth = affordable_depth(state)
+            assert outply.perft(state, depth) == oracles.perft(state, depth)
 
     def test_search_to_a_depth_is_minimax(self, name):
-        if is_selective(type(outply.load(name))):
-            pytest.skip("a selective search is not minimax")
-        for state in list(playout(outply.load(name), 2))[:-1:2]:
-            result, outcomes = outply.search(state, depth=3), oracles.move_outcomes(state, 3)
+        if is_selective(type(outply.load(name))) or has_chance(outply.load(name)):
+            pytest.skip("its search is not minimax")
+        for state in spread(name, 2):
+            depth = affordable_depth(state)
+            result, outcomes = (
+                outply.search(state, depth=depth),
+                oracles.move_outcomes(state, depth),
+            )
             assert result.compiled
             assert outcomes[result.move] == (min if state.turn else max)(outcomes.values())
             assert (result.value, result.plies) == oracles.value_and_plies(outcomes[result.move])

@@ -24,6 +24,7 @@ from outply.interop import adapt
 from outply.learn import train
 from outply.loading import load
 from outply.result import Result
+from outply.rollouts import rollout
 from outply.tables import Tables
 from outply.teaching import costs, count, exercises, explain
 from outply.textbook.trace import Trace
@@ -63,6 +64,7 @@ __all__ = [
     "load",
     "match",
     "perft",
+    "rollout",
     "search",
     "solve",
     "train",

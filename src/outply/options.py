@@ -11,12 +11,13 @@ from outply.clocks import Clock
 from outply.errors import OptionError, suggestion
 from outply.result import Result
 
-ALGORITHMS = ("auto", "alphabeta", "mcts", "retrograde")
+ALGORITHMS = ("auto", "alphabeta", "expectiminimax", "mcts", "retrograde")
 TECHNIQUES = (
     *("quiescence", "principal_variation", "aspiration", "null_move", "reductions"),
     *("futility", "reverse_futility", "late_move_pruning", "exchange_pruning", "extensions"),
 )
 """Of the selective search."""
+_OMISSIONS = (*TECHNIQUES, "star1", "star2")
 DEFAULT_MEMORY_MB = 128
 MAX_DEPTH = 1000
 """The table keeps a depth in ten bits."""
@@ -176,10 +177,10 @@ def _clock(value: Any) -> Clock:
 def _techniques(value: Any) -> tuple[str, ...]:
     names = tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
     for name in names:
-        if name not in TECHNIQUES:
+        if name not in _OMISSIONS:
             raise OptionError(
-                f"There is no technique {name!r}.{suggestion(str(name), TECHNIQUES)} "
-                f"Choose from: {', '.join(TECHNIQUES)}."
+                f"There is no technique {name!r}.{suggestion(str(name), _OMISSIONS)} "
+                f"Choose from: {', '.join(_OMISSIONS)}."
             )
     return names
 

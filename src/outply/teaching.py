@@ -3,16 +3,17 @@
 import math
 import os
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, Unpack
 
 from outply import loading
-from outply.errors import LimitError, OptionError
+from outply.errors import LimitError, OptionError, UnsuitableGameError
 from outply.game import Game
 from outply.options import MAX_DEPTH, whole_number
 from outply.textbook import census, cost, drills, graph, nodes, ucb
 from outply.textbook.convention import Convention, ConventionOptions
+from outply.textbook.reading import Branching
 from outply.textbook.record import Record, Subject
 from outply.textbook.simulations import record_of
 from outply.textbook.trace import Trace
@@ -36,7 +37,7 @@ def explain(
     *,
     depth: int | None = None,
     root: str | None = None,
-    branching: int | Sequence[int] | None = None,
+    branching: Branching | None = None,
     nodes: int | None = None,
     exploration: float | None = None,
     seed: int | None = None,
@@ -48,7 +49,7 @@ def explain(
     `nodes`, which counts simulations, `exploration` and `seed` are for mcts.
     """
     opened = _open(source, root, branching)
-    rules = (Convention() if isinstance(opened, Game) else opened[1]).updated(convention)
+    rules = _rules_for(opened, convention)
     depth = None if depth is None else whole_number("depth", depth, 1, MAX_DEPTH)
     if rules.algorithm == "mcts" or (not isinstance(opened, Game) and opened[0].simulations):
         if depth is not None or rules != Convention("mcts"):
@@ -57,7 +58,8 @@ def explain(
     if (nodes, exploration, seed) != (None, None, None):
         raise OptionError("nodes, exploration and seed go with the algorithm mcts.")
     if isinstance(opened, Game) and not isinstance(opened, Tree):
-        return Trace(Record(_game_subject(opened, depth), rules))
+        grow = _chance_subject if rules.algorithm == "expectiminimax" else _game_subject
+        return Trace(Record(grow(opened, depth), rules))
     subject = _tree_subject(opened) if isinstance(opened, Tree) else opened[0]
     if depth is not None and any(node.depth > depth for node in subject.nodes):
         raise OptionError(
@@ -71,7 +73,7 @@ def costs(
     *,
     depth: int | None = None,
     root: str | None = None,
-    branching: int | Sequence[int] | None = None,
+    branching: Branching | None = None,
     strict: bool = False,
     fail_hard: bool = False,
     right_to_left: bool = False,
@@ -82,6 +84,10 @@ def costs(
     There is a row for each depth up to `depth`; with none, as far as takes a few seconds.
     """
     state, report = _state(source, root, branching), progress or (lambda text: None)
+    if _has_chance(state):
+        raise UnsuitableGameError(
+            "costs counts the nodes of alphabeta, which cannot search chance."
+        )
     rules = Convention().updated(
         {"strict": strict, "fail_hard": fail_hard, "right_to_left": right_to_left}
     )
@@ -139,9 +145,8 @@ def exercises(
     if Convention().updated(convention).algorithm == "mcts":
         raise OptionError("Exercises are for alphabeta and minimax, not for mcts.")
     shape = drills.shape_of(branching, depth, 4 if deep_cuts else 3)
-    return drills.generate(
-        count, shape, root, Convention().updated(convention), seed, deep=deep_cuts
-    )
+    usual = Convention("expectiminimax" if any(level.is_chance for level in shape) else "alphabeta")
+    return drills.generate(count, shape, root, usual.updated(convention), seed, deep=deep_cuts)
 
 
 def _open(source: Any, root: str | None, branching: Any) -> Game | loading.Saved:
@@ -159,6 +164,23 @@ def _open(source: Any, root: str | None, branching: Any) -> Game | loading.Saved
     if shape:
         raise OptionError(f"{min(shape)} goes with a written tree. A state knows its own.")
     return source if isinstance(source, Game) else (source._record.subject, source.convention)
+
+
+def _rules_for(opened: Game | loading.Saved, options: Mapping[str, Any]) -> Convention:
+    if not isinstance(opened, Game):
+        return opened[1].updated(options)
+    given = {
+        name: value for name, value in options.items() if (name, value) != ("algorithm", "auto")
+    }
+    return Convention("expectiminimax" if _has_chance(opened) else "alphabeta").updated(given)
+
+
+def _has_chance(state: Game) -> bool:
+    if isinstance(state, Tree):
+        return state.graph.has_chance  # A written tree does not wait for NumPy's import.
+    from outply.runtime import chance
+
+    return chance.has_chance(state)
 
 
 def _state(source: Any, root: str | None, branching: Any) -> Game:
@@ -182,15 +204,30 @@ def _game_subject(state: Game, depth: int | None) -> Subject:
     growth.grow(depth, MAX_GAME_NODES, MAX_GAME_NODES)
     if not growth.is_complete:
         if growth.depth < (depth or 1):
-            fits = f"a depth of {growth.depth} at most, or " if growth.depth else ""
-            raise TooLargeToDraw(
-                f"A picture holds {MAX_GAME_NODES:,} nodes and {graph.MAX_DEPTH} levels, and this "
-                f"search has more. Use {fits}why, which gives each move's value."
-            )
+            raise _too_large(f"a depth of {growth.depth} at most, or " if growth.depth else "")
         growth.cut_back(depth or DEFAULT_DEPTH)
     growth.estimate()
     growth.illustrate()
     return _titled(state, nodes.unfold(growth.root))
+
+
+def _chance_subject(state: Game, depth: int | None) -> Subject:
+    from outply.textbook.growth import Growth
+
+    for horizon in [depth] if depth else [math.inf, DEFAULT_DEPTH, 1]:
+        growth = Growth(state, horizon=horizon)
+        growth.grow(None, MAX_GAME_NODES, MAX_GAME_NODES)
+        if growth.is_complete:
+            growth.illustrate()
+            return _titled(state, nodes.unfold(growth.root))
+    raise _too_large("a lesser depth, or ")
+
+
+def _too_large(remedy: str) -> TooLargeToDraw:
+    return TooLargeToDraw(
+        f"A picture holds {MAX_GAME_NODES:,} nodes and {graph.MAX_DEPTH} levels, and this "
+        f"search has more. Use {remedy}why, which gives each move's value."
+    )
 
 
 def _grown_subject(

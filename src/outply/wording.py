@@ -33,9 +33,11 @@ def verdict(state: Game, result: Result) -> str:
     """The value as a sentence, without its full stop."""
     if isinstance(state, Tree) and result.exact:
         return f"The value is {result.value:g}"
-    if result.move is None and not result.line:
+    if state.is_over():
         return ending(state, result.value)
     if result.plies is None:
+        if result.exact and (result.value or result.algorithm == "expectiminimax"):
+            return f"The expected value is {result.value:+.6g} for {player(state, 0)}"
         if result.exact:
             return "A draw with best play"
         if result.algorithm == "mcts":
@@ -65,7 +67,7 @@ def _steps(state: Game, result: Result) -> list[tuple[int, str]]:
 
 def merit(state: Game, result: Result) -> tuple[float, float]:
     """Sorts results as the player to move ranks them."""
-    value = -result.value if state.turn else result.value
+    value = -result.value if state.turn == 1 else result.value
     if result.plies is None or isinstance(state, Tree):
         return 0, value
     return value, -result.plies if value > 0 else result.plies
@@ -87,7 +89,8 @@ def speed(nodes: int, seconds: float, noun: str = "node") -> str:
 
 
 def so_far(state: Game, result: Result) -> str:
-    return f"best {state.move_name(result.move)}. {verdict(state, result)}. {_speed_of(result)}"
+    best = f"best {state.move_name(result.move)}. " if result.line else ""
+    return f"{best}{verdict(state, result)}. {_speed_of(result)}"
 
 
 def _speed_of(result: Result) -> str:

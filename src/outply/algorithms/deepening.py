@@ -1,4 +1,4 @@
-"""Iterative deepening: the root of `alphabeta`, one depth after another."""
+"""Iterative deepening: the root of `alphabeta` or `expectiminimax`, one depth after another."""
 
 import math
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from outply.algorithms import alphabeta
 from outply.game import Game
+from outply.native.program import Kernel
 from outply.options import MAX_DEPTH
 from outply.runtime import lines, scores
 from outply.runtime.crew import Crew
@@ -50,10 +51,11 @@ class Deepening:
         *,
         plain_minimax: bool,
         line_count: int = 1,
+        kernel: Kernel = alphabeta.search_move,
     ) -> None:
         """Among equal moves the first in `preference` wins; without one, the first searched."""
         self._preference = preference
-        self._crew = crew
+        self._crew, self._kernel = crew, kernel
         self._state = state
         self._moves = list(moves)
         self._plain_minimax = plain_minimax
@@ -122,7 +124,7 @@ class Deepening:
         self, move: Any, depth: int, alpha: Score, beta: Score, until: float, principal: bool
     ) -> Workspace | None:
         work = self._crew.run(
-            alphabeta.search_move,
+            self._kernel,
             move,
             until=until,
             depth=depth,

@@ -92,7 +92,7 @@ class Analyst:
         kept: dict[str, Any] | None = self._kept.get(place) if self._kept else None
         if kept is None:
             result = (self._engine.solve if exact else self._engine.search)(state)
-            plies = 0 if not result.line and result.value else result.plies
+            plies = 0 if state.is_over() and result.value else result.plies
             kept = dataclasses.asdict(Value(result.value, plies, result.exact))
             kept |= {"place": place, "line": wording.line_names(state, result)}
             if self._kept is not None:

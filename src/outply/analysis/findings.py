@@ -27,7 +27,7 @@ class Value:
 
     def __str__(self) -> str:
         if self.plies is None:
-            return "draw" if self.exact else f"{self.value + 0.0:+.2f}"
+            return "draw" if self.exact and not self.value else f"{self.value + 0.0:+.2f}"
         return f"#{'-' * (self.value < 0)}{(self.plies + 1) // 2}"
 
 

@@ -19,6 +19,7 @@ from outply.games.go import Go, sgf
 from outply.options import whole_number
 from outply.records import epd, go_games, pgn
 from outply.records.record import NULL_MOVE, Record, Replay, replay
+from outply.runtime import chance
 
 _USUAL_PLIES = 4
 _TRIES = 100
@@ -35,7 +36,7 @@ class Book:
         self._records = [Record(0)]
         if plies is None:
             length = statistics.median(playouts.lengths(start, 9, 4 * _USUAL_PLIES) or [0])
-            plies = 0 if path is not None else round(length / 4)
+            plies = 0 if path is not None or chance.has_chance(start) else round(length / 4)
         self._plies = whole_number("random_plies", plies, 0, 1000)
 
     def prepare(self, pairs: int) -> None:
@@ -97,7 +98,7 @@ class Book:
             played = replay(self._records[pair % len(self._records)], self._start)
             for _ in range(self._plies):
                 if not (state := played.states[-1]).is_over():
-                    move = chooser.choice(list(state.moves()))
+                    move = chance.random_move(state, chooser)
                     played.names.append(state.move_name(move))
                     played.moves.append(move)
                     played.states.append(state.after(move))

@@ -10,12 +10,13 @@ from outply.arena.control import CLOCK_GRACE_SECONDS, Cancelled, Control, Forfei
 from outply.arena.players import Player
 from outply.clocks import Clock
 from outply.errors import excerpt
+from outply.games.backgammon import Backgammon
 from outply.games.checkers import Checkers
 from outply.games.chess import Chess
 from outply.games.go import Go
 from outply.records.matches import RESIGNED, Played
 from outply.records.record import Replay
-from outply.runtime import faults, workspace
+from outply.runtime import chance, faults
 
 
 class Referee:
@@ -30,6 +31,7 @@ class Referee:
         self._opening_plies = len(opening.moves)
         self._clocks = [control.clock] * 2 if control.clock else []
         self._chooser = random.Random(f"{seed} game {number}")
+        self._dice = random.Random(f"{seed} dice {(number + 1) // 2}")
         self._cancelled = threading.Event()
         self._to_blame = 0
 
@@ -55,10 +57,11 @@ class Referee:
         while not (state := self._state).is_over():
             if len(self._moves) >= self._control.max_plies:
                 return self._ended(0, "adjudication", f"drawn after {len(self._moves)} plies")
-            if state.turn not in (0, 1):
-                raise faults.breach(workspace.BAD_TURN, self._first, self._moves)
             legal = faults.legal_moves(state, self._first, self._moves)
-            move = self._ask(state.turn)
+            if state.turn in (0, 1):
+                move = self._ask(state.turn)
+            else:
+                move = chance.random_move(state, self._dice, self._first, self._moves)
             if move not in legal:
                 raise Forfeit(
                     "rules infraction", f"played the illegal move {excerpt(str(move), 20)}"
@@ -92,11 +95,11 @@ class Referee:
         return move
 
     def _ended(self, utility: float, termination: str, reason: str) -> Played:
-        names = self._seats[0].name, self._seats[1].name
+        names, first = (self._seats[0].name, self._seats[1].name), self._first
         return Played(
             self._number,
             names,
-            self._first.position(),
+            first.position(with_side=True) if isinstance(first, Backgammon) else first.position(),
             self._names,
             self._opening_plies,
             utility,

@@ -1,5 +1,7 @@
 """Holds the hooks to the truth, which plain minimax gives for the ends of the playouts."""
 
+import math
+import statistics
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -7,8 +9,8 @@ from outply import fields
 from outply.checking import probing
 from outply.checking.playing import Playout
 from outply.checking.report import Finding, Flaw, Route, place_of
-from outply.game import Game, defines
-from outply.runtime import scores
+from outply.game import CHANCE, Game, defines
+from outply.runtime import chance, scores
 from outply.runtime.scores import Score
 
 HOOKS = ("table_key", "value_bounds", "candidate_moves", "soonest_win", "max_plies_left")
@@ -33,6 +35,10 @@ def find(start: Game, playouts: list[Playout], tick: Callable[[], None]) -> Iter
     for playout in playouts:
         for ply, state in enumerate(playout.states[:-1]):
             judge.in_passing(state, tuple(playout.moves[:ply]), len(playout.moves) - ply)
+    if any(state.turn == CHANCE for playout in playouts for state in playout.states[:-1]):
+        for playout in playouts:
+            for ply, state in enumerate(playout.states[:-1]):
+                judge.estimate_within_bounds(state, tuple(playout.moves[:ply]))
     # Each round backs up one ply in every game, so that the budget is spread over all of them.
     open_games = [playout for playout in playouts if playout.has_ended]
     for back in range(1, _DEEPEST):
@@ -51,7 +57,7 @@ class _Judge:
         self.findings: dict[str, Finding] = {}
         self._start = start
         self._tick = tick
-        self._game = type(start)
+        self._game, self._has_chance = type(start), chance.has_chance(start)
         self._truths: dict[Any, _Truth | None] = {}
         self._by_key: dict[tuple[str, Any], tuple[Any, Route]] = {}
 
@@ -62,22 +68,33 @@ class _Judge:
             self._note("max_plies_left", problem, "Count the longest game, passes included.", route)
         self._compare_keys(state, route, "estimates", state.evaluate())
 
+    def estimate_within_bounds(self, state: Game, route: Route) -> None:
+        self._tick()
+        (least, most), estimate = state.value_bounds(), state.evaluate()
+        if not least <= estimate <= most:
+            problem = f"is ({least}, {most}), but evaluate() gives {estimate:g}"
+            remedy = "With chance, estimates are averaged with results, so keep them in the bounds."
+            self._note("value_bounds", problem, remedy, route)
+
     def solve(self, state: Game, route: Route, plies: int) -> _Truth:
         self._tick()
         if state.is_over():
             return _Truth((float(state.utility()), 0), 0)
         key = probing.frozen(state)
         if key not in self._truths:
-            if len(self._truths) > _POSITIONS or not plies or state.turn not in (0, 1):
+            if len(self._truths) > _POSITIONS or not plies:
                 raise _TooLarge
             self._truths[key] = None
-            moves, truths = list(state.moves()), []
+            moves, truths = probing.possible(state, list(state.moves())), []
             for move in moves:
                 child = state.copy()
                 child.play(move)
                 truths.append(self.solve(child, (*route, move), plies - 1))
-            outcomes = [scores.earlier(truth.score, 1) for truth in truths]
+            outcomes = [scores.earlier(truth.score, int(not self._has_chance)) for truth in truths]
             best = (min if state.turn else max)(outcomes)
+            if state.turn == CHANCE:
+                odds = [float(state.odds(move)) for move in moves]
+                best = statistics.fmean([value for value, _ in outcomes], odds), 0
             self._truths[key] = _Truth(best, 1 + max(truth.longest for truth in truths))
             best_moves = [
                 move for move, outcome in zip(moves, outcomes, strict=True) if outcome == best
@@ -92,19 +109,19 @@ class _Judge:
     def _judge(self, state: Game, route: Route, best: Score, best_moves: list[Any]) -> None:
         value, plies = best[0], int(abs(best[1]))
         least, most = state.value_bounds()
-        if not least <= value <= most:
+        if not least <= value <= most and not any(math.isclose(value, x) for x in (least, most)):
             problem = f"is ({least}, {most}), but the position is worth {value:g}"
             self._note(
                 "value_bounds", problem, "Widen the bounds. They are from MAX's side.", route
             )
-        if value and (soonest := state.soonest_win(int(value < 0))) > plies:
+        if plies and (soonest := state.soonest_win(int(value < 0))) > plies:
             problem = f"is {soonest}, but {state.player_names[value < 0]} wins in {plies}"
             self._note("soonest_win", problem, "Never return more than the truth.", route)
-        if not any(move in best_moves for move in state.candidate_moves()):
+        if state.turn != CHANCE and not any(move in best_moves for move in state.candidate_moves()):
             problem = f"leaves out every best move, such as {state.move_name(best_moves[0])}"
             self._note("candidate_moves", problem, "Keep a fastest win, or a slowest loss.", route)
         self._compare_keys(
-            state, route, "values", f"{value:g}" + f" in {plies} plies" * bool(value)
+            state, route, "values", f"{value:g}" + f" in {plies} plies" * bool(plies)
         )
 
     def _compare_keys(self, state: Game, route: Route, what: str, answer: Any) -> None:

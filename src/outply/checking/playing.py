@@ -69,7 +69,8 @@ class Explorer:
             self.route = list(route)
             with self._noting():
                 self._nearby.append((state, route, self._look(state)))
-                for move in self._nearby[-1][2].moves[: max(_NEAR_POSITIONS - made, 0)]:
+                moves = probing.possible(state, self._nearby[-1][2].moves)
+                for move in moves[: max(_NEAR_POSITIONS - made, 0)]:
                     made += 1
                     with self._noting():
                         waiting.append((self._step(state, move), (*route, move)))
@@ -83,7 +84,7 @@ class Explorer:
                 playout.states.append(state)
                 if playout.has_ended or len(playout.moves) == MAX_PLIES:
                     break
-                move = self._chooser.choice(playout.sights[-1].moves)
+                move = self._chooser.choice(probing.possible(state, playout.sights[-1].moves))
                 state = self._step(state, move)
                 playout.moves.append(move)
         return playout

@@ -51,9 +51,12 @@ def look(state: Game) -> Sight:
     if not _is_number(estimate) or math.isnan(estimate):
         remedy = "Return a number on every path, and guard any division."
         raise Flaw("nan", f"evaluate() returns {estimate!r}.", remedy, place_of(state, "evaluate"))
+    if state.turn == CHANCE:
+        _ask_odds(state, moves)
     _ask_hooks(state, moves)
-    _ask_selective_hooks(state, moves)
-    _ask_simulation_hooks(state, moves)
+    if state.turn != CHANCE:
+        _ask_selective_hooks(state, moves)
+        _ask_simulation_hooks(state, moves)
     return Sight(moves, float(estimate))
 
 
@@ -136,6 +139,11 @@ def call(state: Game, method: str, *arguments: Any, then: Route = ()) -> Any:
         raise Flaw("exception", f"{method}() raises {summary}", remedy, place, then) from None
 
 
+def possible(state: Game, moves: list[Any]) -> list[Any]:
+    """Without the outcomes of chance that weigh nothing."""
+    return [move for move in moves if state.turn != CHANCE or state.odds(move) > 0]
+
+
 def _require_moves(state: Game, moves: list[Any]) -> None:
     place = place_of(state, "moves")
     if not moves:
@@ -151,6 +159,18 @@ def _require_moves(state: Game, moves: list[Any]) -> None:
         seen.add(key)
 
 
+def _ask_odds(state: Game, moves: list[Any]) -> None:
+    odds, place = [call(state, "odds", move) for move in moves], place_of(state, "odds")
+    _ask(state, "odds", moves[0])
+    for move, weight in zip(moves, odds, strict=True):
+        if not _is_number(weight) or not 0 <= weight < math.inf:
+            remedy = "Return a finite weight of 0 or more, on every path."
+            raise Flaw("odds", f"odds({move!r}) returns {weight!r}.", remedy, place)
+    if not any(odds):
+        remedy = "Give some outcome a weight above 0."
+        raise Flaw("odds", "The odds of all the moves sum to zero.", remedy, place)
+
+
 def _ask_hooks(state: Game, moves: list[Any]) -> None:
     """Only their form. Whether they tell the truth takes a search."""
     game = type(state)
@@ -160,14 +180,15 @@ def _ask_hooks(state: Game, moves: list[Any]) -> None:
         raise _bad_hook(state, "value_bounds", f"returns {bounds!r}", "Return (least, most).")
     counts = {"max_plies_left": [answers.get("max_plies_left", 0)]}
     counts["soonest_win"] = [_ask(state, "soonest_win", player) for player in (0, 1)]
-    counts["move_priority"] = [_ask(state, "move_priority", move) for move in moves[:3]]
+    chosen = moves[:3] if state.turn != CHANCE else []
+    counts["move_priority"] = [_ask(state, "move_priority", move) for move in chosen]
     for hook, found in counts.items():
         for count in found:
             if not isinstance(count, numbers.Integral):
                 raise _bad_hook(state, hook, f"returns {count!r}", "Return an int.")
             if hook == "move_priority" and abs(int(count)) > _MOST_PRIORITY:
                 raise _bad_hook(state, hook, f"returns {count!r}", "Keep it within ±2 million.")
-    if defines(game, "candidate_moves"):
+    if defines(game, "candidate_moves") and chosen:
         candidates = _ask(state, "candidate_moves")
         if not candidates or any(move not in moves for move in candidates):
             raise _bad_hook(
@@ -193,8 +214,6 @@ def _ask_selective_hooks(state: Game, moves: list[Any]) -> None:
 
 
 def _ask_simulation_hooks(state: Game, moves: list[Any]) -> None:
-    if state.turn == CHANCE:
-        return
     if defines(type(state), "playout_move"):
         roll = random.Random(len(moves)).getrandbits(48)
         if (move := _ask(state, "playout_move", roll)) not in moves:

@@ -11,7 +11,7 @@ import typer
 import outply
 from outply import games as built_in
 from outply import sources, wording
-from outply.cli import analysing, batch, lessons, matches, searching, training
+from outply.cli import analysing, batch, lessons, matches, rolling, searching, training
 from outply.cli import arguments as a
 from outply.cli import tables as table_commands
 from outply.cli.console import INTERRUPTED, Progress, say
@@ -31,6 +31,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(lessons.app)
+app.add_typer(rolling.app)
 app.add_typer(matches.app)
 app.add_typer(analysing.app)
 app.add_typer(training.app)

@@ -1,5 +1,6 @@
 """`play`: a game against the engine, in the terminal."""
 
+import random
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -12,6 +13,7 @@ from outply.cli.searching import Searcher
 from outply.errors import LoadError, excerpt, suggestion
 from outply.games.go import Go
 from outply.options import LEVELS, Options
+from outply.runtime import chance
 
 TOP_LEVEL = len(LEVELS)
 _HELP = """Type a move, or:
@@ -27,7 +29,8 @@ _ALIASES = {"?": "moves", "": "moves", "why?": "why", "exit": "quit", "q": "quit
 
 def side_of(state: Game, text: str) -> int:
     """The turn on which the person moves."""
-    sides = {"first": state.turn, "second": 1 - state.turn, "max": 0, "min": 1}
+    first = int(state.turn == 1)
+    sides = {"first": first, "second": 1 - first, "max": 0, "min": 1}
     sides |= {name.casefold(): turn for turn, name in enumerate(state.player_names)}
     if text.strip().casefold() not in sides:
         names = " or ".join(state.player_names)
@@ -54,7 +57,7 @@ class Sitting:
         self._states = [start]
         self._record = record
         self._options = options
-        self._path = path
+        self._path, self._dice = path, random.Random(options.get("seed"))
         self._choices: dict[int, Result] = {}
         """What the engine found, by ply."""
         self._commands: dict[str, Callable[[str], None]] = {
@@ -86,6 +89,11 @@ class Sitting:
         name = wording.player(self._state, person)
         say(f"You are {name}, against level {level}. Type a move, or help.")
         while True:
+            if not self._state.is_over() and self._state.turn == outply.CHANCE:
+                move = chance.random_move(self._state, self._dice)
+                say(f"Chance gives {self._state.move_name(move)}.")
+                self._make(move)
+                continue
             if not self._state.is_over() and self._state.turn != person:
                 self._reply()
                 if self.interrupted or self._has_resigned:
@@ -184,7 +192,7 @@ class Sitting:
         engines = [
             ply
             for ply, state in enumerate(self._states[:-1], 1)
-            if state.turn != self._record.person
+            if state.turn == 1 - self._record.person
         ]
         if not engines or engines[-1] not in self._choices:
             raise OptionError("The engine has not chosen a move yet. Try hint.")

@@ -69,7 +69,7 @@ def analyse(
     searcher: Searcher, state: Game, every_move: bool, label: str = ""
 ) -> tuple[Result, list[Result]]:
     """The answer, and with `every_move` a result for each move."""
-    if not every_move or state.is_over() or not list(state.moves()):
+    if not every_move or state.is_over() or state.turn == outply.CHANCE or not list(state.moves()):
         return searcher.best(state, label), []
     results = searcher.every_move(state, label)
     overall = dataclasses.replace(
@@ -115,6 +115,7 @@ def answer(searcher: Searcher, state: Game, *, every_move: bool, as_json: bool) 
         for rank, other in enumerate(result.alternatives, 2):
             title, verdict = f"Line {rank}:", wording.verdict(state, other)
             say(f"{title:<10} {wording.line(state, other)} ({verdict})")
+    if not state.is_over():
         say(f"Searched:  {wording.effort(result)}")
     if each:
         say("\n".join(["", "Every move:", *move_table(state, each)]))

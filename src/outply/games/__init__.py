@@ -11,6 +11,8 @@ BUILT_IN = {
     "chess": "Chess",
     "checkers": "Checkers",
     "go": "Go",
+    "pig": "Pig",
+    "backgammon": "Backgammon",
 }
 """Each game's name, which is also its module's, and its class."""
 

@@ -5,7 +5,8 @@ import copy
 from typing import Any
 
 from outply import fields
-from outply.errors import OptionError, RulesError, UnsuitableGameError
+from outply.errors import OptionError, RulesError
+from outply.game import CHANCE
 from outply.interop.apart import Apart, Rules, in_order, printed
 
 
@@ -16,16 +17,14 @@ def suits(game: Any) -> bool:
 
 def adapt(game: Any, state: Any, evaluate: Any) -> "AimaGame":
     """`evaluate(state)` answers for the first player."""
-    if hasattr(game, "chances"):
-        raise UnsuitableGameError(
-            f"{type(game).__name__} is a game of chance, which cannot be adapted."
-        )
     if state is None and not hasattr(game, "initial"):
         raise OptionError(f"{type(game).__name__} has no `initial`, so give adapt() a state.")
     state = game.initial if state is None else state
     rules = Rules(game, evaluate, _mover(game, getattr(game, "initial", state)))
-    adapted = AimaGame(rules=rules)
+    adapted = (StochasticAimaGame if hasattr(game, "chances") else AimaGame)(rules=rules)
     adapted.move_to(state)
+    if isinstance(adapted, StochasticAimaGame) and getattr(state, "chance", None) is None:
+        adapted.turn = CHANCE
     adapted.meet_opponent()
     return adapted
 
@@ -47,7 +46,8 @@ class AimaGame(Apart):
     def meet_opponent(self) -> None:
         """Learn what the other player is called. Faults in the rules are for a search to report."""
         with contextlib.suppress(Exception):
-            later = self.rules.game.result(copy.deepcopy(self.state), self.moves()[0])
+            ready = self.after(self.moves()[0]) if self.turn == CHANCE else self
+            later = self.rules.game.result(copy.deepcopy(ready.state), ready.moves()[0])
             names = {self.mover(self.state), self.mover(later)} - {self.rules.first}
             self.rules.second = names.pop()
 
@@ -91,3 +91,22 @@ class AimaGame(Apart):
     def __str__(self) -> str:
         display = getattr(self.rules.game, "display", None)
         return printed(display, self.state) if display else super().__str__()
+
+
+class StochasticAimaGame(AimaGame):
+    """Chance moves before each player does. A player without an action passes, with None."""
+
+    def moves(self) -> list[Any]:
+        if self.turn == CHANCE:
+            return in_order(self.rules.game.chances(self.state))
+        return super().moves() or [None]
+
+    def odds(self, move: Any) -> Any:
+        return self.rules.game.probability(move)
+
+    def play(self, move: Any) -> None:
+        if self.turn == CHANCE:
+            self.move_to(self.rules.game.outcome(self.state, move))
+        else:
+            super().play(move)
+            self.turn = CHANCE

@@ -1,6 +1,7 @@
 """OpenSpiel's games as states, and an engine as its bot. OpenSpiel is imported only when used."""
 
 import functools
+import math
 import sys
 from collections.abc import Callable, Hashable
 from typing import Any
@@ -48,6 +49,7 @@ def adapt(game: Any, state: Any, evaluate: Any) -> "OpenSpielGame":
         "two players": game.num_players() == 2,
         "turns": kind.dynamics.name == "SEQUENTIAL",
         "a zero sum": kind.utility.name in ("ZERO_SUM", "CONSTANT_SUM"),
+        "its chance as explicit moves": kind.chance_mode.name != "SAMPLED_STOCHASTIC",
         "no hidden information": kind.information.name == "PERFECT_INFORMATION",
     }
     for need in (need for need, is_met in needs.items() if not is_met):
@@ -62,6 +64,7 @@ class _GameRules(Rules):
         super().__init__(game, evaluate, first)
         self.name = str(game)
         self.is_told_by_text = game.get_type().short_name in _TOLD_BY_THEIR_TEXT
+        self.has_chance = game.get_type().chance_mode.name != "DETERMINISTIC"
         self.even = (game.utility_sum() or 0) / 2
         self.bounds = game.min_utility() - self.even, game.max_utility() - self.even
 
@@ -87,6 +90,10 @@ class _Position(fields.Constant):
             else tuple(self.spiel.history())
         )
 
+    @functools.cached_property
+    def odds(self) -> dict[int, float]:
+        return dict(self.spiel.chance_outcomes())
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, _Position) and self.key == other.key
 
@@ -103,6 +110,10 @@ class OpenSpielGame(Apart):
 
     def title(self) -> str:
         return self.rules.name.partition("(")[0]
+
+    @property
+    def _has_chance(self) -> bool:
+        return bool(self.rules.has_chance)
 
     def move_to(self, spiel: Any) -> None:
         self.state = _Position(spiel, self.rules.is_told_by_text)
@@ -125,13 +136,14 @@ class OpenSpielGame(Apart):
         return self.rules.evaluate(self.state.spiel) if self.rules.evaluate else 0
 
     def odds(self, move: int) -> Any:
-        return dict(self.state.spiel.chance_outcomes())[move]
+        return self.state.odds[move]
 
     def table_key(self) -> Any:
         return self.state.key
 
     def value_bounds(self) -> tuple[float, float]:
-        return self.rules.bounds
+        is_sound = not (self.rules.has_chance and self.rules.evaluate)  # It may have any scale.
+        return self.rules.bounds if is_sound else (-math.inf, math.inf)
 
     def move_name(self, move: int) -> str:
         return str(self.state.spiel.action_to_string(move))

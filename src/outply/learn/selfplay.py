@@ -8,13 +8,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from outply import weights
+from outply.algorithms import alphabeta
 from outply.algorithms.deepening import Answer, Deepener, Deepening
+from outply.algorithms.expectiminimax import root, search
 from outply.algorithms.selective.root import SelectiveDeepening
-from outply.game import Game, is_selective
+from outply.game import CHANCE, Game, is_selective
 from outply.jobs import Job, search_program
 from outply.native.program import Backend, Program
 from outply.native.survey import Survey
-from outply.runtime import faults, threads
+from outply.runtime import chance, faults, threads
 from outply.runtime.budget import Budget
 from outply.runtime.crew import Crew
 from outply.runtime.memory import Memory
@@ -58,7 +60,9 @@ class SelfPlay(Job[list[Episode]]):
         self._seeds, self._nodes, self._random_plies = seeds, nodes, random_plies
 
     def run(self) -> list[Episode]:
-        return self._run_program(search_program(type(self._state)))
+        self._has_chance = chance.has_chance(self._state)
+        program_for = root.program_for if self._has_chance else search_program
+        return self._run_program(program_for(type(self._state)))
 
     def _run_on(self, program: Program, backend: Backend, survey: Survey) -> list[Episode]:
         def play_all() -> list[Episode]:
@@ -78,7 +82,11 @@ class SelfPlay(Job[list[Episode]]):
                 moves = faults.legal_moves(state, start, route)
                 chooser.shuffle(moves)
                 move = moves[0]
-                if len(route) >= random_plies:
+                if state.turn == CHANCE:
+                    move = chance.random_move(state, chooser, start, route)
+                    if episode.values:
+                        episode.keep(state)
+                elif len(route) >= random_plies:
                     memory.begin_search()
                     crew.set_root(state, start, tuple(route))
                     answer = self._search(crew, state, moves)
@@ -99,11 +107,12 @@ class SelfPlay(Job[list[Episode]]):
 
     def _search(self, crew: Crew, state: Game, moves: list[Any]) -> Answer:
         """Whole depths, until half of the nodes have gone."""
-        deepening: Deepener = (
-            SelectiveDeepening(crew, state, moves, most_utility=math.inf)
-            if is_selective(type(state))
-            else Deepening(crew, state, moves, [], plain_minimax=False)
-        )
+        deepening: Deepener
+        if is_selective(type(state)) and not self._has_chance:
+            deepening = SelectiveDeepening(crew, state, moves, most_utility=math.inf)
+        else:
+            kernel = search.search_move if self._has_chance else alphabeta.search_move
+            deepening = Deepening(crew, state, moves, [], plain_minimax=False, kernel=kernel)
         enough = crew.nodes + self._nodes / 2
         while crew.nodes < enough and deepening.guessed and deepening.depth < _DEEPEST:
             deepening.deepen(math.inf)

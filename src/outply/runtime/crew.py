@@ -91,6 +91,12 @@ class Crew(contextlib.ExitStack):
         """The first thread's workspace, to see how far an interrupted kernel had got."""
         return self._workspaces[0]
 
+    def configure(self, **settings: float) -> None:
+        """Give every thread these, for all later kernels."""
+        for work in self._workspaces:
+            for name, value in settings.items():
+                setattr(work, name, value)
+
     def set_root(
         self, state: Game, origin: Game | None = None, route: tuple[Any, ...] = ()
     ) -> None:
@@ -156,6 +162,7 @@ class Crew(contextlib.ExitStack):
             work.moves = self._backend.new_moves(slots)
             # A line has no more plies than it has slots.
             work.ranks, work.hashes, work.forced, work.path = (new_words(slots) for _ in range(4))
+            work.shares = new_words(workspace.SHARE_WORDS * slots)
             work.chains = new_words(repetition.WORDS_PER_PLY * slots)
             self._loaded.pop(work.thread, None)
         if work.thread not in self._loaded:
@@ -214,7 +221,7 @@ class Crew(contextlib.ExitStack):
         if move_count > MAX_MOVES:
             raise faults.too_many_moves(self._root)
         key_bytes = 8 * self._memory.keys.size if self._memory else 0
-        slot_bytes = (self._backend.slot_bytes + key_bytes + 24) * len(self._workspaces)
+        slot_bytes = (self._backend.slot_bytes + key_bytes + 64) * len(self._workspaces)
         most = _MAX_SLOT_BYTES // slot_bytes
         if self._slot_count >= most:
             raise TooDeep(

@@ -30,12 +30,23 @@ _BREACHES = {
         "The game is not over, yet there is no move. "
         "Make is_over() true here, or offer a pass as a move.",
     ),
-    workspace.BAD_TURN: ("play", "turn is {turn!r}, but must be 0 (MAX) or 1 (MIN)."),
+    workspace.BAD_TURN: ("play", "turn is {turn!r}, but must be 0 (MAX), 1 (MIN) or CHANCE."),
     workspace.BAD_UTILITY: ("utility", "utility() must return a finite number, on every path."),
     workspace.BAD_ESTIMATE: ("evaluate", "evaluate() must return a number, not NaN or None."),
     workspace.BAD_ODDS: ("odds", "odds() must be finite, 0 or more, and above 0 for some move."),
     workspace.BAD_PRIOR: ("move_prior", "move_prior() must return a finite number."),
 }
+
+
+class MetChance(UnsuitableGameError):
+    """An algorithm that needs a player to move has come upon the dice."""
+
+
+def refusal_of_chance(name: str, algorithm: str) -> str:
+    return (
+        f"{name} is a game of chance, and {algorithm} needs a player to move in every position. "
+        "Use expectiminimax or mcts."
+    )
 
 
 def _play(state: Game, move: Any) -> None:
@@ -75,10 +86,7 @@ def breach(status: int, root: Game, moves: Sequence[Any]) -> OutplyError:
             _play(state, move)
     name = type(root).__name__
     if status == workspace.BAD_TURN and state.turn == CHANCE:
-        return UnsuitableGameError(
-            f"{name} is a game of chance, and alphabeta needs a player to move in every position. "
-            f"{_route(root, moves)}"
-        )
+        return MetChance(f"{refusal_of_chance(name, 'alphabeta')} {_route(root, moves)}")
     method, message = _BREACHES[status]
     if status == workspace.NO_MOVES and list(state.moves()):
         method, message = "candidate_moves", "candidate_moves() must give at least one move."
@@ -191,7 +199,8 @@ def _call_all(
         return
     legal = list(state.moves())
     if "odds" in methods and state.turn == CHANCE:
-        sum(float(state.odds(move)) for move in legal)
+        if not all(isinstance(state.odds(move), SupportsFloat) for move in legal):
+            raise breach(workspace.BAD_ODDS, root, moves)
     elif "rave_code" in methods and legal:
         state.playout_move(roll)
         state.value_bounds()
@@ -205,8 +214,8 @@ def _call_all(
         state.plies_to_spare()
         state.soonest_win(0)
         state.soonest_win(1)
-        list(state.candidate_moves())
-        for move in legal:
+        list(state.candidate_moves() if state.turn != CHANCE else ())
+        for move in legal if state.turn != CHANCE else ():
             state.move_priority(move)
     if "tactical_moves" in methods:
         list(state.tactical_moves())

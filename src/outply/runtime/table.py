@@ -92,6 +92,15 @@ def store(work: Workspace, slot: int, kind: int, facts: int, score: Score) -> No
     primitives.store_shared(work.table, at, header)
 
 
+def same_key(work: Workspace, one: int, other: int) -> bool:
+    """Of two slots that have been identified."""
+    size = primitives.key_size(work.key_words)
+    for index in range(size):
+        if work.keys[one * size + index] != work.keys[other * size + index]:
+            return False
+    return True
+
+
 def details(move: int, depth: int, nodes: int) -> int:
     """The best move's place among the moves, the depth searched and the nodes that it took."""
     return min(move, NO_MOVE) << _MOVE_AT | depth << _DEPTH_AT | nodes.bit_length() << _EFFORT_AT

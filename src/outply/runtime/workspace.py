@@ -5,6 +5,8 @@ from outply.native.record import Trait
 
 MAX_PLIES = 30_000
 """The longest line that is followed."""
+ENDLESS_PLIES = 2000
+"""A random game that is not over by then counts as a draw."""
 MAX_MOVES = 1 << 20
 """The most moves in one position."""
 MAX_LINE = 64
@@ -16,6 +18,7 @@ NULL_SLOT = 0
 """Stands in `path` for a pass that is no move of the game."""
 ROUGH_BUCKET_WORDS = 8
 LESSON_WORDS = 1 << 18
+SHARE_WORDS = 5
 
 RUNNING, INTERRUPTED = 0, 1
 # The kernel needs more room, and is then run again.
@@ -112,6 +115,13 @@ class Workspace:
     estimates: Words
     codes: Words
     """Of the move made at each ply."""
+
+    # See `algorithms.expectiminimax`.
+    shares: Words
+    star1: int
+    star2: int
+    dice: int
+    whims: int
 
     # See `sharing`.
     thread: int

@@ -3,14 +3,16 @@
 import dataclasses
 import math
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from outply.algorithms.deepening import Answer
 from outply.algorithms.mcts.search import SearchTree
-from outply.game import Game
+from outply.errors import IllegalMoveError, OptionError
+from outply.game import CHANCE, Game
 from outply.jobs import Job
+from outply.native.program import Backend
 from outply.options import Settings
 from outply.result import Result
 from outply.runtime import faults, shelf, threads
@@ -39,7 +41,7 @@ class Call:
         self.interpret = settings.interpret or state.always_interpret
         self.only: list[object] | None = None
         """The moves to choose from, if not all."""
-        self.shelf = shelf.EMPTY
+        self.shelf, self.has_chance = shelf.EMPTY, False
         self.earlier_nodes = 0
         """Those of the methods that have ended."""
         self.so_far: Callable[[], Result | None] = lambda: None
@@ -55,6 +57,15 @@ class Call:
         if not has_ended:
             self.kept = Kept()
         return has_ended
+
+    def table_for(self, backend: Backend, memory_mb: float) -> Memory:
+        """The last call's, if it fits."""
+        kept, identity = self.kept, (backend.identity, backend.compiled, memory_mb)
+        if kept.table is None or kept.table.identity != identity:
+            kept.table = None  # Free the old table before making another.
+            kept.table = Memory(backend, self.state, memory_mb)
+        kept.table.begin_search()
+        return kept.table
 
     def go_on_from(self, result: Result) -> None:
         self.so_far, self.earlier_nodes = lambda: result, result.nodes
@@ -92,3 +103,18 @@ class Method(Job[T]):
     def __init__(self, call: Call) -> None:
         self._call, self._state, self._budget = call, call.state, call.budget
         self._settings, self._interpret = call.settings, call.interpret
+
+
+def chosen_moves(state: Game, wanted: Iterable[Any] | None) -> list[Any] | None:
+    """The option `moves`, checked and in the game's own order."""
+    if wanted is None:
+        return None
+    if state.turn == CHANCE:
+        raise OptionError("Chance is to move, so there are no `moves` to choose from.")
+    chosen, legal = list(wanted), faults.legal_moves(state)
+    for move in chosen:
+        if move not in legal:
+            raise IllegalMoveError(f"{move!r}, given in `moves`, is not a legal move here.")
+    if not chosen:
+        raise OptionError("`moves` must hold at least one move.")
+    return [move for move in legal if move in chosen]

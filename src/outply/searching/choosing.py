@@ -2,23 +2,26 @@
 
 import contextlib
 import dataclasses
+import math
 import weakref
 from typing import Any
 
 from outply.algorithms.deepening import Answer
 from outply.algorithms.mcts import search as mcts
 from outply.algorithms.retrograde.analysis import TooLarge
-from outply.errors import IllegalMoveError, OptionError
-from outply.game import SIMULATION_HOOKS, Game, defines, is_selective
+from outply.errors import OptionError, UnsuitableGameError
+from outply.game import CHANCE, SIMULATION_HOOKS, Game, defines, is_selective
+from outply.interop.apart import title_of
 from outply.jobs import Errand, search_program
 from outply.native.program import Backend, Program
 from outply.native.survey import Survey
 from outply.options import Settings
 from outply.result import Result
-from outply.runtime import faults, screening, workspace
+from outply.runtime import chance, faults, screening, workspace
 from outply.runtime.budget import Budget, Exhausted
 from outply.searching import backwards
-from outply.searching.call import Call, Kept, Method
+from outply.searching.averaging import Averaging, Iterating
+from outply.searching.call import Call, Kept, Method, chosen_moves
 from outply.searching.forwards import Forwards, Glance
 from outply.searching.simulating import Simulating
 
@@ -45,9 +48,42 @@ class SearchJob(Errand):
         with faults.blamed(state):
             if state.is_over():
                 return self._finished_game()
-            if state.turn not in (0, 1):
+            if state.turn not in (0, 1, CHANCE):
                 raise faults.breach(workspace.BAD_TURN, state, ())
-            call.only = self._chosen_moves()
+            only = call.only = chosen_moves(state, self._settings.moves)
+        if algorithm != "expectiminimax" and not chance.has_chance(state):
+            try:
+                return self._without_chance()
+            except faults.MetChance:
+                if algorithm not in ("auto", "mcts"):
+                    raise
+            call.only, call.settings = only, self._settings
+            self._budget.nodes = self._settings.nodes or math.inf
+            self._budget.begin_preparing()
+        return self._with_chance()
+
+    def _with_chance(self) -> Result:
+        call, settings, algorithm = self.call, self._settings, self._settings.algorithm
+        call.has_chance = True
+        if algorithm in ("alphabeta", "retrograde"):
+            raise UnsuitableGameError(faults.refusal_of_chance(title_of(self._state), algorithm))
+        if self._exact and algorithm != "mcts" and settings.depth is None:
+            seen = Averaging(call, share=_GLANCE_SHARE, is_brief=True).run()
+            return seen if seen.exact or self._budget.is_spent else Iterating(call, seen).run()
+        is_blind = not defines(type(self._state), "evaluate") and not settings.has_own_depth
+        if algorithm == "expectiminimax" or (algorithm == "auto" and not is_blind):
+            return Averaging(call).run()
+        limit = self._simulation_limit()
+        if algorithm == "auto" and not _has_simulation_hooks(type(self._state)):
+            seen = Averaging(call, share=_GLANCE_SHARE).run()
+            if seen.exact or self._budget.stopped:
+                return seen
+            call.go_on_from(seen)
+            limit -= 0 if settings.level else seen.nodes
+        return Simulating(call, limit, 1 - _TABLE_SHARE).run()
+
+    def _without_chance(self) -> Result:
+        call, state, algorithm = self.call, self._state, self._settings.algorithm
         if algorithm == "mcts":
             return self._simulate(may_glance=False)
         if result := backwards.from_tables(call):
@@ -89,12 +125,8 @@ class SearchJob(Errand):
     def _simulate(self, *, may_glance: bool) -> Result:
         """Exact search has a glance first, and the last word on the distance of a proved win."""
         call, settings, budget = self.call, self._settings, self._budget
-        if self._exact or settings.has_own_depth:
-            raise OptionError("mcts is for search, with a limit in seconds or nodes, not a depth.")
-        if settings.clock is not None:
-            budget.seconds = min(budget.seconds, settings.clock.share)
+        limit, only = self._simulation_limit(), call.only
         _Loading(call).run()
-        limit, only = settings.simulations, call.only
         if may_glance:
             glance = Glance(call, _GLANCE_SHARE, _TABLE_SHARE)
             seen = glance.run()
@@ -121,22 +153,22 @@ class SearchJob(Errand):
             return dataclasses.replace(found, seconds=budget.elapsed)
         return dataclasses.replace(proved, algorithm="mcts", nodes=found.nodes, policy=found.policy)
 
+    def _simulation_limit(self) -> float:
+        settings = self._settings
+        if self._exact or settings.has_own_depth:
+            raise OptionError("mcts is for search, with a limit in seconds or nodes, not a depth.")
+        if settings.clock is not None:
+            self._budget.seconds = min(self._budget.seconds, settings.clock.share)
+        return settings.simulations
+
     def _finished_game(self) -> Result:
         value = faults.utility(self._state, (), self._state)
         answer = Answer((-value if self._state.turn == 1 else value, 0.0), (), 0, exact=True)
-        algorithm = "alphabeta" if self._settings.algorithm == "auto" else self._settings.algorithm
+        algorithm = self._settings.algorithm
+        if algorithm == "auto" and chance.has_chance(self._state):
+            answer, algorithm = Answer((0.0, answer.score[0]), (), 0, exact=True), "expectiminimax"
+        algorithm = "alphabeta" if algorithm == "auto" else algorithm
         return self.call.result([answer], 0, algorithm, compiled=False)
-
-    def _chosen_moves(self) -> list[Any] | None:
-        if self._settings.moves is None:
-            return None
-        chosen, legal = list(self._settings.moves), faults.legal_moves(self._state)
-        for move in chosen:
-            if move not in legal:
-                raise IllegalMoveError(f"{move!r}, given in `moves`, is not a legal move here.")
-        if not chosen:
-            raise OptionError("`moves` must hold at least one move.")
-        return [move for move in legal if move in chosen]
 
 
 def is_simulated(game: type[Game], settings: Settings) -> bool:

@@ -14,7 +14,6 @@ from outply.native.utility_range import utility_range
 from outply.result import Result
 from outply.runtime import threads
 from outply.runtime.crew import Crew, TooDeep
-from outply.runtime.memory import Memory
 from outply.searching.call import Call, Method
 
 PATIENCE_NODES = {True: 500_000, False: 20_000}
@@ -36,17 +35,13 @@ class Forwards(Method[Result]):
         return self._run_program(search_program(type(self._state)))
 
     def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Result:
-        call, state, settings, kept = self._call, self._state, self._settings, self._call.kept
-        identity = backend.identity, backend.compiled, self._memory_mb
-        if kept.table is None or kept.table.identity != identity:
-            kept.table = None  # Free the old table before making another.
-            kept.table = Memory(backend, state, self._memory_mb)
-        kept.table.begin_search()
+        call, state, settings = self._call, self._state, self._settings
+        memory = call.table_for(backend, self._memory_mb)
         utilities = utility_range(state, survey, compiled=backend.has_fixed_lists)
         self._budget.forgive_compiling()
         if not backend.compiled and not self._exact:
             self._budget.nodes = min(self._budget.nodes, settings.interpreted_nodes)
-        with Crew(program, backend, self._budget, kept.table, settings.threads, call.shelf) as crew:
+        with Crew(program, backend, self._budget, memory, settings.threads, call.shelf) as crew:
             kind = SelectivePortfolio if is_selective(type(state)) else Portfolio
             plan = kind(crew, state, utilities, settings, only=call.only)
 

@@ -41,7 +41,9 @@ class Simulating(Method[Result]):
         grown = SearchTree(program, backend, state, self._memory_mb)
         player = Player(program, backend, self._budget, state)
         seed = 0 if settings.seed is None and not settings.variety else settings.seed
-        search = Simulations(player, grown, utilities, seed, settings.threads)
+        search = Simulations(
+            player, grown, utilities, seed, settings.threads, has_chance=call.has_chance
+        )
         if old is not None and old.identity == grown.identity:
             search.inherit(old, _TRIES_TO_FIND[backend.compiled])
         del old

@@ -13,7 +13,7 @@ from outply.algorithms.retrograde.analysis import is_indexed
 from outply.errors import LimitError, OptionError, UnsuitableGameError
 from outply.game import Game, defines, looks_back
 from outply.options import whole_number
-from outply.runtime import faults, screening
+from outply.runtime import chance, faults, screening
 from outply.runtime.budget import Budget
 from outply.tables import identity, stored
 from outply.tables.catalogue import MAX_PIECES, Catalogue, Entry
@@ -26,6 +26,8 @@ _DRAFT_SECONDS = 600
 
 def build(state: Game, library: Library, pieces: int | None, effort: Effort) -> None:
     screening.require_perfect_information(state, "retrograde analysis")
+    if chance.has_chance(state):
+        raise UnsuitableGameError(faults.refusal_of_chance(type(state).__name__, "a table"))
     if is_indexed(type(state)):
         _Build(state, library, _wanted(state, pieces), effort).run()
     elif pieces is not None:

@@ -111,6 +111,7 @@ def _node_checks(record: Record, step: Step, shown: Step, entered: Step) -> Iter
     ]
     gave = ", ".join(words.number(node, each.value) for each in returned)
     takes = "greatest" if words.maximises(node) else "least"
+    takes = "weighted sum" if node.is_chance else takes
     yield Check(
         "value",
         node.id,
@@ -142,6 +143,8 @@ def other_conventions(record: Record) -> Iterator[tuple[str, list[Check]]]:
             options: dict[str, Any] = {
                 name: not getattr(record.rules, name) for name in _SWITCHES if name in changed
             }
+            if record.subject.has_chance and changed != ("root",):
+                continue
             if "algorithm" in changed:
                 options["algorithm"] = "minimax" if record.rules.prunes else "alphabeta"
             rules = record.rules.updated(options)

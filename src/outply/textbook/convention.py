@@ -9,7 +9,10 @@ from outply.textbook.values import Value
 
 T = TypeVar("T")
 
-_CHOICES = {"algorithm": ("alphabeta", "minimax", "mcts"), "order": ("given", "best", "worst")}
+_CHOICES = {
+    "algorithm": ("alphabeta", "minimax", "expectiminimax", "mcts"),
+    "order": ("given", "best", "worst"),
+}
 
 
 class ConventionOptions(TypedDict, total=False):
@@ -58,7 +61,7 @@ class Convention:
     def __str__(self) -> str:
         if self.algorithm == "mcts":
             return "Monte Carlo tree search"
-        parts = ["Alpha-beta" if self.prunes else "Minimax"]
+        parts = ["Alpha-beta" if self.prunes else self.algorithm.capitalize()]
         if self.prunes:
             parts.append("fail-hard" if self.fail_hard else "fail-soft")
         parts.append("right to left" if self.right_to_left else "left to right")

@@ -1,13 +1,14 @@
 """Seeded trees that are sure to contain cuts."""
 
 import dataclasses
+import itertools
 import math
 import os
 import random
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from outply import files
 from outply.errors import OptionError
@@ -21,7 +22,14 @@ from outply.textbook.tree import Tree
 MAX_EXERCISES = 500
 MAX_LEAVES = 128
 _ATTEMPTS = 2000
-Branching = int | range | str | Sequence[int | range]
+Branching = int | range | str | Sequence[int | range | str]
+_TENTHS = 10
+
+
+class Level(NamedTuple):
+    widths: range
+    """The numbers of children that a node may have."""
+    is_chance: bool
 
 
 class Exercises:
@@ -72,11 +80,14 @@ class Exercises:
 
 
 def generate(
-    count: int, shape: list[range], root: str | None, rules: Convention, seed: int, *, deep: bool
+    count: int, shape: list[Level], root: str | None, rules: Convention, seed: int, *, deep: bool
 ) -> Exercises:
     # Minimax cuts nothing, but its exercises are still those in which alpha-beta would.
     pruning = dataclasses.replace(rules, algorithm="alphabeta")
-    if len(shape) < (4 if deep else 2):
+    has_chance = any(level.is_chance for level in shape)
+    if has_chance and deep:
+        raise OptionError("Exercises with chance are for expectiminimax, which makes no cuts.")
+    if not has_chance and len(shape) < (4 if deep else 2):
         kind, least = ("A deep cut", 4) if deep else ("A cut", 2)
         raise OptionError(f"{kind} needs a depth of at least {least}, not {len(shape)}.")
     chooser = random.Random(seed)
@@ -86,8 +97,9 @@ def generate(
         for _ in range(_ATTEMPTS):
             tree = _random_tree(shape, chooser)
             subject = Subject(nodes.unfold(nodes.from_tree(Tree(tree, root=root))))
-            cuts = [step for step in Record(subject, pruning).steps if step.kind == "cut"]
-            if any(step.deep or not deep for step in cuts) and tree not in trees:
+            steps = [] if has_chance else Record(subject, pruning).steps
+            has_cut = any(step.kind == "cut" and (step.deep or not deep) for step in steps)
+            if (has_chance or has_cut) and tree not in trees:
                 break
         else:
             raise OptionError(
@@ -99,26 +111,39 @@ def generate(
     return Exercises(trees, records, seed)
 
 
-def _random_tree(shape: list[range], chooser: random.Random) -> Any:
+def _random_tree(shape: list[Level], chooser: random.Random) -> Any:
     """Its leaves are distinct, so no answer hangs on a tie."""
     tree: list[Any] = []
     level = [tree]
-    for widths in shape[:-1]:
+    for widths, _ in shape[:-1]:
         for node in level:
             node += ([] for _ in range(chooser.choice(widths)))
         level = [child for node in level for child in node]
-    sizes = [chooser.choice(shape[-1]) for _ in level]
+    sizes = [chooser.choice(shape[-1].widths) for _ in level]
     leaves = iter(chooser.sample(range(max(20, sum(sizes) * 3 // 2)), sum(sizes)))
     for node, size in zip(level, sizes, strict=True):
         node += (next(leaves) for _ in range(size))
-    return tree
+    return _with_odds(tree, shape, chooser)
 
 
-def shape_of(branching: Branching, depth: int | None, usual_depth: int) -> list[range]:
-    """The numbers of children that a node may have, at each level."""
+def _with_odds(node: Any, shape: list[Level], chooser: random.Random) -> Any:
+    """Odds are in tenths, so that the sums can be done by hand."""
+    if not shape:
+        return node
+    children = [_with_odds(child, shape[1:], chooser) for child in node]
+    if not shape[0].is_chance:
+        return children
+    cuts = [0, *sorted(chooser.sample(range(1, _TENTHS), len(children) - 1)), _TENTHS]
+    return [
+        {"p": (end - start) / _TENTHS, "children" if shape[1:] else "value": child}
+        for (start, end), child in zip(itertools.pairwise(cuts), children, strict=True)
+    ]
+
+
+def shape_of(branching: Branching, depth: int | None, usual_depth: int) -> list[Level]:
     parts: Sequence[Any] = [branching]
     if isinstance(branching, str):
-        parts = [_written_widths(part) for part in re.split(r"[,x×]", branching)]
+        parts = re.split(r"[,x×]", branching)
     elif isinstance(branching, list | tuple):
         parts = branching
     if len(parts) == 1:
@@ -127,14 +152,19 @@ def shape_of(branching: Branching, depth: int | None, usual_depth: int) -> list[
         raise OptionError(f"branching gives {len(parts)} levels, but depth is {depth}.")
     shape = []
     for part in parts:
+        is_chance = isinstance(part, str) and part.strip().lower().startswith("c")
+        if isinstance(part, str):
+            part = _written_widths(part.strip()[is_chance:])
         if not isinstance(part, range):
             width = whole_number("branching", part, 1, MAX_LEAVES)
             part = range(width, width + 1)
         if not part or min(part[0], part[-1]) < 1:
             raise OptionError("Every node needs at least one child, and a range goes upward.")
-        shape.append(part)
+        if is_chance and max(part) > _TENTHS:
+            raise OptionError(f"In an exercise, chance has at most {_TENTHS} outcomes.")
+        shape.append(Level(part, is_chance))
     sizes = [
-        math.prod(max(each[0], each[-1]) for each in shape[:at]) for at in range(len(shape) + 1)
+        math.prod(max(each[0], each[-1]) for each, _ in shape[:at]) for at in range(len(shape) + 1)
     ]
     if sizes[-1] > MAX_LEAVES or sum(sizes) > answer_key.MAX_NODES:
         raise OptionError(
@@ -148,6 +178,6 @@ def _written_widths(text: str) -> range:
     found = re.fullmatch(r"\s*([0-9]{1,4})\s*(?:[-\u2013]\s*([0-9]{1,4})\s*)?", text)
     if found is None:
         raise OptionError(
-            f"branching is a number, a range or a list: 3, 2-3 or 3,2,2. Not {text!r}."
+            f"branching is such as 3, 2-3, 3,2,2 or, with chance, 2,c2,2. Not {text!r}."
         )
     return range(int(found[1]), int(found[2] or found[1]) + 1)

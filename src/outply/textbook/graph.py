@@ -1,14 +1,19 @@
 """A written tree, once its names are linked: a graph without cycles."""
 
+import functools
 import itertools
+import math
 import re
 import string
 from collections.abc import Callable, Container, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from outply import fields
 from outply.errors import OutplyError, excerpt, suggestion
+from outply.game import CHANCE
+from outply.textbook import odds
 
 MAX_NODES = 100_000
 MAX_DEPTH = 200
@@ -20,14 +25,14 @@ TOO_DEEP = (
     f"the tree is more than {MAX_DEPTH} levels deep, which is the limit. "
     "Write its rules as an outply.Game, and use solve or why"
 )
-_WHO = r"(?:max|min)(?:imi[sz]er)?(?: node)?|[▲▼△▽]"
+_WHO = r"(?:(?:max|min)(?:imi[sz]er)?|chance|expect(?:ation|imax)?)(?: node)?|[▲▼△▽●○]"
 _PLAYER = re.compile(
-    rf"(?P<before>{_WHO})(?:(?:[\s:-]++|(?<=[▲▼△▽]))(?P<rest>.*))?"
+    rf"(?P<before>{_WHO})(?:(?:[\s:-]++|(?<=[▲▼△▽●○]))(?P<rest>.*))?"
     rf"|(?P<start>.*?[^\s(\[:-])(?:[\s:-]*+[(\[]|[\s:-]++)(?P<after>{_WHO})[)\]]?",
     re.IGNORECASE,
 )
-_CHANCE = re.compile(r"\b(?:chance|expect(?:ation|imax)?)\b", re.IGNORECASE)
-_DESCRIBING = {"children", "value", "name", "label", "id", "type", "player"}
+ODDS_KEYS = ("p", "prob", "probability", "odds")
+_DESCRIBING = {"children", "value", "name", "label", "id", "type", "player", *ODDS_KEYS}
 
 Blame = Callable[[Any, str], OutplyError]
 """Makes the error for a place and a problem. Only a draft's reader knows what a place is."""
@@ -43,6 +48,8 @@ class Draft:
     children: list["Draft"] | None = None
     player: int | None = None
     label: str = ""
+    odds: Fraction | None = None
+    """Of chance's move to it."""
 
     @property
     def is_reference(self) -> bool:
@@ -50,12 +57,18 @@ class Draft:
 
     def named(self, text: str, place: Any) -> "Draft":
         """This node, under a name that may also say who moves: `B`, `B (min)` or `MIN`."""
+        text, share = odds.split(text)
+        if not text:
+            return self.with_odds(share)
         if self.is_reference:
-            return Draft(self.place, self.name, label=text)
+            return Draft(self.place, self.name, label=text, odds=share)
         name, player = split_player(text)
         if self.name is not None:
-            return Draft(place, name, None, [self], player)
-        return Draft(place, name, self.value, self.children, player)
+            return Draft(place, name, None, [self], player, odds=share)
+        return Draft(place, name, self.value, self.children, player, odds=share)
+
+    def with_odds(self, share: Fraction | None) -> "Draft":
+        return replace(self, odds=share)
 
 
 def split_player(text: str) -> tuple[str | None, int | None]:
@@ -63,7 +76,8 @@ def split_player(text: str) -> tuple[str | None, int | None]:
     if found is None:
         return text.strip(), None
     who = (found["before"] or found["after"]).lower()
-    return found["rest"] or found["start"], int(who.startswith(("min", "▼", "▽")))
+    player = CHANCE if who[0] in "ce●○" else int(who.startswith(("min", "▼", "▽")))
+    return found["rest"] or found["start"], player
 
 
 def is_description(keys: set[Any]) -> bool:
@@ -72,14 +86,19 @@ def is_description(keys: set[Any]) -> bool:
 
 
 def described(
-    place: Any, children: list[Draft] | None, value: float | None, words: list[Any]
+    place: Any,
+    children: list[Draft] | None,
+    value: float | None,
+    words: list[Any],
+    chances: list[Any],
 ) -> Draft:
     """`words` are its name and who moves, in any order, or None."""
     node = Draft(
         place, None, None if children else value, children or ([] if value is None else None)
     )
     name = " ".join(str(word) for word in words if word is not None)
-    return node.named(name, place) if name else node
+    node = node.named(name, place) if name else node
+    return node.with_odds(odds.of(chances[0])) if chances and chances[0] is not None else node
 
 
 class Vertex(NamedTuple):
@@ -88,6 +107,13 @@ class Vertex(NamedTuple):
     children: tuple[int, ...]
     labels: tuple[str, ...]
     player: int | None
+    shares: tuple[Fraction, ...] = ()
+    """Each child's probability, if chance moves here."""
+
+    def turn(self, due: int) -> int:
+        if self.shares:
+            return CHANCE
+        return self.player if self.player in (0, 1) else due
 
 
 @dataclass(frozen=True)
@@ -95,6 +121,10 @@ class Graph(fields.Constant):
     """The root is vertex 0."""
 
     vertices: tuple[Vertex, ...]
+
+    @functools.cached_property
+    def has_chance(self) -> bool:
+        return any(vertex.shares for vertex in self.vertices)
 
     def __hash__(self) -> int:
         return hash((len(self.vertices), self.vertices[-1]))
@@ -116,6 +146,7 @@ def link(tops: list[Draft], blame: Blame) -> Graph:
     roots = [top for top in tops if top not in linker.mentioned]
     if len(tops) > 1 and not linker.mentioned:
         tops = roots = [Draft(tops[0].place, children=tops)]
+        linker.weigh(tops[0])
     for top in tops:
         linker.measure(top)
     if len(roots) > 1:
@@ -137,7 +168,9 @@ def _take_names_from_lists(top: Draft) -> None:
         seen.update(draft.children or ())
     for draft in drafts:
         if draft.children and draft.children[1:] and draft.children[0].is_reference:
-            draft.name, draft.player = split_player(draft.children.pop(0).name or "")
+            name, share = odds.split(draft.children.pop(0).name or "")
+            draft.name, draft.player = split_player(name)
+            draft.odds = draft.odds if share is None else share
 
 
 @dataclass
@@ -146,6 +179,7 @@ class _Linker:
     children: dict[Draft, list[Draft]] = field(default_factory=dict)
     mentioned: set[Draft] = field(default_factory=set)
     _defined: dict[str, list[Draft]] = field(default_factory=dict)
+    _shares: dict[Draft, tuple[Fraction, ...]] = field(default_factory=dict)
     _heights: dict[Draft, int] = field(default_factory=dict)
     _path: dict[Draft, None] = field(default_factory=dict)
 
@@ -158,8 +192,7 @@ class _Linker:
             if draft.children == []:
                 who = excerpt(draft.name) if draft.name else "this node"
                 raise self.blame(draft.place, f"{who} is empty. Expected at least one child")
-            if draft.children and _CHANCE.search(draft.name or ""):
-                raise self.blame(draft.place, "this is a chance node. Expected MAX or MIN to move")
+            self.weigh(draft)
             self.children[draft] = draft.children or []
             if draft.name is not None:
                 self._defined.setdefault(draft.name, []).append(draft)
@@ -174,6 +207,28 @@ class _Linker:
                 )
         for draft, written in self.children.items():
             self.children[draft] = [self._target(child) for child in written]
+
+    def weigh(self, draft: Draft) -> None:
+        """Odds on its children make a node one of chance. There, a number for a name is odds."""
+        children = draft.children or []
+        for child in children:
+            if child.is_reference and child.odds is None:
+                child.name, child.odds = odds.split(child.name or "")
+        if draft.player == CHANCE and all(child.odds is None for child in children):
+            named = [odds.read(child.label or child.name or "") for child in children]
+            if None not in named and not any(x.is_reference and not x.label for x in children):
+                for child, share in zip(children, named, strict=True):
+                    child.name = child.name if child.is_reference else None
+                    child.label, child.odds = "", share
+        if any(child.odds is not None for child in children):
+            if draft.player in (0, 1):
+                raise self.blame(draft.place, "a player moves here. Expected no odds on its moves")
+            draft.player = CHANCE
+        if draft.player == CHANCE and children:
+            try:
+                self._shares[draft] = odds.shares([child.odds for child in children])
+            except ValueError as error:
+                raise self.blame(draft.place, str(error)) from None
 
     def _target(self, draft: Draft) -> Draft:
         if not draft.is_reference:
@@ -230,8 +285,11 @@ class _Linker:
                     tuple(numbers[child] for child in children),
                     tuple(written.label for written in draft.children or ()),
                     draft.player,
+                    self._shares.get(draft, ()),
                 )
             )
+            if self._shares and draft.value in (math.inf, -math.inf):
+                raise self.blame(draft.place, "chance averages the leaves. Expected a finite one")
         return Graph(tuple(vertices))
 
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from outply import weights
 from outply.errors import UnsuitableGameError
-from outply.game import Game, defines
-from outply.runtime import faults, screening, workspace
-from outply.textbook import graph, nodes, values
+from outply.game import CHANCE, Game, defines
+from outply.runtime import chance, faults, screening, workspace
+from outply.textbook import graph, nodes, odds, values
 from outply.textbook.nodes import Node, Term
 
 _TERMS_SHOWN = 16
@@ -21,13 +21,18 @@ class _Position:
     state: Game
     node: Node
     route: tuple[Any, ...]
+    moves_made: int
+    """By the players."""
     paths: int = 0
 
 
 class Growth:
     """Equal positions at one depth share a node."""
 
-    def __init__(self, state: Game, tick: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, state: Game, tick: Callable[[], None] = lambda: None, *, horizon: float | None = None
+    ) -> None:
+        """With a `horizon` chance may move, and estimates stand after so many players' moves."""
         screening.screen(state)
         if defines(type(state), "view"):
             raise UnsuitableGameError(
@@ -35,9 +40,9 @@ class Growth:
                 "and minimax would look at what the player to move cannot see."
             )
         self._start = state
-        self._tick = tick
+        self._tick, self._horizon = tick, horizon
         with faults.blamed(state):
-            first = self._position(state.copy(), ())
+            first = self._position(state.copy(), (), 0)
         first.paths = 1
         self._levels = [[first]]
         self.root = first.node
@@ -72,27 +77,38 @@ class Growth:
         found: dict[Any, _Position] = {}
         for parent, moves in parents:
             self._tick()
+            if parent.state.turn == CHANCE:
+                with faults.blamed(self._start, parent.route):
+                    given = chance.weights(parent.state, moves, self._start, parent.route)
+                possible = [(x, y) for x, y in zip(moves, odds.scaled(given), strict=True) if y]
+                moves, parent.node.shares = [x for x, _ in possible], [y for _, y in possible]
             for move in moves:
                 route = (*parent.route, move)
                 with faults.blamed(self._start, route):
                     state = parent.state.copy()
                     label = nodes.clipped(str(state.move_name(move)))
                     state.play(move)
-                    key = Game.table_key(state)
-                    child = found.get(key) or found.setdefault(key, self._position(state, route))
+                    made = parent.moves_made + (parent.state.turn != CHANCE)
+                    key = Game.table_key(state), made
+                    if key not in found:
+                        found[key] = self._position(state, route, made)
+                    child = found[key]
                 child.paths += parent.paths
                 parent.node.children.append(child.node)
                 parent.node.moves.append((move, label))
         self._levels.append(list(found.values()))
 
-    def _position(self, state: Game, route: tuple[Any, ...]) -> _Position:
-        node = Node(state.turn != 1)
+    def _position(self, state: Game, route: tuple[Any, ...], moves_made: int) -> _Position:
+        position = _Position(state, node := Node(state.turn != 1), route, moves_made)
         if state.is_over():
-            utility = values.tidy(faults.utility(self._start, route, state))
-            node.value = values.Finish(utility, len(route)) if utility else 0
-        elif state.turn not in (0, 1):
+            utility = node.value = values.tidy(faults.utility(self._start, route, state))
+            if utility and self._horizon is None:
+                node.value = values.Finish(utility, len(route))
+        elif state.turn not in (0, 1) and (state.turn != CHANCE or self._horizon is None):
             raise faults.breach(workspace.BAD_TURN, self._start, route)
-        return _Position(state, node, route)
+        elif moves_made == self._horizon:
+            self._guess(position)
+        return position
 
     def cut_back(self, depth: int) -> None:
         del self._levels[depth + 1 :]
@@ -105,11 +121,14 @@ class Growth:
             for position in level:
                 self._tick()
                 if position.node.value is None:
-                    with faults.blamed(self._start, position.route):
-                        guess = faults.estimate(self._start, position.route, position.state)
-                    most = sys.float_info.max  # Even an infinite estimate ranks below a win.
-                    position.node.value = values.tidy(max(-most, min(guess, most)))
-                    position.node.is_estimate = True
+                    self._guess(position)
+
+    def _guess(self, position: _Position) -> None:
+        with faults.blamed(self._start, position.route):
+            guess = faults.estimate(self._start, position.route, position.state)
+        most = sys.float_info.max  # Even an infinite estimate ranks below a win.
+        position.node.value = values.tidy(max(-most, min(guess, most)))
+        position.node.is_estimate = True
 
     def illustrate(self) -> None:
         """Give every node its board, and every estimate its terms."""

@@ -2,11 +2,12 @@
 
 import random
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any
 
-from outply.game import Game
-from outply.runtime import faults, screening, workspace
-from outply.textbook import graph, nodes, values
+from outply.game import CHANCE, Game
+from outply.runtime import chance, faults, screening
+from outply.textbook import graph, nodes, odds, values
 from outply.textbook.nodes import Node
 from outply.textbook.ucb import ENDLESS_PLIES, Simulation, Tally, ucb_terms
 
@@ -18,8 +19,9 @@ class _Branch(Tally):
     state: Any = None
     route: tuple[Any, ...] = ()
     node: Node = field(default_factory=lambda: Node(True))
-    untried: list[Any] = field(default_factory=list)
-    children: list["_Branch"] = field(default_factory=list)
+    moves: list[Any] = field(default_factory=list)
+    shares: list[Fraction] = field(default_factory=list)
+    children: dict[int, "_Branch"] = field(default_factory=dict)
 
 
 class Search:
@@ -37,35 +39,45 @@ class Search:
         ids, waiting = dict[_Branch, int](), [self._root]
         while waiting:
             ids[waiting[-1]] = len(ids)
-            waiting += reversed(waiting.pop().children)
+            waiting += reversed(waiting.pop().children.values())
         return unfolded, tuple(simulation._replace(tip=ids[tip]) for tip, simulation in found)
 
     def _simulate(self) -> tuple[_Branch, Simulation]:
         path = [self._root]
-        while path[-1].children and not path[-1].untried:
-            path.append(self._select(path[-1]))
-        if path[-1].untried and len(path) <= graph.MAX_DEPTH:
-            path.append(self._expand(path[-1]))
+        while path[-1].moves and len(path) <= graph.MAX_DEPTH and (path[-1].visits or not path[1:]):
+            parent = path[-1]
+            place = self._select(parent)
+            path.append(parent.children.get(place) or self._expand(parent, place))
         simulation = self._play_out(path[-1])
         for branch in path:
             branch.add(simulation.result)
         return path[-1], simulation
 
-    def _select(self, parent: _Branch) -> _Branch:
-        def ucb(child: _Branch) -> float:
+    def _select(self, parent: _Branch) -> int:
+        """The place of a move: chance's, or else an untried one, or else the greatest UCB's."""
+        places = range(len(parent.moves))
+        if parent.shares:
+            return self._dice.choices(places, list(map(float, parent.shares)))[0]
+        if len(parent.children) < len(places):
+            return len(parent.children)
+
+        def ucb(place: int) -> float:
+            child = parent.children[place]
             return sum(ucb_terms(parent, child, self._exploration, parent.node.is_max))
 
-        return max(parent.children, key=ucb)
+        return max(places, key=ucb)
 
-    def _expand(self, parent: _Branch) -> _Branch:
-        move = parent.untried.pop(0)
+    def _expand(self, parent: _Branch, place: int) -> _Branch:
+        move = parent.moves[place]
         route = (*parent.route, move)
         with faults.blamed(self._start, route):
             state = parent.state.copy()
             label = nodes.clipped(str(state.move_name(move)))
             state.play(move)
             child = self._branch(state, route)
-        parent.children.append(child)
+        parent.children[place] = child
+        if parent.node.shares is not None:
+            parent.node.shares.append(parent.shares[place])
         parent.node.children.append(child.node)
         parent.node.moves.append((move, label))
         return child
@@ -75,7 +87,7 @@ class Search:
         with faults.blamed(self._start, route):
             state = branch.state.copy()
             while not state.is_over() and len(names) < ENDLESS_PLIES:
-                move = self._dice.choice(self._moves(state, route))
+                move = chance.random_move(state, self._dice, self._start, route)
                 names.append(
                     nodes.clipped(str(state.move_name(move))) if len(names) < _MOVES_KEPT else ""
                 )
@@ -86,12 +98,12 @@ class Search:
 
     def _branch(self, state: Game, route: tuple[Any, ...]) -> _Branch:
         node = Node(state.turn != 1, board=nodes.tidy_board(state.diagram()))
+        branch = _Branch(state=state, route=route, node=node)
         if state.is_over():
             node.value = values.tidy(faults.utility(self._start, route, state))
-            return _Branch(state=state, route=route, node=node)
-        return _Branch(state=state, route=route, node=node, untried=self._moves(state, route))
-
-    def _moves(self, state: Game, route: Any) -> list[Any]:
-        if state.turn not in (0, 1):
-            raise faults.breach(workspace.BAD_TURN, self._start, route)
-        return list(faults.legal_moves(state, self._start, route))
+            return branch
+        branch.moves = faults.legal_moves(state, self._start, route)
+        if state.turn == CHANCE:
+            branch.shares = odds.scaled(chance.weights(state, branch.moves, self._start, route))
+            node.shares = []
+        return branch

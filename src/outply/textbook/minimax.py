@@ -1,17 +1,21 @@
-"""Minimax, as the book has it. The calls to `notes` only watch."""
+"""Minimax and expectiminimax, as the book has them. The calls to `notes` only watch."""
 
+from fractions import Fraction
 from math import inf
 
+from outply.textbook import odds
 from outply.textbook.convention import Convention
 from outply.textbook.nodes import Node
 from outply.textbook.notes import Notes
-from outply.textbook.values import Value
+from outply.textbook.values import Value, tidy
 
 
 def minimax(node: Node, rules: Convention, notes: Notes) -> Value:
     if not node.children:
         notes.read(node)
         return node.value
+    if node.is_chance:
+        return expectation(node, rules, notes)
     best_of = max if node.is_max else min
     value = -inf if node.is_max else inf
     notes.enter(node, value)
@@ -19,3 +23,12 @@ def minimax(node: Node, rules: Convention, notes: Notes) -> Value:
         value = best_of(value, minimax(child, rules, notes))
         notes.update(value)
     return notes.leave(value)
+
+
+def expectation(node: Node, rules: Convention, notes: Notes) -> Value:
+    total = Fraction(0)
+    notes.enter(node, 0)
+    for child in rules.in_order(node.children):
+        total += (child.share or 0) * odds.of(minimax(child, rules, notes))
+        notes.weigh(tidy(float(total)))
+    return notes.leave(tidy(float(total)))

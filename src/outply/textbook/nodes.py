@@ -5,10 +5,11 @@ import copy
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from outply.errors import printable
-from outply.textbook import graph
+from outply.textbook import graph, odds
 from outply.textbook.convention import Convention
 from outply.textbook.tree import Tree
 from outply.textbook.values import Value
@@ -37,6 +38,8 @@ class Node:
     board: str = ""
     is_estimate: bool = False
     terms: tuple[Term, ...] = ()
+    shares: list[Fraction] | None = None
+    """Each child's probability, in the order given, if chance moves here."""
 
     # Only an unfolded node has these.
     id: int = 0
@@ -45,9 +48,21 @@ class Node:
     depth: int = 0
     move: Any = None
     label: str = ""
+    share: Fraction | None = None
     first_leaf: int = 0
     """The number of a leaf, or of the first one below, from left to right as given."""
     leaves: int = 1
+
+    @property
+    def is_chance(self) -> bool:
+        return self.shares is not None
+
+    @property
+    def caption(self) -> str:
+        """What stands on the edge above it."""
+        if self.share is None:
+            return self.label
+        return f"{self.label} ({odds.show(self.share)})" if self.label else odds.show(self.share)
 
     @property
     def is_leaf(self) -> bool:
@@ -69,17 +84,18 @@ def tidy_board(text: str) -> str:
 def from_tree(tree: Tree) -> Node:
     made: dict[tuple[int, int, int], Node] = {}
 
-    def make(at: int, turn: int, depth: int) -> Node:
-        if (at, turn, depth) not in made:
+    def make(at: int, due: int, depth: int) -> Node:
+        if (at, due, depth) not in made:
             vertex = tree.graph.vertices[at]
-            node = made[at, turn, depth] = Node(turn == 0, vertex.value, clipped(vertex.name))
+            turn = vertex.turn(due) if depth else tree.turn
+            node = made[at, due, depth] = Node(turn != 1, vertex.value, clipped(vertex.name))
+            node.shares = list(vertex.shares) or None
             for place, child in enumerate(vertex.children):
-                player = tree.graph.vertices[child].player
-                node.children.append(make(child, 1 - turn if player is None else player, depth + 1))
+                node.children.append(make(child, due if vertex.shares else 1 - turn, depth + 1))
                 node.moves.append((place, clipped(vertex.labels[place])))
-        return made[at, turn, depth]
+        return made[at, due, depth]
 
-    return make(tree.at, tree.turn, 0)
+    return make(tree.at, tree.due, 0)
 
 
 def levels(root: Node) -> Iterator[dict[Node, int]]:
@@ -107,13 +123,15 @@ def unfold(root: Node) -> list[Node]:
     def add(shared: Node, parent_id: int, depth: int, move: Any, label: str) -> Node:
         nonlocal leaves
         node = Node(shared.is_max, shared.value, shared.name, [], shared.moves, shared.board)
-        node.is_estimate, node.terms = shared.is_estimate, shared.terms
+        node.is_estimate, node.terms, node.shares = shared.is_estimate, shared.terms, shared.shares
         node.id, node.parent_id, node.depth = len(nodes), parent_id, depth
         node.move, node.label, node.first_leaf = move, label, leaves
         nodes.append(node)
         leaves += not shared.children
         for child, (move, label) in zip(shared.children, shared.moves, strict=True):
             node.children.append(add(child, node.id, depth + 1, move, label))
+        for child, share in zip(node.children, node.shares or (), strict=False):
+            child.share = share
         node.leaves = leaves - node.first_leaf
         return node
 
@@ -142,7 +160,10 @@ def exact_values(root: Node) -> dict[Node, Value]:
     for level in reversed(list(levels(root))):
         for node in level:
             below = (values[child] for child in node.children)
-            values[node] = (max if node.is_max else min)(below, default=node.value)
+            if node.shares:
+                values[node] = odds.average(node.shares, list(below))
+            else:
+                values[node] = (max if node.is_max else min)(below, default=node.value)
     return values
 
 
@@ -156,7 +177,7 @@ def rearranged(root: Node, rules: Convention, depth: int = graph.MAX_DEPTH) -> N
             twin.children = [twins[child] for child in node.children] if ply < depth else []
     if rules.order != "given":
         values = exact_values(twins[root])
-        for twin in twins.values():
+        for twin in (each for each in twins.values() if not each.is_chance):
             highest_first = twin.is_max == (rules.order == "best")
             met = sorted(
                 rules.in_order(twin.children), key=values.__getitem__, reverse=highest_first

@@ -21,6 +21,9 @@ class Notes:
     def update(self, value: Value, alpha: Value = None, beta: Value = None) -> None:
         """A child has returned."""
 
+    def weigh(self, total: Value) -> None:
+        """A child of a chance node has returned, and is added to its sum."""
+
     def cut(self, value: Value) -> Value:
         """The node returns this value without a look at any more children."""
         return value

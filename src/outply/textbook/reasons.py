@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from outply.textbook import values
+from outply.textbook import odds, values
 from outply.textbook.convention import Convention
 from outply.textbook.nodes import Node
 from outply.textbook.values import Bound, Value
 from outply.textbook.visits import Visit
 
-_LISTED = 5
+_LISTED, _TERMS = 5, 8
 _BOUNDS = {"exact": "", "lower": "at least ", "upper": "at most ", None: ""}
 _FLIPPED: dict[Bound | None, Bound | None] = {"lower": "upper", "upper": "lower"}
 
@@ -22,7 +22,7 @@ def listed(words: Sequence[str], total: int | None = None) -> str:
 
 
 def player(node: Node) -> str:
-    return "MAX" if node.is_max else "MIN"
+    return "chance" if node.is_chance else "MAX" if node.is_max else "MIN"
 
 
 def opponent(node: Node) -> str:
@@ -99,6 +99,8 @@ class Reasons:
         if isinstance(leaf.value, values.Finish):
             winner = "MAX" if leaf.value.utility > 0 else "MIN"
             return f"{where} game is over, and {winner} has won: {value}{side}."
+        if leaf.value:
+            return f"{where} game is over, and worth {value}."
         return f"{where} game is over, and drawn: 0."
 
     def enter(self, visit: Visit) -> str:
@@ -131,6 +133,17 @@ class Reasons:
         known = f"{node.name} is {self.amount(node, visit.value, visit.bound)}"
         window = f", and {own} {moves} to {value}" if narrowed else ""
         return f"{gives} {player(node)}'s best here so far, so {known}{window}."
+
+    def weigh(self, visit: Visit, child: Visit) -> str:
+        share, total = odds.show(child.node.share or 0), values.show(visit.value)
+        return (
+            f"Chance leads to {self.title(child.node)} with odds {share}, "
+            f"so {visit.node.name} adds {_product(child)}, which makes {total}."
+        )
+
+    def sum_up(self, visit: Visit) -> str:
+        terms = " + ".join(map(_product, visit.seen[:_TERMS])) + " + …" * bool(visit.seen[_TERMS:])
+        return f"{visit.node.name} is the weighted sum {terms} = {values.show(visit.value)}."
 
     def cut(self, visit: Visit, pruned: Sequence[Node], returned: Value, *, deep: bool) -> str:
         node = visit.node
@@ -166,6 +179,12 @@ class Reasons:
         if visit.bound == "exact":
             return f"Every child of {node.name} is seen, so it returns exactly {amount}{side}."
         return f"No child of {node.name} beats its window, so it returns a bound: {amount}{side}."
+
+
+def _product(child: Visit) -> str:
+    value = values.show(child.value)
+    needs_brackets = child.value < 0 or "/" in value
+    return f"{odds.show(child.node.share or 0)}×{f'({value})' if needs_brackets else value}"
 
 
 def show_term(weight: float, amount: float) -> str:

@@ -4,6 +4,7 @@ import functools
 import math
 from dataclasses import dataclass
 
+from outply.errors import UnsuitableGameError
 from outply.textbook import nodes, values
 from outply.textbook.alphabeta import alphabeta
 from outply.textbook.convention import Convention
@@ -27,6 +28,10 @@ class Subject:
     """Those that grew it, if Monte Carlo tree search did."""
     exploration: float = EXPLORATION
 
+    @property
+    def has_chance(self) -> bool:
+        return any(node.is_chance for node in self.nodes)
+
 
 def run(root: Node, rules: Convention, notes: Notes) -> Value:
     if rules.prunes:
@@ -36,6 +41,12 @@ def run(root: Node, rules: Convention, notes: Notes) -> Value:
 
 class Record:
     def __init__(self, subject: Subject, rules: Convention) -> None:
+        if subject.has_chance and (rules.algorithm != "expectiminimax" or rules.negamax):
+            refused = "negamax" if rules.negamax else rules.algorithm
+            raise UnsuitableGameError(
+                f"This tree has chance nodes, and {refused} needs a player to move at every node. "
+                "Use expectiminimax or mcts."
+            )
         self.subject = subject
         self.rules = rules
         self.words = Reasons(rules, is_game=bool(subject.game))
@@ -53,7 +64,7 @@ class Record:
         """By a step's place: the new labels that it gives to other nodes."""
         self.has_windows = rules.prunes
         self.line = [self.root]
-        while self.line[-1].children:
+        while self.line[-1].children and not self.line[-1].is_chance:
             self.line.append(recorder.best_child[self.line[-1]])
         read = (self.nodes[step.node] for step in self.steps if step.kind == "read")
         self.leaves_read = [leaf.first_leaf for leaf in read]
@@ -122,7 +133,9 @@ class Record:
         if not self.subject.game:
             return remarks
         cut_at = next((node for node in self.nodes if node.is_estimate), None)
-        extent = f"cut off at depth {cut_at.depth}" if cut_at else "to the end of the game"
+        extent = (
+            f"cut off at depth {self._moves_to(cut_at)}" if cut_at else "to the end of the game"
+        )
         remarks.insert(0, f"{self.subject.game}, {extent}.{self._sides}")
         if any(isinstance(node.value, values.Finish) for node in self.nodes):
             side = "the player to move" if self.rules.negamax else self.subject.players[0]
@@ -133,3 +146,11 @@ class Record:
     def _sides(self) -> str:
         first, second = self.subject.players
         return f" {first} is MAX and {second} is MIN." if first != "MAX" else ""
+
+    def _moves_to(self, node: Node) -> int:
+        """Those of the players."""
+        count = 0
+        while node.depth:
+            node = self.nodes[node.parent_id]
+            count += not node.is_chance
+        return count

@@ -75,6 +75,14 @@ class Recorder(Notes):
             visit.beta_from = visit.node, child.node
         self._add("update", visit, self._words.update(visit, child, narrowed=narrowed))
 
+    def weigh(self, total: Value) -> None:
+        visit, child = self._path[-1], self._returned
+        assert child is not None
+        visit.unseen -= 1
+        visit.value = visit.low = visit.high = total
+        visit.seen.append(child)
+        self._add("update", visit, self._words.weigh(visit, child))
+
     def cut(self, value: Value) -> Value:
         visit = self._returned = self._path.pop()
         node = visit.node
@@ -104,7 +112,10 @@ class Recorder(Notes):
 
     def leave(self, value: Value) -> Value:
         visit = self._returned = self._path.pop()
-        self._add("return", visit, self._words.leave(visit, self.best_child[visit.node]))
+        if visit.node.is_chance:
+            self._add("return", visit, self._words.sum_up(visit))
+        else:
+            self._add("return", visit, self._words.leave(visit, self.best_child[visit.node]))
         return value
 
     def _add(self, kind: Kind, visit: Visit, reason: str) -> None:

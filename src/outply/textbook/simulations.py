@@ -27,9 +27,9 @@ class SimulationRecord(Record):
         for number, simulation in enumerate(subject.simulations, 1):
             self._replay(number, simulation)
         self.value, self.line = self._tallies[self.root].mean, [self.root]
-        while self.line[-1].children:
+        while self.line[-1].children and not self.line[-1].is_chance:
             self.line.append(max(self.line[-1].children, key=self._standing))
-        if self.root.children:
+        if self.line[1:]:
             best = self.line[1]
             reason = (
                 f"The simulations are over, and {player(self.root)} chooses move {best.label}, "
@@ -47,7 +47,11 @@ class SimulationRecord(Record):
             path.insert(0, self.nodes[path[0].parent_id])
         opening = f"Simulation {number}. "
         for parent, child in itertools.pairwise(path):
-            if self._tallies[child].visits:
+            if parent.is_chance:
+                kind: Kind = "select" if self._tallies[child].visits else "expand"
+                reason = f"At {parent.name}, chance happens to give {child.caption}."
+                self.steps.append(self._step(kind, child, opening + reason))
+            elif self._tallies[child].visits:
                 self.steps.append(self._step("select", child, opening + self._why(parent, child)))
             else:
                 reason = f"{parent.name} has not tried move {child.label}, so the tree grows by it."
@@ -84,7 +88,7 @@ class SimulationRecord(Record):
 
     def _step(self, kind: Kind, node: Node, reason: str) -> Step:
         tally = self._tallies[node]
-        bonus = self._terms(node)[1] if node.depth and tally.visits else None
+        bonus = self._terms(node)[1] if node.depth and node.share is None and tally.visits else None
         step = Step(kind, node.id, node.name, None, None, tally.mean, None, reason)
         return step._replace(visits=tally.visits, bonus=bonus)
 

@@ -4,10 +4,12 @@ import dataclasses
 import json
 import math
 import re
+from fractions import Fraction
 from typing import Any
 
 from outply import files
 from outply.errors import LoadError, OptionError
+from outply.game import CHANCE
 from outply.textbook import graph, nodes, ucb, values
 from outply.textbook.convention import Convention
 from outply.textbook.nodes import Node, Term
@@ -63,12 +65,14 @@ def _node_data(node: Node) -> dict[str, Any]:
     data = {
         "parent": node.parent_id if node.id else None,
         "name": node.name,
-        "turn": int(not node.is_max),
+        "turn": CHANCE if node.is_chance else int(not node.is_max),
         "move": node.move,
         "label": node.label,
     }
     if node.is_leaf:
         data |= {"leaf": node.first_leaf, "value": values.plain(node.value)}
+    if node.share is not None:
+        data["odds"] = str(node.share)
     if node.is_estimate:
         data["terms"] = node.terms
     if node.board:
@@ -96,7 +100,8 @@ def read(text: str) -> tuple[Subject, Convention]:
     except OptionError as error:
         raise LoadError(f"The trace's convention cannot be read. {error}") from None
     is_grown = rules.algorithm == "mcts"
-    root = _tree(_field(data, "nodes", list), is_game=bool(game) and not is_grown)
+    has_finishes = bool(game) and rules.algorithm in ("alphabeta", "minimax")
+    root = _tree(_field(data, "nodes", list), is_game=has_finishes)
     names = nodes.clipped(str(players[0])), nodes.clipped(str(players[1]))
     subject = Subject(nodes.unfold(root), nodes.clipped(game or ""), names)
     if is_grown:
@@ -131,7 +136,8 @@ def _tree(listed: list[Any], *, is_game: bool) -> Node:
     made: list[Node] = []
     for number, data in enumerate(listed):
         where = f"Node {number}"
-        node = Node(_field(data, "turn", int, where) == 0, id=number)
+        turn = _field(data, "turn", int, where)
+        node = Node(turn != 1, id=number, shares=[] if turn == CHANCE else None)
         node.name = nodes.clipped(_field(data, "name", str, where), 2 * nodes.MAX_NAME)
         node.board = nodes.tidy_board(data.get("board", ""))
         if made:
@@ -145,6 +151,11 @@ def _tree(listed: list[Any], *, is_game: bool) -> Node:
             move, node.depth = data.get("move"), made[above].depth + 1
             label = nodes.clipped(_field(data, "label", str, where))
             made[above].children.append(node)
+            if (shares := made[above].shares) is not None:
+                share = _field(data, "odds", str, where)
+                if not re.fullmatch(r"[0-9]{1,400}(/[1-9][0-9]{0,400})?", share):
+                    raise LoadError(f"{where} of the trace lacks a valid 'odds'.")
+                shares.append(Fraction(share))
             made[above].moves.append((tuple(move) if isinstance(move, list) else move, label))
         if "value" in data:
             _make_leaf(node, data, where, is_game=is_game)

@@ -1,11 +1,11 @@
 """A written tree, as a game."""
 
 import sys
-from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 from outply.errors import OptionError, PositionError, excerpt, printable
-from outply.game import Game
+from outply.game import CHANCE, Game
 from outply.textbook import reading, values
 from outply.textbook.graph import MAX_DEPTH, Vertex
 
@@ -27,16 +27,22 @@ class Tree(Game):
         /,
         *,
         root: str | None = None,
-        branching: int | Sequence[int] | None = None,
+        branching: reading.Branching | None = None,
     ) -> None:
         if root is not None and str(root).strip().lower() not in _ROOTS:
             raise OptionError(f"root must be max or min, not {root!r}.")
         self.graph = reading.read(tree, branching)
         self.at = 0
         written = self.vertex.player
-        self.turn = (written or 0) if root is None else _ROOTS[root.strip().lower()]
-        if written not in (None, self.turn):
-            raise OptionError(f"The tree says that its root is not {self.player_names[self.turn]}.")
+        self.due = int(written == 1) if root is None else _ROOTS[root.strip().lower()]
+        """The player to move, here or after chance has."""
+        if written not in (None, self.due, CHANCE):
+            raise OptionError(f"The tree says that its root is not {self.player_names[self.due]}.")
+        self.turn = self.vertex.turn(self.due)
+
+    @property
+    def _has_chance(self) -> bool:
+        return self.graph.has_chance
 
     @property
     def vertex(self) -> Vertex:
@@ -46,8 +52,13 @@ class Tree(Game):
         return range(len(self.vertex.children))
 
     def play(self, move: int) -> None:
+        due = self.due if self.turn == CHANCE else 1 - self.turn
         self.at = self.vertex.children[move]
-        self.turn = 1 - self.turn if self.vertex.player is None else self.vertex.player
+        self.turn = self.vertex.turn(due)
+        self.due = due if self.turn == CHANCE else self.turn
+
+    def odds(self, move: int) -> Fraction:  # type: ignore[override]
+        return self.vertex.shares[move]
 
     def is_over(self) -> bool:
         return not self.vertex.children
@@ -56,7 +67,7 @@ class Tree(Game):
         return max(-sys.float_info.max, min(self.vertex.value or 0, sys.float_info.max))
 
     def table_key(self) -> int:
-        return self.at
+        return 2 * self.at + self.due
 
     def max_plies_left(self) -> int:
         return MAX_DEPTH
@@ -66,7 +77,7 @@ class Tree(Game):
         return printable(self.vertex.labels[move] or child.name) or values.show(child.value or 0)
 
     def position(self) -> str:
-        return f"{self.at} {self.player_names[self.turn]}"
+        return f"{self.at} {self.player_names[self.due]}"
 
     def set_position(self, text: str) -> None:
         """A node's number, level by level from 0, and who moves."""
@@ -80,7 +91,8 @@ class Tree(Game):
                 f"{excerpt(text)} is not a node's number from 0 to {last}, and then MAX or MIN. "
                 "It is easier to reach a node by its moves."
             )
-        self.at, self.turn = int(number), _ROOTS[player]
+        self.at, self.due = int(number), _ROOTS[player]
+        self.turn = CHANCE if self.vertex.shares else self.due
 
     def __str__(self) -> str:
         if self.is_over():

@@ -3,6 +3,7 @@
 import functools
 import math
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, Literal
 
 MINUS = "\u2212"
@@ -57,6 +58,9 @@ def show(value: Value) -> str:
         return str(value).replace("-", MINUS)
     if math.isinf(value):
         return f"{'+' if value > 0 else MINUS}∞"
+    near = Fraction(value).limit_denominator(1000)
+    if round(value, 6) != value and math.isclose(near, value, rel_tol=1e-14):
+        return str(near).replace("-", MINUS)
     return f"{value + 0:.10g}".replace("-", MINUS) if value else "0"
 
 

@@ -1,7 +1,7 @@
 """What a search knows about a node while it is there."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from outply.textbook.nodes import Node
 from outply.textbook.values import Bound, Value
@@ -21,12 +21,16 @@ class Visit:
     # The ancestor that set each end of the window, and its child that gave the value.
     alpha_from: tuple[Node, Node] | None = None
     beta_from: tuple[Node, Node] | None = None
+    seen: list["Visit"] = field(default_factory=list)
+    """The children of a chance node."""
 
     @property
     def range(self) -> tuple[Value, Value]:
         """What the leaves read so far prove about the node's true value."""
         if not self.unseen:
             return self.low, self.high
+        if self.node.is_chance:
+            return -math.inf, math.inf
         return (self.low, math.inf) if self.node.is_max else (-math.inf, self.high)
 
     @property

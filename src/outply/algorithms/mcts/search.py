@@ -19,9 +19,8 @@ from outply.runtime import dice, faults, threads, workspace
 from outply.runtime.budget import Budget, Exhausted
 from outply.runtime.memory import table_words
 from outply.runtime.scores import Score
+from outply.runtime.workspace import ENDLESS_PLIES
 
-ENDLESS_PLIES = 2000
-"""A simulation that is not over by then counts as a draw, unless the game says that it will end."""
 _KEPT_SHARE = 1.25
 """For a moment, the old tree and a quarter of a new one both take memory."""
 _SLOT_BYTES = 32 << 20
@@ -126,6 +125,8 @@ class Simulations:
         utilities: tuple[float, float],
         seed: int | None,
         thread_count: int,
+        *,
+        has_chance: bool,
     ) -> None:
         self._player, self._tree, self._state = player, grown, grown.state
         self._team = [player.new_record(seed, thread) for thread in range(thread_count)]
@@ -133,7 +134,7 @@ class Simulations:
             work.nodes, work.tree_moves = grown.nodes, grown.moves
             work.used, work.capacity = grown.used, grown.capacity
             work.least_utility, work.most_utility = utilities
-            work.is_shared = thread_count > 1
+            work.is_shared, work.has_met_chance = thread_count > 1, has_chance
             work.tallies = new_words(tree.TALLIES * tree.TALLY_WORDS)
             work.firsts = new_words(tree.RAVE_CODES)
         self._leader = self._team[0]
@@ -148,7 +149,8 @@ class Simulations:
             self._player.call(replanting.replant, work)
             work.old_nodes, work.old_moves = work.nodes, work.tree_moves
             if work.found != replanting.NOT_FOUND:
-                self._tree.results, work.has_met_chance = old.results, old.has_chance
+                self._tree.results = old.results
+                work.has_met_chance |= old.has_chance
 
     def plant(self, only: list[Any] | None) -> None:
         """Expand the root, and keep only some of its moves."""
@@ -223,6 +225,8 @@ class Simulations:
         return [(self._tree.moves[child], self._word(child, tree.VISITS)) for child in children]
 
     def answers(self, count: int) -> list[Answer]:
+        if self._state.turn == CHANCE:
+            return [Answer((0.0, self.mean), (), 0, exact=self.is_proved)]
         found = []
         for child in self._ranked(ROOT, self._state.turn)[:count]:
             line, score = tuple(self._line(child)), self._score(child, self._state.turn)

@@ -33,7 +33,7 @@ def draw(record: Record, *, fold: bool, blank: bool) -> str:
         lines.append(f'  n{node.id} [fontcolor="{colour}", label=<{table}>];')
         if node.depth:
             looks = ["style=dashed"] if is_pruned else []
-            label = _text(f"\u00a0{node.label}") if node.label else ""
+            label = _text(f"\u00a0{node.caption}") if node.caption else ""
             if not blank and node.id in record.cut_off:
                 cut = record.words.cut_name(record.nodes[node.parent_id])
                 label += f' <font color="{COLOURS["cut"]}">✂ {cut}</font>'
@@ -51,7 +51,7 @@ def _cells(record: Record, node: Node, is_open: bool, blank: bool) -> list[str]:
         style = "b" if step.bound == "exact" else "i"
         cells.append(f"<td><{style}>{record.value_label(step)}</{style}></td>")
     if not node.is_leaf:
-        cells.append(f'<td><font point-size="24">{"▲" if node.is_max else "▼"}</font></td>')
+        cells.append(f'<td><font point-size="24">{glyphs.symbol(node)}</font></td>')
     else:
         cells.append(f'<td border="1" cellpadding="4">{values.show(node.value)}</td>')
     if node.name:

@@ -38,7 +38,7 @@ class Glyphs:
     def __init__(self, record: Record, *, blank: bool = False) -> None:
         self._record = record
         self._blank = blank
-        self.value_top = _LINE * any(node.label for node in record.nodes)
+        self.value_top = _LINE * any(node.caption for node in record.nodes)
         self._label_widths: dict[int, float] = {}
 
     def widen_for(self, steps: list[Step]) -> None:
@@ -50,15 +50,20 @@ class Glyphs:
 
     def of(self, node: Node) -> Glyph:
         parts, wide = [], self._label_widths.get(node.id, 0)
-        if node.label:
-            wide = max(wide, ink.width(node.label, 13) + 6)
-            parts.append(_plate(node.label, 0, 13, "soft", _BOLD))
+        if node.caption:
+            wide = max(wide, ink.width(node.caption, 13) + 6)
+            parts.append(_plate(node.caption, 0, 13, "soft", _BOLD))
         has_value_above = not node.is_leaf or self._record.rules.negamax
         shape_top = self.value_top + _VALUE * bool(has_value_above)
         top: float = shape_top + _SHAPE
         name_fits = not node.is_leaf and ink.width(node.name, 11) <= 18
         if not node.is_leaf:
-            parts.append(triangle(shape_top, node.is_max, node.name if name_fits else ""))
+            name = node.name if name_fits else ""
+            parts.append(
+                circle(shape_top, name)
+                if node.is_chance
+                else triangle(shape_top, node.is_max, name)
+            )
             wide = max(wide, 40)
         else:
             number = values.show(node.value)
@@ -106,6 +111,10 @@ class Glyphs:
         return value, record.window_label(step), record.words.cut_name(node) if step.pruned else ""
 
 
+def symbol(node: Node) -> str:
+    return "●" if node.is_chance else "▲" if node.is_max else "▼"
+
+
 def row_tops(bottoms: list[float], wide: float) -> list[float]:
     """Each level's top. A wide tree gets taller gaps, or its edges would lie flat."""
     gap = max(58, min(110, wide / (4 * len(bottoms))))
@@ -120,6 +129,12 @@ def triangle(top: float, is_max: bool, name: str = "") -> str:
     return shape + (
         ink.text(name, 0, top + (21 if is_max else 11), size, extra=_BOLD) if name else ""
     )
+
+
+def circle(top: float, name: str = "") -> str:
+    shape = f'<circle cy="{top + 15.5:g}" r="15" {ink.paint("tint", "ink")} stroke-width="1.4"/>'
+    size = 14 if len(name) == 1 else 11
+    return shape + (ink.text(name, 0, top + 15.5, size, extra=_BOLD) if name else "")
 
 
 def value_pill(value: str, top: float, *, is_exact: bool) -> str:

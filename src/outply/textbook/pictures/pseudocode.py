@@ -6,6 +6,14 @@ from outply.textbook.recorder import Step
 
 Line = tuple[str, str]
 """Its text, and the key of the steps that run it."""
+_AVERAGE = [
+    ("", ""),
+    ("function Average(node)", ""),
+    ("  v ← 0", "chance-enter"),
+    ("  for each child", ""),
+    ("    v ← v + odds × Expectiminimax(child)", "chance-update"),
+    ("  return v", "chance-return"),
+]
 _MCTS = [
     ("repeat", ""),
     ("  node ← root", ""),
@@ -24,6 +32,8 @@ _MCTS = [
 def key_of(record: Record, step: Step) -> str:
     if step.kind == "read" or record.subject.simulations:
         return step.kind
+    if record.nodes[step.node].is_chance:
+        return f"chance-{step.kind}"
     side = "max" if record.words.maximises(record.nodes[step.node]) else "min"
     return f"{side}-{'cut' if step.cut else step.kind}"
 
@@ -40,17 +50,19 @@ def lines(rules: Convention) -> list[Line]:
             *_loop(rules, "max", call),
             ("  # no signs change if a side moves twice", ""),
         ]
-    name = "AlphaBeta" if rules.prunes else "Minimax"
+    name = "AlphaBeta" if rules.prunes else rules.algorithm.capitalize()
+    has_chance = rules.algorithm == "expectiminimax"
     found = [
         (f"function {name}(node{window})", ""),
         ("  if leaf: return its value", "read"),
+        *[("  if chance moves: return Average(node)", "")] * has_chance,
         (f"  if MAX moves: return MaxValue(node{window})", ""),
         (f"  else: return MinValue(node{window})", ""),
     ]
     for side in ("max", "min"):
         found += [("", ""), (f"function {side.title()}Value(node{window})", "")]
         found += _loop(rules, side, f"{name}(child{window})")
-    return found
+    return found + _AVERAGE * has_chance
 
 
 def _loop(rules: Convention, side: str, call: str) -> list[Line]:

@@ -17,6 +17,8 @@ svg {{ display: block; max-width: 100%; max-height: 105mm; height: auto; margin:
 
 
 def task(record: Record) -> str:
+    if record.subject.has_chance:
+        return "Write each node's value above it. A circle is chance, with the odds on its edges."
     if not record.rules.prunes:
         return "Write each node's value above it."
     return (
@@ -39,7 +41,9 @@ def draw(records: Sequence[Record], seed: int, *, answers: bool) -> str:
         picture = svg.draw(record, fold=False, blank=not answers, captions=False)
         parts.append(f"<section><h2>Exercise {number}</h2>{picture}")
         if answers:
-            cuts = (f"<li>{escape(step.reason)}</li>" for step in record.steps if step.pruned)
+            sums = (x for x in record.last_steps.values() if record.nodes[x.node].is_chance)
+            told = [*(step for step in record.steps if step.pruned), *sums]
+            cuts = (f"<li>{escape(step.reason)}</li>" for step in told)
             parts.append(
                 f"<p><b>{escape('. '.join(record.counters))}.</b></p><ul>{''.join(cuts)}</ul>"
             )

@@ -52,6 +52,8 @@ def legend(record: Record, *, blank: bool = False) -> str:
         (small(glyphs.triangle(0, is_max), 0.5, 16), 20, name)
         for is_max, name in ((True, "MAX"), (False, "MIN"))
     ]
+    if record.subject.has_chance:
+        entries.append((small(glyphs.circle(0), 0.5, 16), 18, "chance"))
     if not blank:
         is_exact = not record.subject.simulations
         pill = small(glyphs.value_pill("v", 0, is_exact=is_exact), 0.8, 10)
@@ -127,7 +129,7 @@ class _Drawing:
         parent = self._record.nodes[node.parent_id]
         has_window = parent.id in self._steps and self._record.has_windows
         start = top + (above.bottom if has_window else above.window_top - 2)
-        is_labelled = node.label or node.id in self._steps or self._blank
+        is_labelled = node.caption or node.id in self._steps or self._blank
         end = y1 + (0 if is_labelled else self._glyphs[node.id].shape_top)
         path = f"M{x0:.1f} {start:.1f}V{y0:.1f}L{x1:.1f} {y1:.1f}V{end:.1f}"
         return f'<path d="{path}" {looks}/>'

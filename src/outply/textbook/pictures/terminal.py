@@ -21,7 +21,7 @@ class _Piece(NamedTuple):
 def draw(record: Record, *, fold: bool, width: int, colour: bool) -> str:
     tree = _Tree(record, layout.unfolded(record, MOST_LEAVES if fold else None), colour)
     picture = tree.top_down(width) or tree.outline()
-    key = "▲ MAX  ▼ MIN  ┃ best line"
+    key = f"▲ MAX  ▼ MIN  {'● chance  ' * record.subject.has_chance}┃ best line"
     if record.rules.prunes:
         key += "  [α, β] window  ≤ ≥ bound  ✂ cut  ┆ pruned"
     lines = [f"{record.heading}.", *record.remarks]
@@ -75,7 +75,7 @@ class _Tree:
             value.append(
                 _Piece(record.value_label(step), "exact" if step.bound == "exact" else "bound")
             )
-        shape = f"{'▲' if node.is_max else '▼'} {node.name}"
+        shape = f"{glyphs.symbol(node)} {node.name}"
         if node.is_leaf:
             shape = (f"{node.name}=" if node.name else "") + values.show(node.value)
         below += (_Piece(reasons.show_term(*term[1:]), faded) for term in node.terms[:12])
@@ -88,7 +88,7 @@ class _Tree:
         rows = node.board.splitlines()
         side = max(map(cells, rows), default=0)
         board = [_Piece(row + " " * (side - cells(row)), faded) for row in rows]
-        move = [_Piece(node.label, faded)] if node.label else []
+        move = [_Piece(node.caption, faded)] if node.caption else []
         return [
             move,
             value,

@@ -1,18 +1,22 @@
 """Trees as people write them. Text is parsed, and never evaluated."""
 
 import itertools
+import re
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 from outply.errors import OptionError
 from outply.options import whole_number
-from outply.textbook import graph
+from outply.textbook import graph, odds
 from outply.textbook.graph import Blame, Draft, Graph
 from outply.textbook.reading import brackets, objects, outline
 from outply.textbook.reading.tokens import Text
 
+Branching = int | str | Sequence[int | str]
 
-def read(written: Any, branching: int | Sequence[int] | None) -> Graph:
+
+def read(written: Any, branching: Branching | None) -> Graph:
     blame: Blame
     is_bare_row = False
     if isinstance(written, str):
@@ -37,13 +41,19 @@ def read(written: Any, branching: int | Sequence[int] | None) -> Graph:
     return graph.link(tops, blame)
 
 
-def _over_row(tops: list[Draft], branching: int | Sequence[int], blame: Blame) -> Draft:
+def _over_row(tops: list[Draft], branching: Branching, blame: Blame) -> Draft:
     level = tops[0].children or []
     if len(tops) > 1 or not level or any(leaf.value is None for leaf in level):
         raise OptionError("A branching factor goes with a row of leaves. This tree has a shape.")
-    count = len(level)
-    if isinstance(branching, Sequence) and not isinstance(branching, str):
-        factors = [whole_number("branching", each, 1, graph.MAX_NODES) for each in branching]
+    count, chances = len(level), {}
+    if isinstance(branching, str):
+        branching = branching.split(",")
+    if isinstance(branching, Sequence):
+        chances = {ply: found for ply, x in enumerate(branching) if (found := chance_level(x))}
+        factors = [
+            len(chances[ply]) if ply in chances else _factor(each)
+            for ply, each in enumerate(branching)
+        ]
         if not 1 <= len(factors) <= graph.MAX_DEPTH:
             raise OptionError(
                 f"branching needs 1 to {graph.MAX_DEPTH} factors, one for each level."
@@ -61,7 +71,23 @@ def _over_row(tops: list[Draft], branching: int | Sequence[int], blame: Blame) -
         )
     if sum(sizes) >= graph.MAX_NODES:
         raise blame(level[-1].place, graph.TOO_LARGE)
-    for factor in reversed(factors):
+    for ply, factor in reversed(list(enumerate(factors))):
+        if ply in chances:
+            level = list(map(Draft.with_odds, level, itertools.cycle(chances[ply])))
         starts = range(0, len(level), factor)
         level = [Draft(level[at].place, children=level[at : at + factor]) for at in starts]
     return level[0]
+
+
+def _factor(written: Any) -> int:
+    is_digits = isinstance(written, str) and re.fullmatch(r"\s*[0-9]{1,9}\s*", written)
+    return whole_number("branching", int(written) if is_digits else written, 1, graph.MAX_NODES)
+
+
+def chance_level(written: Any) -> list[Fraction]:
+    """The odds of a level such as `c3` or `1/4:3/4`, or none if it is not one of chance."""
+    if not isinstance(written, str):
+        return []
+    if even := re.fullmatch(r"c(?:hance)? ?([0-9]{1,4})", written.strip().lower()):
+        return [Fraction(1)] * int(even[1])
+    return [odds.of(part) for part in written.split(":")] if ":" in written else []

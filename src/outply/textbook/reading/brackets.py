@@ -2,7 +2,7 @@
 
 import re
 
-from outply.textbook import graph
+from outply.textbook import graph, odds
 from outply.textbook.graph import Draft
 from outply.textbook.reading.tokens import Text, Token
 
@@ -77,12 +77,15 @@ class Reader:
         token, self._next = self.next, None
         return token
 
-    def item(self) -> Draft:
+    def item(self, *, is_in_dict: bool = False) -> Draft:
         token = self.take()
         self._count += 1
         if self._count > 2 * graph.MAX_NODES:  # A node may be named once and defined once.
             raise self._text.blame(token.at, graph.TOO_LARGE)
         if token.kind == "number":
+            is_key = is_in_dict and token.text.isdecimal()
+            if self.next.kind == "%" or (self.next.kind == ":" and not is_key):
+                return self._with_odds(token)
             return Draft(token.at, value=self._text.number(token))
         if token.kind == "name":
             if self.next.kind == "(" and _CALL.match(self._text.plain, token.at):
@@ -103,6 +106,17 @@ class Reader:
             self.last_dict = draft
         return draft
 
+    def _with_odds(self, token: Token) -> Draft:
+        """As in `1/3: 6` or `25%: [1, 2]`."""
+        share = odds.read(token.text + (self.take().text if self.next.kind == "%" else ""))
+        if share is None or self.next.kind != ":":
+            raise self._text.blame(token.at, "expected odds and a colon, as in 1/3: 6")
+        self.take()
+        if self.next.kind == "number":
+            leaf = self.take()
+            return Draft(leaf.at, value=self._text.number(leaf), odds=share)
+        return self.item().with_odds(share)
+
     def items(
         self, closer: str, opener: Token | None = None, *, leaves_only: bool = False
     ) -> list[Draft]:
@@ -117,7 +131,7 @@ class Reader:
                 raise self._text.unexpected(
                     self.next, "a number (only leaves are numbers, so give a node a name)"
                 )
-            draft = self.item()
+            draft = self.item(is_in_dict=closer == "}")
             is_dict = is_dict if found else closer == "}" and self.next.kind == ":"
             found.append(self._entry(draft) if is_dict else draft)
             if self.next.kind == "," and has_commas is not False:
@@ -164,5 +178,7 @@ class Reader:
 
 def _described(at: int, entries: dict[str | None, Draft]) -> Draft:
     children, value = (entries.pop(key, Draft(at)) for key in ("children", "value"))
+    given = [entries.pop(key) for key in graph.ODDS_KEYS if key in entries]
+    chances = [each.name if each.is_reference else each.value for each in given]
     words = [each.name if each.is_reference else each.value for each in entries.values()]
-    return graph.described(at, children.children, value.value, words)
+    return graph.described(at, children.children, value.value, words, chances)

@@ -3,11 +3,12 @@
 import math
 import numbers
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import Any
 
 from outply import fields
 from outply.errors import TreeError, excerpt
-from outply.textbook import graph
+from outply.textbook import graph, odds
 from outply.textbook.graph import Draft
 
 _Place = tuple[Any, ...]
@@ -60,8 +61,9 @@ class _Reader:
             Draft(place) if item.get(key) is None else self.draft(item[key], (place, key), depth)
             for key in ("children", "value")
         )
-        words = [each for key, each in item.items() if key not in ("children", "value")]
-        return graph.described(place, children.children, value.value, words)
+        words = [item[key] for key in item if key not in ("children", "value", *graph.ODDS_KEYS)]
+        chances = [item[key] for key in graph.ODDS_KEYS if key in item]
+        return graph.described(place, children.children, value.value, words, chances)
 
     def _children(self, item: Any, place: _Place, depth: int) -> list[Draft]:
         self._count += len(item)
@@ -73,6 +75,11 @@ class _Reader:
             return [self.draft(child, (place, at), depth + 1) for at, child in enumerate(item)]
         children = []
         for name, child in item.items():
+            if isinstance(name, float | Fraction):
+                children.append(
+                    self.draft(child, (place, name), depth + 1).with_odds(odds.of(name))
+                )
+                continue
             if not isinstance(name, str) or not name.strip():
                 raise blame((place, name), "expected a node's name, as text")
             children.append(self.draft(child, (place, name), depth + 1).named(name, (place, name)))

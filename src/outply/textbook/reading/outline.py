@@ -2,10 +2,12 @@
 
 import itertools
 import re
+from fractions import Fraction
 from typing import NamedTuple
 
 from outply.errors import TreeError
-from outply.textbook import graph
+from outply.game import CHANCE
+from outply.textbook import graph, odds
 from outply.textbook.graph import Draft
 from outply.textbook.reading.brackets import Reader
 from outply.textbook.reading.tokens import Text
@@ -16,10 +18,13 @@ _LINE = re.compile(
     r"(?P<bullet>[-*+\u2022][^\S\n]++)?(?P<rest>[^\n]*)",
     re.MULTILINE,
 )
-_NAME = re.compile(r"""("[^"]*+"|'[^']*+'|[^:=\[{"']*?[^\s:=\[{"'-])[^\S\n]*+(?::|=|->|\u2192)""")
-_NAME_BEFORE_LEAVES = re.compile(
-    r"(\S++(?: ++[(\[]m(?:ax|in)[)\]])?+)\s++(?=[-+.0-9\[\u221e]|inf\b)", re.IGNORECASE
+_NAME = re.compile(
+    r"""("[^"]*+"|'[^']*+'|(?:[^:=\[{"']|(?<=\(p)=)*?[^\s:=\[{"'-])[^\S\n]*+(?::|=|->|\u2192)"""
 )
+_NAME_BEFORE_LEAVES = re.compile(
+    r"(\S++(?: ++[(\[](?:max|min|chance)[)\]])?+)\s++(?=[-+.0-9\[\u221e]|inf\b)", re.IGNORECASE
+)
+_ODDS = re.compile(rf"({odds.WRITTEN}) *(?::|->|\u2192)[^\S\n]*", re.IGNORECASE)
 _NUMERIC = "-+.0123456789"
 _MAX_NAME = 200
 
@@ -47,17 +52,33 @@ def read(text: Text) -> list[Draft]:
             levels.pop()
         if _width(line) != levels[-1][0]:
             raise text.blame(line.start, "expected this line to be indented as far as a sibling")
+        parent = levels[-2][1][-1] if levels[1:] else None
+        line, share = _without_odds(text, line, parent is not None and parent.player == CHANCE)
         if below is None or _width(below) <= _width(line):
-            levels[-1][1].extend(_whole_nodes(text, reader, line))
+            found = _whole_nodes(text, reader, line)
+            if share is not None:
+                is_one = len(found) == 1
+                found = [
+                    (found[0] if is_one else Draft(line.start, children=found)).with_odds(share)
+                ]
+            levels[-1][1].extend(found)
             continue
         if len(levels) > graph.MAX_DEPTH:
             raise text.blame(line.start, graph.TOO_DEEP)
         children: list[Draft] = []
-        levels[-1][1].append(
-            Draft(line.start, children=children).named(_heading(text, line), line.start)
-        )
+        name = _heading(text, line) if text.plain[line.start : line.end].strip() else ""
+        node = Draft(line.start, children=children).named(name, line.start)
+        levels[-1][1].append(node if share is None else node.with_odds(share))
         levels.append((_width(below), children))
     return tops
+
+
+def _without_odds(text: Text, line: _Line, is_outcome: bool) -> tuple[_Line, Fraction | None]:
+    """The rest of a line that starts as `1/3: B` does."""
+    found = _ODDS.match(text.plain, line.start, line.end)
+    if found is None or not (is_outcome or odds.is_unmistakable(found[1])):
+        return line, None
+    return line._replace(start=found.end()), odds.read(found[1])
 
 
 def _width(line: _Line) -> int:
@@ -86,7 +107,7 @@ def _heading(text: Text, line: _Line) -> str:
     beside = text.plain[rest : line.end].strip()
     if name is None:
         name, beside = beside, ""
-    if beside.lower() in ("max", "min"):
+    if beside.lower() in ("max", "min", "chance"):
         return f"{name} ({beside})"
     if beside or _is_number(text, line):
         raise text.blame(
@@ -104,6 +125,8 @@ def _is_number(text: Text, line: _Line) -> bool:
 
 def _whole_nodes(text: Text, reader: Reader, line: _Line) -> list[Draft]:
     """What a line holds when nothing is below it: leaves, a node, or the name of one."""
+    if line.start == line.end:
+        raise text.blame(line.start, "expected a value or a node after these odds")
     name, rest = _name_and_rest(text, line)
     if name is None and not _is_number(text, line) and text.plain[rest] not in "[({" + _NUMERIC:
         words = _NAME_BEFORE_LEAVES.match(text.plain, rest, line.end)

@@ -1,0 +1,83 @@
+"""What is known of each outcome of a chance node, kept in `shares` beside its slot.
+
+A floor is the least that an outcome is worth to one side, so MIN's floor is MAX's ceiling negated.
+Sums are never got by subtracting, since a floor may be infinite.
+"""
+
+import math
+
+from outply.native import primitives
+from outply.runtime import workspace
+from outply.runtime.workspace import SHARE_WORDS, Workspace, halt
+
+_WEIGHT, _FLOORS, _RESTS = 0, 1, 3
+
+
+def _read(work: Workspace, slot: int, word: int) -> float:
+    return primitives.bits_to_float(work.shares[slot * SHARE_WORDS + word])
+
+
+def _write(work: Workspace, slot: int, word: int, value: float) -> None:
+    work.shares[slot * SHARE_WORDS + word] = primitives.float_to_bits(value)
+
+
+def weight(work: Workspace, slot: int) -> float:
+    return _read(work, slot, _WEIGHT)
+
+
+def floor(work: Workspace, slot: int, side: int) -> float:
+    return _read(work, slot, _FLOORS + side)
+
+
+def set_floor(work: Workspace, slot: int, side: int, value: float) -> None:
+    _write(work, slot, _FLOORS + side, value)
+
+
+def set_range(work: Workspace, slot: int, low: float, high: float) -> None:
+    set_floor(work, slot, 0, low)
+    set_floor(work, slot, 1, -high)
+
+
+def is_open(work: Workspace, slot: int) -> bool:
+    return weight(work, slot) > 0 and floor(work, slot, 0) < -floor(work, slot, 1)
+
+
+def weigh(work: Workspace, parent: int, first: int, count: int) -> float:
+    """The total weight. Scaled by a power of two, it is at most 1 and nothing gets rounded."""
+    total, scale = 0.0, 1.0
+    for slot in range(first, first + count):
+        odds = float(work.states[parent].odds(work.moves[slot]))
+        if not odds >= 0:
+            halt(work, workspace.BAD_ODDS)
+        _write(work, slot, _WEIGHT, odds)
+        total += odds
+    if not 0 < total < math.inf:
+        halt(work, workspace.BAD_ODDS)
+    while total * scale > 1:
+        scale /= 2
+    for slot in range(first, first + count):
+        _write(work, slot, _WEIGHT, weight(work, slot) * scale)
+    return total * scale
+
+
+def in_turn(first: int, count: int, start: int, place: int) -> int:
+    """Each thread starts at another outcome, and leaves its results in the table for the others."""
+    return first + (start + place if start + place < count else start + place - count)
+
+
+def part(work: Workspace, slot: int, side: int) -> float:
+    return weight(work, slot) * floor(work, slot, side) if weight(work, slot) > 0 else 0.0
+
+
+def add_up(work: Workspace, first: int, count: int, start: int, side: int) -> float:
+    """The weighted sum of a side's floors. It also notes, for `rest`, the sum after each one."""
+    total = 0.0
+    for place in range(count - 1, -1, -1):
+        slot = in_turn(first, count, start, place)
+        _write(work, slot, _RESTS + side, total)
+        total += part(work, slot, side)
+    return total
+
+
+def rest(work: Workspace, slot: int, side: int) -> float:
+    return _read(work, slot, _RESTS + side)

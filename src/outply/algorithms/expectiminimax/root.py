@@ -1,0 +1,89 @@
+"""`search` for games of chance: one depth after another, until no estimate is needed."""
+
+import contextlib
+import dataclasses
+import math
+import random
+from typing import Any
+
+from outply.algorithms import portfolio
+from outply.algorithms.deepening import Answer, Deepening
+from outply.algorithms.expectiminimax import rollouts, search
+from outply.game import CHANCE, REQUIRED_METHODS, Game
+from outply.native.program import Program
+from outply.options import MAX_DEPTH, Settings
+from outply.runtime import faults
+from outply.runtime.budget import Exhausted
+from outply.runtime.crew import Crew
+from outply.runtime.workspace import Workspace
+
+_HOOKS = ("odds", "evaluate", "table_key", "move_priority", "candidate_moves", "value_bounds")
+
+
+def program_for(game: type[Game]) -> Program:
+    traits = tuple(portfolio.traits_of(game).items())
+    kernels = (search.search_move, search.search_root)
+    return Program(kernels, Workspace, (*REQUIRED_METHODS, *_HOOKS), traits)
+
+
+def rollout_program_for(game: type[Game]) -> Program:
+    program = program_for(game)
+    methods = (*program.methods, "playout_move")
+    return dataclasses.replace(program, kernels=(rollouts.roll_out,), methods=methods)
+
+
+class Expectation:
+    """The search of one unfinished position. Other threads may read `answers` at any time."""
+
+    def __init__(self, crew: Crew, state: Game, settings: Settings, only: list[Any] | None) -> None:
+        self._crew, self._state, self._settings = crew, state, settings
+        self._is_plain, self._is_exact = settings.depth is not None, False
+        crew.configure(star1="star1" not in settings.without, star2="star2" not in settings.without)
+        with faults.blamed(state):
+            self._moves = [] if state.turn == CHANCE else self._ordered(only)
+            guess = faults.estimate(state, (), state)
+        guess = (-guess if state.turn == 1 else guess) if math.isfinite(guess) else 0.0
+        self._answer = Answer((0.0, guess), tuple(self._moves[:1]), 0)
+        self._deepening = Deepening(
+            crew,
+            state,
+            self._moves,
+            list(self._moves) if settings.variety else [],
+            plain_minimax=self._is_plain,
+            line_count=min(settings.lines, len(self._moves)),
+            kernel=search.search_move,
+        )
+
+    def _ordered(self, only: list[Any] | None) -> list[Any]:
+        moves, settings = list(only or faults.legal_moves(self._state)), self._settings
+        if settings.seed is not None or settings.variety:
+            random.Random(settings.seed).shuffle(moves)
+        return sorted(moves, key=self._state.move_priority, reverse=True)
+
+    @property
+    def answers(self) -> list[Answer]:
+        found = self._deepening.answers or [self._answer]
+        return [dataclasses.replace(each, exact=self._is_exact) for each in found]
+
+    def search(self) -> None:
+        clock = self._settings.clock
+        with contextlib.suppress(Exhausted):
+            for depth in range(1, (self._settings.depth or MAX_DEPTH) + 1):
+                self._is_exact = not (self._deepen() if self._moves else self._average(depth))
+                is_late = clock and (len(self._moves) == 1 or self._crew.elapsed >= clock.aim)
+                if self._is_exact or is_late:
+                    return
+
+    def _deepen(self) -> bool:
+        """Whether the answer leans on an estimate."""
+        self._deepening.deepen(math.inf)
+        return self._deepening.guessed
+
+    def _average(self, depth: int) -> bool:
+        self._crew.set_root(self._state)
+        work = self._crew.run_on_all(
+            search.search_root, self._moves, depth=depth, plain_minimax=self._is_plain
+        )
+        assert work is not None
+        self._answer = Answer((0.0, work.score_tiebreak), (), depth)
+        return work.guesses > 0

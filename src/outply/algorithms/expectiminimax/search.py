@@ -1,0 +1,257 @@
+"""Expectiminimax: alpha-beta where a player moves, and Ballard's Star1 and Star2 where chance does.
+
+Values are from MAX's side, and fail soft as in `alphabeta`. Depth counts the players' moves. Each
+state lies in the slot of the move that made it.
+"""
+
+import math
+
+from outply.algorithms.expectiminimax import outcomes
+from outply.game import CHANCE
+from outply.runtime import lines, nodes, ordering, scores, table
+from outply.runtime.workspace import ROOT_MOVE, Workspace
+
+_LONGEST_RUN = 64
+"""Chance may go on for ever, so after so many of its moves in a row each counts as a ply."""
+
+
+def search_move(work: Workspace) -> None:
+    """The kernel: value the root's move. Its window and its answer are scores of the mover."""
+    nodes.begin(work)
+    low = work.alpha_tiebreak if work.alpha_utility == 0 else -math.inf
+    high = work.beta_tiebreak if work.beta_utility == 0 else math.inf
+    value = _move(work, 0, 0, ROOT_MOVE, ROOT_MOVE + 1, work.depth, low, high, work.principal != 0)
+    work.score_utility, work.score_tiebreak = 0.0, value
+
+
+def search_root(work: Workspace) -> None:
+    """The kernel for a root where chance is to move."""
+    nodes.begin(work)
+    value = _position(work, 0, 0, ROOT_MOVE, work.depth, -math.inf, math.inf, False)
+    work.score_utility, work.score_tiebreak = 0.0, value
+
+
+def _sign(side: int) -> float:
+    return -1.0 if side == 1 else 1.0
+
+
+def _apart(low: float, high: float) -> float:
+    """Rounding must not close a window, or a bound would pass for its opposite."""
+    return max(high, scores.just_above((0.0, low))[1]) if low > -math.inf else high
+
+
+def _move(
+    work: Workspace,
+    parent: int,
+    ply: int,
+    slot: int,
+    free: int,
+    depth: int,
+    low: float,
+    high: float,
+    principal: bool,
+) -> float:
+    """A player's move. Here the window and the value are from that player's side."""
+    sign = _sign(int(work.states[parent].turn))
+    child = nodes.make_child(work, parent, slot, slot, ply)
+    if principal:
+        work.line_lengths[ply + 1] = 0
+    if child.is_over():
+        return sign * nodes.result(work, child, 0)[0]
+    if depth == 1:
+        return sign * nodes.estimate(work, child, 0)[1]
+    alpha, beta = (low, high) if sign > 0 else (-high, -low)
+    return sign * _position(work, slot, ply + 1, free, depth - 1, alpha, beta, principal)
+
+
+def _position(
+    work: Workspace,
+    slot: int,
+    ply: int,
+    free: int,
+    depth: int,
+    alpha: float,
+    beta: float,
+    principal: bool,
+) -> float:
+    """An unfinished position. The table keeps those of chance as a kind of their own."""
+    is_chance = work.states[slot].turn == CHANCE
+    kind = table.ESTIMATED if is_chance else table.MINIMAX
+    work.ply = ply
+    table.identify(work, slot)
+    if is_chance and _goes_round(work, slot, ply):
+        depth -= 1
+        if not depth:
+            return nodes.estimate(work, work.states[slot], 0)[1]
+    entry, known = table.probe(work, slot, kind)
+    if _fits(work, entry, depth) and (is_chance or not principal):
+        is_exact = entry & table.EXACT == table.EXACT
+        if is_exact or table.settles(entry, known, (0.0, alpha), (0.0, beta)):
+            work.guesses += entry & table.GUESSED
+            return known[1]
+
+    nodes_before, guesses_before, place = work.nodes, work.guesses, table.move_of(entry)
+    if is_chance:
+        value = _average(work, slot, ply, free, depth, alpha, beta)
+    else:
+        sign = _sign(nodes.mover(work, work.states[slot]))
+        low, high = (alpha, beta) if sign > 0 else (-beta, -alpha)
+        count = _list_ranked(work, slot, ply, free, depth, place)
+        best, chosen = _choose(work, slot, ply, free, count, count, depth, low, high, principal)
+        value, place = sign * best, chosen if best > low or depth == 1 else place
+    facts = (table.LOWER if value > alpha else 0) | (table.UPPER if value < beta else 0)
+    facts |= table.details(place, depth, work.nodes - nodes_before)
+    facts |= table.GUESSED if work.guesses > guesses_before else 0
+    table.store(work, slot, kind, facts, (0.0, value))
+    return value
+
+
+def _fits(work: Workspace, entry: int, depth: int) -> bool:
+    """An entry that needed no estimate holds at every greater depth."""
+    stored = table.depth_of(entry)
+    if stored > depth:
+        return not work.plain_minimax
+    return entry != 0 and (stored == depth or not entry & table.GUESSED)
+
+
+def _goes_round(work: Workspace, slot: int, ply: int) -> bool:
+    """Whether chance alone has led back to this position, as when doubles are thrown again."""
+    for back in range(1, min(ply, _LONGEST_RUN) + 1):
+        earlier = work.path[ply - back - 1] if back < ply else 0
+        if work.states[earlier].turn != CHANCE:
+            return False
+        if back == _LONGEST_RUN or table.same_key(work, earlier, slot):
+            return True
+    return False
+
+
+def _list_ranked(work: Workspace, slot: int, ply: int, first: int, depth: int, known: int) -> int:
+    """Without a move from the table, the one that looks best at once goes first."""
+    count = nodes.list_moves(work, work.states[slot], ply, first, work.plain_minimax != 0)
+    if depth > 1:
+        if known == table.NO_MOVE and count > 1:
+            guesses = work.guesses
+            known = _choose(work, slot, ply, first, count, count, 1, -math.inf, math.inf, False)[1]
+            work.guesses = guesses
+        for place in range(count):
+            work.ranks[first + place] = ordering.unranked(place)
+        ordering.rank(work, slot, ply, first, first + count, known, False)
+    return count
+
+
+def _choose(
+    work: Workspace,
+    slot: int,
+    ply: int,
+    first: int,
+    count: int,
+    tries: int,
+    depth: int,
+    low: float,
+    high: float,
+    principal: bool,
+) -> tuple[float, int]:
+    """The best of the first few moves for the player to move, and its place."""
+    best, best_place, end = -math.inf, 0, first + count
+    for tried in range(tries):
+        place = ordering.pick(work, first + tried, end) if depth > 1 else tried
+        value = _move(work, slot, ply, first + place, end, depth, max(low, best), high, principal)
+        if value > best:
+            best, best_place = value, place
+            if value >= high:
+                break
+            if principal and value > low:
+                lines.extend(work, ply, first + place)
+    return best, best_place
+
+
+def best_place(work: Workspace, slot: int, ply: int, first: int) -> int:
+    """List a player's moves from the slot `first`, and search them to the workspace's depth."""
+    count = _list_ranked(work, slot, ply, first, work.depth, table.NO_MOVE)
+    if count == 1:
+        return 0
+    return _choose(work, slot, ply, first, count, count, work.depth, -math.inf, math.inf, False)[1]
+
+
+def _average(
+    work: Workspace, parent: int, ply: int, first: int, depth: int, alpha: float, beta: float
+) -> float:
+    count = nodes.list_moves(work, work.states[parent], ply, first, True)
+    total = outcomes.weigh(work, parent, first, count)
+    for slot in range(first, first + count):
+        if outcomes.weight(work, slot) > 0:
+            _make_outcome(work, parent, ply, slot)
+    start = work.thread * count // work.thread_count
+    if work.has_bounds and work.star1 and work.star2 and depth > 1:
+        _probe(work, ply, first, count, start, depth, 0, beta * total)
+        _probe(work, ply, first, count, start, depth, 1, -alpha * total)
+
+    # Star1: each outcome gets the window outside which the others could not matter.
+    is_pruning = bool(work.star1)
+    least = outcomes.add_up(work, first, count, start, 0)
+    most = -outcomes.add_up(work, first, count, start, 1)
+    done = 0.0
+    for place in range(count):
+        slot = outcomes.in_turn(first, count, start, place)
+        if outcomes.is_open(work, slot):
+            if is_pruning and least >= beta * total:
+                return max(least / total, beta)
+            if is_pruning and most <= alpha * total:
+                return min(most / total, alpha)
+            weight, low, high = outcomes.weight(work, slot), -math.inf, math.inf
+            below, above = outcomes.rest(work, slot, 0), -outcomes.rest(work, slot, 1)
+            if is_pruning:
+                low = (alpha * total - done - above) / weight
+                high = _apart(low, (beta * total - done - below) / weight)
+            work.path[ply] = slot
+            value = _position(work, slot, ply + 1, first + count, depth, low, high, False)
+            least, most = done + weight * value + below, done + weight * value + above
+            if value <= low:
+                return min(most / total, alpha)
+            if value >= high:
+                return max(least / total, beta)
+            outcomes.set_range(work, slot, value, value)
+        done += outcomes.part(work, slot, 0)
+    return outcomes.add_up(work, first, count, 0, 0) / total
+
+
+def _make_outcome(work: Workspace, parent: int, ply: int, slot: int) -> None:
+    child = nodes.make_child(work, parent, slot, slot, ply)
+    if child.is_over():
+        utility = nodes.result(work, child, 0)[0]
+        outcomes.set_range(work, slot, utility, utility)
+    elif work.has_bounds and work.star1:
+        low, high = child.value_bounds()
+        outcomes.set_range(work, slot, float(low), float(high))
+    else:
+        outcomes.set_range(work, slot, -math.inf, math.inf)
+
+
+def _probe(
+    work: Workspace,
+    ply: int,
+    first: int,
+    count: int,
+    start: int,
+    depth: int,
+    side: int,
+    goal: float,
+) -> None:
+    """Star2: where a side moves next, any one move gives it a floor. Their sum may make the cut."""
+    if goal == math.inf or outcomes.add_up(work, first, count, start, side) == -math.inf:
+        return
+    done, free = 0.0, first + count
+    for place in range(count):
+        slot = outcomes.in_turn(first, count, start, place)
+        if outcomes.is_open(work, slot) and work.states[slot].turn == side:
+            floor = outcomes.floor(work, slot, side)
+            enough = (goal - done - outcomes.rest(work, slot, side)) / outcomes.weight(work, slot)
+            if floor >= enough:
+                return
+            work.path[ply], work.ply = slot, ply + 1
+            table.identify(work, slot)
+            known = table.move_of(table.probe(work, slot, table.MINIMAX)[0])
+            moves = _list_ranked(work, slot, ply + 1, free, depth, known)
+            value = _choose(work, slot, ply + 1, free, moves, 1, depth, floor, enough, False)[0]
+            outcomes.set_floor(work, slot, side, max(floor, value))
+        done += outcomes.part(work, slot, side)

@@ -1,0 +1,86 @@
+"""The variables of one solve, and how they are packed.
+
+Every position has an entry in the table. Until its group is settled it also has a node on a stack,
+with a link for each move. An entry, a node and a link all hold a range: the least that the position
+is worth to MAX, and the least that it is worth to MIN.
+"""
+
+from outply.native import primitives
+from outply.native.primitives import Halt, KeyCodec, Moves, States, Words
+
+FLOORS = 0
+TAG, KEY = 2, 3
+"""An entry's tag is 0 if it is free; else the turn plus 2, and above that its node plus 1."""
+TURN, ENTRY, FIRST, END, NEXT, OLDEST, SPARE = range(2, 9)
+"""OLDEST is the earliest node that this one is known to lead to."""
+TARGET, WEIGHT = 2, 3
+"""A link's target is a node, or OUT if the link holds its range itself."""
+NODE_WORDS, LINK_WORDS = 9, 4
+OUT = -1
+FULL = -1
+"""A status, beside those of `workspace`."""
+
+
+class Ledger:
+    status: int
+    stop: Words
+    deadline: float
+    positions: int
+    position_limit: int
+
+    codec: KeyCodec
+    key_words: int
+    key: Words
+    table: Words
+    entry_count: int
+
+    nodes: Words
+    node_count: int
+    links: Words
+    moves: Moves
+    link_count: int
+    states: States
+    path: Words
+    """The node at each depth. Its state is in the slot of that number."""
+    depth: int
+    stack_bytes: int
+    state_bytes: int
+    link_bytes: int
+    link_room: int
+
+
+def halt(ledger: Ledger, status: int) -> None:
+    ledger.status = status
+    _unwind()
+
+
+def _unwind() -> None:
+    raise Halt
+
+
+def real(words: Words, at: int) -> float:
+    return primitives.bits_to_float(words[at])
+
+
+def set_real(words: Words, at: int, value: float) -> None:
+    words[at] = primitives.float_to_bits(value)
+
+
+def of_node(ledger: Ledger, node: int, word: int) -> int:
+    return ledger.nodes[node * NODE_WORDS + word]
+
+
+def target_of(ledger: Ledger, link: int) -> int:
+    return ledger.links[link * LINK_WORDS + TARGET]
+
+
+def weight_of(ledger: Ledger, link: int) -> float:
+    return real(ledger.links, link * LINK_WORDS + WEIGHT)
+
+
+def floor_of(ledger: Ledger, link: int, side: int) -> float:
+    """The least that a move is worth to one side."""
+    target = target_of(ledger, link)
+    if target == OUT:
+        return real(ledger.links, link * LINK_WORDS + FLOORS + side)
+    return real(ledger.nodes, target * NODE_WORDS + FLOORS + side)

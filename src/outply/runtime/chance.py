@@ -1,0 +1,47 @@
+"""Whether a game has chance, and its dice as they are thrown outside the kernels."""
+
+import math
+import random
+import weakref
+from collections.abc import Sequence
+from typing import Any, SupportsFloat
+
+from outply.game import CHANCE, REQUIRED_METHODS, Game, defines
+from outply.native.survey import Survey
+from outply.runtime import faults, workspace
+
+_mentions_chance: weakref.WeakKeyDictionary[type, bool] = weakref.WeakKeyDictionary()
+
+
+def has_chance(state: Game) -> bool:
+    """Rules that only ever write -1 for it are missed here. A search then raises `MetChance`."""
+    game, told = type(state), getattr(state, "_has_chance", None)
+    if state.turn == CHANCE or told is not None:  # One class adapts games of both kinds.
+        return bool(state.turn == CHANCE or told)
+    if game not in _mentions_chance:
+        _mentions_chance[game] = (
+            defines(game, "odds") or "CHANCE" in Survey(state, REQUIRED_METHODS).names
+        )
+    return _mentions_chance[game]
+
+
+def weights(state: Game, moves: list[Any], root: Game, route: Sequence[Any]) -> list[Any]:
+    """The odds of a state that `route` reaches, held to the same rules as a kernel holds them."""
+    found = [state.odds(move) for move in moves]
+    is_valid = all(isinstance(each, SupportsFloat) and 0 <= each < math.inf for each in found)
+    if not is_valid or not 0 < sum(found) < math.inf:
+        raise faults.breach(workspace.BAD_ODDS, root, route)
+    return found
+
+
+def random_move(
+    state: Game, chooser: random.Random, root: Game | None = None, route: Sequence[Any] = ()
+) -> Any:
+    """By the odds if chance is to move. That takes just one number, so games can share dice."""
+    root = state if root is None else root
+    moves = faults.legal_moves(state, root, route)
+    if state.turn not in (0, 1, CHANCE):
+        raise faults.breach(workspace.BAD_TURN, root, route)
+    if state.turn != CHANCE:
+        return chooser.choice(moves)
+    return chooser.choices(moves, list(map(float, weights(state, moves, root, route))))[0]

@@ -1,0 +1,108 @@
+"""Runs rollouts, one game after each move in turn, so that it can stop at any moment."""
+
+import contextlib
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from outply.algorithms.expectiminimax import rollouts
+from outply.algorithms.expectiminimax.root import rollout_program_for
+from outply.errors import OptionError
+from outply.game import CHANCE, Game, defines
+from outply.jobs import Job
+from outply.native.program import Backend, Program
+from outply.native.survey import Survey
+from outply.options import MAX_DEPTH, whole_number
+from outply.rollouts import Rollout
+from outply.runtime import dice, faults, screening, threads
+from outply.runtime.budget import Budget, Exhausted
+from outply.runtime.crew import Crew
+from outply.runtime.memory import Memory
+from outply.searching.call import chosen_moves
+
+_TABLE_MB = 16
+_Z = 1.959964
+
+
+@dataclass
+class _Sample:
+    """A running mean and spread, after Welford."""
+
+    count: int = 0
+    mean: float = 0
+    squares: float = 0
+
+    def add(self, value: float) -> None:
+        self.count, gap = self.count + 1, value - self.mean
+        self.mean += gap / self.count
+        self.squares += gap * (value - self.mean)
+
+    @property
+    def margin(self) -> float:
+        pairs = self.count * (self.count - 1)
+        return _Z * math.sqrt(self.squares / pairs) if pairs else math.inf
+
+
+class RolloutJob(Job[list[Rollout]]):
+    def __init__(
+        self,
+        state: Game,
+        games: int,
+        depth: int | None,
+        moves: Iterable[Any] | None,
+        seed: int,
+        interpret: bool,
+        progress: Callable[[list[Rollout]], None] | None,
+    ) -> None:
+        super().__init__(state, Budget(None, None), interpret)
+        self._games = whole_number("games", games, 2, math.inf)
+        usual = int(defines(type(state), "evaluate"))
+        self._depth = whole_number("depth", usual if depth is None else depth, 0, MAX_DEPTH)
+        self._seed = whole_number("seed", seed, -math.inf, math.inf)
+        self._wanted, self._progress = moves, progress or (lambda found: None)
+
+    def run(self) -> list[Rollout]:
+        state = self._state
+        self._screen()
+        screening.require_perfect_information(state, "a rollout")
+        with faults.blamed(state):
+            if state.is_over():
+                raise OptionError("The game is over, so there is nothing to roll out.")
+            moves = chosen_moves(state, self._wanted) or faults.legal_moves(state)
+            self._firsts = [[]] if state.turn == CHANCE else [[move] for move in moves]
+            self._names = [state.move_name(*first) if first else None for first in self._firsts]
+        return self._run_program(rollout_program_for(type(state)))
+
+    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> list[Rollout]:
+        self._samples = [_Sample() for _ in self._firsts]
+        with Crew(program, backend, self._budget, Memory(backend, self._state, _TABLE_MB)) as crew:
+            task = threads.Task(lambda: self._play(crew))
+            if threads.supervise(task, self._budget, lambda: self._progress(self._so_far())):
+                task.result()
+        return self._so_far()
+
+    def _play(self, crew: Crew) -> None:
+        crew.set_root(self._state)
+        crew.configure(depth=self._depth, plain_minimax=True, star1=True, star2=True)
+        with contextlib.suppress(Exhausted):
+            for game in range(self._games):
+                throws, whims = (dice.seeded(self._seed, 2 * game + kind) for kind in (0, 1))
+                for first, sample in zip(self._firsts, self._samples, strict=True):
+                    work = crew.run_on_all(rollouts.roll_out, first, dice=throws, whims=whims)
+                    assert work is not None
+                    sample.add(work.score_utility)
+
+    def _so_far(self) -> list[Rollout]:
+        found = [
+            Rollout(
+                first[0] if first else None,
+                name,
+                x.mean,
+                x.mean - x.margin,
+                x.mean + x.margin,
+                x.count,
+            )
+            for first, name, x in zip(self._firsts, self._names, self._samples, strict=True)
+        ]
+        return sorted(found, key=lambda each: each.value, reverse=self._state.turn != 1)
