@@ -9,6 +9,7 @@ BLACK, WHITE, EMPTY = "X", "O", "-"
 PASS = 64
 STEPS = [(dr, dc) for dr in (-1, 0, 1) for dc in (-1, 0, 1) if dr or dc]
 CORNERS = (0, 7, 56, 63)
+DIAGONALS = [(0, 9), (7, 14), (56, 49), (63, 54)]
 
 
 def ray(square, dr, dc):
@@ -23,7 +24,13 @@ RAYS = [[line for step in STEPS if len(line := ray(square, *step)) > 1] for squa
 
 class Othello(outply.Game):
     player_names = ("Black", "White")
-    feature_weights = {"lead in corners": 10, "lead in legal moves": 1}
+    # A first guess. `outply train` finds better weights.
+    feature_weights = {
+        "lead in corners": 10,
+        "lead in legal moves": 1,
+        "lead diagonally beside empty corners": 0,
+        "lead in discs": 0,
+    }
 
     def __init__(self):
         self.board = [EMPTY] * 64
@@ -70,9 +77,13 @@ class Othello(outply.Game):
         return lead + empty if lead > 0 else lead - empty if lead < 0 else 0
 
     def features(self):
-        corners = sum((self.board[at] == BLACK) - (self.board[at] == WHITE) for at in CORNERS)
+        corners = sum(self.lead_on(at) for at in CORNERS)
         mobility = sum(self.is_legal(at, BLACK) - self.is_legal(at, WHITE) for at in range(64))
-        return corners, mobility
+        beside = sum(self.lead_on(at) for corner, at in DIAGONALS if self.board[corner] == EMPTY)
+        return corners, mobility, beside, self.board.count(BLACK) - self.board.count(WHITE)
+
+    def lead_on(self, square):
+        return (self.board[square] == BLACK) - (self.board[square] == WHITE)
 
     # Hooks, which make it faster.
 
