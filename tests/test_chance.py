@@ -26,9 +26,9 @@ class Dicey(Graph):
         return self.bounds[self.node]
 
 
-def dicey(game, weights=None, bounds=(-9.0, 9.0)):
+def dicey(game, weights, bounds=(-9.0, 9.0)):
     return Dicey(
-        **vars(game), weights=weights or [[1.0] * BRANCHES] * NODES, bounds=[bounds] * NODES
+        **vars(game), weights=[list(map(float, row)) for row in weights], bounds=[bounds] * NODES
     )
 
 
