@@ -11,6 +11,7 @@ from benchmarks import (
     chess,
     connect4,
     explaining,
+    hidden,
     newcomers,
     opponents,
     overheads,
@@ -48,6 +49,8 @@ SECTIONS = {
     "go19": simulating.go19,
     "pig": chance.pig,
     "pruning": chance.pruning,
+    "cfr": hidden.cfr,
+    "battleship": hidden.battleship,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Speed beside the peers.")

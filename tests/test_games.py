@@ -11,7 +11,7 @@ import oracles
 import pytest
 
 import outply
-from outply.game import is_selective
+from outply.game import has_secrets, is_selective
 from outply.games import BUILT_IN
 from outply.runtime.chance import has_chance
 
@@ -53,7 +53,8 @@ class TestEveryGame:
             assert outply.perft(state, depth) == oracles.perft(state, depth)
 
     def test_search_to_a_depth_is_minimax(self, name):
-        if is_selective(type(outply.load(name))) or has_chance(outply.load(name)):
+        start = outply.load(name)
+        if is_selective(type(start)) or has_chance(start) or has_secrets(start):
             pytest.skip("its search is not minimax")
         for state in spread(name, 2):
             depth = affordable_depth(state)

@@ -16,6 +16,7 @@ pictures = {
     "costs": outply.costs("tictactoe", depth=6),
     "tictactoe": outply.explain(outply.load("tictactoe", "XO..O...X"), depth=2, order="best"),
     "chance": outply.explain("[4, chance(1/4: 12, 3/4: [8, 2])]"),
+    "kuhn": outply.explain(outply.load("kuhn", "Q")),
     "mcts": outply.explain(outply.load("tictactoe", "XO..O...X"), algorithm="mcts", nodes=12),
 }
 for name, picture in pictures.items():

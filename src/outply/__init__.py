@@ -21,10 +21,12 @@ from outply.errors import (
 from outply.game import CHANCE, Game
 from outply.history import History
 from outply.interop import adapt
+from outply.interop.efg import to_efg
 from outply.learn import train
 from outply.loading import load
 from outply.result import Result
 from outply.rollouts import rollout
+from outply.strategy import Strategy
 from outply.tables import Tables
 from outply.teaching import costs, count, exercises, explain
 from outply.textbook.trace import Trace
@@ -48,6 +50,7 @@ __all__ = [
     "Result",
     "RulesError",
     "Standings",
+    "Strategy",
     "TableError",
     "Tables",
     "Trace",
@@ -67,6 +70,7 @@ __all__ = [
     "rollout",
     "search",
     "solve",
+    "to_efg",
     "train",
     "why",
 ]

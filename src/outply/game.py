@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from types import MappingProxyType
 from typing import Any, ClassVar, Self
 
-from outply import fields, sources
+from outply import fields, sources, views
 from outply.errors import (
     IllegalMoveError,
     OptionError,
@@ -86,6 +86,8 @@ class Game:
         for name in cls._declared_fields:
             if hasattr(cls, name):
                 state.__dict__[name] = fields.clone(getattr(cls, name), copies)
+        if defines(cls, "view"):
+            state.__dict__[views.PAST] = views.Past(*fields.clone((args, kwargs), {}))
         return state
 
     def __init__(self, **values: Any) -> None:
@@ -135,6 +137,23 @@ class Game:
     def odds(self, move: Any) -> float:
         """The weight of a chance move."""
         return 1
+
+    def view(self, player: int) -> Hashable:
+        """All that a player knows, and has known. Defining it makes the rest hidden."""
+        return self.table_key()
+
+    # Hooks for hidden information.
+
+    def resample(self, player: int, roll: int) -> None:
+        """Replace all that the player cannot see, at random. `roll` is 48 random bits."""
+
+    def first_state(self) -> Self | None:
+        """The game before anything was dealt. By default, the class is called as it was before."""
+        return None
+
+    def view_text(self, player: int) -> str:
+        """A view, as a person should see it."""
+        return views.text_of(self.view(player))
 
     # Hooks that make a search faster. None of them changes an exact answer.
 
@@ -243,7 +262,9 @@ class Game:
         if move not in legal:
             raise self._illegal(repr(move), [repr(option) for option in legal])
         state = self.copy()
-        state.play(legal[legal.index(move)])
+        state.play(move := legal[legal.index(move)])
+        if past := vars(self).get(views.PAST):
+            vars(state)[views.PAST] = dataclasses.replace(past, moves=(*past.moves, move))
         return state
 
     def move_name(self, move: Any) -> str:
@@ -310,8 +331,8 @@ class Game:
         return sources.blank_instance, (sources.class_reference(type(self)),), self.__dict__
 
     def _fields(self) -> Iterable[tuple[str, Any]]:
-        """Weights that were loaded for this state lie among its fields, but are none of them."""
-        return (field for field in vars(self).items() if field[0] != WEIGHTS_FIELD)
+        """A state's weights and its past lie among its fields, but are none of them."""
+        return (each for each in vars(self).items() if each[0] not in (WEIGHTS_FIELD, views.PAST))
 
     def _legal_moves(self, wanted: str) -> list[Any]:
         if self.is_over():
@@ -334,6 +355,10 @@ def defines(game: type[Game], method: str) -> bool:
 
 def is_selective(game: type[Game]) -> bool:
     return any(defines(game, hook) for hook in SELECTIVE_HOOKS)
+
+
+def has_secrets(state: Game) -> bool:
+    return defines(type(state), "view")
 
 
 def looks_back(state: Game) -> bool:

@@ -13,6 +13,7 @@ from outply.errors import (
     OptionError,
     OutplyError,
     PositionError,
+    UnsuitableGameError,
     describe_exception,
     excerpt,
     suggestion,
@@ -35,7 +36,7 @@ _DATA = re.compile(r"^(?:[\w :]*+= *+)?[\[({]", re.MULTILINE)
 _INLINE = re.compile(
     r"[\[\](){}]|^[-+\u2212]?(?:[.0-9\u221e]++|inf)(?:[\s,;/]|$)|(?::|=|->)\s*\S+\s"
 )
-_FILE_NAME = re.compile(r"\.(?:py|txt|json|tree|md)(?::\w+)?$", re.IGNORECASE)
+_FILE_NAME = re.compile(r"\.(?:py|txt|json|tree|md|efg)(?::\w+)?$", re.IGNORECASE)
 
 
 def load(game: str | os.PathLike[str], /, position: str | None = None, **parameters: Any) -> Game:
@@ -66,9 +67,8 @@ def open_source(source: str, position: str | None, parameters: dict[str, Any]) -
                 if parameters or position is not None:
                     raise OptionError("A saved trace keeps its tree, its position and its root.")
                 return stored.read(text)
-            _require_known(Tree, parameters)
-            state = Tree(text, **parameters)
-        except LoadError as error:
+            state = _written(text, source, parameters)
+        except (LoadError, UnsuitableGameError) as error:
             raise type(error)(f"{origin}{error}") from None
     if position is not None:
         if not isinstance(position, str):
@@ -82,6 +82,17 @@ def open_source(source: str, position: str | None, parameters: dict[str, Any]) -
                 f"Cannot read the position {excerpt(position)}: {describe_exception(error)}"
             ) from error
     return state
+
+
+def _written(text: str, source: str, parameters: dict[str, Any]) -> Game:
+    from outply.interop.efg import game, reading
+
+    if not (reading.is_efg(text) or source.strip().lower().endswith(".efg")):
+        _require_known(Tree, parameters)
+        return Tree(text, **parameters)
+    if parameters:
+        raise OptionError(f"An .efg file has no parameter {min(parameters)!r}.")
+    return game.load(text)
 
 
 def _tree_text(source: str) -> tuple[str | None, str]:

@@ -10,8 +10,9 @@ from typing import Any, TypedDict
 from outply.clocks import Clock
 from outply.errors import OptionError, suggestion
 from outply.result import Result
+from outply.strategy import Strategy
 
-ALGORITHMS = ("auto", "alphabeta", "expectiminimax", "mcts", "retrograde")
+ALGORITHMS = ("auto", "alphabeta", "expectiminimax", "mcts", "retrograde", "cfr", "ismcts")
 TECHNIQUES = (
     *("quiescence", "principal_variation", "aspiration", "null_move", "reductions"),
     *("futility", "reverse_futility", "late_move_pruning", "exchange_pruning", "extensions"),
@@ -46,6 +47,8 @@ class Options(TypedDict, total=False):
     without: Iterable[str]
     algorithm: str
     tables: str | os.PathLike[str] | bool
+    tolerance: float
+    strategy: Strategy | str | os.PathLike[str] | None
     threads: int
     memory_mb: float
     seed: int | None
@@ -68,6 +71,8 @@ class Settings:
     without: tuple[str, ...] = ()
     algorithm: str = "auto"
     tables: str | os.PathLike[str] | bool = True
+    tolerance: float = 0.001
+    strategy: Strategy | str | os.PathLike[str] | None = None
     threads: int = 1
     memory_mb: float = DEFAULT_MEMORY_MB
     seed: int | None = None
@@ -126,7 +131,11 @@ class Settings:
         for name, least, most in _WHOLE_NUMBERS:
             if values.get(name) is not None:
                 values[name] = whole_number(name, values[name], least, most)
-        for name, most in (("seconds", math.inf), ("memory_mb", MAX_MEMORY_MB)):
+        for name, most in (
+            ("seconds", math.inf),
+            ("tolerance", math.inf),
+            ("memory_mb", MAX_MEMORY_MB),
+        ):
             value = values.get(name)
             if value is not None and not (
                 isinstance(value, numbers.Real) and 0 < float(value) <= most
@@ -139,6 +148,8 @@ class Settings:
             raise OptionError(f"progress must be a function, not {values['progress']!r}.")
         if not isinstance(values.get("tables", True), str | os.PathLike | bool):
             raise OptionError(f"tables must be a folder, True or False, not {values['tables']!r}.")
+        if not isinstance(values.get("strategy"), Strategy | str | os.PathLike | None):
+            raise OptionError(f"strategy must be a Strategy or a file, not {values['strategy']!r}.")
         if values.get("clock") is not None:
             values["clock"] = _clock(values["clock"])
         if "without" in values:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from outply.strategy import Strategy
+
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
@@ -30,3 +32,7 @@ class Result:
     """Each move's probability, where the answer is a mixed strategy."""
     alternatives: tuple["Result", ...] = ()
     """With `lines` above 1, the next best moves, from better to worse."""
+    exploitability: float | None = None
+    """With `cfr`, the mean of what each player could gain by a best response."""
+    strategy: Strategy | None = None
+    """From `solve` with hidden information: both players' mixed strategies for the whole game."""

@@ -8,8 +8,9 @@ from dataclasses import replace
 from typing import Any, Unpack
 
 from outply import loading
+from outply.engine import solve
 from outply.errors import LimitError, OptionError, UnsuitableGameError
-from outply.game import Game
+from outply.game import Game, has_secrets
 from outply.options import MAX_DEPTH, whole_number
 from outply.textbook import census, cost, drills, graph, nodes, ucb
 from outply.textbook.convention import Convention, ConventionOptions
@@ -22,6 +23,7 @@ from outply.textbook.tree import Tree
 MAX_GAME_NODES = 25_000
 """The largest tree of a real game that is drawn."""
 DEFAULT_DEPTH = 2
+_DRAWN_TOLERANCE = 1e-4
 # Limits on tree nodes and on distinct positions: when no depth is asked for, and when one is.
 _QUICK_COSTS, _LARGEST_COSTS = (600_000, 30_000), (20_000_000, 400_000)
 
@@ -58,7 +60,8 @@ def explain(
     if (nodes, exploration, seed) != (None, None, None):
         raise OptionError("nodes, exploration and seed go with the algorithm mcts.")
     if isinstance(opened, Game) and not isinstance(opened, Tree):
-        grow = _chance_subject if rules.algorithm == "expectiminimax" else _game_subject
+        others = {"expectiminimax": _chance_subject, "cfr": _mixed_subject}
+        grow = others.get(rules.algorithm, _game_subject)
         return Trace(Record(grow(opened, depth), rules))
     subject = _tree_subject(opened) if isinstance(opened, Tree) else opened[0]
     if depth is not None and any(node.depth > depth for node in subject.nodes):
@@ -84,6 +87,7 @@ def costs(
     There is a row for each depth up to `depth`; with none, as far as takes a few seconds.
     """
     state, report = _state(source, root, branching), progress or (lambda text: None)
+    _require_no_secrets(state, "minimax")
     if _has_chance(state):
         raise UnsuitableGameError(
             "costs counts the nodes of alphabeta, which cannot search chance."
@@ -142,8 +146,8 @@ def exercises(
     """
     count = whole_number("count", count, 1, drills.MAX_EXERCISES)
     seed = random.randrange(10**6) if seed is None else whole_number("seed", seed, 0, 10**18)
-    if Convention().updated(convention).algorithm == "mcts":
-        raise OptionError("Exercises are for alphabeta and minimax, not for mcts.")
+    if Convention().updated(convention).algorithm in ("mcts", "cfr"):
+        raise OptionError("Exercises are for alphabeta, minimax and expectiminimax.")
     shape = drills.shape_of(branching, depth, 4 if deep_cuts else 3)
     usual = Convention("expectiminimax" if any(level.is_chance for level in shape) else "alphabeta")
     return drills.generate(count, shape, root, usual.updated(convention), seed, deep=deep_cuts)
@@ -172,7 +176,21 @@ def _rules_for(opened: Game | loading.Saved, options: Mapping[str, Any]) -> Conv
     given = {
         name: value for name, value in options.items() if (name, value) != ("algorithm", "auto")
     }
-    return Convention("expectiminimax" if _has_chance(opened) else "alphabeta").updated(given)
+    usual = (
+        "cfr" if has_secrets(opened) else "expectiminimax" if _has_chance(opened) else "alphabeta"
+    )
+    rules = Convention(usual).updated(given)
+    if (usual == "cfr") != (rules.algorithm == "cfr"):
+        _require_no_secrets(opened, rules.algorithm)
+        raise UnsuitableGameError("cfr is for games with hidden information, which define view().")
+    return rules
+
+
+def _require_no_secrets(state: Game, algorithm: str) -> None:
+    if has_secrets(state):
+        from outply.runtime import screening
+
+        screening.require_perfect_information(state, algorithm)
 
 
 def _has_chance(state: Game) -> bool:
@@ -221,6 +239,21 @@ def _chance_subject(state: Game, depth: int | None) -> Subject:
             growth.illustrate()
             return _titled(state, nodes.unfold(growth.root))
     raise _too_large("a lesser depth, or ")
+
+
+def _mixed_subject(state: Game, depth: int | None) -> Subject:
+    from outply.textbook.growth import Growth
+
+    if depth is not None:
+        raise OptionError("An equilibrium is of the whole game, so it takes no depth.")
+    growth = Growth(state, horizon=math.inf)
+    growth.grow(None, MAX_GAME_NODES, MAX_GAME_NODES)
+    if not growth.is_complete:
+        raise _too_large("a later position, or ")
+    if strategy := solve(state, tolerance=_DRAWN_TOLERANCE, seconds=10, interpret=True).strategy:
+        growth.mix(strategy.policy)
+    growth.illustrate()
+    return _titled(state, nodes.unfold(growth.root))
 
 
 def _too_large(remedy: str) -> TooLargeToDraw:

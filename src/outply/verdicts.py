@@ -7,7 +7,7 @@ from typing import Any, Literal, Unpack
 from outply import files, wording
 from outply.engine import Engine
 from outply.errors import OptionError
-from outply.game import Game
+from outply.game import Game, has_secrets
 from outply.options import Options, Settings
 from outply.result import Result
 
@@ -100,7 +100,9 @@ class Inquiry:
         ]
         mover, name = wording.player(state, state.turn), verdicts[0].move_name
         extent = "The search is exact" if best.exact else f"The search reached depth {best.depth}"
-        if best.policy is not None and not best.exact:
+        if best.algorithm == "cfr":
+            extent = f"It is drawn from {wording.shares(state, best)}"
+        elif best.policy is not None and not best.exact:
             extent = f"The search ran {wording.counted(best.nodes, 'simulation')}"
         summary = f"{mover} plays {name}. {extent}, and values are for {wording.player(state, 0)}."
         return Verdicts(best, tuple(verdicts), summary, wording.as_object(state, best))
@@ -136,7 +138,9 @@ def _verdict(state: Game, result: Result, best: Result, *, has_seen_all: bool) -
     else:
         value, plies, bound = best.value, best.plies, "lower" if state.turn else "upper"
         reason = f"No better than {state.move_name(best.move)}; {_worth(state, result).lower()}"
-    if result is best:
+    if has_secrets(state):
+        lead = ""
+    elif result is best:
         lead = "Chosen; the line is"
     elif bound or ((result.depth < best.depth or result.policy is not None) and not is_proved):
         lead = "The best line found is"
@@ -152,7 +156,7 @@ def _verdict(state: Game, result: Result, best: Result, *, has_seen_all: bool) -
 
 
 def _worth(state: Game, result: Result) -> str:
-    if result.exact or result.plies is not None:
+    if result.exact or result.plies is not None or result.algorithm == "cfr":
         return wording.verdict(state, result)
     if result.policy is not None:
         return f"Estimate {result.value:+.3g} after {wording.counted(result.nodes, 'simulation')}"

@@ -3,7 +3,7 @@
 import dataclasses
 from typing import Any
 
-from outply.game import Game, defines
+from outply.game import Game, defines, has_secrets
 from outply.result import Result
 from outply.textbook.tree import Tree
 
@@ -18,7 +18,9 @@ def picture(state: Game) -> str:
 def board(state: Game) -> str:
     if state.is_over():
         return picture(state)
-    return f"{picture(state)}\n{player(state, state.turn)} to move."
+    is_private = has_secrets(state) and state.turn in (0, 1)
+    shown = state.view_text(state.turn) if is_private else picture(state)
+    return f"{shown}\n{player(state, state.turn)} to move."
 
 
 def player(state: Game, turn: int) -> str:
@@ -35,12 +37,16 @@ def verdict(state: Game, result: Result) -> str:
         return f"The value is {result.value:g}"
     if state.is_over():
         return ending(state, result.value)
+    if result.algorithm == "cfr":
+        gap = result.exploitability
+        how = "a sampled strategy" if gap is None else f"an exploitability of {gap:.2g}"
+        return f"Worth {result.value:+.5g} for {player(state, 0)}, with {how}"
     if result.plies is None:
         if result.exact and (result.value or result.algorithm == "expectiminimax"):
             return f"The expected value is {result.value:+.6g} for {player(state, 0)}"
         if result.exact:
             return "A draw with best play"
-        if result.algorithm == "mcts":
+        if result.algorithm.endswith("mcts"):
             return f"Estimate {result.value:+.3g} for {player(state, 0)}, a mean of playouts"
         return f"Estimate {result.value:+g} for {player(state, 0)} at depth {result.depth}"
     winner = int(result.value < 0)
@@ -95,7 +101,7 @@ def so_far(state: Game, result: Result) -> str:
 
 def _speed_of(result: Result) -> str:
     noun = "simulation" if result.algorithm.endswith("mcts") else "node"
-    return speed(result.nodes, result.seconds, noun)
+    return speed(result.nodes, result.seconds, "iteration" if result.algorithm == "cfr" else noun)
 
 
 def effort(result: Result) -> str:
@@ -115,6 +121,8 @@ def shares(state: Game, result: Result, most: int = 8) -> str:
 def as_object(state: Game, result: Result) -> dict[str, Any]:
     values = {field.name: getattr(result, field.name) for field in dataclasses.fields(result)}
     values["alternatives"] = [as_object(state, each) for each in result.alternatives]
+    if result.strategy is not None:
+        values["strategy"] = result.strategy.entries()
     if result.policy is not None:
         values["policy"] = {state.move_name(move): share for move, share in result.policy.items()}
     return {**values, "move_name": state.move_name(result.move) if result.line else None}

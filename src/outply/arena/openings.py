@@ -13,7 +13,7 @@ from typing import Any
 
 from outply import files, playouts
 from outply.errors import LoadError, OptionError
-from outply.game import Game
+from outply.game import Game, has_secrets
 from outply.games.chess import Chess
 from outply.games.go import Go, sgf
 from outply.options import whole_number
@@ -36,7 +36,11 @@ class Book:
         self._records = [Record(0)]
         if plies is None:
             length = statistics.median(playouts.lengths(start, 9, 4 * _USUAL_PLIES) or [0])
-            plies = 0 if path is not None or chance.has_chance(start) else round(length / 4)
+            plies = (
+                0
+                if path is not None or chance.has_chance(start) or has_secrets(start)
+                else round(length / 4)
+            )
         self._plies = whole_number("random_plies", plies, 0, 1000)
 
     def prepare(self, pairs: int) -> None:

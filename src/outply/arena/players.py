@@ -18,7 +18,7 @@ from outply.runtime import threads
 
 _EXAMPLES = "engine, random, level=4, depth=6,weights=FILE, gtp:PROGRAM or uci:PROGRAM,OPTION=VALUE"
 _TABLE_MB = 32
-_TEXT_OPTIONS = ("name", "weights", "tables")
+_TEXT_OPTIONS = ("name", "weights", "tables", "strategy")
 _NOT_FOR_MATCHES = ("moves", "progress", "clock", "lines")
 
 

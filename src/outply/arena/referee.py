@@ -68,8 +68,7 @@ class Referee:
                 )
             self._moves.append(move := legal[legal.index(move)])
             self._names.append(state.move_name(move))
-            self._state = state.copy()
-            self._state.play(move)
+            self._state = state.after(move)
         if isinstance(state, Go) and any(player.leaves_dead_stones for player in self.players):
             return self._ended(
                 judging.Judgement(state).margin, "normal", "counted without dead stones"

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from outply import fields
-from outply.checking import agreement, forecast, hooks, notation, suspicions
+from outply.checking import agreement, forecast, hooks, notation, secrecy, suspicions
 from outply.checking.playing import Explorer
 from outply.checking.report import Finding, Flaw, Outlook, Report, place_of
 from outply.errors import (
@@ -17,7 +17,7 @@ from outply.errors import (
     describe_exception,
     rules_line,
 )
-from outply.game import CHANCE, REQUIRED_METHODS, Game, defines
+from outply.game import CHANCE, REQUIRED_METHODS, Game, has_secrets
 from outply.interop.apart import Foreign, title_of
 from outply.native.survey import Survey, instructions, nested_code
 from outply.runtime import screening, threads
@@ -94,6 +94,7 @@ def _test_rules(
         if not faults:
             explorer.route = []
             faults += hooks.find(start, explorer.playouts, tick)
+            faults += secrecy.find(start, explorer.routes, tick) if has_secrets(start) else ()
     except RulesError as error:
         problem, _, remedy = str(error).partition(". ")
         faults.append(Finding("contract", problem.rstrip(".") + ".", remedy or "Correct that."))
@@ -154,7 +155,7 @@ def _look_ahead(
         playouts, compiled=not interpret and not verdict.refusal, why_interpreted=verdict.refusal
     )
     has_chance = any(state.turn == CHANCE for playout in playouts for state in playout.states[:-1])
-    if has_chance or defines(type(start), "view"):
+    if has_chance or has_secrets(start):
         return outlook
     progress("trying to solve")
     with warnings.catch_warnings(record=True) as caught:

@@ -58,6 +58,11 @@ class Explorer:
         if not self.faults:
             self._play_again()
 
+    @property
+    def routes(self) -> list[Route]:
+        """To all that it has visited, the shortest first."""
+        return [route for _, route, _ in self._nearby] + [tuple(x.moves) for x in self.playouts]
+
     def _explore_nearby(self) -> None:
         """Breadth first, which gives the shortest routes."""
         waiting: collections.deque[tuple[Game, Route]] = collections.deque(

@@ -34,20 +34,20 @@ def frozen(state: Game) -> Any:
 
 def look(state: Game) -> Sight:
     """Raises Flaw."""
-    if _ask(state, "is_over"):
-        utility = _ask(state, "utility")
+    if ask(state, "is_over"):
+        utility = ask(state, "utility")
         if not _is_number(utility) or not math.isfinite(utility):
             remedy = "Return a finite number on every path: 0 for a draw."
             raise Flaw("nan", f"utility() returns {utility!r}.", remedy, place_of(state, "utility"))
-        if not _is_number(score := _ask(state, "playout_score")) or not math.isfinite(score):
+        if not _is_number(score := ask(state, "playout_score")) or not math.isfinite(score):
             raise _bad_hook(state, "playout_score", f"returns {score!r}", "Return a finite number.")
         return Sight([], float(utility))
     if not _is_number(state.turn) or state.turn not in (0, 1, CHANCE):
         remedy = "Set it to 0 for the first player and 1 for the second: self.turn = 1 - self.turn."
         raise Flaw("turn", f"turn is {state.turn!r}.", remedy, place_of(state, "play"))
-    moves = _ask(state, "moves")
+    moves = ask(state, "moves")
     _require_moves(state, moves)
-    estimate = _ask(state, "evaluate")
+    estimate = ask(state, "evaluate")
     if not _is_number(estimate) or math.isnan(estimate):
         remedy = "Return a number on every path, and guard any division."
         raise Flaw("nan", f"evaluate() returns {estimate!r}.", remedy, place_of(state, "evaluate"))
@@ -77,7 +77,7 @@ def step(state: Game, move: Any) -> Game:
     return child  # type: ignore[no-any-return]
 
 
-def _ask(state: Game, method: str, *arguments: Any) -> Any:
+def ask(state: Game, method: str, *arguments: Any) -> Any:
     """Call a method that must change nothing, and must answer the same twice."""
     if not defines(type(state), method):
         return getattr(state, method)(*arguments)
@@ -161,7 +161,7 @@ def _require_moves(state: Game, moves: list[Any]) -> None:
 
 def _ask_odds(state: Game, moves: list[Any]) -> None:
     odds, place = [call(state, "odds", move) for move in moves], place_of(state, "odds")
-    _ask(state, "odds", moves[0])
+    ask(state, "odds", moves[0])
     for move, weight in zip(moves, odds, strict=True):
         if not _is_number(weight) or not 0 <= weight < math.inf:
             remedy = "Return a finite weight of 0 or more, on every path."
@@ -174,14 +174,14 @@ def _ask_odds(state: Game, moves: list[Any]) -> None:
 def _ask_hooks(state: Game, moves: list[Any]) -> None:
     """Only their form. Whether they tell the truth takes a search."""
     game = type(state)
-    answers = {hook: _ask(state, hook) for hook in _HOOKS if defines(game, hook)}
+    answers = {hook: ask(state, hook) for hook in _HOOKS if defines(game, hook)}
     bounds = answers.get("value_bounds", (0, 0))
     if not (isinstance(bounds, tuple | list) and len(bounds) == 2 and all(map(_is_number, bounds))):
         raise _bad_hook(state, "value_bounds", f"returns {bounds!r}", "Return (least, most).")
     counts = {"max_plies_left": [answers.get("max_plies_left", 0)]}
-    counts["soonest_win"] = [_ask(state, "soonest_win", player) for player in (0, 1)]
+    counts["soonest_win"] = [ask(state, "soonest_win", player) for player in (0, 1)]
     chosen = moves[:3] if state.turn != CHANCE else []
-    counts["move_priority"] = [_ask(state, "move_priority", move) for move in chosen]
+    counts["move_priority"] = [ask(state, "move_priority", move) for move in chosen]
     for hook, found in counts.items():
         for count in found:
             if not isinstance(count, numbers.Integral):
@@ -189,7 +189,7 @@ def _ask_hooks(state: Game, moves: list[Any]) -> None:
             if hook == "move_priority" and abs(int(count)) > _MOST_PRIORITY:
                 raise _bad_hook(state, hook, f"returns {count!r}", "Keep it within ±2 million.")
     if defines(game, "candidate_moves") and chosen:
-        candidates = _ask(state, "candidate_moves")
+        candidates = ask(state, "candidate_moves")
         if not candidates or any(move not in moves for move in candidates):
             raise _bad_hook(
                 state, "candidate_moves", f"gives {candidates!r}", "Give one or more legal moves."
@@ -197,13 +197,13 @@ def _ask_hooks(state: Game, moves: list[Any]) -> None:
 
 
 def _ask_selective_hooks(state: Game, moves: list[Any]) -> None:
-    _ask(state, "in_danger")
-    if any(move not in moves for move in _ask(state, "tactical_moves")):
+    ask(state, "in_danger")
+    if any(move not in moves for move in ask(state, "tactical_moves")):
         raise _bad_hook(state, "tactical_moves", "gives an illegal move", "Choose among moves().")
-    if not isinstance(key := _ask(state, "rough_key"), numbers.Integral):
+    if not isinstance(key := ask(state, "rough_key"), numbers.Integral):
         raise _bad_hook(state, "rough_key", f"returns {key!r}", "Return an int.")
     for hook, move in itertools.product(("move_gain", "move_loss"), moves[:2]):
-        if not _is_number(amount := _ask(state, hook, move)) or not amount >= 0:
+        if not _is_number(amount := ask(state, hook, move)) or not amount >= 0:
             raise _bad_hook(state, hook, f"returns {amount!r}", "Return a number, 0 or more.")
     if defines(type(state), "play_null") and not state.in_danger():
         later = state.copy()
@@ -216,13 +216,13 @@ def _ask_selective_hooks(state: Game, moves: list[Any]) -> None:
 def _ask_simulation_hooks(state: Game, moves: list[Any]) -> None:
     if defines(type(state), "playout_move"):
         roll = random.Random(len(moves)).getrandbits(48)
-        if (move := _ask(state, "playout_move", roll)) not in moves:
+        if (move := ask(state, "playout_move", roll)) not in moves:
             problem = f"gives the illegal move {move!r} for the roll {roll}"
             raise _bad_hook(state, "playout_move", problem, "Choose among moves().")
     for move in moves[:1] + moves[-1:]:
-        if not _is_number(prior := _ask(state, "move_prior", move)) or not math.isfinite(prior):
+        if not _is_number(prior := ask(state, "move_prior", move)) or not math.isfinite(prior):
             raise _bad_hook(state, "move_prior", f"returns {prior!r}", "Return a finite number.")
-        code = _ask(state, "rave_code", move)
+        code = ask(state, "rave_code", move)
         if not isinstance(code, numbers.Integral) or not -1 <= int(code) < 4096:
             raise _bad_hook(state, "rave_code", f"returns {code!r}", "Return -1, or 0 to 4095.")
 

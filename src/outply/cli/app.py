@@ -17,10 +17,12 @@ from outply.cli import tables as table_commands
 from outply.cli.console import INTERRUPTED, Progress, say
 from outply.cli.saved_games import SavedGame, require_unused
 from outply.errors import OptionError, excerpt
-from outply.files import to_json
+from outply.files import to_json, write_text
+from outply.game import has_secrets
 from outply.interop.apart import title_of
 from outply.journal import Journal
 from outply.options import DEFAULT_MEMORY_MB
+from outply.strategy import suffix_of
 
 app = typer.Typer(
     help="Search and solve two-player games whose rules are a plain Python class.",
@@ -99,6 +101,7 @@ def best(
     tables: a.Tables = None,
     interpret: a.Interpret = False,
     every_move: a.EveryMove = False,
+    strategy: a.StrategyFile = None,
     lines: Annotated[int, typer.Option(help="Give this many best lines.")] = 1,
     level: a.Level = None,
     variety: Annotated[
@@ -141,9 +144,20 @@ def solve(
     tables: a.Tables = None,
     interpret: a.Interpret = False,
     every_move: a.EveryMove = False,
+    tolerance: Annotated[
+        float | None, typer.Option(help="With hidden information: the exploitability, 0.001.")
+    ] = None,
+    output: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Write that strategy to .json, .txt or .svg."
+        ),
+    ] = None,
     as_json: a.Json = False,
 ) -> None:
     """Prove the exact value, the best move and the distance to the end."""
+    for path in output or ():
+        suffix_of(path)
     searcher = _searcher(context, exact=True)
     if position == "-" and positions is None:
         position, positions = None, "-"
@@ -152,10 +166,13 @@ def solve(
     if positions is None and resume is not None:
         raise OptionError("--resume goes with --positions.")
     state = a.load_state(game, position, moves if positions is None else None, parameters)
+    if output and (positions is not None or not has_secrets(state)):
+        raise OptionError("--output is for the strategy of one game with hidden information.")
     all_read = True
     with a.running(state):
         if positions is None:
-            searching.answer(searcher, state, every_move=every_move, as_json=as_json)
+            result = searching.answer(searcher, state, every_move=every_move, as_json=as_json)
+            searching.show_strategy(result, output or [], as_json=as_json)
         else:
             job = {
                 "game": type(state).__name__,
@@ -241,6 +258,7 @@ def play(
     seed: a.Seed = None,
     algorithm: a.Algorithm = "auto",
     tables: a.Tables = None,
+    strategy: a.StrategyFile = None,
     interpret: a.Interpret = False,
 ) -> None:
     """Play against the engine, with hints, undo and its reasons."""
@@ -264,9 +282,8 @@ def play(
         record.level = record.level if level is None else level
         if side is not None or not resume:
             record.person = playing.side_of(state, side or "first")
-        outply.search(
-            state, nodes=1, interpret=True
-        )  # Refuses an unsuitable game before it is shown.
+        # Refuses an unsuitable game before it is shown.
+        outply.search(state, nodes=1, interpret=True, algorithm=algorithm, strategy=strategy)
         sitting = playing.Sitting(start, record, a.search_options(context), save or resume)
         sitting.play()
     raise typer.Exit(INTERRUPTED if sitting.interrupted else 0)
@@ -277,6 +294,28 @@ def _class_name(game: str, otherwise: str) -> str:
         return title_of(a.load_state(game, None, None, None))
     except outply.OutplyError:  # It may need its parameters. If not, loading it again will say.
         return otherwise
+
+
+@app.command()
+def export(
+    game: a.GameName,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it here.")
+    ] = None,
+    position: a.Position = None,
+    moves: a.Moves = None,
+    parameters: a.Parameters = None,
+) -> None:
+    """Write a small game in Gambit's .efg format."""
+    state = a.load_state(game, position, moves, parameters)
+    if output and output.exists() and Path(game).exists() and output.samefile(game):
+        raise OptionError(f"{output} is the input. Write to another file.")
+    with a.running(state), Progress("walking the game"):
+        text = outply.to_efg(state)
+    if output:
+        write_text(output, text)
+    else:
+        say(text.rstrip())
 
 
 @app.command()

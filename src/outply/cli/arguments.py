@@ -4,6 +4,7 @@ import contextlib
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Annotated, Any, cast
 
 import typer
@@ -37,7 +38,12 @@ Threads = Annotated[int, typer.Option(help="Threads, which share one table.")]
 MemoryMb = Annotated[float, typer.Option(help="The table's budget, in MiB.")]
 Seed = Annotated[int | None, typer.Option(help="Break ties at random, from this seed.")]
 Level = Annotated[int | None, typer.Option(help="The strength, from 1 to 10.")]
-Algorithm = Annotated[str, typer.Option(help="auto, alphabeta, mcts or retrograde.")]
+Algorithm = Annotated[
+    str, typer.Option(help="auto, alphabeta, expectiminimax, mcts, retrograde, cfr or ismcts.")
+]
+StrategyFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Play a strategy that solve has saved.")
+]
 Tables = Annotated[
     str | None, typer.Option(metavar="FOLDER", help="Other endgame tables than the usual, or none.")
 ]
@@ -74,6 +80,8 @@ def search_options(context: typer.Context) -> Options:
         "level",
         "variety",
         "lines",
+        "tolerance",
+        "strategy",
     )
     options = {name: context.params.get(name) for name in names}
     return cast(Options, options | {"tables": tables_named(context.params.get("tables"))})

@@ -36,7 +36,9 @@ Root = Annotated[str | None, typer.Option(help="Who moves at a tree's root: max 
 Branching = Annotated[
     str | None, typer.Option(help="For a row of leaves: 3, or one for each level, as 3,2,2.")
 ]
-Algorithm = Annotated[str | None, typer.Option(help="alphabeta, minimax, expectiminimax or mcts.")]
+Algorithm = Annotated[
+    str | None, typer.Option(help="alphabeta, minimax, expectiminimax, mcts or cfr.")
+]
 Strict = Annotated[bool, typer.Option("--strict", help="Equality does not cut.")]
 FailHard = Annotated[bool, typer.Option("--fail-hard", help="Keep values inside the window.")]
 RightToLeft = Annotated[bool, typer.Option("--right-to-left", help="Visit the last child first.")]

@@ -11,6 +11,7 @@ from outply.cli.console import Progress, on_interrupt, say
 from outply.cli.saved_games import SavedGame, require_unused
 from outply.cli.searching import Searcher
 from outply.errors import LoadError, excerpt, suggestion
+from outply.game import has_secrets
 from outply.games.go import Go
 from outply.options import LEVELS, Options
 from outply.runtime import chance
@@ -80,6 +81,11 @@ class Sitting:
     def _state(self) -> Game:
         return self._states[-1]
 
+    @property
+    def _is_secret(self) -> bool:
+        """The person then learns of the others' moves only through their own view."""
+        return has_secrets(self._state) and not self._state.is_over()
+
     def _new_searcher(self, level: int) -> Searcher:
         return Searcher({**self._options, "level": level}, exact=False)
 
@@ -91,7 +97,8 @@ class Sitting:
         while True:
             if not self._state.is_over() and self._state.turn == outply.CHANCE:
                 move = chance.random_move(self._state, self._dice)
-                say(f"Chance gives {self._state.move_name(move)}.")
+                if not self._is_secret:
+                    say(f"Chance gives {self._state.move_name(move)}.")
                 self._make(move)
                 continue
             if not self._state.is_over() and self._state.turn != person:
@@ -99,7 +106,10 @@ class Sitting:
                 if self.interrupted or self._has_resigned:
                     return
                 continue
-            say(f"\n{wording.picture(self._state)}")
+            if has_secrets(self._state):
+                say(f"\n{self._state.view_text(person)}")
+            if not self._is_secret:
+                say(f"\n{wording.picture(self._state)}")
             if self._state.is_over():
                 say(f"{_outcome(self._state)}.")
             if (self._state.is_over() and not sys.stdin.isatty()) or not self._converse():
@@ -112,11 +122,15 @@ class Sitting:
             from outply import judging
 
             moves = judging.fitting_moves(state, clean_up=False)
-        result = self._choices[len(self._states)] = self._searcher.best(state, moves=moves)
+        result = self._choices[len(self._states)] = self._searcher.best(
+            state, moves=moves, is_quiet=self._is_secret
+        )
         self.interrupted = self._searcher.interrupted
         self._has_resigned = isinstance(state, Go) and judging.should_resign(state, result)
         if self._has_resigned:
             say(f"{wording.player(state, state.turn)} resigns.")
+        elif self._is_secret and not self.interrupted:
+            self._make(result.move)
         elif not self.interrupted:
             proved = (
                 f" {wording.verdict(state, result)}."
@@ -189,6 +203,10 @@ class Sitting:
         self._keep()
 
     def _why(self, _: str) -> None:
+        if self._is_secret:
+            raise OptionError(
+                "That would give the engine's secrets away. Ask when the game is over."
+            )
         engines = [
             ply
             for ply, state in enumerate(self._states[:-1], 1)

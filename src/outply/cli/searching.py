@@ -1,25 +1,37 @@
 """`best` and `solve` on one position."""
 
 import dataclasses
+from pathlib import Path
 from typing import Any
 
 import outply
 from outply import Game, Result, wording
-from outply.cli.console import Progress, on_interrupt, say
+from outply.cli.console import Progress, complain, on_interrupt, say
 from outply.files import to_json
 from outply.options import DEFAULT_SECONDS, Options
+
+_VIEWS_SHOWN = 60
 
 
 class Searcher:
     """An engine that shows its progress, and answers at once on Ctrl-C."""
 
     def __init__(self, options: Options, *, exact: bool) -> None:
-        self.interrupted = False
+        self.interrupted = self._is_quiet = False
         self.exact = exact
         self._options = options
         self._engine = outply.Engine(**options)
 
-    def best(self, state: Game, label: str = "", moves: list[Any] | None = None) -> Result:
+    def best(
+        self,
+        state: Game,
+        label: str = "",
+        moves: list[Any] | None = None,
+        *,
+        is_quiet: bool = False,
+    ) -> Result:
+        """A quiet search shows that it is at work, but not what it finds."""
+        self._is_quiet = is_quiet
         with (
             Progress(f"{label}compiling {type(state).__name__}") as progress,
             on_interrupt(self._stop),
@@ -52,7 +64,7 @@ class Searcher:
 
     def _run(self, state: Game, progress: Progress, label: str, options: Options) -> Result:
         def show(result: Result) -> None:
-            progress.show(label + wording.so_far(state, result))
+            progress.show("thinking" if self._is_quiet else label + wording.so_far(state, result))
             if self.interrupted:
                 self._engine.stop()
 
@@ -95,23 +107,25 @@ def move_table(state: Game, each: list[Result]) -> list[str]:
     ]
 
 
-def answer(searcher: Searcher, state: Game, *, every_move: bool, as_json: bool) -> None:
+def answer(searcher: Searcher, state: Game, *, every_move: bool, as_json: bool) -> Result:
     if not as_json:
         say(wording.board(state) + "\n")
     result, each = analyse(searcher, state, every_move)
     if as_json:
         say(to_json(as_object(state, result, each)))
-        return
+        return result
     if not result.exact and (searcher.exact or searcher.interrupted):
         why = "Stopped" if searcher.interrupted else "The limit ran out"
         say(f"{why} before the answer was proved. This is the best so far.")
     say(f"{wording.verdict(state, result)}.")
     if result.line:
-        say(f"Best move: {state.move_name(result.move)}")
-        say(f"Value:     {result.value}{' (exact)' if result.exact else ''}")
-        say(f"Line:      {wording.line(state, result)}")
+        is_drawn = result.algorithm == "cfr"
+        say(f"{'Drawn:    ' if is_drawn else 'Best move:'} {state.move_name(result.move)}")
+        if not is_drawn:
+            say(f"Value:     {result.value}{' (exact)' if result.exact else ''}")
+            say(f"Line:      {wording.line(state, result)}")
         if result.policy:
-            say(f"Visits:    {wording.shares(state, result)}")
+            say(f"{'Mix:   ' if is_drawn else 'Visits:'}    {wording.shares(state, result)}")
         for rank, other in enumerate(result.alternatives, 2):
             title, verdict = f"Line {rank}:", wording.verdict(state, other)
             say(f"{title:<10} {wording.line(state, other)} ({verdict})")
@@ -119,3 +133,22 @@ def answer(searcher: Searcher, state: Game, *, every_move: bool, as_json: bool) 
         say(f"Searched:  {wording.effort(result)}")
     if each:
         say("\n".join(["", "Every move:", *move_table(state, each)]))
+    return result
+
+
+def show_strategy(result: Result, paths: list[Path], *, as_json: bool) -> None:
+    strategy = result.strategy
+    if strategy is None:
+        if paths:
+            complain("There is no strategy, so nothing was written.")
+        return
+    with Progress("listing the strategy"):
+        for path in paths:
+            strategy.save(path)
+            complain(f"Wrote {path}")
+        is_shown = not (as_json or paths) and result.exploitability is not None
+        size = len(strategy) if is_shown else 0
+    if 0 < size <= _VIEWS_SHOWN:
+        say(f"\n{strategy}")
+    elif not (as_json or paths):
+        say("Add -o FILE.txt for the strategy as a table, or -o FILE.json to keep it.")

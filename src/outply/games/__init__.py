@@ -13,6 +13,11 @@ BUILT_IN = {
     "go": "Go",
     "pig": "Pig",
     "backgammon": "Backgammon",
+    "kuhn": "Kuhn",
+    "leduc": "Leduc",
+    "liars_dice": "LiarsDice",
+    "battleship": "Battleship",
+    "matrix": "Matrix",
 }
 """Each game's name, which is also its module's, and its class."""
 

@@ -45,16 +45,21 @@ def adapt(game: Any, state: Any, evaluate: Any) -> "OpenSpielGame":
     if hasattr(game, "get_game"):
         game, state = game.get_game(), game
     kind = game.get_type()
+    is_hidden = kind.information.name != "PERFECT_INFORMATION"
     needs = {
         "two players": game.num_players() == 2,
         "turns": kind.dynamics.name == "SEQUENTIAL",
         "a zero sum": kind.utility.name in ("ZERO_SUM", "CONSTANT_SUM"),
         "its chance as explicit moves": kind.chance_mode.name != "SAMPLED_STOCHASTIC",
-        "no hidden information": kind.information.name == "PERFECT_INFORMATION",
+        "information states as text": not is_hidden or kind.provides_information_state_string,
     }
     for need in (need for need, is_met in needs.items() if not is_met):
         raise UnsuitableGameError(f"Cannot adapt {kind.short_name}: it must have {need}.")
-    adapted = OpenSpielGame(rules=_GameRules(game, evaluate, 0))
+    rules = _GameRules(game, evaluate, 0)
+    if is_hidden:
+        history = () if state is None else state.history()
+        return functools.reduce(HiddenOpenSpielGame.after, history, _start_of(rules))
+    adapted = OpenSpielGame(rules=rules)
     adapted.move_to(game.new_initial_state() if state is None else state.clone())
     return adapted
 
@@ -147,6 +152,20 @@ class OpenSpielGame(Apart):
 
     def move_name(self, move: int) -> str:
         return str(self.state.spiel.action_to_string(move))
+
+
+class HiddenOpenSpielGame(OpenSpielGame):
+    def view(self, player: int) -> str:
+        return str(self.state.spiel.information_state_string(player))
+
+    def first_state(self) -> Any:
+        return _start_of(self.rules)
+
+
+def _start_of(rules: _GameRules) -> HiddenOpenSpielGame:
+    start = HiddenOpenSpielGame(rules=rules)
+    start.move_to(rules.game.new_initial_state())
+    return start
 
 
 def bot(choose: Callable[[Any], Any]) -> Any:

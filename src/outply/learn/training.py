@@ -66,6 +66,7 @@ class Training:
         progress: Callable[[str], None],
     ) -> None:
         screening.require_rules(state)
+        screening.require_perfect_information(state, "train")
         weight_files.require_weighted(state)
         screening.require_weights(state)
         self._start, self._plan, self._progress = state.copy(), plan, progress

@@ -3,6 +3,7 @@
 These are the interpreter's versions. `compiler.intrinsics` holds the machine code for each.
 """
 
+import hashlib
 import struct
 import threading
 import time
@@ -10,7 +11,7 @@ import zlib
 from collections.abc import Iterable
 from typing import Any, Protocol
 
-from outply import fields
+from outply import fields, views
 from outply.game import Game
 
 
@@ -116,6 +117,13 @@ def move_hash(move: Any) -> int:
     if isinstance(move, int):
         return move & LOW_63_BITS
     return zlib.crc32(str(move).encode(errors="replace")) if isinstance(move, str) else 0
+
+
+def digest(value: Any) -> tuple[int, int]:
+    """126 bits for a view or a move. Compiled code gives other numbers."""
+    data = hashlib.blake2b(views.text_of(value).encode(errors="backslashreplace"), digest_size=16)
+    one, other = divmod(int.from_bytes(data.digest()), 1 << 64)
+    return one >> 1, other >> 1
 
 
 def mix(word: int) -> int:

@@ -18,7 +18,7 @@ _CACHE_LINE_WORDS = 8
 
 def members(record: type) -> dict[str, Any]:
     """Each member's annotation. All but traits take one word each, in this order."""
-    return inspect.get_annotations(record)
+    return {k: v for base in record.__mro__[::-1] for k, v in inspect.get_annotations(base).items()}
 
 
 def new_words(count: int) -> memoryview:

@@ -274,8 +274,10 @@ class Survey:
         if not isinstance(value, FunctionType):
             self.met_objects |= not isinstance(value, ModuleType)
             if isinstance(value, ModuleType | type):
-                for name in names:
-                    self._add(name, lookup(value, name), names)
+                is_ours = value is sys.modules["outply"]
+                for name in names:  # A list's `count` is not `outply.count`.
+                    if not (is_ours and isinstance(lookup(value, name), FunctionType | ModuleType)):
+                        self._add(name, lookup(value, name), names)
             return
         self.functions.append(value)
         code = value.__code__

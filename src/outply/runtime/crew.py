@@ -31,6 +31,13 @@ class TooDeep(LimitError):
     """A line is longer than allowed."""
 
 
+class Halted(Exception):
+    """A kernel has stopped with a status that only its own algorithm knows."""
+
+    def __init__(self, status: int, route: list[Any]) -> None:
+        self.status, self.route = status, route
+
+
 class Crew(contextlib.ExitStack):
     def __init__(
         self,
@@ -58,7 +65,7 @@ class Crew(contextlib.ExitStack):
         self._workspaces = [self._new_workspace(thread) for thread in range(thread_count)]
 
     def _new_workspace(self, thread: int) -> Workspace:
-        work = self._backend.new_record(Workspace)
+        work: Workspace = self._backend.new_record(self._program.record)
         work.thread, work.trails, work.shelf = thread, self._trails, self._shelf
         work.stop, work.deadline = self._budget.flag, self._budget.deadline
         work.line = self._backend.new_moves((MAX_LINE + 1) * MAX_LINE)
@@ -91,11 +98,16 @@ class Crew(contextlib.ExitStack):
         """The first thread's workspace, to see how far an interrupted kernel had got."""
         return self._workspaces[0]
 
-    def configure(self, **settings: float) -> None:
+    def configure(self, **settings: Any) -> None:
         """Give every thread these, for all later kernels."""
         for work in self._workspaces:
             for name, value in settings.items():
                 setattr(work, name, value)
+
+    def serve(self, budget: Budget) -> None:
+        """Go on under other limits."""
+        self._budget = budget
+        self.configure(stop=budget.flag, deadline=budget.deadline)
 
     def set_root(
         self, state: Game, origin: Game | None = None, route: tuple[Any, ...] = ()
@@ -205,6 +217,8 @@ class Crew(contextlib.ExitStack):
             self._memory.widen_keys(work.states, work.troubled_slot)
         elif work.status == workspace.NEEDS_WIDER_SCORES and self._memory is not None:
             self._memory.widen_scores()
+        elif work.status >= workspace.FIRST_OWN_STATUS:
+            raise Halted(work.status, self._moves_to_fault(work))
         else:
             raise faults.breach(work.status, self._origin, self._moves_to_fault(work))
 

@@ -217,6 +217,9 @@ def _call_all(
         list(state.candidate_moves() if state.turn != CHANCE else ())
         for move in legal if state.turn != CHANCE else ():
             state.move_priority(move)
+    if "view" in methods:
+        state.view(0)
+        state.view(1)
     if "tactical_moves" in methods:
         list(state.tactical_moves())
         state.in_danger()
@@ -228,6 +231,10 @@ def _call_all(
 def _route(root: Game, moves: Sequence[Any]) -> str:
     if not moves:
         return "This happened in the position that the search began from."
+    return f"Moves that led there: {names_of(root, moves)}"
+
+
+def names_of(root: Game, moves: Sequence[Any]) -> str:
     names = []
     state = root.copy()
     for move in moves[:_MOVES_SHOWN]:
@@ -236,4 +243,4 @@ def _route(root: Game, moves: Sequence[Any]) -> str:
             names[-1] = "(null move)" if move is NULL_MOVE else state.move_name(move)
             _play(state, move)
     rest = f" and {len(moves) - _MOVES_SHOWN:,} more" if len(moves) > _MOVES_SHOWN else ""
-    return f"Moves that led there: {' '.join(names)}{rest}"
+    return " ".join(names) + rest

@@ -50,7 +50,7 @@ def require_perfect_information(state: Game, algorithm: str) -> None:
     if defines(type(state), "view"):
         raise UnsuitableGameError(
             f"{type(state).__name__} defines view(), so it has hidden information, "
-            f"and {algorithm} would look at what the player to move cannot see."
+            f"and {algorithm} would look at what the player to move cannot see. Use cfr or ismcts."
         )
 
 

@@ -40,7 +40,7 @@ class Averaging(Method[Result]):
                 budget.nodes = min(budget.nodes, _GLANCE_NODES[backend.compiled])
             elif not backend.compiled:
                 budget.nodes = min(budget.nodes, settings.interpreted_nodes)
-            crew.configure(deadline=budget.deadline)
+            crew.serve(budget)
             plan = Expectation(crew, self._state, settings, call.only)
 
             def result() -> Result:

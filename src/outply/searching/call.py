@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from outply.algorithms.cfr.solving import Equilibrium
 from outply.algorithms.deepening import Answer
 from outply.algorithms.mcts.search import SearchTree
 from outply.errors import IllegalMoveError, OptionError
@@ -18,6 +19,7 @@ from outply.result import Result
 from outply.runtime import faults, shelf, threads
 from outply.runtime.budget import Budget
 from outply.runtime.memory import Memory
+from outply.strategy import Strategy
 
 T = TypeVar("T")
 
@@ -28,8 +30,15 @@ class Kept:
 
     table: Memory | None = None
     tree: SearchTree | None = None
+    equilibrium: tuple[Any, Equilibrium | None] | None = None
+    """What it is for, and the thing itself; or None in its place, if the game does not suit it."""
+    loaded: tuple[Any, Strategy] | None = None
 
     def clear(self) -> None:
+        """An equilibrium that is done would only be found again."""
+        found = self.equilibrium and self.equilibrium[1]
+        if found and not found.is_done:
+            self.equilibrium = None
         self.tree = None
         if self.table is not None:
             self.table.clear()

@@ -10,7 +10,7 @@ from outply.algorithms.deepening import Answer
 from outply.algorithms.mcts import search as mcts
 from outply.algorithms.retrograde.analysis import TooLarge
 from outply.errors import OptionError, UnsuitableGameError
-from outply.game import CHANCE, SIMULATION_HOOKS, Game, defines, is_selective
+from outply.game import CHANCE, SIMULATION_HOOKS, Game, defines, has_secrets, is_selective
 from outply.interop.apart import title_of
 from outply.jobs import Errand, search_program
 from outply.native.program import Backend, Program
@@ -19,12 +19,13 @@ from outply.options import Settings
 from outply.result import Result
 from outply.runtime import chance, faults, screening, workspace
 from outply.runtime.budget import Budget, Exhausted
-from outply.searching import backwards
+from outply.searching import backwards, hiding
 from outply.searching.averaging import Averaging, Iterating
 from outply.searching.call import Call, Kept, Method, chosen_moves
 from outply.searching.forwards import Forwards, Glance
 from outply.searching.simulating import Simulating
 
+_FOR_SECRETS = ("auto", "cfr", "ismcts")
 _GLANCE_SHARE, _TABLE_SHARE = 0.2, 0.25
 _NODES_PER_SIMULATION = 30
 """What is left of a limit on simulations buys the solver so many nodes for each."""
@@ -40,17 +41,30 @@ class SearchJob(Errand):
         return self.call.so_far()
 
     def run(self) -> Result:
+        result = self._answer()
+        # The methods refer to the call, so their memory would wait for the garbage collector.
+        self.call.so_far = lambda: result
+        return result
+
+    def _answer(self) -> Result:
         self._screen()
         call, state, algorithm = self.call, self._state, self._settings.algorithm
-        screening.require_perfect_information(
-            state, "alphabeta" if algorithm == "auto" else algorithm
-        )
+        if algorithm not in _FOR_SECRETS:
+            screening.require_perfect_information(state, algorithm)
+        is_mixed = algorithm in _FOR_SECRETS[1:] or self._settings.strategy is not None
+        if is_mixed and not has_secrets(state):
+            raise UnsuitableGameError(
+                f"{title_of(state)} defines no view(), so it hides nothing and needs no mixed "
+                "strategy. Leave the algorithm to auto."
+            )
         with faults.blamed(state):
             if state.is_over():
                 return self._finished_game()
             if state.turn not in (0, 1, CHANCE):
                 raise faults.breach(workspace.BAD_TURN, state, ())
             only = call.only = chosen_moves(state, self._settings.moves)
+        if has_secrets(state):
+            return hiding.answer(call, exact=self._exact)
         if algorithm != "expectiminimax" and not chance.has_chance(state):
             try:
                 return self._without_chance()
@@ -165,8 +179,10 @@ class SearchJob(Errand):
         value = faults.utility(self._state, (), self._state)
         answer = Answer((-value if self._state.turn == 1 else value, 0.0), (), 0, exact=True)
         algorithm = self._settings.algorithm
-        if algorithm == "auto" and chance.has_chance(self._state):
-            answer, algorithm = Answer((0.0, answer.score[0]), (), 0, exact=True), "expectiminimax"
+        if has_secrets(self._state) or chance.has_chance(self._state):
+            answer = Answer((0.0, answer.score[0]), (), 0, exact=True)
+            usual = "cfr" if has_secrets(self._state) else "expectiminimax"
+            algorithm = usual if algorithm == "auto" else algorithm
         algorithm = "alphabeta" if algorithm == "auto" else algorithm
         return self.call.result([answer], 0, algorithm, compiled=False)
 

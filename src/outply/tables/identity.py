@@ -57,6 +57,10 @@ def _steps(code: CodeType) -> list[tuple[str, str]]:
     ]
 
 
+def code_digest(state: Game, methods: Iterable[str]) -> str:
+    return _LastingSurvey(state, methods).digest
+
+
 def _survey(state: Game) -> Survey:
     key = INDEX_HOOKS if is_indexed(type(state)) else ("table_key",)
     return _LastingSurvey(state, (*REQUIRED_METHODS, *key))

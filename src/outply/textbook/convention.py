@@ -10,7 +10,7 @@ from outply.textbook.values import Value
 T = TypeVar("T")
 
 _CHOICES = {
-    "algorithm": ("alphabeta", "minimax", "expectiminimax", "mcts"),
+    "algorithm": ("alphabeta", "minimax", "expectiminimax", "mcts", "cfr"),
     "order": ("given", "best", "worst"),
 }
 
@@ -61,6 +61,8 @@ class Convention:
     def __str__(self) -> str:
         if self.algorithm == "mcts":
             return "Monte Carlo tree search"
+        if self.algorithm == "cfr":
+            return "An equilibrium by CFR"
         parts = ["Alpha-beta" if self.prunes else self.algorithm.capitalize()]
         if self.prunes:
             parts.append("fail-hard" if self.fail_hard else "fail-soft")

@@ -1,16 +1,17 @@
 """The top of a real game's tree, grown one level at a time so that it can stop at a size."""
 
 import collections
+import itertools
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
-from outply import weights
-from outply.errors import UnsuitableGameError
-from outply.game import CHANCE, Game, defines
+from outply import fractional, views, weights
+from outply.game import CHANCE, Game
 from outply.runtime import chance, faults, screening, workspace
-from outply.textbook import graph, nodes, odds, values
+from outply.textbook import graph, nodes, values
 from outply.textbook.nodes import Node, Term
 
 _TERMS_SHOWN = 16
@@ -34,11 +35,6 @@ class Growth:
     ) -> None:
         """With a `horizon` chance may move, and estimates stand after so many players' moves."""
         screening.screen(state)
-        if defines(type(state), "view"):
-            raise UnsuitableGameError(
-                f"{type(state).__name__} defines view(), so it has hidden information, "
-                "and minimax would look at what the player to move cannot see."
-            )
         self._start = state
         self._tick, self._horizon = tick, horizon
         with faults.blamed(state):
@@ -80,7 +76,9 @@ class Growth:
             if parent.state.turn == CHANCE:
                 with faults.blamed(self._start, parent.route):
                     given = chance.weights(parent.state, moves, self._start, parent.route)
-                possible = [(x, y) for x, y in zip(moves, odds.scaled(given), strict=True) if y]
+                possible = [
+                    (x, y) for x, y in zip(moves, fractional.shares(given), strict=True) if y
+                ]
                 moves, parent.node.shares = [x for x, _ in possible], [y for _, y in possible]
             for move in moves:
                 route = (*parent.route, move)
@@ -129,6 +127,19 @@ class Growth:
         most = sys.float_info.max  # Even an infinite estimate ranks below a win.
         position.node.value = values.tidy(max(-most, min(guess, most)))
         position.node.is_estimate = True
+
+    def mix(self, policy: Callable[[Game], dict[Any, float]]) -> None:
+        """Give every player's node its information set, and each move its probability."""
+        names: dict[tuple[int, str], str] = {}
+        for position in (each for level in self._levels for each in level):
+            state, node = position.state, position.node
+            if node.children and state.turn != CHANCE:
+                with faults.blamed(self._start, position.route):
+                    view, shares = views.text_of(state.view(state.turn)), policy(state).values()
+                name = nodes.clipped(f"I{len(names) + 1}: {view}", 100)
+                node.infoset = names.setdefault((state.turn, view), name)
+                sums = [0, *(round(1000 * each) for each in itertools.accumulate(shares))]
+                node.shares = [Fraction(b - a, 1000) for a, b in itertools.pairwise(sums)]
 
     def illustrate(self) -> None:
         """Give every node its board, and every estimate its terms."""

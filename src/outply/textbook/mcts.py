@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
+from outply import fractional
 from outply.game import CHANCE, Game
 from outply.runtime import chance, faults, screening
-from outply.textbook import graph, nodes, odds, values
+from outply.textbook import graph, nodes, values
 from outply.textbook.nodes import Node
 from outply.textbook.ucb import ENDLESS_PLIES, Simulation, Tally, ucb_terms
 
@@ -104,6 +105,8 @@ class Search:
             return branch
         branch.moves = faults.legal_moves(state, self._start, route)
         if state.turn == CHANCE:
-            branch.shares = odds.scaled(chance.weights(state, branch.moves, self._start, route))
+            branch.shares = fractional.shares(
+                chance.weights(state, branch.moves, self._start, route)
+            )
             node.shares = []
         return branch

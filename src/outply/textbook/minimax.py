@@ -9,12 +9,15 @@ from outply.textbook.nodes import Node
 from outply.textbook.notes import Notes
 from outply.textbook.values import Value, tidy
 
+_PLACES = 4
+"""An equilibrium is not exact, so its sums are rounded."""
+
 
 def minimax(node: Node, rules: Convention, notes: Notes) -> Value:
     if not node.children:
         notes.read(node)
         return node.value
-    if node.is_chance:
+    if node.shares is not None:
         return expectation(node, rules, notes)
     best_of = max if node.is_max else min
     value = -inf if node.is_max else inf
@@ -30,5 +33,6 @@ def expectation(node: Node, rules: Convention, notes: Notes) -> Value:
     notes.enter(node, 0)
     for child in rules.in_order(node.children):
         total += (child.share or 0) * odds.of(minimax(child, rules, notes))
+        total = round(total, _PLACES) if rules.algorithm == "cfr" else total
         notes.weigh(tidy(float(total)))
     return notes.leave(tidy(float(total)))

@@ -39,7 +39,9 @@ class Node:
     is_estimate: bool = False
     terms: tuple[Term, ...] = ()
     shares: list[Fraction] | None = None
-    """Each child's probability, in the order given, if chance moves here."""
+    """Each child's probability, in the order given, if chance or a mixed strategy moves here."""
+    infoset: str = ""
+    """The name of its information set, under a mixed strategy."""
 
     # Only an unfolded node has these.
     id: int = 0
@@ -55,7 +57,7 @@ class Node:
 
     @property
     def is_chance(self) -> bool:
-        return self.shares is not None
+        return self.shares is not None and not self.infoset
 
     @property
     def caption(self) -> str:
@@ -124,6 +126,7 @@ def unfold(root: Node) -> list[Node]:
         nonlocal leaves
         node = Node(shared.is_max, shared.value, shared.name, [], shared.moves, shared.board)
         node.is_estimate, node.terms, node.shares = shared.is_estimate, shared.terms, shared.shares
+        node.infoset = shared.infoset
         node.id, node.parent_id, node.depth = len(nodes), parent_id, depth
         node.move, node.label, node.first_leaf = move, label, leaves
         nodes.append(node)
@@ -177,7 +180,7 @@ def rearranged(root: Node, rules: Convention, depth: int = graph.MAX_DEPTH) -> N
             twin.children = [twins[child] for child in node.children] if ply < depth else []
     if rules.order != "given":
         values = exact_values(twins[root])
-        for twin in (each for each in twins.values() if not each.is_chance):
+        for twin in (each for each in twins.values() if each.shares is None):
             highest_first = twin.is_max == (rules.order == "best")
             met = sorted(
                 rules.in_order(twin.children), key=values.__getitem__, reverse=highest_first

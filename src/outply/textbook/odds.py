@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
+from outply import fractional
 from outply.textbook import values
 
 WRITTEN = r"(?:p *= *)?-?(?:[0-9]{1,20}(?:\.[0-9]{0,20})?|\.[0-9]{1,20})(?:/[1-9][0-9]{0,19}| ?%)?"
@@ -24,8 +25,7 @@ def read(text: str) -> Fraction | None:
 def of(given: object) -> Fraction:
     """From a number or its text. What is neither counts as below 0, which `shares` refuses."""
     if isinstance(given, int | float | Fraction) and math.isfinite(given):
-        near = Fraction(given).limit_denominator(10**6)
-        return near if math.isclose(near, given, rel_tol=1e-12) else Fraction(given)
+        return fractional.nearest(given)
     found = read(str(given))
     return Fraction(-1) if found is None else found
 
@@ -59,7 +59,9 @@ def shares(given: Sequence[Fraction | None]) -> tuple[Fraction, ...]:
 
 
 def show(share: Fraction | int) -> str:
-    if share.denominator in (5, 10, 20, 25, 50, 100) or share.denominator > 10_000:
+    if (
+        share.denominator > 4 and 1000 % share.denominator == 0 and share.denominator != 8
+    ) or share.denominator > 10_000:
         return values.show(float(f"{float(share):.4g}"))
     return str(share)
 
@@ -68,10 +70,3 @@ def average(shares: Sequence[Fraction], worths: Sequence[float]) -> float:
     """In fractions, so that a third of 1, 2 and 3 is just 2."""
     total = sum(share * of(worth) for share, worth in zip(shares, worths, strict=True))
     return values.tidy(float(total))
-
-
-def scaled(weights: Sequence[float]) -> list[Fraction]:
-    """A game's weights, as shares."""
-    exact = [of(each if isinstance(each, int | Fraction) else float(each)) for each in weights]
-    total = sum(exact)
-    return [each / total for each in exact]

@@ -109,6 +109,8 @@ class Reasons:
         if node.label:
             start += f" by move {node.label}"
         start += f", where {player(node)} moves"
+        if node.infoset:
+            return f"{start}, knowing only that it is in {node.infoset}."
         if visit.alpha is None:
             return f"{start}."
         window = self.window(node, visit.alpha, visit.beta)
@@ -136,8 +138,9 @@ class Reasons:
 
     def weigh(self, visit: Visit, child: Visit) -> str:
         share, total = odds.show(child.node.share or 0), values.show(visit.value)
+        who = f"{player(visit.node)}'s strategy" if visit.node.infoset else "Chance"
         return (
-            f"Chance leads to {self.title(child.node)} with odds {share}, "
+            f"{who} leads to {self.title(child.node)} with odds {share}, "
             f"so {visit.node.name} adds {_product(child)}, which makes {total}."
         )
 

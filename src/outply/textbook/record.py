@@ -16,6 +16,8 @@ from outply.textbook.recorder import Recorder, Step
 from outply.textbook.ucb import EXPLORATION, Simulation
 from outply.textbook.values import Value
 
+_INFOSETS_LISTED = 30
+
 
 @dataclass(frozen=True)
 class Subject:
@@ -41,7 +43,9 @@ def run(root: Node, rules: Convention, notes: Notes) -> Value:
 
 class Record:
     def __init__(self, subject: Subject, rules: Convention) -> None:
-        if subject.has_chance and (rules.algorithm != "expectiminimax" or rules.negamax):
+        if subject.has_chance and (
+            rules.algorithm not in ("expectiminimax", "cfr") or rules.negamax
+        ):
             refused = "negamax" if rules.negamax else rules.algorithm
             raise UnsuitableGameError(
                 f"This tree has chance nodes, and {refused} needs a player to move at every node. "
@@ -62,9 +66,9 @@ class Record:
         self.steps = recorder.steps
         self.asides: dict[int, list[Step]] = {}
         """By a step's place: the new labels that it gives to other nodes."""
-        self.has_windows = rules.prunes
+        self.has_windows = rules.prunes or rules.algorithm == "cfr"
         self.line = [self.root]
-        while self.line[-1].children and not self.line[-1].is_chance:
+        while self.line[-1].children and self.line[-1].shares is None:
             self.line.append(recorder.best_child[self.line[-1]])
         read = (self.nodes[step.node] for step in self.steps if step.kind == "read")
         self.leaves_read = [leaf.first_leaf for leaf in read]
@@ -82,6 +86,16 @@ class Record:
     @functools.cached_property
     def leaves_pruned(self) -> list[int]:
         return sorted(set(range(self.root.leaves)).difference(self.leaves_read))
+
+    @functools.cached_property
+    def twins(self) -> dict[int, int]:
+        """For a node of an information set, the one before it on the same level."""
+        lasts, found = dict[tuple[str, int], int](), {}
+        for node in (node for node in self.nodes if node.infoset):
+            if (node.infoset, node.depth) in lasts:
+                found[node.id] = lasts[node.infoset, node.depth]
+            lasts[node.infoset, node.depth] = node.id
+        return found
 
     @functools.cached_property
     def cut_off(self) -> frozenset[int]:
@@ -105,7 +119,7 @@ class Record:
 
     def window_label(self, step: Step) -> str:
         if step.alpha is None or step.kind == "read":
-            return ""
+            return self.nodes[step.node].infoset.partition(":")[0]
         return self.words.window(self.nodes[step.node], step.alpha, step.beta)
 
     @property
@@ -137,6 +151,9 @@ class Record:
             f"cut off at depth {self._moves_to(cut_at)}" if cut_at else "to the end of the game"
         )
         remarks.insert(0, f"{self.subject.game}, {extent}.{self._sides}")
+        if infosets := dict.fromkeys(node.infoset for node in self.nodes if node.infoset):
+            remarks.append("A player cannot tell apart the nodes of one information set.")
+            remarks += ["; ".join(infosets) + "."] * (len(infosets) <= _INFOSETS_LISTED)
         if any(isinstance(node.value, values.Finish) for node in self.nodes):
             side = "the player to move" if self.rules.negamax else self.subject.players[0]
             remarks.append(f"W is a win for {side} and L a loss, that many plies down.")

@@ -112,7 +112,7 @@ class Recorder(Notes):
 
     def leave(self, value: Value) -> Value:
         visit = self._returned = self._path.pop()
-        if visit.node.is_chance:
+        if visit.node.shares is not None:
             self._add("return", visit, self._words.sum_up(visit))
         else:
             self._add("return", visit, self._words.leave(visit, self.best_child[visit.node]))

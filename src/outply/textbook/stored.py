@@ -71,6 +71,8 @@ def _node_data(node: Node) -> dict[str, Any]:
     }
     if node.is_leaf:
         data |= {"leaf": node.first_leaf, "value": values.plain(node.value)}
+    if node.infoset:
+        data["infoset"] = node.infoset
     if node.share is not None:
         data["odds"] = str(node.share)
     if node.is_estimate:
@@ -137,7 +139,8 @@ def _tree(listed: list[Any], *, is_game: bool) -> Node:
     for number, data in enumerate(listed):
         where = f"Node {number}"
         turn = _field(data, "turn", int, where)
-        node = Node(turn != 1, id=number, shares=[] if turn == CHANCE else None)
+        node = Node(turn != 1, id=number, infoset=nodes.clipped(str(data.get("infoset", "")), 100))
+        node.shares = [] if turn == CHANCE or node.infoset else None
         node.name = nodes.clipped(_field(data, "name", str, where), 2 * nodes.MAX_NAME)
         node.board = nodes.tidy_board(data.get("board", ""))
         if made:

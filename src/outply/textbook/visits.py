@@ -29,7 +29,7 @@ class Visit:
         """What the leaves read so far prove about the node's true value."""
         if not self.unseen:
             return self.low, self.high
-        if self.node.is_chance:
+        if self.node.shares is not None:
             return -math.inf, math.inf
         return (self.low, math.inf) if self.node.is_max else (-math.inf, self.high)
 

@@ -7,7 +7,7 @@ Sums are never got by subtracting, since a floor may be infinite.
 import math
 
 from outply.native import primitives
-from outply.runtime import workspace
+from outply.runtime import dice, workspace
 from outply.runtime.workspace import SHARE_WORDS, Workspace, halt
 
 _WEIGHT, _FLOORS, _RESTS = 0, 1, 3
@@ -58,6 +58,15 @@ def weigh(work: Workspace, parent: int, first: int, count: int) -> float:
     for slot in range(first, first + count):
         _write(work, slot, _WEIGHT, weight(work, slot) * scale)
     return total * scale
+
+
+def throw(work: Workspace, parent: int, first: int, count: int, roll: int) -> int:
+    """The slot of what chance does."""
+    left, chosen = dice.fraction(roll) * weigh(work, parent, first, count), first
+    for slot in range(first, first + count):
+        if left >= 0 and weight(work, slot) > 0:
+            left, chosen = left - weight(work, slot), slot
+    return chosen
 
 
 def in_turn(first: int, count: int, start: int, place: int) -> int:

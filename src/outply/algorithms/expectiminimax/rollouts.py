@@ -4,7 +4,7 @@ from outply.algorithms.expectiminimax import outcomes, search
 from outply.game import CHANCE
 from outply.native import primitives
 from outply.runtime import dice, nodes
-from outply.runtime.workspace import ENDLESS_PLIES, ROOT_MOVE, Workspace
+from outply.runtime.workspace import ENDLESS_PLIES, Workspace
 
 
 def roll_out(work: Workspace) -> None:
@@ -20,7 +20,8 @@ def roll_out(work: Workspace) -> None:
         if ply or not work.root_count:
             if state.turn == CHANCE:
                 throws = dice.shaken(throws)
-                chosen = _throw(work, ply, dice.fraction(dice.roll_of(throws)))
+                count = nodes.list_moves(work, state, ply, free, True)
+                chosen = outcomes.throw(work, ply, free, count, dice.roll_of(throws))
             elif work.depth:
                 nodes.mover(work, state)
                 chosen = free + search.best_place(work, ply, ply, free)
@@ -34,13 +35,3 @@ def roll_out(work: Workspace) -> None:
         if child.is_over():
             work.score_utility = nodes.result(work, child, 0)[0]
             return
-
-
-def _throw(work: Workspace, ply: int, fraction: float) -> int:
-    first = ply + ROOT_MOVE
-    count = nodes.list_moves(work, work.states[ply], ply, first, True)
-    left, chosen = fraction * outcomes.weigh(work, ply, first, count), first
-    for slot in range(first, first + count):
-        if left >= 0 and outcomes.weight(work, slot) > 0:
-            left, chosen = left - outcomes.weight(work, slot), slot
-    return chosen

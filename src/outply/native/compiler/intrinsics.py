@@ -10,7 +10,16 @@ from numba.core.typing import signature as make_signature
 from outply import weights
 from outply.game import defines
 from outply.native import packed_keys, primitives
-from outply.native.compiler import histories, memory, routines, sequences, sinks, views, weighing
+from outply.native.compiler import (
+    digests,
+    histories,
+    memory,
+    routines,
+    sequences,
+    sinks,
+    views,
+    weighing,
+)
 from outply.native.compiler.build import Untypable, active
 from outply.native.compiler.containers import Held, View, type_of_shape
 from outply.native.compiler.mixed import Tabulated
@@ -275,6 +284,9 @@ _TWINS[primitives.write_playout_move] = Choice(
         _write_playout_move if defines(type(active().state), "playout_move") else _write_nothing
     ),
 )
+
+
+_TWINS[primitives.digest] = Choice("view", lambda *_: digests.digest)
 
 
 def _of_flat(function: Any) -> Callable[..., Any]:

@@ -41,6 +41,12 @@ def draw(record: Record, *, fold: bool, blank: bool) -> str:
                 looks.append(f'penwidth=3.5, color="{COLOURS["best"]}"')
             looks += [f"label=<{label}>"] if label else []
             lines.append(f"  n{node.parent_id} -> n{node.id} [{', '.join(looks)}];")
+    shown = {node.id for node in layout.visible(record.root, opened)}
+    lines += (
+        f'  n{one} -> n{other} [style=dotted, constraint=false, color="{COLOURS["first"]}"];'
+        for other, one in record.twins.items()
+        if shown >= {one, other}
+    )
     return "\n".join([*lines, "}"])
 
 

@@ -16,6 +16,7 @@ FADED = 'opacity="0.38"'
 EDGES = {
     "plain": f'{ink.paint(stroke="rule")} stroke-width="1.5"',
     "best": f'{ink.paint(stroke="best")} stroke-width="4.5" stroke-linejoin="round"',
+    "link": f'{ink.paint(stroke="first")} stroke-width="1.3" stroke-dasharray="2 4"',
     "pruned": f'{ink.paint(stroke="rule")} stroke-width="1.5" stroke-dasharray="4 4" opacity="0.6"',
 }
 SCISSORS = f'<circle r="9" {ink.paint("paper")}/>{ink.text("✂", 0, 0, 19, "cut", role="scissors")}'

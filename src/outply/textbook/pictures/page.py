@@ -121,6 +121,7 @@ def _data(record: Record, blank: bool) -> dict[str, Any]:
         },
         "exercise": _exercise(record) if has_key else None,
         "blank": blank,
+        "twins": record.twins,
         "grows": bool(record.subject.simulations),
         "pool": list(pool),
     }

@@ -14,6 +14,15 @@ _AVERAGE = [
     ("    v ← v + odds × Expectiminimax(child)", "chance-update"),
     ("  return v", "chance-return"),
 ]
+_MIXED = [
+    ("function Value(node)", ""),
+    ("  if leaf: return its value", "read"),
+    ("  v ← 0", "chance-enter"),
+    ("  for each child", ""),
+    ("    p ← its odds, or the strategy's for this set", "chance-update"),
+    ("    v ← v + p × Value(child)", "chance-update"),
+    ("  return v", "chance-return"),
+]
 _MCTS = [
     ("repeat", ""),
     ("  node ← root", ""),
@@ -32,7 +41,7 @@ _MCTS = [
 def key_of(record: Record, step: Step) -> str:
     if step.kind == "read" or record.subject.simulations:
         return step.kind
-    if record.nodes[step.node].is_chance:
+    if record.nodes[step.node].shares is not None:
         return f"chance-{step.kind}"
     side = "max" if record.words.maximises(record.nodes[step.node]) else "min"
     return f"{side}-{'cut' if step.cut else step.kind}"
@@ -41,6 +50,8 @@ def key_of(record: Record, step: Step) -> str:
 def lines(rules: Convention) -> list[Line]:
     if rules.algorithm == "mcts":
         return _MCTS
+    if rules.algorithm == "cfr":
+        return _MIXED
     window = ", α, β" if rules.prunes else ""
     if rules.negamax:
         call = "-Negamax(child, -β, -α)" if rules.prunes else "-Negamax(child)"

@@ -54,6 +54,8 @@ def legend(record: Record, *, blank: bool = False) -> str:
     ]
     if record.subject.has_chance:
         entries.append((small(glyphs.circle(0), 0.5, 16), 18, "chance"))
+    if record.twins:
+        entries.append((f'<path d="M-11 0h22" {glyphs.EDGES["link"]}/>', 22, "one set"))
     if not blank:
         is_exact = not record.subject.simulations
         pill = small(glyphs.value_pill("v", 0, is_exact=is_exact), 0.8, 10)
@@ -109,12 +111,24 @@ class _Drawing:
     def markup(self) -> tuple[str, float, float]:
         # Where edges share a stem, the best line is drawn last.
         below_root = sorted(self._nodes[1:], key=lambda node: node.id in self._on_line)
-        parts = [*map(self._edge, below_root), *map(self._node, self._nodes)]
+        twins = (pair for pair in self._record.twins.items() if self._x.keys() >= {*pair})
+        parts = [
+            *map(self._link, twins),
+            *map(self._edge, below_root),
+            *map(self._node, self._nodes),
+        ]
         high = max(
             self._tops[node.depth] + self._glyphs[node.id].bottom + 46 * self._is_folded(node)
             for node in self._nodes
         )
         return "\n".join(parts), self._width, high
+
+    def _link(self, pair: tuple[int, int]) -> str:
+        """An arc between two nodes of one information set."""
+        x0, x1 = (self._x[each] for each in pair)
+        y = self._tops[self._record.nodes[pair[0]].depth] + self._glyphs[pair[0]].shape_top + 16
+        bend = f"{(x0 + x1) / 2:.1f} {y + min(abs(x1 - x0) / 4, 90):.1f}"
+        return f'<path d="M{x0:.1f} {y:.1f}Q{bend} {x1:.1f} {y:.1f}" {glyphs.EDGES["link"]}/>'
 
     def _is_pruned(self, node: Node) -> bool:
         return not self._blank and node.id not in self._steps

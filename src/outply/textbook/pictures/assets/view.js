@@ -150,6 +150,11 @@ function paint() {
   const layers = [[], [], []];
   const visit = (node) => {
     layers[2].push(nodeMarkup(node, count));
+    const twin = nodes[data.twins[node.id]];
+    if (twin && [...ancestry(twin.parent)].every((above) => above.isOpen)) {
+      const y = view.tops[node.depth] + node.shapeTop + 16, bend = Math.min((node.x - twin.x) / 4, 90);
+      layers[0].push(`<path d="M${twin.x} ${y}Q${(twin.x + node.x) / 2} ${y + bend} ${node.x} ${y}" ${data.looks.edges.link}/>`);
+    }
     if (!node.isOpen) return;
     for (const child of node.children) {
       if (data.grows && !latestStep(child, count)) continue;

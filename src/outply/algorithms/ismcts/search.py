@@ -1,0 +1,122 @@
+"""The search of one position. Of the true state, nothing but the mover's view is used."""
+
+import contextlib
+import math
+import random
+from typing import Any
+
+from outply import views
+from outply.algorithms import infosets
+from outply.algorithms.deepening import Answer
+from outply.algorithms.ismcts import guessing, simulation
+from outply.errors import LimitError, RulesError
+from outply.game import CHANCE, Game, defines
+from outply.native.program import Backend, Program
+from outply.native.record import new_words
+from outply.runtime import dice, faults, secrets
+from outply.runtime.budget import Exhausted
+from outply.runtime.crew import Crew, Halted
+
+_POOL_MOVES = 1 << 17
+_PATIENCE_NODES = {True: 30_000_000, False: 200_000}
+"""To find a first guess, compiled or not."""
+
+
+def program_for(game: type[Game]) -> Program:
+    hooks = ("resample", "evaluate", "playout_move", "playout_score")
+    return infosets.program(game, (simulation.simulate,), hooks)
+
+
+class InformedSearch:
+    """Other threads may read its answers at any time."""
+
+    def __init__(
+        self,
+        crew: Crew,
+        backend: Backend,
+        state: Game,
+        only: list[Any] | None,
+        seed: int | None,
+        memory_bytes: float,
+    ) -> None:
+        self._crew, self._backend, self._state = crew, backend, state
+        with faults.blamed(state):
+            moves = [] if state.turn == CHANCE else only or faults.legal_moves(state)
+            self._moves = sorted(moves, key=views.text_of)
+            seed_text = moves and f"{seed} {views.text_of(state.view(state.turn))}"
+        chooser = random.Random(None if seed is None else str(seed_text))
+        chooser.shuffle(self._moves)
+        self._tallies = new_words(infosets.CHOICE_WORDS * max(len(moves), 1))
+        firsts = backend.new_moves(len(moves) + 1)
+        for place, move in enumerate(self._moves):
+            firsts[place] = move
+        crew.configure(firsts=firsts, first_count=max(len(moves), 1), tallies=self._tallies)
+        crew.configure(player=int(state.turn == 1), dice=dice.seeded(chooser.getrandbits(64), 0))
+        self._work = infosets.furnish(crew, memory_bytes)
+        crew.configure(lowest=math.inf, highest=-math.inf)
+
+    def run(self, first: Game, limit: float) -> None:
+        crew, state, name = self._crew, self._state, type(self._state).__name__
+        try:
+            with contextlib.suppress(Exhausted):
+                if state.turn == CHANCE or defines(type(state), "resample"):
+                    way = guessing.AS_IT_IS if state.turn == CHANCE else guessing.BY_HOOK
+                    crew.set_root(state)
+                else:
+                    way = self._note_waypoints(first)
+                    crew.set_root(first)
+                crew.run_on_all(
+                    simulation.simulate, [], guessing=way, limit=int(min(limit, 1 << 62))
+                )
+        except Halted as halted:
+            if halted.status != guessing.NOT_FOUND:
+                raise RulesError(
+                    f"{name} has one view with different moves. `outply check` shows the states."
+                ) from None
+            raise LimitError(
+                f"Random play from the start of {name} found no state with the mover's view. Reach "
+                "the position with after() or --moves, or give the game a resample() hook."
+            ) from None
+
+    def _note_waypoints(self, first: Game) -> int:
+        crew, backend = self._crew, self._backend
+        with faults.blamed(self._state):
+            known = secrets.waypoints(self._state, first)
+        states = known or [self._state]
+        crew.configure(waypoints=new_words(2 * len(states)))
+        for count, state in enumerate(states):
+            crew.set_root(state)
+            crew.run_on_all(infosets.look_up, [], waypoint_count=count)
+        crew.configure(
+            waypoint_count=len(states),
+            pool=backend.new_moves(_POOL_MOVES + guessing.LONGEST),
+            pool_room=_POOL_MOVES,
+            guesses_kept=new_words(guessing.GUESS_WORDS * guessing.MOST_GUESSES),
+            patience=_PATIENCE_NODES[backend.compiled],
+        )
+        return guessing.BY_WAYPOINTS if known else guessing.AT_RANDOM
+
+    def _standings(self) -> list[tuple[float, float]]:
+        """Each first move's visits, and its mean for the mover."""
+        reals, sign = self._tallies.cast("B").cast("d"), -1 if self._state.turn == 1 else 1
+        visits, sums = (reals[x :: infosets.CHOICE_WORDS] for x in (infosets.WEIGHT, infosets.SUM))
+        return [(n, sign * total / max(n, 1)) for n, total in zip(visits, sums, strict=True)]
+
+    @property
+    def simulations(self) -> int:
+        return int(sum(visits for visits, _ in self._standings()))
+
+    @property
+    def policy(self) -> list[tuple[Any, float]]:
+        visits = [each + 1e-300 for each, _ in self._standings()]
+        return [(move, n / sum(visits)) for move, n in zip(self._moves, visits, strict=False)]
+
+    def answers(self, count: int) -> list[Answer]:
+        lines = [(move,) for move in self._moves] or [()]
+        moves = zip(self._standings(), lines, strict=True)
+        sure = [
+            (mean - self._work.doubt / n**0.5 if n else -math.inf, mean, x)
+            for (n, mean), x in moves
+        ]
+        ranked = sorted(sure, key=lambda each: each[0], reverse=True)
+        return [Answer((0.0, mean), line, len(line)) for _, mean, line in ranked[:count]]

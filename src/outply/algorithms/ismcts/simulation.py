@@ -1,0 +1,140 @@
+"""Each guess is tried with every first move that may yet be the best, so they are judged alike."""
+
+import math
+
+from outply.algorithms import infosets
+from outply.algorithms.expectiminimax import outcomes
+from outply.algorithms.infosets import CHOICE_WORDS, NONE, SUM, WEIGHT, Knowledge, fact, real
+from outply.algorithms.ismcts import guessing
+from outply.game import CHANCE
+from outply.native import primitives
+from outply.runtime import dice, nodes
+from outply.runtime.workspace import ENDLESS_PLIES
+
+_PATIENCE = 2
+"""The visits that a set gets before it has choices of its own."""
+
+
+def simulate(work: Knowledge) -> None:
+    """The kernel. `tallies` has a choice's words for each first move."""
+    nodes.begin(work)
+    sign = -1.0 if work.player else 1.0
+    while work.rounds < work.limit:
+        ply, bar = guessing.guess(work), -math.inf
+        work.found += 1
+        reach = _reach(work, float(work.found))
+        work.doubt = reach / 2
+        leader = _surest(work, sign, work.doubt)
+        if _visits(work.tallies, leader):
+            bar = sign * _mean(work.tallies, leader)
+        for place in range(work.first_count):
+            if work.rounds < work.limit and _hope(work.tallies, place, sign, reach) >= bar:
+                _try_first(work, ply, place)
+
+
+def _surest(work: Knowledge, sign: float, doubt: float) -> int:
+    """The first move with the best mean, less some doubt for few visits."""
+    best, chosen = -math.inf, 0
+    for place in range(work.first_count):
+        if (
+            _visits(work.tallies, place)
+            and (worth := _hope(work.tallies, place, sign, -doubt)) > best
+        ):
+            best, chosen = worth, place
+    return chosen
+
+
+def _visits(choices: primitives.Words, choice: int) -> float:
+    return real(choices, choice * CHOICE_WORDS + WEIGHT)
+
+
+def _mean(choices: primitives.Words, choice: int) -> float:
+    return real(choices, choice * CHOICE_WORDS + SUM) / max(_visits(choices, choice), 1.0)
+
+
+def _reach(work: Knowledge, visits: float) -> float:
+    scale = work.highest / 2 - work.lowest / 2
+    return (scale if scale > 0 else 1.0) * math.sqrt(math.log(visits + 1))
+
+
+def _hope(choices: primitives.Words, choice: int, sign: float, reach: float) -> float:
+    visits = _visits(choices, choice)
+    return sign * _mean(choices, choice) + reach / math.sqrt(visits) if visits else math.inf
+
+
+def _count(choices: primitives.Words, choice: int, value: float) -> None:
+    infosets.add(choices, choice * CHOICE_WORDS + WEIGHT, 1.0)
+    infosets.add(choices, choice * CHOICE_WORDS + SUM, value)
+
+
+def _try_first(work: Knowledge, ply: int, place: int) -> None:
+    if work.guessing != guessing.AS_IT_IS:
+        nodes.make_room(work, ply)
+        work.moves[ply + 1] = work.firsts[place]
+        infosets.step(work, ply, ply + 1)
+        ply += 1
+    value, made = _play_on(work, ply)
+    work.lowest, work.highest = min(work.lowest, value), max(work.highest, value)
+    for step in range(made):
+        _count(work.choices, work.ranks[step], value)
+    _count(work.tallies, place, value)
+    work.rounds += 1
+
+
+def _play_on(work: Knowledge, start: int) -> tuple[float, int]:
+    """The result, and the number of choices that it has noted in `ranks`."""
+    made, is_in_tree = 0, True
+    for ply in range(start, start + ENDLESS_PLIES):
+        state, first = work.states[ply], ply + 1
+        if state.is_over():
+            value = nodes.result(work, state, 0)[0]
+            return float(state.playout_score()) if work.has_score else value, made
+        slot = first
+        if state.turn == CHANCE:
+            count = nodes.list_moves(work, state, ply, first, True)
+            slot = outcomes.throw(work, ply, first, count, infosets.roll(work))
+        else:
+            choice, slot = _select(work, ply) if is_in_tree else (NONE, first)
+            is_in_tree = choice != NONE
+            if is_in_tree:
+                work.ranks[made], made = choice, made + 1
+            elif work.has_estimates:
+                return nodes.estimate(work, state, 0)[1], made
+            else:
+                _choose_at_random(work, ply)
+        infosets.step(work, ply, slot)
+    return 0.0, made
+
+
+def _choose_at_random(work: Knowledge, ply: int) -> None:
+    state, roll = work.states[ply], infosets.roll(work)
+    nodes.mover(work, state)
+    count = nodes.list_moves(work, state, ply, ply + 1, True)
+    if work.has_policy:
+        primitives.write_playout_move(state, roll, work.moves, ply + 1)
+    else:
+        work.moves[ply + 1] = work.moves[ply + 1 + dice.below(roll, count)]
+
+
+def _select(work: Knowledge, ply: int) -> tuple[int, int]:
+    """The choice with the greatest UCB, and its move's slot; or NONE for a set that is too new."""
+    state, first = work.states[ply], ply + 1
+    side = nodes.mover(work, state)
+    index = infosets.find(work, state, side, True)
+    if index == NONE:
+        return NONE, first
+    work.sets[index * infosets.SET_WORDS + infosets.VISITS] += 1
+    visits = fact(work, index, infosets.VISITS)
+    if visits <= _PATIENCE:
+        return NONE, first
+    count = nodes.list_moves(work, state, ply, first, True)
+    if not infosets.give_choices(work, index, first, count):
+        return NONE, first
+    start, reach = fact(work, index, infosets.FIRST), _reach(work, float(visits))
+    best, chosen, turn = -math.inf, 0, dice.below(infosets.roll(work), count)
+    for place in range(count):
+        choice = outcomes.in_turn(start, count, turn, place)
+        hope = _hope(work.choices, choice, -1.0 if side else 1.0, reach)
+        if hope > best:
+            best, chosen = hope, choice
+    return chosen, infosets.slot_of(work, index, chosen - start, first)

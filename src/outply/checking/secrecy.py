@@ -1,0 +1,84 @@
+"""Holds `view` and `resample` to the contract, on all the positions that `check` has visited."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from outply import fields, views
+from outply.checking import probing
+from outply.checking.report import Finding, Flaw, Route, place_of
+from outply.game import Game, defines
+
+_RESAMPLED = 200
+
+
+class _Member(NamedTuple):
+    state: Game
+    route: Route
+    moves: set[Any]
+    before: tuple[str, Any] | None
+    """The mover's last view, and the move that it made there."""
+
+
+def find(start: Game, routes: Iterable[Route], tick: Callable[[], None]) -> Iterator[Finding]:
+    judge = _Judge(start)
+    for route in routes:
+        state, befores = start, dict[int, tuple[str, Any]]()
+        for ply in range(len(route) + 1):
+            tick()
+            if not state.is_over() and state.turn in (0, 1):
+                view = judge.meet(state, route[:ply], befores.get(state.turn))
+                befores[state.turn] = view, fields.freeze(route[ply : ply + 1])
+            if ply < len(route):
+                state = state.copy()
+                state.play(route[ply])
+    yield from judge.findings.values()
+
+
+class _Judge:
+    def __init__(self, start: Game) -> None:
+        self.findings: dict[str, Finding] = {}
+        self._start = start
+        self._members: dict[tuple[int, str], _Member] = {}
+        self._resampled = 0
+
+    def meet(self, state: Game, route: Route, before: tuple[str, Any] | None) -> str:
+        try:
+            view = views.text_of(probing.ask(state, "view", state.turn))
+            probing.call(state, "view_text", 1 - state.turn)
+            own = _Member(state, route, set(map(fields.freeze, state.moves())), before)
+            self._compare(own, self._members.setdefault((state.turn, view), own), view)
+        except Flaw as flaw:
+            self.findings.setdefault(flaw.finding.kind, flaw.after(self._start, route))
+            return ""
+        return view
+
+    def _compare(self, own: _Member, other: _Member, view: str) -> None:
+        state = own.state
+        if own.moves != other.moves or (own.before != other.before and not self.findings):
+            names = " ".join(Flaw("", "", "").after(self._start, other.route).move_names)
+            where = f"after {names}" if names else "at the start"
+            same = f"The view {view} is the same here as {where}"
+            if own.moves != other.moves:
+                one, two = (" ".join(map(x.state.move_name, x.state.moves())) for x in (own, other))
+                problem = f"{same}, but the moves here are {one}, and there {two}."
+                remedy = "Put all that decides a player's moves in its view."
+                raise Flaw("view", problem, remedy, place_of(state, "view"))
+            problem = f"{same}, though on the way the player saw or did different things."
+            remedy = "Keep its earlier views and moves in the view. Else cfr cannot solve the game."
+            raise Flaw("recall", problem, remedy, place_of(state, "view"))
+        if defines(type(state), "resample") and self._resampled < _RESAMPLED:
+            self._resampled += 1
+            self._resample(state, other.state, view)
+
+    def _resample(self, state: Game, other: Game, view: str) -> None:
+        roll, guesses = self._resampled * 0x9E3779B97F4B % (1 << 48), [state.copy(), other.copy()]
+        for guess in guesses:
+            probing.call(guess, "resample", state.turn, roll)
+        problem = ""
+        if guesses[0].turn != state.turn or views.text_of(guesses[0].view(state.turn)) != view:
+            problem = "changes what the player sees"
+        elif len({views.text_of(each.view(1 - state.turn)) for each in guesses}) > 1:
+            problem = "keeps something that the player cannot see"
+        if problem:
+            remedy = "Draw all that is hidden anew, from the view and the roll alone."
+            raise Flaw("hook", f"resample() {problem}.", remedy, place_of(state, "resample"))

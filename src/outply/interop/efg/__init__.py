@@ -1,0 +1,10 @@
+"""Gambit's files in extensive form: `reading` them, their `game`, and `writing` them."""
+
+from outply.game import Game
+
+
+def to_efg(state: Game) -> str:
+    """The whole game from this state on, as the text of an .efg file."""
+    from outply.interop.efg import writing
+
+    return writing.write(state)

@@ -1,0 +1,59 @@
+"""A small game as the text of an .efg file."""
+
+import itertools
+from fractions import Fraction
+from typing import Any
+
+from outply import fractional, views
+from outply.errors import LimitError, RulesError
+from outply.game import CHANCE, Game, has_secrets
+from outply.interop.apart import title_of
+from outply.runtime import chance, faults, screening
+
+MAX_NODES, MAX_PLIES = 500_000, 1000
+
+
+def write(start: Game) -> str:
+    screening.screen(start)
+    players = " ".join(map(_quoted, start.player_names))
+    lines = [f"EFG 2 R {_quoted(title_of(start))} {{ {players} }}", '""', ""]
+    sets: list[dict[Any, tuple[int, list[Any]]]] = [{}, {}, {}]
+    outcomes: dict[Fraction, int] = {}
+    waiting: list[tuple[Game, tuple[Any, ...]]] = [(start, ())]
+    for count in itertools.count():
+        if not waiting:
+            break
+        state, route = waiting.pop()
+        if count == MAX_NODES or len(route) > MAX_PLIES:
+            raise LimitError(
+                f"{title_of(start)} has more than {MAX_NODES:,} nodes or {MAX_PLIES:,} plies, "
+                "which is too many to export. Start from a later position, or make it smaller."
+            )
+        with faults.blamed(start, route):
+            state = state.copy()
+            if route:
+                state.play(route[-1])
+            if state.is_over():
+                payoff = fractional.nearest(faults.utility(start, route, state))
+                number = outcomes.setdefault(payoff, len(outcomes) + 1)
+                lines.append(f't "" {number} "" {{ {payoff}, {-payoff} }}')
+                continue
+            moves = faults.legal_moves(state, start, route)
+            is_hidden = has_secrets(state) and state.turn != CHANCE
+            view = views.text_of(state.view(state.turn)) if is_hidden else ""
+            known = sets[state.turn]
+            number, listed = known.setdefault(view if is_hidden else count, (len(known) + 1, moves))
+            if len(listed) != len(moves) or any(move not in moves for move in listed):
+                raise RulesError(f"{title_of(start)} has different moves for the view {view}.")
+            actions = [_quoted(state.move_name(move)) for move in listed]
+            if state.turn == CHANCE:
+                shares = fractional.shares(chance.weights(state, moves, start, route))
+                actions = [f"{name} {share}" for name, share in zip(actions, shares, strict=True)]
+            kind = 'c ""' if state.turn == CHANCE else f'p "" {state.turn + 1}'
+            lines.append(f"{kind} {number} {_quoted(view)} {{ {' '.join(actions)} }} 0")
+        waiting += ((state, (*route, move)) for move in reversed(listed))
+    return "\n".join(lines) + "\n"
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'

@@ -1,0 +1,128 @@
+"""A mixed strategy for both players: what `solve` finds where information is hidden."""
+
+import functools
+import os
+import random
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from outply import files, views
+from outply.errors import OptionError, excerpt, printable
+from outply.game import CHANCE, Game
+
+Entry = tuple[int, str, dict[str, float]]
+"""A player, its view as text, and the probability of each move by its name."""
+
+
+class Strategy:
+    """It prints as a table. Call it with a state for a move, which it draws at random."""
+
+    def __init__(
+        self,
+        first: Game,
+        entries: Callable[[], Iterable[Entry]],
+        value: float,
+        exploitability: float | None,
+        history: Sequence[tuple[int, float]],
+    ) -> None:
+        self._first, self._entries = first, entries
+        self.value = value
+        self.exploitability = exploitability
+        """The mean of what each player could gain by a best response. None after sampling."""
+        self.history = list(history)
+        """The exploitability after so many iterations, from 0, where both play at random."""
+
+    @functools.cached_property
+    def table(self) -> dict[tuple[int, str], dict[str, float]]:
+        """For each player and view as text, each move's probability by its name."""
+        return {(player, view): shares for player, view, shares in self._entries()}
+
+    def entries(self) -> list[dict[str, Any]]:
+        """The table as JSON has it."""
+        return [
+            {"player": player, "view": view, "moves": shares}
+            for (player, view), shares in self.table.items()
+        ]
+
+    def at(self, player: int, view: Any) -> dict[str, float]:
+        """Each move's probability by its name, for a view as `view(player)` gives it."""
+        shares = self.table.get((player, views.text_of(view)))
+        if shares is None:
+            raise OptionError(
+                f"The strategy has no view {excerpt(views.text_of(view), 100)} for player {player}."
+            )
+        return dict(shares)
+
+    def policy(self, state: Game) -> dict[Any, float]:
+        """Each legal move's probability. A sampled strategy plays views that it lacks evenly."""
+        if state.is_over() or state.turn == CHANCE:
+            raise OptionError("No player is to move in this state.")
+        view, moves = state.view(state.turn), list(state.moves())
+        if self.exploitability is None and (state.turn, views.text_of(view)) not in self.table:
+            return dict.fromkeys(moves, 1 / len(moves))
+        shares = self.at(state.turn, view)
+        if shares.keys() != set(map(state.move_name, moves)):
+            raise OptionError("The strategy has other moves for this view than the game has.")
+        return {move: shares[state.move_name(move)] for move in moves}
+
+    def __call__(self, state: Game) -> Any:
+        policy = self.policy(state)
+        return random.choices(list(policy), list(policy.values()))[0]
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def __str__(self) -> str:
+        lines = []
+        for player, name in enumerate(self._first.player_names):
+            rows = {
+                printable(view): x for (whose, view), x in self.table.items() if whose == player
+            }
+            width = min(max(map(len, rows), default=0), 60)
+            lines.append(f"{printable(name)}:")
+            for view in sorted(rows):
+                shown = (f"{printable(x)} {p:.1%}" for x, p in rows[view].items() if p >= 0.0005)
+                lines.append(f"  {view:<{width}}  {', '.join(shown)}")
+        return "\n".join(lines)
+
+    def __repr__(self) -> str:
+        return f"<Strategy for {type(self._first).__name__}, worth {self.value:.6g}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        entries: Any = functools.partial(
+            list, [(*key, shares) for key, shares in self.table.items()]
+        )
+        return Strategy, (self._first, entries, self.value, self.exploitability, self.history)
+
+    def svg(self) -> str:
+        """A plot of `history`."""
+        from outply.textbook.pictures import convergence
+
+        if not self.history:
+            raise OptionError("A sampled strategy has no exploitability to plot.")
+        return convergence.draw(self.history)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the strategy to .json, its table to .txt, or its plot to .svg."""
+        from outply import strategy_files
+
+        form = suffix_of(path)
+        if form == ".json":
+            files.write_text(path, strategy_files.write(self, self._first))
+        else:
+            files.write_text(path, (self.svg() if form == ".svg" else str(self)) + "\n")
+
+    @staticmethod
+    def load(path: str | os.PathLike[str], state: Game) -> "Strategy":
+        """Raises LoadError if the file is damaged, or was saved for other rules."""
+        from outply import strategy_files
+
+        return strategy_files.read(Path(path).expanduser(), state)
+
+
+def suffix_of(path: str | os.PathLike[str]) -> str:
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".json", ".txt", ".svg"):
+        raise OptionError(f"Cannot tell what to write to {path}. End it in .json, .txt or .svg.")
+    return suffix

@@ -1,0 +1,121 @@
+"""A strategy as JSON, tied to how its game behaves."""
+
+import hashlib
+import itertools
+import json
+import math
+import random
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from outply import files, views
+from outply.errors import LoadError, UnsuitableGameError
+from outply.game import CHANCE, REQUIRED_METHODS, Game, has_secrets
+from outply.interop.apart import title_of
+from outply.runtime import faults, screening, secrets
+from outply.strategy import Entry, Strategy
+from outply.tables import identity
+
+FORMAT, VERSION = "outply strategy", 1
+_MAX_BYTES = 1 << 30
+_WALKED, _SAMPLED = 20_000, 2_000
+
+
+def write(strategy: Strategy, first: Game) -> str:
+    head = {"format": FORMAT, "version": VERSION, "game": title_of(first), "rules": _rules(first)}
+    facts = {"value": strategy.value, "exploitability": strategy.exploitability}
+    start = files.to_json({**head, **facts, "history": strategy.history})[:-1]
+    return f'{start}, "entries": [\n' + ",\n".join(map(json.dumps, strategy.entries())) + "\n]}\n"
+
+
+def read(path: Path, state: Game) -> Strategy:
+    screening.require_rules(state)
+    if not has_secrets(state):
+        raise UnsuitableGameError(f"{title_of(state)} hides nothing, so it has no mixed strategy.")
+    try:
+        data = json.loads(files.read_text(path, _MAX_BYTES).rstrip("\x1a"))
+    except json.JSONDecodeError as error:
+        raise LoadError(
+            f"{path}, line {error.lineno}, column {error.colno}: {error.msg}."
+        ) from None
+    except (RecursionError, ValueError):
+        data = None
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise LoadError(f"{path} is not a strategy that outply saved.")
+    if data.get("version") != VERSION:
+        raise LoadError(
+            f"{path} has version {data.get('version')!r}, and this outply reads {VERSION}."
+        )
+    first = secrets.first_state(state)
+    if data.get("rules") != _rules(first):
+        raise LoadError(
+            f"{path} was saved for other rules or parameters than those of this {title_of(first)}."
+        )
+    try:
+        entries = [_entry(path, number, each) for number, each in enumerate(data["entries"], 1)]
+        gap = None if data["exploitability"] is None else float(data["exploitability"])
+        history = [(int(count), float(each)) for count, each in data["history"]]
+        return Strategy(first, lambda: entries, float(data["value"]), gap, history)
+    except (KeyError, TypeError, ValueError, OverflowError):
+        raise LoadError(
+            f"{path} lacks a valid value, exploitability, history or entries."
+        ) from None
+
+
+def _entry(path: Path, number: int, data: Any) -> Entry:
+    shares = data.get("moves") if isinstance(data, dict) else None
+    if (
+        not isinstance(shares, dict)
+        or data.get("player") not in (0, 1)
+        or type(data.get("view")) is not str
+    ):
+        raise LoadError(f"{path}, entry {number}: it needs a player, a view and moves.")
+    is_valid = all(type(each) in (int, float) and 0 <= each <= 1 for each in shares.values())
+    if not is_valid or not math.isclose(sum(shares.values()), 1, abs_tol=1e-3):
+        raise LoadError(
+            f"{path}, entry {number}: its probabilities must be from 0 to 1, and sum to 1."
+        )
+    return data["player"], data["view"], shares
+
+
+def _rules(first: Game) -> str:
+    """A small game is known by its whole tree, and a larger one by samples and its code."""
+    with faults.blamed(first):
+        facts = list(map(_facts, itertools.islice(_walk(first), _WALKED + 1)))
+        if len(facts) > _WALKED:
+            facts += map(_facts, itertools.islice(_wander(first), _SAMPLED))
+            methods, version = (*REQUIRED_METHODS, "odds", "view"), first.rules_version
+            facts.append(identity.code_digest(first, methods) if version is None else str(version))
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()
+
+
+def _facts(state: Game) -> str:
+    if state.is_over():
+        return f"{float(state.utility()):.12g}"
+    moves = list(state.moves())
+    if state.turn == CHANCE:
+        return " ".join(f"{float(state.odds(move)):.12g}" for move in moves)
+    return f"{state.turn} {views.text_of(state.view(state.turn))} {[*map(state.move_name, moves)]}"
+
+
+def _walk(first: Game) -> Iterator[Game]:
+    waiting: list[tuple[Game, Any]] = [(first, None)]
+    while waiting:
+        state, move = waiting.pop()
+        if move is not None:
+            state = state.copy()
+            state.play(*move)
+        yield state
+        waiting += ((state, [each]) for each in (() if state.is_over() else state.moves()))
+
+
+def _wander(first: Game) -> Iterator[Game]:
+    """Only `random()` is sure to give the same numbers in every version of Python."""
+    chooser = random.Random(0)
+    while True:
+        yield (state := first.copy())
+        while not state.is_over():
+            moves = list(state.moves())
+            state.play(moves[int(chooser.random() * len(moves))])
+            yield state

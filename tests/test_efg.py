@@ -1,0 +1,143 @@
+"""Gambit's files and payoff matrices, against a linear programme that has its own reader."""
+
+import collections
+import random
+import re
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from conftest import oracle
+
+import outply
+
+
+def payoffs_of(text):
+    """The sequence form of a tidy file: payoffs by pairs of sequences, and each set's sequences."""
+    lines = re.findall(r'^\s*([cpt]) "[^"]*"(.*)', text, re.MULTILINE)[::-1]
+    payoffs, sets, outcomes = collections.Counter(), [{}, {}], {0: 0}
+
+    def visit(lasts, chance, gained):
+        kind, rest = lines.pop()
+        head, *lists = re.split(r"[{}]", re.sub(r'"[^"]*"', " name ", rest).replace(",", " "))
+        actions, outcome = ([], [head, *lists]) if kind == "t" else (lists[0].split(), lists[1:])
+        number = int(outcome[0].split()[0])
+        gained += outcomes.setdefault(number, Fraction(outcome[1].split()[0]) if outcome[1:] else 0)
+        if kind == "t":
+            payoffs[lasts] += chance * gained
+        for odds in actions[1::2] if kind == "c" else ():
+            visit(lasts, chance * Fraction(odds), gained)
+        for place in range(len(actions) * (kind == "p")):
+            side, name = int(head.split()[0]) - 1, head.split()[1]
+            assert sets[side].setdefault(name, (lasts[side], len(actions)))[0] == lasts[side], (
+                "recall"
+            )
+            visit((lasts[0], (name, place)) if side else ((name, place), lasts[1]), chance, gained)
+
+    visit((None, None), 1, 0)
+    return payoffs, sets
+
+
+def programmed_value(text):
+    """Koller, Megiddo and von Stengel (1994)."""
+    (payoffs, sets), numbers, rules = payoffs_of(text), [], []
+    for own in sets:
+        names = [None, *((name, x) for name, (_, count) in own.items() for x in range(count))]
+        numbers.append({name: place for place, name in enumerate(names)})
+        rules.append(np.eye(1 + len(own), len(names)) * (np.arange(len(names)) == 0))
+        for row, (name, (before, count)) in enumerate(own.items(), 1):
+            rules[-1][row, numbers[-1][before]] = -1
+            rules[-1][row, [numbers[-1][name, x] for x in range(count)]] = 1
+    matrix = np.zeros([len(each) for each in numbers])
+    for (one, other), payoff in payoffs.items():
+        matrix[numbers[0][one], numbers[1][other]] = payoff
+    size, duals = len(matrix), len(rules[1])
+    return (
+        -oracle("scipy.optimize")
+        .linprog(
+            -np.eye(size + duals)[size],
+            np.hstack([-matrix.T, rules[1].T]),
+            np.zeros(matrix.shape[1]),
+            np.hstack([rules[0], np.zeros((len(rules[0]), duals))]),
+            np.eye(len(rules[0]))[0],
+            [(0, None)] * size + [(None, None)] * duals,
+        )
+        .fun
+    )
+
+
+def test_public_files_have_the_programmes_value(data):
+    paths = sorted((data / "efg").glob("*.efg"))
+    assert len(paths) == 10
+    for path in paths:
+        result = outply.solve(outply.load(path), tolerance=1e-4)
+        assert result.value == pytest.approx(programmed_value(path.read_text()), abs=2e-4), path
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters"),
+    [
+        ("kuhn", {}),
+        ("liars_dice", {"sides": 2}),
+        ("battleship", {"width": 2, "height": 2, "ships": [1]}),
+        ("nim", {"heaps": [2, 3]}),
+        ("[4, chance(1/3: 9, 2/3: [3, 6])]", {}),
+    ],
+)
+def test_an_exported_game_keeps_its_value(name, parameters, write):
+    state = outply.load(name, **parameters)
+    text = outply.to_efg(state)
+    for each in (state, outply.load(write("game.efg", text))):
+        found = outply.solve(each, interpret=True).value
+        assert found == pytest.approx(programmed_value(text), abs=2e-3)
+
+
+def test_matrices_have_the_programmes_value():
+    rng = random.Random(0)
+    for _ in range(12):
+        width = rng.randint(1, 5)
+        rows = [[rng.randint(-5, 5) for _ in range(width)] for _ in range(rng.randint(1, 5))]
+        state = outply.load("matrix", payoffs=rows)
+        result, value = outply.solve(state), programmed_value(outply.to_efg(state))
+        assert result.value == pytest.approx(value, abs=2e-3)
+        assert min(np.array(list(result.policy.values())) @ rows) > value - 2e-3
+
+
+HEAD = 'EFG 2 R "t" { "A" "B" }\n'
+PENNIES = (
+    HEAD
+    + """p "" 1 1 "" { "H" "T" } 1 "fee" { 1, 1 }
+p "" 2 1 "" { "h" "t" } 0
+t "" 2 "" { 3, 1 }
+t "" 3 "" { 0 4 }
+p "" 2 1 0
+t "" 3
+t "" 2
+"""
+)
+
+
+def test_a_constant_sum_inner_payoffs_and_what_was_said_before(write):
+    assert outply.solve(outply.load(write("a.efg", PENNIES))).value == pytest.approx(2.5, abs=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "problem"),
+    [
+        ("{ 0 4 }", "{ 0 5 }", "not constant-sum.*line 4.*line 5"),
+        ('"B" }', '"B" "C" }', "3 players"),
+        ('t "" 2\n', "", "Line 7: expected a node"),
+        ('p "" 2 1 0', 'p "" 2 9 0', "Line 6: expected . and the actions"),
+        ("{ 3, 1 }", "{ 3, x }", "Line 4: expected a payoff"),
+        ('p "" 2 1 0', 'c "" 1 "" { "a" 1/2 "b" 1/3 } 0', "Line 6: the probabilities"),
+        ('p "" 2 1 "" { "h" "t" } 0', 'p "" 1 1 0\nt "" 0\nt "" 0 junk', "Line 5"),
+    ],
+)
+def test_bad_files(write, old, new, problem):
+    with pytest.raises(outply.OutplyError, match=problem):
+        outply.load(write("bad.efg", PENNIES.replace(old, new)))
+
+
+def test_a_player_who_forgets_is_refused_with_the_lines(write):
+    with pytest.raises(outply.UnsuitableGameError, match=r"(?s)recall.*line 3.*line 6"):
+        outply.solve(outply.load(write("a.efg", PENNIES.replace('"" 2 1', '"" 1 2'))))
