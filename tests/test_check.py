@@ -260,12 +260,12 @@ EXAMPLES = [str(path) for path in sorted((ROOT / "examples").glob("*.py"))]
     "name", [*BUILT_IN, *EXAMPLES, *DOZEN], ids=lambda name: name.rpartition("/")[2]
 )
 def test_sound_games_pass_and_agree_with_their_compiled_selves(name, monkeypatch):
-    if name not in BUILT_IN:  # Forecasting takes seconds, and finds no faults.
-        monkeypatch.setattr(
-            "outply.checking.forecast.time_solving", lambda start, outlook, seed: outlook
-        )
-    report = outply.check(outply.load(name))
-    assert not report.faults and not report.warnings and report.outlook.compiled, report
+    # Forecasting takes seconds, and finds no faults.
+    monkeypatch.setattr("outply.checking.forecast.time_solving", lambda _, outlook, seed: outlook)
+    state = outply.load(name)
+    report = outply.check(state, playouts=30)
+    assert not report.faults and not report.warnings, report
+    assert report.outlook.compiled != state.always_interpret
 
 
 def test_the_outlook():

@@ -1,6 +1,7 @@
 """An evaluation as a weighted sum of named features."""
 
 import functools
+import hashlib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -33,6 +34,12 @@ class Weights(Mapping[str, Weight], Constant):
 
     def __hash__(self) -> int:
         return hash(self.pairs)
+
+    @property
+    def fingerprint(self) -> str:
+        """It stays the same when a game gains or reorders features that weigh nothing."""
+        weighty = sorted(each for each in zip(self, self.pairs, strict=True) if any(each[1]))
+        return hashlib.sha256(ascii(weighty).encode()).hexdigest()[:16]
 
     def __repr__(self) -> str:
         return repr(self._weights)

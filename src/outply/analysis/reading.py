@@ -120,7 +120,7 @@ def _job(path: Path, start: Game, options: dict[str, Any]) -> dict[str, Any]:
     digest = hashlib.sha256()
     for line in files.stream_lines(path):
         digest.update(line.encode(errors="replace") + b"\n")
-    rules = sources.digest_of(type(start)), hash(weights.weights_of(start))
+    rules = sources.digest_of(type(start)), weights.weights_of(start).fingerprint
     return {"file": digest.hexdigest(), "rules": rules, "options": options}
 
 

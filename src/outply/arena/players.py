@@ -67,7 +67,7 @@ class EnginePlayer(Player):
         self._engine = Engine(
             **{"memory_mb": _TABLE_MB, "variety": True, **control.limits_for(options)}
         )
-        self.facts = [options, self._own_seed, hash(weights.weights_of(start))]
+        self.facts = [options, self._own_seed, weights.weights_of(start).fingerprint]
 
     def prepare(self) -> None:
         self._engine.search(self._start, nodes=1)  # Compiles, off the clock.

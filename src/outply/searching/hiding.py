@@ -29,6 +29,7 @@ _BYTES_PER_END, _BYTES_PER_SIMULATION = 100, 400
 _AUTO_BYTES = {True: 48 << 20, False: 2 << 20}
 """The largest tree that `search` solves unasked, compiled or not."""
 _AUTO_ENDS = _AUTO_BYTES[True] / _BYTES_PER_END
+_MOST_PER_SECOND = 1e6
 _VALUING_GAMES = 5000
 
 Advice = list[tuple[Any, float, float]]
@@ -213,7 +214,8 @@ class Imagining(Method[Result]):
             width = len(call.only or list(state.moves()))
         # A level's simulations are for each move, or most moves of a wide game would get no look.
         limit = settings.simulations * (width if settings.level else 1)
-        room = min(settings.memory_mb * 2**20, _BYTES_PER_SIMULATION * (limit + 1000))
+        most = min(limit, self._budget.seconds * _MOST_PER_SECOND)  # A small table is sooner had.
+        room = min(settings.memory_mb * 2**20, _BYTES_PER_SIMULATION * (most + 1000))
         with Crew(program, backend, self._budget) as crew:
             search = ismcts.InformedSearch(crew, backend, state, call.only, settings.seed, room)
 
