@@ -156,7 +156,8 @@ def test_a_missed_capture_is_named():
 
 def test_public_games_replay_or_pydraughts_rejects_them_too(data):
     draughts, count, impossible = oracle("draughts"), 0, []
-    for path in sorted((data / "checkers").glob("*.pdn")):
+    paths = sorted((data / "checkers").glob("*.pdn"))
+    for path in paths:
         for record in pgn.read(path.read_text("latin-1").splitlines(), pgn.PDN):
             count += 1
             try:
@@ -166,7 +167,8 @@ def test_public_games_replay_or_pydraughts_rejects_them_too(data):
                     impossible.append(record.position)
                 else:
                     assert f"'{rejected_by(draughts, record)}'" in str(error), path.name
-    assert count == 43 + 58 + 162 + 90 + 1 + 724
+    # By their Event tags, of which one game has two.
+    assert count == sum(path.read_bytes().count(b"[Event ") for path in paths) - 1 > 1000
     assert impossible == ["W:W18,K15,1:BK30,K26,2."]
 
 

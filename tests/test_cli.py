@@ -38,12 +38,11 @@ NOISY = """
 
 
 def test_games_are_listed(cli):
-    assert [game["name"] for game in json.loads(cli("games", "--json").stdout)["games"]] == [
-        "tictactoe",
-        "nim",
-        "connect4",
-        "chess",
-    ]
+    names = [game["name"] for game in json.loads(cli("games", "--json").stdout)["games"]]
+    assert " ".join(names) == (
+        "tictactoe nim connect4 chess checkers go pig backgammon kuhn leduc liars_dice battleship "
+        "matrix"
+    )
     assert "--set width=7" in cli("games").stdout
 
 

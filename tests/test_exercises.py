@@ -106,7 +106,7 @@ def shallow_reads(tree, is_max, parents_best):
         ({"depth": 3, "deep_cuts": True}, "at least 4"),
         ({"branching": 1}, "No tree"),
         ({"branching": 9}, "at most 128"),
-        ({"branching": "many"}, "a range"),
+        ({"branching": "many"}, "such as 3, 2-3"),
     ],
 )
 def test_impossible_exercises_are_refused(options, words):

@@ -69,7 +69,7 @@ class Greedy(Trail):
 
 
 def test_too_many_keys_at_once_fall_back():
-    with pytest.warns(outply.InterpretedWarning, match="more than 30 keys"):
+    with pytest.warns(outply.InterpretedWarning, match="more than 15 keys"):
         assert outply.perft(Greedy(), 4) == oracles.perft(Trail(), 4)
 
 

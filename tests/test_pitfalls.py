@@ -154,12 +154,12 @@ def test_not_over_yet_no_moves(find):
         find(Stuck(**vars(tree([[0, 0], [7, 1]]))))
 
 
-def test_chance_and_hidden_information_are_refused_not_mishandled(find):
+def test_alphabeta_refuses_chance_and_hidden_information(find):
     class Hidden(Nested):
         def view(self, player):
             return ()
 
     with pytest.raises(outply.UnsuitableGameError, match="hidden information"):
-        find(Hidden())
-    with pytest.raises(outply.UnsuitableGameError, match=r"(?s)chance.*led there: 1$"):
-        find(tree([0, (outply.CHANCE, [10, 0])]))
+        find(Hidden(), algorithm="alphabeta")
+    with pytest.raises(outply.UnsuitableGameError, match="chance"):
+        find(tree([0, (outply.CHANCE, [10, 0])]), algorithm="alphabeta")

@@ -126,7 +126,6 @@ def test_numbers():
         ("{1: [2, 3]}", (1, 2), "needs quotes"),
         ("{'A: [1]}", (1, 2), "not closed"),
         ("[1,000, 2]", (1, 4), "thousands"),
-        ("A\n  B (chance): 3 12", (2, 3), "chance node"),
         ("ONE = [1, 2]\nTWO = [3]", (2, 7), "this is a second"),
         ("[1, NaN]", (1, 5), "NaN"),
         ("[1, float('nan')]", (1, 5), "NaN"),

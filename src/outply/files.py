@@ -38,6 +38,26 @@ def read_bytes(path: Path, max_bytes: int) -> bytes:
     return data
 
 
+def read_stored(
+    path: Path, max_bytes: int, format: str, version: int, description: str
+) -> dict[str, Any]:
+    """One of the project's own JSON files."""
+    try:
+        data = json.loads(read_text(path, max_bytes).rstrip("\x1a"))
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise LoadError(f"{path}, {place}: this is not JSON ({error.msg}).") from None
+    except (RecursionError, ValueError):
+        data = None
+    if not isinstance(data, dict) or data.get("format") != format:
+        raise LoadError(f"{path} is not {description}.")
+    if data.get("version") != version:
+        raise LoadError(
+            f"{path} has version {data.get('version')!r:.20}, and this outply reads {version}."
+        )
+    return data
+
+
 def stream_lines(path: Path) -> Iterator[str]:
     """Each line without its end, in any of the encodings that `decode_text` reads."""
     try:

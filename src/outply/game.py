@@ -29,6 +29,8 @@ REQUIRED_METHODS = ("moves", "play", "is_over", "utility")
 SELECTIVE_HOOKS = ("tactical_moves", "in_danger", "move_gain", "move_loss", "play_null")
 SIMULATION_HOOKS = ("playout_move", "playout_score", "move_prior", "rave_code")
 UNBOUNDED_PLIES = 1 << 40
+ENDLESS_PLIES = 2000
+"""A random game that is not over by then counts as a draw."""
 _MOVES_LISTED = 20
 
 

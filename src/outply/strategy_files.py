@@ -33,20 +33,7 @@ def read(path: Path, state: Game) -> Strategy:
     screening.require_rules(state)
     if not has_secrets(state):
         raise UnsuitableGameError(f"{title_of(state)} hides nothing, so it has no mixed strategy.")
-    try:
-        data = json.loads(files.read_text(path, _MAX_BYTES).rstrip("\x1a"))
-    except json.JSONDecodeError as error:
-        raise LoadError(
-            f"{path}, line {error.lineno}, column {error.colno}: {error.msg}."
-        ) from None
-    except (RecursionError, ValueError):
-        data = None
-    if not isinstance(data, dict) or data.get("format") != FORMAT:
-        raise LoadError(f"{path} is not a strategy that outply saved.")
-    if data.get("version") != VERSION:
-        raise LoadError(
-            f"{path} has version {data.get('version')!r}, and this outply reads {VERSION}."
-        )
+    data = files.read_stored(path, _MAX_BYTES, FORMAT, VERSION, "a strategy that outply saved")
     first = secrets.first_state(state)
     if data.get("rules") != _rules(first):
         raise LoadError(

@@ -11,6 +11,7 @@ from outply import loading
 from outply.engine import solve
 from outply.errors import LimitError, OptionError, UnsuitableGameError
 from outply.game import Game, has_secrets
+from outply.interop.apart import title_of
 from outply.options import MAX_DEPTH, whole_number
 from outply.textbook import census, cost, drills, graph, nodes, ucb
 from outply.textbook.convention import Convention, ConventionOptions
@@ -284,4 +285,4 @@ def _grown_subject(
 
 def _titled(state: Game, unfolded: list[nodes.Node]) -> Subject:
     first, second = (nodes.clipped(str(name)) for name in state.player_names)
-    return Subject(unfolded, nodes.clipped(type(state).__name__), (first, second))
+    return Subject(unfolded, nodes.clipped(title_of(state)), (first, second))

@@ -63,18 +63,9 @@ def write(path: str | os.PathLike[str], state: Game, training: dict[str, Any]) -
 
 
 def _read(state: Game, path: Path) -> Weights:
-    try:
-        data = json.loads(files.read_text(path, MAX_BYTES))
-    except json.JSONDecodeError as error:
-        raise LoadError(f"{path}, line {error.lineno}: this is not JSON ({error.msg}).") from None
-    except (RecursionError, ValueError):
-        data = None
-    if not isinstance(data, dict) or data.get("format") != FORMAT:
-        raise LoadError(f"{path} is not a file of weights, as `outply train` writes them.")
-    if data.get("version") != VERSION:
-        raise LoadError(
-            f"{path} has version {data.get('version')!r:.20}, and this outply reads {VERSION}."
-        )
+    data = files.read_stored(
+        path, MAX_BYTES, FORMAT, VERSION, "a file of weights, as `outply train` writes them"
+    )
     if data.get("game") not in [kind.__name__ for kind in type(state).__mro__]:
         name = excerpt(str(data.get("game")))
         raise LoadError(f"{path} holds weights for {name}, not for {type(state).__name__}.")

@@ -37,20 +37,9 @@ class SavedGame:
 
     @staticmethod
     def read(path: Path) -> "SavedGame":
-        try:
-            data = json.loads(files.read_text(path, _MAX_BYTES).rstrip("\x1a"))
-        except json.JSONDecodeError as error:
-            raise LoadError(
-                f"{path}, line {error.lineno}, column {error.colno}: {error.msg}."
-            ) from None
-        except (RecursionError, ValueError):
-            data = None
-        if not isinstance(data, dict) or data.get("format") != FORMAT:
-            raise LoadError(f"{path} is not a game that `outply play` saved.")
-        if data.get("version") != VERSION:
-            raise LoadError(
-                f"{path} has version {data.get('version')!r}, and this outply reads {VERSION}."
-            )
+        data = files.read_stored(
+            path, _MAX_BYTES, FORMAT, VERSION, "a game that `outply play` saved"
+        )
         for name, kind in _KINDS.items():
             value = data.get(name, ...)
             is_text = not isinstance(value, list) or all(isinstance(each, str) for each in value)

@@ -88,5 +88,8 @@ class Pig(Game):
     def __str__(self) -> str:
         return f"{self.scores[0]} : {self.scores[1]} of {self.goal}, turn total {self.total}"
 
+    def __repr__(self) -> str:
+        return f"outply.load('pig', {self.position()!r}, goal={self.goal})"
+
     def diagram(self) -> str:
         return f"{self.scores[0]}:{self.scores[1]} +{self.total}"

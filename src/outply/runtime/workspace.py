@@ -5,8 +5,6 @@ from outply.native.record import Trait
 
 MAX_PLIES = 30_000
 """The longest line that is followed."""
-ENDLESS_PLIES = 2000
-"""A random game that is not over by then counts as a draw."""
 MAX_MOVES = 1 << 20
 """The most moves in one position."""
 MAX_LINE = 64

@@ -6,11 +6,11 @@ from fractions import Fraction
 from typing import Any
 
 from outply import fractional
-from outply.game import CHANCE, Game
+from outply.game import CHANCE, ENDLESS_PLIES, Game
 from outply.runtime import chance, faults, screening
 from outply.textbook import graph, nodes, values
 from outply.textbook.nodes import Node
-from outply.textbook.ucb import ENDLESS_PLIES, Simulation, Tally, ucb_terms
+from outply.textbook.ucb import Simulation, Tally, ucb_terms
 
 _MOVES_KEPT = 12
 

@@ -4,6 +4,7 @@ import collections
 import functools
 import itertools
 
+from outply.game import ENDLESS_PLIES
 from outply.textbook import ucb, values
 from outply.textbook.convention import Convention
 from outply.textbook.nodes import Node
@@ -139,6 +140,6 @@ def _outcome(simulation: Simulation) -> str:
         return f"The game is over here, so the result is {result}."
     more = simulation.plies - len(simulation.playout)
     moves = " ".join(simulation.playout) + (f" and {more:,} more" if more else "")
-    if simulation.plies >= ucb.ENDLESS_PLIES and not simulation.result:
+    if simulation.plies >= ENDLESS_PLIES and not simulation.result:
         return f"Play on at random: {moves}. That seems endless, so it counts as 0."
     return f"Play on at random: {moves}. The result is {result}."

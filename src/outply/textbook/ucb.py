@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 EXPLORATION = math.sqrt(2)
 DEFAULT_SIMULATIONS, MAX_SIMULATIONS = 20, 500
-ENDLESS_PLIES = 2000
 
 
 class Simulation(NamedTuple):

@@ -7,9 +7,9 @@ too must sample. Once the table is full, sets that it lacks are played at random
 from outply.algorithms import infosets
 from outply.algorithms.expectiminimax import outcomes
 from outply.algorithms.infosets import CHOICE_WORDS, FIRST, NONE, SUM, WEIGHT, Knowledge, fact
-from outply.game import CHANCE
+from outply.game import CHANCE, ENDLESS_PLIES
 from outply.runtime import dice, nodes
-from outply.runtime.workspace import ENDLESS_PLIES, ROOT_MOVE
+from outply.runtime.workspace import ROOT_MOVE
 
 _WIDEST = 1000.0
 _EXPLORING = 0.5

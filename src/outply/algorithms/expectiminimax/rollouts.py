@@ -1,10 +1,10 @@
 """One game to its end, with random dice, in which a shallow search chooses every move."""
 
 from outply.algorithms.expectiminimax import outcomes, search
-from outply.game import CHANCE
+from outply.game import CHANCE, ENDLESS_PLIES
 from outply.native import primitives
 from outply.runtime import dice, nodes
-from outply.runtime.workspace import ENDLESS_PLIES, Workspace
+from outply.runtime.workspace import Workspace
 
 
 def roll_out(work: Workspace) -> None:

@@ -6,10 +6,9 @@ from outply.algorithms import infosets
 from outply.algorithms.expectiminimax import outcomes
 from outply.algorithms.infosets import CHOICE_WORDS, NONE, SUM, WEIGHT, Knowledge, fact, real
 from outply.algorithms.ismcts import guessing
-from outply.game import CHANCE
+from outply.game import CHANCE, ENDLESS_PLIES
 from outply.native import primitives
 from outply.runtime import dice, nodes
-from outply.runtime.workspace import ENDLESS_PLIES
 
 _PATIENCE = 2
 """The visits that a set gets before it has choices of its own."""

@@ -9,7 +9,15 @@ from typing import Any
 from outply.algorithms.deepening import Answer
 from outply.algorithms.mcts import playout, replanting, simulation, tree
 from outply.algorithms.mcts.tree import ROOT, Simulator
-from outply.game import CHANCE, REQUIRED_METHODS, SIMULATION_HOOKS, Game, defines, looks_back
+from outply.game import (
+    CHANCE,
+    ENDLESS_PLIES,
+    REQUIRED_METHODS,
+    SIMULATION_HOOKS,
+    Game,
+    defines,
+    looks_back,
+)
 from outply.native import symbols
 from outply.native.compiled import CompiledBackend
 from outply.native.primitives import Halt
@@ -19,7 +27,6 @@ from outply.runtime import dice, faults, threads, workspace
 from outply.runtime.budget import Budget, Exhausted
 from outply.runtime.memory import table_words
 from outply.runtime.scores import Score
-from outply.runtime.workspace import ENDLESS_PLIES
 
 _KEPT_SHARE = 1.25
 """For a moment, the old tree and a quarter of a new one both take memory."""
