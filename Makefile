@@ -9,7 +9,7 @@ run: .venv/core.stamp
 	$(BIN)/outply solve connect4 --position 444 --threads 2
 
 test: .venv/dev.stamp
-	$(BIN)/pytest --numprocesses auto -m "not install"
+	$(BIN)/pytest --numprocesses auto --dist worksteal -m "not install"
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

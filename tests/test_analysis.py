@@ -70,7 +70,7 @@ def test_a_blunder_is_marked_and_the_notes_are_kept(write):
 @pytest.mark.parametrize(
     ("damaged", "words"),
     [
-        ("1. e4 e5\n2. Ke3 *", "game 2, line 5, move 2.: 'Ke3' is not a legal move"),
+        ("1. e4 e5\n2. Ke3 *", "game 2, line 5, move 2: 'Ke3' is not a legal move"),
         ("1. e4 { open", "line 4: a { is never closed"),
         ("1. e4 (1. d4 *", "line 4: a ( is never closed"),
         ("1. e4 ) *", "line 4: a ) closes no variation"),

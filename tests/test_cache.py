@@ -108,15 +108,13 @@ def test_an_index_out_of_range_is_an_error_fresh_and_cached(game, cli, folder):
         assert 'fan.py", line 14' in done.stderr
 
 
-@pytest.mark.parametrize(
-    "damage",
-    [lambda data: b"", lambda data: data[:-100], lambda data: data[:-50] + b"\xcc" * 50],
-    ids=["empty", "truncated", "altered"],
-)
-def test_a_damaged_entry_is_replaced(game, count, folder, damage):
+def test_a_damaged_entry_is_replaced(game, count, folder):
     count(game())
     (entry,) = folder.iterdir()
-    entry.write_bytes(damage(entry.read_bytes()))
+    data = entry.read_bytes()
+    for damaged in (b"", data[:-100], data[:-50] + b"\xcc" * 50):
+        entry.write_bytes(damaged)
+        assert cache.read(entry.stem) is None
     assert count(game()) == [4, True]
     assert count(game()) == [4, False]
 

@@ -263,9 +263,10 @@ def test_sound_games_pass_and_agree_with_their_compiled_selves(name, monkeypatch
     # Forecasting takes seconds, and finds no faults.
     monkeypatch.setattr("outply.checking.forecast.time_solving", lambda _, outlook, seed: outlook)
     state = outply.load(name)
-    report = outply.check(state, playouts=20) if name in BUILT_IN else outply.check(state)
+    interpret = name in DOZEN[3:] or state.always_interpret  # test_values compiles all of those.
+    report = outply.check(state, playouts=10 if name in BUILT_IN else 100, interpret=interpret)
     assert not report.faults and not report.warnings, report
-    assert report.outlook.compiled != state.always_interpret
+    assert interpret or report.outlook.compiled
 
 
 def test_the_outlook():

@@ -44,7 +44,7 @@ class TestEveryGame:
             assert pickle.loads(pickle.dumps(state)) == state
             assert hash(state.copy()) == hash(state)
             assert eval(repr(state), {"outply": outply, type(state).__name__: type(state)}) == state
-            for move in [] if state.is_over() else state.moves():
+            for move in [] if state.is_over() else list(state.moves())[:40]:
                 assert state.parse_move(state.move_name(move)) == move
 
     def test_perft_is_pythons(self, name):

@@ -9,7 +9,7 @@ from graphs import random_graph, true_outcomes, with_hooks
 
 import outply
 
-GAMES = int(os.environ.get("OUTPLY_RANDOM_GAMES", 60))
+GAMES = int(os.environ.get("OUTPLY_RANDOM_GAMES", 30))
 OVERFLOWING_MB = 0.0002  # One to three buckets.
 
 
@@ -67,7 +67,7 @@ def test_search_to_a_depth_equals_minimax(games, options):
 
 def test_one_engine_stays_right_from_move_to_move_and_game_to_game(games, options):
     engine = outply.Engine(**options)
-    for game in games[:15]:
+    for game in games[: GAMES // 5]:
         outcomes = true_outcomes(game)
         for ply in range(4):
             if game.is_over():

@@ -68,6 +68,11 @@ class TestCheckers:
                 assert not found.exact or (found.value, found.plies) == (value, plies)
         assert proved > 20
 
+    def test_solve_ends_when_the_win_lies_beyond_its_depth(self, four):
+        state = next(x for x in samples(checkers(), 4, 120) if four.probe(x) == (1, 13))
+        found = outply.solve(state, depth=11, algorithm="alphabeta", tables=False, seconds=100)
+        assert found.seconds < 100 and not found.exact
+
     def test_a_search_above_the_tables_reads_them(self, four):
         """Whatever is proved with them follows from them, one move on."""
         proved = 0

@@ -90,7 +90,9 @@ class Inquiry:
             else self._settings.depth or max(best.depth, 1)
         )
         results = [self._search(state, len(others), depth=depth, moves=[move]) for move in others]
-        results.sort(key=lambda result: wording.merit(state, result), reverse=True)
+        results.sort(
+            key=lambda each: (not _is_unseen(each), wording.merit(state, each)), reverse=True
+        )
         # A cut-off search that ran to its end has shown every other move to be no better.
         has_seen_all = best.exact or (
             best.depth == self._settings.depth and not self._ran_out(best)
@@ -103,7 +105,8 @@ class Inquiry:
         if best.algorithm == "cfr":
             extent = f"It is drawn from {wording.shares(state, best)}"
         elif best.policy is not None and not best.exact:
-            extent = f"The search ran {wording.counted(best.nodes, 'simulation')}"
+            count = wording.counted(best.nodes, "simulation")
+            extent = f"It led after {count}. Each other move has had a search of its own since"
         summary = f"{mover} plays {name}. {extent}, and values are for {wording.player(state, 0)}."
         return Verdicts(best, tuple(verdicts), summary, wording.as_object(state, best))
 
@@ -138,7 +141,7 @@ def _verdict(state: Game, result: Result, best: Result, *, has_seen_all: bool) -
     else:
         value, plies, bound = best.value, best.plies, "lower" if state.turn else "upper"
         reason = f"No better than {state.move_name(best.move)}; {_worth(state, result).lower()}"
-    if has_secrets(state):
+    if has_secrets(state) or _is_unseen(result):
         lead = ""
     elif result is best:
         lead = "Chosen; the line is"
@@ -155,7 +158,13 @@ def _verdict(state: Game, result: Result, best: Result, *, has_seen_all: bool) -
     return Verdict(result.move, name, value, bound, result.exact, plies, result.line, reason)
 
 
+def _is_unseen(result: Result) -> bool:
+    return result.algorithm.endswith("mcts") and not (result.nodes or result.plies or result.exact)
+
+
 def _worth(state: Game, result: Result) -> str:
+    if _is_unseen(result):
+        return "No time was left for it"
     if result.exact or result.plies is not None or result.algorithm == "cfr":
         return wording.verdict(state, result)
     if result.policy is not None:

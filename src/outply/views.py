@@ -32,7 +32,7 @@ def text_of(view: Any) -> str:
     if isinstance(view, str) and re.match(r"(?!None$)[^\W\d]", view):
         return view
     text = _spelled(view)
-    return text[1:-1] if type(view) is tuple and len(view) > 1 else text
+    return text[1:-1] if type(view) in (tuple, list) and len(view) > 1 else text
 
 
 def _spelled(value: Any) -> str:

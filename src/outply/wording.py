@@ -4,6 +4,7 @@ import dataclasses
 from typing import Any
 
 from outply.game import Game, defines, has_secrets
+from outply.games.go import Go
 from outply.result import Result
 from outply.textbook.tree import Tree
 
@@ -40,7 +41,7 @@ def verdict(state: Game, result: Result) -> str:
     if result.algorithm == "cfr":
         gap = result.exploitability
         how = "a sampled strategy" if gap is None else f"an exploitability of {gap:.2g}"
-        return f"Worth {result.value:+.5g} for {player(state, 0)}, with {how}"
+        return f"Worth {round(result.value, 12) + 0:+.5g} for {player(state, 0)}, with {how}"
     if result.plies is None:
         if result.exact and (result.value or result.algorithm == "expectiminimax"):
             return f"The expected value is {result.value:+.6g} for {player(state, 0)}"
@@ -55,6 +56,7 @@ def verdict(state: Game, result: Result) -> str:
     if len(turns) == result.plies and winner in turns:
         distance = f"{counted(turns.count(winner), 'move')} ({distance})"
     margin = f", by {abs(result.value):g}" if abs(result.value) != 1 else ""
+    margin += " if every stone counts as alive" if isinstance(state, Go) else ""
     return f"{player(state, winner)} wins {'in' if result.exact else 'within'} {distance}{margin}"
 
 

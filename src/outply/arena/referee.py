@@ -71,7 +71,7 @@ class Referee:
             self._state = state.after(move)
         if isinstance(state, Go) and any(player.leaves_dead_stones for player in self.players):
             return self._ended(
-                judging.Judgement(state).margin, "normal", "counted without dead stones"
+                judging.Judgement(state).margin, "normal", "counted after removing dead stones"
             )
         reason = state.ending() if isinstance(state, Chess | Checkers) else None
         return self._ended(

@@ -31,6 +31,9 @@ class Standings:
     elo: float
     elo_range: tuple[float, float]
     """With 95% confidence."""
+    mean: float | None
+    """The mean utility, in a game of chance or secrets. There the stakes may vary."""
+    mean_range: tuple[float, float] | None
     llr: float | None
     """With `sprt`, the logarithm of how much likelier the greater Elo is than the lesser."""
     is_stronger: bool | None
@@ -45,6 +48,9 @@ class Standings:
             f"{tally}, {self.score:.1%}",
             f"Elo {self.elo:+.0f} (95%: {low:+.0f} to {high:+.0f})",
         ]
+        if self.mean is not None and self.mean_range is not None:
+            low, high = self.mean_range
+            parts.append(f"Mean utility {self.mean:+.3g} (95%: {low:+.3g} to {high:+.3g})")
         parts += (
             f"{name} forfeited {count}"
             for name, count in zip(self.names, self.forfeits, strict=True)
@@ -62,6 +68,8 @@ def tally(
     names: tuple[str, str],
     games: Mapping[int, tuple[float, bool]],
     sprt: tuple[float, float] | None,
+    *,
+    has_stakes: bool = False,
 ) -> Standings:
     """`games` has the utility of each game by its number, and whether it was forfeited."""
     points = {number: _points(number, utility) for number, (utility, _) in games.items()}
@@ -76,6 +84,7 @@ def tally(
     if sprt is not None:
         lesser, greater = map(expected_score, sprt)
         llr = len(pairs) * (greater - lesser) * (2 * mean - lesser - greater) / (2 * variance)
+    utility, margin = _mean_utility(games)
     return Standings(
         names=names,
         games=len(results),
@@ -86,9 +95,22 @@ def tally(
         score=score,
         elo=elo_of(score),
         elo_range=(elo_of(score - error), elo_of(score + error)),
+        mean=utility if has_stakes else None,
+        mean_range=(utility - margin, utility + margin) if has_stakes else None,
         llr=llr,
         is_stronger=llr > 0 if llr is not None and abs(llr) >= LLR_BOUND else None,
     )
+
+
+def _mean_utility(games: Mapping[int, tuple[float, bool]]) -> tuple[float, float]:
+    """And half the width of its range."""
+    own = {number: utility if number % 2 else -utility for number, (utility, _) in games.items()}
+    pairs = [(own[n] + own[n + 1]) / 2 for n in own if n % 2 and n + 1 in own]
+    mean = statistics.fmean(own.values() or [0])
+    if len(pairs) < 2:
+        return mean, math.inf
+    squares = math.fsum((pair - mean) ** 2 for pair in pairs)
+    return mean, _Z_95 * math.sqrt(squares / (len(pairs) - 1) / len(pairs))
 
 
 def _points(number: int, utility: float) -> float:

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import functools
 import math
 import numbers
 import os
@@ -18,10 +19,10 @@ from outply.arena.referee import Referee
 from outply.arena.standings import Standings
 from outply.engine import search
 from outply.errors import OptionError
-from outply.game import Game
+from outply.game import Game, has_secrets
 from outply.options import thread_count, whole_number
 from outply.records.matches import Log
-from outply.runtime import faults, threads
+from outply.runtime import chance, faults, threads
 
 _MOST_GAMES = 1_000_000
 
@@ -83,7 +84,11 @@ class Match:
         progress: Callable[[Standings], None],
     ) -> Standings:
         results = dict(log.earlier)
-        progress(now := standings.tally(names, results, self._sprt))
+        has_stakes = has_secrets(self._start) or chance.has_chance(self._start)
+        tally = functools.partial(
+            standings.tally, names, results, self._sprt, has_stakes=has_stakes
+        )
+        progress(now := tally())
         referees = self._referees(
             [number for number in range(1, games + 1) if number not in results]
         )
@@ -92,7 +97,7 @@ class Match:
                 log.add(game)
                 self._idle.append(self._playing.pop(game.number).players)
                 results[game.number] = game.utility, game.forfeit
-                progress(now := standings.tally(names, results, self._sprt))
+                progress(now := tally())
         return now
 
     def _referees(self, numbers: list[int]) -> Iterator[Referee]:

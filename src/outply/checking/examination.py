@@ -95,6 +95,8 @@ def _test_rules(
             explorer.route = []
             faults += hooks.find(start, explorer.playouts, tick)
             faults += secrecy.find(start, explorer.routes, tick) if has_secrets(start) else ()
+        if not faults and has_secrets(start):
+            suspected += secrecy.doubts(start, explorer.routes, tick)
     except RulesError as error:
         problem, _, remedy = str(error).partition(". ")
         faults.append(Finding("contract", problem.rstrip(".") + ".", remedy or "Correct that."))

@@ -34,6 +34,33 @@ def find(start: Game, routes: Iterable[Route], tick: Callable[[], None]) -> Iter
     yield from judge.findings.values()
 
 
+def doubts(start: Game, routes: Iterable[Route], tick: Callable[[], None]) -> Iterator[Finding]:
+    """The first view that is None, or that drops what was seen on the other player's turn."""
+    befores: dict[tuple[int, str], str | None] = {}
+    for route in routes:
+        state, lasts = start.copy(), dict[int, str]()
+        for ply, move in enumerate(route):
+            tick()
+            for player in (0, 1) if state.turn in (0, 1) else ():
+                view, last = views.text_of(state.view(player)), lasts.get(player)
+                lasts[player] = view
+                if view == "None" and player == state.turn:
+                    problem, remedy = "view() gives None.", "Return all that the player knows."
+                elif view != last and befores.setdefault((player, view), last) != last:
+                    problem = (
+                        f"{state.player_names[player]}'s view {view} follows {last} here, and "
+                        f"{befores[player, view]} in another game, so it has lost something."
+                    )
+                    remedy = "Keep what a player has seen, and go by `player`, not by `turn`."
+                else:
+                    continue
+                yield Flaw("recall", problem, remedy, place_of(state, "view")).after(
+                    start, route[:ply]
+                )
+                return
+            state.play(move)
+
+
 class _Judge:
     def __init__(self, start: Game) -> None:
         self.findings: dict[str, Finding] = {}
@@ -66,6 +93,11 @@ class _Judge:
             problem = f"{same}, though on the way the player saw or did different things."
             remedy = "Keep its earlier views and moves in the view. Else cfr cannot solve the game."
             raise Flaw("recall", problem, remedy, place_of(state, "view"))
+        texts = (probing.call(each.state, "view_text", state.turn) for each in (own, other))
+        if own is not other and len(set(map(str, texts))) > 1:
+            problem = f"view_text() differs between two states with the view {view}."
+            remedy = "Let it show nothing that is not in the view."
+            raise Flaw("view", problem, remedy, place_of(state, "view_text"))
         if defines(type(state), "resample") and self._resampled < _RESAMPLED:
             self._resampled += 1
             self._resample(state, other.state, view)

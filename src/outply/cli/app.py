@@ -212,7 +212,7 @@ def perft(
     state = a.load_state(game, position, moves, parameters)
     count, complete, started = 0, False, time.perf_counter()
     with (
-        Progress(f"compiling {type(state).__name__}") as progress,
+        Progress(f"compiling {title_of(state)}") as progress,
         contextlib.suppress(KeyboardInterrupt),
     ):
 

@@ -1,6 +1,7 @@
 """The options that commands share, and the state that they describe."""
 
 import contextlib
+import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -100,7 +101,14 @@ def open_source(
     if "position" in parameters:
         raise OptionError("Give the position with --position, not with --set.")
     with contextlib.redirect_stdout(sys.stderr):
-        state = loading.open_source(game, position, parameters)
+        try:
+            state = loading.open_source(game, position, parameters)
+        except outply.PositionError as error:
+            if not os.path.isfile(position or ""):  # noqa: PTH113
+                raise
+            raise outply.PositionError(
+                f"{error} --position takes a file's text, not its name."
+            ) from None
         return play_moves(require_state(state), moves)[0] if moves else state
 
 

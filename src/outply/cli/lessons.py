@@ -17,6 +17,7 @@ from outply import files, loading, teaching, verdicts, wording
 from outply.cli import arguments as a
 from outply.cli.console import INTERRUPTED, Progress, complain, on_interrupt, say
 from outply.errors import OptionError, suggestion
+from outply.interop.apart import title_of
 from outply.options import DEFAULT_MEMORY_MB, Options
 from outply.sources import decode_text
 from outply.textbook import cost, trace
@@ -301,7 +302,7 @@ def _inquire(state: outply.Game, options: Options, *, as_json: bool) -> None:
         inquiry.stop()
 
     with a.running(state), contextlib.ExitStack() as stack:
-        progress = stack.enter_context(Progress(f"compiling {type(state).__name__}"))
+        progress = stack.enter_context(Progress(f"compiling {title_of(state)}"))
         options["progress"] = lambda result: progress.show(wording.so_far(state, result))
         inquiry = verdicts.Inquiry(outply.Engine(), options)
         stack.enter_context(on_interrupt(stop))

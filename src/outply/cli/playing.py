@@ -24,6 +24,7 @@ _HELP = """Type a move, or:
   why         see why the engine played its last move
   level N     change its strength, from 1 to 10
   save FILE   keep this game in a file, after every move
+  resign
   quit"""
 _ALIASES = {"?": "moves", "": "moves", "why?": "why", "exit": "quit", "q": "quit", "back": "undo"}
 
@@ -41,7 +42,9 @@ def side_of(state: Game, text: str) -> int:
 
 def _outcome(state: Game) -> str:
     if not isinstance(state, Go):
-        return wording.ending(state, state.utility())
+        utility = state.utility()
+        stake = f" by {abs(utility):g}" if abs(utility) not in (0, 1) else ""
+        return wording.ending(state, utility) + stake
     from outply import judging
 
     judgement = judging.Judgement(state)
@@ -134,7 +137,7 @@ class Sitting:
         elif not self.interrupted:
             proved = (
                 f" {wording.verdict(state, result)}."
-                if result.exact and self._record.level == TOP_LEVEL
+                if result.exact and self._record.level == TOP_LEVEL and not isinstance(state, Go)
                 else ""
             )
             say(
@@ -168,7 +171,9 @@ class Sitting:
                 move = position.parse_move(text)
                 position.after(move)  # A game's own parse_move may check nothing.
             except (ValueError, LookupError) as error:
-                if word == "quit":
+                if word == "resign" and not position.is_over():
+                    say(f"{wording.player(position, position.turn)} resigns.")
+                if word in ("quit", "resign"):
                     return False
                 if word not in self._commands:
                     say(f"{error}{suggestion(word, self._commands)}")

@@ -10,6 +10,7 @@ from outply import wording
 from outply.cli import arguments as a
 from outply.cli.console import INTERRUPTED, Progress, say
 from outply.files import to_json
+from outply.interop.apart import title_of
 from outply.rollouts import Rollout
 
 app = typer.Typer()
@@ -36,7 +37,7 @@ def rollout(
     state = a.load_state(game, position, moves, parameters)
     found: list[Rollout] = []
     is_complete = True
-    with a.running(state), Progress(f"compiling {type(state).__name__}") as progress:
+    with a.running(state), Progress(f"compiling {title_of(state)}") as progress:
 
         def show(so_far: list[Rollout]) -> None:
             found[:] = so_far

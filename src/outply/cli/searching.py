@@ -8,6 +8,7 @@ import outply
 from outply import Game, Result, wording
 from outply.cli.console import Progress, complain, on_interrupt, say
 from outply.files import to_json
+from outply.interop.apart import title_of
 from outply.options import DEFAULT_SECONDS, Options
 
 _VIEWS_SHOWN = 60
@@ -33,7 +34,7 @@ class Searcher:
         """A quiet search shows that it is at work, but not what it finds."""
         self._is_quiet = is_quiet
         with (
-            Progress(f"{label}compiling {type(state).__name__}") as progress,
+            Progress(f"{label}compiling {title_of(state)}") as progress,
             on_interrupt(self._stop),
         ):
             return self._run(state, progress, label, {"moves": moves})
@@ -46,7 +47,7 @@ class Searcher:
             seconds = DEFAULT_SECONDS
         results = []
         with (
-            Progress(f"{label}compiling {type(state).__name__}") as progress,
+            Progress(f"{label}compiling {title_of(state)}") as progress,
             on_interrupt(self._stop),
         ):
             for move in moves:

@@ -63,7 +63,9 @@ def replay(record: Record, start: Game) -> Replay:
             _step(found, text)
         except IllegalMoveError as error:
             line = record.move_lines[ply] if record.move_lines else record.line
-            raise LoadError(f"line {line}, move {label(found.states[-1], ply)}: {error}") from None
+            number = label(found.states[-1], ply)
+            number = number if number.endswith("...") else number.rstrip(".")
+            raise LoadError(f"line {line}, move {number}: {error}") from None
     return found
 
 

@@ -17,7 +17,7 @@ from outply.interop.apart import title_of
 from outply.native.program import Backend, Program
 from outply.native.survey import Survey
 from outply.result import Result
-from outply.runtime import chance, faults, secrets, threads
+from outply.runtime import chance, faults, secrets, sizing, threads
 from outply.runtime.budget import Exhausted
 from outply.runtime.crew import Crew
 from outply.searching.call import Call, Method
@@ -48,7 +48,7 @@ def answer(call: Call, *, exact: bool) -> Result:
         raise OptionError("ismcts is for search. To solve a game, use cfr.")
     if settings.algorithm == "cfr" or exact:
         found = Regretting(call, first, exact=exact, must=True).run()
-    elif settings.algorithm == "auto" and not solving.seems_larger(first, _AUTO_ENDS):
+    elif settings.algorithm == "auto" and not sizing.seems_larger(first, _AUTO_ENDS):
         found = Regretting(call, first, exact=False, must=False).run()
     else:
         found = None
@@ -140,7 +140,7 @@ class Regretting(Method[Result | None]):
         try:
             fits = found.form is not None or (
                 is_new
-                and not solving.seems_larger(found.first, room / _BYTES_PER_END)
+                and not sizing.seems_larger(found.first, room / _BYTES_PER_END)
                 and found.flatten(budget, room)
             )
         except Exhausted:
@@ -193,7 +193,7 @@ class Regretting(Method[Result | None]):
             result = _mixed(call, advice, value, found.iterations, compiled=found.compiled)
         return dataclasses.replace(
             result,
-            exact=found.exploitability < self._settings.tolerance,
+            exact=found.is_done,
             exploitability=strategy.exploitability,
             strategy=strategy if self._exact else None,
         )

@@ -2,14 +2,12 @@
 
 import contextlib
 import math
-import random
-import weakref
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from outply import fields, views
+from outply import views
 from outply.algorithms import infosets
 from outply.algorithms.cfr import flattening, sampling
 from outply.algorithms.cfr.sequences import Floats, Ints, SequenceForm
@@ -21,12 +19,9 @@ from outply.runtime.budget import Budget, Exhausted
 from outply.runtime.crew import Crew, Halted, TooDeep
 from outply.strategy import Entry, Strategy
 
-_ESTIMATING_GAMES = 5
 _NEGLIGIBLE = (1e-2, 1e-3, 1e-4)
 """Probabilities below these are dropped, if that does no harm."""
 _FIRST_BYTES = 4 << 20
-_VERDICTS_KEPT = 8
-_verdicts: weakref.WeakKeyDictionary[type, dict[Any, bool]] = weakref.WeakKeyDictionary()
 
 
 class Forgetful(UnsuitableGameError):
@@ -37,31 +32,6 @@ def program_for(game: type[Game]) -> Program:
     return infosets.program(game, (flattening.flatten, sampling.sample, sampling.play_games), ())
 
 
-def seems_larger(first: Game, ends: float) -> bool:
-    """By Knuth's estimate, which can be far off, so with a wide margin."""
-    known, key = _verdicts.setdefault(type(first), {}), (fields.freeze(vars(first)), ends)
-    if key not in known:
-        if len(known) >= _VERDICTS_KEPT:
-            known.clear()
-        known[key] = _is_often_larger(first, ends)
-    return known[key]
-
-
-def _is_often_larger(first: Game, ends: float) -> bool:
-    chooser, verdicts = random.Random(0), []
-    for _ in range(_ESTIMATING_GAMES):
-        state, size = first.copy(), 1
-        with contextlib.suppress(Exception):  # The walk reports what raises, with the moves.
-            for _ in range(1000):
-                if state.is_over() or size > 1000 * ends:
-                    break
-                moves = faults.legal_moves(state)
-                size *= len(moves)
-                state.play(chooser.choice(moves))
-        verdicts.append(size > 1000 * ends)
-    return 2 * sum(verdicts) > len(verdicts)
-
-
 class Equilibrium:
     def __init__(self, program: Program, backend: Backend, first: Game) -> None:
         self.first, self.compiled = first, backend.compiled
@@ -70,6 +40,7 @@ class Equilibrium:
         self.form: SequenceForm | None = None
         self.value, self.exploitability = math.nan, math.inf
         self.is_done = False
+        self._scale = 1.0
         self.history: list[tuple[int, float]] = []
 
     def close(self) -> None:
@@ -91,6 +62,7 @@ class Equilibrium:
                 self._run(flattening.flatten, self.first, budget)
                 ends = _rows(work.ends, work.end_count, flattening.END_WORDS)
                 self.form = SequenceForm(self._sets(), ends)
+                self._scale = min(float(np.ptp(ends[:, -1].view(np.float64))), 1) or 1
                 self._judge(0)
                 return True
         return False
@@ -105,6 +77,7 @@ class Equilibrium:
     def converge(self, budget: Budget, tolerance: float, limit: float) -> None:
         form = self.form
         assert form is not None
+        tolerance *= self._scale  # Else any strategy would do for small enough payoffs.
         if self.exploitability < tolerance and self.is_done:
             return
         limit += form.iterations

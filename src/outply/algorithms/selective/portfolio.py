@@ -16,6 +16,7 @@ from outply.game import REQUIRED_METHODS, SELECTIVE_HOOKS, Game, defines
 from outply.native.program import Program
 from outply.runtime.budget import Exhausted
 from outply.runtime.crew import TooDeep
+from outply.runtime.scores import Score
 from outply.runtime.workspace import Workspace
 
 _RUNGS_PER_TURN = 4
@@ -81,11 +82,10 @@ class SelectivePortfolio(Portfolio):
 
     def _prove(self, nodes: int) -> None:
         solver, hint = self._solver, self.answer
-        with contextlib.suppress(TooDeep):
-            solver.suggest(hint.line[0])
-            if hint.score[0] != 0:
-                solver.confirm(hint.score, self._crew.nodes + nodes // 2)
-            self._climb(self._crew.nodes + nodes, is_ahead=hint.score >= (0.0, 0.0))
+        solver.suggest(hint.line[0])
+        if hint.score[0] != 0:
+            self._try(hint.score, self._crew.nodes + nodes // 2)
+        self._climb(self._crew.nodes + nodes, is_ahead=hint.score >= (0.0, 0.0))
         # Once a win is known, what is left to prove has a limit of its own.
         is_bounded = solver.best[0][0] > 0 or solver.upper[0] < 0
         if is_bounded:
@@ -102,7 +102,13 @@ class SelectivePortfolio(Portfolio):
             win, loss = (rung, lagging) if is_ahead else (lagging, rung)
             for score in ((most, -float(win)), (least, float(loss))):
                 is_possible = score[0] != 0 and math.isfinite(score[0])
-                if is_possible and score[0] * score[1] < 0:
-                    if not self._solver.confirm(score, until):
-                        return
+                if is_possible and score[0] * score[1] < 0 and not self._try(score, until):
+                    return
             self._rung += 1
+
+    def _try(self, score: Score, until: float) -> bool:
+        """False if more nodes are needed. They would not help with a score beyond the depth."""
+        try:
+            return self._solver.confirm(score, until)
+        except TooDeep:
+            return True

@@ -8,7 +8,7 @@ from outply import fractional, views
 from outply.errors import LimitError, RulesError
 from outply.game import CHANCE, Game, has_secrets
 from outply.interop.apart import title_of
-from outply.runtime import chance, faults, screening
+from outply.runtime import chance, faults, screening, sizing
 
 MAX_NODES, MAX_PLIES = 500_000, 1000
 
@@ -20,11 +20,12 @@ def write(start: Game) -> str:
     sets: list[dict[Any, tuple[int, list[Any]]]] = [{}, {}, {}]
     outcomes: dict[Fraction, int] = {}
     waiting: list[tuple[Game, tuple[Any, ...]]] = [(start, ())]
+    is_vast = sizing.seems_larger(start, MAX_NODES)
     for count in itertools.count():
         if not waiting:
             break
         state, route = waiting.pop()
-        if count == MAX_NODES or len(route) > MAX_PLIES:
+        if is_vast or count == MAX_NODES or len(route) > MAX_PLIES:
             raise LimitError(
                 f"{title_of(start)} has more than {MAX_NODES:,} nodes or {MAX_PLIES:,} plies, "
                 "which is too many to export. Start from a later position, or make it smaller."
