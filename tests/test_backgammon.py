@@ -200,3 +200,9 @@ def test_a_last_roll_is_solved_and_the_opening_is_refused():
     assert outply.solve(board({6: 1}, {1: 1})).value == pytest.approx(2 * 27 / 36 - 1)
     with pytest.raises(outply.LimitError, match="Use search"):
         outply.solve(outply.load("backgammon"))
+
+
+def test_plays_are_quoted_on_the_command_line_and_listed_apart(cli):
+    moves = "31 '8/5 6/5' 65"
+    done = cli("play", "backgammon", "--moves", moves, "--interpret", stdin=b"moves\nresign\n")
+    assert "Moves: 24/13 | " in done.stdout and "O resigns." in done.stdout, done.stderr

@@ -195,6 +195,16 @@ def test_rollouts_cover_the_true_value_about_as_often_as_they_claim(interpret):
     assert {(x.value, x.low, x.games) for run in runs for x in run if x.move == 0} == {(1, 1, 200)}
 
 
+@pytest.mark.parametrize("depth", [0, 1])
+def test_rollouts_choose_evenly_among_equal_moves(depth, interpret):
+    """After MAX's one move, MIN picks from three ends that look alike one ply before them."""
+    children = [[1], [2, 3, 4], [5], [6], [7]]
+    game = dicey(graph(children, [0, 1, 0, 0, 0], [0, 0, 0, 0, 0, 0, 3, 9]), [[1.0] * 4] * NODES)
+    game.estimates = [0 * each for each in game.estimates]
+    (found,) = outply.rollout(game, games=600, depth=depth, interpret=interpret)
+    assert found.value == pytest.approx((0 + 3 + 9) / 3, abs=0.5)
+
+
 class Again(outply.Game):
     """It never names CHANCE, and throws a 1 again."""
 

@@ -319,3 +319,61 @@ def test_openspiels_hidden_games():
         state.apply_action(action)
     for algorithm in ("cfr", "ismcts"):
         assert outply.search(outply.adapt(state), algorithm=algorithm, nodes=300, seed=0).move == 1
+
+
+class Told(outply.Game):
+    """MIN sees a coin. MAX waits, and MIN then calls the coin."""
+
+    turn: int = CHANCE
+    said: list[int] = []
+
+    def moves(self):
+        return [0] if self.turn == 0 else [0, 1]
+
+    def play(self, move):
+        self.said.append(move)
+        self.turn = 1 - len(self.said) % 2
+
+    def is_over(self):
+        return len(self.said) == 3
+
+    def utility(self):
+        return -1 if self.said[0] == self.said[2] else 1
+
+    def view(self, player):
+        return len(self.said), tuple(self.said[:player])
+
+
+@pytest.mark.parametrize(
+    ("methods", "words"),
+    [
+        ({"view": lambda x, player: tuple(x.said) if x.turn == 0 else "?"}, "has lost something"),
+        ({"view": lambda x, player: None}, "gives None"),
+        ({"view_text": lambda x, player: str(x.said)}, "view_text() differs"),
+    ],
+)
+def test_check_finds_views_that_forget_or_tell_too_much(methods, words):
+    report = outply.check(Told(), interpret=True)
+    assert not report.faults and not report.warnings
+    report = outply.check(type("Bad", (Told,), methods)(), interpret=True)
+    assert words in "".join(each.problem for each in (*report.faults, *report.warnings))
+
+
+def test_small_payoffs_are_solved_as_closely_as_large_ones():
+    """In [[a, b], [c, d]] with no saddle, Row plays 1 with (d - c) / (a - b - c + d)."""
+    result = outply.solve(outply.load("matrix", payoffs=[[3e-4, -1e-4], [-2e-4, 1e-4]]))
+    assert result.exact and result.policy[1] == pytest.approx(3 / 7, abs=0.01)
+
+
+def test_a_match_gives_the_mean_utility():
+    """Two random players who take both sides in turn are level."""
+    found = outply.match(outply.load("kuhn"), "random", "random", games=400)
+    assert found.mean_range[0] < 0 < found.mean_range[1] < 0.4 and "Mean utility" in str(found)
+    found = outply.match(Told(), lambda x: x.said[0] * x.turn, lambda x: (1 - x.said[0]) * x.turn)
+    assert (found.mean, found.mean_range) == (1, (1, 1))
+    assert outply.match(outply.load("nim"), "random", "random", games=2).mean is None
+
+
+def test_a_vast_game_is_not_exported():
+    with pytest.raises(outply.LimitError, match="too many to export"):
+        outply.to_efg(outply.load("battleship"))

@@ -137,6 +137,8 @@ def test_stockfish_plays_and_python_chess_reads_the_record(tmp_path, write):
     )
     with pytest.raises(outply.OptionError, match="Did you mean 'UCI_Elo'"):
         outply.match(outply.load("chess"), f"uci:{stockfish},UCI_Eloo=1500", "random")
+    with pytest.raises(outply.OptionError, match=r"takes UCI_Elo from \d+ to \d+, not '9000'"):
+        outply.match(outply.load("chess"), f"uci:{stockfish},UCI_Elo=9000", "random")
 
 
 @pytest.mark.parametrize("name", ["games.jsonl", "games.pgn"])

@@ -149,3 +149,17 @@ def test_no_move_is_given_without_a_position_to_play(cli, position, words):
 )
 def test_it_plays_on_if_the_gui_claims_no_draw(cli, position):
     assert talk(cli, f"position {position}\ngo depth 3\n")[-1].split()[1] != "0000"
+
+
+def test_a_damaged_table_is_reported_and_done_without(tmp_path, monkeypatch):
+    chess, engines = oracle("chess"), oracle("chess.engine")
+    monkeypatch.setenv("OUTPLY_TABLES_DIR", str(tmp_path))
+    tables = outply.Tables(outply.load("chess")).build(2)
+    path = tables.slices()[0].path
+    data = path.read_bytes()
+    path.unlink()
+    path.write_bytes(data[:-9])
+    with engines.SimpleEngine.popen_uci(COMMAND) as engine:
+        board = chess.Board("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1")
+        info = engine.analyse(board, engines.Limit(depth=3))
+    assert info["pv"][0].uci() == "a1a8" and path.name in info["string"]

@@ -107,7 +107,8 @@ def _judged(state: Game, ply: int, name: str, before: _Opinion, after: Value) ->
     mark = next((mark for least, mark in _DROPS if differs and drop >= least), None)
     if mark and not unit and not after.exact and after.plies is None:
         mark = "inaccuracy"  # It passed up a win that was in sight, and may yet win.
-    is_better = differs and (mark or sign * _rank(before.value, after) > 0)
+    looks_worse = sign * _rank(before.value, after) > 0 and str(before.value) != str(after)
+    is_better = differs and (mark or looks_worse)
     return MoveAnalysis(
         label(state, ply),
         name,

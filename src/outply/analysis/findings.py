@@ -84,7 +84,7 @@ class GameAnalysis:
         notes = {0: self._record.notes.get(0, [])}
         for ply, move in enumerate(self.moves):
             own = self._record.notes.get(ply + 1, [])
-            marks = [_NAGS[move.mark]] if move.mark and _NAGS[move.mark] not in own else []
+            marks = [_NAGS[move.mark]] if move.mark else []
             value = (
                 "0.00"
                 if move.after.exact and move.after.plies is None
@@ -94,7 +94,8 @@ class GameAnalysis:
             ours = [pgn.comment(f"[%eval {value}]{remark}")] if move.after.plies != 0 else []
             line = [f"( {self._numbered(ply, move.better[:_LINE_SHOWN])} )"] if move.mark else []
             lead = next((at for at, note in enumerate(own) if note[0] != "$"), len(own))
-            notes[ply + 1] = [*own[:lead], *marks, *ours, *own[lead:], *line]
+            marks += (each for each in own[:lead] if each not in marks)  # Viewers show the first.
+            notes[ply + 1] = [*marks, *ours, *own[lead:], *line]
         tags = self.tags | pgn.setup_tags(self._replay.states[0])
         return pgn.write({"Annotator": "outply", **tags}, self._replay, notes, self.result)
 

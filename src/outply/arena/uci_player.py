@@ -31,22 +31,19 @@ class UciPlayer(Outsider):
     def _greet(self) -> None:
         self._send("uci")
         offers = (
-            re.match(r"option\s+name\s+(.+?)\s+type\b", line)
+            re.match(r"option\s+name\s+(.+?)\s+type\b.*", line)
             for line in self._await("uciok", self._patience)
         )
-        known = {offer[1].casefold(): offer[1] for offer in offers if offer}
+        known = {offer[1].casefold(): offer for offer in offers if offer}
         options = {name.casefold(): value for name, value in self._options.items()}
         if "uci_elo" in options and "uci_limitstrength" in known:
             options.setdefault("uci_limitstrength", True)  # Without it, the rating is ignored.
         for name, value in options.items():
-            if name not in known:
-                self.close()
-                raise OptionError(
-                    f"{self.name} has no option {name!r}.{suggestion(name, known.values())} "
-                    f"Its options are: {', '.join(known.values()) or 'none'}."
-                )
             text = str(value).lower() if isinstance(value, bool) else " ".join(str(value).split())
-            self._send(f"setoption name {known[name]} value {text}")
+            if problem := _objection(name, text, known):
+                self.close()
+                raise OptionError(f"{self.name} {problem}")
+            self._send(f"setoption name {known[name][1]} value {text}")
 
     def choose(self, turn: Turn) -> Any:
         moves = " ".join(["moves", *map(notation.uci, turn.moves)]) if turn.moves else ""
@@ -74,3 +71,16 @@ class UciPlayer(Outsider):
         if turn.clocks and (to_go := turn.clocks[turn.state.turn].moves_to_go):
             words.append(f"movestogo {to_go}")
         return " ".join(["go", *words])
+
+
+def _objection(name: str, text: str, known: dict[str, re.Match[str]]) -> str:
+    """Programs ignore what they cannot use, which would spoil a match unseen."""
+    if name not in known:
+        names = [offer[1] for offer in known.values()]
+        listed = ", ".join(names) or "none"
+        return f"has no option {name!r}.{suggestion(name, names)} Its options are: {listed}."
+    limits = re.search(r"\bmin\s+(-?\d{1,18})\s+max\s+(-?\d{1,18})\b", known[name][0])
+    is_whole = re.fullmatch(r"-?\d{1,18}", text)
+    if limits and not (is_whole and int(limits[1]) <= int(text) <= int(limits[2])):
+        return f"takes {known[name][1]} from {limits[1]} to {limits[2]}, not {excerpt(text)}."
+    return ""

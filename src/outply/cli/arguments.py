@@ -118,7 +118,13 @@ def play_moves(state: outply.Game, moves: str | None) -> tuple[outply.Game, list
     # A bracketed move may have spaces inside, and a quoted one may too.
     for number, text in enumerate(re.findall(r"\([^()]*\)|'[^']*'|\"[^\"]*\"|\S+", moves or ""), 1):
         try:
-            state = _play_text(state, text.strip(","), names)
+            is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
+            try:
+                state = _play_text(state, text[1:-1] if is_quoted else text.strip(","), names)
+            except IllegalMoveError:
+                if not (is_quoted and text in map(state.move_name, state.moves())):
+                    raise
+                state = _play_text(state, text, names)
         except IllegalMoveError as error:
             raise IllegalMoveError(f"Move {number} of --moves: {error}") from None
         except OutplyError:

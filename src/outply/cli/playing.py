@@ -190,7 +190,9 @@ class Sitting:
     def _list_moves(self, _: str) -> None:
         state = self._state
         moves = [] if state.is_over() else state.moves()
-        say(f"Moves: {' '.join(map(state.move_name, moves)) or 'none'}")
+        names = list(map(state.move_name, moves))
+        gap = " | " if any(" " in name for name in names) else " "
+        say(f"Moves: {gap.join(names) or 'none'}")
 
     def _hint(self, _: str) -> None:
         if self._state.is_over():

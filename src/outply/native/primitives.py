@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from typing import Any, Protocol
 
 from outply import fields, views
-from outply.game import Game
+from outply.game import Game, defines
 
 
 class Words(Protocol):
@@ -69,7 +69,9 @@ def has_long_past(state: Game) -> bool:
 
 
 def write_playout_move(state: Game, roll: int, moves: Moves, slot: int) -> None:
-    moves[slot] = state.playout_move(roll)
+    """If the game has no such hook, the slot is left as it is."""
+    if defines(type(state), "playout_move"):
+        moves[slot] = state.playout_move(roll)
 
 
 def list_moves(state: Game, moves: Moves, first: int, end: int) -> int:

@@ -13,7 +13,7 @@ from typing import Any
 
 from outply.clocks import Clock
 from outply.engine import Engine
-from outply.errors import IllegalMoveError, OutplyError
+from outply.errors import IllegalMoveError, OutplyError, TableError
 from outply.games.chess import Chess
 from outply.options import MAX_DEPTH, Options
 from outply.protocols.warming import Warming
@@ -163,9 +163,15 @@ class Search:
         }
         if numbers.get("mate"):
             options |= {"depth": min(2 * numbers["mate"] - 1, MAX_DEPTH), "lines": 1, "level": None}
-            return self._engine.solve(self._state, **options)
-        options["clock"] = None if self.is_open_ended else self._go.clock
-        return self._engine.search(self._state, **options)
+        else:
+            options["clock"] = None if self.is_open_ended else self._go.clock
+        find = self._engine.solve if numbers.get("mate") else self._engine.search
+        try:
+            return find(self._state, **options)
+        except TableError as error:
+            self._send(f"info string {error}")
+            options["tables"] = False
+            return find(self._state, **options)
 
     def _tell(self, result: Result, is_final: bool = False) -> None:
         news = result.depth, result.move, result.value, int(result.seconds)

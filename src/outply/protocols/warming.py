@@ -6,6 +6,7 @@ import sys
 import threading
 
 from outply.engine import search
+from outply.errors import TableError
 from outply.loading import load
 
 
@@ -28,17 +29,18 @@ class Warming:
 
             state = load(self._game, None, **self._parameters)
             if not all(is_compiled(state, program) for program in programs_for(type(state))):
-                search(state, nodes=1, interpret=True)
+                search(state, nodes=1, interpret=True, tables=False)
                 self.can_interpret.set()
                 self._compile_apart()
             if not self._is_cancelled:
-                search(state, nodes=1)  # If the cache cannot be written, this compiles after all.
+                with contextlib.suppress(TableError):  # The first real search reports it.
+                    search(state, nodes=1)  # This compiles, if the cache cannot be written.
         finally:
             self.is_compiled.set()
             self.can_interpret.set()
 
     def _compile_apart(self) -> None:
-        command = [sys.executable, "-m", "outply", "best", self._game, "--nodes", "1"]
+        command = [sys.executable, "-m", "outply", "best", self._game, "--nodes=1", "--tables=none"]
         command += (f"--set={name}={value}" for name, value in self._parameters.items())
         with self._lock, contextlib.suppress(OSError):
             if not self._is_cancelled:

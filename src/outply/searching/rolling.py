@@ -15,7 +15,7 @@ from outply.native.program import Backend, Program
 from outply.native.survey import Survey
 from outply.options import MAX_DEPTH, whole_number
 from outply.rollouts import Rollout
-from outply.runtime import dice, faults, screening, threads
+from outply.runtime import chance, dice, faults, screening, threads
 from outply.runtime.budget import Budget, Exhausted
 from outply.runtime.crew import Crew
 from outply.runtime.memory import Memory
@@ -57,7 +57,7 @@ class RolloutJob(Job[list[Rollout]]):
     ) -> None:
         super().__init__(state, Budget(None, None), interpret)
         self._games = whole_number("games", games, 2, math.inf)
-        usual = int(defines(type(state), "evaluate"))
+        usual = int(defines(type(state), "evaluate") and chance.has_chance(self._state))
         self._depth = whole_number("depth", usual if depth is None else depth, 0, MAX_DEPTH)
         self._seed = whole_number("seed", seed, -math.inf, math.inf)
         self._wanted, self._progress = moves, progress or (lambda found: None)

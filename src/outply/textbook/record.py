@@ -49,7 +49,7 @@ class Record:
             refused = "negamax" if rules.negamax else rules.algorithm
             raise UnsuitableGameError(
                 f"This tree has chance nodes, and {refused} needs a player to move at every node. "
-                "Use expectiminimax or mcts."
+                + ("Do without negamax." if rules.negamax else "Use expectiminimax or mcts.")
             )
         self.subject = subject
         self.rules = rules

@@ -18,20 +18,35 @@ def roll_out(work: Workspace) -> None:
     for ply in range(ENDLESS_PLIES):
         state, free, chosen = work.states[ply], ply + 1, ply + 1
         if ply or not work.root_count:
+            count = nodes.list_moves(work, state, ply, free, True)
             if state.turn == CHANCE:
                 throws = dice.shaken(throws)
-                count = nodes.list_moves(work, state, ply, free, True)
                 chosen = outcomes.throw(work, ply, free, count, dice.roll_of(throws))
-            elif work.depth:
-                nodes.mover(work, state)
-                chosen = free + search.best_place(work, ply, ply, free)
             else:
                 whims = dice.shaken(whims)
-                nodes.mover(work, state)
-                nodes.list_moves(work, state, ply, free, True)
-                primitives.write_playout_move(state, dice.roll_of(whims), work.moves, free)
+                chosen = free + _choose(work, ply, free, count, dice.roll_of(whims))
         work.moves[free] = work.moves[chosen]
         child = nodes.make_child(work, ply, free, free, ply)
         if child.is_over():
             work.score_utility = nodes.result(work, child, 0)[0]
             return
+
+
+def _choose(work: Workspace, ply: int, first: int, count: int, roll: int) -> int:
+    """The place of a player's move."""
+    state = work.states[ply]
+    nodes.mover(work, state)
+    if work.depth:
+        _shuffle(work, first, count, roll)  # Else the first of equal moves would always be played.
+        return search.best_place(work, ply, ply, first, count)
+    work.moves[first] = work.moves[first + dice.below(roll, count)]
+    primitives.write_playout_move(state, roll, work.moves, first)
+    return 0
+
+
+def _shuffle(work: Workspace, first: int, count: int, roll: int) -> None:
+    for place in range(1, count):
+        other = first + dice.below(dice.roll_of(roll + place), place + 1)
+        move = work.moves[other]
+        work.moves[other] = work.moves[first + place]
+        work.moves[first + place] = move

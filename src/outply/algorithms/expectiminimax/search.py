@@ -126,8 +126,15 @@ def _goes_round(work: Workspace, slot: int, ply: int) -> bool:
 
 
 def _list_ranked(work: Workspace, slot: int, ply: int, first: int, depth: int, known: int) -> int:
-    """Without a move from the table, the one that looks best at once goes first."""
     count = nodes.list_moves(work, work.states[slot], ply, first, work.plain_minimax != 0)
+    _rank(work, slot, ply, first, count, depth, known)
+    return count
+
+
+def _rank(
+    work: Workspace, slot: int, ply: int, first: int, count: int, depth: int, known: int
+) -> None:
+    """Without a move from the table, the one that looks best at once goes first."""
     if depth > 1:
         if known == table.NO_MOVE and count > 1:
             guesses = work.guesses
@@ -136,7 +143,6 @@ def _list_ranked(work: Workspace, slot: int, ply: int, first: int, depth: int, k
         for place in range(count):
             work.ranks[first + place] = ordering.unranked(place)
         ordering.rank(work, slot, ply, first, first + count, known, False)
-    return count
 
 
 def _choose(
@@ -165,11 +171,11 @@ def _choose(
     return best, best_place
 
 
-def best_place(work: Workspace, slot: int, ply: int, first: int) -> int:
-    """List a player's moves from the slot `first`, and search them to the workspace's depth."""
-    count = _list_ranked(work, slot, ply, first, work.depth, table.NO_MOVE)
+def best_place(work: Workspace, slot: int, ply: int, first: int, count: int) -> int:
+    """Search the moves that are listed from the slot `first`, to the workspace's depth."""
     if count == 1:
         return 0
+    _rank(work, slot, ply, first, count, work.depth, table.NO_MOVE)
     return _choose(work, slot, ply, first, count, count, work.depth, -math.inf, math.inf, False)[1]
 
 

@@ -22,8 +22,11 @@ def _pile(state: Rules, point: int) -> tuple[int, int]:
 def _summary(state: Rules, side: int) -> str:
     bar, off = (plays.count(state.checkers(side), place) for place in (BAR, OFF))
     roll = f", to play {state.roll}" if state.roll > 0 else ", on roll" * (state.roll == 0)
+    count = pips(state, side)
     facts = (
-        f"{pips(state, side)} pips" + f", {bar} on the bar" * (bar > 0) + f", {off} off" * (off > 0)
+        f"{count} pip{'s' * (count != 1)}"
+        + f", {bar} on the bar" * (bar > 0)
+        + f", {off} off" * (off > 0)
     )
     return f"{state.player_names[side]}: {facts}{roll * (side == state.roller)}"
 

@@ -60,7 +60,9 @@ def read(state: Rules, text: str) -> None:
         _read_passant(state, parts[3].lower())
         for counter in parts[4:]:
             if not re.fullmatch("[0-9]{1,6}", counter):
-                raise ValueError(f"A counter is a whole number, not {excerpt(counter)}")
+                raise ValueError(
+                    f"A counter is a whole number of up to six digits, not {excerpt(counter)}"
+                )
     except ValueError as error:
         raise PositionError(f"Cannot use the FEN {excerpt(text, 100)}. {error}.") from None
     state.quiet_plies, state.move_number = int(parts[4]), max(int(parts[5]), 1)
