@@ -59,16 +59,16 @@ parser.add_argument(
     "--data",
     type=Path,
     default=os.environ.get("OUTPLY_DATA", ROOT.parent / "shared" / "data"),
-    help="the folder that holds connect4/Test_L1_R1 and the rest of Pascal Pons's sets",
+    help="the folder of public test files; see docs/benchmarks.md",
 )
 parser.add_argument("--hard", type=int, default=50, help="positions of the hard set to time")
 parser.add_argument("--openings", type=int, default=5, help="openings of each length to time")
 parser.add_argument("--levels", type=int, nargs="+", default=range(2, 11), help="levels to try")
 parser.add_argument("--gaps", type=int, nargs="+", default=(1, 2), help="levels between opponents")
-parser.add_argument("--elos", type=int, nargs="+", default=(2500, 2850), help="Stockfish's ratings")
+parser.add_argument("--elos", type=int, nargs="+", default=(2500, 2100), help="Stockfish's ratings")
 parser.add_argument("--techniques", nargs="+", help="those to try doing without; all by default")
 parser.add_argument("--games", type=int, default=200, help="games for each technique")
-parser.add_argument("--nodes", type=int, default=10_000, help="nodes a move in those games")
+parser.add_argument("--nodes", type=int, default=5000, help="nodes a move in those games")
 parser.add_argument("--tables", type=Path, help="a folder in which to keep the checkers tables")
 parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="games of a match at once")
 options = parser.parse_args()

@@ -30,7 +30,8 @@ _AUTO_BYTES = {True: 48 << 20, False: 2 << 20}
 """The largest tree that `search` solves unasked, compiled or not."""
 _AUTO_ENDS = _AUTO_BYTES[True] / _BYTES_PER_END
 _MOST_PER_SECOND = 1e6
-_VALUING_GAMES = 5000
+_VALUING_GAMES = {True: 5000, False: 50}
+"""They are played after the limits have run out, compiled or not."""
 
 Advice = list[tuple[Any, float, float]]
 
@@ -176,7 +177,7 @@ class Regretting(Method[Result | None]):
     def _result(self, found: Equilibrium) -> Result:
         call, state = self._call, self._call.state
         if found.form is None:
-            found.estimate_value(_VALUING_GAMES)
+            found.estimate_value(_VALUING_GAMES[found.compiled and not self._budget.stopped])
         strategy, value = found.strategy(), found.value
         with faults.blamed(state):
             advice = [] if state.turn == CHANCE else found.advice(state)
