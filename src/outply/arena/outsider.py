@@ -93,10 +93,12 @@ class Outsider(Player):
             except queue.Empty:
                 continue
             if line is None:
+                process = self._process
                 self.close()
                 if self._stopped.wait(5 * POLL_SECONDS):  # Ctrl-C reaches it before it reaches us.
                     raise Cancelled
-                raise Forfeit("abandoned", "ended without an answer")
+                status = f", with status {process.returncode}" if process else ""
+                raise Forfeit("abandoned", f"ended without an answer{status}")
             if is_last(line) if is_last else line.split()[0] == word:
                 return [*heard, line]
             heard += [line] * (len(heard) < _LINES_KEPT)
