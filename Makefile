@@ -9,6 +9,7 @@ run: .venv/core.stamp
 	$(BIN)/outply solve connect4 --position 444 --threads 2
 
 test: .venv/dev.stamp
+	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest --numprocesses auto --dist worksteal -m "not install"
 
 lint: .venv/dev.stamp
@@ -21,6 +22,7 @@ test-install: .venv/dev.stamp
 	$(BIN)/pytest --numprocesses auto -m install
 
 benchmark: .venv/py-draughts .venv/peers.stamp .venv/dev.stamp
+	$(BIN)/python -m compileall -q src
 	$(BIN)/python -m benchmarks $(ARGS)
 
 .venv/core.stamp: $(PINS)

@@ -31,7 +31,7 @@ def choose(work: Simulator, node: int, link: int, side: int) -> int:
             if work.has_priors or work.has_rave:
                 worth = _informed(work, child, sign, scale) + reach / math.sqrt(visits + 1.0)
             elif visits:
-                worth += reach / math.sqrt(float(visits))
+                worth += reach * _rough_inverse_root(visits)
             else:
                 return child
         if worth > best:
@@ -42,6 +42,14 @@ def choose(work: Simulator, node: int, link: int, side: int) -> int:
 def _rough_log(number: int) -> float:
     """A float's bits rise almost as its logarithm does."""
     return (primitives.float_to_bits(float(number)) - _BITS_OF_ONE) * _LOG_PER_BIT
+
+
+def _rough_inverse_root(number: int) -> float:
+    """Halving the bits halves the logarithm. One Newton step then brings it within 2%."""
+    guess = primitives.bits_to_float(
+        _BITS_OF_ONE + (_BITS_OF_ONE - primitives.float_to_bits(float(number)) >> 1)
+    )
+    return guess * (1.5 - 0.5 * number * guess * guess)
 
 
 def _informed(work: Simulator, child: int, sign: float, scale: float) -> float:

@@ -9,7 +9,7 @@ from outply.native import primitives
 from outply.runtime import dice, workspace
 
 _CHUNK_NODES = 2048
-_PATIENCE, _RAVE_PATIENCE = 2, 6
+_PATIENCE, _RAVE_PATIENCE = 4, 6
 """The playouts that a leaf gets before it is expanded, while memory is plentiful."""
 
 
