@@ -84,7 +84,7 @@ def tally(
     if sprt is not None:
         lesser, greater = map(expected_score, sprt)
         llr = len(pairs) * (greater - lesser) * (2 * mean - lesser - greater) / (2 * variance)
-    utility, margin = _mean_utility(games)
+    utility, utility_range = _mean_utility(games) if has_stakes else (None, None)
     return Standings(
         names=names,
         games=len(results),
@@ -95,22 +95,23 @@ def tally(
         score=score,
         elo=elo_of(score),
         elo_range=(elo_of(score - error), elo_of(score + error)),
-        mean=utility if has_stakes else None,
-        mean_range=(utility - margin, utility + margin) if has_stakes else None,
+        mean=utility,
+        mean_range=utility_range,
         llr=llr,
         is_stronger=llr > 0 if llr is not None and abs(llr) >= LLR_BOUND else None,
     )
 
 
-def _mean_utility(games: Mapping[int, tuple[float, bool]]) -> tuple[float, float]:
-    """And half the width of its range."""
+def _mean_utility(games: Mapping[int, tuple[float, bool]]) -> tuple[float, tuple[float, float]]:
+    """And its range."""
     own = {number: utility if number % 2 else -utility for number, (utility, _) in games.items()}
     pairs = [(own[n] + own[n + 1]) / 2 for n in own if n % 2 and n + 1 in own]
     mean = statistics.fmean(own.values() or [0])
     if len(pairs) < 2:
-        return mean, math.inf
+        return mean, (-math.inf, math.inf)
     squares = math.fsum((pair - mean) ** 2 for pair in pairs)
-    return mean, _Z_95 * math.sqrt(squares / (len(pairs) - 1) / len(pairs))
+    margin = _Z_95 * math.sqrt(squares / (len(pairs) - 1) / len(pairs))
+    return mean, (mean - margin, mean + margin)
 
 
 def _points(number: int, utility: float) -> float:

@@ -118,13 +118,7 @@ def play_moves(state: outply.Game, moves: str | None) -> tuple[outply.Game, list
     # A bracketed move may have spaces inside, and a quoted one may too.
     for number, text in enumerate(re.findall(r"\([^()]*\)|'[^']*'|\"[^\"]*\"|\S+", moves or ""), 1):
         try:
-            is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
-            try:
-                state = _play_text(state, text[1:-1] if is_quoted else text.strip(","), names)
-            except IllegalMoveError:
-                if not (is_quoted and text in map(state.move_name, state.moves())):
-                    raise
-                state = _play_text(state, text, names)
+            state = _play_word(state, text, names)
         except IllegalMoveError as error:
             raise IllegalMoveError(f"Move {number} of --moves: {error}") from None
         except OutplyError:
@@ -134,6 +128,18 @@ def play_moves(state: outply.Game, moves: str | None) -> tuple[outply.Game, list
                 f"Move {number} of --moves raised {describe_exception(error)}"
             ) from error
     return state, names
+
+
+def _play_word(state: outply.Game, word: str, played: list[str]) -> outply.Game:
+    """Quotes only hold a name together, unless they are part of it."""
+    if not (len(word) > 1 and word[0] == word[-1] and word[0] in "'\""):
+        return _play_text(state, word.strip(","), played)
+    try:
+        return _play_text(state, word[1:-1], played)
+    except IllegalMoveError:
+        if word not in map(state.move_name, state.moves()):
+            raise
+        return _play_text(state, word, played)
 
 
 def _play_text(state: outply.Game, text: str, played: list[str]) -> outply.Game:
