@@ -3,25 +3,32 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements/pins.txt
 PINS := pyproject.toml requirements/pins.txt
 
-.PHONY: run test lint test-install benchmark
+.PHONY: run serve test lint test-install docs benchmark
 
 run: .venv/core.stamp
 	$(BIN)/outply solve connect4 --position 444 --threads 2
+
+serve: .venv/core.stamp
+	$(BIN)/outply serve $(ARGS)
 
 test: .venv/dev.stamp
 	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest --numprocesses auto --dist worksteal -m "not install"
 
-lint: .venv/dev.stamp
+lint: .venv/dev.stamp .venv/extras.stamp node_modules/.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npx eslint src
 
 test-install: .venv/dev.stamp
 	$(BIN)/pytest --numprocesses auto -m install
 
-benchmark: .venv/py-draughts .venv/peers.stamp .venv/dev.stamp
+docs: .venv/dev.stamp
+	$(BIN)/mkdocs build
+
+benchmark: .venv/py-draughts .venv/peers.stamp .venv/extras.stamp .venv/dev.stamp
 	$(BIN)/python -m compileall -q src
 	$(BIN)/python -m benchmarks $(ARGS)
 
@@ -32,6 +39,10 @@ benchmark: .venv/py-draughts .venv/peers.stamp .venv/dev.stamp
 
 .venv/%.stamp: requirements/%.txt .venv/core.stamp
 	$(INSTALL) --requirement $<
+	touch $@
+
+node_modules/.stamp: package.json
+	npm install --silent
 	touch $@
 
 # It has the same import name as pydraughts, so it is kept apart.

@@ -12,10 +12,12 @@ from benchmarks import (
     connect4,
     explaining,
     hidden,
+    learning,
     newcomers,
     opponents,
     overheads,
     plain_game,
+    serving,
     simulating,
 )
 from benchmarks.measuring import ROOT, print_rows
@@ -51,6 +53,12 @@ SECTIONS = {
     "pruning": chance.pruning,
     "cfr": hidden.cfr,
     "battleship": hidden.battleship,
+    "backgammon": learning.backgammon,
+    "learn-connect4": learning.connect4,
+    "learn-go7": learning.go7,
+    "learn-example": learning.example,
+    "cluster": learning.cluster,
+    "web": serving.web,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Speed beside the peers.")
@@ -70,13 +78,14 @@ parser.add_argument("--techniques", nargs="+", help="those to try doing without;
 parser.add_argument("--games", type=int, default=200, help="games for each technique")
 parser.add_argument("--nodes", type=int, default=5000, help="nodes a move in those games")
 parser.add_argument("--tables", type=Path, help="a folder in which to keep the checkers tables")
+parser.add_argument("--networks", type=Path, help="a folder in which to keep trained networks")
 parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="games of a match at once")
 options = parser.parse_args()
 chosen = options.sections or list(SECTIONS)
 if unknown := set(chosen) - set(SECTIONS):
     parser.error(f"no section {min(unknown)!r}")
 needs_data = {"exactness", "connect4", "othello", "techniques", "training"}
-needs_data |= {"chess-perft", "chess-suites", "chess-strength", "checkers-tables"}
+needs_data |= {"chess-perft", "chess-suites", "chess-strength", "checkers-tables", "backgammon"}
 if needs_data & set(chosen) and not (options.data / "connect4").is_dir():
     parser.error(
         f"there is no folder {options.data / 'connect4'}; give --data, or name other sections"
@@ -86,6 +95,7 @@ print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_ve
 all_met = True
 with tempfile.TemporaryDirectory() as cache:
     os.environ["OUTPLY_CACHE_DIR"] = os.environ["OUTPLY_TABLES_DIR"] = cache
+    options.networks = options.networks or Path(cache)
     for section in chosen:
         all_met &= print_rows(section, SECTIONS[section](options))
 sys.exit(0 if all_met else 1)

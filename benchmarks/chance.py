@@ -2,7 +2,7 @@
 
 import random
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import outply
 from benchmarks.measuring import Row, agree, ratio_row, timed
@@ -36,8 +36,8 @@ def pig(options: Namespace) -> Iterator[Row]:
     yield ratio_row(f"Pig to {GOAL}, depth {DEPTH}", ours, "OpenSpiel", theirs, 50)
 
 
-def _positions() -> Iterator[outply.Game]:
-    """Every fifth choice in seeded games of the engine at depth 1."""
+def backgammon_choices(choose: Callable[[outply.Game], int]) -> Iterator[outply.Game]:
+    """Every fifth unforced position in seeded games."""
     chooser, count = random.Random(0), 0
     while True:
         state = outply.load("backgammon")
@@ -48,13 +48,17 @@ def _positions() -> Iterator[outply.Game]:
                 continue
             if len(moves) > 1 and (count := count + 1) % 5 == 0:
                 yield state
-            state = state.after(outply.search(state, depth=1).move)
+            state = state.after(choose(state))
 
 
 def pruning(options: Namespace) -> Iterator[Row]:
     ways = {"none": ["star1", "star2"], "Star1": ["star2"], "Star1 and Star2": []}
     nodes, seconds = dict.fromkeys(ways, 0), dict.fromkeys(ways, 0.0)
-    for state, _ in zip(_positions(), range(POSITIONS), strict=False):
+    for state, _ in zip(
+        backgammon_choices(lambda state: outply.search(state, depth=1).move),
+        range(POSITIONS),
+        strict=False,
+    ):
         found = {name: outply.search(state, depth=3, without=ways[name]) for name in ways}
         agree(state.position(), *(round(result.value, 10) for result in found.values()))
         for name, result in found.items():

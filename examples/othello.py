@@ -113,6 +113,10 @@ class Othello(outply.Game):
             raise outply.PositionError("Give 64 squares, each X, O or -, and then X or O to move.")
         self.board, self.turn = letters[:64], int(letters[64] == WHITE)
 
+    def grid(self):
+        """A board to click on, in `outply serve`."""
+        return [self.board[8 * r : 8 * r + 8] for r in range(8)]
+
     def diagram(self):
         return "\n".join(" ".join(self.board[8 * r : 8 * r + 8]) for r in range(8))
 

@@ -11,6 +11,7 @@ import pytest
 from outply.runtime import crew
 
 ROOT = Path(__file__).parent.parent
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -92,3 +93,24 @@ def python(tmp_path):
 @pytest.fixture
 def cli(python):
     return lambda *arguments, **options: python("-m", "outply", *arguments, **options)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory, compile_cache):
+    """With Kalah, which has no drawing code, and `pawns`, whose file a test may change."""
+    from serving import PAWNS, Server
+
+    path = tmp_path_factory.mktemp("served") / "pawns.py"
+    path.write_text(PAWNS)
+    with Server(ROOT / "examples" / "kalah.py", path) as running:
+        running.pawns = path
+        yield running

@@ -56,12 +56,12 @@ def test_a_blunder_is_marked_and_the_notes_are_kept(write):
     assert [move.name for move in game.moves if move.mark == "blunder"] == ["Nf6"]
     assert game.moves[5].better[0] in ("g6", "Qe7", "Qf6") and game.moves[5].after.plies == 1
     library = oracle("chess.pgn")
-    back = library.read_game(io.StringIO(game.pgn()))
+    back = library.read_game(io.StringIO(game.annotated()))
     nodes = list(back.mainline())
     assert not back.errors and [node.san() for node in nodes] == MOVES
     assert nodes[5].nags == {4} and nodes[5].eval().white().mate() == 1
     assert nodes[5].parent.variations[1].san() == game.moves[5].better[0]
-    assert nodes[2].nags >= {1} and "Mine." in game.pgn() and "Start." in game.pgn()
+    assert nodes[2].nags >= {1} and "Mine." in game.annotated() and "Start." in game.annotated()
     assert nodes[1].variations[1].san() == "Nf3"
     picture = "".join(ElementTree.fromstring(game.svg()).itertext())
     assert "Ré <b>&" in picture and "3... Nf6??" in picture

@@ -8,7 +8,11 @@ import sys
 from pathlib import Path
 
 import pytest
+import typer
 from conftest import ROOT
+
+import outply
+from outply.cli.app import app
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -56,3 +60,14 @@ def test_links():
     for page in PAGES:
         for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
             assert (page.parent / target).exists(), (page, target)
+
+
+def test_the_reference_has_every_public_name_and_command():
+    def words(page):
+        return set(re.findall(r"\w+", " ".join(re.findall(r"`[^`\n]+`", page.read_text("utf-8")))))
+
+    members = {name for name in vars(outply.Game) if not name.startswith("_")}
+    errors = {name for name in outply.__all__ if name.endswith("Error")}
+    assert (members | set(outply.__all__)) - errors <= words(ROOT / "docs" / "reference.md")
+    assert errors - {"OutplyError"} <= words(ROOT / "docs" / "searching.md")
+    assert set(typer.main.get_command(app).commands) <= words(ROOT / "docs" / "command-line.md")

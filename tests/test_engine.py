@@ -252,7 +252,7 @@ UNBOUNDED = (-math.inf, math.inf)
 def test_the_range_of_utility_is_read_from_its_code(utility, expected):
     state = type("Game", (Ranged,), {"utility": utility})()
     survey = Survey(state, ("play", "utility"))
-    assert utility_range(state, survey, compiled=True) == expected
+    assert utility_range(state, survey, has_fixed_lists=True) == expected
 
 
 def test_the_range_of_utility_follows_the_fields_of_each_state():
@@ -262,7 +262,7 @@ def test_the_range_of_utility_follows_the_fields_of_each_state():
 
     for most in (2, 5, -3):
         state = Paid(most=most)
-        found = utility_range(state, Survey(state, ("play", "utility")), compiled=False)
+        found = utility_range(state, Survey(state, ("play", "utility")), has_fixed_lists=False)
         assert found == (min(most, 0), max(most, 0))
 
 
@@ -279,4 +279,6 @@ def test_fields_that_unseen_code_may_assign_give_no_range():
             return self.winner
 
     state = Delegates()
-    assert utility_range(state, Survey(state, ("play", "utility")), compiled=False) == UNBOUNDED
+    assert (
+        utility_range(state, Survey(state, ("play", "utility")), has_fixed_lists=False) == UNBOUNDED
+    )

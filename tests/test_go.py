@@ -194,7 +194,7 @@ def test_analysis_keeps_the_tree_and_goes_on_after_a_bad_game(write):
     path = write("games.sgf", "(;SZ[9];B[aa];W[aa])\n(;SZ[9]PB[Ann];B[ee]C[mine](;W[aa])(;W[cc]))")
     bad, good = outply.analyze(path, nodes=300)
     assert "occupied" in bad.error and [move.name for move in good.moves] == ["E5", "A9"]
-    first = sgf.first_game(good.sgf()).children[0]
+    first = sgf.first_game(good.annotated()).children[0]
     assert first.text("C").startswith("mine Value for Black")
     assert [child.text("W") for child in first.children[:2]] == ["aa", "cc"]
 

@@ -86,14 +86,14 @@ def test_sprt_errs_about_once_in_twenty(chance, verdict):
         pairs, found = [], None
         while found is None:
             pairs.append([int(chooser.random() < chance) for _ in range(2)])
-            found = standings.tally(("a", "b"), results(*pairs), (0, 100)).is_stronger
+            found = standings.tally(("a", "b"), results(*pairs), (0, 100)).stronger
         right += found == verdict
     assert right >= 180
 
 
 def test_sprt_stops_a_match():
     found = outply.match(outply.load("connect4"), "depth=4", "random", games=500, sprt=(0, 100))
-    assert found.is_stronger and found.games < 60
+    assert found.stronger and found.games < 60
 
 
 def test_a_function_forfeits_and_the_match_goes_on():

@@ -6,14 +6,12 @@ import random
 
 import pytest
 import trees
-from conftest import program
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from test_pictures import HOSTILE
 from trees import NINE
 
 import outply
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 OVERLAPS = """(selector) => {
   const labels = [...document.querySelectorAll(selector)].map((label) => {
     const { left, right, top, bottom, height } = label.getBoundingClientRect();
@@ -26,13 +24,6 @@ OVERLAPS = """(selector) => {
     labels.slice(0, at).filter((b) => meet(a, b)).map((b) => [a.text, b.text]));
   return [labels.length, pairs];
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = program("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
 @pytest.fixture

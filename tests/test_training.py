@@ -10,7 +10,7 @@ import pytest
 from conftest import ROOT
 
 import outply
-from outply.learn import fitting
+from outply.learn.linear import fitting
 
 SAMPLES = Path(__file__).parent / "samples"
 OTHELLO = ROOT / "examples" / "othello.py"
@@ -143,8 +143,8 @@ def test_the_command(cli):
     done = cli("train", "tictactoe", "--games", 8, "--nodes", 20, "--json")
     assert json.loads(done.stdout)["output"] == "tictactoe-weights.json"
     assert cli("best", "tictactoe", "--set", "weights=tictactoe-weights.json").returncode == 0
-    refused = cli("train", "nim")
-    assert refused.returncode == 2 and "needs features()" in refused.stderr
+    refused = cli("train", "nim", "--method", "linear")
+    assert refused.returncode == 2 and "no features to weigh" in refused.stderr
     assert "Did you mean 'material'" in cli("best", "chess", "--set", "weights=materal").stderr
 
 

@@ -6,6 +6,7 @@ from outply.arena.standings import Standings
 from outply.checking import check
 from outply.engine import Engine, perft, search, solve
 from outply.errors import (
+    ClusterError,
     IllegalMoveError,
     InterpretedWarning,
     LimitError,
@@ -15,6 +16,7 @@ from outply.errors import (
     PositionError,
     RulesError,
     TableError,
+    TrainingError,
     TreeError,
     UnsuitableGameError,
 )
@@ -37,6 +39,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "CHANCE",
+    "ClusterError",
     "Engine",
     "Game",
     "History",
@@ -54,6 +57,7 @@ __all__ = [
     "TableError",
     "Tables",
     "Trace",
+    "TrainingError",
     "Tree",
     "TreeError",
     "UnsuitableGameError",

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Unpack
 
+from outply import weight_files
 from outply.game import Game
 from outply.options import Options, Settings, whole_number
 from outply.result import Result
@@ -72,6 +73,12 @@ class Engine:
             if self._memory is not None:
                 self._memory.clear()
 
+    def _start_afresh(self) -> None:
+        """A table that has grown could make a seeded game depend on those before it."""
+        if self._memory is not None:
+            self._memory.table = None
+        self.clear()
+
     def _run(
         self,
         state: Game,
@@ -82,8 +89,12 @@ class Engine:
     ) -> Result:
         with self._lock:
             self._stop_requested = False
+            from outply.runtime import screening
             from outply.searching.choosing import SearchJob
 
+            if settings.weights is not None:
+                screening.require_rules(state)
+                state = weight_files.with_weights(state, settings.weights)
             # A call that raises takes the table with it: its threads may still be writing.
             job = self._job = SearchJob(state, settings, self._memory, exact=exact)
             self._memory = None
@@ -103,7 +114,7 @@ def search(state: Game, **options: Unpack[Options]) -> Result:
     """The best move that can be found within `seconds`, `depth` or `nodes`; with none, in 1 s.
 
     Further options: `clock`, `lines`, `level`, `variety`, `algorithm`, `tables`, `without`,
-    `threads`, `memory_mb`, `seed`, `moves`, `interpret` and `progress`.
+    `weights`, `threads`, `memory_mb`, `seed`, `moves`, `interpret` and `progress`.
     """
     return Engine().search(state, **options)
 

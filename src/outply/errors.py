@@ -51,6 +51,14 @@ class LimitError(OutplyError):
     """A game is deeper or wider than the stated limits."""
 
 
+class TrainingError(OutplyError):
+    """Training cannot go on."""
+
+
+class ClusterError(OutplyError):
+    """A cluster cannot be reached, or cannot do the work."""
+
+
 class InterpretedWarning(UserWarning):
     """A game could not be compiled, so it runs in the interpreter."""
 

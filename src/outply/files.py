@@ -42,8 +42,14 @@ def read_stored(
     path: Path, max_bytes: int, format: str, version: int, description: str
 ) -> dict[str, Any]:
     """One of the project's own JSON files."""
+    return parse_stored(read_text(path, max_bytes), path, format, version, description)
+
+
+def parse_stored(
+    text: str, path: Path | str, format: str, version: int, description: str
+) -> dict[str, Any]:
     try:
-        data = json.loads(read_text(path, max_bytes).rstrip("\x1a"))
+        data = json.loads(text.rstrip("\x1a"))
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise LoadError(f"{path}, {place}: this is not JSON ({error.msg}).") from None

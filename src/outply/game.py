@@ -2,10 +2,12 @@
 
 import dataclasses
 import enum
+import functools
 import inspect
 import math
+import os
 import re
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, ClassVar, Self
 
@@ -19,6 +21,8 @@ from outply.errors import (
     suggestion,
 )
 from outply.history import History
+from outply.networks import stored
+from outply.networks.network import Network, value_of
 from outply.weights import FIELD as WEIGHTS_FIELD
 from outply.weights import Weight, Weights, sum_features
 
@@ -62,6 +66,10 @@ class Game:
     rules_version: ClassVar[int | None] = None
     """A promise that the rules and their index change only with it, so tables outlive edits."""
 
+    network_file: ClassVar[str | os.PathLike[str] | None] = None
+    """A network that `train` wrote, which is then the default `evaluate`."""
+
+    _network: ClassVar[Callable[[], Network] | None] = None
     _declared_fields: ClassVar[tuple[str, ...]] = ("turn",)
     _final_fields: ClassVar[frozenset[str]] = frozenset()
 
@@ -80,6 +88,11 @@ class Game:
         )
         if defines(cls, "features") and not defines(cls, "evaluate"):
             cls.evaluate = _weighted_sum  # type: ignore[method-assign]
+        if vars(cls).get("network_file") is not None and "evaluate" not in vars(cls):
+            cls._network = staticmethod(functools.cache(functools.partial(stored.read_beside, cls)))
+            cls.evaluate = learned_value  # type: ignore[method-assign]
+        elif "evaluate" in vars(cls) and "_network" not in vars(cls):
+            cls._network = None
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         # Fields get their starting values here, so that an __init__ need not call super().
@@ -228,6 +241,24 @@ class Game:
         """From 0 to 4095: moves with one code are about as good whenever they come. Or -1."""
         return -1
 
+    # Hooks that help a network to learn.
+
+    def network_inputs(self) -> Iterable[int | tuple[int, float]]:
+        """What a network sees: the places of inputs that are 1, or each as (place, amount)."""
+        return ()
+
+    def network_side(self) -> int:
+        """The player from whose side `network_inputs` describes the position."""
+        return 0
+
+    def network_output(self, move: Any) -> int:
+        """The place of the output that tells how promising a move is."""
+        return 0
+
+    def symmetries(self, move: Any) -> Sequence[Any]:
+        """What a move becomes under each symmetry of the board, always in the same order."""
+        return ()
+
     # Hooks for endgame tables that are built slice by slice.
 
     def endgame_slices(self, pieces: int) -> Iterable[tuple[int, str, int]]:
@@ -248,6 +279,16 @@ class Game:
     def plies_to_spare(self) -> int:
         """A win that takes no more plies is safe from draws by rules that look back."""
         return UNBOUNDED_PLIES
+
+    # Hooks that give the web app a board to click on.
+
+    def grid(self) -> Iterable[Iterable[Any]]:
+        """The board's rows, from the top. A cell is text, or empty as "", ".", "-" or None."""
+        return ()
+
+    def move_cells(self, move: Any) -> Iterable[tuple[int, int]]:
+        """The (row, column) of each cell to click, in order. By default, those that change."""
+        return ()
 
     # Provided, and open to override.
 
@@ -370,6 +411,15 @@ def looks_back(state: Game) -> bool:
 def is_weighted(game: type[Game]) -> bool:
     """Whether `evaluate` is the weighted sum of the features."""
     return game.evaluate is _weighted_sum
+
+
+def has_network(game: type[Game]) -> bool:
+    return game._network is not None
+
+
+def learned_value(self: Game) -> float:
+    low, high = self.value_bounds()
+    return min(max(value_of(self), float(low)), float(high))
 
 
 def _weighted_sum(self: Game) -> float:

@@ -1,9 +1,13 @@
-"""Go as people end it: which stones are dead, the score without them, when to pass or resign."""
+"""Games as people end them. Only Go needs it: its dead stones, and when to pass or resign."""
 
 import functools
 
 import numpy as np
 
+from outply import wording
+from outply.game import Game
+from outply.games.checkers import Checkers
+from outply.games.chess import Chess
 from outply.games.go import Go
 from outply.games.go.chains import BLACK, EDGE, EMPTY, WHITE
 from outply.games.go.rules import PASS
@@ -69,12 +73,29 @@ class Judgement:
         )
 
 
-def fitting_moves(state: Go, *, clean_up: bool, interpret: bool = False) -> list[int] | None:
+def takes_judgement(state: Game) -> bool:
+    return isinstance(state, Go)
+
+
+def outcome(state: Game) -> str:
+    """How a finished game ended, without a full stop."""
+    if not isinstance(state, Go):
+        utility = state.utility()
+        stake = f" by {abs(utility):g}" if abs(utility) not in (0, 1) else ""
+        reason = f": {state.ending()}" if isinstance(state, Chess | Checkers) else ""
+        return wording.ending(state, utility) + stake + reason
+    judgement = Judgement(state)
+    dead = " ".join(state.move_name(point) for chain in judgement.chains["dead"] for point in chain)
+    margin = f" by {abs(judgement.margin):g}" if judgement.margin else ""
+    return f"Dead stones: {dead or 'none'}. {wording.ending(state, judgement.margin)}{margin}"
+
+
+def fitting_moves(state: Game, *, clean_up: bool, interpret: bool = False) -> list[int] | None:
     """The moves to search, if not all: a pass once it has won, and none that would end in a loss.
 
     To `clean_up` is to play on until the dead stones are captured.
     """
-    if not state.passes and (clean_up or not _is_well_on(state)):
+    if not isinstance(state, Go) or (not state.passes and (clean_up or not _is_well_on(state))):
         return None
     judgement = Judgement(state, _FEW_PLAYOUTS, interpret=interpret)
     margin = -judgement.margin if state.turn else judgement.margin
@@ -85,10 +106,10 @@ def fitting_moves(state: Go, *, clean_up: bool, interpret: bool = False) -> list
     return None
 
 
-def should_resign(state: Go, result: Result) -> bool:
+def should_resign(state: Game, result: Result) -> bool:
     value = -result.value if state.turn else result.value
     is_sure = result.nodes >= _LEAST_SIMULATIONS and result.move != PASS
-    return value < _HOPELESS and is_sure and _is_well_on(state)
+    return value < _HOPELESS and is_sure and isinstance(state, Go) and _is_well_on(state)
 
 
 def _is_well_on(state: Go) -> bool:

@@ -18,7 +18,7 @@ TECHNIQUES = (
     *("futility", "reverse_futility", "late_move_pruning", "exchange_pruning", "extensions"),
 )
 """Of the selective search."""
-_OMISSIONS = (*TECHNIQUES, "star1", "star2")
+_OMISSIONS = (*TECHNIQUES, "star1", "star2", "narrowing")
 DEFAULT_MEMORY_MB = 128
 MAX_DEPTH = 1000
 """The table keeps a depth in ten bits."""
@@ -49,6 +49,8 @@ class Options(TypedDict, total=False):
     tables: str | os.PathLike[str] | bool
     tolerance: float
     strategy: Strategy | str | os.PathLike[str] | None
+    weights: str | os.PathLike[str] | Mapping[str, Any] | None
+    cluster: str | None
     threads: int
     memory_mb: float
     seed: int | None
@@ -73,6 +75,8 @@ class Settings:
     tables: str | os.PathLike[str] | bool = True
     tolerance: float = 0.001
     strategy: Strategy | str | os.PathLike[str] | None = None
+    weights: Any = None
+    cluster: str | None = None
     threads: int = 1
     memory_mb: float = DEFAULT_MEMORY_MB
     seed: int | None = None
@@ -99,6 +103,8 @@ class Settings:
 
     def for_search(self) -> "Settings":
         """With the limits that a level, or the lack of any, stands for."""
+        if self.cluster is not None:
+            raise OptionError("A cluster can share a solve, a match or training, but no search.")
         depth, nodes = LEVELS[self.level - 1] if self.level else (None, None)
         seconds = min(filter(None, (self.seconds, self.clock and self.clock.limit)), default=None)
         is_unlimited = (seconds, self.depth, self.nodes) == (None, None, None)

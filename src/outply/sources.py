@@ -12,11 +12,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from outply.errors import LoadError, describe_exception
 
+T = TypeVar("T")
+
 MAX_SOURCE_BYTES = 16 << 20
+WRITTEN_CLASS = "_written_class"
 
 
 def decode_text(data: bytes) -> str:
@@ -146,8 +149,15 @@ def _execute(name: str, path: Path, record: _Import) -> None:
         raise LoadError(f"{path.name} failed to load: {describe_exception(error)}") from error
 
 
+def written_class(game: type[T]) -> type[T]:
+    """The class as its author wrote it, and not the subclass that gives it a network."""
+    written: type[T] = vars(game).get(WRITTEN_CLASS, game)
+    return written
+
+
 def _file_of(game: type) -> Path | None:
     """The user's file whose import defined a class."""
+    game = written_class(game)
     for path, record in _imports.items():
         if getattr(record.modules.get(game.__module__), game.__qualname__, None) is game:
             return path
@@ -160,16 +170,32 @@ def digest_of(game: type) -> str | None:
     return hashlib.sha256(b"\0".join(_imports[path].texts.values())).hexdigest() if path else None
 
 
-def class_reference(game: type) -> type | tuple[str, str]:
+def texts_of(game: type) -> dict[Path, bytes]:
+    """The user's file that a class came from, if any, and then those that it imported."""
+    path = _file_of(game)
+    return {path: b"", **_imports[path].texts} if path else {}
+
+
+def is_loaded(module: object) -> bool:
+    """Whether `import_file` made it."""
+    return any(module in record.modules.values() for record in _imports.values())
+
+
+class ClassInFile(NamedTuple):
+    path: str
+    name: str
+
+
+def class_reference(game: type) -> type | ClassInFile:
     """How a pickle names a class. One from a user's file goes by path, so any process finds it."""
     path = _file_of(game)
-    return (str(path), f"{game.__module__}:{game.__qualname__}") if path else game
+    return ClassInFile(str(path), f"{game.__module__}:{game.__qualname__}") if path else game
 
 
-def blank_instance(reference: type | tuple[str, str]) -> Any:
+def blank_instance(reference: type | ClassInFile) -> Any:
     """An instance without fields, for unpickling to fill."""
     if isinstance(reference, tuple):
-        import_file(Path(reference[0]))
-        module, name = reference[1].split(":")
+        import_file(Path(reference.path))
+        module, name = reference.name.split(":")
         return object.__new__(getattr(sys.modules[module], name))
     return object.__new__(reference)

@@ -41,6 +41,8 @@ def read(path: Path, state: Game) -> Strategy:
         )
     try:
         entries = [_entry(path, number, each) for number, each in enumerate(data["entries"], 1)]
+        if not entries:
+            raise ValueError
         gap = None if data["exploitability"] is None else float(data["exploitability"])
         history = [(int(count), float(each)) for count, each in data["history"]]
         return Strategy(first, lambda: entries, float(data["value"]), gap, history)

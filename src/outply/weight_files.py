@@ -7,9 +7,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from outply import files, weights
+from outply import files, sources, weights
 from outply.errors import LoadError, OptionError, excerpt, suggestion
-from outply.game import Game, is_weighted
+from outply.game import Game, has_network, is_weighted
+from outply.networks import attaching, stored
+from outply.networks.network import Network, network_of
 from outply.weights import Weight, Weights
 
 GameT = TypeVar("GameT", bound=Game)
@@ -20,13 +22,29 @@ MAX_BYTES = 16 << 20
 
 
 def with_weights(state: GameT, source: Any) -> GameT:
-    """A copy of the state. `source` is a dict, one of the game's `named_weights`, or a file."""
+    """A copy of the state. `source` is a file, a dict, or one of the game's `named_weights`."""
+    if isinstance(source, Network):
+        return attaching.with_network(state, source)
+    if isinstance(source, str | os.PathLike) and stored.is_network(Path(source).expanduser()):
+        return attaching.with_network(state, stored.read(Path(source).expanduser()), str(source))
+    state = attaching.without_network(state)
+    if not is_weighted(type(state)):
+        if isinstance(source, str) and source.strip().casefold() == "default":
+            return state
+        if isinstance(source, str | os.PathLike):
+            files.read_bytes(Path(source).expanduser(), stored.MAX_BYTES)
+            raise OptionError(
+                f"{source} is not a network that `outply train` wrote, and "
+                f"{type(state).__name__} has no features to weigh."
+            )
     require_weighted(state)
     named = {name.casefold(): each for name, each in state.named_weights.items()}
     named.setdefault("default", type(state).feature_weights)
     if isinstance(source, str) and source.strip().casefold() in named:
         source = named[source.strip().casefold()]
-    if isinstance(source, Mapping):
+    if isinstance(source, Weights) and list(source) == list(type(state).feature_weights):
+        chosen = source
+    elif isinstance(source, Mapping):
         chosen = _checked(state, source, "The weights")
     elif isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
@@ -38,16 +56,27 @@ def with_weights(state: GameT, source: Any) -> GameT:
         chosen = _read(state, path)
     else:
         raise OptionError(f"weights takes a name, a file or a dict, not {source!r}.")
-    state = state.copy()
     vars(state)[weights.FIELD] = chosen
     return state
+
+
+def weights_in(state: Game) -> Network | Weights | None:
+    """What `with_weights` gave a state, if anything."""
+    if sources.written_class(type(state)) is not type(state):
+        return network_of(type(state))
+    return vars(state).get(weights.FIELD)
+
+
+def fingerprint_of(state: Game) -> str:
+    game = type(state)
+    return (network_of(game) if has_network(game) else weights.weights_of(state)).fingerprint
 
 
 def require_weighted(state: Game) -> None:
     if not is_weighted(type(state)):
         raise OptionError(
-            f"{type(state).__name__} has no weights. It needs features() and feature_weights, "
-            "and no evaluate() of its own."
+            f"{type(state).__name__} has no features to weigh: that takes features() and "
+            "feature_weights, and no evaluate() of its own."
         )
 
 

@@ -48,8 +48,9 @@ def verdict(state: Game, result: Result) -> str:
         if result.exact:
             return "A draw with best play"
         if result.algorithm.endswith("mcts"):
-            return f"Estimate {result.value:+.3g} for {player(state, 0)}, a mean of playouts"
-        return f"Estimate {result.value:+g} for {player(state, 0)} at depth {result.depth}"
+            return f"Estimate {result.value:+.3g} for {player(state, 0)}, a mean of simulations"
+        digits = 4 if abs(result.value) < 1000 else 6
+        return f"Estimate {result.value:+.{digits}g} for {player(state, 0)} at depth {result.depth}"
     winner = int(result.value < 0)
     turns = [turn for turn, _ in _steps(state, result)]
     distance = counted(result.plies, "ply", "plies")

@@ -14,8 +14,8 @@ from typing import Any
 
 from outply.algorithms import alphabeta, proof
 from outply.algorithms.deepening import Answer, Deepener, Deepening
-from outply.algorithms.solver import Solver
-from outply.game import REQUIRED_METHODS, Game, defines
+from outply.algorithms.solver import CrewProver, Solver
+from outply.game import REQUIRED_METHODS, Game, defines, has_network
 from outply.native.program import Program
 from outply.options import MAX_DEPTH, Settings
 from outply.runtime import faults, scores
@@ -44,6 +44,7 @@ def traits_of(game: type[Game]) -> dict[str, bool]:
         "has_candidates": defines(game, "candidate_moves"),
         "has_bounds": defines(game, "value_bounds"),
         "has_endgames": defines(game, "endgame_index"),
+        "has_network": has_network(game),
         "may_cycle": not defines(game, "max_plies_left"),
     }
 
@@ -86,7 +87,7 @@ class Portfolio:
         self._first_guess = Answer((0.0, -guess if state.turn else guess), (moves[0],), 0)
         self._proved: Answer | None = None
         self._deepening = self._new_deepening()
-        self._solver = Solver(crew, state, moves, utilities, depth or MAX_PLIES)
+        self._solver = Solver(CrewProver(crew, utilities, depth or MAX_PLIES), state, moves)
         self._obstacle: TooDeep | None = None
 
     def _new_deepening(self) -> Deepener:

@@ -2,32 +2,67 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Protocol
 
 from outply.algorithms import proof
 from outply.game import Game
 from outply.runtime import faults, scores
 from outply.runtime.crew import Crew
 from outply.runtime.scores import Score
+from outply.runtime.workspace import MAX_PLIES
 
 MAX_LINE = 1000
 """The longest proved line that is worked out."""
 
 
-class Solver:
+class Prover(Protocol):
+    """Makes the solver's tests."""
+
+    @property
+    def nodes(self) -> int: ...
+
+    def set_root(
+        self, state: Game, origin: Game | None = None, route: tuple[Any, ...] = ()
+    ) -> None: ...
+
+    def bound(self, move: Any, cut: Score, until: float) -> Score | None:
+        """A floor above the cut or a ceiling below it; or None if `nodes` reached `until`."""
+
+
+class CrewProver:
     def __init__(
-        self,
-        crew: Crew,
-        state: Game,
-        moves: list[Any],
-        utilities: tuple[float, float],
-        max_plies: int,
+        self, crew: Crew, utilities: tuple[float, float], max_plies: int = MAX_PLIES
     ) -> None:
-        self._crew = crew
+        self._crew, self._utilities, self._max_plies = crew, utilities, max_plies
+
+    @property
+    def nodes(self) -> int:
+        return self._crew.nodes
+
+    def set_root(
+        self, state: Game, origin: Game | None = None, route: tuple[Any, ...] = ()
+    ) -> None:
+        self._crew.set_root(state, origin, route)
+
+    def bound(self, move: Any, cut: Score, until: float) -> Score | None:
+        work = self._crew.run(
+            proof.prove_move,
+            move,
+            until=until,
+            max_plies=self._max_plies,
+            alpha_utility=cut[0],
+            alpha_tiebreak=cut[1],
+            least_utility=self._utilities[0],
+            most_utility=self._utilities[1],
+        )
+        return None if work is None else (work.score_utility, work.score_tiebreak)
+
+
+class Solver:
+    def __init__(self, prover: Prover, state: Game, moves: list[Any]) -> None:
+        self._prover = prover
         self._state = state
         self._moves = list(moves)
-        self._utilities = utilities
-        self._max_plies = max_plies
         self._ceilings = [scores.BEST] * len(moves)
         self._cuts_made = 0
         self.best: tuple[Score, Any] = scores.WORST, moves[0]
@@ -54,13 +89,13 @@ class Solver:
 
     def confirm(self, score: Score, until: float) -> bool:
         """Settle whether the winner does as well as this. False if the nodes ran out first."""
-        self._crew.set_root(self._state)
+        self._prover.set_root(self._state)
         cut = (score[0], score[1] - math.copysign(0.5, score[0]))
         return not self.best[0] < cut < self.upper or self._test(cut, until)
 
     def solve(self, until: float) -> bool:
-        """Work until the crew has searched `until` nodes. True if the score is then exact."""
-        self._crew.set_root(self._state)
+        """Work until the prover has searched `until` nodes. True if the score is then exact."""
+        self._prover.set_root(self._state)
         while self.best[0] < self.upper:
             if not self._test(self._next_cut(), until):
                 return False
@@ -93,7 +128,7 @@ class Solver:
             for index in range(len(self._moves)):
                 if self._ceilings[index] < cut:
                     continue
-                score = self._bound(index, cut, self._crew.nodes + 1 if glance else until)
+                score = self._bound(index, cut, self._prover.nodes + 1 if glance else until)
                 if score is None and not glance:
                     return False
                 if score is not None and score > cut:
@@ -102,20 +137,8 @@ class Solver:
         return True
 
     def _bound(self, index: int, cut: Score, until: float) -> Score | None:
-        work = self._crew.run(
-            proof.prove_move,
-            self._moves[index],
-            until=until,
-            max_plies=self._max_plies,
-            alpha_utility=cut[0],
-            alpha_tiebreak=cut[1],
-            least_utility=self._utilities[0],
-            most_utility=self._utilities[1],
-        )
-        if work is None:
-            return None
-        score = work.score_utility, work.score_tiebreak
-        if score < cut:
+        score = self._prover.bound(self._moves[index], cut, until)
+        if score is not None and score < cut:
             self._ceilings[index] = score
         return score
 
@@ -152,8 +175,8 @@ class Solver:
                 moves = sorted(state.candidate_moves(), key=state.move_priority, reverse=True)
             seen.add(Game.table_key(state))
             score = scores.earlier(score if state.turn == side else scores.flip(score), -1)
-            self._crew.set_root(state, self._state, route)
-            move = Solver(self._crew, state, moves, self._utilities, self._max_plies)._reach(score)
+            self._prover.set_root(state, self._state, route)
+            move = Solver(self._prover, state, moves)._reach(score)
 
     def _reach(self, score: Score) -> Any:
         """A move that earns the exact score. One is cheap to confirm, so all take turns."""
@@ -162,7 +185,7 @@ class Solver:
             if len(open_places) == 1:
                 return self._moves[open_places[0]]
             for index in open_places:
-                bound = self._bound(index, cut, self._crew.nodes + allowance)
+                bound = self._bound(index, cut, self._prover.nodes + allowance)
                 if bound is not None and bound > cut:
                     return self._moves[index]
             allowance *= 64 if allowance == 1 else 4

@@ -52,8 +52,8 @@ class Analyst:
         )
         values = [opinion.value for opinion in opinions]
         widest = max((abs(each.value) for each in values if each.plies is None), default=0)
-        unit = _unit_of(states[0]) or widest / _UNITS_TO_WIN
-        course = tuple(round(_standing(value, unit), 4) for value in values)
+        unit = unit_of(states[0]) or widest / _UNITS_TO_WIN
+        course = tuple(round(standing(value, unit), 4) for value in values)
         tags = dict(zip(pgn.side_tags(states[0]), record.players, strict=False)) | record.tags
         return GameAnalysis(
             number, tags, record.result, *opinions[0], moves, course, record, played
@@ -101,8 +101,8 @@ class Analyst:
 
 
 def _judged(state: Game, ply: int, name: str, before: _Opinion, after: Value) -> MoveAnalysis:
-    unit, sign = _unit_of(state), -1 if state.turn else 1
-    drop = sign * (_standing(before.value, unit) - _standing(after, unit))
+    unit, sign = unit_of(state), -1 if state.turn else 1
+    drop = sign * (standing(before.value, unit) - standing(after, unit))
     differs = bool(before.line) and name not in (before.line[0], NULL_MOVE)
     mark = next((mark for least, mark in _DROPS if differs and drop >= least), None)
     if mark and not unit and not after.exact and after.plies is None:
@@ -131,7 +131,7 @@ def _rank(before: Value, after: Value) -> int:
     return (key(before, 0) > key(after, 1)) - (key(before, 0) < key(after, 1))
 
 
-def _unit_of(state: Game) -> float | None:
+def unit_of(state: Game) -> float | None:
     """Only a game that has stated its unit says what its estimates mean."""
     has_stated = any(
         "evaluation_unit" in vars(kind) for kind in type(state).__mro__ if kind is not Game
@@ -139,7 +139,7 @@ def _unit_of(state: Game) -> float | None:
     return state.evaluation_unit if has_stated else None
 
 
-def _standing(value: Value, unit: float | None) -> float:
+def standing(value: Value, unit: float | None) -> float:
     if value.plies is not None:
         return math.copysign(1, value.value)
     return math.tanh(value.value / unit / _UNITS_TO_WIN) if unit and math.isfinite(unit) else 0

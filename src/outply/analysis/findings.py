@@ -2,10 +2,11 @@
 
 import dataclasses
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 from outply.analysis import plot
 from outply.errors import OptionError
+from outply.files import to_json
 from outply.games.go import Go
 from outply.records import go_games, pgn
 from outply.records.record import Record, Replay, label
@@ -66,7 +67,7 @@ class GameAnalysis:
     _replay: Replay = field(repr=False)
 
     @property
-    def title(self) -> str:
+    def _title(self) -> str:
         one, other = self._names
         result = self.tags.get("Result", self.result) if self._record.tree else self.result
         return f"Game {self.number}: {one} against {other}, {result}"
@@ -77,7 +78,7 @@ class GameAnalysis:
         one, other = map(self.tags.get, pgn.side_tags(start), start.player_names)
         return str(one), str(other)
 
-    def pgn(self) -> str:
+    def _pgn(self) -> str:
         """The game with its own comments, and with each value, mark and better line."""
         if pgn.dialect_of(self._replay.states[0]) is None:
             raise OptionError("PGN is for chess and PDN for checkers. Take the analysis as JSON.")
@@ -99,11 +100,8 @@ class GameAnalysis:
         tags = self.tags | pgn.setup_tags(self._replay.states[0])
         return pgn.write({"Annotator": "outply", **tags}, self._replay, notes, self.result)
 
-    def sgf(self) -> str:
+    def _sgf(self, end: Go) -> str:
         """A game of Go with its own notes, and each value, mark and better line."""
-        end = self._replay.states[-1]
-        if not isinstance(end, Go):
-            raise OptionError("SGF is for Go. Take the analysis as PGN or JSON.")
         notes = [
             (
                 f"Value for Black: {move.after}."
@@ -119,7 +117,8 @@ class GameAnalysis:
 
     def annotated(self) -> str:
         """In the game's own format."""
-        return self.sgf() if isinstance(self._replay.states[0], Go) else self.pgn()
+        end = self._replay.states[-1]
+        return self._sgf(end) if isinstance(end, Go) else self._pgn()
 
     def _numbered(self, ply: int, names: tuple[str, ...]) -> str:
         state, words = self._replay.states[ply].copy(), list[str]()
@@ -137,14 +136,14 @@ class GameAnalysis:
         }
         labels = [move.label.rstrip(".") for move in self.moves]
         return plot.draw(
-            self.title, self._replay.states[0].player_names, self.course, labels, marks
+            self._title, self._replay.states[0].player_names, self.course, labels, marks
         )
 
     _repr_svg_ = svg
 
-    def as_object(self) -> dict[str, Any]:
+    def json(self) -> str:
         moves = [dataclasses.asdict(move) for move in self.moves]
-        return {
+        members = {
             "number": self.number,
             "tags": self.tags,
             "result": self.result,
@@ -153,12 +152,13 @@ class GameAnalysis:
             "moves": moves,
             "course": self.course,
         }
+        return to_json(members)
 
     def __str__(self) -> str:
         if not self.moves:
             line = " ".join(self.best_line[:_LINE_SHOWN])
-            return f"{self.title}\n{self.start!s:>7}  {line}".rstrip()
-        lines = [self.title, *map(str, self.moves), plot.sketch(self.course)]
+            return f"{self._title}\n{self.start!s:>7}  {line}".rstrip()
+        lines = [self._title, *map(str, self.moves), plot.sketch(self.course)]
         for player, name in enumerate(self._names):
             marks = [move.mark for move in self.moves if move.player == player]
             lines.append(
@@ -179,8 +179,8 @@ class PositionAnalysis:
     solved: bool | None
     """None if the line asks for nothing."""
 
-    def as_object(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
+    def json(self) -> str:
+        return to_json(dataclasses.asdict(self))
 
     def __str__(self) -> str:
         verdict = {None: "", True: "solved", False: f"MISSED: wanted {self.wanted}"}[self.solved]
@@ -192,8 +192,8 @@ class Unreadable:
     number: int
     error: str
 
-    def as_object(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
+    def json(self) -> str:
+        return to_json(dataclasses.asdict(self))
 
     def __str__(self) -> str:
         return self.error

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from outply import files, games, sources, weights
+from outply import files, games, sources, weight_files
 from outply.analysis.analyst import FORMAT, Analyst
 from outply.analysis.findings import Finding, Unreadable
 from outply.engine import Engine
@@ -23,11 +23,6 @@ from outply.records.record import Record, replay
 from outply.runtime import screening
 
 GAME_SECONDS, SUITE_SECONDS = 0.1, 1.0
-_LINES_GLANCED_AT = 30
-_SIGN_OF_PDN = re.compile(
-    r'\s*(\[GameType|\[FEN\s*"\s*[BWR]\s*:|(1\.+\s*)?\d\d?[-x]\d\d)|\s*1\.+\s*\d\d[-x]\d',
-    re.IGNORECASE,
-)
 
 
 def findings(
@@ -88,9 +83,8 @@ def _guess_game(path: Path, lines: Iterator[str]) -> tuple[Game, Iterator[str]]:
     """By the file's suffix, or else by how its first game is written."""
     if dialect := pgn.DIALECTS.get(path.suffix.lower()):
         return dialect.game(), lines
-    opening = list(itertools.islice(lines, _LINES_GLANCED_AT))
-    dialect = pgn.PDN if any(map(_SIGN_OF_PDN.match, opening)) else pgn.PGN
-    return dialect.game(), itertools.chain(opening, lines)
+    opening = list(itertools.islice(lines, pgn.LINES_GLANCED_AT))
+    return pgn.guess_dialect(opening).game(), itertools.chain(opening, lines)
 
 
 def _game_of(job: dict[str, Any], given: Game | None, path: Path) -> Game:
@@ -120,7 +114,7 @@ def _job(path: Path, start: Game, options: dict[str, Any]) -> dict[str, Any]:
     digest = hashlib.sha256()
     for line in files.stream_lines(path):
         digest.update(line.encode(errors="replace") + b"\n")
-    rules = sources.digest_of(type(start)), weights.weights_of(start).fingerprint
+    rules = sources.digest_of(type(start)), weight_files.fingerprint_of(start)
     return {"file": digest.hexdigest(), "rules": rules, "options": options}
 
 

@@ -27,6 +27,7 @@ def match(
     max_plies: int = 1000,
     patience: float = 60,
     threads: int | None = None,
+    cluster: str | None = None,
     seed: int = 0,
     progress: Callable[[Standings], None] | None = None,
 ) -> Standings:
@@ -35,13 +36,17 @@ def match(
     A player is text such as "level=4", "random" or "uci:stockfish,UCI_Elo=2000"; a dict of the
     options of `Engine`, with `weights` and `name`; or a function from a state to a move.
     With `output` every game is kept, and the same call carries on where it was stopped.
+    With `cluster`, a Dask scheduler's address or "local", its workers play the games.
     """
     from outply.arena.control import Control
     from outply.arena.openings import Book
     from outply.arena.tournament import Match
+    from outply.cluster import open_pool
     from outply.runtime import screening
 
     screening.require_rules(state)
     control = Control.checked(seconds, depth, nodes, clock, max_plies, patience)
     book = Book(state, openings, random_plies, seed)
-    return Match(state, (one, other), control, book, sprt).run(games, threads, output, progress)
+    contest = Match(state, (one, other), control, book, sprt)
+    with open_pool(cluster, threads) as pool:
+        return contest.run(games, pool, output, progress)

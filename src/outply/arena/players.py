@@ -1,13 +1,14 @@
 """Who can play in a match, and the text that names each."""
 
 import contextlib
+import os
 import random
 import re
 import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from outply import fields, judging, weight_files, weights
+from outply import fields, judging, weight_files
 from outply.arena.control import Cancelled, Control, Forfeit, Resignation, Turn
 from outply.engine import Engine
 from outply.errors import OptionError, excerpt, suggestion
@@ -15,11 +16,12 @@ from outply.game import Game
 from outply.games.go import Go
 from outply.options import Options, Settings, tables_named
 from outply.runtime import threads
+from outply.strategy import Strategy
 
 _EXAMPLES = "engine, random, level=4, depth=6,weights=FILE, gtp:PROGRAM or uci:PROGRAM,OPTION=VALUE"
 _TABLE_MB = 32
 _TEXT_OPTIONS = ("name", "weights", "tables", "strategy")
-_NOT_FOR_MATCHES = ("moves", "progress", "clock", "lines")
+_NOT_FOR_MATCHES = ("moves", "progress", "clock", "lines", "cluster")
 
 
 class Player:
@@ -33,6 +35,9 @@ class Player:
 
     def prepare(self) -> None:
         """Raise an OutplyError now, if it can play no game at all."""
+
+    def portable_spec(self) -> Any:
+        """What makes this player on another machine, if that is not what made it here."""
 
     def new_game(self) -> None:
         """May raise Forfeit."""
@@ -60,25 +65,33 @@ class EnginePlayer(Player):
         self.name = ",".join(f"{name}={value}" for name, value in options.items()) or "engine"
         if refused := options.keys() & _NOT_FOR_MATCHES:
             raise OptionError(f"A player in a match takes no `{min(refused)}`.")
+        self._weights = None
         if "weights" in options:
             start = weight_files.with_weights(start, options.pop("weights"))
+            self._weights = weight_files.weights_in(start) or "default"
         Settings().updated(options)
         self._start, self._own_seed = start, options.pop("seed", None) or 0
         self._engine = Engine(
             **{"memory_mb": _TABLE_MB, "variety": True, **control.limits_for(options)}
         )
-        self.facts = [options, self._own_seed, weights.weights_of(start).fingerprint]
+        self.facts = [options, self._own_seed, weight_files.fingerprint_of(start)]
 
     def prepare(self) -> None:
         self._engine.search(self._start, nodes=1)  # Compiles, off the clock.
 
+    def portable_spec(self) -> Any:
+        spec = self.facts[0] | {"name": self.name, "seed": self._own_seed}
+        if isinstance(path := spec.get("strategy"), str | os.PathLike):
+            spec["strategy"] = Strategy.load(path, self._start)
+        return spec if self._weights is None else spec | {"weights": self._weights}
+
     def new_game(self) -> None:
-        self._engine.clear()
+        self._engine._start_afresh()
 
     def choose(self, turn: Turn) -> Any:
-        state = turn.state.copy()
-        if weights.FIELD in vars(self._start):
-            vars(state)[weights.FIELD] = self._start.feature_weights
+        state = turn.state
+        if self._weights is not None:
+            state = weight_files.with_weights(state, self._weights)
         clock = turn.clocks and turn.clocks[state.turn]
         options: Options = {"clock": clock, "seed": turn.seed + self._own_seed}
         if not isinstance(state, Go):

@@ -36,7 +36,7 @@ class Standings:
     mean_range: tuple[float, float] | None
     llr: float | None
     """With `sprt`, the logarithm of how much likelier the greater Elo is than the lesser."""
-    is_stronger: bool | None
+    stronger: bool | None
     """With `sprt`, its verdict once it has one."""
 
     def __str__(self) -> str:
@@ -58,7 +58,7 @@ class Standings:
         )
         if self.llr is not None:
             verdict = {None: "undecided", True: "the greater Elo", False: "the lesser Elo"}[
-                self.is_stronger
+                self.stronger
             ]
             parts.append(f"SPRT {self.llr:+.2f} of ±{LLR_BOUND:.2f}: {verdict}")
         return ". ".join(parts) + "."
@@ -98,7 +98,7 @@ def tally(
         mean=utility,
         mean_range=utility_range,
         llr=llr,
-        is_stronger=llr > 0 if llr is not None and abs(llr) >= LLR_BOUND else None,
+        stronger=llr > 0 if llr is not None and abs(llr) >= LLR_BOUND else None,
     )
 
 

@@ -110,7 +110,7 @@ class _Report:
         if self._as_json:
             print(
                 ", " if self._count else '{"results": [',
-                files.to_json(finding.as_object()),
+                finding.json(),
                 sep="",
                 end="",
             )

@@ -11,7 +11,7 @@ from typing import Annotated, Any, cast
 import typer
 
 import outply
-from outply import fields, loading
+from outply import fields, loading, weight_files
 from outply.errors import (
     IllegalMoveError,
     OptionError,
@@ -54,6 +54,13 @@ EveryMove = Annotated[bool, typer.Option("--all", help="Give the value of every 
 GamesAtOnce = Annotated[
     int | None, typer.Option(help="Games at once; by default, one for each core.")
 ]
+Cluster = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Use a Dask scheduler's workers, or `local` processes."),
+]
+WeightsFile = Annotated[
+    str | None, typer.Option(metavar="FILE", help="Play with weights that train has written.")
+]
 GamesSeed = Annotated[int, typer.Option(help="The same seed gives the same games.")]
 
 
@@ -83,15 +90,21 @@ def search_options(context: typer.Context) -> Options:
         "lines",
         "tolerance",
         "strategy",
+        "cluster",
     )
     options = {name: context.params.get(name) for name in names}
     return cast(Options, options | {"tables": tables_named(context.params.get("tables"))})
 
 
 def load_state(
-    game: str, position: str | None, moves: str | None, settings: Sequence[str] | None
+    game: str,
+    position: str | None,
+    moves: str | None,
+    settings: Sequence[str] | None,
+    weights: str | None = None,
 ) -> outply.Game:
-    return require_state(open_source(game, position, moves, settings))
+    state = require_state(open_source(game, position, moves, settings))
+    return state if weights is None else weight_files.with_weights(state, weights)
 
 
 def open_source(

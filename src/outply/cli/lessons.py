@@ -111,7 +111,7 @@ def explain(
             shown = ""
         elif form == "text" and not blank:
             width = shutil.get_terminal_size((100, 24)).columns
-            shown = found.text(fold=not full, width=max(width, 40), colour=_has_colour())
+            shown = found.text(fold=not full, width=max(width, 40), color=_has_colour())
         else:
             shown = trace.render(found, form, fold=not full, blank=blank)
     if found is None:
@@ -140,11 +140,14 @@ def why(
     threads: a.Threads = 1,
     memory_mb: a.MemoryMb = DEFAULT_MEMORY_MB,
     seed: a.Seed = None,
+    algorithm: a.Algorithm = "auto",
+    tables: a.Tables = None,
+    weights: a.WeightsFile = None,
     interpret: a.Interpret = False,
     as_json: a.Json = False,
 ) -> None:
     """Give each move's value or bound, and the line that refutes it."""
-    _inquire(_state(context), a.search_options(context), as_json=as_json)
+    _inquire(_state(context), a.search_options(context) | {"weights": weights}, as_json=as_json)
 
 
 @app.command(context_settings=_TAKES_TREE)

@@ -67,6 +67,7 @@ def match(
         float, typer.Option(help="Seconds for an answer that has no time limit.")
     ] = 60,
     threads: a.GamesAtOnce = None,
+    cluster: a.Cluster = None,
     seed: a.GamesSeed = 0,
     position: a.Position = None,
     moves: a.Moves = None,
@@ -80,7 +81,10 @@ def match(
 
         def show(standings: outply.Standings) -> None:
             nonlocal latest
-            latest, progress.text = standings, f"{standings.games} of {games} games. {standings}"
+            latest = standings
+            progress.show(
+                f"{standings.games} of {games} games. {standings if standings.games else ''}"
+            )
 
         try:
             outply.match(
@@ -99,6 +103,7 @@ def match(
                 max_plies=max_plies,
                 patience=patience,
                 threads=threads,
+                cluster=cluster,
                 seed=seed,
                 progress=show,
             )

@@ -1,6 +1,8 @@
 """`best` and `solve` on one position."""
 
+import contextlib
 import dataclasses
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +19,11 @@ _VIEWS_SHOWN = 60
 class Searcher:
     """An engine that shows its progress, and answers at once on Ctrl-C."""
 
-    def __init__(self, options: Options, *, exact: bool) -> None:
+    def __init__(self, options: Options, *, exact: bool, has_terminal: bool = True) -> None:
+        self._has_terminal = has_terminal
         self.interrupted = self._is_quiet = False
         self.exact = exact
-        self._options = options
+        self.options = options
         self._engine = outply.Engine(**options)
 
     def best(
@@ -33,23 +36,17 @@ class Searcher:
     ) -> Result:
         """A quiet search shows that it is at work, but not what it finds."""
         self._is_quiet = is_quiet
-        with (
-            Progress(f"{label}compiling {title_of(state)}") as progress,
-            on_interrupt(self._stop),
-        ):
+        with self._watched(state, label) as progress:
             return self._run(state, progress, label, {"moves": moves})
 
     def every_move(self, state: Game, label: str = "") -> list[Result]:
         """A result for each move, the best first. The moves share the time and the nodes."""
         moves = list(state.moves())
-        seconds, nodes = self._options.get("seconds"), self._options.get("nodes")
-        if not self.exact and (seconds, nodes, self._options.get("depth")) == (None, None, None):
+        seconds, nodes = self.options.get("seconds"), self.options.get("nodes")
+        if not self.exact and (seconds, nodes, self.options.get("depth")) == (None, None, None):
             seconds = DEFAULT_SECONDS
         results = []
-        with (
-            Progress(f"{label}compiling {title_of(state)}") as progress,
-            on_interrupt(self._stop),
-        ):
+        with self._watched(state, label) as progress:
             for move in moves:
                 share: Options = {
                     "moves": [move],
@@ -63,6 +60,15 @@ class Searcher:
                     break
         return sorted(results, key=lambda result: wording.merit(state, result), reverse=True)
 
+    @contextlib.contextmanager
+    def _watched(self, state: Game, label: str) -> Iterator[Progress]:
+        progress = Progress(f"{label}compiling {title_of(state)}")
+        with contextlib.ExitStack() as stack:
+            if self._has_terminal:
+                stack.enter_context(progress)
+                stack.enter_context(on_interrupt(self.stop))
+            yield progress
+
     def _run(self, state: Game, progress: Progress, label: str, options: Options) -> Result:
         def show(result: Result) -> None:
             progress.show("thinking" if self._is_quiet else label + wording.so_far(state, result))
@@ -73,7 +79,7 @@ class Searcher:
         options["progress"] = show
         return run(state, **options)
 
-    def _stop(self) -> None:
+    def stop(self) -> None:
         self.interrupted = True
         self._engine.stop()
 

@@ -6,11 +6,15 @@ from typing import Annotated
 import typer
 
 import outply
+from outply import fields, learn
 from outply.cli import arguments as a
 from outply.cli.console import INTERRUPTED, Progress, complain, say
 from outply.files import to_json
+from outply.networks import stored
+from outply.networks.network import network_of
 
 app = typer.Typer()
+
 _WEIGHTS_SHOWN = 12
 
 
@@ -19,12 +23,38 @@ def train(
     game: a.GameName,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="GAME-weights.json by default."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="GAME.safetensors by default, or GAME-weights.json for linear.",
+        ),
     ] = None,
-    games: Annotated[int, typer.Option(help="Games of self-play, in all.")] = 2000,
-    rounds: Annotated[int, typer.Option(help="How often the weights are fitted anew.")] = 8,
-    nodes: Annotated[int, typer.Option(help="About this many positions for each move.")] = 1000,
+    method: Annotated[str, typer.Option(help="auto, linear, td or alphazero.")] = "auto",
+    minutes: Annotated[
+        float | None, typer.Option(help="How long. With no limit, a network gets 5.")
+    ] = None,
+    games: Annotated[
+        int | None,
+        typer.Option(help="Games of self-play, in all. With no limit, linear gets 2000."),
+    ] = None,
+    nodes: Annotated[
+        int | None, typer.Option(help="For each move: 1000 for linear, 24 for alphazero.")
+    ] = None,
+    depth: Annotated[
+        int | None, typer.Option(help="For each move of td: 1 with chance, otherwise 2.")
+    ] = None,
+    rounds: Annotated[
+        int | None, typer.Option(help="How often linear fits its weights anew: 8.")
+    ] = None,
+    round_games: Annotated[
+        int | None, typer.Option(help="Games between two fits of a network: 128, or 256 for td.")
+    ] = None,
+    hidden: Annotated[
+        str | None, typer.Option(metavar="WIDTHS", help="A network's layers, such as 256,128.")
+    ] = None,
     threads: a.GamesAtOnce = None,
+    cluster: a.Cluster = None,
     seed: a.GamesSeed = 0,
     position: a.Position = None,
     moves: a.Moves = None,
@@ -32,31 +62,60 @@ def train(
     interpret: a.Interpret = False,
     as_json: a.Json = False,
 ) -> None:
-    """Fit the weights of a game's features to its own self-play."""
+    """Learn an evaluation from a game's own self-play."""
     state = a.load_state(game, position, moves, parameters)
-    output = output or Path(f"{type(state).__name__.lower()}-weights.json")
+    method = learn.method_for(state, method)
+    ending = "-weights.json" if method == "linear" else stored.SUFFIX
+    output = output or Path(type(state).__name__.lower() + ending)
     try:
         with Progress("starting") as progress, a.running(state):
             trained = outply.train(
                 state,
                 output,
+                method=method,
+                minutes=minutes,
                 games=games,
-                rounds=rounds,
                 nodes=nodes,
+                depth=depth,
+                rounds=rounds,
+                round_games=round_games,
+                hidden=None if hidden is None else fields.read_value(hidden),
                 threads=threads,
+                cluster=cluster,
                 seed=seed,
                 interpret=interpret,
                 progress=progress.show,
             )
     except KeyboardInterrupt:
-        complain("Stopped. The same command carries on from the last round that was finished.")
+        complain("Stopped. The same command carries on from what was last saved.")
         raise typer.Exit(INTERRUPTED) from None
+    facts, lines = (
+        _of_features(state, trained) if method == "linear" else _of_network(trained, output)
+    )
+    lines.append(f'Wrote {output}. To use it, add: --weights "{output}"')
+    say(
+        to_json({"output": str(output), "method": method, **facts}) if as_json else "\n".join(lines)
+    )
+
+
+def _of_features(state: outply.Game, trained: outply.Game) -> tuple[dict[str, object], list[str]]:
     weights = dict(trained.feature_weights)
-    if as_json:
-        say(to_json({"output": str(output), "weights": weights}))
-        return
-    for name in list(weights)[:_WEIGHTS_SHOWN]:
-        say(f"  {name}: {weights[name]} (was {state.feature_weights[name]})")
+    lines = [
+        f"  {name}: {weights[name]} (was {state.feature_weights[name]})"
+        for name in list(weights)[:_WEIGHTS_SHOWN]
+    ]
     if len(weights) > _WEIGHTS_SHOWN:
-        say(f"  and {len(weights) - _WEIGHTS_SHOWN:,} more")
-    say(f'Wrote {output}. To use it, add: --set weights="{output}"')
+        lines.append(f"  and {len(weights) - _WEIGHTS_SHOWN:,} more")
+    return {"weights": weights}, lines
+
+
+def _of_network(trained: outply.Game, output: Path) -> tuple[dict[str, object], list[str]]:
+    from outply.learn.neural.curve import path_beside
+
+    training = network_of(type(trained)).training
+    facts = {name: training[name] for name in ("games", "seconds", "curve")}
+    return facts | {"plot": str(path_beside(output))}, [
+        f"Played {facts['games']:,} games in {facts['seconds'] / 60:.1f} minutes.",
+        f"It scored {facts['curve'][-1]['score']:.0%} in a short match against the untrained.",
+        f"The learning curve is in {path_beside(output)}.",
+    ]

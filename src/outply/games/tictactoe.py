@@ -63,8 +63,11 @@ class TicTacToe(Game):
             raise PositionError(f"In {excerpt(text)}, play went on after {winner} had won.")
         self.cells, self.turn = cells, turn
 
+    def grid(self) -> list[str]:
+        return [self.position()[row : row + 3] for row in (0, 3, 6)]
+
     def diagram(self) -> str:
-        return "\n".join(" ".join(self.position()[row : row + 3]) for row in (0, 3, 6))
+        return "\n".join(map(" ".join, self.grid()))
 
     def __str__(self) -> str:
         rows = zip(self.diagram().splitlines(), ("0 1 2", "3 4 5", "6 7 8"), strict=True)

@@ -1,29 +1,97 @@
-"""`train`: fitting a game's weights to its own self-play."""
+"""`train`: an evaluation learned from a game's own self-play."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
-from outply.game import Game
+from outply import extras, sources
+from outply.errors import OptionError, suggestion
+from outply.game import Game, is_weighted
+from outply.networks.network import Network, network_of
+from outply.weight_files import weights_in
+
+METHODS = ("auto", "linear", "td", "alphazero")
 
 
 def train(
     state: Game,
     output: str | os.PathLike[str] | None = None,
     *,
-    games: int = 2000,
-    rounds: int = 8,
-    nodes: int = 1000,
+    method: str = "auto",
+    minutes: float | None = None,
+    games: int | None = None,
+    nodes: int | None = None,
+    depth: int | None = None,
+    rounds: int | None = None,
+    round_games: int | None = None,
+    hidden: Sequence[int] | None = None,
     threads: int | None = None,
+    cluster: str | None = None,
     seed: int = 0,
     interpret: bool = False,
     progress: Callable[[str], None] | None = None,
 ) -> Game:
-    """The state with weights fitted to `games` of self-play from it, starting from its own weights.
+    """The state, with weights learned in `minutes` or `games` of self-play from it.
 
-    After each round the weights go to `output`, and the same call carries on from there if it was
-    stopped. Each move gets about `nodes` nodes. `progress` gets a line of text now and then.
+    `linear` fits the game's features, `td` trains a value network, and `alphazero` one that also
+    guides MCTS. The weights go to `output` as they improve, and the same call carries on from there
+    if it was stopped. `progress` gets a line of text now and then.
     """
-    from outply.learn.training import Plan, Training
+    from outply.cluster import open_pool
+    from outply.learn.limits import Limits
+    from outply.runtime import chance
 
-    plan = Plan.checked(games=games, rounds=rounds, nodes=nodes, seed=seed)
-    return Training(state, plan, output, threads, interpret, progress or (lambda text: None)).run()
+    method, report = method_for(state, method), progress or (lambda text: None)
+    path = None if output is None else Path(output).expanduser()
+    if method == "linear":
+        from outply.learn.linear import training as linear
+
+        for name, value in (("depth", depth), ("round_games", round_games), ("hidden", hidden)):
+            if value is not None:
+                raise OptionError(f"The method linear takes no `{name}`. Choose td or alphazero.")
+        fitting = linear.Plan.checked(Limits.checked(minutes, games), rounds, nodes, seed)
+        run = linear.Training(state, fitting, path, interpret, report).run
+    else:
+        from outply.learn.neural.plan import USUAL_MINUTES, Plan
+
+        options = {"nodes": nodes, "depth": depth, "rounds": rounds, "hidden": hidden}
+        plan = Plan.checked(
+            method, chance.has_chance(state), seed, round_games=round_games, **options
+        )
+        if hidden is not None and isinstance(given := weights_in(state), Network):
+            widths = ",".join(map(str, given.hidden))
+            if plan.hidden != given.hidden:
+                raise OptionError(f"The weights to start from fix `hidden` at {widths}.")
+        limits = Limits.checked(
+            USUAL_MINUTES if (minutes, games) == (None, None) else minutes, games
+        )
+        extras.require("learn", "Training a network")
+        report("loading PyTorch")
+        from outply.learn.neural.training import Training
+
+        run = Training(state, plan, limits, path, interpret, report).run
+    with open_pool(cluster, threads) as pool:
+        return run(pool)
+
+
+def method_for(state: Game, method: str) -> str:
+    """Also refuses a game that cannot be trained."""
+    from outply.runtime import chance, faults, screening
+
+    if method not in METHODS:
+        raise OptionError(
+            f"There is no method {method!r}.{suggestion(str(method), METHODS)} "
+            f"Choose from: {', '.join(METHODS)}."
+        )
+    screening.screen(state)
+    screening.require_perfect_information(state, "train")
+    with faults.blamed(state):
+        if state.is_over():
+            raise OptionError("The game is over in this position, so there is nothing to play.")
+    if method != "auto":
+        return method
+    if is_weighted(type(state)):
+        return "linear"
+    if sources.written_class(type(state)) is not type(state):
+        return "alphazero" if network_of(type(state)).has_policy else "td"
+    return "td" if chance.has_chance(state) else "alphazero"

@@ -39,7 +39,7 @@ def _environment() -> str:
     digest = hashlib.sha256(ascii((sys.version, machine.host())).encode())
     package = Path(__file__).parent.parent
     files = [package / "game.py", package / "weights.py"]
-    for folder in ("native", "runtime", "algorithms"):
+    for folder in ("native", "networks", "runtime", "algorithms"):
         files += sorted(
             path for kind in ("*.py", "*.ll") for path in (package / folder).rglob(kind)
         )

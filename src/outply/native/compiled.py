@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterable
 from typing import Any, cast
 
 from outply.game import Game, defines
-from outply.native import cache, history_words, machine, rooms, shapes, words
+from outply.native import cache, history_words, machine, network_words, rooms, shapes, words
 from outply.native.layout import Layout, field_shapes, field_values, first_guess
 from outply.native.packed_keys import PackedKeys
 from outply.native.primitives import Halt, Moves, States
@@ -18,13 +18,14 @@ from outply.native.record import RecordT, address_of, native_class, new_words
 from outply.native.refusal import Outgrown, Place, Refusal
 from outply.native.shapes import Shape
 from outply.native.survey import Survey
+from outply.networks.network import network_of
 from outply.weights import weights_of
 
 _MODULES_KEPT = 64
 _Loaded = tuple[dict[str, Any], machine.Module | None]
 _loaded: OrderedDict[str, _Loaded] = OrderedDict()
 _refused: dict[tuple[str, ...], tuple[dict[str, Any], None]] = {}
-_lock = threading.Lock()
+_lock, _compiling = threading.Lock(), threading.Lock()
 
 
 class _StateArray:
@@ -105,12 +106,19 @@ class CompiledBackend:
             self._blocks.append(_as_words("q", self._layout.shared_part(state)))
         if survey.uses_weights:
             self._blocks.append(_weight_words(state))
+        data: list[Hashable] = [*map(bytes, self._blocks)]
+        if survey.uses_network:
+            data.append(network := network_of(type(state)))
+            self._blocks.append(network_words.network_block(network))
+            self._blocks.append(
+                network_words.encoding_block(network.encoding, self._layout, self._move)
+            )
         self.slot_bytes = 8 * (self._layout.state_words + self._move.words)
         self.move_bytes = 8 * self._move.words
         self.has_fixed_lists = not any(rooms.room_of(each).capacity for each in fitted.values())
         has_key_hook = defines(type(state), "table_key")
         settings = survey.settings(self._facts["written"]) if has_key_hook else None
-        self.identity: Hashable = (self.name, *map(bytes, self._blocks), settings)
+        self.identity: Hashable = (self.name, *data, settings)
 
     def new_record(self, record: type[RecordT]) -> RecordT:
         return cast(RecordT, native_class(cast(Hashable, record))())
@@ -163,6 +171,11 @@ class CompiledBackend:
         return Outgrown() if overfilled else Refusal(reason, remedy, cast(Place, tuple(place)))
 
 
+def is_compiling() -> bool:
+    """Whether any thread is."""
+    return _compiling.locked()
+
+
 def is_cached(program: Program, state: Game, survey: Survey) -> bool:
     """Whether a backend could be had without compiling."""
     return _Source(program, state, survey).is_cached()
@@ -183,7 +196,7 @@ class _Source:
         # Rules that were refused once are not tried again for each new length of a growing list.
         kinds = (re.sub(r";.*", "", str(shape)) for shape in fitted.values())
         rules = (self._family, *(kernel.__name__ for kernel in self._program.kernels), *kinds)
-        facts, module = _refused.get(rules) or _recall(name) or self._compile()
+        facts, module = _refused.get(rules) or _recall(name) or self._compile_once()
         if module is None:
             _refused[rules] = facts, None
             reason, remedy, place = facts["refusal"]
@@ -211,6 +224,12 @@ class _Source:
         facts = survey.digest, described, kernels, program.traits, survey.unmentioned_symbols
         return cache.fingerprint(*facts), fitted
 
+    def _compile_once(self) -> _Loaded:
+        """Another thread may be compiling the same."""
+        with _compiling:
+            self._rooms = self._rooms or rooms.recall(self._family)[0]
+            return _recall(self._named()[0]) or self._compile()
+
     def _compile(self) -> _Loaded:
         from outply.native.compiler import compile_program  # Imports Numba, which is slow.
 
@@ -220,6 +239,7 @@ class _Source:
             self._rooms = usage.rooms
         name = self._named()[0]
         cache.write(name, entry)
+        rooms.remember(self._family, self._rooms, self._survey.unmentioned_symbols)
         return _keep(name, entry)
 
 

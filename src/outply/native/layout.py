@@ -141,7 +141,8 @@ def as_move(shape: Shape) -> Shape:
 
 class Layout:
     """A state is its changing fields, then whichever of these it needs: the address of a block that
-    holds its other fields, the address of its weights, and a segment for each history.
+    holds its other fields, those of its weights, its network and its encoding, and a segment for
+    each history.
     """
 
     def __init__(self, found: dict[str, Shape], written: list[str], survey: Survey) -> None:
@@ -156,7 +157,8 @@ class Layout:
             else:
                 self.own_words += shape.words
         self.weights_at = self.own_words + (self.shared_words > 0)
-        self.state_words = self.copied_words = self.weights_at + survey.uses_weights
+        self.network_at = self.weights_at + survey.uses_weights
+        self.state_words = self.copied_words = self.network_at + 2 * survey.uses_network
         self.segments: dict[str, int] = {}
         for name in (name for name, shape in found.items() if shape.kind == "history"):
             self.segments[name] = self.state_words

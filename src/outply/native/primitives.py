@@ -13,6 +13,8 @@ from typing import Any, Protocol
 
 from outply import fields, views
 from outply.game import Game, defines
+from outply.networks.encoding import Term
+from outply.networks.network import MAX_WIDTH, network_of
 
 
 class Words(Protocol):
@@ -48,6 +50,8 @@ class Halt(Exception):
 
 GOLDEN_RATIO = 0x9E3779B97F4A7C15
 LOW_63_BITS = (1 << 63) - 1
+TERM_WORDS = 2 * MAX_WIDTH + 8
+"""Room for the inputs or the outputs of any layer."""
 _atomic = threading.Lock()
 _DOUBLE, _INT64 = struct.Struct("d"), struct.Struct("q")
 
@@ -72,6 +76,33 @@ def write_playout_move(state: Game, roll: int, moves: Moves, slot: int) -> None:
     """If the game has no such hook, the slot is left as it is."""
     if defines(type(state), "playout_move"):
         moves[slot] = state.playout_move(roll)
+
+
+def write_image(state: Game, moves: Moves, slot: int, symmetry: int) -> None:
+    """Replace a move with its image under one of the game's `symmetries`."""
+    moves[slot] = state.symmetries(moves[slot])[symmetry]
+
+
+def write_inputs(state: Game, terms: Words, at: int) -> int:
+    """Write each input's place and amount from `at` on, within TERM_WORDS. Returns how many."""
+    return _write_terms(network_of(type(state)).terms(state), terms, at)
+
+
+def run_layer(state: Game, number: int, terms: Words, at: int, count: int) -> int:
+    """Replace some terms with those that a layer of the state's network makes of them."""
+    given = [(terms[x], bits_to_float(terms[x + 1])) for x in range(at, at + 2 * count, 2)]
+    return _write_terms(network_of(type(state)).run_layer(number, given), terms, at)
+
+
+def _write_terms(found: list[Term], terms: Words, at: int) -> int:
+    for index, (place, amount) in enumerate(found):
+        terms[at + 2 * index], terms[at + 2 * index + 1] = place, float_to_bits(amount)
+    return len(found)
+
+
+def output_of(state: Game, moves: Moves, slot: int) -> int:
+    """A move's place among the network's outputs for moves."""
+    return network_of(type(state)).output_of(state, moves[slot])
 
 
 def list_moves(state: Game, moves: Moves, first: int, end: int) -> int:

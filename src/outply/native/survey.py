@@ -20,6 +20,7 @@ from outply.native import symbols
 from outply.native.refusal import Place
 from outply.native.shapes import MAX_NESTING
 from outply.native.symbols import Alphabet
+from outply.networks import network
 
 MISSING = object()
 
@@ -95,6 +96,8 @@ class Survey:
         """Whether it came upon classes or their instances, whose methods it does not follow."""
         self.uses_weights = False
         """Whether the rules weigh their features. The weights are data, not compiled in."""
+        self.uses_network = False
+        self.network_hooks: list[str] = []
         self._state = state
         self._hash = hashlib.sha256()
         self._seen: set[tuple[int, tuple[str, ...]]] = set()
@@ -228,6 +231,10 @@ class Survey:
         if value is weights.sum_features:
             self.uses_weights = True
             self._add_attributes(["features"])
+        elif value is network.value_of:
+            self.uses_network, self.network_hooks = True, network.network_of(self.game).hooks
+            self._note(self.network_hooks)
+            self._add_attributes(["network_side", *self.network_hooks])
         elif symbols.is_value_class(value):
             self._note(value.__qualname__)
             self._add_classes([value])

@@ -37,13 +37,15 @@ class _Method:
     function: FunctionType
 
 
-def utility_range(state: Game, survey: Survey, *, compiled: bool) -> tuple[float, float]:
+def utility_range(state: Game, survey: Survey, *, has_fixed_lists: bool) -> tuple[float, float]:
     """Bounds on the value of any position that `state` leads to, endless play included."""
-    analysis = _analyses.get((survey.digest, compiled))
+    analysis = _analyses.get((survey.digest, has_fixed_lists))
     if analysis is None or not analysis.holds_for(state):
         if len(_analyses) >= _ANALYSES_KEPT:
             _analyses.clear()
-        analysis = _analyses[survey.digest, compiled] = _Analysis(state, survey, compiled)
+        analysis = _analyses[survey.digest, has_fixed_lists] = _Analysis(
+            state, survey, has_fixed_lists
+        )
     if analysis.utilities == UNKNOWN:
         return -math.inf, math.inf
     numbers = [0.0, *(float(each) for each in analysis.utilities if isinstance(each, int | float))]
@@ -53,10 +55,10 @@ def utility_range(state: Game, survey: Survey, *, compiled: bool) -> tuple[float
 class _Analysis:
     """The `World` of a game's rules. A field may hold what it holds now, or is ever assigned."""
 
-    def __init__(self, state: Game, survey: Survey, compiled: bool) -> None:
+    def __init__(self, state: Game, survey: Survey, has_fixed_lists: bool) -> None:
         self._state = state
         self._survey = survey
-        self._compiled = compiled
+        self._has_fixed_lists = has_fixed_lists
         self._assigned: defaultdict[str | _Items | None, Values] = defaultdict(frozenset)
         """By attribute, by the field of a list's items or, under None, to any item."""
         self._read: dict[str | _Items, Values] = {}
@@ -65,14 +67,14 @@ class _Analysis:
         self._trusts_fields = False
         utility = _Method(unwrap(lookup(type(state), "utility")))
         self.utilities = self.call(utility, [])
-        if self.utilities == UNKNOWN and (compiled or _sees_every_assignment(state, survey)):
+        if self.utilities == UNKNOWN and (has_fixed_lists or _sees_every_assignment(state, survey)):
             self._trusts_fields = True
             self._follow_assignments()
             self.utilities = self.call(utility, [])
 
     def holds_for(self, state: Game) -> bool:
         """Whether another state's fields can come to hold just what this one's can."""
-        if self._trusts_fields and not self._compiled and not _is_plain_data(state):
+        if self._trusts_fields and not self._has_fixed_lists and not _is_plain_data(state):
             return False
         return all(self._possible(state, place) == self._read[place] for place in self._read)
 
@@ -109,7 +111,7 @@ class _Analysis:
 
     def global_value(self, function: FunctionType, name: str) -> Values:
         value = function.__globals__.get(name, ...)
-        is_fixed = self._compiled or self._trusts_fields or callable(value)
+        is_fixed = self._has_fixed_lists or self._trusts_fields or callable(value)
         return constant(value) if is_fixed else UNKNOWN
 
     def attribute(self, owner: Values, name: str) -> Values:
@@ -127,7 +129,11 @@ class _Analysis:
         if isinstance(owner, Table):
             return union((owner.items, frozenset([owner])))
         # Only compiled lists are sure to change by assignment alone.
-        return self._read_field(owner) if isinstance(owner, _Items) and self._compiled else UNKNOWN
+        return (
+            self._read_field(owner)
+            if isinstance(owner, _Items) and self._has_fixed_lists
+            else UNKNOWN
+        )
 
     def call(self, callee: Any, arguments: list[Values]) -> Values:
         if isinstance(callee, _Method):

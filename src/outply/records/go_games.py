@@ -51,6 +51,24 @@ def tree_of(state: Go, tags: Mapping[str, str]) -> sgf.Node:
     return kifu.tree_of(state.position().split(), state.size, {"KM": f"{state.komi:g}", **facts})
 
 
+def _noted_nodes(root: sgf.Node) -> list[sgf.Node]:
+    """The root, and then those that hold a move."""
+    return [root, *(node for node in root.main_line() if {"B", "W"} & {*node.properties})]
+
+
+def comments(record: Record) -> dict[int, str]:
+    """By the number of moves before them."""
+    nodes = _noted_nodes(record.tree) if record.tree else []
+    return {ply: node.text("C") for ply, node in enumerate(nodes) if node.text("C")}
+
+
+def add_comments(root: sgf.Node, texts: Mapping[int, str], plies: int) -> None:
+    """They count from where the last `plies` moves start."""
+    for ply, node in enumerate(_noted_nodes(root)[-plies - 1 :]):
+        if ply in texts:
+            node.properties["C"] = [texts[ply]]
+
+
 def annotated(
     root: sgf.Node, size: int, notes: Sequence[tuple[str, dict[str, str], Sequence[str]]]
 ) -> str:

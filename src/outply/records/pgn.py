@@ -3,6 +3,7 @@
 A damaged game is marked, and reading goes on with the next.
 """
 
+import itertools
 import re
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -16,6 +17,11 @@ from outply.games.go import Go
 from outply.records.record import MAX_PLIES, NULL_MOVE, Record, Replay, label
 
 MAX_GAME_LENGTH = 16 << 20
+LINES_GLANCED_AT = 30
+_SIGN_OF_PDN = re.compile(
+    r'\s*(\[GameType|\[FEN\s*"\s*[BWR]\s*:|(1\.+\s*)?\d\d?[-x]\d\d)|\s*1\.+\s*\d\d[-x]\d',
+    re.IGNORECASE,
+)
 _TAG = re.compile(r'\s*+\[\s*+([\w+#=:-]++)\s*+"((?:[^"\\]|\\.?|"(?!\s*+\]))*+)"\s*+\]')
 _TOKEN = r"""\s*+(?:
         (?P<result>1-0|0-1|1/2-1/2|1/2|½-½|\*%s)(?![\w/-])
@@ -70,6 +76,11 @@ DIALECTS = {".pgn": PGN, ".pdn": PDN}
 
 def dialect_of(state: Game) -> Dialect | None:
     return next((each for each in DIALECTS.values() if isinstance(state, each.game)), None)
+
+
+def guess_dialect(lines: Sequence[str]) -> Dialect:
+    """By how the first game is written."""
+    return PDN if any(map(_SIGN_OF_PDN.match, lines[:LINES_GLANCED_AT])) else PGN
 
 
 def side_tags(state: Game) -> tuple[str, str]:
@@ -209,6 +220,17 @@ class _Reader:
 
 def comment(text: str) -> str:
     return "{ " + " ".join(text.replace("}", ")").split()) + " }"
+
+
+def comments(record: Record) -> dict[int, str]:
+    """Those of the main line, by the number of moves before them."""
+    found = {}
+    for ply, notes in record.notes.items():
+        depths = itertools.accumulate((note == "(") - (note == ")") for note in notes)
+        own = (note for note, depth in zip(notes, depths, strict=True) if not depth)
+        if text := " ".join(note[2:-2] for note in own if note.startswith("{")):
+            found[ply] = text
+    return found
 
 
 def write(

@@ -60,17 +60,20 @@ def replay(record: Record, start: Game) -> Replay:
     found = Replay([state], [], [])
     for ply, text in enumerate(record.moves):
         try:
-            _step(found, text)
+            found.states[-1], move, name, later = step(found.states[-1], text)
         except IllegalMoveError as error:
             line = record.move_lines[ply] if record.move_lines else record.line
             number = label(found.states[-1], ply)
             number = number if number.endswith("...") else number.rstrip(".")
             raise LoadError(f"line {line}, move {number}: {error}") from None
+        found.names.append(name)
+        found.moves.append(move)
+        found.states.append(later)
     return found
 
 
-def _step(found: Replay, text: str) -> None:
-    state = found.states[-1]
+def step(state: Game, text: str) -> tuple[Game, object, str, Game]:
+    """The state from which a recorded move is made, the move, its name, and the state after it."""
     if isinstance(state, Go):  # Play may go on after two passes, and stones may be added.
         state, (setup, _, text) = state.copy(), text.rpartition(" ")
         try:
@@ -78,7 +81,6 @@ def _step(found: Replay, text: str) -> None:
         except PositionError as error:
             raise IllegalMoveError(str(error).partition(": ")[2]) from None
         state.passes %= 2
-        found.states[-1] = state
     if not isinstance(state, Chess | Checkers):
         move = state.parse_move(text)
         later = state.after(move)
@@ -92,9 +94,7 @@ def _step(found: Replay, text: str) -> None:
     else:  # People play on past a draw that they could have claimed.
         move, later = state.parse_move(text), state.copy()
         later.play(move)
-    found.names.append(text if text == NULL_MOVE and move is None else state.move_name(move))
-    found.moves.append(move)
-    found.states.append(later)
+    return state, move, text if text == NULL_MOVE and move is None else state.move_name(move), later
 
 
 def label(state: Game, ply: int) -> str:

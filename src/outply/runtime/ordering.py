@@ -14,6 +14,7 @@ _HISTORY_SLOTS = 4096
 HISTORY_WORDS = 2 * _HISTORY_SLOTS
 
 _LEARNED_AT, _PRIORITY_AT = 20, 38
+_LAG_BITS = 38
 _TABLE_MOVE = 1 << 60
 _NOT_DEFERRED = 1 << 61
 _MAX_PRIORITY = (1 << 21) - 1
@@ -26,6 +27,11 @@ _LOOKAHEAD = 256
 def unranked(place: int) -> int:
     """How `ranks` lists the move at this place among a position's moves."""
     return _NOT_DEFERRED | (MAX_MOVES - 1 - place)
+
+
+def ranked_by_lag(place: int, lag: float) -> int:
+    """The same, for a move that seems so much worse than the best. No lag comes first."""
+    return unranked(place) | int((1 << _LAG_BITS) / (1 + lag)) << _LEARNED_AT
 
 
 def rank(

@@ -5,9 +5,11 @@ import itertools
 import math
 from typing import Any
 
-from outply import fields
+from outply import fields, sources
 from outply.errors import OptionError, RulesError, UnsuitableGameError
-from outply.game import REQUIRED_METHODS, Game, defines
+from outply.game import REQUIRED_METHODS, Game, defines, has_network
+from outply.networks import attaching
+from outply.networks.network import network_of
 from outply.runtime import faults
 from outply.weights import weights_of
 
@@ -70,6 +72,9 @@ def _require_play_in_place(state: Game) -> None:
 
 
 def require_weights(state: Game) -> None:
+    if has_network(game := type(state)) and sources.written_class(game) is game:
+        origin = f"The network_file {str(game.network_file)!r}"
+        attaching.require_fit(state, network_of(game), origin)
     if not defines(type(state), "features"):
         return
     name = type(state).__name__

@@ -35,6 +35,7 @@ class Workspace:
     has_losses: Trait
     has_rough_key: Trait
     has_endgames: Trait
+    has_network: Trait
 
     # What to search, and the answer. A score is two members.
     depth: int
@@ -119,6 +120,8 @@ class Workspace:
     shares: Words
     star1: int
     star2: int
+    narrow_unit: float
+    """The game's `evaluation_unit`, or 0 to try every move."""
     dice: int
     whims: int
 

@@ -3,7 +3,7 @@
 import contextlib
 import dataclasses
 
-from outply.algorithms.expectiminimax.root import Expectation, program_for
+from outply.algorithms.expectiminimax.root import Expectation, is_narrow, program_for
 from outply.algorithms.iteration.solving import PROGRAM, Iteration
 from outply.native.program import Backend, Program
 from outply.native.survey import Survey
@@ -29,7 +29,8 @@ class Averaging(Method[Result]):
 
     def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Result:
         call, settings, budget = self._call, self._settings, self._budget
-        memory = call.table_for(backend, settings.memory_mb * self._share)
+        memory_mb, is_selective = settings.memory_mb * self._share, is_narrow(self._state, settings)
+        memory = call.table_for(backend, memory_mb, is_narrow=is_selective)
         budget.forgive_compiling()
         node_share = self._share if settings.level in (None, 10) else 1
         with (

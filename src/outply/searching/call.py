@@ -29,6 +29,7 @@ class Kept:
     """What an engine keeps from one call to the next."""
 
     table: Memory | None = None
+    is_narrow: bool = False
     tree: SearchTree | None = None
     equilibrium: tuple[Any, Equilibrium | None] | None = None
     """What it is for, and the thing itself; or None in its place, if the game does not suit it."""
@@ -67,12 +68,13 @@ class Call:
             self.kept = Kept()
         return has_ended
 
-    def table_for(self, backend: Backend, memory_mb: float) -> Memory:
-        """The last call's, if it fits."""
+    def table_for(self, backend: Backend, memory_mb: float, *, is_narrow: bool = False) -> Memory:
+        """The last call's, if it fits. What a narrow search has found is no use to a full one."""
         kept, identity = self.kept, (backend.identity, backend.compiled, memory_mb)
-        if kept.table is None or kept.table.identity != identity:
+        if kept.table is None or kept.table.identity != identity or kept.is_narrow > is_narrow:
             kept.table = None  # Free the old table before making another.
             kept.table = Memory(backend, self.state, memory_mb)
+        kept.is_narrow = is_narrow
         kept.table.begin_search()
         return kept.table
 

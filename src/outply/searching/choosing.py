@@ -10,11 +10,20 @@ from outply.algorithms.deepening import Answer
 from outply.algorithms.mcts import search as mcts
 from outply.algorithms.retrograde.analysis import TooLarge
 from outply.errors import OptionError, UnsuitableGameError
-from outply.game import CHANCE, SIMULATION_HOOKS, Game, defines, has_secrets, is_selective
+from outply.game import (
+    CHANCE,
+    SIMULATION_HOOKS,
+    Game,
+    defines,
+    has_network,
+    has_secrets,
+    is_selective,
+)
 from outply.interop.apart import title_of
 from outply.jobs import Errand, search_program
 from outply.native.program import Backend, Program
 from outply.native.survey import Survey
+from outply.networks.network import network_of
 from outply.options import Settings
 from outply.result import Result
 from outply.runtime import chance, faults, screening, workspace
@@ -63,6 +72,8 @@ class SearchJob(Errand):
             if state.turn not in (0, 1, CHANCE):
                 raise faults.breach(workspace.BAD_TURN, state, ())
             only = call.only = chosen_moves(state, self._settings.moves)
+        if self._settings.cluster is not None:
+            return self._on_cluster()
         if has_secrets(state):
             return hiding.answer(call, exact=self._exact)
         if algorithm != "expectiminimax" and not chance.has_chance(state):
@@ -76,6 +87,18 @@ class SearchJob(Errand):
             self._budget.begin_preparing()
         return self._with_chance()
 
+    def _on_cluster(self) -> Result:
+        from outply.searching import spreading
+
+        state, settings = self._state, self._settings
+        is_usual = settings.algorithm in ("auto", "alphabeta") and settings.depth is None
+        if has_secrets(state) or chance.has_chance(state) or not is_usual:
+            raise UnsuitableGameError(
+                "A cluster shares one solve only by alphabeta, with no depth, in a game without "
+                "chance or hidden information. It can share a batch of any positions."
+            )
+        return backwards.from_tables(self.call) or spreading.solve(self.call)
+
     def _with_chance(self) -> Result:
         call, settings, algorithm = self.call, self._settings, self._settings.algorithm
         call.has_chance = True
@@ -84,8 +107,10 @@ class SearchJob(Errand):
         if self._exact and algorithm != "mcts" and settings.depth is None:
             seen = Averaging(call, share=_GLANCE_SHARE, is_brief=True).run()
             return seen if seen.exact or self._budget.is_spent else Iterating(call, seen).run()
-        is_blind = not defines(type(self._state), "evaluate") and not settings.has_own_depth
-        if algorithm == "expectiminimax" or (algorithm == "auto" and not is_blind):
+        is_blind = not defines(type(self._state), "evaluate") or _is_guided(type(self._state))
+        if algorithm == "expectiminimax" or (
+            algorithm == "auto" and (settings.has_own_depth or not is_blind)
+        ):
             return Averaging(call).run()
         limit = self._simulation_limit()
         if algorithm == "auto" and not _has_simulation_hooks(type(self._state)):
@@ -188,7 +213,12 @@ class SearchJob(Errand):
 
 
 def is_simulated(game: type[Game], settings: Settings) -> bool:
-    return not (defines(game, "evaluate") or is_selective(game) or settings.has_own_depth)
+    is_blind = not (defines(game, "evaluate") or is_selective(game))
+    return (is_blind or _is_guided(game)) and not settings.has_own_depth
+
+
+def _is_guided(game: type[Game]) -> bool:
+    return has_network(game) and network_of(game).has_policy
 
 
 def _has_simulation_hooks(game: type[Game]) -> bool:

@@ -37,7 +37,7 @@ class Forwards(Method[Result]):
     def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Result:
         call, state, settings = self._call, self._state, self._settings
         memory = call.table_for(backend, self._memory_mb)
-        utilities = utility_range(state, survey, compiled=backend.has_fixed_lists)
+        utilities = utility_range(state, survey, has_fixed_lists=backend.has_fixed_lists)
         self._budget.forgive_compiling()
         if not backend.compiled and not self._exact:
             self._budget.nodes = min(self._budget.nodes, settings.interpreted_nodes)

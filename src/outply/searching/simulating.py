@@ -35,7 +35,7 @@ class Simulating(Method[Result]):
 
     def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Result:
         call, state, settings = self._call, self._state, self._settings
-        utilities = utility_range(state, survey, compiled=backend.has_fixed_lists)
+        utilities = utility_range(state, survey, has_fixed_lists=backend.has_fixed_lists)
         self._budget.forgive_compiling()
         old, call.kept.tree = call.kept.tree, None
         grown = SearchTree(program, backend, state, self._memory_mb)

@@ -64,11 +64,11 @@ class Trace:
     def convention(self) -> Convention:
         return self._record.rules
 
-    def text(self, *, fold: bool = True, width: int = 100, colour: bool = False) -> str:
+    def text(self, *, fold: bool = True, width: int = 100, color: bool = False) -> str:
         """The tree and the reasons, for a terminal of that width."""
         from outply.textbook.pictures import terminal
 
-        return terminal.draw(self._record, fold=fold, width=width, colour=colour)
+        return terminal.draw(self._record, fold=fold, width=width, colour=color)
 
     def svg(self, *, fold: bool = True, blank: bool = False) -> str:
         """A picture for a slide. A blank one has the tree alone, to be filled in."""

@@ -61,7 +61,10 @@ def show(value: Value) -> str:
     near = Fraction(value).limit_denominator(1000)
     if round(value, 6) != value and math.isclose(near, value, rel_tol=1e-14):
         return str(near).replace("-", MINUS)
-    return f"{value + 0:.10g}".replace("-", MINUS) if value else "0"
+    # One that was typed is shown whole. One that has no end is cut short.
+    is_whole = math.isclose(float(f"{value:.10g}"), value, rel_tol=1e-14)
+    digits = 10 if is_whole or abs(value) >= 1e4 else 6
+    return f"{value + 0:.{digits}g}".replace("-", MINUS) if value else "0"
 
 
 def show_window(alpha: Value, beta: Value) -> str:

@@ -27,7 +27,7 @@ class Player:
         order = np.argsort(levels, kind="stable")
         sets, levels = sets[order], levels[order]
         self._counts = counts = sets[:, COUNT]
-        self._starts = starts = np.cumsum(counts) - counts + 1
+        starts = np.cumsum(counts) - counts + 1
         self.size = int(counts.sum()) + 1
         own = np.arange(1, self.size)
         numbers[own + np.repeat(sets[:, FIRST] - starts, counts)] = own

@@ -1,4 +1,4 @@
 """Games of chance to a cut-off: the `search`, the `outcomes` of a chance node, and its `root`.
 
-`rollouts` plays whole games with that search.
+With a network, `narrowing` is the root. `rollouts` plays whole games with that search.
 """

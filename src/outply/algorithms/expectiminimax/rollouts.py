@@ -37,14 +37,14 @@ def _choose(work: Workspace, ply: int, first: int, count: int, roll: int) -> int
     state = work.states[ply]
     nodes.mover(work, state)
     if work.depth:
-        _shuffle(work, first, count, roll)  # Else the first of equal moves would always be played.
-        return search.best_place(work, ply, ply, first, count)
+        shuffle(work, first, count, roll)  # Else the first of equal moves would always be played.
+        return search.best_of(work, ply, ply, first, count)[1] if count > 1 else 0
     work.moves[first] = work.moves[first + dice.below(roll, count)]
     primitives.write_playout_move(state, roll, work.moves, first)
     return 0
 
 
-def _shuffle(work: Workspace, first: int, count: int, roll: int) -> None:
+def shuffle(work: Workspace, first: int, count: int, roll: int) -> None:
     for place in range(1, count):
         other = first + dice.below(dice.roll_of(roll + place), place + 1)
         move = work.moves[other]

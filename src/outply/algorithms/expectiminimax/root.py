@@ -7,9 +7,10 @@ import random
 from typing import Any
 
 from outply.algorithms import portfolio
-from outply.algorithms.deepening import Answer, Deepening
+from outply.algorithms.deepening import Answer, Deepener, Deepening
 from outply.algorithms.expectiminimax import rollouts, search
-from outply.game import CHANCE, REQUIRED_METHODS, Game
+from outply.algorithms.expectiminimax.narrowing import Narrowing
+from outply.game import CHANCE, REQUIRED_METHODS, Game, has_network
 from outply.native.program import Program
 from outply.options import MAX_DEPTH, Settings
 from outply.runtime import faults
@@ -32,6 +33,12 @@ def rollout_program_for(game: type[Game]) -> Program:
     return dataclasses.replace(program, kernels=(rollouts.roll_out,), methods=methods)
 
 
+def is_narrow(state: Game, settings: Settings) -> bool:
+    """A limit on depth asks for plain expectiminimax."""
+    is_free = settings.depth is None and "narrowing" not in settings.without
+    return is_free and has_network(type(state))
+
+
 class Expectation:
     """The search of one unfinished position. Other threads may read `answers` at any time."""
 
@@ -44,13 +51,21 @@ class Expectation:
             guess = faults.estimate(state, (), state)
         guess = (-guess if state.turn == 1 else guess) if math.isfinite(guess) else 0.0
         self._answer = Answer((0.0, guess), tuple(self._moves[:1]), 0)
-        self._deepening = Deepening(
+        self._deepening = self._new_deepening()
+
+    def _new_deepening(self) -> Deepener:
+        crew, state, settings = self._crew, self._state, self._settings
+        line_count = min(settings.lines, len(self._moves))
+        if is_narrow(state, settings):
+            crew.configure(narrow_unit=state.evaluation_unit)
+            return Narrowing(crew, state, self._moves, line_count)
+        return Deepening(
             crew,
             state,
             self._moves,
             list(self._moves) if settings.variety else [],
             plain_minimax=self._is_plain,
-            line_count=min(settings.lines, len(self._moves)),
+            line_count=line_count,
             kernel=search.search_move,
         )
 

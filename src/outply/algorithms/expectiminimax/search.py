@@ -11,6 +11,8 @@ from outply.game import CHANCE
 from outply.runtime import lines, nodes, ordering, scores, table
 from outply.runtime.workspace import ROOT_MOVE, Workspace
 
+_NEAR_UNITS, _WIDE_DEPTH = 0.1, 8
+"""A narrow search that gets so deep is near the end of the game, and then leaves nothing out."""
 _LONGEST_RUN = 64
 """Chance may go on for ever, so after so many of its moves in a row each counts as a ply."""
 
@@ -96,8 +98,8 @@ def _position(
     else:
         sign = _sign(nodes.mover(work, work.states[slot]))
         low, high = (alpha, beta) if sign > 0 else (-beta, -alpha)
-        count = _list_ranked(work, slot, ply, free, depth, place)
-        best, chosen = _choose(work, slot, ply, free, count, count, depth, low, high, principal)
+        count, tries = _list_ranked(work, slot, ply, free, depth, place)
+        best, chosen = _choose(work, slot, ply, free, count, tries, depth, low, high, principal)
         value, place = sign * best, chosen if best > low or depth == 1 else place
     facts = (table.LOWER if value > alpha else 0) | (table.UPPER if value < beta else 0)
     facts |= table.details(place, depth, work.nodes - nodes_before)
@@ -125,10 +127,33 @@ def _goes_round(work: Workspace, slot: int, ply: int) -> bool:
     return False
 
 
-def _list_ranked(work: Workspace, slot: int, ply: int, first: int, depth: int, known: int) -> int:
+def _list_ranked(
+    work: Workspace, slot: int, ply: int, first: int, depth: int, known: int
+) -> tuple[int, int]:
+    """How many moves there are, and how many of them are to be tried."""
     count = nodes.list_moves(work, work.states[slot], ply, first, work.plain_minimax != 0)
+    if work.has_network and work.narrow_unit > 0 and 1 < depth < _WIDE_DEPTH and count > 1:
+        return count, _rank_promising(work, slot, ply, first, count, depth)
     _rank(work, slot, ply, first, count, depth, known)
-    return count
+    return count, count
+
+
+def _rank_promising(
+    work: Workspace, slot: int, ply: int, first: int, count: int, depth: int
+) -> int:
+    """By how each looks at once. The more depth is left, the more of them are worth it."""
+    best, guesses, near = -math.inf, work.guesses, 0
+    for move in range(first, first + count):
+        value = _move(work, slot, ply, move, first + count, 1, -math.inf, math.inf, False)
+        outcomes.set_floor(work, move, 0, value)
+        best = max(best, value)
+    for place in range(count):
+        lag = (best - outcomes.floor(work, first + place, 0)) / work.narrow_unit
+        work.ranks[first + place] = ordering.ranked_by_lag(place, lag)
+        near += lag <= _NEAR_UNITS * (depth - 1) ** 2
+    tries = max(min(near, depth - 1), 1)
+    work.guesses = guesses + (tries < count)
+    return tries
 
 
 def _rank(
@@ -171,12 +196,10 @@ def _choose(
     return best, best_place
 
 
-def best_place(work: Workspace, slot: int, ply: int, first: int, count: int) -> int:
-    """Search the moves that are listed from the slot `first`, to the workspace's depth."""
-    if count == 1:
-        return 0
+def best_of(work: Workspace, slot: int, ply: int, first: int, count: int) -> tuple[float, int]:
+    """The best value for the mover among the moves listed from the slot `first`, and its place."""
     _rank(work, slot, ply, first, count, work.depth, table.NO_MOVE)
-    return _choose(work, slot, ply, first, count, count, work.depth, -math.inf, math.inf, False)[1]
+    return _choose(work, slot, ply, first, count, count, work.depth, -math.inf, math.inf, False)
 
 
 def _average(
@@ -257,7 +280,7 @@ def _probe(
             work.path[ply], work.ply = slot, ply + 1
             table.identify(work, slot)
             known = table.move_of(table.probe(work, slot, table.MINIMAX)[0])
-            moves = _list_ranked(work, slot, ply + 1, free, depth, known)
+            moves = _list_ranked(work, slot, ply + 1, free, depth, known)[0]
             value = _choose(work, slot, ply + 1, free, moves, 1, depth, floor, enough, False)[0]
             outcomes.set_floor(work, slot, side, max(floor, value))
         done += outcomes.part(work, slot, side)

@@ -83,9 +83,12 @@ def prove(work: Simulator, node: int, utility: float, mean: float, plies: int) -
 def prove_path(work: Simulator, depth: int) -> None:
     """The node at this depth is proved, and so may be those above it."""
     for ply in range(depth - 1, -1, -1):
-        node, side = work.path[ply], work.sides[ply]
-        if not (_prove_average(work, node) if side == CHANCE else _prove_choice(work, node, side)):
+        if not prove_by_children(work, work.path[ply], work.sides[ply]):
             return
+
+
+def prove_by_children(work: Simulator, node: int, side: int) -> bool:
+    return _prove_average(work, node) if side == CHANCE else _prove_choice(work, node, side)
 
 
 def _prove_choice(work: Simulator, node: int, side: int) -> bool:

@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from outply.algorithms.deepening import Answer
@@ -16,13 +16,15 @@ from outply.game import (
     SIMULATION_HOOKS,
     Game,
     defines,
+    has_network,
     looks_back,
 )
 from outply.native import symbols
 from outply.native.compiled import CompiledBackend
-from outply.native.primitives import Halt
+from outply.native.primitives import TERM_WORDS, Halt
 from outply.native.program import Backend, Kernel, Program
 from outply.native.record import new_words
+from outply.networks.network import network_of
 from outply.runtime import dice, faults, threads, workspace
 from outply.runtime.budget import Budget, Exhausted
 from outply.runtime.memory import table_words
@@ -35,21 +37,31 @@ _NO_LIMIT = 1 << 62
 
 
 def program_for(game: type[Game]) -> Program:
+    is_guided = has_network(game)
+    knows_utilities = is_guided and not network_of(game).has_policy
     traits = {
         "has_policy": defines(game, "playout_move"),
-        "has_priors": defines(game, "move_prior"),
-        "has_rave": defines(game, "rave_code"),
+        "has_priors": defines(game, "move_prior") and not is_guided,
+        "has_rave": defines(game, "rave_code") and not is_guided,
         "has_odds": defines(game, "odds"),
-        "has_score": defines(game, "playout_score"),
+        "has_score": defines(game, "playout_score") and not knows_utilities,
         "has_bounds": defines(game, "value_bounds"),
+        "has_network": is_guided,
     }
-    is_wide = traits["has_priors"] or traits["has_rave"] or traits["has_odds"]
+    is_wide = traits["has_priors"] or traits["has_rave"] or traits["has_odds"] or is_guided
     stride = tree.HOOKED_WORDS if is_wide else tree.PLAIN_WORDS
     hooks = (hook for hook in SIMULATION_HOOKS if hook != "playout_move" or traits["has_policy"])
     return Program(
         (simulation.simulate, replanting.replant, playout.play_once),
         Simulator,
-        (*REQUIRED_METHODS, *hooks, "odds", "value_bounds"),
+        (
+            *REQUIRED_METHODS,
+            *hooks,
+            "odds",
+            "value_bounds",
+            "network_side",
+            *["evaluate"] * is_guided,
+        ),
         (*traits.items(), ("stride", stride)),
     )
 
@@ -57,7 +69,16 @@ def program_for(game: type[Game]) -> Program:
 class Player:
     """Makes and runs the records of threads that play from one state."""
 
-    def __init__(self, program: Program, backend: Backend, budget: Budget, state: Game) -> None:
+    def __init__(
+        self,
+        program: Program,
+        backend: Backend,
+        budget: Budget,
+        state: Game,
+        opening: Callable[[Simulator], list[Any]] = lambda work: [],
+    ) -> None:
+        """`opening` gives any moves that a kernel has made before its simulation began."""
+        self._opening = opening
         self._program, self._backend, self.budget, self._state = program, backend, budget, state
         with faults.blamed(state):
             left = int(state.max_plies_left())
@@ -65,7 +86,7 @@ class Player:
 
     def new_record(self, seed: int | None, stream: int) -> Simulator:
         backend, plies = self._backend, self._max_plies + 1
-        work = backend.new_record(Simulator)
+        work: Simulator = backend.new_record(self._program.record)
         work.stop, work.deadline = self.budget.flag, self.budget.deadline
         work.dice, work.max_plies = dice.seeded(seed, stream), self._max_plies
         slots = min(plies, _SLOT_BYTES // backend.slot_bytes) if looks_back(self._state) else 0
@@ -75,6 +96,11 @@ class Player:
         work.move_room = 512
         work.moves, work.route = backend.new_moves(work.move_room), backend.new_moves(plies)
         work.path, work.sides, work.codes = (new_words(plies) for _ in range(3))
+        if has_network(type(self._state)):
+            network = network_of(type(self._state))
+            work.terms, work.layer_count = new_words(TERM_WORDS), len(network.layers)
+            work.network_scale, work.playout_share = network.scale, network.playout_share
+            work.sharpness = 1 - network.playout_share
         return work
 
     def call(self, kernel: Kernel, work: Simulator) -> bool:
@@ -92,7 +118,8 @@ class Player:
         return True
 
     def _fault(self, work: Simulator, error: BaseException) -> BaseException:
-        steps = [(work.route[ply], 0) for ply in range(work.ply)]
+        line = [*self._opening(work), *(work.route[ply] for ply in range(work.ply))]
+        steps = [(move, 0) for move in line]
         route = faults.with_forced_moves(self._state, steps)
         if isinstance(error, Halt) and work.status != workspace.RUNNING:
             return faults.breach(work.status, self._state, route)

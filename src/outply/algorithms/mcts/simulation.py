@@ -2,12 +2,13 @@
 
 import math
 
-from outply.algorithms.mcts import backup, playout, selection, tree
+from outply.algorithms.mcts import backup, guidance, playout, selection, tree
 from outply.algorithms.mcts.tree import LINK, MEAN, PROOF, ROOT, VISITS, Simulator, halt
 from outply.game import CHANCE, Game
 from outply.native import primitives
 from outply.runtime import dice, workspace
 
+BACKED_UP = -1
 _CHUNK_NODES = 2048
 _PATIENCE, _RAVE_PATIENCE = 4, 6
 """The playouts that a leaf gets before it is expanded, while memory is plentiful."""
@@ -17,7 +18,11 @@ def simulate(work: Simulator) -> None:
     """The kernel. With a `limit` of 0 it only expands the root, and hands in its tallies."""
     work.status = workspace.RUNNING
     if not tree.count_of(tree.link(work, ROOT)):
-        _expand(work, playout.begin(work), ROOT)
+        work.path[0] = ROOT
+        state = playout.begin(work)
+        expand(work, state, ROOT)
+        if work.has_network:
+            guidance.judge(work, state, 0)
     while work.simulations < work.limit and not tree.is_proved(tree.link(work, ROOT)):
         if primitives.load_shared(work.stop, 0) or primitives.past(work.deadline):
             break
@@ -27,7 +32,17 @@ def simulate(work: Simulator) -> None:
 
 
 def _simulate_once(work: Simulator) -> None:
-    state, node, depth = playout.begin(work), ROOT, 0
+    depth = descend(work, playout.begin(work), ROOT, 0)
+    if depth == BACKED_UP:
+        return
+    if work.has_network:
+        guidance.judge(work, work.states[work.slot], depth)
+    else:
+        backup.back_up(work, depth, playout.play_out(work, work.states[work.slot]))
+
+
+def descend(work: Simulator, state: Game, node: int, depth: int) -> int:
+    """The depth of a leaf that needs a value, whose state is the working one; or BACKED_UP."""
     while True:
         work.path[depth] = node
         link = tree.link(work, node)
@@ -38,38 +53,40 @@ def _simulate_once(work: Simulator) -> None:
                 utility = playout.utility(work, state)
                 backup.prove(work, node, utility, playout.score(work, state), 0)
                 break
-            if not (_is_ripe(work, node) and _expand(work, state, node)):
-                backup.back_up(work, depth, _value_of_leaf(work, state))
-                return
+            if not (_is_ripe(work, node) and expand(work, state, node)):
+                return depth
+            if work.has_network:
+                if depth and guidance.prove_by_endings(work, state, depth):
+                    break
+                return depth
             link = tree.link(work, node)
         if depth >= work.max_plies:
             backup.back_up(work, depth, 0.0)
-            return
+            return BACKED_UP
         side = work.sides[depth] = playout.mover(work, state)
         if side == CHANCE:
             node = selection.sample(work, link)
+        elif work.has_network:
+            node = guidance.choose(work, node, link, side)
         else:
             node = selection.choose(work, node, link, side)
         work.route[depth] = work.tree_moves[node]
         state, depth = playout.advance(work, state, side), depth + 1
     backup.back_up(work, depth, tree.real(work, node, MEAN))
     backup.prove_path(work, depth)
-
-
-def _value_of_leaf(work: Simulator, state: Game) -> float:
-    """The one place where an unfinished position gets a value."""
-    return playout.play_out(work, state)
+    return BACKED_UP
 
 
 def _is_ripe(work: Simulator, node: int) -> bool:
     """As memory fills, what is left goes to the leaves that are visited most."""
-    patience = _RAVE_PATIENCE if work.has_rave else _PATIENCE
+    patience = 1 if work.has_network else _RAVE_PATIENCE if work.has_rave else _PATIENCE
     if work.next_node > work.capacity >> 2:
         patience <<= 8 * work.next_node // work.capacity - 1
+    patience -= int(work.has_network)
     return tree.whole(work, node, VISITS) >= patience and work.next_node < work.capacity
 
 
-def _expand(work: Simulator, state: Game, node: int) -> bool:
+def expand(work: Simulator, state: Game, node: int) -> bool:
     """False if memory is full, or another thread is doing it."""
     side, count = playout.mover(work, state), playout.list_moves(work, state)
     if not _reserve(work, count):
@@ -102,6 +119,9 @@ def _inform(work: Simulator, state: Game, child: int, side: int, place: int) -> 
     weight = 0.0
     if side == CHANCE:
         weight = playout.odds(work, state, place)
+    elif work.has_network:
+        work.nodes[child * work.stride + tree.CODE] = primitives.output_of(state, work.moves, place)
+        return weight
     elif work.has_priors:
         weight = float(state.move_prior(work.moves[place]))
         if not math.isfinite(weight):

@@ -12,7 +12,7 @@ from outply.native.record import Trait
 VISITS, MEAN, LINK, PROOF = range(4)
 """Until a node is proved, PROOF holds the most that its mover can hope for."""
 WEIGHT, CODE, RAVE_VISITS, RAVE_SUM = range(4, 8)
-"""Only with hooks. WEIGHT is a prior, or the odds of a chance move."""
+"""Only with hooks or a network. WEIGHT is a prior, or the odds of a chance move."""
 PLAIN_WORDS, HOOKED_WORDS = 4, 8
 
 _COUNT_AT, _FIRST_AT = 15, 36
@@ -36,6 +36,7 @@ class Simulator:
     has_odds: Trait
     has_score: Trait
     has_bounds: Trait
+    has_network: Trait
 
     status: int
     simulations: int
@@ -76,6 +77,14 @@ class Simulator:
     codes: Words
     firsts: Words
     """For each RAVE code, a stamp of the simulation and the side that played it first."""
+
+    # See `guidance`.
+    terms: Words
+    layer_count: int
+    network_scale: float
+    playout_share: float
+    sharpness: float
+    """What the logits of moves are multiplied by."""
 
     # See `replanting`.
     old_nodes: Words

@@ -51,6 +51,7 @@ def _best_tactic(
                 break
             if not must_move and techniques.cannot_catch_up(work, standing, gain, alpha):
                 if not ranking.is_forcing(work, ply, move):
+                    best = max(best, techniques.at_most(standing, gain))
                     continue
             if techniques.loses_too_much(work, ply, move, 0, gain):
                 continue

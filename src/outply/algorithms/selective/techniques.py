@@ -77,9 +77,14 @@ def loses_too_much(work: Workspace, ply: int, move: int, depth: int, gain: int) 
     return ranking.loss(work, ply, move) - gain > allowed
 
 
+def at_most(estimate: int, gain: int) -> int:
+    """What a tactical move can be hoped to reach."""
+    return estimate + gain + 200
+
+
 def cannot_catch_up(work: Workspace, estimate: int, gain: int, alpha: int) -> bool:
     """Futility in the quiescence search: even this gain leaves the mover behind."""
-    return uses(work, FUTILITY) and estimate + gain + 200 <= alpha
+    return uses(work, FUTILITY) and at_most(estimate, gain) <= alpha
 
 
 def reduction(work: Workspace, ply: int, depth: int, tried: int, kind: int, index: int) -> int:

@@ -16,8 +16,8 @@ _ROLL = re.compile(r"([1-6])[-, ]?([1-6])")
 class Backgammon(Evaluation):
     """Backgammon for money, without the cube. A position is a GNU ID, then any roll."""
 
-    def __init__(self, board: str = START) -> None:
-        self.set_position(board)
+    def __init__(self, position: str = START) -> None:
+        self.set_position(position)
 
     def position(self, *, with_side: bool = False) -> str:
         """An ID does not say who is on roll, and is read as X's unless an O follows it."""

@@ -18,7 +18,7 @@ _LONGEST_TEXT = 200
 Step = tuple[int, int]
 
 
-def _steps_of(play: int) -> list[Step]:
+def steps_of(play: int) -> list[Step]:
     codes = play.to_bytes(4, "little").rstrip(b"\0")
     return [(code >> 3, max((code >> 3) - (code & 7), OFF)) for code in codes]
 
@@ -36,7 +36,7 @@ def _after(checkers: Checkers, steps: list[Step]) -> Checkers:
 
 def write(state: Rules, play: int) -> str:
     """One checker's steps are joined, and show a point between them only for a hit."""
-    steps, paths = _steps_of(play), list[list[int]]()
+    steps, paths = steps_of(play), list[list[int]]()
     for source, target in steps:
         path = next((path for path in paths if path[-1] == source), None)
         if path is None:
@@ -56,9 +56,9 @@ def read(state: Rules, text: str) -> int:
     steps, legal = _written_steps(text), state.moves()
     own, hits = state.checkers(state.roller), _hits(state, steps)
     problem = _impossibility(state, steps)
-    same = [x for x in legal if not problem and _after(own, _steps_of(x)) == _after(own, steps)]
-    fitting = [play for play in same if _hits(state, _steps_of(play)) >= hits]
-    fitting = [play for play in fitting if _hits(state, _steps_of(play)) == hits] or fitting
+    same = [x for x in legal if not problem and _after(own, steps_of(x)) == _after(own, steps)]
+    fitting = [play for play in same if _hits(state, steps_of(play)) >= hits]
+    fitting = [play for play in fitting if _hits(state, steps_of(play)) == hits] or fitting
     if len(fitting) == 1:
         return fitting[0]
     if fitting:
@@ -104,7 +104,7 @@ def _impossibility(state: Rules, steps: list[Step]) -> str:
 
 def _misuse_of_dice(state: Rules, steps: list[Step], legal: list[int]) -> str:
     high, low = divmod(state.roll, 10)
-    lengths, most = [source - target for source, target in steps], len(_steps_of(legal[0]))
+    lengths, most = [source - target for source, target in steps], len(steps_of(legal[0]))
     if legal == [NO_PLAY]:
         return "no checker can move, so write pass"
     if not steps:

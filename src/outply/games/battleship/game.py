@@ -9,7 +9,7 @@ from outply.games.battleship import rules
 from outply.games.battleship.fleets import Fleets
 from outply.games.battleship.rules import CELLS, FIRST_BERTH, SIDE, SUNK, UNPLACED
 
-_COLUMNS = "ABCDEFGHIJ"
+COLUMNS = "ABCDEFGHIJ"
 
 
 class Battleship(Fleets):
@@ -39,9 +39,9 @@ class Battleship(Fleets):
 
     def move_name(self, move: int) -> str:
         if move < FIRST_BERTH:
-            return _name(move)
+            return name_of(move)
         cells = rules.cells_of(self.ships[self.placed % len(self.ships)], move - FIRST_BERTH)
-        return f"{_name(cells[0])}-{_name(cells[-1])}"
+        return f"{name_of(cells[0])}-{name_of(cells[-1])}"
 
     def parse_move(self, text: str) -> Any:
         cells = sorted(
@@ -56,7 +56,7 @@ class Battleship(Fleets):
         except IllegalMoveError:
             if self.is_over():
                 raise
-        corner = _name(SIDE * (self.height - 1) + self.width - 1)
+        corner = name_of(SIDE * (self.height - 1) + self.width - 1)
         wanted = f"a cell from A1 to {corner} that has not been fired at"
         if is_placing:
             length, example = self.ships[self.placed % len(self.ships)], self.moves()[0]
@@ -75,7 +75,7 @@ class Battleship(Fleets):
             f"{row + 1:2} " + " ".join(mark(rules.only(SIDE * row + x)) for x in range(self.width))
             for row in range(self.height)
         )
-        return ["   " + " ".join(_COLUMNS[: self.width]), *rows]
+        return ["   " + " ".join(COLUMNS[: self.width]), *rows]
 
     def _seas(self, player: int, titles: tuple[str, str], shows_all: bool) -> list[str]:
         left, right = self._sea(player, True), self._sea(1 - player, shows_all)
@@ -87,9 +87,11 @@ class Battleship(Fleets):
         for ply, shot in enumerate(self.shots[: self.fired]):
             (outcome, cell), who = divmod(shot, CELLS), "You" if ply % 2 == player else "They"
             if outcome >= SUNK:
-                lines.append(f"{who} sank a ship of {self.ships[outcome - SUNK]} at {_name(cell)}.")
+                lines.append(
+                    f"{who} sank a ship of {self.ships[outcome - SUNK]} at {name_of(cell)}."
+                )
             elif ply >= self.fired - 2:
-                lines.append(f"{who} {'hit' if outcome else 'missed'} at {_name(cell)}.")
+                lines.append(f"{who} {'hit' if outcome else 'missed'} at {name_of(cell)}.")
         if self.turn == player and self.placed < len(self.berths):
             lines.append(f"Place a ship of {self.ships[self.placed % len(self.ships)]}.")
         return "\n".join(lines)
@@ -108,5 +110,5 @@ class Battleship(Fleets):
         return ""
 
 
-def _name(cell: int) -> str:
-    return f"{_COLUMNS[cell % SIDE]}{cell // SIDE + 1}"
+def name_of(cell: int) -> str:
+    return f"{COLUMNS[cell % SIDE]}{cell // SIDE + 1}"

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from outply.games.checkers.board import PLACES
 from outply.games.checkers.rules import Rules
 
+CROWN = "M16 32l-2-12l7 5l4-8l4 8l7-5l-2 12Z"
 _SIDE = 48
 
 
-def _cells(state: Rules) -> Iterator[tuple[int, int, int, str]]:
+def cells(state: Rules) -> Iterator[tuple[int, int, int, str]]:
     """Each square's number, row, column and letter: a capital for a king, or a full stop."""
     for square, place in enumerate(PLACES):
         row = square // 4
@@ -19,7 +20,7 @@ def _cells(state: Rules) -> Iterator[tuple[int, int, int, str]]:
 
 def rows(state: Rules) -> list[str]:
     grid = [[" "] * 8 for _ in range(8)]
-    for _, row, column, letter in _cells(state):
+    for _, row, column, letter in cells(state):
         grid[row][column] = letter
     return [" ".join(row) for row in grid]
 
@@ -27,7 +28,7 @@ def rows(state: Rules) -> list[str]:
 def text(state: Rules) -> str:
     """The pieces, beside the numbers of the squares."""
     numbers = [["  "] * 8 for _ in range(8)]
-    for number, row, column, _ in _cells(state):
+    for number, row, column, _ in cells(state):
         numbers[row][column] = f"{number:2}"
     pairs = zip(rows(state), numbers, strict=True)
     return "\n".join(f"{pieces}     {''.join(key)}".rstrip() for pieces, key in pairs)
@@ -40,10 +41,10 @@ def svg(state: Rules, title: str) -> str:
         f'viewBox="0 0 {size} {size}" role="img" font-family="sans-serif" font-size="9">'
         f'<title>{title}</title><rect width="{size}" height="{size}" fill="#e6edf2"/>'
     ]
-    for number, row, column, letter in _cells(state):
+    for number, row, column, letter in cells(state):
         fill, ring = ("#2a303b", "#ffffff") if letter in "bB" else ("#ffffff", "#2a303b")
         piece = f'<circle cx="25" cy="26" r="17" fill="{fill}" stroke="#14181f"/>'
-        crown = f'<path d="M16 32l-2-12l7 5l4-8l4 8l7-5l-2 12Z" fill="{ring}"/>'
+        crown = f'<path d="{CROWN}" fill="{ring}"/>'
         parts.append(
             f'<g transform="translate({column * _SIDE} {row * _SIDE})">'
             f'<rect width="{_SIDE}" height="{_SIDE}" fill="#8fa8bd"/>'

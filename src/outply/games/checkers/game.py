@@ -16,8 +16,8 @@ class Checkers(Evaluation):
 
     rules_version = 1
 
-    def __init__(self, fen: str = notation.START) -> None:
-        self.set_position(fen)
+    def __init__(self, position: str = notation.START) -> None:
+        self.set_position(position)
 
     def in_danger(self) -> bool:
         """A capture is forced, so no estimate is made until none is left."""

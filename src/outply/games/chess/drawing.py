@@ -18,6 +18,10 @@ _SHAPES = {
 }
 
 
+def outline(letter: str) -> str:
+    return _FOOT + _SHAPES[letter.lower()]
+
+
 def rows(state: Rules) -> list[str]:
     """From the eighth rank down."""
     ranks = reversed(range(8))
@@ -52,11 +56,7 @@ def _square(state: Rules, square: int) -> str:
     if state.checkers and square == king_of(state, state.turn):
         colour = "#e8837d"
     letter = letter_at(state, square)
-    shape = (
-        f'<path d="{_FOOT}{_SHAPES[letter.lower()]}" {_paint(letter.islower())}/>'
-        if letter != "."
-        else ""
-    )
+    shape = f'<path d="{outline(letter)}" {_paint(letter.islower())}/>' if letter != "." else ""
     x, y = _MARGIN + square % 8 * _SIDE, _MARGIN + (7 - square // 8) * _SIDE
     tile = f'<rect width="{_SIDE}" height="{_SIDE}" fill="{colour}"/>'
     return f'<g transform="translate({x} {y})">{tile}{shape}</g>'

@@ -15,9 +15,9 @@ class Chess(Tactics):
 
     rules_version = 1
 
-    def __init__(self, fen: str = fen.START, chess960: bool = False) -> None:
+    def __init__(self, position: str = fen.START, chess960: bool = False) -> None:
         self.chess960 = bool(chess960)
-        self.set_position(fen)
+        self.set_position(position)
 
     def position(self) -> str:
         return fen.write(self)

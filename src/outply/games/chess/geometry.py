@@ -4,8 +4,6 @@ A sliding piece's moves along one line are looked up by what stands on its six i
 multiplication gathers those into an index.
 """
 
-from collections.abc import Iterator
-
 ALL = (1 << 64) - 1
 WHITE, BLACK = 0, 1
 PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING = range(6)
@@ -134,9 +132,3 @@ def distance(one: int, other: int) -> int:
 
 def lowest(squares: int) -> int:
     return ((squares & -squares) - 1).bit_count() & 63
-
-
-def each_square(squares: int) -> Iterator[int]:
-    while squares:
-        yield lowest(squares)
-        squares &= squares - 1

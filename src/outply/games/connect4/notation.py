@@ -4,10 +4,10 @@ import re
 from typing import Any, Self
 
 from outply.errors import PositionError, excerpt
-from outply.games.connect4.strategy import Strategy
+from outply.games.connect4.inputs import Inputs
 
 
-class ConnectFour(Strategy):
+class ConnectFour(Inputs):
     """Four in a row, with gravity. Position: the columns played, from 1, as 4453."""
 
     history: tuple[int, ...] = ()

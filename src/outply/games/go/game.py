@@ -8,7 +8,7 @@ from typing import Self
 from outply.errors import IllegalMoveError, LoadError, OptionError, PositionError, excerpt
 from outply.games.go import kifu, notation, sgf
 from outply.games.go.chains import BLACK, EMPTY, MAX_SIZE, NOWHERE, WHITE
-from outply.games.go.playouts import Playouts
+from outply.games.go.inputs import Inputs
 from outply.games.go.rules import PASS
 from outply.games.go.sgf import Node
 from outply.history import History
@@ -19,7 +19,7 @@ _KINDS = ("", "empty", "B", "W", "turn", "handicap")
 _COLOURS = {"empty": EMPTY, "b": BLACK, "w": WHITE}
 
 
-class Go(Playouts):
+class Go(Inputs):
     """Go, with area scoring. A position is the moves played: E5 C3 pass."""
 
     def __init__(
@@ -28,7 +28,7 @@ class Go(Playouts):
         komi: float = 7.5,
         handicap: int = 0,
         playouts: str = "shapes",
-        played: str = "",
+        position: str = "",
     ) -> None:
         if type(size) is not int or not 2 <= size <= MAX_SIZE:
             raise OptionError(f"size must be a whole number from 2 to {MAX_SIZE}, not {size!r}.")
@@ -44,8 +44,8 @@ class Go(Playouts):
         self.held, self.seen, self.played = [0] * len(self.cells), History([self.key]), History()
         if stones := notation.handicap_points(self, handicap):
             self.set_up(f"handicap={handicap} B={','.join(map(self.move_name, stones))} turn=W")
-        if played:
-            self.set_position(played)
+        if position:
+            self.set_position(position)
 
     def move_name(self, move: int) -> str:
         return notation.name_of(self, move)
@@ -198,5 +198,5 @@ class Go(Playouts):
     def __repr__(self) -> str:
         return (
             f"{type(self).__name__}(size={self.size}, komi={self.komi!r}, "
-            f"playouts={self.playouts!r}, played={self.position()!r})"
+            f"playouts={self.playouts!r}, position={self.position()!r})"
         )

@@ -47,6 +47,10 @@ def handicap_points(board: Chains, count: int) -> list[int]:
     return [row * board.stride + column for row, column in chosen]
 
 
+def star_points(board: Chains) -> list[int]:
+    return handicap_points(board, min(most_handicap(board.size), 9 if board.size > 13 else 5))
+
+
 def rows(board: Chains) -> list[str]:
     return [
         " ".join(".XO"[board.cells[row * board.stride + x]] for x in range(1, board.stride))
@@ -79,8 +83,7 @@ def svg(board: Chains, last: int) -> str:
             f'<text x="{at:g}" y="{side - 12}">{COLUMNS[line]}</text>'
             f'<text x="16" y="{at + 4:g}">{board.size - line}</text>'
         )
-    stars = handicap_points(board, min(most_handicap(board.size), 9 if board.size > 13 else 5))
-    parts += (f'<circle {centre(point)} r="3" fill="#3b2f1a"/>' for point in stars)
+    parts += (f'<circle {centre(point)} r="3" fill="#3b2f1a"/>' for point in star_points(board))
     for point in board.points():
         if board.cells[point] != EMPTY:
             fill, mark = ("#1b1e24", "#fff") if board.cells[point] == BLACK else ("#fff", "#1b1e24")

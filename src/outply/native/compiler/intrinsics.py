@@ -13,6 +13,7 @@ from outply.native import packed_keys, primitives
 from outply.native.compiler import (
     digests,
     histories,
+    inferring,
     memory,
     routines,
     sequences,
@@ -36,6 +37,7 @@ from outply.native.compiler.types import (
 from outply.native.compiler.walking import Reversed
 from outply.native.refusal import Refusal
 from outply.native.survey import unwrap
+from outply.networks import network
 
 Emitter = Callable[..., Any]
 _TWINS: dict[Any, Callee] = {}
@@ -101,6 +103,10 @@ def _list_tactics(context: Any, builder: Any, *values: Any) -> Any:
 
 
 _twin_of(weights.sum_features, weighing.SUMS)(weighing.sum_features)
+_twin_of(primitives.write_inputs, types.int64)(inferring.write_inputs)
+_twin_of(primitives.run_layer, types.int64)(inferring.run_layer)
+_twin_of(primitives.output_of, types.int64)(inferring.output_of)
+_TWINS[network.value_of] = routine(inferring.value_of)
 
 
 @_twin_of(primitives.write_key, types.boolean)
@@ -286,6 +292,18 @@ _TWINS[primitives.write_playout_move] = Choice(
 )
 
 
+def _keep_move(state: Any, moves: Any, slot: int, symmetry: int) -> None:
+    pass
+
+
+def _write_image(state: Any, moves: Any, slot: int, symmetry: int) -> None:
+    moves[slot] = state.symmetries(moves[slot])[symmetry]
+
+
+_TWINS[primitives.write_image] = Choice(
+    "symmetries",
+    lambda *_: _write_image if defines(type(active().state), "symmetries") else _keep_move,
+)
 _TWINS[primitives.digest] = Choice("view", lambda *_: digests.digest)
 
 

@@ -1,5 +1,6 @@
 """Gathers every function's LLVM IR into one module, optimises it once and emits object code."""
 
+from pathlib import Path
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -24,6 +25,11 @@ class Library:
 
     def add_ir_module(self, module: Any) -> None:
         self._modules.append(module)
+
+    def require(self, path: Path) -> None:
+        """A file of LLVM IR, linked in once."""
+        if (text := path.read_text(encoding="utf-8")) not in self._modules:
+            self._modules.append(text)
 
     def add_linking_library(self, library: Any) -> None:
         if library is not self and library not in self._dependencies:

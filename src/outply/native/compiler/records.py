@@ -143,11 +143,12 @@ class MoveArray(Array):
         memory.store(context, builder, address, shape, value, self.item_type(), [], "moves")
 
 
+MOVES = MoveArray("moves")
 _ARRAY_TYPES = {
     primitives.Words: Array("words", region="words"),
     primitives.KeyCodec: WORD_ARRAY,
     primitives.States: StateArray("states"),
-    primitives.Moves: MoveArray("moves"),
+    primitives.Moves: MOVES,
 }
 
 

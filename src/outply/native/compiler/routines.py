@@ -31,9 +31,18 @@ _INLINED_SIZE = 1000
 _UNSAFE_TYPES = r"\b(uint64|unicode_type|DictType|LiteralList|LiteralStrKey|complex\d+|pyobject)"
 
 
+_apart: set[FunctionType] = set()
+
+
 @functools.lru_cache(maxsize=4096)
 def routine(function: FunctionType, *, into_sink: bool = False) -> "Routine":
     return Routine(function, into_sink)
+
+
+def apart(function: Any) -> Any:
+    """Marks a function whose frame is too large to inline in a recursive search."""
+    _apart.add(function)
+    return function
 
 
 class Routine(Callee):
@@ -230,7 +239,9 @@ class Specialisation:
             except Exception as error:
                 raise self._explain(error, lowering.loc) from error
         self.size, build.statements = build.statements - before, before
-        if self._assumed is None and (self.size <= _INLINED_SIZE or not self.owner.is_rules):
+        if self.owner.function in _apart:
+            lowering.function.attributes.add("noinline")
+        elif self._assumed is None and (self.size <= _INLINED_SIZE or not self.owner.is_rules):
             lowering.function.attributes.add("alwaysinline")
 
     def _refuse_unsafe_types(self) -> None:

@@ -61,7 +61,7 @@ class _Append(Callee):
         return has_room
 
 
-class _Clear(Callee):
+class Clear(Callee):
     def signature(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         return make_signature(types.none, *arguments)
 
@@ -70,7 +70,7 @@ class _Clear(Callee):
         return context.get_dummy_value()
 
 
-SINK = SinkType("moves", _Append(), _Clear())
+SINK = SinkType("moves", _Append(), Clear())
 
 
 def _start_of(builder: Any, sink: Any) -> Any:

@@ -17,13 +17,12 @@ from outply.textbook.record import Record
 
 _SCRIPTS = ("search.js", "view.js", "exercise.js", "player.js")
 _OPEN_LEAVES, _OPEN_WIDTH = 64, 24
+_PRUNING_HELP = " Click a leaf to cross it out, and type inf for ∞."
 
 
 def draw(record: Record, *, blank: bool) -> str:
     if blank:
         answer_key.require_suitable(record)
-    script = "\n".join(['"use strict";', *map(_asset, _SCRIPTS)])
-    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     code = (
         f'<div data-key="{key}">{escape(text) or " "}</div>'
         for text, key in pseudocode.lines(record.rules)
@@ -38,16 +37,16 @@ def draw(record: Record, *, blank: bool) -> str:
         "read": "Simulations" if grows else "Leaves read",
         "pruned": "Nodes" if grows else "Leaves pruned",
         "leap": "Next backup" if grows else "Next ✂",
-        "digest": digest,
+        "digest": script_digest(),
         "heading": escape(record.heading),
         "remarks": escape(" ".join(record.remarks + glyphs.terms_remark(record))),
-        "task": escape(sheet.task(record)),
+        "task": escape(sheet.task(record) + _PRUNING_HELP * record.rules.prunes),
         "style": f":root{{{light};{fonts}}}{''.join(colours)}\n{_asset('page.css')}",
         "legend": svg.legend(record),
         "code": "".join(code),
         # With no "<" in it, the data cannot end its element.
         "data": files.to_json(_data(record, blank), compact=True).replace("<", "\\u003c"),
-        "script": script,
+        "script": _script(),
     }
     return re.sub(r"\{\{(\w+)\}\}", lambda found: parts[found[1]], _asset("page.html"))
 
@@ -59,6 +58,15 @@ def framed(record: Record) -> str:
         f'<iframe title="{escape(record.heading)}" srcdoc="{page}" allow="fullscreen" '
         'style="width:100%;height:640px;border:1px solid #8884;border-radius:6px"></iframe>'
     )
+
+
+def script_digest() -> str:
+    """As a content security policy names the page's script."""
+    return base64.b64encode(hashlib.sha256(_script().encode()).digest()).decode()
+
+
+def _script() -> str:
+    return "\n".join(['"use strict";', *map(_asset, _SCRIPTS)])
 
 
 @functools.cache
@@ -89,6 +97,7 @@ def _data(record: Record, blank: bool) -> dict[str, Any]:
                 *glyph[1:],
                 pooled(folded),
                 folded_width,
+                int(bool(node.caption)),
             ]
         )
     steps = [

@@ -4,8 +4,8 @@ const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 
 const nodes = data.nodes.map(
-  ([children, leaves, title, glyph, width, shapeTop, windowTop, bottom, folded, foldedWidth], id) => ({
-    id, children, leaves, title, width, shapeTop, windowTop, bottom, foldedWidth,
+  ([children, leaves, title, glyph, width, shapeTop, windowTop, bottom, folded, foldedWidth, hasCaption], id) => ({
+    id, children, leaves, title, width, shapeTop, windowTop, bottom, foldedWidth, hasCaption,
     glyph: data.pool[glyph],
     folded: data.pool[folded],
     parent: null,

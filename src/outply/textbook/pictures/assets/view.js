@@ -119,7 +119,7 @@ function edgeMarkup(node, count, layers) {
   // An edge reaches a shape by a stem, unless a label stands there.
   const hasWindow = view.isExercise || latestStep(parent, count);
   const stem = view.tops[parent.depth] + (hasWindow ? parent.bottom : parent.windowTop - 2);
-  const path = `M${parent.x} ${stem}V${start}L${node.x} ${end}v${data.looks.valueTop ? 0 : node.shapeTop}`;
+  const path = `M${parent.x} ${stem}V${start}L${node.x} ${end}v${node.hasCaption ? 0 : node.shapeTop}`;
   layers[isBest || isPath ? 1 : 0].push(`<path d="${path}" ${looks}/>`);
   if (isPruned && node.isCutOff) {
     const x = parent.x + (node.x - parent.x) * scissorsAt, y = start + (end - start) * scissorsAt;

@@ -2,26 +2,32 @@
 
 import dataclasses
 import math
-import os
 import statistics
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from outply import playouts, sources, weight_files
+from outply.cluster import Pool
 from outply.engine import search
 from outply.errors import LimitError, OptionError
 from outply.game import Game, defines
-from outply.learn import fitting
-from outply.learn.checkpoints import Checkpoint
-from outply.learn.fitting import Examples, Floats
-from outply.learn.selfplay import Episode, SelfPlay
-from outply.options import thread_count, whole_number
-from outply.runtime import screening, threads
+from outply.learn.limits import Limits
+from outply.learn.linear import fitting
+from outply.learn.linear.checkpoints import Checkpoint
+from outply.learn.linear.fitting import Examples, Floats
+from outply.learn.linear.selfplay import Episode, Lesson, SelfPlay
+from outply.networks import attaching
+from outply.options import whole_number
+from outply.runtime import screening
 from outply.weights import weights_of
 
+_GAMES, _ROUNDS, _NODES = 2000, 8, 1000
+_GROWTH = 48
 _BATCH_GAMES = 8
 _MOST_RANDOM_PLIES = 10
 _MOST_TERMS = 40_000_000
@@ -32,27 +38,44 @@ _DIGITS = 4
 
 @dataclass(frozen=True)
 class Plan:
-    games: int
-    rounds: int
+    games: int | None
+    rounds: int | None
+    """Both are None if only time ends the run."""
     nodes: int
     seed: int
+    minutes: float | None
 
     @staticmethod
-    def checked(*, games: int, rounds: int, nodes: int, seed: int) -> "Plan":
-        games = whole_number("games", games, 1, math.inf)
-        rounds = min(whole_number("rounds", rounds, 1, math.inf), games)
+    def checked(limits: Limits, rounds: int | None, nodes: int | None, seed: int) -> "Plan":
+        minutes = limits.seconds / 60 if math.isfinite(limits.seconds) else None
+        games = int(limits.games) if math.isfinite(limits.games) else None if minutes else _GAMES
+        if games is not None:
+            rounds = min(
+                whole_number("rounds", _ROUNDS if rounds is None else rounds, 1, math.inf), games
+            )
+            rounds = max(rounds, math.ceil(2 * games / _MOST_ROUND_GAMES))
+        elif rounds is not None:
+            raise OptionError("`rounds` divides up `games`, so give that too.")
         return Plan(
             games,
-            max(rounds, math.ceil(2 * games / _MOST_ROUND_GAMES)),
-            whole_number("nodes", nodes, 1, math.inf),
+            rounds,
+            whole_number("nodes", _NODES if nodes is None else nodes, 1, math.inf),
             whole_number("seed", seed, -math.inf, math.inf),
+            minutes,
         )
 
     def games_before(self, number: int) -> int:
         """Later rounds are longer, since their games are better."""
+        if self.games is None or self.rounds is None:
+            return sum(min(_GROWTH * (each + 1), _MOST_ROUND_GAMES) for each in range(number))
         return number + (self.games - self.rounds) * number * (number + 1) // (
             self.rounds * (self.rounds + 1)
         )
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            name: value for name, value in dataclasses.asdict(self).items() if value is not None
+        }
 
 
 class Training:
@@ -60,18 +83,16 @@ class Training:
         self,
         state: Game,
         plan: Plan,
-        output: str | os.PathLike[str] | None,
-        threads: int | None,
+        output: Path | None,
         interpret: bool,
         progress: Callable[[str], None],
     ) -> None:
-        screening.require_rules(state)
-        screening.require_perfect_information(state, "train")
+        state = attaching.without_network(state)
         weight_files.require_weighted(state)
         screening.require_weights(state)
         self._start, self._plan, self._progress = state.copy(), plan, progress
-        self._threads, self._interpret = thread_count(threads), interpret
-        self._output = None if output is None else Path(output).expanduser()
+        self._output, self._interpret = output, interpret
+        self._deadline = time.perf_counter() + 60 * (plan.minutes or math.inf)
         lanes = 2 if defines(type(state), "phase") else 1
         self._anchor: Floats = np.array(weights_of(state).pairs).T[:lanes]
         if not 0 < self._anchor.size <= fitting.MAX_WEIGHTS:
@@ -79,14 +100,14 @@ class Training:
                 f"train fits from 1 to {fitting.MAX_WEIGHTS:,} weights, not {self._anchor.size:,}."
             )
         self._job = {
-            **dataclasses.asdict(plan),
+            **plan.as_json(),
             "game": type(state).__name__,
             "source": sources.digest_of(type(state)),
             "position": state.position(),
             "start": self._anchor.tolist(),
         }
 
-    def run(self) -> Game:
+    def run(self, pool: Pool) -> Game:
         saved = self._output and self._output.with_name(self._output.name + ".resume")
         done = Checkpoint(self._anchor)
         if saved and saved.exists():
@@ -96,28 +117,28 @@ class Training:
                 f"{self._output} exists already. Delete it, or choose another output."
             )
         self._progress(f"compiling {type(self._start).__name__}")
-        if (
-            search(self._start, nodes=1, interpret=self._interpret).move is None
-            and self._start.is_over()
-        ):
-            raise OptionError("The game is over in this position, so there is nothing to play.")
+        search(self._start, nodes=1, interpret=self._interpret)
+        first_round = done.rounds_done
         while True:
             state = self._weighted(done.weights) if done.rounds_done else self._start
             if saved and self._output:
                 done.write(saved, self._job)
                 if done.rounds_done:
-                    training = dataclasses.asdict(self._plan) | {"rounds done": done.rounds_done}
+                    training = self._plan.as_json() | {"rounds done": done.rounds_done}
                     weight_files.write(self._output, state, training)
-            if done.rounds_done == self._plan.rounds:
+            is_late = done.rounds_done > first_round and time.perf_counter() >= self._deadline
+            if done.rounds_done == self._plan.rounds or is_late:
                 break
-            self._next_round(state, done)
+            self._next_round(pool, state, done)
         if saved:
             saved.unlink()
         return state
 
-    def _next_round(self, state: Game, done: Checkpoint) -> None:
-        title = f"round {done.rounds_done + 1} of {self._plan.rounds}"
-        episodes = self._play(state, done.rounds_done, title)
+    def _next_round(self, pool: Pool, state: Game, done: Checkpoint) -> None:
+        title = f"round {done.rounds_done + 1}" + f" of {self._plan.rounds}" * bool(
+            self._plan.rounds
+        )
+        episodes = self._play(pool, state, done.rounds_done, title)
         scale = fitting.scale_of(episodes, state.evaluation_unit)
         done.rounds_done += 1
         done.recent = [*done.recent, fitting.examples_from(episodes, scale)][
@@ -133,29 +154,23 @@ class Training:
             examples, done.weights, self._anchor, scale, lambda: self._progress(text)
         )
 
-    def _play(self, state: Game, number: int, title: str) -> list[Episode]:
+    def _play(self, pool: Pool, state: Game, number: int, title: str) -> list[Episode]:
         first, end = self._plan.games_before(number), self._plan.games_before(number + 1)
         seeds = [f"{self._plan.seed} {game}" for game in range(first, end)]
         usual_length = statistics.median(playouts.lengths(self._start, 9, 4 * _MOST_RANDOM_PLIES))
         random_plies = max(int(usual_length) // 4, 2)
-        jobs = [
-            SelfPlay(
-                state,
-                seeds[at : at + _BATCH_GAMES],
-                self._plan.nodes,
-                random_plies,
-                interpret=self._interpret,
-            )
-            for at in range(0, len(seeds), _BATCH_GAMES)
-        ]
+        lesson = Lesson(state, self._plan.nodes, random_plies, self._interpret)
+        pieces = [seeds[at : at + _BATCH_GAMES] for at in range(0, len(seeds), _BATCH_GAMES)]
         batches: dict[int, list[Episode]] = {}
 
         def report() -> None:
             played = first + sum(map(len, batches.values()))
-            self._progress(f"{title}: {played:,} of {self._plan.games:,} games played")
+            self._progress(f"{title}: {played:,} of {self._plan.games or end:,} games played")
 
-        for place, batch in threads.run_all(jobs, self._threads, report):
+        for place, batch in pool.run(SelfPlay, lesson, pieces, report):
             batches[place] = batch
+            if time.perf_counter() >= self._deadline:
+                break
         return [episode for place in sorted(batches) for episode in batches[place]]
 
     def _weighted(self, weights: Floats) -> Game:

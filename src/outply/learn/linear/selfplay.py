@@ -50,14 +50,22 @@ class Episode:
         self.amounts.extend([amount for _, amount in terms])
 
 
+@dataclass(frozen=True)
+class Lesson:
+    """What all the games of a round share."""
+
+    start: Game
+    nodes: int
+    random_plies: int
+    interpret: bool
+
+
 class SelfPlay(Job[list[Episode]]):
     """One game for each seed. The rules are compiled and loaded once for all of them."""
 
-    def __init__(
-        self, start: Game, seeds: Sequence[str], nodes: int, random_plies: int, *, interpret: bool
-    ) -> None:
-        super().__init__(start, Budget(None, None), interpret)
-        self._seeds, self._nodes, self._random_plies = seeds, nodes, random_plies
+    def __init__(self, lesson: Lesson, seeds: Sequence[str]) -> None:
+        super().__init__(lesson.start, Budget(None, None), lesson.interpret)
+        self._seeds, self._nodes, self._random_plies = seeds, lesson.nodes, lesson.random_plies
 
     def run(self) -> list[Episode]:
         self._has_chance = chance.has_chance(self._state)

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from outply.learn.selfplay import Episode
+from outply.learn.linear.selfplay import Episode
 
 Floats = NDArray[np.float64]
 

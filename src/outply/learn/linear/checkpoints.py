@@ -12,7 +12,7 @@ import numpy as np
 
 from outply import files
 from outply.errors import LoadError, OptionError
-from outply.learn.fitting import Examples, Floats
+from outply.learn.linear.fitting import Examples, Floats
 
 FORMAT = "outply training"
 VERSION = 1

@@ -30,16 +30,19 @@ class SavedGame:
     level: int
     moves: list[str] = field(default_factory=list)
 
+    def text(self) -> str:
+        return json.dumps({"format": FORMAT, "version": VERSION, **asdict(self)}) + "\n"
+
     def write(self, path: Path) -> None:
-        files.write_text(
-            path, json.dumps({"format": FORMAT, "version": VERSION, **asdict(self)}) + "\n"
-        )
+        files.write_text(path, self.text())
 
     @staticmethod
     def read(path: Path) -> "SavedGame":
-        data = files.read_stored(
-            path, _MAX_BYTES, FORMAT, VERSION, "a game that `outply play` saved"
-        )
+        return SavedGame.parse(files.read_text(path, _MAX_BYTES), str(path))
+
+    @staticmethod
+    def parse(text: str, origin: str) -> "SavedGame":
+        data = files.parse_stored(text, origin, FORMAT, VERSION, "a game that `outply play` saved")
         for name, kind in _KINDS.items():
             value = data.get(name, ...)
             is_text = not isinstance(value, list) or all(isinstance(each, str) for each in value)
@@ -48,7 +51,7 @@ class SavedGame:
                 or not is_text
                 or (name == "person" and value not in (0, 1))
             ):
-                raise LoadError(f"{path} lacks a valid {name!r}.")
+                raise LoadError(f"{origin} lacks a valid {name!r}.")
         return SavedGame(**{name: data[name] for name in _KINDS})
 
 

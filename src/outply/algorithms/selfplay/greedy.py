@@ -1,0 +1,38 @@
+"""One game in which each move is the best by a shallow search, or now and then a random one."""
+
+from outply.algorithms.expectiminimax import outcomes, rollouts, search
+from outply.algorithms.selfplay import log
+from outply.game import CHANCE
+from outply.runtime import dice, nodes
+from outply.runtime.workspace import Workspace
+
+_LAMBDA = 0.6
+
+
+class Pupil(Workspace, log.Log):
+    daring: float
+    """The share of moves that are random."""
+
+
+def play_game(work: Pupil) -> None:
+    """The kernel. Each state lies in the slot of its ply."""
+    nodes.begin(work)
+    throws, result, work.lengths[work.game] = work.dice, 0.0, 0
+    for ply in range(work.longest):
+        state, free, throws = work.states[ply], ply + 1, dice.shaken(dice.shaken(throws))
+        count, roll = nodes.list_moves(work, state, ply, free, True), dice.roll_of(throws)
+        if state.turn == CHANCE:
+            chosen, value, trust = outcomes.throw(work, ply, free, count, roll), 0.0, 1.0
+        else:
+            sign = -1.0 if nodes.mover(work, state) else 1.0
+            rollouts.shuffle(work, free, count, roll)
+            best, place = search.best_of(work, ply, ply, free, count)
+            chosen, value, trust = free + place, sign * best, _LAMBDA
+            if place and dice.fraction(dice.roll_of(throws + 1)) < work.daring:
+                chosen, trust = free, 0.0  # What follows says nothing of this position.
+        work.moves[free] = work.played[log.note(work, work.game, value, trust)] = work.moves[chosen]
+        child = nodes.make_child(work, ply, free, free, ply)
+        if child.is_over():
+            result = nodes.result(work, child, 0)[0]
+            break
+    log.finish(work, work.game, result)

@@ -1,0 +1,36 @@
+"""The `serve` command."""
+
+import threading
+from typing import Annotated
+
+import typer
+
+from outply.cli.console import complain, say
+
+app = typer.Typer()
+
+
+@app.command()
+def serve(
+    games: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[GAME]...", help="Your own games, beside the built-in ones."),
+    ] = None,
+    port: Annotated[int | None, typer.Option(help="8642 by default; 0 for any free one.")] = None,
+    host: Annotated[str, typer.Option(help="Where to listen.")] = "127.0.0.1",
+    browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+) -> None:
+    """Play, analyse and learn in a browser, or answer other programs in JSON."""
+    import webbrowser
+
+    from outply.web import server
+
+    def ready(address: str) -> None:
+        say(f"outply is at {address}")
+        if host not in ("127.0.0.1", "localhost", "::1"):
+            complain("Anyone who can reach this machine can use it. There is no password.")
+        complain("Ctrl-C stops it.")
+        if browser:
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+
+    server.serve(games or [], host, port, ready)

@@ -1,0 +1,177 @@
+"""The commands `best`, `solve` and `perft`."""
+
+import contextlib
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import outply
+from outply import sources, wording
+from outply.cli import arguments as a
+from outply.cli import batch, searching
+from outply.cli.console import INTERRUPTED, Progress, say
+from outply.errors import OptionError
+from outply.files import to_json
+from outply.game import has_secrets
+from outply.interop.apart import title_of
+from outply.journal import Journal
+from outply.options import DEFAULT_MEMORY_MB
+from outply.strategy import suffix_of
+
+app = typer.Typer()
+
+
+def _searcher(context: typer.Context, *, exact: bool) -> searching.Searcher:
+    return searching.Searcher(a.search_options(context), exact=exact)
+
+
+@app.command()
+def best(
+    context: typer.Context,
+    game: a.GameName,
+    position: a.Position = None,
+    moves: a.Moves = None,
+    parameters: a.Parameters = None,
+    depth: a.Depth = None,
+    seconds: a.Seconds = None,
+    nodes: a.Nodes = None,
+    threads: a.Threads = 1,
+    memory_mb: a.MemoryMb = DEFAULT_MEMORY_MB,
+    seed: a.Seed = None,
+    algorithm: a.Algorithm = "auto",
+    tables: a.Tables = None,
+    interpret: a.Interpret = False,
+    every_move: a.EveryMove = False,
+    strategy: a.StrategyFile = None,
+    weights: a.WeightsFile = None,
+    lines: Annotated[int, typer.Option(help="Give this many best lines.")] = 1,
+    level: a.Level = None,
+    variety: Annotated[
+        bool, typer.Option("--variety", help="Choose at random among equal moves.")
+    ] = False,
+    as_json: a.Json = False,
+) -> None:
+    """Find the best move, in one second or another limit."""
+    searcher = _searcher(context, exact=False)
+    state = a.load_state(game, position, moves, parameters, weights)
+    with a.running(state):
+        searching.answer(searcher, state, every_move=every_move, as_json=as_json)
+    raise typer.Exit(INTERRUPTED if searcher.interrupted else 0)
+
+
+@app.command()
+def solve(
+    context: typer.Context,
+    game: a.GameName,
+    position: a.Position = None,
+    positions: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Solve each line of a file, or of standard input for -."),
+    ] = None,
+    resume: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="With --positions: keep answers here, and skip those it has."
+        ),
+    ] = None,
+    moves: a.Moves = None,
+    parameters: a.Parameters = None,
+    depth: a.Depth = None,
+    seconds: a.Seconds = None,
+    nodes: a.Nodes = None,
+    threads: a.Threads = 1,
+    memory_mb: a.MemoryMb = DEFAULT_MEMORY_MB,
+    seed: a.Seed = None,
+    algorithm: a.Algorithm = "auto",
+    tables: a.Tables = None,
+    interpret: a.Interpret = False,
+    every_move: a.EveryMove = False,
+    cluster: a.Cluster = None,
+    tolerance: Annotated[
+        float | None, typer.Option(help="With hidden information: the exploitability, 0.001.")
+    ] = None,
+    output: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Write that strategy to .json, .txt or .svg."
+        ),
+    ] = None,
+    as_json: a.Json = False,
+) -> None:
+    """Prove the exact value, the best move and the distance to the end."""
+    for path in output or ():
+        suffix_of(path)
+    searcher = _searcher(context, exact=True)
+    if position == "-" and positions is None:
+        position, positions = None, "-"
+    if positions is not None and position is not None:
+        raise OptionError("Give --position or --positions, not both.")
+    if positions is None and resume is not None:
+        raise OptionError("--resume goes with --positions.")
+    state = a.load_state(game, position, moves if positions is None else None, parameters)
+    if output and (positions is not None or not has_secrets(state)):
+        raise OptionError("--output is for the strategy of one game with hidden information.")
+    all_read = True
+    with a.running(state):
+        if positions is None:
+            result = searching.answer(searcher, state, every_move=every_move, as_json=as_json)
+            searching.show_strategy(result, output or [], as_json=as_json)
+        else:
+            job = {
+                "game": type(state).__name__,
+                "source": sources.digest_of(type(state)),
+                "set": sorted(parameters or ()),
+                "moves": moves,
+                "all": every_move,
+            }
+            all_read = batch.solve_all(
+                searcher,
+                positions,
+                lambda text: a.load_state(game, text, moves, parameters),
+                Journal(resume, batch.FORMAT, job) if resume else None,
+                every_move=every_move,
+                as_json=as_json,
+            )
+    raise typer.Exit(INTERRUPTED if searcher.interrupted else 0 if all_read else 2)
+
+
+@app.command()
+def perft(
+    game: a.GameName,
+    plies: Annotated[
+        int | None, typer.Argument(metavar="[DEPTH]", help="The same as --depth.")
+    ] = None,
+    depth: Annotated[int | None, typer.Option(help="The length of the sequences.")] = None,
+    position: a.Position = None,
+    moves: a.Moves = None,
+    parameters: a.Parameters = None,
+    interpret: a.Interpret = False,
+    as_json: a.Json = False,
+) -> None:
+    """Count the move sequences of exactly one length, to test the rules."""
+    length = plies if depth is None else depth
+    if length is None or plies not in (None, length):
+        raise OptionError("Give one depth, as in: outply perft tictactoe --depth 5")
+    state = a.load_state(game, position, moves, parameters)
+    count, complete, started = 0, False, time.perf_counter()
+    with (
+        Progress(f"compiling {title_of(state)}") as progress,
+        contextlib.suppress(KeyboardInterrupt),
+    ):
+
+        def show(so_far: int) -> None:
+            nonlocal count
+            count, progress.text = so_far, f"{so_far:,} so far"
+
+        outply.perft(state, min(length, 1), interpret=interpret)  # Compiles, off the clock.
+        started = time.perf_counter()
+        count, complete = outply.perft(state, length, interpret=interpret, progress=show), True
+    seconds = time.perf_counter() - started
+    if as_json:
+        say(to_json({"depth": length, "count": count, "complete": complete, "seconds": seconds}))
+    else:
+        say(str(count) if complete else f"Stopped after counting {count}.")
+        say(wording.speed(count, seconds, "sequence"))
+    raise typer.Exit(0 if complete else INTERRUPTED)

@@ -1,0 +1,1 @@
+"""Fitting the weights of a game's features, by logistic regression."""

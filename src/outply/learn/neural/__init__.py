@@ -1,0 +1,1 @@
+"""Training a network: its `design`, then rounds of `selfplay`, `examples` and `fitting`."""

@@ -1,0 +1,178 @@
+"""A batch of games of a network against itself, as a job that gives their examples."""
+
+import abc
+import dataclasses
+from dataclasses import dataclass
+from typing import Any, cast
+
+import numpy as np
+
+from outply.algorithms.expectiminimax import root
+from outply.algorithms.mcts import search as mcts
+from outply.algorithms.mcts import tree
+from outply.algorithms.selfplay import greedy, lanes, log
+from outply.game import Game, looks_back
+from outply.jobs import Job
+from outply.learn.neural import examples
+from outply.learn.neural.design import Extent
+from outply.learn.neural.examples import Examples
+from outply.native.compiled import CompiledBackend
+from outply.native.primitives import TERM_WORDS
+from outply.native.program import Backend, Program
+from outply.native.record import new_words
+from outply.native.survey import Survey
+from outply.native.utility_range import utility_range
+from outply.networks.network import network_of
+from outply.runtime import chance, dice, faults, threads
+from outply.runtime.budget import Budget, Exhausted
+from outply.runtime.crew import Crew
+from outply.runtime.memory import Memory
+
+_EXAMPLE_WORDS = 1 << 21
+_OPTIONS_PER_GAME = 1 << 15
+_TABLE_MB = 2
+_RANDOM_PLIES = 8
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What all the batches of a round share."""
+
+    start: Game
+    extent: Extent
+    effort: int
+    """For each move: simulations if the network has a policy, and otherwise a depth."""
+    interpret: bool
+
+
+Batch = tuple[int, int, int]
+"""The run's seed, the number of the first game, and how many games."""
+
+
+def self_play(lesson: Lesson, batch: Batch) -> "SelfPlay":
+    kind = _ByTreeSearch if network_of(type(lesson.start)).has_policy else _ByCutOff
+    return kind(lesson, batch)
+
+
+class SelfPlay(Job[Examples]):
+    def __init__(self, lesson: Lesson, batch: Batch) -> None:
+        super().__init__(lesson.start, Budget(None, None), lesson.interpret)
+        self._extent, self._effort = lesson.extent, lesson.effort
+        self._seed, self._first, self._games = batch
+
+    def run(self) -> Examples:
+        program = self._program()
+        kernels = (*program.kernels, log.write_examples)
+        methods = (*program.methods, "symmetries", "network_side")
+        return self._run_program(dataclasses.replace(program, kernels=kernels, methods=methods))
+
+    @abc.abstractmethod
+    def _program(self) -> Program: ...
+
+    @abc.abstractmethod
+    def _play(self, program: Program, backend: Backend, survey: Survey) -> log.Log: ...
+
+    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Examples:
+        def work() -> Examples:
+            return self._examples(backend, self._play(program, backend, survey))
+
+        return threads.Task(work).result()  # Kernels need its deep stack.
+
+    def _open_log(self, work: log.Log, backend: Backend, option_room: int) -> None:
+        work.longest, work.option_room = self._extent.longest, option_room
+        work.played = backend.new_moves(self._games * work.longest)
+        work.notes = new_words(self._games * work.longest * log.NOTE_WORDS)
+        work.lengths, work.option_shares = new_words(self._games), new_words(option_room + 1)
+        work.options = backend.new_moves(option_room + 1)
+
+    def _examples(self, backend: Backend, work: Any) -> Examples:
+        work.copies = backend.new_states(2 + work.longest * looks_back(self._state))
+        work.copies[0], work.room, parts = self._state, _EXAMPLE_WORDS, []
+        work.examples, work.inputs, work.outputs = (new_words(work.room) for _ in range(3))
+        for work.game in range(self._games):
+            for work.symmetry in range(log.AS_PLAYED, self._extent.symmetries):
+                if self._budget.stopped:
+                    raise Exhausted
+                if (error := backend.call(log.write_examples, work)) is not None:
+                    raise self._fault(backend, work, error)
+                if 4 * max(work.input_count, work.output_count, work.example_count) > work.room:
+                    parts.append(_take_examples(work))
+        return examples.joined([*parts, _take_examples(work)])
+
+    def _line(self, work: log.Log, plies: int) -> list[Any]:
+        return [work.played[work.game * work.longest + ply] for ply in range(plies)]
+
+    def _fault(self, backend: Backend, work: log.Log, error: BaseException) -> BaseException:
+        route = faults.own_moves(self._state, self._line(work, work.written_ply + 1))
+        if not isinstance(backend, CompiledBackend):
+            return faults.raised(error, self._state, route)
+        faults.replay(self._state, route, ["evaluate"])
+        return backend.divergence()
+
+
+def _take_examples(work: Any) -> Examples:
+    rows = np.asarray(work.examples)[: log.EXAMPLE_WORDS * work.example_count]
+    inputs, outputs, targets = rows.reshape(-1, log.EXAMPLE_WORDS).T
+    work.example_count = work.input_count = work.output_count = 0
+    return Examples(
+        *examples.padded(inputs, work.inputs, np.float32),
+        *examples.padded(outputs, work.outputs, np.float16),
+        targets.view(np.float64).astype(np.float32)[:, None],
+    )
+
+
+class _ByCutOff(SelfPlay):
+    def _program(self) -> Program:
+        program = root.program_for(type(self._state))
+        return dataclasses.replace(program, kernels=(greedy.play_game,), record=greedy.Pupil)
+
+    def _play(self, program: Program, backend: Backend, survey: Survey) -> log.Log:
+        with Crew(program, backend, self._budget, Memory(backend, self._state, _TABLE_MB)) as crew:
+            pupil = cast(greedy.Pupil, crew.leader)
+            self._open_log(pupil, backend, 0)
+            crew.set_root(self._state)
+            crew.configure(star1=True, star2=True, daring=self._daring())
+            for game in range(self._games):
+                throws = dice.seeded(self._seed, self._first + game)
+                crew.run_on_all(greedy.play_game, [], depth=self._effort, game=game, dice=throws)
+        return pupil
+
+    def _daring(self) -> float:
+        """Dice explore a wide game. In a narrow one, a side may never learn to throw them."""
+        if not chance.has_chance(self._state):
+            return 0.1
+        return max(0.01, min(0.4 / self._extent.widest, 0.2))
+
+
+class _ByTreeSearch(SelfPlay):
+    def _program(self) -> Program:
+        program = mcts.program_for(type(self._state))
+        return dataclasses.replace(program, kernels=(lanes.play_games,), record=lanes.Lanes)
+
+    def _play(self, program: Program, backend: Backend, survey: Survey) -> log.Log:
+        state, games = self._state, self._games
+        player = mcts.Player(program, backend, self._budget, state, self._line_of)
+        work = cast(lanes.Lanes, player.new_record(self._seed, self._first))
+        self._open_log(work, backend, games * _OPTIONS_PER_GAME)
+        work.states = backend.new_states(
+            work.slot_count + games * (1 + work.longest * looks_back(state))
+        )
+        work.states[tree.START], work.keeps_all = state, True
+        work.least_utility, work.most_utility = utility_range(
+            state, survey, has_fixed_lists=backend.has_fixed_lists
+        )
+        work.budget, work.lane_count, work.sharpness = self._effort, games, 1.0
+        work.lane_words = lanes.LANE_WORDS + work.budget
+        work.lane_nodes = (work.budget + 8) * self._extent.widest + 1024
+        work.most_random_plies = 0 if chance.has_chance(state) else _RANDOM_PLIES
+        work.lanes, work.terms = new_words(games * work.lane_words), new_words(games * TERM_WORDS)
+        work.nodes = new_words(games * work.lane_nodes * tree.HOOKED_WORDS)
+        work.tree_moves = backend.new_moves(games * work.lane_nodes)
+        work.used = new_words(1)
+        work.used[0] = work.capacity = 1 << 60  # Each lane has its nodes, and there are no more.
+        if not player.call(lanes.play_games, work):
+            raise Exhausted
+        return work
+
+    def _line_of(self, work: Any) -> list[Any]:
+        return self._line(work, work.lengths[work.game])

@@ -1,0 +1,123 @@
+"""What all boards share: shapes, cells, and the clicks that add up to a move."""
+
+import abc
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from outply.game import CHANCE, Game
+from outply.web.answers import Cell, Drawing
+from outply.web.lines import Place
+
+GameT = TypeVar("GameT", bound=Game)
+
+UNIT = 48
+_PIPS = ("", "4", "26", "246", "0268", "02468", "023568")
+"""For each face of a die, its places in a square of nine."""
+
+
+class Choice(NamedTuple):
+    picked: list[str]
+    chosen: list[str]
+    starts: list[str]
+    targets: list[str]
+    moves: list[Any]
+
+
+class Board(abc.ABC, Generic[GameT]):
+    """It shows only what `side` may see. A shape's `look` is a class of the page's style sheet."""
+
+    is_round = has_steps = False
+
+    def __init__(self, state: GameT, side: int, place: Place) -> None:
+        self.state, self.side, self.place = state, side, place
+        self._shapes, self._cells = list[dict[str, Any]](), list[Cell]()
+
+    def fits(self) -> bool:
+        return True
+
+    @abc.abstractmethod
+    def draw(self) -> tuple[float, float]:
+        """Returns the width and the height."""
+
+    def cells_of(self, move: Any) -> list[str]:
+        """What to click for a player's move, in order. With none, the move gets a button."""
+        return []
+
+    def cells_for(self, move: Any) -> list[str]:
+        return [] if self.state.turn == CHANCE else self.cells_of(move)
+
+    def paths_of(self, move: Any) -> list[list[str]]:
+        return [self.cells_for(move)]
+
+    def last_cells(self) -> list[str]:
+        if self.place.choice is None:
+            return []
+        before: Any = self.place.choice[0].copy()
+        return type(self)(before, self.side, Place(before)).cells_of(self.place.choice[1])
+
+    def follow(self, moves: list[Any], clicks: list[str]) -> Choice:
+        """A click that leads nowhere starts a move anew, if it can."""
+        paths = [(path, move) for move in moves for path in self.paths_of(move) if path]
+        for picked in (clicks, clicks[-1:], []):
+            if fitting := [each for each in paths if each[0][: len(picked)] == picked]:
+                break
+        done = len(picked)
+        return Choice(
+            picked,
+            picked,
+            sorted({path[0] for path, _ in paths}),
+            sorted({path[done] for path, _ in fitting if path[done:]}),
+            [move for path, move in fitting if path == picked],
+        )
+
+    def drawing(self, moves: list[Any], clicks: list[str]) -> Drawing:
+        choice = self.follow([] if self.state.turn == CHANCE else moves, clicks)
+        width, height = self.draw()
+        return Drawing(
+            width=width,
+            height=height,
+            round=self.is_round,
+            paired=self.has_steps,
+            shapes=self._shapes,
+            cells=self._cells,
+            last=self.last_cells(),
+            picked=choice.picked,
+            chosen=choice.chosen,
+            starts=choice.starts,
+            targets=choice.targets,
+            choices=list(dict.fromkeys(map(self.state.move_name, choice.moves))),
+        )
+
+    def cell(
+        self, id: str, label: str, x: float, y: float, size: float = UNIT, **details: Any
+    ) -> None:
+        usual: dict[str, Any] = {
+            "area": [x - size / 2, y - size / 2, size, size],
+            "occupied": False,
+        }
+        self._cells.append(Cell(id=id, label=label, x=x, y=y, size=size, **usual | details))
+
+    def _shape(self, tag: str, look: str, text: str = "", **attributes: Any) -> None:
+        self._shapes.append({"tag": tag, "attributes": attributes | {"class": look}, "text": text})
+
+    def box(self, look: str, x: float, y: float, wide: float, high: float, rx: float = 0) -> None:
+        self._shape("rect", look, x=x, y=y, width=wide, height=high, rx=rx)
+
+    def square(self, look: str, x: float, y: float, size: float = UNIT, rx: float = 0) -> None:
+        self.box(look, x - size / 2, y - size / 2, size, size, rx)
+
+    def disc(self, look: str, x: float, y: float, radius: float) -> None:
+        self._shape("circle", look, cx=x, cy=y, r=radius)
+
+    def path(self, look: str, outline: str, x: float = 0, y: float = 0) -> None:
+        self._shape("path", look, d=outline, transform=f"translate({x:g} {y:g})")
+
+    def text(self, look: str, words: object, x: float, y: float, size: float = 13) -> None:
+        self._shape("text", look, str(words), x=x, y=y, **{"font-size": size})
+
+    def die(self, face: int | None, x: float, y: float, size: float = 40, look: str = "") -> None:
+        self.square(f"{'back' if face is None else 'white'} {look}", x, y, size, size / 6)
+        if face is not None and face >= len(_PIPS):
+            self.text("on-white bold", face, x, y, size / 2)
+        for pip in map(int, _PIPS[face] if face and face < len(_PIPS) else ""):
+            across, down = x + (pip % 3 - 1) * size / 4, y + (pip // 3 - 1) * size / 4
+            self.disc(f"on-white {look}", across, down, size / 11)

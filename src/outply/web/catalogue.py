@@ -1,0 +1,135 @@
+"""The games on offer. A request can choose among them, and name nothing else."""
+
+import inspect
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from outply import games, sources
+from outply.errors import OutplyError, excerpt, suggestion
+from outply.game import Game, has_secrets
+from outply.interop.apart import title_of
+from outply.loading import load
+from outply.runtime import screening
+from outply.web.answers import GameFacts
+from outply.web.refusals import Refusal, blaming
+
+MAX_NUMBER, MAX_NUMBERS = 10_000, 400
+"""In a game's parameters."""
+_TITLES = {
+    "tictactoe": "Tic-tac-toe",
+    "connect4": "Connect four",
+    "kuhn": "Kuhn poker",
+    "leduc": "Leduc poker",
+    "liars_dice": "Liar's dice",
+    "matrix": "Matrix game",
+}
+
+
+class Catalogue:
+    """Those that were named come first, and then the other built-in games."""
+
+    def __init__(self, wanted: Sequence[str]) -> None:
+        self._sources: dict[str, str] = {}
+        for source in dict.fromkeys(wanted):
+            screening.require_rules(load(source))
+            if source.strip().lower() in games.BUILT_IN:
+                self._sources[source.strip().lower()] = source
+            else:
+                self._sources[self._free_name(source)] = source
+        self._own = {name for name in self._sources if name not in games.BUILT_IN}
+        self._sources |= {name: name for name in games.BUILT_IN}
+        self._built_in = {name: self._facts(name) for name in games.BUILT_IN}
+
+    def _free_name(self, source: str) -> str:
+        name = re.sub(r"\W+", "_", Path(source).name.replace(".py", "")).strip("_").lower()
+        while name in self._sources or name in games.BUILT_IN or not name:
+            name = f"my_{name}"
+        return name
+
+    def listing(self) -> list[GameFacts]:
+        return [self._built_in.get(name) or self._facts(name) for name in self._sources]
+
+    def _facts(self, name: str) -> GameFacts:
+        try:
+            state = load(self._sources[name])
+            screening.require_rules(state)
+        except OutplyError as error:
+            return GameFacts(name=name, title=name, revision=str(error), error=str(error))
+        return GameFacts(
+            name=name,
+            title=_TITLES.get(name, title_of(state)),
+            description=inspect.cleandoc(type(state).__doc__ or "").partition("\n")[0],
+            players=list(map(str, state.player_names)),
+            parameters=_parameters_of(state),
+            hidden=has_secrets(state),
+            revision=self.revision(name, state),
+        )
+
+    def revision(self, name: str, state: Game) -> str | None:
+        """It changes with a user's files."""
+        if name not in self._own:
+            return None
+        path = Path(self._sources[name]).expanduser()
+        digest = sources.digest_of(type(state))
+        return digest or (str(path.stat().st_mtime_ns) if path.is_file() else "")
+
+    def start(self, name: str, parameters: Mapping[str, Any], position: str | None) -> Game:
+        if name not in self._sources:
+            raise Refusal(
+                f"There is no game {excerpt(name)}.{suggestion(name, self._sources)} "
+                f"This server has: {', '.join(self._sources)}.",
+                "game",
+                404,
+            )
+        with blaming("game"):
+            state = load(self._sources[name])
+            screening.require_rules(state)
+        if parameters:
+            _require_plain(parameters, _parameters_of(state))
+            with blaming("parameters"):
+                state = load(self._sources[name], **parameters)
+        if position is None:
+            return state
+        with blaming("position"):
+            return load(self._sources[name], position, **parameters)
+
+
+def _parameters_of(state: Game) -> dict[str, Any]:
+    """Only those that are numbers, since a game may take text for a path."""
+    accepted = inspect.signature(type(state).__init__).parameters.values()
+    return {
+        each.name: each.default
+        for each in accepted
+        if each.name not in ("position", "weights") and _numbers_in(each.default)
+    }
+
+
+def _numbers_in(value: Any, depth: int = 2) -> list[float] | None:
+    if isinstance(value, int | float):
+        return [value]
+    if not isinstance(value, list | tuple) or not depth:
+        return None
+    parts = [_numbers_in(each, depth - 1) for each in value]
+    return None if None in parts else [number for part in parts for number in part or ()]
+
+
+def _require_plain(parameters: Mapping[str, Any], known: Mapping[str, Any]) -> None:
+    for name, value in parameters.items():
+        if name not in known:
+            raise Refusal(
+                f"There is no parameter {excerpt(name)}. This game has: "
+                f"{', '.join(known) or 'none'}.",
+                "parameters",
+            )
+        numbers = _numbers_in(value)
+        if (
+            not numbers
+            or len(numbers) > MAX_NUMBERS
+            or not all(abs(x) <= MAX_NUMBER for x in numbers)
+        ):
+            raise Refusal(
+                f"{name} must be a number up to {MAX_NUMBER:,}, or a list of up to {MAX_NUMBERS}.",
+                "parameters",
+            )

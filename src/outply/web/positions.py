@@ -1,0 +1,45 @@
+"""A position as the page shows it."""
+
+import itertools
+from typing import Any
+
+from outply import judging, wording
+from outply.game import Game, has_secrets
+from outply.web import boards
+from outply.web.answers import LegalMove, Position
+from outply.web.lines import Place
+from outply.web.questions import PositionQuestion
+from outply.web.refusals import Refusal
+
+MAX_MOVES = 5000
+
+
+def legal_moves(state: Game) -> list[Any]:
+    moves = [] if state.is_over() else list(itertools.islice(state.moves(), MAX_MOVES + 1))
+    if len(moves) > MAX_MOVES:
+        raise Refusal(f"A position on the page has at most {MAX_MOVES:,} moves.", "position")
+    return moves
+
+
+def describe(place: Place, question: PositionQuestion) -> Position:
+    state, is_dealt, side = place.state.copy(), question.deal is not None, question.side
+    is_over = bool(state.is_over())
+    is_others = is_dealt and state.turn != side
+    if has_secrets(state) and not is_dealt and state.turn in (0, 1) and not is_over:
+        side = 1 if state.turn else 0
+    moves = [] if is_others else legal_moves(state)
+    board = boards.board_for(state, side, place)
+    return Position(
+        position=None if is_dealt else state.position(),
+        text=state.view_text(side) if is_dealt else wording.picture(state),
+        players=list(map(str, state.player_names)),
+        turn=None if is_over else 1 - side if is_others else state.turn,
+        utility=float(state.utility()) if is_over else None,
+        outcome=judging.outcome(state) if is_over and not judging.takes_judgement(state) else None,
+        moves=[
+            LegalMove(name=state.move_name(move), cells=board.cells_for(move) if board else [])
+            for move in moves
+        ],
+        played=list(place.played),
+        board=board.drawing(moves, question.clicks) if board else None,
+    )

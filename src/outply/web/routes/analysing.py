@@ -1,0 +1,159 @@
+"""The values of a position's moves, the course of a game, and the reasons."""
+
+import dataclasses
+import itertools
+import math
+
+from fastapi import APIRouter, Request, Response
+
+from outply import teaching, wording
+from outply.analysis import analyst
+from outply.analysis.findings import Value
+from outply.game import Game, has_secrets
+from outply.options import Settings
+from outply.records.record import Record
+from outply.result import Result
+from outply.runtime import chance
+from outply.searching.choosing import is_simulated
+from outply.web import positions
+from outply.web.answers import Analysis, Course, Mistake, MoveValue, Why
+from outply.web.desk import Errand
+from outply.web.lines import require_open
+from outply.web.questions import MAX_LINES, MAX_SECONDS, AnalysisQuestion, Line, WhyQuestion
+from outply.web.refusals import Refusal, blaming
+from outply.web.routes import Served, streaming
+
+router = APIRouter(tags=["analyse"])
+
+_LINE_SHOWN, _COURSE_SECONDS = 16, 0.1
+_FEWEST_VISITS = 50
+"""The mean of fewer simulations is noise."""
+_DRAWN_NODES, _DEEPEST_DRAWN, _USUAL_THROWS = 3000, 9, 6
+
+
+@router.post("/analysis", **streaming(Analysis))
+async def analysis(question: AnalysisQuestion, request: Request, served: Served) -> Response:
+    """Each move's value, again and again as the search deepens."""
+
+    def work(errand: Errand) -> Analysis:
+        require_open(question)
+        state = served.lines.end(question).state.copy()
+        lines = min(max(len(positions.legal_moves(state)), 1), MAX_LINES)
+        result = errand.search(
+            state, {"seconds": question.seconds, "lines": lines}, lambda x: _analysis(state, x)
+        )
+        errand.so_far = _analysis(state, result)
+        return _analysis(state, _proved(errand, state, result, question.seconds - result.seconds))
+
+    return served.searches.stream(request, work)
+
+
+def _proved(errand: Errand, state: Game, best: Result, seconds: float) -> Result:
+    """A search of many lines proves none. It ends early once it has seen the end of each."""
+    if best.algorithm != "alphabeta" or not 0 < len(best.alternatives) < MAX_LINES - 1:
+        return best
+    engine, results = errand.new_engine(algorithm="alphabeta"), []
+    for each in (best, *best.alternatives):
+        errand.go_on()
+        if seconds <= 0:
+            return best
+        results.append(found := engine.solve(state, moves=[each.move], seconds=seconds))
+        if not found.exact:
+            return best
+        seconds -= found.seconds
+    first, *rest = sorted(results, key=lambda each: wording.merit(state, each), reverse=True)
+    return dataclasses.replace(
+        first, alternatives=tuple(rest), nodes=best.nodes, seconds=best.seconds
+    )
+
+
+def _analysis(state: Game, best: Result) -> Analysis:
+    shares = {state.move_name(move): share for move, share in (best.policy or {}).items()}
+    results = [each for each in (best, *best.alternatives) if each.line]
+    estimates = (abs(each.value) for each in (best, *results) if each.plies is None)
+    unit = analyst.unit_of(state) or max([1, *estimates]) / 2.5
+
+    def standing(result: Result) -> float:
+        if result.plies is None and (result.exact or result.policy is not None):
+            return max(-1, min(result.value, 1))
+        return analyst.standing(Value(result.value, result.plies, result.exact), unit)
+
+    def valued(name: str, text: str, result: Result) -> MoveValue:
+        return MoveValue(name=name, text=text, value=result.value, standing=standing(result))
+
+    if best.algorithm == "cfr":
+        ranked = sorted(shares, key=shares.__getitem__, reverse=True)
+        moves = [valued(name, f"{shares[name]:.0%}", best) for name in ranked]
+    else:
+        named = ((state.move_name(each.move), each) for each in results)
+        moves = [
+            valued(name, _brief(each), each)
+            for name, each in named
+            if not shares
+            or each is best
+            or each.plies is not None
+            or shares.get(name, 0) * best.nodes >= _FEWEST_VISITS
+        ]
+    return Analysis(
+        verdict=wording.verdict(state, best),
+        effort=wording.effort(best),
+        standing=standing(best),
+        line=wording.line_names(state, best)[:_LINE_SHOWN],
+        moves=moves,
+    )
+
+
+def _brief(result: Result) -> str:
+    return str(Value(result.value, result.plies, result.exact)).removesuffix(".00")
+
+
+@router.post("/course", **streaming(Course))
+async def course(question: Line, request: Request, served: Served) -> Response:
+    """How the game stands after each of its moves, and which were mistakes."""
+
+    def work(errand: Errand) -> Course:
+        played, counts = served.lines.replay(question), itertools.count()
+
+        def report(_: str) -> None:
+            errand.go_on()
+            errand.so_far = Course(done=next(counts))
+
+        seconds = min(_COURSE_SECONDS, MAX_SECONDS / 2 / len(played.states))
+        judge = analyst.Analyst(errand.new_engine(seconds=seconds), None, report)
+        found = judge.game(1, Record(0), played)
+        mistakes = [
+            Mistake(ply=ply, mark=move.mark, better=move.better[0])
+            for ply, move in enumerate(found.moves, 1)
+            if move.mark
+        ]
+        return Course(done=len(found.course), course=list(found.course), mistakes=mistakes)
+
+    return served.searches.stream(request, work)
+
+
+@router.post("/why", **streaming(Why))
+async def why(question: WhyQuestion, request: Request, served: Served) -> Response:
+    """A page that steps through the textbook's search of this position."""
+
+    def work(_: Errand) -> Why:
+        require_open(question)
+        state, depth = served.lines.end(question).state.copy(), question.depth
+        if state.is_over():
+            raise Refusal("The game is over, so there is nothing to search.", "moves")
+        with blaming("depth"):
+            if has_secrets(state):
+                return Why(html=teaching.explain(state).html(), depth=None)
+            if depth is None and is_simulated(type(state), Settings()):
+                return Why(html=teaching.explain(state, algorithm="mcts").html(), depth=None)
+            depth = depth or _fitting_depth(state)
+            return Why(html=teaching.explain(state, depth=depth).html(), depth=depth)
+
+    return served.searches.stream(request, work)
+
+
+def _fitting_depth(state: Game) -> int:
+    """One move may be forced, so the replies count too."""
+    moves = positions.legal_moves(state)
+    width = max(len(moves), len(positions.legal_moves(state.after(moves[0]))), 2)
+    width *= _USUAL_THROWS if chance.has_chance(state) else 1
+    return max(1, min(int(math.log(_DRAWN_NODES, width)), _DEEPEST_DRAWN))

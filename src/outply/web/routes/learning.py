@@ -1,0 +1,99 @@
+"""Written trees: their steps, their orderings, changes to them, and exercises."""
+
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from outply import teaching
+from outply.textbook import editing
+from outply.textbook.pictures import svg
+from outply.textbook.trace import Trace
+from outply.textbook.tree import Tree
+from outply.web.answers import EditedTree, Exercise, Ordering, Orderings, Page, TreeNode
+from outply.web.desk import Errand
+from outply.web.questions import Convention, EditQuestion, ExerciseQuestion, TreeQuestion
+from outply.web.refusals import blaming
+from outply.web.routes import Served
+
+router = APIRouter(tags=["learn"])
+
+
+def _tree(question: TreeQuestion) -> Tree:
+    """Never through `load`, which would take the text for a path."""
+    with blaming("tree"):
+        return Tree(question.tree, root=question.root, branching=question.branching)
+
+
+def _options(question: Convention) -> dict[str, Any]:
+    names = Convention.model_fields.keys() - {"root"}
+    return question.model_dump(include=names, exclude_defaults=True)
+
+
+def _trace(tree: Tree, options: dict[str, Any]) -> Trace:
+    with blaming("algorithm"):
+        return teaching.explain(tree, **options)
+
+
+@router.post("/trees/explain", response_model=Page)
+async def explain(question: TreeQuestion, request: Request, served: Served) -> Response:
+    """A page that steps through the search of a tree."""
+    return await served.chores.answer(
+        request, lambda _: Page(html=_trace(_tree(question), _options(question)).html())
+    )
+
+
+@router.post("/trees/orderings", response_model=Orderings)
+async def orderings(question: TreeQuestion, request: Request, served: Served) -> Response:
+    """The same search with the best move first, as given, and with the worst first."""
+
+    def work(_: Errand) -> Orderings:
+        tree, found = _tree(question), []
+        for order in ("best", "given", "worst"):
+            trace = _trace(tree, _options(question) | {"order": order})
+            read, pruned = len(trace.leaves_read), len(trace.leaves_pruned)
+            picture = svg.draw(trace._record, fold=True, blank=False, captions=False)
+            found.append(Ordering(order=order, svg=picture, leaves_read=read, leaves_pruned=pruned))
+        return Orderings(orderings=found)
+
+    return await served.chores.answer(request, work)
+
+
+@router.post("/trees/edit", response_model=EditedTree)
+async def edit(question: EditQuestion, request: Request, served: Served) -> Response:
+    """A tree's nodes and its text, after one change."""
+
+    def work(_: Errand) -> EditedTree:
+        with blaming("tree"):
+            sketch = editing.Sketch(tree := _tree(question))
+        path, text = question.path, question.tree
+        if question.action != "none":
+            with blaming("value"):
+                path = sketch.change(question.action, path, question.value)
+                text = sketch.text()
+                sketch = editing.Sketch(tree := Tree(text, root=question.root))
+        return EditedTree(tree=text, root=_node(sketch.root, tree), path=path)
+
+    return await served.chores.answer(request, work)
+
+
+def _node(twig: editing.Twig, state: Tree) -> TreeNode:
+    return TreeNode(
+        name=twig.name,
+        value=twig.value,
+        turn=state.turn,
+        odds=None if twig.odds is None else str(twig.odds),
+        children=[_node(child, state.after(at)) for at, child in enumerate(twig.children)],
+    )
+
+
+@router.post("/trees/exercise", response_model=Exercise)
+async def exercise(question: ExerciseQuestion, request: Request, served: Served) -> Response:
+    """A new tree, on a page that marks the answer."""
+
+    def work(_: Errand) -> Exercise:
+        shape = question.model_dump(include={"branching", "depth", "deep_cuts", "seed", "root"})
+        with blaming("algorithm"):
+            made = teaching.exercises(**shape, **_options(question))
+        return Exercise(html=made[0].html(blank=True), tree=str(made.trees[0]), seed=made.seed)
+
+    return await served.chores.answer(request, work)

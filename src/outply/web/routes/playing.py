@@ -1,0 +1,116 @@
+"""Games, positions and moves."""
+
+import dataclasses
+import random
+
+from fastapi import APIRouter, Request, Response
+
+from outply import judging, wording
+from outply.game import CHANCE, ENDLESS_PLIES, Game
+from outply.options import ALGORITHMS, Options
+from outply.result import Result
+from outply.runtime import chance
+from outply.web import positions
+from outply.web.answers import BestMove, Games, Outcome, Position, Reply
+from outply.web.desk import Errand
+from outply.web.lines import keeping_secrets
+from outply.web.questions import MAX_SECONDS, Line, MoveQuestion, PositionQuestion, ReplyQuestion
+from outply.web.refusals import Refusal
+from outply.web.routes import Served, streaming
+
+router = APIRouter(tags=["play"])
+
+
+@router.get("/games", response_model=Games)
+async def games(request: Request, served: Served) -> Response:
+    """The games that this server has."""
+    return await served.chores.answer(
+        request, lambda _: Games(games=served.lines.catalogue.listing())
+    )
+
+
+@router.post("/position", response_model=Position)
+async def position(question: PositionQuestion, request: Request, served: Served) -> Response:
+    """The position after some moves: who is to move, the legal moves and the board."""
+
+    def work(_: Errand) -> Position:
+        place = served.lines.end(question)
+        with keeping_secrets(question):
+            return positions.describe(place, question)
+
+    return await served.chores.answer(request, work)
+
+
+@router.post("/move", response_model=BestMove)
+async def move(question: MoveQuestion, request: Request, served: Served) -> Response:
+    """The best move within the limits; with none, in one second."""
+
+    def work(errand: Errand) -> BestMove:
+        if question.algorithm not in ALGORITHMS:
+            raise Refusal(f"algorithm is one of: {', '.join(ALGORITHMS)}.", "algorithm")
+        state, is_dealt = served.lines.end(question).state.copy(), question.deal is not None
+        is_counted = question.depth is not None or question.nodes is not None
+        options: Options = {
+            "seconds": question.seconds or (MAX_SECONDS if is_counted else None),
+            "depth": question.depth,
+            "nodes": question.nodes,
+            "level": question.level,
+            "lines": 1 if is_dealt else question.lines,
+            "algorithm": question.algorithm,
+            "variety": question.variety,
+            "seed": question.seed,
+        }
+        with keeping_secrets(question):
+            if is_dealt and state.turn != question.side:
+                raise Refusal("In a deal, ask for a move only on your own turn.", "deal")
+            result = errand.search(state, options)
+            result = dataclasses.replace(result, line=result.line[:1]) if is_dealt else result
+            return BestMove(**wording.as_object(state, result))
+
+    return await served.searches.answer(request, work)
+
+
+@router.post("/reply", **streaming(Reply))
+async def reply(question: ReplyQuestion, request: Request, served: Served) -> Response:
+    """The next move, of chance or of the engine. With `deal`, all until the turn of `side`."""
+
+    def choose(errand: Errand, state: Game) -> tuple[str, Result | None]:
+        if state.turn == CHANCE:
+            return state.move_name(chance.random_move(state, random.SystemRandom())), None
+        moves = judging.fitting_moves(state, clean_up=False)
+        result = errand.search(state, {"level": question.level, "variety": True, "moves": moves})
+        return state.move_name(result.move), result
+
+    def work(errand: Errand) -> Reply:
+        place = served.lines.end(question)
+        state, names = place.state.copy(), list[str]()
+        with keeping_secrets(question):
+            if state.is_over():
+                raise Refusal("The game is over.", "moves")
+            if question.deal is None:
+                name, result = choose(errand, state)
+                resigns = result is not None and judging.should_resign(state, result)
+                return Reply(move_name=None if resigns else name, resigns=resigns)
+            while not state.is_over() and state.turn != question.side:
+                if len(names) == ENDLESS_PLIES:
+                    raise Refusal(f"Your turn has not come in {ENDLESS_PLIES:,} plies.", "game")
+                names.append(choose(errand, state)[0])
+                state = state.after(state.parse_move(names[-1]))
+        served.lines.keep(place, names)
+        return Reply()
+
+    return served.searches.stream(request, work)
+
+
+@router.post("/outcome", **streaming(Outcome))
+async def outcome(question: Line, request: Request, served: Served) -> Response:
+    """How a finished game ended. In Go, the dead stones are judged first."""
+
+    def work(_: Errand) -> Outcome:
+        state = served.lines.end(question).state.copy()
+        with keeping_secrets(question):
+            if not state.is_over():
+                raise Refusal("The game is not over.", "moves")
+            return Outcome(outcome=judging.outcome(state))
+
+    return served.searches.stream(request, work)

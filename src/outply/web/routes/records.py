@@ -1,0 +1,162 @@
+"""Games from files, and into them. No file is opened here: a request holds the bytes."""
+
+import base64
+import binascii
+import itertools
+import re
+from collections.abc import Iterable
+
+from fastapi import APIRouter, Request, Response
+
+from outply import fields, games
+from outply.errors import LoadError, PositionError, excerpt
+from outply.game import Game
+from outply.games.go import Go, sgf
+from outply.interop.apart import title_of
+from outply.records import epd, go_games, pgn
+from outply.records.record import RESULTS, Record, replay
+from outply.records.saved_games import SavedGame
+from outply.sources import decode_text
+from outply.web.answers import Opened, Written
+from outply.web.desk import Errand
+from outply.web.lines import Lines
+from outply.web.questions import MAX_PLIES, Download, Line, Upload
+from outply.web.refusals import Refusal, blaming
+from outply.web.routes import Served
+
+router = APIRouter(tags=["records"])
+
+MAX_GAMES = 1000
+_PDN_FEN = re.compile(r'"?[BWR]\s*:\s*[BWR]', re.IGNORECASE)
+_GAME_TEXT = re.compile(r'^\s*(\[\s*\w+\s*"|\{?.{0,200}?\b\d+\.+\s*[\w-])', re.MULTILINE)
+
+
+@router.post("/records/read", response_model=Opened)
+async def read(question: Upload, request: Request, served: Served) -> Response:
+    """One game or position of a file."""
+
+    def work(_: Errand) -> Opened:
+        with blaming("data"):
+            try:
+                data = base64.b64decode(question.data, validate=True)
+            except (binascii.Error, ValueError):
+                raise LoadError("data must be in base 64.") from None
+            return _open(data, question, served.lines)
+
+    return await served.chores.answer(request, work)
+
+
+def _open(data: bytes, question: Upload, lines: Lines) -> Opened:
+    text = decode_text(data).rstrip("\x1a")
+    rows = [row for row in text.splitlines() if row.strip() and not row.lstrip().startswith("#")]
+    if not rows or "\0" in text:
+        raise LoadError("That is not text." if rows else "There is nothing to read.")
+    if sgf.is_sgf(text):
+        return _recorded("go", Go(), go_games.read(sgf.decode(data), Go()), question.number)
+    if re.match(r'\s*\{\s*"', text):
+        return _checked(_saved_line(text, question.game, lines), lines)
+    if epd.POSITION.match(rows[0]):
+        problem = epd.parse(rows[0], pgn.PGN.game())  # type: ignore[arg-type]
+        return _checked(Line(game="chess", position=problem.state.position()), lines)
+    if _PDN_FEN.match(rows[0].strip()):
+        return _checked(Line(game="checkers", position=rows[0].strip()), lines)
+    if _GAME_TEXT.search(text):
+        dialect = pgn.guess_dialect(rows)
+        name, records = dialect.game.__name__.lower(), pgn.read(text.splitlines(), dialect)
+        return _recorded(name, dialect.game(), records, question.number)
+    return _checked(Line(game=question.game, position=text.strip()[:100_000]), lines)
+
+
+def _checked(line: Line, lines: Lines) -> Opened:
+    try:
+        lines.end(line)
+    except Refusal as refusal:
+        raise PositionError(str(refusal)) from None
+    return Opened(line=line)
+
+
+def _saved_line(text: str, likeliest: str, lines: Lines) -> Line:
+    saved = SavedGame.parse(text, "The file")
+    names = {kind: name for name, kind in games.BUILT_IN.items()}
+    for facts in sorted(lines.catalogue.listing(), key=lambda each: each.name == likeliest):
+        names[facts.title] = facts.name
+    if saved.game not in names:
+        raise LoadError(f"This is a game of {excerpt(saved.game)}, which the server does not have.")
+    settings = (setting.partition("=") for setting in saved.set)
+    return Line(
+        game=names[saved.game],
+        parameters={name.strip(): fields.read_value(value) for name, _, value in settings},
+        position=saved.position,
+        moves=_within_limit(saved.moves),
+        side=1 if saved.person else 0,
+    )
+
+
+def _within_limit(moves: list[str]) -> list[str]:
+    if len(moves) > MAX_PLIES:
+        raise LoadError(f"A game on the page has at most {MAX_PLIES:,} plies. Use outply analyze.")
+    return moves
+
+
+def _recorded(game: str, start: Game, found: Iterable[Record], number: int) -> Opened:
+    records = list(itertools.islice(found, MAX_GAMES))
+    if number > len(records):
+        raise LoadError(f"There is no game {number:,} among the {len(records):,} that were read.")
+    record = records[number - 1]
+    _within_limit(record.moves)
+    try:
+        played = replay(record, start)
+    except LoadError as error:
+        raise LoadError(f"Game {number}, {error}") from None
+    first = record.start or played.states[0]
+    line = Line(
+        game=game,
+        parameters={"size": first.size, "komi": first.komi} if isinstance(first, Go) else {},
+        position=None if first.position() == start.position() else first.position(),
+        moves=record.moves if isinstance(first, Go) else played.names,
+    )
+    tags = {name: value for name, value in record.tags.items() if name not in ("FEN", "SetUp")}
+    return Opened(
+        line=line,
+        tags={"Result": record.result} | tags,
+        comments=go_games.comments(record) if record.tree else pgn.comments(record),
+        titles=[_title(each, start) for each in records],
+    )
+
+
+def _title(record: Record, start: Game) -> str:
+    one, other = (record.tags.get(tag, "?")[:40] for tag in pgn.side_tags(start))
+    return f"{one} against {other}, {record.result}"
+
+
+@router.post("/records/write", response_model=Written)
+async def write(question: Download, request: Request, served: Served) -> Response:
+    """A game as PGN, PDN or SGF; or else as `outply play --resume` reads it."""
+
+    def work(_: Errand) -> Written:
+        played = served.lines.replay(question)
+        start, end = played.states[0], played.states[-1]
+        if isinstance(end, Go):
+            tags = {name: value for name, value in question.tags.items() if value != "*"}
+            tree = go_games.tree_of(end, tags)
+            go_games.add_comments(tree, question.comments, len(played.names))
+            return Written(filename=f"{question.game}.sgf", text=sgf.write(tree))
+        if dialect := pgn.dialect_of(start):
+            result = question.tags.get("Result", "*")
+            if end.is_over() or result not in RESULTS.values():
+                result = RESULTS[int(end.utility())] if end.is_over() else "*"
+            notes = {ply: [pgn.comment(text)] for ply, text in question.comments.items()}
+            text = pgn.write(question.tags | pgn.setup_tags(start), played, notes, result)
+            return Written(filename=f"{question.game}.{dialect.name.lower()}", text=text)
+        settings = [f"{name}={value!r}" for name, value in question.parameters.items()]
+        saved = SavedGame(
+            title_of(start),
+            settings,
+            question.position,
+            question.side,
+            question.level,
+            played.names,
+        )
+        return Written(filename=f"{question.game}.json", text=saved.text())
+
+    return await served.chores.answer(request, work)

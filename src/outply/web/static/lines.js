@@ -1,0 +1,25 @@
+// A game as the API takes it, and as a link holds it.
+
+export function lineFrom(query, games) {
+  let parameters;
+  try {
+    parameters = JSON.parse(query.get("set")) ?? {};
+  } catch {
+    parameters = {};
+  }
+  return {
+    game: query.get("game") ?? games[0].name,
+    parameters,
+    position: query.get("position"),
+    moves: query.getAll("m"),
+    side: Number(query.get("side") === "1"),
+    deal: query.get("deal"),
+  };
+}
+
+export function queryOf(line, others = {}) {
+  const set = Object.keys(line.parameters).length ? JSON.stringify(line.parameters) : null;
+  const members = { game: line.game, set, position: line.position, side: line.side || null, deal: line.deal, ...others };
+  const given = Object.entries(members).filter(([, value]) => value !== null && value !== undefined);
+  return new URLSearchParams([...given, ...line.moves.map((name) => ["m", name])]);
+}

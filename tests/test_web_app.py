@@ -1,0 +1,213 @@
+"""The web app, driven in Chromium."""
+
+import re
+from urllib.parse import parse_qs
+
+import pytest
+from playwright.sync_api import expect
+from serving import PAWNS
+from test_web_api import SCHOLAR
+
+import outply
+from outply.games import BUILT_IN
+
+MARKUP = "<img src=x onerror=alert(1)>"
+PATIENCE_MS = 200_000
+"""A game may have to compile."""
+
+
+@pytest.fixture
+def visit(browser, server):
+    """The test fails on any error, dialog or foreign request that it has not taken out."""
+    contexts, trouble = [], []
+    expect.set_options(timeout=PATIENCE_MS)
+
+    def open_page(link, **options):
+        contexts.append(browser.new_context(**options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        for event in ("console", "pageerror", "dialog"):
+            page.on(event, lambda report: trouble.append(str(report)))
+        page.on("request", lambda x: server.url.rstrip("/") in x.url or trouble.append(x.url))
+        page.goto(f"{server.url}#{link}")
+        page.trouble = trouble
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not trouble
+
+
+def part(page, name):
+    return page.locator(f"main:visible [data-part={name}]")
+
+
+def error(page, field):
+    return page.locator(f"main:visible [data-error={field}]")
+
+
+def click(page, *cells):
+    for cell in cells:
+        page.locator(f'main:visible [data-cell="{cell}"]').click()
+
+
+def played(page):
+    return parse_qs(page.url.partition("?")[2]).get("m", [])
+
+
+def forgive_refusals(page):
+    """Chromium itself logs a response of status 400."""
+    assert page.trouble and all("status of 400" in each for each in page.trouble)
+    page.trouble.clear()
+
+
+def move_by_mouse(page, server):
+    """Makes the first legal move, and returns its name."""
+    expect(part(page, "turn")).to_have_text(re.compile("Your move"))
+    query = parse_qs(page.url.partition("?")[2])
+    line = {key: query[key][0] for key in ("game", "deal") if key in query}
+    move = server.ask("position", **line, moves=played(page))["moves"][0]
+    before = played(page)
+    if move["cells"]:
+        click(page, *move["cells"])
+    else:
+        part(page, "buttons").get_by_role("button", name=move["name"], exact=True).click()
+    page.wait_for_url(lambda _: len(played(page)) > len(before))
+    assert played(page)[len(before)] == move["name"]
+    return move["name"]
+
+
+@pytest.mark.parametrize("game", [*BUILT_IN, "kalah", "pawns"])
+def test_each_game_is_played_by_mouse(game, visit, server):
+    page = visit(f"play?game={game}&level=1")
+    move_by_mouse(page, server)
+    expect(part(page, "turn")).to_have_text(re.compile("Your move|won|drawn"))
+    expect(part(page, "picture" if game == "kalah" else "board")).to_be_visible()
+    if "Your move" in part(page, "turn").inner_text():
+        move_by_mouse(page, server)
+    expect(error(page, "moves")).to_be_hidden()
+
+
+def test_a_game_is_finished_by_keyboard_and_its_link_restores_it(visit):
+    page = visit("play?game=tictactoe&position=X..OO...X&level=10")
+    expect(part(page, "turn")).to_have_text("Your move, as X.")
+    part(page, "hint").click()
+    expect(part(page, "advice")).to_have_text("Try 5.")
+    page.keyboard.press("Tab")
+    page.locator("main:visible .cell[tabindex='0']").focus()
+    page.keyboard.press("ArrowDown")
+    assert page.evaluate("document.activeElement.dataset.cell").startswith("2,")
+    page.keyboard.press("Enter")
+    expect(part(page, "turn")).to_have_text("O has won.")
+    assert played(page)[1] == "5" and page.locator("main:visible .last").count() == 1
+    again = visit(page.url.partition("#")[2])
+    expect(part(again, "turn")).to_have_text("O has won.")
+    part(again, "undo").click()
+    expect(part(again, "turn")).to_have_text("Your move, as X.")
+    assert played(again) == []
+
+
+def test_half_a_play_is_undone_and_the_analyse_tab_follows_the_game(visit):
+    page = visit("play?game=backgammon&m=31")
+    click(page, "8", "5")
+    expect(page.locator("main:visible .spent").first).to_be_visible()
+    part(page, "undo").click()
+    expect(page.locator("main:visible .spent")).to_have_count(0)
+    page.locator("#to-analyse").click()
+    assert "analyse?game=backgammon" in page.url and played(page) == ["31"]
+
+
+def test_a_promotion_by_touch_on_a_phone(visit):
+    phone = {"viewport": {"width": 375, "height": 700}, "has_touch": True}
+    page = visit("play?game=chess&position=7k/P7/6K1/8/8/8/8/8 w - - 0 1", **phone)
+    for cell in ("a7", "a8"):
+        page.locator(f'main:visible [data-cell="{cell}"]').tap()
+    page.get_by_role("button", name="a8=R#").tap()
+    expect(part(page, "turn")).to_have_text("White has won: checkmate.")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_an_error_is_beside_its_cause_and_the_text_is_kept(visit):
+    page = visit("play?game=tictactoe")
+    expect(part(page, "turn")).to_have_text("Your move, as X.")
+    part(page, "typed").fill("99")
+    part(page, "typed").press("Enter")
+    expect(error(page, "moves")).to_contain_text("not a legal move")
+    expect(part(page, "typed")).to_have_value("99")
+    page.get_by_text("Set-up").locator("visible=true").click()
+    part(page, "position").fill("XXX")
+    part(page, "position").press("Enter")
+    expect(error(page, "position")).to_contain_text("needs 9")
+    expect(part(page, "position")).to_have_value("XXX")
+    expect(part(page, "board")).to_be_hidden()
+    forgive_refusals(page)
+
+
+def test_a_users_game_is_drawn_again_when_its_file_changes(visit, server):
+    page = visit("play?game=pawns")
+    expect(page.locator("main:visible .tile")).to_have_count(8)
+    try:
+        server.pawns.write_text(PAWNS.replace("return self.board\n", "return self.board * 2\n"))
+        expect(page.locator("main:visible .tile")).to_have_count(16)
+    finally:
+        server.pawns.write_text(PAWNS)
+
+
+def test_an_uploaded_record_is_analysed_explained_and_downloaded(visit):
+    page = visit("analyse?game=tictactoe")
+    text = SCHOLAR.replace("Best.", MARKUP).replace('"A"', f'"{MARKUP}"')
+    upload = {"name": "game.pgn", "mimeType": "text/plain", "buffer": text.encode()}
+    part(page, "file").set_input_files(upload)
+    expect(part(page, "turn")).to_have_text("White has won: checkmate.")
+    expect(part(page, "played").locator(".marked").last).to_have_text("Nf6??")
+    expect(part(page, "plot")).to_be_visible()
+    expect(part(page, "names")).to_contain_text(MARKUP)
+    part(page, "played").get_by_role("button").first.click()
+    expect(part(page, "comment")).to_contain_text(MARKUP)
+    page.keyboard.press("End")
+    page.keyboard.press("ArrowLeft")
+    expect(part(page, "line")).to_have_text("Best line: Qxf7#")
+    expect(page.locator("main:visible .value.best")).to_have_text("#1")
+    expect(part(page, "bar")).to_have_attribute("aria-valuenow", "1")
+    with page.expect_download() as download:
+        part(page, "download").click()
+    assert "Qxf7# 1-0" in " ".join(download.value.path().read_text().split())
+    part(page, "why").click()
+    steps = part(page, "steps").content_frame
+    steps.locator("#last").click()
+    expect(steps.locator("#reason")).to_contain_text("Qxf7#")
+
+
+def test_a_tree_is_stepped_edited_compared_and_restored(visit):
+    page = visit("learn")
+    steps = part(page, "steps").content_frame
+    steps.locator("#next-cut").click()
+    expect(steps.locator("#pruned")).to_have_text("2")
+    page.get_by_role("button", name="Edit").click()
+    part(page, "sketch").get_by_role("button", name="3", exact=True).click()
+    part(page, "value").fill("7")
+    part(page, "value").press("Enter")
+    expect(page.locator("[name=tree]")).to_have_value("[[7, 12, 8], [2, 4, 6], [14, 5, 2]]")
+    page.get_by_label("Right to left").check()
+    page.get_by_role("button", name="Compare orders").click()
+    expect(page.locator("figcaption")).to_have_count(3)
+    again = visit(page.url.partition("#")[2])
+    expect(again.locator("figcaption").nth(1)).to_contain_text("9 leaves read, 0 pruned")
+    again.locator("[name=tree]").fill("[[1, 2]")
+    expect(error(again, "tree")).to_contain_text("column")
+    expect(again.locator("[name=tree]")).to_have_value("[[1, 2]")
+    forgive_refusals(again)
+
+
+def test_an_exercise_is_graded(visit, server):
+    tree = server.ask("trees/exercise", branching="2", depth=3, seed=5)["tree"]
+    leaves, pruned = re.findall(r"-?\d+", tree), outply.explain(tree).leaves_pruned
+    sheet = part(visit("learn?tab=practise&seed=5"), "steps").content_frame
+    sheet.get_by_label(f"Cross out leaf {leaves[0]} under").click()
+    sheet.locator("#check").click()
+    expect(sheet.locator("#verdict")).to_contain_text("is read, not pruned")
+    for leaf in (0, *pruned):
+        sheet.get_by_label(f"Cross out leaf {leaves[leaf]} under").click()
+    sheet.locator("#check").click()
+    expect(sheet.locator("#verdict")).to_contain_text("Correct as far as it goes")
