@@ -1,7 +1,6 @@
 """The contract between a game's rules and every algorithm."""
 
 import dataclasses
-import enum
 import functools
 import inspect
 import math
@@ -11,7 +10,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, ClassVar, Self
 
-from outply import fields, sources, views
+from outply import fields, move_names, sources, views
 from outply.errors import (
     IllegalMoveError,
     OptionError,
@@ -35,7 +34,6 @@ SIMULATION_HOOKS = ("playout_move", "playout_score", "move_prior", "rave_code")
 UNBOUNDED_PLIES = 1 << 40
 ENDLESS_PLIES = 2000
 """A random game that is not over by then counts as a draw."""
-_MOVES_LISTED = 20
 
 
 class Game:
@@ -303,7 +301,7 @@ class Game:
         """The state after a legal move. This one is left as it is."""
         legal = self._legal_moves(repr(move))
         if move not in legal:
-            raise self._illegal(repr(move), [repr(option) for option in legal])
+            raise move_names.illegal(repr(move), [repr(option) for option in legal])
         state = self.copy()
         state.play(move := legal[legal.index(move)])
         if past := vars(self).get(views.PAST):
@@ -312,29 +310,12 @@ class Game:
 
     def move_name(self, move: Any) -> str:
         """A move as people write it."""
-        if move is None:
-            return "pass"
-        if dataclasses.is_dataclass(move):
-            move = tuple(getattr(move, field.name) for field in dataclasses.fields(move))
-        if not isinstance(move, tuple | list):
-            return move.name if isinstance(move, enum.Enum) else str(move)
-        joint = "-" if any(isinstance(part, tuple | list) for part in move) else ","
-        return joint.join("None" if part is None else Game.move_name(self, part) for part in move)
+        return move_names.name_of(move)
 
     def parse_move(self, text: str) -> Any:
         """The legal move that `text` names. Case, brackets and spacing are forgiven."""
         legal = self._legal_moves(excerpt(text))
-        names = [self.move_name(move) for move in legal]
-        if text.strip() in names:
-            return legal[names.index(text.strip())]
-        wanted = _words(text)
-        alike = [index for index, name in enumerate(names) if _words(name) == wanted]
-        if len(alike) == 1:
-            return legal[alike[0]]
-        if alike:
-            options = " or ".join(names[index] for index in alike)
-            raise IllegalMoveError(f"{excerpt(text)} could mean {options}.")
-        raise self._illegal(excerpt(text), names)
+        return legal[move_names.place_of(text, [self.move_name(move) for move in legal])]
 
     def diagram(self) -> str:
         """The position in a few short lines, to draw at a node of a tree."""
@@ -382,10 +363,6 @@ class Game:
             raise IllegalMoveError(f"{wanted} cannot be played: the game is over.")
         return list(self.moves())
 
-    def _illegal(self, wanted: str, names: list[str]) -> IllegalMoveError:
-        listed = " ".join(names[:_MOVES_LISTED]) + (" ..." if len(names) > _MOVES_LISTED else "")
-        return IllegalMoveError(f"{wanted} is not a legal move here. Legal moves: {listed}")
-
     def _missing(self, signature: str) -> RulesError:
         return RulesError(f"{type(self).__name__} needs a method {signature}.")
 
@@ -425,7 +402,3 @@ def learned_value(self: Game) -> float:
 def _weighted_sum(self: Game) -> float:
     early, late = sum_features(self)
     return early + (late - early) * self.phase()
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\s,()\[\]'\"]+", text.casefold())

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Protocol, TypeVar
 from outply import extras
 from outply.errors import OptionError
 from outply.options import thread_count
-from outply.runtime import threads as threading
-from outply.runtime.threads import Stoppable
+from outply.runtime.threads import Stoppable, run_all
 
 if TYPE_CHECKING:
     from outply.cluster.workers import Workers
@@ -44,7 +43,7 @@ class Threads:
         pieces: Iterable[Piece],
         report: Callable[[], None],
     ) -> Generator[tuple[int, T], None, None]:
-        return threading.run_all((job_for(shared, each) for each in pieces), self.threads, report)
+        return run_all((job_for(shared, each) for each in pieces), self.threads, report)
 
 
 @contextlib.contextmanager

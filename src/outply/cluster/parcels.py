@@ -103,8 +103,8 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
         """Modules that a worker cannot be expected to have, and that `load` did not import."""
 
     def persistent_id(self, value: Any) -> Any:
-        if isinstance(value, Game) and sources.texts_of(game := sources.written_class(type(value))):
-            self.paths[str(next(iter(sources.texts_of(game))))] = game
+        if isinstance(value, Game) and (texts := sources.texts_of(type(value))):
+            self.paths[str(next(iter(texts)))] = sources.written_class(type(value))
         elif callable(value) and _is_stray(module := sys.modules.get(_module_of(value))):
             self.strays.add(module)
         return tuple(value) if isinstance(value, sources.ClassInFile) else None

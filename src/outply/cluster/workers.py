@@ -10,19 +10,15 @@ import sys
 import time
 import uuid
 from collections.abc import Callable, Generator, Iterable, Iterator
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
 import distributed
 from distributed.comm.addressing import get_address_host_port
 from distributed.utils import silence_logging_cmgr
 
-from outply.cluster import errands, parcels
+from outply.cluster import Piece, Shared, T, errands, parcels
 from outply.errors import ClusterError, OutplyError, excerpt
 from outply.runtime.threads import POLL_SECONDS, Stoppable
-
-Shared = TypeVar("Shared")
-Piece = TypeVar("Piece")
-T = TypeVar("T")
 
 CONNECTING_SECONDS = 3
 WAITING_SECONDS = 60

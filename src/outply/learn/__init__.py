@@ -4,10 +4,10 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from outply import extras, sources
+from outply import extras
 from outply.errors import OptionError, suggestion
 from outply.game import Game, is_weighted
-from outply.networks.network import Network, network_of
+from outply.networks.network import Network
 from outply.weight_files import weights_in
 
 METHODS = ("auto", "linear", "td", "alphazero")
@@ -92,6 +92,6 @@ def method_for(state: Game, method: str) -> str:
         return method
     if is_weighted(type(state)):
         return "linear"
-    if sources.written_class(type(state)) is not type(state):
-        return "alphazero" if network_of(type(state)).has_policy else "td"
+    if isinstance(given := weights_in(state), Network):
+        return "alphazero" if given.has_policy else "td"
     return "td" if chance.has_chance(state) else "alphazero"

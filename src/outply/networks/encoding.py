@@ -18,10 +18,10 @@ from outply import fields
 Term = tuple[int, float]
 """An input's place, and its amount."""
 
+MAX_NESTING = 4
 _MOST_CHOICES = 48
 _LARGEST_AMOUNT = 1 << 12
 _HASH_LIKE_BITS = 20
-_DEEPEST = 4
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ def cells_of(value: Any, path: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int
     """The numbers and symbols in a field, each with its indexes."""
     value = value.tolist() if hasattr(value, "dtype") else value
     if isinstance(value, list | tuple | dict):
-        if len(path) < _DEEPEST:
+        if len(path) < MAX_NESTING:
             for index, item in enumerate(value.values() if isinstance(value, dict) else value):
                 yield from cells_of(item, (*path, index))
     elif isinstance(value, int | float | str | enum.Enum | None):

@@ -11,14 +11,13 @@ from typing import Any
 
 from outply import files
 from outply.errors import LoadError
-from outply.networks.encoding import Encoding, Field, literal
+from outply.networks.encoding import MAX_NESTING, Encoding, Field, literal
 from outply.networks.network import MAX_INPUTS, MAX_LAYERS, MAX_WIDTH, Network
 
 FORMAT = "outply network"
 VERSION = 1
 SUFFIX = ".safetensors"
 MAX_BYTES = 1 << 30
-_MAX_NESTING = 4
 
 
 def write(path: str | os.PathLike[str], network: Network) -> None:
@@ -140,7 +139,7 @@ def _is_sound(network: Network) -> bool:
         and 0 <= network.playout_share <= 1
         and all(
             0 <= field.bits <= 64
-            and len(field.lengths) <= _MAX_NESTING
+            and len(field.lengths) <= MAX_NESTING
             and min(field.lengths, default=1) > 0
             for field in network.encoding.fields
         )

@@ -33,7 +33,7 @@ class Catalogue:
     def __init__(self, wanted: Sequence[str]) -> None:
         self._sources: dict[str, str] = {}
         for source in dict.fromkeys(wanted):
-            screening.require_rules(load(source))
+            _usual_start(source)
             if source.strip().lower() in games.BUILT_IN:
                 self._sources[source.strip().lower()] = source
             else:
@@ -53,8 +53,7 @@ class Catalogue:
 
     def _facts(self, name: str) -> GameFacts:
         try:
-            state = load(self._sources[name])
-            screening.require_rules(state)
+            state = _usual_start(self._sources[name])
         except OutplyError as error:
             return GameFacts(name=name, title=name, revision=str(error), error=str(error))
         return GameFacts(
@@ -84,8 +83,7 @@ class Catalogue:
                 404,
             )
         with blaming("game"):
-            state = load(self._sources[name])
-            screening.require_rules(state)
+            state = _usual_start(self._sources[name])
         if parameters:
             _require_plain(parameters, _parameters_of(state))
             with blaming("parameters"):
@@ -94,6 +92,12 @@ class Catalogue:
             return state
         with blaming("position"):
             return load(self._sources[name], position, **parameters)
+
+
+def _usual_start(source: str) -> Game:
+    state = load(source)
+    screening.require_rules(state)
+    return state
 
 
 def _parameters_of(state: Game) -> dict[str, Any]:

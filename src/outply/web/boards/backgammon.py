@@ -19,6 +19,11 @@ class _Stage(NamedTuple):
     dice: tuple[int, ...]
 
 
+def _dice_of(roll: int) -> tuple[int, ...]:
+    high, low = divmod(roll, 10)
+    return (high, low) * (1 + (high == low))
+
+
 class BackgammonBoard(Board[Backgammon]):
     is_round = has_steps = True
     _stage: _Stage | None = None
@@ -37,8 +42,8 @@ class BackgammonBoard(Board[Backgammon]):
         """Any order of steps will do, as long as a legal play can come of it."""
         if not moves:
             return Choice([], [], [], [], [])
-        state, (high, low) = self.state, divmod(self.state.roll, 10)
-        start = _Stage(state.checkers(state.roller), frozenset(), (high, low) * (1 + (high == low)))
+        state = self.state
+        start = _Stage(state.checkers(state.roller), frozenset(), _dice_of(state.roll))
         other = state.checkers(1 - state.roller)
         self._blocked, self._blots = plays.facing(other, 2), plays.facing(other, 1)
         ends = {functools.reduce(self._moved, notation.steps_of(x), start)[:2]: x for x in moves}
@@ -125,8 +130,7 @@ class BackgammonBoard(Board[Backgammon]):
 
     def _draw_dice(self) -> None:
         if self.state.roll > 0:
-            high, low = divmod(self.state.roll, 10)
-            dice = (high, low) * (1 + (high == low))
+            dice = _dice_of(self.state.roll)
             left = list(dice if self._stage is None else self._stage.dice)
             for place, face in reversed(list(enumerate(dice))):
                 x = 10.1 * _STEP + (place - (len(dice) - 1) / 2) * 42

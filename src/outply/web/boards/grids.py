@@ -1,5 +1,6 @@
 """Boards on which marks are put down: a game's own `grid`, connect four and Go."""
 
+import functools
 import itertools
 import operator
 from typing import Any
@@ -41,9 +42,9 @@ def _grid_of(state: Game) -> Grid:
 
 
 class GridBoard(Board[Game]):
-    def fits(self) -> bool:
-        self._grid = _grid_of(self.state)
-        return True
+    @functools.cached_property
+    def _grid(self) -> Grid:
+        return _grid_of(self.state)
 
     def draw(self) -> tuple[float, float]:
         for (row, column), mark in self._grid.items():
@@ -57,7 +58,7 @@ class GridBoard(Board[Game]):
         return width, height
 
     def cells_of(self, move: Any) -> list[str]:
-        grid = vars(self).get("_grid") or _grid_of(self.state)
+        grid = self._grid
         if not defines(type(self.state), "move_cells"):
             later = self.state.copy()
             later.play(move)
