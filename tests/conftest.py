@@ -1,6 +1,7 @@
 import importlib
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import textwrap
@@ -23,6 +24,12 @@ def compile_cache(tmp_path_factory):
         patch.setenv("OUTPLY_CACHE_DIR", os.environ.get("OUTPLY_TEST_CACHE", str(base / "cache")))
         patch.setenv("OUTPLY_TABLES_DIR", str(base / "no-tables"))
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def ctrl_c_reaches_children():
+    """A shell's background job ignores SIGINT, and the commands that tests start would too."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(params=[False, True], ids=["compiled", "interpreted"])
