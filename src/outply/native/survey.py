@@ -346,7 +346,9 @@ def _parts_of(value: Any) -> list[Any]:
 def _constant(value: Any) -> Any:
     if isinstance(value, frozenset):  # Its order changes from one process to the next.
         return sorted(map(ascii, value))
-    return "code" if isinstance(value, CodeType) else marshal.dumps(value, 2)
+    if isinstance(value, int):  # Python refuses to write a very long int in decimal.
+        return type(value).__name__, hex(value)
+    return "code" if isinstance(value, CodeType) else ascii(value)
 
 
 def _mentions(functions: Iterable[FunctionType], attribute: str) -> Iterator[Place]:
