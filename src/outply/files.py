@@ -7,6 +7,8 @@ import itertools
 import json
 import os
 import re
+import stat
+import tempfile
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,28 +16,101 @@ from typing import IO, Any
 
 from outply import fields
 from outply.errors import LoadError, OptionError
-from outply.sources import decode_text
 
 MAX_LINE_LENGTH = 16 << 20
+MAX_PIPED_BYTES = 16 << 30
+
+_BLOCK_BYTES = 1 << 20
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+_CODE_PAGES = ("cp1250", "cp1251", "cp1252", "koi8-r", "gb18030", "big5", "cp932", "cp949")
+# Programs name the standard, and write the extension of it that Windows has.
+_EXTENSIONS = {
+    "iso8859-1": "cp1252",
+    "gb2312": "gb18030",
+    "gbk": "gb18030",
+    "shift_jis": "cp932",
+    "euc_kr": "cp949",
+}
+
+
+def decode_text(data: bytes, declared: str | None = None) -> str:
+    """Text as editors and shells save it. `declared` is the encoding that the text itself names.
+
+    Valid UTF-8 is UTF-8 whatever it declares, since editors convert a file and leave its words.
+    """
+    if b"\0" not in data and _is_utf8(data):
+        return data.decode("utf-8-sig")
+    encoding = (b"\0" not in data and _code_page(declared)) or _detected(data)
+    return data.decode(encoding, "replace").removeprefix("\ufeff")
+
+
+def _is_utf8(data: bytes) -> bool:
+    return data.isascii() or data.decode("utf-8", "ignore").encode() == data
+
+
+def _code_page(name: str | None) -> str | None:
+    """Python's codec of that name, if it is a character set that extends ASCII."""
+    with contextlib.suppress(LookupError, ValueError):
+        codec = codecs.lookup(name or "").name
+        if (
+            not re.match("utf|ascii|.*escape", codec)
+            and b"a\xff".decode(codec, "ignore")[:1] == "a"
+        ):
+            return _EXTENSIONS.get(codec, codec)
+    return None
+
+
+def _detected(data: bytes) -> str:
+    import chardet  # It takes a fifth of a second to start, which UTF-8 never pays.
+
+    if b"\0" not in data:  # Moves and tags are of no language, and would drown the few names.
+        words = re.finditer(rb"[A-Za-z]{0,20}+[\x80-\xff][\x40-\xff]*", data)
+        data = b" ".join(word[0] for word in itertools.islice(words, 2000))
+    guesses = chardet.detect_all(
+        data, ignore_threshold=True, include_encodings=_UNICODE + _CODE_PAGES, compat_names=False
+    )
+    # One accent fits many code pages about equally, and then the commonest is the likeliest.
+    best = max(guesses, key=lambda each: each["confidence"] + 0.05 * (each["encoding"] == "cp1252"))
+    return best["encoding"] or "utf-8"
 
 
 def read_text(path: Path, max_bytes: int) -> str:
     return decode_text(read_bytes(path, max_bytes))
 
 
-def read_bytes(path: Path, max_bytes: int) -> bytes:
+def read_bytes(path: Path, max_bytes: int, name: Path | str | None = None) -> bytes:
+    """`name` is what messages call the file, if not its path."""
+    with _reading(path, name) as file:
+        is_large = path.is_file() and path.stat().st_size > max_bytes
+        data = b"" if is_large else file.read(max_bytes + 1)
+    if is_large or len(data) > max_bytes:
+        raise LoadError(f"{name or path} is larger than the limit of {max_bytes >> 20} MiB.")
+    return data
+
+
+@contextlib.contextmanager
+def _reading(path: Path, name: Path | str | None = None) -> Iterator[io.BufferedReader]:
     try:
         with path.open("rb") as file:
-            data = (
-                file.read(max_bytes + 1)
-                if not path.is_file() or path.stat().st_size <= max_bytes
-                else None
-            )
+            yield file
     except OSError as error:
-        raise LoadError(f"Cannot read {path}: {error.strerror}.") from None
-    if data is None or len(data) > max_bytes:
-        raise LoadError(f"{path} is larger than the limit of {max_bytes >> 20} MiB.")
-    return data
+        raise LoadError(f"Cannot read {name or path}: {error.strerror}.") from None
+
+
+@contextlib.contextmanager
+def spooled(path: Path) -> Iterator[Path]:
+    """A file that can be read twice: this one, or a copy of a pipe under the same name."""
+    if path.is_file():
+        yield path
+        return
+    with tempfile.TemporaryDirectory(prefix="outply-") as folder:
+        with _reading(path) as pipe, (copy := Path(folder, path.name)).open("wb") as file:
+            while block := pipe.read(_BLOCK_BYTES):
+                if file.tell() + len(block) > MAX_PIPED_BYTES:
+                    limit = f"the limit of {MAX_PIPED_BYTES >> 30} GiB for a pipe"
+                    raise LoadError(f"{path} gives more than {limit}. Save it as a file.")
+                file.write(block)
+        yield copy
 
 
 def read_stored(
@@ -64,28 +139,44 @@ def parse_stored(
     return data
 
 
-def stream_lines(path: Path) -> Iterator[str]:
+def stream_lines(path: Path, name: Path | str | None = None) -> Iterator[str]:
     """Each line without its end, in any of the encodings that `decode_text` reads."""
-    try:
-        with path.open("rb") as file:
-            start = file.peek(4)[:4]
-            is_wide = (
-                start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in start[:2]
-            )
-            wide = "utf-16-be" if start.startswith((codecs.BOM_UTF16_BE, b"\0")) else "utf-16-le"
-            text = io.TextIOWrapper(file, wide if is_wide else "latin-1", "replace")
-            for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_LENGTH + 1), ""), 1):
-                if len(line) > MAX_LINE_LENGTH or "\0" in line:
-                    problem = (
-                        "this is not text"
-                        if "\0" in line
-                        else f"a line is longer than {MAX_LINE_LENGTH >> 20} MiB"
+    with _reading(path, name) as file:
+        start = file.peek()
+        encoding = "utf-8" if b"\0" not in start else _detected(start)
+        # Latin-1 keeps every byte, to be decoded once the lines are cut.
+        is_wide = encoding.startswith("utf-16")
+        text = io.TextIOWrapper(file, encoding if is_wide else "latin-1", "replace")
+        number = 0
+        while lines := _next_lines(text):
+            for line in lines if is_wide else _decoded(lines):
+                number += 1
+                if "\0" in line:
+                    raise LoadError(f"{name or path}, line {number}: this is not text.")
+                if len(line) > MAX_LINE_LENGTH:
+                    limit = f"{MAX_LINE_LENGTH >> 20} MiB"
+                    raise LoadError(
+                        f"{name or path}, line {number}: a line is longer than {limit}."
                     )
-                    raise LoadError(f"{path}, line {number}: {problem}.")
-                line = line if is_wide or line.isascii() else decode_text(line.encode("latin-1"))
                 yield line.removesuffix("\n").removeprefix("\ufeff")
-    except OSError as error:
-        raise LoadError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def _next_lines(text: IO[str]) -> list[str]:
+    lines, size = [], 0
+    while size < _BLOCK_BYTES // 4 and (line := text.readline(MAX_LINE_LENGTH + 1)):
+        lines.append(line)
+        size += len(line)
+    return lines
+
+
+def _decoded(lines: list[str]) -> Iterator[str]:
+    """Collections are files joined together, so lines in UTF-8 may stand among the others."""
+    raw = [line.encode("latin-1") for line in lines]
+    others = b"".join(line for line in raw if not _is_utf8(line) and b"\0" not in line)
+    encoding = _detected(others) if others else None
+    for line, data in zip(lines, raw, strict=True):
+        is_refused = "\0" in line or len(line) > MAX_LINE_LENGTH
+        yield line if line.isascii() or is_refused else decode_text(data, encoding)
 
 
 def first_words(lines: Iterator[str]) -> tuple[str, Iterator[str]]:
@@ -107,20 +198,36 @@ def write_bytes(path: str | os.PathLike[str], data: bytes | memoryview) -> None:
 
 @contextlib.contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
-    """The file is replaced whole, or left as it was."""
-    target = Path(path).expanduser().resolve()
-    draft = target.with_name(f".outply-{uuid.uuid4().hex}")
+    """A file is replaced whole and keeps its mode, or is left as it was. A pipe is written to."""
+    target = Path(path).expanduser()
     try:
-        try:
-            with draft.open("wb") as file:
-                yield file
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        mode = target.stat().st_mode if target.exists() else None
+        is_file = mode is None or stat.S_ISREG(mode)
+        with _drafting(target.resolve(), mode) if is_file else target.open("wb") as file:
+            yield file
     except BrokenPipeError:
         raise
     except OSError as error:
         raise OptionError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+@contextlib.contextmanager
+def _drafting(target: Path, mode: int | None) -> Iterator[IO[bytes]]:
+    def create(name: str, flags: int) -> int:
+        # The draft of a private file is private from its first byte.
+        return os.open(name, flags, 0o666 if mode is None else 0o600)
+
+    draft = target.with_name(f".outply-{uuid.uuid4().hex}")
+    try:
+        with open(draft, "xb", opener=create) as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if mode is not None:
+            draft.chmod(stat.S_IMODE(mode))
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def to_json(value: Any, *, compact: bool = False) -> str:

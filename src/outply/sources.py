@@ -1,11 +1,11 @@
 """Importing a user's file, and the files beside it, always from their current text."""
 
-import codecs
 import hashlib
 import importlib.abc
 import importlib.machinery
 import importlib.util
 import linecache
+import re
 import sys
 import threading
 from collections.abc import Sequence
@@ -15,23 +15,13 @@ from types import CodeType, ModuleType
 from typing import Any, NamedTuple, TypeVar
 
 from outply.errors import LoadError, describe_exception
+from outply.files import decode_text
 
 T = TypeVar("T")
 
 MAX_SOURCE_BYTES = 16 << 20
 WRITTEN_CLASS = "_written_class"
-
-
-def decode_text(data: bytes) -> str:
-    """Text as editors and shells save it: UTF-8, UTF-16 with or without a mark, or Windows-1252."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    if b"\0" in data[:2]:
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+_CODING_LINE = re.compile(rb"(?:.*\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")
 
 
 @dataclass
@@ -61,10 +51,8 @@ class _FreshLoader(importlib.machinery.SourceFileLoader):
             raise LoadError(f"{path} is larger than the limit of {MAX_SOURCE_BYTES >> 20} MiB.")
         data = self._record.texts[path] = path.read_bytes()
         self._record.modules[fullname] = sys.modules[fullname]
-        try:
-            text = importlib.util.decode_source(data) if b"\0" not in data else decode_text(data)
-        except (SyntaxError, UnicodeDecodeError):
-            text = decode_text(data)
+        coding = _CODING_LINE.match(data)
+        text = re.sub(r"\r\n?", "\n", decode_text(data, coding[1].decode() if coding else None))
         # Messages then quote the text that runs, whatever becomes of the file.
         linecache.cache[self.path] = (len(text), None, text.splitlines(True), self.path)
         return compile(text, self.path, "exec", dont_inherit=True)

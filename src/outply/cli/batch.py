@@ -11,10 +11,9 @@ from outply import Game, wording
 from outply.cli import searching
 from outply.cli.console import Progress, complain, say
 from outply.errors import OptionError, OutplyError
-from outply.files import to_json
+from outply.files import decode_text, to_json
 from outply.journal import Format, Journal
 from outply.options import Options
-from outply.sources import decode_text
 
 Record = dict[str, Any]
 

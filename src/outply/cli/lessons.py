@@ -17,9 +17,9 @@ from outply import files, loading, teaching, verdicts, wording
 from outply.cli import arguments as a
 from outply.cli.console import INTERRUPTED, Progress, complain, on_interrupt, say
 from outply.errors import OptionError, suggestion
+from outply.files import decode_text
 from outply.interop.apart import title_of
 from outply.options import DEFAULT_MEMORY_MB, Options
-from outply.sources import decode_text
 from outply.textbook import cost, trace
 from outply.textbook.simulations import record_of
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from outply.errors import LoadError, excerpt
-from outply.sources import decode_text
+from outply.files import decode_text
 
 MAX_BYTES = 16 << 20
 _START = re.compile(r"\(\s*+;")

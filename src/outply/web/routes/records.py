@@ -10,13 +10,13 @@ from fastapi import APIRouter, Request, Response
 
 from outply import fields, games
 from outply.errors import LoadError, PositionError, excerpt
+from outply.files import decode_text
 from outply.game import Game
 from outply.games.go import Go, sgf
 from outply.interop.apart import title_of
 from outply.records import epd, go_games, pgn
 from outply.records.record import RESULTS, Record, replay
 from outply.records.saved_games import SavedGame
-from outply.sources import decode_text
 from outply.web.answers import Opened, Written
 from outply.web.desk import Errand
 from outply.web.lines import Lines
