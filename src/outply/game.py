@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, ClassVar, Self
 
-from outply import fields, move_names, sources, views
+from outply import fields, hooks, lengths, move_names, sources, views
 from outply.errors import (
     IllegalMoveError,
     OptionError,
@@ -40,7 +40,8 @@ class Game:
     """One state of a two-player zero-sum game. Subclass it and write four methods.
 
     Annotated attributes, and whatever `__init__` assigns, are fields: every state owns its copy.
-    Other attributes are constants. Every value is read from MAX's side.
+    Other attributes are constants. Every value is read from MAX's side. A member overrides one of
+    the hooks below only if it takes the same arguments. Any other use of the name is the game's.
     """
 
     turn: int = 0
@@ -85,11 +86,12 @@ class Game:
             name for name, text in annotations.items() if re.match(r"(\w+\.)?Final\b", text)
         )
         if defines(cls, "features") and not defines(cls, "evaluate"):
-            cls.evaluate = _weighted_sum  # type: ignore[method-assign]
-        if vars(cls).get("network_file") is not None and "evaluate" not in vars(cls):
+            hooks.evaluate.override(cls, _weighted_sum)
+        has_own_evaluate = "evaluate" in vars(cls) and not hooks.evaluate.is_taken(cls)
+        if vars(cls).get("network_file") is not None and not has_own_evaluate:
             cls._network = staticmethod(functools.cache(functools.partial(stored.read_beside, cls)))
-            cls.evaluate = learned_value  # type: ignore[method-assign]
-        elif "evaluate" in vars(cls) and "_network" not in vars(cls):
+            hooks.evaluate.override(cls, learned_value)
+        elif has_own_evaluate and "_network" not in vars(cls):
             cls._network = None
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
@@ -97,7 +99,7 @@ class Game:
         state = object.__new__(cls)
         copies: dict[int, Any] = {}
         for name in cls._declared_fields:
-            if hasattr(cls, name):
+            if hasattr(cls, name) and not (name in hooks.TABLE and _is_default(cls, name)):
                 state.__dict__[name] = fields.clone(getattr(cls, name), copies)
         if defines(cls, "view"):
             state.__dict__[views.PAST] = views.Past(*fields.clone((args, kwargs), {}))
@@ -153,7 +155,7 @@ class Game:
 
     def view(self, player: int) -> Hashable:
         """All that a player knows, and has known. Defining it makes the rest hidden."""
-        return self.table_key()
+        return hooks.table_key(self)
 
     # Hooks for hidden information.
 
@@ -166,7 +168,7 @@ class Game:
 
     def view_text(self, player: int) -> str:
         """A view, as a person should see it."""
-        return views.text_of(self.view(player))
+        return views.text_of(hooks.view(self, player))
 
     # Hooks that make a search faster. None of them changes an exact answer.
 
@@ -302,7 +304,7 @@ class Game:
         legal = self._legal_moves(repr(move))
         if move not in legal:
             raise move_names.illegal(repr(move), [repr(option) for option in legal])
-        state = self.copy()
+        state = hooks.copy(self)
         state.play(move := legal[legal.index(move)])
         if past := vars(self).get(views.PAST):
             vars(state)[views.PAST] = dataclasses.replace(past, moves=(*past.moves, move))
@@ -315,7 +317,9 @@ class Game:
     def parse_move(self, text: str) -> Any:
         """The legal move that `text` names. Case, brackets and spacing are forgiven."""
         legal = self._legal_moves(excerpt(text))
-        return legal[move_names.place_of(text, [self.move_name(move) for move in legal])]
+        names = [hooks.move_name(self, move) for move in legal]
+        parts = [] if defines(type(self), "move_name") else list(map(move_names.parts_of, legal))
+        return legal[move_names.place_of(text, names, parts)]
 
     def diagram(self) -> str:
         """The position in a few short lines, to draw at a node of a tree."""
@@ -337,6 +341,9 @@ class Game:
         values = fields.read_fields(text, dict(self._fields()))
         if values.get("turn", 0) not in (0, 1, CHANCE):
             raise PositionError(f"turn must be 0 (MAX) or 1 (MIN), not {values['turn']!r}.")
+        given = object.__new__(type(self))
+        given.__dict__ = self.__dict__ | values
+        lengths.require_possible(self, given)
         self.__dict__.update(values)
 
     def __eq__(self, other: object) -> bool:
@@ -368,9 +375,15 @@ class Game:
 
 
 def defines(game: type[Game], method: str) -> bool:
-    """Whether a game has written its own version of a method."""
+    """Whether a game has written its own version of a method. A hook must have its shape."""
+    if method in hooks.TABLE:
+        return hooks.TABLE[method].is_defined(game)
     own = getattr(game, method, None)
     return callable(own) and own is not getattr(Game, method, None)
+
+
+def _is_default(game: type[Game], method: str) -> bool:
+    return getattr(game, method) is getattr(Game, method)
 
 
 def is_selective(game: type[Game]) -> bool:
@@ -387,7 +400,7 @@ def looks_back(state: Game) -> bool:
 
 def is_weighted(game: type[Game]) -> bool:
     """Whether `evaluate` is the weighted sum of the features."""
-    return game.evaluate is _weighted_sum
+    return hooks.evaluate.member(game) is _weighted_sum
 
 
 def has_network(game: type[Game]) -> bool:

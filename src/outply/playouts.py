@@ -6,6 +6,7 @@ import random
 from collections.abc import Iterator
 from typing import Any
 
+from outply import hooks
 from outply.game import Game
 
 _MOST_MOVES = 10_000
@@ -21,7 +22,7 @@ def sample(start: Game, plies: int, longest: int = 200) -> Iterator[tuple[Game, 
     while plies > 0:
         plies -= 1
         with contextlib.suppress(Exception):
-            state = start.copy()
+            state = hooks.copy(start)
             for _ in range(longest):
                 moves = (
                     [] if state.is_over() else list(itertools.islice(state.moves(), _MOST_MOVES))

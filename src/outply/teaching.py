@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, Unpack
 
-from outply import loading
+from outply import hooks, loading
 from outply.engine import solve
 from outply.errors import LimitError, OptionError, UnsuitableGameError
 from outply.game import Game, has_secrets
@@ -284,5 +284,5 @@ def _grown_subject(
 
 
 def _titled(state: Game, unfolded: list[nodes.Node]) -> Subject:
-    first, second = (nodes.clipped(str(name)) for name in state.player_names)
+    first, second = (nodes.clipped(name) for name in hooks.player_names(state))
     return Subject(unfolded, nodes.clipped(title_of(state)), (first, second))

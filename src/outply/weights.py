@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from outply import hooks
 from outply.fields import Constant
 
 Weight = float | tuple[float, float]
@@ -57,7 +58,7 @@ def weights_of(state: Any) -> Weights:
 
 def terms(state: Any) -> Iterator[tuple[int, float]]:
     """Each place among the weights that `features` gives an amount, in either of its forms."""
-    for place, item in enumerate(state.features()):
+    for place, item in enumerate(hooks.features(state)):
         yield item if isinstance(item, tuple) else (place, item)
 
 

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from outply import hooks
 from outply.algorithms import stepping
 from outply.checking.playing import Playout
 from outply.checking.report import Finding, Flaw, place_of
@@ -30,7 +31,7 @@ class Verdict:
 
 def compare(start: Game, playouts: list[Playout]) -> Verdict:
     while True:
-        root = start.copy()
+        root = hooks.copy(start)
         try:
             backend = CompiledBackend(
                 stepping.PROGRAM, root, survey_of(root, stepping.PROGRAM.methods)
@@ -93,7 +94,7 @@ def _difference(
 
 def _with_defaults(root: Game, state: Game) -> Game:
     """Compiling may have made a field of an attribute that this state has yet to set."""
-    twin = state.copy()
+    twin = hooks.copy(state)
     vars(twin).update(
         {name: getattr(state, name) for name in vars(root).keys() - vars(state).keys()}
     )

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from outply import fields
-from outply.checking import agreement, forecast, hooks, notation, secrecy, suspicions
+from outply.checking import agreement, forecast, honesty, notation, secrecy, suspicions
 from outply.checking.playing import Explorer
 from outply.checking.report import Finding, Flaw, Outlook, Report, place_of
 from outply.errors import (
@@ -93,7 +93,7 @@ def _test_rules(
             suspected += [*likely, *suspicions.find(start, explorer.playouts)]
         if not faults:
             explorer.route = []
-            faults += hooks.find(start, explorer.playouts, tick)
+            faults += honesty.find(start, explorer.playouts, tick)
             faults += secrecy.find(start, explorer.routes, tick) if has_secrets(start) else ()
         if not faults and has_secrets(start):
             suspected += secrecy.doubts(start, explorer.routes, tick)
@@ -110,7 +110,7 @@ def _test_rules(
 
 def _outside(start: Game) -> dict[str, Any]:
     """The data that the rules can reach, other than the fields."""
-    survey = Survey(start, (*REQUIRED_METHODS, "evaluate", *hooks.HOOKS))
+    survey = Survey(start, (*REQUIRED_METHODS, "evaluate", *honesty.HOOKS))
     found = {name: getattr(type(start), name, None) for name in survey.names - vars(start).keys()}
     for function in survey.functions:
         found |= {name: function.__globals__.get(name) for name in _globals_read(function)}

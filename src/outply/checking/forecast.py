@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from outply import hooks
 from outply.checking.playing import Playout
 from outply.checking.report import Estimate, Outlook
 from outply.engine import Engine
@@ -116,7 +117,7 @@ def _climb(
         if len(states) > _LONGEST_GAME or time.perf_counter() > deadline:
             return
         states.append(
-            states[-1].after(engine.search(states[-1], seed=chooser.getrandbits(32)).move)
+            hooks.after(states[-1], engine.search(states[-1], seed=chooser.getrandbits(32)).move)
         )
     for state in states[-2::-2]:
         result = Engine(interpret=interpret).solve(state, nodes=int(speed * _RUNG_SECONDS) + 10)
@@ -130,7 +131,7 @@ def _size(start: Game, chooser: random.Random, samples: int) -> float:
     """The mean logarithm of the product of the branching along random games."""
     total = 0.0
     for _ in range(samples):
-        state = start.copy()
+        state = hooks.copy(start)
         for _ in range(_LONGEST_GAME):
             if state.is_over():
                 break

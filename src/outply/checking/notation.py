@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from outply import hooks
 from outply.checking import probing
 from outply.checking.playing import Playout
 from outply.checking.report import Finding, Flaw, place_of
@@ -16,7 +17,7 @@ def find(start: Game, playouts: list[Playout], tick: Callable[[], None]) -> Iter
         for playout in (each for each in playouts[:_PLAYOUTS] if ply < len(each.states)):
             tick()
             try:
-                _probe(playout.states[ply].copy(), playout.sights[ply].moves)
+                _probe(hooks.copy(playout.states[ply]), playout.sights[ply].moves)
             except Flaw as flaw:
                 yield flaw.after(start, playout.moves[:ply])
                 return

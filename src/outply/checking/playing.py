@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from outply import fields
+from outply import fields, hooks
 from outply.checking import probing
 from outply.checking.probing import Sight
 from outply.checking.report import Finding, Flaw, Route, place_of
@@ -66,7 +66,7 @@ class Explorer:
     def _explore_nearby(self) -> None:
         """Breadth first, which gives the shortest routes."""
         waiting: collections.deque[tuple[Game, Route]] = collections.deque(
-            [(self.start.copy(), ())]
+            [(hooks.copy(self.start), ())]
         )
         made = 1
         while waiting:
@@ -81,7 +81,7 @@ class Explorer:
                         waiting.append((self._step(state, move), (*route, move)))
 
     def _play_out(self) -> Playout:
-        playout, state = Playout(), self.start.copy()
+        playout, state = Playout(), hooks.copy(self.start)
         self.route = playout.moves
         with self._noting():
             while True:
@@ -161,7 +161,7 @@ class Explorer:
                         break
 
     def _replay(self, moves: Route) -> None:
-        state, self.route = self.start.copy(), []
+        state, self.route = hooks.copy(self.start), []
         with self._noting():
             for move in moves:
                 if move not in self._look(state).moves:

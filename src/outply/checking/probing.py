@@ -7,7 +7,7 @@ import random
 import sys
 from typing import Any, NamedTuple
 
-from outply import fields
+from outply import fields, hooks
 from outply.checking.report import Flaw, Route, place_of
 from outply.errors import RulesError, describe_exception
 from outply.game import CHANCE, Game, defines
@@ -80,8 +80,8 @@ def step(state: Game, move: Any) -> Game:
 def ask(state: Game, method: str, *arguments: Any) -> Any:
     """Call a method that must change nothing, and must answer the same twice."""
     if not defines(type(state), method):
-        return getattr(state, method)(*arguments)
-    before, answers = state.copy(), []
+        return _method(state, method)(*arguments)
+    before, answers = hooks.copy(state), []
     for _ in range(2):
         answers.append(call(state, method, *arguments))
         if frozen(state) != frozen(before):
@@ -116,7 +116,7 @@ def _changed(before: Game, after: Game) -> list[str]:
 
 def call(state: Game, method: str, *arguments: Any, then: Route = ()) -> Any:
     try:
-        answer = getattr(state, method)(*arguments)
+        answer = _method(state, method)(*arguments)
         if method in _LISTS and answer is None:
             raise Flaw(
                 "exception",
@@ -139,9 +139,15 @@ def call(state: Game, method: str, *arguments: Any, then: Route = ()) -> Any:
         raise Flaw("exception", f"{method}() raises {summary}", remedy, place, then) from None
 
 
+def _method(state: Game, name: str) -> Any:
+    if name == "copy":
+        return lambda: hooks.copy(state)
+    return hooks.TABLE[name].of(state) if name in hooks.TABLE else getattr(state, name)
+
+
 def possible(state: Game, moves: list[Any]) -> list[Any]:
     """Without the outcomes of chance that weigh nothing."""
-    return [move for move in moves if state.turn != CHANCE or state.odds(move) > 0]
+    return [move for move in moves if state.turn != CHANCE or hooks.odds(state, move) > 0]
 
 
 def _require_moves(state: Game, moves: list[Any]) -> None:
@@ -205,8 +211,8 @@ def _ask_selective_hooks(state: Game, moves: list[Any]) -> None:
     for hook, move in itertools.product(("move_gain", "move_loss"), moves[:2]):
         if not _is_number(amount := ask(state, hook, move)) or not amount >= 0:
             raise _bad_hook(state, hook, f"returns {amount!r}", "Return a number, 0 or more.")
-    if defines(type(state), "play_null") and not state.in_danger():
-        later = state.copy()
+    if defines(type(state), "play_null") and not hooks.in_danger(state):
+        later = hooks.copy(state)
         has_passed = call(later, "play_null")
         if has_passed is None or (has_passed and later.turn != 1 - state.turn):
             problem = "returns None" if has_passed is None else "leaves the turn as it was"

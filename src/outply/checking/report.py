@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from outply import files
+from outply import files, hooks
 from outply.errors import source_line
 from outply.game import Game
 
@@ -55,10 +55,10 @@ class Flaw(Exception):
         """Moves beyond the position that was probed."""
 
     def after(self, start: Game, route: Sequence[Any]) -> Finding:
-        moves, state, names = (*route, *self.then), start.copy(), []
+        moves, state, names = (*route, *self.then), hooks.copy(start), []
         for number, move in enumerate(moves, 1):
             try:
-                names.append(str(state.move_name(move)))
+                names.append(str(hooks.move_name(state, move)))
                 if number < len(moves):
                     state.play(move)
             except Exception:

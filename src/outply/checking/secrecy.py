@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from outply import fields, views
+from outply import fields, hooks, views
 from outply.checking import probing
 from outply.checking.report import Finding, Flaw, Route, place_of
 from outply.game import Game, defines
@@ -29,7 +29,7 @@ def find(start: Game, routes: Iterable[Route], tick: Callable[[], None]) -> Iter
                 view = judge.meet(state, route[:ply], befores.get(state.turn))
                 befores[state.turn] = view, fields.freeze(route[ply : ply + 1])
             if ply < len(route):
-                state = state.copy()
+                state = hooks.copy(state)
                 state.play(route[ply])
     yield from judge.findings.values()
 
@@ -38,18 +38,18 @@ def doubts(start: Game, routes: Iterable[Route], tick: Callable[[], None]) -> It
     """The first view that is None, or that drops what was seen on the other player's turn."""
     befores: dict[tuple[int, str], str | None] = {}
     for route in routes:
-        state, lasts = start.copy(), dict[int, str]()
+        state, lasts = hooks.copy(start), dict[int, str]()
         for ply, move in enumerate(route):
             tick()
             for player in (0, 1) if state.turn in (0, 1) else ():
-                view, last = views.text_of(state.view(player)), lasts.get(player)
+                view, last = views.text_of(hooks.view(state, player)), lasts.get(player)
                 lasts[player] = view
                 if view == "None" and player == state.turn:
                     problem, remedy = "view() gives None.", "Return all that the player knows."
                 elif view != last and befores.setdefault((player, view), last) != last:
                     problem = (
-                        f"{state.player_names[player]}'s view {view} follows {last} here, and "
-                        f"{befores[player, view]} in another game, so it has lost something."
+                        f"{hooks.player_names(state)[player]}'s view {view} follows {last} here, "
+                        f"and {befores[player, view]} in another game, so it has lost something."
                     )
                     remedy = "Keep what a player has seen, and go by `player`, not by `turn`."
                 else:
@@ -86,7 +86,10 @@ class _Judge:
             where = f"after {names}" if names else "at the start"
             same = f"The view {view} is the same here as {where}"
             if own.moves != other.moves:
-                one, two = (" ".join(map(x.state.move_name, x.state.moves())) for x in (own, other))
+                one, two = (
+                    " ".join(map(hooks.move_name.of(x.state), x.state.moves()))
+                    for x in (own, other)
+                )
                 problem = f"{same}, but the moves here are {one}, and there {two}."
                 remedy = "Put all that decides a player's moves in its view."
                 raise Flaw("view", problem, remedy, place_of(state, "view"))
@@ -103,13 +106,19 @@ class _Judge:
             self._resample(state, other.state, view)
 
     def _resample(self, state: Game, other: Game, view: str) -> None:
-        roll, guesses = self._resampled * 0x9E3779B97F4B % (1 << 48), [state.copy(), other.copy()]
+        roll, guesses = (
+            self._resampled * 0x9E3779B97F4B % (1 << 48),
+            [hooks.copy(state), hooks.copy(other)],
+        )
         for guess in guesses:
             probing.call(guess, "resample", state.turn, roll)
         problem = ""
-        if guesses[0].turn != state.turn or views.text_of(guesses[0].view(state.turn)) != view:
+        if (
+            guesses[0].turn != state.turn
+            or views.text_of(hooks.view(guesses[0], state.turn)) != view
+        ):
             problem = "changes what the player sees"
-        elif len({views.text_of(each.view(1 - state.turn)) for each in guesses}) > 1:
+        elif len({views.text_of(hooks.view(each, 1 - state.turn)) for each in guesses}) > 1:
             problem = "keeps something that the player cannot see"
         if problem:
             remedy = "Draw all that is hidden anew, from the view and the roll alone."

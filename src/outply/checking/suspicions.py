@@ -3,19 +3,23 @@
 import collections
 import contextlib
 import difflib
+import inspect
 import math
 import statistics
 from collections.abc import Iterator
 
+from outply import hooks
 from outply.checking import probing
-from outply.checking.hooks import HOOKS
+from outply.checking.honesty import HOOKS
 from outply.checking.playing import MAX_PLIES, Playout
 from outply.checking.report import Finding, Flaw, place_of
 from outply.game import CHANCE, Game, defines
+from outply.native.survey import nested_code
 
 _ENOUGH = 20
 """Fewer cases than this show nothing."""
 _OPTIONAL = ("evaluate", "move_name", "parse_move", *HOOKS, "move_priority")
+_PARTNERS = {"position": ", with set_position()", "features": ", with feature_weights"}
 _FROM_MAX = "Score every position for the first player (turn 0), whoever is to move."
 
 
@@ -71,11 +75,31 @@ def _about_the_class(start: Game) -> Iterator[Finding]:
             yield Finding(
                 "shared", problem, "Write [[0] * 3 for _ in range(3)], not [[0] * 3] * 3."
             )
+    yield from _near_hooks(start)
     unused = [name for name in _OPTIONAL if not defines(type(start), name)]
     for name in sorted(set(dir(type(start))) - set(dir(Game))):
         if meant := difflib.get_close_matches(name, unused, n=1, cutoff=0.88):
             problem = f"The engine never calls {name}()."
             yield Finding("spelling", problem, f"Did you mean {meant[0]}()?", place_of(start, name))
+
+
+def _near_hooks(start: Game) -> Iterator[Finding]:
+    """A method with a hook's name that the game never calls was probably meant as the hook."""
+    game = type(start)
+    methods = (
+        each for base in game.__mro__[:-1] if base is not Game for each in vars(base).values()
+    )
+    codes = (
+        code for each in filter(inspect.isfunction, methods) for code in nested_code(each.__code__)
+    )
+    used = {name for code in codes for name in code.co_names}
+    for name, hook in hooks.TABLE.items():
+        is_method = inspect.isfunction(getattr(game, name)) and name not in vars(start)
+        if is_method and hook.is_taken(game) and name not in used:
+            remedy = f"If it should, write it as {hook}{_PARTNERS.get(name, '')}."
+            yield Finding(
+                "spelling", f"The engine never calls {name}().", remedy, place_of(start, name)
+            )
 
 
 def _about_results(start: Game, playouts: list[Playout]) -> Iterator[Finding]:
@@ -116,8 +140,8 @@ def _one_sided(start: Game, ended: list[Playout]) -> Finding | None:
         return None
     return Flaw(
         "side",
-        f"{start.player_names[winner]} wins all {len(decided)} decided games, whoever moves last. "
-        "utility() may be written from the mover's side, or never go below 0.",
+        f"{hooks.player_names(start)[winner]} wins all {len(decided)} decided games, "
+        "whoever moves last. utility() may be written from the mover's side, or never go below 0.",
         "Return a number above 0 if the first player won, and below 0 if the second did.",
         place_of(start, "utility"),
     ).after(start, min((playout.moves for playout in odd), key=len))
@@ -161,7 +185,7 @@ def _values(playout: Playout, method: str) -> dict[int, float]:
     found = {}
     for ply, (state, sight) in enumerate(zip(playout.states[:-1], playout.sights, strict=False)):
         with contextlib.suppress(Exception):
-            value = sight.value if method == "evaluate" else float(state.copy().utility())
+            value = sight.value if method == "evaluate" else float(hooks.copy(state).utility())
             if abs(value) < 1e100:
                 found[ply] = value
     return found

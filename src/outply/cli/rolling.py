@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import outply
-from outply import wording
+from outply import hooks, wording
 from outply.cli import arguments as a
 from outply.cli.console import INTERRUPTED, Progress, say
 from outply.files import to_json
@@ -48,7 +48,7 @@ def rollout(
                 state,
                 games=games,
                 depth=depth,
-                moves=None if only is None else map(state.parse_move, only),
+                moves=None if only is None else map(hooks.parse_move.of(state), only),
                 seed=seed,
                 interpret=interpret,
                 progress=show,

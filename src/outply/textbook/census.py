@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from outply import fields
+from outply import fields, hooks
 from outply.errors import LimitError
 from outply.game import Game
 
@@ -66,7 +66,7 @@ def take(start: Game, report: Callable[[str], None]) -> Count:
         return totals[key]
 
     with faults.blamed(start, route):
-        found = arrive(start.copy())
+        found = arrive(hooks.copy(start))
         while path:
             state, key, moves, below = path[-1]
             if found is not None:
@@ -74,7 +74,7 @@ def take(start: Game, report: Callable[[str], None]) -> Count:
                 route.pop()
             for move in moves:
                 route.append(move)
-                child = state.copy()
+                child = hooks.copy(state)
                 child.play(move)
                 found = arrive(child)
                 break

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from outply import fractional, views, weights
+from outply import fractional, hooks, views, weights
 from outply.game import CHANCE, Game
 from outply.runtime import chance, faults, screening, workspace
 from outply.textbook import graph, nodes, values
@@ -38,7 +38,7 @@ class Growth:
         self._start = state
         self._tick, self._horizon = tick, horizon
         with faults.blamed(state):
-            first = self._position(state.copy(), (), 0)
+            first = self._position(hooks.copy(state), (), 0)
         first.paths = 1
         self._levels = [[first]]
         self.root = first.node
@@ -83,8 +83,8 @@ class Growth:
             for move in moves:
                 route = (*parent.route, move)
                 with faults.blamed(self._start, route):
-                    state = parent.state.copy()
-                    label = nodes.clipped(str(state.move_name(move)))
+                    state = hooks.copy(parent.state)
+                    label = nodes.clipped(str(hooks.move_name(state, move)))
                     state.play(move)
                     made = parent.moves_made + (parent.state.turn != CHANCE)
                     key = Game.table_key(state), made
@@ -135,7 +135,10 @@ class Growth:
             state, node = position.state, position.node
             if node.children and state.turn != CHANCE:
                 with faults.blamed(self._start, position.route):
-                    view, shares = views.text_of(state.view(state.turn)), policy(state).values()
+                    view, shares = (
+                        views.text_of(hooks.view(state, state.turn)),
+                        policy(state).values(),
+                    )
                 name = nodes.clipped(f"I{len(names) + 1}: {view}", 100)
                 node.infoset = names.setdefault((state.turn, view), name)
                 sums = [0, *(round(1000 * each) for each in itertools.accumulate(shares))]
@@ -146,7 +149,7 @@ class Growth:
         for level in self._levels:
             for position in level:
                 with faults.blamed(self._start, position.route):
-                    position.node.board = nodes.tidy_board(position.state.diagram())
+                    position.node.board = nodes.tidy_board(hooks.diagram(position.state))
                     if position.node.is_estimate:
                         position.node.terms = _terms(position.state, position.node.value)
 
@@ -156,7 +159,7 @@ def _terms(state: Game, total: float) -> tuple[Term, ...]:
     amounts: collections.Counter[int] = collections.Counter()
     for place, amount in weights.terms(state):
         amounts[place] += amount  # type: ignore[assignment]
-    known, phase = weights.weights_of(state), state.phase()
+    known, phase = weights.weights_of(state), hooks.phase(state)
     terms = [
         Term(
             nodes.clipped(str(name)),

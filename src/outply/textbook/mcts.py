@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from outply import fractional
+from outply import fractional, hooks
 from outply.game import CHANCE, ENDLESS_PLIES, Game
 from outply.runtime import chance, faults, screening
 from outply.textbook import graph, nodes, values
@@ -31,7 +31,7 @@ class Search:
         screening.require_perfect_information(state, "mcts")
         self._start, self._exploration, self._dice = state, exploration, random.Random(seed)
         with faults.blamed(state):
-            self._root = self._branch(state.copy(), ())
+            self._root = self._branch(hooks.copy(state), ())
 
     def run(self, count: int) -> tuple[list[Node], tuple[Simulation, ...]]:
         """The tree that so many simulations grow, unfolded; and each of them."""
@@ -72,8 +72,8 @@ class Search:
         move = parent.moves[place]
         route = (*parent.route, move)
         with faults.blamed(self._start, route):
-            state = parent.state.copy()
-            label = nodes.clipped(str(state.move_name(move)))
+            state = hooks.copy(parent.state)
+            label = nodes.clipped(str(hooks.move_name(state, move)))
             state.play(move)
             child = self._branch(state, route)
         parent.children[place] = child
@@ -86,11 +86,13 @@ class Search:
     def _play_out(self, branch: _Branch) -> Simulation:
         route, names = list(branch.route), list[str]()
         with faults.blamed(self._start, route):
-            state = branch.state.copy()
+            state = hooks.copy(branch.state)
             while not state.is_over() and len(names) < ENDLESS_PLIES:
                 move = chance.random_move(state, self._dice, self._start, route)
                 names.append(
-                    nodes.clipped(str(state.move_name(move))) if len(names) < _MOVES_KEPT else ""
+                    nodes.clipped(str(hooks.move_name(state, move)))
+                    if len(names) < _MOVES_KEPT
+                    else ""
                 )
                 route.append(move)
                 state.play(move)
@@ -98,7 +100,7 @@ class Search:
         return Simulation(0, tuple(names[:_MOVES_KEPT]), len(names), values.tidy(result))
 
     def _branch(self, state: Game, route: tuple[Any, ...]) -> _Branch:
-        node = Node(state.turn != 1, board=nodes.tidy_board(state.diagram()))
+        node = Node(state.turn != 1, board=nodes.tidy_board(hooks.diagram(state)))
         branch = _Branch(state=state, route=route, node=node)
         if state.is_over():
             node.value = values.tidy(faults.utility(self._start, route, state))

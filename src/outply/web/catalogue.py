@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from outply import games, sources
+from outply import games, hooks, sources
 from outply.errors import OutplyError, excerpt, suggestion
 from outply.game import Game, has_secrets
 from outply.interop.apart import title_of
@@ -60,7 +60,7 @@ class Catalogue:
             name=name,
             title=_TITLES.get(name, title_of(state)),
             description=inspect.cleandoc(type(state).__doc__ or "").partition("\n")[0],
-            players=list(map(str, state.player_names)),
+            players=list(hooks.player_names(state)),
             parameters=_parameters_of(state),
             hidden=has_secrets(state),
             revision=self.revision(name, state),

@@ -3,7 +3,7 @@
 import itertools
 from typing import Any
 
-from outply import judging, wording
+from outply import hooks, judging, wording
 from outply.game import Game, has_secrets
 from outply.web import boards
 from outply.web.answers import LegalMove, Position
@@ -22,7 +22,7 @@ def legal_moves(state: Game) -> list[Any]:
 
 
 def describe(place: Place, question: PositionQuestion) -> Position:
-    state, is_dealt, side = place.state.copy(), question.deal is not None, question.side
+    state, is_dealt, side = hooks.copy(place.state), question.deal is not None, question.side
     is_over = bool(state.is_over())
     is_others = is_dealt and state.turn != side
     if has_secrets(state) and not is_dealt and state.turn in (0, 1) and not is_over:
@@ -30,14 +30,16 @@ def describe(place: Place, question: PositionQuestion) -> Position:
     moves = [] if is_others else legal_moves(state)
     board = boards.board_for(state, side, place)
     return Position(
-        position=None if is_dealt else state.position(),
-        text=state.view_text(side) if is_dealt else wording.picture(state),
-        players=list(map(str, state.player_names)),
+        position=None if is_dealt else hooks.position(state),
+        text=hooks.view_text(state, side) if is_dealt else wording.picture(state),
+        players=list(hooks.player_names(state)),
         turn=None if is_over else 1 - side if is_others else state.turn,
         utility=float(state.utility()) if is_over else None,
         outcome=judging.outcome(state) if is_over and not judging.takes_judgement(state) else None,
         moves=[
-            LegalMove(name=state.move_name(move), cells=board.cells_for(move) if board else [])
+            LegalMove(
+                name=hooks.move_name(state, move), cells=board.cells_for(move) if board else []
+            )
             for move in moves
         ],
         played=list(place.played),

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from outply import hooks
 from outply.games.backgammon import Backgammon, notation, plays
 from outply.games.backgammon.plays import BAR, OFF, Checkers
 from outply.web.boards.board import Board, Choice
@@ -83,7 +84,7 @@ class BackgammonBoard(Board[Backgammon]):
                 yield self._id(side, source), self._id(side, target), later
 
     def draw(self) -> tuple[float, float]:
-        state = self.state.copy()
+        state = hooks.copy(self.state)
         if self._stage is not None:
             other = state.checkers(1 - state.roller)
             for point in self._stage.hits:
@@ -100,7 +101,7 @@ class BackgammonBoard(Board[Backgammon]):
             bar, off = (plays.count(state.checkers(side), each) for each in (BAR, OFF))
             self._draw_pile(self._id(side, BAR), "the bar", 6.6 * _STEP, is_own, side, bar)
             self._draw_pile(self._id(side, OFF), "off", 13.7 * _STEP, not is_own, side, off)
-            pips = f"{state.player_names[side]}, {_COLOURS[side]}: {state.pips(side)} pips"
+            pips = f"{hooks.player_names(state)[side]}, {_COLOURS[side]}: {state.pips(side)} pips"
             self.text("on-white", pips, 3.1 * _STEP, _HIGH / 2 + (9 if is_own else -9))
         self._draw_dice()
         return 14.4 * _STEP, _HIGH

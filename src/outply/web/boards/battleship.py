@@ -1,5 +1,6 @@
 """Battleship. The sea that takes the clicks is drawn large, and the other small beneath it."""
 
+from outply import hooks
 from outply.games.battleship import Battleship, rules
 from outply.games.battleship.game import COLUMNS, name_of
 from outply.games.battleship.rules import CELLS, FIRST_BERTH, SIDE, SUNK
@@ -62,7 +63,7 @@ class BattleshipBoard(Board[Battleship]):
                 self.cell(id, id, x, y, size)
 
     def cells_of(self, move: int) -> list[str]:
-        return list(dict.fromkeys(self.state.move_name(move).split("-")))
+        return list(dict.fromkeys(hooks.move_name(self.state, move).split("-")))
 
     def paths_of(self, move: int) -> list[list[str]]:
         ends = self.cells_of(move)

@@ -3,6 +3,7 @@
 import abc
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from outply import hooks
 from outply.game import CHANCE, Game
 from outply.web.answers import Cell, Drawing
 from outply.web.lines import Place
@@ -51,7 +52,7 @@ class Board(abc.ABC, Generic[GameT]):
     def last_cells(self) -> list[str]:
         if self.place.choice is None:
             return []
-        before: Any = self.place.choice[0].copy()
+        before: Any = hooks.copy(self.place.choice[0])
         return type(self)(before, self.side, Place(before)).cells_of(self.place.choice[1])
 
     def follow(self, moves: list[Any], clicks: list[str]) -> Choice:
@@ -84,7 +85,7 @@ class Board(abc.ABC, Generic[GameT]):
             chosen=choice.chosen,
             starts=choice.starts,
             targets=choice.targets,
-            choices=list(dict.fromkeys(map(self.state.move_name, choice.moves))),
+            choices=list(dict.fromkeys(map(hooks.move_name.of(self.state), choice.moves))),
         )
 
     def cell(

@@ -5,6 +5,7 @@ import itertools
 import operator
 from typing import Any
 
+from outply import hooks
 from outply.errors import RulesError
 from outply.game import Game, defines
 from outply.games.connect4 import ConnectFour
@@ -23,7 +24,7 @@ Grid = dict[tuple[int, int], str]
 
 def _grid_of(state: Game) -> Grid:
     try:
-        rows = state.grid()
+        rows = hooks.grid(state)
         cells = (
             ((row, column), str(mark).strip())
             for row, marks in enumerate(rows.splitlines() if isinstance(rows, str) else rows)
@@ -60,10 +61,10 @@ class GridBoard(Board[Game]):
     def cells_of(self, move: Any) -> list[str]:
         grid = self._grid
         if not defines(type(self.state), "move_cells"):
-            later = self.state.copy()
+            later = hooks.copy(self.state)
             later.play(move)
             return [f"{row},{column}" for row, column in _changed(grid, _grid_of(later))]
-        given = self.state.move_cells(move)
+        given = hooks.move_cells(self.state, move)
         try:
             cells = [(operator.index(row), operator.index(column)) for row, column in given]
         except (TypeError, ValueError):
@@ -103,7 +104,7 @@ class ConnectFourBoard(Board[ConnectFour]):
                 look = "yellow" if second & bit else "red" if state.taken & bit else "hole"
                 self.disc(look, x, y, UNIT * 0.41)
                 if look != "hole":
-                    self.text("stamp bold", state.player_names[look == "yellow"], x, y, 18)
+                    self.text("stamp bold", hooks.player_names(state)[look == "yellow"], x, y, 18)
                 area = (x - UNIT / 2, 0, UNIT, high + 24)
                 self.cell(
                     str(bit.bit_length()), f"column {column + 1}", x, y, UNIT * 0.9, area=area
@@ -135,8 +136,8 @@ class GoBoard(Board[Go]):
                 self.disc("black" if state.cells[point] == BLACK else "white", x, y, UNIT * 0.47)
             elif point in stars:
                 self.disc("on-white", x, y, 4)
-            self.cell(state.move_name(point), state.move_name(point), x, y)
+            self.cell(hooks.move_name(state, point), hooks.move_name(state, point), x, y)
         return side, side
 
     def cells_of(self, move: int) -> list[str]:
-        return [] if move == PASS else [self.state.move_name(move)]
+        return [] if move == PASS else [hooks.move_name(self.state, move)]

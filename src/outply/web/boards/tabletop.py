@@ -1,5 +1,6 @@
 """Games of stones, dice and cards, and the matrix."""
 
+from outply import hooks
 from outply.game import CHANCE
 from outply.games.kuhn import Kuhn
 from outply.games.leduc import Leduc
@@ -50,14 +51,18 @@ class PigBoard(Board[Pig]):
             self.box("tray", 20, y, _WIDE - 40, 22, 4)
             self.box("yellow", 20, y, min(score + total, state.goal) * scale, 22, 4)
             self.box("white", 20, y, min(score, state.goal) * scale, 22, 4)
-            words = f"{state.player_names[player]}: {score} of {state.goal}"
+            words = f"{hooks.player_names(state)[player]}: {score} of {state.goal}"
             words += f", and {total} at stake" * bool(total)
             self.text("on-black start", words, 20, y + (40 if player == self.side else -18), 16)
         if self.place.throw is not None:
             self.die(self.place.throw, _WIDE / 2, 130, 72)
         elif self.place.choice is not None and state.turn != CHANCE:
             self.text(
-                "on-black", f"{state.player_names[1 - state.roller]} held.", _WIDE / 2, 130, 16
+                "on-black",
+                f"{hooks.player_names(state)[1 - state.roller]} held.",
+                _WIDE / 2,
+                130,
+                16,
             )
         return _WIDE, 260
 
@@ -67,7 +72,7 @@ class PokerBoard(Board[Kuhn | Leduc]):
 
     def draw(self) -> tuple[float, float]:
         state = self.state
-        public = state.view(self.side)[1]
+        public = hooks.view(state, self.side)[1]
         is_shown = state.is_over() and "fold" not in public
         self.box("felt", 0, 0, _WIDE, 330, 24)
         for player, y in ((1 - self.side, 60), (self.side, 270)):
@@ -75,7 +80,7 @@ class PokerBoard(Board[Kuhn | Leduc]):
                 self._draw_card(
                     state.cards[player] if is_shown or player == self.side else "", 70, y
                 )
-            name = f"{state.player_names[player]}{' (you)' * (player == self.side)}"
+            name = f"{hooks.player_names(state)[player]}{' (you)' * (player == self.side)}"
             words = f"{name} has put in {self._stake(player)}"
             self.text("on-black start", words, 125, y, 16)
         if len(state.cards) > 2:
@@ -112,7 +117,7 @@ class DiceBoard(Board[LiarsDice]):
                 x = _WIDE / 2 + (place - (state.dice - 1) / 2) * UNIT
                 is_seen = face and (player == self.side or state.is_over())
                 self.die(face if is_seen else None, x, y)
-            self.text("on-black start", state.player_names[player], 20, y, 15)
+            self.text("on-black start", hooks.player_names(state)[player], 20, y, 15)
         for count in range(1, 2 * state.dice + 1):
             for face in range(1, state.sides + 1):
                 x, y, bid = left + (face - 1) * UNIT, 51 + count * UNIT, 100 * count + face

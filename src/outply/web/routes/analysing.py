@@ -6,7 +6,7 @@ import math
 
 from fastapi import APIRouter, Request, Response
 
-from outply import teaching, wording
+from outply import hooks, teaching, wording
 from outply.analysis import analyst
 from outply.analysis.findings import Value
 from outply.game import Game, has_secrets
@@ -37,7 +37,7 @@ async def analysis(question: AnalysisQuestion, request: Request, served: Served)
 
     def work(errand: Errand) -> Analysis:
         require_open(question)
-        state = served.lines.end(question).state.copy()
+        state = hooks.copy(served.lines.end(question).state)
         lines = min(max(len(positions.legal_moves(state)), 1), MAX_LINES)
         result = errand.search(
             state, {"seconds": question.seconds, "lines": lines}, lambda x: _analysis(state, x)
@@ -68,7 +68,7 @@ def _proved(errand: Errand, state: Game, best: Result, seconds: float) -> Result
 
 
 def _analysis(state: Game, best: Result) -> Analysis:
-    shares = {state.move_name(move): share for move, share in (best.policy or {}).items()}
+    shares = {hooks.move_name(state, move): share for move, share in (best.policy or {}).items()}
     results = [each for each in (best, *best.alternatives) if each.line]
     estimates = (abs(each.value) for each in (best, *results) if each.plies is None)
     unit = analyst.unit_of(state) or max([1, *estimates]) / 2.5
@@ -85,7 +85,7 @@ def _analysis(state: Game, best: Result) -> Analysis:
         ranked = sorted(shares, key=shares.__getitem__, reverse=True)
         moves = [valued(name, f"{shares[name]:.0%}", best) for name in ranked]
     else:
-        named = ((state.move_name(each.move), each) for each in results)
+        named = ((hooks.move_name(state, each.move), each) for each in results)
         moves = [
             valued(name, _brief(each), each)
             for name, each in named
@@ -137,7 +137,7 @@ async def why(question: WhyQuestion, request: Request, served: Served) -> Respon
 
     def work(_: Errand) -> Why:
         require_open(question)
-        state, depth = served.lines.end(question).state.copy(), question.depth
+        state, depth = hooks.copy(served.lines.end(question).state), question.depth
         if state.is_over():
             raise Refusal("The game is over, so there is nothing to search.", "moves")
         with blaming("depth"):
@@ -154,6 +154,6 @@ async def why(question: WhyQuestion, request: Request, served: Served) -> Respon
 def _fitting_depth(state: Game) -> int:
     """One move may be forced, so the replies count too."""
     moves = positions.legal_moves(state)
-    width = max(len(moves), len(positions.legal_moves(state.after(moves[0]))), 2)
+    width = max(len(moves), len(positions.legal_moves(hooks.after(state, moves[0]))), 2)
     width *= _USUAL_THROWS if chance.has_chance(state) else 1
     return max(1, min(int(math.log(_DRAWN_NODES, width)), _DEEPEST_DRAWN))

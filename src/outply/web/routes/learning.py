@@ -4,7 +4,7 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from outply import teaching
+from outply import hooks, teaching
 from outply.textbook import editing
 from outply.textbook.pictures import svg
 from outply.textbook.trace import Trace
@@ -82,7 +82,7 @@ def _node(twig: editing.Twig, state: Tree) -> TreeNode:
         value=twig.value,
         turn=state.turn,
         odds=None if twig.odds is None else str(twig.odds),
-        children=[_node(child, state.after(at)) for at, child in enumerate(twig.children)],
+        children=[_node(child, hooks.after(state, at)) for at, child in enumerate(twig.children)],
     )
 
 

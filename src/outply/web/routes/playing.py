@@ -5,7 +5,7 @@ import random
 
 from fastapi import APIRouter, Request, Response
 
-from outply import judging, wording
+from outply import hooks, judging, wording
 from outply.game import CHANCE, ENDLESS_PLIES, Game
 from outply.options import ALGORITHMS, Options
 from outply.result import Result
@@ -48,7 +48,7 @@ async def move(question: MoveQuestion, request: Request, served: Served) -> Resp
     def work(errand: Errand) -> BestMove:
         if question.algorithm not in ALGORITHMS:
             raise Refusal(f"algorithm is one of: {', '.join(ALGORITHMS)}.", "algorithm")
-        state, is_dealt = served.lines.end(question).state.copy(), question.deal is not None
+        state, is_dealt = hooks.copy(served.lines.end(question).state), question.deal is not None
         is_counted = question.depth is not None or question.nodes is not None
         options: Options = {
             "seconds": question.seconds or (MAX_SECONDS if is_counted else None),
@@ -76,14 +76,14 @@ async def reply(question: ReplyQuestion, request: Request, served: Served) -> Re
 
     def choose(errand: Errand, state: Game) -> tuple[str, Result | None]:
         if state.turn == CHANCE:
-            return state.move_name(chance.random_move(state, random.SystemRandom())), None
+            return hooks.move_name(state, chance.random_move(state, random.SystemRandom())), None
         moves = judging.fitting_moves(state, clean_up=False)
         result = errand.search(state, {"level": question.level, "variety": True, "moves": moves})
-        return state.move_name(result.move), result
+        return hooks.move_name(state, result.move), result
 
     def work(errand: Errand) -> Reply:
         place = served.lines.end(question)
-        state, names = place.state.copy(), list[str]()
+        state, names = hooks.copy(place.state), list[str]()
         with keeping_secrets(question):
             if state.is_over():
                 raise Refusal("The game is over.", "moves")
@@ -95,7 +95,7 @@ async def reply(question: ReplyQuestion, request: Request, served: Served) -> Re
                 if len(names) == ENDLESS_PLIES:
                     raise Refusal(f"Your turn has not come in {ENDLESS_PLIES:,} plies.", "game")
                 names.append(choose(errand, state)[0])
-                state = state.after(state.parse_move(names[-1]))
+                state = hooks.after(state, hooks.parse_move(state, names[-1]))
         served.lines.keep(place, names)
         return Reply()
 
@@ -107,7 +107,7 @@ async def outcome(question: Line, request: Request, served: Served) -> Response:
     """How a finished game ended. In Go, the dead stones are judged first."""
 
     def work(_: Errand) -> Outcome:
-        state = served.lines.end(question).state.copy()
+        state = hooks.copy(served.lines.end(question).state)
         with keeping_secrets(question):
             if not state.is_over():
                 raise Refusal("The game is not over.", "moves")

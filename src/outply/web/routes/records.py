@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from fastapi import APIRouter, Request, Response
 
-from outply import fields, games
+from outply import fields, games, hooks
 from outply.errors import LoadError, PositionError, excerpt
 from outply.files import decode_text
 from outply.game import Game
@@ -57,7 +57,7 @@ def _open(data: bytes, question: Upload, lines: Lines) -> Opened:
         return _checked(_saved_line(text, question.game, lines), lines)
     if epd.POSITION.match(rows[0]):
         problem = epd.parse(rows[0], pgn.PGN.game())  # type: ignore[arg-type]
-        return _checked(Line(game="chess", position=problem.state.position()), lines)
+        return _checked(Line(game="chess", position=hooks.position(problem.state)), lines)
     if _PDN_FEN.match(rows[0].strip()):
         return _checked(Line(game="checkers", position=rows[0].strip()), lines)
     if _GAME_TEXT.search(text):
@@ -112,7 +112,7 @@ def _recorded(game: str, start: Game, found: Iterable[Record], number: int) -> O
     line = Line(
         game=game,
         parameters={"size": first.size, "komi": first.komi} if isinstance(first, Go) else {},
-        position=None if first.position() == start.position() else first.position(),
+        position=None if hooks.position(first) == hooks.position(start) else hooks.position(first),
         moves=record.moves if isinstance(first, Go) else played.names,
     )
     tags = {name: value for name, value in record.tags.items() if name not in ("FEN", "SetUp")}

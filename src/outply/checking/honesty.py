@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from outply import fields
+from outply import fields, hooks
 from outply.checking import probing
 from outply.checking.playing import Playout
 from outply.checking.report import Finding, Flaw, Route, place_of
@@ -63,14 +63,16 @@ class _Judge:
 
     def in_passing(self, state: Game, route: Route, plies_left: int) -> None:
         self._tick()
-        if state.max_plies_left() < plies_left:
-            problem = f"is {state.max_plies_left()}, but the game can last {plies_left} more plies"
+        if hooks.max_plies_left(state) < plies_left:
+            problem = (
+                f"is {hooks.max_plies_left(state)}, but the game can last {plies_left} more plies"
+            )
             self._note("max_plies_left", problem, "Count the longest game, passes included.", route)
-        self._compare_keys(state, route, "estimates", state.evaluate())
+        self._compare_keys(state, route, "estimates", hooks.evaluate(state))
 
     def estimate_within_bounds(self, state: Game, route: Route) -> None:
         self._tick()
-        (least, most), estimate = state.value_bounds(), state.evaluate()
+        (least, most), estimate = hooks.value_bounds(state), hooks.evaluate(state)
         if not least <= estimate <= most:
             problem = f"is ({least}, {most}), but evaluate() gives {estimate:g}"
             remedy = "With chance, estimates are averaged with results, so keep them in the bounds."
@@ -87,13 +89,13 @@ class _Judge:
             self._truths[key] = None
             moves, truths = probing.possible(state, list(state.moves())), []
             for move in moves:
-                child = state.copy()
+                child = hooks.copy(state)
                 child.play(move)
                 truths.append(self.solve(child, (*route, move), plies - 1))
             outcomes = [scores.earlier(truth.score, int(not self._has_chance)) for truth in truths]
             best = (min if state.turn else max)(outcomes)
             if state.turn == CHANCE:
-                odds = [float(state.odds(move)) for move in moves]
+                odds = [float(hooks.odds(state, move)) for move in moves]
                 best = statistics.fmean([value for value, _ in outcomes], odds), 0
             self._truths[key] = _Truth(best, 1 + max(truth.longest for truth in truths))
             best_moves = [
@@ -108,17 +110,19 @@ class _Judge:
 
     def _judge(self, state: Game, route: Route, best: Score, best_moves: list[Any]) -> None:
         value, plies = best[0], int(abs(best[1]))
-        least, most = state.value_bounds()
+        least, most = hooks.value_bounds(state)
         if not least <= value <= most and not any(math.isclose(value, x) for x in (least, most)):
             problem = f"is ({least}, {most}), but the position is worth {value:g}"
             self._note(
                 "value_bounds", problem, "Widen the bounds. They are from MAX's side.", route
             )
-        if plies and (soonest := state.soonest_win(int(value < 0))) > plies:
-            problem = f"is {soonest}, but {state.player_names[value < 0]} wins in {plies}"
+        if plies and (soonest := hooks.soonest_win(state, int(value < 0))) > plies:
+            problem = f"is {soonest}, but {hooks.player_names(state)[value < 0]} wins in {plies}"
             self._note("soonest_win", problem, "Never return more than the truth.", route)
-        if state.turn != CHANCE and not any(move in best_moves for move in state.candidate_moves()):
-            problem = f"leaves out every best move, such as {state.move_name(best_moves[0])}"
+        if state.turn != CHANCE and not any(
+            move in best_moves for move in hooks.candidate_moves(state)
+        ):
+            problem = f"leaves out every best move, such as {hooks.move_name(state, best_moves[0])}"
             self._note("candidate_moves", problem, "Keep a fastest win, or a slowest loss.", route)
         self._compare_keys(
             state, route, "values", f"{value:g}" + f" in {plies} plies" * bool(plies)
@@ -126,7 +130,7 @@ class _Judge:
 
     def _compare_keys(self, state: Game, route: Route, what: str, answer: Any) -> None:
         if defines(self._game, "table_key"):
-            key = what, (state.turn, fields.freeze(state.table_key()))
+            key = what, (state.turn, fields.freeze(hooks.table_key(state)))
             other, other_route = self._by_key.setdefault(key, (answer, route))
             if other != answer:
                 names = " ".join(Flaw("", "", "").after(self._start, other_route).move_names)
