@@ -10,6 +10,7 @@ import pytest
 from conftest import oracle
 
 import outply
+from outply import wording
 
 
 def payoffs_of(text):
@@ -141,3 +142,76 @@ def test_bad_files(write, old, new, problem):
 def test_a_player_who_forgets_is_refused_with_the_lines(write):
     with pytest.raises(outply.UnsuitableGameError, match=r"(?s)recall.*line 3.*line 6"):
         outply.solve(outply.load(write("a.efg", PENNIES.replace('"" 2 1', '"" 1 2'))))
+
+
+def test_both_forms_of_nfg_have_the_value_of_their_matrix(write):
+    rng = random.Random(1)
+    for height, width in [(1, 3), (3, 1), (2, 3), (4, 2)]:
+        rows = [[rng.randint(-5, 5) for _ in range(width)] for _ in range(height)]
+        value = programmed_value(outply.to_efg(outply.load("matrix", payoffs=rows)))
+        cells = [row[column] for column in range(width) for row in rows]
+        kinds = [0, *(set(cells) - {0})]
+        names = ("{" + " ".join(f'"s{x}"' for x in range(count)) + "}" for count in (height, width))
+        outcomes = "\n".join(f'{{ "" {x}, {-x} }}' for x in kinds[1:])
+        numbers = " ".join(str(kinds.index(x)) for x in cells)
+        for body in (
+            f"{{ {height} {width} }}\n" + " ".join(f"{2 * x}/2 {10 - x}" for x in cells),
+            f'{{ {" ".join(names)} }}\n"A comment"\n{{\n{outcomes}\n}}\n{numbers}\n',
+        ):
+            state = outply.load(write("table.txt", f'NFG 1 R "t" {{ "A" "B" }} {body}'))
+            assert outply.solve(state).value == pytest.approx(value, abs=2e-3)
+            assert len(state.moves()) == height
+        assert state.after(height - 1).after(0).utility() == rows[-1][0]
+        assert state.after(0).move_name(width - 1) == f"s{width - 1}"
+
+
+@pytest.mark.parametrize(
+    ("body", "problem"),
+    [
+        ("{ 2 2 }\n3 3 5 0 0 5 1 1", r"not constant-sum.*6 .*'1, 1'.*5 .*'1, 2'"),
+        ("{ 2 2 }\n1 -1 1", "Line 2: expected a payoff"),
+        ("{ 1 1 }\n1 -1 1", "Line 2: expected the end"),
+        ('{ 1 1 }\n{ { "" 1 -1 } }\n2', "Line 3: expected an outcome's number, from 0 to 1"),
+        ("{ 0 1 }", "expected a number of strategies"),
+        ("{ 99999 99999 }", "at most 2,000,000 nodes"),
+    ],
+)
+def test_bad_nfg_files(write, body, problem):
+    with pytest.raises(outply.OutplyError, match=problem):
+        outply.load(write("bad.nfg", f'NFG 1 R "t" {{ "A" "B" }} {body}'))
+
+
+def choice(total, *payoffs):
+    actions = " ".join(f'"{chr(97 + x)}"' for x in range(len(payoffs)))
+    ends = (f't "" {number} "" {{ {x}, {total - x} }}\n' for number, x in enumerate(payoffs, 1))
+    return f'{HEAD}p "" 1 1 "" {{ {actions} }} 0\n{"".join(ends)}'
+
+
+@pytest.mark.parametrize(
+    ("total", "payoffs", "said", "ending"),
+    [
+        (10, (1, 2), "B wins", "B has won"),
+        (10, (1, 5), "A draw", "The game is drawn"),
+        (10, (6, 5), "A wins", "A has won"),
+        (1, (0, 0), "B wins", "B has won"),
+        (-10, (-9, -2), "A wins", "A has won"),
+        (-10, (-9, 0), "A wins", "A has won"),
+    ],
+)
+def test_a_constant_sum_names_whoever_gets_more(write, total, payoffs, said, ending):
+    state, best = outply.load(write("a.efg", choice(total, *payoffs))), max(payoffs)
+    for each in (state, outply.load(write("b.efg", outply.to_efg(state)))):
+        found = outply.why(each)
+        assert found.result.value == best
+        shares = f", with a payoff of {best} for A and {total - best} for B"
+        assert found.moves[0].reason.startswith(said + shares)
+        assert wording.verdict(each.after(found.result.move), found.result) == ending + shares
+
+
+def test_a_payoff_in_sight_is_no_win_and_zero_is_not_ranked_apart(write):
+    text = choice(10, 1, 2).replace('t "" 2', 'p "" 2 1 "" { "x" } 0\nt "" 2')
+    state = outply.load(write("a.efg", text))
+    found = outply.search(state, depth=1, algorithm="alphabeta")
+    assert wording.verdict(state, found) == "A can get 1 or more, of 10"
+    found = outply.why(outply.load(write("a.efg", choice(-4, 3, -1, 0, 2))))
+    assert [move.value for move in found.moves] == [3, 2, 0, -1]

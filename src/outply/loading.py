@@ -36,7 +36,7 @@ _DATA = re.compile(r"^(?:[\w :]*+= *+)?[\[({]", re.MULTILINE)
 _INLINE = re.compile(
     r"[\[\](){}]|^[-+\u2212]?(?:[.0-9\u221e]++|inf)(?:[\s,;/]|$)|(?::|=|->)\s*\S+\s"
 )
-_FILE_NAME = re.compile(r"\.(?:py|txt|json|tree|md|efg)(?::\w+)?$", re.IGNORECASE)
+_FILE_NAME = re.compile(r"\.(?:py|txt|json|tree|md|efg|nfg)(?::\w+)?$", re.IGNORECASE)
 
 
 def load(game: str | os.PathLike[str], /, position: str | None = None, **parameters: Any) -> Game:
@@ -87,11 +87,11 @@ def open_source(source: str, position: str | None, parameters: dict[str, Any]) -
 def _written(text: str, source: str, parameters: dict[str, Any]) -> Game:
     from outply.interop.efg import game, reading
 
-    if not (reading.is_efg(text) or source.strip().lower().endswith(".efg")):
+    if not (reading.is_gambit(text) or source.strip().lower().endswith((".efg", ".nfg"))):
         _require_known(Tree, parameters)
         return Tree(text, **parameters)
     if parameters:
-        raise OptionError(f"An .efg file has no parameter {min(parameters)!r}.")
+        raise OptionError(f"A Gambit file has no parameter {min(parameters)!r}.")
     return game.load(text)
 
 

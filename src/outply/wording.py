@@ -5,6 +5,7 @@ from typing import Any
 
 from outply.game import Game, defines, has_secrets
 from outply.games.go import Go
+from outply.interop.efg.game import even_utility
 from outply.result import Result
 from outply.textbook.tree import Tree
 
@@ -29,7 +30,27 @@ def player(state: Game, turn: int) -> str:
 
 
 def ending(state: Game, utility: float) -> str:
-    return f"{player(state, int(utility < 0))} has won" if utility else "The game is drawn"
+    lead = utility - even_utility(state)
+    said = f"{player(state, int(lead < 0))} has won" if lead else "The game is drawn"
+    return said + _payoffs(state, utility)
+
+
+def _payoffs(state: Game, utility: float) -> str:
+    """Both payoffs, if one is not the negative of the other."""
+    if not (even := even_utility(state)):
+        return ""
+    one, other = state.player_names
+    return f", with a payoff of {utility:.12g} for {one} and {2 * even - utility:.12g} for {other}"
+
+
+def _share(state: Game, result: Result) -> str:
+    """The search takes a payoff above 0 for a win, so here its distances tell nothing."""
+    even, value = even_utility(state), result.value
+    if result.exact:
+        said = f"{player(state, int(value < even))} wins" if value != even else "A draw"
+        return said + _payoffs(state, value)
+    least = value if value > 0 else 2 * even - value
+    return f"{player(state, int(value < 0))} can get {least:.12g} or more, of {2 * even:.12g}"
 
 
 def verdict(state: Game, result: Result) -> str:
@@ -42,6 +63,9 @@ def verdict(state: Game, result: Result) -> str:
         gap = result.exploitability
         how = "a sampled strategy" if gap is None else f"an exploitability of {gap:.2g}"
         return f"Worth {round(result.value, 12) + 0:+.5g} for {player(state, 0)}, with {how}"
+    is_zero = result.exact and not result.value and result.algorithm != "expectiminimax"
+    if even_utility(state) and (result.plies is not None or is_zero):
+        return _share(state, result)
     if result.plies is None:
         if result.exact and (result.value or result.algorithm == "expectiminimax"):
             return f"The expected value is {result.value:+.6g} for {player(state, 0)}"
@@ -79,6 +103,8 @@ def merit(state: Game, result: Result) -> tuple[float, float]:
     value = -result.value if state.turn == 1 else result.value
     if result.plies is None or isinstance(state, Tree):
         return 0, value
+    if even_utility(state):
+        return value, 0
     return value, -result.plies if value > 0 else result.plies
 
 

@@ -1,4 +1,4 @@
-"""Gambit's files in extensive form: `reading` them, their `game`, and `writing` them."""
+"""Gambit's files: `reading` them, their `game`, and `writing` one in extensive form."""
 
 from outply.game import Game
 

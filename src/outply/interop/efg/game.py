@@ -1,11 +1,11 @@
-"""The game of an .efg file. A move is an action's place, and a value is player 1's payoff."""
+"""The game in a Gambit file. A move is an action's place, and a value is player 1's payoff."""
 
 import collections
 from fractions import Fraction
 from typing import Any, Self
 
 from outply.errors import PositionError, excerpt
-from outply.game import CHANCE
+from outply.game import CHANCE, Game
 from outply.interop.apart import Foreign
 from outply.interop.efg import reading
 from outply.interop.efg.reading import Extensive, InfoSet
@@ -90,6 +90,11 @@ class EfgGame(Foreign):
 
     def __repr__(self) -> str:
         return f"<the node on line {self.tree.nodes[self.at].line}>"
+
+
+def even_utility(state: Game) -> float:
+    """The utility of a draw: MAX has won above it, and MIN below. It is 0 if the sum is zero."""
+    return float(state.tree.total / 2) if isinstance(state, EfgGame) else 0
 
 
 class HiddenEfgGame(EfgGame):

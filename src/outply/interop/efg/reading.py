@@ -1,4 +1,4 @@
-"""The text of an .efg file, version 2. Nothing recurses, so a tree may be of any depth."""
+"""The text of Gambit's .efg and .nfg files. Nothing recurses, so a tree may be of any depth."""
 
 import re
 from dataclasses import dataclass, field
@@ -44,6 +44,8 @@ class Extensive(fields.Constant):
     nodes: list[Node]
     text: str
     has_chance: bool
+    total: Fraction
+    """What the two payoffs add up to at every end."""
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Extensive) and self.text == other.text
@@ -52,8 +54,8 @@ class Extensive(fields.Constant):
         return hash(self.text)
 
 
-def is_efg(text: str) -> bool:
-    return bool(re.match(r"[\s\ufeff]*+EFG\s++[0-9]", text, re.IGNORECASE))
+def is_gambit(text: str) -> bool:
+    return bool(re.match(r"[\s\ufeff]*+[EN]FG\s++[0-9]", text, re.IGNORECASE))
 
 
 def read(text: str) -> Extensive:
@@ -96,8 +98,9 @@ class _Reader:
         return printable(re.sub(r"\\([\\\"])", r"\1", text))
 
     def game(self) -> Extensive:
-        self._take("(?i)EFG", "EFG")
-        self._take("2", "version 2")
+        is_table = self._take("(?i)[EN]FG", "EFG or NFG").upper() == "NFG"
+        version = "1" if is_table else "2"
+        self._take(version, f"version {version}")
         self._take("[RDrd]", "R")
         title, players = self._quoted("a title"), []
         self._take(r"\{", "{ before the players")
@@ -109,12 +112,71 @@ class _Reader:
             )
         self._advance()
         self._quoted()
-        nodes = self._tree()
+        nodes = self._table() if is_table else self._tree()
         if self._string is not self._word:
-            raise self._error("the end, since the tree is complete")
-        _require_constant_sum(nodes)
+            raise self._error(f"the end, since the {'table' if is_table else 'tree'} is complete")
         names = players[0] or "Player 1", players[1] or "Player 2"
-        return Extensive(title, names, nodes, self._text, any(x == CHANCE for x, _ in self._sets))
+        has_chance = any(player == CHANCE for player, _ in self._sets)
+        return Extensive(title, names, nodes, self._text, has_chance, _constant_sum(nodes))
+
+    def _table(self) -> list[Node]:
+        """As a tree, in which player 2 chooses without seeing what player 1 chose."""
+        line = self._line
+        self._take(r"\{", "{ before the strategies")
+        rows, columns = (InfoSet(player, 1, "", self._strategies(), ()) for player in (0, 1))
+        self._take(r"\}", "} after two players' strategies")
+        self._quoted()
+        height, width = len(rows.actions), len(columns.actions)
+        if 1 + height + height * width > MAX_NODES:
+            raise LoadError(f"Line {line}: a game has at most {MAX_NODES:,} nodes.")
+        cell = self._listed_outcome if self._list_outcomes() else self._payoffs
+        cells = [(self._line, cell()) for _ in range(height * width)]
+        nodes = [Node(line, "", rows, self._outcomes[0])]
+        for row, name in enumerate(rows.actions):
+            nodes[0].children.append(len(nodes))
+            children = list(range(len(nodes) + 1, len(nodes) + 1 + width))
+            nodes.append(Node(line, "", columns, self._outcomes[0], children))
+            # Player 1's strategy changes fastest in the file.
+            for reply, (place, payoffs) in zip(columns.actions, cells[row::height], strict=True):
+                nodes.append(Node(place, f"{name}, {reply}", None, payoffs))
+        return nodes
+
+    def _strategies(self) -> tuple[str, ...]:
+        if self._word != "{":
+            count = self._take("[1-9][0-9]{0,5}", "a number of strategies, or { and their names")
+            return _distinct([""] * int(count))
+        self._advance()
+        names = list[str]()
+        while self._word != "}" or not names:
+            names.append(self._quoted("a strategy's name"))
+        self._advance()
+        return _distinct(names)
+
+    def _list_outcomes(self) -> bool:
+        """False if the table gives its payoffs in place."""
+        if self._word != "{":
+            return False
+        self._advance()
+        while self._word != "}":
+            self._take(r"\{", "{ and an outcome, or }")
+            self._quoted()
+            self._outcomes[len(self._outcomes)] = self._payoffs()
+            self._take(r"\}", "} after two payoffs")
+        self._advance()
+        return True
+
+    def _listed_outcome(self) -> Payoffs:
+        wanted = f"an outcome's number, from 0 to {len(self._outcomes) - 1}"
+        if not re.fullmatch("[0-9]{1,18}", word := self._word or "") or (
+            int(word) not in self._outcomes
+        ):
+            raise self._error(wanted)
+        self._advance()
+        return self._outcomes[int(word)]
+
+    def _payoffs(self) -> Payoffs:
+        one, other = (Fraction(self._take(_NUMBER, "a payoff for each player")) for _ in range(2))
+        return one, other
 
     def _tree(self) -> list[Node]:
         nodes, waiting = list[Node](), list[tuple[Node, InfoSet]]()
@@ -156,10 +218,8 @@ class _Reader:
             raise LoadError(f"Line {line}: the probabilities must be 0 or more, and sum to 1.")
         if known and (len(actions) != len(known.actions) or tuple(odds) != known.odds):
             raise LoadError(f"Line {line}: information set {number} had other actions before.")
-        is_distinct = all(map(str.strip, actions)) and len(set(actions)) == len(actions)
-        names = tuple(actions if is_distinct else map(str, range(1, len(actions) + 1)))
         return self._sets.setdefault(
-            (player, number), InfoSet(player, number, name, names, (*odds,))
+            (player, number), InfoSet(player, number, name, _distinct(actions), (*odds,))
         )
 
     def _outcome(self, line: int) -> Payoffs:
@@ -168,19 +228,33 @@ class _Reader:
         if self._word != "{" and number in self._outcomes:
             return self._outcomes[number]
         self._take(r"\{", "{ and the payoffs of this new outcome")
-        one, other = (Fraction(self._take(_NUMBER, "a payoff for each player")) for _ in range(2))
+        payoffs = self._payoffs()
         self._take(r"\}", "} after two payoffs")
-        if self._outcomes.setdefault(number, (one, other)) != (one, other):
+        if self._outcomes.setdefault(number, payoffs) != payoffs:
             raise LoadError(f"Line {line}: outcome {number} had other payoffs before.")
-        return one, other
+        return payoffs
 
 
-def _require_constant_sum(nodes: list[Node]) -> None:
+def _distinct(names: list[str]) -> tuple[str, ...]:
+    """Numbers stand in for names that do not tell the actions apart."""
+    is_distinct = all(map(str.strip, names)) and len(set(names)) == len(names)
+    return tuple(names if is_distinct else map(str, range(1, len(names) + 1)))
+
+
+def _constant_sum(nodes: list[Node]) -> Fraction:
+    """Of sums that differ only by rounding, the simplest is the one that was meant."""
     first, *others = (node for node in nodes if not node.infoset)
+    totals = {first.payoffs[0] + first.payoffs[1]}
     for node in others:
         gap = sum(map(float, node.payoffs)) - sum(map(float, first.payoffs))
         if abs(gap) > 1e-9 * max(abs(float(node.payoffs[0])), abs(float(first.payoffs[0])), 1):
-            raise UnsuitableGameError(
-                f"The game is not constant-sum: the payoffs add up to {sum(first.payoffs)} at the "
-                f"end on line {first.line}, and to {sum(node.payoffs)} at that on line {node.line}."
+            one, other = (
+                f"{sum(end.payoffs)} at the end on line {end.line}"
+                + f" ({excerpt(end.name)})" * bool(end.name)
+                for end in (first, node)
             )
+            raise UnsuitableGameError(
+                f"The game is not constant-sum: the payoffs add up to {one}, and to {other}."
+            )
+        totals.add(node.payoffs[0] + node.payoffs[1])
+    return min(totals, key=lambda total: (total.denominator, abs(total)))

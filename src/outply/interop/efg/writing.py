@@ -8,6 +8,7 @@ from outply import fractional, views
 from outply.errors import LimitError, RulesError
 from outply.game import CHANCE, Game, has_secrets
 from outply.interop.apart import title_of
+from outply.interop.efg.game import EfgGame
 from outply.runtime import chance, faults, screening, sizing
 
 MAX_NODES, MAX_PLIES = 500_000, 1000
@@ -20,6 +21,7 @@ def write(start: Game) -> str:
     sets: list[dict[Any, tuple[int, list[Any]]]] = [{}, {}, {}]
     outcomes: dict[Fraction, int] = {}
     waiting: list[tuple[Game, tuple[Any, ...]]] = [(start, ())]
+    total = start.tree.total if isinstance(start, EfgGame) else 0
     is_vast = sizing.seems_larger(start, MAX_NODES)
     for count in itertools.count():
         if not waiting:
@@ -37,7 +39,7 @@ def write(start: Game) -> str:
             if state.is_over():
                 payoff = fractional.nearest(faults.utility(start, route, state))
                 number = outcomes.setdefault(payoff, len(outcomes) + 1)
-                lines.append(f't "" {number} "" {{ {payoff}, {-payoff} }}')
+                lines.append(f't "" {number} "" {{ {payoff}, {total - payoff} }}')
                 continue
             moves = faults.legal_moves(state, start, route)
             is_hidden = has_secrets(state) and state.turn != CHANCE
