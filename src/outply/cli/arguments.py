@@ -110,7 +110,8 @@ def load_state(
 def open_source(
     game: str, position: str | None, moves: str | None, settings: Sequence[str] | None
 ) -> outply.Game | Saved:
-    parameters = dict(map(_parameter, settings or ()))
+    is_typed = game.strip().lower().startswith(loading.OPENSPIEL)
+    parameters = dict(_parameter(text, is_typed=is_typed) for text in settings or ())
     if "position" in parameters:
         raise OptionError("Give the position with --position, not with --set.")
     with contextlib.redirect_stdout(sys.stderr):
@@ -173,8 +174,10 @@ def _play_text(state: outply.Game, text: str, played: list[str]) -> outply.Game:
     return state
 
 
-def _parameter(text: str) -> tuple[str, Any]:
+def _parameter(text: str, *, is_typed: bool) -> tuple[str, Any]:
+    """A game that knows the types of its parameters gets the text, less any quotes."""
     name, equals, value = (part.strip() for part in text.partition("="))
     if not equals or not name.isidentifier():
         raise OptionError(f"--set takes NAME=VALUE, as in --set width=5, not {excerpt(text)}.")
-    return name, fields.read_value(value)
+    read = fields.read_value(value)
+    return name, value if is_typed and not isinstance(read, str) else read

@@ -1,18 +1,21 @@
 """OpenSpiel's games as states, and an engine as its bot. OpenSpiel is imported only when used."""
 
+import contextlib
 import functools
 import math
+import numbers
 import sys
 from collections.abc import Callable, Hashable
 from typing import Any
 
 from outply import fields
-from outply.errors import LoadError, OptionError, UnsuitableGameError, suggestion
+from outply.errors import LoadError, OptionError, UnsuitableGameError, excerpt, suggestion
 from outply.game import CHANCE
 from outply.interop.apart import Apart, Rules
 
 _TOLD_BY_THEIR_TEXT = {"tic_tac_toe", "nim", "hex", "y", "connect_four", "othello", "breakthrough"}
 """In others the text may hide part of the state, so only equal histories are one position."""
+_KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 
 
 def suits(game: Any) -> bool:
@@ -34,10 +37,22 @@ def load(name: str, parameters: dict[str, Any]) -> "OpenSpielGame":
             f"{name} has no parameter {parameter!r}. "
             f"Its parameters are: {', '.join(accepted) or 'none'}."
         )
+    typed = {key: _typed(key, value, type(accepted[key])) for key, value in parameters.items()}
     try:
-        return adapt(pyspiel.load_game(name, parameters), None, None)
+        return adapt(pyspiel.load_game(name, typed), None, None)
     except (pyspiel.SpielError, TypeError) as error:
         raise OptionError(f"OpenSpiel cannot set up {name}: {error}") from None
+
+
+def _typed(name: str, given: Any, kind: type) -> Any:
+    """OpenSpiel takes a parameter only in the very type of its default."""
+    value = fields.read_value(given) if isinstance(given, str) and kind is not str else given
+    if kind not in _KINDS or type(value) is kind:
+        return value
+    with contextlib.suppress(OverflowError, ValueError):
+        if isinstance(value, numbers.Real) and (kind is str or kind(value) == value):
+            return kind(value)
+    raise OptionError(f"{name} must be {_KINDS[kind]}, not {excerpt(str(given))}.")
 
 
 def adapt(game: Any, state: Any, evaluate: Any) -> "OpenSpielGame":
