@@ -9,7 +9,7 @@ import threading
 import pytest
 
 import outply
-from outply import files
+from outply import files, sources
 
 NAMES = {
     "cp1252": ["Ré", "Müller", "Høi, Carsten", "Ibáñez", "½-½", "±", "£100", "Città di Forlì"],
@@ -105,3 +105,24 @@ def test_saving_writes_into_a_pipe(tmp_path):
     os.close(reader)
     code = "from outply import files; files.write_text('/dev/stdout', 'text')"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).stdout == b"text"
+
+
+@needs_pipes
+def test_saving_to_standard_output_keeps_what_its_file_held(tmp_path):
+    (log := tmp_path / "log").write_text("earlier ")
+    code = "from outply import files; files.write_text('/dev/stdout', 'saved '); print('later')"
+    with log.open("a") as file:
+        subprocess.run([sys.executable, "-c", code], stdout=file, check=True)
+    assert log.read_text() == "earlier saved later\n"
+
+
+def test_redirected_output_is_utf8_whatever_the_code_page(cli, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    assert "α-cut" in cli("explain", "[[3,12],[2,4]]").stdout
+    assert "Таль" in cli("solve", "Таль").stderr
+
+
+def test_a_python_file_is_read_in_the_encoding_that_it_names(tmp_path):
+    text = "#!/usr/bin/env python\r\n# -*- coding: cp1253 -*-\r\nNAME = 'ά'\r\n"
+    (path := tmp_path / "greek.py").write_bytes(text.encode("cp1253"))
+    assert sources.import_file(path).NAME == "ά"

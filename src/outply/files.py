@@ -201,14 +201,24 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
     """A file is replaced whole and keeps its mode, or is left as it was. A pipe is written to."""
     target = Path(path).expanduser()
     try:
-        mode = target.stat().st_mode if target.exists() else None
-        is_file = mode is None or stat.S_ISREG(mode)
-        with _drafting(target.resolve(), mode) if is_file else target.open("wb") as file:
+        with _opened(target) as file:
             yield file
     except BrokenPipeError:
         raise
     except OSError as error:
         raise OptionError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _opened(target: Path) -> contextlib.AbstractContextManager[IO[bytes]]:
+    if not target.exists():
+        return _drafting(target.resolve(), None)
+    found = target.stat()
+    for descriptor in (1, 2):  # /dev/stdout may lead to a file, which others are writing too.
+        with contextlib.suppress(OSError):
+            if found.st_ino and os.path.samestat(found, os.fstat(descriptor)):
+                return open(descriptor, "wb", closefd=False)
+    is_file = stat.S_ISREG(found.st_mode)
+    return _drafting(target.resolve(), found.st_mode) if is_file else target.open("wb")
 
 
 @contextlib.contextmanager

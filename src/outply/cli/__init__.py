@@ -15,7 +15,9 @@ from outply.errors import OutplyError
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows gives a file or a pipe the old code page, which lacks most of what we draw.
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     warnings.showwarning = _show_warning
     status: Any = 0
     try:
