@@ -5,7 +5,7 @@ import sys
 import time
 
 import pytest
-from conftest import oracle
+from conftest import oracle, program
 
 import outply
 
@@ -163,3 +163,33 @@ def test_a_damaged_table_is_reported_and_done_without(tmp_path, monkeypatch):
         board = chess.Board("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1")
         info = engine.analyse(board, engines.Limit(depth=3))
     assert info["pv"][0].uci() == "a1a8" and path.name in info["string"]
+
+
+def test_a_null_move_passes_the_turn_unless_in_check(cli, chess):
+    lines = talk(cli, "position startpos moves e2e4 0000 d2d4 0000\ngo depth 1\n")
+    board = chess.Board("rnbqkbnr/pppppppp/8/8/3PP3/8/PPP2PPP/RNBQKBNR w KQkq - 1 3")
+    assert chess.Move.from_uci(lines[-1].split()[1]) in board.legal_moves
+    lines = talk(cli, "position startpos moves e2e4 f7f6 d1h5 0000\ngo depth 1\n")
+    assert "in check cannot pass" in lines[0] and lines[-1] == "bestmove 0000"
+
+
+def test_it_castles_as_chess960_does_when_told(chess, engine):
+    board = chess.Board("1r2k3/8/8/8/8/8/8/1R3KR1 w GBb - 0 1", chess960=True)
+    board.push_san("O-O")
+    castling = board.parse_san("O-O-O")
+    assert engine.play(board, chess.engine.Limit(depth=2), root_moves=[castling]).move == castling
+
+
+def test_a_chess960_match_tells_the_programs(chess, tmp_path, write):
+    stockfish = f"uci:{program('stockfish')}"
+    start = outply.load("chess", "4rkr1/4p1p1/8/8/8/8/8/5KR1 w K - 0 1", chess960=True)
+    options = {"games": 2, "depth": 4, "random_plies": 0}
+    outply.match(start, stockfish, stockfish, output=tmp_path / "games.pgn", **options)
+    with (tmp_path / "games.pgn").open() as file:
+        game = oracle("chess.pgn").read_game(file)
+    assert game.board().chess960 and [node.san() for node in game.mainline()] == ["O-O#"]
+    plain = write("plain.py", "for line in open(0): print('uciok\\nreadyok', flush=True)")
+    with pytest.raises(outply.OptionError, match="does not play Chess960"):
+        outply.match(start, f"uci:{sys.executable} {plain}", stockfish, **options)
+    with pytest.raises(outply.OptionError, match="UCI_Chess960 set by the match"):
+        outply.match(outply.load("chess"), f"{stockfish},UCI_Chess960=true", stockfish, **options)

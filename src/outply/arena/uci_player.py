@@ -20,7 +20,7 @@ class UciPlayer(Outsider):
         if not isinstance(start, Chess):
             raise OptionError(f"A UCI program plays chess, not {type(start).__name__}.")
         super().__init__(command, options, control)
-        self._options = options
+        self._options, self._is_chess960 = options, start.chess960
 
     def new_game(self) -> None:
         if self._launch_if_need_be():
@@ -38,12 +38,23 @@ class UciPlayer(Outsider):
         options = {name.casefold(): value for name, value in self._options.items()}
         if "uci_elo" in options and "uci_limitstrength" in known:
             options.setdefault("uci_limitstrength", True)  # Without it, the rating is ignored.
+        if self._is_chess960:
+            options.setdefault("uci_chess960", True)
         for name, value in options.items():
             text = str(value).lower() if isinstance(value, bool) else " ".join(str(value).split())
-            if problem := _objection(name, text, known):
+            if problem := self._misfit(name, text, known) or _objection(name, text, known):
                 self.close()
                 raise OptionError(f"{self.name} {problem}")
             self._send(f"setoption name {known[name][1]} value {text}")
+
+    def _misfit(self, name: str, text: str, known: dict[str, re.Match[str]]) -> str:
+        """Chess960 writes castling in its own way, so the two ends must agree on it."""
+        if name != "uci_chess960":
+            return ""
+        if (text.lower() == "true") != self._is_chess960:
+            return "has UCI_Chess960 set by the match. Leave it out, and use --set chess960=True."
+        is_unable = self._is_chess960 and name not in known
+        return "does not play Chess960: it has no option UCI_Chess960." * is_unable
 
     def choose(self, turn: Turn) -> Any:
         moves = " ".join(["moves", *map(notation.uci, turn.moves)]) if turn.moves else ""

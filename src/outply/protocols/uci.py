@@ -8,7 +8,7 @@ from typing import Any
 from outply import weight_files
 from outply.engine import Engine
 from outply.errors import OutplyError, excerpt, printable
-from outply.games.chess import Chess, fen
+from outply.games.chess import Chess, fen, notation
 from outply.options import DEFAULT_MEMORY_MB, LEVELS, MAX_MEMORY_MB, MAX_THREADS, Options
 from outply.protocols.uci_search import Go, Search
 from outply.protocols.warming import Warming
@@ -23,6 +23,7 @@ _SPINS = {
 """Each option's default, least and most."""
 _OTHER_OPTIONS = (
     "Ponder type check default false",
+    "UCI_Chess960 type check default false",
     "Weights type string default <empty>",
     "Clear Hash type button",
 )
@@ -44,6 +45,7 @@ class _Session:
         self._engine = Engine()
         self._spins = {name.casefold(): spin[0] for name, spin in _SPINS.items()}
         self._weights: Mapping[str, Any] | None = None
+        self._is_chess960 = False
         self._state: Chess | None = Chess()
         self._position: list[str] = []
         """The words that gave `_state`. The next position usually adds two moves to them."""
@@ -111,6 +113,11 @@ class _Session:
         elif name == "weights":
             chosen = "default" if value in ("", "<empty>") else value
             self._weights = weight_files.with_weights(Chess(), chosen).feature_weights
+        elif name == "uci_chess960":
+            self._is_chess960, self._position = value.lower() == "true", []
+            if self._state is not None and self._is_chess960:
+                self._state = self._state.copy()
+                self._state.chess960 = True
         elif name == "clear hash":
             self._forget([])
         elif name != "ponder":
@@ -127,12 +134,14 @@ class _Session:
         self._state, self._position = None, []
         if state is None or not known or words[: len(known)] != known:
             known = words[: words.index("moves") + 1]
-            state = Chess(
-                " ".join(known[known[0] == "fen" : -1]) if known[0] != "startpos" else fen.START
-            )
+            text = " ".join(known[known[0] == "fen" : -1]) if known[0] != "startpos" else fen.START
+            state = Chess(text, self._is_chess960)
         state = state.copy()
         for word in words[len(known) :]:
-            state.play(state.parse_move(word))
+            if word == "0000":
+                state = notation.after_null(state)
+            else:
+                state.play(state.parse_move(word))
         self._state, self._position = state, words
 
     def _go(self, words: list[str]) -> None:

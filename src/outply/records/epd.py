@@ -5,10 +5,13 @@ from dataclasses import dataclass
 
 from outply.errors import LoadError, excerpt
 from outply.games.chess import Chess
+from outply.games.chess.fen import is_chess960
 
 POSITION = re.compile(r"\s*+(?:[^\s/]{1,16}+/){2,}")
-_FEN = re.compile(r"\s*+((?:[^\s;]++\s*+){1,4}+(?:\d++\s++\d++(?![^\s;]))?)")
+_FEN = re.compile(r"\s*+((?:[^\s;]++\s*+){1,4}+(?:\d++(?![^\s;])\s*+){0,2}+)")
 _OPERATION = re.compile(r'(?:"[^"]*+"|[^;])++')
+_QUOTED = re.compile(r'"[^"]*+"')
+_DEMAND = re.compile(r"(?<!\S)(?:bm|am|dm)(?=\s)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -36,9 +39,14 @@ def parse(line: str, start: Chess) -> Problem:
     fen, state = fen_of(line), start.copy()
     parts = (each.split(None, 1) for each in _OPERATION.findall(line.strip()[len(fen) :]))
     given = {part[0].lower(): part[1].strip() for part in parts if part[1:]}
-    if len(fen.split()) == 4:
-        fen += f" {given.get('hmvc', 0)} {given.get('fmvn', 1)}"
-    state.set_position(fen)
+    for code, operand in given.items():
+        is_comment = re.fullmatch("c[0-9]", code) and not operand.startswith('"')
+        if not is_comment and (lost := _DEMAND.search(_QUOTED.sub(" ", operand))):
+            raise LoadError(f"{excerpt(code)} runs on into {lost[0]}. Put a ; between them.")
+    if len(words := fen.split()) >= 4:
+        words += [given.get("hmvc", "0"), given.get("fmvn", "1")][len(words) - 4 :]
+    state.chess960 |= is_chess960(fen)
+    state.set_position(" ".join(words))
     mate = given.pop("bm")[1:] if given.get("bm", "").startswith("#") else given.get("dm")
     if mate is not None and not re.fullmatch(r"-?[1-9][0-9]{0,2}", mate):
         raise LoadError(f"The length of a mate is a whole number, not {excerpt(mate)}.")

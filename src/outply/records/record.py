@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from outply.errors import IllegalMoveError, LoadError, PositionError
 from outply.game import Game
 from outply.games.checkers import Checkers
-from outply.games.chess import Chess
+from outply.games.chess import Chess, notation
 from outply.games.go import Go, sgf
 
 MAX_PLIES = 20_000
@@ -35,6 +35,7 @@ class Record:
     start: Game | None = None
     """Where a record has its own parameters."""
     tree: sgf.Node | None = None
+    is_chess960: bool = False
 
 
 @dataclass
@@ -52,6 +53,8 @@ def replay(record: Record, start: Game) -> Replay:
         raise LoadError(record.damage)
     start = record.start or start
     state = start.copy()
+    if record.is_chess960 and isinstance(state, Chess):
+        state.chess960 = True
     if record.position not in (None, start.position()):
         try:
             state.set_position(str(record.position))
@@ -85,12 +88,7 @@ def step(state: Game, text: str) -> tuple[Game, object, str, Game]:
         move = state.parse_move(text)
         later = state.after(move)
     elif text == NULL_MOVE and isinstance(state, Chess):
-        if state.checkers:
-            raise IllegalMoveError("A player who is in check cannot pass.")
-        move, later = None, state.copy()
-        later.seen.clear()
-        later.quiet_plies += 1
-        later.hand_over()
+        move, later = None, notation.after_null(state)
     else:  # People play on past a draw that they could have claimed.
         move, later = state.parse_move(text), state.copy()
         later.play(move)

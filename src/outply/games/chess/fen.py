@@ -47,6 +47,14 @@ def _rooks_named(state: Rules, side: int, letter: str) -> list[int]:
     return [square for square in squares if king >> 3 == 7 * side and rooks >> square & 1]
 
 
+def is_chess960(text: str) -> bool:
+    """Whether a FEN can mean nothing else: its rights name files, or it is a shuffled start."""
+    board, _, rights, *_ = *text.split(), "", "", ""
+    is_start = re.fullmatch("[rnbqk]{8}/p{8}/8/8/8/8/P{8}/[RNBQK]{8}", board)
+    is_shuffled = is_start and rights == "KQkq" and board != START.split()[0]
+    return bool(is_shuffled or re.fullmatch("[KQkq]*+[A-Ha-h][KQkqA-Ha-h]*+", rights))
+
+
 def read(state: Rules, text: str) -> None:
     """Give a state every field. Parts may be left off the end."""
     parts = START.split() if text.strip().lower() in ("startpos", "start") else text.split()

@@ -1,6 +1,7 @@
 """Moves in standard algebraic notation (SAN), and as UCI writes them."""
 
 import re
+from typing import TypeVar
 
 from outply.errors import IllegalMoveError, excerpt
 from outply.games.chess.fen import LETTERS, SQUARES
@@ -15,6 +16,8 @@ from outply.games.chess.moves import (
 )
 from outply.games.chess.rules import Rules
 
+R = TypeVar("R", bound=Rules)
+
 _MOVE = re.compile(r"([PNBRQKnrqk]?)([a-h]?)([1-8]?)[-x:]?([a-h][1-8])(?:[=/(]?([NBRQnbrq])\)?)?")
 _MARKS = re.compile(r"\s*(?:e\.?p\.?)?[+#!?]*$")
 _FIGURINES = str.maketrans("♙♘♗♖♕♔♟♞♝♜♛♚×\u2013", "PNBRQKPNBRQKx-")
@@ -25,6 +28,17 @@ _LONGEST = 20
 def uci(move: int) -> str:
     promotion = LETTERS[promotion_of(move)].lower() if promotion_of(move) else ""
     return SQUARES[origin_of(move)] + SQUARES[target_of(move)] + promotion
+
+
+def after_null(state: R) -> R:
+    """The position after a null move, which records and GUIs hold though the rules have none."""
+    if state.checkers:
+        raise IllegalMoveError("A player who is in check cannot pass.")
+    later = state.copy()
+    later.forget_the_past()
+    later.quiet_plies = state.quiet_plies + 1
+    later.hand_over()
+    return later
 
 
 def san(state: Rules, move: int) -> str:
