@@ -138,7 +138,7 @@ def test_chess960_games_are_those_that_python_chess_wrote():
         text = str(game).replace('[Variant "Chess960"]', f'[Variant "{variant}"]' * bool(variant))
         (record,), names = games(text)
         back = library.read_game(io.StringIO(rewritten(record)))
-        assert names == [expected] and back.board().chess960
+        assert names == [expected] and (back.board().chess960 or not variant)
         assert back.end().board().fen() == board.fen()
         castlings += expected.count("O-O")
     assert castlings >= 5

@@ -48,10 +48,10 @@ def _rooks_named(state: Rules, side: int, letter: str) -> list[int]:
 
 
 def is_chess960(text: str) -> bool:
-    """Whether a FEN can mean nothing else: its rights name files, or it is a shuffled start."""
+    """Whether a FEN needs it: its rights name files, or it starts with a king or rook moved."""
     board, _, rights, *_ = *text.split(), "", "", ""
     is_start = re.fullmatch("[rnbqk]{8}/p{8}/8/8/8/8/P{8}/[RNBQK]{8}", board)
-    is_shuffled = is_start and rights == "KQkq" and board != START.split()[0]
+    is_shuffled = is_start and rights == "KQkq" and not re.fullmatch("r...k..r/.*/R...K..R", board)
     return bool(is_shuffled or re.fullmatch("[KQkq]*+[A-Ha-h][KQkqA-Ha-h]*+", rights))
 
 
