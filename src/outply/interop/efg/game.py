@@ -105,5 +105,8 @@ class HiddenEfgGame(EfgGame):
         name = self._infoset.name
         return f"set {self._infoset.number}" + f" ({name})" * bool(name)
 
+    def view_text(self, player: int) -> str:
+        return str(self.view(player) or "")
+
     def first_state(self) -> Self:
         return type(self)(self.tree)
