@@ -142,6 +142,86 @@ def test_dead_stones_are_judged():
     assert (dead, judgement.margin) == ({"A9", "J5"}, 45 - 36 - 7.5)
 
 
+@pytest.mark.parametrize(
+    ("written", "komi"),
+    [
+        ("KM[375]RU[Chinese]AP[GNU Go:3.8]AP[foxwq]", 7.5),
+        ("KM[650]RU[Japanese]AP[foxwq]", 6.5),
+        ("KM[750]RU[Chinese]", 7.5),
+        ("KM[325]", 6.5),
+        ("KM[350]RU[Chinese]", 7),
+        ("KM[-375]", -7.5),
+        ("KM[50]RU[Japanese]AP[foxwq]", 0.5),
+        ("KM[0]AP[foxwq]", 0),
+        ("KM[6.5]AP[foxwq]", 6.5),
+        ("KM[3.75]RU[Chinese]", 7.5),
+        ("KM[50]", 50),
+    ],
+)
+def test_komi_in_hundredths_or_in_stones_is_read_in_points(written, komi):
+    assert go(f"(;SZ[19]{written};B[qd])").komi == komi
+
+
+@pytest.mark.parametrize("komi", [3.75, 250, -375, 6.5])
+def test_any_komi_survives_sgf(komi):
+    assert go(go(komi=komi).sgf()).komi == komi
+
+
+@pytest.mark.parametrize(
+    ("written", "rules"),
+    [
+        ("Japanese (1989)", "japanese"),
+        ("jp", "japanese"),
+        ("Korean rules", "korean"),
+        ("中国", "chinese"),
+        ("Chinese, pair go", "chinese"),
+        ("GOE", "ing"),
+        ("New Zealand", "new-zealand"),
+        ("aga", "aga"),
+        ("koPOSITIONALscoreAREAtaxNONEsui1", "tromp-taylor"),
+        ("koSIMPLEscoreTERRITORYtaxSEKIsui0", "japanese"),
+        ("", "aga"),
+    ],
+)
+def test_the_rules_of_a_record_survive_its_position_and_sgf(written, rules):
+    state = go(f"(;SZ[9]RU[{written}]KM[7.5]HA[2]AB[cc][gg];W[ee])", rules="aga")
+    assert state.rules == go(state.sgf(), rules="korean").rules == rules
+    assert go(state.position()) == state
+    assert go("E5").position() == "E5"
+
+
+@pytest.mark.parametrize("name", ["Ancient Chinese", "koSIMPLEscoreAREAtaxALLsui0", "Tibetan"])
+def test_unknown_rules_are_refused(name):
+    with pytest.raises(outply.PositionError, match=f"line 2: the rules are '{name}'.*japanese"):
+        go(f"\n(;RU[{name}];B[aa])")
+    with pytest.raises(outply.OptionError, match="rules must be chinese"):
+        go(rules=name)
+
+
+@pytest.mark.parametrize(
+    ("rules", "points"),
+    [("chinese", 4), ("ing", 4), ("aga", 3), ("nz", 0), ("tromp-taylor", 0), ("japanese", 4)],
+)
+def test_each_set_of_rules_pays_for_a_handicap_in_its_way(rules, points):
+    """Under Japanese rules the four stones are simply no territory."""
+    assert go(handicap=4, komi=0, rules=rules).utility() == 81 - points
+
+
+def test_territory_and_prisoners_on_random_games(gnugo):
+    rng = random.Random(2)
+    gnugo("boardsize 5")
+    for _ in range(10):
+        gnugo("clear_board")
+        state = go(size=5, komi=0.5, rules="japanese")
+        while not state.is_over():
+            move = rng.choice(state.moves())
+            gnugo(f"play {'BW'[state.turn]} {state.move_name(move)}")
+            state = state.after(move)
+            territory = area(state) - len(stones(state, "X")) + len(stones(state, "O"))
+            black, white = (int(*gnugo(f"captures {colour}")) for colour in "BW")
+            assert state.utility() == territory + black - white - 0.5
+
+
 def test_public_files_end_as_in_gnu_go(data, gnugo):
     paths = sorted((data / "go").glob("*.sgf"))
     assert len(paths) == 8

@@ -65,6 +65,18 @@ def test_the_end_of_a_game(ask):
     assert ask("komi 30.5", "genmove b") in ("= resign", "= pass")
 
 
+def test_the_rules_last_until_they_are_changed(ask, write):
+    assert ask("kgs-rules tibetan").startswith("? rules must be")
+    ask("play b A1", "kgs-rules japanese", "undo", "boardsize 9", "clear_board", "komi 0.5")
+    set_up(ask, WALLS)
+    assert ask("final_score") == f"= B+{(45 - 15 + 1) - (36 - 14 + 1) - 0.5}"
+    assert "RU[Japanese]" in ask("printsgf")
+    assert ask("play w pass", "reg_genmove b") == "= pass"
+    for rules in ("AGA", "Chinese"):
+        ask(f"loadsgf {write('game.sgf', f'(;SZ[9]RU[{rules}];B[ee])')}", "undo")
+        assert f"RU[{rules}]" in ask("printsgf")
+
+
 def test_it_does_not_pass_an_open_game_away(ask):
     assert ask("play b E5", "play w pass", "genmove b") != "= pass"
     assert ask("clear_board", "play b pass", "genmove w") != "= resign"

@@ -11,20 +11,23 @@ from outply.games.chess import Chess
 from outply.games.go import Go
 from outply.games.go.chains import BLACK, EDGE, EMPTY, WHITE
 from outply.games.go.rules import PASS
+from outply.games.go.status import Status
 from outply.result import Result
 from outply.searching.simulating import Endings
 
 _PLAYOUTS, _FEW_PLAYOUTS, _INTERPRETED_PLAYOUTS = 600, 100, 4
-_DEAD, _SETTLED = 0.6, 0.75
-"""The share of playouts in which the other side must get a stone's point; and any point's owner."""
+_READING, _QUICK_READING = 4000, 150
+_SETTLED = 0.75
+"""The share of playouts in which a point must go to its owner."""
 _HOPELESS, _LEAST_SIMULATIONS = -0.92, 300
 
 
 class Judgement:
-    """From who gets each point in playouts. They leave a seki alone, unless it is of few stones."""
+    """The count of a game of Go as it stands, from who gets each point in playouts."""
 
-    def __init__(self, state: Go, playouts: int = _PLAYOUTS, *, interpret: bool = False) -> None:
+    def __init__(self, state: Go, *, quick: bool = False, interpret: bool = False) -> None:
         self._state = state
+        playouts, reading = (_FEW_PLAYOUTS, _QUICK_READING) if quick else (_PLAYOUTS, _READING)
         count = _INTERPRETED_PLAYOUTS if interpret else playouts // 2
         start = state.unclaimed()
         start.playouts, boards = "shapes", []
@@ -34,42 +37,75 @@ class Judgement:
         stones = np.where(cells == EDGE, EMPTY, cells)
         beside = (np.roll(stones, step, axis=1) for step in state.neighbours(0))
         owners = np.where(cells == EMPTY, functools.reduce(np.bitwise_or, beside), cells)
-        self._shares = {each: (owners == each).mean(axis=0) for each in (BLACK, WHITE, EDGE)}
+        self._shares = {
+            each: (owners == each).mean(axis=0).tolist() for each in (BLACK, WHITE, EDGE)
+        }
+        self._status = Status(state, self._shares, reading)
+
+    def _points(self, bits: int) -> list[int]:
+        return [point for point in self._state.points() if bits >> point & 1]
 
     @functools.cached_property
     def chains(self) -> dict[str, list[list[int]]]:
         """Those that are alive, dead and in seki."""
-        state, stones = self._state, dict[int, list[int]]()
-        for point in state.points():
-            if state.heads[point]:
-                stones.setdefault(state.heads[point], []).append(point)
+        status = self._status
         found: dict[str, list[list[int]]] = {"alive": [], "dead": [], "seki": []}
-        for head, chain in stones.items():
-            near = [each for point in chain for each in state.neighbours(point)]
-            is_dead = self._shares[EDGE - state.cells[head]][chain].mean() > _DEAD
-            is_shared = any(state.cells[x] == EMPTY and self._shares[EDGE][x] > _DEAD for x in near)
-            found["dead" if is_dead else "seki" if is_shared else "alive"].append(chain)
+        for chain in sorted(status.chains, key=lambda chain: chain & -chain):
+            kind = "dead" if chain & status.dead else "seki" if chain & status.seki else "alive"
+            found[kind].append(self._points(chain))
         return found
 
-    @functools.cached_property
-    def _cleared(self) -> Go:
-        state = self._state.copy()
-        for chain in self.chains["dead"]:
-            state.take(chain[0])
+    def _cleared(self, state: Go) -> Go:
+        state = state.copy()
+        for point in self._points(self._status.dead):
+            if state.cells[point] == self._state.cells[point]:
+                state.take(point)
         return state
 
-    @property
+    def _finished(self) -> Go:
+        """With the neutral points filled in turn, and the connections made that this forces.
+
+        A record often stops before that. By area, two passes have given those points up.
+        """
+        state, status = self._state.copy(), self._status
+        if state.is_over() and not state.counts_territory():
+            return state
+        dame = [x for x in self._points(status.dame) if x not in self.shared_liberties]
+        living = self._points(sum(status.chains) & ~status.dead & ~status.seki)
+        state.passes = 0
+        while dame and not state.is_over():
+            state.play(move := state.closing_move(dame, living))
+            living += [move] * (move != PASS)
+        return state
+
+    @functools.cached_property
     def margin(self) -> float:
         """Black's, with the dead stones taken off."""
-        return self._cleared.utility()
+        status, margin = self._status, self._cleared(self._finished()).utility()
+        if self._state.counts_territory():  # An eye in seki gives neither territory nor prisoners.
+            for sign, colour in ((1, BLACK), (-1, WHITE)):
+                eyes = status.seki_eyes & status.territories[colour]
+                margin -= sign * (eyes.bit_count() + (eyes & status.dead).bit_count())
+        return margin
+
+    @functools.cached_property
+    def shared_liberties(self) -> set[int]:
+        """The neutral points that touch no stones but those in seki."""
+        state, seki = self._state, self._status.seki
+        near = {
+            point: [seki >> each & 1 for each in state.neighbours(point) if state.heads[each]]
+            for point in self._points(self._status.territories[EDGE])
+        }
+        return {point for point, in_seki in near.items() if in_seki and all(in_seki)}
 
     @property
     def is_settled(self) -> bool:
         """Whether each point already belongs to whoever would get it."""
-        owners = self._cleared.owners()
+        owners, status = self._cleared(self._state).owners(), self._status
         return all(
             owners[point] and self._shares[owners[point]][point] > _SETTLED
-            for point in self._state.points()
+            for point in self._points(~(status.seki | status.seki_eyes))
+            if point not in self.shared_liberties
         )
 
 
@@ -97,9 +133,11 @@ def fitting_moves(state: Game, *, clean_up: bool, interpret: bool = False) -> li
     """
     if not isinstance(state, Go) or (not state.passes and (clean_up or not _is_well_on(state))):
         return None
-    judgement = Judgement(state, _FEW_PLAYOUTS, interpret=interpret)
+    judgement = Judgement(state, quick=True, interpret=interpret)
     margin = -judgement.margin if state.turn else judgement.margin
-    if margin > 0 and not clean_up and judgement.is_settled:
+    # Where territory counts, to play on after a pass may cost a point a move.
+    can_end = state.counts_territory() and state.passes and _is_well_on(state)
+    if margin > 0 and not clean_up and (can_end or judgement.is_settled):
         return [PASS]
     if margin < 0 and state.passes and not judgement.is_settled:
         return [move for move in state.moves() if move != PASS] or None
@@ -109,7 +147,12 @@ def fitting_moves(state: Game, *, clean_up: bool, interpret: bool = False) -> li
 def should_resign(state: Game, result: Result) -> bool:
     value = -result.value if state.turn else result.value
     is_sure = result.nodes >= _LEAST_SIMULATIONS and result.move != PASS
-    return value < _HOPELESS and is_sure and isinstance(state, Go) and _is_well_on(state)
+    if not (value < _HOPELESS and is_sure and isinstance(state, Go) and _is_well_on(state)):
+        return False
+    # The search may misread a seki, and it pays with territory for each dead stone that it takes.
+    judgement = Judgement(state, quick=True, interpret=not result.compiled)
+    is_behind = (-judgement.margin if state.turn else judgement.margin) < 0
+    return is_behind or not (state.counts_territory() or judgement.chains["seki"])
 
 
 def _is_well_on(state: Go) -> bool:

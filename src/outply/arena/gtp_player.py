@@ -10,6 +10,14 @@ from outply.errors import IllegalMoveError, OptionError, excerpt
 from outply.game import Game
 from outply.games.go import Go
 
+_KGS_RULES = {
+    "korean": "japanese",
+    "ing": "chinese",
+    "new-zealand": "new_zealand",
+    "tromp-taylor": "new_zealand",
+}
+"""KGS has four sets of rules. These are the ones that count alike."""
+
 
 class GtpPlayer(Outsider):
     protocol = "GTP"
@@ -33,6 +41,7 @@ class GtpPlayer(Outsider):
         self._launch_if_need_be()
         for command in (f"boardsize {self._start.size}", "clear_board", f"komi {self._start.komi}"):
             self._ask(command)
+        self._suggest(f"kgs-rules {_KGS_RULES.get(self._start.rules, self._start.rules)}")
         self._told = []
         if self._clock is not None:
             self._suggest(f"time_settings {math.ceil(self._clock.seconds)} 0 0")

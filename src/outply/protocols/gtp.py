@@ -18,7 +18,7 @@ from outply.protocols.gtp_clock import Timer
 from outply.protocols.warming import Warming
 
 _COLOURS = {"b": "B", "black": "B", "w": "W", "white": "W"}
-_ALIASES = {"kgs-genmove_cleanup": "genmove_cleanup"}
+_ALIASES = {"kgs-genmove_cleanup": "genmove_cleanup", "kgs-rules": "rules"}
 
 
 class _Failure(Exception):
@@ -96,11 +96,14 @@ class Session:
     def do_boardsize(self, size: str) -> None:
         if not 2 <= _whole(size) <= MAX_SIZE:
             raise _Failure("unacceptable size")
-        self._start(Go(int(size), self._state.komi))
+        self._start(self._empty_board(int(size)))
         self._warming()
 
     def do_clear_board(self) -> None:
-        self._start(Go(self._state.size, self._state.komi))
+        self._start(self._empty_board(self._state.size))
+
+    def _empty_board(self, size: int) -> Go:
+        return Go(size, self._state.komi, rules=self._state.rules)
 
     def _start(self, state: Go) -> None:
         self._state, self._earlier = state, []
@@ -109,6 +112,9 @@ class Session:
 
     def do_komi(self, komi: str) -> None:
         self._state.komi = _number(komi)
+
+    def do_rules(self, name: str) -> None:
+        self._state.rule_set = Go(rules=name).rule_set
 
     def do_fixed_handicap(self, count: str) -> str:
         if not 2 <= _whole(count) <= notation.most_handicap(self._state.size):
@@ -135,7 +141,7 @@ class Session:
         if self._state.empty_count < self._state.size**2:
             raise _Failure("board not empty")
         names = list(map(self._state.move_name, points))
-        self._start(Go(self._state.size, self._state.komi))
+        self._start(self._empty_board(self._state.size))
         self._state.set_up(f"handicap={len(names)} B={','.join(names)} turn=W")
         return " ".join(names)
 
@@ -165,7 +171,7 @@ class Session:
     def do_undo(self) -> None:
         if not self._earlier:
             raise _Failure("cannot undo")
-        self._earlier[-1].komi = self._state.komi
+        self._earlier[-1].komi, self._earlier[-1].rule_set = self._state.komi, self._state.rule_set
         self._state = self._earlier.pop()
 
     def do_genmove(self, colour: str) -> str:

@@ -48,7 +48,7 @@ def _record(root: sgf.Node, game: Go) -> Record:
 
 def tree_of(state: Go, tags: Mapping[str, str]) -> sgf.Node:
     facts = {key: tags[name] for key, name in TAGS.items() if name in tags}
-    return kifu.tree_of(state.position().split(), state.size, {"KM": f"{state.komi:g}", **facts})
+    return kifu.tree_of(state.position().split(), state.size, state.komi, facts)
 
 
 def _noted_nodes(root: sgf.Node) -> list[sgf.Node]:

@@ -6,7 +6,7 @@ import re
 from typing import Self
 
 from outply.errors import IllegalMoveError, LoadError, OptionError, PositionError, excerpt
-from outply.games.go import kifu, notation, sgf
+from outply.games.go import kifu, notation, rule_sets, sgf
 from outply.games.go.chains import BLACK, EMPTY, MAX_SIZE, NOWHERE, WHITE
 from outply.games.go.inputs import Inputs
 from outply.games.go.rules import PASS
@@ -20,7 +20,7 @@ _COLOURS = {"empty": EMPTY, "b": BLACK, "w": WHITE}
 
 
 class Go(Inputs):
-    """Go, with area scoring. A position is the moves played: E5 C3 pass."""
+    """Go. A position is the moves played: E5 C3 pass."""
 
     def __init__(
         self,
@@ -29,6 +29,7 @@ class Go(Inputs):
         handicap: int = 0,
         playouts: str = "shapes",
         position: str = "",
+        rules: str = "chinese",
     ) -> None:
         if type(size) is not int or not 2 <= size <= MAX_SIZE:
             raise OptionError(f"size must be a whole number from 2 to {MAX_SIZE}, not {size!r}.")
@@ -36,16 +37,22 @@ class Go(Inputs):
             raise OptionError(f"komi must be a number, not {komi!r}.")
         if playouts not in ("shapes", "random"):
             raise OptionError(f"playouts must be shapes or random, not {playouts!r}.")
+        if not isinstance(rules, str) or (rule_set := rule_sets.named(rules)) is None:
+            raise OptionError(f"rules must be {rule_sets.CHOICES}, not {rules!r}.")
         vars(self).update(size=size, stride=size + 1)
-        self.komi, self.playouts = float(komi), playouts
+        self.komi, self.playouts, self.rule_set = float(komi), playouts, rule_set
         self.clear_board()
-        self.turn = self.passes = self.handicap = 0
+        self.turn = self.passes = self.handicap = self.surplus = self.idle = 0
         self.last = self.before_last = self.vital = NOWHERE
         self.held, self.seen, self.played = [0] * len(self.cells), History([self.key]), History()
         if stones := notation.handicap_points(self, handicap):
             self.set_up(f"handicap={handicap} B={','.join(map(self.move_name, stones))} turn=W")
         if position:
             self.set_position(position)
+
+    @property
+    def rules(self) -> str:
+        return rule_sets.NAMES[self.rule_set]
 
     def move_name(self, move: int) -> str:
         return notation.name_of(self, move)
@@ -75,7 +82,7 @@ class Go(Inputs):
         return move
 
     def position(self) -> str:
-        words = []
+        words = [] if self.rule_set == rule_sets.CHINESE else [f"rules={self.rules}"]
         for kind, codes in itertools.groupby(self.played.tolist(), lambda code: _KINDS[code >> 10]):
             values = [code & 1023 for code in codes]
             if kind in ("turn", "handicap"):
@@ -86,7 +93,7 @@ class Go(Inputs):
         return " ".join(words)
 
     def set_position(self, text: str) -> None:
-        """Moves follow the handicap, unless the text states its own. It may also be SGF."""
+        """The handicap and the rules stay, unless the text states its own. It may also be SGF."""
         if sgf.is_sgf(text):
             try:
                 state = self.from_sgf(sgf.first_game(text))
@@ -96,13 +103,16 @@ class Go(Inputs):
             is_fixed = self.handicap <= notation.most_handicap(self.size)
             handicap = self.handicap if is_fixed and "handicap" not in text.lower() else 0
             state = type(self)(self.size, self.komi, handicap, self.playouts)
+            state.rule_set = self.rule_set
             state.set_up(text)
         vars(self).update(vars(state))
 
     def start_of(self, root: Node) -> Self:
-        """The empty board of a recorded game."""
+        """The empty board of a recorded game. One that names no rules gets these."""
+        rule_set = kifu.rule_set_of(root, self.rule_set)
         parameters, handicap = kifu.parameters_of(root)
         state = type(self)(playouts=self.playouts, **parameters)
+        state.rule_set = rule_set
         state.set_up(f"handicap={handicap}" if handicap else "")
         return state
 
@@ -153,19 +163,27 @@ class Go(Inputs):
         elif kind == "handicap" and re.fullmatch("[0-9]{1,3}", value):
             self.handicap = int(value)
             self.played.add(_KINDS.index(kind) << 10 | self.handicap)
+        elif kind == "rules":
+            if (rule_set := rule_sets.named(value)) is None:
+                raise IllegalMoveError(f"rules must be {rule_sets.CHOICES}, not {excerpt(value)}.")
+            self.rule_set = rule_set
         else:
-            word = excerpt(f"{kind}={value}")
-            raise IllegalMoveError(f"{word} is none of B=C3, W=E5, empty=C3, turn=W, handicap=2.")
+            raise IllegalMoveError(
+                f"{excerpt(f'{kind}={value}')} is none of "
+                "B=C3, W=E5, empty=C3, turn=W, handicap=2, rules=japanese."
+            )
 
     def _arrange(self, stones: dict[int, int]) -> None:
         if not stones:
             return
         cells = {point: self.cells[point] for point in self.points()} | stones
+        self.surplus -= self.cells.count(BLACK) - self.cells.count(WHITE)
         self.clear_board()
         for point, colour in cells.items():
             if colour != EMPTY:
                 self.put(point, colour)
                 self.held[point] |= colour
+        self.surplus += self.cells.count(BLACK) - self.cells.count(WHITE)
         for point in cells:
             if cells[point] != EMPTY and not self.liberties[self.heads[point]]:
                 raise IllegalMoveError(f"The stone on {self.move_name(point)} has no liberty.")
@@ -182,7 +200,7 @@ class Go(Inputs):
 
     def sgf(self) -> str:
         """The game so far."""
-        return sgf.write(kifu.tree_of(self.position().split(), self.size, {"KM": f"{self.komi:g}"}))
+        return sgf.write(kifu.tree_of(self.position().split(), self.size, self.komi, {}))
 
     def diagram(self) -> str:
         return "\n".join(notation.rows(self))

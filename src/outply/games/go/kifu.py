@@ -1,31 +1,60 @@
 """Between SGF's nodes and the words of a position."""
 
 import itertools
-import math
 import re
 from collections.abc import Iterator
 from typing import Any
 
 from outply.errors import LoadError, excerpt
+from outply.games.go import rule_sets
 from outply.games.go.chains import MAX_SIZE
 from outply.games.go.notation import COLUMNS
 from outply.games.go.sgf import Node
 
 _SETUP = {"AE": "empty", "AB": "B", "AW": "W"}
+_LEAST_HUNDREDTHS, _MOST_HUNDREDTHS_OF_STONES = 200, 400
+_KOMI_IN_STONES = ("2.75", "3.25", "3.75")
 
 
 def parameters_of(root: Node) -> tuple[dict[str, Any], int]:
     """The size and the komi; and the handicap, whose stones the nodes place."""
-    size, komi = root.text("SZ") or "19", root.text("KM").replace(",", ".") or "0"
+    size = root.text("SZ") or "19"
     square = re.fullmatch(r"([0-9]{1,2})(?: ?: ?\1)?", size)
     if root.text("GM") not in ("", "1"):
         raise LoadError(f"line {root.line}: GM says that this is not a game of Go.")
     if not square or not 2 <= int(square[1]) <= MAX_SIZE:
         raise LoadError(f"line {root.line}: the size is {excerpt(size)}, and not from 2 to 19.")
-    if not re.fullmatch(r"[-+]?[0-9]{0,4}\.?[0-9]{1,9}", komi) or not math.isfinite(float(komi)):
-        raise LoadError(f"line {root.line}: the komi is {excerpt(komi)}, which is no number.")
     handicap = int(root.text("HA")) if re.fullmatch("[0-9]{1,3}", root.text("HA")) else 0
-    return {"size": int(square[1]), "komi": float(komi)}, handicap * (handicap > 1)
+    return {"size": int(square[1]), "komi": _komi_of(root)}, handicap * (handicap > 1)
+
+
+def rule_set_of(root: Node, default: int) -> int:
+    found = rule_sets.named(root.text("RU")) if root.text("RU") else default
+    if found is None:
+        raise LoadError(
+            f"line {root.line}: the rules are {excerpt(root.text('RU'))}, which outply cannot "
+            f"score. Change RU to {rule_sets.CHOICES}."
+        )
+    return found
+
+
+def _komi_of(root: Node) -> float:
+    """In points. Fox writes hundredths, and Chinese records count stones, which are worth two."""
+    text = root.text("KM").replace(",", ".") or "0"
+    if not re.fullmatch(r"[-+]?[0-9]{0,4}\.?[0-9]{1,9}", text):
+        raise LoadError(f"line {root.line}: the komi is {excerpt(text)}, which is no number.")
+    komi, is_fox = float(text), "foxwq" in " ".join(root.properties.get("AP", ())).lower()
+    if "." not in text and komi % 25 == 0 and (is_fox or abs(komi) >= _LEAST_HUNDREDTHS):
+        is_area = rule_set_of(root, rule_sets.CHINESE) < rule_sets.JAPANESE
+        is_in_stones = komi % 50 or (is_area and abs(komi) <= _MOST_HUNDREDTHS_OF_STONES)
+        return komi / (50 if is_in_stones else 100)
+    return 2 * komi if text in _KOMI_IN_STONES else komi
+
+
+def _komi_text(komi: float) -> str:
+    """With more digits, if it would be read as hundredths or as stones."""
+    text = f"{komi:g}"
+    return f"{komi:.3f}" if abs(komi) >= _LEAST_HUNDREDTHS or text in _KOMI_IN_STONES else text
 
 
 def steps(root: Node, size: int) -> Iterator[tuple[Node, list[str], str | None]]:
@@ -74,8 +103,9 @@ def letters(name: str, size: int) -> str:
     return chr(ord("a") + COLUMNS.index(name[0])) + chr(ord("a") + size - int(name[1:]))
 
 
-def tree_of(words: list[str], size: int, facts: dict[str, str]) -> Node:
-    known = {"GM": "1", "FF": "4", "CA": "UTF-8", "SZ": str(size), "RU": "Chinese", **facts}
+def tree_of(words: list[str], size: int, komi: float, facts: dict[str, str]) -> Node:
+    known = {"GM": "1", "FF": "4", "CA": "UTF-8", "SZ": str(size), "RU": "Chinese"}
+    known |= {"KM": _komi_text(komi), **facts}
     root = node = Node({name: [value] for name, value in known.items()})
     turn, keys = "B", {word: key for key, word in _SETUP.items()}
     for word in words:
@@ -85,13 +115,15 @@ def tree_of(words: list[str], size: int, facts: dict[str, str]) -> Node:
         is_new = (
             has_move or not is_setup or (has_stones and (kind != "W" or "AW" in node.properties))
         )
-        if is_new and kind != "handicap":
+        if is_new and kind not in ("handicap", "rules"):
             node.children.append(Node())
             node = node.children[-1]
         if kind == "turn":
             turn, node.properties["PL"] = rest, [rest]
         elif kind == "handicap":
             root.properties["HA"] = [rest]
+        elif kind == "rules":
+            root.properties["RU"] = [rule_sets.SGF_NAMES[rule_sets.NAMES.index(rest)]]
         elif is_setup:
             node.properties[keys[kind]] = [letters(each, size) for each in rest.split(",")]
         else:

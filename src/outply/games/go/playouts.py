@@ -11,6 +11,13 @@ _LARGEST_SACRIFICE = 5
 class Playouts(Rules):
     evaluation_unit = 0.4
     playouts: str
+    idle: int
+    """Under territory scoring: Black's passes for want of any other move, less White's."""
+
+    def play(self, move: int) -> None:
+        if move == PASS and self.counts_territory() and not self._any_move(0, True):
+            self.idle += 1 - 2 * self.turn
+        super().play(move)
 
     def playout_move(self, roll: int) -> int:
         if self.playouts == "random":
@@ -31,6 +38,10 @@ class Playouts(Rules):
     def playout_score(self) -> float:
         """A win is a win, but a larger one counts a little more."""
         margin = self.utility()
+        if self.counts_territory():
+            # A playout fills territory that people leave empty, so those stones must cost nothing.
+            # Either side may get the last move that people would make, hence the half.
+            margin -= self.idle + 0.5 - self.turn
         share = max(-1.0, min(2 * margin / (self.size * self.size), 1.0))
         return 0.96 * ((margin > 0) - (margin < 0)) + 0.04 * share
 
@@ -64,8 +75,27 @@ class Playouts(Rules):
         return self._stake(move) + self.breaths(move) - 3 * (self._stones_put_in_atari(move) > 0)
 
     def value_bounds(self) -> tuple[float, float]:
-        given = self.komi + self.handicap
+        given = self.komi + self.compensation()
         return -self.size * self.size - given, self.size * self.size - given
+
+    def closing_move(self, dame: list[int], living: list[int]) -> int:
+        """Save a living stone from atari, or else fill a neutral point. None of them is taken."""
+        own = BLACK + self.turn
+        in_atari = [stone for stone in living if self.is_in_atari(stone)]
+        rescues = [
+            move
+            for stone in in_atari
+            if self.cells[stone] == own
+            for move in (self._counter_capture(stone), self.last_liberty(stone))
+        ]
+        fills = [
+            point
+            for point in dame
+            if any(x in living and self.cells[x] == own for x in self.neighbours(point))
+        ]
+        captures = {self.last_liberty(stone) for stone in in_atari if self.cells[stone] != own}
+        moves = [*rescues, *sorted(fills, key=self._stake, reverse=True)]
+        return next((x for x in moves if x and x not in captures and self._is_sound(x)), PASS)
 
     def _stake(self, point: int) -> int:
         """For stones that a move takes, saves or threatens."""
@@ -133,7 +163,7 @@ class Playouts(Rules):
                     move = (
                         self._counter_capture(stone) if is_own else NOWHERE
                     ) or self.last_liberty(stone)
-                    if self._is_sound(move):
+                    if self._is_sound(move) or (is_own and self._is_nakade(move)):
                         best, most = move, self.lengths[self.heads[stone]]
         return best
 
@@ -172,7 +202,7 @@ class Playouts(Rules):
 
     def _any_move(self, roll: int, is_careful: bool) -> int:
         """It fills no eye of its own. With care, it gives stones away only as a last resort."""
-        place, sacrifice = roll * self.empty_count >> 24, PASS
+        place, has_sacrifice = roll * self.empty_count >> 24, False
         for _ in range(self.empty_count):
             point = self.empties[place]
             place = place + 1 if place + 1 < self.empty_count else 0
@@ -180,6 +210,40 @@ class Playouts(Rules):
                 stones = self._stones_put_in_atari(point) if is_careful else 0
                 if stones <= 1:
                     return point
-                if stones <= _LARGEST_SACRIFICE:
-                    sacrifice = point
-        return sacrifice
+                has_sacrifice |= stones <= _LARGEST_SACRIFICE
+        return self._sacrifice(place) if has_sacrifice else PASS
+
+    def _sacrifice(self, place: int) -> int:
+        for _ in range(self.empty_count):
+            point = self.empties[place]
+            place = place + 1 if place + 1 < self.empty_count else 0
+            if self._is_nakade(point) and not self._is_eye(point):
+                return point
+        return PASS
+
+    def _is_nakade(self, point: int) -> bool:
+        """Whether a move gives up a dead shape, to chains that have no other room to breathe."""
+        if not 1 < self._stones_put_in_atari(point) <= _LARGEST_SACRIFICE:
+            return False
+        own, counted = BLACK + self.turn, 0
+        stones, links, most, joined = 1, 0, 0, 0
+        for first in self.neighbours(point):
+            if self.cells[first] != own:
+                continue
+            stone = head = self.heads[first]
+            joined += 1
+            if head == counted & 511 or head == counted >> 9 & 511 or head == counted >> 18:
+                continue
+            counted = counted << 9 | head
+            for _ in range(self.lengths[head]):
+                near = 0
+                for other in self.neighbours(stone):
+                    near += self.cells[other] == own or other == point
+                    if self.cells[other] == EDGE - own and not self.is_in_atari(other):
+                        if not self.other_liberty(other, point):
+                            return False
+                stones, links, most = stones + 1, links + near, max(most, near)
+                stone = self.nexts[stone]
+        # One stone touches all the others; or four of them make a square.
+        is_dead = max(most, joined) == stones - 1 or links + joined == 2 * stones
+        return is_dead and self.is_legal(point)

@@ -1,6 +1,7 @@
-"""Area scoring, positional superko and no suicide. Two passes in a row end the game."""
+"""Positional superko, no suicide, and the score. Two passes in a row end the game."""
 
 from outply.games.go.chains import BLACK, EDGE, EMPTY, NOWHERE, WHITE, Chains, key_of
+from outply.games.go.rule_sets import AGA, ING, JAPANESE
 from outply.history import History
 
 PASS = NOWHERE
@@ -10,13 +11,15 @@ class Rules(Chains):
     player_names = ("Black", "White")
 
     komi: float
+    rule_set: int
     handicap: int
-    """White gets a point for each of these stones."""
+    surplus: int
+    """How many more stones Black has put down than White, captured or not."""
     passes: int
     last: int
     before_last: int
     vital: int
-    """The middle of three stones that were just captured."""
+    """The middle of a few stones that were just captured, if one move there leaves one eye."""
     held: list[int]
     """The colours that have ever stood on each point. No position repeats with a new one."""
     seen: History
@@ -38,11 +41,12 @@ class Rules(Chains):
             self.passes += 1
             return
         self.passes = 0
+        self.surplus += 2 * self.turn - 1
         self.held[move] |= colour
         self.put(move, colour)
         for other in self.neighbours(move):
             if self.cells[other] == EDGE - colour and not self.liberties[self.heads[other]]:
-                if self.lengths[self.heads[other]] == 3:
+                if 3 <= self.lengths[self.heads[other]] <= 6:
                     self.vital = self._middle_of(other)
                 self.take(other)
         self.seen.add(self.key)
@@ -52,7 +56,21 @@ class Rules(Chains):
 
     def utility(self) -> float:
         """Black's margin, with every stone on the board taken to be alive."""
-        return self.lead() - self.komi - self.handicap
+        return self.lead() - self.komi - self.compensation()
+
+    def counts_territory(self) -> bool:
+        return self.rule_set >= JAPANESE
+
+    def compensation(self) -> int:
+        """What White gets besides area and komi.
+
+        Territory and prisoners come to the same as area less a point for each stone put down.
+        """
+        if self.counts_territory():
+            return self.surplus
+        if self.rule_set == AGA:
+            return max(self.handicap - 1, 0)
+        return self.handicap if self.rule_set <= ING else 0
 
     def is_legal(self, point: int) -> bool:
         """For an empty point."""
@@ -82,13 +100,15 @@ class Rules(Chains):
         return self.seen.count(key) > 0
 
     def _middle_of(self, stone: int) -> int:
-        for _ in range(2):
+        length = self.lengths[self.heads[stone]]
+        for _ in range(length):
             touching = 0
             for other in self.neighbours(stone):
                 touching += self.heads[other] == self.heads[stone]
-            if touching < 2:
-                stone = self.nexts[stone]
-        return stone
+            if 2 * touching > length:
+                return stone
+            stone = self.nexts[stone]
+        return NOWHERE
 
     def lead(self) -> int:
         """Black's area less White's."""

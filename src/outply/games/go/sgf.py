@@ -1,7 +1,5 @@
 """The syntax of the Smart Game Format. Nothing recurses, so any nesting reads and writes."""
 
-import codecs
-import contextlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -13,7 +11,6 @@ MAX_BYTES = 16 << 20
 _START = re.compile(r"\(\s*+;")
 _TOKEN = re.compile(r"\s*+(?:([();])|([A-Za-z]++)|\[((?:[^\\\]]++|\\.)*+)\]|(.)|$)", re.DOTALL)
 _CHARSET = re.compile(rb"CA\s*\[\s*([\w.:-]{1,40})\s*\]")
-_WIDER = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
 
 
 @dataclass(eq=False, repr=False)
@@ -40,15 +37,7 @@ def is_sgf(text: str) -> bool:
 def decode(data: bytes) -> str:
     """In the character set that the file names, unless it has since been saved as UTF-8."""
     named = _CHARSET.search(data)
-    with contextlib.suppress(UnicodeDecodeError):
-        data.decode("utf-8")
-        named = None
-    if named:
-        with contextlib.suppress(LookupError, UnicodeError):
-            charset = codecs.lookup(named[1].decode()).name
-            if not charset.startswith(("utf", "punycode", "idna")) and "escape" not in charset:
-                return data.decode(_WIDER.get(charset, charset), "replace")
-    return decode_text(data)
+    return decode_text(data, named[1].decode() if named else None)
 
 
 def parse(text: str) -> Iterator[Node | LoadError]:
