@@ -95,6 +95,9 @@ def fit(found: dict[str, Shape], values: dict[str, Any], rooms: Rooms) -> dict[s
         if capacity and (length := longest(values[name], fitted[name].rank)) > capacity:
             rooms[name] = grown(name, fitted[name], length)
             fitted[name] = rooms[name].fitted(found[name])
+    for name, shape in fitted.items():
+        if scalars := shapes.numpy_scalars(values[name]):
+            fitted[name] = replace(shape, numpy_scalars=scalars)
     return fitted
 
 

@@ -19,6 +19,7 @@ MAX_NESTING = 16
 MAX_KEYS = 4096
 INT64_RANGE = range(-(1 << 63), 1 << 63)
 SMALLER_INTS = "Split it into smaller ints, or for 64-bit boards set `unsigned_ints = True`."
+_BARE = frozenset({bool, int, float, str, type(None)})
 _SAME_SHAPE = "Give every item the same shape."
 
 
@@ -42,6 +43,8 @@ class Shape:
     keys: tuple[Any, ...] = ()
     dtype: str = ""
     dimensions: tuple[int, ...] = ()
+    numpy_scalars: frozenset[type] = dataclasses.field(default=frozenset(), compare=False)
+    """The types of those in a whole field. They lie in it as Python's numbers do."""
 
     @property
     def item(self) -> "Shape":
@@ -78,6 +81,9 @@ class Shape:
         return self.kind == kind or any(part.holds(kind) for part in self.parts)
 
     def __str__(self) -> str:
+        if self.numpy_scalars:
+            names = " ".join(sorted(kind.__name__ for kind in self.numpy_scalars))
+            return f"with {names} {replace(self, numpy_scalars=frozenset())}"
         if self.kind == "dict":
             return f"dict[{self.item}; {symbols.describe(self.keys)}]"
         if self.kind == "list":
@@ -137,6 +143,19 @@ def shape_of(value: Any, nesting: int = 0) -> Shape:
         article = "an" if kind.__name__[0] in "aeiouAEIOU" else "a"
         raise Refusal(f"holds {article} {kind.__name__}", PLAIN_DATA)
     return _shape_of_items(value, nesting)
+
+
+def numpy_scalars(value: Any) -> frozenset[type]:
+    """The types of the NumPy scalars anywhere in a value that has a shape."""
+    if isinstance(value, np.generic):
+        return frozenset({type(value)})
+    if isinstance(value, dict):
+        value = [*value, *value.values()]
+    elif symbols.record_fields(type(value)):
+        value = symbols.record_parts(value)
+    if not isinstance(value, list | tuple | set | frozenset) or _BARE.issuperset(map(type, value)):
+        return frozenset()
+    return frozenset().union(*map(numpy_scalars, value))
 
 
 def signed(value: Any) -> Any:

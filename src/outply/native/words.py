@@ -21,6 +21,8 @@ def write(value: Any, shape: Shape, words: list[int], at: int, alphabet: Symbols
     if shape.kind in ("int", "bool"):
         words[at] = int(value)
     elif shape.kind == "float":
+        if not isinstance(value, float) and abs(int(value)) > 1 << 53:
+            raise Refusal("an int beyond 2**53 stands beside floats", "Make it a float.")
         words[at] = float_to_bits(float(value))
     elif shape.kind == "mixed":
         words[at] = alphabet().word(value)

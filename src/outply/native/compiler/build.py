@@ -1,5 +1,6 @@
 """What one attempt at compiling a program knows."""
 
+import collections
 import contextlib
 import re
 from collections.abc import Iterable, Iterator
@@ -47,6 +48,8 @@ class Guesses:
     usage: Usage
     return_types: dict[Any, Any] = field(default_factory=dict)
     """Of recursive functions, which are called before their type is known."""
+    limits: dict[Any, set[type]] = field(default_factory=lambda: collections.defaultdict(set))
+    """The NumPy types that a statement's numbers must fit. See `scalars`."""
 
 
 @dataclass
@@ -66,6 +69,9 @@ class Build:
     statements: int = 0
     """A running count of what has been lowered, to tell how large each function is."""
     state_type: Any = None
+    meets_numpy: bool = False
+    numpy_scalars: dict[str, frozenset[type]] = field(default_factory=dict)
+    """Those in constants, by the constant's last name."""
 
     @property
     def checked(self) -> bool:

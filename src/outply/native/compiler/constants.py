@@ -1,6 +1,7 @@
 """Turns the globals and class constants that rules mention into things that compile."""
 
 import math
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from types import FunctionType
@@ -31,6 +32,7 @@ class Constant:
     emit: Callable[[Any, Any], Any]
     beyond_64_bits: int | None = None
     """The true value of an int of which only the low 64 bits are kept."""
+    numpy_scalars: frozenset[type] = frozenset()
 
     @property
     def _numba_type_(self) -> Any:
@@ -45,6 +47,7 @@ class Constant:
 
 
 def array_type(shape: Shape, *, readonly: bool) -> Any:
+    active().meets_numpy = True
     dtype = numba.from_dtype(np.dtype(shape.dtype))
     return types.Array(dtype, len(shape.dimensions), "C", readonly=readonly)
 
@@ -82,7 +85,11 @@ def constant(name: str, value: Any, *, as_symbol: bool = False, flavour: str = "
             return memory.make_array(context, builder, address, typ, shape)
         return memory.load(context, builder, address, shape, origins)
 
-    return Constant(typ, emit)
+    if scalars := shapes.numpy_scalars(value):
+        build, last = active(), re.findall(r"\w+", name)[-1]
+        build.meets_numpy = True
+        build.numpy_scalars[last] = scalars.union(build.numpy_scalars.get(last, ()))
+    return Constant(typ, emit, numpy_scalars=scalars)
 
 
 def convert(name: str, value: Any) -> Any:
@@ -105,6 +112,7 @@ def convert(name: str, value: Any) -> Any:
     is_numpy = module.startswith("numpy") and not module.startswith("numpy.random")
     is_math = getattr(math, getattr(value, "__name__", ""), None) is value
     is_numba = module.startswith("numba.")  # Numba's reader of bytecode inserts helpers.
+    active().meets_numpy |= is_numpy
     if is_numpy or is_math or is_numba or any(value is known for known in _LEFT_TO_NUMBA):
         return value
     if isinstance(value, type) and not is_foreign(value):

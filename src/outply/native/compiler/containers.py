@@ -30,7 +30,7 @@ class View(Attributed, types.IterableType):
     mutable = True  # Or Numba would take `is` to mean `==`.
 
     def __init__(self, shape: Shape, origins: frozenset[str]) -> None:
-        self.shape = shape
+        self.shape = shape = replace(shape, numpy_scalars=frozenset())
         self.origins = origins
         marks = "".join(f"<{origin}|{shape.rank}>" for origin in sorted(origins))
         super().__init__(f"{shape}{marks}")

@@ -14,7 +14,7 @@ from numba.core.runtime import rtsys
 from outply.game import Game
 from outply.native import rooms
 from outply.native.cache import Entry
-from outply.native.compiler import sinks
+from outply.native.compiler import scalars, sinks
 from outply.native.compiler.build import Build, Guesses, Revised, Untypable, activate
 from outply.native.compiler.records import RecordType, StateType
 from outply.native.compiler.routines import routine
@@ -91,6 +91,7 @@ def _attempt(build: Build) -> Entry:
         kernel.__name__: routine(kernel).specialise((record,)).symbol()
         for kernel in build.program.kernels
     }
+    scalars.settle()
     code, externals = build.library.emit(list(entries.values()))
     facts: dict[str, Any] = {
         "entries": entries,

@@ -14,7 +14,7 @@ from numba.core.rewrites import rewrite_registry
 from numba.core.ssa import reconstruct_ssa
 from numba.core.typed_passes import PreLowerStripPhis, type_inference_stage
 
-from outply.native.compiler import editing, frontend, heap, local_lists
+from outply.native.compiler import editing, frontend, guards, heap, local_lists
 from outply.native.compiler.types import MIXED, CalleeType, plain
 from outply.native.refusal import Refusal
 
@@ -24,6 +24,7 @@ _OPERATIONS = {
     **dict.fromkeys(("lt", "le", "gt", "ge"), "ordering"),
     "contains": "`in`",
 }
+_WIDEST = {types.Integer: types.int64, types.Float: types.float64}
 
 
 class _Context:
@@ -49,6 +50,8 @@ class _Context:
             return found[0].signature(found[1], {})
         on_numbers = all(isinstance(each, types.Number | types.Boolean) for each in arguments)
         if on_numbers and isinstance(function, types.Function):
+            if not guards.numpy_name(operation):  # `guards` holds a narrow number to its range.
+                arguments = [_WIDEST.get(type(plain(each)), each) for each in arguments]
             key = (function, *map(plain, arguments))
             if key not in self._signatures:
                 self._signatures[key] = resolve(function, key[1:], {})

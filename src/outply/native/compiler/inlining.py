@@ -15,6 +15,7 @@ from numba.core import ir, ir_utils
 
 from outply.native.compiler import editing
 from outply.native.compiler.editing import Writer
+from outply.native.compiler.guards import COMPENSATION
 from outply.native.refusal import Refusal
 
 _MAX_INLINED = 500
@@ -152,10 +153,12 @@ def _fuse(
     function = editing.global_value(caller, call.func) if call.op == "call" else None
     extra = call.args[1] if call.op == "call" and len(call.args) > 1 else None
     result = editing.new_variable(start.scope, start.location)
+    lost = editing.new_variable(start.scope, start.location)
     if function in (any, all):
         start.constant(function is all, result)
     elif function is sum:
         start.assign(extra or ir.Const(0, start.location), result)
+        start.constant(0.0, lost)
     elif function is not next:
         start.assign(ir.Expr.build_list([], start.location), generator)
     if function in (any, all, sum, next):
@@ -169,6 +172,8 @@ def _fuse(
                 continue
             if function is next:
                 end.assign(extra, result)
+            elif function is sum:
+                end.call(COMPENSATION, lost, result, target=result)
             end.jump(after_label)
     for step, item, rest in editing.split_at_yields(blocks, itertools.count(after_label + 1)):
         if function in (any, all):
@@ -179,6 +184,7 @@ def _fuse(
         if function is next:
             step.assign(item, result)
         elif function is sum:
+            step.call(COMPENSATION, lost, result, item, target=lost)
             step.assign(ir.Expr.binop(operator.add, result, item, step.location), result)
         else:
             step.call_method(generator, "append", item)

@@ -244,10 +244,12 @@ class _Float(Callee):
             isinstance(kinds[0], types.Number | types.Boolean) or kinds[0] == MIXED
         ):
             raise Untypable("a value that must be a number is something else")
-        return make_signature(types.float64, types.float64)
+        is_large = kinds[0] == types.int64  # Here, unlike elsewhere, Python rounds it too.
+        return make_signature(types.float64, types.int64 if is_large else types.float64)
 
     def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
-        return values[0]
+        is_int = signature.args[0] == types.int64
+        return builder.sitofp(values[0], ir.DoubleType()) if is_int else values[0]
 
 
 _TWINS[float] = _Float()
@@ -263,17 +265,17 @@ class Choice(Callee):
         self.name = name
         self._choose = choose
 
-    def _routine(self, arguments: Any) -> Routine:
+    def routine(self, arguments: Any) -> Routine:
         function = self._choose(*arguments) if arguments else None
         if function is None:
             raise Untypable(f"it calls {self.name}() in a way that does not compile")
         return routine(function)
 
     def signature(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-        return self._routine(arguments).signature(arguments, keywords)
+        return self.routine(arguments).signature(arguments, keywords)
 
     def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
-        return self._routine(signature.args).emit(context, builder, signature, values)
+        return self.routine(signature.args).emit(context, builder, signature, values)
 
 
 def _write_playout_move(state: Any, roll: int, moves: Any, slot: int) -> None:

@@ -10,24 +10,33 @@ from typing import Any
 
 from numba.core import cgutils, ir, lowering, types
 
-from outply.native.compiler import heap, sequences
+from outply.native.compiler import editing, heap, sequences
 from outply.native.compiler.build import active, fail
 from outply.native.compiler.constants import Constant
 from outply.native.compiler.frontend import is_rules, place_of
+from outply.native.compiler.guards import COMPARISONS, Guards
 from outply.native.compiler.types import CalleeType, is_boxable, plain, word
 from outply.native.refusal import Refusal
 
 _FALSE = cgutils.false_bit
 _OVERFLOWING = {operator.add: "sadd", operator.sub: "ssub", operator.mul: "smul"}
-_COMPARISONS = {
-    operator.lt: "<",
-    operator.le: "<=",
-    operator.eq: "==",
-    operator.ne: "!=",
-    operator.ge: ">=",
-    operator.gt: ">",
-}
 _RING = {*_OVERFLOWING, operator.lshift, operator.and_, operator.or_, operator.xor}
+
+
+def _is_null(value: Any) -> bool:
+    return editing.is_expression(value, "null")
+
+
+def _maybe_unbound(function_ir: Any) -> set[str]:
+    """The variables that some path leaves without a value, and their copies."""
+    every = editing.assignments(function_ir)
+    names: set[str] = set()
+    found = {each.target.name for each in every if _is_null(each.value)}
+    while found:
+        names |= found
+        copies = (each for each in every if isinstance(each.value, ir.Var))
+        found = {each.target.name for each in copies if each.value.name in names} - names
+    return names
 
 
 class Lowering(lowering.Lower):
@@ -39,20 +48,43 @@ class Lowering(lowering.Lower):
         self._overflowed = _FALSE
         self._storing = False
         super().__init__(context, active().library, descriptor, function_ir, metadata={})
+        self._guards = Guards(self) if checked else None
+        self._unbound = _maybe_unbound(function_ir) if checked else set()
 
     def lower_inst(self, statement: Any) -> None:
         active().statements += not isinstance(statement, ir.Del)
         if self._is_rules:
             active().place = place_of(statement.loc)
         try:
+            if self._unbound:
+                self._require_bound(statement)
+            if self._guards:
+                self._guards.before(statement)
             if isinstance(statement, ir.StaticRaise):
                 fail(self.context, self.builder)
             elif isinstance(statement, ir.Assign) or self._our_operation(statement) is None:
                 super().lower_inst(statement)
+            if self._guards:
+                self._guards.after(statement)
         except Refusal as refusal:
             if self._is_rules and refusal.place is None:
                 refusal.place = place_of(statement.loc)
             raise
+
+    def _require_bound(self, statement: Any) -> None:
+        """Numba reads a variable that has no value yet as zero."""
+        builder, is_assignment = self.builder, isinstance(statement, ir.Assign)
+        is_unbound = cgutils.true_bit if is_assignment and _is_null(statement.value) else _FALSE
+        for variable in editing.variables_read(statement):
+            if variable.name in self._unbound:
+                flag = builder.load(self._flag(f"unbound {variable.name}"))
+                if is_assignment and variable is statement.value:
+                    is_unbound = flag
+                else:
+                    with cgutils.if_unlikely(builder, flag):
+                        fail(self.context, builder)
+        if is_assignment and statement.target.name in self._unbound:
+            builder.store(is_unbound, self._flag(f"unbound {statement.target.name}"))
 
     def lower_assign(self, typ: Any, statement: Any) -> Any:
         value = statement.value
@@ -120,7 +152,7 @@ class Lowering(lowering.Lower):
         if expression.op == "unary" and expression.fn is operator.invert:
             if isinstance(self.typeof(expression.value.name), types.Boolean):
                 raise Refusal("it applies ~ to a bool", "Use `not`.")
-        if expression.op == "binop" and expression.fn in _COMPARISONS:
+        if expression.op == "binop" and expression.fn in COMPARISONS:
             sides = [plain(self.typeof(side.name)) for side in (expression.lhs, expression.rhs)]
             if sides[0] == sides[1] and sides[0] in (types.int64, types.float64):
                 return self._compare(result_type, expression, is_float=sides[0] == types.float64)
@@ -140,9 +172,14 @@ class Lowering(lowering.Lower):
 
     def _compare(self, result_type: Any, expression: Any, *, is_float: bool) -> Any:
         """What Numba would emit, without its long search for the right template."""
-        builder, symbol = self.builder, _COMPARISONS[expression.fn]
+        builder, symbol = self.builder, COMPARISONS[expression.fn]
         floats = builder.fcmp_unordered if symbol == "!=" else builder.fcmp_ordered
         left, right = self.loadvar(expression.lhs.name), self.loadvar(expression.rhs.name)
+        if is_float and self._guards and not self._is_rules:
+            why = "it sorts or looks for a NaN", "Use None or a number in its place."
+            active().trap_if(
+                self.context, builder, builder.fcmp_unordered("uno", left, right), *why
+            )
         outcome = (floats if is_float else builder.icmp_signed)(symbol, left, right)
         return self.context.cast(builder, outcome, types.boolean, result_type)
 

@@ -11,12 +11,12 @@ import operator
 from types import FunctionType
 from typing import Any
 
-from numba.core import types
+from numba.core import cgutils, types
 from numba.core.typing import signature as make_signature
 
 from outply.native import symbols
 from outply.native.compiler import lookups, sequences
-from outply.native.compiler.build import Untypable, active
+from outply.native.compiler.build import Untypable, active, fail
 from outply.native.compiler.constants import constant
 from outply.native.compiler.mixed import Tabulated
 from outply.native.compiler.routines import default_type, routine
@@ -48,6 +48,8 @@ def attribute(typ: Any, name: str) -> Attribute | None:
         return _of_symbol(typ, name)
     if isinstance(typ, types.BaseAnonymousTuple) and (found := _of_record(typ, name)):
         return found
+    if name == "sort" and isinstance(typ, types.List) and typ.dtype == types.float64:
+        return Method(routine(sequences.sort), typ)  # Ours notices a NaN.
     is_sequence = isinstance(typ, types.UniTuple | types.Tuple | types.List) and typ.is_precise()
     return Method(routine(_SEARCHES[name]), typ) if is_sequence and name in _SEARCHES else None
 
@@ -58,14 +60,14 @@ def _of_symbol(typ: Any, name: str) -> Attribute | None:
     if enums and name == "value":
         bare = [kind for kind in enums if issubclass(kind, int | str)]
         if bare == enums:
-            return Computed(typ, lambda context, builder, owner: owner)
+            return _of_members(enums, typ, Computed(typ, lambda context, builder, owner: owner))
         if bare:
             raise Untypable(
                 "it reads .value where enums of several kinds are in use", "Use one kind."
             )
         return _result_of(_enum_attribute(name), typ)
     if found := _written(enums, typ, name):
-        return found
+        return _of_members([kind for kind in enums if hasattr(kind, name)], typ, found)
     if typ != MIXED:
         return None
     if name == "name" and enums:
@@ -75,6 +77,21 @@ def _of_symbol(typ: Any, name: str) -> Attribute | None:
     if name not in _TABULATED:
         raise Untypable(f"it uses .{name} on a string, None or an enum", "Use a list or a dict.")
     return Method(_TABULATED[name], typ)
+
+
+def _of_members(enums: list[Any], typ: Any, found: Attribute) -> Attribute:
+    """An attribute that None, other strings and other numbers lack."""
+
+    def load(context: Any, builder: Any, owner: Any) -> Any:
+        if active().checked:
+            held, is_other = context.cast(builder, owner, typ, MIXED), cgutils.true_bit
+            for member in (active().alphabet.word(each) for kind in enums for each in kind):
+                is_other = builder.and_(is_other, builder.icmp_signed("!=", held, word(member)))
+            with cgutils.if_unlikely(builder, is_other):
+                fail(context, builder)
+        return found.load(context, builder, owner)
+
+    return Computed(found.type, load)
 
 
 @functools.cache

@@ -3,6 +3,7 @@
 `find` is asked once to type an operation and once to lower it.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -81,11 +82,15 @@ def _flavour(typ: Any) -> str:
     )
 
 
+def _is_number(typ: Any) -> bool:
+    return isinstance(typ, types.Number | types.Boolean)
+
+
 def _is_numeric(typ: Any) -> bool:
     """Whether Numba's own operations are right for it."""
     if isinstance(typ, _TUPLE):
         return all(map(_is_numeric, typ))
-    return isinstance(typ, types.Number | types.Boolean | types.Array)
+    return _is_number(typ) or isinstance(typ, types.Array)
 
 
 def _equality(operation: Any, one: Any, other: Any) -> Found:
@@ -182,9 +187,11 @@ def _contains(operation: Any, items: Any, wanted: Any) -> Found:
         return routine(lookups.has_key), (items, wanted)
     if items == MIXED:
         return _via(lookups.text_contains, items, wanted)
-    if (isinstance(items, types.RangeType) and not _is_numeric(wanted)) or isinstance(
+    if (isinstance(items, types.RangeType) and not is_integer(wanted)) or isinstance(
         items, _SEQUENCE
     ):
+        if isinstance(items, _TUPLE) and types.float64 in items and all(map(_is_number, items)):
+            return routine(sequences.contains), (types.UniTuple(types.float64, len(items)), wanted)
         if isinstance(items, _TUPLE) and (
             not len(items) or (_is_numeric(items) and is_integer(wanted))
         ):
@@ -280,6 +287,21 @@ def _repeat(operation: Any, items: Any, times: Any) -> Found:
     )
 
 
+def _raise_to(context: Any, builder: Any, base: Any, exponent: Any) -> Any:
+    return builder.call(builder.module.declare_intrinsic("llvm.pow", [base.type]), [base, exponent])
+
+
+_POWER = Intrinsic(_raise_to, types.float64, takes=(types.float64, types.float64))
+
+
+def _power(operation: Any, *operands: Any) -> Found:
+    """Numba would multiply again and again, and round each time."""
+    kinds = tuple(map(present, operands))
+    has_float = operation is math.pow or any(isinstance(each, types.Float) for each in kinds)
+    is_scalar = all(is_boxable(each) or isinstance(each, types.Float) for each in kinds)
+    return (_POWER, kinds) if has_float and is_scalar and len(kinds) == 2 else None
+
+
 class _Iteration(Callee):
     """The iterator is made where it is used, since it keeps its place on the stack."""
 
@@ -319,6 +341,7 @@ _RULES: dict[Any, Callable[..., Found]] = {
     **dict.fromkeys((operator.is_, operator.is_not), _identity),
     **dict.fromkeys((bool, operator.not_), _truth),
     **dict.fromkeys((operator.add, operator.iadd), _add),
+    **dict.fromkeys((operator.pow, operator.ipow, math.pow), _power),
     operator.mul: _repeat,
     operator.contains: _contains,
     operator.getitem: _read,

@@ -132,7 +132,7 @@ class Specialisation:
         self.rebinds: set[tuple[str, int]] = set()
         self.size = 0
         """Statements, with those of the functions that it calls."""
-        self._typed: Any = None
+        self.typed: Any = None
         self._refusal: Refusal | None = None
         self._assumed: Any = None
         self._descriptor: Any = None
@@ -142,8 +142,8 @@ class Specialisation:
     def return_type(self) -> Any:
         if self._refusal is not None:
             raise Untypable(self._refusal.reason, self._refusal.remedy, self._refusal.place)
-        if self._typed is not None:
-            return self._early or plain(self._typed.return_type)
+        if self.typed is not None:
+            return self._early or plain(self.typed.return_type)
         if self._assumed is None:  # The function has called itself.
             annotation = self.owner.function.__annotations__.get("return", bool)
             self._assumed = active().guesses.return_types.get(self._key, _annotated(annotation))
@@ -167,7 +167,7 @@ class Specialisation:
         if self._refusal is not None:
             self._refusal.place = self._refusal.place or self.owner.place
             return
-        self._typed = state
+        self.typed = state
         if self._assumed is not None and self._assumed != self.return_type():
             active().guesses.return_types[self._key] = self.return_type()
             raise Revised
@@ -205,7 +205,7 @@ class Specialisation:
         return str(self._descriptor.mangled_name)
 
     def _lower(self) -> None:
-        state, build = self._typed, active()
+        state, build = self.typed, active()
         if self.owner.is_rules:
             self._refuse_unsafe_types()
             returned = state.return_type
@@ -245,10 +245,10 @@ class Specialisation:
             lowering.function.attributes.add("alwaysinline")
 
     def _refuse_unsafe_types(self) -> None:
-        for block in self._typed.func_ir.blocks.values():
+        for block in self.typed.func_ir.blocks.values():
             for statement in block.body:
                 target = getattr(statement, "target", None)
-                typ = self._typed.typemap.get(getattr(target, "name", None))
+                typ = self.typed.typemap.get(getattr(target, "name", None))
                 if not isinstance(typ, types.Callable) and (
                     found := re.search(_UNSAFE_TYPES, str(typ))
                 ):

@@ -5,6 +5,7 @@ Numba's own versions know nothing of views, and do not check for overflow.
 
 from typing import Any
 
+from outply.native.compiler.guards import COMPENSATION
 from outply.native.compiler.held import COLUMN, FROZEN
 from outply.native.compiler.mixed import PRESENT
 
@@ -16,9 +17,24 @@ def to_list(items: Any) -> Any:
 
 
 def total(items: Any, start: Any = 0) -> Any:
+    lost = 0.0
     for item in items:
+        lost = COMPENSATION(lost, start, item)
         start = start + item
-    return start
+    return COMPENSATION(lost, start)
+
+
+def outside(items: Any, low: int, high: int) -> bool:
+    return any(not low <= item <= high for item in items)
+
+
+def cell_outside(array: Any, low: int, high: int) -> bool:
+    return any(not low <= cell <= high for cell in array.flat)
+
+
+def may_round(array: Any) -> bool:
+    """False if the sum of these floats is exact in any order."""
+    return any(cell * 1024 % 1 != 0 or abs(cell) * array.size > 1e12 for cell in array.flat)
 
 
 def any_true(items: Any) -> bool:
@@ -68,11 +84,11 @@ def _most_of_3(first: Any, second: Any, third: Any) -> Any:
 
 
 def _least_of_4(first: Any, second: Any, third: Any, fourth: Any) -> Any:
-    return lesser(lesser(first, second), lesser(third, fourth))
+    return lesser(_least_of_3(first, second, third), fourth)
 
 
 def _most_of_4(first: Any, second: Any, third: Any, fourth: Any) -> Any:
-    return greater(greater(first, second), greater(third, fourth))
+    return greater(_most_of_3(first, second, third), fourth)
 
 
 # `min` and `max`, for one to four arguments.
