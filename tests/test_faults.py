@@ -36,7 +36,7 @@ class Faulty(outply.Game):
     def utility(self):
         if self.strikes(4):
             return 1 // (self.trail - 1102)  # utility
-        return math.inf if self.strikes(5) else 0.0
+        return math.nan if self.strikes(5) else 0.0
 
     def evaluate(self):
         on_route = self.trail in (11, 110, 1102)  # Leads every search to the fault.
@@ -55,7 +55,7 @@ def line_of(marker):
         (2, "IndexError", "# play"),
         (3, "turn is 2", "def play"),
         (4, "ZeroDivisionError", "# utility"),
-        (5, "finite", "def utility"),
+        (5, "NaN", "def utility"),
         (6, "NaN", "def evaluate"),
     ],
 )

@@ -1,5 +1,6 @@
 """The selective search on games other than chess, and the options that came with it."""
 
+import math
 import random
 
 import oracles
@@ -197,3 +198,63 @@ class WordyGain(Brittle):
 def test_check_tests_the_selective_hooks(game, hook):
     (fault,) = outply.check(game(), interpret=True).faults
     assert fault.kind == "hook" and hook in str(fault)
+
+
+SCALES = [(1e-9, 0), (1e12, 0), (1e-300, 0), (1e300, 0), (1, 1e15), (2**-52, 1)]
+
+
+def rescaled(state, factor, offset):
+    utilities = {-7: -math.inf, 3: math.inf, 0.5: 123456789012.25, -1: -1e-60}
+    state.estimates = [factor * each + offset for each in state.estimates]
+    state.utilities = [utilities.get(each, each) for each in state.utilities]
+    return state
+
+
+@pytest.mark.parametrize(("factor", "offset"), SCALES)
+def test_estimates_keep_their_order_and_value_on_any_scale(interpret, factor, offset):
+    others = [name for name in TECHNIQUES if name not in (*SOUND, "quiescence")]
+    for seed in range(24):
+        state, depth = rescaled(Quiet(**vars(random_game(seed))), factor, offset), 1 + seed % 8
+        engine = outply.Engine(without=others, lines=2, memory_mb=1, interpret=interpret)
+        best = settled(state, depth)
+        result = engine.search(state, depth=depth)
+        assert (result.value, result.plies) == oracles.value_and_plies(best), seed
+        assert oracles.one_ply_earlier(settled(state.after(result.move), depth - 1)) == best
+
+
+class Windfall(outply.Game):
+    """After any first move, MIN may take one of two gains."""
+
+    gains: list[float]
+    plies: int = 0
+    lead: float = 0.0
+
+    def moves(self):
+        return [0, 1]
+
+    def tactical_moves(self):
+        return [0, 1] if self.plies == 1 else []
+
+    def move_gain(self, move):
+        return self.gains[move] if self.plies == 1 else 0.0
+
+    def play(self, move):
+        self.lead -= self.move_gain(move)
+        self.plies += 1
+        self.turn = 1 - self.turn
+
+    def is_over(self):
+        return self.plies == 400
+
+    def utility(self):
+        return 0
+
+    def evaluate(self):
+        return self.lead
+
+
+@pytest.mark.parametrize("scale", [1e-9, 1, 1e12, 1e300])
+@pytest.mark.parametrize("depth", [1, 7])
+def test_gains_count_on_any_scale(scale, depth):
+    result = outply.search(Windfall(gains=[2 * scale, 3 * scale]), depth=depth, interpret=True)
+    assert result.value == -3 * scale

@@ -20,7 +20,7 @@ class Rollout:
     games: int
 
     def __str__(self) -> str:
-        margin = (self.high - self.low) / 2
+        margin = (self.high - self.low) / 2 if self.low < self.high else 0
         return f"{self.value:+.4f} ± {margin:.4f}  {self.move_name or ''}".rstrip()
 
 

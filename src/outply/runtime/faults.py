@@ -19,7 +19,7 @@ from outply.errors import (
 )
 from outply.game import CHANCE, Game
 from outply.native import symbols
-from outply.runtime import workspace
+from outply.runtime import scores, workspace
 
 NULL_MOVE = object()
 """Stands in a line for `play_null`."""
@@ -31,7 +31,16 @@ _BREACHES = {
         "Make is_over() true here, or offer a pass as a move.",
     ),
     workspace.BAD_TURN: ("play", "turn is {turn!r}, but must be 0 (MAX), 1 (MIN) or CHANCE."),
-    workspace.BAD_UTILITY: ("utility", "utility() must return a finite number, on every path."),
+    workspace.BAD_UTILITY: (
+        "utility",
+        "utility() must return a number on every path: not None or NaN, and no int beyond 2**53 "
+        "that a float would round. For a win that outranks all others, return math.inf.",
+    ),
+    workspace.NO_MEAN: (
+        "utility",
+        "Chance may lead both to a utility of inf and to one of -inf, and those have no mean. "
+        "Return finite utilities, such as 1 and -1.",
+    ),
     workspace.BAD_ESTIMATE: ("evaluate", "evaluate() must return a number, not NaN or None."),
     workspace.BAD_ODDS: ("odds", "odds() must be finite, 0 or more, and above 0 for some move."),
     workspace.BAD_PRIOR: ("move_prior", "move_prior() must return a finite number."),
@@ -164,10 +173,10 @@ def with_forced_moves(root: Game, steps: Sequence[tuple[Any, int]]) -> list[Any]
 
 def utility(root: Game, moves: Sequence[Any], state: Game) -> float:
     """The utility of `state`, which `moves` reach, held to the same rules as a kernel holds it."""
-    value = state.utility()
-    if not isinstance(value, SupportsFloat) or not math.isfinite(value):
+    value = scores.utility_of(state) if isinstance(state.utility(), SupportsFloat) else math.nan
+    if math.isnan(value):
         raise breach(workspace.BAD_UTILITY, root, moves)
-    return float(value)
+    return value
 
 
 def estimate(root: Game, moves: Sequence[Any], state: Game) -> float:

@@ -4,13 +4,12 @@ import math
 
 from outply.game import Game
 from outply.native import primitives
-from outply.runtime import workspace
-from outply.runtime.scores import Score
+from outply.runtime import scores, workspace
+from outply.runtime.scores import HUGE_ESTIMATE, Score
 from outply.runtime.workspace import Workspace, halt
 
 STACK_BYTES = 48 << 20
 """How much of its thread's stack a kernel may use."""
-_HUGE_ESTIMATE = 1e308
 _MOST_FORCED = 16
 """Forced moves can go round in a circle, which only a node notices."""
 
@@ -110,8 +109,8 @@ def mover(work: Workspace, state: Game) -> int:
 
 def result(work: Workspace, state: Game, side: int) -> Score:
     """A finished game's score for `side`."""
-    utility = float(state.utility())
-    if not math.isfinite(utility):
+    utility = scores.utility_of(state)
+    if math.isnan(utility):
         halt(work, workspace.BAD_UTILITY)
     return (-utility if side else utility, 0.0)
 
@@ -120,6 +119,6 @@ def estimate(work: Workspace, state: Game, side: int) -> Score:
     value = float(state.evaluate())
     if math.isnan(value):
         halt(work, workspace.BAD_ESTIMATE)
-    value = max(-_HUGE_ESTIMATE, min(value, _HUGE_ESTIMATE))
+    value = max(-HUGE_ESTIMATE, min(value, HUGE_ESTIMATE))
     work.guesses += 1
     return (0.0, -value if side else value)

@@ -15,15 +15,15 @@ ROOT_MOVE = 1
 NULL_SLOT = 0
 """Stands in `path` for a pass that is no move of the game."""
 ROUGH_BUCKET_WORDS = 8
-LESSON_WORDS = 1 << 18
+LESSON_WORDS = RECENT_WORDS = 1 << 18
 SHARE_WORDS = 5
 
 RUNNING, INTERRUPTED = 0, 1
 # The kernel needs more room, and is then run again.
 NEEDS_SLOTS, NEEDS_PLIES, NEEDS_WIDER_KEYS, NEEDS_WIDER_SCORES = 2, 3, 4, 5
 # The rules broke the contract.
-NO_MOVES, BAD_TURN, BAD_UTILITY, BAD_ESTIMATE, BAD_ODDS, BAD_PRIOR = range(6, 12)
-FIRST_OWN_STATUS = 12
+NO_MOVES, BAD_TURN, BAD_UTILITY, BAD_ESTIMATE, BAD_ODDS, BAD_PRIOR, NO_MEAN = range(6, 13)
+FIRST_OWN_STATUS = 13
 
 
 class Workspace:
@@ -49,6 +49,8 @@ class Workspace:
     most_utility: float
     score_utility: float
     score_tiebreak: float
+    largest: float
+    """See `scores.counted`."""
     count: int
     guesses: int
     """Goes up whenever a result leans on an estimate."""
@@ -104,6 +106,7 @@ class Workspace:
     # See `algorithms.selective`.
     techniques: int
     points_per_value: float
+    value_per_point: float
     floor: int
     ceiling: int
     root_count: int
@@ -111,6 +114,7 @@ class Workspace:
     root_score: int
     rough_table: Words
     rough_buckets: int
+    recent: Words
     lessons: Words
     estimates: Words
     codes: Words

@@ -15,7 +15,7 @@ from outply.native.program import Backend, Program
 from outply.native.survey import Survey
 from outply.options import MAX_DEPTH, whole_number
 from outply.rollouts import Rollout
-from outply.runtime import chance, dice, faults, screening, threads
+from outply.runtime import chance, dice, faults, scores, screening, threads
 from outply.runtime.budget import Budget, Exhausted
 from outply.runtime.crew import Crew
 from outply.runtime.memory import Memory
@@ -27,16 +27,29 @@ _Z = 1.959964
 
 @dataclass
 class _Sample:
-    """A running mean and spread, after Welford."""
+    """A running mean and spread of the finite results, after Welford, and a count of the others."""
 
     count: int = 0
     mean: float = 0
     squares: float = 0
+    largest: float = 0
+    wins: int = 0
+    losses: int = 0
 
-    def add(self, value: float) -> None:
-        self.count, gap = self.count + 1, value - self.mean
-        self.mean += gap / self.count
-        self.squares += gap * (value - self.mean)
+    def add(self, value: float, times: int = 1) -> None:
+        if math.isinf(value):
+            self.wins, self.losses = self.wins + (value > 0), self.losses + (value < 0)
+        elif times:
+            self.count, gap = self.count + times, value - self.mean
+            self.mean += gap * times / self.count
+            self.squares += gap * (value - self.mean) * times
+            self.largest = max(self.largest, abs(value))
+
+    def counting_infinity_as(self, stand_in: float) -> "_Sample":
+        whole = _Sample(self.count, self.mean, self.squares)
+        whole.add(stand_in, self.wins)
+        whole.add(-stand_in, self.losses)
+        return whole
 
     @property
     def margin(self) -> float:
@@ -94,15 +107,17 @@ class RolloutJob(Job[list[Rollout]]):
                     sample.add(work.score_utility)
 
     def _so_far(self) -> list[Rollout]:
-        found = [
-            Rollout(
-                first[0] if first else None,
-                name,
-                x.mean,
-                x.mean - x.margin,
-                x.mean + x.margin,
-                x.count,
+        """If inf and -inf leave some move without a mean, a stand-in counts for them in all."""
+        stand_in = scores.stand_in(max(each.largest for each in self._samples))
+        has_means = not any(each.wins and each.losses for each in self._samples)
+        found = []
+        for first, name, sample in zip(self._firsts, self._names, self._samples, strict=True):
+            whole, lead = sample.counting_infinity_as(stand_in), sample.wins - sample.losses
+            mean, margin = (
+                (lead * math.inf, 0) if has_means and lead else (whole.mean, whole.margin)
             )
-            for first, name, x in zip(self._firsts, self._names, self._samples, strict=True)
-        ]
-        return sorted(found, key=lambda each: each.value, reverse=self._state.turn != 1)
+            move = first[0] if first else None
+            rollout = Rollout(move, name, mean, mean - margin, mean + margin, whole.count)
+            found.append(((mean, whole.mean), rollout))
+        found.sort(key=lambda each: each[0], reverse=self._state.turn != 1)
+        return [rollout for _, rollout in found]

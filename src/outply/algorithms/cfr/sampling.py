@@ -8,7 +8,7 @@ from outply.algorithms import infosets
 from outply.algorithms.expectiminimax import outcomes
 from outply.algorithms.infosets import CHOICE_WORDS, FIRST, NONE, SUM, WEIGHT, Knowledge, fact
 from outply.game import CHANCE, ENDLESS_PLIES
-from outply.runtime import dice, nodes
+from outply.runtime import dice, nodes, scores
 from outply.runtime.workspace import ROOT_MOVE
 
 _WIDEST = 1000.0
@@ -48,7 +48,11 @@ def play_games(work: Knowledge) -> None:
             infosets.step(work, ply, move)
             ply += 1
         if ply < ENDLESS_PLIES:
-            work.score_utility += nodes.result(work, work.states[ply], 0)[0] / work.limit
+            work.score_utility += _result(work, ply, 0) / work.limit
+
+
+def _result(work: Knowledge, slot: int, side: int) -> float:
+    return scores.counted(work, nodes.result(work, work.states[slot], side)[0])
 
 
 def _walk(
@@ -64,7 +68,7 @@ def _walk(
     """What a state is worth to the learner. `own` and `other` are the players' last choices."""
     state = work.states[slot]
     if state.is_over():
-        return nodes.result(work, state, work.player)[0]
+        return _result(work, slot, work.player)
     if ply >= ENDLESS_PLIES:
         return 0.0
     count, turn = nodes.list_moves(work, state, ply, first, True), int(state.turn)

@@ -8,8 +8,8 @@ import math
 
 from outply.algorithms.expectiminimax import outcomes
 from outply.game import CHANCE
-from outply.runtime import lines, nodes, ordering, scores, table
-from outply.runtime.workspace import ROOT_MOVE, Workspace
+from outply.runtime import lines, nodes, ordering, scores, table, workspace
+from outply.runtime.workspace import ROOT_MOVE, Workspace, halt
 
 _NEAR_UNITS, _WIDE_DEPTH = 0.1, 8
 """A narrow search that gets so deep is near the end of the game, and then leaves nothing out."""
@@ -40,6 +40,11 @@ def _sign(side: int) -> float:
 def _apart(low: float, high: float) -> float:
     """Rounding must not close a window, or a bound would pass for its opposite."""
     return max(high, scores.just_above((0.0, low))[1]) if low > -math.inf else high
+
+
+def _finite_or(edge: float, widest: float) -> float:
+    """Beside an infinite outcome a window's edge says nothing, and may be NaN."""
+    return edge if math.isfinite(edge) else widest
 
 
 def _move(
@@ -148,7 +153,8 @@ def _rank_promising(
         outcomes.set_floor(work, move, 0, value)
         best = max(best, value)
     for place in range(count):
-        lag = (best - outcomes.floor(work, first + place, 0)) / work.narrow_unit
+        value = outcomes.floor(work, first + place, 0)
+        lag = (best - value) / work.narrow_unit if value < best else 0.0
         work.ranks[first + place] = ordering.ranked_by_lag(place, lag)
         near += lag <= _NEAR_UNITS * (depth - 1) ** 2
     tries = max(min(near, depth - 1), 1)
@@ -230,17 +236,20 @@ def _average(
             weight, low, high = outcomes.weight(work, slot), -math.inf, math.inf
             below, above = outcomes.rest(work, slot, 0), -outcomes.rest(work, slot, 1)
             if is_pruning:
-                low = (alpha * total - done - above) / weight
-                high = _apart(low, (beta * total - done - below) / weight)
+                low = _finite_or((alpha * total - done - above) / weight, low)
+                high = _apart(low, _finite_or((beta * total - done - below) / weight, high))
             work.path[ply] = slot
             value = _position(work, slot, ply + 1, first + count, depth, low, high, False)
             least, most = done + weight * value + below, done + weight * value + above
-            if value <= low:
+            if -math.inf < low and value <= low:
                 return min(most / total, alpha)
-            if value >= high:
+            if high < math.inf and value >= high:
                 return max(least / total, beta)
             outcomes.set_range(work, slot, value, value)
         done += outcomes.part(work, slot, 0)
+    if math.isnan(done):
+        work.ply = ply
+        halt(work, workspace.NO_MEAN)
     return outcomes.add_up(work, first, count, 0, 0) / total
 
 
@@ -267,7 +276,7 @@ def _probe(
     goal: float,
 ) -> None:
     """Star2: where a side moves next, any one move gives it a floor. Their sum may make the cut."""
-    if goal == math.inf or outcomes.add_up(work, first, count, start, side) == -math.inf:
+    if goal == math.inf or not math.isfinite(outcomes.add_up(work, first, count, start, side)):
         return
     done, free = 0.0, first + count
     for place in range(count):

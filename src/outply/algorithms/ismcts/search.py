@@ -99,8 +99,12 @@ class InformedSearch:
     def _standings(self) -> list[tuple[float, float]]:
         """Each first move's visits, and its mean for the mover."""
         reals, sign = self._tallies.cast("B").cast("d"), -1 if self._state.turn == 1 else 1
-        visits, sums = (reals[x :: infosets.CHOICE_WORDS] for x in (infosets.WEIGHT, infosets.SUM))
-        return [(n, sign * total / max(n, 1)) for n, total in zip(visits, sums, strict=True)]
+        words = infosets.WEIGHT, infosets.SUM, simulation.INFINITIES
+        rows = zip(*(reals[word :: infosets.CHOICE_WORDS] for word in words), strict=True)
+        return [
+            (n, sign * (infinities * math.inf if 0 < n == abs(infinities) else total / max(n, 1)))
+            for n, total, infinities in rows
+        ]
 
     @property
     def simulations(self) -> int:

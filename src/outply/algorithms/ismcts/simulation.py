@@ -8,10 +8,12 @@ from outply.algorithms.infosets import CHOICE_WORDS, NONE, SUM, WEIGHT, Knowledg
 from outply.algorithms.ismcts import guessing
 from outply.game import CHANCE, ENDLESS_PLIES
 from outply.native import primitives
-from outply.runtime import dice, nodes
+from outply.runtime import dice, nodes, scores
 
 _PATIENCE = 2
 """The visits that a set gets before it has choices of its own."""
+INFINITIES = infosets.CODE
+"""Of a first move: how many more of its results were inf than -inf."""
 
 
 def simulate(work: Knowledge) -> None:
@@ -72,7 +74,10 @@ def _try_first(work: Knowledge, ply: int, place: int) -> None:
         work.moves[ply + 1] = work.firsts[place]
         infosets.step(work, ply, ply + 1)
         ply += 1
-    value, made = _play_on(work, ply)
+    result, made = _play_on(work, ply)
+    value = scores.counted(work, result)
+    if math.isinf(result):
+        infosets.add(work.tallies, place * CHOICE_WORDS + INFINITIES, math.copysign(1.0, result))
     work.lowest, work.highest = min(work.lowest, value), max(work.highest, value)
     for step in range(made):
         _count(work.choices, work.ranks[step], value)

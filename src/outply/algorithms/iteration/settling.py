@@ -13,7 +13,7 @@ from outply.native import primitives
 from outply.runtime import workspace
 
 _SLACK = 1e-13
-"""How much wider than those that it leads to a group's ranges may stay, for each unit of value."""
+"""How much wider than those that it leads to a group's ranges may stay; less for small values."""
 _TIE = 1e-11
 _SWEEPS_TO_A_LIFT = 8
 _NEVER = 1 << 60
@@ -31,18 +31,22 @@ def _floor(ledger: Ledger, node: int, side: int) -> float:
 def settle(ledger: Ledger, first: int) -> None:
     """The group is the nodes from `first` up."""
     for_max = for_min = inherited = 0.0
-    is_cyclic = False
+    is_cyclic = has_infinity = False
     for link in range(of_node(ledger, first, at.FIRST), ledger.link_count):
-        if at.target_of(ledger, link) == OUT:
+        if at.target_of(ledger, link) != OUT:
+            is_cyclic = True
+        elif math.isinf(floor_of(ledger, link, 0)):
+            has_infinity = True
+        else:
             one, other = floor_of(ledger, link, 0), floor_of(ledger, link, 1)
             for_max, for_min = min(for_max, one), min(for_min, other)
             inherited = max(inherited, -one - other)
-        else:
-            is_cyclic = True
     for node in range(first, ledger.node_count):
         at.set_real(ledger.nodes, node * NODE_WORDS, for_max if is_cyclic else -math.inf)
         at.set_real(ledger.nodes, node * NODE_WORDS + 1, for_min if is_cyclic else -math.inf)
-    enough, sweeps, before = inherited - _SLACK * min(for_max, for_min), 0, math.inf
+    if has_infinity:
+        _spread_infinity(ledger, first)
+    enough, sweeps, before = inherited + _SLACK * min(-min(for_max, for_min), 1.0), 0, math.inf
     while True:
         widest, has_risen = _sweep(ledger, first)
         if widest <= enough or not is_cyclic:
@@ -57,13 +61,30 @@ def settle(ledger: Ledger, first: int) -> None:
             before = widest
 
 
+def _spread_infinity(ledger: Ledger, first: int) -> None:
+    """Settle the positions from which a side can force some chance of an infinite win."""
+    is_spreading = True
+    while is_spreading:
+        keep_time(ledger)
+        is_spreading = False
+        for node in range(ledger.node_count - 1, first - 1, -1):
+            one, other = _backed_up(ledger, node)
+            if math.isnan(one):
+                halt(ledger, workspace.NO_MEAN)
+            if math.isinf(one) and one != _floor(ledger, node, 0):
+                at.set_real(ledger.nodes, node * NODE_WORDS, one)
+                at.set_real(ledger.nodes, node * NODE_WORDS + 1, other)
+                is_spreading = True
+
+
 def _sweep(ledger: Ledger, first: int) -> tuple[float, bool]:
     """The widest range that is left, and whether any has narrowed."""
     widest, has_risen = 0.0, False
     for node in range(ledger.node_count - 1, first - 1, -1):
         one, other = _backed_up(ledger, node)
         has_risen |= _raise_floor(ledger, node, 0, one) | _raise_floor(ledger, node, 1, other)
-        widest = max(widest, -_floor(ledger, node, 0) - _floor(ledger, node, 1))
+        if math.isfinite(one):
+            widest = max(widest, -_floor(ledger, node, 0) - _floor(ledger, node, 1))
     return widest, has_risen
 
 
@@ -149,7 +170,10 @@ def _steps_out(ledger: Ledger, node: int) -> int:
         return 0
     least, most = _NEVER, 0
     for link in range(of_node(ledger, node, at.FIRST), of_node(ledger, node, at.END)):
-        is_played = turn == CHANCE or is_as_good(ledger, link, turn, _floor(ledger, node, turn))
+        if turn != CHANCE:
+            is_played = is_as_good(ledger, link, turn, _floor(ledger, node, turn))
+        else:  # Only an infinite outcome brings an infinite value nearer.
+            is_played = math.isinf(floor_of(ledger, link, 0)) == math.isinf(_floor(ledger, node, 0))
         if is_played and at.weight_of(ledger, link) > 0:
             least, most = (
                 min(least, steps_after(ledger, link)),
@@ -165,4 +189,4 @@ def steps_after(ledger: Ledger, link: int) -> int:
 
 def is_as_good(ledger: Ledger, link: int, side: int, value: float) -> bool:
     """Whether a move may be worth that much to a side, as far as its range can tell."""
-    return -floor_of(ledger, link, 1 - side) >= value - _TIE * abs(value)
+    return -floor_of(ledger, link, 1 - side) >= value * (1 - math.copysign(_TIE, value))

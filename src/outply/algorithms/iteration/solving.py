@@ -1,5 +1,6 @@
 """Gives the walk its memory, and reads the answer."""
 
+import math
 import random
 from typing import Any
 
@@ -97,14 +98,15 @@ class Iteration:
             moves = faults.legal_moves(state)
         side = int(state.turn == 1)
         low, high = at.real(ledger.nodes, side), -at.real(ledger.nodes, 1 - side)
-        scale = max(abs(at.floor_of(ledger, link, side)) for link in range(len(moves)))
+        floors = (abs(at.floor_of(ledger, link, side)) for link in range(len(moves)))
+        scale = max([1, *filter(math.isfinite, floors)])
         line: tuple[Any, ...] = ()
         if state.turn != CHANCE:
             link = self._choice(moves, only)
             line = (moves[link],)
             low, high = at.floor_of(ledger, link, side), -at.floor_of(ledger, link, 1 - side)
         value = 0.0 if low <= 0 <= high else low if low == high else low / 2 + high / 2
-        return Answer((0.0, value), line, len(line), exact=high - low <= TOLERANCE * max(scale, 1))
+        return Answer((0.0, value), line, len(line), exact=high <= low + TOLERANCE * scale)
 
     def _choice(self, moves: list[Any], only: list[Any] | None) -> int:
         """Of equal moves, a winner takes one that ends the game, or else one that gets on."""

@@ -8,7 +8,7 @@ from outply.algorithms.iteration.ledger import LINK_WORDS, NODE_WORDS, OUT, Ledg
 from outply.game import CHANCE
 from outply.native import primitives
 from outply.native.primitives import Words
-from outply.runtime import workspace
+from outply.runtime import scores, workspace
 
 
 def walk(ledger: Ledger) -> None:
@@ -44,8 +44,8 @@ def _follow(ledger: Ledger, node: int, link: int) -> None:
     child = primitives.copy_state(ledger.states, ledger.depth - 1, ledger.depth)
     child.play(move)
     if child.is_over():
-        utility = float(child.utility())
-        if not math.isfinite(utility):
+        utility = scores.utility_of(child)
+        if math.isnan(utility):
             halt(ledger, workspace.BAD_UTILITY)
         _set_floors(ledger.links, link * LINK_WORDS, utility, -utility)
     else:

@@ -6,13 +6,14 @@ from outply.algorithms.mcts import tree
 from outply.algorithms.mcts.tree import LINK, MEAN, PROOF, TALLIES, TALLY_WORDS, VISITS, Simulator
 from outply.game import CHANCE
 from outply.native import primitives
-from outply.runtime import scores
+from outply.runtime import scores, workspace
 
 _BUSY_VISITS, _LONGEST_TALLY = 128, 128
 _NODE, _COUNT, _SUM = range(3)
 
 
-def back_up(work: Simulator, depth: int, value: float) -> None:
+def back_up(work: Simulator, depth: int, result: float) -> None:
+    value = scores.counted(work, result)
     work.lowest, work.highest = min(work.lowest, value), max(work.highest, value)
     for ply in range(depth + 1):
         node = work.path[ply]
@@ -26,8 +27,9 @@ def back_up(work: Simulator, depth: int, value: float) -> None:
 
 def _count(work: Simulator, node: int, visits: int, mean: float) -> None:
     total = work.nodes[node * work.stride + VISITS] = tree.whole(work, node, VISITS) + visits
-    if not tree.is_proved(tree.whole(work, node, LINK)):
-        old, share = tree.real(work, node, MEAN), visits / float(total)
+    old, share = tree.real(work, node, MEAN), visits / float(total)
+    # A proof's mean may be infinite, and another thread writes that before the link.
+    if not tree.is_proved(tree.whole(work, node, LINK)) and abs(old) < math.inf:
         tree.set_real(work, node, MEAN, old + (mean * share - old * share))
 
 
@@ -83,6 +85,7 @@ def prove(work: Simulator, node: int, utility: float, mean: float, plies: int) -
 def prove_path(work: Simulator, depth: int) -> None:
     """The node at this depth is proved, and so may be those above it."""
     for ply in range(depth - 1, -1, -1):
+        work.ply = ply
         if not prove_by_children(work, work.path[ply], work.sides[ply]):
             return
 
@@ -98,7 +101,7 @@ def _prove_choice(work: Simulator, node: int, side: int) -> bool:
     for child in range(tree.first_of(link), tree.first_of(link) + tree.count_of(link)):
         below = tree.link(work, child)
         if tree.is_proved(below):
-            utility, plies = sign * tree.real(work, child, PROOF), float(tree.plies_of(below))
+            utility, plies = sign * tree.real(work, child, PROOF), tree.plies_of(below) + 1.0
             score = (utility, -math.copysign(plies, utility))
             if scores.above(score, best):
                 best, chosen = score, child
@@ -106,7 +109,7 @@ def _prove_choice(work: Simulator, node: int, side: int) -> bool:
             is_open = True
     if is_open and best[0] < max(sign * tree.real(work, node, PROOF), 0.0):
         return False
-    prove(work, node, sign * best[0], tree.real(work, chosen, MEAN), int(abs(best[1])) + 1)
+    prove(work, node, sign * best[0], tree.real(work, chosen, MEAN), int(abs(best[1])))
     return True
 
 
@@ -119,5 +122,7 @@ def _prove_average(work: Simulator, node: int) -> bool:
                 return False
             utility += share * tree.real(work, child, PROOF)
             mean += share * tree.real(work, child, MEAN)
+    if math.isnan(utility) or math.isnan(mean):
+        tree.halt(work, workspace.NO_MEAN)
     prove(work, node, utility, mean, 1)
     return True

@@ -5,7 +5,7 @@ import math
 from outply.algorithms.mcts.tree import RAVE_CODES, START, WORKING, Simulator, halt
 from outply.game import CHANCE, Game
 from outply.native import primitives
-from outply.runtime import dice, workspace
+from outply.runtime import dice, scores, workspace
 
 
 def roll(work: Simulator) -> int:
@@ -60,16 +60,19 @@ def advance(work: Simulator, state: Game, side: int) -> Game:
 
 
 def utility(work: Simulator, state: Game) -> float:
-    return _finite(work, float(state.utility()))
+    return _number(work, scores.utility_of(state))
 
 
 def score(work: Simulator, state: Game) -> float:
-    """What a finished game counts for."""
-    return _finite(work, float(state.playout_score())) if work.has_score else utility(work, state)
+    """What a finished game counts for. Beside a network's values, infinity is their limit."""
+    value = _number(work, float(state.playout_score())) if work.has_score else utility(work, state)
+    if work.has_network and math.isinf(value):
+        return math.copysign(work.network_scale, value)
+    return value
 
 
-def _finite(work: Simulator, value: float) -> float:
-    if not math.isfinite(value):
+def _number(work: Simulator, value: float) -> float:
+    if math.isnan(value):
         halt(work, workspace.BAD_UTILITY)
     return value
 

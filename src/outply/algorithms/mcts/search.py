@@ -136,7 +136,7 @@ class SearchTree:
     def __init__(self, program: Program, backend: Backend, state: Game, memory_mb: float) -> None:
         self.identity = backend.identity, backend.compiled, memory_mb
         self.state, self.is_whole, self.has_chance = state, True, False
-        self.results = math.inf, -math.inf
+        self.results = math.inf, -math.inf, 0.0
         stride = dict(program.traits)["stride"]
         room = memory_mb * 2**20 * backend.table_share / _KEPT_SHARE
         with faults.blamed(state):
@@ -206,7 +206,7 @@ class Simulations:
         count, limit = len(self._team), int(min(limit, _NO_LIMIT))
         for thread, work in enumerate(self._team):
             work.limit = (limit + count - 1 - thread) // count
-            work.lowest, work.highest = self._tree.results
+            work.lowest, work.highest, work.largest = self._tree.results
         with contextlib.suppress(Exhausted):
             self._player.budget.release_kernels()
         runs = [functools.partial(self._run_one, work) for work in self._team]
@@ -220,6 +220,7 @@ class Simulations:
         self._tree.results = (
             min(work.lowest for work in self._team),
             max(work.highest for work in self._team),
+            max(work.largest for work in self._team),
         )
 
     def _run_one(self, work: Simulator) -> None:

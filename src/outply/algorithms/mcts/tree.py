@@ -52,6 +52,8 @@ class Simulator:
     lowest: float
     highest: float
     """Of the results so far. They set the scale of exploration."""
+    largest: float
+    """See `scores.counted`."""
 
     nodes: Words
     tree_moves: Moves

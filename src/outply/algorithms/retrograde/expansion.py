@@ -47,10 +47,10 @@ def _load(graph: Graph) -> bool:
 
 
 def _visit(graph: Graph) -> None:
-    state, best, inside = graph.states[g.PARENT], scores.WORST, 0
+    state, best, inside, has_exit = graph.states[g.PARENT], scores.WORST, 0, False
     side = _mover(graph, state)
     if state.is_over():
-        best = _result(graph, state, side)
+        best, has_exit = _result(graph, state, side), True
     else:
         count = primitives.list_moves(state, graph.moves, 0, graph.move_room)
         if not 0 < count <= graph.move_room:
@@ -58,7 +58,7 @@ def _visit(graph: Graph) -> None:
         for place in range(count):
             link, score = _follow(graph, place, side)
             if link == _OUT:
-                best = scores.better(best, score)
+                best, has_exit = scores.better(best, score), True
             else:
                 inside += 1
                 _connect(graph, link >> 1, graph.node << 1 | link & 1)
@@ -67,7 +67,7 @@ def _visit(graph: Graph) -> None:
     graph.positions += 1
     graph.link_count += inside
     if graph.task == g.COUNT:
-        _note(graph, inside, best)
+        _note(graph, inside, has_exit, best)
     elif graph.task == g.CHECK:
         _check(graph, shelf.FOUND, best)
 
@@ -110,9 +110,8 @@ def _connect(graph: Graph, target: int, link: int) -> None:
         g.fill_half(graph.links, graph.marks[target] & g.LOW_HALF, link)
 
 
-def _note(graph: Graph, inside: int, best: Score) -> None:
+def _note(graph: Graph, inside: int, has_exit: bool, best: Score) -> None:
     """The best way out counts as one more move. If it draws, it is never found to lose."""
-    has_exit = best[0] > -math.inf
     graph.marks[graph.node] |= (inside + has_exit | g.LEADS_INSIDE * (inside > 0)) << 32
     if has_exit and best[0] != 0:
         outcome = _level_of(graph, abs(best[0])) << g.LEVEL_AT | int(abs(best[1])) << 1
@@ -172,7 +171,7 @@ def _mover(graph: Graph, state: Game) -> int:
 
 
 def _result(graph: Graph, state: Game, side: int) -> Score:
-    utility = float(state.utility())
-    if not math.isfinite(utility):
+    utility = scores.utility_of(state)
+    if math.isnan(utility):
         halt(graph, g.BAD_RULES)
     return (-utility if side else utility, 0.0)

@@ -1,7 +1,6 @@
 """The leaves of the selective search: tactical moves are played out until the position is quiet."""
 
 from outply.algorithms.selective import points, ranking, rough_table, techniques
-from outply.algorithms.selective.rough_table import NO_ESTIMATE
 from outply.runtime import nodes, ordering
 from outply.runtime.table import LOWER, UPPER
 from outply.runtime.workspace import Workspace
@@ -14,19 +13,17 @@ def settle(work: Workspace, ply: int, free: int, alpha: int, beta: int) -> int:
     state = work.states[ply]
     if ply >= MAX_PLY or not techniques.uses(work, techniques.QUIESCENCE):
         return points.estimate(work, state, ply)
-    facts, estimate = rough_table.probe(work, ply)
-    if rough_table.settles(facts, ply, alpha, beta):
-        return rough_table.score_of(facts, ply)
+    facts, known = rough_table.probe(work, ply)
+    if rough_table.settles(facts, known, alpha, beta):
+        return known
 
     best, tag = -points.INFINITE, 0
     in_danger = bool(state.in_danger())
     if not in_danger:  # The mover need not take anything, and may stand on the estimate.
-        if estimate == NO_ESTIMATE:
-            estimate = points.estimate(work, state, ply)
-        best = rough_table.refined(facts, ply, estimate)
+        best = rough_table.refined(facts, known, rough_table.estimate_of(work, ply))
     if best < beta:
         best, tag = _best_tactic(work, ply, free, best, alpha, beta, rough_table.tag_of(facts))
-    rough_table.store(work, ply, 0, LOWER if best >= beta else UPPER, best, tag, estimate)
+    rough_table.store(work, ply, 0, LOWER if best >= beta else UPPER, best, tag)
     return best
 
 
@@ -51,7 +48,7 @@ def _best_tactic(
                 break
             if not must_move and techniques.cannot_catch_up(work, standing, gain, alpha):
                 if not ranking.is_forcing(work, ply, move):
-                    best = max(best, techniques.at_most(standing, gain))
+                    best = max(best, techniques.at_most(work, standing, gain))
                     continue
             if techniques.loses_too_much(work, ply, move, 0, gain):
                 continue

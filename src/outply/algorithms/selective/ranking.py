@@ -16,6 +16,7 @@ _CODE_BITS = 15
 _CODES = 1 << _CODE_BITS
 _TAGS = 4093
 _MOST_LESSON = 1 << 14
+_MOST_GAIN = 2.0**21
 
 
 def code_of(work: Workspace, move: int) -> int:
@@ -29,11 +30,11 @@ def tag_of(code: int) -> int:
     return code % _TAGS + 1
 
 
-def gain(work: Workspace, ply: int, move: int) -> int:
+def gain(work: Workspace, ply: int, move: int) -> float:
     return points.of_amount(work, float(work.states[ply].move_gain(work.moves[move])))
 
 
-def loss(work: Workspace, ply: int, move: int) -> int:
+def loss(work: Workspace, ply: int, move: int) -> float:
     work.ply = ply
     return points.of_amount(work, float(work.states[ply].move_loss(work.moves[move])))
 
@@ -53,7 +54,8 @@ def rank(work: Workspace, ply: int, first: int, count: int, table_tag: int) -> N
         kind, merit = QUIET, 0
         if state.move_gain(work.moves[first + place]) > 0:
             kind = GAINING
-            merit = 64 * gain(work, ply, first + place) + work.lessons[_anywhere(work, ply, code)]
+            merit = int(64 * min(gain(work, ply, first + place), _MOST_GAIN))
+            merit += work.lessons[_anywhere(work, ply, code)]
         elif ply and (work.killers[2 * ply] == ~code or work.killers[2 * ply + 1] == ~code):
             kind, merit = KILLER, int(work.killers[2 * ply] == ~code)
         elif is_forcing(work, ply, first + place):

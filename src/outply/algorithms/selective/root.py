@@ -6,7 +6,7 @@ from outply.algorithms.deepening import Answer
 from outply.algorithms.selective import points, search, techniques
 from outply.game import Game, defines
 from outply.options import TECHNIQUES
-from outply.runtime import lines
+from outply.runtime import faults, lines
 from outply.runtime.budget import Exhausted
 from outply.runtime.crew import Crew
 from outply.runtime.workspace import Workspace
@@ -19,7 +19,7 @@ _HOOKS_NEEDED = {
     techniques.LATE_MOVE_PRUNING: "move_gain",
     techniques.EXCHANGE_PRUNING: "move_loss",
 }
-_FIRST_MARGIN = 18
+_FIRST_MARGIN, _LAST_MARGIN = 18, 5000
 _LEAST_ASPIRING_DEPTH = 5
 
 
@@ -65,21 +65,27 @@ class SelectiveDeepening:
         """The best of the moves that lead no line yet, in a window around its last score."""
         taken = [answer.line[0] for answer in self._found]
         moves = [move for move in self._moves if move not in taken] if taken else self._moves
-        guess, margin = self._hints[len(taken)][0], _FIRST_MARGIN
         aspires = self._techniques & techniques.ASPIRATION and self.depth >= _LEAST_ASPIRING_DEPTH
-        if not aspires or points.is_decided(guess):
-            margin = 2 * points.INFINITE
-        floor, ceiling = guess - margin, guess + margin
+        guess, margin = self._hints[len(taken)][0], _FIRST_MARGIN if aspires else _LAST_MARGIN
+        floor, ceiling = self._edge(guess, -margin), self._edge(guess, margin)
         while (work := self._run(moves, floor, ceiling, until)) is not None:
             if floor < work.count < ceiling:
                 self._found.append(self._answer_in(work))
                 return True
-            margin = 2 * points.INFINITE if points.is_decided(work.count) else 2 * margin
+            margin *= 2
             if work.count <= floor:
-                floor = work.count - margin
+                floor = self._edge(work.count, -margin)
             else:
-                ceiling = work.count + margin
+                ceiling = self._edge(work.count, margin)
         return False
+
+    def _edge(self, score: int, margin: int) -> int:
+        """Of a window, so many points from a score. It lies beyond the score on any scale."""
+        step = 1 if margin > 0 else -1
+        if points.is_decided(score) or abs(margin) >= _LAST_MARGIN:
+            return step * points.INFINITE
+        shift = margin * self._state.evaluation_unit / points.UNIT
+        return points.of_value(points.value_of(score) + shift) + step
 
     def _run(self, moves: list[Any], floor: int, ceiling: int, until: float) -> Workspace | None:
         try:
@@ -88,11 +94,12 @@ class SelectiveDeepening:
                 moves,
                 until=until,
                 depth=self.depth + 1,
-                floor=max(floor, -points.INFINITE),
-                ceiling=min(ceiling, points.INFINITE),
+                floor=floor,
+                ceiling=ceiling,
                 root_tag=self._hints[len(self._found)][1],
                 techniques=self._techniques,
                 points_per_value=points.UNIT / self._state.evaluation_unit,
+                value_per_point=self._state.evaluation_unit / points.UNIT,
                 most_utility=self._most_utility,
             )
         except Exhausted:
@@ -111,8 +118,21 @@ class SelectiveDeepening:
                 self.answers = [answer, *others][: self._line_count]
 
     def _answer_in(self, work: Workspace) -> Answer:
-        score = points.as_score(work.root_score, self._state.evaluation_unit)
-        return Answer(score, lines.read(work, 0), self.depth + 1)
+        utility, tiebreak = points.as_score(work.root_score, self._state.evaluation_unit)
+        line = lines.read(work, 0)
+        if utility and len(line) == abs(tiebreak):
+            utility = self._in_full(utility, line)
+        return Answer((utility, tiebreak), line, self.depth + 1)
+
+    def _in_full(self, utility: float, line: tuple[Any, ...]) -> float:
+        """A score holds only a utility's first digits. The end of its line has them all."""
+        end, route = self._state.copy(), faults.own_moves(self._state, line)
+        with faults.blamed(self._state, route):
+            for move in route:
+                end.play(move)
+            if end.is_over():
+                return faults.utility(self._state, route, end) * (-1 if self._state.turn else 1)
+        return utility
 
 
 def _techniques_for(game: type[Game], without: tuple[str, ...]) -> int:

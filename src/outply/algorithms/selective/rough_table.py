@@ -2,8 +2,11 @@
 
 A bucket is one cache line of four entries. An entry is two words:
 
-    facts   score (40 bits) | age (3) | depth (7) | bound (2) | the best move's tag (12)
-    seal    47 bits of the hash | the estimate (16), scrambled with the facts
+    score
+    seal    39 bits of the hash | age (3) | depth (7) | bound (2) | the best move's tag (12),
+            scrambled with the score
+
+Recent estimates are kept apart, each with a whole hash for its seal.
 
 Threads take no lock: an entry that two of them tore has a seal that fits no position.
 """
@@ -12,11 +15,12 @@ from outply.algorithms.selective import points
 from outply.native import primitives
 from outply.runtime import table
 from outply.runtime.table import AGES, LOWER, UPPER
-from outply.runtime.workspace import ROUGH_BUCKET_WORDS, Workspace
+from outply.runtime.workspace import RECENT_WORDS, ROUGH_BUCKET_WORDS, Workspace
 
-NO_ESTIMATE = -(1 << 15)
-_BOUND_AT, _DEPTH_AT, _AGE_AT, _SCORE_AT = 12, 14, 21, 24
-_CHECKED = (1 << 47) - 1
+_BOUND_AT, _DEPTH_AT, _AGE_AT, _CHECK_AT = 12, 14, 21, 24
+_SALT = 0x2545F4914F6CDD1D
+"""Else a key of 0 would have the seal of an empty entry."""
+_CHECKED = (1 << 39) - 1
 
 
 def identify(work: Workspace, ply: int) -> None:
@@ -27,31 +31,30 @@ def identify(work: Workspace, ply: int) -> None:
     else:
         table.identify(work, ply)
         code = work.hashes[ply]
-    work.hashes[ply] = primitives.mix(code ^ int(state.turn)) | 1
+    work.hashes[ply] = primitives.mix(code ^ int(state.turn) ^ _SALT)
     primitives.prefetch(work.rough_table, _bucket(work, ply))
+    primitives.prefetch(work.recent, _recent(work, ply))
 
 
 def probe(work: Workspace, ply: int) -> tuple[int, int]:
-    """The facts, or 0; and the estimate, or NO_ESTIMATE."""
+    """The facts, or 0; and the score."""
     bucket = _bucket(work, ply)
     for at in range(bucket, bucket + ROUGH_BUCKET_WORDS, 2):
-        facts = primitives.load_shared(work.rough_table, at)
-        seal = primitives.load_shared(work.rough_table, at + 1) ^ _scrambled(facts)
-        if seal >> 16 == work.hashes[ply] & _CHECKED:
-            return facts, (seal & 0xFFFF) + NO_ESTIMATE
-    return 0, NO_ESTIMATE
+        score = primitives.load_shared(work.rough_table, at)
+        seal = primitives.load_shared(work.rough_table, at + 1) ^ primitives.mix(score)
+        if seal >> _CHECK_AT == work.hashes[ply] & _CHECKED:
+            return seal, points.sooner(score, -ply)
+    return 0, 0
 
 
-def store(
-    work: Workspace, ply: int, depth: int, bound: int, score: int, tag: int, estimate: int
-) -> None:
+def store(work: Workspace, ply: int, depth: int, bound: int, score: int, tag: int) -> None:
     """The entry takes the place of the position's own, or else of the shallowest and oldest."""
     bucket, check = _bucket(work, ply), work.hashes[ply] & _CHECKED
     place, least = bucket, 1 << 20
     for at in range(bucket, bucket + ROUGH_BUCKET_WORDS, 2):
-        known = work.rough_table[at]
+        known = work.rough_table[at + 1] ^ primitives.mix(work.rough_table[at])
         staleness = (work.age - (known >> _AGE_AT)) & (AGES - 1)
-        if (work.rough_table[at + 1] ^ _scrambled(known)) >> 16 == check:
+        if known >> _CHECK_AT == check:
             if depth_of(known) > depth + 3 and not staleness and bound != table.EXACT:
                 return
             place, tag = at, tag or tag_of(known)
@@ -59,11 +62,11 @@ def store(
         worth = depth_of(known) - 4 * staleness if known else -100
         if worth < least:
             place, least = at, worth
-    facts = points.sooner(score, ply) << _SCORE_AT | work.age << _AGE_AT
-    facts |= depth << _DEPTH_AT | bound << _BOUND_AT | tag
-    seal = check << 16 | estimate - NO_ESTIMATE
-    primitives.store_shared(work.rough_table, place, facts)
-    primitives.store_shared(work.rough_table, place + 1, seal ^ _scrambled(facts))
+    seal = check << _CHECK_AT | work.age << _AGE_AT
+    seal |= depth << _DEPTH_AT | bound << _BOUND_AT | tag
+    score = points.sooner(score, ply)
+    primitives.store_shared(work.rough_table, place, score)
+    primitives.store_shared(work.rough_table, place + 1, seal ^ primitives.mix(score))
 
 
 def tag_of(facts: int) -> int:
@@ -78,26 +81,32 @@ def depth_of(facts: int) -> int:
     return facts >> _DEPTH_AT & 127
 
 
-def score_of(facts: int, ply: int) -> int:
-    return points.sooner(facts >> _SCORE_AT, -ply)
+def estimate_of(work: Workspace, ply: int) -> int:
+    """Of the identified state at this ply."""
+    at = _recent(work, ply)
+    estimate = primitives.load_shared(work.recent, at)
+    if primitives.load_shared(work.recent, at + 1) ^ estimate != work.hashes[ply]:
+        estimate = points.estimate(work, work.states[ply], ply)
+        primitives.store_shared(work.recent, at, estimate)
+        primitives.store_shared(work.recent, at + 1, estimate ^ work.hashes[ply])
+    return estimate
 
 
-def settles(facts: int, ply: int, alpha: int, beta: int) -> bool:
+def settles(facts: int, score: int, alpha: int, beta: int) -> bool:
     """Whether an entry shows its position to lie outside a window."""
-    score, bound = score_of(facts, ply), bound_of(facts)
+    bound = bound_of(facts)
     return (bound & LOWER != 0 and score >= beta) or (bound & UPPER != 0 and score <= alpha)
 
 
-def refined(facts: int, ply: int, estimate: int) -> int:
+def refined(facts: int, score: int, estimate: int) -> int:
     """The estimate, or the entry's score if that is known to be nearer the truth."""
-    score = score_of(facts, ply)
     is_nearer = bound_of(facts) & (LOWER if score > estimate else UPPER) != 0
     return score if is_nearer and not points.is_decided(score) else estimate
 
 
+def _recent(work: Workspace, ply: int) -> int:
+    return work.hashes[ply] >> 32 & (RECENT_WORDS - 2)
+
+
 def _bucket(work: Workspace, ply: int) -> int:
     return ((work.hashes[ply] >> 31) * work.rough_buckets >> 32) * ROUGH_BUCKET_WORDS
-
-
-def _scrambled(facts: int) -> int:
-    return facts ^ (facts & _CHECKED) << 16

@@ -4,7 +4,7 @@ The state at each ply lies in the slot of that number. The root's moves start at
 """
 
 from outply.algorithms.selective import points, quiescence, ranking, rough_table, techniques
-from outply.algorithms.selective.rough_table import NO_ESTIMATE
+from outply.algorithms.selective.points import NO_ESTIMATE
 from outply.algorithms.selective.techniques import ALL, CUT, PRINCIPAL
 from outply.native import primitives
 from outply.runtime import lines, nodes, ordering, sharing
@@ -59,20 +59,19 @@ def _score_position(
     if alpha >= soonest_win > 0 or beta <= -soonest_win < 0:
         return alpha if alpha > 0 else beta
 
-    facts, estimate = rough_table.probe(work, ply)
+    facts, known = rough_table.probe(work, ply)
     if kind != PRINCIPAL and rough_table.depth_of(facts) >= depth:
-        if rough_table.settles(facts, ply, alpha, beta):
-            return rough_table.score_of(facts, ply)
+        if rough_table.settles(facts, known, alpha, beta):
+            return known
 
     in_danger = bool(state.in_danger())
-    if estimate == NO_ESTIMATE and not in_danger:
-        estimate = points.estimate(work, state, ply)
+    estimate = NO_ESTIMATE if in_danger else rough_table.estimate_of(work, ply)
     work.estimates[ply] = estimate
     work.killers[2 * ply + 2] = work.killers[2 * ply + 3] = 0
     if in_danger:
         depth += techniques.extends_for_danger(work, ply)
     elif kind != PRINCIPAL:
-        cut = _cut_early(work, ply, free, depth, rough_table.refined(facts, ply, estimate), beta)
+        cut = _cut_early(work, ply, free, depth, rough_table.refined(facts, known, estimate), beta)
         if cut != _NO_CUT:
             return cut
 
@@ -81,8 +80,8 @@ def _score_position(
         depth -= techniques.uses(work, techniques.REDUCTIONS)
     count = nodes.list_moves(work, state, ply, free, not work.has_candidates)
     extension = 0
-    if techniques.may_be_singular(work, ply, depth, facts):
-        bar = rough_table.score_of(facts, ply) - 2 * depth
+    if techniques.may_be_singular(work, ply, depth, facts, known):
+        bar = points.plus(work, known, -2.0 * depth)
         tag = rough_table.tag_of(facts)
         ranking.rank(work, ply, free, count, 0)
         others = _best_move(work, ply, free, count, (depth - 1) // 2, bar - 1, bar, ALL, tag, 0)[0]
@@ -93,14 +92,14 @@ def _score_position(
     ranking.rank(work, ply, free, count, rough_table.tag_of(facts))
     best, tag = _best_move(work, ply, free, count, depth, alpha, beta, kind, 0, extension)
     bound = (LOWER if best > alpha else 0) | (UPPER if best < beta else 0)
-    rough_table.store(work, ply, depth, bound, best, tag, estimate)
+    rough_table.store(work, ply, depth, bound, best, tag)
     return best
 
 
 def _cut_early(work: Workspace, ply: int, free: int, depth: int, estimate: int, beta: int) -> int:
     """A score of at least beta that takes no move to show, or else _NO_CUT."""
     if techniques.is_far_above(work, ply, depth, estimate, beta):
-        return (estimate + beta) // 2
+        return points.halfway(beta, estimate)
     shallower = techniques.null_move_depth(work, ply, depth, estimate, beta)
     if shallower >= 0 and nodes.make_null_child(work, ply):
         work.codes[ply] = 0

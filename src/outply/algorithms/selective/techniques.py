@@ -45,7 +45,7 @@ def is_far_above(work: Workspace, ply: int, depth: int, estimate: int, beta: int
     """Reverse futility: so far ahead that a shallow search will not change it."""
     if not uses(work, REVERSE_FUTILITY) or depth > 7 or points.is_decided(beta):
         return False
-    return estimate - 75 * (depth - is_improving(work, ply)) - 15 >= beta
+    return points.plus(work, estimate, -75.0 * (depth - is_improving(work, ply)) - 15) >= beta
 
 
 def null_move_depth(work: Workspace, ply: int, depth: int, estimate: int, beta: int) -> int:
@@ -66,10 +66,12 @@ def has_tried_enough(work: Workspace, ply: int, depth: int, tried: int) -> bool:
 
 def is_futile(work: Workspace, ply: int, depth: int, alpha: int) -> bool:
     """Futility: so far behind that no quiet move will catch up in the depth that is left."""
-    return uses(work, FUTILITY) and depth <= 6 and work.estimates[ply] + 90 + 90 * depth <= alpha
+    if not uses(work, FUTILITY) or depth > 6:
+        return False
+    return points.plus(work, work.estimates[ply], 90.0 + 90 * depth) <= alpha
 
 
-def loses_too_much(work: Workspace, ply: int, move: int, depth: int, gain: int) -> bool:
+def loses_too_much(work: Workspace, ply: int, move: int, depth: int, gain: float) -> bool:
     """Exchange pruning: the move gives away more than so shallow a search could win back."""
     if not uses(work, EXCHANGE_PRUNING) or depth > 7:
         return False
@@ -77,14 +79,14 @@ def loses_too_much(work: Workspace, ply: int, move: int, depth: int, gain: int) 
     return ranking.loss(work, ply, move) - gain > allowed
 
 
-def at_most(estimate: int, gain: int) -> int:
+def at_most(work: Workspace, estimate: int, gain: float) -> int:
     """What a tactical move can be hoped to reach."""
-    return estimate + gain + 200
+    return points.plus(work, estimate, gain + 200)
 
 
-def cannot_catch_up(work: Workspace, estimate: int, gain: int, alpha: int) -> bool:
+def cannot_catch_up(work: Workspace, estimate: int, gain: float, alpha: int) -> bool:
     """Futility in the quiescence search: even this gain leaves the mover behind."""
-    return uses(work, FUTILITY) and at_most(estimate, gain) <= alpha
+    return uses(work, FUTILITY) and at_most(work, estimate, gain) <= alpha
 
 
 def reduction(work: Workspace, ply: int, depth: int, tried: int, kind: int, index: int) -> int:
@@ -102,14 +104,14 @@ def reduction(work: Workspace, ply: int, depth: int, tried: int, kind: int, inde
     return max(0, min(share // 1024, depth - 2))
 
 
-def may_be_singular(work: Workspace, ply: int, depth: int, facts: int) -> bool:
+def may_be_singular(work: Workspace, ply: int, depth: int, facts: int, score: int) -> bool:
     """Whether to test that the table's move is the only good one, and then look deeper at it."""
     if not uses(work, EXTENSIONS) or depth < 7 or ply == 0 or ply >= 2 * work.depth:
         return False
     is_trusted = (
         rough_table.bound_of(facts) & LOWER != 0 and rough_table.depth_of(facts) >= depth - 3
     )
-    return is_trusted and not points.is_decided(rough_table.score_of(facts, ply))
+    return is_trusted and not points.is_decided(score)
 
 
 def extends_for_danger(work: Workspace, ply: int) -> bool:

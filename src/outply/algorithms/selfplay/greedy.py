@@ -1,9 +1,11 @@
 """One game in which each move is the best by a shallow search, or now and then a random one."""
 
+import math
+
 from outply.algorithms.expectiminimax import outcomes, rollouts, search
 from outply.algorithms.selfplay import log
 from outply.game import CHANCE
-from outply.runtime import dice, nodes
+from outply.runtime import dice, nodes, scores
 from outply.runtime.workspace import Workspace
 
 _LAMBDA = 0.6
@@ -27,12 +29,14 @@ def play_game(work: Pupil) -> None:
             sign = -1.0 if nodes.mover(work, state) else 1.0
             rollouts.shuffle(work, free, count, roll)
             best, place = search.best_of(work, ply, ply, free, count)
+            if math.isinf(best):
+                best = scores.counted(work, best)
             chosen, value, trust = free + place, sign * best, _LAMBDA
             if place and dice.fraction(dice.roll_of(throws + 1)) < work.daring:
                 chosen, trust = free, 0.0  # What follows says nothing of this position.
         work.moves[free] = work.played[log.note(work, work.game, value, trust)] = work.moves[chosen]
         child = nodes.make_child(work, ply, free, free, ply)
         if child.is_over():
-            result = nodes.result(work, child, 0)[0]
+            result = scores.counted(work, nodes.result(work, child, 0)[0])
             break
     log.finish(work, work.game, result)
