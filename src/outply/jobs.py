@@ -55,6 +55,13 @@ class Errand:
 
 class Job(Errand, abc.ABC, Generic[T]):
     def _run_program(self, program: Program) -> T:
+        try:
+            return self._run_or_fall_back(program)
+        except BaseException as error:
+            threads.let_go(error)
+            raise
+
+    def _run_or_fall_back(self, program: Program) -> T:
         survey = survey_of(self._state, program.methods)
         while not self._interpret:
             try:

@@ -2,13 +2,15 @@
 
 import contextlib
 import ctypes
+import inspect
 import itertools
 import sys
 import threading
 import time
 import traceback
 from collections.abc import Callable, Generator, Iterable, Iterator
-from typing import Generic, Protocol, TypeVar
+from types import FrameType
+from typing import Any, Generic, Protocol, TypeVar, cast
 
 from outply.runtime.budget import Budget
 
@@ -30,23 +32,20 @@ class Task(Generic[T]):
     """A call on a thread of its own."""
 
     def __init__(self, function: Callable[[], T]) -> None:
-        self._function = function
-        self._error: BaseException | None = None
+        self._ending: list[Any] = []
         self.done = threading.Event()
         with _lock:
             usual = threading.stack_size(_STACK_BYTES)
             try:
-                self._thread = threading.Thread(target=self._run, name="outply", daemon=True)
+                self._thread = threading.Thread(
+                    target=_run,
+                    args=(function, self._ending, self.done),
+                    name="outply",
+                    daemon=True,
+                )
                 self._thread.start()
             finally:
                 threading.stack_size(usual)
-
-    def _run(self) -> None:
-        try:
-            self._value = self._function()
-        except BaseException as error:
-            self._error = error
-        self.done.set()
 
     def abandon(self) -> traceback.StackSummary:
         """End a task that is stuck in Python code, and tell where it was."""
@@ -60,10 +59,42 @@ class Task(Generic[T]):
         return stack
 
     def result(self) -> T:
+        """An error is raised only once, since a task that kept it would be in a cycle with it."""
         self.done.wait()
-        if self._error is not None:
-            raise self._error
-        return self._value
+        if len(self._ending) > 1:
+            raise self._ending.pop()
+        return cast(T, self._ending[0])
+
+
+def _run(function: Callable[[], Any], ending: list[Any], done: threading.Event) -> None:
+    try:
+        ending.append(function())
+    except BaseException as error:
+        let_go(error)
+        ending += None, error
+    del function, ending  # An error's traceback holds this frame.
+    done.set()
+
+
+def let_go(error: BaseException | None) -> None:
+    """Empty those of our own frames that an error holds, and that have ended.
+
+    They hold tables, and often the error itself, so that only the garbage collector could free
+    them. The frames of the rules are left for a debugger.
+    """
+    seen: set[int] = set()
+    while error is not None and id(error) not in seen:
+        seen.add(id(error))
+        frame: FrameType | None
+        for frame, _ in traceback.walk_tb(error.__traceback__):
+            while frame is not None and id(frame) not in seen:
+                seen.add(id(frame))
+                is_ours = frame.f_globals.get("__name__", "").startswith("outply.")
+                if is_ours and not frame.f_code.co_flags & inspect.CO_GENERATOR:
+                    with contextlib.suppress(RuntimeError):  # It is still running.
+                        frame.clear()
+                frame = frame.f_back
+        error = error.__cause__ or error.__context__
 
 
 def supervise(task: Task[T], budget: Budget, report: Callable[[], None]) -> bool:

@@ -26,7 +26,7 @@ from outply.native.survey import Survey
 from outply.networks.network import network_of
 from outply.options import Settings
 from outply.result import Result
-from outply.runtime import chance, faults, screening, workspace
+from outply.runtime import chance, faults, screening, threads, workspace
 from outply.runtime.budget import Budget, Exhausted
 from outply.searching import backwards, hiding
 from outply.searching.averaging import Averaging, Iterating
@@ -50,9 +50,16 @@ class SearchJob(Errand):
         return self.call.so_far()
 
     def run(self) -> Result:
-        result = self._answer()
-        # The methods refer to the call, so their memory would wait for the garbage collector.
-        self.call.so_far = lambda: result
+        result = None
+        try:
+            result = self._answer()
+        except BaseException as error:
+            self.call.kept = Kept()  # Its threads may still be writing to the table.
+            threads.let_go(error)
+            raise
+        finally:
+            # The methods refer to the call, so their memory would wait for the garbage collector.
+            self.call.so_far = lambda: result
         return result
 
     def _answer(self) -> Result:
