@@ -385,3 +385,29 @@ def test_exercises_with_chance_are_marked():
         assert trace.grade(values=answers).correct
         assert "weighted sum" in str(trace.grade(values=answers | {"B": 99}))
     assert "weighted sum" in made.key() and "circle is chance" in made.sheet()
+
+
+def test_rules_that_lose_their_chance_get_a_winner_who_hurries(monkeypatch):
+    class Toss(outply.Game):
+        left: int = 2
+
+        def moves(self):
+            return [1, 2]
+
+        def play(self, move):
+            self.left -= move
+            self.turn = CHANCE
+
+        def is_over(self):
+            return self.left <= 0
+
+        def utility(self):
+            return 1
+
+    def play(self, move):
+        self.left -= move
+
+    assert outply.solve(Toss(), interpret=True).plies is None
+    monkeypatch.setattr(Toss, "play", play)
+    result = outply.solve(Toss(), interpret=True)
+    assert (result.move, result.plies) == (2, 1)

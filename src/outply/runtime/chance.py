@@ -2,7 +2,6 @@
 
 import math
 import random
-import weakref
 from collections.abc import Sequence
 from typing import Any, SupportsFloat
 
@@ -10,19 +9,13 @@ from outply.game import CHANCE, REQUIRED_METHODS, Game, defines
 from outply.native.survey import Survey
 from outply.runtime import faults, workspace
 
-_mentions_chance: weakref.WeakKeyDictionary[type, bool] = weakref.WeakKeyDictionary()
-
 
 def has_chance(state: Game) -> bool:
     """Rules that only ever write -1 for it are missed here. A search then raises `MetChance`."""
     game, told = type(state), getattr(state, "_has_chance", None)
     if state.turn == CHANCE or told is not None:  # One class adapts games of both kinds.
         return bool(state.turn == CHANCE or told)
-    if game not in _mentions_chance:
-        _mentions_chance[game] = (
-            defines(game, "odds") or "CHANCE" in Survey(state, REQUIRED_METHODS).names
-        )
-    return _mentions_chance[game]
+    return defines(game, "odds") or "CHANCE" in Survey(state, REQUIRED_METHODS).names
 
 
 def weights(state: Game, moves: list[Any], root: Game, route: Sequence[Any]) -> list[Any]:
