@@ -8,6 +8,7 @@ from outply import weight_files
 from outply.game import Game
 from outply.options import Options, Settings, whole_number
 from outply.result import Result
+from outply.strategy import Strategy
 
 if TYPE_CHECKING:
     from outply.searching.call import Kept
@@ -95,7 +96,7 @@ class Engine:
             if settings.weights is not None:
                 screening.require_rules(state)
                 state = weight_files.with_weights(state, settings.weights)
-            # A call that raises takes the table with it: its threads may still be writing.
+            # A call that raises takes the table with it.
             job = self._job = SearchJob(state, settings, self._memory, exact=exact)
             self._memory = None
             if watch is not None:
@@ -117,6 +118,9 @@ def search(state: Game, **options: Unpack[Options]) -> Result:
     `weights`, `threads`, `memory_mb`, `seed`, `moves`, `interpret` and `progress`.
     """
     return Engine().search(state, **options)
+
+
+Strategy._search = search
 
 
 def solve(state: Game, **options: Unpack[Options]) -> Result:

@@ -5,7 +5,7 @@ import os
 import random
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from outply import files, views
 from outply.errors import OptionError, excerpt, printable
@@ -13,10 +13,20 @@ from outply.game import CHANCE, Game
 
 Entry = tuple[int, str, dict[str, float]]
 """A player, its view as text, and the probability of each move by its name."""
+_SIMULATIONS_PER_MOVE, _SEARCH_SECONDS = 1000, 1.0
+
+
+def is_unlearned(shares: Iterable[float]) -> bool:
+    """Sampling leaves a choice exactly even until it has learned something about it."""
+    first, *others = shares
+    return {*others} == {first}
 
 
 class Strategy:
     """It prints as a table. Call it with a state for a move, which it draws at random."""
+
+    _search: ClassVar[Callable[..., Any]]
+    """The engine's `search`, which lies above this module."""
 
     def __init__(
         self,
@@ -54,13 +64,22 @@ class Strategy:
             )
         return dict(shares)
 
+    def _lacks(self, state: Game) -> bool:
+        """Whether sampling has learned nothing about the mover's view."""
+        if self.exploitability is not None:
+            return False
+        shares = self.table.get((state.turn, views.text_of(state.view(state.turn))))
+        return shares is None or is_unlearned(shares.values())
+
     def policy(self, state: Game) -> dict[Any, float]:
-        """Each legal move's probability. A sampled strategy plays views that it lacks evenly."""
+        """Each legal move's probability. Where a sampled strategy lacks the view, it searches."""
         if state.is_over() or state.turn == CHANCE:
             raise OptionError("No player is to move in this state.")
         view, moves = state.view(state.turn), list(state.moves())
-        if self.exploitability is None and (state.turn, views.text_of(view)) not in self.table:
-            return dict.fromkeys(moves, 1 / len(moves))
+        if self._lacks(state):
+            limits = {"nodes": _SIMULATIONS_PER_MOVE * len(moves), "seconds": _SEARCH_SECONDS}
+            best = Strategy._search(state, algorithm="ismcts", seed=0, **limits).move
+            return {move: float(move == best) for move in moves}
         shares = self.at(state.turn, view)
         if shares.keys() != set(map(state.move_name, moves)):
             raise OptionError("The strategy has other moves for this view than the game has.")

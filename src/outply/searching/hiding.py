@@ -1,9 +1,13 @@
 """The methods of a call for games of hidden information. All start from the game's first state."""
 
+import contextlib
 import dataclasses
+import hashlib
 import math
+import os
 import random
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from outply import views
@@ -14,8 +18,10 @@ from outply.algorithms.ismcts import search as ismcts
 from outply.errors import OptionError, PositionError
 from outply.game import CHANCE, Game
 from outply.interop.apart import title_of
+from outply.native.interpreted import InterpretedBackend
 from outply.native.program import Backend, Program
-from outply.native.survey import Survey
+from outply.native.survey import Survey, survey_of
+from outply.options import DEFAULT_SECONDS
 from outply.result import Result
 from outply.runtime import chance, faults, secrets, sizing, threads
 from outply.runtime.budget import Exhausted
@@ -25,6 +31,8 @@ from outply.strategy import Strategy
 
 SAMPLING_SECONDS = 10.0
 """A sampled strategy is never known to be done, so without a limit it gets this long."""
+_SHARE_BEFORE_SEARCH = 0.8
+"""Of the time. The rest is for `ismcts`, in case the strategy turns out to lack the view."""
 _BYTES_PER_END, _BYTES_PER_SIMULATION = 100, 400
 _AUTO_BYTES = {True: 48 << 20, False: 2 << 20}
 """The largest tree that `search` solves unasked, compiled or not."""
@@ -44,7 +52,7 @@ def answer(call: Call, *, exact: bool) -> Result:
         call.budget.seconds = min(call.budget.seconds, settings.clock.share)
     call.budget.nodes = math.inf  # Here `nodes` counts iterations or simulations.
     if settings.strategy is not None:
-        return _by_strategy(call)
+        return _by_strategy(call, first)
     if settings.algorithm == "ismcts" and exact:
         raise OptionError("ismcts is for search. To solve a game, use cfr.")
     if settings.algorithm == "cfr" or exact:
@@ -56,15 +64,33 @@ def answer(call: Call, *, exact: bool) -> Result:
     return found or Imagining(call, first).run()
 
 
-def _by_strategy(call: Call) -> Result:
-    given, kept = call.settings.strategy, call.kept
-    if not isinstance(given, Strategy):
-        assert given is not None
-        if kept.loaded is None or kept.loaded[0] != (given, secrets.first_state(call.state)):
-            kept.loaded = (given, secrets.first_state(call.state)), Strategy.load(given, call.state)
-        given = kept.loaded[1]
-    with faults.blamed(call.state):
-        policy = {} if call.state.turn == CHANCE else given.policy(call.state)
+def _loaded(call: Call, path: str | os.PathLike[str], first: Game) -> Strategy:
+    """The last call's, if the file's content and the rules are the same."""
+    first, program = first.copy(), solving.program_for(type(first))
+    survey = survey_of(first, (*program.methods, "move_name"))
+    key = _content(path), InterpretedBackend(program, first, survey).identity, first
+    if call.kept.loaded is None or call.kept.loaded[0] != key:
+        call.kept.loaded = key, Strategy.load(path, call.state)
+    return call.kept.loaded[1]
+
+
+def _content(path: str | os.PathLike[str]) -> object:
+    """A digest. A pipe can be read only once, and a fault is for the loading to report."""
+    with contextlib.suppress(OSError, ValueError):
+        if (path := Path(path).expanduser()).is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").digest()
+    return object()
+
+
+def _by_strategy(call: Call, first: Game) -> Result:
+    given, state = call.settings.strategy, call.state
+    assert given is not None
+    given = given if isinstance(given, Strategy) else _loaded(call, given, first)
+    with faults.blamed(state):
+        policy = {} if state.turn == CHANCE or given._lacks(state) else given.policy(state)
+    if state.turn != CHANCE and not policy:
+        return Imagining(call, first).run()
     advice = [(move, share, given.value) for move, share in policy.items()]
     result = _mixed(call, advice, given.value, 0, compiled=False)
     return dataclasses.replace(result, exploitability=given.exploitability)
@@ -79,19 +105,19 @@ def _mixed(call: Call, advice: Advice, value: float, nodes: int, *, compiled: bo
     advice = [each for each in advice if call.only is None or each[0] in call.only]
     total = sum(share for _, share, _ in advice)
     policy = {move: share / total if total else 1 / len(advice) for move, share, _ in advice}
-    mean = math.fsum(policy[move] * worth for move, _, worth in advice)
+    mean = math.fsum(policy[move] * worth for move, _, worth in advice if policy[move])
     chooser = random.Random(None if seed is None else f"{seed} {state.view_text(state.turn)}")
     line = tuple(chooser.choices(list(policy), list(policy.values())))
     result = call.result([Answer((0.0, sign * mean), line, 1)], nodes, "cfr", compiled=compiled)
     return dataclasses.replace(result, policy=policy)
 
 
-def _expectation(state: Game, policy: Callable[[Game], dict[Any, float]]) -> float:
+def _expectation(state: Game, policy: Callable[[Game], dict[Any, float]], most: float) -> float:
     total, waiting = 0.0, [(state, 1.0)]
     while waiting:
         now, reach = waiting.pop()
         if now.is_over():
-            total += reach * float(now.utility())
+            total += reach * max(-most, min(float(now.utility()), most))
             continue
         if now.turn == CHANCE:
             moves = list(now.moves())
@@ -105,7 +131,7 @@ def _expectation(state: Game, policy: Callable[[Game], dict[Any, float]]) -> flo
 
 class Regretting(Method[Result | None]):
     def __init__(self, call: Call, first: Game, *, exact: bool, must: bool) -> None:
-        """Unless it `must` answer, it leaves to `ismcts` what does not suit it."""
+        """It leaves to `ismcts` what it has no time for and, unless it `must`, what is unfit."""
         super().__init__(call)
         self._state, self._exact, self._must = first, exact, must
 
@@ -123,18 +149,35 @@ class Regretting(Method[Result | None]):
             call.kept.equilibrium = known
             return None
         call.so_far = lambda: self._so_far(found)
-        task = threads.Task(lambda: self._work(found, is_new))
+        is_dealing = call.state.turn == CHANCE
         try:
-            is_ready = call.supervise(task) and task.result()
-            if is_ready or not (self._must or self._budget.is_spent):
+            with self._budget.part(1 if is_dealing else _SHARE_BEFORE_SEARCH, 1):
+                task = threads.Task(lambda: self._build(found, is_new))
+                is_ready = call.supervise(task) and task.result()
+                is_unfit = not (is_ready or self._must or self._budget.is_spent)
+            if is_ready and found.form is not None:
+                converging = threads.Task(lambda: self._converge(found))
+                is_ready = call.supervise(converging) and converging.result()
+            if is_ready or is_unfit:
                 call.kept.equilibrium = identity, found if is_ready else None
-            if not is_ready:
-                return self._evenly(backend.compiled) if self._must else None
-            return self._result(found)
+            self._budget.begin_preparing()
+            if is_ready:
+                return self._result(found)
+            if self._must and is_dealing:
+                return _mixed(call, [], 0.0, 0, compiled=backend.compiled)
+            return None
         finally:
             found.close()
 
-    def _work(self, found: Equilibrium, is_new: bool) -> bool:
+    def _converge(self, found: Equilibrium) -> bool:
+        settings = self._settings
+        is_held_back = settings.level is not None and found.iterations >= settings.simulations
+        limit = 0 if is_held_back else settings.simulations
+        found.converge(self._budget, settings.tolerance, limit)
+        return True
+
+    def _build(self, found: Equilibrium, is_new: bool) -> bool:
+        """Flatten the tree, or else sample it. False if neither is to be had."""
         budget, settings = self._budget, self._settings
         room = settings.memory_mb * 2**20
         room = room if self._must else min(room, _AUTO_BYTES[found.compiled])
@@ -150,10 +193,7 @@ class Regretting(Method[Result | None]):
             if self._must:
                 raise
             return False
-        if fits:
-            is_held_back = settings.level is not None and found.iterations >= settings.simulations
-            found.converge(budget, settings.tolerance, 0 if is_held_back else settings.simulations)
-        elif self._must:
+        if self._must and not fits:
             if math.isinf(min(budget.seconds, settings.simulations)):
                 budget.seconds = SAMPLING_SECONDS
             if is_new:
@@ -168,12 +208,6 @@ class Regretting(Method[Result | None]):
         result = self._call.result(answers, found.iterations, "cfr", compiled=found.compiled)
         return dataclasses.replace(result, exploitability=gap)
 
-    def _evenly(self, compiled: bool) -> Result:
-        state = self._call.state
-        with faults.blamed(state):
-            advice = [] if state.turn == CHANCE else [(move, 1.0, 0.0) for move in state.moves()]
-        return _mixed(self._call, advice, 0.0, 0, compiled=compiled)
-
     def _result(self, found: Equilibrium) -> Result:
         call, state = self._call, self._call.state
         if found.form is None:
@@ -186,18 +220,30 @@ class Regretting(Method[Result | None]):
                     f"No play from the start of {title_of(state)} gives the mover the view "
                     f"{state.view_text(state.turn)}. If the start is wrong, define first_state()."
                 )
-            if advice is None:
-                advice = [(move, 1.0, math.nan) for move in state.moves()]
-            if not advice and state != found.first and found.form is not None:
-                value = _expectation(state, strategy.policy)
+            if advice == [] and state != found.first and found.form is not None:
+                value = _expectation(state, strategy.policy, found.form.most)
+        if advice is None:
+            result = Imagining(call, found.first).run()
+        else:
+            proved = found.proved_value() if self._holds_here(found, advice) else None
+            if proved is not None and math.isinf(proved):
+                value, advice = proved, [(move, p, proved) for move, p, _ in advice]
             advice = [(move, p, value if math.isnan(x) else x) for move, p, x in advice]
-            result = _mixed(call, advice, value, found.iterations, compiled=found.compiled)
-        return dataclasses.replace(
-            result,
-            exact=found.is_done,
-            exploitability=strategy.exploitability,
-            strategy=strategy if self._exact else None,
-        )
+            with faults.blamed(state):
+                result = _mixed(call, advice, value, found.iterations, compiled=found.compiled)
+            gap = strategy.exploitability
+            result = dataclasses.replace(result, exact=proved is not None, exploitability=gap)
+        return dataclasses.replace(result, strategy=strategy if self._exact else None)
+
+    def _holds_here(self, found: Equilibrium, advice: Advice) -> bool:
+        """Exploitability speaks of the start, and a view that is seldom met hardly shows in it."""
+        state, form = self._call.state, found.form
+        if form is None or state == found.first:
+            return True
+        sign = -1 if state.turn == 1 else 1
+        best = max((sign * worth for _, _, worth in advice), default=0)
+        loss = sum(share * (best - sign * worth) for _, share, worth in advice)
+        return not form.has_infinity and loss <= math.sqrt(self._settings.tolerance) * form.range
 
 
 class Imagining(Method[Result]):
@@ -211,6 +257,12 @@ class Imagining(Method[Result]):
     def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Result:
         call, settings = self._call, self._settings
         self._budget.forgive_compiling()
+        # Where it stands in for `cfr`, that may have had no limit, or have overrun its share.
+        seconds, elapsed = self._budget.seconds, self._budget.elapsed
+        if math.isinf(min(seconds, settings.simulations)):
+            self._budget.seconds = elapsed + DEFAULT_SECONDS
+        else:
+            self._budget.seconds = max(seconds, elapsed + seconds * (1 - _SHARE_BEFORE_SEARCH))
         with faults.blamed(state := call.state):
             width = len(call.only or list(state.moves()))
         # A level's simulations are for each move, or most moves of a wide game would get no look.

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from outply.algorithms.infosets import BEFORE, COUNT, FIRST, SIDE
+from outply.runtime import scores
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -17,6 +18,10 @@ Profile = tuple[Floats, Floats]
 """Each player's probability of each of its choices."""
 
 _TREMBLE = 1e-9
+_WEIGHT_OF_INFINITY = 50
+"""Nothing is sampled here, so infinity can count for more than it does in a sampled mean."""
+NEVER = 1e-100
+"""A probability below this is 0."""
 
 
 class Player:
@@ -81,6 +86,13 @@ class SequenceForm:
         ]
         self._choices = self.numbers[ends[:, 0]], self.numbers[ends[:, 1]]
         self._chances, utilities = ends[:, 2:].view(np.float64).T
+        largest = float(np.abs(utilities).max(initial=0, where=np.isfinite(utilities)))
+        self.has_infinity = bool(np.isinf(utilities).any())
+        self.most = scores.stand_in(_WEIGHT_OF_INFINITY * largest) if self.has_infinity else np.inf
+        """What an infinite utility counts for."""
+        self._wins = utilities == np.inf, utilities == -np.inf
+        utilities = utilities.clip(-self.most, self.most)
+        self.range = float(np.ptp(utilities))
         self._payoffs = self._chances * utilities
         self._regrets = [np.zeros(player.size) for player in self.players]
         self._sums = [np.zeros(player.size) for player in self.players]
@@ -123,6 +135,21 @@ class SequenceForm:
         most = self.players[0].back_up(worths[0], None)[0]
         least = -self.players[1].back_up(-worths[1], None)[0]
         return value, max(float(most - least) / 2, 0.0)
+
+    def true_value(self, profile: Profile, value: float) -> float | None:
+        """Given the value in which `most` stands for infinity. None if the profile proves none."""
+        sure = (np.where(policy < NEVER, 0, policy) for policy in profile)
+        reaches = list(map(Player.reach, self.players, sure))
+
+        def best(side: int, payoffs: Floats) -> float:
+            worths = self._worths(side, reaches[1 - side], payoffs)
+            return float(self.players[side].back_up(worths, None)[0])
+
+        wins = [self._chances * each for each in self._wins]
+        hopeful = [side for side in (0, 1) if best(side, wins[side]) > 0]
+        if len(hopeful) == 1 and best(1 - hopeful[0], -wins[hopeful[0]]) < 0:
+            return -np.inf if hopeful[0] else np.inf
+        return None if hopeful else value
 
     def values(self, profile: Profile, side: int) -> Floats:
         """What each of a player's choices is worth to MAX, for one who has come to it."""

@@ -10,14 +10,14 @@ import numpy as np
 from outply import views
 from outply.algorithms import infosets
 from outply.algorithms.cfr import flattening, sampling
-from outply.algorithms.cfr.sequences import Floats, Ints, SequenceForm
+from outply.algorithms.cfr.sequences import NEVER, Floats, Ints, SequenceForm
 from outply.errors import RulesError, UnsuitableGameError
 from outply.game import Game
 from outply.native.program import Backend, Program
 from outply.runtime import dice, faults
 from outply.runtime.budget import Budget, Exhausted
 from outply.runtime.crew import Crew, Halted, TooDeep
-from outply.strategy import Entry, Strategy
+from outply.strategy import Entry, Strategy, is_unlearned
 
 _NEGLIGIBLE = (1e-2, 1e-3, 1e-4)
 """Probabilities below these are dropped, if that does no harm."""
@@ -40,7 +40,6 @@ class Equilibrium:
         self.form: SequenceForm | None = None
         self.value, self.exploitability = math.nan, math.inf
         self.is_done = False
-        self._scale = 1.0
         self.history: list[tuple[int, float]] = []
 
     def close(self) -> None:
@@ -62,7 +61,6 @@ class Equilibrium:
                 self._run(flattening.flatten, self.first, budget)
                 ends = _rows(work.ends, work.end_count, flattening.END_WORDS)
                 self.form = SequenceForm(self._sets(), ends)
-                self._scale = min(float(np.ptp(ends[:, -1].view(np.float64))), 1) or 1
                 self._judge(0)
                 return True
         return False
@@ -77,7 +75,7 @@ class Equilibrium:
     def converge(self, budget: Budget, tolerance: float, limit: float) -> None:
         form = self.form
         assert form is not None
-        tolerance *= self._scale  # Else any strategy would do for small enough payoffs.
+        tolerance *= min(form.range, 1) or 1  # Else any strategy would do for small payoffs.
         if self.exploitability < tolerance and self.is_done:
             return
         limit += form.iterations
@@ -98,6 +96,14 @@ class Equilibrium:
         self._profile = profile
         earlier = [point for point in self.history if point[0] < self.iterations]
         self.history = [*earlier, (self.iterations, self.exploitability)]
+
+    def proved_value(self) -> float | None:
+        """None unless it is within the tolerance, with infinite utilities at their true worth."""
+        if self.form is None or not self.is_done:
+            return None
+        if self.form.has_infinity:
+            return self.form.true_value(self._profile, self.value)
+        return self.value
 
     def begin_sampling(self, memory_bytes: float, seed: int) -> None:
         self._work = infosets.furnish(self._crew, memory_bytes)
@@ -120,7 +126,7 @@ class Equilibrium:
         if self.form is not None:
             numbers, is_min = self.form.numbers[1:], sets[owners, infosets.SIDE]
             both = np.concatenate(self._profile)[numbers + is_min * len(self._profile[0])]
-            return np.concatenate([[1.0], np.where(both < 1e-100, 0, both)])
+            return np.concatenate([[1.0], np.where(both < NEVER, 0, both)])
         choices = _rows(self._work.choices, self._work.choice_count, infosets.CHOICE_WORDS)
         order = np.argsort(sets[:, infosets.FIRST], kind="stable")
         owners = np.repeat(order, sets[order, infosets.COUNT])
@@ -138,6 +144,8 @@ class Equilibrium:
         if self.form is not None:
             numbers = self.form.numbers[first : first + count]
             values = self.form.values(self._profile, state.turn)[numbers]
+        elif is_unlearned(shares.tolist()):
+            return None
         member = self._member(index)[0]
         return list(zip(member.moves(), shares.tolist(), values.tolist(), strict=True))
 
