@@ -3,12 +3,14 @@
 import json
 import math
 import random
+import time
 
 import pytest
 from conftest import ROOT
 from test_values import DOZEN
 
 import outply
+from outply.checking import examination, playing
 from outply.games import BUILT_IN
 from outply.runtime import threads
 
@@ -287,3 +289,57 @@ def test_the_command_exits_by_its_verdict(cli, write):
     )
     done = cli("check", "nim", "--json", "--interpret")
     assert done.returncode == 0 and json.loads(done.stdout)["sound"] is True
+
+
+class Heavy(Sound):
+    """Each copy is counted, and is taken to cost a tenth of a second."""
+
+    plies: int = 0
+
+    def moves(self):
+        return [0, 1]
+
+    def play(self, move):
+        self.plies, self.turn = self.plies + 1, 1 - self.turn
+
+    def is_over(self):
+        return self.plies == 600
+
+    def max_plies_left(self):
+        return 600 - self.plies
+
+    def copy(self):
+        COPIED[0] += 1
+        return super().copy()
+
+
+COPIED = [0]
+
+
+@pytest.mark.parametrize(
+    ("methods", "kinds"),
+    [
+        ({}, []),
+        ({"utility": lambda self: math.nan}, ["nan"]),
+        ({"moves": lambda self: [0, 1][: 2 * (self.plies != 450)]}, ["no-moves"]),
+        ({"is_over": lambda self: False}, ["endless"]),
+    ],
+)
+def test_states_that_are_slow_to_copy_are_copied_seldom(methods, kinds, monkeypatch):
+    monkeypatch.setattr(time, "thread_time", lambda: COPIED[0] / 10)
+    monkeypatch.setattr(examination, "_look_ahead", lambda *_: None)
+    monkeypatch.setattr(playing, "_SHRINKING_SECONDS", 0.05)
+    before = COPIED[0]
+    report = outply.check(type("Slow", (Heavy,), methods)(), playouts=10)
+    assert [fault.kind for fault in report.faults] == kinds
+    assert COPIED[0] - before < 500 < report.positions
+
+
+def test_a_method_that_is_nearly_a_hook_earns_a_warning_unless_the_game_calls_it():
+    state = broken(view=lambda self: "drawn")()
+    report = outply.check(state, playouts=5, interpret=True)
+    (warning,) = (each for each in report.warnings if each.kind == "spelling")
+    assert report and "view(self, player)" in warning.remedy
+    state = broken(view=lambda self: "drawn", __str__=lambda self: self.view())()
+    report = outply.check(state, playouts=5, interpret=True)
+    assert "spelling" not in [each.kind for each in report.warnings]

@@ -50,7 +50,7 @@ def describe(refusal: Refusal) -> str:
 
 
 def _replay(root: Game, playouts: list[Playout], backend: CompiledBackend) -> Verdict:
-    steps = [(playout, ply) for playout in playouts for ply in range(len(playout.moves))]
+    steps = [(playout, ply) for playout in playouts for ply in playout.steps]
     with Crew(stepping.PROGRAM, backend, Budget(None, None)) as crew:
         for playout, ply in sorted(steps[:_STEPS], key=lambda step: step[1]):
             route = tuple(playout.moves[: ply + 1])
@@ -74,7 +74,7 @@ def _replay(root: Game, playouts: list[Playout], backend: CompiledBackend) -> Ve
 def _difference(
     root: Game, playout: Playout, ply: int, crew: Crew, backend: CompiledBackend
 ) -> str | None:
-    parent, child = (_with_defaults(root, state) for state in playout.states[ply : ply + 2])
+    parent, child = (_with_defaults(root, playout.states[at]) for at in (ply, ply + 1))
     sight = playout.sights[ply + 1]
     crew.set_root(parent, root, tuple(playout.moves[:ply]))
     work = crew.run(stepping.step, playout.moves[ply])

@@ -1,13 +1,15 @@
 """The stages of `check`, in order. A later one runs only on rules that the earlier found sound."""
 
+import contextlib
 import dataclasses
 import time
 import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from outply import fields
+from outply import fields, hooks
 from outply.checking import agreement, forecast, honesty, notation, secrecy, suspicions
+from outply.checking.allowance import Spent, ticking
 from outply.checking.playing import Explorer
 from outply.checking.report import Finding, Flaw, Outlook, Report, place_of
 from outply.errors import (
@@ -23,6 +25,8 @@ from outply.native.survey import Survey, instructions, nested_code
 from outply.runtime import screening, threads
 
 Progress = Callable[[str], None]
+
+_STAGE_SECONDS = 6.0
 
 
 def examine(start: Game, playouts: int, seed: int, interpret: bool, progress: Progress) -> Report:
@@ -70,33 +74,35 @@ def _test_rules(
 ) -> None:
     start = explorer.start
 
-    def tick() -> None:
-        explorer.beat += 1
+    def stage() -> Callable[[], None]:
+        return ticking(_STAGE_SECONDS, explorer.tick)
 
     try:
         screening.require_rules(start)
+        hooks.copy(start)
         outside = _outside(start)
         explorer.explore(playouts)
         explorer.shrink()
         faults += explorer.faults.values()
         if not faults:
-            faults += notation.find(start, explorer.playouts, tick)
+            faults += notation.find(start, explorer.playouts, stage())
         changed = [name for name, value in _outside(start).items() if value != outside.get(name)]
         if changed:
             (faults if faults else suspected).insert(0, _about_outside(start, changed[0]))
         if not faults:
             screening.screen(start)
             certain, likely = suspicions.endlessness(
-                start, explorer.playouts, saw_an_end=explorer.saw_an_end
+                start, explorer.playouts, explorer.tick, saw_an_end=explorer.saw_an_end
             )
             faults += certain
             suspected += [*likely, *suspicions.find(start, explorer.playouts)]
         if not faults:
             explorer.route = []
-            faults += honesty.find(start, explorer.playouts, tick)
-            faults += secrecy.find(start, explorer.routes, tick) if has_secrets(start) else ()
+            faults += honesty.find(start, explorer.playouts, stage())
+            faults += secrecy.find(start, explorer.routes, stage()) if has_secrets(start) else ()
         if not faults and has_secrets(start):
-            suspected += secrecy.doubts(start, explorer.routes, tick)
+            with contextlib.suppress(Spent):
+                suspected += secrecy.doubts(start, explorer.routes, stage())
     except RulesError as error:
         problem, _, remedy = str(error).partition(". ")
         faults.append(Finding("contract", problem.rstrip(".") + ".", remedy or "Correct that."))
@@ -156,7 +162,7 @@ def _look_ahead(
     outlook = forecast.size_up(
         playouts, compiled=not interpret and not verdict.refusal, why_interpreted=verdict.refusal
     )
-    has_chance = any(state.turn == CHANCE for playout in playouts for state in playout.states[:-1])
+    has_chance = any(CHANCE in playout.turns for playout in playouts)
     if has_chance or has_secrets(start):
         return outlook
     progress("trying to solve")

@@ -20,7 +20,7 @@ _LADDER_SECONDS = 3.0
 _LEAST_NODES = 30
 _LEAST_SLOPE = 0.3
 """In the best order, alpha-beta needs a slope of a half. A table lowers that, but not far."""
-_SIZE_SAMPLES = 8
+_SIZE_SAMPLES, _SIZING_SECONDS = 8, 1.0
 _RUNG_SECONDS = 0.15
 _LONGEST_GAME = 400
 _MOST_DIGITS = 300
@@ -129,13 +129,14 @@ def _climb(
 
 def _size(start: Game, chooser: random.Random, samples: int) -> float:
     """The mean logarithm of the product of the branching along random games."""
-    total = 0.0
-    for _ in range(samples):
-        state = hooks.copy(start)
+    totals, deadline = list[float](), time.perf_counter() + _SIZING_SECONDS
+    while len(totals) < samples and (not totals or time.perf_counter() < deadline):
+        state, total = hooks.copy(start), 0.0
         for _ in range(_LONGEST_GAME):
             if state.is_over():
                 break
             moves = list(state.moves())
             total += math.log10(len(moves))
             state.play(chooser.choice(moves))
-    return total / samples
+        totals.append(total)
+    return statistics.fmean(totals)

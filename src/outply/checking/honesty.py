@@ -1,5 +1,6 @@
 """Holds the hooks to the truth, which plain minimax gives for the ends of the playouts."""
 
+import contextlib
 import math
 import statistics
 from collections.abc import Callable, Iterator
@@ -7,6 +8,7 @@ from typing import Any, NamedTuple
 
 from outply import fields, hooks
 from outply.checking import probing
+from outply.checking.allowance import Spent
 from outply.checking.playing import Playout
 from outply.checking.report import Finding, Flaw, Route, place_of
 from outply.game import CHANCE, Game, defines
@@ -32,24 +34,27 @@ def find(start: Game, playouts: list[Playout], tick: Callable[[], None]) -> Iter
     if not any(defines(type(start), hook) for hook in HOOKS):
         return
     judge = _Judge(start, tick)
+    with contextlib.suppress(Spent):
+        _question(judge, playouts)
+    yield from judge.findings.values()
+
+
+def _question(judge: "_Judge", playouts: list[Playout]) -> None:
+    has_chance = any(CHANCE in playout.turns for playout in playouts)
     for playout in playouts:
-        for ply, state in enumerate(playout.states[:-1]):
+        for ply, state in playout.unfinished:
             judge.in_passing(state, tuple(playout.moves[:ply]), len(playout.moves) - ply)
-    if any(state.turn == CHANCE for playout in playouts for state in playout.states[:-1]):
-        for playout in playouts:
-            for ply, state in enumerate(playout.states[:-1]):
+            if has_chance:
                 judge.estimate_within_bounds(state, tuple(playout.moves[:ply]))
     # Each round backs up one ply in every game, so that the budget is spread over all of them.
     open_games = [playout for playout in playouts if playout.has_ended]
     for back in range(1, _DEEPEST):
         for playout in [each for each in open_games if len(each.moves) >= back]:
+            route = tuple(playout.moves[:-back])
             try:
-                judge.solve(
-                    playout.states[-1 - back], tuple(playout.moves[:-back]), back + _DEEPEST
-                )
+                judge.solve(judge.reach(playout, len(route)), route, back + _DEEPEST)
             except _TooLarge:
                 open_games.remove(playout)
-    yield from judge.findings.values()
 
 
 class _Judge:
@@ -60,6 +65,15 @@ class _Judge:
         self._game, self._has_chance = type(start), chance.has_chance(start)
         self._truths: dict[Any, _Truth | None] = {}
         self._by_key: dict[tuple[str, Any], tuple[Any, Route]] = {}
+
+    def reach(self, playout: Playout, ply: int) -> Game:
+        """A state that was not kept is played again from the last that was."""
+        kept = max((each for each in playout.states if each <= ply), default=0)
+        state = hooks.copy(playout.states.get(kept, self._start))
+        for move in playout.moves[kept:ply]:
+            self._tick()
+            state.play(move)
+        return state
 
     def in_passing(self, state: Game, route: Route, plies_left: int) -> None:
         self._tick()

@@ -5,6 +5,7 @@ from typing import Any
 
 from outply import hooks
 from outply.checking import probing
+from outply.checking.allowance import Spent
 from outply.checking.playing import Playout
 from outply.checking.report import Finding, Flaw, place_of
 from outply.game import Game
@@ -14,10 +15,12 @@ _PLAYOUTS, _PLIES, _MOVES_READ = 4, 100, 3
 
 def find(start: Game, playouts: list[Playout], tick: Callable[[], None]) -> Iterator[Finding]:
     for ply in range(_PLIES):
-        for playout in (each for each in playouts[:_PLAYOUTS] if ply < len(each.states)):
-            tick()
+        for playout in (each for each in playouts[:_PLAYOUTS] if ply in each.states):
             try:
+                tick()
                 _probe(hooks.copy(playout.states[ply]), playout.sights[ply].moves)
+            except Spent:
+                return
             except Flaw as flaw:
                 yield flaw.after(start, playout.moves[:ply])
                 return

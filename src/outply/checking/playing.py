@@ -5,12 +5,13 @@ import contextlib
 import itertools
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from outply import fields, hooks
 from outply.checking import probing
+from outply.checking.allowance import Allowance, Spent, ticking
 from outply.checking.probing import Sight
 from outply.checking.report import Finding, Flaw, Route, place_of
 from outply.game import Game
@@ -21,17 +22,37 @@ _POSITIONS_PER_PLAYOUT = 40
 """Long games get fewer playouts, so that a check takes about as long for any game."""
 _LEAST_PLAYOUTS = 4
 _SHRINKING_SECONDS = 1.0
+_PROBING_SECONDS, _PROBING_SECONDS_PER_POSITION = 4.0, 0.0006
+"""A probe copies and compares whole states. Where that costs more, some positions get a glance."""
+_PLAYING_SECONDS, _PLAYING_SECONDS_PER_PLAYOUT = 5.0, 0.05
+_REPLAYING_SECONDS = 2.0
 
 
 @dataclass(eq=False)
 class Playout:
-    states: list[Game] = field(default_factory=list)
+    states: dict[int, Game] = field(default_factory=dict)
+    """By ply, those that were probed."""
+    utilities: dict[int, float] = field(default_factory=dict)
+    """What `utility` says of those before the end, if it answers there."""
     sights: list[Sight] = field(default_factory=list)
     moves: list[Any] = field(default_factory=list)
 
     @property
     def has_ended(self) -> bool:
         return bool(self.sights) and not self.sights[-1].moves
+
+    @property
+    def unfinished(self) -> list[tuple[int, Game]]:
+        return [(ply, state) for ply, state in self.states.items() if ply < len(self.moves)]
+
+    @property
+    def steps(self) -> list[int]:
+        """The plies whose states are kept from before and after the move."""
+        return [ply for ply in self.states if ply + 1 in self.states]
+
+    @property
+    def turns(self) -> set[int]:
+        return {sight.turn for sight in self.sights[:-1]}
 
 
 class Explorer:
@@ -47,23 +68,34 @@ class Explorer:
         self.beat = 0
         self._nearby: list[tuple[Game, Route, Sight]] = []
         self._chooser = random.Random(seed)
+        self._probing = Allowance(_PROBING_SECONDS)
+
+    def tick(self) -> None:
+        self.beat += 1
 
     def explore(self, playouts: int) -> None:
-        self._explore_nearby()
+        deadline = time.thread_time() + _PLAYING_SECONDS + _PLAYING_SECONDS_PER_PLAYOUT * playouts
+        with self._probing.spending(), contextlib.suppress(Spent):
+            self._explore_nearby(ticking(_PROBING_SECONDS / 2, self.tick))
         budget = self.positions + _POSITIONS_PER_PLAYOUT * playouts
         while len(self.playouts) < playouts and (
             self.positions < budget or len(self.playouts) < _LEAST_PLAYOUTS
         ):
             self.playouts.append(self._play_out())
+            if time.thread_time() > deadline and (
+                self.saw_an_end or len(self.playouts) >= _LEAST_PLAYOUTS
+            ):
+                break
         if not self.faults:
-            self._play_again()
+            with contextlib.suppress(Spent):
+                self._play_again(ticking(_REPLAYING_SECONDS, self.tick))
 
     @property
     def routes(self) -> list[Route]:
         """To all that it has visited, the shortest first."""
         return [route for _, route, _ in self._nearby] + [tuple(x.moves) for x in self.playouts]
 
-    def _explore_nearby(self) -> None:
+    def _explore_nearby(self, tick: Callable[[], None]) -> None:
         """Breadth first, which gives the shortest routes."""
         waiting: collections.deque[tuple[Game, Route]] = collections.deque(
             [(hooks.copy(self.start), ())]
@@ -72,11 +104,15 @@ class Explorer:
         while waiting:
             state, route = waiting.popleft()
             self.route = list(route)
+            if route:
+                tick()
             with self._noting():
+                self.positions += 1
                 self._nearby.append((state, route, self._look(state)))
                 moves = probing.possible(state, self._nearby[-1][2].moves)
                 for move in moves[: max(_NEAR_POSITIONS - made, 0)]:
                     made += 1
+                    tick()
                     with self._noting():
                         waiting.append((self._step(state, move), (*route, move)))
 
@@ -84,31 +120,42 @@ class Explorer:
         playout, state = Playout(), hooks.copy(self.start)
         self.route = playout.moves
         with self._noting():
-            while True:
-                playout.sights.append(self._look(state))
-                playout.states.append(state)
-                if playout.has_ended or len(playout.moves) == MAX_PLIES:
-                    break
-                move = self._chooser.choice(probing.possible(state, playout.sights[-1].moves))
-                state = self._step(state, move)
+            for ply in range(MAX_PLIES + 1):
+                self.positions += 1
+                self._probing.seconds += _PROBING_SECONDS_PER_POSITION
+                sight = self._glance(state) if self._probing.seconds <= 0 else None
+                if sight is not None and sight.moves and ply < MAX_PLIES:
+                    playout.sights.append(sight)
+                    self._play_in_place(state, move := self._choose(state, playout))
+                else:
+                    with self._probing.spending():
+                        playout.sights.append(self._look(state))
+                        playout.states[ply] = state
+                        if playout.has_ended or ply == MAX_PLIES:
+                            break
+                        with contextlib.suppress(Exception):
+                            playout.utilities[ply] = float(hooks.copy(state).utility())
+                        state = self._step(state, move := self._choose(state, playout))
                 playout.moves.append(move)
         return playout
 
-    def _play_again(self) -> None:
+    def _choose(self, state: Game, playout: Playout) -> Any:
+        return self._chooser.choice(probing.possible(state, playout.sights[-1].moves))
+
+    def _play_again(self, tick: Callable[[], None]) -> None:
         """Whatever lies outside the fields has moved on since these games were first played."""
         with self._noting():
             for state, route, sight in self._nearby:
+                tick()
                 self.route = list(route)
                 self._require_same(tuple(self._look(state)), tuple(sight))
             for playout in self.playouts[:_LEAST_PLAYOUTS]:
-                for ply, move in enumerate(playout.moves):
-                    self.route = playout.moves[:ply]
-                    self._require_same(
-                        tuple(self._look(playout.states[ply])), tuple(playout.sights[ply])
-                    )
-                    self._require_same(
-                        vars(self._step(playout.states[ply], move)), vars(playout.states[ply + 1])
-                    )
+                for ply in playout.steps:
+                    tick()
+                    self.route, state = playout.moves[:ply], playout.states[ply]
+                    self._require_same(tuple(self._look(state)), tuple(playout.sights[ply]))
+                    later = self._step(state, playout.moves[ply])
+                    self._require_same(vars(later), vars(playout.states[ply + 1]))
 
     def _require_same(self, now: Any, before: Any) -> None:
         if fields.freeze(now) != fields.freeze(before):
@@ -120,16 +167,31 @@ class Explorer:
             )
 
     def _look(self, state: Game) -> Sight:
-        self.positions, self.beat = self.positions + 1, self.beat + 1
-        sight = probing.look(state)
+        self.tick()
+        return self._seen(probing.look(state, probing.ask))
+
+    def _glance(self, state: Game) -> Sight:
+        self.tick()
+        return self._seen(probing.look(state, probing.call))
+
+    def _seen(self, sight: Sight) -> Sight:
         self.saw_an_end |= not sight.moves
         return sight
 
     def _step(self, state: Game, move: Any) -> Game:
-        self.beat += 1
+        with self._attempting(move):
+            return probing.step(state, move)
+
+    def _play_in_place(self, state: Game, move: Any) -> None:
+        with self._attempting(move):
+            probing.call(state, "play", move, then=(move,))
+
+    @contextlib.contextmanager
+    def _attempting(self, move: Any) -> Iterator[None]:
+        self.tick()
         self.trying = (move,)
         try:
-            return probing.step(state, move)
+            yield
         finally:
             self.trying = ()
 
@@ -151,6 +213,7 @@ class Explorer:
     def shrink(self) -> None:
         """Drop one move or two from each fault's route, for as long as it still shows."""
         deadline = time.perf_counter() + _SHRINKING_SECONDS
+        self._probing = Allowance(_SHRINKING_SECONDS)
         for name in list(self.faults):
             moves: Route | None = None
             while moves != self.faults[name].moves and time.perf_counter() < deadline:
@@ -163,9 +226,14 @@ class Explorer:
     def _replay(self, moves: Route) -> None:
         state, self.route = hooks.copy(self.start), []
         with self._noting():
-            for move in moves:
-                if move not in self._look(state).moves:
-                    return
-                state = self._step(state, move)
+            for ply, move in enumerate(moves, 1):
+                is_probed = ply == len(moves) or self._probing.seconds > 0
+                with self._probing.spending():
+                    if move not in (self._look if is_probed else self._glance)(state).moves:
+                        return
+                    if is_probed:
+                        state = self._step(state, move)
+                    else:
+                        self._play_in_place(state, move)
                 self.route.append(move)
             self._look(state)

@@ -5,6 +5,7 @@ import math
 import numbers
 import random
 import sys
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from outply import fields, hooks
@@ -18,6 +19,8 @@ _LISTS = ("moves", "candidate_moves", "tactical_moves", "features")
 _IN_FIELDS = "Keep all that changes in annotated fields, and use no randomness."
 _MOST_PRIORITY = 2_000_000
 
+Ask = Callable[..., Any]
+
 
 class Sight(NamedTuple):
     """What the rules say about a position."""
@@ -26,14 +29,15 @@ class Sight(NamedTuple):
     """Empty if the game is over."""
     value: float
     """The utility, or else the estimate."""
+    turn: int
 
 
 def frozen(state: Game) -> Any:
     return fields.snapshot(vars(state), marshals=False)
 
 
-def look(state: Game) -> Sight:
-    """Raises Flaw."""
+def look(state: Game, ask: Ask) -> Sight:
+    """Raises Flaw. Pass `call` in place of `ask` for a glance, which compares no states."""
     if ask(state, "is_over"):
         utility = ask(state, "utility")
         if not _is_number(utility) or not math.isfinite(utility):
@@ -41,7 +45,7 @@ def look(state: Game) -> Sight:
             raise Flaw("nan", f"utility() returns {utility!r}.", remedy, place_of(state, "utility"))
         if not _is_number(score := ask(state, "playout_score")) or not math.isfinite(score):
             raise _bad_hook(state, "playout_score", f"returns {score!r}", "Return a finite number.")
-        return Sight([], float(utility))
+        return Sight([], float(utility), state.turn)
     if not _is_number(state.turn) or state.turn not in (0, 1, CHANCE):
         remedy = "Set it to 0 for the first player and 1 for the second: self.turn = 1 - self.turn."
         raise Flaw("turn", f"turn is {state.turn!r}.", remedy, place_of(state, "play"))
@@ -52,12 +56,12 @@ def look(state: Game) -> Sight:
         remedy = "Return a number on every path, and guard any division."
         raise Flaw("nan", f"evaluate() returns {estimate!r}.", remedy, place_of(state, "evaluate"))
     if state.turn == CHANCE:
-        _ask_odds(state, moves)
-    _ask_hooks(state, moves)
+        _ask_odds(state, moves, ask)
+    _ask_hooks(state, moves, ask)
     if state.turn != CHANCE:
-        _ask_selective_hooks(state, moves)
-        _ask_simulation_hooks(state, moves)
-    return Sight(moves, float(estimate))
+        _ask_selective_hooks(state, moves, ask)
+        _ask_simulation_hooks(state, moves, ask)
+    return Sight(moves, float(estimate), state.turn)
 
 
 def step(state: Game, move: Any) -> Game:
@@ -82,9 +86,10 @@ def ask(state: Game, method: str, *arguments: Any) -> Any:
     if not defines(type(state), method):
         return _method(state, method)(*arguments)
     before, answers = hooks.copy(state), []
+    untouched = frozen(before)
     for _ in range(2):
         answers.append(call(state, method, *arguments))
-        if frozen(state) != frozen(before):
+        if frozen(state) != untouched:
             names = sorted(_changed(before, state))
             remedy = "Only play() may change the state. Work on a copy, or undo each change."
             vars(state).clear()
@@ -165,7 +170,7 @@ def _require_moves(state: Game, moves: list[Any]) -> None:
         seen.add(key)
 
 
-def _ask_odds(state: Game, moves: list[Any]) -> None:
+def _ask_odds(state: Game, moves: list[Any], ask: Ask) -> None:
     odds, place = [call(state, "odds", move) for move in moves], place_of(state, "odds")
     ask(state, "odds", moves[0])
     for move, weight in zip(moves, odds, strict=True):
@@ -177,7 +182,7 @@ def _ask_odds(state: Game, moves: list[Any]) -> None:
         raise Flaw("odds", "The odds of all the moves sum to zero.", remedy, place)
 
 
-def _ask_hooks(state: Game, moves: list[Any]) -> None:
+def _ask_hooks(state: Game, moves: list[Any], ask: Ask) -> None:
     """Only their form. Whether they tell the truth takes a search."""
     game = type(state)
     answers = {hook: ask(state, hook) for hook in _HOOKS if defines(game, hook)}
@@ -202,7 +207,7 @@ def _ask_hooks(state: Game, moves: list[Any]) -> None:
             )
 
 
-def _ask_selective_hooks(state: Game, moves: list[Any]) -> None:
+def _ask_selective_hooks(state: Game, moves: list[Any], ask: Ask) -> None:
     ask(state, "in_danger")
     if any(move not in moves for move in ask(state, "tactical_moves")):
         raise _bad_hook(state, "tactical_moves", "gives an illegal move", "Choose among moves().")
@@ -211,7 +216,7 @@ def _ask_selective_hooks(state: Game, moves: list[Any]) -> None:
     for hook, move in itertools.product(("move_gain", "move_loss"), moves[:2]):
         if not _is_number(amount := ask(state, hook, move)) or not amount >= 0:
             raise _bad_hook(state, hook, f"returns {amount!r}", "Return a number, 0 or more.")
-    if defines(type(state), "play_null") and not hooks.in_danger(state):
+    if ask is not call and defines(type(state), "play_null") and not hooks.in_danger(state):
         later = hooks.copy(state)
         has_passed = call(later, "play_null")
         if has_passed is None or (has_passed and later.turn != 1 - state.turn):
@@ -219,7 +224,7 @@ def _ask_selective_hooks(state: Game, moves: list[Any]) -> None:
             raise _bad_hook(state, "play_null", problem, "Change the turn, and return True.")
 
 
-def _ask_simulation_hooks(state: Game, moves: list[Any]) -> None:
+def _ask_simulation_hooks(state: Game, moves: list[Any], ask: Ask) -> None:
     if defines(type(state), "playout_move"):
         roll = random.Random(len(moves)).getrandbits(48)
         if (move := ask(state, "playout_move", roll)) not in moves:

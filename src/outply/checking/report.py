@@ -67,7 +67,8 @@ class Flaw(Exception):
 
 
 def place_of(state: Game, method: str) -> str:
-    function = getattr(type(state), method, None)
+    hook, game = hooks.TABLE.get(method), type(state)
+    function = hook.member(game) if hook and hook.is_defined(game) else getattr(game, method, None)
     code = getattr(inspect.unwrap(function), "__code__", None) if callable(function) else None
     is_own = code is not None and not function.__module__.startswith(
         ("outply.game", "outply.interop")

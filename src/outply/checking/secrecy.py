@@ -1,10 +1,12 @@
 """Holds `view` and `resample` to the contract, on all the positions that `check` has visited."""
 
+import contextlib
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from outply import fields, hooks, views
 from outply.checking import probing
+from outply.checking.allowance import Spent
 from outply.checking.report import Finding, Flaw, Route, place_of
 from outply.game import Game, defines
 
@@ -21,16 +23,17 @@ class _Member(NamedTuple):
 
 def find(start: Game, routes: Iterable[Route], tick: Callable[[], None]) -> Iterator[Finding]:
     judge = _Judge(start)
-    for route in routes:
-        state, befores = start, dict[int, tuple[str, Any]]()
-        for ply in range(len(route) + 1):
-            tick()
-            if not state.is_over() and state.turn in (0, 1):
-                view = judge.meet(state, route[:ply], befores.get(state.turn))
-                befores[state.turn] = view, fields.freeze(route[ply : ply + 1])
-            if ply < len(route):
-                state = hooks.copy(state)
-                state.play(route[ply])
+    with contextlib.suppress(Spent):
+        for route in routes:
+            state, befores = start, dict[int, tuple[str, Any]]()
+            for ply in range(len(route) + 1):
+                tick()
+                if not state.is_over() and state.turn in (0, 1):
+                    view = judge.meet(state, route[:ply], befores.get(state.turn))
+                    befores[state.turn] = view, fields.freeze(route[ply : ply + 1])
+                if ply < len(route):
+                    state = hooks.copy(state)
+                    state.play(route[ply])
     yield from judge.findings.values()
 
 

@@ -1,12 +1,11 @@
 """What the playouts as a whole suggest. Most of it is no proof, so it gives warnings."""
 
 import collections
-import contextlib
 import difflib
 import inspect
 import math
 import statistics
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from outply import hooks
 from outply.checking import probing
@@ -24,7 +23,7 @@ _FROM_MAX = "Score every position for the first player (turn 0), whoever is to m
 
 
 def endlessness(
-    start: Game, playouts: list[Playout], *, saw_an_end: bool
+    start: Game, playouts: list[Playout], tick: Callable[[], None], *, saw_an_end: bool
 ) -> tuple[list[Finding], list[Finding]]:
     """A fault if no game ends, or if most run away without a repetition. Else a warning."""
     endless = [playout for playout in playouts if not playout.has_ended]
@@ -34,7 +33,8 @@ def endlessness(
     route, problem = endless[0].moves, f"was still going after {MAX_PLIES:,} plies"
     usual = max((len(playout.moves) for playout in playouts if playout.has_ended), default=_ENOUGH)
     route, is_cyclic = route[: usual + 1], False
-    for ply, state in enumerate(endless[0].states):
+    for ply, state in endless[0].states.items():
+        tick()
         if (key := probing.frozen(state)) in seen:
             route, is_cyclic = endless[0].moves[:ply], True
             problem += ", and positions come round again"
@@ -47,7 +47,8 @@ def endlessness(
         "Play that never ends counts as a draw.",
         place_of(start, "is_over"),
     ).after(start, route)
-    is_certain = not saw_an_end or (not is_cyclic and 2 * len(endless) > len(playouts))
+    runs_away = not is_cyclic and len(endless[0].states) > MAX_PLIES
+    is_certain = not saw_an_end or (runs_away and 2 * len(endless) > len(playouts))
     return ([finding], []) if is_certain else ([], [finding])
 
 
@@ -118,7 +119,7 @@ def _about_results(start: Game, playouts: list[Playout]) -> Iterator[Finding]:
 
 
 def _about_turns(start: Game, playouts: list[Playout]) -> Iterator[Finding]:
-    turns = {state.turn for playout in playouts for state in playout.states[:-1]}
+    turns = {turn for playout in playouts for turn in playout.turns}
     longest = max(playouts, key=lambda playout: len(playout.moves))
     if len(longest.moves) > 2 and not turns >= {0, 1}:
         problem = "Only one player ever moves."
@@ -135,7 +136,7 @@ def _one_sided(start: Game, ended: list[Playout]) -> Finding | None:
         return None
     winner = 0 if signs.pop() else 1
     # Under most rules the last move wins, so a loser's last move is the one that looks wrong.
-    odd = [playout for playout in ended if playout.states[-2].turn != winner]
+    odd = [playout for playout in ended if playout.sights[-2].turn != winner]
     if len(odd) < _ENOUGH // 4:
         return None
     return Flaw(
@@ -153,18 +154,18 @@ def _alternating(start: Game, playouts: list[Playout], method: str) -> Finding |
     usual = collections.defaultdict(list)
     for playout, values in zip(playouts, series, strict=True):
         for ply, value in values.items():
-            usual[playout.states[ply].turn].append(value)
+            usual[playout.sights[ply].turn].append(value)
     means = {turn: statistics.fmean(values) for turn, values in usual.items()}
     pairs = [
         (
-            value - means[playout.states[ply].turn],
-            values[ply + 1] - means[playout.states[ply + 1].turn],
+            value - means[playout.sights[ply].turn],
+            values[ply + 1] - means[playout.sights[ply + 1].turn],
             playout,
             ply,
         )
         for playout, values in zip(playouts, series, strict=True)
         for ply, value in values.items()
-        if ply + 1 in values and playout.states[ply].turn != playout.states[ply + 1].turn
+        if ply + 1 in values and playout.sights[ply].turn != playout.sights[ply + 1].turn
     ]
     if _correlation([pair[:2] for pair in pairs]) > -0.4:
         return None
@@ -182,13 +183,9 @@ def _alternating(start: Game, playouts: list[Playout], method: str) -> Finding |
 
 def _values(playout: Playout, method: str) -> dict[int, float]:
     """By ply. A score that counts pieces usually answers before the end as well."""
-    found = {}
-    for ply, (state, sight) in enumerate(zip(playout.states[:-1], playout.sights, strict=False)):
-        with contextlib.suppress(Exception):
-            value = sight.value if method == "evaluate" else float(hooks.copy(state).utility())
-            if abs(value) < 1e100:
-                found[ply] = value
-    return found
+    estimates = dict(enumerate(sight.value for sight in playout.sights[:-1]))
+    found = estimates if method == "evaluate" else playout.utilities
+    return {ply: value for ply, value in found.items() if abs(value) < 1e100}
 
 
 def _backwards(start: Game, ended: list[Playout]) -> Finding | None:
