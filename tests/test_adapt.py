@@ -5,6 +5,7 @@ import json
 import pickle
 import random
 
+import numpy as np
 import pytest
 from conftest import ROOT, oracle
 from foreign import aima_style, cs50_style
@@ -182,3 +183,79 @@ def test_a_result_that_changes_its_argument_is_refused(write):
         outply.solve(outply.load(shallow))
     (fault,) = outply.check(outply.load(shallow)).faults
     assert "deepcopy" in fault.remedy and outply.load(shallow).player_names == ("X", "O")
+
+
+class Seat:
+    """Told apart by identity, which a copy would lose."""
+
+
+class Table:
+    __slots__ = ("mark",)
+
+
+class Late:
+    """Stones, in AIMA's style. With 2 left, one of its methods meddles with the state."""
+
+    def __init__(self, method, meddle):
+        self.method, self.meddle, self.seats = method, meddle, (Seat(), Seat())
+        table = Table()
+        table.mark = 0
+        shared = {"list": [[1], 2], "set": {1}, "array": np.zeros(2), "object": table}
+        self.initial = (151, self.seats[0], shared)
+
+    def called(self, method, state):
+        if method == self.method and state[0] <= 2:
+            self.meddle(state[2])
+
+    def to_move(self, state):
+        self.called("to_move", state)
+        return state[1]
+
+    def actions(self, state):
+        self.called("actions", state)
+        return [take for take in (1, 2) if take <= state[0]]
+
+    def result(self, state, take):
+        self.called("result", state)
+        return state[0] - take, self.seats[state[1] is self.seats[0]], state[2]
+
+    def terminal_test(self, state):
+        self.called("terminal_test", state)
+        return state[0] == 0
+
+    def utility(self, state, player):
+        self.called("utility", state)
+        return -1 if state[1] is player else 1
+
+
+MEDDLING = [
+    lambda shared: shared["list"][0].append(5),
+    lambda shared: shared["set"].clear(),
+    lambda shared: shared["array"].fill(3),
+    lambda shared: setattr(shared["object"], "mark", 1),
+    lambda shared: shared.update(extra=1),
+]
+
+
+@pytest.mark.parametrize("method", ["result", "actions", "to_move", "terminal_test", "utility"])
+def test_the_callers_game_is_unchanged_however_late_it_meddles(method):
+    for meddle in MEDDLING:
+        game = Late(method, meddle)
+        state = outply.adapt(game)
+        for _ in range(147):
+            state = state.after(1)
+        if method == "result":
+            with pytest.raises(outply.RulesError, match="changes the state that it is given"):
+                outply.solve(state)
+        else:
+            assert outply.solve(state).value == -1  # MIN takes one of the four.
+        shared = game.initial[2]
+        assert (shared["list"], shared["set"], shared["object"].mark) == ([[1], 2], {1}, 0)
+        assert len(shared) == 4 and not shared["array"].any()
+
+
+def test_an_easyai_game_is_searched_in_a_copy():
+    game = easyai_game("GameOfBones")
+    before = {**vars(game), "players": list(game.players)}
+    outply.search(outply.adapt(game, evaluate=type(game).scoring), depth=12)
+    assert vars(game) == before

@@ -1,13 +1,12 @@
 """Games in the style of the code for *Artificial Intelligence: A Modern Approach*."""
 
 import contextlib
-import copy
 from typing import Any
 
-from outply import fields
 from outply.errors import OptionError, RulesError
 from outply.game import CHANCE
 from outply.interop.apart import Apart, Rules, in_order, printed
+from outply.interop.guarding import Guard, lent
 
 
 def suits(game: Any) -> bool:
@@ -20,7 +19,8 @@ def adapt(game: Any, state: Any, evaluate: Any) -> "AimaGame":
     if state is None and not hasattr(game, "initial"):
         raise OptionError(f"{type(game).__name__} has no `initial`, so give adapt() a state.")
     state = game.initial if state is None else state
-    rules = Rules(game, evaluate, _mover(game, getattr(game, "initial", state)))
+    with lent(getattr(game, "initial", state)) as first:
+        rules = Rules(game, evaluate, _mover(game, first))
     adapted = (StochasticAimaGame if hasattr(game, "chances") else AimaGame)(rules=rules)
     adapted.move_to(state)
     if isinstance(adapted, StochasticAimaGame) and getattr(state, "chance", None) is None:
@@ -47,50 +47,69 @@ class AimaGame(Apart):
         """Learn what the other player is called. Faults in the rules are for a search to report."""
         with contextlib.suppress(Exception):
             ready = self.after(self.moves()[0]) if self.turn == CHANCE else self
-            later = self.rules.game.result(copy.deepcopy(ready.state), ready.moves()[0])
-            names = {self.mover(self.state), self.mover(later)} - {self.rules.first}
+            guard = Guard(ready.state)
+            try:
+                later = self.rules.game.result(ready.state, ready.moves()[0])
+                names = {self.mover(later)}
+            finally:
+                guard.restore()
+            with lent(self.state):
+                names = {self.mover(self.state), *names} - {self.rules.first}
             self.rules.second = names.pop()
 
     def mover(self, state: Any) -> Any:
         return _mover(self.rules.game, state)
 
-    def move_to(self, state: Any) -> None:
+    def is_terminal(self, state: Any) -> Any:
         game = self.rules.game
-        self.state = state
-        self.has_ended = bool((getattr(game, "terminal_test", None) or game.is_terminal)(state))
-        if not self.has_ended:  # Some games cannot say who moves at a leaf.
-            self.turn = int(self.mover(state) != self.rules.first)
+        return (getattr(game, "terminal_test", None) or game.is_terminal)(state)
+
+    def move_to(self, state: Any) -> None:
+        with lent(state):
+            self.state, self.has_ended = state, bool(self.is_terminal(state))
+            if not self.has_ended:  # Some games cannot say who moves at a leaf.
+                self.turn = int(self.mover(state) != self.rules.first)
 
     def moves(self) -> list[Any]:
-        return in_order(self.rules.game.actions(self.state))
+        with lent(self.state) as state:
+            return in_order(self.rules.game.actions(state))
 
     def play(self, move: Any) -> None:
-        rules = self.rules
-        before = fields.freeze(self.state) if rules.moves_to_verify > 0 else None
-        later = rules.game.result(self.state, move)
+        self.move_to(self.follow("result", move))
+
+    def follow(self, method: str, move: Any) -> Any:
+        """The state that `result` or `outcome` gives. The one before it is never left changed."""
+        guard = Guard(self.state)
+        try:
+            later = getattr(self.rules.game, method)(self.state, move)
+        finally:
+            has_changed = guard.restore()
         if later is None:
-            raise RulesError(f"{self.title()}: result() returns None. Return the new state.")
-        if before is not None:
-            if fields.freeze(self.state) != before:
-                raise RulesError(
-                    f"{self.title()}: result() changes the state that it is given. "
-                    "Work on copy.deepcopy() of it, which also copies the rows."
-                )
-            rules.moves_to_verify -= 1
-        self.move_to(later)
+            raise RulesError(f"{self.title()}: {method}() returns None. Return the new state.")
+        if has_changed:
+            raise RulesError(
+                f"{self.title()}: {method}() changes the state that it is given. "
+                "Work on copy.deepcopy() of it, which also copies the rows."
+            )
+        return later
 
     def is_over(self) -> bool:
         return self.has_ended
 
     def utility(self) -> Any:
-        return self.rules.game.utility(self.state, self.rules.first)
+        with lent(self.state) as state:
+            return self.rules.game.utility(state, self.rules.first)
 
     def evaluate(self) -> Any:
-        return self.rules.evaluate(self.state) if self.rules.evaluate else 0
+        if not self.rules.evaluate:
+            return 0
+        with lent(self.state) as state:
+            return self.rules.evaluate(state)
 
     def __str__(self) -> str:
         display = getattr(self.rules.game, "display", None)
-        return printed(display, self.state) if display else super().__str__()
+        with lent(self.state) as state:
+            return printed(display, state) if display else super().__str__()
 
 
 class StochasticAimaGame(AimaGame):
@@ -98,7 +117,8 @@ class StochasticAimaGame(AimaGame):
 
     def moves(self) -> list[Any]:
         if self.turn == CHANCE:
-            return in_order(self.rules.game.chances(self.state))
+            with lent(self.state) as state:
+                return in_order(self.rules.game.chances(state))
         return super().moves() or [None]
 
     def odds(self, move: Any) -> Any:
@@ -106,7 +126,7 @@ class StochasticAimaGame(AimaGame):
 
     def play(self, move: Any) -> None:
         if self.turn == CHANCE:
-            self.move_to(self.rules.game.outcome(self.state, move))
+            self.move_to(self.follow("outcome", move))
         else:
             super().play(move)
             self.turn = CHANCE

@@ -12,8 +12,6 @@ from outply import fields, sources
 from outply.errors import PositionError
 from outply.game import Game
 
-_MOVES_VERIFIED = 100
-
 
 class Rules(fields.Constant):
     """Another library's game, and the caller's evaluation. All of its states share one."""
@@ -24,7 +22,6 @@ class Rules(fields.Constant):
         self.first = first
         """What that library calls the player who moves first."""
         self.second: Any = "MIN"
-        self.moves_to_verify = _MOVES_VERIFIED
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Rules) and self._identity() == other._identity()

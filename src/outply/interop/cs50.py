@@ -5,6 +5,7 @@ from typing import Any
 from outply import fields
 from outply.interop.aima import AimaGame
 from outply.interop.apart import Rules
+from outply.interop.guarding import lent
 
 _FUNCTIONS = ("initial_state", "player", "actions", "result", "terminal", "utility")
 
@@ -32,11 +33,9 @@ class Cs50Game(AimaGame):
     def mover(self, state: Any) -> Any:
         return self.rules.game.player(state)
 
-    def move_to(self, state: Any) -> None:
-        self.state = state
-        self.has_ended = bool(self.rules.game.terminal(state))
-        if not self.has_ended:
-            self.turn = int(self.mover(state) != self.rules.first)
+    def is_terminal(self, state: Any) -> Any:
+        return self.rules.game.terminal(state)
 
     def utility(self) -> Any:
-        return self.rules.game.utility(self.state)
+        with lent(self.state) as state:
+            return self.rules.game.utility(state)
