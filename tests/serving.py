@@ -36,6 +36,34 @@ class Pawns(outply.Game):
     def grid(self):
         return self.board
 '''
+OPEN_CARDS = """
+import outply
+
+
+class Cards(outply.Game):
+    always_interpret = True
+    hands: list[str] = ["", "Ace"]
+    plies: int = 0
+    turn: int = outply.CHANCE
+
+    def moves(self):
+        return [["Jack", "Queen"], ["check", "bet"], [f"show {self.hands[1]}"]][self.plies]
+
+    def play(self, move):
+        self.hands[0] = self.hands[0] or move
+        self.turn, self.plies = self.plies % 2, self.plies + 1
+
+    def is_over(self):
+        return self.plies == 3
+
+    def utility(self):
+        return -1
+"""
+CARDS = f"""{OPEN_CARDS}
+    def view(self, player):
+        return self.hands[player], self.plies
+"""
+"""MIN's ace is a secret from the start, and its one move would name it."""
 JSON = {"Content-Type": "application/json"}
 
 

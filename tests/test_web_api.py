@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 import trees
-from serving import JSON, PAWNS
+from serving import CARDS, JSON, OPEN_CARDS, PAWNS
 from test_pictures import HOSTILE
 
 import outply
@@ -173,6 +173,27 @@ def test_a_deal_stays_on_the_server(server):
     assert len(server.ask("move", **line)["line"]) == 1
     for route in ("analysis", "course", "why", "records/write"):
         assert server.refusal(route, **line)[0] == "deal"
+
+
+def test_the_server_keeps_secrets_from_a_request_that_knows_of_none(server):
+    try:
+        server.pawns.write_text(OPEN_CARDS)
+        line = {"game": "pawns", "moves": ["Jack", "bet"], "side": 0}
+        assert "Ace" in server.ask("position", **line)["text"]
+        server.pawns.write_text(CARDS + "def (")
+        assert server.ask("games")["games"][1]["hidden"]
+        server.pawns.write_text(CARDS)
+        for moves in ([], ["Jack"], ["Jack", "bet"]):
+            asked = line | {"moves": moves}
+            assert server.ask("position", **asked)["hidden"]
+            assert server.refusal("reply", game="pawns", moves=moves)[0] == "deal"
+            for route in server.send("/openapi.json")[1]["paths"]:
+                assert "Ace" not in json.dumps(server.send(route, asked)), route
+        # Whoever names no side makes every move, and sees what the mover sees.
+        shown = server.ask("position", game="pawns", moves=["Jack", "bet"])
+        assert (shown["text"], shown["moves"][0]["name"]) == ("Ace, 2", "show Ace")
+    finally:
+        server.pawns.write_text(PAWNS)
 
 
 @pytest.mark.parametrize("game", BUILT_IN)

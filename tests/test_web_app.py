@@ -5,7 +5,7 @@ from urllib.parse import parse_qs
 
 import pytest
 from playwright.sync_api import expect
-from serving import PAWNS
+from serving import CARDS, OPEN_CARDS, PAWNS
 from test_web_api import SCHOLAR
 
 import outply
@@ -150,6 +150,42 @@ def test_a_users_game_is_drawn_again_when_its_file_changes(visit, server):
     try:
         server.pawns.write_text(PAWNS.replace("return self.board\n", "return self.board * 2\n"))
         expect(page.locator("main:visible .tile")).to_have_count(16)
+    finally:
+        server.pawns.write_text(PAWNS)
+
+
+@pytest.mark.parametrize("slip", ["typo", "no view"])
+def test_a_hand_stays_hidden_whatever_the_page_took_the_game_for(slip, visit, server):
+    try:
+        server.pawns.write_text(CARDS if slip == "typo" else OPEN_CARDS)
+        page = visit("play?game=pawns")
+        expect(part(page, "turn")).to_have_text(re.compile("Your move"))
+        if slip == "typo":
+            server.pawns.write_text(CARDS + "def (")
+            expect(error(page, "game")).to_be_visible()
+            part(page, "new").click()
+            page.wait_for_url(lambda url: "deal" not in url)
+            expect(error(page, "game")).to_be_visible()
+        answers = []
+        page.on("response", lambda response: answers.append(response))
+        server.pawns.write_text(CARDS)
+        page.wait_for_url(lambda url: "deal" in url)
+        expect(part(page, "picture")).to_have_text(re.compile("^(Jack|Queen), 1$"))
+        expect(part(page, "played")).to_be_empty()
+        assert not any("Ace" in each.text() for each in answers if "position" in each.url)
+        page.trouble[:] = [each for each in page.trouble if "status of 400" not in each]
+    finally:
+        server.pawns.write_text(PAWNS)
+
+
+def test_one_person_makes_every_move_of_a_game_with_secrets_in_analysis(visit, server):
+    try:
+        server.pawns.write_text(CARDS)
+        page = visit("analyse?game=pawns")
+        for name in ("Jack", "bet", "show Ace"):
+            part(page, "buttons").locator(f'[value="{name}"]').click()
+        expect(part(page, "turn")).to_have_text(re.compile("MIN has won"))
+        page.close()
     finally:
         server.pawns.write_text(PAWNS)
 

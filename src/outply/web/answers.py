@@ -26,7 +26,7 @@ class GameFacts(Answer):
     parameters: dict[str, Any] = {}
     """Each with its default."""
     hidden: bool = False
-    """Whether it has hidden information, and so takes a `deal`."""
+    """Whether it has hidden information, and so takes a `deal`. One that does not load may."""
     revision: str | None = None
     """Of a user's game. It changes with its files."""
     error: str | None = None
@@ -87,7 +87,9 @@ class PlayedMove(Answer):
 
 class Position(Answer):
     position: str | None
-    """In the game's notation, unless it holds secrets."""
+    """In the game's notation, unless the game has secrets."""
+    hidden: bool
+    """Whether it has. The text, the board and the moves are then those of one player."""
     text: str
     players: list[str]
     turn: int | None

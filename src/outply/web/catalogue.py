@@ -55,7 +55,9 @@ class Catalogue:
         try:
             state = _usual_start(self._sources[name])
         except OutplyError as error:
-            return GameFacts(name=name, title=name, revision=str(error), error=str(error))
+            return GameFacts(
+                name=name, title=name, hidden=True, revision=str(error), error=str(error)
+            )
         return GameFacts(
             name=name,
             title=_TITLES.get(name, title_of(state)),

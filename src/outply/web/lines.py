@@ -76,7 +76,7 @@ class Lines:
     def end(self, line: Line) -> Place:
         start = self.start(line)
         setting = _chained(b"", (line.game, line.parameters, line.position))
-        key = _chained(setting, self.catalogue.revision(line.game, start))
+        key = _chained(setting, (self.catalogue.revision(line.game, start), has_secrets(start)))
         if line.deal is None:
             return self._walk(Place(start), key, line.moves, 0)[0]
         if not has_secrets(start):
@@ -127,9 +127,15 @@ def _chained(key: bytes, value: object) -> bytes:
     return hashlib.blake2b(key + ascii(value).encode(), digest_size=16).digest()
 
 
-def require_open(line: Line) -> None:
-    if line.deal is not None:
-        raise Refusal("That would give the deal's secrets away.", "deal")
+def is_seated(line: Line, state: Game) -> bool:
+    """Whether the request is a player's, who may learn only what that player sees."""
+    return line.deal is not None or (has_secrets(state) and "side" in line.model_fields_set)
+
+
+def require_open(line: Line, state: Game | None = None) -> None:
+    """Without the state, it lets a player have back the moves that the request itself holds."""
+    if line.deal is not None or (state is not None and is_seated(line, state)):
+        raise Refusal("That would give the other player's secrets away.", "deal")
 
 
 @contextlib.contextmanager

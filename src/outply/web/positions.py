@@ -7,7 +7,7 @@ from outply import hooks, judging, wording
 from outply.game import Game, has_secrets
 from outply.web import boards
 from outply.web.answers import LegalMove, Position
-from outply.web.lines import Place
+from outply.web.lines import Place, is_seated
 from outply.web.questions import PositionQuestion
 from outply.web.refusals import Refusal
 
@@ -22,18 +22,20 @@ def legal_moves(state: Game) -> list[Any]:
 
 
 def describe(place: Place, question: PositionQuestion) -> Position:
-    state, is_dealt, side = hooks.copy(place.state), question.deal is not None, question.side
-    is_over = bool(state.is_over())
-    is_others = is_dealt and state.turn != side
-    if has_secrets(state) and not is_dealt and state.turn in (0, 1) and not is_over:
+    """The whole of a state with secrets is never sent, whatever the request takes the game for."""
+    state, side = hooks.copy(place.state), question.side
+    is_over, is_hidden = bool(state.is_over()), has_secrets(state)
+    is_others = is_seated(question, state) and state.turn != side
+    if is_hidden and not is_seated(question, state) and state.turn in (0, 1) and not is_over:
         side = 1 if state.turn else 0
     moves = [] if is_others else legal_moves(state)
     board = boards.board_for(state, side, place)
     return Position(
-        position=None if is_dealt else hooks.position(state),
-        text=hooks.view_text(state, side) if is_dealt else wording.picture(state),
+        position=None if is_hidden else hooks.position(state),
+        hidden=is_hidden,
+        text=hooks.view_text(state, side) if is_hidden else wording.picture(state),
         players=list(hooks.player_names(state)),
-        turn=None if is_over else 1 - side if is_others else state.turn,
+        turn=None if is_over else 1 - side if is_others and question.deal else state.turn,
         utility=float(state.utility()) if is_over else None,
         outcome=judging.outcome(state) if is_over and not judging.takes_judgement(state) else None,
         moves=[

@@ -30,7 +30,7 @@ class Line(Question):
     moves: Annotated[list[Name], Field(max_length=MAX_PLIES)] = []
     """The moves from there, with those of chance. With `deal`, only those of `side`."""
     side: Literal[0, 1] = 0
-    """Who is looking: 0 is MAX and 1 is MIN."""
+    """Who is looking: 0 is MAX and 1 is MIN. With secrets and no deal, it defaults to the mover."""
     deal: Annotated[str, Field(min_length=1, max_length=64)] | None = None
     """With hidden information: any new text starts a game whose secrets the server keeps."""
 

@@ -1,5 +1,7 @@
 """Games of stones, dice and cards, and the matrix."""
 
+from typing import Any
+
 from outply import hooks
 from outply.game import CHANCE
 from outply.games.kuhn import Kuhn
@@ -72,7 +74,8 @@ class PokerBoard(Board[Kuhn | Leduc]):
 
     def draw(self) -> tuple[float, float]:
         state = self.state
-        public = hooks.view(state, self.side)[1]
+        view: Any = hooks.view(state, self.side)
+        public = view[1]
         is_shown = state.is_over() and "fold" not in public
         self.box("felt", 0, 0, _WIDE, 330, 24)
         for player, y in ((1 - self.side, 60), (self.side, 270)):

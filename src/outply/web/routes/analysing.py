@@ -36,8 +36,8 @@ async def analysis(question: AnalysisQuestion, request: Request, served: Served)
     """Each move's value, again and again as the search deepens."""
 
     def work(errand: Errand) -> Analysis:
-        require_open(question)
         state = hooks.copy(served.lines.end(question).state)
+        require_open(question, state)
         lines = min(max(len(positions.legal_moves(state)), 1), MAX_LINES)
         result = errand.search(
             state, {"seconds": question.seconds, "lines": lines}, lambda x: _analysis(state, x)
@@ -113,6 +113,7 @@ async def course(question: Line, request: Request, served: Served) -> Response:
 
     def work(errand: Errand) -> Course:
         played, counts = served.lines.replay(question), itertools.count()
+        require_open(question, played.states[0])
 
         def report(_: str) -> None:
             errand.go_on()
@@ -136,8 +137,8 @@ async def why(question: WhyQuestion, request: Request, served: Served) -> Respon
     """A page that steps through the textbook's search of this position."""
 
     def work(_: Errand) -> Why:
-        require_open(question)
         state, depth = hooks.copy(served.lines.end(question).state), question.depth
+        require_open(question, state)
         if state.is_over():
             raise Refusal("The game is over, so there is nothing to search.", "moves")
         with blaming("depth"):

@@ -6,14 +6,14 @@ import random
 from fastapi import APIRouter, Request, Response
 
 from outply import hooks, judging, wording
-from outply.game import CHANCE, ENDLESS_PLIES, Game
+from outply.game import CHANCE, ENDLESS_PLIES, Game, has_secrets
 from outply.options import ALGORITHMS, Options
 from outply.result import Result
 from outply.runtime import chance
 from outply.web import positions
 from outply.web.answers import BestMove, Games, Outcome, Position, Reply
 from outply.web.desk import Errand
-from outply.web.lines import keeping_secrets
+from outply.web.lines import is_seated, keeping_secrets
 from outply.web.questions import MAX_SECONDS, Line, MoveQuestion, PositionQuestion, ReplyQuestion
 from outply.web.refusals import Refusal
 from outply.web.routes import Served, streaming
@@ -48,23 +48,26 @@ async def move(question: MoveQuestion, request: Request, served: Served) -> Resp
     def work(errand: Errand) -> BestMove:
         if question.algorithm not in ALGORITHMS:
             raise Refusal(f"algorithm is one of: {', '.join(ALGORITHMS)}.", "algorithm")
-        state, is_dealt = hooks.copy(served.lines.end(question).state), question.deal is not None
+        state = hooks.copy(served.lines.end(question).state)
+        is_private = is_seated(question, state)
         is_counted = question.depth is not None or question.nodes is not None
         options: Options = {
             "seconds": question.seconds or (MAX_SECONDS if is_counted else None),
             "depth": question.depth,
             "nodes": question.nodes,
             "level": question.level,
-            "lines": 1 if is_dealt else question.lines,
+            "lines": 1 if is_private else question.lines,
             "algorithm": question.algorithm,
             "variety": question.variety,
             "seed": question.seed,
         }
         with keeping_secrets(question):
-            if is_dealt and state.turn != question.side:
-                raise Refusal("In a deal, ask for a move only on your own turn.", "deal")
+            if is_private and state.turn != question.side:
+                raise Refusal(
+                    "In a game with secrets, ask for a move only on your own turn.", "deal"
+                )
             result = errand.search(state, options)
-            result = dataclasses.replace(result, line=result.line[:1]) if is_dealt else result
+            result = dataclasses.replace(result, line=result.line[:1]) if is_private else result
             return BestMove(**wording.as_object(state, result))
 
     return await served.searches.answer(request, work)
@@ -87,6 +90,8 @@ async def reply(question: ReplyQuestion, request: Request, served: Served) -> Re
         with keeping_secrets(question):
             if state.is_over():
                 raise Refusal("The game is over.", "moves")
+            if question.deal is None and has_secrets(state):
+                raise Refusal("This game has secrets, so the server moves only in a deal.", "deal")
             if question.deal is None:
                 name, result = choose(errand, state)
                 resigns = result is not None and judging.should_resign(state, result)

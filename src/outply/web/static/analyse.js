@@ -58,7 +58,12 @@ export class Analyse extends Table {
   }
 
   get shownLine() {
-    return { ...this.line, moves: this.line.moves.slice(0, this.ply) };
+    return { ...this.line, moves: this.line.moves.slice(0, this.ply), side: this.#sideOr(this.line.side) };
+  }
+
+  /** With secrets, a side would get its own view alone, and here one person makes every move. */
+  #sideOr(side) {
+    return this.facts?.hidden && !this.facts.error ? undefined : side;
   }
 
   open(query) {
@@ -118,7 +123,7 @@ export class Analyse extends Table {
   }
 
   async #learnWhole(signal) {
-    const line = { ...this.line, side: 0 };
+    const line = { ...this.line, side: this.#sideOr(0) };
     const key = JSON.stringify([line, this.facts?.revision]);
     if (key !== this.#whole.key) {
       this.stop("course");

@@ -49,9 +49,12 @@ export class Play extends Table {
   }
 
   #begin() {
-    if (this.facts?.hidden && !this.line.deal) {
-      this.line = { ...this.line, moves: [], deal: crypto.getRandomValues(new Uint32Array(2)).join("-") };
-    }
+    if (this.facts?.hidden && !this.facts.error && !this.line.deal) this.#deal();
+    else this.refresh();
+  }
+
+  #deal() {
+    this.line = { ...this.line, moves: [], deal: crypto.getRandomValues(new Uint32Array(2)).join("-") };
     this.refresh();
   }
 
@@ -71,6 +74,7 @@ export class Play extends Table {
     if (!line.deal) this.#offerToAnalyse();
     this.run("turn", "moves", async (signal) => {
       const position = await this.load(signal, ({ turn }) => turn === line.side);
+      if (position.hidden && !line.deal) return this.#deal();
       setOptions(parts.side, position.players.map((name, side) => [`${side}`, name]), line.side);
       this.listMoves(position.played, position.played.length);
       parts.hint.disabled = !this.isActive;
@@ -96,8 +100,8 @@ export class Play extends Table {
     const { game, parameters, position, side } = this.line;
     const key = JSON.stringify([game, parameters, this.facts?.revision]);
     this.parts.turn.textContent = `Your move, as ${this.position.players[side]}.`;
-    if (this.#warmed.has(key)) return;
-    await this.follow("analysis", { game, parameters, position, seconds: 0.01 }, signal, "");
+    if (this.#warmed.has(key) || this.line.deal) return;
+    await this.follow("analysis", { game, parameters, position, side, seconds: 0.01 }, signal, "");
     this.#warmed.add(key);
   }
 
