@@ -3,7 +3,7 @@
 import dataclasses
 import enum
 import pickle
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 import pytest
@@ -183,3 +183,39 @@ def test_importing_outply_imports_nothing_heavy(python):
         "import sys, outply.cli; print({'numpy', 'numba', 'llvmlite', 'rich'} & set(sys.modules))"
     )
     assert python("-c", program).stdout.strip() == "set()"
+
+
+@dataclasses.dataclass(frozen=True)
+class Take:
+    stones: int
+
+    def __str__(self):
+        return f"take {self.stones}"
+
+
+class Suit(enum.Enum):
+    HEARTS = 1
+
+    def __str__(self):
+        return "H"
+
+
+class Square(NamedTuple):
+    file: int
+    rank: int
+
+    def __str__(self):
+        return f"{'abc'[self.file]}{self.rank + 1}"
+
+
+class Plain(enum.IntEnum):
+    LEFT = 7
+
+
+def test_a_moves_own_text_names_it_and_its_parts_still_read():
+    moves = [Take(2), Suit.HEARTS, Square(1, 2), (Square(0, 0), Square(2, 1)), Plain.LEFT]
+    state = type("Mixed", (outply.Game,), {"moves": lambda _: moves, "is_over": lambda _: False})()
+    names = ["take 2", "H", "b3", "a1-c2", "LEFT"]
+    assert list(map(state.move_name, moves)) == names
+    assert list(map(state.parse_move, names)) == moves
+    assert list(map(state.parse_move, ["2", "HEARTS", "1,2", "0,0-2,1"])) == moves[:4]

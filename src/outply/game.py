@@ -86,11 +86,11 @@ class Game:
             name for name, text in annotations.items() if re.match(r"(\w+\.)?Final\b", text)
         )
         if defines(cls, "features") and not defines(cls, "evaluate"):
-            hooks.evaluate.override(cls, _weighted_sum)
+            setattr(cls, hooks.evaluate.free_name(cls), _weighted_sum)
         has_own_evaluate = "evaluate" in vars(cls) and not hooks.evaluate.is_taken(cls)
         if vars(cls).get("network_file") is not None and not has_own_evaluate:
             cls._network = staticmethod(functools.cache(functools.partial(stored.read_beside, cls)))
-            hooks.evaluate.override(cls, learned_value)
+            setattr(cls, hooks.evaluate.free_name(cls), learned_value)
         elif has_own_evaluate and "_network" not in vars(cls):
             cls._network = None
 
@@ -296,7 +296,10 @@ class Game:
         """A state that shares nothing changeable with this one."""
         twin = object.__new__(type(self))
         copies: dict[int, Any] = {id(self): twin}
-        twin.__dict__ = {name: fields.clone(value, copies) for name, value in vars(self).items()}
+        twin.__dict__ = {
+            name: value if type(value) is int else fields.clone(value, copies)
+            for name, value in vars(self).items()
+        }
         return twin
 
     def after(self, move: Any) -> Self:

@@ -56,9 +56,9 @@ class Hook(Generic[T]):
         written = inspect.getattr_static(game, self.name)
         return _is_field(game, self.name) or written is not self.member(game)
 
-    def override(self, game: type, function: Any) -> None:
-        """Give a class this hook, but leave it a name that it uses for something of its own."""
-        setattr(game, self._spare_name if self.is_taken(game) else self.name, function)
+    def free_name(self, game: type) -> str:
+        """Where the engine may give a class this hook, and hide nothing of the class's own."""
+        return self._spare_name if self.is_taken(game) else self.name
 
     def _find(self, game: type) -> tuple[type, Any]:
         is_met = self._needs is None or self._needs(game)
@@ -174,6 +174,11 @@ _after = Hook[Any]("after", "move")
 _copy = Hook[Any]("copy")
 
 
+def member(game: type, name: str) -> Any:
+    """What the engine calls under a name, be it a hook's or that of one of the rules."""
+    return TABLE[name].member(game) if name in TABLE else getattr(game, name, None)
+
+
 def after(state: T, move: Any) -> T:
     return _after(state, move)  # type: ignore[no-any-return]
 
@@ -196,7 +201,7 @@ def copy(state: T) -> T:
 
 def player_names(state: Any) -> tuple[str, str]:
     """Its shape is a pair, whether a constant, a field or a property holds it."""
-    inherited = (vars(base).get("player_names") for base in type(state).__mro__)
+    inherited: Any = (vars(base).get("player_names") for base in type(state).__mro__)
     first, second = next(filter(_is_pair, (state.player_names, *inherited)))
     return str(first), str(second)
 
