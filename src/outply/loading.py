@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from outply import files, games, sources, weight_files
+from outply import files, games, hooks, sources, weight_files
 from outply.errors import (
     LoadError,
     OptionError,
@@ -74,7 +74,7 @@ def open_source(source: str, position: str | None, parameters: dict[str, Any]) -
         if not isinstance(position, str):
             raise PositionError(f"A position is text, not {position!r}.")
         try:
-            state.set_position(position)
+            hooks.set_position(state, position)
         except OutplyError:
             raise
         except Exception as error:

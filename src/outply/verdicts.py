@@ -4,7 +4,7 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any, Literal, Unpack
 
-from outply import files, wording
+from outply import files, hooks, wording
 from outply.engine import Engine
 from outply.errors import OptionError
 from outply.game import Game, has_secrets
@@ -140,7 +140,9 @@ def _verdict(state: Game, result: Result, best: Result, *, has_seen_all: bool) -
         reason = _worth(state, result)
     else:
         value, plies, bound = best.value, best.plies, "lower" if state.turn else "upper"
-        reason = f"No better than {state.move_name(best.move)}; {_worth(state, result).lower()}"
+        reason = (
+            f"No better than {hooks.move_name(state, best.move)}; {_worth(state, result).lower()}"
+        )
     if has_secrets(state) or _is_unseen(result):
         lead = ""
     elif result is best:
@@ -154,7 +156,7 @@ def _verdict(state: Game, result: Result, best: Result, *, has_seen_all: bool) -
         names = names[1:]
     shown = " ".join(names[:_LINE_SHOWN]) + (" ..." if len(names) > _LINE_SHOWN else "")
     reason += f". {lead} {shown}" if lead else ""
-    name = state.move_name(result.move)
+    name = hooks.move_name(state, result.move)
     return Verdict(result.move, name, value, bound, result.exact, plies, result.line, reason)
 
 

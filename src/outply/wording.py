@@ -3,6 +3,7 @@
 import dataclasses
 from typing import Any
 
+from outply import hooks
 from outply.game import Game, defines, has_secrets
 from outply.games.go import Go
 from outply.interop.efg.game import even_utility
@@ -14,19 +15,19 @@ _LINE_SHOWN = 45
 
 def picture(state: Game) -> str:
     """A game that has no `__str__` is still shown with its lists as rows and grids."""
-    return str(state) if defines(type(state), "__str__") else state.diagram()
+    return str(state) if defines(type(state), "__str__") else hooks.diagram(state)
 
 
 def board(state: Game) -> str:
     if state.is_over():
         return picture(state)
     is_private = has_secrets(state) and state.turn in (0, 1)
-    shown = state.view_text(state.turn) if is_private else picture(state)
+    shown = hooks.view_text(state, state.turn) if is_private else picture(state)
     return f"{shown}\n{player(state, state.turn)} to move."
 
 
 def player(state: Game, turn: int) -> str:
-    return state.player_names[turn] if turn in (0, 1) else "Chance"
+    return hooks.player_names(state)[turn] if turn in (0, 1) else "Chance"
 
 
 def ending(state: Game, utility: float) -> str:
@@ -39,7 +40,7 @@ def _payoffs(state: Game, utility: float) -> str:
     """Both payoffs, if one is not the negative of the other."""
     if not (even := even_utility(state)):
         return ""
-    one, other = state.player_names
+    one, other = hooks.player_names(state)
     return f", with a payoff of {utility:.12g} for {one} and {2 * even - utility:.12g} for {other}"
 
 
@@ -91,9 +92,9 @@ def counted(count: int, one: str, many: str = "") -> str:
 
 def _steps(state: Game, result: Result) -> list[tuple[int, str]]:
     """Who makes each move of the line, and its name."""
-    state, steps = state.copy(), []
+    state, steps = hooks.copy(state), []
     for move in result.line:
-        steps.append((state.turn, state.move_name(move)))
+        steps.append((state.turn, hooks.move_name(state, move)))
         state.play(move)
     return steps
 
@@ -124,7 +125,7 @@ def speed(nodes: int, seconds: float, noun: str = "node") -> str:
 
 
 def so_far(state: Game, result: Result) -> str:
-    best = f"best {state.move_name(result.move)}. " if result.line else ""
+    best = f"best {hooks.move_name(state, result.move)}. " if result.line else ""
     return f"{best}{verdict(state, result)}. {_speed_of(result)}"
 
 
@@ -143,7 +144,7 @@ def effort(result: Result) -> str:
 
 def shares(state: Game, result: Result, most: int = 8) -> str:
     ranked = sorted((result.policy or {}).items(), key=lambda item: -item[1])
-    shown = [f"{state.move_name(move)} {share:.1%}" for move, share in ranked[:most]]
+    shown = [f"{hooks.move_name(state, move)} {share:.1%}" for move, share in ranked[:most]]
     return ", ".join(shown + ["..."] * (len(ranked) > most))
 
 
@@ -153,5 +154,7 @@ def as_object(state: Game, result: Result) -> dict[str, Any]:
     if result.strategy is not None:
         values["strategy"] = result.strategy.entries()
     if result.policy is not None:
-        values["policy"] = {state.move_name(move): share for move, share in result.policy.items()}
-    return {**values, "move_name": state.move_name(result.move) if result.line else None}
+        values["policy"] = {
+            hooks.move_name(state, move): share for move, share in result.policy.items()
+        }
+    return {**values, "move_name": hooks.move_name(state, result.move) if result.line else None}

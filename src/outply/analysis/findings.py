@@ -4,6 +4,7 @@ import dataclasses
 from dataclasses import dataclass, field
 from typing import Literal
 
+from outply import hooks
 from outply.analysis import plot
 from outply.errors import OptionError
 from outply.files import to_json
@@ -75,7 +76,7 @@ class GameAnalysis:
     @property
     def _names(self) -> tuple[str, str]:
         start = self._replay.states[0]
-        one, other = map(self.tags.get, pgn.side_tags(start), start.player_names)
+        one, other = map(self.tags.get, pgn.side_tags(start), hooks.player_names(start))
         return str(one), str(other)
 
     def _pgn(self) -> str:
@@ -121,10 +122,10 @@ class GameAnalysis:
         return self._sgf(end) if isinstance(end, Go) else self._pgn()
 
     def _numbered(self, ply: int, names: tuple[str, ...]) -> str:
-        state, words = self._replay.states[ply].copy(), list[str]()
+        state, words = hooks.copy(self._replay.states[ply]), list[str]()
         for at, name in enumerate(names, ply):
             words += [name] if state.turn and words else [label(state, at), name]
-            state.play(state.parse_move(name))
+            state.play(hooks.parse_move(state, name))
         return " ".join(words)
 
     def svg(self) -> str:
@@ -136,7 +137,7 @@ class GameAnalysis:
         }
         labels = [move.label.rstrip(".") for move in self.moves]
         return plot.draw(
-            self._title, self._replay.states[0].player_names, self.course, labels, marks
+            self._title, hooks.player_names(self._replay.states[0]), self.course, labels, marks
         )
 
     _repr_svg_ = svg

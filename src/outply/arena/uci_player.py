@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from outply import hooks
 from outply.arena.control import Control, Forfeit, Turn
 from outply.arena.outsider import Outsider
 from outply.errors import IllegalMoveError, OptionError, excerpt, suggestion
@@ -58,11 +59,11 @@ class UciPlayer(Outsider):
 
     def choose(self, turn: Turn) -> Any:
         moves = " ".join(["moves", *map(notation.uci, turn.moves)]) if turn.moves else ""
-        self._send(f"position fen {turn.first.position()} {moves}".strip(), self._go(turn))
+        self._send(f"position fen {hooks.position(turn.first)} {moves}".strip(), self._go(turn))
         words = self._await("bestmove", turn.allowance(self._limits))[-1].split()
         text = words[1] if words[1:] else ""
         try:
-            return turn.state.parse_move(text)
+            return hooks.parse_move(turn.state, text)
         except IllegalMoveError:
             raise Forfeit(
                 "rules infraction", f"played the illegal move {excerpt(text, 20)}"

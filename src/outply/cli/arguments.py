@@ -11,7 +11,7 @@ from typing import Annotated, Any, cast
 import typer
 
 import outply
-from outply import fields, loading, weight_files
+from outply import fields, hooks, loading, weight_files
 from outply.errors import (
     IllegalMoveError,
     OptionError,
@@ -151,7 +151,7 @@ def _play_word(state: outply.Game, word: str, played: list[str]) -> outply.Game:
     try:
         return _play_text(state, word[1:-1], played)
     except IllegalMoveError:
-        if word not in map(state.move_name, state.moves()):
+        if word not in map(hooks.move_name.of(state), state.moves()):
             raise
         return _play_text(state, word, played)
 
@@ -161,14 +161,14 @@ def _play_text(state: outply.Game, text: str, played: list[str]) -> outply.Game:
     if not text:
         return state
     try:
-        move = state.parse_move(text)
+        move = hooks.parse_move(state, text)
     except IllegalMoveError:
-        names = [] if state.is_over() else [state.move_name(move) for move in state.moves()]
+        names = [] if state.is_over() else [hooks.move_name(state, move) for move in state.moves()]
         if "," not in text or any("," in name for name in names):
             raise
     else:
-        played.append(state.move_name(move))
-        return state.after(move)
+        played.append(hooks.move_name(state, move))
+        return hooks.after(state, move)
     for part in text.split(","):
         state = _play_text(state, part, played)
     return state

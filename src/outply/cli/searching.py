@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import outply
-from outply import Game, Result, wording
+from outply import Game, Result, hooks, wording
 from outply.cli.console import Progress, complain, on_interrupt, say
 from outply.files import to_json
 from outply.interop.apart import title_of
@@ -54,7 +54,7 @@ class Searcher:
                     "nodes": nodes and max(nodes // len(moves), 1),
                 }
                 results.append(
-                    self._run(state, progress, f"{label}{state.move_name(move)}: ", share)
+                    self._run(state, progress, f"{label}{hooks.move_name(state, move)}: ", share)
                 )
                 if self.interrupted:
                     break
@@ -106,7 +106,7 @@ def as_object(state: Game, result: Result, each: list[Result]) -> dict[str, Any]
 
 
 def move_table(state: Game, each: list[Result]) -> list[str]:
-    names = [state.move_name(result.move) for result in each]
+    names = [hooks.move_name(state, result.move) for result in each]
     width = max(map(len, names), default=0)
     return [
         f"  {name:>{width}}  {wording.verdict(state, result)}"
@@ -127,7 +127,7 @@ def answer(searcher: Searcher, state: Game, *, every_move: bool, as_json: bool) 
     say(f"{wording.verdict(state, result)}.")
     if result.line:
         is_drawn = result.algorithm == "cfr"
-        say(f"{'Drawn:    ' if is_drawn else 'Best move:'} {state.move_name(result.move)}")
+        say(f"{'Drawn:    ' if is_drawn else 'Best move:'} {hooks.move_name(state, result.move)}")
         if not is_drawn:
             say(f"Value:     {result.value}{' (exact)' if result.exact else ''}")
             say(f"Line:      {wording.line(state, result)}")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import outply
-from outply import Game, IllegalMoveError, OptionError, Result, judging, verdicts, wording
+from outply import Game, IllegalMoveError, OptionError, Result, hooks, judging, verdicts, wording
 from outply.cli.console import Progress, on_interrupt, say
 from outply.cli.searching import Searcher
 from outply.errors import LoadError, excerpt, suggestion
@@ -32,9 +32,9 @@ def side_of(state: Game, text: str) -> int:
     """The turn on which the person moves."""
     first = int(state.turn == 1)
     sides = {"first": first, "second": 1 - first, "max": 0, "min": 1}
-    sides |= {name.casefold(): turn for turn, name in enumerate(state.player_names)}
+    sides |= {name.casefold(): turn for turn, name in enumerate(hooks.player_names(state))}
     if text.strip().casefold() not in sides:
-        names = " or ".join(state.player_names)
+        names = " or ".join(hooks.player_names(state))
         raise OptionError(f"--side takes first, second, {names}, not {text!r}.")
     return sides[text.strip().casefold()]
 
@@ -62,7 +62,7 @@ class Sitting:
         self._searcher = self._new_searcher(record.level)
         for number, name in enumerate(record.moves, 1):
             try:
-                self._states.append(self._state.after(self._state.parse_move(name)))
+                self._states.append(hooks.after(self._state, hooks.parse_move(self._state, name)))
             except IllegalMoveError as error:
                 raise LoadError(f"Move {number} of {path}: {error}") from None
 
@@ -87,7 +87,7 @@ class Sitting:
             if not self._state.is_over() and self._state.turn == outply.CHANCE:
                 move = chance.random_move(self._state, self._dice)
                 if not self._is_secret:
-                    say(f"Chance gives {self._state.move_name(move)}.")
+                    say(f"Chance gives {hooks.move_name(self._state, move)}.")
                 self._make(move)
                 continue
             if not self._state.is_over() and self._state.turn != person:
@@ -96,7 +96,7 @@ class Sitting:
                     return
                 continue
             if has_secrets(self._state):
-                say(f"\n{self._state.view_text(person)}")
+                say(f"\n{hooks.view_text(self._state, person)}")
             if not self._is_secret:
                 say(f"\n{wording.picture(self._state)}")
             if self._state.is_over():
@@ -124,14 +124,13 @@ class Sitting:
                 and not judging.takes_judgement(state)
                 else ""
             )
-            say(
-                f"{wording.player(state, state.turn)} plays {state.move_name(result.move)}.{proved}"
-            )
+            name = hooks.move_name(state, result.move)
+            say(f"{wording.player(state, state.turn)} plays {name}.{proved}")
             self._make(result.move)
 
     def _make(self, move: object) -> None:
-        self._record.moves.append(self._state.move_name(move))
-        self._states.append(self._state.after(move))
+        self._record.moves.append(hooks.move_name(self._state, move))
+        self._states.append(hooks.after(self._state, move))
         self._keep()
 
     def _keep(self) -> None:
@@ -152,8 +151,8 @@ class Sitting:
             word, _, rest = text.partition(" ")
             word = _ALIASES.get(word.casefold(), word.casefold())
             try:
-                move = position.parse_move(text)
-                position.after(move)  # A game's own parse_move may check nothing.
+                move = hooks.parse_move(position, text)
+                hooks.after(position, move)  # A game's own parse_move may check nothing.
             except (ValueError, LookupError) as error:
                 if word == "resign" and not position.is_over():
                     say(f"{wording.player(position, position.turn)} resigns.")
@@ -174,7 +173,7 @@ class Sitting:
     def _list_moves(self, _: str) -> None:
         state = self._state
         moves = [] if state.is_over() else state.moves()
-        names = list(map(state.move_name, moves))
+        names = list(map(hooks.move_name.of(state), moves))
         gap = " | " if any(" " in name for name in names) else " "
         say(f"Moves: {gap.join(names) or 'none'}")
 
@@ -182,7 +181,8 @@ class Sitting:
         if self._state.is_over():
             raise OptionError("The game is over.")
         result = self._new_searcher(TOP_LEVEL).best(self._state)
-        say(f"Try {self._state.move_name(result.move)}. {wording.verdict(self._state, result)}.")
+        name = hooks.move_name(self._state, result.move)
+        say(f"Try {name}. {wording.verdict(self._state, result)}.")
 
     def _undo(self, _: str) -> None:
         own = [

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from outply import weight_files
+from outply import hooks, weight_files
 from outply.engine import Engine
 from outply.errors import OutplyError, excerpt, printable
 from outply.games.chess import Chess, fen, notation
@@ -116,7 +116,7 @@ class _Session:
         elif name == "uci_chess960":
             self._is_chess960, self._position = value.lower() == "true", []
             if self._state is not None and self._is_chess960:
-                self._state = self._state.copy()
+                self._state = hooks.copy(self._state)
                 self._state.chess960 = True
         elif name == "clear hash":
             self._forget([])
@@ -136,12 +136,12 @@ class _Session:
             known = words[: words.index("moves") + 1]
             text = " ".join(known[known[0] == "fen" : -1]) if known[0] != "startpos" else fen.START
             state = Chess(text, self._is_chess960)
-        state = state.copy()
+        state = hooks.copy(state)
         for word in words[len(known) :]:
             if word == "0000":
                 state = notation.after_null(state)
             else:
-                state.play(state.parse_move(word))
+                state.play(hooks.parse_move(state, word))
         self._state, self._position = state, words
 
     def _go(self, words: list[str]) -> None:

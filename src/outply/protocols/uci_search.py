@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Any
 
+from outply import hooks
 from outply.clocks import Clock
 from outply.engine import Engine
 from outply.errors import IllegalMoveError, OutplyError, TableError
@@ -46,7 +47,7 @@ class Go:
         moves = []
         for word in words[words.index("searchmoves") :] if "searchmoves" in words else ():
             with contextlib.suppress(IllegalMoveError):
-                moves.append(state.parse_move(word))
+                moves.append(hooks.parse_move(state, word))
         side, clock, seconds = "wb"[state.turn], None, math.inf
         if f"{side}time" in numbers:
             left, increment = numbers[f"{side}time"] / 1000, numbers.get(f"{side}inc", 0) / 1000
@@ -123,7 +124,11 @@ class Search:
         moves = self._go.moves or state.moves()
         if self._warming.is_compiled.is_set() or not moves:
             return tuple(moves[:1])
-        return (max(moves, key=lambda move: state.move_gain(move) - state.move_loss(move)),)
+        return (
+            max(
+                moves, key=lambda move: hooks.move_gain(state, move) - hooks.move_loss(state, move)
+            ),
+        )
 
     def _think(self) -> Result | None:
         """The compiler gets half of the time, and then the interpreter gets the rest."""

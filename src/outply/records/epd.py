@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from outply import hooks
 from outply.errors import LoadError, excerpt
 from outply.games.chess import Chess
 from outply.games.chess.fen import is_chess960
@@ -36,7 +37,7 @@ def is_blank(line: str) -> bool:
 
 def parse(line: str, start: Chess) -> Problem:
     """Raises an OutplyError that does not name the line. `bm #3` is read as `dm 3`."""
-    fen, state = fen_of(line), start.copy()
+    fen, state = fen_of(line), hooks.copy(start)
     parts = (each.split(None, 1) for each in _OPERATION.findall(line.strip()[len(fen) :]))
     given = {part[0].lower(): part[1].strip() for part in parts if part[1:]}
     for code, operand in given.items():
@@ -46,12 +47,12 @@ def parse(line: str, start: Chess) -> Problem:
     if len(words := fen.split()) >= 4:
         words += [given.get("hmvc", "0"), given.get("fmvn", "1")][len(words) - 4 :]
     state.chess960 |= is_chess960(fen)
-    state.set_position(" ".join(words))
+    hooks.set_position(state, " ".join(words))
     mate = given.pop("bm")[1:] if given.get("bm", "").startswith("#") else given.get("dm")
     if mate is not None and not re.fullmatch(r"-?[1-9][0-9]{0,2}", mate):
         raise LoadError(f"The length of a mate is a whole number, not {excerpt(mate)}.")
     best, avoid = (
-        tuple(map(state.parse_move, given.get(code, "").replace(",", " ").split()))
+        tuple(map(hooks.parse_move.of(state), given.get(code, "").replace(",", " ").split()))
         for code in ("bm", "am")
     )
     return Problem(

@@ -9,6 +9,7 @@ import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from outply import hooks
 from outply.errors import excerpt
 from outply.game import Game
 from outply.games.checkers import Checkers
@@ -71,17 +72,19 @@ def guess_dialect(lines: Sequence[str]) -> Dialect:
 def side_tags(state: Game) -> tuple[str, str]:
     """The tags that name MAX and MIN."""
     return (
-        state.player_names
+        hooks.player_names(state)
         if isinstance(state, Go)
         else (dialect_of(state) or PGN).game.player_names
     )
 
 
 def setup_tags(state: Game) -> dict[str, str]:
-    setup = {"SetUp": "1", "FEN": state.position()}
+    setup = {"SetUp": "1", "FEN": hooks.position(state)}
     if isinstance(state, Chess) and state.chess960:
         return {"Variant": "Chess960"} | setup
-    return {} if state.position() == (dialect_of(state) or PGN).game().position() else setup
+    return (
+        {} if hooks.position(state) == hooks.position((dialect_of(state) or PGN).game()) else setup
+    )
 
 
 def read(lines: Iterable[str], dialect: Dialect = PGN) -> Iterator[Record]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from outply import hooks
 from outply.errors import IllegalMoveError, LoadError, PositionError
 from outply.game import Game
 from outply.games.checkers import Checkers
@@ -52,12 +53,12 @@ def replay(record: Record, start: Game) -> Replay:
     if record.damage:
         raise LoadError(record.damage)
     start = record.start or start
-    state = start.copy()
+    state = hooks.copy(start)
     if record.is_chess960 and isinstance(state, Chess):
         state.chess960 = True
-    if record.position not in (None, start.position()):
+    if record.position not in (None, hooks.position(start)):
         try:
-            state.set_position(str(record.position))
+            hooks.set_position(state, str(record.position))
         except PositionError as error:
             raise LoadError(f"line {record.line}: {error}") from None
     found = Replay([state], [], [])
@@ -78,21 +79,26 @@ def replay(record: Record, start: Game) -> Replay:
 def step(state: Game, text: str) -> tuple[Game, object, str, Game]:
     """The state from which a recorded move is made, the move, its name, and the state after it."""
     if isinstance(state, Go):  # Play may go on after two passes, and stones may be added.
-        state, (setup, _, text) = state.copy(), text.rpartition(" ")
+        state, (setup, _, text) = hooks.copy(state), text.rpartition(" ")
         try:
             state.set_up(setup)
         except PositionError as error:
             raise IllegalMoveError(str(error).partition(": ")[2]) from None
         state.passes %= 2
     if not isinstance(state, Chess | Checkers):
-        move = state.parse_move(text)
-        later = state.after(move)
+        move = hooks.parse_move(state, text)
+        later = hooks.after(state, move)
     elif text == NULL_MOVE and isinstance(state, Chess):
         move, later = None, notation.after_null(state)
     else:  # People play on past a draw that they could have claimed.
-        move, later = state.parse_move(text), state.copy()
+        move, later = hooks.parse_move(state, text), hooks.copy(state)
         later.play(move)
-    return state, move, text if text == NULL_MOVE and move is None else state.move_name(move), later
+    return (
+        state,
+        move,
+        text if text == NULL_MOVE and move is None else hooks.move_name(state, move),
+        later,
+    )
 
 
 def label(state: Game, ply: int) -> str:

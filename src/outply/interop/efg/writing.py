@@ -4,7 +4,7 @@ import itertools
 from fractions import Fraction
 from typing import Any
 
-from outply import fractional, views
+from outply import fractional, hooks, views
 from outply.errors import LimitError, RulesError
 from outply.game import CHANCE, Game, has_secrets
 from outply.interop.apart import title_of
@@ -16,7 +16,7 @@ MAX_NODES, MAX_PLIES = 500_000, 1000
 
 def write(start: Game) -> str:
     screening.screen(start)
-    players = " ".join(map(_quoted, start.player_names))
+    players = " ".join(map(_quoted, hooks.player_names(start)))
     lines = [f"EFG 2 R {_quoted(title_of(start))} {{ {players} }}", '""', ""]
     sets: list[dict[Any, tuple[int, list[Any]]]] = [{}, {}, {}]
     outcomes: dict[Fraction, int] = {}
@@ -33,7 +33,7 @@ def write(start: Game) -> str:
                 "which is too many to export. Start from a later position, or make it smaller."
             )
         with faults.blamed(start, route):
-            state = state.copy()
+            state = hooks.copy(state)
             if route:
                 state.play(route[-1])
             if state.is_over():
@@ -43,12 +43,12 @@ def write(start: Game) -> str:
                 continue
             moves = faults.legal_moves(state, start, route)
             is_hidden = has_secrets(state) and state.turn != CHANCE
-            view = views.text_of(state.view(state.turn)) if is_hidden else ""
+            view = views.text_of(hooks.view(state, state.turn)) if is_hidden else ""
             known = sets[state.turn]
             number, listed = known.setdefault(view if is_hidden else count, (len(known) + 1, moves))
             if len(listed) != len(moves) or any(move not in moves for move in listed):
                 raise RulesError(f"{title_of(start)} has different moves for the view {view}.")
-            actions = [_quoted(state.move_name(move)) for move in listed]
+            actions = [_quoted(hooks.move_name(state, move)) for move in listed]
             if state.turn == CHANCE:
                 shares = fractional.shares(chance.weights(state, moves, start, route))
                 actions = [f"{name} {share}" for name, share in zip(actions, shares, strict=True)]
