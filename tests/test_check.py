@@ -3,14 +3,13 @@
 import json
 import math
 import random
-import time
 
 import pytest
 from conftest import ROOT
 from test_values import DOZEN
 
 import outply
-from outply.checking import examination, playing
+from outply.checking import allowance, examination, playing
 from outply.games import BUILT_IN
 from outply.runtime import threads
 
@@ -326,7 +325,8 @@ COPIED = [0]
     ],
 )
 def test_states_that_are_slow_to_copy_are_copied_seldom(methods, kinds, monkeypatch):
-    monkeypatch.setattr(time, "thread_time", lambda: COPIED[0] / 10)
+    for module in (allowance, playing):
+        monkeypatch.setattr(module, "clock", lambda: COPIED[0] / 10)
     monkeypatch.setattr(examination, "_look_ahead", lambda *_: None)
     monkeypatch.setattr(playing, "_SHRINKING_SECONDS", 0.05)
     before = COPIED[0]

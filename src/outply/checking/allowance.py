@@ -9,28 +9,33 @@ class Spent(Exception):
     """Ends a stage, which reports what it has found so far."""
 
 
+def clock() -> float:
+    """Half is this thread's work, which a busy machine does not inflate. Half allows for waits."""
+    return (time.thread_time() + time.perf_counter()) / 2
+
+
 class Allowance:
-    """Seconds of this thread's own work, so that a busy machine checks as much as an idle one."""
+    """Seconds that are spent a little at a time."""
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
 
     @contextlib.contextmanager
     def spending(self) -> Iterator[None]:
-        began = time.thread_time()
+        began = clock()
         try:
             yield
         finally:
-            self.seconds -= time.thread_time() - began
+            self.seconds -= clock() - began
 
 
 def ticking(seconds: float, beat: Callable[[], None]) -> Callable[[], None]:
     """A stage calls the result at each step. It raises Spent once the stage has had its share."""
-    deadline = time.thread_time() + seconds
+    deadline = clock() + seconds
 
     def tick() -> None:
         beat()
-        if time.thread_time() > deadline:
+        if clock() > deadline:
             raise Spent
 
     return tick

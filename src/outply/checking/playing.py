@@ -11,7 +11,7 @@ from typing import Any
 
 from outply import fields, hooks
 from outply.checking import probing
-from outply.checking.allowance import Allowance, Spent, ticking
+from outply.checking.allowance import Allowance, Spent, clock, ticking
 from outply.checking.probing import Sight
 from outply.checking.report import Finding, Flaw, Route, place_of
 from outply.game import Game
@@ -74,7 +74,7 @@ class Explorer:
         self.beat += 1
 
     def explore(self, playouts: int) -> None:
-        deadline = time.thread_time() + _PLAYING_SECONDS + _PLAYING_SECONDS_PER_PLAYOUT * playouts
+        deadline = clock() + _PLAYING_SECONDS + _PLAYING_SECONDS_PER_PLAYOUT * playouts
         with self._probing.spending(), contextlib.suppress(Spent):
             self._explore_nearby(ticking(_PROBING_SECONDS / 2, self.tick))
         budget = self.positions + _POSITIONS_PER_PLAYOUT * playouts
@@ -82,9 +82,7 @@ class Explorer:
             self.positions < budget or len(self.playouts) < _LEAST_PLAYOUTS
         ):
             self.playouts.append(self._play_out())
-            if time.thread_time() > deadline and (
-                self.saw_an_end or len(self.playouts) >= _LEAST_PLAYOUTS
-            ):
+            if clock() > deadline and (self.saw_an_end or len(self.playouts) >= _LEAST_PLAYOUTS):
                 break
         if not self.faults:
             with contextlib.suppress(Spent):
