@@ -3,7 +3,11 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements/pins.txt
 PINS := pyproject.toml requirements/pins.txt
 
-.PHONY: run serve test lint test-install docs benchmark
+# The tests that lean hardest on Python's bytecode and its numbers.
+CORE := tests/test_contract.py tests/test_compiler.py tests/test_fallback.py tests/test_numbers.py \
+	tests/test_docs.py::test_python_examples[README.md]
+
+.PHONY: run serve test test-core lint test-install docs benchmark
 
 run: .venv/core.stamp
 	$(BIN)/outply solve connect4 --position 444 --threads 2
@@ -14,6 +18,12 @@ serve: .venv/core.stamp
 test: .venv/dev.stamp
 	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest --numprocesses auto --dist worksteal -m "not install"
+
+# With any PYTHON, and unpinned: a new Python has wheels only of new versions.
+test-core:
+	$(PYTHON) -m venv --clear .venv-core
+	$(BIN:.venv/%=.venv-core/%)/python -m pip install --quiet --editable . pytest pytest-xdist
+	$(BIN:.venv/%=.venv-core/%)/pytest --numprocesses auto --dist worksteal $(CORE)
 
 lint: .venv/dev.stamp .venv/extras.stamp node_modules/.stamp
 	$(BIN)/ruff check .

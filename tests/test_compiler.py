@@ -1,6 +1,7 @@
 """What compiles means what it means in Python."""
 
 import math
+import sys
 from pathlib import Path
 from typing import Final
 
@@ -331,6 +332,13 @@ def test_a_class_without_source_compiles():
     source = "class Typed(Probe):\n def compute(self, m): return (sum(x > m for x in self.row),)"
     exec(compile(source, "<cell 1>", "exec"), namespace)
     assert outply.perft(namespace["Typed"](), 5) == oracles.perft(namespace["Typed"](), 5)
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="annotations are lazy from 3.14")
+def test_a_method_annotated_with_an_undefined_name_compiles():
+    namespace = {"Probe": Probe}
+    exec("class Hinted(Probe):\n def compute(self, m: Later) -> Never: return (m,)", namespace)
+    assert outply.perft(namespace["Hinted"](), 5) == oracles.perft(namespace["Hinted"](), 5)
 
 
 def test_a_constant_changed_between_calls_is_seen():

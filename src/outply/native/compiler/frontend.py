@@ -98,8 +98,18 @@ def _named_by_walrus(code: CodeType) -> set[str]:
     }
 
 
+def bare(function: FunctionType, code: CodeType) -> FunctionType:
+    """A copy without annotations, which Numba would evaluate."""
+    copy = FunctionType(
+        code, function.__globals__, None, function.__defaults__, function.__closure__
+    )
+    copy.__module__, copy.__kwdefaults__ = function.__module__, function.__kwdefaults__
+    return copy
+
+
 def _with_closures_inlined(function: Any) -> Any:
-    identity = bytecode.FunctionIdentity.from_function(inheritance.readable(function))
+    code = inlining.without_shortcuts(inheritance.readable(function.__code__))
+    identity = bytecode.FunctionIdentity.from_function(bare(function, code))
     function_ir = _Reader(identity).interpret(bytecode.ByteCode(identity))
     postproc.PostProcessor(function_ir).run()
     _raise_at_once(function_ir)

@@ -68,7 +68,7 @@ def sites(function_ir: Any) -> Iterator[tuple[Any, Any]]:
     blocks = (block.body for _, block in sorted(function_ir.blocks.items()))
     found = [each for body in blocks for each in body if not isinstance(each, ir.Del)]
     for place, statement in enumerate(found):
-        yield (function_ir.func_id.func, len(found), place), statement
+        yield (function_ir.func_id.code, len(found), place), statement
 
 
 def operation_of(value: Any, typemap: Any) -> tuple[Any, list[Any]]:

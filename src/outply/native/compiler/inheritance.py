@@ -3,7 +3,7 @@
 import dis
 import itertools
 import sys
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 from numba.core import ir
@@ -16,15 +16,14 @@ from outply.native.refusal import Refusal
 _MARK = "super()."
 
 
-def readable(function: FunctionType) -> FunctionType:
+def readable(code: CodeType) -> CodeType:
     """Numba cannot read LOAD_SUPER_ATTR, which came with Python 3.12.
 
     It becomes a tuple of a mark, the class and the state, in code of the same length.
     """
-    code = function.__code__
     steps = list(dis.get_instructions(code))
     if not any(step.opname == "LOAD_SUPER_ATTR" for step in steps):
-        return function
+        return code
     words, constants = bytearray(code.co_code), list(code.co_consts)
     ends = {step.offset: after.offset for step, after in itertools.pairwise(steps)}
 
@@ -38,7 +37,7 @@ def readable(function: FunctionType) -> FunctionType:
     loads = [step for step in steps if step.opname == "LOAD_GLOBAL" and step.argval == "super"]
     for step in (step for step in steps if step.opname == "LOAD_SUPER_ATTR"):
         if len(constants) > 255 or len(code.co_names) > 63:
-            return function  # It has wide arguments, so Numba refuses it.
+            return code  # It has wide arguments, so Numba refuses it.
         null = [("PUSH_NULL", 0)] * ((step.arg or 0) & 1)
         before, after = (null, []) if sys.version_info < (3, 13) else ([], null)
         load = max(
@@ -47,10 +46,7 @@ def readable(function: FunctionType) -> FunctionType:
         overwrite(load, *before, ("LOAD_CONST", len(constants)))
         overwrite(step, ("BUILD_TUPLE", 3), *after)
         constants.append(_MARK + step.argval)
-    code = code.replace(co_code=bytes(words), co_consts=tuple(constants))
-    return FunctionType(
-        code, function.__globals__, None, function.__defaults__, function.__closure__
-    )
+    return code.replace(co_code=bytes(words), co_consts=tuple(constants))
 
 
 def bind(function_ir: Any) -> None:

@@ -4,6 +4,7 @@ A generator expression is fused with the call that consumes it, so `any(...)` st
 and nothing is allocated.
 """
 
+import dis
 import inspect
 import itertools
 import operator
@@ -20,7 +21,26 @@ from outply.native.refusal import Refusal
 
 _MAX_INLINED = 500
 _COLLECTORS = (list, tuple, set, min, max, sorted)
+_SHORTCUT = ("COPY", "LOAD_COMMON_CONSTANT", "IS_OP", "POP_JUMP_IF_FALSE")
 _IN_A_LIST = "Use a list comprehension, or pass it straight to any, all, sum, min, max or next."
+
+
+def without_shortcuts(code: types.CodeType) -> types.CodeType:
+    """From 3.14, Python writes `any(... for ...)` and its like twice: as a loop for the built-in
+    function, and as a call for any other of that name. This always jumps to the call.
+    """
+    if "LOAD_COMMON_CONSTANT" not in dis.opmap:
+        return code
+    steps = [each for each in dis.get_instructions(code) if each.opname != "EXTENDED_ARG"]
+    words = bytearray(code.co_code)
+    for place, copy in enumerate(steps):
+        if tuple(each.opname for each in steps[place : place + 4]) == _SHORTCUT:
+            jump, after = steps[place + 3 : place + 5]
+            high, low = divmod((jump.argval - after.offset) // 2, 256)
+            leap = bytes([dis.EXTENDED_ARG, high, dis.opmap["JUMP_FORWARD"], low])
+            padding = bytes([dis.opmap["NOP"], 0]) * ((after.offset - copy.offset) // 2 - 2)
+            words[copy.offset : after.offset] = padding + leap
+    return code.replace(co_code=bytes(words))
 
 
 def inline_closures(function_ir: Any, read: Callable[[Any], Any]) -> None:

@@ -6,7 +6,6 @@ rules can reach, and must mean the same in all of them.
 
 import enum
 import functools
-import inspect
 import operator
 from types import FunctionType
 from typing import Any
@@ -14,6 +13,7 @@ from typing import Any
 from numba.core import cgutils, types
 from numba.core.typing import signature as make_signature
 
+from outply.annotated import signature_of
 from outply.native import symbols
 from outply.native.compiler import lookups, sequences
 from outply.native.compiler.build import Untypable, active, fail
@@ -160,7 +160,7 @@ class Construction(Callee):
 
     def __init__(self, kind: type) -> None:
         self.name = kind.__name__
-        self._parameters = inspect.signature(kind)
+        self._parameters = signature_of(kind)
         self._kind = kind
         self._fields = symbols.record_fields(kind)
 

@@ -19,6 +19,7 @@ from numba.core import (
 from numba.core.postproc import PostProcessor
 from numba.core.registry import cpu_target
 
+from outply.annotated import annotations_of
 from outply.native import symbols
 from outply.native.compiler import aliasing, frontend, inference
 from outply.native.compiler.build import Revised, Untypable, active
@@ -62,7 +63,7 @@ class Routine(Callee):
     def signature(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         parameters = None
         if not self.into_sink:
-            parameters = inspect.signature(self.function, follow_wrapped=False)
+            parameters = inspect.signature(frontend.bare(self.function, self.function.__code__))
             arguments = self._fold(parameters, arguments, keywords)
         returned = self.specialise(arguments).return_type()
         return typing.signature(returned, *arguments).replace(pysig=parameters)
@@ -145,7 +146,7 @@ class Specialisation:
         if self.typed is not None:
             return self._early or plain(self.typed.return_type)
         if self._assumed is None:  # The function has called itself.
-            annotation = self.owner.function.__annotations__.get("return", bool)
+            annotation = annotations_of(self.owner.function).get("return", bool)
             self._assumed = active().guesses.return_types.get(self._key, _annotated(annotation))
         return self._assumed
 
