@@ -10,7 +10,7 @@ from outply.native.primitives import States
 from outply.native.program import Backend
 from outply.native.record import new_words
 from outply.runtime import table
-from outply.runtime.workspace import LESSON_WORDS, RECENT_WORDS, ROUGH_BUCKET_WORDS, Workspace
+from outply.runtime.workspace import LESSON_WORDS, ROUGH_BUCKET_WORDS, Workspace
 
 _STARTER_BYTES = 1 << 20
 _STARTER_NODES = 40_000
@@ -26,12 +26,12 @@ class Memory:
     def __init__(self, backend: Backend, state: Game, budget_mb: float) -> None:
         self.identity = backend.identity, backend.compiled, budget_mb
         budget = int(budget_mb * (1 << 20))
-        self._rough_table = self._recent = self._lessons = new_words(ROUGH_BUCKET_WORDS)
+        self._rough_table = self._lessons = new_words(ROUGH_BUCKET_WORDS)
         if is_selective(type(state)):
             budget //= 2
             buckets = max(1, min(budget // 8 // ROUGH_BUCKET_WORDS, _MAX_BUCKETS))
             self._rough_table = table_words(buckets * ROUGH_BUCKET_WORDS)
-            self._recent, self._lessons = new_words(RECENT_WORDS), new_words(LESSON_WORDS)
+            self._lessons = new_words(LESSON_WORDS)
         self._full_bytes = int(budget * backend.table_share)
         self._bytes = min(self._full_bytes, _STARTER_BYTES)
         self.keys = backend.new_keys(state, budget - self._full_bytes)
@@ -47,7 +47,7 @@ class Memory:
         self.next_stamp = 0
 
     def clear(self) -> None:
-        for words in (self._words, self._rough_table, self._recent, self._lessons):
+        for words in (self._words, self._rough_table, self._lessons):
             np.asarray(words).fill(0)
 
     def begin_search(self) -> None:
@@ -82,7 +82,7 @@ class Memory:
         work.bucket_words = self._bucket_words
         work.key_words = self.keys.size
         work.wide_scores = self._wide_scores
-        work.rough_table, work.recent, work.lessons = self._rough_table, self._recent, self._lessons
+        work.rough_table, work.lessons = self._rough_table, self._lessons
         work.rough_buckets = len(self._rough_table) // ROUGH_BUCKET_WORDS
 
 

@@ -15,7 +15,7 @@ ROOT_MOVE = 1
 NULL_SLOT = 0
 """Stands in `path` for a pass that is no move of the game."""
 ROUGH_BUCKET_WORDS = 8
-LESSON_WORDS = RECENT_WORDS = 1 << 18
+LESSON_WORDS = 1 << 18
 SHARE_WORDS = 5
 
 RUNNING, INTERRUPTED = 0, 1
@@ -114,7 +114,6 @@ class Workspace:
     root_score: int
     rough_table: Words
     rough_buckets: int
-    recent: Words
     lessons: Words
     estimates: Words
     codes: Words

@@ -17,13 +17,14 @@ def settle(work: Workspace, ply: int, free: int, alpha: int, beta: int) -> int:
     if rough_table.settles(facts, known, alpha, beta):
         return known
 
-    best, tag = -points.INFINITE, 0
+    best, tag, estimate = -points.INFINITE, 0, points.NO_ESTIMATE
     in_danger = bool(state.in_danger())
     if not in_danger:  # The mover need not take anything, and may stand on the estimate.
-        best = rough_table.refined(facts, known, rough_table.estimate_of(work, ply))
+        estimate = rough_table.estimate_of(work, ply, facts, known)
+        best = rough_table.refined(facts, known, estimate)
     if best < beta:
         best, tag = _best_tactic(work, ply, free, best, alpha, beta, rough_table.tag_of(facts))
-    rough_table.store(work, ply, 0, LOWER if best >= beta else UPPER, best, tag)
+    rough_table.store(work, ply, 0, LOWER if best >= beta else UPPER, best, tag, estimate)
     return best
 
 

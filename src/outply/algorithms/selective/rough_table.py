@@ -3,10 +3,10 @@
 A bucket is one cache line of four entries. An entry is two words:
 
     score
-    seal    39 bits of the hash | age (3) | depth (7) | bound (2) | the best move's tag (12),
-            scrambled with the score
+    seal    38 bits of the hash | the facts, scrambled with the score
 
-Recent estimates are kept apart, each with a whole hash for its seal.
+The facts are: whether the score is the position's own estimate (1 bit) | age (3) | depth (7) |
+bound (2) | the best move's tag (12).
 
 Threads take no lock: an entry that two of them tore has a seal that fits no position.
 """
@@ -15,12 +15,11 @@ from outply.algorithms.selective import points
 from outply.native import primitives
 from outply.runtime import table
 from outply.runtime.table import AGES, LOWER, UPPER
-from outply.runtime.workspace import RECENT_WORDS, ROUGH_BUCKET_WORDS, Workspace
+from outply.runtime.workspace import ROUGH_BUCKET_WORDS, Workspace
 
-_BOUND_AT, _DEPTH_AT, _AGE_AT, _CHECK_AT = 12, 14, 21, 24
-_SALT = 0x2545F4914F6CDD1D
-"""Else a key of 0 would have the seal of an empty entry."""
-_CHECKED = (1 << 39) - 1
+_BOUND_AT, _DEPTH_AT, _AGE_AT, _CHECK_AT = 12, 14, 21, 25
+_IS_ESTIMATE = 1 << 24
+_CHECKED = (1 << 38) - 1
 
 
 def identify(work: Workspace, ply: int) -> None:
@@ -31,9 +30,8 @@ def identify(work: Workspace, ply: int) -> None:
     else:
         table.identify(work, ply)
         code = work.hashes[ply]
-    work.hashes[ply] = primitives.mix(code ^ int(state.turn) ^ _SALT)
+    work.hashes[ply] = primitives.mix(code ^ int(state.turn))
     primitives.prefetch(work.rough_table, _bucket(work, ply))
-    primitives.prefetch(work.recent, _recent(work, ply))
 
 
 def probe(work: Workspace, ply: int) -> tuple[int, int]:
@@ -47,7 +45,9 @@ def probe(work: Workspace, ply: int) -> tuple[int, int]:
     return 0, 0
 
 
-def store(work: Workspace, ply: int, depth: int, bound: int, score: int, tag: int) -> None:
+def store(
+    work: Workspace, ply: int, depth: int, bound: int, score: int, tag: int, estimate: int
+) -> None:
     """The entry takes the place of the position's own, or else of the shallowest and oldest."""
     bucket, check = _bucket(work, ply), work.hashes[ply] & _CHECKED
     place, least = bucket, 1 << 20
@@ -62,7 +62,7 @@ def store(work: Workspace, ply: int, depth: int, bound: int, score: int, tag: in
         worth = depth_of(known) - 4 * staleness if known else -100
         if worth < least:
             place, least = at, worth
-    seal = check << _CHECK_AT | work.age << _AGE_AT
+    seal = check << _CHECK_AT | (_IS_ESTIMATE if score == estimate else 0) | work.age << _AGE_AT
     seal |= depth << _DEPTH_AT | bound << _BOUND_AT | tag
     score = points.sooner(score, ply)
     primitives.store_shared(work.rough_table, place, score)
@@ -81,15 +81,9 @@ def depth_of(facts: int) -> int:
     return facts >> _DEPTH_AT & 127
 
 
-def estimate_of(work: Workspace, ply: int) -> int:
-    """Of the identified state at this ply."""
-    at = _recent(work, ply)
-    estimate = primitives.load_shared(work.recent, at)
-    if primitives.load_shared(work.recent, at + 1) ^ estimate != work.hashes[ply]:
-        estimate = points.estimate(work, work.states[ply], ply)
-        primitives.store_shared(work.recent, at, estimate)
-        primitives.store_shared(work.recent, at + 1, estimate ^ work.hashes[ply])
-    return estimate
+def estimate_of(work: Workspace, ply: int, facts: int, score: int) -> int:
+    """Of the state at this ply. Its entry often spares a call of `evaluate`."""
+    return score if facts & _IS_ESTIMATE else points.estimate(work, work.states[ply], ply)
 
 
 def settles(facts: int, score: int, alpha: int, beta: int) -> bool:
@@ -102,10 +96,6 @@ def refined(facts: int, score: int, estimate: int) -> int:
     """The estimate, or the entry's score if that is known to be nearer the truth."""
     is_nearer = bound_of(facts) & (LOWER if score > estimate else UPPER) != 0
     return score if is_nearer and not points.is_decided(score) else estimate
-
-
-def _recent(work: Workspace, ply: int) -> int:
-    return work.hashes[ply] >> 32 & (RECENT_WORDS - 2)
 
 
 def _bucket(work: Workspace, ply: int) -> int:

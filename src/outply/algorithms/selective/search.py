@@ -65,7 +65,7 @@ def _score_position(
             return known
 
     in_danger = bool(state.in_danger())
-    estimate = NO_ESTIMATE if in_danger else rough_table.estimate_of(work, ply)
+    estimate = NO_ESTIMATE if in_danger else rough_table.estimate_of(work, ply, facts, known)
     work.estimates[ply] = estimate
     work.killers[2 * ply + 2] = work.killers[2 * ply + 3] = 0
     if in_danger:
@@ -92,7 +92,7 @@ def _score_position(
     ranking.rank(work, ply, free, count, rough_table.tag_of(facts))
     best, tag = _best_move(work, ply, free, count, depth, alpha, beta, kind, 0, extension)
     bound = (LOWER if best > alpha else 0) | (UPPER if best < beta else 0)
-    rough_table.store(work, ply, depth, bound, best, tag)
+    rough_table.store(work, ply, depth, bound, best, tag, estimate)
     return best
 
 
