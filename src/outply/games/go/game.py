@@ -9,7 +9,7 @@ from outply.errors import IllegalMoveError, LoadError, OptionError, PositionErro
 from outply.games.go import kifu, notation, rule_sets, sgf
 from outply.games.go.chains import BLACK, EMPTY, MAX_SIZE, NOWHERE, WHITE
 from outply.games.go.inputs import Inputs
-from outply.games.go.rules import PASS
+from outply.games.go.rules import PASS, SIEVE_WORDS
 from outply.games.go.sgf import Node
 from outply.history import History
 
@@ -44,7 +44,9 @@ class Go(Inputs):
         self.clear_board()
         self.turn = self.passes = self.handicap = self.surplus = self.idle = 0
         self.last = self.before_last = self.vital = NOWHERE
-        self.held, self.seen, self.played = [0] * len(self.cells), History([self.key]), History()
+        self.held, self.seen, self.played = [0] * len(self.cells), History(), History()
+        self.sieve = [0] * SIEVE_WORDS
+        self.remember()
         if stones := notation.handicap_points(self, handicap):
             self.set_up(f"handicap={handicap} B={','.join(map(self.move_name, stones))} turn=W")
         if position:
@@ -189,7 +191,7 @@ class Go(Inputs):
                 raise IllegalMoveError(f"The stone on {self.move_name(point)} has no liberty.")
         for point, colour in sorted(stones.items(), key=lambda stone: stone[1]):
             self.played.add(1 + colour << 10 | point)
-        self.seen.add(self.key)
+        self.remember()
         self.passes, self.last, self.before_last, self.vital = 0, NOWHERE, NOWHERE, NOWHERE
 
     def unclaimed(self) -> Self:

@@ -5,7 +5,7 @@ from outply.games.go.rules import PASS, Rules
 from outply.games.go.shapes import is_urgent
 
 _LARGEST_SACRIFICE = 5
-"""A few stones may be given up to take an eye away. More would only break a seki."""
+"""A few stones may be given up to take an eye away."""
 
 
 class Playouts(Rules):
@@ -163,7 +163,9 @@ class Playouts(Rules):
                     move = (
                         self._counter_capture(stone) if is_own else NOWHERE
                     ) or self.last_liberty(stone)
-                    if self._is_sound(move) or (is_own and self._is_nakade(move)):
+                    given = self._stones_put_in_atari(move)
+                    is_good = not given or (given == 2 and self._is_nakade(move, given))
+                    if is_good and not self.repeats(move):
                         best, most = move, self.lengths[self.heads[stone]]
         return best
 
@@ -202,31 +204,27 @@ class Playouts(Rules):
 
     def _any_move(self, roll: int, is_careful: bool) -> int:
         """It fills no eye of its own. With care, it gives stones away only as a last resort."""
-        place, has_sacrifice = roll * self.empty_count >> 24, False
+        place, sacrifices = roll * self.empty_count >> 24, 0
         for _ in range(self.empty_count):
             point = self.empties[place]
             place = place + 1 if place + 1 < self.empty_count else 0
-            if not self._is_eye(point) and self.is_legal(point):
+            if not self._is_eye(point) and not self.is_suicide(point):
                 stones = self._stones_put_in_atari(point) if is_careful else 0
-                if stones <= 1:
+                if stones <= 1 and not self.repeats(point):
                     return point
-                has_sacrifice |= stones <= _LARGEST_SACRIFICE
-        return self._sacrifice(place) if has_sacrifice else PASS
-
-    def _sacrifice(self, place: int) -> int:
-        for _ in range(self.empty_count):
-            point = self.empties[place]
-            place = place + 1 if place + 1 < self.empty_count else 0
-            if self._is_nakade(point) and not self._is_eye(point):
+                if 1 < stones <= _LARGEST_SACRIFICE:
+                    sacrifices = (sacrifices & (1 << 48) - 1) << 12 | stones << 9 | point
+        while sacrifices:  # The last five, with 9 bits for the point and 3 for the stones.
+            point = sacrifices & 511
+            if self._is_nakade(point, sacrifices >> 9 & 7) and not self.repeats(point):
                 return point
+            sacrifices >>= 12
         return PASS
 
-    def _is_nakade(self, point: int) -> bool:
-        """Whether a move gives up a dead shape, to chains that have no other room to breathe."""
-        if not 1 < self._stones_put_in_atari(point) <= _LARGEST_SACRIFICE:
-            return False
+    def _is_nakade(self, point: int, stones: int) -> bool:
+        """Whether a self-atari gives up a dead shape, to chains that have no other liberties."""
         own, counted = BLACK + self.turn, 0
-        stones, links, most, joined = 1, 0, 0, 0
+        links = most = joined = 0
         for first in self.neighbours(point):
             if self.cells[first] != own:
                 continue
@@ -239,11 +237,9 @@ class Playouts(Rules):
                 near = 0
                 for other in self.neighbours(stone):
                     near += self.cells[other] == own or other == point
-                    if self.cells[other] == EDGE - own and not self.is_in_atari(other):
-                        if not self.other_liberty(other, point):
-                            return False
-                stones, links, most = stones + 1, links + near, max(most, near)
-                stone = self.nexts[stone]
+                    if self.cells[other] == EDGE - own and not self.other_liberty(other, point):
+                        return False
+                links, most, stone = links + near, max(most, near), self.nexts[stone]
         # One stone touches all the others; or four of them make a square.
         is_dead = max(most, joined) == stones - 1 or links + joined == 2 * stones
-        return is_dead and self.is_legal(point)
+        return is_dead and not self.is_suicide(point)

@@ -5,6 +5,7 @@ from outply.games.go.rule_sets import AGA, ING, JAPANESE
 from outply.history import History
 
 PASS = NOWHERE
+SIEVE_WORDS = 32
 
 
 class Rules(Chains):
@@ -23,6 +24,8 @@ class Rules(Chains):
     held: list[int]
     """The colours that have ever stood on each point. No position repeats with a new one."""
     seen: History
+    sieve: list[int]
+    """A Bloom filter of `seen`, which spares most walks through it."""
     played: History
 
     def moves(self) -> list[int]:
@@ -49,7 +52,11 @@ class Rules(Chains):
                 if 3 <= self.lengths[self.heads[other]] <= 6:
                     self.vital = self._middle_of(other)
                 self.take(other)
+        self.remember()
+
+    def remember(self) -> None:
         self.seen.add(self.key)
+        self.sieve[self.key & SIEVE_WORDS - 1] |= 1 << (self.key >> 5 & 31)
 
     def is_over(self) -> bool:
         return self.passes >= 2
@@ -97,7 +104,8 @@ class Rules(Chains):
                     taken = taken << 9 | head
                     for _ in range(self.lengths[head]):
                         key, stone = key ^ key_of(stone, EDGE - colour), self.nexts[stone]
-        return self.seen.count(key) > 0
+        may_be_seen = self.sieve[key & SIEVE_WORDS - 1] >> (key >> 5 & 31) & 1 == 1
+        return may_be_seen and self.seen.count(key) > 0
 
     def _middle_of(self, stone: int) -> int:
         length = self.lengths[self.heads[stone]]
