@@ -35,6 +35,7 @@ nav:
       - chance.md
       - hidden.md
       - tables.md
+      - identity.md
   - Getting stronger:
       - training.md
       - networks.md

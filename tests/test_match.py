@@ -14,6 +14,7 @@ from conftest import oracle, program
 
 import outply
 from outply.arena import standings
+from outply.records.matches import Outcome
 
 SAMPLES = Path(__file__).parent / "samples"
 FAKE_ENGINE = """
@@ -64,31 +65,116 @@ def test_openings_are_paired_and_the_score_is_the_records(tmp_path):
     assert len(list(outply.analyze(path, depth=1))) == 12
 
 
-def results(*pairs):
-    """From the first player's points in each pair."""
-    points = [point for pair in pairs for point in pair]
-    return {n: ((2 * point - 1) * (1 if n % 2 else -1), False) for n, point in enumerate(points, 1)}
+def tallied(leads, sprt=None, **options):
+    """From the first player's lead in each game."""
+    tally = standings.Tally(("a", "b"), sprt, **options)
+    for number, lead in enumerate(leads, 1):
+        tally.add(number, Outcome(lead if number % 2 else -lead, "normal"))
+        yield tally.standings()
 
 
 def test_elo_and_its_error():
-    found = standings.tally(("a", "b"), results(*[(1, 1), (1, 0)] * 500), None)
+    found = list(tallied([1, 1, 1, -1] * 500))[-1]
     assert (found.wins, found.losses, found.elo) == (1500, 500, pytest.approx(190.85, abs=0.01))
     error = 1.96 * 0.25 / math.sqrt(1000)
     expected = [-400 * math.log10(1 / (0.75 + each) - 1) for each in (-error, error)]
     assert found.elo_range == pytest.approx(expected, abs=0.1)
-    assert standings.tally(("a", "b"), results((1, 1)), None).elo_range[0] < 0
+    assert list(tallied([1, 1]))[-1].elo_range[0] < 0
 
 
 @pytest.mark.parametrize(("chance", "verdict"), [(0.5, False), (0.64, True)])
 def test_sprt_errs_about_once_in_twenty(chance, verdict):
     chooser, right = random.Random(0), 0
     for _ in range(200):
-        pairs, found = [], None
-        while found is None:
-            pairs.append([int(chooser.random() < chance) for _ in range(2)])
-            found = standings.tally(("a", "b"), results(*pairs), (0, 100)).stronger
-        right += found == verdict
+        leads = iter(lambda: 1 if chooser.random() < chance else -1, None)
+        right += verdict_of(tallied(leads, (0, 100))) == verdict
     assert right >= 180
+
+
+def verdict_of(course):
+    return next(each.stronger for each in course if each.stronger is not None)
+
+
+def test_sprt_is_not_fooled_by_many_small_wins():
+    """Nine wins of 1 for each loss of 20 lose 1.1 a game."""
+    chooser = random.Random(0)
+    leads = iter(lambda: 1 if chooser.random() < 0.9 else -20, None)
+    assert not any(verdict_of(tallied(leads, (0, 20), margins=20)) for _ in range(40))
+
+
+class Wager(outply.Game):
+    """MAX alone chooses: 1 for sure, or a die that pays 2 but costs 30 on a six."""
+
+    bet: str = ""
+    face: int = 0
+
+    def moves(self):
+        return range(1, 7) if self.bet else ["sure", "die"]
+
+    def play(self, move):
+        if self.bet:
+            self.face, self.turn = move, 0
+        else:
+            self.bet, self.turn = move, outply.CHANCE
+
+    def is_over(self):
+        return self.face > 0
+
+    def utility(self):
+        return 0 if self.bet == "sure" else -30 if self.face == 6 else 2
+
+
+def test_a_player_who_wins_often_and_loses_on_the_mean_is_the_weaker():
+    players = Wager(), lambda state: "die", lambda state: "sure"
+    found = outply.match(*players, games=300, threads=1)
+    assert found.wins > 3 * found.losses and found.mean < 0 and found.elo < 0
+    assert outply.match(*players, games=5000, sprt=(0, 100), threads=1).stronger is False
+
+
+def test_margins_count_without_chance_too_and_a_forfeit_costs_the_largest():
+    found = list(tallied([1, 1, 1, -9], margins=0))[-1]
+    assert (found.score, found.mean) == (0.75, -1.5)
+    assert found.elo == pytest.approx(400 * math.log10(3 / 9))
+    tally = standings.Tally(("a", "b"), None, margins=0, has_stakes=True)
+    tally.add(1, Outcome(-1, "abandoned"))
+    tally.add(2, Outcome(-5, "normal"))
+    assert (tally.standings().mean, tally.standings().elo) == (0, 0)
+
+
+def test_a_constant_sum_game_is_won_by_the_larger_share(write):
+    text = 'EFG 2 R "" { "A" "B" }\np "" 1 1 "" { "l" "r" } 0\nt "" 1 "" { 1, 9 }\nt "" 2 "" { 7, 3 }'
+    state = outply.load(write("coins.efg", text))
+    found = outply.match(state, lambda state: 1, lambda state: 0, games=4, random_plies=0)
+    assert (found.wins, found.losses) == (4, 0)
+
+
+class Trek(outply.Game):
+    """It ends after `goal` steps forwards, and waiting gets nowhere."""
+
+    always_interpret = True
+    goal: int = 1500
+    steps: int = 0
+
+    def moves(self):
+        return [1, 0]
+
+    def play(self, step):
+        self.steps, self.turn = self.steps + step, 1 - self.turn
+
+    def is_over(self):
+        return self.steps == self.goal
+
+    def utility(self):
+        return 1
+
+
+def test_only_a_game_that_circles_is_cut_and_it_is_counted():
+    def play(step, **options):
+        players = Trek(), lambda state: step, lambda state: step
+        return outply.match(*players, games=2, threads=1, random_plies=0, **options)
+
+    assert (play(1).draws, play(0).cut, play(1, max_plies=40).cut) == (0, 2, 2)
+    assert "2 of the draws were cut short" in str(play(0, max_plies=4))
 
 
 def test_sprt_stops_a_match():

@@ -10,6 +10,7 @@ import sys
 import time
 import zlib
 
+import oracles
 import pytest
 from conftest import ROOT, oracle
 
@@ -166,17 +167,20 @@ class TestFiles:
             (lambda data: b"", "does not start as"),
             (lambda data: data[:-50] + bytes([data[-50] ^ 1]) + data[-49:], "checksum"),
             (lambda data: data.replace(b'"number": ', b'"number":1'), "checksum"),
-            (lambda data: data.replace(b'"version": 1', b'"version": 9'), "Upgrade outply"),
+            (lambda data: data.replace(b'"version": 2', b'"version": 9'), "Upgrade outply"),
         ],
     )
-    def test_a_damaged_table_is_refused_by_name(self, two, spoil, reason):
+    def test_a_damaged_table_is_named_set_aside_and_built_again(self, two, spoil, reason):
         path = self.largest(two)
         data = path.read_bytes()
         path.unlink()
         path.write_bytes(spoil(data))
-        for use in (two.verify, lambda: outply.search(checkers(), nodes=9, tables=two.folder)):
-            with pytest.raises(outply.TableError, match=f"{path.name}.*{reason}"):
-                use()
+        with pytest.raises(outply.TableError, match=f"{path.name}.*{reason}"):
+            two.verify()
+        with pytest.warns(UserWarning, match=f"{path.name}.*set aside"):
+            assert outply.solve(checkers("B:WK14:BK9"), tables=two.folder).plies == 1
+            two.build(2)
+        assert path.read_bytes() == data
 
     def test_verify_finds_a_wrong_entry_under_a_right_checksum(self, two):
         path = self.largest(two)
@@ -210,6 +214,24 @@ class TestFiles:
             state = outply.load(write(f"{place}/morris.py", source.replace(*changed)))
             with pytest.raises(outply.TableError, match="other rules"):
                 outply.Tables(state, tmp_path / "t").slices()
+
+    def test_version_2_opens(self):
+        tables = outply.Tables(outply.load("nim", "1 2 3"), SAMPLE.with_name("tables-2"))
+        assert tables.verify() == 38 and tables.probe(outply.load("nim", "1 2 3"))[0] == -1
+
+    @pytest.mark.parametrize("name", ["Keyed", "Indexed"])
+    def test_version_1_serves_the_rules_that_it_fits(self, name, monkeypatch, write):
+        """The release's digest did not cover the helper, so only a check can tell."""
+        monkeypatch.setenv("OUTPLY_TABLES_DIR", str(SAMPLE / "home"))
+        source = (ROOT / "tests" / "samples" / "games.py").read_text()
+        start = outply.load(f"{write('a/games.py', source)}:{name}")
+        for state in (start.after(1).after(2), start):
+            result = outply.solve(state)
+            assert (result.algorithm, result.value) == ("retrograde", 1 if state.stones % 3 else -1)
+        assert outply.Tables(state).verify() > 0
+        state = outply.load(f"{write('b/games.py', source.replace('LAST = 1', 'LAST = -1'))}:{name}")
+        result = outply.solve(state)
+        assert (result.algorithm, result.value) == ("alphabeta", oracles.minimax(state)[0])
 
     def test_version_1_opens(self):
         tables = outply.Tables(checkers(), SAMPLE / "checkers")

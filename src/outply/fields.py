@@ -3,8 +3,10 @@
 import ast
 import collections
 import copy
+import dataclasses
 import enum
 import marshal
+import numbers
 import operator
 import sys
 from collections.abc import Hashable
@@ -35,6 +37,9 @@ def clone(value: Any, copies: dict[int, Any]) -> Any:
     kind = type(value)
     if kind in _ATOMS or (kind is tuple and _ATOMS.issuperset(map(type, value))):
         return value
+    if kind is set and id(value) not in copies and all(map(is_flat, value)):
+        # Equal sets then list their items in one order, however they came to hold them.
+        copies[id(value)] = set(sorted(value, key=hash))  # noqa: C414
     if kind is not list:
         return copy.deepcopy(value, copies)
     twin = copies.get(id(value))
@@ -43,6 +48,10 @@ def clone(value: Any, copies: dict[int, Any]) -> Any:
         if not _ATOMS.issuperset(map(type, value)):
             twin[:] = [clone(item, copies) for item in value]
     return twin
+
+
+def is_flat(value: Any) -> bool:
+    return type(value) in _ATOMS or (type(value) is tuple and _ATOMS.issuperset(map(type, value)))
 
 
 def freeze(value: Any, enclosing: tuple[int, ...] = ()) -> Any:
@@ -73,6 +82,58 @@ def freeze(value: Any, enclosing: tuple[int, ...] = ()) -> Any:
         return recipe
     parts = [list(part) if hasattr(part, "__next__") else part for part in recipe[1:]]
     return (type(value), *[freeze(part, enclosing) for part in parts])
+
+
+def key_of(value: Any) -> Hashable:
+    """Equal only for values that rules cannot tell apart.
+
+    Unlike `freeze`, it keeps the order of each dict and set, and which lists are one list.
+    """
+    if _is_tree(value, set()):
+        return marshal.dumps(value, 2)  # Version 2 does not depend on which objects are shared.
+    key: Hashable = whole(value, {})
+    return key
+
+
+def _is_tree(value: Any, met: set[int]) -> bool:
+    """Whether marshal writes all that there is to know of it."""
+    kind = type(value)
+    if kind is not tuple:
+        if id(value) in met:
+            return False
+        met.add(id(value))
+    if kind is dict:
+        value = (*value, *value.values())
+    elif kind is not list and kind is not tuple:
+        return kind in _ATOMS or (is_array(value) and not value.dtype.hasobject)
+    return _ATOMS.issuperset(map(type, value)) or all(
+        type(item) in _ATOMS or _is_tree(item, met) for item in value
+    )
+
+
+def whole(value: Any, met: dict[int, tuple[int, Any]]) -> Any:
+    """`key_of`, as nested tuples. `met` numbers the objects that could be changed in place."""
+    kind = type(value)
+    if kind in _ATOMS or isinstance(value, enum.Enum | type | Constant) or callable(value):
+        return value
+    if getattr(getattr(kind, "__dataclass_params__", None), "frozen", False):
+        return (kind, *[whole(getattr(value, x.name), met) for x in dataclasses.fields(value)])
+    if not isinstance(value, tuple | frozenset | numbers.Number):
+        if id(value) in met:
+            return ("again", met[id(value)][0])
+        met[id(value)] = len(met), value
+    if isinstance(value, list | tuple | set | frozenset | dict):
+        items = [*value, *value.values()] if isinstance(value, dict) else [*value]
+        items += [vars(value)] if getattr(value, "__dict__", None) else []
+        are_atoms = _ATOMS.issuperset(map(type, items))
+        return (kind, *(items if are_atoms else [whole(item, met) for item in items]))
+    if is_array(value):
+        return ("array", value.shape, whole(value.ravel().tolist(), met))
+    recipe = value.__reduce_ex__(4)
+    if isinstance(recipe, str):
+        return recipe
+    parts = [list(part) if hasattr(part, "__next__") else part for part in recipe[1:]]
+    return (kind, *[whole(part, met) for part in parts])
 
 
 def may_marshal(values: dict[str, Any]) -> bool:

@@ -12,10 +12,11 @@ from typing import Any
 from outply import files, views
 from outply.errors import LoadError, UnsuitableGameError
 from outply.game import CHANCE, REQUIRED_METHODS, Game, has_secrets
+from outply.identity import Code, code_of, data_digest
 from outply.interop.apart import title_of
 from outply.runtime import faults, screening, secrets
 from outply.strategy import Entry, Strategy
-from outply.tables import identity
+from outply.strategy_checks import holds
 
 FORMAT, VERSION = "outply strategy", 1
 _MAX_BYTES = 1 << 30
@@ -23,7 +24,10 @@ _WALKED, _SAMPLED = 20_000, 2_000
 
 
 def write(strategy: Strategy, first: Game) -> str:
-    head = {"format": FORMAT, "version": VERSION, "game": title_of(first), "rules": _rules(first)}
+    digest, code = _rules(first)
+    head = {"format": FORMAT, "version": VERSION, "game": title_of(first), "rules": digest}
+    if code is not None:
+        head |= {"code": sorted(code.parts), "start": _parameters(first)}
     facts = {"value": strategy.value, "exploitability": strategy.exploitability}
     start = files.to_json({**head, **facts, "history": strategy.history})[:-1]
     return f'{start}, "entries": [\n' + ",\n".join(map(json.dumps, strategy.entries())) + "\n]}\n"
@@ -35,21 +39,22 @@ def read(path: Path, state: Game) -> Strategy:
         raise UnsuitableGameError(f"{title_of(state)} hides nothing, so it has no mixed strategy.")
     data = files.read_stored(path, _MAX_BYTES, FORMAT, VERSION, "a strategy that outply saved")
     first = secrets.first_state(state)
-    if data.get("rules") != _rules(first):
-        raise LoadError(
-            f"{path} was saved for other rules or parameters than those of this {title_of(first)}."
-        )
     try:
         entries = [_entry(path, number, each) for number, each in enumerate(data["entries"], 1)]
         if not entries:
             raise ValueError
         gap = None if data["exploitability"] is None else float(data["exploitability"])
         history = [(int(count), float(each)) for count, each in data["history"]]
-        return Strategy(first, lambda: entries, float(data["value"]), gap, history)
+        strategy = Strategy(first, lambda: entries, float(data["value"]), gap, history)
     except (KeyError, TypeError, ValueError, OverflowError):
         raise LoadError(
             f"{path} lacks a valid value, exploitability, history or entries."
         ) from None
+    if not _fits(data, strategy, first):
+        raise LoadError(
+            f"{path} was saved for other rules or parameters than those of this {title_of(first)}."
+        )
+    return strategy
 
 
 def _entry(path: Path, number: int, data: Any) -> Entry:
@@ -68,15 +73,34 @@ def _entry(path: Path, number: int, data: Any) -> Entry:
     return data["player"], data["view"], shares
 
 
-def _rules(first: Game) -> str:
+def _rules(first: Game) -> tuple[str, Code | None]:
     """A small game is known by its whole tree, and a larger one by samples and its code."""
+    code = None
     with faults.blamed(first):
         facts = list(map(_facts, itertools.islice(_walk(first), _WALKED + 1)))
         if len(facts) > _WALKED:
             facts += map(_facts, itertools.islice(_wander(first), _SAMPLED))
-            methods, version = (*REQUIRED_METHODS, "odds", "view"), first.rules_version
-            facts.append(identity.code_digest(first, methods) if version is None else str(version))
-    return hashlib.sha256(ascii(facts).encode()).hexdigest()
+            if first.rules_version is None:
+                code = code_of(first, (*REQUIRED_METHODS, "odds", "view"))
+            else:
+                facts.append(str(first.rules_version))
+    return hashlib.sha256(ascii(facts).encode()).hexdigest(), code
+
+
+def _parameters(first: Game) -> str:
+    return data_digest(dict(first._fields()))
+
+
+def _fits(data: dict[str, Any], strategy: Strategy, first: Game) -> bool:
+    digest, code = _rules(first)
+    if code is None or ("code" in data and data.get("rules") != digest):
+        return data.get("rules") == digest
+    if code.is_among(data.get("code")) and data.get("start") == _parameters(first):
+        return True
+    # A sampled strategy claims too little to prove that code which differs is the same.
+    may_be_checked = strategy.exploitability is not None or "code" not in data
+    with faults.blamed(first):
+        return may_be_checked and data.get("game") == title_of(first) and holds(strategy, first)
 
 
 def _facts(state: Game) -> str:

@@ -21,12 +21,17 @@ VERSION = 1
 MAX_BYTES = 16 << 20
 
 
-def with_weights(state: GameT, source: Any) -> GameT:
+def with_weights(state: GameT, source: Any, *, must_fit_rules: bool = True) -> GameT:
     """A copy of the state. `source` is a file, a dict, or one of the game's `named_weights`."""
     if isinstance(source, Network):
         return attaching.with_network(state, source)
     if isinstance(source, str | os.PathLike) and stored.is_network(Path(source).expanduser()):
-        return attaching.with_network(state, stored.read(Path(source).expanduser()), str(source))
+        from outply import network_rules
+
+        state = attaching.with_network(state, stored.read(Path(source).expanduser()), str(source))
+        if must_fit_rules:
+            network_rules.require_same(state, network_of(type(state)), str(source))
+        return state
     state = attaching.without_network(state)
     if not is_weighted(type(state)):
         if isinstance(source, str) and source.strip().casefold() == "default":

@@ -5,18 +5,19 @@ import itertools
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from outply import files, games, sources, weight_files
+from outply import files, games, journal, sources, weight_files
 from outply.analysis.analyst import FORMAT, Analyst
 from outply.analysis.findings import Finding, Unreadable
 from outply.engine import Engine
 from outply.errors import IllegalMoveError, LoadError, OptionError, PositionError, excerpt
 from outply.game import Game
 from outply.games.go import Go, sgf
+from outply.identity import identity_of
 from outply.interop.apart import title_of
-from outply.journal import Journal
 from outply.loading import load
 from outply.records import epd, go_games, matches, pgn
 from outply.records.record import Record, replay
@@ -32,8 +33,35 @@ def findings(
     progress: Callable[[str], None],
     options: dict[str, Any],
 ) -> Iterator[Finding]:
-    path = Path(name).expanduser()
-    first, lines = files.first_words(files.stream_lines(path))
+    kept = None if resume is None else Path(resume).expanduser()
+    found = _holding_files(Path(name).expanduser(), game, kept, progress, options)
+    next(found)  # Bad input is refused now, and the files are let go however the caller stops.
+    return cast(Iterator[Finding], found)
+
+
+def _holding_files(
+    path: Path,
+    game: Game | None,
+    resume: Path | None,
+    progress: Callable[[str], None],
+    options: dict[str, Any],
+) -> Iterator[Finding | None]:
+    """Its identity needs all of the input first, so with `resume` a pipe is copied."""
+    with journal.claimed(resume), files.spooled(path) if resume else nullcontext(path) as source:
+        found = _findings(path, source, game, resume, progress, options)
+        yield None
+        yield from found
+
+
+def _findings(
+    path: Path,
+    source: Path,
+    game: Game | None,
+    resume: Path | None,
+    progress: Callable[[str], None],
+    options: dict[str, Any],
+) -> Iterator[Finding]:
+    first, lines = files.first_words(files.stream_lines(source, path))
     if game is not None:
         screening.require_rules(game)
     records: Iterable[Record] | None = None
@@ -45,8 +73,8 @@ def findings(
         if not isinstance(start, Go):
             raise OptionError(f"{path} is SGF, which is for Go.")
         text = (
-            sgf.decode(files.read_bytes(path, sgf.MAX_BYTES))
-            if path.is_file()
+            sgf.decode(files.read_bytes(source, sgf.MAX_BYTES, path))
+            if source.is_file()
             else "\n".join(lines)
         )
         records = go_games.read(text, start)
@@ -62,11 +90,10 @@ def findings(
     if not any(options.get(limit) is not None for limit in ("seconds", "depth", "nodes")):
         options = options | {"seconds": SUITE_SECONDS if records is None else GAME_SECONDS}
     engine = Engine(**options)
-    kept = (
-        None
-        if resume is None
-        else Journal(Path(resume).expanduser(), FORMAT, _job(path, start, options))
-    )
+    kept = None
+    if resume is not None:
+        job = _job(source, start, options)
+        kept = journal.Journal(resume, FORMAT, job, identity_of(start, options))
     analyst = Analyst(engine, kept, progress)
     progress(f"compiling {title_of(start)}")
     if not isinstance(start, Go):  # Each game has its own size.

@@ -24,7 +24,7 @@ def match(
     random_plies: int | None = None,
     sprt: tuple[float, float] | None = None,
     output: str | os.PathLike[str] | None = None,
-    max_plies: int = 1000,
+    max_plies: int | None = None,
     patience: float = 60,
     threads: int | None = None,
     cluster: str | None = None,

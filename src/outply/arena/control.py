@@ -38,7 +38,8 @@ class Control:
     limits: dict[str, Any]
     """Of each move: any of seconds, depth and nodes."""
     clock: Clock | None
-    max_plies: int
+    max_plies: int | None
+    """None leaves it to the referee to tell when a game will not end."""
     patience: float
 
     @staticmethod
@@ -56,7 +57,7 @@ class Control:
         return Control(
             {name: value for name, value in limits.items() if value is not None},
             settings.clock,
-            whole_number("max_plies", max_plies, 1, math.inf),
+            None if max_plies is None else whole_number("max_plies", max_plies, 1, math.inf),
             float(patience),
         )
 

@@ -34,6 +34,7 @@ class Book:
         self._start = start
         self._path = None if path is None else Path(path).expanduser()
         self._records = [Record(0)]
+        self._digest: str | None = None
         if plies is None:
             length = statistics.median(playouts.lengths(start, 9, 4 * _USUAL_PLIES) or [0])
             plies = (
@@ -47,7 +48,12 @@ class Book:
         """Read as many as are needed, and refuse any that is bad before a game is played."""
         if self._path is None:
             return
-        self._records = list(itertools.islice(self._read(self._path), pairs))
+        with files.spooled(self._path) as copy:
+            self._records = list(itertools.islice(self._read(copy), pairs))
+            digest = hashlib.sha256()
+            for line in files.stream_lines(copy, self._path):
+                digest.update(line.encode(errors="replace"))
+        self._digest = digest.hexdigest()
         if not self._records:
             raise LoadError(f"{self._path} holds no opening.")
         for record in self._records:
@@ -61,12 +67,14 @@ class Book:
                 )
 
     def _read(self, path: Path) -> Iterator[Record]:
-        is_chess, lines = isinstance(self._start, Chess), files.stream_lines(path)
+        is_chess, lines = isinstance(self._start, Chess), files.stream_lines(path, self._path)
         first, lines = files.first_words(lines)
         if isinstance(self._start, Go) and sgf.is_sgf(first):
             return map(
                 self._same_rules,
-                go_games.read(sgf.decode(files.read_bytes(path, sgf.MAX_BYTES)), self._start),
+                go_games.read(
+                    sgf.decode(files.read_bytes(path, sgf.MAX_BYTES, self._path)), self._start
+                ),
             )
         dialect = pgn.dialect_of(self._start)
         if dialect is not None and not (epd.POSITION if is_chess else _CHECKERS_FEN).match(first):
@@ -87,14 +95,7 @@ class Book:
 
     def describe(self) -> dict[str, Any]:
         """It is the same for a longer match from the same book."""
-        digest = hashlib.sha256()
-        for line in files.stream_lines(self._path) if self._path else ():
-            digest.update(line.encode(errors="replace"))
-        return {
-            "book": self._path and digest.hexdigest(),
-            "random_plies": self._plies,
-            "seed": self.seed,
-        }
+        return {"book": self._digest, "random_plies": self._plies, "seed": self.seed}
 
     def opening(self, pair: int) -> Replay:
         chooser = random.Random(f"{self.seed} {pair}")

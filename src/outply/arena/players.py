@@ -30,6 +30,8 @@ class Player:
     name = "player"
     facts: Any = None
     """Whatever else makes it this player, so that a match resumes only with the same."""
+    code: Any = None
+    """Its function or its program, whose code and files count as well."""
     leaves_dead_stones = False
     """Whether it expects, in Go, that they are taken off before the count."""
 
@@ -75,6 +77,7 @@ class EnginePlayer(Player):
             **{"memory_mb": _TABLE_MB, "variety": True, **control.limits_for(options)}
         )
         self.facts = [options, self._own_seed, weight_files.fingerprint_of(start)]
+        self.code = options.get("strategy")
 
     def prepare(self) -> None:
         self._engine.search(self._start, nodes=1)  # Compiles, off the clock.
@@ -109,11 +112,11 @@ class EnginePlayer(Player):
 class FunctionPlayer(Player):
     def __init__(self, function: Callable[[Game], Any], control: Control) -> None:
         self.name = getattr(function, "__name__", type(function).__name__)
-        self._function, self._limits = function, control.limits
+        self.code, self._limits = function, control.limits
 
     def choose(self, turn: Turn) -> Any:
         allowance, started = turn.allowance(self._limits), time.perf_counter()
-        task = threads.Task(lambda: self._function(turn.state.copy()))
+        task = threads.Task(lambda: self.code(turn.state.copy()))
         while not task.done.wait(threads.POLL_SECONDS):
             if turn.cancelled.is_set() or time.perf_counter() - started > allowance:
                 task.abandon()

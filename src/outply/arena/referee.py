@@ -1,22 +1,27 @@
 """One game of a match: it keeps the clocks, checks each move and gives the result."""
 
+import collections
 import random
 import threading
 import time
+from collections.abc import Hashable
 from typing import Any
 
-from outply import judging
+from outply import fields, hooks, judging
 from outply.arena.control import CLOCK_GRACE_SECONDS, Cancelled, Control, Forfeit, Resignation, Turn
-from outply.arena.players import Player
+from outply.arena.players import FunctionPlayer, Player
 from outply.clocks import Clock
-from outply.errors import excerpt
+from outply.errors import OutplyError, excerpt
+from outply.game import CHANCE, Game
 from outply.games.backgammon import Backgammon
 from outply.games.checkers import Checkers
 from outply.games.chess import Chess
 from outply.games.go import Go
-from outply.records.matches import RESIGNED, Played
+from outply.records.matches import RESIGNED, Outcome, Played
 from outply.records.record import Replay
 from outply.runtime import chance, faults
+
+CIRCLING_PLIES, MAX_PLIES = 1000, 100_000
 
 
 class Referee:
@@ -34,6 +39,7 @@ class Referee:
         self._dice = random.Random(f"{seed} dice {(number + 1) // 2}")
         self._cancelled = threading.Event()
         self._to_blame = 0
+        self._recent = collections.deque[Hashable](maxlen=CIRCLING_PLIES)
 
     def stop(self) -> None:
         self._cancelled.set()
@@ -51,11 +57,35 @@ class Referee:
                 reason = f"{self._seats[self._to_blame].name} {RESIGNED}"
                 return self._ended(1 if self._to_blame else -1, "normal", reason)
 
+    def agrees_with(self, names: list[str], outcome: Outcome) -> bool:
+        """Whether a recorded game is legal, ends as it says, and has each function's own moves."""
+        try:
+            for name in [*names[self._opening_plies :], *[None] * outcome.is_forfeit]:
+                state = self._state
+                move = name and hooks.parse_move(state, name)
+                if state.turn != CHANCE and isinstance(self._seats[state.turn], FunctionPlayer):
+                    chosen = self._choice_of(state)
+                    if (chosen in state.moves()) if name is None else chosen != move:
+                        return False
+                if name is not None:
+                    self._state = hooks.after(state, move)
+        except OutplyError:
+            return False
+        if outcome.termination != "normal" or isinstance(self._state, Go):
+            return isinstance(self._state, Go) or not self._state.is_over()
+        return bool(self._state.is_over() and self._state.utility() == outcome.utility)
+
+    def _choice_of(self, state: Game) -> Any:
+        try:
+            return self._ask(state.turn)
+        except Forfeit as forfeit:
+            return forfeit
+
     def _play(self) -> Played:
         for self._to_blame, player in enumerate(self._seats):  # noqa: B020
             player.new_game()
         while not (state := self._state).is_over():
-            if len(self._moves) >= self._control.max_plies:
+            if self._must_be_cut(state):
                 return self._ended(0, "adjudication", f"drawn after {len(self._moves)} plies")
             legal = faults.legal_moves(state, self._first, self._moves)
             if state.turn in (0, 1):
@@ -77,6 +107,17 @@ class Referee:
         return self._ended(
             faults.utility(self._first, self._moves, state), "normal", reason or "the end"
         )
+
+    def _must_be_cut(self, state: Game) -> bool:
+        """A game can last for ever if the players alone can bring a position back."""
+        plies, limit = len(self._moves), self._control.max_plies
+        if limit is not None or not CIRCLING_PLIES <= plies < MAX_PLIES:
+            return plies >= (limit or MAX_PLIES)
+        if state.turn == CHANCE:
+            self._recent.clear()
+            return False
+        self._recent.append(key := fields.key_of(vars(state)))
+        return self._recent.count(key) > 1
 
     def _ask(self, side: int) -> Any:
         self._to_blame = side

@@ -5,14 +5,21 @@ The two games of an opening are not independent, so variances are of pairs.
 
 import math
 import statistics
-from collections.abc import Mapping
+from collections import Counter
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from outply.records.matches import Outcome
 
 _Z_95 = statistics.NormalDist().inv_cdf(0.975)
 _RISK = 0.05
 LLR_BOUND = math.log((1 - _RISK) / _RISK)
 _PRIOR_VARIANCE = 1 / 8
-"""That of a pair of coin tosses. One such pair is counted, so that a few alike prove nothing."""
+"""That of a pair of coin tosses for the largest margin.
+
+One such pair is counted, so that a few alike prove nothing.
+"""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,15 +31,18 @@ class Standings:
     wins: int
     draws: int
     losses: int
+    cut: int = 0
+    """How many of the draws were cut short by the referee."""
     forfeits: tuple[int, int]
     """How many games each player forfeited."""
     score: float
     """The share of the points."""
     elo: float
+    """Where margins vary, each game weighs as much as its margin."""
     elo_range: tuple[float, float]
     """With 95% confidence."""
     mean: float | None
-    """The mean utility, in a game of chance or secrets. There the stakes may vary."""
+    """The mean utility, in a game of chance or secrets, or where margins vary."""
     mean_range: tuple[float, float] | None
     llr: float | None
     """With `sprt`, the logarithm of how much likelier the greater Elo is than the lesser."""
@@ -51,6 +61,8 @@ class Standings:
         if self.mean is not None and self.mean_range is not None:
             low, high = self.mean_range
             parts.append(f"Mean utility {self.mean:+.3g} (95%: {low:+.3g} to {high:+.3g})")
+        if self.cut:
+            parts.append(f"{self.cut} of the draws {'was' if self.cut == 1 else 'were'} cut short")
         parts += (
             f"{name} forfeited {count}"
             for name, count in zip(self.names, self.forfeits, strict=True)
@@ -64,58 +76,120 @@ class Standings:
         return ". ".join(parts) + "."
 
 
-def tally(
-    names: tuple[str, str],
-    games: Mapping[int, tuple[float, bool]],
-    sprt: tuple[float, float] | None,
-    *,
-    has_stakes: bool = False,
-) -> Standings:
-    """`games` has the utility of each game by its number, and whether it was forfeited."""
-    points = {number: _points(number, utility) for number, (utility, _) in games.items()}
-    forfeited = [points[number] for number, (_, is_forfeit) in games.items() if is_forfeit]
-    pairs = [(points[n] + points[n + 1]) / 2 for n in sorted(points) if n % 2 and n + 1 in points]
-    results = list(points.values())
-    score = statistics.fmean(results or [0.5])
-    mean = statistics.fmean(pairs or [0.5])
-    variance = (sum((pair - mean) ** 2 for pair in pairs) + _PRIOR_VARIANCE) / max(len(pairs), 1)
-    error = _Z_95 * math.sqrt(variance / max(len(pairs), 0.5))
-    llr = None
-    if sprt is not None:
-        lesser, greater = map(expected_score, sprt)
-        llr = len(pairs) * (greater - lesser) * (2 * mean - lesser - greater) / (2 * variance)
-    utility, utility_range = _mean_utility(games) if has_stakes else (None, None)
-    return Standings(
-        names=names,
-        games=len(results),
-        wins=results.count(1),
-        draws=results.count(0.5),
-        losses=results.count(0),
-        forfeits=(forfeited.count(0), forfeited.count(1)),
-        score=score,
-        elo=elo_of(score),
-        elo_range=(elo_of(score - error), elo_of(score + error)),
-        mean=utility,
-        mean_range=utility_range,
-        llr=llr,
-        stronger=llr > 0 if llr is not None and abs(llr) >= LLR_BOUND else None,
-    )
+@dataclass
+class _Sums:
+    """Of leads, each a known part and so many times the largest margin, which may yet grow."""
+
+    count: int = 0
+    known: float = 0
+    whole: float = 0
+    squares: tuple[float, float, float] = (0, 0, 0)
+
+    def add(self, known: float, whole: float) -> None:
+        self.count, self.known, self.whole = self.count + 1, self.known + known, self.whole + whole
+        a, b, c = self.squares
+        self.squares = a + known * known, b + known * whole, c + whole * whole
+
+    def mean(self, largest: float) -> float:
+        return (self.known + self.whole * largest) / max(self.count, 1)
+
+    def spread(self, largest: float) -> float:
+        """The sum of the squared distances from the mean."""
+        a, b, c = self.squares
+        total = a + 2 * b * largest + c * largest * largest
+        return max(total - self.count * self.mean(largest) ** 2, 0)
 
 
-def _mean_utility(games: Mapping[int, tuple[float, bool]]) -> tuple[float, tuple[float, float]]:
-    """And its range."""
-    own = {number: utility if number % 2 else -utility for number, (utility, _) in games.items()}
-    pairs = [(own[n] + own[n + 1]) / 2 for n in own if n % 2 and n + 1 in own]
-    mean = statistics.fmean(own.values() or [0])
-    if len(pairs) < 2:
-        return mean, (-math.inf, math.inf)
-    squares = math.fsum((pair - mean) ** 2 for pair in pairs)
-    margin = _Z_95 * math.sqrt(squares / (len(pairs) - 1) / len(pairs))
-    return mean, (mean - margin, mean + margin)
+class Tally:
+    """Adding a game takes the same time however many there are.
 
+    With `margins`, the largest that is known in advance, a game weighs as much as its margin.
+    `even` is the utility of a draw.
+    """
 
-def _points(number: int, utility: float) -> float:
-    return 0.5 if utility == 0 else float((utility > 0) == (number % 2 == 1))
+    def __init__(
+        self,
+        names: tuple[str, str],
+        sprt: tuple[float, float] | None,
+        *,
+        margins: float | None = None,
+        has_stakes: bool = False,
+        even: float = 0,
+    ) -> None:
+        self._names, self._sprt, self._has_stakes, self._even = names, sprt, has_stakes, even
+        self._margins_count, self._largest = margins is not None, margins or 0
+        self._least = math.inf
+        self._counts = Counter[tuple[str, int]]()
+        self._games, self._pairs, self._sizes = _Sums(), _Sums(), _Sums()
+        self._unpaired: dict[int, tuple[float, float]] = {}
+
+    def add(self, number: int, outcome: "Outcome") -> None:
+        is_played_out = not (outcome.is_forfeit or outcome.is_cut)
+        lead = (outcome.utility - self._even * is_played_out) * (1 if number % 2 else -1)
+        sign = (lead > 0) - (lead < 0)
+        self._counts[
+            "forfeit" if outcome.is_forfeit else "cut" if outcome.is_cut else "", sign
+        ] += 1
+        # A forfeit counts as the largest margin, or a player could gain by crashing.
+        is_known = self._margins_count and is_played_out and math.isfinite(lead)
+        known, whole = (lead, 0) if is_known else (0, sign)
+        self._games.add(known, whole)
+        if sign:
+            self._sizes.add(abs(known), abs(whole))
+        if known:
+            self._least, self._largest = (
+                min(self._least, abs(known)),
+                max(self._largest, abs(known)),
+            )
+        if (other := self._unpaired.pop((number + 1) // 2, None)) is None:
+            self._unpaired[(number + 1) // 2] = known, whole
+        else:
+            self._pairs.add((known + other[0]) / 2, (whole + other[1]) / 2)
+
+    def standings(self) -> Standings:
+        counts, games, pairs, largest = self._counts, self._games, self._pairs, self._largest or 1
+        wins, draws, losses = (
+            sum(count for (_, sign), count in counts.items() if sign == each) for each in (1, 0, -1)
+        )
+        # A win by the usual margin is a whole point, so with equal margins this is the score.
+        usual = self._sizes.mean(largest) or largest
+        share = 0.5 + games.mean(largest) / usual / 2
+        spread = pairs.spread(largest) / (2 * usual) ** 2 + _PRIOR_VARIANCE * (largest / usual) ** 2
+        variance = spread / max(pairs.count, 1)
+        error = _Z_95 * math.sqrt(variance / max(pairs.count, 0.5))
+        llr = None
+        if self._sprt is not None:
+            lesser, greater = map(expected_score, self._sprt)
+            excess = 1 + pairs.mean(largest) / usual - lesser - greater
+            llr = pairs.count * (greater - lesser) * excess / (2 * variance)
+        mean, mean_range = (
+            self._mean() if self._has_stakes or self._least < largest else (None, None)
+        )
+        return Standings(
+            names=self._names,
+            games=games.count,
+            wins=wins,
+            draws=draws,
+            losses=losses,
+            cut=counts["cut", 0],
+            forfeits=(counts["forfeit", -1], counts["forfeit", 1]),
+            score=(wins + draws / 2) / games.count if games.count else 0.5,
+            elo=elo_of(round(share, 12)),
+            elo_range=(elo_of(share - error), elo_of(share + error)),
+            mean=mean,
+            mean_range=mean_range,
+            llr=llr,
+            stronger=llr > 0 if llr is not None and abs(llr) >= LLR_BOUND else None,
+        )
+
+    def _mean(self) -> tuple[float, tuple[float, float]]:
+        """And its range."""
+        pairs, largest = self._pairs, self._largest or 1
+        mean = self._games.mean(largest)
+        if pairs.count < 2:
+            return mean, (-math.inf, math.inf)
+        margin = _Z_95 * math.sqrt(pairs.spread(largest) / (pairs.count - 1) / pairs.count)
+        return mean, (mean - margin, mean + margin)
 
 
 def elo_of(score: float) -> float:

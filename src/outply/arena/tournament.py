@@ -6,27 +6,30 @@ import functools
 import math
 import numbers
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from outply import sources
-from outply.arena import standings
+from outply import hooks, journal, playouts, sources
 from outply.arena.control import Control
 from outply.arena.openings import Book
-from outply.arena.players import Player
-from outply.arena.standings import Standings
+from outply.arena.players import FunctionPlayer, Player
+from outply.arena.referee import CIRCLING_PLIES, Referee
+from outply.arena.standings import Standings, Tally
 from outply.arena.venue import Fixture, Venue
 from outply.cluster import Pool
 from outply.engine import search
 from outply.errors import OptionError
-from outply.game import Game, has_secrets
+from outply.game import Game, defines, has_secrets
+from outply.identity import Identity, identity_of
+from outply.interop.efg.game import even_utility
 from outply.options import whole_number
-from outply.records.matches import Log, Played
-from outply.records.record import Replay
+from outply.records.matches import Log, Outcome, Played
+from outply.records.record import Record, Replay
 from outply.runtime import chance, faults
 
 _MOST_GAMES = 1_000_000
+_SAMPLED_PLIES = 2000
 
 
 class Match:
@@ -52,16 +55,19 @@ class Match:
     ) -> Standings:
         games = whole_number("games", games, 1, _MOST_GAMES)
         search(self._start, nodes=1, interpret=True)  # Refuses an unsuitable game.
+        path = None if output is None else Path(output).expanduser()
         with faults.blamed(self._start):
             if self._start.is_over():
                 raise OptionError("The game is over in this position, so there is nothing to play.")
             self._book.prepare(math.ceil(games / 2))
-        with contextlib.closing(
-            Venue(self._start, self._specs, self._control, self._book.seed)
-        ) as venue:
-            venue.release(pair := venue.players())
-            path = None if output is None else Path(output).expanduser()
-            log = Log(path, self._start, self._job(pair))
+        venue = Venue(self._start, self._specs, self._control, self._book.seed)
+        with journal.claimed(path), contextlib.closing(venue), contextlib.ExitStack() as ending:
+            pair, log = venue.players(), Log(path, self._start)
+            if path is not None:
+                identity = self._identity(pair)
+                log.open(self._job(pair), identity, functools.partial(self._fits, identity, pair))
+                ending.callback(lambda: identity.carry_on_as(self._identity(pair)))
+            venue.release(pair)
             numbers = [number for number in range(1, games + 1) if number not in log.earlier]
             ended = pool.run(Fixture, venue, map(self._pairing, numbers), lambda: None)
             with contextlib.closing(ended):
@@ -78,23 +84,58 @@ class Match:
         ended: Iterator[tuple[int, Played]],
         progress: Callable[[Standings], None],
     ) -> Standings:
-        results, names = dict(log.earlier), (pair[0].name, pair[1].name)
-        has_stakes = has_secrets(self._start) or chance.has_chance(self._start)
-        tally = functools.partial(
-            standings.tally, names, results, self._sprt, has_stakes=has_stakes
+        start = self._start
+        has_stakes = has_secrets(start) or chance.has_chance(start)
+        # That hook says that a game is played for something other than its margin.
+        margins_count = has_stakes or not defines(type(start), "playout_score")
+        tally = Tally(
+            (pair[0].name, pair[1].name),
+            self._sprt,
+            margins=self._largest_margin() if margins_count else None,
+            has_stakes=has_stakes,
+            even=even_utility(start),
         )
-        progress(now := tally())
+        for number, outcome in log.earlier.items():
+            tally.add(number, outcome)
+        progress(now := tally.standings())
         while now.stronger is None and (game := next(ended, (0, None))[1]):
             log.add(game)
-            results[game.number] = game.utility, game.forfeit
-            progress(now := tally())
+            tally.add(game.number, game.outcome)
+            progress(now := tally.standings())
         return now
+
+    def _largest_margin(self) -> float:
+        """In random play. Else many small wins could end a test before one great loss is seen."""
+        plies, even = _SAMPLED_PLIES if self._sprt else 0, even_utility(self._start)
+        with faults.blamed(self._start):
+            ends = (x for x, moves in playouts.sample(self._start, plies) if not moves)
+            margins = [abs(float(each.utility()) - even) for each in ends if each.is_over()]
+        return max(filter(math.isfinite, margins), default=0)
 
     def _job(self, pair: list[Player]) -> dict[str, Any]:
         return {
             "source": sources.digest_of(type(self._start)),
-            "position": self._start.position(),
+            "position": hooks.position(self._start),
             "players": [[player.name, player.facts] for player in pair],
             **dataclasses.asdict(self._control),
+            "max_plies": self._control.max_plies or CIRCLING_PLIES,
             **self._book.describe(),
         }
+
+    def _identity(self, pair: list[Player]) -> Identity:
+        return identity_of(self._start, pair[0].code, pair[1].code, self._control.max_plies)
+
+    def _fits(
+        self, identity: Identity, pair: list[Player], games: Iterable[tuple[Record, Outcome]]
+    ) -> bool:
+        """Whether these rules and functions would have given the games of a record."""
+        if identity.is_evident and not any(isinstance(each, FunctionPlayer) for each in pair):
+            return True
+        for record, outcome in games:
+            number = int(record.tags["Round"])
+            referee = Referee(
+                number, pair, self._pairing(number)[1], self._control, self._book.seed
+            )
+            if not referee.agrees_with(record.moves, outcome):
+                return False
+        return True

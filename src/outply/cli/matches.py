@@ -62,7 +62,9 @@ def match(
             help="Keep the games, as .pgn, .pdn, .sgf or JSON lines, and resume.",
         ),
     ] = None,
-    max_plies: Annotated[int, typer.Option(help="A game this long is drawn.")] = 1000,
+    max_plies: Annotated[
+        int | None, typer.Option(help="A game this long is drawn; by default, one that circles.")
+    ] = None,
     patience: Annotated[
         float, typer.Option(help="Seconds for an answer that has no time limit.")
     ] = 60,

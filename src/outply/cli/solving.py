@@ -16,7 +16,7 @@ from outply.errors import OptionError
 from outply.files import to_json
 from outply.game import has_secrets
 from outply.interop.apart import title_of
-from outply.journal import Journal
+from outply.journal import Journal, claimed
 from outply.options import DEFAULT_MEMORY_MB
 from outply.strategy import suffix_of
 
@@ -126,14 +126,18 @@ def solve(
                 "moves": moves,
                 "all": every_move,
             }
-            all_read = batch.solve_all(
-                searcher,
-                positions,
-                lambda text: a.load_state(game, text, moves, parameters),
-                Journal(resume, batch.FORMAT, job) if resume else None,
-                every_move=every_move,
-                as_json=as_json,
-            )
+            from outply.identity import identity_of
+
+            with claimed(resume):
+                identity = identity_of(state, tolerance)
+                all_read = batch.solve_all(
+                    searcher,
+                    positions,
+                    lambda text: a.load_state(game, text, moves, parameters),
+                    Journal(resume, batch.FORMAT, job, identity) if resume else None,
+                    every_move=every_move,
+                    as_json=as_json,
+                )
     raise typer.Exit(INTERRUPTED if searcher.interrupted else 0 if all_read else 2)
 
 

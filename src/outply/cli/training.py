@@ -12,6 +12,7 @@ from outply.cli.console import INTERRUPTED, Progress, complain, say
 from outply.files import to_json
 from outply.networks import stored
 from outply.networks.network import network_of
+from outply.weight_files import with_weights
 
 app = typer.Typer()
 
@@ -63,7 +64,12 @@ def train(
     as_json: a.Json = False,
 ) -> None:
     """Learn an evaluation from a game's own self-play."""
-    state = a.load_state(game, position, moves, parameters)
+    # A network to start from may have been trained under other rules, which `load` would refuse.
+    named = (each.partition("=") for each in parameters or ())
+    networks = {"".join(x): x[2] for x in named if x[0].strip() == "weights" and _is_network(x[2])}
+    state = a.load_state(game, position, moves, [x for x in parameters or () if x not in networks])
+    for path in networks.values():
+        state = with_weights(state, path.strip(), must_fit_rules=False)
     method = learn.method_for(state, method)
     ending = "-weights.json" if method == "linear" else stored.SUFFIX
     output = output or Path(type(state).__name__.lower() + ending)
@@ -96,6 +102,10 @@ def train(
     say(
         to_json({"output": str(output), "method": method, **facts}) if as_json else "\n".join(lines)
     )
+
+
+def _is_network(name: str) -> bool:
+    return stored.is_network(Path(name.strip()).expanduser())
 
 
 def _of_features(state: outply.Game, trained: outply.Game) -> tuple[dict[str, object], list[str]]:

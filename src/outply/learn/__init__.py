@@ -4,11 +4,11 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from outply import extras
+from outply import extras, journal
 from outply.errors import OptionError, suggestion
 from outply.game import Game, is_weighted
 from outply.networks.network import Network
-from outply.weight_files import weights_in
+from outply.weight_files import weights_in, with_weights
 
 METHODS = ("auto", "linear", "td", "alphazero")
 
@@ -18,6 +18,7 @@ def train(
     output: str | os.PathLike[str] | None = None,
     *,
     method: str = "auto",
+    weights: str | os.PathLike[str] | None = None,
     minutes: float | None = None,
     games: int | None = None,
     nodes: int | None = None,
@@ -35,12 +36,15 @@ def train(
 
     `linear` fits the game's features, `td` trains a value network, and `alphazero` one that also
     guides MCTS. The weights go to `output` as they improve, and the same call carries on from there
-    if it was stopped. `progress` gets a line of text now and then.
+    if it was stopped. `progress` gets a line of text now and then. `weights` to start from may
+    have been trained under other rules.
     """
     from outply.cluster import open_pool
     from outply.learn.limits import Limits
     from outply.runtime import chance
 
+    if weights is not None:
+        state = with_weights(state, weights, must_fit_rules=False)
     method, report = method_for(state, method), progress or (lambda text: None)
     path = None if output is None else Path(output).expanduser()
     if method == "linear":
@@ -70,7 +74,7 @@ def train(
         from outply.learn.neural.training import Training
 
         run = Training(state, plan, limits, path, interpret, report).run
-    with open_pool(cluster, threads) as pool:
+    with journal.claimed(path), open_pool(cluster, threads) as pool:
         return run(pool)
 
 

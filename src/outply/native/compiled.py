@@ -117,7 +117,9 @@ class CompiledBackend:
         self.move_bytes = 8 * self._move.words
         self.has_fixed_lists = not any(rooms.room_of(each).capacity for each in fitted.values())
         has_key_hook = defines(type(state), "table_key")
-        settings = survey.settings(self._facts["written"]) if has_key_hook else None
+        settings = None
+        if has_key_hook:
+            settings = survey.settings(self._facts["written"], is_compiled=True)
         self.identity: Hashable = (self.name, *data, settings)
 
     def new_record(self, record: type[RecordT]) -> RecordT:

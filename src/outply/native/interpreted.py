@@ -5,11 +5,12 @@ import threading
 from collections.abc import Hashable
 from typing import Any, cast
 
-from outply import fields
+from outply import fields, hooks
 from outply.game import Game, defines
 from outply.native.layout import fields_seen_to_change
 from outply.native.primitives import Moves, States, Words
 from outply.native.program import Kernel, Keys, Program
+from outply.native.reachability import Reach
 from outply.native.record import RecordT, members
 from outply.native.survey import Survey
 from outply.weights import weights_of
@@ -32,16 +33,13 @@ class NumberedKeys:
 
     def __init__(self, state: Game, budget_bytes: int) -> None:
         self._has_hook = defines(type(state), "table_key")
-        self._may_marshal = fields.may_marshal(vars(state))
         self._budget = self._room = max(budget_bytes, _LEAST_BUDGET_BYTES)
         self._numbers: dict[Hashable, int] = {}
         self._issued = 0
         self._lock = threading.Lock()
 
     def write(self, state: Game, keys: Words, at: int) -> bool:
-        contents = fields.snapshot(
-            state.table_key() if self._has_hook else state.__dict__, self._may_marshal
-        )
+        contents = fields.key_of(hooks.table_key(state) if self._has_hook else state.__dict__)
         number = self._numbers.get(contents)
         if number is None:
             with self._lock:
@@ -65,10 +63,19 @@ class InterpretedBackend:
     def __init__(self, program: Program, state: Game, survey: Survey) -> None:
         self._program = program
         has_key_hook = defines(type(state), "table_key")
-        self.slot_bytes = 4 * _size(fields.snapshot(state.__dict__, True)) + 512
-        settings = survey.settings(fields_seen_to_change(state)) if has_key_hook else None
+        self.slot_bytes = 4 * _size(fields.key_of(state.__dict__)) + 512
+        settings = None
+        if has_key_hook:
+            settings = survey.settings(fields_seen_to_change(state), is_compiled=False)
         weights = weights_of(state) if survey.uses_weights else None
-        self.identity: Hashable = (cast(Hashable, type(state)), survey.digest, settings, weights)
+        reach = Reach()
+        reach.add_methods(state, (*program.methods, "copy"))
+        reach.add_code_in(vars(state).values())
+        reach.close()
+        # Rules that cannot be followed may have changed since any other call.
+        doubt = object() if reach.unknown and state.rules_version is None else None
+        game = cast(Hashable, type(state))
+        self.identity: Hashable = (game, reach.digest, doubt, settings, weights)
 
     def new_record(self, record: type[RecordT]) -> RecordT:
         instance = record()

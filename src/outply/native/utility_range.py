@@ -5,7 +5,6 @@ return a few constants, or a field that is only ever given a few.
 """
 
 import inspect
-import marshal
 import math
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,13 +14,15 @@ from typing import Any
 
 from outply.game import Game
 from outply.native import value_flow
-from outply.native.survey import Survey, instructions, lookup, nested_code, unwrap
+from outply.native.bytecode import instructions, nested_code
+from outply.native.introspection import lookup, plain_bytes
+from outply.native.purity import REFLECTION
+from outply.native.survey import Survey, unwrap
 from outply.native.value_flow import NOTHING, UNKNOWN, Table, Values, constant, union
 
 _STATE: Values = frozenset(["state"])
 _MAX_CALL_DEPTH = 6
 _ANALYSES_KEPT = 256
-_BACK_DOORS = {"super", "setattr", "__setattr__", "__dict__", "vars", "globals", "exec", "eval"}
 _analyses: dict[tuple[str, bool], "_Analysis"] = {}
 
 
@@ -39,6 +40,8 @@ class _Method:
 
 def utility_range(state: Game, survey: Survey, *, has_fixed_lists: bool) -> tuple[float, float]:
     """Bounds on the value of any position that `state` leads to, endless play included."""
+    if survey.unknown or survey.reflects or survey.assigned & {"utility", "__class__"}:
+        return -math.inf, math.inf
     analysis = _analyses.get((survey.digest, has_fixed_lists))
     if analysis is None or not analysis.holds_for(state):
         if len(_analyses) >= _ANALYSES_KEPT:
@@ -112,12 +115,15 @@ class _Analysis:
     def global_value(self, function: FunctionType, name: str) -> Values:
         value = function.__globals__.get(name, ...)
         is_fixed = self._has_fixed_lists or self._trusts_fields or callable(value)
+        is_fixed &= name not in self._survey.rebound | self._survey.assigned
         return constant(value) if is_fixed else UNKNOWN
 
     def attribute(self, owner: Values, name: str) -> Values:
         if owner != _STATE:
             return UNKNOWN if owner else NOTHING
         value = None if name in vars(self._state) else lookup(type(self._state), name)
+        if isinstance(value, FunctionType | property) and name in self._survey.assigned:
+            return UNKNOWN
         if isinstance(value, FunctionType):
             return frozenset([_Method(value)])
         if isinstance(value, property):
@@ -168,15 +174,10 @@ def _leaves(value: Any) -> Iterator[Values]:
 
 def _sees_every_assignment(state: Game, survey: Survey) -> bool:
     """Interpreted rules might hand the state to code that the survey does not know."""
-    codes = (code for function in survey.functions for code in nested_code(function.__code__))
-    opnames = {step.opname for code in codes for step in instructions(code)}
-    has_back_door = survey.names & _BACK_DOORS or opnames & {"IMPORT_NAME", "STORE_GLOBAL"}
-    return not has_back_door and not survey.met_objects and _is_plain_data(state)
+    # Unlike the user's own, outply's reflection does not count in `reflects`.
+    is_direct = survey.names.isdisjoint(REFLECTION) and not survey.rebound
+    return survey.is_whole and is_direct and _is_plain_data(state)
 
 
 def _is_plain_data(state: Game) -> bool:
-    try:
-        marshal.dumps(vars(state))
-    except ValueError:
-        return False
-    return True
+    return plain_bytes(vars(state)) is not None

@@ -8,12 +8,13 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from outply import files, journal
 from outply.errors import OptionError
 from outply.game import Game
 from outply.games.go import Go, sgf
+from outply.identity import Identity
 from outply.interop.apart import title_of
 from outply.records import go_games, pgn
 from outply.records.record import RESULTS, Record, replay
@@ -23,8 +24,40 @@ FORMAT = journal.Format("outply match", 1, "number", _MEMBERS | {"forfeit": bool
 RESIGNED = "resigned"
 _MATCH_TAG = "OutplyMatch"
 _FORFEITS = ("rules infraction", "time forfeit", "abandoned")
-_GAME_END = re.compile(rb"(?:1-0|0-1|1/2-1/2)\r?\n\r?\n")
-_SGF_END = re.compile(rb"\]\)\r?\n\r?\n")
+
+
+class _Syntax(NamedTuple):
+    """How a game begins, its tags as far as they go, and how it ends."""
+
+    opening: re.Pattern[bytes]
+    head: re.Pattern[bytes]
+    ending: re.Pattern[bytes]
+
+
+_PGN = _Syntax(
+    re.compile(rb"(?m)(?:\A|(?<=\n\n)|(?<=\n\r\n))\[|^\[Event "),
+    re.compile(rb'\[Event "outply match"\](?:\r?\n\[.*)*\s*|\[(?:E[ "a-z]*)?'),
+    re.compile(rb"(?:1-0|0-1|1/2-1/2|\*)(?:\s|\Z)"),
+)
+_SGF = _Syntax(
+    re.compile(rb"(?m)^\("), re.compile(rb"\((?:;[^;]*)?"), re.compile(rb"\]\s*\)(?:\s|\Z)")
+)
+
+
+class Outcome(NamedTuple):
+    utility: float
+    termination: str
+
+    @property
+    def is_forfeit(self) -> bool:
+        return self.termination in _FORFEITS
+
+    @property
+    def is_cut(self) -> bool:
+        return self.termination == "adjudication"
+
+
+Check = Callable[[Iterable[tuple[Record, Outcome]]], bool]
 
 
 @dataclass(frozen=True)
@@ -43,8 +76,8 @@ class Played:
     reason: str
 
     @property
-    def forfeit(self) -> bool:
-        return self.termination in _FORFEITS
+    def outcome(self) -> Outcome:
+        return Outcome(self.utility, self.termination)
 
 
 def describe(state: Game) -> dict[str, Any]:
@@ -60,41 +93,40 @@ def describe(state: Game) -> dict[str, Any]:
 class Log:
     """With no path, it keeps nothing."""
 
-    def __init__(self, path: Path | None, start: Game, job: dict[str, Any]) -> None:
-        self.earlier: dict[int, tuple[float, bool]] = {}
-        """The utility of each game that the file held, and whether it was forfeited."""
+    def __init__(self, path: Path | None, start: Game) -> None:
+        self.earlier: dict[int, Outcome] = {}
+        """Of each game that the file held."""
         self._path, self._start = path, start
         self._journal: journal.Journal | None = None
-        job = {**describe(start), **job}
-        self._stamp = (
-            f"{FORMAT.version} {hashlib.sha256(files.to_json(job).encode()).hexdigest()[:16]}"
-        )
-        if path is not None and (dialect := pgn.DIALECTS.get(path.suffix.lower())):
+
+    def open(self, job: dict[str, Any], identity: Identity, check: Check) -> None:
+        """`check` tells whether the games of a file that has no identity follow from the rules."""
+        path, start, job = self._path, self._start, {**describe(self._start), **job}
+        assert path is not None
+        digest = hashlib.sha256(files.to_json(job).encode()).hexdigest()[:16]
+        self._stamp = f"{FORMAT.version} {digest} {identity.digest}"
+        if dialect := pgn.DIALECTS.get(path.suffix.lower()):
             if dialect is not pgn.dialect_of(start):
                 raise OptionError(
                     f"{dialect.name} is for {dialect.game.__name__.lower()}. "
                     f"Name the record {path.with_suffix('.jsonl')}."
                 )
-            self._resume(
-                path,
-                _GAME_END,
-                b'[Event "outply match"]',
-                lambda text: pgn.read(text.splitlines(), dialect),
-            )
-        elif path is not None and path.suffix.lower() == ".sgf":
+            self._resume(path, _PGN, lambda x: pgn.read(x.split("\n"), dialect), identity, check)
+        elif path.suffix.lower() == ".sgf":
             if not isinstance(start, Go):
                 raise OptionError(f"SGF is for Go. Name the record {path.with_suffix('.jsonl')}.")
-            self._resume(
-                path, _SGF_END, b"(;GM[1]FF[4]CA[UTF-8]SZ[", lambda text: go_games.read(text, start)
-            )
-        elif path is not None:
-            self._journal = journal.Journal(path, FORMAT, job)
-            for number, game in self._journal.records.items():
-                self.earlier[number] = game["utility"], game["forfeit"]
+            self._resume(path, _SGF, lambda x: go_games.read(x, start), identity, check)
+        else:
+
+            def check_lines(games: list[Any]) -> bool:
+                return check((_as_record(each, 0), _outcome(each)) for each in games)
+
+            self._journal = journal.Journal(path, FORMAT, job, identity, check_lines)
+            self.earlier = {number: _outcome(x) for number, x in self._journal.records.items()}
 
     def add(self, game: Played) -> None:
         if self._journal is not None:
-            self._journal.add({**dataclasses.asdict(game), "forfeit": game.forfeit})
+            self._journal.add({**dataclasses.asdict(game), "forfeit": game.outcome.is_forfeit})
         elif self._path is not None:
             journal.append(self._path, self._as_text(game))
 
@@ -122,38 +154,49 @@ class Log:
     def _resume(
         self,
         path: Path,
-        game_end: re.Pattern[bytes],
-        opening: bytes,
+        syntax: _Syntax,
         read: Callable[[str], Iterator[Record]],
+        identity: Identity,
+        check: Check,
     ) -> None:
-        journal.append(path, "")
-        data = path.read_bytes()
-        end = max((found.end() for found in game_end.finditer(data)), default=0)
-        utilities = {text: utility for utility, text in RESULTS.items()}
-        games = list(read(data[:end].decode(errors="replace")))
-        is_torn = opening.startswith(data[end : end + len(opening)])
-        if opening.startswith(b"(") and data[end:]:
-            is_torn &= f"OM[{self._stamp}]".encode() in data[end:] or not data.rstrip().endswith(
-                b")"
-            )
-        if not is_torn or not all(map(self._is_ours, games)):
+        data, job = journal.read(path), self._stamp.split()[:2]
+        last = max((found.start() for found in syntax.opening.finditer(data)), default=0)
+        is_stamped = self._stamp.encode() in data[last:]
+        # A game that was cut short before its stamp has no moves yet, and must follow one of ours.
+        is_ours = is_stamped or (last > 0 and syntax.head.fullmatch(data, last))
+        end = last if is_ours and not syntax.ending.search(data, last) else len(data)
+        games = list(read(data[:end].decode("utf-8-sig", "replace").replace("\r\n", "\n")))
+        stamps = [game.tags.get(_MATCH_TAG, "").split() for game in games]
+        is_known = bool(games or not data[:end].strip()) and all(x[:2] == job for x in stamps)
+        if not is_known or not all(map(_is_whole, games)):
             raise OptionError(
                 f"{path} holds another match, or one with other options. Give --output a new file."
             )
-        for game in games:
-            is_forfeit = game.tags.get("Termination") in _FORFEITS
-            self.earlier[int(game.tags["Round"])] = utilities[game.result], is_forfeit
-        os.truncate(path, end)
+        utilities = {text: utility for utility, text in RESULTS.items()}
+        outcomes = [
+            Outcome(utilities[x.result], x.tags.get("Termination", "normal")) for x in games
+        ]
+        for digest in {each[2] for each in stamps if each[2:]} or [None] * bool(games):
+            identity.require(digest, path, lambda: check(zip(games, outcomes, strict=True)))
+        self.earlier = {int(x.tags["Round"]): y for x, y in zip(games, outcomes, strict=True)}
+        if end < len(data):
+            os.truncate(path, end)
+        is_parted = not end or data[:end].endswith((b"\n\n", b"\r\n\r\n"))
+        journal.append(path, "" if is_parted else "\n\n")
 
-    def _is_ours(self, game: Record) -> bool:
-        is_whole = game.result != "*" and game.tags.get("Round", "").isdecimal()
-        return is_whole and game.tags.get(_MATCH_TAG) == self._stamp
+
+def _is_whole(game: Record) -> bool:
+    return not game.damage and game.result != "*" and game.tags.get("Round", "").isdecimal()
+
+
+def _outcome(game: dict[str, Any]) -> Outcome:
+    return Outcome(game["utility"], str(game.get("termination")))
 
 
 def read(lines: Iterable[str], path: Path) -> tuple[dict[str, Any], Iterator[Record]]:
     """The match's job, and its games."""
     numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
-    job = journal.read_header(next(numbered)[1], FORMAT._replace(writer="match"), path)
+    job = journal.read_header(next(numbered)[1], FORMAT._replace(writer="match"), path).get("job")
     if not isinstance(job, dict) or not isinstance(job.get("parameters"), dict):
         raise OptionError(f"{path}, line 1: the header does not say which game this is.")
     return job, (_record(line, number, path) for number, line in numbered)
@@ -164,6 +207,10 @@ def _record(line: str, number: int, path: Path) -> Record:
         game = journal.read_record(line, FORMAT, path, number)
     except OptionError:
         return Record(number, damage=f"line {number}: this is not a game as match writes them.")
+    return _as_record(game, number)
+
+
+def _as_record(game: dict[str, Any], number: int) -> Record:
     return Record(
         number,
         {"Round": str(game["number"])},
@@ -179,7 +226,6 @@ def _result(utility: float) -> str:
 
 
 def _go_result(game: Played) -> str:
-    how = (
-        "F" if game.forfeit else "R" if game.reason.endswith(RESIGNED) else f"{abs(game.utility):g}"
-    )
+    margin = "R" if game.reason.endswith(RESIGNED) else f"{abs(game.utility):g}"
+    how = "F" if game.outcome.is_forfeit else margin
     return f"{'B' if game.utility > 0 else 'W'}+{how}" if game.utility else "0"

@@ -1,28 +1,26 @@
 """Quick checks on a game before a search, for slips that would otherwise give nonsense."""
 
 import contextlib
-import itertools
 import math
-from typing import Any
 
-from outply import fields, sources
+from outply import network_rules, sources
 from outply.errors import OptionError, RulesError, UnsuitableGameError
 from outply.game import REQUIRED_METHODS, Game, defines, has_network
 from outply.networks import attaching
 from outply.networks.network import network_of
-from outply.runtime import faults
+from outply.runtime import constants, faults
 from outply.weights import weights_of
 
-_PLAYOUT_PLIES = 200
-_MOVES_COMPARED = 1000
 
-
-def screen(state: Game) -> None:
+def screen(state: Game, *, tries_constants: bool = True) -> None:
+    """A search watches the constants itself, for as long as it runs."""
     require_rules(state)
     with faults.blamed(state):
         trial = state.copy()
-    _require_state_in_fields(trial)
-    _require_play_in_place(trial)
+    with constants.Watch(trial) as watch:
+        _require_play_in_place(trial)
+        if tries_constants:
+            watch.try_out()
     require_weights(trial)
     _require_unit(trial)
 
@@ -75,6 +73,7 @@ def require_weights(state: Game) -> None:
     if has_network(game := type(state)) and sources.written_class(game) is game:
         origin = f"The network_file {str(game.network_file)!r}"
         attaching.require_fit(state, network_of(game), origin)
+        network_rules.require_same(state, network_of(game), origin)
     if not defines(type(state), "features"):
         return
     name = type(state).__name__
@@ -99,46 +98,3 @@ def _require_unit(state: Game) -> None:
     unit = state.evaluation_unit
     if not isinstance(unit, int | float) or not 0 < unit < math.inf:
         raise RulesError(f"{type(state).__name__}.evaluation_unit must be a number above 0.")
-
-
-def _require_state_in_fields(state: Game) -> None:
-    """Refuse a board without an annotation: a constant through which one state alters another."""
-    constants = {
-        (base, name): value
-        for base in type(state).__mro__
-        for name, value in vars(base).items()
-        if (isinstance(value, list | dict | set) or fields.is_array(value))
-        and name not in vars(state)
-        and not name.startswith("__")
-        and name not in ("feature_weights", "named_weights")
-    }
-    if not constants:
-        return
-    saved = {place: fields.clone(value, {}) for place, value in constants.items()}
-
-    def changed() -> list[tuple[type, str]]:
-        return [at for at in saved if fields.freeze(constants[at]) != fields.freeze(saved[at])]
-
-    altered = False
-    with contextlib.suppress(Exception):  # The search reports what raises, with the moves.
-        before, later = _outlook(state), state.copy()
-        for _ in range(_PLAYOUT_PLIES):
-            if later.is_over():
-                break
-            later.play(next(iter(later.moves())))
-            if not changed():
-                return
-        altered = _outlook(state) != before
-    if altered:
-        culprits = changed()
-        for base, name in culprits:
-            setattr(base, name, saved[base, name])
-        name, kind = culprits[0][1], type(saved[culprits[0]]).__name__
-        raise RulesError(
-            f"{type(state).__name__}.play changes {name!r}, which has no annotation, so all states "
-            f"share it. Make it a field: `{name}: {kind} = ...`."
-        )
-
-
-def _outlook(state: Game) -> Any:
-    return state.is_over() or sorted(map(repr, itertools.islice(state.moves(), _MOVES_COMPARED)))

@@ -1,27 +1,47 @@
 """Endgame tables and retrograde analysis, as methods of a call."""
 
 import functools
+import math
 import random
+from pathlib import Path
 
 from outply.algorithms.retrograde.analysis import BYTES_PER_NODE, TooLarge, is_indexed
 from outply.errors import OutplyError, UnsuitableGameError
 from outply.game import is_selective, looks_back
 from outply.result import Result
 from outply.runtime import faults
+from outply.runtime.budget import Exhausted
 from outply.searching.call import Call
-from outply.tables import answers, library
+from outply.tables import answers, identity, library, opening
 from outply.tables.catalogue import Catalogue
 from outply.tables.solving import Effort, ReachableJob, SlicesJob
+
+_CHECKING_SHARE = 0.25
 
 
 def from_tables(call: Call) -> Result | None:
     """A depth without selective hooks promises plain minimax, so it reads no table."""
     settings, is_plain = call.settings, not is_selective(type(call.state))
-    tables = library.find(call.state, not (is_plain and settings.depth) and settings.tables)
-    if tables is None:
+    choice = not (is_plain and settings.depth) and settings.tables
+    if choice is False or (choice is True and not opening.may_have_any(call.state)):
         return None
-    call.shelf = tables.shelf
-    call.budget.forgive_compiling()
+    rules, budget = identity.rules_of(call.state), call.budget
+    # A check that must be made again at every call takes its time from the search.
+    allowed = math.inf if rules.code.unknown is None else budget.seconds * _CHECKING_SHARE
+
+    def watch(text: str) -> None:
+        if budget.stopped or budget.elapsed > allowed:
+            raise Exhausted
+
+    folder = None if choice is True else Path(choice).expanduser()
+    effort = Effort.checked(settings.threads, settings.memory_mb, call.interpret, watch)
+    try:
+        tables = opening.open_tables(call.state, rules, folder, effort, skips_damaged=True)
+    except Exhausted:
+        return None
+    finally:
+        budget.forgive_compiling() if rules.code.unknown is None else budget.begin_preparing()
+    call.shelf = (tables if folder is None else tables.required()).shelf
     return _read_off(call, tables.score, compiled=not call.interpret)
 
 

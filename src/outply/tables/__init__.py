@@ -1,5 +1,5 @@
 """Endgame tables: `identity` ties them to their rules, `building` makes them, `stored` keeps them
-in files, a `library` is one folder of those, and `answers` reads best play from them.
+in files, `opening` chooses a `library` of those that fit, and `answers` reads best play from them.
 """
 
 import os
@@ -12,6 +12,7 @@ from outply.game import Game
 
 if TYPE_CHECKING:
     from outply.tables.library import Library
+    from outply.tables.solving import Effort
 
 BUILD_MEMORY_MB = 1536
 
@@ -37,23 +38,26 @@ class Tables:
 
     def __init__(self, state: Game, folder: str | os.PathLike[str] | None = None) -> None:
         from outply.runtime import screening
-        from outply.tables import identity, library
+        from outply.tables import identity, opening
 
         screening.require_rules(state)
         self._state = state.copy()
-        self._rules = identity.rules_of(self._state)
-        self.folder = (
-            library.usual_folder(self._rules) if folder is None else Path(folder).expanduser()
-        )
+        self._chosen = None if folder is None else Path(folder).expanduser()
+        self.folder = self._chosen or opening.usual_folder(identity.rules_of(self._state))
 
-    def _open(self) -> "Library":
-        from outply.tables import library
+    def _open(
+        self, state: Game, effort: "Effort | None" = None, *, skips_damaged: bool = False
+    ) -> "Library":
+        """The rules may have been edited since the last call."""
+        from outply.tables import identity, opening, solving
 
-        return library.open_folder(self.folder, self._rules)
+        effort = effort or solving.Effort.checked(None, BUILD_MEMORY_MB, False, None)
+        rules = identity.rules_of(state := state.copy())
+        return opening.open_tables(state, rules, self._chosen, effort, skips_damaged=skips_damaged)
 
     def slices(self) -> list[Slice]:
         """Those that have been built. Reading them checks their checksums."""
-        return [table.summary for table in self._open().tables]
+        return [table.summary for table in self._open(self._state).tables]
 
     def build(
         self,
@@ -68,7 +72,9 @@ class Tables:
         from outply.tables import building, solving
 
         effort = solving.Effort.checked(threads, memory_mb, interpret, progress)
-        building.build(self._state, self._open(), pieces, effort)
+        library = self._open(self._state, effort, skips_damaged=True)
+        self.folder = library.folder
+        building.build(self._state, library, pieces, effort)
         return self
 
     def verify(
@@ -82,7 +88,8 @@ class Tables:
         from outply.tables import solving, verifying
 
         effort = solving.Effort.checked(threads, BUILD_MEMORY_MB, interpret, progress)
-        return verifying.verify(self._state, self._open().required(), effort)
+        library = self._open(self._state, effort).required()
+        return verifying.verify(self._state, library, library.tables, effort, {})
 
     def probe(self, state: Game) -> tuple[float, int | None] | None:
         """A position's value and plies, as in a `Result`; or None if no table has it.
@@ -90,10 +97,9 @@ class Tables:
         Rules that look back are ignored.
         """
         from outply.runtime import screening
-        from outply.tables import identity, library
 
         screening.require_rules(state)
-        score = library.open_folder(self.folder, identity.rules_of(state.copy())).score(state)
+        score = self._open(state).score(state)
         if score is None:
             return None
         value = -score[0] if state.turn else score[0]

@@ -71,7 +71,7 @@ class _Build(SlicesJob):
 
     def _keep(self, entry: Entry, block: Block, counts: dict[str, int]) -> Block:
         folder, rules = self._library.folder, self._library.rules
-        return stored.read(stored.write(folder, rules, entry, block, counts), rules).block
+        return stored.read(stored.write(folder, rules, entry, block, counts)).block
 
 
 def _require_disk(folder: Path, needed: int) -> None:
@@ -114,13 +114,13 @@ def _build_reachable(state: Game, library: Library, effort: Effort) -> None:
     size = found.graph.size
     _require_disk(library.folder, size * (identity.KEY_BYTES + 2))
     found.keep_only_scores()
-    names = identity.key_fields(state)
+    names = sorted(library.rules.code.fields)
     if defines(type(state), "table_key"):
         effort.progress("finding the fields that never change")
-        fixed = {name: fields.freeze(vars(state)[name]) for name in names}
+        fixed = {name: fields.key_of(vars(state)[name]) for name in names}
         for each in found.states():
             fixed = {
-                n: value for n, value in fixed.items() if fields.freeze(vars(each).get(n)) == value
+                n: value for n, value in fixed.items() if fields.key_of(vars(each).get(n)) == value
             }
         names = list(fixed)
     keys = np.empty(size, stored.KEY)
@@ -129,8 +129,13 @@ def _build_reachable(state: Game, library: Library, effort: Effort) -> None:
             keys[node] = identity.key_of(each, names)
             if not node % 1024:
                 effort.progress(f"naming position {node:,} of {size:,}")
-    order = np.argsort(keys)
+    _, order, places = np.unique(keys, return_index=True, return_inverse=True)
+    if (found.outcomes()[order][places] != found.outcomes()).any():
+        raise UnsuitableGameError(
+            f"{type(state).__name__} has positions of different value that differ only in the "
+            "order of a set, or in which function a field holds. A table cannot tell them apart."
+        )
     block, counts = stored.pack(found, order)
-    entry = Entry(0, f"from-{identity.key_of(state, names).hex()[:12]}", size, None)
+    entry = Entry(0, f"from-{identity.key_of(state, names).hex()[:12]}", len(order), None)
     facts = {**counts, "key_fields": names, "start": state.position()}
     stored.write(library.folder, library.rules, entry, block, facts, keys[order])

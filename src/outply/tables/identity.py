@@ -5,16 +5,14 @@ import hashlib
 import inspect
 import itertools
 from collections.abc import Iterable
-from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
-from outply import fields
+from outply import fields, hooks
 from outply.algorithms.retrograde.analysis import INDEX_HOOKS, is_indexed
 from outply.game import REQUIRED_METHODS, Game, defines
 from outply.history import History
+from outply.identity import Code, code_of
 from outply.interop.apart import title_of
-from outply.native import survey
-from outply.native.survey import Survey
 from outply.runtime import faults
 from outply.tables.catalogue import Catalogue
 
@@ -25,70 +23,39 @@ _SAMPLED_SLICES, _TRIES = 3, 200
 class Rules(NamedTuple):
     title: str
     digest: str
+    """It is the same in every position of a game, and names the tables' folder."""
+    code: Code
 
 
-class _LastingSurvey(Survey):
-    """It leaves out where code lies, its docstrings, and all of the contract's own code."""
-
-    def _add_contents(self, value: Any, names: tuple[str, ...]) -> None:
-        if getattr(value, "__module__", None) not in (Game.__module__, History.__module__):
-            super()._add_contents(value, names)
-
-    def _note_code(self, function: FunctionType) -> None:
-        for code in survey.nested_code(function.__code__):
-            self._note(code.co_varnames[: code.co_argcount], _steps(code))
-
-
-def _steps(code: CodeType) -> list[tuple[str, str]]:
-    """A jump goes by the place of its target among the steps that do something."""
-    steps = [
-        each for each in survey.instructions(code) if each.opname not in ("NOP", "EXTENDED_ARG")
-    ]
-    return [
-        (
-            step.opname,
-            str(sum(other.offset < step.argval for other in steps))
-            if "JUMP" in step.opname or step.opname in ("FOR_ITER", "SEND")
-            else "code"
-            if isinstance(step.argval, CodeType)
-            else type(step.argval).__name__ + _spelled(fields.freeze(step.argval)),
-        )
-        for step in steps
-    ]
-
-
-def code_digest(state: Game, methods: Iterable[str]) -> str:
-    return _LastingSurvey(state, methods).digest
-
-
-def _survey(state: Game) -> Survey:
+def _code(state: Game) -> Code:
     key = INDEX_HOOKS if is_indexed(type(state)) else ("table_key",)
-    return _LastingSurvey(state, (*REQUIRED_METHODS, *key))
+    return code_of(state, (*REQUIRED_METHODS, *key))
 
 
 def rules_of(state: Game) -> Rules:
     """A subclass that leaves the rules alone shares the tables of a class with `rules_version`."""
-    game, found = type(state), _survey(state)
-    title, digest = title_of(state), found.digest
+    game, code = type(state), _code(state)
+    title, digest = title_of(state), code.digest
     owner = next(base for base in game.__mro__ if "rules_version" in vars(base))
     if game.rules_version is not None:
         twin: Game = object.__new__(owner)
         vars(twin).update(vars(state))
-        if owner is game or _survey(twin).digest == digest:
-            title, digest = owner.__name__, f"version {game.rules_version!r}"
-    settings = _settings(state, found) if is_indexed(game) else {}
-    return Rules(title, hashlib.sha256(ascii((title, digest, settings)).encode()).hexdigest())
+        if owner is game or _code(twin).digest == digest:
+            title, digest = owner.__name__, f"version {game.rules_version!r}{code.given}"
+            code = code._replace(parts=frozenset(), unknown=None)
+    settings = _settings(state, code) if is_indexed(game) else {}
+    return Rules(title, hashlib.sha256(ascii((title, digest, settings)).encode()).hexdigest(), code)
 
 
-def _settings(state: Game, found: Survey) -> dict[str, str]:
+def _settings(state: Game, code: Code) -> dict[str, str]:
     """The fields that the rules read and never set, unless they have their defaults."""
     game = type(state)
     defaults = {
         name: each.default for name, each in inspect.signature(game.__init__).parameters.items()
     }
-    names = sorted((found.names - found.assigned - {"turn"}) & vars(state).keys())
+    names = sorted(code.fields - code.assigned - {"turn"})
     spelled = {
-        name: _spelled(fields.freeze(vars(state)[name]))
+        name: _setting(vars(state)[name])
         for name in names
         if not isinstance(vars(state)[name], History)
     }
@@ -96,14 +63,14 @@ def _settings(state: Game, found: Survey) -> dict[str, str]:
         _samples(state) if any(map(_is_changeable, map(vars(state).get, spelled))) else ()
     ):
         for name, text in list(spelled.items()):
-            if _spelled(fields.freeze(vars(sample)[name])) != text:
+            if _setting(vars(sample)[name]) != text:
                 del spelled[name]
     default = {name: getattr(game, name, defaults.get(name)) for name in spelled}
-    return {
-        name: text
-        for name, text in spelled.items()
-        if text != _spelled(fields.freeze(default[name]))
-    }
+    return {name: text for name, text in spelled.items() if text != _setting(default[name])}
+
+
+def _setting(value: Any) -> str:
+    return _spelled(fields.whole(value, {}))
 
 
 def _is_changeable(value: Any) -> bool:
@@ -116,27 +83,28 @@ def _samples(state: Game) -> Iterable[Game]:
         indexes = range(0, entry.size, entry.size // _TRIES | 1)
         for order in (indexes, reversed(indexes)):
             for index in order:
-                sample = state.copy()
+                sample = hooks.copy(state)
                 with faults.blamed(state):
-                    if sample.set_endgame(entry.number, index):
+                    if hooks.set_endgame(sample, entry.number, index):
                         yield sample
                         break
 
 
-def key_fields(state: Game) -> list[str]:
-    """Those that the rules mention."""
-    return sorted((_survey(state).names | {"turn"}) & vars(state).keys())
+def key_of(state: Game, names: Iterable[str], *, is_whole: bool = True) -> bytes:
+    """With a `table_key`, `names` are the fields that it may have left out.
 
-
-def key_of(state: Game, names: Iterable[str]) -> bytes:
-    """With a `table_key`, `names` are the fields that it may have left out."""
-    hook = state.table_key() if defines(type(state), "table_key") else None
+    The keys of version 1 are not whole: they leave out the order of each dict.
+    """
+    hook = hooks.table_key(state) if defines(type(state), "table_key") else None
     held = (state.turn, hook, *map(vars(state).get, names))
-    return hashlib.blake2b(_spelled(fields.freeze(held)).encode(), digest_size=KEY_BYTES).digest()
+    text = _spelled(fields.whole(held, {}) if is_whole else fields.freeze(held))
+    return hashlib.blake2b(text.encode(), digest_size=KEY_BYTES).digest()
 
 
 def _spelled(frozen: Any) -> str:
     if isinstance(frozen, tuple):
+        if len(frozen) > 2 and frozen[0] in (set, frozenset):  # Its order differs by process.
+            return _spelled((set, frozenset(frozen[1:])))
         return f"({','.join(map(_spelled, frozen))})"
     if isinstance(frozen, frozenset):
         return f"{{{','.join(sorted(map(_spelled, frozen)))}}}"
@@ -144,4 +112,6 @@ def _spelled(frozen: Any) -> str:
         return frozen.name
     if isinstance(frozen, int) or (isinstance(frozen, float) and frozen.is_integer()):
         return str(int(frozen))
-    return getattr(frozen, "__qualname__", "?") if callable(frozen) else ascii(frozen)
+    # The digest of the rules tells which function or constant this is.
+    is_named = callable(frozen) or isinstance(frozen, fields.Constant)
+    return getattr(frozen, "__qualname__", "?") if is_named else ascii(frozen)

@@ -23,7 +23,7 @@ from outply.tables import Slice
 from outply.tables.catalogue import Entry
 from outply.tables.identity import KEY_BYTES, Rules
 
-FORMAT, VERSION, SUFFIX = "outply table", 1, ".table"
+FORMAT, VERSION, SUFFIX = "outply table", 2, ".table"
 KEY = np.dtype(f"S{KEY_BYTES}")
 _MAX_HEADER_BYTES = 1 << 20
 _ALIGNMENT, _CRC_BYTES = 64, 8
@@ -32,12 +32,13 @@ _COUNTS = ("positions", "wins", "draws", "losses", "longest_win")
 Block = NDArray[np.int64]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     summary: Slice
     header: dict[str, Any]
     block: Block
     keys: NDArray[np.bytes_] | None
+    checksum: int
 
 
 def pack(analysis: Analysis, order: NDArray[np.intp] | None = None) -> tuple[Block, dict[str, int]]:
@@ -78,6 +79,7 @@ def write(
     keys: NDArray[np.bytes_] | None = None,
 ) -> Path:
     header = {"format": FORMAT, "version": VERSION, "game": rules.title, "rules": rules.digest}
+    header["code"] = sorted(rules.code.parts)
     line = json.dumps({**header, **entry._asdict(), "words": len(block), **facts}).encode()
     line += b" " * (-(len(line) + 1) % _ALIGNMENT) + b"\n"
     name = re.sub(r"[^\w+-]", "_", entry.name[:60], flags=re.ASCII)
@@ -91,12 +93,12 @@ def write(
     return path
 
 
-def read(path: Path, rules: Rules) -> Table:
+def read(path: Path) -> Table:
     """The file is mapped, not copied. Raises TableError."""
     try:
         with path.open("rb") as file:
             line = file.readline(_MAX_HEADER_BYTES)
-            header = _header(line, path, rules)
+            header = _header(line, path)
             data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     except OSError as error:
         raise TableError(f"Cannot read {path}: {error.strerror}.") from None
@@ -120,32 +122,24 @@ def read(path: Path, rules: Rules) -> Table:
         summary = Slice(str(header["name"]), header["pieces"], **counts, path=path, bytes=length)
     except (LookupError, TypeError, ValueError):
         raise _damaged(path, "its header does not describe it") from None
-    return Table(
-        summary, header, block, np.frombuffer(data, KEY, key_count, keys_at) if key_count else None
-    )
+    keys = np.frombuffer(data, KEY, key_count, keys_at) if key_count else None
+    return Table(summary, header, block, keys, crc)
 
 
-def _header(line: bytes, path: Path, rules: Rules) -> dict[str, Any]:
+def _header(line: bytes, path: Path) -> dict[str, Any]:
     try:
         header = json.loads(line)
     except (ValueError, RecursionError):
         header = None
     if not isinstance(header, dict) or header.get("format") != FORMAT:
         raise _damaged(path, "it does not start as an endgame table does")
-    if header.get("version") != VERSION:
+    if header.get("version") not in range(1, VERSION + 1):
         raise TableError(
             f"{path} has version {excerpt(str(header.get('version')))} of the format, and this "
-            f"release reads {VERSION}. Upgrade outply."
-        )
-    if header.get("rules") != rules.digest:
-        game = str(header.get("game"))
-        owner = f"other rules or parameters of {game}" if game == rules.title else excerpt(game)
-        raise TableError(
-            f"{path} was built for {owner}, so this {rules.title} cannot use it. "
-            "Build its tables in another folder."
+            f"release reads up to {VERSION}. Upgrade outply."
         )
     return header
 
 
 def _damaged(path: Path, problem: str) -> TableError:
-    return TableError(f"{path} is damaged: {problem}. Delete it, and build the tables again.")
+    return TableError(f"{path} is damaged: {problem}. Build the tables again to replace it.")

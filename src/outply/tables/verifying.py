@@ -2,10 +2,12 @@
 
 import collections
 from dataclasses import dataclass
+from typing import Any
 
+from outply import hooks
 from outply.algorithms.retrograde.slices import SliceAnalysis
 from outply.errors import TableError
-from outply.game import Game
+from outply.game import Game, defines
 from outply.native.program import Backend
 from outply.runtime import faults, threads
 from outply.runtime.budget import Budget
@@ -16,10 +18,13 @@ from outply.tables.solving import BackwardJob, Effort
 from outply.tables.stored import Table
 
 
-def verify(state: Game, library: Library, effort: Effort) -> int:
-    if library.tables[0].keys is None:
-        return _VerifyJob(state, library, effort).run()
-    return sum(_walk(state, library, table, effort) for table in library.tables)
+def verify(
+    state: Game, library: Library, tables: list[Table], effort: Effort, unkeyed: dict[str, Any]
+) -> int:
+    """Some of a library's tables. `unkeyed` has fields that the rules read and their keys lack."""
+    if tables[0].keys is None:
+        return _VerifyJob(state, library, tables, effort).run()
+    return sum(_walk(_start(state, table, unkeyed), library, table, effort) for table in tables)
 
 
 def _wrong(table: Table, state: Game) -> TableError:
@@ -41,14 +46,17 @@ class _Check:
 
 
 class _VerifyJob(BackwardJob[int]):
-    def __init__(self, state: Game, library: Library, effort: Effort) -> None:
+    def __init__(self, state: Game, library: Library, tables: list[Table], effort: Effort) -> None:
         super().__init__(state, Budget(None, None), effort)
-        self._library = library
+        self._library, self._tables = library, tables
 
     def _work(self, backend: Backend) -> int:
         catalogue, shelf = Catalogue(self._state), self._library.shelf
-        tables = sorted(self._library.tables, key=lambda table: -table.summary.positions)
+        tables = sorted(self._tables, key=lambda table: -table.summary.positions)
         entries = [catalogue[table.header["number"]] for table in tables]
+        for table, entry in zip(tables, entries, strict=True):
+            if table.header["size"] != entry.size:
+                raise TableError(f"{table.summary.path} has another size than slice {entry.name}.")
         checks = [
             SliceAnalysis(backend, self._state, self._budget, shelf, each.number, each.size)
             for each in entries
@@ -72,15 +80,21 @@ class _VerifyJob(BackwardJob[int]):
         return count()
 
 
-def _walk(state: Game, library: Library, table: Table, effort: Effort) -> int:
+def _start(state: Game, table: Table, unkeyed: dict[str, Any]) -> Game:
+    start, header = hooks.copy(state), table.header
+    key = identity.key_of(start, header["key_fields"], is_whole=header["version"] > 1)
+    if header["name"] != f"from-{key.hex()[:12]}":
+        with faults.blamed(start):
+            hooks.set_position(start, header["start"])
+    vars(start).update(unkeyed)
+    return start
+
+
+def _walk(start: Game, library: Library, table: Table, effort: Effort) -> int:
     """A table without an index is walked from its start, in the interpreter."""
-    own, start, names = (
-        Library(library.folder, library.rules, [table]),
-        state.copy(),
-        table.header["key_fields"],
-    )
-    if start.position() != table.header["start"]:
-        start.set_position(table.header["start"])
+    own, names = Library(library.folder, library.rules, [table]), table.header["key_fields"]
+    if not defines(type(start), "table_key"):
+        names = sorted({*names, *library.rules.code.fields})
     waiting, seen = collections.deque([start]), {identity.key_of(start, names)}
     with faults.blamed(start):
         while waiting:

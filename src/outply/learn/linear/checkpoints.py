@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from outply import files
+from outply import files, journal
 from outply.errors import LoadError, OptionError
+from outply.identity import Identity
 from outply.learn.linear.fitting import Examples, Floats
 
 FORMAT = "outply training"
@@ -26,9 +27,10 @@ class Checkpoint:
     recent: list[Examples] = field(default_factory=list)
     """The positions of the last few rounds."""
 
-    def write(self, path: Path, job: dict[str, Any]) -> None:
+    def write(self, path: Path, job: dict[str, Any], identity: Identity) -> None:
         counts = {"rounds": self.rounds_done, "kept": len(self.recent)}
         header = {"format": FORMAT, "version": VERSION, "job": job, **counts}
+        header["identity"] = identity.digest
         arrays: dict[str, Any] = {"header": np.array(json.dumps(header)), "weights": self.weights}
         for number, examples in enumerate(self.recent):
             arrays |= {f"{name}{number}": getattr(examples, name) for name in _COLUMNS}
@@ -37,7 +39,7 @@ class Checkpoint:
         files.write_bytes(path, data.getbuffer())
 
     @staticmethod
-    def read(path: Path, job: dict[str, Any]) -> "Checkpoint":
+    def read(path: Path, job: dict[str, Any], identity: Identity) -> "Checkpoint":
         try:
             with np.load(path, allow_pickle=False) as arrays:
                 header = json.loads(str(arrays["header"]))
@@ -52,9 +54,11 @@ class Checkpoint:
             raise LoadError(
                 f"{path} is damaged, or is not what `outply train` keeps. Delete it."
             ) from None
-        if header.get("job") != job:
+        if journal.differences(header.get("job"), job, has_digest="identity" in header):
             raise OptionError(
                 f"{path} belongs to a run with other rules or options. Repeat that run's command, "
                 "or choose another output."
             )
+        # Weights are estimates, so a run that left no digest is carried on from.
+        identity.require(header.get("identity"), path, lambda: True)
         return found

@@ -16,6 +16,7 @@ from outply.cluster import Pool
 from outply.engine import search
 from outply.errors import LimitError, OptionError
 from outply.game import Game, defines
+from outply.identity import identity_of
 from outply.learn.limits import Limits
 from outply.learn.linear import fitting
 from outply.learn.linear.checkpoints import Checkpoint
@@ -109,9 +110,9 @@ class Training:
 
     def run(self, pool: Pool) -> Game:
         saved = self._output and self._output.with_name(self._output.name + ".resume")
-        done = Checkpoint(self._anchor)
+        done, identity = Checkpoint(self._anchor), identity_of(self._start)
         if saved and saved.exists():
-            done = Checkpoint.read(saved, self._job)
+            done = Checkpoint.read(saved, self._job, identity)
         elif self._output and self._output.exists():
             raise OptionError(
                 f"{self._output} exists already. Delete it, or choose another output."
@@ -122,7 +123,7 @@ class Training:
         while True:
             state = self._weighted(done.weights) if done.rounds_done else self._start
             if saved and self._output:
-                done.write(saved, self._job)
+                done.write(saved, self._job, identity)
                 if done.rounds_done:
                     training = self._plan.as_json() | {"rounds done": done.rounds_done}
                     weight_files.write(self._output, state, training)

@@ -9,12 +9,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from outply import files, sources, weight_files
+from outply import files, journal, network_rules, sources, weight_files
 from outply.arena import match
 from outply.arena.standings import Standings
 from outply.cluster import Pool
 from outply.errors import LoadError, OptionError, TrainingError
 from outply.game import Game
+from outply.identity import identity_of
 from outply.learn.limits import Limits
 from outply.learn.neural import curve, examples
 from outply.learn.neural.curve import Point
@@ -30,7 +31,7 @@ from outply.runtime import threads
 _BATCH_GAMES = {"alphazero": 16, "td": 64}
 _SAVING_SECONDS = 10
 _POINTS, _ARENA_GAMES, _ARENA_SHARE = 20, 20, 0.06
-_ARENA_NODES = 100
+_ARENA_NODES, _ARENA_PLIES = 100, 1000
 _DIFFERENCES = {
     "effort": "other `nodes` or another `depth`",
     "source": "other rules: the game's file has changed",
@@ -60,7 +61,8 @@ class Training:
             "position": start.position(),
             "start": self._given and self._given.fingerprint,
         }
-        self._job = json.loads(json.dumps(job))
+        self._job, self._identity = json.loads(json.dumps(job)), identity_of(start)
+        self._rules: dict[str, Any] = {}
         self._limit = [
             each if math.isfinite(each) else None for each in dataclasses.astuple(limits)
         ]
@@ -94,6 +96,7 @@ class Training:
         extent = sample.extent()
         learner = Learner(network, plan, extent.symmetries)
         del sample
+        self._rules = network_rules.describe(self._start, network)
         self._save(network)
         new = None
         while self._share_done < 1 or new is None:
@@ -126,12 +129,14 @@ class Training:
             raise OptionError(
                 f"{self._output} exists already. Delete it, or choose another output."
             )
-        if others := [name for name, value in self._job.items() if job.get(name) != value]:
+        if others := journal.differences(job, self._job, has_digest="identity" in network.training):
             raise OptionError(
                 f"{self._output} exists already, from a run with "
                 f"{_DIFFERENCES.get(others[0], f'another `{others[0]}`')}. Delete it, or choose "
                 "another output. To start from its weights, also add: --set weights=FILE"
             )
+        # Weights are estimates, so a run that left no digest is carried on from.
+        self._identity.require(network.training.get("identity"), self._output, lambda: True)
         attaching.require_fit(self._start, network, str(self._output))
         try:
             self._began -= float(network.training["seconds"])
@@ -196,6 +201,7 @@ class Training:
             {"weights": network, "name": "trained", **limit},
             {"name": "untrained", **limit},
             games=_ARENA_GAMES,
+            max_plies=_ARENA_PLIES,
             threads=pool.threads,
             seed=self._plan.seed + len(self._curve),
             progress=watch,
@@ -207,6 +213,8 @@ class Training:
     def _save(self, network: Network, is_last: bool = False) -> Network:
         training: dict[str, Any] = {
             "job": self._job,
+            "identity": self._identity.digest,
+            "rules": self._rules,
             "seconds": round(self._seconds, 1),
             "games": self._games,
             "reached": self._limit if is_last else None,

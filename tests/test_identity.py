@@ -1,0 +1,402 @@
+"""Nothing that was stored for some rules, players or files answers for others."""
+
+import contextlib
+import functools
+import json
+import os
+import random
+import re
+import shutil
+import threading
+import types
+import warnings
+
+import numpy as np
+import oracles
+import pytest
+from conftest import ROOT, oracle
+
+import outply
+
+SAMPLES = ROOT / "tests" / "samples"
+GAME = """
+import collections, dataclasses, enum, functools, json, operator, os, pathlib, types
+import numpy as np
+import outply
+HERE = pathlib.Path(__file__).parent
+{before}
+class Take(outply.Game):
+    always_interpret = True
+    stones: int = 9
+    def moves(self):
+        return [count for count in (1, 2) if count <= self.stones]
+    def play(self, count):
+        self.stones, self.turn = self.stones - count, 1 - self.turn
+    def is_over(self):
+        return self.stones == 0
+    def utility(self):
+        return ({prize}) * (1 if self.turn else -1)
+    def evaluate(self):
+        return 0
+    {member}
+"""
+# Each hides the prize, N, somewhere else: before the class, in `utility`, and in a member.
+PLACES = {
+    "method": ("class R:\n def prize(self): return N\nr = R()", "r.prize()", ""),
+    "base": ("class B:\n def prize(s): return N\nclass R(B): pass\nr = R()", "r.prize()", ""),
+    "class method": ("class R:\n P = N\n @classmethod\n def prize(c): return c.P", "R.prize()", ""),
+    "special": ("class R:\n def __getitem__(self, at): return N\nr = R()", "r[0]", ""),
+    "callable": ("class R:\n def __call__(self): return N\nr = R()", "r()", ""),
+    "constructor": ("class R:\n def __init__(self): self.p = N", "R().p", ""),
+    "slots": ("class R:\n __slots__ = ('p',)\nr = R()\nr.p = N", "r.p", ""),
+    "namespace": ("config = types.SimpleNamespace(p=N)", "config.p", ""),
+    "dataclass": ("@dataclasses.dataclass\nclass C:\n p: int = N", "C().p", ""),
+    "enum": ("class E(enum.Enum):\n P = N", "E.P.value", ""),
+    "factory": ("table = collections.defaultdict(lambda: N)", "table.default_factory()", ""),
+    "cached": ("@functools.cache\ndef prize(): return N", "prize()", ""),
+    "wrapped": ("@functools.wraps(abs)\ndef prize(): return N", "prize()", ""),
+    "partial": ("prize = functools.partial(operator.add, N)", "prize(0)", ""),
+    "dispatch": ("@functools.singledispatch\ndef prize(x): return N", "prize(0)", ""),
+    "vectorized": ("prize = np.vectorize(lambda x: N)", "int(prize(0))", ""),
+    "closure": ("prize = (lambda n: lambda: n)(N)", "prize()", ""),
+    "default": ("def prize(rule=lambda: N): return rule()", "prize()", ""),
+    "attribute": ("def prize(): return prize.p\nprize.p = N", "prize()", ""),
+    "in a dict": ("RULES = {'a': [lambda: N]}", "RULES['a'][0]()", ""),
+    "bound": ("prize = {0: N}.get", "prize(0)", ""),
+    "getattr": ("", "getattr(self, 'pri' + 'ze')()", "def prize(self): return N"),
+    "getter": ("get = operator.attrgetter('prize')", "get(self)", "prize = N"),
+    "own special": ("", "self[0]", "def __getitem__(self, at): return N"),
+    "text": ("", "int(f'{self}')", "def __str__(self): return 'N'"),
+    "property": ("", "self.prize", "prize = property(lambda self: N)"),
+    "parameter": ("", "self.rule()", "def __init__(self, rule=lambda: N): self.rule = rule"),
+    "held": ("class R:\n def prize(self): return N", "self.r[0].prize()", "r: list = [R()]"),
+    "scalar": (
+        "P = [np.array([255], 'u1').view('i1' if N < 0 else 'u1')[0], N]",
+        "P[1] if P[0] > 0 else -1",
+        "",
+    ),
+    "globals": ("P = N", "globals()['P']", ""),
+    "eval": ("P = N", "eval('P')", ""),
+    "neighbour": ("", "prizes.prize()", ""),
+    "read once": ("P = json.loads((HERE / 'prize.txt').read_text())", "P", ""),
+    "path": ("", "int((HERE / 'prize.txt').read_text())", ""),
+    "array file": ("NAME = str(HERE / 'prize.txt')", "int(np.loadtxt(NAME))", ""),
+    "environment": ("", "int(os.environ['PRIZE'])", ""),
+}
+
+
+@pytest.fixture
+def edited(write, monkeypatch, tmp_path):
+    """The game with this prize in that place."""
+    monkeypatch.setenv("OUTPLY_TABLES_DIR", str(tmp_path / "tables"))
+
+    def edit(place, prize):
+        before, used, member = (re.sub(r"\bN\b", str(prize), each) for each in PLACES[place])
+        write("prize.txt", str(prize))
+        monkeypatch.setenv("PRIZE", str(prize))
+        # As a notebook would, so that no digest of the file's text can help.
+        module = types.ModuleType("notebook")
+        module.__file__ = str(tmp_path / "take.py")
+        module.prizes = types.ModuleType("prizes")
+        exec(f"def prize(): return {prize}", vars(module.prizes))
+        exec(GAME.format(before=before, prize=used, member=member), vars(module))
+        return module.Take
+
+    return edit
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_no_edit_of_the_rules_gets_a_stored_answer(place, edited, tmp_path):
+    chooser, engine = random.Random(place), outply.Engine()
+    record, first = tmp_path / "match.jsonl", None
+    for prize in (chooser.choice([2, 3]), -1, chooser.choice([4, 5])):
+        game = edited(place, prize)
+        state = game()
+        state.stones = chooser.choice([8, 9])
+        expected = oracles.minimax(state)[0]
+        assert abs(expected) == abs(prize)
+        assert engine.solve(state, tables=False).value == outply.solve(state).value == expected
+        outply.Tables(state).build(threads=1)
+        found = outply.solve(state)
+        assert (found.value, found.algorithm) == (expected, "retrograde")
+        if first is None:
+            first = outply.match(game(), "random", "random", games=2, threads=1, output=record)
+            kept = record.read_bytes()
+        else:
+            with pytest.raises(outply.OptionError, match="left as it is"):
+                outply.match(game(), "random", "random", games=2, threads=1, output=record)
+            assert record.read_bytes() == kept
+
+
+def changeable(prize):
+    class Take(outply.Game):
+        always_interpret = True
+        stones: int = 10
+
+        def moves(self):
+            return [count for count in (1, 2) if count <= self.stones]
+
+        def play(self, count):
+            self.stones, self.turn = self.stones - count, 1 - self.turn
+
+        def is_over(self):
+            return self.stones == 0
+
+        def utility(self):
+            return prize() * (1 if self.turn else -1)
+
+        def table_key(self):
+            return self.stones
+
+    return Take()
+
+
+def test_an_engine_notices_changes_that_leave_the_class_alone(tmp_path, monkeypatch):
+    class Referee:
+        def prize(self):
+            return 2
+
+    config, referee, path = types.SimpleNamespace(prize=2), Referee(), tmp_path / "prize"
+    path.write_text("2")
+    monkeypatch.setenv("PRIZE", "2")
+    for prize, change in [
+        (lambda: config.prize, lambda: setattr(config, "prize", 3)),
+        (lambda: referee.prize(), lambda: setattr(Referee, "prize", lambda self: 3)),
+        (lambda: int(path.read_text()), lambda: path.write_text("3")),
+        (lambda: int(os.environ["PRIZE"]), lambda: monkeypatch.setenv("PRIZE", "3")),
+    ]:
+        engine, state = outply.Engine(), changeable(prize)
+        assert engine.solve(state).value == 2
+        change()
+        assert engine.solve(state).value == 3
+
+
+def test_an_engine_keeps_its_table_while_nothing_changes():
+    config = types.SimpleNamespace(prize=2)
+    engine, state = outply.Engine(), changeable(lambda: config.prize)
+    state.stones = 60
+    assert engine.solve(state).nodes > engine.solve(state).nodes
+
+
+def test_an_engine_notices_a_change_to_an_adapted_game():
+    state = outply.load(f"{ROOT / 'tests' / 'foreign' / 'aima_style.py'}:Countdown")
+    engine, game = outply.Engine(), state.rules.game
+    before, usual = engine.solve(state).value, game.utility
+    game.utility = lambda position, player: 7 * usual(position, player)
+    assert engine.solve(state).value == 7 * before != 0
+
+
+def test_machine_code_tells_numpy_types_and_wrapped_functions_apart():
+    def fan(count, sizes):
+        @functools.wraps(abs)
+        def extra():
+            return count
+
+        class Fan(outply.Game):
+            def moves(self):
+                return range(extra() + (1 if sizes[0] > 0.5 else 2))
+
+            def play(self, move):
+                self.turn = 1 - self.turn
+
+            def is_over(self):
+                return False
+
+            def utility(self):
+                return 0
+
+        return Fan()
+
+    one = np.int64(1)
+    games = fan(0, [one]), fan(0, [one.view(np.float64)]), fan(3, [one])
+    with warnings.catch_warnings(action="ignore"):
+        assert [outply.perft(game, 1) for game in games] == [1, 2, 4]
+
+
+def lowest(state):
+    return min(state.moves())
+
+
+class TestMatches:
+    def play(self, path, one=lowest, other="random", games=2, game="tictactoe", **options):
+        seen = []
+        options = {"games": games, "threads": 1, "output": path, "progress": seen.append, **options}
+        outply.match(outply.load(game), one, other, **options)
+        return seen[0].games
+
+    def test_players_are_known_by_their_code_and_data(self, tmp_path):
+        def at(place):
+            return lambda state: state.moves()[place]
+
+        self.play(path := tmp_path / "m.jsonl", at(0))
+        assert self.play(path, at(0), games=4) == 2
+        for other in (at(-1), lambda state: state.moves()[-1]):
+            with pytest.raises(outply.OptionError, match="other rules, parameters, code"):
+                self.play(path, other)
+
+    def test_a_player_that_uses_dice_an_engine_or_a_cache_resumes(self, tmp_path):
+        engine, dice, cache = outply.Engine(depth=1, interpret=True), random.Random(), {}
+        players = (
+            lambda state: random.choice(state.moves()),
+            lambda state: dice.choice(state.moves()),
+            lambda state: engine.search(state).move,
+            lambda state: cache.setdefault(state, lowest(state)),
+        )
+        for number, player in enumerate(players):
+            self.play(path := tmp_path / f"{number}.jsonl", player)
+            assert self.play(path, player, games=4) == 2
+
+    def test_a_player_that_cannot_be_followed_must_be_vouched_for(self, tmp_path):
+        def reader(state):
+            return state.moves()[int(os.environ.get("PLACE", 0))]
+
+        self.play(tmp_path / "a.jsonl", reader)
+        with pytest.raises(outply.OptionError, match=r"cannot follow os\._Environ in .*reader"):
+            self.play(tmp_path / "a.jsonl", reader)
+        reader.rules_version = 1
+        self.play(tmp_path / "b.jsonl", reader)
+        assert self.play(tmp_path / "b.jsonl", reader) == 2
+
+    def test_a_strategy_is_known_by_its_content(self, tmp_path):
+        player, kuhn = f"strategy={tmp_path / 'k.json'}", outply.load("kuhn")
+        outply.solve(kuhn, interpret=True, nodes=1).strategy.save(tmp_path / "k.json")
+        self.play(path := tmp_path / "m.jsonl", player, game="kuhn")
+        assert self.play(path, player, game="kuhn") == 2
+        outply.solve(kuhn, interpret=True).strategy.save(tmp_path / "k.json")
+        with pytest.raises(outply.OptionError, match="left as it is"):
+            self.play(path, player, game="kuhn")
+
+    def test_parameters_and_trees_that_no_position_shows(self, tmp_path):
+        states = [outply.load("matrix", payoffs=[[each, 0]]) for each in (1, 2)]
+        for number, pair in enumerate([states, [outply.Tree([[x, 0], [1]]) for x in (1, 2)]]):
+            options = {"games": 2, "output": tmp_path / f"{number}.jsonl", "random_plies": 0}
+            outply.match(pair[0], "random", "random", **options)
+            with pytest.raises(outply.OptionError, match="left as it is"):
+                outply.match(pair[1], "random", "random", **options)
+
+    def test_two_runs_cannot_share_a_record(self, tmp_path, cli):
+        command, refusals = ("match", "tictactoe", "random", "random", "-o", "m.jsonl"), []
+
+        def meanwhile(standings):
+            if not refusals:
+                refusals.append(cli(*command))
+
+        outply.match(
+            outply.load("tictactoe"), "random", "random", games=2, output=tmp_path / "m.jsonl",
+            progress=meanwhile,
+        )
+        assert refusals[0].returncode == 2 and "in use by another run" in refusals[0].stderr
+        assert [each.name for each in tmp_path.iterdir()] == ["m.jsonl"]
+
+    @pytest.mark.parametrize("name", ["m.jsonl", "m.pgn", "m.sgf"])
+    def test_only_a_torn_game_of_this_match_is_ever_cut(self, tmp_path, name):
+        game = "go" if name.endswith("sgf") else "chess"
+        path, options = tmp_path / name, {"game": game, "max_plies": 6, "random_plies": 0}
+        self.play(path, "random", **options)
+        whole = path.read_bytes()
+        for text, count in (whole.rstrip(), 2), (whole[:-20], 1), (whole.replace(b"\n", b"\r\n"), 2):
+            path.write_bytes(text)
+            with pytest.raises(outply.OptionError):
+                self.play(path, "random", seed=1, **options)
+            assert path.read_bytes() == text
+            assert self.play(path, "random", games=3, **options) == count
+            assert self.play(path, "random", games=3, **options) == 3
+        for text in (whole + b"1. e4 e5", whole[:30], whole + b'[Event "mine"]\n\n1. d4'):
+            path.write_bytes(text)
+            with contextlib.suppress(outply.OptionError):
+                self.play(path, "random", **options)
+            assert path.read_bytes().startswith(text)
+
+    def test_a_record_without_an_identity_is_checked_against_the_code(self, tmp_path):
+        path = shutil.copy(SAMPLES / "match-1-functions.jsonl", tmp_path / "m.jsonl")
+        source, seen = (SAMPLES / "games.py").read_text(), []
+
+        def resume(text):
+            exec(text, found := {})
+            players = found["Keyed"](), found["lowest"], found["highest"]
+            outply.match(*players, games=3, threads=1, output=path, progress=seen.append)
+
+        for edit in ("LAST = 1", "LAST = -1"), ("return max", "return min"):
+            with pytest.raises(outply.OptionError, match="does not show"):
+                resume(source.replace(*edit))
+        resume(source)
+        assert [each.games for each in seen] == [2, 3]
+        assert "identity" in json.loads(path.read_text().splitlines()[0])
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="it needs a named pipe")
+def test_piped_input_is_read_whole_and_known_by_its_content(tmp_path):
+    def piped(text):
+        pipe = tmp_path / f"pipe{len(list(tmp_path.iterdir()))}"
+        os.mkfifo(pipe)
+        threading.Thread(target=pipe.write_text, args=[text], daemon=True).start()
+        return pipe
+
+    line = "7k/8/6K1/8/8/8/8/R7 w - - bm Ra8#;".ljust(4000) + "\n"
+    options = {"depth": 1, "interpret": True, "resume": tmp_path / "a.jsonl"}
+    for _ in range(2):
+        assert [x.solved for x in outply.analyze(piped(line * 5), **options)] == [True] * 5
+    with pytest.raises(outply.OptionError, match="another game"):
+        outply.analyze(piped(line.replace("R7", "1R6")), **options)
+    players, options = (outply.load("nim"), "random", "random"), {"output": tmp_path / "m.jsonl"}
+    outply.match(*players, games=2, openings=piped("1 2 3\n"), **options)
+    with pytest.raises(outply.OptionError, match="another game"):
+        outply.match(*players, games=2, openings=piped("1 2 4\n"), **options)
+
+
+def test_a_batch_notices_a_file_that_the_rules_read(write, cli):
+    write("take.py", GAME.format(before=PLACES["read once"][0], prize="P", member=""))
+    command = "solve", "take.py", "--positions", write("p.txt", "stones=4"), "--resume", "r.jsonl"
+    write("prize.txt", "2")
+    assert cli(*command).returncode == cli(*command).returncode == 0
+    write("prize.txt", "3")
+    assert "left as it is" in cli(*command).stderr
+
+
+def test_linear_training_does_not_carry_on_under_other_rules(tmp_path):
+    def game(prize):
+        class Weighed(type(changeable(lambda: prize))):
+            feature_weights = {"stones": 1}
+
+            def features(self):
+                return [self.stones % 3]
+
+        return Weighed()
+
+    def interrupt(text):
+        if text.startswith("round 2"):
+            raise KeyboardInterrupt
+
+    options = {"output": tmp_path / "w.json", "games": 4, "rounds": 2, "nodes": 9, "threads": 1}
+    with pytest.raises(KeyboardInterrupt):
+        outply.train(game(1), progress=interrupt, **options)
+    with pytest.raises(outply.OptionError, match="left as it is"):
+        outply.train(game(-1), **options)
+    outply.train(game(1), **options)
+
+
+def test_a_network_outlives_new_wording_but_not_new_rules(write, tmp_path):
+    oracle("torch")
+    source, path = (SAMPLES / "games.py").read_text(), tmp_path / "n.safetensors"
+    options = {"method": "td", "games": 4, "hidden": [4], "threads": 1, "interpret": True}
+    outply.train(outply.load(f"{write('a.py', source)}:Keyed"), path, **options)
+    reworded = write("b.py", source.replace("count", "number"))
+    for position in (None, "stones=3"):
+        outply.search(outply.load(f"{reworded}:Keyed", position), weights=path, depth=1)
+    other = f"{write('c.py', source.replace('LAST = 1', 'LAST = -1'))}:Keyed"
+    with pytest.raises(outply.LoadError, match="trained for other rules"):
+        outply.load(other, weights=path)
+    outply.train(outply.load(other), tmp_path / "m.safetensors", weights=path, **options)
+    outply.load(other, weights=tmp_path / "m.safetensors")
+
+
+def test_a_large_strategy_is_tied_to_helpers_and_version_1_is_checked(write, tmp_path):
+    source, old = (SAMPLES / "games.py").read_text(), SAMPLES / "strategy-1-large.json"
+    same = outply.load(f"{write('a.py', source)}:Lottery")
+    outply.Strategy.load(old, same).save(new := tmp_path / "new.json")
+    assert outply.Strategy.load(new, same).value == json.loads(old.read_text())["value"]
+    # No sample is likely to draw this one ticket.
+    other = outply.load(f"{write('b.py', source.replace('- 90 *', '- 80 *'))}:Lottery")
+    for path in (old, new):
+        with pytest.raises(outply.LoadError, match="other rules"):
+            outply.Strategy.load(path, other)
