@@ -11,6 +11,8 @@ from conftest import oracle
 
 import outply
 from outply import wording
+from outply.analysis import analyst
+from outply.records.record import Record, replay
 
 
 def payoffs_of(text):
@@ -215,3 +217,17 @@ def test_a_payoff_in_sight_is_no_win_and_zero_is_not_ranked_apart(write):
     assert wording.verdict(state, found) == "A can get 1 or more, of 10"
     found = outply.why(outply.load(write("a.efg", choice(-4, 3, -1, 0, 2))))
     assert [move.value for move in found.moves] == [3, 2, 0, -1]
+
+
+def test_every_command_knows_who_won_a_constant_sum_game(write, cli):
+    state = outply.load(path := write("a.efg", choice(10, 0, 2, 5, 7)))
+    counts = outply.count(state)
+    assert (counts.max_wins, counts.min_wins, counts.draws) == (1, 2, 1)
+    reasons = " ".join(step.reason for step in outply.explain(state).steps)
+    assert "won" not in reasons and "drawn" not in reasons
+    played = cli("play", path, stdin=b"b\n").stdout
+    assert played.endswith("B has won, with a payoff of 2 for A and 8 for B.\n")
+    found = analyst.Analyst(outply.Engine(), None, lambda _: None).game(
+        1, Record(0), replay(Record(0, moves=["b"]), state)
+    )
+    assert found.course == (1, -1) and found.moves[0].after.value == 2

@@ -234,6 +234,8 @@ def test_a_changed_file_is_loaded_again_and_a_broken_one_is_told(server):
         (SCHOLAR, "chess", 7),
         (SCHOLAR.replace("\n", "\r\n").encode("utf-16"), "chess", 7),
         ("1. e4 e5", "chess", 2),
+        ('[Variant "Chess960"]\n[FEN "4k3/8/8/8/8/8/8/5KR1 w K -"]\n1. O-O', "chess", 1),
+        ("4k3/8/8/8/8/8/8/5KR1 w G -", "chess", 0),
         (" 7k/8/5K2/8/8/8/8/R7 w - - 0 1\n", "chess", 0),
         ("1. 11-15 23-19 2. 8-11 *", "checkers", 3),
         ("B:W21,22:B1,K2", "checkers", 0),

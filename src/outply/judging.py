@@ -12,6 +12,7 @@ from outply.games.go import Go
 from outply.games.go.chains import BLACK, EDGE, EMPTY, WHITE
 from outply.games.go.rules import PASS
 from outply.games.go.status import Status
+from outply.interop.efg.game import even_utility
 from outply.result import Result
 from outply.searching.simulating import Endings
 
@@ -117,7 +118,8 @@ def outcome(state: Game) -> str:
     """How a finished game ended, without a full stop."""
     if not isinstance(state, Go):
         utility = state.utility()
-        stake = f" by {abs(utility):g}" if abs(utility) not in (0, 1) else ""
+        is_plain = abs(utility) in (0, 1) or even_utility(state)
+        stake = "" if is_plain else f" by {abs(utility):g}"
         reason = f": {state.ending()}" if isinstance(state, Chess | Checkers) else ""
         return wording.ending(state, utility) + stake + reason
     judgement = Judgement(state)

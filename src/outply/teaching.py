@@ -12,6 +12,7 @@ from outply.engine import solve
 from outply.errors import LimitError, OptionError, UnsuitableGameError
 from outply.game import Game, has_secrets
 from outply.interop.apart import title_of
+from outply.interop.efg.game import even_utility
 from outply.options import MAX_DEPTH, whole_number
 from outply.textbook import census, cost, drills, graph, nodes, ucb
 from outply.textbook.convention import Convention, ConventionOptions
@@ -63,7 +64,9 @@ def explain(
     if isinstance(opened, Game) and not isinstance(opened, Tree):
         others = {"expectiminimax": _chance_subject, "cfr": _mixed_subject}
         grow = others.get(rules.algorithm, _game_subject)
-        return Trace(Record(grow(opened, depth), rules))
+        subject = grow(opened, depth)
+        # Where the sum is not zero the leaves are plain numbers, as in a written tree.
+        return Trace(Record(replace(subject, game="") if even_utility(opened) else subject, rules))
     subject = _tree_subject(opened) if isinstance(opened, Tree) else opened[0]
     if depth is not None and any(node.depth > depth for node in subject.nodes):
         raise OptionError(
@@ -109,7 +112,9 @@ def costs(
     else:
         from outply.textbook.growth import Growth
 
-        growth = Growth(state, lambda: report("making the positions"))
+        growth = Growth(
+            state, lambda: report("making the positions"), is_zero_sum=not even_utility(state)
+        )
         growth.grow(depth, most_nodes, most_positions)
         top, reached, is_complete = growth.root, growth.depth, growth.is_complete
         if is_complete or reached >= (depth or 1):
@@ -128,7 +133,8 @@ def costs(
 
 def count(source: Any, *, progress: Report | None = None) -> census.Count:
     """A small game's distinct positions, tree nodes and complete games."""
-    return census.take(_state(source, None, None), progress or (lambda text: None))
+    state = _state(source, None, None)
+    return census.take(state, progress or (lambda text: None), even_utility(state))
 
 
 def exercises(
@@ -219,7 +225,7 @@ def _tree_subject(tree: Tree) -> Subject:
 def _game_subject(state: Game, depth: int | None) -> Subject:
     from outply.textbook.growth import Growth
 
-    growth = Growth(state)
+    growth = Growth(state, is_zero_sum=not even_utility(state))
     growth.grow(depth, MAX_GAME_NODES, MAX_GAME_NODES)
     if not growth.is_complete:
         if growth.depth < (depth or 1):

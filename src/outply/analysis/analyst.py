@@ -6,7 +6,15 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from outply import journal, wording
-from outply.analysis.findings import GameAnalysis, Mark, MoveAnalysis, PositionAnalysis, Value
+from outply.analysis.findings import (
+    GameAnalysis,
+    Mark,
+    MoveAnalysis,
+    Payoff,
+    PositionAnalysis,
+    Value,
+    value_in,
+)
 from outply.engine import Engine
 from outply.game import Game
 from outply.games.checkers import Checkers
@@ -97,7 +105,9 @@ class Analyst:
             kept |= {"place": place, "line": wording.line_names(state, result)}
             if self._kept is not None:
                 self._kept.add(kept)
-        return _Opinion(Value(kept["value"], kept["plies"], kept["exact"]), tuple(kept["line"]))
+        return _Opinion(
+            value_in(state, kept["value"], kept["plies"], kept["exact"]), tuple(kept["line"])
+        )
 
 
 def _judged(state: Game, ply: int, name: str, before: _Opinion, after: Value) -> MoveAnalysis:
@@ -140,6 +150,8 @@ def unit_of(state: Game) -> float | None:
 
 
 def standing(value: Value, unit: float | None) -> float:
+    if isinstance(value, Payoff):
+        return value.exact * ((value.value > value.even) - (value.value < value.even))
     if value.plies is not None:
         return math.copysign(1, value.value)
     return math.tanh(value.value / unit / _UNITS_TO_WIN) if unit and math.isfinite(unit) else 0

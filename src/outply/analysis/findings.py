@@ -8,7 +8,9 @@ from outply import hooks
 from outply.analysis import plot
 from outply.errors import OptionError
 from outply.files import to_json
+from outply.game import Game
 from outply.games.go import Go
+from outply.interop.efg.game import even_utility
 from outply.records import go_games, pgn
 from outply.records.record import Record, Replay, label
 
@@ -31,6 +33,21 @@ class Value:
         if self.plies is None:
             return "draw" if self.exact and not self.value else f"{self.value + 0.0:+.2f}"
         return f"#{'-' * (self.value < 0)}{(self.plies + 1) // 2}"
+
+
+@dataclass(frozen=True)
+class Payoff(Value):
+    """A value in a game whose sum is not zero, where its sign does not tell who wins."""
+
+    even: float
+
+    def __str__(self) -> str:
+        return f"{self.value + 0.0:+.2f}"
+
+
+def value_in(state: Game, value: float, plies: int | None, exact: bool) -> Value:
+    even = even_utility(state)
+    return Payoff(value, None, exact, even) if even else Value(value, plies, exact)
 
 
 @dataclass(frozen=True)

@@ -61,6 +61,10 @@ class Book:
                 played = replay(record, self._start)
             except LoadError as error:
                 raise LoadError(f"{self._path}, {error}") from None
+            if record.is_chess960 and not getattr(self._start, "chess960", True):
+                raise LoadError(
+                    f"{self._path}, line {record.line}: this is Chess960. Add --set chess960=True."
+                )
             if any(state.is_over() for state in played.states) or NULL_MOVE in record.moves:
                 raise LoadError(
                     f"{self._path}, line {record.line}: no game can go on from this opening."

@@ -13,6 +13,7 @@ from outply.checking.honesty import HOOKS
 from outply.checking.playing import MAX_PLIES, Playout
 from outply.checking.report import Finding, Flaw, place_of
 from outply.game import CHANCE, Game, defines
+from outply.interop.efg.game import even_utility
 from outply.native.survey import nested_code
 
 _ENOUGH = 20
@@ -130,8 +131,9 @@ def _about_turns(start: Game, playouts: list[Playout]) -> Iterator[Finding]:
 
 
 def _one_sided(start: Game, ended: list[Playout]) -> Finding | None:
-    decided = [playout for playout in ended if playout.sights[-1].value]
-    signs = {playout.sights[-1].value > 0 for playout in decided}
+    even = even_utility(start)
+    decided = [playout for playout in ended if playout.sights[-1].value != even]
+    signs = {playout.sights[-1].value > even for playout in decided}
     if len(decided) < _ENOUGH or len(signs) > 1:
         return None
     winner = 0 if signs.pop() else 1

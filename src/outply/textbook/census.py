@@ -38,7 +38,7 @@ _Totals = tuple[float, float, float, float]
 """Nodes, MAX's wins, MIN's wins and draws."""
 
 
-def take(start: Game, report: Callable[[str], None]) -> Count:
+def take(start: Game, report: Callable[[str], None], even: float) -> Count:
     from outply.runtime import faults, screening
 
     screening.screen(start)
@@ -60,7 +60,7 @@ def take(start: Game, report: Callable[[str], None]) -> Count:
         totals[key] = None
         if state.is_over():
             utility = faults.utility(start, route, state)
-            totals[key] = 1, int(utility > 0), int(utility < 0), int(utility == 0)
+            totals[key] = 1, int(utility > even), int(utility < even), int(utility == even)
         else:
             path.append((state, key, iter(faults.legal_moves(state, start, route)), [(1, 0, 0, 0)]))
         return totals[key]

@@ -31,12 +31,18 @@ class Growth:
     """Equal positions at one depth share a node."""
 
     def __init__(
-        self, state: Game, tick: Callable[[], None] = lambda: None, *, horizon: float | None = None
+        self,
+        state: Game,
+        tick: Callable[[], None] = lambda: None,
+        *,
+        horizon: float | None = None,
+        is_zero_sum: bool = True,
     ) -> None:
         """With a `horizon` chance may move, and estimates stand after so many players' moves."""
         screening.screen(state)
         self._start = state
         self._tick, self._horizon = tick, horizon
+        self._has_finishes = is_zero_sum and horizon is None
         with faults.blamed(state):
             first = self._position(hooks.copy(state), (), 0)
         first.paths = 1
@@ -100,7 +106,7 @@ class Growth:
         position = _Position(state, node := Node(state.turn != 1), route, moves_made)
         if state.is_over():
             utility = node.value = values.tidy(faults.utility(self._start, route, state))
-            if utility and self._horizon is None:
+            if utility and self._has_finishes:
                 node.value = values.Finish(utility, len(route))
         elif state.turn not in (0, 1) and (state.turn != CHANCE or self._horizon is None):
             raise faults.breach(workspace.BAD_TURN, self._start, route)

@@ -95,6 +95,8 @@ class Position(Answer):
     turn: int | None
     """0 is MAX, 1 is MIN and -1 is chance. None once the game is over."""
     utility: float | None
+    even_utility: float
+    """The utility of a draw, which is 0 unless the payoffs have another sum."""
     outcome: str | None
     """How a finished game ended. None if that takes work, which /api/outcome does."""
     moves: list[LegalMove]

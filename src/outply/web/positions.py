@@ -5,6 +5,7 @@ from typing import Any
 
 from outply import hooks, judging, wording
 from outply.game import Game, has_secrets
+from outply.interop.efg.game import even_utility
 from outply.web import boards
 from outply.web.answers import LegalMove, Position
 from outply.web.lines import Place, is_seated
@@ -37,6 +38,7 @@ def describe(place: Place, question: PositionQuestion) -> Position:
         players=list(hooks.player_names(state)),
         turn=None if is_over else 1 - side if is_others and question.deal else state.turn,
         utility=float(state.utility()) if is_over else None,
+        even_utility=even_utility(state),
         outcome=judging.outcome(state) if is_over and not judging.takes_judgement(state) else None,
         moves=[
             LegalMove(

@@ -8,8 +8,9 @@ from fastapi import APIRouter, Request, Response
 
 from outply import hooks, teaching, wording
 from outply.analysis import analyst
-from outply.analysis.findings import Value
+from outply.analysis.findings import value_in
 from outply.game import Game, has_secrets
+from outply.interop.efg.game import even_utility
 from outply.options import Settings
 from outply.records.record import Record
 from outply.result import Result
@@ -75,8 +76,8 @@ def _analysis(state: Game, best: Result) -> Analysis:
 
     def standing(result: Result) -> float:
         if result.plies is None and (result.exact or result.policy is not None):
-            return max(-1, min(result.value, 1))
-        return analyst.standing(Value(result.value, result.plies, result.exact), unit)
+            return max(-1, min(result.value - even_utility(state), 1))
+        return analyst.standing(value_in(state, result.value, result.plies, result.exact), unit)
 
     def valued(name: str, text: str, result: Result) -> MoveValue:
         return MoveValue(name=name, text=text, value=result.value, standing=standing(result))
@@ -87,7 +88,7 @@ def _analysis(state: Game, best: Result) -> Analysis:
     else:
         named = ((hooks.move_name(state, each.move), each) for each in results)
         moves = [
-            valued(name, _brief(each), each)
+            valued(name, _brief(state, each), each)
             for name, each in named
             if not shares
             or each is best
@@ -103,8 +104,8 @@ def _analysis(state: Game, best: Result) -> Analysis:
     )
 
 
-def _brief(result: Result) -> str:
-    return str(Value(result.value, result.plies, result.exact)).removesuffix(".00")
+def _brief(state: Game, result: Result) -> str:
+    return str(value_in(state, result.value, result.plies, result.exact)).removesuffix(".00")
 
 
 @router.post("/course", **streaming(Course))

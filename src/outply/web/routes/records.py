@@ -12,6 +12,7 @@ from outply import fields, games, hooks
 from outply.errors import LoadError, PositionError, excerpt
 from outply.files import decode_text
 from outply.game import Game
+from outply.games.chess import Chess
 from outply.games.go import Go, sgf
 from outply.interop.apart import title_of
 from outply.records import epd, go_games, pgn
@@ -57,7 +58,14 @@ def _open(data: bytes, question: Upload, lines: Lines) -> Opened:
         return _checked(_saved_line(text, question.game, lines), lines)
     if epd.POSITION.match(rows[0]):
         problem = epd.parse(rows[0], pgn.PGN.game())  # type: ignore[arg-type]
-        return _checked(Line(game="chess", position=hooks.position(problem.state)), lines)
+        return _checked(
+            Line(
+                game="chess",
+                parameters=_variant(problem.state),
+                position=hooks.position(problem.state),
+            ),
+            lines,
+        )
     if _PDN_FEN.match(rows[0].strip()):
         return _checked(Line(game="checkers", position=rows[0].strip()), lines)
     if _GAME_TEXT.search(text):
@@ -111,7 +119,9 @@ def _recorded(game: str, start: Game, found: Iterable[Record], number: int) -> O
     first = record.start or played.states[0]
     line = Line(
         game=game,
-        parameters={"size": first.size, "komi": first.komi} if isinstance(first, Go) else {},
+        parameters={"size": first.size, "komi": first.komi}
+        if isinstance(first, Go)
+        else _variant(first),
         position=None if hooks.position(first) == hooks.position(start) else hooks.position(first),
         moves=record.moves if isinstance(first, Go) else played.names,
     )
@@ -122,6 +132,10 @@ def _recorded(game: str, start: Game, found: Iterable[Record], number: int) -> O
         comments=go_games.comments(record) if record.tree else pgn.comments(record),
         titles=[_title(each, start) for each in records],
     )
+
+
+def _variant(state: Game) -> dict[str, bool]:
+    return {"chess960": True} if isinstance(state, Chess) and state.chess960 else {}
 
 
 def _title(record: Record, start: Game) -> str:

@@ -114,7 +114,8 @@ export class Analyse extends Table {
     this.run("turn", "moves", async (signal) => {
       const position = await this.load(signal, () => true);
       parts.why.disabled = position.turn === null;
-      this.#showAnalysis({ verdict: "", effort: "", line: [], moves: [], standing: Math.sign(position.utility ?? 0) });
+      const standing = position.utility === null ? 0 : Math.sign(position.utility - position.even_utility);
+      this.#showAnalysis({ verdict: "", effort: "", line: [], moves: [], standing });
       await this.#learnWhole(signal);
       if (position.turn === null) return this.announce(signal);
       const question = { ...this.shownLine, seconds: Number(parts.seconds.value) };
