@@ -41,6 +41,16 @@ def test_an_infinite_win_is_solved_like_any_other(interpret, algorithm):
         assert oracles.one_ply_earlier(truth[game.after(result.move).node]) == truth[0]
 
 
+def test_the_largest_float_is_less_than_infinity():
+    most = sys.float_info.max
+    assert outply.solve(tree([1, most]), interpret=True).value == most
+    assert outply.solve(tree([most, [INF]]), interpret=True).move == 1
+
+
+def test_check_accepts_infinity():
+    assert not outply.check(Staked(stake=INF, total=22), interpret=True).faults
+
+
 def test_a_search_to_a_depth_equals_minimax(interpret):
     for seed in range(60):
         game, depth = extreme_game(seed, cycles=seed % 2), 1 + seed % 6

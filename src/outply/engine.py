@@ -8,7 +8,6 @@ from outply import weight_files
 from outply.game import Game
 from outply.options import Options, Settings, whole_number
 from outply.result import Result
-from outply.strategy import Strategy
 
 if TYPE_CHECKING:
     from outply.searching.call import Kept
@@ -118,9 +117,6 @@ def search(state: Game, **options: Unpack[Options]) -> Result:
     `weights`, `threads`, `memory_mb`, `seed`, `moves`, `interpret` and `progress`.
     """
     return Engine().search(state, **options)
-
-
-Strategy._search = search
 
 
 def solve(state: Game, **options: Unpack[Options]) -> Result:

@@ -131,7 +131,7 @@ class Game:
         raise self._missing("is_over(self)")
 
     def utility(self) -> float:
-        """The result of a finished game: any finite number. Above 0, MAX won."""
+        """The result of a finished game: any number, or infinity. Above 0, MAX won."""
         raise self._missing("utility(self)")
 
     def evaluate(self) -> float:

@@ -5,7 +5,7 @@ import os
 import random
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from outply import files, views
 from outply.errors import OptionError, excerpt, printable
@@ -24,9 +24,6 @@ def is_unlearned(shares: Iterable[float]) -> bool:
 
 class Strategy:
     """It prints as a table. Call it with a state for a move, which it draws at random."""
-
-    _search: ClassVar[Callable[..., Any]]
-    """The engine's `search`, which lies above this module."""
 
     def __init__(
         self,
@@ -77,8 +74,12 @@ class Strategy:
             raise OptionError("No player is to move in this state.")
         view, moves = state.view(state.turn), list(state.moves())
         if self._lacks(state):
-            limits = {"nodes": _SIMULATIONS_PER_MOVE * len(moves), "seconds": _SEARCH_SECONDS}
-            best = Strategy._search(state, algorithm="ismcts", seed=0, **limits).move
+            from outply.engine import search
+
+            nodes = _SIMULATIONS_PER_MOVE * len(moves)
+            best = search(
+                state, algorithm="ismcts", nodes=nodes, seconds=_SEARCH_SECONDS, seed=0
+            ).move
             return {move: float(move == best) for move in moves}
         shares = self.at(state.turn, view)
         if shares.keys() != set(map(state.move_name, moves)):

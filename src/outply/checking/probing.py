@@ -12,6 +12,7 @@ from outply import fields, hooks
 from outply.checking.report import Flaw, Route, place_of
 from outply.errors import RulesError, describe_exception
 from outply.game import CHANCE, Game, defines
+from outply.runtime import scores
 from outply.runtime.workspace import MAX_MOVES
 
 _HOOKS = ("table_key", "value_bounds", "max_plies_left")
@@ -40,11 +41,11 @@ def look(state: Game, ask: Ask) -> Sight:
     """Raises Flaw. Pass `call` in place of `ask` for a glance, which compares no states."""
     if ask(state, "is_over"):
         utility = ask(state, "utility")
-        if not _is_number(utility) or not math.isfinite(utility):
-            remedy = "Return a finite number on every path: 0 for a draw."
+        if not _is_number(utility) or math.isnan(scores.utility_of(state)):
+            remedy = "Return a number that a float holds exactly, on every path: 0 for a draw."
             raise Flaw("nan", f"utility() returns {utility!r}.", remedy, place_of(state, "utility"))
-        if not _is_number(score := ask(state, "playout_score")) or not math.isfinite(score):
-            raise _bad_hook(state, "playout_score", f"returns {score!r}", "Return a finite number.")
+        if not _is_number(score := ask(state, "playout_score")) or math.isnan(score):
+            raise _bad_hook(state, "playout_score", f"returns {score!r}", "Return a number.")
         return Sight([], float(utility), state.turn)
     if not _is_number(state.turn) or state.turn not in (0, 1, CHANCE):
         remedy = "Set it to 0 for the first player and 1 for the second: self.turn = 1 - self.turn."

@@ -8,7 +8,7 @@ from typing import Any, cast
 from outply import fields, hooks
 from outply.game import Game, defines
 from outply.native.layout import fields_seen_to_change
-from outply.native.primitives import Moves, States, Words
+from outply.native.primitives import Halt, Moves, States, Words
 from outply.native.program import Kernel, Keys, Program
 from outply.native.reachability import Reach
 from outply.native.record import RecordT, members
@@ -99,6 +99,8 @@ class InterpretedBackend:
     def call(self, kernel: Kernel, record: Any) -> BaseException | None:
         try:
             kernel(record)
+        except Halt:
+            return Halt()  # A traceback would keep the caller's frame, and its tables, in a cycle.
         except BaseException as error:
             return error
         return None

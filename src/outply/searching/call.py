@@ -2,7 +2,6 @@
 
 import dataclasses
 import math
-import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -89,8 +88,6 @@ class Call:
     def _result(self, answer: Answer, nodes: int, algorithm: str, compiled: bool) -> Result:
         utility, tiebreak = answer.score
         value = (utility or tiebreak) * (-1 if self.state.turn == 1 else 1)
-        if abs(utility) == sys.float_info.max:
-            value *= math.inf
         line = answer.line
         if compiled and not answer.exact:
             line = tuple(faults.own_moves(self.state, line))

@@ -7,7 +7,7 @@ from typing import Any
 
 from outply import fractional, hooks
 from outply.game import CHANCE, ENDLESS_PLIES, Game
-from outply.runtime import chance, faults, screening
+from outply.runtime import chance, faults, scores, screening
 from outply.textbook import graph, nodes, values
 from outply.textbook.nodes import Node
 from outply.textbook.ucb import Simulation, Tally, ucb_terms
@@ -30,6 +30,7 @@ class Search:
         screening.screen(state)
         screening.require_perfect_information(state, "mcts")
         self._start, self._exploration, self._dice = state, exploration, random.Random(seed)
+        self.largest = 0.0
         with faults.blamed(state):
             self._root = self._branch(hooks.copy(state), ())
 
@@ -97,7 +98,9 @@ class Search:
                 route.append(move)
                 state.play(move)
             result = faults.utility(self._start, route, state) if state.is_over() else 0.0
-        return Simulation(0, tuple(names[:_MOVES_KEPT]), len(names), values.tidy(result))
+        return Simulation(
+            0, tuple(names[:_MOVES_KEPT]), len(names), values.tidy(scores.counted(self, result))
+        )
 
     def _branch(self, state: Game, route: tuple[Any, ...]) -> _Branch:
         node = Node(state.turn != 1, board=nodes.tidy_board(hooks.diagram(state)))

@@ -1,6 +1,5 @@
 """A written tree, as a game."""
 
-import sys
 from fractions import Fraction
 from typing import Any
 
@@ -64,7 +63,7 @@ class Tree(Game):
         return not self.vertex.children
 
     def utility(self) -> float:
-        return max(-sys.float_info.max, min(self.vertex.value or 0, sys.float_info.max))
+        return self.vertex.value or 0
 
     def table_key(self) -> int:
         return 2 * self.at + self.due

@@ -1,11 +1,12 @@
 """A small game as the text of an .efg file."""
 
 import itertools
+import math
 from fractions import Fraction
 from typing import Any
 
 from outply import fractional, hooks, views
-from outply.errors import LimitError, RulesError
+from outply.errors import LimitError, RulesError, UnsuitableGameError
 from outply.game import CHANCE, Game, has_secrets
 from outply.interop.apart import title_of
 from outply.interop.efg.game import EfgGame
@@ -37,7 +38,12 @@ def write(start: Game) -> str:
             if route:
                 state.play(route[-1])
             if state.is_over():
-                payoff = fractional.nearest(faults.utility(start, route, state))
+                if math.isinf(utility := faults.utility(start, route, state)):
+                    raise UnsuitableGameError(
+                        f"An .efg file cannot hold the utility {utility}, which comes after "
+                        f"{faults.names_of(start, route) or 'no move'}."
+                    )
+                payoff = fractional.nearest(utility)
                 number = outcomes.setdefault(payoff, len(outcomes) + 1)
                 lines.append(f't "" {number} "" {{ {payoff}, {total - payoff} }}')
                 continue

@@ -135,7 +135,7 @@ class Sample:
             game=game.__name__,
             settings=self._settings(),
             encoding=code,
-            scale=float(max(map(abs, results), default=0) or 1),
+            scale=float(max(filter(math.isfinite, map(abs, results)), default=0) or 1),
             layers=tuple(layers),
             playout_share=share if is_helped else 0.0,
         )
