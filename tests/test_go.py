@@ -291,3 +291,12 @@ def test_a_match_against_gnu_go_is_kept_as_sgf_and_resumes(tmp_path):
 def test_a_match_of_version_1_opens():
     found = list(outply.analyze(ROOT / "tests" / "samples" / "match-1.sgf", nodes=1))
     assert [(each.number, bool(each.moves)) for each in found] == [(1, True), (2, True)]
+
+
+def test_a_match_by_territory_takes_dead_stones_off_and_gives_openings_its_rules(write):
+    book, record = write("book.sgf", go(WALLS).sgf()), write("games.sgf", "")
+    players = [lambda state: state.parse_move("pass")] * 2
+    start = go(rules="japanese", komi=0.5)
+    outply.match(start, *players, games=1, openings=book, random_plies=0, output=record)
+    root = sgf.first_game(record.read_text())
+    assert (root.text("RU"), root.text("RE")) == ("Japanese", "B+7.5")

@@ -90,9 +90,9 @@ class Book:
         )
 
     def _same_rules(self, record: Record) -> Record:
-        """An opening in SGF takes the match's komi."""
+        """An opening in SGF takes the match's komi and rules."""
         if isinstance(record.start, Go) and isinstance(self._start, Go):
-            record.start.komi = self._start.komi
+            record.start.komi, record.start.rule_set = self._start.komi, self._start.rule_set
             if record.start.size != self._start.size:
                 record.damage = f"line {record.line}: the match has a board of {self._start.size}."
         return record

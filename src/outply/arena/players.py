@@ -99,7 +99,7 @@ class EnginePlayer(Player):
         options: Options = {"clock": clock, "seed": turn.seed + self._own_seed}
         if not isinstance(state, Go):
             return self._engine.search(state, **options).move
-        options["moves"] = judging.fitting_moves(state, clean_up=True)
+        options["moves"] = judging.fitting_moves(state, clean_up=not state.counts_territory())
         result = self._engine.search(state, **options)
         if judging.should_resign(state, result):
             raise Resignation

@@ -99,7 +99,8 @@ class Referee:
             self._moves.append(move := legal[legal.index(move)])
             self._names.append(state.move_name(move))
             self._state = state.after(move)
-        if isinstance(state, Go) and any(player.leaves_dead_stones for player in self.players):
+        leaves_dead_stones = any(player.leaves_dead_stones for player in self.players)
+        if isinstance(state, Go) and (leaves_dead_stones or state.counts_territory()):
             return self._ended(
                 judging.Judgement(state).margin, "normal", "counted after removing dead stones"
             )
