@@ -282,7 +282,11 @@ class TestMatches:
                 refusals.append(cli(*command))
 
         outply.match(
-            outply.load("tictactoe"), "random", "random", games=2, output=tmp_path / "m.jsonl",
+            outply.load("tictactoe"),
+            "random",
+            "random",
+            games=2,
+            output=tmp_path / "m.jsonl",
             progress=meanwhile,
         )
         assert refusals[0].returncode == 2 and "in use by another run" in refusals[0].stderr
@@ -294,7 +298,11 @@ class TestMatches:
         path, options = tmp_path / name, {"game": game, "max_plies": 6, "random_plies": 0}
         self.play(path, "random", **options)
         whole = path.read_bytes()
-        for text, count in (whole.rstrip(), 2), (whole[:-20], 1), (whole.replace(b"\n", b"\r\n"), 2):
+        for text, count in (
+            (whole.rstrip(), 2),
+            (whole[:-20], 1),
+            (whole.replace(b"\n", b"\r\n"), 2),
+        ):
             path.write_bytes(text)
             with pytest.raises(outply.OptionError):
                 self.play(path, "random", seed=1, **options)

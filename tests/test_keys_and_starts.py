@@ -97,11 +97,20 @@ def coins(before="", member="", first="", change="", read="0", interpret=True):
 @pytest.mark.parametrize(
     ("name", "parts"),
     [
-        ("sums", {"member": "sums = [0]", "change": "self.sums[0] += coin", "read": "self.sums[0]"}),
-        ("seen", {"member": "seen = {}", "change": "self.seen[coin] = 1", "read": "len(self.seen)"}),
+        (
+            "sums",
+            {"member": "sums = [0]", "change": "self.sums[0] += coin", "read": "self.sums[0]"},
+        ),
+        (
+            "seen",
+            {"member": "seen = {}", "change": "self.seen[coin] = 1", "read": "len(self.seen)"},
+        ),
         ("last", {"member": "last = 0", "change": "Coins.last = coin", "read": "self.last"}),
         ("PILE", {"before": "PILE = []", "change": "PILE.append(coin)", "read": "len(PILE)"}),
-        ("top", {"before": "top = 0", "first": "global top", "change": "top = coin", "read": "top"}),
+        (
+            "top",
+            {"before": "top = 0", "first": "global top", "change": "top = coin", "read": "top"},
+        ),
         (
             "box",
             {
@@ -120,7 +129,9 @@ def test_a_constant_that_play_changes_is_an_error_every_time(name, parts):
 
 
 def test_it_is_no_reason_to_compile_or_warn():
-    state = coins(member="sums = [0]", change="self.sums[0] += 1", read="self.sums[0]", interpret=False)
+    state = coins(
+        member="sums = [0]", change="self.sums[0] += 1", read="self.sums[0]", interpret=False
+    )
     with pytest.raises(outply.RulesError, match=r"`sums: list = \.\.\.`"):
         outply.solve(state)
 

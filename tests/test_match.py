@@ -142,7 +142,9 @@ def test_margins_count_without_chance_too_and_a_forfeit_costs_the_largest():
 
 
 def test_a_constant_sum_game_is_won_by_the_larger_share(write):
-    text = 'EFG 2 R "" { "A" "B" }\np "" 1 1 "" { "l" "r" } 0\nt "" 1 "" { 1, 9 }\nt "" 2 "" { 7, 3 }'
+    text = (
+        'EFG 2 R "" { "A" "B" }\np "" 1 1 "" { "l" "r" } 0\nt "" 1 "" { 1, 9 }\nt "" 2 "" { 7, 3 }'
+    )
     state = outply.load(write("coins.efg", text))
     found = outply.match(state, lambda state: 1, lambda state: 0, games=4, random_plies=0)
     assert (found.wins, found.losses) == (4, 0)

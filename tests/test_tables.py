@@ -229,7 +229,9 @@ class TestFiles:
             result = outply.solve(state)
             assert (result.algorithm, result.value) == ("retrograde", 1 if state.stones % 3 else -1)
         assert outply.Tables(state).verify() > 0
-        state = outply.load(f"{write('b/games.py', source.replace('LAST = 1', 'LAST = -1'))}:{name}")
+        state = outply.load(
+            f"{write('b/games.py', source.replace('LAST = 1', 'LAST = -1'))}:{name}"
+        )
         result = outply.solve(state)
         assert (result.algorithm, result.value) == ("alphabeta", oracles.minimax(state)[0])
 

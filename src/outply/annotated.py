@@ -10,8 +10,8 @@ if sys.version_info >= (3, 14):
     def annotations_of(owner: Any) -> dict[str, Any]:
         return inspect.get_annotations(owner, format=Format.FORWARDREF)
 
-    def signature_of(function: Any) -> inspect.Signature:
-        return inspect.signature(function, annotation_format=Format.FORWARDREF)
+    def signature_of(function: Any, **options: Any) -> inspect.Signature:
+        return inspect.signature(function, annotation_format=Format.FORWARDREF, **options)
 
 else:
     annotations_of, signature_of = inspect.get_annotations, inspect.signature

@@ -60,6 +60,10 @@ class Engine:
     def __deepcopy__(self, copies: dict[int, Any]) -> "Engine":
         return self  # easyAI copies a game with its players and their algorithms.
 
+    def _made_of(self) -> tuple[Any, ...]:
+        """What makes it this player. Its table comes and goes."""
+        return (vars(self._settings) | {"progress": None},)
+
     def stop(self) -> None:
         """Make the running call return its best answer so far. Any thread may call this."""
         self._stop_requested = True

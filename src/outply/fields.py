@@ -136,22 +136,6 @@ def whole(value: Any, met: dict[int, tuple[int, Any]]) -> Any:
     return (kind, *[whole(part, met) for part in parts])
 
 
-def may_marshal(values: dict[str, Any]) -> bool:
-    """marshal would write the addresses of an array's objects, and not their contents."""
-    return not any(array.dtype.hasobject for array in filter(is_array, values.values()))
-
-
-def snapshot(value: Any, marshals: bool) -> Hashable:
-    """Like `freeze`, but where it can be, as a few bytes."""
-    if marshals:
-        try:
-            return marshal.dumps(value, 2)  # Version 2 does not depend on which objects are shared.
-        except ValueError:
-            pass
-    frozen: Hashable = freeze(value)
-    return frozen
-
-
 def as_literal(value: Any) -> Any:
     """The value with arrays, NumPy numbers and enums replaced by what Python can write down."""
     if isinstance(value, enum.Enum):

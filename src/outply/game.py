@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-import inspect
 import math
 import os
 import re
@@ -11,6 +10,7 @@ from types import MappingProxyType
 from typing import Any, ClassVar, Self
 
 from outply import fields, hooks, lengths, move_names, sources, views
+from outply.annotated import annotations_of
 from outply.errors import (
     IllegalMoveError,
     OptionError,
@@ -77,7 +77,7 @@ class Game:
         annotations = {
             name: str(annotation).removeprefix("typing.")
             for base in reversed(cls.__mro__)
-            for name, annotation in inspect.get_annotations(base).items()
+            for name, annotation in annotations_of(base).items()
         }
         cls._declared_fields = tuple(
             name for name, text in annotations.items() if not re.match(r"(\w+\.)?ClassVar\b", text)

@@ -11,6 +11,7 @@ from types import FunctionType, MethodType
 from typing import Any, Generic, TypeVar
 
 from outply import sources
+from outply.annotated import signature_of
 from outply.errors import RulesError
 
 T = TypeVar("T")
@@ -49,7 +50,7 @@ class Hook(Generic[T]):
         return self._find(game)[1]
 
     def is_defined(self, game: type) -> bool:
-        return self._find(game)[0] is not _contract_of(game)
+        return self.member(game) is not vars(_contract_of(game))[self.name]
 
     def is_taken(self, game: type) -> bool:
         """Whether the class uses this name for something of its own."""
@@ -107,7 +108,7 @@ def _fits(function: Any, arguments: int) -> bool:
     code = getattr(function, "__code__", None)
     passes_on = code is None or bool(code.co_flags & inspect.CO_VARARGS)
     try:
-        inspect.signature(function, follow_wrapped=passes_on).bind(*range(arguments))
+        signature_of(function, follow_wrapped=passes_on).bind(*range(arguments))
     except (TypeError, ValueError):
         return False
     return True

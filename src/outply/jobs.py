@@ -21,7 +21,7 @@ from outply.native.interpreted import InterpretedBackend
 from outply.native.program import Backend, Program
 from outply.native.refusal import Outgrown, Refusal
 from outply.native.survey import Survey, survey_of
-from outply.runtime import faults, screening, threads
+from outply.runtime import constants, faults, screening, threads
 from outply.runtime.budget import Budget
 from outply.runtime.crew import Crew
 
@@ -45,7 +45,7 @@ class Errand:
 
     def _screen(self) -> None:
         """The rules first run here, on a thread of their own in case they loop for ever."""
-        task = threads.Task(lambda: screening.screen(self._state))
+        task = threads.Task(lambda: screening.screen(self._state, tries_constants=False))
         while not task.done.wait(threads.POLL_SECONDS):
             allowed = 0 if self._budget.stopped else self._budget.seconds
             if self._budget.elapsed > allowed + threads.STUCK_SECONDS:
@@ -56,12 +56,13 @@ class Errand:
 class Job(Errand, abc.ABC, Generic[T]):
     def _run_program(self, program: Program) -> T:
         try:
-            return self._run_or_fall_back(program)
+            with constants.Watch(self._state) as watch:
+                return self._run_or_fall_back(program, watch)
         except BaseException as error:
             threads.let_go(error)
             raise
 
-    def _run_or_fall_back(self, program: Program) -> T:
+    def _run_or_fall_back(self, program: Program, watch: constants.Watch) -> T:
         survey = survey_of(self._state, program.methods)
         while not self._interpret:
             try:
@@ -71,6 +72,7 @@ class Job(Errand, abc.ABC, Generic[T]):
             except Outgrown:
                 continue
             except Refusal as refusal:
+                watch.require_unchanged()  # That is an error, and no cause for a warning.
                 _warn(type(self._state), refusal, survey)
             break
         return self._run_on(program, InterpretedBackend(program, self._state, survey), survey)

@@ -79,7 +79,7 @@ def _walk(start: Any, name: str, depth: int, moves_left: int) -> bool | None:
             changes = _differences(vars(start)[name], vars(state).get(name), name)
             if any(at == depth for at, _ in changes):
                 return True
-            if (key := fields.snapshot(vars(state), False)) in seen or state.is_over():
+            if (key := fields.freeze(vars(state))) in seen or state.is_over():
                 continue
             seen.add(key)
             legal = list(itertools.islice(state.moves(), moves_left))

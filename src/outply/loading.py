@@ -1,6 +1,5 @@
 """`load`: from a built-in name or a user's file to a state."""
 
-import inspect
 import os
 import re
 from collections.abc import Callable
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from outply import files, games, hooks, sources, weight_files
+from outply.annotated import signature_of
 from outply.errors import (
     LoadError,
     OptionError,
@@ -199,7 +199,7 @@ def _likeliest(classes: list[type[Any]], module: str) -> list[type[Any]]:
 
 def _require_known(game: type[Any], parameters: dict[str, Any]) -> None:
     if game.__init__ not in (Game.__init__, object.__init__):
-        accepted = list(inspect.signature(game.__init__).parameters.values())[1:]
+        accepted = list(signature_of(game.__init__).parameters.values())[1:]
         names = [each.name for each in accepted if each.kind is not each.POSITIONAL_ONLY]
         takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted)
         for name in () if takes_any else parameters:
@@ -211,7 +211,7 @@ def _require_known(game: type[Any], parameters: dict[str, Any]) -> None:
 
 
 def _takes(game: type[Game], name: str) -> bool:
-    return name in game._declared_fields or name in inspect.signature(game.__init__).parameters
+    return name in game._declared_fields or name in signature_of(game.__init__).parameters
 
 
 def _construct(game: type[T], parameters: dict[str, Any]) -> T:

@@ -90,6 +90,9 @@ class Strategy:
         policy = self.policy(state)
         return random.choices(list(policy), list(policy.values()))[0]
 
+    def _made_of(self) -> tuple[Any, ...]:
+        return (self.table,)
+
     def __len__(self) -> int:
         return len(self.table)
 

@@ -14,7 +14,7 @@ from outply.errors import LoadError, UnsuitableGameError
 from outply.game import CHANCE, REQUIRED_METHODS, Game, has_secrets
 from outply.identity import Code, code_of, data_digest
 from outply.interop.apart import title_of
-from outply.runtime import faults, screening, secrets
+from outply.runtime import faults, screening, starts
 from outply.strategy import Entry, Strategy
 from outply.strategy_checks import holds
 
@@ -38,7 +38,7 @@ def read(path: Path, state: Game) -> Strategy:
     if not has_secrets(state):
         raise UnsuitableGameError(f"{title_of(state)} hides nothing, so it has no mixed strategy.")
     data = files.read_stored(path, _MAX_BYTES, FORMAT, VERSION, "a strategy that outply saved")
-    first = secrets.first_state(state)
+    first = starts.first_state(state)
     try:
         entries = [_entry(path, number, each) for number, each in enumerate(data["entries"], 1)]
         if not entries:

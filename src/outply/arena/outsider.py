@@ -35,7 +35,7 @@ class Outsider(Player):
         self.name = ",".join(
             [Path(self._command[0]).stem, *(f"{k}={v}" for k, v in options.items())]
         )
-        self.facts = [command, dict(options)]
+        self.facts, self.code = [command, dict(options)], [self._command, dict(options)]
         own: dict[str, Any] = {
             name: options.pop(name) for name in ("seconds", "depth", "nodes") if name in options
         }

@@ -64,9 +64,7 @@ def _replay(root: Game, playouts: list[Playout], backend: CompiledBackend) -> Ve
                 return Verdict(fault=Flaw("compiled", problem, _OVERFLOW, place).after(root, route))
             if difference:
                 problem = f"Compiled and interpreted runs differ in {difference}."
-                remedy = (
-                    f"{_OVERFLOW} Leave runtime_checks on, and do no sums in narrow NumPy types."
-                )
+                remedy = f"{_OVERFLOW} Leave runtime_checks on."
                 return Verdict(fault=Flaw("compiled", problem, remedy).after(root, route))
     return Verdict()
 

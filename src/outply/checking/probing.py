@@ -34,7 +34,7 @@ class Sight(NamedTuple):
 
 
 def frozen(state: Game) -> Any:
-    return fields.snapshot(vars(state), marshals=False)
+    return fields.freeze(vars(state))
 
 
 def look(state: Game, ask: Ask) -> Sight:

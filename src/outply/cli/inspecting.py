@@ -1,6 +1,5 @@
 """The commands about rules: `games`, `check` and `export`."""
 
-import inspect
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +7,7 @@ import typer
 
 import outply
 from outply import games as built_in
+from outply.annotated import signature_of
 from outply.cli import arguments as a
 from outply.cli.console import Progress, say
 from outply.errors import OptionError
@@ -22,7 +22,7 @@ def games(as_json: a.Json = False) -> None:
     listed = []
     for name in built_in.BUILT_IN:
         game = built_in.game_class(name)
-        accepted = inspect.signature(game.__init__).parameters.values()
+        accepted = signature_of(game.__init__).parameters.values()
         parameters = {
             each.name: each.default
             for each in accepted

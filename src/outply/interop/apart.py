@@ -32,6 +32,10 @@ class Rules(fields.Constant):
     def _identity(self) -> tuple[Any, ...]:
         return id(self.game), id(self.evaluate)
 
+    def _made_of(self) -> tuple[Any, ...]:
+        """The caller may change these at any time, so the digest of the rules reads them anew."""
+        return self.game, self.evaluate, self.first
+
     def __reduce__(self) -> tuple[Any, ...]:
         if not isinstance(self.game, ModuleType):
             return Rules, (self.game, self.evaluate, self.first)

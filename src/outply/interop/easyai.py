@@ -1,10 +1,10 @@
 """easyAI's games. Where no names clash, the game's own class becomes a `Game`, and may compile."""
 
-import inspect
 import types
 from typing import Any
 
 from outply import fields, sources
+from outply.annotated import signature_of
 from outply.errors import OptionError
 from outply.game import Game
 from outply.interop.apart import Foreign, printed
@@ -23,7 +23,7 @@ def suits(game: Any) -> bool:
 
 
 def usual_arguments(kind: type) -> dict[str, Any]:
-    wants_players = suits(kind) and "players" in inspect.signature(kind).parameters
+    wants_players = suits(kind) and "players" in signature_of(kind).parameters
     return {"players": [Seat(), Seat()]} if wants_players else {}
 
 

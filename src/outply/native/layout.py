@@ -88,7 +88,7 @@ def fields_seen_to_change(state: Game) -> list[str]:
         pass
     now = vars(state)
     return [
-        name for name in now if fields.freeze(now[name]) != fields.freeze(vars(later).get(name))
+        name for name in now if fields.key_of(now[name]) != fields.key_of(vars(later).get(name))
     ]
 
 
@@ -104,7 +104,7 @@ def first_guess(state: Game, survey: Survey, found: dict[str, Shape], known: Roo
                 rooms.MAX_CAPACITY, found[name].length or 0
             ):
                 raise rooms.too_long(name, survey.where_used(name))
-            key = fields.snapshot(value, marshals=True)
+            key = fields.key_of(value)
             if key not in values:
                 values[key] = fields.clone(value, {})
         with contextlib.suppress(Refusal):

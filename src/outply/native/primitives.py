@@ -64,7 +64,7 @@ def copy_state(states: States, source: int, target: int) -> Game:
 
 def same_state(states: States, one: int, other: int) -> bool:
     """Compiled code may take equal states for different, but never the reverse."""
-    return bool(fields.freeze(vars(states[one])) == fields.freeze(vars(states[other])))
+    return fields.key_of(vars(states[one])) == fields.key_of(vars(states[other]))
 
 
 def has_long_past(state: Game) -> bool:

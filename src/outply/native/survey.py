@@ -8,17 +8,16 @@ from types import FunctionType
 from typing import Any
 
 from outply import fields
+from outply.annotated import signature_of
 from outply.game import Game
 from outply.native import symbols
 from outply.native.bytecode import instructions, nested_code, summary_of
-from outply.native.introspection import MISSING, lookup, special_methods
-from outply.native.purity import is_foreign, is_ours
+from outply.native.introspection import lookup, special_methods
+from outply.native.purity import is_ours
 from outply.native.reachability import CONSTRUCTORS, WRITERS, Reach
 from outply.native.refusal import Place
 from outply.native.symbols import Alphabet
 from outply.networks.network import network_of
-
-__all__ = ["MISSING", "instructions", "is_foreign", "lookup", "nested_code"]
 
 
 def unwrap(value: Any) -> Any:
@@ -82,7 +81,7 @@ class Survey(Reach):
         if issubclass(kind, enum.Enum):
             outline: Any = [(name, each, each.value) for name, each in kind.__members__.items()]
         else:
-            parameters = inspect.signature(kind).parameters.values()
+            parameters = signature_of(kind).parameters.values()
             outline = [(x.kind.name, [x.default] * (x.default is not x.empty)) for x in parameters]
         self.add(kind.__qualname__, (symbols.describe(kind), symbols.record_fields(kind), outline))
         for name, value in symbols.own_members(kind):

@@ -95,6 +95,9 @@ class Network(Constant):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Network) and self.fingerprint == other.fingerprint
 
+    def _made_of(self) -> tuple[Any, ...]:
+        return (self.fingerprint,)
+
     def __hash__(self) -> int:
         return hash(self.fingerprint)
 

@@ -2,7 +2,6 @@
 
 import dataclasses
 import hashlib
-import inspect
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from outply import files, journal
+from outply.annotated import signature_of
 from outply.errors import OptionError
 from outply.game import Game
 from outply.games.go import Go, sgf
@@ -82,7 +82,7 @@ class Played:
 
 def describe(state: Game) -> dict[str, Any]:
     """What a reader needs, with a position, to set the game up again."""
-    accepted = inspect.signature(type(state).__init__).parameters
+    accepted = signature_of(type(state).__init__).parameters
     plain = (item for item in vars(state).items() if type(item[1]) in (int, float, bool, str))
     return {
         "game": title_of(state),

@@ -6,9 +6,6 @@ from typing import Any
 
 from outply import views
 from outply.game import CHANCE, Game
-from outply.runtime.starts import first_state
-
-__all__ = ["first_state", "waypoints"]
 
 
 def waypoints(state: Game, first: Game) -> list[Game]:

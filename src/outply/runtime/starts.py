@@ -7,13 +7,13 @@ which play can come to what was given.
 
 import collections
 import contextlib
-import inspect
 import itertools
 import threading
 from collections.abc import Hashable, Iterator
 from typing import Any
 
 from outply import fields, hooks, playouts, views, weights
+from outply.annotated import signature_of
 from outply.errors import PositionError
 from outply.game import CHANCE, REQUIRED_METHODS, Game, defines
 from outply.identity import code_of
@@ -57,7 +57,7 @@ class _Start:
     def _without_position(self, given: Game) -> Game:
         """The class, called without the arguments that set a field which play changes."""
         game, past = type(given), self._past
-        parameters = inspect.signature(game.__init__).parameters
+        parameters = signature_of(game.__init__).parameters
         named = dict(zip(list(parameters)[1:], past.arguments, strict=False)) | past.keywords
         needed = {name for name, each in parameters.items() if each.default is each.empty}
         needed |= {x for x in game._declared_fields if not hasattr(game, x)} - {*parameters}

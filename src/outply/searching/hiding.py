@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from outply import views
+from outply import fields, views
 from outply.algorithms.cfr import solving
 from outply.algorithms.cfr.solving import Equilibrium
 from outply.algorithms.deepening import Answer
@@ -23,7 +23,7 @@ from outply.native.program import Backend, Program
 from outply.native.survey import Survey, survey_of
 from outply.options import DEFAULT_SECONDS
 from outply.result import Result
-from outply.runtime import chance, faults, secrets, sizing, threads
+from outply.runtime import chance, faults, sizing, starts, threads
 from outply.runtime.budget import Exhausted
 from outply.runtime.crew import Crew
 from outply.searching.call import Call, Method
@@ -45,7 +45,7 @@ Advice = list[tuple[Any, float, float]]
 
 
 def answer(call: Call, *, exact: bool) -> Result:
-    settings, first = call.settings, secrets.first_state(call.state)
+    settings, first = call.settings, starts.first_state(call.state)
     if settings.has_own_depth:
         raise OptionError("With hidden information, a limit is in seconds or nodes, not a depth.")
     if settings.clock is not None:
@@ -68,7 +68,11 @@ def _loaded(call: Call, path: str | os.PathLike[str], first: Game) -> Strategy:
     """The last call's, if the file's content and the rules are the same."""
     first, program = first.copy(), solving.program_for(type(first))
     survey = survey_of(first, (*program.methods, "move_name"))
-    key = _content(path), InterpretedBackend(program, first, survey).identity, first
+    key = (
+        _content(path),
+        InterpretedBackend(program, first, survey).identity,
+        fields.key_of(vars(first)),
+    )
     if call.kept.loaded is None or call.kept.loaded[0] != key:
         call.kept.loaded = key, Strategy.load(path, call.state)
     return call.kept.loaded[1]
@@ -141,7 +145,13 @@ class Regretting(Method[Result | None]):
     def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Result | None:
         call, settings, first = self._call, self._settings, self._state
         self._budget.forgive_compiling()
-        identity = backend.identity, first, settings.memory_mb, settings.level, self._must
+        identity = (
+            backend.identity,
+            fields.key_of(vars(first)),
+            settings.memory_mb,
+            settings.level,
+            self._must,
+        )
         known, call.kept.equilibrium = call.kept.equilibrium, None
         is_new = known is None or known[0] != identity
         found = Equilibrium(program, backend, first) if known is None or is_new else known[1]

@@ -2,13 +2,13 @@
 
 import enum
 import hashlib
-import inspect
 import itertools
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from outply import fields, hooks
 from outply.algorithms.retrograde.analysis import INDEX_HOOKS, is_indexed
+from outply.annotated import signature_of
 from outply.game import REQUIRED_METHODS, Game, defines
 from outply.history import History
 from outply.identity import Code, code_of
@@ -50,9 +50,7 @@ def rules_of(state: Game) -> Rules:
 def _settings(state: Game, code: Code) -> dict[str, str]:
     """The fields that the rules read and never set, unless they have their defaults."""
     game = type(state)
-    defaults = {
-        name: each.default for name, each in inspect.signature(game.__init__).parameters.items()
-    }
+    defaults = {name: each.default for name, each in signature_of(game.__init__).parameters.items()}
     names = sorted(code.fields - code.assigned - {"turn"})
     spelled = {
         name: _setting(vars(state)[name])

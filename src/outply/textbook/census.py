@@ -45,12 +45,12 @@ def take(start: Game, report: Callable[[str], None], even: float) -> Count:
     totals: dict[Any, _Totals | None] = {}
     route: list[Any] = []
     path: list[tuple[Game, Any, Iterator[Any], list[_Totals]]] = []
-    has_cycle, may_marshal = False, fields.may_marshal(vars(start))
+    has_cycle = False
 
     def arrive(state: Game) -> _Totals | None:
         """The position's totals, or None if they must be worked out first."""
         nonlocal has_cycle
-        key = fields.snapshot(vars(state), may_marshal)
+        key = fields.key_of(vars(state))
         if key in totals:
             has_cycle |= totals[key] is None
             return totals[key] or (0, 0, 0, 0)

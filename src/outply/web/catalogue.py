@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from outply import games, hooks, sources
+from outply.annotated import signature_of
 from outply.errors import OutplyError, excerpt, suggestion
 from outply.game import Game, has_secrets
 from outply.interop.apart import title_of
@@ -104,7 +105,7 @@ def _usual_start(source: str) -> Game:
 
 def _parameters_of(state: Game) -> dict[str, Any]:
     """Only those that are numbers, since a game may take text for a path."""
-    accepted = inspect.signature(type(state).__init__).parameters.values()
+    accepted = signature_of(type(state).__init__).parameters.values()
     return {
         each.name: each.default
         for each in accepted

@@ -9,7 +9,7 @@ from typing import Any
 
 from numba.core import bytecode, interpreter, ir, ir_utils, postproc
 
-from outply.native import survey
+from outply.native.bytecode import instructions, nested_code
 from outply.native.compiler import editing, idioms, inheritance, inlining, local_lists
 from outply.native.compiler.editing import Writer, is_expression
 from outply.native.compiler.naming import convert_globals
@@ -69,9 +69,9 @@ def read(function: FunctionType, *, into_sink: bool, into_list: bool = False) ->
 
 
 def _refuse_opcodes(function: FunctionType) -> None:
-    for code in survey.nested_code(function.__code__):
+    for code in nested_code(function.__code__):
         line = code.co_firstlineno
-        for step in survey.instructions(code):
+        for step in instructions(code):
             line = (step.positions and step.positions.lineno) or line
             if step.opname in _REFUSED_OPCODES:
                 raise Refusal(*_REFUSED_OPCODES[step.opname], (code.co_filename, line))
@@ -89,7 +89,7 @@ class _Reader(interpreter.Interpreter):
 
 @functools.lru_cache(maxsize=64)
 def _named_by_walrus(code: CodeType) -> set[str]:
-    steps = survey.instructions(code)
+    steps = instructions(code)
     return {
         store.argval
         for copy, store, following in zip(steps, steps[1:], steps[2:], strict=False)

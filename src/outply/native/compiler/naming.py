@@ -6,10 +6,12 @@ from typing import Any
 
 from numba.core import ir, ir_utils
 
-from outply.native import survey, symbols
+from outply.native import symbols
 from outply.native.compiler import editing
 from outply.native.compiler.constants import constant, convert
 from outply.native.compiler.editing import is_expression
+from outply.native.introspection import MISSING, lookup
+from outply.native.purity import is_foreign
 from outply.native.refusal import Refusal
 
 _Values = dict[str, Any]
@@ -38,7 +40,7 @@ def _convert(function_ir: Any, statement: Any, known: _Values, namespaces: _Valu
     if found is None:
         return
     name, value = found
-    if value is survey.MISSING or value is ir.UNDEFINED:
+    if value is MISSING or value is ir.UNDEFINED:
         raise Refusal(f"{name} is not defined", "Define it, or correct the name.")
     if is_single:
         known[target] = value
@@ -64,9 +66,9 @@ def _named_value(value: Any, known: _Values, namespaces: _Values) -> tuple[str, 
         return repr(value.name), value.value
     if is_expression(value, "getattr") and value.value.name in namespaces:
         owner = namespaces[value.value.name]
-        found = getattr(owner, "__members__", {}).get(value.attr, survey.lookup(owner, value.attr))
-        if found is survey.MISSING and survey.is_foreign(owner):
-            found = getattr(owner, value.attr, survey.MISSING)
+        found = getattr(owner, "__members__", {}).get(value.attr, lookup(owner, value.attr))
+        if found is MISSING and is_foreign(owner):
+            found = getattr(owner, value.attr, MISSING)
         if isinstance(found, classmethod | property):
             raise Refusal(f"it uses the class method {value.attr!r}", "Make it a static method.")
         return f"'{owner.__name__}.{value.attr}'", found

@@ -26,7 +26,8 @@ from outply.native.compiler.records import Assignment
 from outply.native.compiler.routines import Routine, Specialisation
 from outply.native.compiler.sinks import SINK
 from outply.native.compiler.types import MIXED, CalleeType, Pointer
-from outply.native.survey import lookup, unwrap
+from outply.native.introspection import lookup
+from outply.native.survey import unwrap
 
 Kinds = frozenset[type]
 
