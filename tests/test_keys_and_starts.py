@@ -1,4 +1,4 @@
-"""A key holds all that the rules can see, a constant stays constant, and a start is the given one."""
+"""A key holds all that the rules see, a constant stays constant, and a start is the given one."""
 
 import collections
 import enum
@@ -15,7 +15,7 @@ Side = enum.Enum("Side", "X O")
 
 
 class Claim(outply.Game):
-    """Claim cells. With four on the board, the first that it lists vanishes. The larger sum wins."""
+    """Claim cells. With four claimed, the first that the board lists vanishes. The larger sum wins."""
 
     always_interpret = True
     worth: tuple = ()

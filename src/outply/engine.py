@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Unpack
 
-from outply import weight_files
+from outply import hooks, weight_files
 from outply.game import Game
 from outply.options import Options, Settings, whole_number
 from outply.result import Result
@@ -42,7 +42,7 @@ class Engine:
         from outply.thinking import Thinking
 
         screening.require_rules(state)
-        settings, position = self._settings.updated(options).for_search(), state.copy()
+        settings, position = self._settings.updated(options).for_search(), hooks.copy(state)
         return Thinking(lambda watch: self._run(position, settings, exact=False, watch=watch))
 
     def __call__(self, game: Any) -> Any:

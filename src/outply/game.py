@@ -411,10 +411,10 @@ def has_network(game: type[Game]) -> bool:
 
 
 def learned_value(self: Game) -> float:
-    low, high = self.value_bounds()
+    low, high = hooks.value_bounds(self)
     return min(max(value_of(self), float(low)), float(high))
 
 
 def _weighted_sum(self: Game) -> float:
     early, late = sum_features(self)
-    return early + (late - early) * self.phase()
+    return early + (late - early) * hooks.phase(self)

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from outply import hooks
 from outply.algorithms import counting, portfolio
 from outply.algorithms.selective import portfolio as selective
 from outply.errors import (
@@ -36,7 +37,7 @@ class Errand:
     def __init__(self, state: Game, budget: Budget, interpret: bool) -> None:
         screening.require_rules(state)
         with faults.blamed(state):
-            self._state = state.copy()
+            self._state = hooks.copy(state)
         self._budget = budget
         self._interpret = interpret or state.always_interpret
 
@@ -115,7 +116,7 @@ def search_program(game: type[Game]) -> Program:
 
 def is_compiled(state: Game, program: Program) -> bool:
     """Whether it would start without compiling."""
-    state = state.copy()
+    state = hooks.copy(state)
     return is_cached(program, state, survey_of(state, program.methods))
 
 

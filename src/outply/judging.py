@@ -4,7 +4,7 @@ import functools
 
 import numpy as np
 
-from outply import wording
+from outply import hooks, wording
 from outply.game import Game
 from outply.games.checkers import Checkers
 from outply.games.chess import Chess
@@ -57,7 +57,7 @@ class Judgement:
         return found
 
     def _cleared(self, state: Go) -> Go:
-        state = state.copy()
+        state = hooks.copy(state)
         for point in self._points(self._status.dead):
             if state.cells[point] == self._state.cells[point]:
                 state.take(point)
@@ -68,7 +68,7 @@ class Judgement:
 
         A record often stops before that. By area, two passes have given those points up.
         """
-        state, status = self._state.copy(), self._status
+        state, status = hooks.copy(self._state), self._status
         if state.is_over() and not state.counts_territory():
             return state
         dame = [x for x in self._points(status.dame) if x not in self.shared_liberties]
@@ -123,7 +123,9 @@ def outcome(state: Game) -> str:
         reason = f": {state.ending()}" if isinstance(state, Chess | Checkers) else ""
         return wording.ending(state, utility) + stake + reason
     judgement = Judgement(state)
-    dead = " ".join(state.move_name(point) for chain in judgement.chains["dead"] for point in chain)
+    dead = " ".join(
+        hooks.move_name(state, point) for chain in judgement.chains["dead"] for point in chain
+    )
     margin = f" by {abs(judgement.margin):g}" if judgement.margin else ""
     return f"Dead stones: {dead or 'none'}. {wording.ending(state, judgement.margin)}{margin}"
 

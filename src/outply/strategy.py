@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from outply import files, views
+from outply import files, hooks, move_names, views
 from outply.errors import OptionError, excerpt, printable
 from outply.game import CHANCE, Game
 
@@ -65,14 +65,14 @@ class Strategy:
         """Whether sampling has learned nothing about the mover's view."""
         if self.exploitability is not None:
             return False
-        shares = self.table.get((state.turn, views.text_of(state.view(state.turn))))
+        shares = self.table.get((state.turn, views.text_of(hooks.view(state, state.turn))))
         return shares is None or is_unlearned(shares.values())
 
     def policy(self, state: Game) -> dict[Any, float]:
         """Each legal move's probability. Where a sampled strategy lacks the view, it searches."""
         if state.is_over() or state.turn == CHANCE:
             raise OptionError("No player is to move in this state.")
-        view, moves = state.view(state.turn), list(state.moves())
+        moves = list(state.moves())
         if self._lacks(state):
             from outply.engine import search
 
@@ -81,10 +81,15 @@ class Strategy:
                 state, algorithm="ismcts", nodes=nodes, seconds=_SEARCH_SECONDS, seed=0
             ).move
             return {move: float(move == best) for move in moves}
-        shares = self.at(state.turn, view)
-        if shares.keys() != set(map(state.move_name, moves)):
-            raise OptionError("The strategy has other moves for this view than the game has.")
-        return {move: shares[state.move_name(move)] for move in moves}
+        return dict(zip(moves, self._shares(state, moves), strict=True))
+
+    def _shares(self, state: Game, moves: list[Any]) -> list[float]:
+        """A file may spell a move by its parts, though it has a `__str__`."""
+        shares = self.at(state.turn, hooks.view(state, state.turn))
+        for name_of in (hooks.move_name.of(state), move_names.parts_of):
+            if shares.keys() == set(names := list(map(name_of, moves))):
+                return [shares[name] for name in names]
+        raise OptionError("The strategy has other moves for this view than the game has.")
 
     def __call__(self, state: Game) -> Any:
         policy = self.policy(state)
@@ -98,7 +103,7 @@ class Strategy:
 
     def __str__(self) -> str:
         lines = []
-        for player, name in enumerate(self._first.player_names):
+        for player, name in enumerate(hooks.player_names(self._first)):
             rows = {
                 printable(view): x for (whose, view), x in self.table.items() if whose == player
             }

@@ -32,15 +32,10 @@ def _shares(strategy: Strategy, state: Game) -> list[tuple[Any, float]]:
     moves = list(state.moves())
     if state.turn == CHANCE:
         odds = [float(hooks.odds(state, move)) for move in moves]
+    elif strategy._lacks(state):
+        odds = [1.0] * len(moves)
     else:
-        view = hooks.view(state, state.turn)
-        is_left_out = (state.turn, views.text_of(view)) not in strategy.table
-        names = [hooks.move_name(state, move) for move in moves]
-        is_even = is_left_out and strategy.exploitability is None
-        named = dict.fromkeys(names, 1.0) if is_even else strategy.at(state.turn, view)
-        if named.keys() != set(names):
-            raise OptionError("The strategy has other moves.")
-        odds = [named[name] for name in names]
+        odds = strategy._shares(state, moves)
     return [(move, each / sum(odds)) for move, each in zip(moves, odds, strict=True)]
 
 

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from outply import files, views
+from outply import files, hooks, move_names, views
 from outply.errors import LoadError, UnsuitableGameError
-from outply.game import CHANCE, REQUIRED_METHODS, Game, has_secrets
+from outply.game import CHANCE, REQUIRED_METHODS, Game, defines, has_secrets
 from outply.identity import Code, code_of, data_digest
 from outply.interop.apart import title_of
 from outply.runtime import faults, screening, starts
@@ -108,8 +108,11 @@ def _facts(state: Game) -> str:
         return f"{float(state.utility()):.12g}"
     moves = list(state.moves())
     if state.turn == CHANCE:
-        return " ".join(f"{float(state.odds(move)):.12g}" for move in moves)
-    return f"{state.turn} {views.text_of(state.view(state.turn))} {[*map(state.move_name, moves)]}"
+        return " ".join(f"{float(hooks.odds(state, move)):.12g}" for move in moves)
+    view = views.text_of(hooks.view(state, state.turn))
+    is_named = defines(type(state), "move_name")
+    names = map(hooks.move_name.of(state) if is_named else move_names.parts_of, moves)
+    return f"{state.turn} {view} {[*names]}"
 
 
 def _walk(first: Game) -> Iterator[Game]:
@@ -117,7 +120,7 @@ def _walk(first: Game) -> Iterator[Game]:
     while waiting:
         state, move = waiting.pop()
         if move is not None:
-            state = state.copy()
+            state = hooks.copy(state)
             state.play(*move)
         yield state
         waiting += ((state, [each]) for each in (() if state.is_over() else state.moves()))
@@ -127,7 +130,7 @@ def _wander(first: Game) -> Iterator[Game]:
     """Only `random()` is sure to give the same numbers in every version of Python."""
     chooser = random.Random(0)
     while True:
-        yield (state := first.copy())
+        yield (state := hooks.copy(first))
         while not state.is_over():
             moves = list(state.moves())
             state.play(moves[int(chooser.random() * len(moves))])

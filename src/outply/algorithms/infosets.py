@@ -4,6 +4,7 @@ A set is known by a digest of its player's view. It has a choice for each move. 
 stands for none yet, so a player's last choice tells all that it has seen and done.
 """
 
+from outply import hooks
 from outply.algorithms.expectiminimax import outcomes
 from outply.game import REQUIRED_METHODS, Game, defines
 from outply.native import primitives
@@ -64,14 +65,14 @@ class Knowledge(Workspace):
     doubt: float
 
 
-def program(game: type[Game], kernels: tuple[Kernel, ...], hooks: tuple[str, ...]) -> Program:
+def program(game: type[Game], kernels: tuple[Kernel, ...], methods: tuple[str, ...]) -> Program:
     traits = (
         ("has_estimates", defines(game, "evaluate")),
         ("has_policy", defines(game, "playout_move")),
         ("has_score", defines(game, "playout_score")),
     )
     return Program(
-        (*kernels, look_up), Knowledge, (*REQUIRED_METHODS, "odds", "view", *hooks), traits
+        (*kernels, look_up), Knowledge, (*REQUIRED_METHODS, "odds", "view", *methods), traits
     )
 
 
@@ -112,14 +113,14 @@ def look_up(work: Knowledge) -> None:
     if work.waypoint_count < 0:
         work.found = find(work, work.states[0], work.player, False)
     else:
-        one, other = primitives.digest(work.states[0].view(work.player))
+        one, other = primitives.digest(hooks.view(work.states[0], work.player))
         work.waypoints[2 * work.waypoint_count] = one
         work.waypoints[2 * work.waypoint_count + 1] = other
 
 
 def find(work: Knowledge, state: Game, side: int, may_add: bool) -> int:
     """A new set has no choices yet. NONE if there is neither the set nor room for it."""
-    one, other = primitives.digest(state.view(side))
+    one, other = primitives.digest(hooks.view(state, side))
     bucket = (one >> 31) * work.bucket_count >> 32
     while work.table[bucket]:
         index = work.table[bucket] - 1

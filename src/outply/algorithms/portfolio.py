@@ -12,6 +12,7 @@ import random
 from collections.abc import Callable
 from typing import Any
 
+from outply import hooks
 from outply.algorithms import alphabeta, proof
 from outply.algorithms.deepening import Answer, Deepener, Deepening
 from outply.algorithms.solver import CrewProver, Solver
@@ -80,7 +81,7 @@ class Portfolio:
             if seed is not None or variety:
                 random.Random(seed).shuffle(moves)
             self._preference = list(moves) if variety else []
-            moves.sort(key=state.move_priority, reverse=True)
+            moves.sort(key=hooks.move_priority.of(state), reverse=True)
             self._extremes = _extremes(state, utilities, all_moves=only is None)
             guess = faults.estimate(state, (), state)
         guess = guess if math.isfinite(guess) else 0.0
@@ -204,7 +205,7 @@ def _extremes(
     state: Game, utilities: tuple[float, float], *, all_moves: bool
 ) -> tuple[float, float]:
     """The least and the most utility that the player to move can get."""
-    (least, most), (low, high) = utilities, state.value_bounds()
+    (least, most), (low, high) = utilities, hooks.value_bounds(state)
     if state.turn:
         least, most, low, high = -most, -least, -high, -low
     return max(least, low) if all_moves else least, min(most, high)

@@ -12,6 +12,7 @@ turns out a success after all, the stamp changes and they are forgotten.
 
 import math
 
+from outply import hooks
 from outply.game import UNBOUNDED_PLIES, Game
 from outply.runtime import nodes, ordering, repetition, scores, sharing, shelf, table, workspace
 from outply.runtime.scores import Score, above
@@ -180,7 +181,7 @@ def _bounds(work: Workspace, state: Game, side: int, plies: int) -> tuple[Score,
             return (other, score) if score[0] > 0 else (score, other)
     least, most = work.least_utility, work.most_utility
     if work.has_bounds:
-        low, high = state.value_bounds()
+        low, high = hooks.value_bounds(state)
         least, most = max(least, float(low)), min(most, float(high))
     if side:
         least, most = -most, -least
@@ -190,10 +191,10 @@ def _bounds(work: Workspace, state: Game, side: int, plies: int) -> tuple[Score,
 def _ceiling(state: Game, player: int, utility: float, plies: int) -> Score:
     """The best score for `player` that has this utility."""
     if utility > 0:
-        return (utility, -float(plies + state.soonest_win(player)))
+        return (utility, -float(plies + hooks.soonest_win(state, player)))
     if utility == 0:
         return scores.DRAW
-    left = state.max_plies_left()
+    left = hooks.max_plies_left(state)
     return (utility, float(plies + left) if left < UNBOUNDED_PLIES else math.inf)
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Any, Protocol
 
+from outply import hooks
 from outply.algorithms import proof
 from outply.game import Game
 from outply.runtime import faults, scores
@@ -167,12 +168,14 @@ class Solver:
         while True:
             yield move
             route += (move,)
-            side, state = state.turn, state.copy()
+            side, state = state.turn, hooks.copy(state)
             with faults.blamed(self._state, route):
                 state.play(move)
                 if state.is_over() or Game.table_key(state) in seen or len(route) == MAX_LINE:
                     return
-                moves = sorted(state.candidate_moves(), key=state.move_priority, reverse=True)
+                moves = sorted(
+                    hooks.candidate_moves(state), key=hooks.move_priority.of(state), reverse=True
+                )
             seen.add(Game.table_key(state))
             score = scores.earlier(score if state.turn == side else scores.flip(score), -1)
             self._prover.set_root(state, self._state, route)

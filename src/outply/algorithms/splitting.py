@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
+from outply import hooks
 from outply.game import Game
 from outply.runtime import faults, scores
 from outply.runtime.budget import Budget, Exhausted
@@ -139,12 +140,12 @@ class Splitting:
             self._split(move)
 
     def _split(self, move: _Move) -> None:
-        state, side = self._root.copy(), 0
+        state, side = hooks.copy(self._root), 0
         with faults.blamed(self._root, move.route):
             for step in move.route:
                 side = state.turn
                 state.play(step)
             replies = faults.legal_moves(state, self._root, move.route, candidates_only=True)
-            replies.sort(key=state.move_priority, reverse=True)
+            replies.sort(key=hooks.move_priority.of(state), reverse=True)
         move.keeps_turn = state.turn == side
         move.replies = [self._move((*move.route, reply)) for reply in replies]

@@ -1,5 +1,6 @@
 """One move and what the rules then say, so that compiled code can be held against Python."""
 
+from outply import hooks
 from outply.game import REQUIRED_METHODS
 from outply.native.program import Program
 from outply.runtime import nodes
@@ -18,7 +19,7 @@ def step(work: Workspace) -> None:
         work.score_utility = float(child.utility())
     else:
         work.count = nodes.list_moves(work, child, 1, FIRST_MOVE, True)
-        work.score_utility = float(child.evaluate())
+        work.score_utility = float(hooks.evaluate(child))
 
 
 PROGRAM = Program((step,), Workspace, (*REQUIRED_METHODS, "evaluate"))

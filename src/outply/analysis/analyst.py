@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from outply import journal, wording
+from outply import hooks, journal, wording
 from outply.analysis.findings import (
     GameAnalysis,
     Mark,
@@ -73,7 +73,8 @@ class Analyst:
         state, mate = problem.state, problem.mate
         value, line = self._ask(str(number), state, exact=mate is not None)
         best, avoid = (
-            [state.move_name(move) for move in moves] for moves in (problem.best, problem.avoid)
+            [hooks.move_name(state, move) for move in moves]
+            for moves in (problem.best, problem.avoid)
         )
         tests = {}
         if best:
@@ -89,7 +90,7 @@ class Analyst:
         return PositionAnalysis(
             number,
             problem.name or f"line {number}",
-            state.position(),
+            hooks.position(state),
             ", ".join(tests),
             line[0] if line else None,
             value,

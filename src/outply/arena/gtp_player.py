@@ -4,6 +4,7 @@ import contextlib
 import math
 from typing import Any
 
+from outply import hooks
 from outply.arena.control import Control, Forfeit, Resignation, Turn
 from outply.arena.outsider import Outsider
 from outply.errors import IllegalMoveError, OptionError, excerpt
@@ -49,7 +50,7 @@ class GtpPlayer(Outsider):
             self._suggest(f"time_settings 0 {math.ceil(self._limits['seconds'])} 1")
 
     def choose(self, turn: Turn) -> Any:
-        commands, colour = _commands_for(turn.state.position()), "BW"[turn.state.turn]
+        commands, colour = _commands_for(hooks.position(turn.state)), "BW"[turn.state.turn]
         for command in commands[len(self._told) :]:
             self._ask(command)
         if turn.clocks:
@@ -59,7 +60,7 @@ class GtpPlayer(Outsider):
         if name.lower() == "resign":
             raise Resignation
         try:
-            return turn.state.parse_move(name)
+            return hooks.parse_move(turn.state, name)
         except IllegalMoveError as error:
             why = (
                 str(error).rpartition(": ")[2].rstrip(".") if "played" in str(error) else "no point"

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from outply import files, playouts
+from outply import files, hooks, playouts
 from outply.errors import LoadError, OptionError
 from outply.game import Game, has_secrets
 from outply.games.chess import Chess
@@ -108,9 +108,9 @@ class Book:
             for _ in range(self._plies):
                 if not (state := played.states[-1]).is_over():
                     move = chance.random_move(state, chooser)
-                    played.names.append(state.move_name(move))
+                    played.names.append(hooks.move_name(state, move))
                     played.moves.append(move)
-                    played.states.append(state.after(move))
+                    played.states.append(hooks.after(state, move))
             if not played.states[-1].is_over():
                 return played
         raise OptionError(f"The game is over after {self._plies} random plies. Lower random_plies.")

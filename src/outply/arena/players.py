@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from outply import fields, judging, weight_files
+from outply import fields, hooks, judging, weight_files
 from outply.arena.control import Cancelled, Control, Forfeit, Resignation, Turn
 from outply.engine import Engine
 from outply.errors import OptionError, excerpt, suggestion
@@ -116,7 +116,7 @@ class FunctionPlayer(Player):
 
     def choose(self, turn: Turn) -> Any:
         allowance, started = turn.allowance(self._limits), time.perf_counter()
-        task = threads.Task(lambda: self.code(turn.state.copy()))
+        task = threads.Task(lambda: self.code(hooks.copy(turn.state)))
         while not task.done.wait(threads.POLL_SECONDS):
             if turn.cancelled.is_set() or time.perf_counter() - started > allowance:
                 task.abandon()

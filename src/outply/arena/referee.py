@@ -97,8 +97,8 @@ class Referee:
                     "rules infraction", f"played the illegal move {excerpt(str(move), 20)}"
                 )
             self._moves.append(move := legal[legal.index(move)])
-            self._names.append(state.move_name(move))
-            self._state = state.after(move)
+            self._names.append(hooks.move_name(state, move))
+            self._state = hooks.after(state, move)
         leaves_dead_stones = any(player.leaves_dead_stones for player in self.players)
         if isinstance(state, Go) and (leaves_dead_stones or state.counts_territory()):
             return self._ended(
@@ -140,7 +140,9 @@ class Referee:
         return Played(
             self._number,
             names,
-            first.position(with_side=True) if isinstance(first, Backgammon) else first.position(),
+            first.position(with_side=True)
+            if isinstance(first, Backgammon)
+            else hooks.position(first),
             self._names,
             self._opening_plies,
             utility,

@@ -43,7 +43,7 @@ class Match:
             and -2000 <= sprt[0] < sprt[1] <= 2000
         ):
             raise OptionError(f"sprt takes a lesser and a greater Elo, such as 0,20, not {sprt!r}.")
-        self._start, self._specs, self._control = start.copy(), specs, control
+        self._start, self._specs, self._control = hooks.copy(start), specs, control
         self._book, self._sprt = book, sprt
 
     def run(

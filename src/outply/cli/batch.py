@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import Any
 
-from outply import Game, wording
+from outply import Game, hooks, wording
 from outply.cli import searching
 from outply.cli.console import Progress, complain, say
 from outply.errors import OptionError, OutplyError
@@ -164,7 +164,7 @@ def _solve(
         result, each = searching.analyse(searcher, state, every_move, f"line {number}: ")
     except OutplyError as error:
         return {"position": text, "error": str(error)}
-    move = f"; best move {state.move_name(result.move)}" if result.line else ""
+    move = f"; best move {hooks.move_name(state, result.move)}" if result.line else ""
     unproved = "" if result.exact else " (not proved)"
     summary = [
         f"{text}: {wording.verdict(state, result)}{unproved}{move}",

@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Iterable
 from typing import Any, Protocol
 
-from outply import fields, views
+from outply import fields, hooks, views
 from outply.game import Game, defines
 from outply.networks.encoding import Term
 from outply.networks.network import MAX_WIDTH, network_of
@@ -58,7 +58,7 @@ _DOUBLE, _INT64 = struct.Struct("d"), struct.Struct("q")
 
 def copy_state(states: States, source: int, target: int) -> Game:
     """Copy one state over another, and return the copy."""
-    state = states[target] = states[source].copy()
+    state = states[target] = hooks.copy(states[source])
     return state
 
 
@@ -75,12 +75,12 @@ def has_long_past(state: Game) -> bool:
 def write_playout_move(state: Game, roll: int, moves: Moves, slot: int) -> None:
     """If the game has no such hook, the slot is left as it is."""
     if defines(type(state), "playout_move"):
-        moves[slot] = state.playout_move(roll)
+        moves[slot] = hooks.playout_move(state, roll)
 
 
 def write_image(state: Game, moves: Moves, slot: int, symmetry: int) -> None:
     """Replace a move with its image under one of the game's `symmetries`."""
-    moves[slot] = state.symmetries(moves[slot])[symmetry]
+    moves[slot] = hooks.symmetries(state, moves[slot])[symmetry]
 
 
 def write_inputs(state: Game, terms: Words, at: int) -> int:
@@ -112,12 +112,12 @@ def list_moves(state: Game, moves: Moves, first: int, end: int) -> int:
 
 def list_candidates(state: Game, moves: Moves, first: int, end: int) -> int:
     """`list_moves`, for the moves worth searching."""
-    return _write_moves(state.candidate_moves(), moves, first, end)
+    return _write_moves(hooks.candidate_moves(state), moves, first, end)
 
 
 def list_tactics(state: Game, moves: Moves, first: int, end: int) -> int:
     """`list_moves`, for the tactical moves."""
-    return _write_moves(state.tactical_moves(), moves, first, end)
+    return _write_moves(hooks.tactical_moves(state), moves, first, end)
 
 
 def _write_moves(found: Iterable[Any], moves: Moves, first: int, end: int) -> int:

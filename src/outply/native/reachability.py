@@ -5,6 +5,7 @@ names any of the code mentions. The walk may take in too much, never less: what 
 it names in `unknown`.
 """
 
+import builtins
 import enum
 import hashlib
 import marshal
@@ -366,7 +367,7 @@ class Reach:
             if name != "__class__" or "super" not in code.names:
                 yield value
         for name, *attributes in code.globals:
-            value = function.__globals__.get(name, function.__builtins__.get(name))
+            value = function.__globals__.get(name, vars(builtins).get(name))
             # `np.where` or `Board.SIZE` is just that member, and not all of its module or class.
             for attribute in attributes:
                 if isinstance(value, ModuleType) and is_foreign(value):

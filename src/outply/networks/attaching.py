@@ -4,7 +4,7 @@ import functools
 import types
 from typing import Any, TypeVar
 
-from outply import sources
+from outply import hooks, sources
 from outply.errors import LoadError, excerpt
 from outply.game import Game, defines, has_secrets, is_selective, learned_value
 from outply.networks.network import Network, network_of, value_of
@@ -16,7 +16,7 @@ _UNITS_TO_WIN = 10
 
 def with_network(state: GameT, network: Network, origin: str = "The network") -> GameT:
     require_fit(state, network, origin)
-    state = state.copy()
+    state = hooks.copy(state)
     game: Any = sources.written_class(type(state))
     state.__class__ = _subclass(game, network, id(network))
     return state
@@ -24,7 +24,7 @@ def with_network(state: GameT, network: Network, origin: str = "The network") ->
 
 def without_network(state: GameT) -> GameT:
     """With the evaluation that its class was written with."""
-    state = state.copy()
+    state = hooks.copy(state)
     state.__class__ = sources.written_class(type(state))
     return state
 
@@ -84,9 +84,9 @@ def _subclass(game: type[Game], network: Network, identity: int) -> Any:
 
     def evaluation() -> dict[str, Any]:
         if not is_selective(game):
-            return {"evaluate": learned_value}
+            return {hooks.evaluate.free_name(game): learned_value}
         units = _UNITS_TO_WIN * game.evaluation_unit / network.scale
-        return {"evaluate": _in_units, "_units_per_value": units}
+        return {hooks.evaluate.free_name(game): _in_units, "_units_per_value": units}
 
     members = {
         "__module__": game.__module__,

@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from outply import hooks
 from outply.fields import Constant
 from outply.networks.encoding import Encoding, Term
 
@@ -69,7 +70,7 @@ class Network(Constant):
     def output_of(self, state: Any, move: Any) -> int:
         if "network_output" not in self.hooks:
             return self.encoding.output_of(move)
-        output = operator.index(state.network_output(move))
+        output = operator.index(hooks.network_output(state, move))
         if not 0 <= output < MAX_WIDTH - 1:
             raise IndexError(f"network_output() gives {output}, not 0 to {MAX_WIDTH - 2:,}")
         return output
@@ -111,7 +112,9 @@ def terms_of(state: Any, encoding: Encoding) -> list[Term]:
     if encoding.fields:
         terms = list(encoding.terms(state))
     else:
-        given = (each if isinstance(each, tuple) else (each, 1) for each in state.network_inputs())
+        given = (
+            each if isinstance(each, tuple) else (each, 1) for each in hooks.network_inputs(state)
+        )
         terms = [(operator.index(place), float(amount)) for place, amount in given]
     if len(terms) > MAX_WIDTH:
         raise IndexError(f"a position gives more than {MAX_WIDTH:,} inputs")
@@ -131,4 +134,4 @@ def value_of(state: Any) -> float:
     """For MAX. Compiled code has a twin of this."""
     network = network_of(type(state))
     value = network.scale * math.tanh(network.outputs(state)[VALUE])
-    return -value if state.network_side() == 1 else value
+    return -value if hooks.network_side(state) == 1 else value

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from outply import files
+from outply import files, hooks
 from outply.engine import Engine
 from outply.errors import IllegalMoveError, LoadError, OutplyError, PositionError
 from outply.games.go import Go, notation, sgf
@@ -140,7 +140,7 @@ class Session:
     def _place(self, points: list[int]) -> str:
         if self._state.empty_count < self._state.size**2:
             raise _Failure("board not empty")
-        names = list(map(self._state.move_name, points))
+        names = list(map(hooks.move_name.of(self._state), points))
         self._start(self._empty_board(self._state.size))
         self._state.set_up(f"handicap={len(names)} B={','.join(names)} turn=W")
         return " ".join(names)
@@ -154,7 +154,7 @@ class Session:
 
     def _turned(self, colour: str) -> Go:
         """The position with this side to move. Play may go on after two passes."""
-        state = self._state.copy()
+        state = hooks.copy(self._state)
         state.set_up(f"turn={_colour(colour)}")
         state.passes = min(state.passes, 1)
         return state
@@ -162,7 +162,7 @@ class Session:
     def do_play(self, colour: str, name: str) -> None:
         state, point = self._turned(colour), self._point(name)
         try:
-            later = state.after(point)
+            later = hooks.after(state, point)
         except IllegalMoveError as error:
             raise _Failure(f"illegal move: {str(error).partition(': ')[2].rstrip('.')}") from None
         self._earlier.append(self._state)
@@ -206,7 +206,7 @@ class Session:
         if timer:
             timer.charge(time.perf_counter() - started)
         resigns = not clean_up and judging.should_resign(state, result)
-        return "resign" if resigns else state.move_name(result.move)
+        return "resign" if resigns else hooks.move_name(state, result.move)
 
     def _warming(self) -> Warming:
         size = self._state.size
@@ -243,7 +243,7 @@ class Session:
         if status.lower() not in ("alive", "dead", "seki"):
             raise _Failure("syntax error")
         chains = self._judgement().chains[status.lower()]
-        return "\n".join(" ".join(map(self._state.move_name, chain)) for chain in chains)
+        return "\n".join(" ".join(map(hooks.move_name.of(self._state), chain)) for chain in chains)
 
     def do_loadsgf(self, *words: str) -> str:
         """To the position before a numbered move. A name may hold spaces."""
@@ -257,9 +257,9 @@ class Session:
         except (LoadError, PositionError) as error:
             raise _Failure(f"cannot load file: {error}") from None
         self._start(Go(state.size, state.komi))
-        for word in state.position().split():
+        for word in hooks.position(state).split():
             if "=" not in word:
-                self._earlier.append(self._state.copy())
+                self._earlier.append(hooks.copy(self._state))
             self._state.set_up(word)
         return "white" if state.turn else "black"
 

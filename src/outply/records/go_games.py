@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from outply import hooks
 from outply.errors import LoadError, PositionError
 from outply.games.go import Go, kifu, sgf
 from outply.records.record import MAX_PLIES, Record
@@ -48,7 +49,7 @@ def _record(root: sgf.Node, game: Go) -> Record:
 
 def tree_of(state: Go, tags: Mapping[str, str]) -> sgf.Node:
     facts = {key: tags[name] for key, name in TAGS.items() if name in tags}
-    return kifu.tree_of(state.position().split(), state.size, state.komi, facts)
+    return kifu.tree_of(hooks.position(state).split(), state.size, state.komi, facts)
 
 
 def _noted_nodes(root: sgf.Node) -> list[sgf.Node]:

@@ -5,6 +5,7 @@ import random
 from collections.abc import Sequence
 from typing import Any, SupportsFloat
 
+from outply import hooks
 from outply.game import CHANCE, REQUIRED_METHODS, Game, defines
 from outply.native.survey import Survey
 from outply.runtime import faults, workspace
@@ -20,7 +21,7 @@ def has_chance(state: Game) -> bool:
 
 def weights(state: Game, moves: list[Any], root: Game, route: Sequence[Any]) -> list[Any]:
     """The odds of a state that `route` reaches, held to the same rules as a kernel holds them."""
-    found = [state.odds(move) for move in moves]
+    found = [hooks.odds(state, move) for move in moves]
     is_valid = all(isinstance(each, SupportsFloat) and 0 <= each < math.inf for each in found)
     if not is_valid or not 0 < sum(found) < math.inf:
         raise faults.breach(workspace.BAD_ODDS, root, route)

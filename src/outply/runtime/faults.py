@@ -8,6 +8,7 @@ import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, SupportsFloat
 
+from outply import hooks
 from outply.errors import (
     LimitError,
     OutplyError,
@@ -60,7 +61,7 @@ def refusal_of_chance(name: str, algorithm: str) -> str:
 
 def _play(state: Game, move: Any) -> None:
     if move is NULL_MOVE:
-        state.play_null()
+        hooks.play_null(state)
     else:
         state.play(move)
 
@@ -89,7 +90,7 @@ def blamed(root: Game, moves: Sequence[Any] = ()) -> Iterator[None]:
 
 def breach(status: int, root: Game, moves: Sequence[Any]) -> OutplyError:
     """The error for one of the workspace's statuses that blame the rules."""
-    state = root.copy()
+    state = hooks.copy(root)
     with contextlib.suppress(Exception):
         for move in moves:
             _play(state, move)
@@ -99,7 +100,7 @@ def breach(status: int, root: Game, moves: Sequence[Any]) -> OutplyError:
     method, message = _BREACHES[status]
     if status == workspace.NO_MOVES and list(state.moves()):
         method, message = "candidate_moves", "candidate_moves() must give at least one move."
-    code = getattr(inspect.unwrap(getattr(type(root), method)), "__code__", None)
+    code = getattr(inspect.unwrap(hooks.member(type(root), method)), "__code__", None)
     place = f"{source_line(code.co_filename, code.co_firstlineno)}\n" if code else ""
     return RulesError(f"{name}: {message.format(turn=state.turn)}\n{place}{_route(root, moves)}")
 
@@ -112,7 +113,7 @@ def legal_moves(
     candidates_only: bool = False,
 ) -> list[Any]:
     """The moves of an unfinished state, held to the same rules as a kernel holds them."""
-    found = state.candidate_moves() if candidates_only else state.moves()
+    found = hooks.candidate_moves(state) if candidates_only else state.moves()
     moves = list(itertools.islice(found, workspace.MAX_MOVES + 1))
     if not moves:
         raise breach(workspace.NO_MOVES, state if root is None else root, route)
@@ -150,7 +151,7 @@ def own_move(state: Game, move: Any, moves: Iterable[Any] | None = None) -> Any:
 
 
 def own_moves(root: Game, line: Sequence[Any]) -> list[Any]:
-    state, own = root.copy(), list[Any]()
+    state, own = hooks.copy(root), list[Any]()
     with blamed(root, own):
         for move in line:
             own.append(own_move(state, move))
@@ -160,12 +161,12 @@ def own_moves(root: Game, line: Sequence[Any]) -> list[Any]:
 
 def with_forced_moves(root: Game, steps: Sequence[tuple[Any, int]]) -> list[Any]:
     """A line in full, from its chosen moves and the number of forced moves after each."""
-    state, moves = root.copy(), []
+    state, moves = hooks.copy(root), []
     with contextlib.suppress(Exception):  # The last move may be the one that raises.
         for move, forced in steps:
             for count in range(forced + 1):
                 moves.append(
-                    next(iter(state.candidate_moves())) if count else own_move(state, move)
+                    next(iter(hooks.candidate_moves(state))) if count else own_move(state, move)
                 )
                 _play(state, moves[-1])
     return moves
@@ -180,7 +181,7 @@ def utility(root: Game, moves: Sequence[Any], state: Game) -> float:
 
 
 def estimate(root: Game, moves: Sequence[Any], state: Game) -> float:
-    value = state.evaluate()
+    value = hooks.evaluate(state)
     if not isinstance(value, SupportsFloat) or math.isnan(value):
         raise breach(workspace.BAD_ESTIMATE, root, moves)
     return float(value)
@@ -188,7 +189,7 @@ def estimate(root: Game, moves: Sequence[Any], state: Game) -> float:
 
 def replay(root: Game, moves: Sequence[Any], methods: Sequence[str], roll: int = 0) -> None:
     """Compiled rules raised on this line. Play it in Python, and raise what they raise there."""
-    state = root.copy()
+    state = hooks.copy(root)
     for count in range(len(moves) + 1):
         with blamed(root, moves[:count]):
             if count:
@@ -204,37 +205,40 @@ def _call_all(
         if "utility" in methods:
             utility(root, moves, state)
         if "playout_score" in methods:
-            float(state.playout_score())
+            float(hooks.playout_score(state))
         return
     legal = list(state.moves())
     if "odds" in methods and state.turn == CHANCE:
-        if not all(isinstance(state.odds(move), SupportsFloat) for move in legal):
+        if not all(isinstance(hooks.odds(state, move), SupportsFloat) for move in legal):
             raise breach(workspace.BAD_ODDS, root, moves)
     elif "rave_code" in methods and legal:
-        state.playout_move(roll)
-        state.value_bounds()
-        sum(float(state.move_prior(move)) + int(state.rave_code(move)) for move in legal)
+        hooks.playout_move(state, roll)
+        hooks.value_bounds(state)
+        sum(
+            float(hooks.move_prior(state, move)) + int(hooks.rave_code(state, move))
+            for move in legal
+        )
     if "evaluate" in methods:
         estimate(root, moves, state)
-        state.table_key()
-        state.value_bounds()
-        state.max_plies_left()
-        state.endgame_index()
-        state.plies_to_spare()
-        state.soonest_win(0)
-        state.soonest_win(1)
-        list(state.candidate_moves() if state.turn != CHANCE else ())
+        hooks.table_key(state)
+        hooks.value_bounds(state)
+        hooks.max_plies_left(state)
+        hooks.endgame_index(state)
+        hooks.plies_to_spare(state)
+        hooks.soonest_win(state, 0)
+        hooks.soonest_win(state, 1)
+        list(hooks.candidate_moves(state) if state.turn != CHANCE else ())
         for move in legal if state.turn != CHANCE else ():
-            state.move_priority(move)
+            hooks.move_priority(state, move)
     if "view" in methods:
-        state.view(0)
-        state.view(1)
+        hooks.view(state, 0)
+        hooks.view(state, 1)
     if "tactical_moves" in methods:
-        list(state.tactical_moves())
-        state.in_danger()
-        state.rough_key()
+        list(hooks.tactical_moves(state))
+        hooks.in_danger(state)
+        hooks.rough_key(state)
         for move in legal:
-            float(state.move_gain(move) + state.move_loss(move))
+            float(hooks.move_gain(state, move) + hooks.move_loss(state, move))
 
 
 def _route(root: Game, moves: Sequence[Any]) -> str:
@@ -245,11 +249,11 @@ def _route(root: Game, moves: Sequence[Any]) -> str:
 
 def names_of(root: Game, moves: Sequence[Any]) -> str:
     names = []
-    state = root.copy()
+    state = hooks.copy(root)
     for move in moves[:_MOVES_SHOWN]:
         names.append(repr(move))
         with contextlib.suppress(Exception):
-            names[-1] = "(null move)" if move is NULL_MOVE else state.move_name(move)
+            names[-1] = "(null move)" if move is NULL_MOVE else hooks.move_name(state, move)
             _play(state, move)
     rest = f" and {len(moves) - _MOVES_SHOWN:,} more" if len(moves) > _MOVES_SHOWN else ""
     return " ".join(names) + rest

@@ -2,6 +2,7 @@
 
 import math
 
+from outply import hooks
 from outply.game import Game
 from outply.native import primitives
 from outply.runtime import scores, workspace
@@ -41,7 +42,7 @@ def make_null_child(work: Workspace, ply: int) -> bool:
     """Pass, from the state at this ply into the next slot, if the game thinks that a fair test."""
     work.path[ply] = workspace.NULL_SLOT
     work.ply = ply + 1
-    return bool(primitives.copy_state(work.states, ply, ply + 1).play_null())
+    return bool(hooks.play_null(primitives.copy_state(work.states, ply, ply + 1)))
 
 
 def play_if_forced(work: Workspace, state: Game, slot: int, free: int) -> bool:
@@ -116,7 +117,7 @@ def result(work: Workspace, state: Game, side: int) -> Score:
 
 
 def estimate(work: Workspace, state: Game, side: int) -> Score:
-    value = float(state.evaluate())
+    value = float(hooks.evaluate(state))
     if math.isnan(value):
         halt(work, workspace.BAD_ESTIMATE)
     value = max(-HUGE_ESTIMATE, min(value, HUGE_ESTIMATE))

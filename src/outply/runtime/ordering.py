@@ -5,6 +5,7 @@ A move's rank is one word, so that choosing a move is finding a maximum:
     not deferred | table move | priority | learned | its place among the moves, reversed
 """
 
+from outply import hooks
 from outply.native import primitives
 from outply.options import MAX_DEPTH
 from outply.runtime.workspace import MAX_MOVES, Workspace
@@ -44,7 +45,7 @@ def rank(
         place = place_of(work.ranks[index])
         merit = _TABLE_MOVE if place == table_move else 0
         if work.has_priorities:
-            priority = int(state.move_priority(work.moves[first + place]))
+            priority = int(hooks.move_priority(state, work.moves[first + place]))
             merit |= max(0, min(priority + _MAX_PRIORITY, 2 * _MAX_PRIORITY)) << _PRIORITY_AT
         if learns:
             merit |= _learned(work, int(state.turn), ply, first + place)

@@ -3,7 +3,7 @@
 import contextlib
 import math
 
-from outply import network_rules, sources
+from outply import hooks, network_rules, sources
 from outply.errors import OptionError, RulesError, UnsuitableGameError
 from outply.game import REQUIRED_METHODS, Game, defines, has_network
 from outply.networks import attaching
@@ -16,7 +16,7 @@ def screen(state: Game, *, tries_constants: bool = True) -> None:
     """A search watches the constants itself, for as long as it runs."""
     require_rules(state)
     with faults.blamed(state):
-        trial = state.copy()
+        trial = hooks.copy(state)
     with constants.Watch(trial) as watch:
         _require_play_in_place(trial)
         if tries_constants:
@@ -57,7 +57,7 @@ def require_perfect_information(state: Game, algorithm: str) -> None:
 def _require_play_in_place(state: Game) -> None:
     """Refuse two slips that would pass for a game that is over, or that never ends."""
     over = returned = None
-    later = state.copy()
+    later = hooks.copy(state)
     with contextlib.suppress(Exception):  # The search reports what raises, with the moves.
         over = state.is_over()
         if not over:
@@ -83,7 +83,7 @@ def require_weights(state: Game) -> None:
         problem = "must be a dict from each name to a number, or to a pair of numbers"
         raise RulesError(f"{name}.feature_weights {problem}.") from None
     with faults.blamed(state):
-        given = state.features()
+        given = hooks.features(state)
         amounts = None if isinstance(given, dict) else list(given)
     if amounts is None or not (
         len(amounts) == count or all(isinstance(each, tuple) for each in amounts)

@@ -4,7 +4,7 @@ import contextlib
 import itertools
 from typing import Any
 
-from outply import views
+from outply import hooks, views
 from outply.game import CHANCE, Game
 
 
@@ -12,8 +12,8 @@ def waypoints(state: Game, first: Game) -> list[Game]:
     """A state for each view that the mover has had, or none if `after` did not make this one."""
     player, moves = state.turn, list(vars(state)[views.PAST].moves)
     line = _line(first, moves)
-    seen = [views.text_of(each.view(player)) for each in line]
-    if len(line) <= len(moves) or seen[-1] != views.text_of(state.view(player)):
+    seen = [views.text_of(hooks.view(each, player)) for each in line]
+    if len(line) <= len(moves) or seen[-1] != views.text_of(hooks.view(state, player)):
         return []
     # The order in which the mover was dealt its cards must not count, unless its view keeps that.
     for is_chance, run in itertools.groupby(range(len(moves)), lambda x: line[x].turn == CHANCE):
@@ -23,8 +23,10 @@ def waypoints(state: Game, first: Game) -> list[Game]:
         ):
             tidied[ply] = move
         if tidied != moves and (other := _line(first, tidied))[len(moves) :]:
-            moves = tidied if views.text_of(other[-1].view(player)) == seen[-1] else moves
-    same = itertools.groupby(_line(first, moves), lambda each: views.text_of(each.view(player)))
+            moves = tidied if views.text_of(hooks.view(other[-1], player)) == seen[-1] else moves
+    same = itertools.groupby(
+        _line(first, moves), lambda each: views.text_of(hooks.view(each, player))
+    )
     return [next(states) for _, states in same]
 
 
@@ -33,5 +35,5 @@ def _line(first: Game, moves: list[Any]) -> list[Game]:
     line = [first]
     with contextlib.suppress(Exception):
         for move in moves:
-            line.append(line[-1].after(move))
+            line.append(hooks.after(line[-1], move))
     return line

@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from outply import hooks
 from outply.game import Game
 from outply.native import primitives
 from outply.native.primitives import Words
@@ -47,7 +48,7 @@ def look_up(shelf: Words, state: Game, side: int) -> tuple[int, Score]:
     """How sure the tables are of an unfinished position, and its score for `side`."""
     if not shelf[0]:
         return UNKNOWN, scores.DRAW
-    number, index = state.endgame_index()
+    number, index = hooks.endgame_index(state)
     found, score = probe(shelf, int(number), int(index))
     if found != FOUND:
         return UNKNOWN, scores.DRAW
@@ -57,7 +58,7 @@ def look_up(shelf: Words, state: Game, side: int) -> tuple[int, Score]:
 
 def is_sure(state: Game, score: Score) -> bool:
     """Rules that look back only add draws, so they never undo one."""
-    return score[0] == 0 or abs(score[1]) <= state.plies_to_spare()
+    return score[0] == 0 or abs(score[1]) <= hooks.plies_to_spare(state)
 
 
 class Shelf:

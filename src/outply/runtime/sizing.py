@@ -5,7 +5,7 @@ import random
 import weakref
 from typing import Any
 
-from outply import fields
+from outply import fields, hooks
 from outply.game import Game
 from outply.runtime import faults
 
@@ -27,7 +27,7 @@ def seems_larger(first: Game, ends: float) -> bool:
 def _is_often_larger(first: Game, ends: float) -> bool:
     chooser, verdicts = random.Random(0), []
     for _ in range(_ESTIMATING_GAMES):
-        state, size = first.copy(), 1
+        state, size = hooks.copy(first), 1
         with contextlib.suppress(Exception):  # The walk reports what raises, with the moves.
             for _ in range(1000):
                 if state.is_over() or size > 1000 * ends:

@@ -5,6 +5,7 @@ import math
 import random
 from pathlib import Path
 
+from outply import hooks
 from outply.algorithms.retrograde.analysis import BYTES_PER_NODE, TooLarge, is_indexed
 from outply.errors import OutplyError, UnsuitableGameError
 from outply.game import is_selective, looks_back
@@ -61,7 +62,7 @@ def obstacle(call: Call) -> OutplyError | None:
         problem = f"{name} keeps a History, so retrograde analysis needs endgame_index()."
         return UnsuitableGameError(problem) if looks_back(state) else None
     with faults.blamed(state):
-        number = int(state.endgame_index()[0])
+        number = int(hooks.endgame_index(state)[0])
     if number < 0 or number in call.shelf:
         return UnsuitableGameError(
             f"This position of {name} is in no slice that is yet to be built."
@@ -82,7 +83,7 @@ def work_backwards(call: Call) -> Result | None:
     effort = Effort.checked(settings.threads, settings.memory_mb, call.interpret, call.report)
     job: ReachableJob | SlicesJob
     if is_indexed(type(state)):
-        job = SlicesJob(state, call.budget, effort, call.shelf, [state.endgame_index()[0]])
+        job = SlicesJob(state, call.budget, effort, call.shelf, [hooks.endgame_index(state)[0]])
         call.shelf = job.run()
         oracle: answers.Oracle = functools.partial(library.score_on, call.shelf)
     else:

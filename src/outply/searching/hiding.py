@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from outply import fields, views
+from outply import fields, hooks, views
 from outply.algorithms.cfr import solving
 from outply.algorithms.cfr.solving import Equilibrium
 from outply.algorithms.deepening import Answer
@@ -66,7 +66,7 @@ def answer(call: Call, *, exact: bool) -> Result:
 
 def _loaded(call: Call, path: str | os.PathLike[str], first: Game) -> Strategy:
     """The last call's, if the file's content and the rules are the same."""
-    first, program = first.copy(), solving.program_for(type(first))
+    first, program = hooks.copy(first), solving.program_for(type(first))
     survey = survey_of(first, (*program.methods, "move_name"))
     key = (
         _content(path),
@@ -110,7 +110,9 @@ def _mixed(call: Call, advice: Advice, value: float, nodes: int, *, compiled: bo
     total = sum(share for _, share, _ in advice)
     policy = {move: share / total if total else 1 / len(advice) for move, share, _ in advice}
     mean = math.fsum(policy[move] * worth for move, _, worth in advice if policy[move])
-    chooser = random.Random(None if seed is None else f"{seed} {state.view_text(state.turn)}")
+    chooser = random.Random(
+        None if seed is None else f"{seed} {hooks.view_text(state, state.turn)}"
+    )
     line = tuple(chooser.choices(list(policy), list(policy.values())))
     result = call.result([Answer((0.0, sign * mean), line, 1)], nodes, "cfr", compiled=compiled)
     return dataclasses.replace(result, policy=policy)
@@ -129,7 +131,9 @@ def _expectation(state: Game, policy: Callable[[Game], dict[Any, float]], most: 
             shares = {move: each / sum(odds) for move, each in zip(moves, odds, strict=True)}
         else:
             shares = policy(now)
-        waiting += ((now.after(move), reach * share) for move, share in shares.items() if share)
+        waiting += (
+            (hooks.after(now, move), reach * share) for move, share in shares.items() if share
+        )
     return total
 
 
@@ -228,7 +232,8 @@ class Regretting(Method[Result | None]):
             if advice is None and found.form is not None:
                 raise PositionError(
                     f"No play from the start of {title_of(state)} gives the mover the view "
-                    f"{state.view_text(state.turn)}. If the start is wrong, define first_state()."
+                    f"{hooks.view_text(state, state.turn)}. "
+                    "If the start is wrong, define first_state()."
                 )
             if advice == [] and state != found.first and found.form is not None:
                 value = _expectation(state, strategy.policy, found.form.most)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from outply import hooks
 from outply.algorithms.expectiminimax import rollouts
 from outply.algorithms.expectiminimax.root import rollout_program_for
 from outply.errors import OptionError
@@ -84,7 +85,9 @@ class RolloutJob(Job[list[Rollout]]):
                 raise OptionError("The game is over, so there is nothing to roll out.")
             moves = chosen_moves(state, self._wanted) or faults.legal_moves(state)
             self._firsts = [[]] if state.turn == CHANCE else [[move] for move in moves]
-            self._names = [state.move_name(*first) if first else None for first in self._firsts]
+            self._names = [
+                hooks.move_name(state, *first) if first else None for first in self._firsts
+            ]
         return self._run_program(rollout_program_for(type(state)))
 
     def _run_on(self, program: Program, backend: Backend, survey: Survey) -> list[Rollout]:

@@ -5,6 +5,7 @@ import dataclasses
 import math
 from typing import TYPE_CHECKING, Any
 
+from outply import hooks
 from outply.algorithms.deepening import Answer
 from outply.algorithms.solver import CrewProver, Solver
 from outply.algorithms.splitting import Bound, Question, Splitting
@@ -48,7 +49,7 @@ class _Test(Job[Bound]):
         return self._run_program(search_program(type(self._state)))
 
     def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Bound:
-        problem, (route, cut, nodes), state = self._problem, self._question, self._state.copy()
+        problem, (route, cut, nodes), state = self._problem, self._question, hooks.copy(self._state)
         with faults.blamed(self._state, route):
             for move in route[:-1]:
                 state.play(move)
@@ -85,7 +86,7 @@ def _spread(call: Call, workers: "Workers", glance: Result) -> Result:
     problem = _Problem(state, call.settings.memory_mb, not glance.compiled)
     with faults.blamed(state):
         moves = list(call.only or faults.legal_moves(state, candidates_only=True))
-        moves.sort(key=state.move_priority, reverse=True)
+        moves.sort(key=hooks.move_priority.of(state), reverse=True)
     call.go_on_from(glance)
     with contextlib.closing(Spread(workers, _Test, problem)) as spread:
         splitting = Splitting(

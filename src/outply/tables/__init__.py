@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from outply import hooks
 from outply.game import Game
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ class Tables:
         from outply.tables import identity, opening
 
         screening.require_rules(state)
-        self._state = state.copy()
+        self._state = hooks.copy(state)
         self._chosen = None if folder is None else Path(folder).expanduser()
         self.folder = self._chosen or opening.usual_folder(identity.rules_of(self._state))
 
@@ -52,7 +53,7 @@ class Tables:
         from outply.tables import identity, opening, solving
 
         effort = effort or solving.Effort.checked(None, BUILD_MEMORY_MB, False, None)
-        rules = identity.rules_of(state := state.copy())
+        rules = identity.rules_of(state := hooks.copy(state))
         return opening.open_tables(state, rules, self._chosen, effort, skips_damaged=skips_damaged)
 
     def slices(self) -> list[Slice]:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from outply import hooks
 from outply.algorithms.deepening import Answer
 from outply.algorithms.solver import MAX_LINE
 from outply.game import Game
@@ -26,7 +27,7 @@ class Step(NamedTuple):
 
 
 def step(state: Game, move: Any, oracle: Oracle) -> Step | None:
-    child = state.copy()
+    child = hooks.copy(state)
     child.play(move)
     if child.is_over():
         utility = faults.utility(state, [move], child)
@@ -79,7 +80,7 @@ def _promise(state: Game, drawing: Step, oracle: Oracle) -> tuple[float, float]:
     replies = [step(drawing.state, move, oracle) for move in drawing.state.moves()]
     sound = [each.state for each in replies if each is not None and each.score[0] == 0]
     sign, again = -1 if state.turn else 1, drawing.state.turn == state.turn
-    estimates = (sign * float(each.evaluate()) for each in sound if not each.is_over())
+    estimates = (sign * float(hooks.evaluate(each)) for each in sound if not each.is_over())
     return 0 if again else 1 - len(sound) / len(replies), min(estimates, default=-math.inf)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from outply import fields
+from outply import fields, hooks
 from outply.algorithms.retrograde.analysis import is_indexed
 from outply.errors import LimitError, OptionError, UnsuitableGameError
 from outply.game import Game, defines, looks_back
@@ -43,7 +43,7 @@ def _wanted(state: Game, pieces: int | None) -> list[int]:
     catalogue, name = Catalogue(state), type(state).__name__
     if pieces is None:
         with faults.blamed(state):
-            number = int(state.endgame_index()[0])
+            number = int(hooks.endgame_index(state)[0])
         if number < 0:
             raise OptionError(
                 f"This position of {name} is in no slice. Give a number of pieces, as in "
@@ -137,5 +137,5 @@ def _build_reachable(state: Game, library: Library, effort: Effort) -> None:
         )
     block, counts = stored.pack(found, order)
     entry = Entry(0, f"from-{identity.key_of(state, names).hex()[:12]}", len(order), None)
-    facts = {**counts, "key_fields": names, "start": state.position()}
+    facts = {**counts, "key_fields": names, "start": hooks.position(state)}
     stored.write(library.folder, library.rules, entry, block, facts, keys[order])

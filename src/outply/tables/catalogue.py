@@ -4,6 +4,7 @@ import operator
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from outply import hooks
 from outply.algorithms.retrograde.analysis import INDEX_HOOKS
 from outply.algorithms.retrograde.graph import MAX_NODES
 from outply.errors import LimitError, RulesError, excerpt
@@ -47,7 +48,7 @@ class Catalogue:
     def having(self, pieces: int) -> list[Entry]:
         if pieces not in self._lists:
             with faults.blamed(self._state):
-                listed = list(self._state.endgame_slices(pieces))
+                listed = list(hooks.endgame_slices(self._state, pieces))
             self._lists[pieces] = [self._checked(each, pieces) for each in listed]
         return self._lists[pieces]
 

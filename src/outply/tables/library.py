@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from outply import hooks
 from outply.errors import TableError
 from outply.game import Game
 from outply.runtime import faults, shelf
@@ -61,7 +62,7 @@ class Library:
 
 
 def score_on(tables: Shelf, state: Game) -> Score | None:
-    number, index = state.endgame_index()
+    number, index = hooks.endgame_index(state)
     found, score = shelf.probe(tables, int(number), int(index))
     return score if found == shelf.FOUND else None
 

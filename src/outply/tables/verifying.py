@@ -29,8 +29,8 @@ def verify(
 
 def _wrong(table: Table, state: Game) -> TableError:
     return TableError(
-        f"{table.summary.path} is wrong: its entry for {state.position()} does not follow from "
-        "that position's moves. Delete the tables, and build them again."
+        f"{table.summary.path} is wrong: its entry for {hooks.position(state)} does not follow "
+        "from that position's moves. Delete the tables, and build them again."
     )
 
 

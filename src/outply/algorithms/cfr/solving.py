@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from outply import views
+from outply import hooks, views
 from outply.algorithms import infosets
 from outply.algorithms.cfr import flattening, sampling
 from outply.algorithms.cfr.sequences import NEVER, Floats, Ints, SequenceForm
@@ -156,7 +156,7 @@ class Equilibrium:
         return [self._work.routes[at] for at in range(start, start + plies)]
 
     def _member(self, index: int) -> tuple[Game, list[Any]]:
-        state, route = self.first.copy(), list[Any]()
+        state, route = hooks.copy(self.first), list[Any]()
         with faults.blamed(self.first, route):
             for place in self._places(index):
                 route.append(list(state.moves())[place])
@@ -188,28 +188,33 @@ class Equilibrium:
                 same += 1
             del line[same + 1 :]
             for place in places[same:]:
-                state = line[-1][0].copy()
+                state = hooks.copy(line[-1][0])
                 state.play(line[-1][1][place])
                 line.append((state, list(state.moves())))
             (state, moves), last = line[-1], places
             own = dict(
-                zip(map(state.move_name, moves), shares[first:][:size].tolist(), strict=True)
+                zip(
+                    map(hooks.move_name.of(state), moves),
+                    shares[first:][:size].tolist(),
+                    strict=True,
+                )
             )
-            yield state.turn, views.text_of(state.view(state.turn)), own
+            yield state.turn, views.text_of(hooks.view(state, state.turn)), own
 
     def _fault(self, halted: Halted) -> Exception:
         if halted.status == infosets.FULL:
             return _Full()
-        (one, route), other = self._member(self._work.found), self.first.copy()
+        (one, route), other = self._member(self._work.found), hooks.copy(self.first)
         for move in halted.route:
             other.play(move)
-        name, player = type(one).__name__, one.player_names[one.turn]
+        name, player = type(one).__name__, hooks.player_names(one)[one.turn]
         shown = "".join(
             f"\n  after {faults.names_of(self.first, moves) or 'no move'}: {state!r}, with moves "
-            + " ".join(map(state.move_name, state.moves()))
+            + " ".join(map(hooks.move_name.of(state), state.moves()))
             for state, moves in ((one, route), (other, halted.route))
         )
-        same = f"{player} has the view {views.text_of(one.view(one.turn))} in two states{shown}\n"
+        view = views.text_of(hooks.view(one, one.turn))
+        same = f"{player} has the view {view} in two states{shown}\n"
         if halted.status == infosets.OTHER_MOVES:
             return RulesError(f"{name}: {same}One view must have one set of moves.")
         return Forgetful(

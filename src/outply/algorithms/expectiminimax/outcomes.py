@@ -6,6 +6,7 @@ Sums are never got by subtracting, since a floor may be infinite.
 
 import math
 
+from outply import hooks
 from outply.native import primitives
 from outply.runtime import dice, workspace
 from outply.runtime.workspace import SHARE_WORDS, Workspace, halt
@@ -46,7 +47,7 @@ def weigh(work: Workspace, parent: int, first: int, count: int) -> float:
     """The total weight. Scaled by a power of two, it is at most 1 and nothing gets rounded."""
     total, scale = 0.0, 1.0
     for slot in range(first, first + count):
-        odds = float(work.states[parent].odds(work.moves[slot]))
+        odds = float(hooks.odds(work.states[parent], work.moves[slot]))
         if not odds >= 0:
             halt(work, workspace.BAD_ODDS)
         _write(work, slot, _WEIGHT, odds)

@@ -6,6 +6,7 @@ import math
 import random
 from typing import Any
 
+from outply import hooks
 from outply.algorithms import portfolio
 from outply.algorithms.deepening import Answer, Deepener, Deepening
 from outply.algorithms.expectiminimax import rollouts, search
@@ -73,7 +74,7 @@ class Expectation:
         moves, settings = list(only or faults.legal_moves(self._state)), self._settings
         if settings.seed is not None or settings.variety:
             random.Random(settings.seed).shuffle(moves)
-        return sorted(moves, key=self._state.move_priority, reverse=True)
+        return sorted(moves, key=hooks.move_priority.of(self._state), reverse=True)
 
     @property
     def answers(self) -> list[Answer]:

@@ -6,6 +6,7 @@ state lies in the slot of the move that made it.
 
 import math
 
+from outply import hooks
 from outply.algorithms.expectiminimax import outcomes
 from outply.game import CHANCE
 from outply.runtime import lines, nodes, ordering, scores, table, workspace
@@ -259,7 +260,7 @@ def _make_outcome(work: Workspace, parent: int, ply: int, slot: int) -> None:
         utility = nodes.result(work, child, 0)[0]
         outcomes.set_range(work, slot, utility, utility)
     elif work.has_bounds and work.star1:
-        low, high = child.value_bounds()
+        low, high = hooks.value_bounds(child)
         outcomes.set_range(work, slot, float(low), float(high))
     else:
         outcomes.set_range(work, slot, -math.inf, math.inf)

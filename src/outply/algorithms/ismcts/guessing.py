@@ -4,6 +4,7 @@ Without the game's hook, they are found by playing from the first state through 
 mover has had. Most such tries fail, so those that succeed are kept in a pool.
 """
 
+from outply import hooks
 from outply.algorithms import infosets
 from outply.algorithms.expectiminimax import outcomes
 from outply.algorithms.infosets import Knowledge, step
@@ -27,7 +28,7 @@ def guess(work: Knowledge) -> int:
         return 0
     if work.guessing == BY_HOOK:
         work.path[0], work.ply = workspace.NULL_SLOT, 1
-        primitives.copy_state(work.states, 0, 1).resample(work.player, infosets.roll(work))
+        hooks.resample(primitives.copy_state(work.states, 0, 1), work.player, infosets.roll(work))
         return 1
     has_room = _has_room(work)
     head_start = min(work.patience // 100, _HEAD_START)
@@ -83,7 +84,7 @@ def _try(work: Knowledge) -> bool:
         if state.is_over():
             return False
         if state.turn == work.player and (reached == last or work.guessing == AT_RANDOM):
-            if _is_at(work, primitives.digest(state.view(work.player)), last):
+            if _is_at(work, primitives.digest(hooks.view(state, work.player)), last):
                 _keep(work, ply, weight)
                 return True
         first = ply + 2  # The slot before it is for trying each move.
@@ -94,7 +95,7 @@ def _try(work: Knowledge) -> bool:
         for slot in range(first, first + count):
             share, goes_on = outcomes.weight(work, slot) / total if total else 1.0, False
             if share > 0 and work.guessing == BY_WAYPOINTS:
-                code = primitives.digest(step(work, ply, slot).view(work.player))
+                code = primitives.digest(hooks.view(step(work, ply, slot), work.player))
                 goes_on = reached < last and _is_at(work, code, reached + 1)
                 share = share if goes_on or _is_at(work, code, reached) else 0.0
             allowed += share

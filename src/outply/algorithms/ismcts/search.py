@@ -5,7 +5,7 @@ import math
 import random
 from typing import Any
 
-from outply import views
+from outply import hooks, views
 from outply.algorithms import infosets
 from outply.algorithms.deepening import Answer
 from outply.algorithms.ismcts import guessing, simulation
@@ -23,8 +23,8 @@ _PATIENCE_NODES = {True: 30_000_000, False: 200_000}
 
 
 def program_for(game: type[Game]) -> Program:
-    hooks = ("resample", "evaluate", "playout_move", "playout_score")
-    return infosets.program(game, (simulation.simulate,), hooks)
+    methods = ("resample", "evaluate", "playout_move", "playout_score")
+    return infosets.program(game, (simulation.simulate,), methods)
 
 
 class InformedSearch:
@@ -43,7 +43,7 @@ class InformedSearch:
         with faults.blamed(state):
             moves = [] if state.turn == CHANCE else only or faults.legal_moves(state)
             self._moves = sorted(moves, key=views.text_of)
-            seed_text = moves and f"{seed} {views.text_of(state.view(state.turn))}"
+            seed_text = moves and f"{seed} {views.text_of(hooks.view(state, state.turn))}"
         chooser = random.Random(None if seed is None else str(seed_text))
         chooser.shuffle(self._moves)
         self._tallies = new_words(infosets.CHOICE_WORDS * max(len(moves), 1))

@@ -2,6 +2,7 @@
 
 import math
 
+from outply import hooks
 from outply.algorithms import infosets
 from outply.algorithms.expectiminimax import outcomes
 from outply.algorithms.infosets import CHOICE_WORDS, NONE, SUM, WEIGHT, Knowledge, fact, real
@@ -92,7 +93,7 @@ def _play_on(work: Knowledge, start: int) -> tuple[float, int]:
         state, first = work.states[ply], ply + 1
         if state.is_over():
             value = nodes.result(work, state, 0)[0]
-            return float(state.playout_score()) if work.has_score else value, made
+            return float(hooks.playout_score(state)) if work.has_score else value, made
         slot = first
         if state.turn == CHANCE:
             count = nodes.list_moves(work, state, ply, first, True)

@@ -4,6 +4,7 @@ import math
 import random
 from typing import Any
 
+from outply import hooks
 from outply.algorithms.deepening import Answer
 from outply.algorithms.iteration import ledger as at
 from outply.algorithms.iteration import settling, walk
@@ -118,7 +119,7 @@ class Iteration:
         links = [link for link in links if settling.is_as_good(ledger, link, side, best)]
 
         def delay(link: int) -> tuple[bool, int]:
-            later = state.copy()
+            later = hooks.copy(state)
             later.play(moves[link])
             return not later.is_over(), settling.steps_after(ledger, link)
 

@@ -2,6 +2,7 @@
 
 import math
 
+from outply import hooks
 from outply.algorithms.iteration import ledger as at
 from outply.algorithms.iteration import settling
 from outply.algorithms.iteration.ledger import LINK_WORDS, NODE_WORDS, OUT, Ledger, halt, of_node
@@ -108,7 +109,7 @@ def _open(ledger: Ledger, entry: int) -> None:
         halt(ledger, at.FULL)
     total = 0.0
     for link in range(first, first + count):
-        weight = float(state.odds(ledger.moves[link])) if state.turn == CHANCE else 1.0
+        weight = float(hooks.odds(state, ledger.moves[link])) if state.turn == CHANCE else 1.0
         if not weight >= 0:
             halt(ledger, workspace.BAD_ODDS)
         at.set_real(ledger.links, link * LINK_WORDS + at.WEIGHT, weight)

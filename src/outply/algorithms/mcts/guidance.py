@@ -2,6 +2,7 @@
 
 import math
 
+from outply import hooks
 from outply.algorithms.mcts import backup, playout, tree
 from outply.algorithms.mcts.tree import MEAN, VISITS, WEIGHT, Simulator, halt
 from outply.game import CHANCE, Game
@@ -55,7 +56,7 @@ def judge(work: Simulator, state: Game, depth: int) -> None:
     count = primitives.write_inputs(state, work.terms, 0)
     for layer in range(work.layer_count):
         count = primitives.run_layer(state, layer, work.terms, 0, count)
-    value = take_outputs(work, depth, 0, count, int(state.turn), int(state.network_side()))
+    value = take_outputs(work, depth, 0, count, int(state.turn), int(hooks.network_side(state)))
     if depth and work.playout_share > 0:
         value += work.playout_share * (playout.play_out(work, state) - value)
     backup.back_up(work, depth, value)

@@ -2,6 +2,7 @@
 
 import math
 
+from outply import hooks
 from outply.algorithms.mcts.tree import RAVE_CODES, START, WORKING, Simulator, halt
 from outply.game import CHANCE, Game
 from outply.native import primitives
@@ -35,7 +36,7 @@ def list_moves(work: Simulator, state: Game) -> int:
 
 
 def odds(work: Simulator, state: Game, place: int) -> float:
-    weight = float(state.odds(work.moves[place]))
+    weight = float(hooks.odds(state, work.moves[place]))
     if not 0 <= weight < math.inf:
         halt(work, workspace.BAD_ODDS)
     return weight
@@ -49,7 +50,7 @@ def advance(work: Simulator, state: Game, side: int) -> Game:
     """Play the move that is next in `route`. Returns the working state, which may have moved."""
     ply = work.ply
     if work.has_rave:
-        code = code_of(side, int(state.rave_code(work.route[ply])))
+        code = code_of(side, int(hooks.rave_code(state, work.route[ply])))
         work.codes[ply] = 2 * code + (side & 1)
     if primitives.has_long_past(state) and work.slot + 1 < work.slot_count:
         work.slot += 1
@@ -65,7 +66,9 @@ def utility(work: Simulator, state: Game) -> float:
 
 def score(work: Simulator, state: Game) -> float:
     """What a finished game counts for. Beside a network's values, infinity is their limit."""
-    value = _number(work, float(state.playout_score())) if work.has_score else utility(work, state)
+    value = (
+        _number(work, float(hooks.playout_score(state))) if work.has_score else utility(work, state)
+    )
     if work.has_network and math.isinf(value):
         return math.copysign(work.network_scale, value)
     return value

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from outply import hooks
 from outply.algorithms.deepening import Answer
 from outply.algorithms.mcts import playout, replanting, simulation, tree
 from outply.algorithms.mcts.tree import ROOT, Simulator
@@ -50,13 +51,13 @@ def program_for(game: type[Game]) -> Program:
     }
     is_wide = traits["has_priors"] or traits["has_rave"] or traits["has_odds"] or is_guided
     stride = tree.HOOKED_WORDS if is_wide else tree.PLAIN_WORDS
-    hooks = (hook for hook in SIMULATION_HOOKS if hook != "playout_move" or traits["has_policy"])
+    guides = (hook for hook in SIMULATION_HOOKS if hook != "playout_move" or traits["has_policy"])
     return Program(
         (simulation.simulate, replanting.replant, playout.play_once),
         Simulator,
         (
             *REQUIRED_METHODS,
-            *hooks,
+            *guides,
             "odds",
             "value_bounds",
             "network_side",
@@ -81,7 +82,7 @@ class Player:
         self._opening = opening
         self._program, self._backend, self.budget, self._state = program, backend, budget, state
         with faults.blamed(state):
-            left = int(state.max_plies_left())
+            left = int(hooks.max_plies_left(state))
         self._max_plies = max(left, ENDLESS_PLIES) if left <= workspace.MAX_PLIES else ENDLESS_PLIES
 
     def new_record(self, seed: int | None, stream: int) -> Simulator:
@@ -299,7 +300,7 @@ class Simulations:
         return [*good, *others, *(each for each in sure if each not in good)]
 
     def _line(self, node: int) -> Iterator[Any]:
-        state = self._state.copy()
+        state = hooks.copy(self._state)
         for _ in range(workspace.MAX_LINE):
             with faults.blamed(self._state):
                 move = self._tree.moves[node]

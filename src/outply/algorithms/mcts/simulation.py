@@ -2,6 +2,7 @@
 
 import math
 
+from outply import hooks
 from outply.algorithms.mcts import backup, guidance, playout, selection, tree
 from outply.algorithms.mcts.tree import LINK, MEAN, PROOF, ROOT, VISITS, Simulator, halt
 from outply.game import CHANCE, Game
@@ -104,7 +105,7 @@ def expand(work: Simulator, state: Game, node: int) -> bool:
             tree.set_real(work, child, tree.WEIGHT, tree.real(work, child, tree.WEIGHT) / total)
     hope = work.least_utility if side else work.most_utility
     if work.has_bounds:
-        low, high = state.value_bounds()
+        low, high = hooks.value_bounds(state)
         hope = max(hope, float(low)) if side else min(hope, float(high))
     if not primitives.swap_if(work.nodes, node * work.stride + LINK, 0, tree.BUSY):
         return False
@@ -123,11 +124,11 @@ def _inform(work: Simulator, state: Game, child: int, side: int, place: int) -> 
         work.nodes[child * work.stride + tree.CODE] = primitives.output_of(state, work.moves, place)
         return weight
     elif work.has_priors:
-        weight = float(state.move_prior(work.moves[place]))
+        weight = float(hooks.move_prior(state, work.moves[place]))
         if not math.isfinite(weight):
             halt(work, workspace.BAD_PRIOR)
     tree.set_real(work, child, tree.WEIGHT, weight)
-    code = playout.code_of(side, int(state.rave_code(work.moves[place])))
+    code = playout.code_of(side, int(hooks.rave_code(state, work.moves[place])))
     work.nodes[child * work.stride + tree.CODE] = code
     return weight
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from outply import hooks
 from outply.algorithms.retrograde import expansion, propagation
 from outply.algorithms.retrograde import graph as g
 from outply.algorithms.retrograde.graph import Graph
@@ -174,7 +175,7 @@ class Analysis(abc.ABC):
         try:
             _replay(origin, route)
         except OutplyError as fault:
-            raise type(fault)(f"{fault}\nThat position: {origin.position()}") from error
+            raise type(fault)(f"{fault}\nThat position: {hooks.position(origin)}") from error
         if isinstance(self._backend, CompiledBackend):
             raise self._backend.divergence()
         raise faults.raised(error, origin, route)
@@ -184,7 +185,7 @@ class Analysis(abc.ABC):
         place = ""
         with contextlib.suppress(OutplyError):
             if graph.node < graph.size:
-                place = f" at {self.origin_of(graph.node)[0].position()}"
+                place = f" at {hooks.position(self.origin_of(graph.node)[0])}"
         return RulesError(
             f"{name}.endgame_index and set_endgame disagree in slice {graph.number}{place}: "
             f"{problem}."
@@ -198,13 +199,13 @@ def chunks(array: NDArray[Any]) -> Iterator[NDArray[Any]]:
 
 def _replay(origin: Game, route: list[Any]) -> None:
     """Raise what the rules get wrong at the end of a route, or one move on."""
-    state = origin.copy()
+    state = hooks.copy(origin)
     with faults.blamed(origin, route):
         for move in route:
             state.play(move)
         moves = [] if state.is_over() else faults.legal_moves(state, origin, route)
     for further in ([], *([move] for move in moves)):
-        later, line = state.copy(), route + further
+        later, line = hooks.copy(state), route + further
         with faults.blamed(origin, line):
             for move in further:
                 later.play(move)
@@ -212,5 +213,5 @@ def _replay(origin: Game, route: list[Any]) -> None:
                 faults.utility(origin, line, later)
             elif later.turn not in (0, 1):
                 raise faults.breach(workspace.BAD_TURN, origin, line)
-            later.endgame_index()
-            later.table_key()
+            hooks.endgame_index(later)
+            hooks.table_key(later)

@@ -2,6 +2,7 @@
 
 import math
 
+from outply import hooks
 from outply.algorithms.retrograde import graph as g
 from outply.algorithms.retrograde.graph import Graph, halt
 from outply.game import Game
@@ -38,9 +39,9 @@ def _load(graph: Graph) -> bool:
         primitives.copy_state(graph.states, g.FIRST_NODE + graph.node, g.PARENT)
         return True
     state = primitives.copy_state(graph.states, g.TEMPLATE, g.PARENT)
-    if not state.set_endgame(graph.number, graph.node):
+    if not hooks.set_endgame(state, graph.number, graph.node):
         return False
-    number, index = state.endgame_index()
+    number, index = hooks.endgame_index(state)
     if number != graph.number:
         halt(graph, g.BAD_INDEX)
     return bool(index == graph.node)  # If not, it mirrors a position with another index.
@@ -82,7 +83,7 @@ def _follow(graph: Graph, place: int, side: int) -> tuple[int, Score]:
     again = int(_mover(graph, child) == side)
     if not graph.is_indexed:
         return _node_of_child(graph, place) << 1 | again, scores.DRAW
-    found_number, found_index = child.endgame_index()
+    found_number, found_index = hooks.endgame_index(child)
     number, index = int(found_number), int(found_index)
     if not 0 <= number < shelf.MAX_SLICES:
         halt(graph, g.BAD_INDEX)

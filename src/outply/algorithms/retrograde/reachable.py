@@ -4,6 +4,7 @@ import collections
 from collections.abc import Iterator
 from typing import Any
 
+from outply import hooks
 from outply.algorithms.retrograde import expansion
 from outply.algorithms.retrograde import graph as g
 from outply.algorithms.retrograde.analysis import (
@@ -98,12 +99,12 @@ class ReachableAnalysis(Analysis):
                 for _ in range(origin - parent):
                     waiting.popleft()
                 parent, moves = origin, list(waiting[0].moves())
-            waiting.append(waiting[0].copy())
+            waiting.append(hooks.copy(waiting[0]))
             waiting[-1].play(moves[place])
             yield waiting[-1]
 
     def origin_of(self, node: int) -> tuple[Game, list[Any]]:
-        places, route, state = [], list[Any](), self._state.copy()
+        places, route, state = [], list[Any](), hooks.copy(self._state)
         while node:
             node, place = divmod(self.graph.origins[node], 1 << 32)
             places.append(place)

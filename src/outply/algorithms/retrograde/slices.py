@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from outply import hooks
 from outply.algorithms.retrograde import graph as g
 from outply.algorithms.retrograde.analysis import (
     BYTES_PER_LINK,
@@ -64,7 +65,7 @@ class SliceAnalysis(Analysis):
         return None
 
     def origin_of(self, node: int) -> tuple[Game, list[Any]]:
-        state = self._state.copy()
+        state = hooks.copy(self._state)
         with faults.blamed(self._state):
-            state.set_endgame(self.graph.number, node)
+            hooks.set_endgame(state, self.graph.number, node)
         return state, []

@@ -1,5 +1,6 @@
 """The leaves of the selective search: tactical moves are played out until the position is quiet."""
 
+from outply import hooks
 from outply.algorithms.selective import points, ranking, rough_table, techniques
 from outply.runtime import nodes, ordering
 from outply.runtime.table import LOWER, UPPER
@@ -18,7 +19,7 @@ def settle(work: Workspace, ply: int, free: int, alpha: int, beta: int) -> int:
         return known
 
     best, tag, estimate = -points.INFINITE, 0, points.NO_ESTIMATE
-    in_danger = bool(state.in_danger())
+    in_danger = bool(hooks.in_danger(state))
     if not in_danger:  # The mover need not take anything, and may stand on the estimate.
         estimate = rough_table.estimate_of(work, ply, facts, known)
         best = rough_table.refined(facts, known, estimate)

@@ -4,6 +4,7 @@ A move's record is the sum of three lessons: how it has done anywhere, after the
 move, and after the mover's own. Ranks are words as `runtime.ordering` picks them.
 """
 
+from outply import hooks
 from outply.algorithms.selective import points
 from outply.native import primitives
 from outply.runtime import ordering
@@ -31,19 +32,19 @@ def tag_of(code: int) -> int:
 
 
 def gain(work: Workspace, ply: int, move: int) -> float:
-    return points.of_amount(work, float(work.states[ply].move_gain(work.moves[move])))
+    return points.of_amount(work, float(hooks.move_gain(work.states[ply], work.moves[move])))
 
 
 def loss(work: Workspace, ply: int, move: int) -> float:
     work.ply = ply
-    return points.of_amount(work, float(work.states[ply].move_loss(work.moves[move])))
+    return points.of_amount(work, float(hooks.move_loss(work.states[ply], work.moves[move])))
 
 
 def is_forcing(work: Workspace, ply: int, move: int) -> bool:
     """Such a move, a check for one, may be worth more than it gains."""
     if not (work.has_priorities and work.has_gains):
         return False
-    return work.states[ply].move_priority(work.moves[move]) > 0
+    return hooks.move_priority(work.states[ply], work.moves[move]) > 0
 
 
 def rank(work: Workspace, ply: int, first: int, count: int, table_tag: int) -> None:
@@ -52,7 +53,7 @@ def rank(work: Workspace, ply: int, first: int, count: int, table_tag: int) -> N
     for place in range(count):
         code = code_of(work, first + place)
         kind, merit = QUIET, 0
-        if state.move_gain(work.moves[first + place]) > 0:
+        if hooks.move_gain(state, work.moves[first + place]) > 0:
             kind = GAINING
             merit = int(64 * min(gain(work, ply, first + place), _MOST_GAIN))
             merit += work.lessons[_anywhere(work, ply, code)]
@@ -63,7 +64,7 @@ def rank(work: Workspace, ply: int, first: int, count: int, table_tag: int) -> N
         else:
             merit = record(work, ply, code)
         if work.has_priorities and not work.has_gains:
-            priority = int(state.move_priority(work.moves[first + place]))
+            priority = int(hooks.move_priority(state, work.moves[first + place]))
             merit += max(-1000, min(priority, 1000)) * 8 * _MOST_LESSON
         if tag_of(code) == table_tag:
             kind = TABLE_MOVE

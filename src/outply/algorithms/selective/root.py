@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from outply import hooks
 from outply.algorithms.deepening import Answer
 from outply.algorithms.selective import points, search, techniques
 from outply.game import Game, defines
@@ -126,7 +127,7 @@ class SelectiveDeepening:
 
     def _in_full(self, utility: float, line: tuple[Any, ...]) -> float:
         """A score holds only a utility's first digits. The end of its line has them all."""
-        end, route = self._state.copy(), faults.own_moves(self._state, line)
+        end, route = hooks.copy(self._state), faults.own_moves(self._state, line)
         with faults.blamed(self._state, route):
             for move in route:
                 end.play(move)

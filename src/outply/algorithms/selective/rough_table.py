@@ -11,6 +11,7 @@ bound (2) | the best move's tag (12).
 Threads take no lock: an entry that two of them tore has a seal that fits no position.
 """
 
+from outply import hooks
 from outply.algorithms.selective import points
 from outply.native import primitives
 from outply.runtime import table
@@ -26,7 +27,7 @@ def identify(work: Workspace, ply: int) -> None:
     """Work out the hash of the state at this ply, and start fetching its bucket."""
     state = work.states[ply]
     if work.has_rough_key:
-        code = primitives.mix(state.rough_key())
+        code = primitives.mix(hooks.rough_key(state))
     else:
         table.identify(work, ply)
         code = work.hashes[ply]

@@ -3,6 +3,7 @@
 The state at each ply lies in the slot of that number. The root's moves start at ROOT_MOVE.
 """
 
+from outply import hooks
 from outply.algorithms.selective import points, quiescence, ranking, rough_table, techniques
 from outply.algorithms.selective.points import NO_ESTIMATE
 from outply.algorithms.selective.techniques import ALL, CUT, PRINCIPAL
@@ -22,7 +23,7 @@ def search_root(work: Workspace) -> None:
     work.line_lengths[0] = work.ply = 0
     rough_table.identify(work, 0)
     state = work.states[0]
-    work.estimates[0] = NO_ESTIMATE if state.in_danger() else points.estimate(work, state, 0)
+    work.estimates[0] = NO_ESTIMATE if hooks.in_danger(state) else points.estimate(work, state, 0)
     ranking.rank(work, 0, ROOT_MOVE, work.root_count, work.root_tag)
     work.count = _best_move(
         work, 0, ROOT_MOVE, work.root_count, work.depth, work.floor, work.ceiling, PRINCIPAL, 0, 0
@@ -64,7 +65,7 @@ def _score_position(
         if rough_table.settles(facts, known, alpha, beta):
             return known
 
-    in_danger = bool(state.in_danger())
+    in_danger = bool(hooks.in_danger(state))
     estimate = NO_ESTIMATE if in_danger else rough_table.estimate_of(work, ply, facts, known)
     work.estimates[ply] = estimate
     work.killers[2 * ply + 2] = work.killers[2 * ply + 3] = 0
@@ -171,7 +172,7 @@ def _make_worthy_child(
         may_prune and order != ranking.LOSING and techniques.is_futile(work, ply, depth, alpha)
     )
     child = nodes.make_child(work, ply, move, ply + 1, ply)
-    if may_prune and not child.in_danger():
+    if may_prune and not hooks.in_danger(child):
         if is_futile or techniques.loses_too_much(
             work, ply, move, depth, ranking.gain(work, ply, move)
         ):

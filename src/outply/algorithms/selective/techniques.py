@@ -6,6 +6,7 @@ rests on no guess.
 
 import math
 
+from outply import hooks
 from outply.algorithms.selective import points, ranking, rough_table
 from outply.options import TECHNIQUES
 from outply.runtime.table import LOWER
@@ -98,7 +99,9 @@ def reduction(work: Workspace, ply: int, depth: int, tried: int, kind: int, inde
         return 0
     share = 300 + _LOGS[min(depth, 63)] * _LOGS[min(tried + 1, 63)] // 9
     share += 1024 * ((kind == CUT) - (kind == PRINCIPAL) - (order != ranking.QUIET))
-    share += 512 * (not is_improving(work, ply)) - 1024 * bool(work.states[ply + 1].in_danger())
+    share += 512 * (not is_improving(work, ply)) - 1024 * bool(
+        hooks.in_danger(work.states[ply + 1])
+    )
     if order == ranking.QUIET:
         share -= ranking.record(work, ply, work.codes[ply]) // 8
     return max(0, min(share // 1024, depth - 2))

@@ -4,6 +4,7 @@ Every lane goes on until it needs a value. The network then takes all their leav
 layer by layer, so that each layer's weights are fetched once.
 """
 
+from outply import hooks
 from outply.algorithms.mcts import backup, guidance, playout, selection, simulation, tree
 from outply.algorithms.mcts.simulation import BACKED_UP
 from outply.algorithms.mcts.tree import START, WORKING, Simulator, halt
@@ -62,7 +63,7 @@ def _gather_leaves(work: Lanes) -> bool:
             leaf, is_playing = work.states[work.slot], True
             work.lanes[at + _TERMS] = primitives.write_inputs(leaf, work.terms, lane * TERM_WORDS)
             work.lanes[at + _DEPTH], work.lanes[at + _TURN] = depth, int(leaf.turn)
-            work.lanes[at + _SIDE] = int(leaf.network_side())
+            work.lanes[at + _SIDE] = int(hooks.network_side(leaf))
             for ply in range(depth + 1):
                 work.lanes[at + _PATH + ply] = work.path[ply]
     return is_playing

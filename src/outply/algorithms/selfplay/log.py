@@ -4,6 +4,7 @@ A position's target is TD(λ): a mean of what the search thought of it and of th
 and at last of the result. Under a symmetry, the game is played again with the moves' images.
 """
 
+from outply import hooks
 from outply.game import CHANCE, Game
 from outply.native import primitives
 from outply.native.primitives import TERM_WORDS, Moves, States, Words
@@ -111,7 +112,7 @@ def _write_example(work: Log, state: Game, slot: int) -> None:
     at = EXAMPLE_WORDS * work.example_count
     work.examples[at], work.examples[at + 1] = inputs, count
     work.examples[at + 2] = primitives.float_to_bits(
-        -target if state.network_side() == 1 else target
+        -target if hooks.network_side(state) == 1 else target
     )
     work.example_count += 1
     work.input_count += inputs

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from outply import weights
+from outply import hooks, weights
 from outply.algorithms import alphabeta
 from outply.algorithms.deepening import Answer, Deepener, Deepening
 from outply.algorithms.expectiminimax import root, search
@@ -44,7 +44,7 @@ class Episode:
         """Take the terms of the position whose value came last."""
         terms = [term for term in weights.terms(state) if term[1]]
         self.plies.append(len(self.values) - 1)
-        self.phases.append(state.phase())
+        self.phases.append(hooks.phase(state))
         self.lengths.append(len(terms))
         self.places.extend([place for place, _ in terms])
         self.amounts.extend([amount for _, amount in terms])
@@ -81,7 +81,7 @@ class SelfPlay(Job[list[Episode]]):
     def _play(self, program: Program, backend: Backend, chooser: random.Random) -> Episode:
         start, episode, route = self._state, Episode(), list[Any]()
         state, random_plies = (
-            start.copy(),
+            hooks.copy(start),
             chooser.randint(self._random_plies // 2, self._random_plies),
         )
         memory = Memory(backend, start, _TABLE_MB)
@@ -104,10 +104,10 @@ class SelfPlay(Job[list[Episode]]):
                         return episode
                     move = faults.own_move(state, answer.line[0], moves)
                     episode.values.append(estimate)
-                    if not state.in_danger() and not state.move_gain(move):
+                    if not hooks.in_danger(state) and not hooks.move_gain(state, move):
                         episode.keep(state)
                 route.append(move)
-                state = state.copy()
+                state = hooks.copy(state)
                 state.play(move)
             if state.is_over() and (utility := faults.utility(start, route, state)):
                 episode.result = float(utility > 0)

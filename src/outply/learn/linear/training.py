@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from outply import playouts, sources, weight_files
+from outply import hooks, playouts, sources, weight_files
 from outply.cluster import Pool
 from outply.engine import search
 from outply.errors import LimitError, OptionError
@@ -91,7 +91,7 @@ class Training:
         state = attaching.without_network(state)
         weight_files.require_weighted(state)
         screening.require_weights(state)
-        self._start, self._plan, self._progress = state.copy(), plan, progress
+        self._start, self._plan, self._progress = hooks.copy(state), plan, progress
         self._output, self._interpret = output, interpret
         self._deadline = time.perf_counter() + 60 * (plan.minutes or math.inf)
         lanes = 2 if defines(type(state), "phase") else 1
@@ -104,7 +104,7 @@ class Training:
             **plan.as_json(),
             "game": type(state).__name__,
             "source": sources.digest_of(type(state)),
-            "position": state.position(),
+            "position": hooks.position(state),
             "start": self._anchor.tolist(),
         }
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from outply import fields
+from outply import fields, hooks
 from outply.errors import LimitError, RulesError, UnsuitableGameError
 from outply.game import CHANCE, ENDLESS_PLIES, REQUIRED_METHODS, Game, defines
 from outply.native.survey import Survey
@@ -62,7 +62,7 @@ class Sample:
                     self._legal.append(faults.legal_moves(state, start, game.moves))
                     move = chooser.choice(self._legal[-1])
                 game.moves.append(move)
-                game.states.append(state.copy())
+                game.states.append(hooks.copy(state))
                 game.states[-1].play(move)
         return game
 
@@ -76,7 +76,7 @@ class Sample:
         if not defines(type(start), "symmetries") or not games[0].moves:
             return 0
         with faults.blamed(start):
-            count = len(start.symmetries(games[0].moves[0]))
+            count = len(hooks.symmetries(start, games[0].moves[0]))
             for symmetry, game in itertools.product(range(count), games):
                 if not self._mirrors(game, symmetry):
                     if self._is_set_up():
@@ -97,14 +97,14 @@ class Sample:
             return True
 
     def _mirrors(self, game: _Game, symmetry: int) -> bool:
-        twin = self._start.copy()
+        twin = hooks.copy(self._start)
         for state, move in zip(game.states, game.moves, strict=False):
             if twin.is_over() or twin.turn != state.turn:
                 return False
-            images = [twin.symmetries(each)[symmetry] for each in state.moves()]
+            images = [hooks.symmetries(twin, each)[symmetry] for each in state.moves()]
             if sorted(map(repr, images)) != sorted(map(repr, twin.moves())):
                 return False
-            twin.play(twin.symmetries(move)[symmetry])
+            twin.play(hooks.symmetries(twin, move)[symmetry])
         last = game.states[-1]
         return not last.is_over() or (bool(twin.is_over()) and twin.utility() == last.utility())
 
@@ -117,7 +117,7 @@ class Sample:
             code = Encoding(self._fields(), encoding.commonest_moves(moves, MAX_WIDTH - 2))
             terms = [terms_of(state, code) for state in self._states[:: 10 if code.fields else 1]]
             ends = [each.states[-1] for each in self._games if each.states[-1].is_over()]
-            results = [end.playout_score() if has_policy else end.utility() for end in ends]
+            results = [hooks.playout_score(end) if has_policy else end.utility() for end in ends]
         inputs = max(code.inputs, 1 + max((place for x in terms for place, _ in x), default=0))
         outputs = FIRST_MOVE + has_policy * (len(code.moves) + 1)
         energy = statistics.fmean(sum(amount**2 for _, amount in each) for each in terms)

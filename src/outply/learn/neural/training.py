@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from outply import files, journal, network_rules, sources, weight_files
+from outply import files, hooks, journal, network_rules, sources, weight_files
 from outply.arena import match
 from outply.arena.standings import Standings
 from outply.cluster import Pool
@@ -50,7 +50,7 @@ class Training:
         progress: Callable[[str], None],
     ) -> None:
         self._began, self._progress = time.perf_counter(), progress
-        self._start, self._plan, self._limits = start.copy(), plan, limits
+        self._start, self._plan, self._limits = hooks.copy(start), plan, limits
         self._output, self._interpret = output, interpret
         given = weight_files.weights_in(start)
         self._given = given if isinstance(given, Network) else None
@@ -58,7 +58,7 @@ class Training:
             self._plan = dataclasses.replace(plan, hidden=self._given.hidden)
         job = dataclasses.asdict(self._plan) | {
             "source": sources.digest_of(type(start)),
-            "position": start.position(),
+            "position": hooks.position(start),
             "start": self._given and self._given.fingerprint,
         }
         self._job, self._identity = json.loads(json.dumps(job)), identity_of(start)

@@ -8,6 +8,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.typing import signature as make_signature
 
+from outply import hooks
 from outply.native import network_words, primitives
 from outply.native.compiler import memory, routines, sensing, sinks
 from outply.native.compiler.build import Untypable, active, fail
@@ -80,7 +81,7 @@ def write_inputs(context: Any, builder: Any, state: Any, terms: Any, at: Any) ->
     sink = cgutils.alloca_once(builder, WORD, size=2)
     builder.store(word(0), sink)
     builder.store(builder.ptrtoint(terms, WORD), memory.offset(builder, sink, _TERMS))
-    hook = routines.routine(unwrap(type(build.state).network_inputs), into_sink=True)
+    hook = routines.routine(unwrap(hooks.network_inputs.member(type(build.state))), into_sink=True)
     hook.specialise((build.state_type, _INPUTS)).call(context, builder, [state, sink])
     return builder.load(sink)
 
@@ -117,7 +118,7 @@ def output_of(context: Any, builder: Any, state: Any, moves: Any, slot: Any) -> 
 
 
 def _hooked_output(state: Any, move: Any) -> int:
-    output = int(state.network_output(move))
+    output = int(hooks.network_output(state, move))
     if not 0 <= output < MAX_WIDTH - 1:
         raise IndexError
     return output
@@ -139,4 +140,4 @@ def value_of(state: Any) -> float:
         count = _layer(network, number, terms, count, VALUE + 1 if number == last else MAX_WIDTH)
     output = primitives.bits_to_float(terms[2 * VALUE + 1])
     value = primitives.bits_to_float(network[network_words.SCALE]) * math.tanh(output)
-    return -value if state.network_side() == 1 else value
+    return -value if hooks.network_side(state) == 1 else value

@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.typing import signature as make_signature
 
-from outply import weights
+from outply import hooks, weights
 from outply.game import defines
 from outply.native import packed_keys, primitives
 from outply.native.compiler import (
@@ -23,6 +23,7 @@ from outply.native.compiler import (
 )
 from outply.native.compiler.build import Untypable, active
 from outply.native.compiler.containers import Held, View, type_of_shape
+from outply.native.compiler.hook_calls import HookCall
 from outply.native.compiler.mixed import Tabulated
 from outply.native.compiler.routines import Routine, routine
 from outply.native.compiler.types import (
@@ -40,7 +41,7 @@ from outply.native.survey import unwrap
 from outply.networks import network
 
 Emitter = Callable[..., Any]
-_TWINS: dict[Any, Callee] = {}
+_TWINS: dict[Any, Callee] = {hook: HookCall(hook) for hook in hooks.TABLE.values()}
 
 
 def replacement(function: Any) -> Callee | None:
@@ -134,7 +135,7 @@ def _key_size(context: Any, builder: Any, words: Any) -> Any:
 def _key_hook() -> tuple[Any, list[Any]]:
     """The game's `table_key`, and the type of each word that it gives."""
     build = active()
-    function = routine(unwrap(type(build.state).table_key))
+    function = routine(unwrap(hooks.table_key.member(type(build.state))))
     hook = function.specialise((build.state_type,))
     typ = hook.return_type()
     kinds = list(typ) if isinstance(typ, types.BaseAnonymousTuple) else [typ]
@@ -279,7 +280,7 @@ class Choice(Callee):
 
 
 def _write_playout_move(state: Any, roll: int, moves: Any, slot: int) -> None:
-    moves[slot] = state.playout_move(roll)
+    moves[slot] = hooks.playout_move(state, roll)
 
 
 def _write_nothing(state: Any, roll: int, moves: Any, slot: int) -> None:
@@ -299,7 +300,7 @@ def _keep_move(state: Any, moves: Any, slot: int, symmetry: int) -> None:
 
 
 def _write_image(state: Any, moves: Any, slot: int, symmetry: int) -> None:
-    moves[slot] = state.symmetries(moves[slot])[symmetry]
+    moves[slot] = hooks.symmetries(state, moves[slot])[symmetry]
 
 
 _TWINS[primitives.write_image] = Choice(

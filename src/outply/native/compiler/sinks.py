@@ -6,6 +6,7 @@ from numba.core import cgutils, types
 from numba.core.typing import signature as make_signature
 from numba.extending import lower_builtin, type_callable
 
+from outply import hooks
 from outply.native import shapes
 from outply.native.compiler import memory
 from outply.native.compiler.build import Revised, active
@@ -92,7 +93,7 @@ def _agree_on_shape(typ: Any) -> Shape:
 def lister(method: str) -> Any:
     """The game's `moves`, or a hook like it, specialised to write into a sink."""
     build = active()
-    function = unwrap(getattr(type(build.state), method))
+    function = unwrap(hooks.member(type(build.state), method))
     return routine(function, into_sink=True).specialise((build.state_type, SINK))
 
 

@@ -10,6 +10,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.typing import signature as make_signature
 
+from outply import hooks
 from outply.native.compiler import memory, sinks
 from outply.native.compiler.build import Untypable, active, fail
 from outply.native.compiler.routines import routine
@@ -85,7 +86,7 @@ def sum_features(context: Any, builder: Any, state: Any) -> Any:
     _empty(builder, scales)
     address = tag(builder.load(memory.offset(builder, state, build.layout.weights_at)), "state")
     builder.store(address, memory.offset(builder, scales, _WEIGHTS))
-    features = routine(unwrap(type(build.state).features), into_sink=True)
+    features = routine(unwrap(hooks.features.member(type(build.state))), into_sink=True)
     features.specialise((build.state_type, _SCALES)).call(context, builder, [state, scales])
     sums = [builder.load(_float_at(builder, scales, lane)) for lane in (_EARLY, _LATE)]
     return context.make_tuple(builder, SUMS, sums)
