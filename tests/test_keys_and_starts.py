@@ -2,6 +2,7 @@
 
 import collections
 import enum
+import inspect
 import random
 import types
 
@@ -15,7 +16,7 @@ Side = enum.Enum("Side", "X O")
 
 
 class Claim(outply.Game):
-    """Claim cells. With four claimed, the first that the board lists vanishes. The larger sum wins."""
+    """With four cells claimed, the first that the board lists vanishes. The larger sum wins."""
 
     always_interpret = True
     worth: tuple = ()
@@ -207,3 +208,30 @@ def test_cfr_solves_the_game_with_its_arguments_and_does_not_peek(state, stake):
     strategy = outply.solve(state, tolerance=1e-4).strategy
     assert strategy.at(0, (False, ()))["bet"] == pytest.approx(1 / (2 * stake + 1), abs=0.01)
     assert strategy.value == pytest.approx(stake / (2 * stake + 1), abs=0.001)
+
+
+class Row(outply.Game):
+    """Far too large to walk."""
+
+    cells: tuple = (0,) * 30
+
+    def moves(self):
+        return [at for at, cell in enumerate(self.cells) if not cell]
+
+    def play(self, at):
+        self.cells = tuple(1 + self.turn if x == at else y for x, y in enumerate(self.cells))
+        self.turn = 1 - self.turn
+
+    def is_over(self):
+        return all(self.cells)
+
+    def utility(self):
+        return 0
+
+
+def test_a_large_board_that_play_replaces_keeps_its_length():
+    exec(inspect.getsource(Row), typed := {"outply": outply})
+    for game in (Row, typed["Row"]):
+        game().set_position(f"cells={(1,) + (0,) * 29}")
+        with pytest.raises(outply.PositionError, match="length of 29"):
+            game().set_position(f"cells={(0,) * 29}")

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from outply import fields, hooks, sources, views, weights
 from outply.errors import OptionError
 from outply.game import REQUIRED_METHODS, Game
-from outply.native.bytecode import summary_of
-from outply.native.purity import is_ours
-from outply.native.reachability import Reach
+from outply.reachability.bytecode import summary_of
+from outply.reachability.purity import is_ours
+from outply.reachability.walk import Reach
 
 _CONSTANTS = ("evaluation_unit", "rules_version", "runtime_checks", "unsigned_ints")
 _LONGEST_NAMING = 100

@@ -1,14 +1,12 @@
 """Whether the lists in a position have lengths that the game can give them."""
 
 import ast
-import contextlib
 import inspect
 import itertools
+import math
 import random
-import sys
 import textwrap
 from collections.abc import Iterator
-from types import FunctionType, ModuleType
 from typing import Any
 
 from outply import fields, hooks
@@ -19,7 +17,8 @@ _GLANCE, _WALK = 2000, 20_000
 _LONGEST_LINE = 400
 _RESIZERS = frozenset({"append", "extend", "insert", "pop", "remove", "clear", "resize"})
 _RESIZERS_OF_ARGUMENT = frozenset({"heappush", "heappop", "insort", "insort_left", "insort_right"})
-_BACK_DOORS = frozenset({"setattr", "getattr", "vars", "__dict__", "__init__"})
+_REPLACES, _RESIZES = "replaces", "resizes"
+_REPLACEMENTS = 5000
 
 
 def require_possible(held: Any, given: Any) -> None:
@@ -52,20 +51,28 @@ def _differences(usual: Any, value: Any, label: str, depth: int = 0) -> Iterator
 
 
 def _can_change(held: Any, given: Any, name: str, depth: int) -> bool:
-    if not _code_may_resize(type(held), name, depth):
+    sites = list(_resizing_sites(held, name, depth))
+    if not sites:
         return any(_walk(start, name, depth, _GLANCE) for start in (held, given))
+    # One statement that has often replaced it, always at one length, is how play changes a tuple.
+    enough = _REPLACEMENTS if sites == [_REPLACES] else math.inf
     # The change may be rare, so only a walk over the whole game rules it out.
     try:
         first = type(held)()
     except Exception:
         return True
     starts = [held] if first == held else [held, first]
-    return any(_walk(start, name, depth, _WALK) is not False for start in starts)
+    return any(_walk(start, name, depth, _WALK, enough) is not False for start in starts)
 
 
-def _walk(start: Any, name: str, depth: int, moves_left: int) -> bool | None:
-    """Whether play changes such a length. None if it was not seen to, but some play was left."""
-    chooser, seen, is_whole = random.Random(0), set(), True
+def _walk(
+    start: Any, name: str, depth: int, moves_left: int, enough: float = math.inf
+) -> bool | None:
+    """Whether play changes such a length. None if it was not seen to, but some play was left.
+
+    Once `enough` moves have changed the field and kept its length, that settles it.
+    """
+    chooser, seen, is_whole, changed = random.Random(0), set(), True, 0
     waiting: list[tuple[Any, Any, int]] = [(start, None, 0)]
     for played in range(moves_left):
         if not waiting:
@@ -79,6 +86,7 @@ def _walk(start: Any, name: str, depth: int, moves_left: int) -> bool | None:
             changes = _differences(vars(start)[name], vars(state).get(name), name)
             if any(at == depth for at, _ in changes):
                 return True
+            changed += fields.freeze(vars(state).get(name)) != fields.freeze(vars(parent)[name])
             if (key := fields.freeze(vars(state))) in seen or state.is_over():
                 continue
             seen.add(key)
@@ -90,63 +98,44 @@ def _walk(start: Any, name: str, depth: int, moves_left: int) -> bool | None:
             is_whole, legal = False, []
         chooser.shuffle(legal)
         waiting += ((state, each, plies + 1) for each in legal)
-    return None
+    return False if changed >= enough else None
 
 
-def _code_may_resize(game: type, name: str, depth: int) -> bool:
-    """It errs towards yes, as when there is no source to read."""
-    for function in _called_by_play(game):
+def _resizing_sites(state: Any, name: str, depth: int) -> Iterator[str]:
+    """The statements that may change such a length. It errs towards too many."""
+    from outply.reachability.bytecode import summary_of
+    from outply.reachability.walk import Reach
+
+    reach = Reach()
+    reach.add_methods(state, ["play"])
+    reach.add_code_in(vars(state).values())
+    reach.close()
+    if reach.unknown or reach.reflects or "__init__" in reach.names:
+        yield _RESIZES
+    for function in reach.functions:
+        if function.__module__ == "outply.game":
+            continue
         try:
             tree = ast.parse(textwrap.dedent(inspect.getsource(function)))
         except (OSError, TypeError, SyntaxError):
-            return True
-        if _names_in(tree) & _BACK_DOORS:
-            return True
+            code = summary_of(function.__code__)  # It was typed at a prompt.
+            is_cut = code.opnames & {"DELETE_SUBSCR", "STORE_SLICE", "BUILD_SLICE", "BUILD_LIST"}
+            if is_cut or {*code.names} & (_RESIZERS | _RESIZERS_OF_ARGUMENT):
+                yield _RESIZES
+            elif name in code.assigned or (depth and "STORE_SUBSCR" in code.opnames):
+                yield _REPLACES
+            continue
         takes_lists = function.__name__ != "play"
         arguments = {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
         aliases = _aliases(tree, name, arguments - {"self"} if takes_lists else set())
         for target in _changed_in(tree):
-            indexes = 0
+            indexes, is_store = 0, type(getattr(target, "ctx", None)) is ast.Store
             while isinstance(target, ast.Subscript):
                 target, indexes = target.value, indexes + 1
             is_plain = isinstance(target, ast.Name | ast.Attribute)
             label = getattr(target, "id", None) or getattr(target, "attr", None)
             if indexes <= depth and (label in aliases or not is_plain):
-                return True
-    return False
-
-
-def _called_by_play(game: type) -> list[FunctionType]:
-    """All that it names, and that those name in turn, in its class and its modules."""
-    found: list[FunctionType] = []
-    waiting: list[Any] = [vars(base).get("play") for base in game.__mro__]
-    while waiting:
-        member = waiting.pop()
-        parts = ("__wrapped__", "__func__", "fget", "fset", "py_func", "func")
-        if not isinstance(member, type | ModuleType):
-            waiting += (getattr(member, part) for part in parts if hasattr(member, part))
-        if not isinstance(member, FunctionType) or member in found:
-            continue
-        if not _is_library(member.__module__ or ""):
-            found.append(member)
-            names = _mentioned(member.__code__)
-            with contextlib.suppress(ValueError):
-                waiting += (cell.cell_contents for cell in member.__closure__ or ())
-            outer = [member.__globals__[each] for each in names if each in member.__globals__]
-            owners = [*game.__mro__, *(x for x in outer if isinstance(x, type | ModuleType))]
-            waiting += outer
-            waiting += (vars(owner).get(each) for owner in owners for each in names)
-    return found
-
-
-def _is_library(module: str) -> bool:
-    package = module.partition(".")[0]
-    is_standard = package in sys.stdlib_module_names and package != "__main__"
-    return is_standard or package == "numpy" or module in ("outply.game", "outply.history")
-
-
-def _mentioned(code: Any) -> set[str]:
-    return set(code.co_names).union(*map(_mentioned, filter(inspect.iscode, code.co_consts)))
+                yield _REPLACES if is_store else _RESIZES
 
 
 def _names_in(tree: ast.AST) -> set[str]:

@@ -14,9 +14,9 @@ from outply import fields, hooks, playouts
 from outply.errors import LoadError
 from outply.game import CHANCE, REQUIRED_METHODS, Game
 from outply.identity import Code, code_of, data_digest
-from outply.native.bytecode import digest_of
 from outply.networks import attaching
 from outply.networks.network import Network
+from outply.reachability.bytecode import digest_of
 
 _SAMPLED_PLIES, _LONGEST_GAME = 1500, 500
 _samples: dict[tuple[Any, ...], bool] = {}

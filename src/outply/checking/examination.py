@@ -21,8 +21,8 @@ from outply.errors import (
 )
 from outply.game import CHANCE, REQUIRED_METHODS, Game, has_secrets
 from outply.interop.apart import Foreign, title_of
-from outply.native.bytecode import instructions, nested_code
 from outply.native.survey import Survey
+from outply.reachability.bytecode import instructions, nested_code
 from outply.runtime import screening, threads
 
 Progress = Callable[[str], None]

@@ -14,7 +14,7 @@ from outply.checking.playing import MAX_PLIES, Playout
 from outply.checking.report import Finding, Flaw, place_of
 from outply.game import CHANCE, Game, defines
 from outply.interop.efg.game import even_utility
-from outply.native.bytecode import nested_code
+from outply.reachability.bytecode import nested_code
 
 _ENOUGH = 20
 """Fewer cases than this show nothing."""

@@ -38,8 +38,8 @@ def fingerprint(*facts: object) -> str:
 def _environment() -> str:
     digest = hashlib.sha256(ascii((sys.version, machine.host())).encode())
     package = Path(__file__).parent.parent
-    files = [package / "game.py", package / "weights.py"]
-    for folder in ("native", "networks", "runtime", "algorithms"):
+    files = [package / "game.py", package / "hooks.py", package / "weights.py"]
+    for folder in ("native", "networks", "reachability", "runtime", "algorithms"):
         files += sorted(
             path for kind in ("*.py", "*.ll") for path in (package / folder).rglob(kind)
         )

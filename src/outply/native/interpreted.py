@@ -10,9 +10,9 @@ from outply.game import Game, defines
 from outply.native.layout import fields_seen_to_change
 from outply.native.primitives import Halt, Moves, States, Words
 from outply.native.program import Kernel, Keys, Program
-from outply.native.reachability import Reach
 from outply.native.record import RecordT, members
 from outply.native.survey import Survey
+from outply.reachability.walk import Reach
 from outply.weights import weights_of
 
 _DICT_ENTRY_BYTES = 160

@@ -11,13 +11,13 @@ from outply import fields
 from outply.annotated import signature_of
 from outply.game import Game
 from outply.native import symbols
-from outply.native.bytecode import instructions, nested_code, summary_of
-from outply.native.introspection import lookup, special_methods
-from outply.native.purity import is_ours
-from outply.native.reachability import CONSTRUCTORS, WRITERS, Reach
 from outply.native.refusal import Place
 from outply.native.symbols import Alphabet
 from outply.networks.network import network_of
+from outply.reachability.bytecode import instructions, nested_code, summary_of
+from outply.reachability.introspection import lookup, special_methods
+from outply.reachability.purity import is_ours
+from outply.reachability.walk import CONSTRUCTORS, WRITERS, Reach
 
 
 def unwrap(value: Any) -> Any:

@@ -14,11 +14,11 @@ from typing import Any
 
 from outply.game import Game
 from outply.native import value_flow
-from outply.native.bytecode import instructions, nested_code
-from outply.native.introspection import lookup, plain_bytes
-from outply.native.purity import REFLECTION
 from outply.native.survey import Survey, unwrap
 from outply.native.value_flow import NOTHING, UNKNOWN, Table, Values, constant, union
+from outply.reachability.bytecode import instructions, nested_code
+from outply.reachability.introspection import lookup, plain_bytes
+from outply.reachability.purity import REFLECTION
 
 _STATE: Values = frozenset(["state"])
 _MAX_CALL_DEPTH = 6

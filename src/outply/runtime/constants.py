@@ -17,10 +17,10 @@ from outply import fields, hooks, playouts
 from outply.errors import RulesError
 from outply.game import REQUIRED_METHODS, Game
 from outply.identity import data_digest
-from outply.native import introspection
-from outply.native.bytecode import instructions, nested_code, summary_of
-from outply.native.purity import is_foreign, is_ours
-from outply.native.reachability import Reach
+from outply.reachability import introspection
+from outply.reachability.bytecode import instructions, nested_code, summary_of
+from outply.reachability.purity import is_foreign, is_ours
+from outply.reachability.walk import Reach
 
 _SAMPLED_PLIES = 60
 _ROOTS = ("LOAD_FAST", "LOAD_GLOBAL", "LOAD_DEREF", "LOAD_ATTR", "LOAD_METHOD", "PUSH_NULL", "COPY")

@@ -13,7 +13,7 @@ from outply.errors import OutplyError, TableError, excerpt
 from outply.game import Game, defines
 from outply.interop.apart import title_of
 from outply.native import cache
-from outply.native.bytecode import digest_of
+from outply.reachability.bytecode import digest_of
 from outply.tables import identity, library, verifying
 from outply.tables.identity import Rules
 from outply.tables.library import Library

@@ -30,8 +30,8 @@ from outply.native.compiler.types import (
     plain,
     word,
 )
-from outply.native.introspection import MISSING, lookup
 from outply.native.refusal import Refusal
+from outply.reachability.introspection import MISSING, lookup
 
 _STRING_METHODS = (
     *("lower", "upper", "swapcase", "strip"),

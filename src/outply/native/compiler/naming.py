@@ -10,9 +10,9 @@ from outply.native import symbols
 from outply.native.compiler import editing
 from outply.native.compiler.constants import constant, convert
 from outply.native.compiler.editing import is_expression
-from outply.native.introspection import MISSING, lookup
-from outply.native.purity import is_foreign
 from outply.native.refusal import Refusal
+from outply.reachability.introspection import MISSING, lookup
+from outply.reachability.purity import is_foreign
 
 _Values = dict[str, Any]
 """The Python values of some variables."""

@@ -28,11 +28,11 @@ from outply.native.compiler.types import (
     pointer_type,
     word,
 )
-from outply.native.introspection import MISSING, lookup
 from outply.native.record import Trait, members
 from outply.native.refusal import Refusal
 from outply.native.shapes import Shape
 from outply.native.survey import unwrap
+from outply.reachability.introspection import MISSING, lookup
 
 _NOT_COMPILED = ("copy", "after", "move_name", "parse_move", "position", "set_position")
 

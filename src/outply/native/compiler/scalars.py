@@ -26,8 +26,8 @@ from outply.native.compiler.records import Assignment
 from outply.native.compiler.routines import Routine, Specialisation
 from outply.native.compiler.sinks import SINK
 from outply.native.compiler.types import MIXED, CalleeType, Pointer
-from outply.native.introspection import lookup
 from outply.native.survey import unwrap
+from outply.reachability.introspection import lookup
 
 Kinds = frozenset[type]
 

@@ -19,11 +19,11 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from outply import fields, hooks, weights
-from outply.native import introspection, purity
-from outply.native.bytecode import Summary, digest_of, summary_of
-from outply.native.introspection import MISSING, lookup
-from outply.native.purity import is_foreign, is_ours
 from outply.networks import network
+from outply.reachability import introspection, purity
+from outply.reachability.bytecode import Summary, digest_of, summary_of
+from outply.reachability.introspection import MISSING, lookup
+from outply.reachability.purity import is_foreign, is_ours
 
 MAX_FUNCTIONS = 5000
 

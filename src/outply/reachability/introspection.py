@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from types import FunctionType, ModuleType
 from typing import Any
 
-from outply.native.purity import HEAP_TYPE, NATIVE_METHODS, is_foreign
+from outply.reachability.purity import HEAP_TYPE, NATIVE_METHODS, is_foreign
 
 MISSING = object()
 
