@@ -4,8 +4,8 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements/pins.t
 PINS := pyproject.toml requirements/pins.txt
 
 # The tests that lean hardest on Python's bytecode and its numbers.
-CORE := tests/test_contract.py tests/test_compiler.py tests/test_fallback.py tests/test_numbers.py \
-	tests/test_docs.py::test_python_examples[README.md]
+CORE := tests/core/test_contract.py tests/native/test_compiler.py tests/native/test_fallback.py \
+	tests/native/test_numbers.py tests/test_docs.py::test_python_examples[README.md]
 
 .PHONY: run serve test test-core lint test-install docs benchmark
 

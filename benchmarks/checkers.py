@@ -12,7 +12,7 @@ from pathlib import Path
 
 import outply
 from benchmarks.measuring import ROOT, Row, agree, progress, timed
-from outply.records import pgn
+from outply.interop.records import pgn
 
 CHINOOK = {1: 120, 2: 6972, 3: 261224, 4: 7092774, 5: 148688232}
 SECONDS = 0.1

@@ -14,7 +14,7 @@ from typing import Any
 
 import outply
 from benchmarks.measuring import ROOT, Row, agree, progress, ratio_row, timed
-from outply.options import TECHNIQUES
+from outply.runtime.options import TECHNIQUES
 
 
 def stockfish() -> str:

@@ -16,7 +16,7 @@ import outply
 from benchmarks.chance import backgammon_choices
 from benchmarks.measuring import PLAIN_GAME, Row, agree, progress, timed
 from outply.games.backgammon import plays
-from outply.networks import stored
+from outply.nn import storage
 
 POSITIONS, SECONDS = 1000, 0.2
 _SCREENED, _SCREENING_MARGIN = 8, 0.16
@@ -90,9 +90,9 @@ def _trained(state: outply.Game, name: str, minutes: float, options: Namespace) 
             shown[0] = time.monotonic()
             progress(text)
 
-    if not (path.exists() and stored.read(path).training["reached"]):
+    if not (path.exists() and storage.read(path).training["reached"]):
         outply.train(state, path, minutes=minutes, threads=options.jobs, progress=show)
-    facts = stored.read(path).training
+    facts = storage.read(path).training
     figure = f"{facts['games']:,} games in {facts['seconds'] / 60:.1f} minutes"
     return path, Row(f"training with --jobs {options.jobs}", figure)
 

@@ -10,15 +10,15 @@ import typer
 import outply
 from outply import games
 from outply.analysis.findings import GameAnalysis, MoveAnalysis, PositionAnalysis, Unreadable, Value
+from outply.analysis.refutations import Verdict, Verdicts
 from outply.checking.report import Finding, Report
 from outply.cli.app import app
-from outply.options import Options
-from outply.rollouts import Rollout
-from outply.textbook.census import Count
+from outply.engine.rollouts import Rollout
+from outply.engine.thinking import Thinking
+from outply.runtime.options import Options
 from outply.textbook.cost import Costs
-from outply.textbook.drills import Exercises
-from outply.thinking import Thinking
-from outply.verdicts import Verdict, Verdicts
+from outply.textbook.random_trees import Exercises
+from outply.textbook.tree_counts import Count
 from outply.web.app import create
 
 RECORD = Path(__file__).with_name("surface.txt")

@@ -10,8 +10,8 @@ import venv
 import pytest
 import typer
 from conftest import ROOT
+from inputs import NIM
 from serving import Server
-from test_contract import NIM
 
 from outply.cli.app import app
 

@@ -1,11 +1,11 @@
 """Write a game's rules once, as an ordinary Python class, and search it at the speed of C++."""
 
 from outply.analysis import analyze
+from outply.analysis.refutations import why
 from outply.arena import match
 from outply.arena.standings import Standings
 from outply.checking import check
-from outply.engine import Engine, perft, search, solve
-from outply.errors import (
+from outply.core.errors import (
     ClusterError,
     IllegalMoveError,
     InterpretedWarning,
@@ -20,20 +20,20 @@ from outply.errors import (
     TreeError,
     UnsuitableGameError,
 )
-from outply.game import CHANCE, Game
-from outply.history import History
+from outply.core.game import CHANCE, Game
+from outply.core.history import History
+from outply.engine.engine import Engine, perft, search, solve
+from outply.engine.loading import load
+from outply.engine.result import Result
+from outply.engine.rollouts import rollout
+from outply.engine.strategy import Strategy
 from outply.interop import adapt
 from outply.interop.efg import to_efg
 from outply.learn import train
-from outply.loading import load
-from outply.result import Result
-from outply.rollouts import rollout
-from outply.strategy import Strategy
-from outply.tables import Tables
-from outply.teaching import costs, count, exercises, explain
+from outply.tablebases import Tables
+from outply.textbook.teaching import costs, count, exercises, explain
 from outply.textbook.trace import Trace
 from outply.textbook.tree import Tree
-from outply.verdicts import why
 
 __version__ = "0.1.0"
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from outply.game import Game
+from outply.core.game import Game
 
 if TYPE_CHECKING:
     from outply.analysis.findings import Finding
@@ -23,6 +23,6 @@ def analyze(
     One that cannot be read gives an `Unreadable`, and the rest follow. `game` is a state of the
     game, if it is not built in. `options` are those of `search`, and limit each position.
     """
-    from outply.analysis.reading import findings
+    from outply.analysis.input_files import findings
 
     return findings(path, game, resume, progress or (lambda text: None), options)

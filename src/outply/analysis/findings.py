@@ -4,15 +4,15 @@ import dataclasses
 from dataclasses import dataclass, field
 from typing import Literal
 
-from outply import hooks
 from outply.analysis import plot
-from outply.errors import OptionError
-from outply.files import to_json
-from outply.game import Game
+from outply.core import hooks
+from outply.core.errors import OptionError
+from outply.core.files import to_json
+from outply.core.game import Game
 from outply.games.go import Go
 from outply.interop.efg.game import even_utility
-from outply.records import go_games, pgn
-from outply.records.record import Record, Replay, label
+from outply.interop.records import go_games, pgn
+from outply.interop.records.record import Record, Replay, label
 
 Mark = Literal["inaccuracy", "mistake", "blunder"]
 SIGNS = {None: "", "inaccuracy": "?!", "mistake": "?", "blunder": "??"}

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from outply.errors import printable
-from outply.textbook.pictures import ink
+from outply.core.errors import printable
+from outply.render import svg
 
 _LEFT, _RIGHT, _TOP, _BOTTOM, _WIDTH, _HEIGHT = 30, 770, 64, 304, 800, 370
 _BARS = "▁▂▃▄▅▆▇█"
@@ -33,36 +33,36 @@ def draw(
     title = printable(title)
     line = "L".join("{} {}".format(*point(ply)) for ply in range(len(course)))
     parts = [
-        ink.text(
+        svg.text(
             title,
             _WIDTH / 2,
             20,
-            min(16, 16 * 760 / ink.width(title, 16)),
+            min(16, 16 * 760 / svg.width(title, 16)),
             extra='font-weight="bold"',
         ),
-        ink.moved(
-            _WIDTH / 2, 0, ink.box(_TOP, _RIGHT - _LEFT, _BOTTOM - _TOP, ink.paint("tint"), 0)
+        svg.moved(
+            _WIDTH / 2, 0, svg.box(_TOP, _RIGHT - _LEFT, _BOTTOM - _TOP, svg.paint("tint"), 0)
         ),
-        f'<path d="M{_LEFT} {middle}L{line}V{middle}Z" {ink.paint("max")}/>',
-        f'<path d="M{_LEFT} {middle}H{_RIGHT}" {ink.paint(stroke="rule")}/>',
-        f'<path d="M{line}" {ink.paint(stroke="first")} stroke-width="2" stroke-linejoin="round"/>',
+        f'<path d="M{_LEFT} {middle}L{line}V{middle}Z" {svg.paint("max")}/>',
+        f'<path d="M{_LEFT} {middle}H{_RIGHT}" {svg.paint(stroke="rule")}/>',
+        f'<path d="M{line}" {svg.paint(stroke="first")} stroke-width="2" stroke-linejoin="round"/>',
     ]
     for name, y in zip(names, (_TOP + 12, _BOTTOM - 12), strict=True):
         parts.append(
-            ink.text(f"{printable(name)} wins", _LEFT + 6, y, 12, "soft", 'text-anchor="start"')
+            svg.text(f"{printable(name)} wins", _LEFT + 6, y, 12, "soft", 'text-anchor="start"')
         )
     for ply in range(1, len(course), 2 * math.ceil(len(course) / 24)):
-        parts.append(ink.text(labels[ply - 1], point(ply)[0], _BOTTOM + 34, 12, "soft"))
-    parts.append(ink.text("move", _WIDTH / 2, _BOTTOM + 54, 13, "soft"))
+        parts.append(svg.text(labels[ply - 1], point(ply)[0], _BOTTOM + 34, 12, "soft"))
+    parts.append(svg.text("move", _WIDTH / 2, _BOTTOM + 54, 13, "soft"))
     free_from = {True: 0.0, False: 0.0}
     for ply, text in marks.items():
-        (x, down), rose, half = point(ply), course[ply] > course[ply - 1], ink.width(text, 12) / 2
-        parts.append(f'<circle cx="{x}" cy="{down}" r="4" {ink.paint("cut")}/>')
+        (x, down), rose, half = point(ply), course[ply] > course[ply - 1], svg.width(text, 12) / 2
+        parts.append(f'<circle cx="{x}" cy="{down}" r="4" {svg.paint("cut")}/>')
         centre = min(max(x, half + 2), _WIDTH - half - 2)
         if centre - half >= free_from[rose]:  # A label that has no room is left out.
             free_from[rose], edge = centre + half + 4, _TOP - 4 if rose else _BOTTOM + 4
             parts.append(
-                f'<path d="M{x} {down}V{edge}" {ink.paint(stroke="cut")} stroke-width="0.6"/>'
+                f'<path d="M{x} {down}V{edge}" {svg.paint(stroke="cut")} stroke-width="0.6"/>'
             )
-            parts.append(ink.text(printable(text), centre, edge + (-9 if rose else 9), 12, "cut"))
-    return ink.document(_WIDTH, _HEIGHT, title, parts)
+            parts.append(svg.text(printable(text), centre, edge + (-9 if rose else 9), 12, "cut"))
+    return svg.document(_WIDTH, _HEIGHT, title, parts)

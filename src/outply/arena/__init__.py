@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from outply.arena.standings import Standings
-from outply.game import Game
+from outply.core.game import Game
 
 PlayerSpec = str | Mapping[str, Any] | Callable[[Game], Any]
 
@@ -38,13 +38,13 @@ def match(
     With `output` every game is kept, and the same call carries on where it was stopped.
     With `cluster`, a Dask scheduler's address or "local", its workers play the games.
     """
-    from outply.arena.control import Control
     from outply.arena.openings import Book
+    from outply.arena.time_control import Control
     from outply.arena.tournament import Match
     from outply.cluster import open_pool
-    from outply.runtime import screening
+    from outply.runtime import validation
 
-    screening.require_rules(state)
+    validation.require_rules(state)
     control = Control.checked(seconds, depth, nodes, clock, max_plies, patience)
     book = Book(state, openings, random_plies, seed)
     contest = Match(state, (one, other), control, book, sprt)

@@ -4,11 +4,11 @@ import contextlib
 import math
 from typing import Any
 
-from outply import hooks
-from outply.arena.control import Control, Forfeit, Resignation, Turn
-from outply.arena.outsider import Outsider
-from outply.errors import IllegalMoveError, OptionError, excerpt
-from outply.game import Game
+from outply.arena.external_engine import Outsider
+from outply.arena.time_control import Control, Forfeit, Resignation, Turn
+from outply.core import hooks
+from outply.core.errors import IllegalMoveError, OptionError, excerpt
+from outply.core.game import Game
 from outply.games.go import Go
 
 _KGS_RULES = {

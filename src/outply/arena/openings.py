@@ -11,15 +11,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from outply import files, hooks, playouts
-from outply.errors import LoadError, OptionError
-from outply.game import Game, has_secrets
+from outply.core import files, hooks, random_play
+from outply.core.errors import LoadError, OptionError
+from outply.core.game import Game, has_secrets
+from outply.formats import sgf
 from outply.games.chess import Chess
-from outply.games.go import Go, sgf
-from outply.options import whole_number
-from outply.records import epd, go_games, pgn
-from outply.records.record import NULL_MOVE, Record, Replay, replay
+from outply.games.go import Go
+from outply.interop.records import epd, go_games, pgn
+from outply.interop.records.record import NULL_MOVE, Record, Replay, replay
 from outply.runtime import chance
+from outply.runtime.options import whole_number
 
 _USUAL_PLIES = 4
 _TRIES = 100
@@ -36,7 +37,7 @@ class Book:
         self._records = [Record(0)]
         self._digest: str | None = None
         if plies is None:
-            length = statistics.median(playouts.lengths(start, 9, 4 * _USUAL_PLIES) or [0])
+            length = statistics.median(random_play.lengths(start, 9, 4 * _USUAL_PLIES) or [0])
             plies = (
                 0
                 if path is not None or chance.has_chance(start) or has_secrets(start)

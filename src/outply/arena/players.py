@@ -8,15 +8,17 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from outply import fields, hooks, judging, weight_files
-from outply.arena.control import Cancelled, Control, Forfeit, Resignation, Turn
-from outply.engine import Engine
-from outply.errors import OptionError, excerpt, suggestion
-from outply.game import Game
+from outply.arena.time_control import Cancelled, Control, Forfeit, Resignation, Turn
+from outply.core import fields, hooks
+from outply.core.errors import OptionError, excerpt, suggestion
+from outply.core.game import Game
+from outply.engine import adjudication
+from outply.engine.engine import Engine
+from outply.engine.strategy import Strategy
 from outply.games.go import Go
-from outply.options import Options, Settings, tables_named
+from outply.nn import weight_files
 from outply.runtime import threads
-from outply.strategy import Strategy
+from outply.runtime.options import Options, Settings, tables_named
 
 _EXAMPLES = "engine, random, level=4, depth=6,weights=FILE, gtp:PROGRAM or uci:PROGRAM,OPTION=VALUE"
 _TABLE_MB = 32
@@ -99,9 +101,9 @@ class EnginePlayer(Player):
         options: Options = {"clock": clock, "seed": turn.seed + self._own_seed}
         if not isinstance(state, Go):
             return self._engine.search(state, **options).move
-        options["moves"] = judging.fitting_moves(state, clean_up=not state.counts_territory())
+        options["moves"] = adjudication.fitting_moves(state, clean_up=not state.counts_territory())
         result = self._engine.search(state, **options)
-        if judging.should_resign(state, result):
+        if adjudication.should_resign(state, result):
             raise Resignation
         return result.move
 

@@ -7,19 +7,27 @@ import time
 from collections.abc import Hashable
 from typing import Any
 
-from outply import fields, hooks, judging
-from outply.arena.control import CLOCK_GRACE_SECONDS, Cancelled, Control, Forfeit, Resignation, Turn
 from outply.arena.players import FunctionPlayer, Player
-from outply.clocks import Clock
-from outply.errors import OutplyError, excerpt
-from outply.game import CHANCE, Game
+from outply.arena.time_control import (
+    CLOCK_GRACE_SECONDS,
+    Cancelled,
+    Control,
+    Forfeit,
+    Resignation,
+    Turn,
+)
+from outply.core import fields, hooks
+from outply.core.errors import OutplyError, excerpt
+from outply.core.game import CHANCE, Game
+from outply.engine import adjudication
 from outply.games.backgammon import Backgammon
 from outply.games.checkers import Checkers
 from outply.games.chess import Chess
 from outply.games.go import Go
-from outply.records.matches import RESIGNED, Outcome, Played
-from outply.records.record import Replay
-from outply.runtime import chance, faults
+from outply.interop.records.matches import RESIGNED, Outcome, Played
+from outply.interop.records.record import Replay
+from outply.runtime import chance, rule_errors
+from outply.runtime.time_management import Clock
 
 CIRCLING_PLIES, MAX_PLIES = 1000, 100_000
 
@@ -47,7 +55,7 @@ class Referee:
             player.stop()
 
     def run(self) -> Played:
-        with faults.blamed(self._first, self._moves):
+        with rule_errors.blamed(self._first, self._moves):
             try:
                 return self._play()
             except Forfeit as forfeit:
@@ -87,7 +95,7 @@ class Referee:
         while not (state := self._state).is_over():
             if self._must_be_cut(state):
                 return self._ended(0, "adjudication", f"drawn after {len(self._moves)} plies")
-            legal = faults.legal_moves(state, self._first, self._moves)
+            legal = rule_errors.legal_moves(state, self._first, self._moves)
             if state.turn in (0, 1):
                 move = self._ask(state.turn)
             else:
@@ -102,11 +110,11 @@ class Referee:
         leaves_dead_stones = any(player.leaves_dead_stones for player in self.players)
         if isinstance(state, Go) and (leaves_dead_stones or state.counts_territory()):
             return self._ended(
-                judging.Judgement(state).margin, "normal", "counted after removing dead stones"
+                adjudication.Judgement(state).margin, "normal", "counted after removing dead stones"
             )
         reason = state.ending() if isinstance(state, Chess | Checkers) else None
         return self._ended(
-            faults.utility(self._first, self._moves, state), "normal", reason or "the end"
+            rule_errors.utility(self._first, self._moves, state), "normal", reason or "the end"
         )
 
     def _must_be_cut(self, state: Game) -> bool:

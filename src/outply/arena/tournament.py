@@ -10,23 +10,24 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from outply import hooks, journal, playouts, sources
-from outply.arena.control import Control
+from outply.arena.match_worker import Fixture, Venue
 from outply.arena.openings import Book
 from outply.arena.players import FunctionPlayer, Player
 from outply.arena.referee import CIRCLING_PLIES, Referee
 from outply.arena.standings import Standings, Tally
-from outply.arena.venue import Fixture, Venue
+from outply.arena.time_control import Control
 from outply.cluster import Pool
-from outply.engine import search
-from outply.errors import OptionError
-from outply.game import Game, defines, has_secrets
-from outply.identity import Identity, identity_of
+from outply.core import hooks, random_play, sources
+from outply.core.errors import OptionError
+from outply.core.game import Game, defines, has_secrets
+from outply.core.identity import Identity, identity_of
+from outply.engine.engine import search
+from outply.formats import journal
 from outply.interop.efg.game import even_utility
-from outply.options import whole_number
-from outply.records.matches import Log, Outcome, Played
-from outply.records.record import Record, Replay
-from outply.runtime import chance, faults
+from outply.interop.records.matches import Log, Outcome, Played
+from outply.interop.records.record import Record, Replay
+from outply.runtime import chance, rule_errors
+from outply.runtime.options import whole_number
 
 _MOST_GAMES = 1_000_000
 _SAMPLED_PLIES = 2000
@@ -56,7 +57,7 @@ class Match:
         games = whole_number("games", games, 1, _MOST_GAMES)
         search(self._start, nodes=1, interpret=True)  # Refuses an unsuitable game.
         path = None if output is None else Path(output).expanduser()
-        with faults.blamed(self._start):
+        with rule_errors.blamed(self._start):
             if self._start.is_over():
                 raise OptionError("The game is over in this position, so there is nothing to play.")
             self._book.prepare(math.ceil(games / 2))
@@ -74,7 +75,7 @@ class Match:
                 return self._score(log, pair, ended, progress or (lambda _: None))
 
     def _pairing(self, number: int) -> tuple[int, Replay]:
-        with faults.blamed(self._start):
+        with rule_errors.blamed(self._start):
             return number, self._book.opening((number - 1) // 2)
 
     def _score(
@@ -107,8 +108,8 @@ class Match:
     def _largest_margin(self) -> float:
         """In random play. Else many small wins could end a test before one great loss is seen."""
         plies, even = _SAMPLED_PLIES if self._sprt else 0, even_utility(self._start)
-        with faults.blamed(self._start):
-            ends = (x for x, moves in playouts.sample(self._start, plies) if not moves)
+        with rule_errors.blamed(self._start):
+            ends = (x for x, moves in random_play.sample(self._start, plies) if not moves)
             margins = [abs(float(each.utility()) - even) for each in ends if each.is_over()]
         return max(filter(math.isfinite, margins), default=0)
 

@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
-from outply import hooks
-from outply.arena.control import Control, Forfeit, Turn
-from outply.arena.outsider import Outsider
-from outply.errors import IllegalMoveError, OptionError, excerpt, suggestion
-from outply.game import Game
+from outply.arena.external_engine import Outsider
+from outply.arena.time_control import Control, Forfeit, Turn
+from outply.core import hooks
+from outply.core.errors import IllegalMoveError, OptionError, excerpt, suggestion
+from outply.core.game import Game
 from outply.games.chess import Chess, notation
 
 

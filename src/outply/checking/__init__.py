@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from outply.game import Game
-from outply.options import whole_number
+from outply.core.game import Game
+from outply.runtime.options import whole_number
 
 if TYPE_CHECKING:
     from outply.checking.report import Report
@@ -22,7 +22,7 @@ def check(
 
     A faulty game raises nothing: its report is false. With `interpret`, nothing is compiled.
     """
-    from outply.checking.examination import examine
+    from outply.checking.stages import examine
 
     playouts = whole_number("playouts", playouts, 1, 1_000_000)
     seed = whole_number("seed", seed, -(1 << 63), 1 << 63)

@@ -9,11 +9,11 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from outply import hooks
-from outply.checking.playing import Playout
 from outply.checking.report import Estimate, Outlook
-from outply.engine import Engine
-from outply.game import Game
+from outply.checking.sample_positions import Playout
+from outply.core import hooks
+from outply.core.game import Game
+from outply.engine.engine import Engine
 
 _TRIAL_SECONDS = 1.0
 _LADDER_SECONDS = 3.0

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from outply import hooks
-from outply.checking import probing
-from outply.checking.allowance import Spent
-from outply.checking.playing import Playout
+from outply.checking import position_checks
 from outply.checking.report import Finding, Flaw, place_of
-from outply.game import Game
+from outply.checking.sample_positions import Playout
+from outply.checking.work_limits import Spent
+from outply.core import hooks
+from outply.core.game import Game
 
 _PLAYOUTS, _PLIES, _MOVES_READ = 4, 100, 3
 
@@ -30,17 +30,17 @@ def _probe(state: Game, moves: list[Any]) -> None:
     def wrong(method: str, problem: str, remedy: str) -> Flaw:
         return Flaw("notation", f"{method}() {problem}.", remedy, place_of(state, method))
 
-    if not isinstance(drawn := probing.call(state, "__str__"), str):
+    if not isinstance(drawn := position_checks.call(state, "__str__"), str):
         raise wrong("__str__", f"returns {drawn!r}", "Return the text, instead of printing it.")
     named: dict[str, Any] = {}
     for move in moves:
-        if not isinstance(name := probing.call(state, "move_name", move), str):
+        if not isinstance(name := position_checks.call(state, "move_name", move), str):
             raise wrong("move_name", f"returns {name!r}, which is not text", "Wrap it in str().")
         if named.setdefault(name, move) is not move:
             problem = f"calls both {named[name]!r} and {move!r} {name!r}"
             raise wrong("move_name", problem, "Give each legal move its own name.")
     for name, move in list(named.items())[-_MOVES_READ:]:
-        if (read := probing.call(state, "parse_move", name)) != move:
+        if (read := position_checks.call(state, "parse_move", name)) != move:
             problem = f"reads {name!r} as {read!r}, but that is the name of {move!r}"
             raise wrong(
                 "parse_move",

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from outply import files, hooks
-from outply.errors import source_line
-from outply.game import Game
+from outply.core import files, hooks
+from outply.core.errors import source_line
+from outply.core.game import Game
 
 _MOVES_SHOWN = 60
 _UNITS = ((3.156e7, "years"), (86400, "days"), (3600, "hours"), (60, "minutes"), (1, "s"))
@@ -71,7 +71,7 @@ def place_of(state: Game, method: str) -> str:
     function = hook.member(game) if hook and hook.is_defined(game) else getattr(game, method, None)
     code = getattr(inspect.unwrap(function), "__code__", None) if callable(function) else None
     is_own = code is not None and not function.__module__.startswith(
-        ("outply.game", "outply.interop")
+        ("outply.core.game", "outply.games", "outply.interop")
     )
     return source_line(code.co_filename, code.co_firstlineno) if code and is_own else ""
 

@@ -8,11 +8,11 @@ from typing import IO, TYPE_CHECKING, Annotated, Any
 import typer
 
 import outply
-from outply import files
 from outply.cli import arguments as a
 from outply.cli.console import INTERRUPTED, Progress, complain, say
-from outply.errors import OptionError
-from outply.options import DEFAULT_MEMORY_MB
+from outply.core import files
+from outply.core.errors import OptionError
+from outply.runtime.options import DEFAULT_MEMORY_MB
 
 if TYPE_CHECKING:
     from outply.analysis.findings import Finding

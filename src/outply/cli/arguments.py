@@ -11,8 +11,8 @@ from typing import Annotated, Any, cast
 import typer
 
 import outply
-from outply import fields, hooks, loading, weight_files
-from outply.errors import (
+from outply.core import fields, hooks
+from outply.core.errors import (
     IllegalMoveError,
     OptionError,
     OutplyError,
@@ -20,8 +20,10 @@ from outply.errors import (
     describe_exception,
     excerpt,
 )
-from outply.loading import Saved, require_state
-from outply.options import Options, tables_named
+from outply.engine import loading
+from outply.engine.loading import Saved, require_state
+from outply.nn import weight_files
+from outply.runtime.options import Options, tables_named
 
 GameName = Annotated[
     str, typer.Argument(metavar="GAME", help="A built-in name, my_game.py or my_game.py:Class.")

@@ -7,13 +7,15 @@ from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import Any
 
-from outply import Game, hooks, wording
+from outply import Game
 from outply.cli import searching
 from outply.cli.console import Progress, complain, say
-from outply.errors import OptionError, OutplyError
-from outply.files import decode_text, to_json
-from outply.journal import Format, Journal
-from outply.options import Options
+from outply.core import hooks
+from outply.core.errors import OptionError, OutplyError
+from outply.core.files import decode_text, to_json
+from outply.engine import descriptions
+from outply.formats.journal import Format, Journal
+from outply.runtime.options import Options
 
 Record = dict[str, Any]
 
@@ -167,7 +169,7 @@ def _solve(
     move = f"; best move {hooks.move_name(state, result.move)}" if result.line else ""
     unproved = "" if result.exact else " (not proved)"
     summary = [
-        f"{text}: {wording.verdict(state, result)}{unproved}{move}",
+        f"{text}: {descriptions.verdict(state, result)}{unproved}{move}",
         *searching.move_table(state, each),
     ]
     record = {

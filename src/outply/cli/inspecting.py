@@ -7,11 +7,11 @@ import typer
 
 import outply
 from outply import games as built_in
-from outply.annotated import signature_of
 from outply.cli import arguments as a
 from outply.cli.console import Progress, say
-from outply.errors import OptionError
-from outply.files import to_json, write_text
+from outply.core.annotations import signature_of
+from outply.core.errors import OptionError
+from outply.core.files import to_json, write_text
 
 app = typer.Typer()
 

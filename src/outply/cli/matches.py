@@ -9,12 +9,12 @@ from typing import Annotated
 import typer
 
 import outply
-from outply import fields
 from outply.cli import arguments as a
 from outply.cli.console import INTERRUPTED, Progress, complain, say
-from outply.errors import OptionError, excerpt
-from outply.files import to_json
-from outply.options import DEFAULT_MEMORY_MB
+from outply.core import fields
+from outply.core.errors import OptionError, excerpt
+from outply.core.files import to_json
+from outply.runtime.options import DEFAULT_MEMORY_MB
 
 app = typer.Typer()
 _Player = Annotated[

@@ -8,10 +8,10 @@ import typer
 import outply
 from outply.cli import arguments as a
 from outply.cli.console import INTERRUPTED
-from outply.errors import OptionError, excerpt
-from outply.interop.apart import title_of
-from outply.options import DEFAULT_MEMORY_MB
-from outply.records.saved_games import SavedGame, require_unused
+from outply.core.errors import OptionError, excerpt
+from outply.interop.adapter import title_of
+from outply.interop.records.saved_games import SavedGame, require_unused
+from outply.runtime.options import DEFAULT_MEMORY_MB
 
 app = typer.Typer()
 
@@ -47,7 +47,7 @@ def play(
     interpret: a.Interpret = False,
 ) -> None:
     """Play against the engine, with hints, undo and its reasons."""
-    from outply.cli.sitting import TOP_LEVEL, Sitting, side_of
+    from outply.cli.play_session import TOP_LEVEL, Sitting, side_of
 
     if save and save != resume:
         require_unused(save)

@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Any
 
 import outply
-from outply import Game, Result, hooks, wording
+from outply import Game, Result
 from outply.cli.console import Progress, complain, on_interrupt, say
-from outply.files import to_json
-from outply.interop.apart import title_of
-from outply.options import DEFAULT_SECONDS, Options
+from outply.core import hooks
+from outply.core.files import to_json
+from outply.engine import descriptions
+from outply.interop.adapter import title_of
+from outply.runtime.options import DEFAULT_SECONDS, Options
 
 _VIEWS_SHOWN = 60
 
@@ -58,7 +60,7 @@ class Searcher:
                 )
                 if self.interrupted:
                     break
-        return sorted(results, key=lambda result: wording.merit(state, result), reverse=True)
+        return sorted(results, key=lambda result: descriptions.merit(state, result), reverse=True)
 
     @contextlib.contextmanager
     def _watched(self, state: Game, label: str) -> Iterator[Progress]:
@@ -71,7 +73,9 @@ class Searcher:
 
     def _run(self, state: Game, progress: Progress, label: str, options: Options) -> Result:
         def show(result: Result) -> None:
-            progress.show("thinking" if self._is_quiet else label + wording.so_far(state, result))
+            progress.show(
+                "thinking" if self._is_quiet else label + descriptions.so_far(state, result)
+            )
             if self.interrupted:
                 self._engine.stop()
 
@@ -101,22 +105,22 @@ def analyse(
 
 
 def as_object(state: Game, result: Result, each: list[Result]) -> dict[str, Any]:
-    moves = {"moves": [wording.as_object(state, one) for one in each]} if each else {}
-    return {**wording.as_object(state, result), **moves}
+    moves = {"moves": [descriptions.as_object(state, one) for one in each]} if each else {}
+    return {**descriptions.as_object(state, result), **moves}
 
 
 def move_table(state: Game, each: list[Result]) -> list[str]:
     names = [hooks.move_name(state, result.move) for result in each]
     width = max(map(len, names), default=0)
     return [
-        f"  {name:>{width}}  {wording.verdict(state, result)}"
+        f"  {name:>{width}}  {descriptions.verdict(state, result)}"
         for name, result in zip(names, each, strict=True)
     ]
 
 
 def answer(searcher: Searcher, state: Game, *, every_move: bool, as_json: bool) -> Result:
     if not as_json:
-        say(wording.board(state) + "\n")
+        say(descriptions.board(state) + "\n")
     result, each = analyse(searcher, state, every_move)
     if as_json:
         say(to_json(as_object(state, result, each)))
@@ -124,20 +128,20 @@ def answer(searcher: Searcher, state: Game, *, every_move: bool, as_json: bool) 
     if not result.exact and (searcher.exact or searcher.interrupted):
         why = "Stopped" if searcher.interrupted else "The limit ran out"
         say(f"{why} before the answer was proved. This is the best so far.")
-    say(f"{wording.verdict(state, result)}.")
+    say(f"{descriptions.verdict(state, result)}.")
     if result.line:
         is_drawn = result.algorithm == "cfr"
         say(f"{'Drawn:    ' if is_drawn else 'Best move:'} {hooks.move_name(state, result.move)}")
         if not is_drawn:
             say(f"Value:     {result.value}{' (exact)' if result.exact else ''}")
-            say(f"Line:      {wording.line(state, result)}")
+            say(f"Line:      {descriptions.line(state, result)}")
         if result.policy:
-            say(f"{'Mix:   ' if is_drawn else 'Visits:'}    {wording.shares(state, result)}")
+            say(f"{'Mix:   ' if is_drawn else 'Visits:'}    {descriptions.shares(state, result)}")
         for rank, other in enumerate(result.alternatives, 2):
-            title, verdict = f"Line {rank}:", wording.verdict(state, other)
-            say(f"{title:<10} {wording.line(state, other)} ({verdict})")
+            title, verdict = f"Line {rank}:", descriptions.verdict(state, other)
+            say(f"{title:<10} {descriptions.line(state, other)} ({verdict})")
     if not state.is_over():
-        say(f"Searched:  {wording.effort(result)}")
+        say(f"Searched:  {descriptions.effort(result)}")
     if each:
         say("\n".join(["", "Every move:", *move_table(state, each)]))
     return result

@@ -8,17 +8,18 @@ from typing import Annotated
 import typer
 
 import outply
-from outply import sources, wording
 from outply.cli import arguments as a
 from outply.cli import batch, searching
 from outply.cli.console import INTERRUPTED, Progress, say
-from outply.errors import OptionError
-from outply.files import to_json
-from outply.game import has_secrets
-from outply.interop.apart import title_of
-from outply.journal import Journal, claimed
-from outply.options import DEFAULT_MEMORY_MB
-from outply.strategy import suffix_of
+from outply.core import sources
+from outply.core.errors import OptionError
+from outply.core.files import to_json
+from outply.core.game import has_secrets
+from outply.engine import descriptions
+from outply.engine.strategy import suffix_of
+from outply.formats.journal import Journal, claimed
+from outply.interop.adapter import title_of
+from outply.runtime.options import DEFAULT_MEMORY_MB
 
 app = typer.Typer()
 
@@ -126,7 +127,7 @@ def solve(
                 "moves": moves,
                 "all": every_move,
             }
-            from outply.identity import identity_of
+            from outply.core.identity import identity_of
 
             with claimed(resume):
                 identity = identity_of(state, tolerance)
@@ -177,5 +178,5 @@ def perft(
         say(to_json({"depth": length, "count": count, "complete": complete, "seconds": seconds}))
     else:
         say(str(count) if complete else f"Stopped after counting {count}.")
-        say(wording.speed(count, seconds, "sequence"))
+        say(descriptions.speed(count, seconds, "sequence"))
     raise typer.Exit(0 if complete else INTERRUPTED)

@@ -10,9 +10,9 @@ import typer
 import outply
 from outply.cli import arguments as a
 from outply.cli.console import INTERRUPTED, Progress, complain, say
-from outply.files import to_json
-from outply.tables import BUILD_MEMORY_MB, Slice
-from outply.wording import counted
+from outply.core.files import to_json
+from outply.engine.descriptions import counted
+from outply.tablebases import BUILD_MEMORY_MB, Slice
 
 app = typer.Typer(help="Build, list and verify endgame tables.", no_args_is_help=True)
 

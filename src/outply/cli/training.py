@@ -6,13 +6,14 @@ from typing import Annotated
 import typer
 
 import outply
-from outply import fields, learn
+from outply import learn
 from outply.cli import arguments as a
 from outply.cli.console import INTERRUPTED, Progress, complain, say
-from outply.files import to_json
-from outply.networks import stored
-from outply.networks.network import network_of
-from outply.weight_files import with_weights
+from outply.core import fields
+from outply.core.files import to_json
+from outply.nn import storage
+from outply.nn.network import network_of
+from outply.nn.weight_files import with_weights
 
 app = typer.Typer()
 
@@ -71,7 +72,7 @@ def train(
     for path in networks.values():
         state = with_weights(state, path.strip(), must_fit_rules=False)
     method = learn.method_for(state, method)
-    ending = "-weights.json" if method == "linear" else stored.SUFFIX
+    ending = "-weights.json" if method == "linear" else storage.SUFFIX
     output = output or Path(type(state).__name__.lower() + ending)
     try:
         with Progress("starting") as progress, a.running(state):
@@ -105,7 +106,7 @@ def train(
 
 
 def _is_network(name: str) -> bool:
-    return stored.is_network(Path(name.strip()).expanduser())
+    return storage.is_network(Path(name.strip()).expanduser())
 
 
 def _of_features(state: outply.Game, trained: outply.Game) -> tuple[dict[str, object], list[str]]:

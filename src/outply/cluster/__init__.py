@@ -4,13 +4,13 @@ import contextlib
 from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
-from outply import extras
-from outply.errors import OptionError
-from outply.options import thread_count
+from outply.core import extras
+from outply.core.errors import OptionError
+from outply.runtime.options import thread_count
 from outply.runtime.threads import Stoppable, run_all
 
 if TYPE_CHECKING:
-    from outply.cluster.workers import Workers
+    from outply.cluster.dask_client import Workers
 
 Shared = TypeVar("Shared")
 Piece = TypeVar("Piece")
@@ -60,6 +60,6 @@ def open_cluster(address: str, threads: int | None) -> "Workers":
     if not isinstance(address, str) or not address.strip():
         raise OptionError(f"cluster takes a scheduler's address, or local, not {address!r}.")
     extras.require("cluster", "A cluster")
-    from outply.cluster.workers import Workers
+    from outply.cluster.dask_client import Workers
 
     return Workers(address.strip(), thread_count(threads))

@@ -2,7 +2,7 @@
 
 import importlib
 
-from outply.game import Game
+from outply.core.game import Game
 
 BUILT_IN = {
     "tictactoe": "TicTacToe",

@@ -1,6 +1,6 @@
 """Kuhn's poker (1950), the smallest with a bluff."""
 
-from outply.game import CHANCE
+from outply.core.game import CHANCE
 from outply.games.dealt import Dealt
 
 CARDS = ["J", "Q", "K"]

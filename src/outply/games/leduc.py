@@ -1,6 +1,6 @@
 """Leduc hold'em (Southey and others, 2005)."""
 
-from outply.game import CHANCE
+from outply.core.game import CHANCE
 from outply.games.dealt import Dealt
 
 CARDS = ["Js", "Jh", "Qs", "Qh", "Ks", "Kh"]

@@ -3,10 +3,10 @@
 import contextlib
 from typing import Any
 
-from outply.errors import OptionError, RulesError
-from outply.game import CHANCE
-from outply.interop.apart import Apart, Rules, in_order, printed
-from outply.interop.guarding import Guard, lent
+from outply.core.errors import OptionError, RulesError
+from outply.core.game import CHANCE
+from outply.interop.adapter import Apart, Rules, in_order, printed
+from outply.interop.mutation_guard import Guard, lent
 
 
 def suits(game: Any) -> bool:

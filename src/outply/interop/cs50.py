@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from outply import fields
+from outply.core import fields
+from outply.interop.adapter import Rules
 from outply.interop.aima import AimaGame
-from outply.interop.apart import Rules
-from outply.interop.guarding import lent
+from outply.interop.mutation_guard import lent
 
 _FUNCTIONS = ("initial_state", "player", "actions", "result", "terminal", "utility")
 

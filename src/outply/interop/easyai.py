@@ -3,11 +3,11 @@
 import types
 from typing import Any
 
-from outply import fields, sources
-from outply.annotated import signature_of
-from outply.errors import OptionError
-from outply.game import Game
-from outply.interop.apart import Foreign, printed
+from outply.core import fields, sources
+from outply.core.annotations import signature_of
+from outply.core.errors import OptionError
+from outply.core.game import Game
+from outply.interop.adapter import Foreign, printed
 
 _LOST = -100
 """What easyAI's own games score for a loss."""

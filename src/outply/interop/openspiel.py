@@ -8,10 +8,10 @@ import sys
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from outply import fields
-from outply.errors import LoadError, OptionError, UnsuitableGameError, excerpt, suggestion
-from outply.game import CHANCE
-from outply.interop.apart import Apart, Rules
+from outply.core import fields
+from outply.core.errors import LoadError, OptionError, UnsuitableGameError, excerpt, suggestion
+from outply.core.game import CHANCE
+from outply.interop.adapter import Apart, Rules
 
 _TOLD_BY_THEIR_TEXT = {"tic_tac_toe", "nim", "hex", "y", "connect_four", "othello", "breakthrough"}
 """In others the text may hide part of the state, so only equal histories are one position."""

@@ -4,11 +4,12 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from outply import extras, journal
-from outply.errors import OptionError, suggestion
-from outply.game import Game, is_weighted
-from outply.networks.network import Network
-from outply.weight_files import weights_in, with_weights
+from outply.core import extras
+from outply.core.errors import OptionError, suggestion
+from outply.core.game import Game, is_weighted
+from outply.formats import journal
+from outply.nn.network import Network
+from outply.nn.weight_files import weights_in, with_weights
 
 METHODS = ("auto", "linear", "td", "alphazero")
 
@@ -80,16 +81,16 @@ def train(
 
 def method_for(state: Game, method: str) -> str:
     """Also refuses a game that cannot be trained."""
-    from outply.runtime import chance, faults, screening
+    from outply.runtime import chance, rule_errors, validation
 
     if method not in METHODS:
         raise OptionError(
             f"There is no method {method!r}.{suggestion(str(method), METHODS)} "
             f"Choose from: {', '.join(METHODS)}."
         )
-    screening.screen(state)
-    screening.require_perfect_information(state, "train")
-    with faults.blamed(state):
+    validation.screen(state)
+    validation.require_perfect_information(state, "train")
+    with rule_errors.blamed(state):
         if state.is_over():
             raise OptionError("The game is over in this position, so there is nothing to play.")
     if method != "auto":

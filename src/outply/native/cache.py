@@ -14,8 +14,8 @@ from typing import Any
 
 import platformdirs
 
-from outply.errors import OptionError
-from outply.native import machine
+from outply.core.errors import OptionError
+from outply.native import object_loader
 
 DEFAULT_LIMIT_MB = 256
 _MAGIC = b"outply machine code 1\n"
@@ -36,10 +36,10 @@ def fingerprint(*facts: object) -> str:
 
 @functools.cache
 def _environment() -> str:
-    digest = hashlib.sha256(ascii((sys.version, machine.host())).encode())
+    digest = hashlib.sha256(ascii((sys.version, object_loader.host())).encode())
     package = Path(__file__).parent.parent
-    files = [package / "game.py", package / "hooks.py", package / "weights.py"]
-    for folder in ("native", "networks", "reachability", "runtime", "algorithms"):
+    files: list[Path] = []
+    for folder in ("core", "nn", "native", "runtime", "algorithms"):
         files += sorted(
             path for kind in ("*.py", "*.ll") for path in (package / folder).rglob(kind)
         )

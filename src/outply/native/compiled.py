@@ -8,21 +8,29 @@ from collections import OrderedDict
 from collections.abc import Hashable, Iterable
 from typing import Any, cast
 
-from outply.game import Game, defines
-from outply.native import cache, history_words, machine, network_words, rooms, shapes, words
+from outply.core.game import Game, defines
+from outply.core.weights import weights_of
+from outply.native import (
+    cache,
+    capacities,
+    history_words,
+    marshalling,
+    network_words,
+    object_loader,
+    shapes,
+)
 from outply.native.layout import Layout, field_shapes, field_values, first_guess
 from outply.native.packed_keys import PackedKeys
 from outply.native.primitives import Halt, Moves, States
 from outply.native.program import Kernel, Keys, Program
+from outply.native.reachability import Survey
 from outply.native.record import RecordT, address_of, native_class, new_words
 from outply.native.refusal import Outgrown, Place, Refusal
 from outply.native.shapes import Shape
-from outply.native.survey import Survey
-from outply.networks.network import network_of
-from outply.weights import weights_of
+from outply.nn.network import network_of
 
 _MODULES_KEPT = 64
-_Loaded = tuple[dict[str, Any], machine.Module | None]
+_Loaded = tuple[dict[str, Any], object_loader.Module | None]
 _loaded: OrderedDict[str, _Loaded] = OrderedDict()
 _refused: dict[tuple[str, ...], tuple[dict[str, Any], None]] = {}
 _lock, _compiling = threading.Lock(), threading.Lock()
@@ -68,13 +76,13 @@ def _weight_words(state: Game) -> memoryview:
 
 
 class _MoveArray:
-    def __init__(self, count: int, shape: Shape, alphabet: words.Symbols) -> None:
+    def __init__(self, count: int, shape: Shape, alphabet: marshalling.Symbols) -> None:
         self._shape = shape
         self._alphabet = alphabet
         self.words = new_words(count * shape.words)
 
     def __getitem__(self, index: int) -> Any:
-        return words.read(
+        return marshalling.read(
             iter(self.words[index * self._shape.words :]), self._shape, self._alphabet
         )
 
@@ -85,7 +93,7 @@ class _MoveArray:
             raise Refusal(f"a move {refusal.reason}", refusal.remedy) from None
         if not fits:
             raise Refusal("the moves differ in shape", "Give them all one shape.")
-        block = words.to_words(move, self._shape, self._alphabet)
+        block = marshalling.to_words(move, self._shape, self._alphabet)
         for offset, word in enumerate(block, index * len(block)):
             self.words[offset] = word
 
@@ -115,7 +123,9 @@ class CompiledBackend:
             )
         self.slot_bytes = 8 * (self._layout.state_words + self._move.words)
         self.move_bytes = 8 * self._move.words
-        self.has_fixed_lists = not any(rooms.room_of(each).capacity for each in fitted.values())
+        self.has_fixed_lists = not any(
+            capacities.room_of(each).capacity for each in fitted.values()
+        )
         has_key_hook = defines(type(state), "table_key")
         settings = None
         if has_key_hook:
@@ -143,7 +153,7 @@ class CompiledBackend:
             held = self._blocks[0][field.offset :]
         else:
             held = cast(_StateArray, states).words[slot * self._layout.state_words + field.offset :]
-        return words.read(iter(held), field.shape, self._layout.alphabet)
+        return marshalling.read(iter(held), field.shape, self._layout.alphabet)
 
     def differing_fields(self, states: States, slot: int, state: Game) -> list[str]:
         """The fields in which a compiled state is not this Python one."""
@@ -153,7 +163,7 @@ class CompiledBackend:
             name
             for name, each in own
             if held[each.offset : each.offset + each.shape.words].tolist()
-            != words.to_words(field_values(state)[name], each.shape, self._layout.alphabet)
+            != marshalling.to_words(field_values(state)[name], each.shape, self._layout.alphabet)
         ]
 
     def divergence(self) -> Refusal | Outgrown:
@@ -190,10 +200,10 @@ class _Source:
         self._program, self._state, self._survey = program, state, survey
         self._found = field_shapes(state, survey)
         self._family = cache.fingerprint("rooms", survey.digest, list(self._found))
-        self._rooms, strings = rooms.recall(self._family)
+        self._rooms, strings = capacities.recall(self._family)
         survey.expect(strings)
 
-    def load(self) -> tuple[str, dict[str, Shape], dict[str, Any], machine.Module]:
+    def load(self) -> tuple[str, dict[str, Shape], dict[str, Any], object_loader.Module]:
         name, fitted = self._named()
         # Rules that were refused once are not tried again for each new length of a growing list.
         kinds = (re.sub(r";.*", "", str(shape)) for shape in fitted.values())
@@ -203,7 +213,7 @@ class _Source:
             _refused[rules] = facts, None
             reason, remedy, place = facts["refusal"]
             raise Refusal(reason, remedy, place and tuple(place))
-        rooms.remember(self._family, self._rooms, self._survey.unmentioned_symbols)
+        capacities.remember(self._family, self._rooms, self._survey.unmentioned_symbols)
         return *self._named(), facts, module
 
     def is_cached(self) -> bool:
@@ -211,16 +221,16 @@ class _Source:
 
     def enlarge(self, name: str, shape: Shape) -> None:
         listed = shapes.as_list(shape)
-        length = rooms.room_of(shape).capacity or rooms.longest(
+        length = capacities.room_of(shape).capacity or capacities.longest(
             vars(self._state)[name], listed.rank
         )
-        wanted = min(4 * length + 8, max(rooms.MAX_CAPACITY, length + 1))
-        self._rooms[name] = rooms.grown(name, shape, wanted)
-        rooms.remember(self._family, self._rooms, self._survey.unmentioned_symbols)
+        wanted = min(4 * length + 8, max(capacities.MAX_CAPACITY, length + 1))
+        self._rooms[name] = capacities.grown(name, shape, wanted)
+        capacities.remember(self._family, self._rooms, self._survey.unmentioned_symbols)
 
     def _named(self) -> tuple[str, dict[str, Shape]]:
         program, survey = self._program, self._survey
-        fitted = rooms.fit(self._found, vars(self._state), self._rooms)
+        fitted = capacities.fit(self._found, vars(self._state), self._rooms)
         kernels = [f"{kernel.__module__}.{kernel.__name__}" for kernel in program.kernels]
         described = [(name, str(shape)) for name, shape in fitted.items()]
         facts = survey.digest, described, kernels, program.traits, survey.unmentioned_symbols
@@ -229,7 +239,7 @@ class _Source:
     def _compile_once(self) -> _Loaded:
         """Another thread may be compiling the same."""
         with _compiling:
-            self._rooms = self._rooms or rooms.recall(self._family)[0]
+            self._rooms = self._rooms or capacities.recall(self._family)[0]
             return _recall(self._named()[0]) or self._compile()
 
     def _compile(self) -> _Loaded:
@@ -241,7 +251,7 @@ class _Source:
             self._rooms = usage.rooms
         name = self._named()[0]
         cache.write(name, entry)
-        rooms.remember(self._family, self._rooms, self._survey.unmentioned_symbols)
+        capacities.remember(self._family, self._rooms, self._survey.unmentioned_symbols)
         return _keep(name, entry)
 
 
@@ -257,7 +267,7 @@ def _recall(name: str) -> _Loaded | None:
 def _keep(name: str, entry: cache.Entry) -> _Loaded:
     facts, module = entry.facts, None
     if "refusal" not in facts:
-        module = machine.Module(entry.code, facts["entries"], facts["externals"])
+        module = object_loader.Module(entry.code, facts["entries"], facts["externals"])
     with _lock:
         _loaded[name] = facts, module
         if len(_loaded) > _MODULES_KEPT:

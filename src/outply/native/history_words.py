@@ -7,7 +7,7 @@ copied from. That state stays as it is while the copy is in use.
     words from here to the earlier segment, or 0 | how many keys | the keys
 """
 
-from outply.history import History
+from outply.core.history import History
 from outply.native import primitives
 from outply.native.primitives import LOW_63_BITS, Words
 

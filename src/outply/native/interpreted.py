@@ -5,15 +5,15 @@ import threading
 from collections.abc import Hashable
 from typing import Any, cast
 
-from outply import fields, hooks
-from outply.game import Game, defines
+from outply.core import fields, hooks
+from outply.core.game import Game, defines
+from outply.core.reachability.walk import Reach
+from outply.core.weights import weights_of
 from outply.native.layout import fields_seen_to_change
 from outply.native.primitives import Halt, Moves, States, Words
 from outply.native.program import Kernel, Keys, Program
+from outply.native.reachability import Survey
 from outply.native.record import RecordT, members
-from outply.native.survey import Survey
-from outply.reachability.walk import Reach
-from outply.weights import weights_of
 
 _DICT_ENTRY_BYTES = 160
 _LEAST_BUDGET_BYTES = 16 << 20

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from outply import fields, playouts
-from outply.game import Game
-from outply.history import History
-from outply.native import history_words, rooms, shapes, words
+from outply.core import fields, random_play
+from outply.core.game import Game
+from outply.core.history import History
+from outply.native import capacities, history_words, marshalling, shapes
+from outply.native.capacities import Rooms
+from outply.native.reachability import Survey
 from outply.native.refusal import PLAIN_DATA, Refusal
-from outply.native.rooms import Rooms
 from outply.native.shapes import Shape
-from outply.native.survey import Survey
 
 _GLANCE_PLIES, _SAMPLE_PLIES = 4, 300
 
@@ -75,7 +75,7 @@ def _lists_in(value: Any) -> Iterator[Any]:
     if isinstance(value, list | dict | History):
         yield value
     if isinstance(value, list | dict | tuple):
-        items = words.items_of(value)
+        items = marshalling.items_of(value)
         if not {list, dict, tuple}.isdisjoint(map(type, items)):
             for item in items:
                 yield from _lists_in(item)
@@ -84,7 +84,7 @@ def _lists_in(value: Any) -> Iterator[Any]:
 def fields_seen_to_change(state: Game) -> list[str]:
     """The fields that a few moves change. There may be more."""
     later = state
-    for later, _ in playouts.sample(state, _GLANCE_PLIES):  # noqa: B007
+    for later, _ in random_play.sample(state, _GLANCE_PLIES):  # noqa: B007
         pass
     now = vars(state)
     return [
@@ -96,14 +96,14 @@ def first_guess(state: Game, survey: Survey, found: dict[str, Shape], known: Roo
     """What random play shows. The compiler corrects whatever it misses."""
     seen: dict[str, dict[Any, Any]] = {name: {} for name in found}
     moves: set[Shape] = set()
-    for later, legal in playouts.sample(state, _SAMPLE_PLIES):
+    for later, legal in random_play.sample(state, _SAMPLE_PLIES):
         held = field_values(later)
         for name, values in seen.items():
             value = held.get(name)
             if isinstance(value, list | tuple) and len(value) > max(
-                rooms.MAX_CAPACITY, found[name].length or 0
+                capacities.MAX_CAPACITY, found[name].length or 0
             ):
-                raise rooms.too_long(name, survey.where_used(name))
+                raise capacities.too_long(name, survey.where_used(name))
             key = fields.key_of(value)
             if key not in values:
                 values[key] = fields.clone(value, {})
@@ -111,7 +111,7 @@ def first_guess(state: Game, survey: Survey, found: dict[str, Shape], known: Roo
             moves.update(map(shapes.shape_of, legal[:2] + legal[-2:]))
     usage = Usage([name for name, values in seen.items() if len(values) > 1], dict(known), None)
     for name in usage.written:
-        room = rooms.observed(name, list(seen[name].values()))
+        room = capacities.observed(name, list(seen[name].values()))
         # A field that is None at times must get the same layout whatever it holds now.
         varies = len({_kind_of(value) for value in seen[name].values()}) > 1
         if room and name not in known and (varies or room.fitted(found[name]) != found[name]):
@@ -174,5 +174,5 @@ class Layout:
         values = field_values(state)
         for name, slot in self.slots.items():
             if slot.shared == shared:
-                words.write(values[name], slot.shape, block, slot.offset, self.alphabet)
+                marshalling.write(values[name], slot.shape, block, slot.offset, self.alphabet)
         return block

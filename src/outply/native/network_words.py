@@ -14,14 +14,14 @@ from typing import Any
 
 import numpy as np
 
-from outply.native import shapes, words
+from outply.native import marshalling, shapes
 from outply.native.layout import Layout
 from outply.native.primitives import LOW_63_BITS, Words, float_to_bits, mix
 from outply.native.record import new_words
 from outply.native.refusal import Refusal
 from outply.native.shapes import Shape
-from outply.networks.encoding import Encoding, Field, literal
-from outply.networks.network import Network
+from outply.nn.encoding import Encoding, Field, literal
+from outply.nn.network import Network
 
 CHUNK = 64
 """The outputs that stay in vector registers while the inputs go by. layers.ll has it too."""
@@ -62,7 +62,7 @@ def encoding_block(encoding: Encoding, layout: Layout, move: Shape) -> memoryvie
             return symbols()[part] if isinstance(part, str) else shapes.signed(part)
 
         with contextlib.suppress(Refusal, LookupError, TypeError, ValueError):
-            found = words.to_words(restored(value), shape, layout.alphabet)
+            found = marshalling.to_words(restored(value), shape, layout.alphabet)
             return found if all(word in shapes.INT64_RANGE for word in found) else None
         return None
 

@@ -6,7 +6,7 @@ search, which widens the field and carries on, so that a key never stands for tw
 
 from typing import Any
 
-from outply.game import Game
+from outply.core.game import Game
 from outply.native.layout import Layout
 from outply.native.primitives import States, Words
 from outply.native.record import new_words

@@ -11,10 +11,10 @@ import zlib
 from collections.abc import Iterable
 from typing import Any, Protocol
 
-from outply import fields, hooks, views
-from outply.game import Game, defines
-from outply.networks.encoding import Term
-from outply.networks.network import MAX_WIDTH, network_of
+from outply.core import fields, hooks, views
+from outply.core.game import Game, defines
+from outply.nn.encoding import Term
+from outply.nn.network import MAX_WIDTH, network_of
 
 
 class Words(Protocol):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from outply.game import Game
+from outply.core.game import Game
 from outply.native.primitives import KeyCodec, Moves, States
 from outply.native.record import RecordT
 

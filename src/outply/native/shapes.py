@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from outply.history import History
+from outply.core.history import History
 from outply.native import symbols
 from outply.native.refusal import PLAIN_DATA, Refusal
 

@@ -12,13 +12,13 @@ from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
 
-from outply.game import Game
+from outply.core.game import Game
+from outply.core.reachability.bytecode import instructions, nested_code
+from outply.core.reachability.introspection import lookup, plain_bytes
+from outply.core.reachability.purity import REFLECTION
 from outply.native import value_flow
-from outply.native.survey import Survey, unwrap
+from outply.native.reachability import Survey, unwrap
 from outply.native.value_flow import NOTHING, UNKNOWN, Table, Values, constant, union
-from outply.reachability.bytecode import instructions, nested_code
-from outply.reachability.introspection import lookup, plain_bytes
-from outply.reachability.purity import REFLECTION
 
 _STATE: Values = frozenset(["state"])
 _MAX_CALL_DEPTH = 6

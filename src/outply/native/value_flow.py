@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from types import CodeType, FunctionType
 from typing import Any, Protocol
 
-from outply.reachability.bytecode import instructions, nested_code
-from outply.reachability.purity import is_foreign
+from outply.core.reachability.bytecode import instructions, nested_code
+from outply.core.reachability.purity import is_foreign
 
 Values = frozenset[Any]
 NOTHING: Values = frozenset()

@@ -8,14 +8,15 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from outply import files, hooks
-from outply.engine import Engine
-from outply.errors import IllegalMoveError, LoadError, OutplyError, PositionError
-from outply.games.go import Go, notation, sgf
+from outply.core import files, hooks
+from outply.core.errors import IllegalMoveError, LoadError, OutplyError, PositionError
+from outply.engine.engine import Engine
+from outply.formats import sgf
+from outply.games.go import Go, notation
 from outply.games.go.chains import MAX_SIZE
-from outply.options import Options
 from outply.protocols.gtp_clock import Timer
-from outply.protocols.warming import Warming
+from outply.protocols.precompile import Warming
+from outply.runtime.options import Options
 
 _COLOURS = {"b": "B", "black": "B", "w": "W", "white": "W"}
 _ALIASES = {"kgs-genmove_cleanup": "genmove_cleanup", "kgs-rules": "rules"}
@@ -189,13 +190,13 @@ class Session:
         return name
 
     def _choose(self, colour: str, *, clean_up: bool) -> str:
-        from outply import judging
+        from outply.engine import adjudication
 
         started, state = time.perf_counter(), self._turned(colour)
         timer = self._timers.get(_colour(colour))
         allowance = timer.allowance(state.empty_count) if timer else None
         interpret = not self._warming().is_compiled.wait(allowance and allowance / 2)
-        moves = judging.fitting_moves(state, clean_up=clean_up, interpret=interpret)
+        moves = adjudication.fitting_moves(state, clean_up=clean_up, interpret=interpret)
         limits: dict[str, Any] = {"moves": moves, "interpret": interpret}
         if moves is not None and len(moves) == 1:
             limits["nodes"] = 1
@@ -205,7 +206,7 @@ class Session:
         result = self._engine.search(state, **limits)
         if timer:
             timer.charge(time.perf_counter() - started)
-        resigns = not clean_up and judging.should_resign(state, result)
+        resigns = not clean_up and adjudication.should_resign(state, result)
         return "resign" if resigns else hooks.move_name(state, result.move)
 
     def _warming(self) -> Warming:
@@ -229,15 +230,15 @@ class Session:
         timer.seconds, timer.stones = left, count
 
     def _judgement(self) -> Any:
-        from outply import judging
+        from outply.engine import adjudication
 
         self._warming().is_compiled.wait()
-        return judging.Judgement(self._state)
+        return adjudication.Judgement(self._state)
 
     def do_final_score(self) -> str:
-        from outply import judging
+        from outply.engine import adjudication
 
-        return judging.score_text(self._judgement().margin)
+        return adjudication.score_text(self._judgement().margin)
 
     def do_final_status_list(self, status: str) -> str:
         if status.lower() not in ("alive", "dead", "seki"):

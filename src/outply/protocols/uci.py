@@ -5,13 +5,14 @@ import threading
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from outply import hooks, weight_files
-from outply.engine import Engine
-from outply.errors import OutplyError, excerpt, printable
+from outply.core import hooks
+from outply.core.errors import OutplyError, excerpt, printable
+from outply.engine.engine import Engine
 from outply.games.chess import Chess, fen, notation
-from outply.options import DEFAULT_MEMORY_MB, LEVELS, MAX_MEMORY_MB, MAX_THREADS, Options
+from outply.nn import weight_files
+from outply.protocols.precompile import Warming
 from outply.protocols.uci_search import Go, Search
-from outply.protocols.warming import Warming
+from outply.runtime.options import DEFAULT_MEMORY_MB, LEVELS, MAX_MEMORY_MB, MAX_THREADS, Options
 
 _SPINS = {
     "Hash": (DEFAULT_MEMORY_MB, 1, MAX_MEMORY_MB),

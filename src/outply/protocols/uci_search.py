@@ -11,14 +11,14 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Any
 
-from outply import hooks
-from outply.clocks import Clock
-from outply.engine import Engine
-from outply.errors import IllegalMoveError, OutplyError, TableError
+from outply.core import hooks
+from outply.core.errors import IllegalMoveError, OutplyError, TableError
+from outply.engine.engine import Engine
+from outply.engine.result import Result
 from outply.games.chess import Chess
-from outply.options import MAX_DEPTH, Options
-from outply.protocols.warming import Warming
-from outply.result import Result
+from outply.protocols.precompile import Warming
+from outply.runtime.options import MAX_DEPTH, Options
+from outply.runtime.time_management import Clock
 
 _NUMBERS = ("wtime", "btime", "winc", "binc", "movestogo", "movetime", "depth", "nodes", "mate")
 _POLL_SECONDS = 0.002

@@ -5,10 +5,10 @@ import random
 from collections.abc import Sequence
 from typing import Any, SupportsFloat
 
-from outply import hooks
-from outply.game import CHANCE, REQUIRED_METHODS, Game, defines
-from outply.native.survey import Survey
-from outply.runtime import faults, workspace
+from outply.core import hooks
+from outply.core.game import CHANCE, REQUIRED_METHODS, Game, defines
+from outply.native.reachability import Survey
+from outply.runtime import rule_errors, workspace
 
 
 def has_chance(state: Game) -> bool:
@@ -24,7 +24,7 @@ def weights(state: Game, moves: list[Any], root: Game, route: Sequence[Any]) -> 
     found = [hooks.odds(state, move) for move in moves]
     is_valid = all(isinstance(each, SupportsFloat) and 0 <= each < math.inf for each in found)
     if not is_valid or not 0 < sum(found) < math.inf:
-        raise faults.breach(workspace.BAD_ODDS, root, route)
+        raise rule_errors.breach(workspace.BAD_ODDS, root, route)
     return found
 
 
@@ -33,9 +33,9 @@ def random_move(
 ) -> Any:
     """By the odds if chance is to move. That takes just one number, so games can share dice."""
     root = state if root is None else root
-    moves = faults.legal_moves(state, root, route)
+    moves = rule_errors.legal_moves(state, root, route)
     if state.turn not in (0, 1, CHANCE):
-        raise faults.breach(workspace.BAD_TURN, root, route)
+        raise rule_errors.breach(workspace.BAD_TURN, root, route)
     if state.turn != CHANCE:
         return chooser.choice(moves)
     return chooser.choices(moves, list(map(float, weights(state, moves, root, route))))[0]

@@ -2,8 +2,8 @@
 
 import math
 
-from outply import hooks
-from outply.game import Game
+from outply.core import hooks
+from outply.core.game import Game
 from outply.native import primitives
 from outply.runtime import scores, workspace
 from outply.runtime.scores import HUGE_ESTIMATE, Score

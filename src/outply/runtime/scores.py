@@ -13,7 +13,7 @@ import math
 import sys
 from typing import Protocol
 
-from outply.game import Game
+from outply.core.game import Game
 
 Score = tuple[float, float]
 

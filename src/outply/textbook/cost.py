@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
-from outply import files
-from outply.errors import OptionError
+from outply.core import files
+from outply.core.errors import OptionError
 from outply.textbook import nodes
 from outply.textbook.convention import Convention
 from outply.textbook.nodes import Node
-from outply.textbook.notes import Notes
+from outply.textbook.observer import Notes
 from outply.textbook.record import run
 
 SEARCHES = ("minimax", "best", "given", "worst")

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from outply.errors import LimitError, OptionError, TreeError, excerpt
-from outply.game import CHANCE
+from outply.core.errors import LimitError, OptionError, TreeError, excerpt
+from outply.core.game import CHANCE
 from outply.textbook import graph, values
 from outply.textbook.tree import Tree
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from outply.errors import OptionError, TreeError, excerpt, suggestion
+from outply.core.errors import OptionError, TreeError, excerpt, suggestion
 from outply.textbook import answer_key
 from outply.textbook.answer_key import Check
 from outply.textbook.nodes import Node

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from outply import fields
-from outply.errors import OutplyError, excerpt, suggestion
-from outply.game import CHANCE
+from outply.core import fields
+from outply.core.errors import OutplyError, excerpt, suggestion
+from outply.core.game import CHANCE
 from outply.textbook import odds
 
 MAX_NODES = 100_000

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from outply import fractional, hooks
-from outply.game import CHANCE, ENDLESS_PLIES, Game
-from outply.runtime import chance, faults, scores, screening
+from outply.core import fractions, hooks
+from outply.core.game import CHANCE, ENDLESS_PLIES, Game
+from outply.runtime import chance, rule_errors, scores, validation
 from outply.textbook import graph, nodes, values
 from outply.textbook.nodes import Node
 from outply.textbook.ucb import Simulation, Tally, ucb_terms
@@ -27,11 +27,11 @@ class _Branch(Tally):
 
 class Search:
     def __init__(self, state: Game, exploration: float, seed: int) -> None:
-        screening.screen(state)
-        screening.require_perfect_information(state, "mcts")
+        validation.screen(state)
+        validation.require_perfect_information(state, "mcts")
         self._start, self._exploration, self._dice = state, exploration, random.Random(seed)
         self.largest = 0.0
-        with faults.blamed(state):
+        with rule_errors.blamed(state):
             self._root = self._branch(hooks.copy(state), ())
 
     def run(self, count: int) -> tuple[list[Node], tuple[Simulation, ...]]:
@@ -72,7 +72,7 @@ class Search:
     def _expand(self, parent: _Branch, place: int) -> _Branch:
         move = parent.moves[place]
         route = (*parent.route, move)
-        with faults.blamed(self._start, route):
+        with rule_errors.blamed(self._start, route):
             state = hooks.copy(parent.state)
             label = nodes.clipped(str(hooks.move_name(state, move)))
             state.play(move)
@@ -86,7 +86,7 @@ class Search:
 
     def _play_out(self, branch: _Branch) -> Simulation:
         route, names = list(branch.route), list[str]()
-        with faults.blamed(self._start, route):
+        with rule_errors.blamed(self._start, route):
             state = hooks.copy(branch.state)
             while not state.is_over() and len(names) < ENDLESS_PLIES:
                 move = chance.random_move(state, self._dice, self._start, route)
@@ -97,7 +97,7 @@ class Search:
                 )
                 route.append(move)
                 state.play(move)
-            result = faults.utility(self._start, route, state) if state.is_over() else 0.0
+            result = rule_errors.utility(self._start, route, state) if state.is_over() else 0.0
         return Simulation(
             0, tuple(names[:_MOVES_KEPT]), len(names), values.tidy(scores.counted(self, result))
         )
@@ -106,11 +106,11 @@ class Search:
         node = Node(state.turn != 1, board=nodes.tidy_board(hooks.diagram(state)))
         branch = _Branch(state=state, route=route, node=node)
         if state.is_over():
-            node.value = values.tidy(faults.utility(self._start, route, state))
+            node.value = values.tidy(rule_errors.utility(self._start, route, state))
             return branch
-        branch.moves = faults.legal_moves(state, self._start, route)
+        branch.moves = rule_errors.legal_moves(state, self._start, route)
         if state.turn == CHANCE:
-            branch.shares = fractional.shares(
+            branch.shares = fractions.shares(
                 chance.weights(state, branch.moves, self._start, route)
             )
             node.shares = []

@@ -6,7 +6,7 @@ from math import inf
 from outply.textbook import odds
 from outply.textbook.convention import Convention
 from outply.textbook.nodes import Node
-from outply.textbook.notes import Notes
+from outply.textbook.observer import Notes
 from outply.textbook.values import Value, tidy
 
 _PLACES = 4

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from outply.errors import printable
+from outply.core.errors import printable
 from outply.textbook import graph, odds
 from outply.textbook.convention import Convention
 from outply.textbook.tree import Tree

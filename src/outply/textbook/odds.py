@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from outply import fractional
+from outply.core import fractions
 from outply.textbook import values
 
 WRITTEN = r"(?:p *= *)?-?(?:[0-9]{1,20}(?:\.[0-9]{0,20})?|\.[0-9]{1,20})(?:/[1-9][0-9]{0,19}| ?%)?"
@@ -25,7 +25,7 @@ def read(text: str) -> Fraction | None:
 def of(given: object) -> Fraction:
     """From a number or its text. What is neither counts as below 0, which `shares` refuses."""
     if isinstance(given, int | float | Fraction) and math.isfinite(given):
-        return fractional.nearest(given)
+        return fractions.nearest(given)
     found = read(str(given))
     return Fraction(-1) if found is None else found
 

@@ -4,13 +4,13 @@ import functools
 import math
 from dataclasses import dataclass
 
-from outply.errors import UnsuitableGameError
+from outply.core.errors import UnsuitableGameError
 from outply.textbook import nodes, values
 from outply.textbook.alphabeta import alphabeta
 from outply.textbook.convention import Convention
 from outply.textbook.minimax import minimax
 from outply.textbook.nodes import Node
-from outply.textbook.notes import Notes
+from outply.textbook.observer import Notes
 from outply.textbook.reasons import Reasons, player
 from outply.textbook.recorder import Recorder, Step
 from outply.textbook.ucb import EXPLORATION, Simulation

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from outply.textbook import reasons
 from outply.textbook.convention import Convention
 from outply.textbook.nodes import Node
-from outply.textbook.notes import Notes
+from outply.textbook.observer import Notes
 from outply.textbook.values import Bound, Value
 from outply.textbook.visits import Visit
 

@@ -4,7 +4,7 @@ import collections
 import functools
 import itertools
 
-from outply.game import ENDLESS_PLIES
+from outply.core.game import ENDLESS_PLIES
 from outply.textbook import ucb, values
 from outply.textbook.convention import Convention
 from outply.textbook.nodes import Node

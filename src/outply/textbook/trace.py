@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from outply import files
-from outply.errors import OptionError
-from outply.textbook import grading, stored, values
+from outply.core import files
+from outply.core.errors import OptionError
+from outply.textbook import grading, storage, values
 from outply.textbook.convention import Convention
 from outply.textbook.record import Record
 from outply.textbook.recorder import Step
@@ -72,9 +72,9 @@ class Trace:
 
     def svg(self, *, fold: bool = True, blank: bool = False) -> str:
         """A picture for a slide. A blank one has the tree alone, to be filled in."""
-        from outply.textbook.pictures import svg
+        from outply.textbook.pictures import slide
 
-        return svg.draw(self._record, fold=fold, blank=blank)
+        return slide.draw(self._record, fold=fold, blank=blank)
 
     def dot(self, *, fold: bool = True, blank: bool = False) -> str:
         """The picture, for Graphviz."""
@@ -90,7 +90,7 @@ class Trace:
 
     def json(self) -> str:
         """The trace as data, which `explain` also reads back from a file."""
-        return stored.write(self._record)
+        return storage.write(self._record)
 
     def save(self, path: str | os.PathLike[str], *, fold: bool = True, blank: bool = False) -> None:
         """Write the form that the file's suffix names."""

@@ -3,8 +3,8 @@
 from fractions import Fraction
 from typing import Any
 
-from outply.errors import OptionError, PositionError, excerpt, printable
-from outply.game import CHANCE, Game
+from outply.core.errors import OptionError, PositionError, excerpt, printable
+from outply.core.game import CHANCE, Game
 from outply.textbook import reading, values
 from outply.textbook.graph import MAX_DEPTH, Vertex
 

@@ -11,9 +11,9 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 import outply
-from outply.web.answers import Error
-from outply.web.guard import Guard
-from outply.web.refusals import Refusal
+from outply.web.error_responses import Refusal
+from outply.web.middleware import Guard
+from outply.web.responses import Error
 from outply.web.routes import Services, analysing, learning, playing, records
 
 

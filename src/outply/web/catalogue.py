@@ -6,15 +6,16 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from outply import games, hooks, sources
-from outply.annotated import signature_of
-from outply.errors import OutplyError, excerpt, suggestion
-from outply.game import Game, has_secrets
-from outply.interop.apart import title_of
-from outply.loading import load
-from outply.runtime import screening
-from outply.web.answers import GameFacts
-from outply.web.refusals import Refusal, blaming
+from outply import games
+from outply.core import hooks, sources
+from outply.core.annotations import signature_of
+from outply.core.errors import OutplyError, excerpt, suggestion
+from outply.core.game import Game, has_secrets
+from outply.engine.loading import load
+from outply.interop.adapter import title_of
+from outply.runtime import validation
+from outply.web.error_responses import Refusal, blaming
+from outply.web.responses import GameFacts
 
 MAX_NUMBER, MAX_NUMBERS = 10_000, 400
 """In a game's parameters."""
@@ -99,7 +100,7 @@ class Catalogue:
 
 def _usual_start(source: str) -> Game:
     state = load(source)
-    screening.require_rules(state)
+    validation.require_rules(state)
     return state
 
 

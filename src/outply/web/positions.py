@@ -3,14 +3,15 @@
 import itertools
 from typing import Any
 
-from outply import hooks, judging, wording
-from outply.game import Game, has_secrets
+from outply.core import hooks
+from outply.core.game import Game, has_secrets
+from outply.engine import adjudication, descriptions
 from outply.interop.efg.game import even_utility
 from outply.web import boards
-from outply.web.answers import LegalMove, Position
-from outply.web.lines import Place, is_seated
-from outply.web.questions import PositionQuestion
-from outply.web.refusals import Refusal
+from outply.web.error_responses import Refusal
+from outply.web.replay import Place, is_seated
+from outply.web.requests import PositionQuestion
+from outply.web.responses import LegalMove, Position
 
 MAX_MOVES = 5000
 
@@ -34,12 +35,14 @@ def describe(place: Place, question: PositionQuestion) -> Position:
     return Position(
         position=None if is_hidden else hooks.position(state),
         hidden=is_hidden,
-        text=hooks.view_text(state, side) if is_hidden else wording.picture(state),
+        text=hooks.view_text(state, side) if is_hidden else descriptions.picture(state),
         players=list(hooks.player_names(state)),
         turn=None if is_over else 1 - side if is_others and question.deal else state.turn,
         utility=float(state.utility()) if is_over else None,
         even_utility=even_utility(state),
-        outcome=judging.outcome(state) if is_over and not judging.takes_judgement(state) else None,
+        outcome=adjudication.outcome(state)
+        if is_over and not adjudication.takes_judgement(state)
+        else None,
         moves=[
             LegalMove(
                 name=hooks.move_name(state, move), cells=board.cells_for(move) if board else []

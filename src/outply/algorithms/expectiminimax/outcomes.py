@@ -6,9 +6,9 @@ Sums are never got by subtracting, since a floor may be infinite.
 
 import math
 
-from outply import hooks
+from outply.core import hooks
 from outply.native import primitives
-from outply.runtime import dice, workspace
+from outply.runtime import rng, workspace
 from outply.runtime.workspace import SHARE_WORDS, Workspace, halt
 
 _WEIGHT, _FLOORS, _RESTS = 0, 1, 3
@@ -63,7 +63,7 @@ def weigh(work: Workspace, parent: int, first: int, count: int) -> float:
 
 def throw(work: Workspace, parent: int, first: int, count: int, roll: int) -> int:
     """The slot of what chance does."""
-    left, chosen = dice.fraction(roll) * weigh(work, parent, first, count), first
+    left, chosen = rng.fraction(roll) * weigh(work, parent, first, count), first
     for slot in range(first, first + count):
         if left >= 0 and weight(work, slot) > 0:
             left, chosen = left - weight(work, slot), slot

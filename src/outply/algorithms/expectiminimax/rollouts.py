@@ -1,9 +1,9 @@
 """One game to its end, with random dice, in which a shallow search chooses every move."""
 
 from outply.algorithms.expectiminimax import outcomes, search
-from outply.game import CHANCE, ENDLESS_PLIES
+from outply.core.game import CHANCE, ENDLESS_PLIES
 from outply.native import primitives
-from outply.runtime import dice, nodes
+from outply.runtime import nodes, rng
 from outply.runtime.workspace import Workspace
 
 
@@ -20,11 +20,11 @@ def roll_out(work: Workspace) -> None:
         if ply or not work.root_count:
             count = nodes.list_moves(work, state, ply, free, True)
             if state.turn == CHANCE:
-                throws = dice.shaken(throws)
-                chosen = outcomes.throw(work, ply, free, count, dice.roll_of(throws))
+                throws = rng.shaken(throws)
+                chosen = outcomes.throw(work, ply, free, count, rng.roll_of(throws))
             else:
-                whims = dice.shaken(whims)
-                chosen = free + _choose(work, ply, free, count, dice.roll_of(whims))
+                whims = rng.shaken(whims)
+                chosen = free + _choose(work, ply, free, count, rng.roll_of(whims))
         work.moves[free] = work.moves[chosen]
         child = nodes.make_child(work, ply, free, free, ply)
         if child.is_over():
@@ -39,14 +39,14 @@ def _choose(work: Workspace, ply: int, first: int, count: int, roll: int) -> int
     if work.depth:
         shuffle(work, first, count, roll)  # Else the first of equal moves would always be played.
         return search.best_of(work, ply, ply, first, count)[1] if count > 1 else 0
-    work.moves[first] = work.moves[first + dice.below(roll, count)]
+    work.moves[first] = work.moves[first + rng.below(roll, count)]
     primitives.write_playout_move(state, roll, work.moves, first)
     return 0
 
 
 def shuffle(work: Workspace, first: int, count: int, roll: int) -> None:
     for place in range(1, count):
-        other = first + dice.below(dice.roll_of(roll + place), place + 1)
+        other = first + rng.below(rng.roll_of(roll + place), place + 1)
         move = work.moves[other]
         work.moves[other] = work.moves[first + place]
         work.moves[first + place] = move

@@ -6,17 +6,17 @@ import math
 import random
 from typing import Any
 
-from outply import hooks
-from outply.algorithms import portfolio
-from outply.algorithms.deepening import Answer, Deepener, Deepening
+from outply.algorithms.alphabeta import portfolio
+from outply.algorithms.common.iterative_deepening import Answer, Deepener, Deepening
 from outply.algorithms.expectiminimax import rollouts, search
-from outply.algorithms.expectiminimax.narrowing import Narrowing
-from outply.game import CHANCE, REQUIRED_METHODS, Game, has_network
+from outply.algorithms.expectiminimax.move_filter import Narrowing
+from outply.core import hooks
+from outply.core.game import CHANCE, REQUIRED_METHODS, Game, has_network
 from outply.native.program import Program
-from outply.options import MAX_DEPTH, Settings
-from outply.runtime import faults
+from outply.runtime import rule_errors
 from outply.runtime.budget import Exhausted
-from outply.runtime.crew import Crew
+from outply.runtime.options import MAX_DEPTH, Settings
+from outply.runtime.runner import Crew
 from outply.runtime.workspace import Workspace
 
 _HOOKS = ("odds", "evaluate", "table_key", "move_priority", "candidate_moves", "value_bounds")
@@ -47,9 +47,9 @@ class Expectation:
         self._crew, self._state, self._settings = crew, state, settings
         self._is_plain, self._is_exact = settings.depth is not None, False
         crew.configure(star1="star1" not in settings.without, star2="star2" not in settings.without)
-        with faults.blamed(state):
+        with rule_errors.blamed(state):
             self._moves = [] if state.turn == CHANCE else self._ordered(only)
-            guess = faults.estimate(state, (), state)
+            guess = rule_errors.estimate(state, (), state)
         guess = (-guess if state.turn == 1 else guess) if math.isfinite(guess) else 0.0
         self._answer = Answer((0.0, guess), tuple(self._moves[:1]), 0)
         self._deepening = self._new_deepening()
@@ -71,7 +71,7 @@ class Expectation:
         )
 
     def _ordered(self, only: list[Any] | None) -> list[Any]:
-        moves, settings = list(only or faults.legal_moves(self._state)), self._settings
+        moves, settings = list(only or rule_errors.legal_moves(self._state)), self._settings
         if settings.seed is not None or settings.variety:
             random.Random(settings.seed).shuffle(moves)
         return sorted(moves, key=hooks.move_priority.of(self._state), reverse=True)

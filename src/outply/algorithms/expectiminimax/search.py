@@ -6,10 +6,11 @@ state lies in the slot of the move that made it.
 
 import math
 
-from outply import hooks
 from outply.algorithms.expectiminimax import outcomes
-from outply.game import CHANCE
-from outply.runtime import lines, nodes, ordering, scores, table, workspace
+from outply.core import hooks
+from outply.core.game import CHANCE
+from outply.runtime import move_ordering, nodes, principal_variation, scores, workspace
+from outply.runtime import transposition_table as table
 from outply.runtime.workspace import ROOT_MOVE, Workspace, halt
 
 _NEAR_UNITS, _WIDE_DEPTH = 0.1, 8
@@ -156,7 +157,7 @@ def _rank_promising(
     for place in range(count):
         value = outcomes.floor(work, first + place, 0)
         lag = (best - value) / work.narrow_unit if value < best else 0.0
-        work.ranks[first + place] = ordering.ranked_by_lag(place, lag)
+        work.ranks[first + place] = move_ordering.ranked_by_lag(place, lag)
         near += lag <= _NEAR_UNITS * (depth - 1) ** 2
     tries = max(min(near, depth - 1), 1)
     work.guesses = guesses + (tries < count)
@@ -173,8 +174,8 @@ def _rank(
             known = _choose(work, slot, ply, first, count, count, 1, -math.inf, math.inf, False)[1]
             work.guesses = guesses
         for place in range(count):
-            work.ranks[first + place] = ordering.unranked(place)
-        ordering.rank(work, slot, ply, first, first + count, known, False)
+            work.ranks[first + place] = move_ordering.unranked(place)
+        move_ordering.rank(work, slot, ply, first, first + count, known, False)
 
 
 def _choose(
@@ -192,14 +193,14 @@ def _choose(
     """The best of the first few moves for the player to move, and its place."""
     best, best_place, end = -math.inf, 0, first + count
     for tried in range(tries):
-        place = ordering.pick(work, first + tried, end) if depth > 1 else tried
+        place = move_ordering.pick(work, first + tried, end) if depth > 1 else tried
         value = _move(work, slot, ply, first + place, end, depth, max(low, best), high, principal)
         if value > best:
             best, best_place = value, place
             if value >= high:
                 break
             if principal and value > low:
-                lines.extend(work, ply, first + place)
+                principal_variation.extend(work, ply, first + place)
     return best, best_place
 
 

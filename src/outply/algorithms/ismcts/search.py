@@ -5,17 +5,17 @@ import math
 import random
 from typing import Any
 
-from outply import hooks, views
-from outply.algorithms import infosets
-from outply.algorithms.deepening import Answer
-from outply.algorithms.ismcts import guessing, simulation
-from outply.errors import LimitError, RulesError
-from outply.game import CHANCE, Game, defines
+from outply.algorithms.common import infosets
+from outply.algorithms.common.iterative_deepening import Answer
+from outply.algorithms.ismcts import determinization, simulation
+from outply.core import hooks, views
+from outply.core.errors import LimitError, RulesError
+from outply.core.game import CHANCE, Game, defines
 from outply.native.program import Backend, Program
 from outply.native.record import new_words
-from outply.runtime import dice, faults, secrets
+from outply.runtime import observations, rng, rule_errors
 from outply.runtime.budget import Exhausted
-from outply.runtime.crew import Crew, Halted
+from outply.runtime.runner import Crew, Halted
 
 _POOL_MOVES = 1 << 17
 _PATIENCE_NODES = {True: 30_000_000, False: 200_000}
@@ -40,8 +40,8 @@ class InformedSearch:
         memory_bytes: float,
     ) -> None:
         self._crew, self._backend, self._state = crew, backend, state
-        with faults.blamed(state):
-            moves = [] if state.turn == CHANCE else only or faults.legal_moves(state)
+        with rule_errors.blamed(state):
+            moves = [] if state.turn == CHANCE else only or rule_errors.legal_moves(state)
             self._moves = sorted(moves, key=views.text_of)
             seed_text = moves and f"{seed} {views.text_of(hooks.view(state, state.turn))}"
         chooser = random.Random(None if seed is None else str(seed_text))
@@ -51,7 +51,7 @@ class InformedSearch:
         for place, move in enumerate(self._moves):
             firsts[place] = move
         crew.configure(firsts=firsts, first_count=max(len(moves), 1), tallies=self._tallies)
-        crew.configure(player=int(state.turn == 1), dice=dice.seeded(chooser.getrandbits(64), 0))
+        crew.configure(player=int(state.turn == 1), dice=rng.seeded(chooser.getrandbits(64), 0))
         self._work = infosets.furnish(crew, memory_bytes)
         crew.configure(lowest=math.inf, highest=-math.inf)
 
@@ -60,7 +60,11 @@ class InformedSearch:
         try:
             with contextlib.suppress(Exhausted):
                 if state.turn == CHANCE or defines(type(state), "resample"):
-                    way = guessing.AS_IT_IS if state.turn == CHANCE else guessing.BY_HOOK
+                    way = (
+                        determinization.AS_IT_IS
+                        if state.turn == CHANCE
+                        else determinization.BY_HOOK
+                    )
                     crew.set_root(state)
                 else:
                     way = self._note_waypoints(first)
@@ -69,7 +73,7 @@ class InformedSearch:
                     simulation.simulate, [], guessing=way, limit=int(min(limit, 1 << 62))
                 )
         except Halted as halted:
-            if halted.status != guessing.NOT_FOUND:
+            if halted.status != determinization.NOT_FOUND:
                 raise RulesError(
                     f"{name} has one view with different moves. `outply check` shows the states."
                 ) from None
@@ -80,8 +84,8 @@ class InformedSearch:
 
     def _note_waypoints(self, first: Game) -> int:
         crew, backend = self._crew, self._backend
-        with faults.blamed(self._state):
-            known = secrets.waypoints(self._state, first)
+        with rule_errors.blamed(self._state):
+            known = observations.waypoints(self._state, first)
         states = known or [self._state]
         crew.configure(waypoints=new_words(2 * len(states)))
         for count, state in enumerate(states):
@@ -89,12 +93,12 @@ class InformedSearch:
             crew.run_on_all(infosets.look_up, [], waypoint_count=count)
         crew.configure(
             waypoint_count=len(states),
-            pool=backend.new_moves(_POOL_MOVES + guessing.LONGEST),
+            pool=backend.new_moves(_POOL_MOVES + determinization.LONGEST),
             pool_room=_POOL_MOVES,
-            guesses_kept=new_words(guessing.GUESS_WORDS * guessing.MOST_GUESSES),
+            guesses_kept=new_words(determinization.GUESS_WORDS * determinization.MOST_GUESSES),
             patience=_PATIENCE_NODES[backend.compiled],
         )
-        return guessing.BY_WAYPOINTS if known else guessing.AT_RANDOM
+        return determinization.BY_WAYPOINTS if known else determinization.AT_RANDOM
 
     def _standings(self) -> list[tuple[float, float]]:
         """Each first move's visits, and its mean for the mover."""

@@ -2,14 +2,14 @@
 
 import math
 
-from outply import hooks
-from outply.algorithms import infosets
+from outply.algorithms.common import infosets
+from outply.algorithms.common.infosets import CHOICE_WORDS, NONE, SUM, WEIGHT, Knowledge, fact, real
 from outply.algorithms.expectiminimax import outcomes
-from outply.algorithms.infosets import CHOICE_WORDS, NONE, SUM, WEIGHT, Knowledge, fact, real
-from outply.algorithms.ismcts import guessing
-from outply.game import CHANCE, ENDLESS_PLIES
+from outply.algorithms.ismcts import determinization
+from outply.core import hooks
+from outply.core.game import CHANCE, ENDLESS_PLIES
 from outply.native import primitives
-from outply.runtime import dice, nodes, scores
+from outply.runtime import nodes, rng, scores
 
 _PATIENCE = 2
 """The visits that a set gets before it has choices of its own."""
@@ -22,7 +22,7 @@ def simulate(work: Knowledge) -> None:
     nodes.begin(work)
     sign = -1.0 if work.player else 1.0
     while work.rounds < work.limit:
-        ply, bar = guessing.guess(work), -math.inf
+        ply, bar = determinization.guess(work), -math.inf
         work.found += 1
         reach = _reach(work, float(work.found))
         work.doubt = reach / 2
@@ -70,7 +70,7 @@ def _count(choices: primitives.Words, choice: int, value: float) -> None:
 
 
 def _try_first(work: Knowledge, ply: int, place: int) -> None:
-    if work.guessing != guessing.AS_IT_IS:
+    if work.guessing != determinization.AS_IT_IS:
         nodes.make_room(work, ply)
         work.moves[ply + 1] = work.firsts[place]
         infosets.step(work, ply, ply + 1)
@@ -118,7 +118,7 @@ def _choose_at_random(work: Knowledge, ply: int) -> None:
     if work.has_policy:
         primitives.write_playout_move(state, roll, work.moves, ply + 1)
     else:
-        work.moves[ply + 1] = work.moves[ply + 1 + dice.below(roll, count)]
+        work.moves[ply + 1] = work.moves[ply + 1 + rng.below(roll, count)]
 
 
 def _select(work: Knowledge, ply: int) -> tuple[int, int]:
@@ -136,7 +136,7 @@ def _select(work: Knowledge, ply: int) -> tuple[int, int]:
     if not infosets.give_choices(work, index, first, count):
         return NONE, first
     start, reach = fact(work, index, infosets.FIRST), _reach(work, float(visits))
-    best, chosen, turn = -math.inf, 0, dice.below(infosets.roll(work), count)
+    best, chosen, turn = -math.inf, 0, rng.below(infosets.roll(work), count)
     for place in range(count):
         choice = outcomes.in_turn(start, count, turn, place)
         hope = _hope(work.choices, choice, -1.0 if side else 1.0, reach)

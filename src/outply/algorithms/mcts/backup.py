@@ -4,7 +4,7 @@ import math
 
 from outply.algorithms.mcts import tree
 from outply.algorithms.mcts.tree import LINK, MEAN, PROOF, TALLIES, TALLY_WORDS, VISITS, Simulator
-from outply.game import CHANCE
+from outply.core.game import CHANCE
 from outply.native import primitives
 from outply.runtime import scores, workspace
 

@@ -2,16 +2,16 @@
 
 import math
 
-from outply import hooks
 from outply.algorithms.mcts.tree import RAVE_CODES, START, WORKING, Simulator, halt
-from outply.game import CHANCE, Game
+from outply.core import hooks
+from outply.core.game import CHANCE, Game
 from outply.native import primitives
-from outply.runtime import dice, scores, workspace
+from outply.runtime import rng, scores, workspace
 
 
 def roll(work: Simulator) -> int:
-    work.dice = dice.shaken(work.dice)
-    return dice.roll_of(work.dice)
+    work.dice = rng.shaken(work.dice)
+    return rng.roll_of(work.dice)
 
 
 def begin(work: Simulator) -> Game:
@@ -99,13 +99,13 @@ def play_out(work: Simulator, state: Game) -> float:
 def _random_place(work: Simulator, state: Game, side: int) -> int:
     count = list_moves(work, state)
     if not work.has_odds or side != CHANCE:
-        return dice.below(roll(work), count)
+        return rng.below(roll(work), count)
     total = 0.0
     for place in range(count):
         total += odds(work, state, place)
     if total == 0:
         halt(work, workspace.BAD_ODDS)
-    left, chosen = total * dice.fraction(roll(work)), 0
+    left, chosen = total * rng.fraction(roll(work)), 0
     for place in range(count):
         weight = odds(work, state, place)
         if weight > 0 and left >= 0:

@@ -6,11 +6,11 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from outply import hooks
-from outply.algorithms.deepening import Answer
-from outply.algorithms.mcts import playout, replanting, simulation, tree
+from outply.algorithms.common.iterative_deepening import Answer
+from outply.algorithms.mcts import playout, simulation, tree, tree_reuse
 from outply.algorithms.mcts.tree import ROOT, Simulator
-from outply.game import (
+from outply.core import hooks
+from outply.core.game import (
     CHANCE,
     ENDLESS_PLIES,
     REQUIRED_METHODS,
@@ -25,11 +25,11 @@ from outply.native.compiled import CompiledBackend
 from outply.native.primitives import TERM_WORDS, Halt
 from outply.native.program import Backend, Kernel, Program
 from outply.native.record import new_words
-from outply.networks.network import network_of
-from outply.runtime import dice, faults, threads, workspace
+from outply.nn.network import network_of
+from outply.runtime import rng, rule_errors, threads, workspace
 from outply.runtime.budget import Budget, Exhausted
-from outply.runtime.memory import table_words
 from outply.runtime.scores import Score
+from outply.runtime.table_memory import table_words
 
 _KEPT_SHARE = 1.25
 """For a moment, the old tree and a quarter of a new one both take memory."""
@@ -53,7 +53,7 @@ def program_for(game: type[Game]) -> Program:
     stride = tree.HOOKED_WORDS if is_wide else tree.PLAIN_WORDS
     guides = (hook for hook in SIMULATION_HOOKS if hook != "playout_move" or traits["has_policy"])
     return Program(
-        (simulation.simulate, replanting.replant, playout.play_once),
+        (simulation.simulate, tree_reuse.replant, playout.play_once),
         Simulator,
         (
             *REQUIRED_METHODS,
@@ -81,7 +81,7 @@ class Player:
         """`opening` gives any moves that a kernel has made before its simulation began."""
         self._opening = opening
         self._program, self._backend, self.budget, self._state = program, backend, budget, state
-        with faults.blamed(state):
+        with rule_errors.blamed(state):
             left = int(hooks.max_plies_left(state))
         self._max_plies = max(left, ENDLESS_PLIES) if left <= workspace.MAX_PLIES else ENDLESS_PLIES
 
@@ -89,9 +89,9 @@ class Player:
         backend, plies = self._backend, self._max_plies + 1
         work: Simulator = backend.new_record(self._program.record)
         work.stop, work.deadline = self.budget.flag, self.budget.deadline
-        work.dice, work.max_plies = dice.seeded(seed, stream), self._max_plies
+        work.dice, work.max_plies = rng.seeded(seed, stream), self._max_plies
         slots = min(plies, _SLOT_BYTES // backend.slot_bytes) if looks_back(self._state) else 0
-        work.slot_count = slots + replanting.DEEPEST + 2
+        work.slot_count = slots + tree_reuse.DEEPEST + 2
         work.states = backend.new_states(work.slot_count)
         work.states[tree.START] = self._state
         work.move_room = 512
@@ -113,7 +113,7 @@ class Player:
                 self.budget.recall_kernels()
                 raise self._fault(work, error)
             if work.move_room >= workspace.MAX_MOVES:
-                raise faults.too_many_moves(self._state)
+                raise rule_errors.too_many_moves(self._state)
             work.move_room = min(8 * work.move_room, workspace.MAX_MOVES)
             work.moves = self._backend.new_moves(work.move_room)
         return True
@@ -121,14 +121,14 @@ class Player:
     def _fault(self, work: Simulator, error: BaseException) -> BaseException:
         line = [*self._opening(work), *(work.route[ply] for ply in range(work.ply))]
         steps = [(move, 0) for move in line]
-        route = faults.with_forced_moves(self._state, steps)
+        route = rule_errors.with_forced_moves(self._state, steps)
         if isinstance(error, Halt) and work.status != workspace.RUNNING:
-            return faults.breach(work.status, self._state, route)
+            return rule_errors.breach(work.status, self._state, route)
         if isinstance(error, Halt | TypeError):
-            faults.replay(self._state, route, self._program.methods, dice.roll_of(work.dice))
+            rule_errors.replay(self._state, route, self._program.methods, rng.roll_of(work.dice))
         if isinstance(self._backend, CompiledBackend):
             return self._backend.divergence()
-        return faults.raised(error, self._state, route)
+        return rule_errors.raised(error, self._state, route)
 
 
 class SearchTree:
@@ -140,8 +140,8 @@ class SearchTree:
         self.results = math.inf, -math.inf, 0.0
         stride = dict(program.traits)["stride"]
         room = memory_mb * 2**20 * backend.table_share / _KEPT_SHARE
-        with faults.blamed(state):
-            least = len(faults.legal_moves(state)) + 1
+        with rule_errors.blamed(state):
+            least = len(rule_errors.legal_moves(state)) + 1
         self.capacity = max(
             least, min(int(room) // (8 * stride + backend.move_bytes), tree.MAX_NODES)
         )
@@ -181,9 +181,9 @@ class Simulations:
             work = self._leader
             work.old_nodes, work.old_moves, work.limit = old.nodes, old.moves, most_tries
             work.states[tree.WORKING] = old.state
-            self._player.call(replanting.replant, work)
+            self._player.call(tree_reuse.replant, work)
             work.old_nodes, work.old_moves = work.nodes, work.tree_moves
-            if work.found != replanting.NOT_FOUND:
+            if work.found != tree_reuse.NOT_FOUND:
                 self._tree.results = old.results
                 work.has_met_chance |= old.has_chance
 
@@ -302,9 +302,9 @@ class Simulations:
     def _line(self, node: int) -> Iterator[Any]:
         state = hooks.copy(self._state)
         for _ in range(workspace.MAX_LINE):
-            with faults.blamed(self._state):
+            with rule_errors.blamed(self._state):
                 move = self._tree.moves[node]
-                move = move if type(move) is int else faults.own_move(state, move)
+                move = move if type(move) is int else rule_errors.own_move(state, move)
                 state.play(move)
             yield move
             ranked = self._ranked(node, state.turn) if state.turn != CHANCE else []

@@ -5,7 +5,7 @@ import math
 from outply.algorithms.mcts import playout, tree
 from outply.algorithms.mcts.tree import MEAN, RAVE_SUM, RAVE_VISITS, VISITS, WEIGHT, Simulator
 from outply.native import primitives
-from outply.runtime import dice
+from outply.runtime import rng
 
 EXPLORATION = 1.0
 """UCB's constant, where results run from -1 to 1."""
@@ -69,8 +69,8 @@ def sample(work: Simulator, link: int) -> int:
     """What chance does."""
     first, count, roll = tree.first_of(link), tree.count_of(link), playout.roll(work)
     if not work.has_odds:
-        return first + dice.below(roll, count)
-    left, chosen = dice.fraction(roll), first
+        return first + rng.below(roll, count)
+    left, chosen = rng.fraction(roll), first
     for child in range(first, first + count):
         if left >= 0 and tree.real(work, child, WEIGHT) > 0:
             left, chosen = left - tree.real(work, child, WEIGHT), child

@@ -2,12 +2,12 @@
 
 import math
 
-from outply import hooks
-from outply.algorithms.mcts import backup, guidance, playout, selection, tree
+from outply.algorithms.mcts import backup, playout, puct, selection, tree
 from outply.algorithms.mcts.tree import LINK, MEAN, PROOF, ROOT, VISITS, Simulator, halt
-from outply.game import CHANCE, Game
+from outply.core import hooks
+from outply.core.game import CHANCE, Game
 from outply.native import primitives
-from outply.runtime import dice, workspace
+from outply.runtime import rng, workspace
 
 BACKED_UP = -1
 _CHUNK_NODES = 2048
@@ -23,7 +23,7 @@ def simulate(work: Simulator) -> None:
         state = playout.begin(work)
         expand(work, state, ROOT)
         if work.has_network:
-            guidance.judge(work, state, 0)
+            puct.judge(work, state, 0)
     while work.simulations < work.limit and not tree.is_proved(tree.link(work, ROOT)):
         if primitives.load_shared(work.stop, 0) or primitives.past(work.deadline):
             break
@@ -37,7 +37,7 @@ def _simulate_once(work: Simulator) -> None:
     if depth == BACKED_UP:
         return
     if work.has_network:
-        guidance.judge(work, work.states[work.slot], depth)
+        puct.judge(work, work.states[work.slot], depth)
     else:
         backup.back_up(work, depth, playout.play_out(work, work.states[work.slot]))
 
@@ -57,7 +57,7 @@ def descend(work: Simulator, state: Game, node: int, depth: int) -> int:
             if not (_is_ripe(work, node) and expand(work, state, node)):
                 return depth
             if work.has_network:
-                if depth and guidance.prove_by_endings(work, state, depth):
+                if depth and puct.prove_by_endings(work, state, depth):
                     break
                 return depth
             link = tree.link(work, node)
@@ -68,7 +68,7 @@ def descend(work: Simulator, state: Game, node: int, depth: int) -> int:
         if side == CHANCE:
             node = selection.sample(work, link)
         elif work.has_network:
-            node = guidance.choose(work, node, link, side)
+            node = puct.choose(work, node, link, side)
         else:
             node = selection.choose(work, node, link, side)
         work.route[depth] = work.tree_moves[node]
@@ -92,7 +92,7 @@ def expand(work: Simulator, state: Game, node: int) -> bool:
     side, count = playout.mover(work, state), playout.list_moves(work, state)
     if not _reserve(work, count):
         return False
-    first, turn, total = work.next_node, dice.below(playout.roll(work), count), 0.0
+    first, turn, total = work.next_node, rng.below(playout.roll(work), count), 0.0
     for child in range(first, first + count):
         work.tree_moves[child] = work.moves[turn]  # In a random rotation, which breaks ties.
         if work.stride > tree.PLAIN_WORDS:

@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from outply import hooks
 from outply.algorithms.retrograde import expansion, propagation
 from outply.algorithms.retrograde import graph as g
 from outply.algorithms.retrograde.graph import Graph
-from outply.errors import LimitError, OutplyError, RulesError
-from outply.game import REQUIRED_METHODS, Game, defines
+from outply.core import hooks
+from outply.core.errors import LimitError, OutplyError, RulesError
+from outply.core.game import REQUIRED_METHODS, Game, defines
 from outply.native.compiled import CompiledBackend
 from outply.native.primitives import Halt
 from outply.native.program import Backend, Kernel, Program
 from outply.native.record import new_words
-from outply.runtime import faults, shelf, workspace
+from outply.runtime import rule_errors, tablebase_probe, workspace
 from outply.runtime.budget import Budget, Exhausted
 from outply.runtime.scores import DRAW, Score
 
@@ -54,7 +54,7 @@ class Analysis(abc.ABC):
     def __init__(self, backend: Backend, state: Game, budget: Budget) -> None:
         self._backend, self._state, self._budget = backend, state, budget
         self.graph = graph = backend.new_record(Graph)
-        graph.move_room, graph.shelf = 256, shelf.EMPTY
+        graph.move_room, graph.shelf = 256, tablebase_probe.EMPTY
         graph.moves = backend.new_moves(graph.move_room)
         graph.levels = new_words(g.MAX_LEVELS)
         self._utilities: list[float] = []
@@ -155,7 +155,7 @@ class Analysis(abc.ABC):
         status = graph.status if isinstance(error, Halt) else g.RUNNING
         if status == g.NEEDS_MOVES:
             if graph.move_room >= workspace.MAX_MOVES:
-                raise faults.too_many_moves(self._state)
+                raise rule_errors.too_many_moves(self._state)
             graph.move_room *= 4
             graph.moves = self._backend.new_moves(graph.move_room)
         elif status == g.TOO_VARIED:
@@ -178,7 +178,7 @@ class Analysis(abc.ABC):
             raise type(fault)(f"{fault}\nThat position: {hooks.position(origin)}") from error
         if isinstance(self._backend, CompiledBackend):
             raise self._backend.divergence()
-        raise faults.raised(error, origin, route)
+        raise rule_errors.raised(error, origin, route)
 
     def _bad_index(self, problem: str) -> RulesError:
         name, graph = type(self._state).__name__, self.graph
@@ -200,18 +200,18 @@ def chunks(array: NDArray[Any]) -> Iterator[NDArray[Any]]:
 def _replay(origin: Game, route: list[Any]) -> None:
     """Raise what the rules get wrong at the end of a route, or one move on."""
     state = hooks.copy(origin)
-    with faults.blamed(origin, route):
+    with rule_errors.blamed(origin, route):
         for move in route:
             state.play(move)
-        moves = [] if state.is_over() else faults.legal_moves(state, origin, route)
+        moves = [] if state.is_over() else rule_errors.legal_moves(state, origin, route)
     for further in ([], *([move] for move in moves)):
         later, line = hooks.copy(state), route + further
-        with faults.blamed(origin, line):
+        with rule_errors.blamed(origin, line):
             for move in further:
                 later.play(move)
             if later.is_over():
-                faults.utility(origin, line, later)
+                rule_errors.utility(origin, line, later)
             elif later.turn not in (0, 1):
-                raise faults.breach(workspace.BAD_TURN, origin, line)
+                raise rule_errors.breach(workspace.BAD_TURN, origin, line)
             hooks.endgame_index(later)
             hooks.table_key(later)

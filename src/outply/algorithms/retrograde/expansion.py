@@ -2,12 +2,12 @@
 
 import math
 
-from outply import hooks
 from outply.algorithms.retrograde import graph as g
 from outply.algorithms.retrograde.graph import Graph, halt
-from outply.game import Game
+from outply.core import hooks
+from outply.core.game import Game
 from outply.native import primitives
-from outply.runtime import scores, shelf
+from outply.runtime import scores, tablebase_probe
 from outply.runtime.scores import Score
 
 _OUT = -1
@@ -23,7 +23,7 @@ def expand(graph: Graph) -> None:
             elif graph.task == g.COUNT:
                 graph.marks[graph.node] |= g.VACANT << 32
             elif graph.task == g.CHECK:
-                _check(graph, shelf.NO_POSITION, scores.DRAW)
+                _check(graph, tablebase_probe.NO_POSITION, scores.DRAW)
         graph.node += graph.step
 
 
@@ -70,7 +70,7 @@ def _visit(graph: Graph) -> None:
     if graph.task == g.COUNT:
         _note(graph, inside, has_exit, best)
     elif graph.task == g.CHECK:
-        _check(graph, shelf.FOUND, best)
+        _check(graph, tablebase_probe.FOUND, best)
 
 
 def _follow(graph: Graph, place: int, side: int) -> tuple[int, Score]:
@@ -85,7 +85,7 @@ def _follow(graph: Graph, place: int, side: int) -> tuple[int, Score]:
         return _node_of_child(graph, place) << 1 | again, scores.DRAW
     found_number, found_index = hooks.endgame_index(child)
     number, index = int(found_number), int(found_index)
-    if not 0 <= number < shelf.MAX_SLICES:
+    if not 0 <= number < tablebase_probe.MAX_SLICES:
         halt(graph, g.BAD_INDEX)
     if number == graph.number and graph.task != g.CHECK:
         if not 0 <= index < graph.size:
@@ -93,10 +93,10 @@ def _follow(graph: Graph, place: int, side: int) -> tuple[int, Score]:
         return index << 1 | again, scores.DRAW
     if graph.task == g.LINK:
         return _OUT, scores.DRAW
-    found, score = shelf.probe(graph.shelf, number, index)
-    if found == shelf.NO_POSITION:
+    found, score = tablebase_probe.probe(graph.shelf, number, index)
+    if found == tablebase_probe.NO_POSITION:
         halt(graph, g.BAD_INDEX)
-    if found == shelf.NO_SLICE:
+    if found == tablebase_probe.NO_SLICE:
         graph.wanted[number] = 1
         if graph.task != g.SCOUT:
             halt(graph, g.NEEDS_SLICE)
@@ -134,7 +134,7 @@ def _level_of(graph: Graph, utility: float) -> int:
 
 
 def _check(graph: Graph, expected: int, best: Score) -> None:
-    found, score = shelf.probe(graph.shelf, graph.number, graph.node)
+    found, score = tablebase_probe.probe(graph.shelf, graph.number, graph.node)
     if found != expected or score[0] != best[0] or score[1] != best[1]:
         halt(graph, g.WRONG_ENTRY)
 

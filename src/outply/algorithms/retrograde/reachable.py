@@ -4,7 +4,6 @@ import collections
 from collections.abc import Iterator
 from typing import Any
 
-from outply import hooks
 from outply.algorithms.retrograde import expansion
 from outply.algorithms.retrograde import graph as g
 from outply.algorithms.retrograde.analysis import (
@@ -14,10 +13,11 @@ from outply.algorithms.retrograde.analysis import (
     Interruption,
     TooLarge,
 )
-from outply.game import Game
+from outply.core import hooks
+from outply.core.game import Game
 from outply.native.program import Backend, Keys
 from outply.native.record import new_words
-from outply.runtime import faults
+from outply.runtime import rule_errors
 from outply.runtime.budget import Budget
 from outply.runtime.scores import Score
 
@@ -108,7 +108,7 @@ class ReachableAnalysis(Analysis):
         while node:
             node, place = divmod(self.graph.origins[node], 1 << 32)
             places.append(place)
-        with faults.blamed(self._state, route):
+        with rule_errors.blamed(self._state, route):
             for place in reversed(places):
                 route.append(list(state.moves())[place])
                 state.play(route[-1])

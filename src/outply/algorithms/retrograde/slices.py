@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from outply import hooks
 from outply.algorithms.retrograde import graph as g
 from outply.algorithms.retrograde.analysis import (
     BYTES_PER_LINK,
@@ -12,12 +11,13 @@ from outply.algorithms.retrograde.analysis import (
     Analysis,
     Interruption,
 )
-from outply.game import Game
+from outply.core import hooks
+from outply.core.game import Game
 from outply.native.program import Backend
 from outply.native.record import new_words
-from outply.runtime import faults
+from outply.runtime import rule_errors
 from outply.runtime.budget import Budget
-from outply.runtime.shelf import MAX_SLICES, Shelf
+from outply.runtime.tablebase_probe import MAX_SLICES, Shelf
 
 _SAMPLES = 2003
 
@@ -66,6 +66,6 @@ class SliceAnalysis(Analysis):
 
     def origin_of(self, node: int) -> tuple[Game, list[Any]]:
         state = hooks.copy(self._state)
-        with faults.blamed(self._state):
+        with rule_errors.blamed(self._state):
             hooks.set_endgame(state, self.graph.number, node)
         return state, []

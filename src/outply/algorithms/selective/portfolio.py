@@ -8,14 +8,14 @@ import contextlib
 import math
 from collections.abc import Callable
 
-from outply.algorithms import proof
-from outply.algorithms.portfolio import FIRST_TURN_NODES, HOOKS, Portfolio, traits_of
+from outply.algorithms.alphabeta.portfolio import FIRST_TURN_NODES, HOOKS, Portfolio, traits_of
 from outply.algorithms.selective import search
 from outply.algorithms.selective.root import SelectiveDeepening
-from outply.game import REQUIRED_METHODS, SELECTIVE_HOOKS, Game, defines
+from outply.algorithms.solver import null_window
+from outply.core.game import REQUIRED_METHODS, SELECTIVE_HOOKS, Game, defines
 from outply.native.program import Program
 from outply.runtime.budget import Exhausted
-from outply.runtime.crew import TooDeep
+from outply.runtime.runner import TooDeep
 from outply.runtime.scores import Score
 from outply.runtime.workspace import Workspace
 
@@ -34,7 +34,7 @@ def program_for(game: type[Game]) -> Program:
     }
     methods = (*REQUIRED_METHODS, *HOOKS, *SELECTIVE_HOOKS, "rough_key")
     return Program(
-        (search.search_root, proof.prove_move), Workspace, methods, tuple(traits.items())
+        (search.search_root, null_window.prove_move), Workspace, methods, tuple(traits.items())
     )
 
 

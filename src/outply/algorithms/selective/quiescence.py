@@ -1,9 +1,10 @@
 """The leaves of the selective search: tactical moves are played out until the position is quiet."""
 
-from outply import hooks
-from outply.algorithms.selective import points, ranking, rough_table, techniques
-from outply.runtime import nodes, ordering
-from outply.runtime.table import LOWER, UPPER
+from outply.algorithms.selective import int_scores, move_picker, techniques
+from outply.algorithms.selective import transposition_table as table
+from outply.core import hooks
+from outply.runtime import move_ordering, nodes
+from outply.runtime.transposition_table import LOWER, UPPER
 from outply.runtime.workspace import Workspace
 
 MAX_PLY = 160
@@ -13,19 +14,19 @@ def settle(work: Workspace, ply: int, free: int, alpha: int, beta: int) -> int:
     """The score of an unfinished, identified state. Slots from `free` on are unused."""
     state = work.states[ply]
     if ply >= MAX_PLY or not techniques.uses(work, techniques.QUIESCENCE):
-        return points.estimate(work, state, ply)
-    facts, known = rough_table.probe(work, ply)
-    if rough_table.settles(facts, known, alpha, beta):
+        return int_scores.estimate(work, state, ply)
+    facts, known = table.probe(work, ply)
+    if table.settles(facts, known, alpha, beta):
         return known
 
-    best, tag, estimate = -points.INFINITE, 0, points.NO_ESTIMATE
+    best, tag, estimate = -int_scores.INFINITE, 0, int_scores.NO_ESTIMATE
     in_danger = bool(hooks.in_danger(state))
     if not in_danger:  # The mover need not take anything, and may stand on the estimate.
-        estimate = rough_table.estimate_of(work, ply, facts, known)
-        best = rough_table.refined(facts, known, estimate)
+        estimate = table.estimate_of(work, ply, facts, known)
+        best = table.refined(facts, known, estimate)
     if best < beta:
-        best, tag = _best_tactic(work, ply, free, best, alpha, beta, rough_table.tag_of(facts))
-    rough_table.store(work, ply, 0, LOWER if best >= beta else UPPER, best, tag, estimate)
+        best, tag = _best_tactic(work, ply, free, best, alpha, beta, table.tag_of(facts))
+    table.store(work, ply, 0, LOWER if best >= beta else UPPER, best, tag, estimate)
     return best
 
 
@@ -33,36 +34,36 @@ def _best_tactic(
     work: Workspace, ply: int, first: int, standing: int, alpha: int, beta: int, table_tag: int
 ) -> tuple[int, int]:
     """The best score and its move's tag. With nothing to stand on, every move is considered."""
-    state, must_move = work.states[ply], standing == -points.INFINITE
+    state, must_move = work.states[ply], standing == -int_scores.INFINITE
     side = int(state.turn)
     if must_move:
         count = nodes.list_moves(work, state, ply, first, True)
     else:
         count = nodes.list_tactics(work, state, ply, first)
-    ranking.rank(work, ply, first, count, table_tag)
+    move_picker.rank(work, ply, first, count, table_tag)
     best, tag, end = standing, 0, first + count
     for index in range(first, end):
-        move = first + ordering.pick(work, index, end)
+        move = first + move_ordering.pick(work, index, end)
         alpha = max(alpha, best)
-        if work.has_gains and best > -points.DECIDED:
-            gain = ranking.gain(work, ply, move)
+        if work.has_gains and best > -int_scores.DECIDED:
+            gain = move_picker.gain(work, ply, move)
             if must_move and gain <= 0:
                 break
             if not must_move and techniques.cannot_catch_up(work, standing, gain, alpha):
-                if not ranking.is_forcing(work, ply, move):
+                if not move_picker.is_forcing(work, ply, move):
                     best = max(best, techniques.at_most(work, standing, gain))
                     continue
             if techniques.loses_too_much(work, ply, move, 0, gain):
                 continue
-        work.codes[ply] = ranking.code_of(work, move)
+        work.codes[ply] = move_picker.code_of(work, move)
         child = nodes.make_child(work, ply, move, ply + 1, ply)
-        rough_table.identify(work, ply + 1)
-        score = points.known(work, child, side, ply + 1)
-        if score == points.UNKNOWN:
+        table.identify(work, ply + 1)
+        score = int_scores.known(work, child, side, ply + 1)
+        if score == int_scores.UNKNOWN:
             again = nodes.mover(work, child) == side
             score = settle(work, ply + 1, end, alpha if again else -beta, beta if again else -alpha)
             score = score if again else -score
         best = max(best, score)
         if score >= beta:
-            return best, ranking.tag_of(work.codes[ply])
+            return best, move_picker.tag_of(work.codes[ply])
     return best, tag

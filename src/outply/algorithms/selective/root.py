@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from outply import hooks
-from outply.algorithms.deepening import Answer
-from outply.algorithms.selective import points, search, techniques
-from outply.game import Game, defines
-from outply.options import TECHNIQUES
-from outply.runtime import faults, lines
+from outply.algorithms.common.iterative_deepening import Answer
+from outply.algorithms.selective import int_scores, search, techniques
+from outply.core import hooks
+from outply.core.game import Game, defines
+from outply.runtime import principal_variation, rule_errors
 from outply.runtime.budget import Exhausted
-from outply.runtime.crew import Crew
+from outply.runtime.options import TECHNIQUES
+from outply.runtime.runner import Crew
 from outply.runtime.workspace import Workspace
 
 _HOOKS_NEEDED = {
@@ -83,10 +83,10 @@ class SelectiveDeepening:
     def _edge(self, score: int, margin: int) -> int:
         """Of a window, so many points from a score. It lies beyond the score on any scale."""
         step = 1 if margin > 0 else -1
-        if points.is_decided(score) or abs(margin) >= _LAST_MARGIN:
-            return step * points.INFINITE
-        shift = margin * self._state.evaluation_unit / points.UNIT
-        return points.of_value(points.value_of(score) + shift) + step
+        if int_scores.is_decided(score) or abs(margin) >= _LAST_MARGIN:
+            return step * int_scores.INFINITE
+        shift = margin * self._state.evaluation_unit / int_scores.UNIT
+        return int_scores.of_value(int_scores.value_of(score) + shift) + step
 
     def _run(self, moves: list[Any], floor: int, ceiling: int, until: float) -> Workspace | None:
         try:
@@ -99,8 +99,8 @@ class SelectiveDeepening:
                 ceiling=ceiling,
                 root_tag=self._hints[len(self._found)][1],
                 techniques=self._techniques,
-                points_per_value=points.UNIT / self._state.evaluation_unit,
-                value_per_point=self._state.evaluation_unit / points.UNIT,
+                points_per_value=int_scores.UNIT / self._state.evaluation_unit,
+                value_per_point=self._state.evaluation_unit / int_scores.UNIT,
                 most_utility=self._most_utility,
             )
         except Exhausted:
@@ -119,20 +119,22 @@ class SelectiveDeepening:
                 self.answers = [answer, *others][: self._line_count]
 
     def _answer_in(self, work: Workspace) -> Answer:
-        utility, tiebreak = points.as_score(work.root_score, self._state.evaluation_unit)
-        line = lines.read(work, 0)
+        utility, tiebreak = int_scores.as_score(work.root_score, self._state.evaluation_unit)
+        line = principal_variation.read(work, 0)
         if utility and len(line) == abs(tiebreak):
             utility = self._in_full(utility, line)
         return Answer((utility, tiebreak), line, self.depth + 1)
 
     def _in_full(self, utility: float, line: tuple[Any, ...]) -> float:
         """A score holds only a utility's first digits. The end of its line has them all."""
-        end, route = hooks.copy(self._state), faults.own_moves(self._state, line)
-        with faults.blamed(self._state, route):
+        end, route = hooks.copy(self._state), rule_errors.own_moves(self._state, line)
+        with rule_errors.blamed(self._state, route):
             for move in route:
                 end.play(move)
             if end.is_over():
-                return faults.utility(self._state, route, end) * (-1 if self._state.turn else 1)
+                return rule_errors.utility(self._state, route, end) * (
+                    -1 if self._state.turn else 1
+                )
         return utility
 
 

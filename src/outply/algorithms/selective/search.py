@@ -3,28 +3,31 @@
 The state at each ply lies in the slot of that number. The root's moves start at ROOT_MOVE.
 """
 
-from outply import hooks
-from outply.algorithms.selective import points, quiescence, ranking, rough_table, techniques
-from outply.algorithms.selective.points import NO_ESTIMATE
+from outply.algorithms.selective import int_scores, move_picker, quiescence, techniques
+from outply.algorithms.selective import transposition_table as table
+from outply.algorithms.selective.int_scores import NO_ESTIMATE
 from outply.algorithms.selective.techniques import ALL, CUT, PRINCIPAL
+from outply.core import hooks
 from outply.native import primitives
-from outply.runtime import lines, nodes, ordering, sharing
-from outply.runtime.table import LOWER, UPPER
+from outply.runtime import abdada, move_ordering, nodes, principal_variation
+from outply.runtime.transposition_table import LOWER, UPPER
 from outply.runtime.workspace import ROOT_MOVE, Workspace
 
 MAX_DEPTH = 100
 _LEAST_SHARED_DEPTH = 5
-_NO_CUT = -points.INFINITE
+_NO_CUT = -int_scores.INFINITE
 
 
 def search_root(work: Workspace) -> None:
     """The kernel. Each move that raises alpha leaves its line, and its score in `root_score`."""
     nodes.begin(work)
     work.line_lengths[0] = work.ply = 0
-    rough_table.identify(work, 0)
+    table.identify(work, 0)
     state = work.states[0]
-    work.estimates[0] = NO_ESTIMATE if hooks.in_danger(state) else points.estimate(work, state, 0)
-    ranking.rank(work, 0, ROOT_MOVE, work.root_count, work.root_tag)
+    work.estimates[0] = (
+        NO_ESTIMATE if hooks.in_danger(state) else int_scores.estimate(work, state, 0)
+    )
+    move_picker.rank(work, 0, ROOT_MOVE, work.root_count, work.root_tag)
     work.count = _best_move(
         work, 0, ROOT_MOVE, work.root_count, work.depth, work.floor, work.ceiling, PRINCIPAL, 0, 0
     )[0]
@@ -36,8 +39,8 @@ def _score_child(
     """The score of the state just made at the next ply, for the player who made it."""
     side, child = int(work.states[ply].turn), work.states[ply + 1]
     work.ply, work.line_lengths[ply + 1] = ply + 1, 0
-    score = points.known(work, child, side, ply + 1)
-    if score != points.UNKNOWN:
+    score = int_scores.known(work, child, side, ply + 1)
+    if score != int_scores.UNKNOWN:
         return score
     moves_again = nodes.mover(work, child) == side
     if not moves_again:
@@ -56,58 +59,58 @@ def _score_position(
 ) -> int:
     """An unfinished position's score for the player to move. Slots from `free` on are unused."""
     state = work.states[ply]
-    soonest_win = points.of_utility(work.most_utility, ply + 1)
+    soonest_win = int_scores.of_utility(work.most_utility, ply + 1)
     if alpha >= soonest_win > 0 or beta <= -soonest_win < 0:
         return alpha if alpha > 0 else beta
 
-    facts, known = rough_table.probe(work, ply)
-    if kind != PRINCIPAL and rough_table.depth_of(facts) >= depth:
-        if rough_table.settles(facts, known, alpha, beta):
+    facts, known = table.probe(work, ply)
+    if kind != PRINCIPAL and table.depth_of(facts) >= depth:
+        if table.settles(facts, known, alpha, beta):
             return known
 
     in_danger = bool(hooks.in_danger(state))
-    estimate = NO_ESTIMATE if in_danger else rough_table.estimate_of(work, ply, facts, known)
+    estimate = NO_ESTIMATE if in_danger else table.estimate_of(work, ply, facts, known)
     work.estimates[ply] = estimate
     work.killers[2 * ply + 2] = work.killers[2 * ply + 3] = 0
     if in_danger:
         depth += techniques.extends_for_danger(work, ply)
     elif kind != PRINCIPAL:
-        cut = _cut_early(work, ply, free, depth, rough_table.refined(facts, known, estimate), beta)
+        cut = _cut_early(work, ply, free, depth, table.refined(facts, known, estimate), beta)
         if cut != _NO_CUT:
             return cut
 
     # A position that no shallower search found a move for is unlikely to matter.
-    if depth >= 4 and kind != ALL and not rough_table.tag_of(facts):
+    if depth >= 4 and kind != ALL and not table.tag_of(facts):
         depth -= techniques.uses(work, techniques.REDUCTIONS)
     count = nodes.list_moves(work, state, ply, free, not work.has_candidates)
     extension = 0
     if techniques.may_be_singular(work, ply, depth, facts, known):
-        bar = points.plus(work, known, -2.0 * depth)
-        tag = rough_table.tag_of(facts)
-        ranking.rank(work, ply, free, count, 0)
+        bar = int_scores.plus(work, known, -2.0 * depth)
+        tag = table.tag_of(facts)
+        move_picker.rank(work, ply, free, count, 0)
         others = _best_move(work, ply, free, count, (depth - 1) // 2, bar - 1, bar, ALL, tag, 0)[0]
         if others >= bar >= beta and kind != PRINCIPAL:
             return bar  # Two moves refute, so one of them will do.
         extension = int(others < bar)
 
-    ranking.rank(work, ply, free, count, rough_table.tag_of(facts))
+    move_picker.rank(work, ply, free, count, table.tag_of(facts))
     best, tag = _best_move(work, ply, free, count, depth, alpha, beta, kind, 0, extension)
     bound = (LOWER if best > alpha else 0) | (UPPER if best < beta else 0)
-    rough_table.store(work, ply, depth, bound, best, tag, estimate)
+    table.store(work, ply, depth, bound, best, tag, estimate)
     return best
 
 
 def _cut_early(work: Workspace, ply: int, free: int, depth: int, estimate: int, beta: int) -> int:
     """A score of at least beta that takes no move to show, or else _NO_CUT."""
     if techniques.is_far_above(work, ply, depth, estimate, beta):
-        return points.halfway(beta, estimate)
+        return int_scores.halfway(beta, estimate)
     shallower = techniques.null_move_depth(work, ply, depth, estimate, beta)
     if shallower >= 0 and nodes.make_null_child(work, ply):
         work.codes[ply] = 0
-        rough_table.identify(work, ply + 1)
+        table.identify(work, ply + 1)
         score = _score_child(work, ply, free, shallower, beta - 1, beta, ALL)
         if score >= beta:
-            return beta if points.is_decided(score) else score
+            return beta if int_scores.is_decided(score) else score
     return _NO_CUT
 
 
@@ -124,29 +127,29 @@ def _best_move(
     extension: int,
 ) -> tuple[int, int]:
     """The best score among ranked moves, and the tag of a move that raised alpha, or 0."""
-    best, best_tag, tried = -points.INFINITE, 0, 0
+    best, best_tag, tried = -int_scores.INFINITE, 0, 0
     index, end = first, first + count
     while index < end:
-        move = first + ordering.pick(work, index, end)
-        if ranking.demote_if_losing(work, ply, index, move):
+        move = first + move_ordering.pick(work, index, end)
+        if move_picker.demote_if_losing(work, ply, index, move):
             continue
         if tried and _is_put_off(work, ply, index, move, depth):
             continue
-        may_prune = ply > 0 and best > -points.DECIDED and work.estimates[ply] != NO_ESTIMATE
-        order = ranking.class_of(work, index)
-        if may_prune and order == ranking.QUIET and kind != PRINCIPAL:
+        may_prune = ply > 0 and best > -int_scores.DECIDED and work.estimates[ply] != NO_ESTIMATE
+        order = move_picker.class_of(work, index)
+        if may_prune and order == move_picker.QUIET and kind != PRINCIPAL:
             if techniques.has_tried_enough(work, ply, depth, index - first):
-                end = ranking.drop_quiet_moves(work, index, end)
+                end = move_picker.drop_quiet_moves(work, index, end)
                 continue
-        work.codes[ply] = ranking.code_of(work, move)
-        tag = ranking.tag_of(work.codes[ply])
+        work.codes[ply] = move_picker.code_of(work, move)
+        tag = move_picker.tag_of(work.codes[ply])
         index += 1
         if tag == skipped_tag or not _make_worthy_child(
             work, ply, move, depth, alpha, may_prune, order
         ):
             continue
 
-        deeper = depth - 1 + (extension if order == ranking.TABLE_MOVE else 0)
+        deeper = depth - 1 + (extension if order == move_picker.TABLE_MOVE else 0)
         less = techniques.reduction(work, ply, depth, tried, kind, index - 1)
         score = _score_move(work, ply, first + count, deeper, less, alpha, beta, kind, tried)
         tried += 1
@@ -154,11 +157,11 @@ def _best_move(
         if score > alpha:
             alpha, best_tag = score, tag
             if kind == PRINCIPAL:
-                lines.extend(work, ply, move)
+                principal_variation.extend(work, ply, move)
             if ply == 0:
                 work.root_score, work.root_tag = score, tag
             if score >= beta:
-                ranking.learn(work, ply, first, index - 1, depth)
+                move_picker.learn(work, ply, first, index - 1, depth)
                 break
     return best, best_tag
 
@@ -167,19 +170,19 @@ def _make_worthy_child(
     work: Workspace, ply: int, move: int, depth: int, alpha: int, may_prune: bool, order: int
 ) -> bool:
     """Play the move, unless it is pruned."""
-    may_prune = may_prune and order < ranking.GAINING
+    may_prune = may_prune and order < move_picker.GAINING
     is_futile = (
-        may_prune and order != ranking.LOSING and techniques.is_futile(work, ply, depth, alpha)
+        may_prune and order != move_picker.LOSING and techniques.is_futile(work, ply, depth, alpha)
     )
     child = nodes.make_child(work, ply, move, ply + 1, ply)
     if may_prune and not hooks.in_danger(child):
         if is_futile or techniques.loses_too_much(
-            work, ply, move, depth, ranking.gain(work, ply, move)
+            work, ply, move, depth, move_picker.gain(work, ply, move)
         ):
             if not child.is_over():
                 return False
     work.ply = ply + 1
-    rough_table.identify(work, ply + 1)
+    table.identify(work, ply + 1)
     return True
 
 
@@ -219,10 +222,10 @@ def _repeats(work: Workspace, ply: int) -> bool:
 
 def _is_put_off(work: Workspace, ply: int, index: int, move: int, depth: int) -> bool:
     """Whether another thread is inside this move, so that it is better taken last."""
-    if depth < _LEAST_SHARED_DEPTH or not sharing.is_shared(work, ply + 1):
+    if depth < _LEAST_SHARED_DEPTH or not abdada.is_shared(work, ply + 1):
         return False
-    mark = work.hashes[ply] ^ primitives.mix(ranking.code_of(work, move) + 1)
-    if sharing.is_taken(work, ply + 1, mark) and ordering.defer(work, index):
+    mark = work.hashes[ply] ^ primitives.mix(move_picker.code_of(work, move) + 1)
+    if abdada.is_taken(work, ply + 1, mark) and move_ordering.defer(work, index):
         return True
-    sharing.announce(work, ply + 1, mark)
+    abdada.announce(work, ply + 1, mark)
     return False

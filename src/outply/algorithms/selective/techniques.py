@@ -6,10 +6,11 @@ rests on no guess.
 
 import math
 
-from outply import hooks
-from outply.algorithms.selective import points, ranking, rough_table
-from outply.options import TECHNIQUES
-from outply.runtime.table import LOWER
+from outply.algorithms.selective import int_scores, move_picker
+from outply.algorithms.selective import transposition_table as table
+from outply.core import hooks
+from outply.runtime.options import TECHNIQUES
+from outply.runtime.transposition_table import LOWER
 from outply.runtime.workspace import Workspace
 
 (
@@ -44,9 +45,9 @@ def is_improving(work: Workspace, ply: int) -> bool:
 
 def is_far_above(work: Workspace, ply: int, depth: int, estimate: int, beta: int) -> bool:
     """Reverse futility: so far ahead that a shallow search will not change it."""
-    if not uses(work, REVERSE_FUTILITY) or depth > 7 or points.is_decided(beta):
+    if not uses(work, REVERSE_FUTILITY) or depth > 7 or int_scores.is_decided(beta):
         return False
-    return points.plus(work, estimate, -75.0 * (depth - is_improving(work, ply)) - 15) >= beta
+    return int_scores.plus(work, estimate, -75.0 * (depth - is_improving(work, ply)) - 15) >= beta
 
 
 def null_move_depth(work: Workspace, ply: int, depth: int, estimate: int, beta: int) -> int:
@@ -54,7 +55,7 @@ def null_move_depth(work: Workspace, ply: int, depth: int, estimate: int, beta: 
     follows_a_pass = work.path[ply - 1] == 0
     if not uses(work, NULL_MOVE) or depth < 3 or estimate < beta or follows_a_pass:
         return -1
-    if points.is_decided(beta):
+    if int_scores.is_decided(beta):
         return -1
     return max(depth - 3 - depth // 4, 1)
 
@@ -69,7 +70,7 @@ def is_futile(work: Workspace, ply: int, depth: int, alpha: int) -> bool:
     """Futility: so far behind that no quiet move will catch up in the depth that is left."""
     if not uses(work, FUTILITY) or depth > 6:
         return False
-    return points.plus(work, work.estimates[ply], 90.0 + 90 * depth) <= alpha
+    return int_scores.plus(work, work.estimates[ply], 90.0 + 90 * depth) <= alpha
 
 
 def loses_too_much(work: Workspace, ply: int, move: int, depth: int, gain: float) -> bool:
@@ -77,12 +78,12 @@ def loses_too_much(work: Workspace, ply: int, move: int, depth: int, gain: float
     if not uses(work, EXCHANGE_PRUNING) or depth > 7:
         return False
     allowed = 110 * depth if gain > 0 else 60 * depth
-    return ranking.loss(work, ply, move) - gain > allowed
+    return move_picker.loss(work, ply, move) - gain > allowed
 
 
 def at_most(work: Workspace, estimate: int, gain: float) -> int:
     """What a tactical move can be hoped to reach."""
-    return points.plus(work, estimate, gain + 200)
+    return int_scores.plus(work, estimate, gain + 200)
 
 
 def cannot_catch_up(work: Workspace, estimate: int, gain: float, alpha: int) -> bool:
@@ -92,18 +93,18 @@ def cannot_catch_up(work: Workspace, estimate: int, gain: float, alpha: int) -> 
 
 def reduction(work: Workspace, ply: int, depth: int, tried: int, kind: int, index: int) -> int:
     """Late-move reductions: how much less deep a first look at a late move may be."""
-    order = ranking.class_of(work, index)
-    if not uses(work, REDUCTIONS) or depth < 3 or order >= ranking.GAINING:
+    order = move_picker.class_of(work, index)
+    if not uses(work, REDUCTIONS) or depth < 3 or order >= move_picker.GAINING:
         return 0
     if tried < (2 if kind == PRINCIPAL else 1):
         return 0
     share = 300 + _LOGS[min(depth, 63)] * _LOGS[min(tried + 1, 63)] // 9
-    share += 1024 * ((kind == CUT) - (kind == PRINCIPAL) - (order != ranking.QUIET))
+    share += 1024 * ((kind == CUT) - (kind == PRINCIPAL) - (order != move_picker.QUIET))
     share += 512 * (not is_improving(work, ply)) - 1024 * bool(
         hooks.in_danger(work.states[ply + 1])
     )
-    if order == ranking.QUIET:
-        share -= ranking.record(work, ply, work.codes[ply]) // 8
+    if order == move_picker.QUIET:
+        share -= move_picker.record(work, ply, work.codes[ply]) // 8
     return max(0, min(share // 1024, depth - 2))
 
 
@@ -111,10 +112,8 @@ def may_be_singular(work: Workspace, ply: int, depth: int, facts: int, score: in
     """Whether to test that the table's move is the only good one, and then look deeper at it."""
     if not uses(work, EXTENSIONS) or depth < 7 or ply == 0 or ply >= 2 * work.depth:
         return False
-    is_trusted = (
-        rough_table.bound_of(facts) & LOWER != 0 and rough_table.depth_of(facts) >= depth - 3
-    )
-    return is_trusted and not points.is_decided(score)
+    is_trusted = table.bound_of(facts) & LOWER != 0 and table.depth_of(facts) >= depth - 3
+    return is_trusted and not int_scores.is_decided(score)
 
 
 def extends_for_danger(work: Workspace, ply: int) -> bool:

@@ -8,7 +8,7 @@ import math
 
 from outply.algorithms.mcts import playout, tree
 from outply.algorithms.mcts.tree import MEAN, VISITS, WEIGHT, Simulator
-from outply.runtime import dice
+from outply.runtime import rng
 
 _DRAWN = tree.RAVE_SUM
 """A move's logit plus its Gumbel noise. A search with a network has no other use for that word."""
@@ -19,7 +19,7 @@ _TINY = 1e-30
 
 def draw(work: Simulator, link: int) -> None:
     for child in range(tree.first_of(link), tree.first_of(link) + tree.count_of(link)):
-        noise = -math.log(_TINY - math.log(dice.fraction(playout.roll(work)) + _TINY))
+        noise = -math.log(_TINY - math.log(rng.fraction(playout.roll(work)) + _TINY))
         tree.set_real(work, child, _DRAWN, math.log(tree.real(work, child, WEIGHT) + _TINY) + noise)
 
 

@@ -1,6 +1,6 @@
 """A money game without the cube. A move is a roll, such as 31, or the whole play of one."""
 
-from outply.game import CHANCE, Game
+from outply.core.game import CHANCE, Game
 from outply.games.backgammon import plays
 from outply.games.backgammon.plays import BAR, CHECKERS, HOME, OFF, Checkers
 

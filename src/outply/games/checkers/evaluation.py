@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from importlib import resources
 
+from outply.core.weights import Weights
 from outply.games.checkers.board import (
     BLACK,
     BOARD,
@@ -16,7 +17,6 @@ from outply.games.checkers.board import (
     turned,
 )
 from outply.games.checkers.endgames import Endgames
-from outply.weights import Weights
 
 Terms = list[tuple[int, float]]
 NAMES: list[str] = []

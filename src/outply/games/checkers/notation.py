@@ -2,7 +2,8 @@
 
 import re
 
-from outply.errors import IllegalMoveError, PositionError, excerpt
+from outply.core.errors import IllegalMoveError, PositionError, excerpt
+from outply.core.history import History
 from outply.games.checkers.board import (
     BLACK,
     CROWNING_ROWS,
@@ -16,7 +17,6 @@ from outply.games.checkers.board import (
     target_of,
 )
 from outply.games.checkers.rules import Rules
-from outply.history import History
 
 START = "B:W21-32:B1-12"
 _SIDES = {"B": BLACK, "R": BLACK, "W": WHITE}

@@ -2,7 +2,8 @@
 
 import random
 
-from outply.game import Game
+from outply.core.game import Game
+from outply.core.history import History
 from outply.games.checkers.board import (
     BLACK,
     BOARD,
@@ -19,7 +20,6 @@ from outply.games.checkers.board import (
     steppers,
     target_of,
 )
-from outply.history import History
 
 FORTY_MOVES = 80
 _dice = random.Random(32)

@@ -8,6 +8,7 @@ import json
 import math
 from importlib import resources
 
+from outply.core.weights import Weights
 from outply.games.chess import features as f
 from outply.games.chess.endgames import Endgames
 from outply.games.chess.geometry import (
@@ -37,7 +38,6 @@ from outply.games.chess.geometry import (
 )
 from outply.games.chess.moves import king_of
 from outply.games.chess.rules import FIFTY_MOVES, Rules
-from outply.weights import Weights
 
 Terms = list[tuple[int, float]]
 Reach = tuple[int, int, int, int, int, int]

@@ -2,11 +2,11 @@
 
 import re
 
-from outply.errors import PositionError, excerpt
+from outply.core.errors import PositionError, excerpt
+from outply.core.history import History
 from outply.games.chess.geometry import KING, LAST_RANKS, NOTHING, PAWN, ROOK, forward
 from outply.games.chess.moves import attackers, king_of, passant_takers
 from outply.games.chess.rules import Rules
-from outply.history import History
 
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 LETTERS = "PNBRQKpnbrqk"

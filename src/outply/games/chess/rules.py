@@ -2,7 +2,8 @@
 
 import random
 
-from outply.game import Game
+from outply.core.game import Game
+from outply.core.history import History
 from outply.games.chess.geometry import (
     ALL,
     BISHOP,
@@ -29,7 +30,6 @@ from outply.games.chess.moves import (
     promotion_of,
     target_of,
 )
-from outply.history import History
 
 _dice = random.Random(64)
 PIECE_HASHES = [_dice.getrandbits(63) for _ in range(2 * 6 * 64)]

@@ -8,7 +8,7 @@ point and its square. Those three sums tell whether all of them are one point, a
 import random
 from typing import Final
 
-from outply.game import Game
+from outply.core.game import Game
 
 EMPTY, BLACK, WHITE, EDGE = range(4)
 MAX_SIZE = 19

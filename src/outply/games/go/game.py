@@ -5,13 +5,14 @@ import math
 import re
 from typing import Self
 
-from outply.errors import IllegalMoveError, LoadError, OptionError, PositionError, excerpt
-from outply.games.go import kifu, notation, rule_sets, sgf
+from outply.core.errors import IllegalMoveError, LoadError, OptionError, PositionError, excerpt
+from outply.core.history import History
+from outply.formats import sgf
+from outply.formats.sgf import Node
+from outply.games.go import kifu, notation, rule_sets
 from outply.games.go.chains import BLACK, EMPTY, MAX_SIZE, NOWHERE, WHITE
 from outply.games.go.inputs import Inputs
 from outply.games.go.rules import PASS, SIEVE_WORDS
-from outply.games.go.sgf import Node
-from outply.history import History
 
 MAX_WORDS = 20_000
 _KINDS = ("", "empty", "B", "W", "turn", "handicap")

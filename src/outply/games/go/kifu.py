@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from outply.errors import LoadError, excerpt
+from outply.core.errors import LoadError, excerpt
+from outply.formats.sgf import Node
 from outply.games.go import rule_sets
 from outply.games.go.chains import MAX_SIZE
 from outply.games.go.notation import COLUMNS
-from outply.games.go.sgf import Node
 
 _SETUP = {"AE": "empty", "AB": "B", "AW": "W"}
 _LEAST_HUNDREDTHS, _MOST_HUNDREDTHS_OF_STONES = 200, 400

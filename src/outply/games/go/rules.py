@@ -1,8 +1,8 @@
 """Positional superko, no suicide, and the score. Two passes in a row end the game."""
 
+from outply.core.history import History
 from outply.games.go.chains import BLACK, EDGE, EMPTY, NOWHERE, WHITE, Chains, key_of
 from outply.games.go.rule_sets import AGA, ING, JAPANESE
-from outply.history import History
 
 PASS = NOWHERE
 SIEVE_WORDS = 32

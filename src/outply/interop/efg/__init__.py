@@ -1,10 +1,10 @@
 """Gambit's files: `reading` them, their `game`, and `writing` one in extensive form."""
 
-from outply.game import Game
+from outply.core.game import Game
 
 
 def to_efg(state: Game) -> str:
     """The whole game from this state on, as the text of an .efg file."""
-    from outply.interop.efg import writing
+    from outply.interop.efg import writer
 
-    return writing.write(state)
+    return writer.write(state)

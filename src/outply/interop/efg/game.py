@@ -4,16 +4,16 @@ import collections
 from fractions import Fraction
 from typing import Any, Self
 
-from outply.errors import PositionError, excerpt
-from outply.game import CHANCE, Game
-from outply.interop.apart import Foreign
-from outply.interop.efg import reading
-from outply.interop.efg.reading import Extensive, InfoSet
+from outply.core.errors import PositionError, excerpt
+from outply.core.game import CHANCE, Game
+from outply.formats import efg
+from outply.formats.efg import Extensive, InfoSet
+from outply.interop.adapter import Foreign
 
 
 def load(text: str) -> "EfgGame":
     """If each information set is one node, nothing is hidden and the exact algorithms apply."""
-    tree = reading.read(text)
+    tree = efg.read(text)
     sets = (node.infoset for node in tree.nodes if node.infoset and node.infoset.player != CHANCE)
     is_hidden = max(collections.Counter(map(id, sets)).values(), default=1) > 1
     return (HiddenEfgGame if is_hidden else EfgGame)(tree)

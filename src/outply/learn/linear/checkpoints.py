@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from outply import files, journal
-from outply.errors import LoadError, OptionError
-from outply.identity import Identity
+from outply.core import files
+from outply.core.errors import LoadError, OptionError
+from outply.core.identity import Identity
+from outply.formats import journal
 from outply.learn.linear.fitting import Examples, Floats
 
 FORMAT = "outply training"

@@ -7,19 +7,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from outply import hooks, weights
-from outply.algorithms import alphabeta
-from outply.algorithms.deepening import Answer, Deepener, Deepening
+from outply.algorithms.alphabeta import pvs
+from outply.algorithms.common.iterative_deepening import Answer, Deepener, Deepening
 from outply.algorithms.expectiminimax import root, search
 from outply.algorithms.selective.root import SelectiveDeepening
-from outply.game import CHANCE, Game, is_selective
-from outply.jobs import Job, search_program
+from outply.core import hooks, weights
+from outply.core.game import CHANCE, Game, is_selective
 from outply.native.program import Backend, Program
-from outply.native.survey import Survey
-from outply.runtime import chance, faults, threads
+from outply.native.reachability import Survey
+from outply.runtime import chance, rule_errors, threads
 from outply.runtime.budget import Budget
-from outply.runtime.crew import Crew
-from outply.runtime.memory import Memory
+from outply.runtime.jobs import Job, search_program
+from outply.runtime.runner import Crew
+from outply.runtime.table_memory import Memory
 
 LONGEST_GAME = 300
 _TABLE_MB = 2
@@ -85,9 +85,9 @@ class SelfPlay(Job[list[Episode]]):
             chooser.randint(self._random_plies // 2, self._random_plies),
         )
         memory = Memory(backend, start, _TABLE_MB)
-        with Crew(program, backend, self._budget, memory) as crew, faults.blamed(start, route):
+        with Crew(program, backend, self._budget, memory) as crew, rule_errors.blamed(start, route):
             while not state.is_over() and len(route) < LONGEST_GAME:
-                moves = faults.legal_moves(state, start, route)
+                moves = rule_errors.legal_moves(state, start, route)
                 chooser.shuffle(moves)
                 move = moves[0]
                 if state.turn == CHANCE:
@@ -102,14 +102,14 @@ class SelfPlay(Job[list[Episode]]):
                     if utility:
                         episode.result = float(utility > 0)
                         return episode
-                    move = faults.own_move(state, answer.line[0], moves)
+                    move = rule_errors.own_move(state, answer.line[0], moves)
                     episode.values.append(estimate)
                     if not hooks.in_danger(state) and not hooks.move_gain(state, move):
                         episode.keep(state)
                 route.append(move)
                 state = hooks.copy(state)
                 state.play(move)
-            if state.is_over() and (utility := faults.utility(start, route, state)):
+            if state.is_over() and (utility := rule_errors.utility(start, route, state)):
                 episode.result = float(utility > 0)
         return episode
 
@@ -119,7 +119,7 @@ class SelfPlay(Job[list[Episode]]):
         if is_selective(type(state)) and not self._has_chance:
             deepening = SelectiveDeepening(crew, state, moves, most_utility=math.inf)
         else:
-            kernel = search.search_move if self._has_chance else alphabeta.search_move
+            kernel = search.search_move if self._has_chance else pvs.search_move
             deepening = Deepening(crew, state, moves, [], plain_minimax=False, kernel=kernel)
         enough = crew.nodes + self._nodes / 2
         while crew.nodes < enough and deepening.guessed and deepening.depth < _DEEPEST:

@@ -11,21 +11,21 @@ from typing import Any
 
 import numpy as np
 
-from outply import hooks, playouts, sources, weight_files
 from outply.cluster import Pool
-from outply.engine import search
-from outply.errors import LimitError, OptionError
-from outply.game import Game, defines
-from outply.identity import identity_of
+from outply.core import hooks, random_play, sources
+from outply.core.errors import LimitError, OptionError
+from outply.core.game import Game, defines
+from outply.core.identity import identity_of
+from outply.core.weights import weights_of
+from outply.engine.engine import search
 from outply.learn.limits import Limits
 from outply.learn.linear import fitting
 from outply.learn.linear.checkpoints import Checkpoint
 from outply.learn.linear.fitting import Examples, Floats
 from outply.learn.linear.selfplay import Episode, Lesson, SelfPlay
-from outply.networks import attaching
-from outply.options import whole_number
-from outply.runtime import screening
-from outply.weights import weights_of
+from outply.nn import attachment, weight_files
+from outply.runtime import validation
+from outply.runtime.options import whole_number
 
 _GAMES, _ROUNDS, _NODES = 2000, 8, 1000
 _GROWTH = 48
@@ -88,9 +88,9 @@ class Training:
         interpret: bool,
         progress: Callable[[str], None],
     ) -> None:
-        state = attaching.without_network(state)
+        state = attachment.without_network(state)
         weight_files.require_weighted(state)
-        screening.require_weights(state)
+        validation.require_weights(state)
         self._start, self._plan, self._progress = hooks.copy(state), plan, progress
         self._output, self._interpret = output, interpret
         self._deadline = time.perf_counter() + 60 * (plan.minutes or math.inf)
@@ -158,7 +158,9 @@ class Training:
     def _play(self, pool: Pool, state: Game, number: int, title: str) -> list[Episode]:
         first, end = self._plan.games_before(number), self._plan.games_before(number + 1)
         seeds = [f"{self._plan.seed} {game}" for game in range(first, end)]
-        usual_length = statistics.median(playouts.lengths(self._start, 9, 4 * _MOST_RANDOM_PLIES))
+        usual_length = statistics.median(
+            random_play.lengths(self._start, 9, 4 * _MOST_RANDOM_PLIES)
+        )
         random_plies = max(int(usual_length) // 4, 2)
         lesson = Lesson(state, self._plan.nodes, random_plies, self._interpret)
         pieces = [seeds[at : at + _BATCH_GAMES] for at in range(0, len(seeds), _BATCH_GAMES)]

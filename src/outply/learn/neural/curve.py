@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from outply.textbook.pictures import ink
+from outply.render import svg
 
 _LEFT, _RIGHT, _WIDTH = 70, 610, 640
 _PANEL, _GAP, _TOP = 130, 56, 44
@@ -41,11 +41,11 @@ def draw(points: Sequence[Point]) -> str:
         for tick in range(_TICKS + 1):
             across = _LEFT + (_RIGHT - _LEFT) * tick / _TICKS
             parts.append(
-                ink.text(f"{end * tick / _TICKS:.3g}", across, top + _PANEL + 14, 12, "soft")
+                svg.text(f"{end * tick / _TICKS:.3g}", across, top + _PANEL + 14, 12, "soft")
             )
         top += _PANEL + _GAP
-    parts.append(ink.text("minutes", (_LEFT + _RIGHT) / 2, top - 20, 14, "soft"))
-    return ink.document(_WIDTH, top, "Learning curve", parts)
+    parts.append(svg.text("minutes", (_LEFT + _RIGHT) / 2, top - 20, 14, "soft"))
+    return svg.document(_WIDTH, top, "Learning curve", parts)
 
 
 def _axis_end(most: float) -> float:
@@ -55,14 +55,14 @@ def _axis_end(most: float) -> float:
 
 
 def _panel(title: str, times: list[float], values: list[float], most: float, top: int) -> list[str]:
-    parts = [ink.text(title, (_LEFT + _RIGHT) / 2, top - 16, 15, extra='font-weight="bold"')]
+    parts = [svg.text(title, (_LEFT + _RIGHT) / 2, top - 16, 15, extra='font-weight="bold"')]
     for tick in range(_TICKS + 1):
         level = top + _PANEL * (1 - tick / _TICKS)
         parts.append(
-            f'<path d="M{_LEFT} {level}H{_RIGHT}" {ink.paint(stroke="rule")} opacity="0.35"/>'
+            f'<path d="M{_LEFT} {level}H{_RIGHT}" {svg.paint(stroke="rule")} opacity="0.35"/>'
         )
         label = f"{most * tick / _TICKS:.3g}"
-        parts.append(ink.text(label, _LEFT - 8, level, 12, "soft", 'text-anchor="end"'))
+        parts.append(svg.text(label, _LEFT - 8, level, 12, "soft", 'text-anchor="end"'))
     spots = [
         (
             round(_LEFT + (_RIGHT - _LEFT) * time, 1),
@@ -71,5 +71,5 @@ def _panel(title: str, times: list[float], values: list[float], most: float, top
         for time, value in zip(times, values, strict=True)
     ]
     line = "L".join(f"{across} {down}" for across, down in spots)
-    parts.append(f'<path d="M{line}" {ink.paint(stroke="first")} stroke-width="2"/>')
-    return parts + [f'<circle cx="{x}" cy="{y}" r="3" {ink.paint("first")}/>' for x, y in spots]
+    parts.append(f'<path d="M{line}" {svg.paint(stroke="first")} stroke-width="2"/>')
+    return parts + [f'<circle cx="{x}" cy="{y}" r="3" {svg.paint("first")}/>' for x, y in spots]

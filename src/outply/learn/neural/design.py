@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from outply import fields, hooks
-from outply.errors import LimitError, RulesError, UnsuitableGameError
-from outply.game import CHANCE, ENDLESS_PLIES, REQUIRED_METHODS, Game, defines
-from outply.native.survey import Survey
-from outply.networks import encoding
-from outply.networks.attaching import setting_of
-from outply.networks.encoding import Encoding
-from outply.networks.network import FIRST_MOVE, MAX_INPUTS, MAX_WIDTH, Network, terms_of
-from outply.runtime import chance, faults
+from outply.core import fields, hooks
+from outply.core.errors import LimitError, RulesError, UnsuitableGameError
+from outply.core.game import CHANCE, ENDLESS_PLIES, REQUIRED_METHODS, Game, defines
+from outply.native.reachability import Survey
+from outply.nn import encoding
+from outply.nn.attachment import setting_of
+from outply.nn.encoding import Encoding
+from outply.nn.network import FIRST_MOVE, MAX_INPUTS, MAX_WIDTH, Network, terms_of
+from outply.runtime import chance, rule_errors
 
 _SAMPLED_PLIES, _FEWEST_GAMES = 6000, 8
 _LONGEST_SAMPLE = ENDLESS_PLIES // 2
@@ -54,12 +54,12 @@ class Sample:
 
     def _play(self, chooser: random.Random) -> _Game:
         start, game = self._start, _Game([self._start], [])
-        with faults.blamed(start, game.moves):
+        with rule_errors.blamed(start, game.moves):
             while not (state := game.states[-1]).is_over() and len(game.moves) < _LONGEST_SAMPLE:
                 if state.turn == CHANCE:
                     move = chance.random_move(state, chooser, start, game.moves)
                 else:
-                    self._legal.append(faults.legal_moves(state, start, game.moves))
+                    self._legal.append(rule_errors.legal_moves(state, start, game.moves))
                     move = chooser.choice(self._legal[-1])
                 game.moves.append(move)
                 game.states.append(hooks.copy(state))
@@ -75,7 +75,7 @@ class Sample:
         start, games = self._start, self._games[:_MIRRORED_GAMES]
         if not defines(type(start), "symmetries") or not games[0].moves:
             return 0
-        with faults.blamed(start):
+        with rule_errors.blamed(start):
             count = len(hooks.symmetries(start, games[0].moves[0]))
             for symmetry, game in itertools.product(range(count), games):
                 if not self._mirrors(game, symmetry):
@@ -111,7 +111,7 @@ class Sample:
     def network(self, hidden: tuple[int, ...], seed: int, *, has_policy: bool) -> Network:
         """It knows nothing: every value is 0, and all moves are alike."""
         game = type(self._start)
-        with faults.blamed(self._start):
+        with rule_errors.blamed(self._start):
             has_moves = has_policy and not defines(game, "network_output")
             moves = itertools.chain.from_iterable(self._legal if has_moves else ())
             code = Encoding(self._fields(), encoding.commonest_moves(moves, MAX_WIDTH - 2))

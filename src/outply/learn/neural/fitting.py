@@ -9,7 +9,7 @@ import torch
 from torch.nn import functional
 
 from outply.learn.neural.examples import Examples
-from outply.networks.network import FIRST_MOVE, VALUE, Network
+from outply.nn.network import FIRST_MOVE, VALUE, Network
 
 _DECAY = 0.02
 _WARMING_STEPS = 50

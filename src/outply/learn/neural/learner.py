@@ -8,7 +8,7 @@ import numpy as np
 from outply.learn.neural.examples import Examples, ReplayBuffer
 from outply.learn.neural.fitting import Fitter
 from outply.learn.neural.plan import Plan
-from outply.networks.network import Network
+from outply.nn.network import Network
 
 _BATCH_EXAMPLES = 64, 512
 """The fewest and the most. A small game needs more steps than large batches would give it."""

@@ -10,23 +10,23 @@ import numpy as np
 from outply.algorithms.expectiminimax import root
 from outply.algorithms.mcts import search as mcts
 from outply.algorithms.mcts import tree
-from outply.algorithms.selfplay import greedy, lanes, log
-from outply.game import Game, looks_back
-from outply.jobs import Job
+from outply.algorithms.selfplay import batched_games, epsilon_greedy, game_log
+from outply.core.game import Game, looks_back
 from outply.learn.neural import examples
 from outply.learn.neural.design import Extent
 from outply.learn.neural.examples import Examples
 from outply.native.compiled import CompiledBackend
 from outply.native.primitives import TERM_WORDS
 from outply.native.program import Backend, Program
+from outply.native.reachability import Survey
 from outply.native.record import new_words
-from outply.native.survey import Survey
 from outply.native.utility_range import utility_range
-from outply.networks.network import network_of
-from outply.runtime import chance, dice, faults, threads
+from outply.nn.network import network_of
+from outply.runtime import chance, rng, rule_errors, threads
 from outply.runtime.budget import Budget, Exhausted
-from outply.runtime.crew import Crew
-from outply.runtime.memory import Memory
+from outply.runtime.jobs import Job
+from outply.runtime.runner import Crew
+from outply.runtime.table_memory import Memory
 
 _EXAMPLE_WORDS = 1 << 21
 _OPTIONS_PER_GAME = 1 << 15
@@ -62,7 +62,7 @@ class SelfPlay(Job[Examples]):
 
     def run(self) -> Examples:
         program = self._program()
-        kernels = (*program.kernels, log.write_examples)
+        kernels = (*program.kernels, game_log.write_examples)
         methods = (*program.methods, "symmetries", "network_side")
         return self._run_program(dataclasses.replace(program, kernels=kernels, methods=methods))
 
@@ -70,7 +70,7 @@ class SelfPlay(Job[Examples]):
     def _program(self) -> Program: ...
 
     @abc.abstractmethod
-    def _play(self, program: Program, backend: Backend, survey: Survey) -> log.Log: ...
+    def _play(self, program: Program, backend: Backend, survey: Survey) -> game_log.Log: ...
 
     def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Examples:
         def work() -> Examples:
@@ -78,10 +78,10 @@ class SelfPlay(Job[Examples]):
 
         return threads.Task(work).result()  # Kernels need its deep stack.
 
-    def _open_log(self, work: log.Log, backend: Backend, option_room: int) -> None:
+    def _open_log(self, work: game_log.Log, backend: Backend, option_room: int) -> None:
         work.longest, work.option_room = self._extent.longest, option_room
         work.played = backend.new_moves(self._games * work.longest)
-        work.notes = new_words(self._games * work.longest * log.NOTE_WORDS)
+        work.notes = new_words(self._games * work.longest * game_log.NOTE_WORDS)
         work.lengths, work.option_shares = new_words(self._games), new_words(option_room + 1)
         work.options = backend.new_moves(option_room + 1)
 
@@ -90,29 +90,29 @@ class SelfPlay(Job[Examples]):
         work.copies[0], work.room, parts = self._state, _EXAMPLE_WORDS, []
         work.examples, work.inputs, work.outputs = (new_words(work.room) for _ in range(3))
         for work.game in range(self._games):
-            for work.symmetry in range(log.AS_PLAYED, self._extent.symmetries):
+            for work.symmetry in range(game_log.AS_PLAYED, self._extent.symmetries):
                 if self._budget.stopped:
                     raise Exhausted
-                if (error := backend.call(log.write_examples, work)) is not None:
+                if (error := backend.call(game_log.write_examples, work)) is not None:
                     raise self._fault(backend, work, error)
                 if 4 * max(work.input_count, work.output_count, work.example_count) > work.room:
                     parts.append(_take_examples(work))
         return examples.joined([*parts, _take_examples(work)])
 
-    def _line(self, work: log.Log, plies: int) -> list[Any]:
+    def _line(self, work: game_log.Log, plies: int) -> list[Any]:
         return [work.played[work.game * work.longest + ply] for ply in range(plies)]
 
-    def _fault(self, backend: Backend, work: log.Log, error: BaseException) -> BaseException:
-        route = faults.own_moves(self._state, self._line(work, work.written_ply + 1))
+    def _fault(self, backend: Backend, work: game_log.Log, error: BaseException) -> BaseException:
+        route = rule_errors.own_moves(self._state, self._line(work, work.written_ply + 1))
         if not isinstance(backend, CompiledBackend):
-            return faults.raised(error, self._state, route)
-        faults.replay(self._state, route, ["evaluate"])
+            return rule_errors.raised(error, self._state, route)
+        rule_errors.replay(self._state, route, ["evaluate"])
         return backend.divergence()
 
 
 def _take_examples(work: Any) -> Examples:
-    rows = np.asarray(work.examples)[: log.EXAMPLE_WORDS * work.example_count]
-    inputs, outputs, targets = rows.reshape(-1, log.EXAMPLE_WORDS).T
+    rows = np.asarray(work.examples)[: game_log.EXAMPLE_WORDS * work.example_count]
+    inputs, outputs, targets = rows.reshape(-1, game_log.EXAMPLE_WORDS).T
     work.example_count = work.input_count = work.output_count = 0
     return Examples(
         *examples.padded(inputs, work.inputs, np.float32),
@@ -124,17 +124,21 @@ def _take_examples(work: Any) -> Examples:
 class _ByCutOff(SelfPlay):
     def _program(self) -> Program:
         program = root.program_for(type(self._state))
-        return dataclasses.replace(program, kernels=(greedy.play_game,), record=greedy.Pupil)
+        return dataclasses.replace(
+            program, kernels=(epsilon_greedy.play_game,), record=epsilon_greedy.Pupil
+        )
 
-    def _play(self, program: Program, backend: Backend, survey: Survey) -> log.Log:
+    def _play(self, program: Program, backend: Backend, survey: Survey) -> game_log.Log:
         with Crew(program, backend, self._budget, Memory(backend, self._state, _TABLE_MB)) as crew:
-            pupil = cast(greedy.Pupil, crew.leader)
+            pupil = cast(epsilon_greedy.Pupil, crew.leader)
             self._open_log(pupil, backend, 0)
             crew.set_root(self._state)
             crew.configure(star1=True, star2=True, daring=self._daring())
             for game in range(self._games):
-                throws = dice.seeded(self._seed, self._first + game)
-                crew.run_on_all(greedy.play_game, [], depth=self._effort, game=game, dice=throws)
+                throws = rng.seeded(self._seed, self._first + game)
+                crew.run_on_all(
+                    epsilon_greedy.play_game, [], depth=self._effort, game=game, dice=throws
+                )
         return pupil
 
     def _daring(self) -> float:
@@ -147,12 +151,14 @@ class _ByCutOff(SelfPlay):
 class _ByTreeSearch(SelfPlay):
     def _program(self) -> Program:
         program = mcts.program_for(type(self._state))
-        return dataclasses.replace(program, kernels=(lanes.play_games,), record=lanes.Lanes)
+        return dataclasses.replace(
+            program, kernels=(batched_games.play_games,), record=batched_games.Lanes
+        )
 
-    def _play(self, program: Program, backend: Backend, survey: Survey) -> log.Log:
+    def _play(self, program: Program, backend: Backend, survey: Survey) -> game_log.Log:
         state, games = self._state, self._games
         player = mcts.Player(program, backend, self._budget, state, self._line_of)
-        work = cast(lanes.Lanes, player.new_record(self._seed, self._first))
+        work = cast(batched_games.Lanes, player.new_record(self._seed, self._first))
         self._open_log(work, backend, games * _OPTIONS_PER_GAME)
         work.states = backend.new_states(
             work.slot_count + games * (1 + work.longest * looks_back(state))
@@ -162,7 +168,7 @@ class _ByTreeSearch(SelfPlay):
             state, survey, has_fixed_lists=backend.has_fixed_lists
         )
         work.budget, work.lane_count, work.sharpness = self._effort, games, 1.0
-        work.lane_words = lanes.LANE_WORDS + work.budget
+        work.lane_words = batched_games.LANE_WORDS + work.budget
         work.lane_nodes = (work.budget + 8) * self._extent.widest + 1024
         work.most_random_plies = 0 if chance.has_chance(state) else _RANDOM_PLIES
         work.lanes, work.terms = new_words(games * work.lane_words), new_words(games * TERM_WORDS)
@@ -170,7 +176,7 @@ class _ByTreeSearch(SelfPlay):
         work.tree_moves = backend.new_moves(games * work.lane_nodes)
         work.used = new_words(1)
         work.used[0] = work.capacity = 1 << 60  # Each lane has its nodes, and there are no more.
-        if not player.call(lanes.play_games, work):
+        if not player.call(batched_games.play_games, work):
             raise Exhausted
         return work
 

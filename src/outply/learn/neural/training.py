@@ -9,13 +9,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from outply import files, hooks, journal, network_rules, sources, weight_files
 from outply.arena import match
 from outply.arena.standings import Standings
 from outply.cluster import Pool
-from outply.errors import LoadError, OptionError, TrainingError
-from outply.game import Game
-from outply.identity import identity_of
+from outply.core import files, hooks, sources
+from outply.core.errors import LoadError, OptionError, TrainingError
+from outply.core.game import Game
+from outply.core.identity import identity_of
+from outply.formats import journal
 from outply.learn.limits import Limits
 from outply.learn.neural import curve, examples
 from outply.learn.neural.curve import Point
@@ -24,8 +25,8 @@ from outply.learn.neural.examples import Examples
 from outply.learn.neural.learner import Learner
 from outply.learn.neural.plan import Plan
 from outply.learn.neural.selfplay import Lesson, self_play
-from outply.networks import attaching, stored
-from outply.networks.network import Network
+from outply.nn import attachment, rules_check, storage, weight_files
+from outply.nn.network import Network
 from outply.runtime import threads
 
 _BATCH_GAMES = {"alphazero": 16, "td": 64}
@@ -89,21 +90,21 @@ class Training:
         self._progress(
             f"carrying on after {self._games:,} games: {doing}" if self._games else doing
         )
-        sample, plan = Sample(attaching.without_network(self._start)), self._plan
+        sample, plan = Sample(attachment.without_network(self._start)), self._plan
         network = network or sample.network(plan.hidden, plan.seed, has_policy=plan.has_policy)
         if network.has_policy != plan.has_policy:
             raise OptionError(f"The weights to start from were not trained by {plan.method}.")
         extent = sample.extent()
         learner = Learner(network, plan, extent.symmetries)
         del sample
-        self._rules = network_rules.describe(self._start, network)
+        self._rules = rules_check.describe(self._start, network)
         self._save(network)
         new = None
         while self._share_done < 1 or new is None:
             # The last round's games are learned from while the next are played.
             fit = functools.partial(learner.learn, new, self._games, self._share_done)
             task = threads.Task(fit) if new and not pool.is_one_thread else None
-            state = attaching.with_network(self._start, network)
+            state = attachment.with_network(self._start, network)
             try:
                 latest = self._play(pool, Lesson(state, extent, plan.effort, self._interpret))
                 if new:
@@ -119,12 +120,12 @@ class Training:
         task = threads.Task(lambda: learner.learn(new, self._games, 1))
         network = self._fitted(learner, task, network)
         self._measure(network, pool)
-        return attaching.with_network(self._start, self._save(network, is_last=True))
+        return attachment.with_network(self._start, self._save(network, is_last=True))
 
     def _resumed(self) -> Network | None:
         if self._output is None or not self._output.exists():
             return None
-        network = stored.read(self._output) if stored.is_network(self._output) else None
+        network = storage.read(self._output) if storage.is_network(self._output) else None
         if network is None or not isinstance(job := network.training.get("job"), dict):
             raise OptionError(
                 f"{self._output} exists already. Delete it, or choose another output."
@@ -137,7 +138,7 @@ class Training:
             )
         # Weights are estimates, so a run that left no digest is carried on from.
         self._identity.require(network.training.get("identity"), self._output, lambda: True)
-        attaching.require_fit(self._start, network, str(self._output))
+        attachment.require_fit(self._start, network, str(self._output))
         try:
             self._began -= float(network.training["seconds"])
             self._games = int(network.training["games"])
@@ -222,7 +223,7 @@ class Training:
         }
         network, self._saved_at = dataclasses.replace(network, training=training), self._seconds
         if self._output is not None:
-            stored.write(self._output, network)
+            storage.write(self._output, network)
             if self._curve:
                 files.write_text(curve.path_beside(self._output), curve.draw(self._curve))
         return network

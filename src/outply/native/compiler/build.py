@@ -10,15 +10,15 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils, errors
 
-from outply.game import Game
-from outply.native import machine, rooms
+from outply.core.game import Game
+from outply.native import capacities, object_loader
 from outply.native.compiler.link import Library
 from outply.native.compiler.types import WORD, word
 from outply.native.layout import Layout, Usage
 from outply.native.program import Program
+from outply.native.reachability import Survey
 from outply.native.refusal import SIMPLIFY, Place, Refusal
 from outply.native.shapes import Shape
-from outply.native.survey import Survey
 from outply.native.symbols import Alphabet
 
 
@@ -98,13 +98,13 @@ class Build:
 
     def let_grow(self, name: str) -> None:
         shape = self.layout.slots[name].shape
-        length = rooms.longest(vars(self.state)[name], shape.rank)
-        self.guesses.usage.rooms[name] = rooms.grown(name, shape, 2 * length + 4)
+        length = capacities.longest(vars(self.state)[name], shape.rank)
+        self.guesses.usage.rooms[name] = capacities.grown(name, shape, 2 * length + 4)
         raise Revised
 
     def widen(self, names: Iterable[str], leaf: Shape) -> None:
         for name in names:
-            room = rooms.room_of(self.layout.slots[name].shape)
+            room = capacities.room_of(self.layout.slots[name].shape)
             self.guesses.usage.rooms[name] = replace(room, leaf=leaf)
         raise Revised
 
@@ -122,9 +122,9 @@ class Build:
         If the cause is that some fields lack room, the game compiles again with more.
         """
         self.traps.append((why, remedy, self.place, sorted(overfilled)))
-        trap = builder.module.globals.get(machine.TRAP_SYMBOL)
+        trap = builder.module.globals.get(object_loader.TRAP_SYMBOL)
         if trap is None:
-            trap = ir.GlobalVariable(builder.module, WORD, machine.TRAP_SYMBOL)
+            trap = ir.GlobalVariable(builder.module, WORD, object_loader.TRAP_SYMBOL)
         with cgutils.if_unlikely(builder, condition):
             builder.store(word(len(self.traps)), trap)
             fail(context, builder)

@@ -11,16 +11,16 @@ import numba
 import numpy as np
 from numba.core import types
 
+from outply.core.reachability.purity import is_foreign
 from outply.native import shapes
 from outply.native.compiler import memory
 from outply.native.compiler.build import active
 from outply.native.compiler.containers import type_of_shape
 from outply.native.compiler.types import Callee, word
+from outply.native.marshalling import to_words
+from outply.native.reachability import unwrap
 from outply.native.refusal import PLAIN_DATA, Refusal
 from outply.native.shapes import Shape
-from outply.native.survey import unwrap
-from outply.native.words import to_words
-from outply.reachability.purity import is_foreign
 
 _LEFT_TO_NUMBA = (abs, bool, divmod, enumerate, int, iter, len, next, range, round, slice, zip)
 

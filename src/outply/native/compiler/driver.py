@@ -11,8 +11,8 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
-from outply.game import Game
-from outply.native import rooms
+from outply.core.game import Game
+from outply.native import capacities
 from outply.native.cache import Entry
 from outply.native.compiler import scalars, sinks
 from outply.native.compiler.build import Build, Guesses, Revised, Untypable, activate
@@ -20,9 +20,9 @@ from outply.native.compiler.records import RecordType, StateType
 from outply.native.compiler.routines import routine
 from outply.native.layout import Layout, Usage
 from outply.native.program import Program
+from outply.native.reachability import Survey
 from outply.native.refusal import Refusal
 from outply.native.shapes import Shape
-from outply.native.survey import Survey
 
 _MAX_ATTEMPTS = 100
 
@@ -65,7 +65,7 @@ def _attempt_until_settled(
 ) -> Entry:
     guesses = Guesses(usage)
     for _ in range(_MAX_ATTEMPTS):
-        layout = Layout(rooms.fit(found, vars(state), usage.rooms), usage.written, survey)
+        layout = Layout(capacities.fit(found, vars(state), usage.rooms), usage.written, survey)
         build = Build(program, state, survey, layout, guesses, state_type=StateType("state"))
         try:
             with activate(build):

@@ -9,11 +9,11 @@ from typing import Any
 
 from numba.core import bytecode, interpreter, ir, ir_utils, postproc
 
+from outply.core.reachability.bytecode import instructions, nested_code
 from outply.native.compiler import editing, idioms, inheritance, inlining, local_lists
 from outply.native.compiler.editing import Writer, is_expression
 from outply.native.compiler.naming import convert_globals
 from outply.native.refusal import Place, Refusal
-from outply.reachability.bytecode import instructions, nested_code
 
 _BUILT_INS = ("outply.native.compiler.sequences", "outply.native.compiler.lookups")
 _IN_A_FIELD = "Keep what changes in a field."
@@ -34,7 +34,7 @@ def is_rules(function: Any) -> bool:
 def is_kernel(function: Any) -> bool:
     module = function.__module__ or ""
     ours = module.startswith(("outply.algorithms.", "outply.runtime.", "outply.native."))
-    return module == "outply.game" or (ours and module not in _BUILT_INS)
+    return module == "outply.core.game" or (ours and module not in _BUILT_INS)
 
 
 def place_of(location: Any) -> Place:

@@ -4,11 +4,11 @@ import functools
 from types import FunctionType
 from typing import Any
 
-from outply.hooks import Hook
+from outply.core.hooks import Hook
 from outply.native.compiler.build import Untypable, active
 from outply.native.compiler.routines import Routine, routine
 from outply.native.compiler.types import Callee
-from outply.native.survey import unwrap
+from outply.native.reachability import unwrap
 
 
 class HookCall(Callee):

@@ -7,13 +7,13 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.typing import signature as make_signature
 
-from outply import hooks, weights
-from outply.game import defines
+from outply.core import hooks, weights
+from outply.core.game import defines
 from outply.native import packed_keys, primitives
 from outply.native.compiler import (
     digests,
+    forward,
     histories,
-    inferring,
     memory,
     routines,
     sequences,
@@ -36,9 +36,9 @@ from outply.native.compiler.types import (
     word,
 )
 from outply.native.compiler.walking import Reversed
+from outply.native.reachability import unwrap
 from outply.native.refusal import Refusal
-from outply.native.survey import unwrap
-from outply.networks import network
+from outply.nn import network
 
 Emitter = Callable[..., Any]
 _TWINS: dict[Any, Callee] = {hook: HookCall(hook) for hook in hooks.TABLE.values()}
@@ -104,10 +104,10 @@ def _list_tactics(context: Any, builder: Any, *values: Any) -> Any:
 
 
 _twin_of(weights.sum_features, weighing.SUMS)(weighing.sum_features)
-_twin_of(primitives.write_inputs, types.int64)(inferring.write_inputs)
-_twin_of(primitives.run_layer, types.int64)(inferring.run_layer)
-_twin_of(primitives.output_of, types.int64)(inferring.output_of)
-_TWINS[network.value_of] = routine(inferring.value_of)
+_twin_of(primitives.write_inputs, types.int64)(forward.write_inputs)
+_twin_of(primitives.run_layer, types.int64)(forward.run_layer)
+_twin_of(primitives.output_of, types.int64)(forward.output_of)
+_TWINS[network.value_of] = routine(forward.value_of)
 
 
 @_twin_of(primitives.write_key, types.boolean)

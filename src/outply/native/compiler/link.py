@@ -7,7 +7,7 @@ import llvmlite.binding as llvm
 from numba.core import cgutils
 from numba.core.registry import cpu_target
 
-from outply.native import machine
+from outply.native import object_loader
 from outply.native.compiler import heap
 from outply.native.refusal import Refusal
 
@@ -17,7 +17,7 @@ class Library:
 
     def __init__(self) -> None:
         self.codegen = cpu_target.target_context.codegen()
-        self._modules: list[Any] = [f"@{machine.TRAP_SYMBOL} = global i64 0", heap.LLVM_IR]
+        self._modules: list[Any] = [f"@{object_loader.TRAP_SYMBOL} = global i64 0", heap.LLVM_IR]
         self._dependencies: list[Any] = []
 
     def create_ir_module(self, name: str) -> Any:
@@ -37,14 +37,16 @@ class Library:
 
     def emit(self, entries: list[str]) -> tuple[bytes, list[str]]:
         """The object code, and the names of the C functions that it calls."""
-        target = machine.target_machine()
+        target = object_loader.target_machine()
         module = llvm.parse_assembly(str(self.create_ir_module("game")))
         for part in self._modules:
             module.link_in(llvm.parse_assembly(cgutils.normalize_ir_text(str(part))))
         for library in self._dependencies:
             module.link_in(library._get_module_for_linking(), preserve=True)
         for symbol in (*module.functions, *module.global_variables):
-            keep = symbol.name in (*entries, machine.TRAP_SYMBOL) or symbol.name.startswith("llvm.")
+            keep = symbol.name in (*entries, object_loader.TRAP_SYMBOL) or symbol.name.startswith(
+                "llvm."
+            )
             if not symbol.is_declaration and not keep:
                 symbol.linkage = "internal"
         module.verify()
@@ -57,7 +59,7 @@ class Library:
         # Kernels run without the GIL, and in processes other than this one.
         needs_python = any(name.startswith(("Py", "_Py", "numba_gil")) for name in externals)
         has_address = any(v.name.startswith("numba.dynamic") for v in module.global_variables)
-        if needs_python or has_address or machine.resolve(externals):
+        if needs_python or has_address or object_loader.resolve(externals):
             raise Refusal("the rules use a function that only the interpreter can run")
         return target.emit_object(module), externals
 

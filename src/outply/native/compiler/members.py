@@ -13,7 +13,8 @@ from typing import Any
 from numba.core import cgutils, types
 from numba.core.typing import signature as make_signature
 
-from outply.annotated import signature_of
+from outply.core.annotations import signature_of
+from outply.core.reachability.introspection import MISSING, lookup
 from outply.native import symbols
 from outply.native.compiler import lookups, sequences
 from outply.native.compiler.build import Untypable, active, fail
@@ -31,7 +32,6 @@ from outply.native.compiler.types import (
     word,
 )
 from outply.native.refusal import Refusal
-from outply.reachability.introspection import MISSING, lookup
 
 _STRING_METHODS = (
     *("lower", "upper", "swapcase", "strip"),

@@ -6,13 +6,13 @@ from typing import Any
 
 from numba.core import ir, ir_utils
 
+from outply.core.reachability.introspection import MISSING, lookup
+from outply.core.reachability.purity import is_foreign
 from outply.native import symbols
 from outply.native.compiler import editing
 from outply.native.compiler.constants import constant, convert
 from outply.native.compiler.editing import is_expression
 from outply.native.refusal import Refusal
-from outply.reachability.introspection import MISSING, lookup
-from outply.reachability.purity import is_foreign
 
 _Values = dict[str, Any]
 """The Python values of some variables."""

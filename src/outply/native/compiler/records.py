@@ -6,8 +6,9 @@ from typing import Any
 from numba.core import types
 from numba.core.typing import signature as make_signature
 
-from outply.errors import suggestion
-from outply.game import Game
+from outply.core.errors import suggestion
+from outply.core.game import Game
+from outply.core.reachability.introspection import MISSING, lookup
 from outply.native import primitives
 from outply.native.compiler import aliasing, memory, views
 from outply.native.compiler.build import Untypable, active
@@ -28,11 +29,10 @@ from outply.native.compiler.types import (
     pointer_type,
     word,
 )
+from outply.native.reachability import unwrap
 from outply.native.record import Trait, members
 from outply.native.refusal import Refusal
 from outply.native.shapes import Shape
-from outply.native.survey import unwrap
-from outply.reachability.introspection import MISSING, lookup
 
 _NOT_COMPILED = ("copy", "after", "move_name", "parse_move", "position", "set_position")
 

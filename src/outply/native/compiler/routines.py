@@ -19,7 +19,7 @@ from numba.core import (
 from numba.core.postproc import PostProcessor
 from numba.core.registry import cpu_target
 
-from outply.annotated import annotations_of
+from outply.core.annotations import annotations_of
 from outply.native import symbols
 from outply.native.compiler import aliasing, frontend, inference
 from outply.native.compiler.build import Revised, Untypable, active

@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 from numba.core import ir, types
 
+from outply.core.reachability.introspection import lookup
 from outply.native.compiler import editing, guards, sequences
 from outply.native.compiler.build import Revised, active
 from outply.native.compiler.containers import Held, View
@@ -26,8 +27,7 @@ from outply.native.compiler.records import Assignment
 from outply.native.compiler.routines import Routine, Specialisation
 from outply.native.compiler.sinks import SINK
 from outply.native.compiler.types import MIXED, CalleeType, Pointer
-from outply.native.survey import unwrap
-from outply.reachability.introspection import lookup
+from outply.native.reachability import unwrap
 
 Kinds = frozenset[type]
 

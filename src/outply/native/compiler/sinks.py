@@ -6,7 +6,7 @@ from numba.core import cgutils, types
 from numba.core.typing import signature as make_signature
 from numba.extending import lower_builtin, type_callable
 
-from outply import hooks
+from outply.core import hooks
 from outply.native import shapes
 from outply.native.compiler import memory
 from outply.native.compiler.build import Revised, active
@@ -23,9 +23,9 @@ from outply.native.compiler.types import (
     word,
 )
 from outply.native.layout import as_move
+from outply.native.reachability import unwrap
 from outply.native.refusal import Refusal
 from outply.native.shapes import Shape
-from outply.native.survey import unwrap
 
 _COUNT, _ROOM, _START = range(3)
 

@@ -8,7 +8,7 @@ from numba.core import types
 from numba.core.typing import signature as make_signature
 from numba.extending import lower_builtin
 
-from outply.native import shapes, words
+from outply.native import marshalling, shapes
 from outply.native.compiler import constants, memory
 from outply.native.compiler.build import Untypable, active
 from outply.native.compiler.containers import Table
@@ -63,7 +63,9 @@ class _Place(Callee):
     def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
         table, key = signature.args
         shape = self._shape(table, key)
-        rows = [words.to_words(each, shape, active().survey.alphabet) for each in table.shape.keys]
+        rows = [
+            marshalling.to_words(each, shape, active().survey.alphabet) for each in table.shape.keys
+        ]
         parts = memory.to_words(context, builder, shape, values[1], key)
         return builder.call(_finder(builder.module, rows), parts)
 

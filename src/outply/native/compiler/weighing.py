@@ -10,12 +10,12 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.typing import signature as make_signature
 
-from outply import hooks
+from outply.core import hooks
 from outply.native.compiler import memory, sinks
 from outply.native.compiler.build import Untypable, active, fail
 from outply.native.compiler.routines import routine
 from outply.native.compiler.types import WORD, WORDS, Callee, is_integer, tag, word
-from outply.native.survey import unwrap
+from outply.native.reachability import unwrap
 
 SUMS = types.UniTuple(types.float64, 2)
 _COUNT, _WEIGHTS, _EARLY, _LATE = range(4)

@@ -2,7 +2,7 @@
 
 import functools
 
-from outply.textbook.pictures import ink
+from outply.render import svg
 
 _EMPTY = ".·_- "
 _COLOURS = {"X": "first", "O": "second"}
@@ -17,11 +17,11 @@ def draw(board: str) -> tuple[str, float, float]:
     is_grid = len(rows) > 1 and all(len(row) == len(rows[0]) > 1 for row in rows)
     if is_grid and all(len(cell) == 1 for row in rows for cell in row):
         return _grid(rows)
-    wide, high = round(max(map(ink.cells, lines)) * _LETTER) + 10, len(lines) * _LINE + 6
-    extra = f'text-anchor="start" xml:space="preserve" font-family="{ink.MONOSPACE}"'
-    parts = [ink.box(0, wide, high, ink.paint("tint", "rule"), 2)]
+    wide, high = round(max(map(svg.cells, lines)) * _LETTER) + 10, len(lines) * _LINE + 6
+    extra = f'text-anchor="start" xml:space="preserve" font-family="{svg.MONOSPACE}"'
+    parts = [svg.box(0, wide, high, svg.paint("tint", "rule"), 2)]
     parts += (
-        ink.text(line, 5 - wide / 2, 10 + row * _LINE, 12, extra=extra)
+        svg.text(line, 5 - wide / 2, 10 + row * _LINE, 12, extra=extra)
         for row, line in enumerate(lines)
     )
     return "".join(parts), wide, high
@@ -34,13 +34,13 @@ def _grid(rows: list[list[str]]) -> tuple[str, float, float]:
     across = "".join(f"M{left:g} {row * side}h{wide}" for row in range(1, len(rows)))
     down = "".join(f"M{left + column * side:g} 0v{high}" for column in range(1, len(rows[0])))
     parts = [
-        ink.box(0, wide, high, ink.paint("paper", "rule"), 2),
-        f'<path d="{across}{down}" {ink.paint(stroke="rule")} stroke-width="0.6"/>',
+        svg.box(0, wide, high, svg.paint("paper", "rule"), 2),
+        f'<path d="{across}{down}" {svg.paint(stroke="rule")} stroke-width="0.6"/>',
     ]
     for row, marks in enumerate(rows):
         for column, mark in enumerate(marks):
             if mark not in _EMPTY:
                 x, y = left + (column + 0.5) * side, (row + 0.5) * side
                 colour = _COLOURS.get(mark.upper(), "ink")
-                parts.append(ink.text(mark, x, y, side * 0.78, colour, 'font-weight="bold"'))
+                parts.append(svg.text(mark, x, y, side * 0.78, colour, 'font-weight="bold"'))
     return "".join(parts), wide, high

@@ -2,10 +2,10 @@
 
 from html import escape
 
+from outply.render.svg import COLOURS
 from outply.textbook import reasons, values
 from outply.textbook.nodes import Node
 from outply.textbook.pictures import glyphs, layout
-from outply.textbook.pictures.ink import COLOURS
 from outply.textbook.record import Record
 
 MOST_LEAVES = 128

@@ -5,21 +5,22 @@ import functools
 import itertools
 from typing import NamedTuple
 
+from outply.render import svg
 from outply.textbook import reasons, values
 from outply.textbook.nodes import Node
-from outply.textbook.pictures import boards, ink
+from outply.textbook.pictures import boards
 from outply.textbook.record import Record
 from outply.textbook.recorder import Step
 
 FAMILY_GAP = 12
 FADED = 'opacity="0.38"'
 EDGES = {
-    "plain": f'{ink.paint(stroke="rule")} stroke-width="1.5"',
-    "best": f'{ink.paint(stroke="best")} stroke-width="4.5" stroke-linejoin="round"',
-    "link": f'{ink.paint(stroke="first")} stroke-width="1.3" stroke-dasharray="2 4"',
-    "pruned": f'{ink.paint(stroke="rule")} stroke-width="1.5" stroke-dasharray="4 4" opacity="0.6"',
+    "plain": f'{svg.paint(stroke="rule")} stroke-width="1.5"',
+    "best": f'{svg.paint(stroke="best")} stroke-width="4.5" stroke-linejoin="round"',
+    "link": f'{svg.paint(stroke="first")} stroke-width="1.3" stroke-dasharray="2 4"',
+    "pruned": f'{svg.paint(stroke="rule")} stroke-width="1.5" stroke-dasharray="4 4" opacity="0.6"',
 }
-SCISSORS = f'<circle r="9" {ink.paint("paper")}/>{ink.text("✂", 0, 0, 19, "cut", role="scissors")}'
+SCISSORS = f'<circle r="9" {svg.paint("paper")}/>{svg.text("✂", 0, 0, 19, "cut", role="scissors")}'
 SCISSORS_AT = 0.72
 """How far along a pruned edge."""
 _BOLD = 'font-weight="bold"'
@@ -46,18 +47,18 @@ class Glyphs:
         """Make room for the labels of these steps."""
         for step in steps:
             value, window, cut = self._labels(step)
-            wide = max(_value_width(value), ink.width(window, 14) + 8, ink.width(cut, 13) + 14)
+            wide = max(_value_width(value), svg.width(window, 14) + 8, svg.width(cut, 13) + 14)
             self._label_widths[step.node] = max(wide, self._label_widths.get(step.node, 0))
 
     def of(self, node: Node) -> Glyph:
         parts, wide = [], self._label_widths.get(node.id, 0)
         if node.caption:
-            wide = max(wide, ink.width(node.caption, 13) + 6)
+            wide = max(wide, svg.width(node.caption, 13) + 6)
             parts.append(_plate(node.caption, 0, 13, "soft", _BOLD))
         has_value_above = not node.is_leaf or self._record.rules.negamax
         shape_top = self.value_top + _VALUE * bool(has_value_above)
         top: float = shape_top + _SHAPE
-        name_fits = not node.is_leaf and ink.width(node.name, 11) <= 18
+        name_fits = not node.is_leaf and svg.width(node.name, 11) <= 18
         if not node.is_leaf:
             name = node.name if name_fits else ""
             parts.append(
@@ -68,21 +69,21 @@ class Glyphs:
             wide = max(wide, 40)
         else:
             number = values.show(node.value)
-            side = max(30, ink.width(number, 16) + 8)
-            parts.append(ink.box(shape_top, side, 30, ink.paint("tint", "ink")))
-            parts.append(ink.text(number, 0, shape_top + 15, 16, extra=_BOLD))
+            side = max(30, svg.width(number, 16) + 8)
+            parts.append(svg.box(shape_top, side, 30, svg.paint("tint", "ink")))
+            parts.append(svg.text(number, 0, shape_top + 15, 16, extra=_BOLD))
             wide = max(wide, side)
         if node.name and not name_fits:
             parts.append(_plate(node.name, top, 13, "ink"))
-            wide, top = max(wide, ink.width(node.name, 13) + 6), top + _LINE
+            wide, top = max(wide, svg.width(node.name, 13) + 6), top + _LINE
         if node.board:
             markup, board_width, board_height = boards.draw(node.board)
-            parts.append(ink.moved(0, top + 3, markup))
+            parts.append(svg.moved(0, top + 3, markup))
             wide, top = max(wide, board_width), top + board_height + 6
         window_top = top + 1
         for line in _term_lines(node):
-            parts.append(ink.text(line, 0, top + 8, 12, "soft"))
-            wide, top = max(wide, ink.width(line, 12)), top + 16
+            parts.append(svg.text(line, 0, top + 8, 12, "soft"))
+            wide, top = max(wide, svg.width(line, 12)), top + 16
         if self._record.has_windows and (node.children or self._record.subject.simulations):
             top += _WINDOW + 2
         if node.children and self._blank:
@@ -91,14 +92,14 @@ class Glyphs:
         return Glyph("".join(parts), wide + _MARGIN, shape_top, window_top, top)
 
     def _blanks(self, window_top: float) -> str:
-        value = ink.box(self.value_top, 44, _VALUE - 2, ink.paint("paper", "rule"))
+        value = svg.box(self.value_top, 44, _VALUE - 2, svg.paint("paper", "rule"))
         if not self._record.rules.prunes:
             return value
         marks = (
-            ink.text(mark, x, window_top + 9, 15, "soft")
+            svg.text(mark, x, window_top + 9, 15, "soft")
             for mark, x in zip("[,]", (-46, 0, 46), strict=True)
         )
-        return value + ink.box(window_top, 98, _WINDOW, ink.paint("paper")) + "".join(marks)
+        return value + svg.box(window_top, 98, _WINDOW, svg.paint("paper")) + "".join(marks)
 
     def marks(self, step: Step, glyph: Glyph) -> str:
         """The value, the window and the name of a cut, as a step leaves them."""
@@ -124,32 +125,32 @@ def row_tops(bottoms: list[float], wide: float) -> list[float]:
 
 def triangle(top: float, is_max: bool, name: str = "") -> str:
     base, tip = (top + 30, top) if is_max else (top + 1, top + 31)
-    looks = ink.paint("max" if is_max else "min", "ink")
+    looks = svg.paint("max" if is_max else "min", "ink")
     shape = f'<path d="M-19 {base:g}H19L0 {tip:g}Z" {looks} stroke-width="1.4"/>'
     size = 14 if len(name) == 1 else 11
     return shape + (
-        ink.text(name, 0, top + (21 if is_max else 11), size, extra=_BOLD) if name else ""
+        svg.text(name, 0, top + (21 if is_max else 11), size, extra=_BOLD) if name else ""
     )
 
 
 def circle(top: float, name: str = "") -> str:
-    shape = f'<circle cy="{top + 15.5:g}" r="15" {ink.paint("tint", "ink")} stroke-width="1.4"/>'
+    shape = f'<circle cy="{top + 15.5:g}" r="15" {svg.paint("tint", "ink")} stroke-width="1.4"/>'
     size = 14 if len(name) == 1 else 11
-    return shape + (ink.text(name, 0, top + 15.5, size, extra=_BOLD) if name else "")
+    return shape + (svg.text(name, 0, top + 15.5, size, extra=_BOLD) if name else "")
 
 
 def value_pill(value: str, top: float, *, is_exact: bool) -> str:
     """An exact value is solid. A bound is hollow, dashed and slanted."""
     if is_exact:
-        looks, colour, style = ink.paint("ink", "ink"), "paper", _BOLD
+        looks, colour, style = svg.paint("ink", "ink"), "paper", _BOLD
     else:
         looks, colour, style = (
-            ink.paint("paper", "ink") + ' stroke-dasharray="3 2"',
+            svg.paint("paper", "ink") + ' stroke-dasharray="3 2"',
             "ink",
             'font-style="italic"',
         )
-    pill = ink.box(top, _value_width(value), _VALUE - 3, looks, 10)
-    return pill + ink.text(value, 0, top + 10.5, 15, colour, style, "value")
+    pill = svg.box(top, _value_width(value), _VALUE - 3, looks, 10)
+    return pill + svg.text(value, 0, top + 10.5, 15, colour, style, "value")
 
 
 def folded_note(node: Node) -> str:
@@ -159,9 +160,9 @@ def folded_note(node: Node) -> str:
 def folded(node: Node, top: float) -> tuple[str, float]:
     """What stands for a node's hidden children, and its width."""
     note = folded_note(node)
-    wide = ink.width(note, 12) + 12
-    looks = ink.paint("tint", "rule") + ' stroke-dasharray="1 2"'
-    return ink.box(top + 24, wide, 20, looks) + ink.text(
+    wide = svg.width(note, 12) + 12
+    looks = svg.paint("tint", "rule") + ' stroke-dasharray="1 2"'
+    return svg.box(top + 24, wide, 20, looks) + svg.text(
         note, 0, top + 34, 12, "soft"
     ), wide + _MARGIN
 
@@ -189,15 +190,15 @@ def _term_lines(node: Node) -> list[str]:
 
 
 def _value_width(value: str) -> float:
-    return max(28, ink.width(value, 15) + 12) if value else 0
+    return max(28, svg.width(value, 15) + 12) if value else 0
 
 
 def _plate(
     content: str, top: float, size: float, colour: str, extra: str = "", role: str = ""
 ) -> str:
     """Text that hides the edge behind it."""
-    backing = ink.box(top, ink.width(content, size) + 4, _LINE - 1, ink.paint("paper"))
-    return backing + ink.text(content, 0, top + 8.5, size, colour, extra, role)
+    backing = svg.box(top, svg.width(content, size) + 4, _LINE - 1, svg.paint("paper"))
+    return backing + svg.text(content, 0, top + 8.5, size, colour, extra, role)
 
 
 @functools.lru_cache(maxsize=4096)
@@ -214,6 +215,6 @@ def _marks(
     if window:
         parts.append(_plate(window, window_top + 1, 14, "ink", role="window"))
     if cut:
-        parts.append(ink.box(bottom, ink.width(cut, 13) + 10, 19, ink.paint("paper", "cut"), 9))
-        parts.append(ink.text(cut, 0, bottom + 9.5, 13, "cut", _BOLD, "cut"))
+        parts.append(svg.box(bottom, svg.width(cut, 13) + 10, 19, svg.paint("paper", "cut"), 9))
+        parts.append(svg.text(cut, 0, bottom + 9.5, 13, "cut", _BOLD, "cut"))
     return "".join(parts)

@@ -9,10 +9,11 @@ from html import escape
 from importlib import resources
 from typing import Any
 
-from outply import files
+from outply.core import files
+from outply.render import svg
 from outply.textbook import answer_key, nodes, values
 from outply.textbook.answer_key import Check
-from outply.textbook.pictures import glyphs, ink, pseudocode, sheet, svg
+from outply.textbook.pictures import glyphs, pseudocode, sheet, slide
 from outply.textbook.record import Record
 
 _SCRIPTS = ("search.js", "view.js", "exercise.js", "player.js")
@@ -28,10 +29,10 @@ def draw(record: Record, *, blank: bool) -> str:
         for text, key in pseudocode.lines(record.rules)
     )
     colours = (
-        f".f-{name}{{fill:var(--{name})}}.s-{name}{{stroke:var(--{name})}}" for name in ink.COLOURS
+        f".f-{name}{{fill:var(--{name})}}.s-{name}{{stroke:var(--{name})}}" for name in svg.COLOURS
     )
-    light = ";".join(f"--{name}:{colour}" for name, colour in ink.COLOURS.items())
-    fonts = f"--font:{ink.FONT};--monospace:{ink.MONOSPACE}"
+    light = ";".join(f"--{name}:{colour}" for name, colour in svg.COLOURS.items())
+    fonts = f"--font:{svg.FONT};--monospace:{svg.MONOSPACE}"
     grows = bool(record.subject.simulations)
     parts = {
         "read": "Simulations" if grows else "Leaves read",
@@ -42,7 +43,7 @@ def draw(record: Record, *, blank: bool) -> str:
         "remarks": escape(" ".join(record.remarks + glyphs.terms_remark(record))),
         "task": escape(sheet.task(record) + _PRUNING_HELP * record.rules.prunes),
         "style": f":root{{{light};{fonts}}}{''.join(colours)}\n{_asset('page.css')}",
-        "legend": svg.legend(record),
+        "legend": slide.legend(record),
         "code": "".join(code),
         # With no "<" in it, the data cannot end its element.
         "data": files.to_json(_data(record, blank), compact=True).replace("<", "\\u003c"),

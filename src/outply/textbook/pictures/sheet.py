@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from html import escape
 
-from outply.textbook.pictures import ink, svg
+from outply.render import svg
+from outply.textbook.pictures import slide
 from outply.textbook.record import Record
 
 _STYLE = f"""
-body {{ font: 15px/1.45 {ink.FONT}; color: #000; background: #fff }}
+body {{ font: 15px/1.45 {svg.FONT}; color: #000; background: #fff }}
 body {{ max-width: 60em; margin: 2em auto; padding: 0 1em }}
 h1 {{ font-size: 1.4em }} h2 {{ font-size: 1.1em; margin: 1.2em 0 .3em }}
 section {{ break-inside: avoid }}
@@ -38,7 +39,7 @@ def draw(records: Sequence[Record], seed: int, *, answers: bool) -> str:
     ]
     parts.append(f"<p>Seed {seed}</p>" if answers else f"<p>Name: {'_' * 40}</p>")
     for number, record in enumerate(records, 1):
-        picture = svg.draw(record, fold=False, blank=not answers, captions=False)
+        picture = slide.draw(record, fold=False, blank=not answers, captions=False)
         parts.append(f"<section><h2>Exercise {number}</h2>{picture}")
         if answers:
             sums = (x for x in record.last_steps.values() if record.nodes[x.node].is_chance)

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from outply.render.svg import cells
 from outply.textbook import reasons, values
 from outply.textbook.nodes import Node
 from outply.textbook.pictures import glyphs, layout
-from outply.textbook.pictures.ink import cells
 from outply.textbook.record import Record
 
 MOST_LEAVES, MOST_STEPS, MOST_CUTS = 64, 60, 20

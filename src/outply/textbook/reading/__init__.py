@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from outply.errors import OptionError
-from outply.options import whole_number
+from outply.core.errors import OptionError
+from outply.runtime.options import whole_number
 from outply.textbook import graph, odds
 from outply.textbook.graph import Blame, Draft, Graph
 from outply.textbook.reading import brackets, objects, outline

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from outply import fields
-from outply.errors import TreeError, excerpt
+from outply.core import fields
+from outply.core.errors import TreeError, excerpt
 from outply.textbook import graph, odds
 from outply.textbook.graph import Draft
 

@@ -5,8 +5,8 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
-from outply.errors import TreeError
-from outply.game import CHANCE
+from outply.core.errors import TreeError
+from outply.core.game import CHANCE
 from outply.textbook import graph, odds
 from outply.textbook.graph import Draft
 from outply.textbook.reading.brackets import Reader

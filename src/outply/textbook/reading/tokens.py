@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from outply.errors import TreeError, excerpt, printable
+from outply.core.errors import TreeError, excerpt, printable
 
 MAX_CHARACTERS = 8_000_000
 _MAX_DIGITS = 100

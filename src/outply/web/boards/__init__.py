@@ -3,10 +3,10 @@
 from typing import Any
 
 from outply import games
-from outply.game import Game, defines, has_secrets
+from outply.core.game import Game, defines, has_secrets
 from outply.web.boards import backgammon, battleship, grids, pieces, tabletop
 from outply.web.boards.board import Board
-from outply.web.lines import Place
+from outply.web.replay import Place
 
 _BUILT_IN: dict[str, type[Board[Any]]] = {
     "nim": tabletop.NimBoard,

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from outply import hooks
+from outply.core import hooks
 from outply.games.backgammon import Backgammon, notation, plays
 from outply.games.backgammon.plays import BAR, OFF, Checkers
 from outply.web.boards.board import Board, Choice

@@ -1,6 +1,6 @@
 """Battleship. The sea that takes the clicks is drawn large, and the other small beneath it."""
 
-from outply import hooks
+from outply.core import hooks
 from outply.games.battleship import Battleship, rules
 from outply.games.battleship.game import COLUMNS, name_of
 from outply.games.battleship.rules import CELLS, FIRST_BERTH, SIDE, SUNK

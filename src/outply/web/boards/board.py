@@ -3,10 +3,10 @@
 import abc
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from outply import hooks
-from outply.game import CHANCE, Game
-from outply.web.answers import Cell, Drawing
-from outply.web.lines import Place
+from outply.core import hooks
+from outply.core.game import CHANCE, Game
+from outply.web.replay import Place
+from outply.web.responses import Cell, Drawing
 
 GameT = TypeVar("GameT", bound=Game)
 

@@ -5,14 +5,14 @@ import itertools
 import operator
 from typing import Any
 
-from outply import hooks
-from outply.errors import RulesError
-from outply.game import Game, defines
+from outply.core import hooks
+from outply.core.errors import RulesError
+from outply.core.game import Game, defines
 from outply.games.connect4 import ConnectFour
 from outply.games.go import Go, notation
 from outply.games.go.chains import BLACK, EMPTY
 from outply.games.go.rules import PASS
-from outply.textbook.pictures import ink
+from outply.render import svg
 from outply.web.boards.board import UNIT, Board
 
 MAX_GRID_CELLS = 2500
@@ -51,7 +51,7 @@ class GridBoard(Board[Game]):
         for (row, column), mark in self._grid.items():
             x, y = (column + 0.5) * UNIT, (row + 0.5) * UNIT
             self.square("tile", x, y, UNIT - 2, 4)
-            size = min(28, 40 * 28 / max(ink.width(mark[:12], 28), 1))
+            size = min(28, 40 * 28 / max(svg.width(mark[:12], 28), 1))
             self.text(f"bold {_TINTS.get(mark.lower(), 'ink')}", mark[:12], x, y, size)
             label = f"row {row + 1}, column {column + 1}, {mark[:12] or 'empty'}"
             self.cell(f"{row},{column}", label, x, y, occupied=bool(mark))

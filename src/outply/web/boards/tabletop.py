@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from outply import hooks
-from outply.game import CHANCE
+from outply.core import hooks
+from outply.core.game import CHANCE
 from outply.games.kuhn import Kuhn
 from outply.games.leduc import Leduc
 from outply.games.liars_dice import LIAR, LiarsDice

@@ -9,9 +9,9 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
 from outply.web.catalogue import Catalogue
-from outply.web.desk import NDJSON, Desk
-from outply.web.lines import Lines
-from outply.web.questions import MAX_SECONDS
+from outply.web.job_queue import NDJSON, Desk
+from outply.web.replay import Lines
+from outply.web.requests import MAX_SECONDS
 
 MOST_WAITING = 60
 

@@ -6,22 +6,24 @@ import math
 
 from fastapi import APIRouter, Request, Response
 
-from outply import hooks, teaching, wording
-from outply.analysis import analyst
+from outply.analysis import analyzer
 from outply.analysis.findings import value_in
-from outply.game import Game, has_secrets
+from outply.core import hooks
+from outply.core.game import Game, has_secrets
+from outply.engine import descriptions
+from outply.engine.dispatch import is_simulated
+from outply.engine.result import Result
 from outply.interop.efg.game import even_utility
-from outply.options import Settings
-from outply.records.record import Record
-from outply.result import Result
+from outply.interop.records.record import Record
 from outply.runtime import chance
-from outply.searching.choosing import is_simulated
+from outply.runtime.options import Settings
+from outply.textbook import teaching
 from outply.web import positions
-from outply.web.answers import Analysis, Course, Mistake, MoveValue, Why
-from outply.web.desk import Errand
-from outply.web.lines import require_open
-from outply.web.questions import MAX_LINES, MAX_SECONDS, AnalysisQuestion, Line, WhyQuestion
-from outply.web.refusals import Refusal, blaming
+from outply.web.error_responses import Refusal, blaming
+from outply.web.job_queue import Errand
+from outply.web.replay import require_open
+from outply.web.requests import MAX_LINES, MAX_SECONDS, AnalysisQuestion, Line, WhyQuestion
+from outply.web.responses import Analysis, Course, Mistake, MoveValue, Why
 from outply.web.routes import Served, streaming
 
 router = APIRouter(tags=["analyse"])
@@ -62,7 +64,7 @@ def _proved(errand: Errand, state: Game, best: Result, seconds: float) -> Result
         if not found.exact:
             return best
         seconds -= found.seconds
-    first, *rest = sorted(results, key=lambda each: wording.merit(state, each), reverse=True)
+    first, *rest = sorted(results, key=lambda each: descriptions.merit(state, each), reverse=True)
     return dataclasses.replace(
         first, alternatives=tuple(rest), nodes=best.nodes, seconds=best.seconds
     )
@@ -72,12 +74,12 @@ def _analysis(state: Game, best: Result) -> Analysis:
     shares = {hooks.move_name(state, move): share for move, share in (best.policy or {}).items()}
     results = [each for each in (best, *best.alternatives) if each.line]
     estimates = (abs(each.value) for each in (best, *results) if each.plies is None)
-    unit = analyst.unit_of(state) or max([1, *estimates]) / 2.5
+    unit = analyzer.unit_of(state) or max([1, *estimates]) / 2.5
 
     def standing(result: Result) -> float:
         if result.plies is None and (result.exact or result.policy is not None):
             return max(-1, min(result.value - even_utility(state), 1))
-        return analyst.standing(value_in(state, result.value, result.plies, result.exact), unit)
+        return analyzer.standing(value_in(state, result.value, result.plies, result.exact), unit)
 
     def valued(name: str, text: str, result: Result) -> MoveValue:
         return MoveValue(name=name, text=text, value=result.value, standing=standing(result))
@@ -96,10 +98,10 @@ def _analysis(state: Game, best: Result) -> Analysis:
             or shares.get(name, 0) * best.nodes >= _FEWEST_VISITS
         ]
     return Analysis(
-        verdict=wording.verdict(state, best),
-        effort=wording.effort(best),
+        verdict=descriptions.verdict(state, best),
+        effort=descriptions.effort(best),
         standing=standing(best),
-        line=wording.line_names(state, best)[:_LINE_SHOWN],
+        line=descriptions.line_names(state, best)[:_LINE_SHOWN],
         moves=moves,
     )
 
@@ -121,7 +123,7 @@ async def course(question: Line, request: Request, served: Served) -> Response:
             errand.so_far = Course(done=next(counts))
 
         seconds = min(_COURSE_SECONDS, MAX_SECONDS / 2 / len(played.states))
-        judge = analyst.Analyst(errand.new_engine(seconds=seconds), None, report)
+        judge = analyzer.Analyst(errand.new_engine(seconds=seconds), None, report)
         found = judge.game(1, Record(0), played)
         mistakes = [
             Mistake(ply=ply, mark=move.mark, better=move.better[0])

@@ -4,15 +4,15 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from outply import hooks, teaching
-from outply.textbook import editing
-from outply.textbook.pictures import svg
+from outply.core import hooks
+from outply.textbook import editing, teaching
+from outply.textbook.pictures import slide
 from outply.textbook.trace import Trace
 from outply.textbook.tree import Tree
-from outply.web.answers import EditedTree, Exercise, Ordering, Orderings, Page, TreeNode
-from outply.web.desk import Errand
-from outply.web.questions import Convention, EditQuestion, ExerciseQuestion, TreeQuestion
-from outply.web.refusals import blaming
+from outply.web.error_responses import blaming
+from outply.web.job_queue import Errand
+from outply.web.requests import Convention, EditQuestion, ExerciseQuestion, TreeQuestion
+from outply.web.responses import EditedTree, Exercise, Ordering, Orderings, Page, TreeNode
 from outply.web.routes import Served
 
 router = APIRouter(tags=["learn"])
@@ -51,7 +51,7 @@ async def orderings(question: TreeQuestion, request: Request, served: Served) ->
         for order in ("best", "given", "worst"):
             trace = _trace(tree, _options(question) | {"order": order})
             read, pruned = len(trace.leaves_read), len(trace.leaves_pruned)
-            picture = svg.draw(trace._record, fold=True, blank=False, captions=False)
+            picture = slide.draw(trace._record, fold=True, blank=False, captions=False)
             found.append(Ordering(order=order, svg=picture, leaves_read=read, leaves_pruned=pruned))
         return Orderings(orderings=found)
 

@@ -5,17 +5,18 @@ import random
 
 from fastapi import APIRouter, Request, Response
 
-from outply import hooks, judging, wording
-from outply.game import CHANCE, ENDLESS_PLIES, Game, has_secrets
-from outply.options import ALGORITHMS, Options
-from outply.result import Result
+from outply.core import hooks
+from outply.core.game import CHANCE, ENDLESS_PLIES, Game, has_secrets
+from outply.engine import adjudication, descriptions
+from outply.engine.result import Result
 from outply.runtime import chance
+from outply.runtime.options import ALGORITHMS, Options
 from outply.web import positions
-from outply.web.answers import BestMove, Games, Outcome, Position, Reply
-from outply.web.desk import Errand
-from outply.web.lines import is_seated, keeping_secrets
-from outply.web.questions import MAX_SECONDS, Line, MoveQuestion, PositionQuestion, ReplyQuestion
-from outply.web.refusals import Refusal
+from outply.web.error_responses import Refusal
+from outply.web.job_queue import Errand
+from outply.web.replay import is_seated, keeping_secrets
+from outply.web.requests import MAX_SECONDS, Line, MoveQuestion, PositionQuestion, ReplyQuestion
+from outply.web.responses import BestMove, Games, Outcome, Position, Reply
 from outply.web.routes import Served, streaming
 
 router = APIRouter(tags=["play"])
@@ -68,7 +69,7 @@ async def move(question: MoveQuestion, request: Request, served: Served) -> Resp
                 )
             result = errand.search(state, options)
             result = dataclasses.replace(result, line=result.line[:1]) if is_private else result
-            return BestMove(**wording.as_object(state, result))
+            return BestMove(**descriptions.as_object(state, result))
 
     return await served.searches.answer(request, work)
 
@@ -80,7 +81,7 @@ async def reply(question: ReplyQuestion, request: Request, served: Served) -> Re
     def choose(errand: Errand, state: Game) -> tuple[str, Result | None]:
         if state.turn == CHANCE:
             return hooks.move_name(state, chance.random_move(state, random.SystemRandom())), None
-        moves = judging.fitting_moves(state, clean_up=False)
+        moves = adjudication.fitting_moves(state, clean_up=False)
         result = errand.search(state, {"level": question.level, "variety": True, "moves": moves})
         return hooks.move_name(state, result.move), result
 
@@ -94,7 +95,7 @@ async def reply(question: ReplyQuestion, request: Request, served: Served) -> Re
                 raise Refusal("This game has secrets, so the server moves only in a deal.", "deal")
             if question.deal is None:
                 name, result = choose(errand, state)
-                resigns = result is not None and judging.should_resign(state, result)
+                resigns = result is not None and adjudication.should_resign(state, result)
                 return Reply(move_name=None if resigns else name, resigns=resigns)
             while not state.is_over() and state.turn != question.side:
                 if len(names) == ENDLESS_PLIES:
@@ -116,6 +117,6 @@ async def outcome(question: Line, request: Request, served: Served) -> Response:
         with keeping_secrets(question):
             if not state.is_over():
                 raise Refusal("The game is not over.", "moves")
-            return Outcome(outcome=judging.outcome(state))
+            return Outcome(outcome=adjudication.outcome(state))
 
     return served.searches.stream(request, work)

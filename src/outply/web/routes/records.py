@@ -8,21 +8,23 @@ from collections.abc import Iterable
 
 from fastapi import APIRouter, Request, Response
 
-from outply import fields, games, hooks
-from outply.errors import LoadError, PositionError, excerpt
-from outply.files import decode_text
-from outply.game import Game
+from outply import games
+from outply.core import fields, hooks
+from outply.core.errors import LoadError, PositionError, excerpt
+from outply.core.files import decode_text
+from outply.core.game import Game
+from outply.formats import sgf
 from outply.games.chess import Chess
-from outply.games.go import Go, sgf
-from outply.interop.apart import title_of
-from outply.records import epd, go_games, pgn
-from outply.records.record import RESULTS, Record, replay
-from outply.records.saved_games import SavedGame
-from outply.web.answers import Opened, Written
-from outply.web.desk import Errand
-from outply.web.lines import Lines
-from outply.web.questions import MAX_PLIES, Download, Line, Upload
-from outply.web.refusals import Refusal, blaming
+from outply.games.go import Go
+from outply.interop.adapter import title_of
+from outply.interop.records import epd, go_games, pgn
+from outply.interop.records.record import RESULTS, Record, replay
+from outply.interop.records.saved_games import SavedGame
+from outply.web.error_responses import Refusal, blaming
+from outply.web.job_queue import Errand
+from outply.web.replay import Lines
+from outply.web.requests import MAX_PLIES, Download, Line, Upload
+from outply.web.responses import Opened, Written
 from outply.web.routes import Served
 
 router = APIRouter(tags=["records"])

@@ -1,0 +1,1 @@
+"""Alpha-beta search to a depth, alternating with the exact solver."""

@@ -1,0 +1,214 @@
+"""`search` and `solve` for games without chance or secrets: deepening and proof, taking turns.
+
+Deepening always has a move ready and finds short wins first. Only the solver can tell that a game
+with cycles is drawn, and with the game's hooks it is far faster. `search` deepens, and calls on the
+solver once the end is in sight. `solve` proves, and leaves deepening a small share.
+"""
+
+import contextlib
+import dataclasses
+import math
+import random
+from collections.abc import Callable
+from typing import Any
+
+from outply.algorithms.alphabeta import pvs
+from outply.algorithms.common.iterative_deepening import Answer, Deepener, Deepening
+from outply.algorithms.solver import null_window
+from outply.algorithms.solver.root import CrewProver, Solver
+from outply.core import hooks
+from outply.core.game import REQUIRED_METHODS, Game, defines, has_network
+from outply.native.program import Program
+from outply.runtime import rule_errors, scores
+from outply.runtime.budget import Exhausted
+from outply.runtime.options import MAX_DEPTH, Settings
+from outply.runtime.runner import Crew, TooDeep
+from outply.runtime.workspace import MAX_PLIES, Workspace
+
+HOOKS = (
+    "evaluate",
+    "table_key",
+    "move_priority",
+    "candidate_moves",
+    "value_bounds",
+    "soonest_win",
+    "max_plies_left",
+    "endgame_index",
+    "plies_to_spare",
+)
+FIRST_TURN_NODES = 200
+_GROWTH = 4
+
+
+def traits_of(game: type[Game]) -> dict[str, bool]:
+    return {
+        "has_priorities": defines(game, "move_priority"),
+        "has_candidates": defines(game, "candidate_moves"),
+        "has_bounds": defines(game, "value_bounds"),
+        "has_endgames": defines(game, "endgame_index"),
+        "has_network": has_network(game),
+        "may_cycle": not defines(game, "max_plies_left"),
+    }
+
+
+def program_for(game: type[Game]) -> Program:
+    traits = traits_of(game)
+    kernels = (pvs.search_move, null_window.prove_move)
+    return Program(kernels, Workspace, (*REQUIRED_METHODS, *HOOKS), tuple(traits.items()))
+
+
+class Portfolio:
+    """The search of one unfinished position. Other threads may read `answer` at any time."""
+
+    def __init__(
+        self,
+        crew: Crew,
+        state: Game,
+        utilities: tuple[float, float],
+        settings: Settings,
+        *,
+        only: list[Any] | None,
+    ) -> None:
+        depth, seed, variety = settings.depth, settings.seed, settings.variety
+        self._settings = settings
+        self._utilities = utilities
+        self._crew = crew
+        self._state = state
+        self._depth = depth
+        self._is_finite = defines(type(state), "max_plies_left")
+        with rule_errors.blamed(state):
+            needs_all = depth is not None or variety or settings.lines > 1
+            self._moves = moves = only or rule_errors.legal_moves(
+                state, candidates_only=not needs_all
+            )
+            if seed is not None or variety:
+                random.Random(seed).shuffle(moves)
+            self._preference = list(moves) if variety else []
+            moves.sort(key=hooks.move_priority.of(state), reverse=True)
+            self._extremes = _extremes(state, utilities, all_moves=only is None)
+            guess = rule_errors.estimate(state, (), state)
+        guess = guess if math.isfinite(guess) else 0.0
+        self._first_guess = Answer((0.0, -guess if state.turn else guess), (moves[0],), 0)
+        self._proved: Answer | None = None
+        self._deepening = self._new_deepening()
+        self._solver = Solver(CrewProver(crew, utilities, depth or MAX_PLIES), state, moves)
+        self._obstacle: TooDeep | None = None
+
+    def _new_deepening(self) -> Deepener:
+        return Deepening(
+            self._crew,
+            self._state,
+            self._moves,
+            self._preference,
+            plain_minimax=self._depth is not None,
+            line_count=min(self._settings.lines, len(self._moves)),
+        )
+
+    @property
+    def answers(self) -> list[Answer]:
+        """The best lines, the best first."""
+        return self._deepening.answers[:] if self._deepening.answers[1:] else [self.answer]
+
+    @property
+    def answer(self) -> Answer:
+        if self._proved is not None:
+            return self._proved
+        answer = (self._deepening.answers or [self._first_guess])[0]
+        lower, move = self._solver.best
+        # A proved win beats any guess, and so does a proved draw when nothing better is left.
+        if (lower[0] > 0 and lower > answer.score) or (
+            lower[0] == 0 and self._solver.upper[0] <= 0
+        ):
+            return Answer(lower, (move,), answer.depth)
+        return answer
+
+    def search(self) -> None:
+        with contextlib.suppress(Exhausted):
+            while self._may_deepen() and self._has_time_for_more():
+                self._deepen(math.inf)
+                if self._settings.lines > 1:
+                    if not self._deepening.guessed:
+                        return
+                    continue
+                in_sight = self.answer.score[0] != 0 or not self._deepening.guessed
+                if self._depth is None and (in_sight or self._is_finite):
+                    self._prove(FIRST_TURN_NODES + self._crew.nodes // (1 if in_sight else 2))
+
+    def solve(self, give_way: Callable[[], bool]) -> None:
+        """`give_way` is asked between turns whether to stop, for another method to try."""
+        # Where the game is known to end, the solver needs no help to find a short win.
+        share = 256 if self._is_finite else 8
+        turn = FIRST_TURN_NODES
+        with contextlib.suppress(Exhausted):
+            while self._proved is None and not give_way():
+                until = self._crew.nodes + turn if self._obstacle is None else math.inf
+                while self._may_deepen() and self._deepen(until):
+                    pass
+                if self._obstacle is not None and self._proved is None:
+                    if self._depth is None:
+                        raise self._obstacle
+                    return
+                self._prove(turn * share)
+                turn *= _GROWTH
+
+    def survivors(self) -> list[Any]:
+        """The moves that are not seen to lose, at the depth that was reached."""
+        assert isinstance(self._deepening, Deepening)
+        lost = []
+        with contextlib.suppress(Exhausted):
+            for move in self._moves if self._deepening.depth else ():
+                if self._deepening.loses(move):
+                    lost.append(move)
+        return [move for move in self._moves if move not in lost]
+
+    def _may_deepen(self) -> bool:
+        deepest = min(self._depth or MAX_DEPTH, self._deepening.max_depth)
+        return self._proved is None and self._deepening.depth < deepest
+
+    def _has_time_for_more(self) -> bool:
+        """On a clock, a depth that would hardly finish is not begun, and a lone move is played."""
+        clock = self._settings.clock
+        if clock is None or not self._deepening.depth:
+            return True
+        return len(self._moves) > 1 and self._crew.elapsed < clock.aim
+
+    def _deepen(self, until: float) -> bool:
+        if not self._deepening.deepen(until):
+            return False
+        answer = self._deepening.answers[0]
+        self._solver.learn(answer.line[0], answer.score)
+        # Plain minimax sees every line of its length, so it has the soonest win of each size.
+        is_extreme = answer.score[0] != 0 and answer.score[0] in self._extremes
+        is_plain = self._depth is not None and self._settings.lines == 1
+        if is_plain and (is_extreme or not self._deepening.guessed):
+            self._proved = dataclasses.replace(answer, exact=True)
+        return True
+
+    def _prove(self, nodes: int) -> None:
+        if self._proved is not None or self._obstacle is not None:
+            return
+        try:
+            if self._solver.solve(self._crew.nodes + nodes):
+                self._settle([self._solver.best[1]])
+                self._solver.prefer(self._preference)
+                line = []
+                for move in self._solver.line():
+                    line.append(move)
+                    self._settle(line)
+        except TooDeep as obstacle:
+            self._obstacle = obstacle
+
+    def _settle(self, line: list[Any]) -> None:
+        score = self._solver.best[0]
+        depth = int(abs(score[1])) if score != scores.DRAW else len(line)
+        self._proved = Answer(score, tuple(line), depth, exact=True)
+
+
+def _extremes(
+    state: Game, utilities: tuple[float, float], *, all_moves: bool
+) -> tuple[float, float]:
+    """The least and the most utility that the player to move can get."""
+    (least, most), (low, high) = utilities, hooks.value_bounds(state)
+    if state.turn:
+        least, most, low, high = -most, -least, -high, -low
+    return max(least, low) if all_moves else least, min(most, high)

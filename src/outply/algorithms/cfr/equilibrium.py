@@ -1,0 +1,235 @@
+"""A game's equilibrium in the making. It can be stopped, read, and carried on with."""
+
+import contextlib
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from outply.algorithms.cfr import external_sampling, tree_walk
+from outply.algorithms.cfr.sequence_form import NEVER, Floats, Ints, SequenceForm
+from outply.algorithms.common import infosets
+from outply.core import hooks, views
+from outply.core.errors import RulesError, UnsuitableGameError
+from outply.core.game import Game
+from outply.engine.strategy import Entry, Strategy, is_unlearned
+from outply.native.program import Backend, Program
+from outply.runtime import rng, rule_errors
+from outply.runtime.budget import Budget, Exhausted
+from outply.runtime.runner import Crew, Halted, TooDeep
+
+_NEGLIGIBLE = (1e-2, 1e-3, 1e-4)
+"""Probabilities below these are dropped, if that does no harm."""
+_FIRST_BYTES = 4 << 20
+
+
+class Forgetful(UnsuitableGameError):
+    """The game lacks perfect recall."""
+
+
+def program_for(game: type[Game]) -> Program:
+    return infosets.program(
+        game, (tree_walk.flatten, external_sampling.sample, external_sampling.play_games), ()
+    )
+
+
+class Equilibrium:
+    def __init__(self, program: Program, backend: Backend, first: Game) -> None:
+        self.first, self.compiled = first, backend.compiled
+        self._crew = Crew(program, backend, Budget(None, None))
+        self._work = infosets.furnish(self._crew, 0)
+        self.form: SequenceForm | None = None
+        self.value, self.exploitability = math.nan, math.inf
+        self.is_done = False
+        self.history: list[tuple[int, float]] = []
+
+    def close(self) -> None:
+        self._crew.close()
+
+    def _run(self, kernel: Any, state: Game, budget: Budget, **settings: Any) -> None:
+        self._crew.serve(budget)
+        self._crew.set_root(state)
+        try:
+            self._crew.run_on_all(kernel, [], **settings)
+        except Halted as halted:
+            raise self._fault(halted) from None
+
+    def flatten(self, budget: Budget, memory_bytes: float) -> bool:
+        """False if the tree does not fit. Most fit in a little memory, which is far sooner had."""
+        for room in sorted({min(_FIRST_BYTES, memory_bytes), memory_bytes}):
+            work = self._work = infosets.furnish(self._crew, room)
+            with contextlib.suppress(_Full, TooDeep):
+                self._run(tree_walk.flatten, self.first, budget)
+                ends = _rows(work.ends, work.end_count, tree_walk.END_WORDS)
+                self.form = SequenceForm(self._sets(), ends)
+                self._judge(0)
+                return True
+        return False
+
+    def _sets(self) -> Ints:
+        return _rows(self._work.sets, self._work.set_count, infosets.SET_WORDS)
+
+    @property
+    def iterations(self) -> int:
+        return self.form.iterations if self.form else self._work.rounds
+
+    def converge(self, budget: Budget, tolerance: float, limit: float) -> None:
+        form = self.form
+        assert form is not None
+        tolerance *= min(form.range, 1) or 1  # Else any strategy would do for small payoffs.
+        if self.exploitability < tolerance and self.is_done:
+            return
+        limit += form.iterations
+        while self.exploitability >= tolerance and form.iterations < limit and not budget.is_spent:
+            until = min(form.iterations + 1 + form.iterations // 16, limit)
+            while form.iterations < until and not budget.is_spent:
+                form.iterate()
+            self._judge(0)
+        self.is_done = self.exploitability < tolerance
+        allowed = max(self.exploitability, tolerance * 0.999)
+        harmless = (x for x in _NEGLIGIBLE if form.judge(form.average(x))[1] <= allowed)
+        self._judge(next(harmless, 0))
+
+    def _judge(self, least: float) -> None:
+        assert self.form is not None
+        profile = self.form.average(least)
+        self.value, self.exploitability = self.form.judge(profile)
+        self._profile = profile
+        earlier = [point for point in self.history if point[0] < self.iterations]
+        self.history = [*earlier, (self.iterations, self.exploitability)]
+
+    def proved_value(self) -> float | None:
+        """None unless it is within the tolerance, with infinite utilities at their true worth."""
+        if self.form is None or not self.is_done:
+            return None
+        if self.form.has_infinity:
+            return self.form.true_value(self._profile, self.value)
+        return self.value
+
+    def begin_sampling(self, memory_bytes: float, seed: int) -> None:
+        self._work = infosets.furnish(self._crew, memory_bytes)
+        self._work.dice = rng.seeded(seed, 0)
+
+    def sample(self, budget: Budget, limit: float) -> None:
+        with contextlib.suppress(Exhausted):
+            limit = int(min(self.iterations + limit, 1 << 62))
+            self._run(external_sampling.sample, self.first, budget, limit=limit)
+
+    def estimate_value(self, games: int) -> None:
+        """Of a sampled strategy, by self-play."""
+        self._run(external_sampling.play_games, self.first, Budget(None, None), limit=games)
+        self.value = self._work.score_utility
+
+    def _probabilities(self) -> Floats:
+        """Of each of the table's choices."""
+        sets = self._sets()
+        owners = np.repeat(np.arange(len(sets)), sets[:, infosets.COUNT])
+        if self.form is not None:
+            numbers, is_min = self.form.numbers[1:], sets[owners, infosets.SIDE]
+            both = np.concatenate(self._profile)[numbers + is_min * len(self._profile[0])]
+            return np.concatenate([[1.0], np.where(both < NEVER, 0, both)])
+        choices = _rows(self._work.choices, self._work.choice_count, infosets.CHOICE_WORDS)
+        order = np.argsort(sets[:, infosets.FIRST], kind="stable")
+        owners = np.repeat(order, sets[order, infosets.COUNT])
+        weights = choices[1:, infosets.WEIGHT].view(np.float64) + 1e-300
+        return np.concatenate([[1.0], weights / np.bincount(owners, weights)[owners]])
+
+    def advice(self, state: Game) -> list[tuple[Any, float, float]] | None:
+        """The moves of a player's state, each with its probability and its value, if known."""
+        self._run(infosets.look_up, state, Budget(None, None), player=state.turn, waypoint_count=-1)
+        index = self._work.found
+        if index == infosets.NONE or not self._sets()[index, infosets.COUNT]:
+            return None
+        first, count = self._sets()[index, infosets.FIRST : infosets.COUNT + 1]
+        shares, values = self._probabilities()[first : first + count], np.full(count, math.nan)
+        if self.form is not None:
+            numbers = self.form.numbers[first : first + count]
+            values = self.form.values(self._profile, state.turn)[numbers]
+        elif is_unlearned(shares.tolist()):
+            return None
+        member = self._member(index)[0]
+        return list(zip(member.moves(), shares.tolist(), values.tolist(), strict=True))
+
+    def _places(self, index: int) -> list[int]:
+        start, plies = (
+            infosets.fact(self._work, index, x) for x in (infosets.ROUTE, infosets.PLIES)
+        )
+        return [self._work.routes[at] for at in range(start, start + plies)]
+
+    def _member(self, index: int) -> tuple[Game, list[Any]]:
+        state, route = hooks.copy(self.first), list[Any]()
+        with rule_errors.blamed(self.first, route):
+            for place in self._places(index):
+                route.append(list(state.moves())[place])
+                state.play(route[-1])
+        return state, route
+
+    def strategy(self) -> Strategy:
+        shares, known = self._probabilities(), self.form is not None
+        exploitability = self.exploitability if known else None
+        count = self._work.set_count
+        return Strategy(
+            self.first,
+            lambda: self._entries(count, shares),
+            self.value,
+            exploitability,
+            self.history,
+        )
+
+    def _entries(self, count: int, shares: Floats) -> Iterator[Entry]:
+        """Sets that were found one after another share most of their route."""
+        line, last = [(self.first, list(self.first.moves()))], list[int]()
+        for index, (first, size) in enumerate(
+            self._sets()[:count, infosets.FIRST :][:, :2].tolist()
+        ):
+            if not size or first >= len(shares):
+                continue
+            places, same = self._places(index), 0
+            while same < min(len(places), len(last)) and places[same] == last[same]:
+                same += 1
+            del line[same + 1 :]
+            for place in places[same:]:
+                state = hooks.copy(line[-1][0])
+                state.play(line[-1][1][place])
+                line.append((state, list(state.moves())))
+            (state, moves), last = line[-1], places
+            own = dict(
+                zip(
+                    map(hooks.move_name.of(state), moves),
+                    shares[first:][:size].tolist(),
+                    strict=True,
+                )
+            )
+            yield state.turn, views.text_of(hooks.view(state, state.turn)), own
+
+    def _fault(self, halted: Halted) -> Exception:
+        if halted.status == infosets.FULL:
+            return _Full()
+        (one, route), other = self._member(self._work.found), hooks.copy(self.first)
+        for move in halted.route:
+            other.play(move)
+        name, player = type(one).__name__, hooks.player_names(one)[one.turn]
+        shown = "".join(
+            f"\n  after {rule_errors.names_of(self.first, moves) or 'no move'}: {state!r}, "
+            + "with moves "
+            + " ".join(map(hooks.move_name.of(state), state.moves()))
+            for state, moves in ((one, route), (other, halted.route))
+        )
+        view = views.text_of(hooks.view(one, one.turn))
+        same = f"{player} has the view {view} in two states{shown}\n"
+        if halted.status == infosets.OTHER_MOVES:
+            return RulesError(f"{name}: {same}One view must have one set of moves.")
+        return Forgetful(
+            f"{name} lacks perfect recall, which cfr needs. {same}On the way to them it saw or did "
+            "different things. Put that in view(), or use ismcts."
+        )
+
+
+class _Full(Exception):
+    pass
+
+
+def _rows(words: Any, count: int, width: int) -> Ints:
+    rows: Ints = np.asarray(words)[: count * width].reshape(count, width)
+    return rows

@@ -1,0 +1,103 @@
+"""Monte Carlo tree search, as a method of a call; and playouts on their own."""
+
+import dataclasses
+import functools
+from typing import Any
+
+from outply.algorithms.common.call import Call, Method
+from outply.algorithms.mcts import playout
+from outply.algorithms.mcts.search import Player, SearchTree, Simulations, program_for
+from outply.core import fields
+from outply.core.game import CHANCE, Game
+from outply.engine.result import Result
+from outply.native import symbols
+from outply.native.program import Backend, Program
+from outply.native.reachability import Survey
+from outply.native.utility_range import utility_range
+from outply.runtime import rule_errors, threads
+from outply.runtime.budget import Budget
+from outply.runtime.jobs import Job
+
+_TRIES_TO_FIND = {True: 50_000, False: 200}
+"""Moves to spend on finding the position in the last tree, compiled or not."""
+
+
+class Simulating(Method[Result]):
+    def __init__(self, call: Call, simulations: float, memory_share: float) -> None:
+        super().__init__(call)
+        self._simulations = simulations
+        self._memory_mb = call.settings.memory_mb * memory_share
+        self.is_proved = False
+        """Whether the winner is proved, in a game without chance."""
+
+    def run(self) -> Result:
+        return self._run_program(program_for(type(self._state)))
+
+    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Result:
+        call, state, settings = self._call, self._state, self._settings
+        utilities = utility_range(state, survey, has_fixed_lists=backend.has_fixed_lists)
+        self._budget.forgive_compiling()
+        old, call.kept.tree = call.kept.tree, None
+        grown = SearchTree(program, backend, state, self._memory_mb)
+        player = Player(program, backend, self._budget, state)
+        seed = 0 if settings.seed is None and not settings.variety else settings.seed
+        search = Simulations(
+            player, grown, utilities, seed, settings.threads, has_chance=call.has_chance
+        )
+        if old is not None and old.identity == grown.identity:
+            search.inherit(old, _TRIES_TO_FIND[backend.compiled])
+        del old
+        search.plant(call.only)
+        with rule_errors.blamed(state):
+            own = {_hashable(symbols.plain(move)): _hashable(move) for move in state.moves()}
+
+        def result() -> Result:
+            found = call.result(
+                search.answers(settings.lines),
+                search.simulations,
+                "mcts",
+                compiled=backend.compiled,
+            )
+            visits = search.visits()
+            total = sum(count for _, count in visits)
+            shares = {
+                own[_hashable(symbols.plain(move))]: count / total if total else 1 / len(visits)
+                for move, count in visits
+            }
+            policy = {move: shares[move] for move in own.values() if move in shares}
+            return dataclasses.replace(found, policy=None if state.turn == CHANCE else policy)
+
+        call.so_far = result
+        task = threads.Task(functools.partial(search.run, self._simulations))
+        if call.supervise(task):
+            task.result()
+            call.kept.tree = grown
+        self.is_proved = search.is_proved and not search.has_met_chance
+        return result()
+
+
+def _hashable(move: Any) -> Any:
+    try:
+        hash(move)
+    except TypeError:
+        return fields.freeze(move)
+    return move
+
+
+class Endings(Job[list[Any]]):
+    """What one field holds at the end of each of some playouts."""
+
+    def __init__(self, state: Game, field: str, count: int, *, interpret: bool) -> None:
+        super().__init__(state, Budget(None, None), interpret)
+        self._field, self._count = field, count
+
+    def run(self) -> list[Any]:
+        return self._run_program(program_for(type(self._state)))
+
+    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> list[Any]:
+        player = Player(program, backend, self._budget, self._state)
+        work, found = player.new_record(0, 0), []
+        for _ in range(self._count):
+            player.call(playout.play_once, work)
+            found.append(backend.read_field(work.states, work.slot, self._field))
+        return found

@@ -1,0 +1,1 @@
+"""Perft: the number of move sequences of exactly a given length."""

@@ -1,0 +1,119 @@
+"""The moves and judgements of some games, and the kernel that makes examples of one of them.
+
+A position's target is TD(λ): a mean of what the search thought of it and of the positions after it,
+and at last of the result. Under a symmetry, the game is played again with the moves' images.
+"""
+
+from outply.core import hooks
+from outply.core.game import CHANCE, Game
+from outply.native import primitives
+from outply.native.primitives import TERM_WORDS, Moves, States, Words
+
+TARGET, TRUST, FIRST_OPTION, OPTIONS = range(4)
+NOTE_WORDS = 4
+"""Of each ply. Until the game ends, TARGET is the search's value, and TRUST is λ."""
+EXAMPLE_WORDS = 3
+"""How many inputs, how many moves, and the target."""
+AS_PLAYED = -1
+
+
+class Log:
+    longest: int
+    """The plies that each game has room for."""
+    played: Moves
+    notes: Words
+    lengths: Words
+    options: Moves
+    """The legal moves of each searched position. The last slot is for working in."""
+    option_shares: Words
+    option_count: int
+    option_room: int
+
+    game: int
+    symmetry: int
+    keeps_all: int
+    """Otherwise only the positions that a player's move has made, as a cut-off meets them."""
+    copies: States
+    """The first is the start."""
+    written_ply: int
+    examples: Words
+    inputs: Words
+    outputs: Words
+    """Each move's output, and the share that it should get."""
+    example_count: int
+    input_count: int
+    output_count: int
+    room: int
+    """The words in each of those three."""
+
+
+def note(work: Log, game: int, value: float, trust: float) -> int:
+    """Add a ply, whose value is for MAX. Returns the slot for its move."""
+    slot = game * work.longest + work.lengths[game]
+    work.notes[slot * NOTE_WORDS + TARGET] = primitives.float_to_bits(value)
+    work.notes[slot * NOTE_WORDS + TRUST] = primitives.float_to_bits(trust)
+    work.notes[slot * NOTE_WORDS + FIRST_OPTION] = work.option_count
+    work.notes[slot * NOTE_WORDS + OPTIONS] = 0
+    work.lengths[game] += 1
+    return slot
+
+
+def add_option(work: Log, slot: int, share: float) -> int:
+    """Returns the slot for its move."""
+    work.option_shares[work.option_count] = primitives.float_to_bits(share)
+    work.notes[slot * NOTE_WORDS + OPTIONS] += 1
+    work.option_count += 1
+    return work.option_count - 1
+
+
+def finish(work: Log, game: int, result: float) -> None:
+    for ply in range(work.lengths[game] - 1, -1, -1):
+        at = (game * work.longest + ply) * NOTE_WORDS
+        trust = primitives.bits_to_float(work.notes[at + TRUST])
+        result = trust * result + (1 - trust) * primitives.bits_to_float(work.notes[at + TARGET])
+        work.notes[at + TARGET] = primitives.float_to_bits(result)
+
+
+def write_examples(work: Log) -> None:
+    """The kernel. It leaves out the end of a game for which there is no room."""
+    state, copy, last_turn = primitives.copy_state(work.copies, 0, 1), 1, 0
+    for ply in range(work.lengths[work.game]):
+        slot, work.written_ply = work.game * work.longest + ply, ply
+        most = max(work.input_count, work.output_count + work.notes[slot * NOTE_WORDS + OPTIONS])
+        if 2 * most + TERM_WORDS > work.room or EXAMPLE_WORDS * work.example_count + 3 > work.room:
+            return
+        if work.keeps_all or last_turn != CHANCE:
+            _write_example(work, state, slot)
+        if primitives.has_long_past(state):
+            state, copy = primitives.copy_state(work.copies, copy, copy + 1), copy + 1
+        last_turn, work.options[work.option_room] = int(state.turn), work.played[slot]
+        _reflect(work, state)
+        state.play(work.options[work.option_room])
+
+
+def _reflect(work: Log, state: Game) -> None:
+    if work.symmetry != AS_PLAYED:
+        primitives.write_image(state, work.options, work.option_room, work.symmetry)
+
+
+def _write_example(work: Log, state: Game, slot: int) -> None:
+    inputs = primitives.write_inputs(state, work.inputs, 2 * work.input_count)
+    first, count = (
+        work.notes[slot * NOTE_WORDS + FIRST_OPTION],
+        work.notes[slot * NOTE_WORDS + OPTIONS],
+    )
+    for option in range(first, first + count):
+        work.options[work.option_room] = work.options[option]
+        _reflect(work, state)
+        at = 2 * (work.output_count + option - first)
+        work.outputs[at] = primitives.output_of(state, work.options, work.option_room)
+        work.outputs[at + 1] = work.option_shares[option]
+    target = primitives.bits_to_float(work.notes[slot * NOTE_WORDS + TARGET])
+    at = EXAMPLE_WORDS * work.example_count
+    work.examples[at], work.examples[at + 1] = inputs, count
+    work.examples[at + 2] = primitives.float_to_bits(
+        -target if hooks.network_side(state) == 1 else target
+    )
+    work.example_count += 1
+    work.input_count += inputs
+    work.output_count += count

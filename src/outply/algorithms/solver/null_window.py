@@ -1,0 +1,233 @@
+"""Exact null-window search: is a position's true score above a cut?
+
+A cut lies between two possible scores, so nothing ever equals it. A result above the cut is a true
+lower bound, and one below it a true upper bound. There is no depth and no estimate. A cut such as
+"a win within 9 plies" limits the depth by itself.
+
+Every cut favours one player, the attacker, who has something to prove. Endless play is a draw and
+so a failure for the attacker, and a repeated position is assumed to be one. Successes never rest
+on that. Failures that do are stored apart, under a stamp, and if a repeated position
+turns out a success after all, the stamp changes and they are forgotten.
+"""
+
+import math
+
+from outply.core import hooks
+from outply.core.game import UNBOUNDED_PLIES, Game
+from outply.runtime import (
+    abdada,
+    move_ordering,
+    nodes,
+    repetition,
+    scores,
+    tablebase_probe,
+    workspace,
+)
+from outply.runtime import transposition_table as table
+from outply.runtime.scores import Score, above
+from outply.runtime.workspace import ROOT_MOVE, Workspace, halt
+
+
+def prove_move(work: Workspace) -> None:
+    """The kernel: bound the root's move, on one side of the cut in alpha."""
+    nodes.begin(work)
+    repetition.forget_line(work)
+    cut = (work.alpha_utility, work.alpha_tiebreak)
+    score = _prove_moves(work, 0, 0, ROOT_MOVE, 1, cut, table.NO_MOVE)[0]
+    work.score_utility, work.score_tiebreak = score
+
+
+def _prove(work: Workspace, slot: int, ply: int, free: int, cut: Score) -> Score:
+    """A bound for the player to move in an identified slot. Slots from `free` on are unused."""
+    entry, known = table.probe(work, slot, table.PROVED)
+    if table.settles(entry, known, cut, cut):
+        return known
+    if _is_assumed_to_fail(work, slot, cut):
+        work.assumptions += 1
+        return _failure(cut)
+    if abdada.take_notice(work, ply):
+        return cut
+
+    nodes_before, assumptions_before = work.nodes, work.assumptions
+    count = nodes.list_moves(work, work.states[slot], ply, free, False)
+    repetition.enter(work, slot, ply)
+    score, place = _prove_moves(work, slot, ply, free, count, cut, table.move_of(entry))
+    was_repeated = repetition.leave(work, slot, ply)
+
+    succeeded = above(score, cut) == above(cut, scores.DRAW)
+    if was_repeated and (succeeded or work.abandoned_ply):
+        _forget_assumptions(work)
+    if not work.abandoned_ply:
+        is_sure = succeeded or work.assumptions == assumptions_before
+        facts = table.details(place, 0, work.nodes - nodes_before)
+        facts |= table.LOWER if above(score, cut) else table.UPPER
+        if is_sure and score == known:  # Both bounds have met.
+            facts |= entry & table.EXACT
+        table.store(work, slot, table.PROVED if is_sure else table.ASSUMED, facts, score)
+        if is_sure and abdada.is_shared(work, ply):
+            abdada.call_off(work, ply, work.hashes[slot])
+    return score
+
+
+def _prove_moves(
+    work: Workspace, slot: int, ply: int, first: int, count: int, cut: Score, table_move: int
+) -> tuple[Score, int]:
+    """A bound on the best of some moves, and that move's place. A child shares its move's slot."""
+    side = int(work.states[slot].turn)
+    best, place, end = _make_children(work, slot, ply, first, count, cut)
+    if not above(best, cut):
+        best, place, end = _look_up_children(work, side, first, end, cut, best)
+    if end > first + 1:
+        if work.has_endgames:
+            table_move = _quickest(work, side, first, end, table_move)
+        move_ordering.rank(work, slot, ply, first, end, table_move, not work.has_priorities)
+    tried = 0
+    while first + tried < end and not above(best, cut):
+        place = move_ordering.pick(work, first + tried, end)
+        child = first + place
+        if abdada.is_shared(work, ply + 1):
+            taken = tried and abdada.is_taken(work, ply + 1, work.hashes[child])
+            if taken and move_ordering.defer(work, first + tried):
+                continue
+            abdada.announce(work, ply + 1, work.hashes[child])
+        work.path[ply] = child
+        nodes_before = work.nodes
+        score = _prove(work, child, ply + 1, first + count, _to_child(work, child, side, cut))
+        if work.abandoned_ply:
+            if work.abandoned_ply <= ply:
+                break
+            work.abandoned_ply = 0
+            continue
+        best = scores.better(best, _from_child(work, child, side, score))
+        if not work.has_priorities and above(best, cut):
+            move_ordering.learn(
+                work, side, ply, first, tried, (work.nodes - nodes_before).bit_length()
+            )
+        tried += 1
+    return best, place if above(best, cut) else table_move
+
+
+def _make_children(
+    work: Workspace, slot: int, ply: int, first: int, count: int, cut: Score
+) -> tuple[Score, int, int]:
+    """Play each move, and list in `ranks` those whose bounds leave the question open.
+
+    Returns the best bound among the others, its move's place, and the end of that list.
+    """
+    side = int(work.states[slot].turn)
+    best, end = scores.WORST, first
+    for place in range(count):
+        child = nodes.make_child(work, slot, first + place, first + place, ply)
+        while True:
+            low, high = _bounds(work, child, side, 1 + work.forced[first + place])
+            is_open = above(cut, low) & above(high, cut)
+            if not (is_open and work.has_candidates):
+                break
+            if not nodes.play_if_forced(work, child, first + place, first + count):
+                break
+        if not is_open:
+            if above(low, cut):
+                return low, place, first
+            best = scores.better(best, high)
+            continue
+        table.identify(work, first + place)
+        work.ranks[end] = move_ordering.unranked(place)
+        end += 1
+    return best, 0, end
+
+
+def _look_up_children(
+    work: Workspace, side: int, first: int, end: int, cut: Score, best: Score
+) -> tuple[Score, int, int]:
+    """Ask the table about every open move before searching any. Returns as `_make_children`."""
+    still_open = first
+    for index in range(first, end):
+        rank = work.ranks[index]
+        child = first + move_ordering.place_of(rank)
+        entry, known = table.probe(work, child, table.PROVED)
+        if entry:
+            own_cut = _to_child(work, child, side, cut)
+            if table.settles(entry, known, own_cut, own_cut):
+                best = scores.better(best, _from_child(work, child, side, known))
+                if above(best, cut):
+                    return best, child - first, first
+                continue
+        work.ranks[still_open] = rank
+        still_open += 1
+    return best, 0, still_open
+
+
+def _quickest(work: Workspace, side: int, first: int, end: int, otherwise: int) -> int:
+    """The place of the open move that the endgame tables like best."""
+    best, chosen = scores.WORST, otherwise
+    for index in range(first, end):
+        place = move_ordering.place_of(work.ranks[index])
+        certainty, score = tablebase_probe.look_up(work.shelf, work.states[first + place], side)
+        if certainty != tablebase_probe.UNKNOWN and above(score, best):
+            best, chosen = score, place
+    return chosen
+
+
+def _to_child(work: Workspace, child: int, side: int, cut: Score) -> Score:
+    cut = scores.earlier(cut, -1 - work.forced[child])
+    return cut if work.states[child].turn == side else scores.flip(cut)
+
+
+def _from_child(work: Workspace, child: int, side: int, score: Score) -> Score:
+    score = scores.earlier(score, 1 + work.forced[child])
+    return score if work.states[child].turn == side else scores.flip(score)
+
+
+def _bounds(work: Workspace, state: Game, side: int, plies: int) -> tuple[Score, Score]:
+    """The least and the most that `side` gets from a position `plies` away, without a search."""
+    if state.is_over():
+        score = scores.earlier(nodes.result(work, state, side), plies)
+        return score, score
+    nodes.mover(work, state)
+    if work.has_endgames:
+        certainty, score = tablebase_probe.look_up(work.shelf, state, side)
+        if certainty != tablebase_probe.UNKNOWN:
+            score = scores.earlier(score, plies)
+            other = score if certainty == tablebase_probe.SURE else scores.DRAW
+            return (other, score) if score[0] > 0 else (score, other)
+    least, most = work.least_utility, work.most_utility
+    if work.has_bounds:
+        low, high = hooks.value_bounds(state)
+        least, most = max(least, float(low)), min(most, float(high))
+    if side:
+        least, most = -most, -least
+    return scores.flip(_ceiling(state, 1 - side, -least, plies)), _ceiling(state, side, most, plies)
+
+
+def _ceiling(state: Game, player: int, utility: float, plies: int) -> Score:
+    """The best score for `player` that has this utility."""
+    if utility > 0:
+        return (utility, -float(plies + hooks.soonest_win(state, player)))
+    if utility == 0:
+        return scores.DRAW
+    left = hooks.max_plies_left(state)
+    return (utility, float(plies + left) if left < UNBOUNDED_PLIES else math.inf)
+
+
+def _is_assumed_to_fail(work: Workspace, slot: int, cut: Score) -> bool:
+    if not work.may_cycle:
+        return False
+    if repetition.repeats(work, slot):
+        return True
+    if not work.wide_scores:
+        return False
+    entry, known = table.probe(work, slot, table.ASSUMED)
+    return table.stamp_of(entry) == work.stamp and table.settles(entry, known, cut, cut)
+
+
+def _failure(cut: Score) -> Score:
+    """The best score that the attacker can have without passing the cut."""
+    if above(cut, scores.DRAW):
+        return (cut[0], min(cut[1] - 0.5, 0.0))
+    return (cut[0], max(cut[1] + 0.5, 0.0))
+
+
+def _forget_assumptions(work: Workspace) -> None:
+    work.stamp += work.thread_count
+    if work.stamp >= table.STAMPS:
+        halt(work, workspace.NEEDS_WIDER_SCORES)  # A new table starts the stamps again.

@@ -1,0 +1,126 @@
+"""Gives the walk its memory, and reads the answer."""
+
+import math
+import random
+from typing import Any
+
+from outply.algorithms.common.iterative_deepening import Answer
+from outply.algorithms.value_iteration import bellman, tarjan
+from outply.algorithms.value_iteration import record as at
+from outply.algorithms.value_iteration.record import Ledger
+from outply.core import hooks
+from outply.core.errors import LimitError
+from outply.core.game import CHANCE, REQUIRED_METHODS, Game
+from outply.native.compiled import CompiledBackend
+from outply.native.primitives import Halt
+from outply.native.program import Backend, Keys, Program
+from outply.native.record import new_words
+from outply.runtime import rule_errors, workspace
+from outply.runtime.budget import Budget
+from outply.runtime.options import Settings
+from outply.runtime.table_memory import table_words
+
+PROGRAM = Program((tarjan.walk,), Ledger, (*REQUIRED_METHODS, "odds", "table_key"))
+TOLERANCE = 1e-9
+"""An exact value is within this of the truth, times the largest move's value if that is more."""
+_TABLE_SHARE = 0.65
+_FIRST_BYTES = 1 << 20
+
+
+class Iteration:
+    def __init__(self, backend: Backend, state: Game, budget: Budget, settings: Settings) -> None:
+        self._backend, self._state, self._budget = backend, state, budget
+        self._settings = settings
+        self._ledger = backend.new_record(Ledger)
+
+    @property
+    def positions(self) -> int:
+        return self._ledger.positions
+
+    def solve(self, only: list[Any] | None) -> Answer | None:
+        """None if a limit ran out. Most games fit in a little memory, which is far sooner had."""
+        budget = int(self._settings.memory_mb * 2**20)
+        keys, room = self._backend.new_keys(self._state, 2 * budget), min(budget, _FIRST_BYTES)
+        self._budget.release_kernels()
+        while (error := self._walk(keys, room)) is not None:
+            status = self._ledger.status if isinstance(error, Halt) else workspace.RUNNING
+            if status == workspace.INTERRUPTED:
+                return None
+            if status == workspace.NEEDS_WIDER_KEYS:
+                keys.widen(self._ledger.states, self._ledger.depth)
+            elif status == at.FULL and room < budget:
+                room = budget
+            else:
+                raise self._fault(status, error)
+        return self._answer(only)
+
+    def _walk(self, keys: Keys, room: int) -> BaseException | None:
+        """The stack's arrays share one budget, and pages cost nothing until they are touched."""
+        backend, budget = self._backend, self._budget
+        ledger = self._ledger = backend.new_record(Ledger)
+        ledger.stop, ledger.deadline = budget.flag, budget.deadline
+        ledger.position_limit = int(min(budget.nodes, 1 << 62))
+        ledger.codec, ledger.key_words, ledger.key = keys, keys.size, new_words(keys.size)
+        entry_bytes = 8 * (at.KEY + keys.size) + (0 if backend.compiled else backend.slot_bytes)
+        ledger.entry_count = min(int(room * _TABLE_SHARE) // entry_bytes + 2, (1 << 31) - 1)
+        ledger.table = table_words(ledger.entry_count * (at.KEY + keys.size))
+        stack = ledger.stack_bytes = int(room * (1 - _TABLE_SHARE))
+        ledger.state_bytes = backend.slot_bytes + 8
+        ledger.link_bytes = 8 * at.LINK_WORDS + backend.move_bytes
+        depths, ledger.link_room = stack // ledger.state_bytes + 2, stack // ledger.link_bytes + 1
+        ledger.states, ledger.path = backend.new_states(depths), new_words(depths)
+        ledger.nodes = table_words(stack // 8 + at.NODE_WORDS)
+        ledger.links = table_words(ledger.link_room * at.LINK_WORDS)
+        ledger.moves = backend.new_moves(ledger.link_room)
+        ledger.states[0] = self._state
+        return backend.call(tarjan.walk, ledger)
+
+    def _fault(self, status: int, error: BaseException) -> BaseException:
+        ledger, state = self._ledger, self._state
+        if status == at.FULL:
+            return LimitError(
+                f"{type(state).__name__} is too large to solve from here: it reaches more than "
+                f"{ledger.positions:,} positions, which fill {self._settings.memory_mb:g} MiB. "
+                "Use search (`outply best`), start from a later position, or raise memory_mb."
+            )
+        links = (at.of_node(ledger, ledger.path[ply], at.NEXT) - 1 for ply in range(ledger.depth))
+        route = rule_errors.with_forced_moves(state, [(ledger.moves[link], 0) for link in links])
+        if status != workspace.RUNNING:
+            return rule_errors.breach(status, state, route)
+        if isinstance(error, Halt | TypeError):
+            rule_errors.replay(state, route, (*PROGRAM.methods, "evaluate"))
+        if isinstance(self._backend, CompiledBackend):
+            return self._backend.divergence()
+        return rule_errors.raised(error, state, route)
+
+    def _answer(self, only: list[Any] | None) -> Answer:
+        ledger, state = self._ledger, self._state
+        with rule_errors.blamed(state):
+            moves = rule_errors.legal_moves(state)
+        side = int(state.turn == 1)
+        low, high = at.real(ledger.nodes, side), -at.real(ledger.nodes, 1 - side)
+        floors = (abs(at.floor_of(ledger, link, side)) for link in range(len(moves)))
+        scale = max([1, *filter(math.isfinite, floors)])
+        line: tuple[Any, ...] = ()
+        if state.turn != CHANCE:
+            link = self._choice(moves, only)
+            line = (moves[link],)
+            low, high = at.floor_of(ledger, link, side), -at.floor_of(ledger, link, 1 - side)
+        value = 0.0 if low <= 0 <= high else low if low == high else low / 2 + high / 2
+        return Answer((0.0, value), line, len(line), exact=high <= low + TOLERANCE * scale)
+
+    def _choice(self, moves: list[Any], only: list[Any] | None) -> int:
+        """Of equal moves, a winner takes one that ends the game, or else one that gets on."""
+        ledger, state, side = self._ledger, self._state, self._state.turn
+        links = [link for link, move in enumerate(moves) if only is None or move in only]
+        if self._settings.seed is not None or self._settings.variety:
+            random.Random(self._settings.seed).shuffle(links)
+        best = max(at.floor_of(ledger, link, side) for link in links)
+        links = [link for link in links if bellman.is_as_good(ledger, link, side, best)]
+
+        def delay(link: int) -> tuple[bool, int]:
+            later = hooks.copy(state)
+            later.play(moves[link])
+            return not later.is_over(), bellman.steps_after(ledger, link)
+
+        return min(links, key=delay) if best > 0 else links[0]

@@ -1,0 +1,160 @@
+"""Searches each position of a game or a suite, and judges the moves."""
+
+import dataclasses
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from outply.analysis.findings import (
+    GameAnalysis,
+    Mark,
+    MoveAnalysis,
+    Payoff,
+    PositionAnalysis,
+    Value,
+    value_in,
+)
+from outply.core import hooks
+from outply.core.game import Game
+from outply.engine import descriptions
+from outply.engine.engine import Engine
+from outply.formats import journal
+from outply.games.checkers import Checkers
+from outply.games.chess import Chess
+from outply.games.go import Go
+from outply.interop.records import pgn
+from outply.interop.records.epd import Problem
+from outply.interop.records.record import NULL_MOVE, Record, Replay, label
+
+_MEMBERS = {"place": str, "value": int | float, "plies": int | None, "exact": bool, "line": list}
+FORMAT = journal.Format("outply analysis", 1, "place", _MEMBERS, "--resume")
+_DROPS: tuple[tuple[float, Mark], ...] = ((0.3, "blunder"), (0.2, "mistake"), (0.1, "inaccuracy"))
+"""How far a move must lower its player's standing, on the scale from -1 to 1."""
+_UNITS_TO_WIN = 5.0
+
+
+class _Opinion(NamedTuple):
+    value: Value
+    line: tuple[str, ...]
+
+
+class Analyst:
+    def __init__(
+        self, engine: Engine, kept: journal.Journal | None, progress: Callable[[str], None]
+    ) -> None:
+        self._engine, self._kept, self._progress = engine, kept, progress
+
+    def game(self, number: int, record: Record, played: Replay) -> GameAnalysis:
+        """From the end backwards, so that each search knows what came of the move that was made."""
+        self._engine.clear()
+        states, opinions = played.states, list[_Opinion]()
+        for ply in reversed(range(len(states))):
+            self._progress(f"game {number}: {len(opinions)} of {len(states)} positions")
+            state = states[ply]
+            is_played_on = isinstance(state, Chess | Checkers) and ply < len(played.moves)
+            if isinstance(state, Chess | Checkers | Go) and (is_played_on or isinstance(state, Go)):
+                state = state.unclaimed()
+            opinions.append(self._ask(f"{number} {ply}", state))
+        opinions.reverse()
+        moves = tuple(
+            _judged(states[ply], ply, name, opinions[ply], opinions[ply + 1].value)
+            for ply, name in enumerate(played.names)
+        )
+        values = [opinion.value for opinion in opinions]
+        widest = max((abs(each.value) for each in values if each.plies is None), default=0)
+        unit = unit_of(states[0]) or widest / _UNITS_TO_WIN
+        course = tuple(round(standing(value, unit), 4) for value in values)
+        tags = dict(zip(pgn.side_tags(states[0]), record.players, strict=False)) | record.tags
+        return GameAnalysis(
+            number, tags, record.result, *opinions[0], moves, course, record, played
+        )
+
+    def problem(self, number: int, problem: Problem) -> PositionAnalysis:
+        self._progress(f"line {number}")
+        self._engine.clear()
+        state, mate = problem.state, problem.mate
+        value, line = self._ask(str(number), state, exact=mate is not None)
+        best, avoid = (
+            [hooks.move_name(state, move) for move in moves]
+            for moves in (problem.best, problem.avoid)
+        )
+        tests = {}
+        if best:
+            tests[" or ".join(best)] = bool(line) and line[0] in best
+        if avoid:
+            tests[f"not {' or '.join(avoid)}"] = bool(line) and line[0] not in avoid
+        if mate is not None:
+            wins = (value.value > 0) != bool(state.turn)
+            is_as_soon = (
+                value.exact and value.plies is not None and (value.plies + 1) // 2 <= abs(mate)
+            )
+            tests[f"a proof of mate in {mate}"] = is_as_soon and wins == (mate > 0)
+        return PositionAnalysis(
+            number,
+            problem.name or f"line {number}",
+            hooks.position(state),
+            ", ".join(tests),
+            line[0] if line else None,
+            value,
+            all(tests.values()) if tests else None,
+        )
+
+    def _ask(self, place: str, state: Game, *, exact: bool = False) -> _Opinion:
+        kept: dict[str, Any] | None = self._kept.get(place) if self._kept else None
+        if kept is None:
+            result = (self._engine.solve if exact else self._engine.search)(state)
+            plies = 0 if state.is_over() and result.value else result.plies
+            kept = dataclasses.asdict(Value(result.value, plies, result.exact))
+            kept |= {"place": place, "line": descriptions.line_names(state, result)}
+            if self._kept is not None:
+                self._kept.add(kept)
+        return _Opinion(
+            value_in(state, kept["value"], kept["plies"], kept["exact"]), tuple(kept["line"])
+        )
+
+
+def _judged(state: Game, ply: int, name: str, before: _Opinion, after: Value) -> MoveAnalysis:
+    unit, sign = unit_of(state), -1 if state.turn else 1
+    drop = sign * (standing(before.value, unit) - standing(after, unit))
+    differs = bool(before.line) and name not in (before.line[0], NULL_MOVE)
+    mark = next((mark for least, mark in _DROPS if differs and drop >= least), None)
+    if mark and not unit and not after.exact and after.plies is None:
+        mark = "inaccuracy"  # It passed up a win that was in sight, and may yet win.
+    looks_worse = sign * _rank(before.value, after) > 0 and str(before.value) != str(after)
+    is_better = differs and (mark or looks_worse)
+    return MoveAnalysis(
+        label(state, ply),
+        name,
+        state.turn,
+        after,
+        mark,
+        before.line if is_better else (),
+        before.value,
+    )
+
+
+def _rank(before: Value, after: Value) -> int:
+    """1 if the position was worth more to MAX before the move than after it, and -1 if less."""
+
+    def key(value: Value, plies_on: int) -> tuple[float, float]:
+        if value.plies is None:
+            return 0, value.value
+        return value.value, -math.copysign(value.plies + plies_on, value.value)
+
+    return (key(before, 0) > key(after, 1)) - (key(before, 0) < key(after, 1))
+
+
+def unit_of(state: Game) -> float | None:
+    """Only a game that has stated its unit says what its estimates mean."""
+    has_stated = any(
+        "evaluation_unit" in vars(kind) for kind in type(state).__mro__ if kind is not Game
+    )
+    return state.evaluation_unit if has_stated else None
+
+
+def standing(value: Value, unit: float | None) -> float:
+    if isinstance(value, Payoff):
+        return value.exact * ((value.value > value.even) - (value.value < value.even))
+    if value.plies is not None:
+        return math.copysign(1, value.value)
+    return math.tanh(value.value / unit / _UNITS_TO_WIN) if unit and math.isfinite(unit) else 0

@@ -1,0 +1,99 @@
+"""Replays the playouts in compiled code, and compares every field, move and value."""
+
+import math
+from dataclasses import dataclass
+
+from outply.algorithms.common import single_step
+from outply.checking.report import Finding, Flaw, place_of
+from outply.checking.sample_positions import Playout
+from outply.core import hooks
+from outply.core.errors import source_line
+from outply.core.game import Game
+from outply.native import symbols
+from outply.native.compiled import CompiledBackend
+from outply.native.reachability import survey_of
+from outply.native.refusal import Outgrown, Refusal
+from outply.runtime.budget import Budget
+from outply.runtime.runner import Crew
+
+_STEPS = 4000
+_OVERFLOW = (
+    "Compiled ints have 63 bits and a sign. Mask them, as in `x & (2**63 - 1)`, or split them."
+)
+
+
+@dataclass
+class Verdict:
+    refusal: str | None = None
+    """Why the game does not compile."""
+    fault: Finding | None = None
+
+
+def compare(start: Game, playouts: list[Playout]) -> Verdict:
+    while True:
+        root = hooks.copy(start)
+        try:
+            backend = CompiledBackend(
+                single_step.PROGRAM, root, survey_of(root, single_step.PROGRAM.methods)
+            )
+        except Refusal as refusal:
+            return Verdict(describe(refusal))
+        try:
+            return _replay(root, playouts, backend)
+        except Outgrown:
+            continue
+
+
+def describe(refusal: Refusal) -> str:
+    place = f"{source_line(*refusal.place)}\n" if refusal.place else ""
+    return f"{refusal.reason}.\n{place}{refusal.remedy}"
+
+
+def _replay(root: Game, playouts: list[Playout], backend: CompiledBackend) -> Verdict:
+    steps = [(playout, ply) for playout in playouts for ply in playout.steps]
+    with Crew(single_step.PROGRAM, backend, Budget(None, None)) as crew:
+        for playout, ply in sorted(steps[:_STEPS], key=lambda step: step[1]):
+            route = tuple(playout.moves[: ply + 1])
+            try:
+                difference = _difference(root, playout, ply, crew, backend)
+            except Refusal as refusal:
+                if "bits" not in refusal.reason:
+                    return Verdict(describe(refusal))
+                place = source_line(*refusal.place) if refusal.place else place_of(root, "play")
+                problem = f"Compiled code cannot follow Python here, because {refusal.reason}."
+                return Verdict(fault=Flaw("compiled", problem, _OVERFLOW, place).after(root, route))
+            if difference:
+                problem = f"Compiled and interpreted runs differ in {difference}."
+                remedy = f"{_OVERFLOW} Leave runtime_checks on."
+                return Verdict(fault=Flaw("compiled", problem, remedy).after(root, route))
+    return Verdict()
+
+
+def _difference(
+    root: Game, playout: Playout, ply: int, crew: Crew, backend: CompiledBackend
+) -> str | None:
+    parent, child = (_with_defaults(root, playout.states[at]) for at in (ply, ply + 1))
+    sight = playout.sights[ply + 1]
+    crew.set_root(parent, root, tuple(playout.moves[:ply]))
+    work = crew.run(single_step.step, playout.moves[ply])
+    assert work is not None
+    if names := backend.differing_fields(work.states, single_step.CHILD, child):
+        return f"field {names[0]!r}, which Python makes {vars(child)[names[0]]!r:.80}"
+    if bool(work.count) != bool(sight.moves):
+        return "is_over()"
+    moves = [work.moves[single_step.FIRST_MOVE + place] for place in range(work.count)]
+    if set(moves) != set(map(symbols.plain, sight.moves)):
+        return "moves()"
+    if not math.isclose(work.score_utility, sight.value, abs_tol=1e-12):
+        method = "evaluate" if sight.moves else "utility"
+        return f"{method}(): {work.score_utility:g} against Python's {sight.value:g}"
+    return None
+
+
+def _with_defaults(root: Game, state: Game) -> Game:
+    """Compiling may have made a field of an attribute that this state has yet to set."""
+    twin = hooks.copy(state)
+    vars(twin).update(
+        {name: getattr(state, name) for name in vars(root).keys() - vars(state).keys()}
+    )
+    return twin

@@ -1,0 +1,221 @@
+"""What the playouts as a whole suggest. Most of it is no proof, so it gives warnings."""
+
+import collections
+import difflib
+import inspect
+import math
+import statistics
+from collections.abc import Callable, Iterator
+
+from outply.checking import position_checks
+from outply.checking.hook_checks import HOOKS
+from outply.checking.report import Finding, Flaw, place_of
+from outply.checking.sample_positions import MAX_PLIES, Playout
+from outply.core import hooks
+from outply.core.game import CHANCE, Game, defines
+from outply.core.reachability.bytecode import nested_code
+from outply.interop.efg.game import even_utility
+
+_ENOUGH = 20
+"""Fewer cases than this show nothing."""
+_OPTIONAL = ("evaluate", "move_name", "parse_move", *HOOKS, "move_priority")
+_PARTNERS = {"position": ", with set_position()", "features": ", with feature_weights"}
+_FROM_MAX = "Score every position for the first player (turn 0), whoever is to move."
+
+
+def endlessness(
+    start: Game, playouts: list[Playout], tick: Callable[[], None], *, saw_an_end: bool
+) -> tuple[list[Finding], list[Finding]]:
+    """A fault if no game ends, or if most run away without a repetition. Else a warning."""
+    endless = [playout for playout in playouts if not playout.has_ended]
+    if not endless:
+        return [], []
+    seen = set()
+    route, problem = endless[0].moves, f"was still going after {MAX_PLIES:,} plies"
+    usual = max((len(playout.moves) for playout in playouts if playout.has_ended), default=_ENOUGH)
+    route, is_cyclic = route[: usual + 1], False
+    for ply, state in endless[0].states.items():
+        tick()
+        if (key := position_checks.frozen(state)) in seen:
+            route, is_cyclic = endless[0].moves[:ply], True
+            problem += ", and positions come round again"
+            break
+        seen.add(key)
+    finding = Flaw(
+        "endless",
+        f"{len(endless)} of {len(playouts)} random games did not end. The first {problem}.",
+        "Check that is_over() can become true, and that play() changes what it tests. "
+        "Play that never ends counts as a draw.",
+        place_of(start, "is_over"),
+    ).after(start, route)
+    runs_away = not is_cyclic and len(endless[0].states) > MAX_PLIES
+    is_certain = not saw_an_end or (runs_away and 2 * len(endless) > len(playouts))
+    return ([finding], []) if is_certain else ([], [finding])
+
+
+def find(start: Game, playouts: list[Playout]) -> Iterator[Finding]:
+    distinct = list({repr(playout.moves): playout for playout in playouts}.values())
+    yield from _about_the_class(start)
+    yield from _about_results(start, distinct)
+    yield from _about_turns(start, distinct)
+    ended = [playout for playout in distinct if playout.has_ended and playout.moves]
+    if utility_finding := _one_sided(start, ended) or _alternating(start, ended, "utility"):
+        yield utility_finding
+    if defines(type(start), "evaluate"):
+        finding = _alternating(start, distinct, "evaluate")
+        if finding is None and utility_finding is None:
+            finding = _backwards(start, ended)
+        if finding:
+            yield finding
+
+
+def _about_the_class(start: Game) -> Iterator[Finding]:
+    for name, value in vars(start).items():
+        rows = [row for row in value if isinstance(row, list)] if isinstance(value, list) else []
+        if len({id(row) for row in rows}) < len(rows):
+            problem = f"The rows of {name!r} are one list, so a change to one shows in the others."
+            yield Finding(
+                "shared", problem, "Write [[0] * 3 for _ in range(3)], not [[0] * 3] * 3."
+            )
+    yield from _near_hooks(start)
+    unused = [name for name in _OPTIONAL if not defines(type(start), name)]
+    for name in sorted(set(dir(type(start))) - set(dir(Game))):
+        if meant := difflib.get_close_matches(name, unused, n=1, cutoff=0.88):
+            problem = f"The engine never calls {name}()."
+            yield Finding("spelling", problem, f"Did you mean {meant[0]}()?", place_of(start, name))
+
+
+def _near_hooks(start: Game) -> Iterator[Finding]:
+    """A method with a hook's name that the game never calls was probably meant as the hook."""
+    game = type(start)
+    methods = (
+        each for base in game.__mro__[:-1] if base is not Game for each in vars(base).values()
+    )
+    codes = (
+        code for each in filter(inspect.isfunction, methods) for code in nested_code(each.__code__)
+    )
+    used = {name for code in codes for name in code.co_names}
+    for name, hook in hooks.TABLE.items():
+        is_method = inspect.isfunction(getattr(game, name)) and name not in vars(start)
+        if is_method and hook.is_taken(game) and name not in used:
+            remedy = f"If it should, write it as {hook}{_PARTNERS.get(name, '')}."
+            yield Finding(
+                "spelling", f"The engine never calls {name}().", remedy, place_of(start, name)
+            )
+
+
+def _about_results(start: Game, playouts: list[Playout]) -> Iterator[Finding]:
+    if not playouts[0].moves:
+        remedy = "Check that empty cells make no line, and that each method is called with ()."
+        yield Finding(
+            "result", "The game is over before the first move.", remedy, place_of(start, "is_over")
+        )
+    ended = [playout for playout in playouts if playout.has_ended]
+    if len(ended) >= 3 * _ENOUGH and not any(playout.sights[-1].value for playout in ended):
+        problem = f"All {len(ended)} games are drawn."
+        flaw = Flaw(
+            "result", problem, "Check that utility() can see a winner.", place_of(start, "utility")
+        )
+        yield flaw.after(start, min((playout.moves for playout in ended), key=len))
+
+
+def _about_turns(start: Game, playouts: list[Playout]) -> Iterator[Finding]:
+    turns = {turn for playout in playouts for turn in playout.turns}
+    longest = max(playouts, key=lambda playout: len(playout.moves))
+    if len(longest.moves) > 2 and not turns >= {0, 1}:
+        problem = "Only one player ever moves."
+        if CHANCE in turns:
+            problem += " turn becomes -1, which means that dice are thrown."
+        remedy = "End play() with self.turn = 1 - self.turn. The players are 0 and 1."
+        yield Flaw("turn", problem, remedy, place_of(start, "play")).after(start, longest.moves[:2])
+
+
+def _one_sided(start: Game, ended: list[Playout]) -> Finding | None:
+    even = even_utility(start)
+    decided = [playout for playout in ended if playout.sights[-1].value != even]
+    signs = {playout.sights[-1].value > even for playout in decided}
+    if len(decided) < _ENOUGH or len(signs) > 1:
+        return None
+    winner = 0 if signs.pop() else 1
+    # Under most rules the last move wins, so a loser's last move is the one that looks wrong.
+    odd = [playout for playout in ended if playout.sights[-2].turn != winner]
+    if len(odd) < _ENOUGH // 4:
+        return None
+    return Flaw(
+        "side",
+        f"{hooks.player_names(start)[winner]} wins all {len(decided)} decided games, "
+        "whoever moves last. utility() may be written from the mover's side, or never go below 0.",
+        "Return a number above 0 if the first player won, and below 0 if the second did.",
+        place_of(start, "utility"),
+    ).after(start, min((playout.moves for playout in odd), key=len))
+
+
+def _alternating(start: Game, playouts: list[Playout], method: str) -> Finding | None:
+    """From one side, a lead lasts from ply to ply. From the mover's, its sign keeps changing."""
+    series = [_values(playout, method) for playout in playouts]
+    usual = collections.defaultdict(list)
+    for playout, values in zip(playouts, series, strict=True):
+        for ply, value in values.items():
+            usual[playout.sights[ply].turn].append(value)
+    means = {turn: statistics.fmean(values) for turn, values in usual.items()}
+    pairs = [
+        (
+            value - means[playout.sights[ply].turn],
+            values[ply + 1] - means[playout.sights[ply + 1].turn],
+            playout,
+            ply,
+        )
+        for playout, values in zip(playouts, series, strict=True)
+        for ply, value in values.items()
+        if ply + 1 in values and playout.sights[ply].turn != playout.sights[ply + 1].turn
+    ]
+    if _correlation([pair[:2] for pair in pairs]) > -0.4:
+        return None
+    flips = [pair for pair in pairs if pair[0] * pair[1] < 0]
+    *_, playout, ply = min(flips, key=lambda pair: pair[0] * pair[1] / (pair[3] + 1) ** 2)
+    before, after = (series[playouts.index(playout)][at] for at in (ply, ply + 1))
+    return Flaw(
+        "side",
+        f"{method}() changes its sign with the turn, here from {before:g} to {after:g}. "
+        "It may be written from the mover's side.",
+        _FROM_MAX,
+        place_of(start, method),
+    ).after(start, playout.moves[: ply + 1])
+
+
+def _values(playout: Playout, method: str) -> dict[int, float]:
+    """By ply. A score that counts pieces usually answers before the end as well."""
+    estimates = dict(enumerate(sight.value for sight in playout.sights[:-1]))
+    found = estimates if method == "evaluate" else playout.utilities
+    return {ply: value for ply, value in found.items() if abs(value) < 1e100}
+
+
+def _backwards(start: Game, ended: list[Playout]) -> Finding | None:
+    """An estimate above the usual one for its ply should point at MAX's winning."""
+    series = [_values(playout, "evaluate") for playout in ended]
+    by_ply = collections.defaultdict(list)
+    for ply, value in (pair for values in series for pair in values.items()):
+        by_ply[ply].append(value)
+    usual = {ply: statistics.fmean(values) for ply, values in by_ply.items()}
+    pairs = [
+        (
+            statistics.fmean(value - usual[ply] for ply, value in values.items()),
+            math.copysign(1, playout.sights[-1].value),
+        )
+        for playout, values in zip(ended, series, strict=True)
+        if playout.sights[-1].value and values
+    ]
+    if _correlation(pairs) > -max(0.15, 2.5 / math.sqrt(len(pairs) or 1)):
+        return None
+    wrong = (each for each in ended if each.sights[-2].value * each.sights[-1].value < 0)
+    route = min((each.moves[:-1] for each in wrong), key=len, default=[])
+    problem = "evaluate() favours whoever is about to lose, so it or utility() has the wrong sign."
+    return Flaw("side", problem, _FROM_MAX, place_of(start, "evaluate")).after(start, route)
+
+
+def _correlation(pairs: list[tuple[float, float]]) -> float:
+    if len(pairs) < _ENOUGH:
+        return 0
+    one, other = zip(*pairs, strict=True)
+    is_flat = min(max(each) - min(each) for each in (one, other)) < 1e-9
+    return 0 if is_flat else statistics.correlation(one, other)

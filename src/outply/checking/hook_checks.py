@@ -1,0 +1,159 @@
+"""Holds the hooks to the truth, which plain minimax gives for the ends of the playouts."""
+
+import contextlib
+import math
+import statistics
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from outply.checking import position_checks
+from outply.checking.report import Finding, Flaw, Route, place_of
+from outply.checking.sample_positions import Playout
+from outply.checking.work_limits import Spent
+from outply.core import fields, hooks
+from outply.core.game import CHANCE, Game, defines
+from outply.runtime import chance, scores
+from outply.runtime.scores import Score
+
+HOOKS = ("table_key", "value_bounds", "candidate_moves", "soonest_win", "max_plies_left")
+_POSITIONS = 20_000
+_DEEPEST = 60
+
+
+class _Truth(NamedTuple):
+    score: Score
+    """From MAX's side."""
+    longest: int
+
+
+class _TooLarge(Exception):
+    pass
+
+
+def find(start: Game, playouts: list[Playout], tick: Callable[[], None]) -> Iterator[Finding]:
+    if not any(defines(type(start), hook) for hook in HOOKS):
+        return
+    judge = _Judge(start, tick)
+    with contextlib.suppress(Spent):
+        _question(judge, playouts)
+    yield from judge.findings.values()
+
+
+def _question(judge: "_Judge", playouts: list[Playout]) -> None:
+    has_chance = any(CHANCE in playout.turns for playout in playouts)
+    for playout in playouts:
+        for ply, state in playout.unfinished:
+            judge.in_passing(state, tuple(playout.moves[:ply]), len(playout.moves) - ply)
+            if has_chance:
+                judge.estimate_within_bounds(state, tuple(playout.moves[:ply]))
+    # Each round backs up one ply in every game, so that the budget is spread over all of them.
+    open_games = [playout for playout in playouts if playout.has_ended]
+    for back in range(1, _DEEPEST):
+        for playout in [each for each in open_games if len(each.moves) >= back]:
+            route = tuple(playout.moves[:-back])
+            try:
+                judge.solve(judge.reach(playout, len(route)), route, back + _DEEPEST)
+            except _TooLarge:
+                open_games.remove(playout)
+
+
+class _Judge:
+    def __init__(self, start: Game, tick: Callable[[], None]) -> None:
+        self.findings: dict[str, Finding] = {}
+        self._start = start
+        self._tick = tick
+        self._game, self._has_chance = type(start), chance.has_chance(start)
+        self._truths: dict[Any, _Truth | None] = {}
+        self._by_key: dict[tuple[str, Any], tuple[Any, Route]] = {}
+
+    def reach(self, playout: Playout, ply: int) -> Game:
+        """A state that was not kept is played again from the last that was."""
+        kept = max((each for each in playout.states if each <= ply), default=0)
+        state = hooks.copy(playout.states.get(kept, self._start))
+        for move in playout.moves[kept:ply]:
+            self._tick()
+            state.play(move)
+        return state
+
+    def in_passing(self, state: Game, route: Route, plies_left: int) -> None:
+        self._tick()
+        if hooks.max_plies_left(state) < plies_left:
+            problem = (
+                f"is {hooks.max_plies_left(state)}, but the game can last {plies_left} more plies"
+            )
+            self._note("max_plies_left", problem, "Count the longest game, passes included.", route)
+        self._compare_keys(state, route, "estimates", hooks.evaluate(state))
+
+    def estimate_within_bounds(self, state: Game, route: Route) -> None:
+        self._tick()
+        (least, most), estimate = hooks.value_bounds(state), hooks.evaluate(state)
+        if not least <= estimate <= most:
+            problem = f"is ({least}, {most}), but evaluate() gives {estimate:g}"
+            remedy = "With chance, estimates are averaged with results, so keep them in the bounds."
+            self._note("value_bounds", problem, remedy, route)
+
+    def solve(self, state: Game, route: Route, plies: int) -> _Truth:
+        self._tick()
+        if state.is_over():
+            return _Truth((float(state.utility()), 0), 0)
+        key = position_checks.frozen(state)
+        if key not in self._truths:
+            if len(self._truths) > _POSITIONS or not plies:
+                raise _TooLarge
+            self._truths[key] = None
+            moves, truths = position_checks.possible(state, list(state.moves())), []
+            for move in moves:
+                child = hooks.copy(state)
+                child.play(move)
+                truths.append(self.solve(child, (*route, move), plies - 1))
+            outcomes = [scores.earlier(truth.score, int(not self._has_chance)) for truth in truths]
+            best = (min if state.turn else max)(outcomes)
+            if state.turn == CHANCE:
+                odds = [float(hooks.odds(state, move)) for move in moves]
+                best = statistics.fmean([value for value, _ in outcomes], odds), 0
+            self._truths[key] = _Truth(best, 1 + max(truth.longest for truth in truths))
+            best_moves = [
+                move for move, outcome in zip(moves, outcomes, strict=True) if outcome == best
+            ]
+            self._judge(state, route, best, best_moves)
+            self.in_passing(state, route, 1 + max(truth.longest for truth in truths))
+        truth = self._truths[key]
+        if truth is None:  # A cycle, or a position that was given up on.
+            raise _TooLarge
+        return truth
+
+    def _judge(self, state: Game, route: Route, best: Score, best_moves: list[Any]) -> None:
+        value, plies = best[0], int(abs(best[1]))
+        least, most = hooks.value_bounds(state)
+        if not least <= value <= most and not any(math.isclose(value, x) for x in (least, most)):
+            problem = f"is ({least}, {most}), but the position is worth {value:g}"
+            self._note(
+                "value_bounds", problem, "Widen the bounds. They are from MAX's side.", route
+            )
+        if plies and (soonest := hooks.soonest_win(state, int(value < 0))) > plies:
+            problem = f"is {soonest}, but {hooks.player_names(state)[value < 0]} wins in {plies}"
+            self._note("soonest_win", problem, "Never return more than the truth.", route)
+        if state.turn != CHANCE and not any(
+            move in best_moves for move in hooks.candidate_moves(state)
+        ):
+            problem = f"leaves out every best move, such as {hooks.move_name(state, best_moves[0])}"
+            self._note("candidate_moves", problem, "Keep a fastest win, or a slowest loss.", route)
+        self._compare_keys(
+            state, route, "values", f"{value:g}" + f" in {plies} plies" * bool(plies)
+        )
+
+    def _compare_keys(self, state: Game, route: Route, what: str, answer: Any) -> None:
+        if defines(self._game, "table_key"):
+            key = what, (state.turn, fields.freeze(hooks.table_key(state)))
+            other, other_route = self._by_key.setdefault(key, (answer, route))
+            if other != answer:
+                names = " ".join(Flaw("", "", "").after(self._start, other_route).move_names)
+                where = f"the position after {names}" if names else "the start"
+                problem = f"is the same here as for {where}, but their {what} differ"
+                problem += f": {answer} and {other}"
+                self._note("table_key", problem, "Put all that matters in the key.", route)
+
+    def _note(self, hook: str, problem: str, remedy: str, route: Route) -> None:
+        if hook not in self.findings or len(route) < len(self.findings[hook].moves or ()):
+            flaw = Flaw("hook", f"{hook}() {problem}.", remedy, place_of(self._start, hook))
+            self.findings[hook] = flaw.after(self._start, route)

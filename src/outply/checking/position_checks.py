@@ -1,0 +1,253 @@
+"""Everything that can be tested at one position."""
+
+import itertools
+import math
+import numbers
+import random
+import sys
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from outply.checking.report import Flaw, Route, place_of
+from outply.core import fields, hooks
+from outply.core.errors import RulesError, describe_exception
+from outply.core.game import CHANCE, Game, defines
+from outply.runtime import scores
+from outply.runtime.workspace import MAX_MOVES
+
+_HOOKS = ("table_key", "value_bounds", "max_plies_left")
+_LISTS = ("moves", "candidate_moves", "tactical_moves", "features")
+_IN_FIELDS = "Keep all that changes in annotated fields, and use no randomness."
+_MOST_PRIORITY = 2_000_000
+
+Ask = Callable[..., Any]
+
+
+class Sight(NamedTuple):
+    """What the rules say about a position."""
+
+    moves: list[Any]
+    """Empty if the game is over."""
+    value: float
+    """The utility, or else the estimate."""
+    turn: int
+
+
+def frozen(state: Game) -> Any:
+    return fields.freeze(vars(state))
+
+
+def look(state: Game, ask: Ask) -> Sight:
+    """Raises Flaw. Pass `call` in place of `ask` for a glance, which compares no states."""
+    if ask(state, "is_over"):
+        utility = ask(state, "utility")
+        if not _is_number(utility) or math.isnan(scores.utility_of(state)):
+            remedy = "Return a number that a float holds exactly, on every path: 0 for a draw."
+            raise Flaw("nan", f"utility() returns {utility!r}.", remedy, place_of(state, "utility"))
+        if not _is_number(score := ask(state, "playout_score")) or math.isnan(score):
+            raise _bad_hook(state, "playout_score", f"returns {score!r}", "Return a number.")
+        return Sight([], float(utility), state.turn)
+    if not _is_number(state.turn) or state.turn not in (0, 1, CHANCE):
+        remedy = "Set it to 0 for the first player and 1 for the second: self.turn = 1 - self.turn."
+        raise Flaw("turn", f"turn is {state.turn!r}.", remedy, place_of(state, "play"))
+    moves = ask(state, "moves")
+    _require_moves(state, moves)
+    estimate = ask(state, "evaluate")
+    if not _is_number(estimate) or math.isnan(estimate):
+        remedy = "Return a number on every path, and guard any division."
+        raise Flaw("nan", f"evaluate() returns {estimate!r}.", remedy, place_of(state, "evaluate"))
+    if state.turn == CHANCE:
+        _ask_odds(state, moves, ask)
+    _ask_hooks(state, moves, ask)
+    if state.turn != CHANCE:
+        _ask_selective_hooks(state, moves, ask)
+        _ask_simulation_hooks(state, moves, ask)
+    return Sight(moves, float(estimate), state.turn)
+
+
+def step(state: Game, move: Any) -> Game:
+    """The state after a move, which is played twice to compare. Raises Flaw."""
+    before, dice = frozen(state), _dice()
+    child, twin = (call(state, "copy") for _ in range(2))
+    for each in (child, twin):
+        call(each, "play", move, then=(move,))
+    place = place_of(state, "play")
+    if frozen(state) != before:
+        remedy = "Have copy() copy every list, or delete it and use the one provided."
+        raise Flaw("shared", "play() on a copy changes the original.", remedy, place, (move,))
+    if frozen(child) != frozen(twin) or _dice() != dice:
+        what = "uses random numbers" if _dice() != dice else "gives two results for one move"
+        remedy = f"{_IN_FIELDS} Dice are moves, made when turn is outply.CHANCE."
+        raise Flaw("random", f"play() {what}.", remedy, place, (move,))
+    return child  # type: ignore[no-any-return]
+
+
+def ask(state: Game, method: str, *arguments: Any) -> Any:
+    """Call a method that must change nothing, and must answer the same twice."""
+    if not defines(type(state), method):
+        return _method(state, method)(*arguments)
+    before, answers = hooks.copy(state), []
+    untouched = frozen(before)
+    for _ in range(2):
+        answers.append(call(state, method, *arguments))
+        if frozen(state) != untouched:
+            names = sorted(_changed(before, state))
+            remedy = "Only play() may change the state. Work on a copy, or undo each change."
+            vars(state).clear()
+            vars(state).update(vars(before))
+            raise Flaw(
+                "mutation",
+                f"{method}() changes {', '.join(names)}.",
+                remedy,
+                place_of(state, method),
+            )
+    first, second = (
+        ascii(fields.freeze(answer)) if _is_number(answer) else fields.freeze(answer)
+        for answer in answers
+    )
+    if first != second:
+        problem = f"{method}() gives two answers for one position."
+        raise Flaw("random", problem, _IN_FIELDS, place_of(state, method))
+    return answers[0]
+
+
+def _changed(before: Game, after: Game) -> list[str]:
+    was, now = vars(before), vars(after)
+    return [
+        repr(name)
+        for name in {*was, *now}
+        if fields.freeze(was.get(name, ...)) != fields.freeze(now.get(name, ...))
+    ]
+
+
+def call(state: Game, method: str, *arguments: Any, then: Route = ()) -> Any:
+    try:
+        answer = _method(state, method)(*arguments)
+        if method in _LISTS and answer is None:
+            raise Flaw(
+                "exception",
+                f"{method}() returns None.",
+                "Return the list.",
+                place_of(state, method),
+            )
+        return list(itertools.islice(answer, MAX_MOVES + 1)) if method in _LISTS else answer
+    except Flaw:
+        raise
+    except RulesError as error:
+        problem, _, remedy = str(error).partition(". ")
+        raise Flaw("contract", f"{problem}.", remedy or "Correct that.", then=then) from None
+    except Exception as error:
+        summary, _, place = describe_exception(error).partition('\n  File "')
+        remedy = "Correct that line."
+        if isinstance(error, IndexError):
+            remedy = "Test that the index is on the board before using it."
+        place = f'  File "{place}' if place else ""
+        raise Flaw("exception", f"{method}() raises {summary}", remedy, place, then) from None
+
+
+def _method(state: Game, name: str) -> Any:
+    if name == "copy":
+        return lambda: hooks.copy(state)
+    return hooks.TABLE[name].of(state) if name in hooks.TABLE else getattr(state, name)
+
+
+def possible(state: Game, moves: list[Any]) -> list[Any]:
+    """Without the outcomes of chance that weigh nothing."""
+    return [move for move in moves if state.turn != CHANCE or hooks.odds(state, move) > 0]
+
+
+def _require_moves(state: Game, moves: list[Any]) -> None:
+    place = place_of(state, "moves")
+    if not moves:
+        remedy = "Make is_over() true here, or offer a pass as a move."
+        raise Flaw("no-moves", "The game is not over, yet there is no move.", remedy, place)
+    if len(moves) > MAX_MOVES:
+        raise Flaw("no-moves", f"There are more than {MAX_MOVES:,} moves.", "End the loop.", place)
+    seen = set()
+    for move in moves:
+        if (key := fields.freeze(move)) in seen:
+            remedy = "List each move once. Stop looking as soon as it is known to be legal."
+            raise Flaw("duplicate", f"moves() lists {move!r} twice.", remedy, place)
+        seen.add(key)
+
+
+def _ask_odds(state: Game, moves: list[Any], ask: Ask) -> None:
+    odds, place = [call(state, "odds", move) for move in moves], place_of(state, "odds")
+    ask(state, "odds", moves[0])
+    for move, weight in zip(moves, odds, strict=True):
+        if not _is_number(weight) or not 0 <= weight < math.inf:
+            remedy = "Return a finite weight of 0 or more, on every path."
+            raise Flaw("odds", f"odds({move!r}) returns {weight!r}.", remedy, place)
+    if not any(odds):
+        remedy = "Give some outcome a weight above 0."
+        raise Flaw("odds", "The odds of all the moves sum to zero.", remedy, place)
+
+
+def _ask_hooks(state: Game, moves: list[Any], ask: Ask) -> None:
+    """Only their form. Whether they tell the truth takes a search."""
+    game = type(state)
+    answers = {hook: ask(state, hook) for hook in _HOOKS if defines(game, hook)}
+    bounds = answers.get("value_bounds", (0, 0))
+    if not (isinstance(bounds, tuple | list) and len(bounds) == 2 and all(map(_is_number, bounds))):
+        raise _bad_hook(state, "value_bounds", f"returns {bounds!r}", "Return (least, most).")
+    counts = {"max_plies_left": [answers.get("max_plies_left", 0)]}
+    counts["soonest_win"] = [ask(state, "soonest_win", player) for player in (0, 1)]
+    chosen = moves[:3] if state.turn != CHANCE else []
+    counts["move_priority"] = [ask(state, "move_priority", move) for move in chosen]
+    for hook, found in counts.items():
+        for count in found:
+            if not isinstance(count, numbers.Integral):
+                raise _bad_hook(state, hook, f"returns {count!r}", "Return an int.")
+            if hook == "move_priority" and abs(int(count)) > _MOST_PRIORITY:
+                raise _bad_hook(state, hook, f"returns {count!r}", "Keep it within ±2 million.")
+    if defines(game, "candidate_moves") and chosen:
+        candidates = ask(state, "candidate_moves")
+        if not candidates or any(move not in moves for move in candidates):
+            raise _bad_hook(
+                state, "candidate_moves", f"gives {candidates!r}", "Give one or more legal moves."
+            )
+
+
+def _ask_selective_hooks(state: Game, moves: list[Any], ask: Ask) -> None:
+    ask(state, "in_danger")
+    if any(move not in moves for move in ask(state, "tactical_moves")):
+        raise _bad_hook(state, "tactical_moves", "gives an illegal move", "Choose among moves().")
+    if not isinstance(key := ask(state, "rough_key"), numbers.Integral):
+        raise _bad_hook(state, "rough_key", f"returns {key!r}", "Return an int.")
+    for hook, move in itertools.product(("move_gain", "move_loss"), moves[:2]):
+        if not _is_number(amount := ask(state, hook, move)) or not amount >= 0:
+            raise _bad_hook(state, hook, f"returns {amount!r}", "Return a number, 0 or more.")
+    if ask is not call and defines(type(state), "play_null") and not hooks.in_danger(state):
+        later = hooks.copy(state)
+        has_passed = call(later, "play_null")
+        if has_passed is None or (has_passed and later.turn != 1 - state.turn):
+            problem = "returns None" if has_passed is None else "leaves the turn as it was"
+            raise _bad_hook(state, "play_null", problem, "Change the turn, and return True.")
+
+
+def _ask_simulation_hooks(state: Game, moves: list[Any], ask: Ask) -> None:
+    if defines(type(state), "playout_move"):
+        roll = random.Random(len(moves)).getrandbits(48)
+        if (move := ask(state, "playout_move", roll)) not in moves:
+            problem = f"gives the illegal move {move!r} for the roll {roll}"
+            raise _bad_hook(state, "playout_move", problem, "Choose among moves().")
+    for move in moves[:1] + moves[-1:]:
+        if not _is_number(prior := ask(state, "move_prior", move)) or not math.isfinite(prior):
+            raise _bad_hook(state, "move_prior", f"returns {prior!r}", "Return a finite number.")
+        code = ask(state, "rave_code", move)
+        if not isinstance(code, numbers.Integral) or not -1 <= int(code) < 4096:
+            raise _bad_hook(state, "rave_code", f"returns {code!r}", "Return -1, or 0 to 4095.")
+
+
+def _bad_hook(state: Game, hook: str, problem: str, remedy: str) -> Flaw:
+    return Flaw("hook", f"{hook}() {problem}.", remedy, place_of(state, hook))
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, numbers.Real) or type(value).__name__ in ("bool", "bool_")
+
+
+def _dice() -> tuple[Any, ...]:
+    """The places that the usual random generators have reached."""
+    numpy = sys.modules.get("numpy.random")
+    return random.getstate(), numpy and numpy.get_state()[2]

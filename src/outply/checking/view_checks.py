@@ -1,0 +1,128 @@
+"""Holds `view` and `resample` to the contract, on all the positions that `check` has visited."""
+
+import contextlib
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from outply.checking import position_checks
+from outply.checking.report import Finding, Flaw, Route, place_of
+from outply.checking.work_limits import Spent
+from outply.core import fields, hooks, views
+from outply.core.game import Game, defines
+
+_RESAMPLED = 200
+
+
+class _Member(NamedTuple):
+    state: Game
+    route: Route
+    moves: set[Any]
+    before: tuple[str, Any] | None
+    """The mover's last view, and the move that it made there."""
+
+
+def find(start: Game, routes: Iterable[Route], tick: Callable[[], None]) -> Iterator[Finding]:
+    judge = _Judge(start)
+    with contextlib.suppress(Spent):
+        for route in routes:
+            state, befores = start, dict[int, tuple[str, Any]]()
+            for ply in range(len(route) + 1):
+                tick()
+                if not state.is_over() and state.turn in (0, 1):
+                    view = judge.meet(state, route[:ply], befores.get(state.turn))
+                    befores[state.turn] = view, fields.freeze(route[ply : ply + 1])
+                if ply < len(route):
+                    state = hooks.copy(state)
+                    state.play(route[ply])
+    yield from judge.findings.values()
+
+
+def doubts(start: Game, routes: Iterable[Route], tick: Callable[[], None]) -> Iterator[Finding]:
+    """The first view that is None, or that drops what was seen on the other player's turn."""
+    befores: dict[tuple[int, str], str | None] = {}
+    for route in routes:
+        state, lasts = hooks.copy(start), dict[int, str]()
+        for ply, move in enumerate(route):
+            tick()
+            for player in (0, 1) if state.turn in (0, 1) else ():
+                view, last = views.text_of(hooks.view(state, player)), lasts.get(player)
+                lasts[player] = view
+                if view == "None" and player == state.turn:
+                    problem, remedy = "view() gives None.", "Return all that the player knows."
+                elif view != last and befores.setdefault((player, view), last) != last:
+                    problem = (
+                        f"{hooks.player_names(state)[player]}'s view {view} follows {last} here, "
+                        f"and {befores[player, view]} in another game, so it has lost something."
+                    )
+                    remedy = "Keep what a player has seen, and go by `player`, not by `turn`."
+                else:
+                    continue
+                yield Flaw("recall", problem, remedy, place_of(state, "view")).after(
+                    start, route[:ply]
+                )
+                return
+            state.play(move)
+
+
+class _Judge:
+    def __init__(self, start: Game) -> None:
+        self.findings: dict[str, Finding] = {}
+        self._start = start
+        self._members: dict[tuple[int, str], _Member] = {}
+        self._resampled = 0
+
+    def meet(self, state: Game, route: Route, before: tuple[str, Any] | None) -> str:
+        try:
+            view = views.text_of(position_checks.ask(state, "view", state.turn))
+            position_checks.call(state, "view_text", 1 - state.turn)
+            own = _Member(state, route, set(map(fields.freeze, state.moves())), before)
+            self._compare(own, self._members.setdefault((state.turn, view), own), view)
+        except Flaw as flaw:
+            self.findings.setdefault(flaw.finding.kind, flaw.after(self._start, route))
+            return ""
+        return view
+
+    def _compare(self, own: _Member, other: _Member, view: str) -> None:
+        state = own.state
+        if own.moves != other.moves or (own.before != other.before and not self.findings):
+            names = " ".join(Flaw("", "", "").after(self._start, other.route).move_names)
+            where = f"after {names}" if names else "at the start"
+            same = f"The view {view} is the same here as {where}"
+            if own.moves != other.moves:
+                one, two = (
+                    " ".join(map(hooks.move_name.of(x.state), x.state.moves()))
+                    for x in (own, other)
+                )
+                problem = f"{same}, but the moves here are {one}, and there {two}."
+                remedy = "Put all that decides a player's moves in its view."
+                raise Flaw("view", problem, remedy, place_of(state, "view"))
+            problem = f"{same}, though on the way the player saw or did different things."
+            remedy = "Keep its earlier views and moves in the view. Else cfr cannot solve the game."
+            raise Flaw("recall", problem, remedy, place_of(state, "view"))
+        texts = (position_checks.call(each.state, "view_text", state.turn) for each in (own, other))
+        if own is not other and len(set(map(str, texts))) > 1:
+            problem = f"view_text() differs between two states with the view {view}."
+            remedy = "Let it show nothing that is not in the view."
+            raise Flaw("view", problem, remedy, place_of(state, "view_text"))
+        if defines(type(state), "resample") and self._resampled < _RESAMPLED:
+            self._resampled += 1
+            self._resample(state, other.state, view)
+
+    def _resample(self, state: Game, other: Game, view: str) -> None:
+        roll, guesses = (
+            self._resampled * 0x9E3779B97F4B % (1 << 48),
+            [hooks.copy(state), hooks.copy(other)],
+        )
+        for guess in guesses:
+            position_checks.call(guess, "resample", state.turn, roll)
+        problem = ""
+        if (
+            guesses[0].turn != state.turn
+            or views.text_of(hooks.view(guesses[0], state.turn)) != view
+        ):
+            problem = "changes what the player sees"
+        elif len({views.text_of(hooks.view(each, 1 - state.turn)) for each in guesses}) > 1:
+            problem = "keeps something that the player cannot see"
+        if problem:
+            remedy = "Draw all that is hidden anew, from the view and the roll alone."
+            raise Flaw("hook", f"resample() {problem}.", remedy, place_of(state, "resample"))

@@ -1,0 +1,116 @@
+"""One `solve` on a cluster: the solver's root runs here, and the workers make its tests."""
+
+import contextlib
+import dataclasses
+import math
+from typing import TYPE_CHECKING, Any
+
+from outply.algorithms.alphabeta.driver import Forwards
+from outply.algorithms.common.call import Call
+from outply.algorithms.common.iterative_deepening import Answer
+from outply.algorithms.solver.root import CrewProver, Solver
+from outply.algorithms.solver.work_splitting import Bound, Question, Splitting
+from outply.cluster import open_cluster
+from outply.core import hooks
+from outply.core.game import Game
+from outply.engine.result import Result
+from outply.native.program import Backend, Program
+from outply.native.reachability import Survey
+from outply.native.utility_range import utility_range
+from outply.runtime import rule_errors, threads
+from outply.runtime.budget import Budget, Exhausted
+from outply.runtime.jobs import Job, search_program
+from outply.runtime.runner import Crew
+from outply.runtime.table_memory import Memory
+
+if TYPE_CHECKING:
+    from outply.cluster.dask_client import Workers
+
+GLANCE_NODES = 20_000
+"""Searched here first, for an answer to fall back on."""
+PIECE_NODES = {True: 8_000_000, False: 50_000}
+"""A test that takes more, compiled or not, is split into those of the next moves."""
+
+
+class _Problem:
+    """Each worker has one, and keeps a table in it for each of its threads."""
+
+    def __init__(self, state: Game, memory_mb: float, interpret: bool) -> None:
+        self.state, self.memory_mb, self.interpret = state, memory_mb, interpret
+        self.tables: list[Memory] = []
+
+
+class _Test(Job[Bound]):
+    def __init__(self, problem: _Problem, question: Question) -> None:
+        super().__init__(problem.state, Budget(None, None), problem.interpret)
+        self._problem, self._question = problem, question
+
+    def run(self) -> Bound:
+        return self._run_program(search_program(type(self._state)))
+
+    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Bound:
+        problem, (route, cut, nodes), state = self._problem, self._question, hooks.copy(self._state)
+        with rule_errors.blamed(self._state, route):
+            for move in route[:-1]:
+                state.play(move)
+        memory = None
+        with contextlib.suppress(IndexError):
+            memory = problem.tables.pop()
+        if memory is None or memory.identity[0] != backend.identity:
+            memory = Memory(backend, self._state, problem.memory_mb)
+        utilities = utility_range(self._state, survey, has_fixed_lists=backend.has_fixed_lists)
+        with Crew(program, backend, self._budget, memory) as crew:
+            crew.set_root(state, self._state, route[:-1])
+            score = CrewProver(crew, utilities).bound(route[-1], cut, nodes)
+            problem.tables.append(memory)
+            return Bound(score, crew.nodes)
+
+
+def solve(call: Call) -> Result:
+    settings = call.settings
+    assert settings.cluster is not None
+    with open_cluster(
+        settings.cluster, settings.threads if settings.threads > 1 else None
+    ) as workers:
+        call.budget.forgive_compiling()
+        nodes, call.budget.nodes = call.budget.nodes, min(call.budget.nodes, GLANCE_NODES)
+        glance = Forwards(call, exact=True).run()
+        call.budget.nodes = nodes - glance.nodes
+        return glance if glance.exact or call.budget.is_spent else _spread(call, workers, glance)
+
+
+def _spread(call: Call, workers: "Workers", glance: Result) -> Result:
+    from outply.cluster.dask_client import Spread
+
+    state = call.state
+    problem = _Problem(state, call.settings.memory_mb, not glance.compiled)
+    with rule_errors.blamed(state):
+        moves = list(call.only or rule_errors.legal_moves(state, candidates_only=True))
+        moves.sort(key=hooks.move_priority.of(state), reverse=True)
+    call.go_on_from(glance)
+    with contextlib.closing(Spread(workers, _Test, problem)) as spread:
+        splitting = Splitting(
+            state, spread, workers.slots, call.budget, PIECE_NODES[glance.compiled]
+        )
+        line: list[Any] = []
+        solver = Solver(splitting, state, moves)
+
+        def so_far() -> Result:
+            score, move = solver.best
+            if not line and score[0] <= 0:
+                nodes = glance.nodes + splitting.nodes
+                return dataclasses.replace(glance, nodes=nodes, seconds=call.budget.elapsed)
+            depth = (int(abs(score[1])) or len(line)) if line else glance.depth
+            answer = Answer(score, tuple(line or [move]), depth, exact=bool(line))
+            return call.result([answer], splitting.nodes, "alphabeta", compiled=glance.compiled)
+
+        def work() -> None:
+            with contextlib.suppress(Exhausted):
+                solver.solve(math.inf)
+                line.extend(solver.line())
+
+        call.so_far = so_far
+        task = threads.Task(work)
+        if call.supervise(task):
+            task.result()
+        return so_far()

@@ -1,0 +1,129 @@
+"""Values on their way to a worker that does not share this disk, with the files of their games."""
+
+import hashlib
+import io
+import os
+import pickle
+import sys
+import sysconfig
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+
+from outply.core import files, sources
+from outply.core.errors import ClusterError
+from outply.core.game import Game, has_network
+from outply.native import cache
+from outply.nn import storage
+
+_INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+
+
+@dataclass(frozen=True)
+class Folder:
+    """A game's file, which comes first, and those that it imported."""
+
+    texts: dict[str, bytes]
+
+    def unpack(self) -> Path:
+        """Always to one place, since the compile cache knows code by its path too."""
+        digest = hashlib.sha256(ascii(self.texts).encode()).hexdigest()[:24]
+        try:
+            return self._write(cache.folder() / "games" / digest)
+        except OSError:
+            return self._write(Path(tempfile.mkdtemp(prefix="outply-")))
+
+    def _write(self, folder: Path) -> Path:
+        for name, text in self.texts.items():
+            path = folder / name
+            if not path.exists() or path.read_bytes() != text:
+                path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+                files.write_bytes(path, text)
+        return folder / next(iter(self.texts))
+
+
+@dataclass(frozen=True)
+class Parcel:
+    folders: dict[str, Folder]
+    """By the path that each has on the sender's disk."""
+    payload: bytes
+
+    def open(self, places: dict[str, Path]) -> Any:
+        """`places` has the files that have been unpacked, and gains the others."""
+        for name, folder in self.folders.items():
+            if name not in places:
+                places[name] = folder.unpack()
+                sources.import_file(places[name])
+        return _Unpacker(self.payload, places).load()
+
+
+def pack(value: Any, known: Parcel | None = None) -> Parcel:
+    """The files that went with `known` are left out."""
+    data = io.BytesIO()
+    try:
+        (packer := _Packer(data)).dump(value)
+        if packer.strays:
+            data = io.BytesIO()
+            _dump_by_value(packer.strays, _Packer(data), value)
+    except (pickle.PicklingError, TypeError, AttributeError) as error:
+        raise ClusterError(f"This cannot be sent to a worker: {error}.") from None
+    new = packer.paths.keys() - (known.folders.keys() if known else set())
+    return Parcel({path: _folder_of(packer.paths[path]) for path in new}, data.getvalue())
+
+
+def _dump_by_value(modules: set[Any], packer: "_Packer", value: Any) -> None:
+    try:
+        for module in modules:
+            cloudpickle.register_pickle_by_value(module)
+        packer.dump(value)
+    finally:
+        for module in modules:
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+def _folder_of(game: type[Game]) -> Folder:
+    texts = sources.texts_of(game)
+    if has_network(game) and not os.path.isabs(name := game.network_file or "/"):  # noqa: PTH117
+        owner = next(kind for kind in game.__mro__ if vars(kind).get("network_file"))
+        if sources.texts_of(owner):
+            path = storage.path_beside(owner, name).resolve()
+            texts[path] = files.read_bytes(path, storage.MAX_BYTES)
+    top = os.path.commonpath([path.parent for path in texts])
+    return Folder({path.relative_to(top).as_posix(): text for path, text in texts.items()})
+
+
+class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self.paths: dict[str, type[Game]] = {}
+        self.strays: set[Any] = set()
+        """Modules that a worker cannot be expected to have, and that `load` did not import."""
+
+    def persistent_id(self, value: Any) -> Any:
+        if isinstance(value, Game) and (texts := sources.texts_of(type(value))):
+            self.paths[str(next(iter(texts)))] = sources.written_class(type(value))
+        elif callable(value) and _is_stray(module := sys.modules.get(_module_of(value))):
+            self.strays.add(module)
+        return tuple(value) if isinstance(value, sources.ClassInFile) else None
+
+
+def _module_of(value: Any) -> str:
+    return str(getattr(value, "__module__", ""))
+
+
+def _is_stray(module: Any) -> bool:
+    path, name = getattr(module, "__file__", None), getattr(module, "__name__", "")
+    is_known = name.partition(".")[0] in ("outply", "__main__") or sources.is_loaded(module)
+    return bool(path) and not is_known and not str(path).startswith(_INSTALLED)
+
+
+class _Unpacker(pickle.Unpickler):
+    def __init__(self, payload: bytes, places: dict[str, Path]) -> None:
+        super().__init__(io.BytesIO(payload))
+        self._places = places
+
+    def persistent_load(self, reference: Any) -> sources.ClassInFile:
+        return sources.ClassInFile(str(self._places[reference[0]]), reference[1])

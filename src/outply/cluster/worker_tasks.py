@@ -1,0 +1,56 @@
+"""What runs on a worker. It opens the shared part of some work once, for all of its pieces."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from outply.cluster.serialization import Parcel
+from outply.runtime import threads
+from outply.runtime.threads import Stoppable
+
+_KEPT = 4
+"""A client that is killed never says that its work is over."""
+
+
+class _Work:
+    def __init__(self, parcel: Parcel) -> None:
+        self.places: dict[str, Path] = {}
+        self.shared = parcel.open(self.places)
+        self.running: list[Stoppable[Any]] = []
+
+    def end(self) -> None:
+        for job in list(self.running):
+            job.stop()
+        if hasattr(self.shared, "close"):
+            self.shared.close()
+
+
+_lock = threading.Lock()
+_works: OrderedDict[str, _Work] = OrderedDict()
+
+
+def hold(parcel: Parcel) -> Parcel:
+    """As a task, it can be run again if the worker that holds its result dies."""
+    return parcel
+
+
+def run(
+    token: str, shared: Parcel, job_for: Callable[[Any, Any], Stoppable[Any]], piece: Parcel
+) -> Any:
+    with _lock:
+        work = _works[token] = _works.get(token) or _Work(shared)
+        _works.move_to_end(token)
+        for idle in [name for name, each in _works.items() if not each.running][:-_KEPT]:
+            _works.pop(idle).end()
+        work.running.append(job := job_for(work.shared, piece.open(work.places)))
+    try:
+        return threads.Task(job.run).result()
+    finally:
+        work.running.remove(job)
+
+
+def end(token: str) -> None:
+    if work := _works.pop(token, None):
+        work.end()

@@ -1,0 +1,44 @@
+"""Seeded random play, to see what a game's rules do."""
+
+import contextlib
+import itertools
+import random
+from collections.abc import Iterator
+from typing import Any
+
+from outply.core import hooks
+from outply.core.game import Game
+
+_MOST_MOVES = 10_000
+
+
+def sample(start: Game, plies: int, longest: int = 200) -> Iterator[tuple[Game, list[Any]]]:
+    """Each state of some random games, with its moves, until `plies` have been seen.
+
+    The state is played on afterwards, so copy what is to be kept. Rules that raise end their game
+    quietly: it is for a search or `check` to report that.
+    """
+    chooser = random.Random(0)
+    while plies > 0:
+        plies -= 1
+        with contextlib.suppress(Exception):
+            state = hooks.copy(start)
+            for _ in range(longest):
+                moves = (
+                    [] if state.is_over() else list(itertools.islice(state.moves(), _MOST_MOVES))
+                )
+                yield state, moves
+                if not moves or plies <= 0:
+                    break
+                state.play(chooser.choice(moves))
+                plies -= 1
+
+
+def lengths(start: Game, games: int, longest: int) -> list[int]:
+    """The plies in some random games, each cut off at `longest`."""
+    found, game = list[int](), None
+    for state, _ in sample(start, games * (longest + 1), longest):
+        if state is not game:
+            found, game = [*found, -1], state
+        found[-1] += 1
+    return found

@@ -1,0 +1,59 @@
+"""What a player knows: as text, and the past that a state of such a game carries."""
+
+import dataclasses
+import enum
+import numbers
+import re
+from typing import Any
+
+from outply.core import fields
+
+PAST = "_past"
+"""The name under which a state keeps its `Past`. It is not one of the fields."""
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Past(fields.Constant):
+    """How a state was set up, and the moves that `after` has made since. It affects no equality."""
+
+    arguments: tuple[Any, ...]
+    keywords: dict[str, Any]
+    moves: tuple[Any, ...] = ()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Past)
+
+    def __hash__(self) -> int:
+        return 0
+
+
+def text_of(view: Any) -> str:
+    """Equal for equal views, and for no others."""
+    if isinstance(view, str) and re.match(r"(?!None$)[^\W\d]", view):
+        return view
+    text = _spelled(view)
+    return text[1:-1] if type(view) in (tuple, list) and len(view) > 1 else text
+
+
+def _spelled(value: Any) -> str:
+    if type(value) is int or value is None:
+        return str(value)
+    if isinstance(value, enum.Enum):
+        return value.name
+    if isinstance(value, str):
+        return value if value.isidentifier() and value != "None" else repr(value)
+    if isinstance(value, tuple | list):
+        return f"({', '.join(map(_spelled, value))})"
+    if isinstance(value, numbers.Real):
+        return str(int(value) if value % 1 == 0 else value)  # type: ignore[call-overload]
+    if isinstance(value, set | frozenset | dict):
+        items = value.items() if isinstance(value, dict) else value
+        return f"{{{', '.join(sorted(map(_spelled, items)))}}}"
+    if hasattr(value, "tolist"):
+        return _spelled(value.tolist())
+    if dataclasses.is_dataclass(value):
+        parts = [getattr(value, field.name) for field in dataclasses.fields(value)]
+        return type(value).__name__ + _spelled(parts)
+    if " at 0x" in repr(value):
+        return type(value).__name__ + _spelled(getattr(value, "__dict__", {}))
+    return repr(value)

@@ -1,0 +1,1 @@
+"""The public searches: their dispatch to an algorithm, their results, and `load`."""

@@ -1,0 +1,147 @@
+"""The public searches. What they need of NumPy and LLVM is imported on first use."""
+
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Unpack
+
+from outply.core import hooks
+from outply.core.game import Game
+from outply.engine.result import Result
+from outply.nn import weight_files
+from outply.runtime.options import Options, Settings, whole_number
+
+if TYPE_CHECKING:
+    from outply.algorithms.common.call import Kept
+    from outply.engine.dispatch import SearchJob
+    from outply.engine.thinking import Thinking
+
+
+class Engine:
+    """`search` and `solve`, keeping their table from one call to the next.
+
+    Options given here are the defaults of every call. An engine runs one call at a time.
+    """
+
+    def __init__(self, **options: Unpack[Options]) -> None:
+        self._settings = Settings().updated(options)
+        self._memory: Kept | None = None
+        self._job: SearchJob | None = None
+        self._stop_requested = False
+        self._lock = threading.Lock()
+
+    def search(self, state: Game, **options: Unpack[Options]) -> Result:
+        """The best move that can be found within the limits; with none, in one second."""
+        return self._run(state, self._settings.updated(options).for_search(), exact=False)
+
+    def solve(self, state: Game, **options: Unpack[Options]) -> Result:
+        """The exact value, a best move and the distance to the end, unless a limit runs out."""
+        return self._run(state, self._settings.updated(options).for_solving(), exact=True)
+
+    def think(self, state: Game, **options: Unpack[Options]) -> "Thinking":
+        """Start `search` in the background, and return at once."""
+        from outply.engine.thinking import Thinking
+        from outply.runtime import validation
+
+        validation.require_rules(state)
+        settings, position = self._settings.updated(options).for_search(), hooks.copy(state)
+        return Thinking(lambda watch: self._run(position, settings, exact=False, watch=watch))
+
+    def __call__(self, game: Any) -> Any:
+        """The move in a game of another library, so that `AI_Player(engine)` works in easyAI."""
+        from outply.interop import adapt
+
+        return self.search(adapt(game)).move
+
+    def as_openspiel_bot(self) -> Any:
+        """A `pyspiel.Bot` that plays either side."""
+        from outply.interop import openspiel
+
+        return openspiel.bot(self)
+
+    def __deepcopy__(self, copies: dict[int, Any]) -> "Engine":
+        return self  # easyAI copies a game with its players and their algorithms.
+
+    def _made_of(self) -> tuple[Any, ...]:
+        """What makes it this player. Its table comes and goes."""
+        return (vars(self._settings) | {"progress": None},)
+
+    def stop(self) -> None:
+        """Make the running call return its best answer so far. Any thread may call this."""
+        self._stop_requested = True
+        job = self._job
+        if job is not None:
+            job.stop()
+
+    def clear(self) -> None:
+        """Forget everything that earlier calls found. The table's memory is kept for the next."""
+        with self._lock:
+            if self._memory is not None:
+                self._memory.clear()
+
+    def _start_afresh(self) -> None:
+        """A table that has grown could make a seeded game depend on those before it."""
+        if self._memory is not None:
+            self._memory.table = None
+        self.clear()
+
+    def _run(
+        self,
+        state: Game,
+        settings: Settings,
+        *,
+        exact: bool,
+        watch: "Callable[[SearchJob], None] | None" = None,
+    ) -> Result:
+        with self._lock:
+            self._stop_requested = False
+            from outply.engine.dispatch import SearchJob
+            from outply.runtime import validation
+
+            if settings.weights is not None:
+                validation.require_rules(state)
+                state = weight_files.with_weights(state, settings.weights)
+            # A call that raises takes the table with it.
+            job = self._job = SearchJob(state, settings, self._memory, exact=exact)
+            self._memory = None
+            if watch is not None:
+                watch(job)
+            if self._stop_requested:
+                job.stop()
+            try:
+                result = job.run()
+            finally:
+                self._job = None
+            self._memory = job.call.kept
+            return result
+
+
+def search(state: Game, **options: Unpack[Options]) -> Result:
+    """The best move that can be found within `seconds`, `depth` or `nodes`; with none, in 1 s.
+
+    Further options: `clock`, `lines`, `level`, `variety`, `algorithm`, `tables`, `without`,
+    `weights`, `threads`, `memory_mb`, `seed`, `moves`, `interpret` and `progress`.
+    """
+    return Engine().search(state, **options)
+
+
+def solve(state: Game, **options: Unpack[Options]) -> Result:
+    """The exact value, a best move and the distance to the end.
+
+    It takes the options of `search`. If a limit runs out first, `exact` is False.
+    """
+    return Engine().solve(state, **options)
+
+
+def perft(
+    state: Game,
+    depth: int,
+    *,
+    interpret: bool = False,
+    progress: Callable[[int], None] | None = None,
+) -> int:
+    """The number of move sequences of exactly `depth` plies. `progress` gets the count so far."""
+    from outply.runtime.jobs import CountJob
+    from outply.runtime.workspace import MAX_PLIES
+
+    depth = whole_number("depth", depth, 0, MAX_PLIES)
+    return CountJob(state, depth, interpret, progress).run()

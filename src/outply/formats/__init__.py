@@ -1,0 +1,1 @@
+"""The syntax of the files that outply reads and writes. Nothing here plays a game."""

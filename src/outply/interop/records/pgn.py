@@ -1,0 +1,308 @@
+"""Portable Game Notation, and PDN, its dialect for checkers.
+
+A damaged game is marked, and reading goes on with the next.
+"""
+
+import itertools
+import re
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from outply.core import hooks
+from outply.core.errors import excerpt
+from outply.core.game import Game
+from outply.formats import movetext
+from outply.games.checkers import Checkers
+from outply.games.chess import Chess, fen
+from outply.games.go import Go
+from outply.interop.records.record import MAX_PLIES, NULL_MOVE, Record, Replay, label
+
+MAX_GAME_LENGTH = 16 << 20
+LINES_GLANCED_AT = 30
+_SIGN_OF_PDN = re.compile(
+    r'\s*(\[GameType|\[FEN\s*"\s*[BWR]\s*:|(1\.+\s*)?\d\d?[-x]\d\d)|\s*1\.+\s*\d\d[-x]\d',
+    re.IGNORECASE,
+)
+_CHESS960 = re.compile(r"(chess\W?)?960|fischer?\W?random( chess)?|freestyle( chess)?|frc|wild/fr")
+_BOTH_LOSE = "0-0"
+_ROSTER = {
+    "Event": "?",
+    "Site": "?",
+    "Date": "????.??.??",
+    "Round": "?",
+    "White": "?",
+    "Black": "?",
+}
+
+
+class Dialect(NamedTuple):
+    name: str
+    game: type[Chess | Checkers]
+    token: re.Pattern[str]
+    results: Mapping[str, str]
+    variant_tag: str
+    variants: re.Pattern[str]
+    """The values of that tag which mean this game."""
+
+
+PGN = Dialect(
+    "PGN",
+    Chess,
+    movetext.PGN_TOKEN,
+    movetext.RESULTS,
+    "Variant",
+    re.compile(f"|standard|chess|normal|from position|{_CHESS960.pattern}"),
+)
+PDN = Dialect(
+    "PDN", Checkers, movetext.PDN_TOKEN, movetext.PDN_RESULTS, "GameType", re.compile(r"|21\b.*")
+)
+DIALECTS = {".pgn": PGN, ".pdn": PDN}
+
+
+def dialect_of(state: Game) -> Dialect | None:
+    return next((each for each in DIALECTS.values() if isinstance(state, each.game)), None)
+
+
+def guess_dialect(lines: Sequence[str]) -> Dialect:
+    """By how the first game is written."""
+    return PDN if any(map(_SIGN_OF_PDN.match, lines[:LINES_GLANCED_AT])) else PGN
+
+
+def side_tags(state: Game) -> tuple[str, str]:
+    """The tags that name MAX and MIN."""
+    return (
+        hooks.player_names(state)
+        if isinstance(state, Go)
+        else (dialect_of(state) or PGN).game.player_names
+    )
+
+
+def setup_tags(state: Game) -> dict[str, str]:
+    setup = {"SetUp": "1", "FEN": hooks.position(state)}
+    if isinstance(state, Chess) and state.chess960:
+        return {"Variant": "Chess960"} | setup
+    return (
+        {} if hooks.position(state) == hooks.position((dialect_of(state) or PGN).game()) else setup
+    )
+
+
+def read(lines: Iterable[str], dialect: Dialect = PGN) -> Iterator[Record]:
+    reader = _Reader(dialect)
+    for number, line in enumerate(lines, 1):
+        reader.take(line, number)
+        yield from reader.finished
+        reader.finished.clear()
+    reader.finish()
+    reader.release()
+    yield from reader.finished
+
+
+class _Reader:
+    def __init__(self, dialect: Dialect) -> None:
+        self._dialect = dialect
+        self.finished: list[Record] = []
+        self._ended: Record | None = None
+        """The last game, while the comments that follow its result may still come."""
+        self._begin()
+
+    def _begin(self) -> None:
+        self._game = Record(0)
+        self._length = self._depth = self._opened_on = 0
+        self._comment: list[str] | None = None
+        self._is_past_tags = self._saw_a_gap = self._may_have_ended = False
+        self._last_kind: str | None = None
+
+    def take(self, line: str, number: int) -> None:
+        if line.startswith("%") and self._comment is None:
+            return
+        if not line.strip() and self._comment is None:
+            self._saw_a_gap = True
+            self._hand_back_notes()
+        if self._comment is not None and line.startswith('[Event "'):
+            self.finish()
+        at, line = 0, line.replace("\ufeff", "").rstrip("\x1a \t")
+        plain = line.translate(movetext.SPELLING)
+        while at < len(line):
+            before, at = at, self._take_next(line, plain, at, number)
+            self._length += at - before
+            if self._length > MAX_GAME_LENGTH:
+                self._spoil(number, f"a game is longer than {MAX_GAME_LENGTH >> 20} MiB")
+
+    def _take_next(self, line: str, plain: str, at: int, number: int) -> int:
+        if self._comment is not None:
+            end = line.find("}", at)
+            if not self._game.damage:
+                self._comment.append(line[at:] if end < 0 else line[at:end])
+            if end >= 0:
+                self._note(comment(" ".join(self._comment)))
+                self._comment = None
+            return len(line) if end < 0 else end + 1
+        if tag := movetext.TAG.match(line, at):
+            self._take_tag(tag[1], re.sub(r'\\(["\\])', r"\1", tag[2]), number)
+            return tag.end()
+        token = self._dialect.token.match(plain, at)
+        if token is None:
+            return len(line)
+        text = token[token.lastgroup or 0]
+        self._game.line = self._game.line or number
+        if token.lastgroup == "remark":
+            self._note(comment(line[token.end() :]))
+            return len(line)
+        if text.startswith("["):
+            self._spoil(
+                number, f'{excerpt(line[at:].strip())} is not a tag, such as [White "Name"]'
+            )
+            return len(line)
+        self._take_token(token.lastgroup, text, number)
+        return token.end()
+
+    def _take_tag(self, name: str, value: str, number: int) -> None:
+        dialect = self._dialect
+        known = (*_ROSTER, "Result", "FEN", "SetUp", dialect.variant_tag)
+        name = {each.lower(): each for each in known}.get(name.lower(), name)
+        if self._is_past_tags or (self._saw_a_gap and name in self._game.tags):
+            self.finish()
+        self.release()
+        if not self._game.tags:
+            self._game.line, self._saw_a_gap = number, False
+        if not self._game.damage and (name != "FEN" or value.strip(" ?-")):
+            self._game.tags[name] = value
+        if name == dialect.variant_tag and not dialect.variants.fullmatch(value.strip().lower()):
+            game = (
+                "standard chess or Chess960" if dialect is PGN else "English checkers, which is 21"
+            )
+            self._spoil(number, f"the variant {excerpt(value)} is not {game}")
+
+    def _take_token(self, kind: str | None, text: str, number: int) -> None:
+        if text == "{":
+            self._comment, self._opened_on = [], self._opened_on if self._depth else number
+            return
+        self._is_past_tags = True
+        if text == ")" and not self._depth:
+            self._spoil(number, "a ) closes no variation")
+        elif kind == "sign":
+            self._opened_on = self._opened_on if self._depth else number
+            self._depth += 1 if text == "(" else -1
+            self._note(text)
+        elif kind == "mark" and (text, self._last_kind) != ("N", "number"):
+            self._note(text if text[0] == "$" else movetext.NAGS.get(text) or comment(text))
+        elif kind in ("check", "star"):
+            self._may_have_ended |= kind == "star" and not self._depth
+        elif self._depth:
+            self._note(NULL_MOVE if kind == "null" else text)
+        else:
+            self._take_main_line(kind, text, number)
+        self._last_kind = kind
+
+    def _take_main_line(self, kind: str | None, text: str, number: int) -> None:
+        """In PDN a star on a move says that it was forced, and in PGN 0-0 is castling; but either
+        may be the game's result instead, and only what follows can tell."""
+        if self._may_have_ended and kind == "number" and text in ("1", "1."):
+            self.finish()
+            self._game.line, self._is_past_tags = number, True
+        self.release()
+        game = self._game
+        self._may_have_ended = text == _BOTH_LOSE and kind == "move" and self._may_both_lose()
+        if kind == "result":
+            game.result = self._dialect.results.get(text, "*")
+            self.finish()
+        elif len(game.moves) == MAX_PLIES:
+            self._spoil(number, f"a game has more than {MAX_PLIES:,} plies")
+        elif kind != "number":
+            game.moves.append(NULL_MOVE if kind == "null" else text)
+            game.move_lines.append(number)
+
+    def _may_both_lose(self) -> bool:
+        game = self._game
+        is_said = game.tags.get("Result", "").translate(movetext.SPELLING).strip() == _BOTH_LOSE
+        is_too_soon = len(game.moves) < 6 and "FEN" not in game.tags
+        return (is_said or is_too_soon) and self._last_kind != "number"
+
+    def _note(self, text: str) -> None:
+        if text and not self._game.damage:
+            self._game.notes.setdefault(len(self._game.moves), []).append(text)
+
+    def _spoil(self, number: int, problem: str) -> None:
+        self._game.damage = self._game.damage or f"line {number}: {problem}."
+
+    def finish(self) -> None:
+        game = self._game
+        if self._depth or self._comment is not None:
+            self._spoil(self._opened_on, f"a {'(' if self._depth else '{'} is never closed")
+        if self._may_have_ended and game.moves[-1:] == [_BOTH_LOSE]:
+            for note in game.notes.pop(len(game.moves), ()):
+                game.notes.setdefault(len(game.moves) - 1, []).append(note)
+            del game.moves[-1], game.move_lines[-1]
+        if game.result == "*":
+            said = game.tags.get("Result", "").translate(movetext.SPELLING).strip()
+            game.result = movetext.PDN_RESULTS.get(said, "*")
+        game.position = game.tags.get("FEN")
+        variant = game.tags.get("Variant", "").strip().lower()
+        game.is_chess960 = self._dialect is PGN and bool(
+            _CHESS960.fullmatch(variant) or fen.is_chess960(game.position or "")
+        )
+        if game.tags or game.moves or game.damage:
+            self.release()
+            self._ended = game
+        else:
+            self._hand_back_notes()
+        self._begin()
+
+    def _hand_back_notes(self) -> None:
+        """Notes between two games are the first's, unless they touch only the second."""
+        if self._ended is not None and self._game.notes and not self._depth:
+            notes = self._ended.notes.setdefault(len(self._ended.moves), [])
+            notes += self._game.notes.pop(0)
+
+    def release(self) -> None:
+        if self._ended is not None:
+            if not self._saw_a_gap:
+                self._hand_back_notes()
+            self.finished.append(self._ended)
+            self._ended = None
+
+
+def comment(text: str) -> str:
+    return "{ " + " ".join(text.replace("}", ")").split()) + " }"
+
+
+def comments(record: Record) -> dict[int, str]:
+    """Those of the main line, by the number of moves before them."""
+    found = {}
+    for ply, notes in record.notes.items():
+        depths = itertools.accumulate((note == "(") - (note == ")") for note in notes)
+        own = (note for note, depth in zip(notes, depths, strict=True) if not depth)
+        if text := " ".join(note[2:-2] for note in own if note.startswith("{")):
+            found[ply] = text
+    return found
+
+
+def write(
+    tags: Mapping[str, str], game: Replay, notes: Mapping[int, Sequence[str]], result: str
+) -> str:
+    """One game, and the blank line after it."""
+    if dialect_of(game.states[0]) is PDN:
+        tags = {**tags, "GameType": "21"}
+    said = _BOTH_LOSE if (tags.get("Result"), result) == (_BOTH_LOSE, "*") else result
+    header = [
+        f'[{name} "{_escaped(value)}"]'
+        for name, value in (_ROSTER | {"Result": ""} | dict(tags) | {"Result": said}).items()
+        if name != "SetUp" or "FEN" in tags
+    ]
+    words = list(notes.get(0, ()))
+    for ply, name in enumerate(game.names):
+        state = game.states[ply]
+        is_numbered = not state.turn or not ply or notes.get(ply)
+        words += [label(state, ply), name] if is_numbered else [name]
+        words += notes.get(ply + 1, ())
+    text = textwrap.wrap(
+        " ".join([*words, result]), 79, break_long_words=False, break_on_hyphens=False
+    )
+    # Readers take a line that starts with one of these for something else.
+    lines = [" " * line.startswith(("%", "[Event")) + line for line in text]
+    return "\n".join([*header, "", *lines, "", ""])
+
+
+def _escaped(value: str) -> str:
+    return re.sub(r'(["\\])', r"\\\1", re.sub(r"[\x00-\x1f]", " ", value))

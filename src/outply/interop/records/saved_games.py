@@ -1,0 +1,62 @@
+"""A game in progress, as a file: what was played, and against which level."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from outply.core import files
+from outply.core.errors import LoadError
+
+FORMAT, VERSION = "outply game", 1
+_MAX_BYTES = 16 << 20
+_KINDS: dict[str, Any] = {
+    "game": str,
+    "set": list,
+    "position": str | None,
+    "person": int,
+    "level": int,
+    "moves": list,
+}
+
+
+@dataclass
+class SavedGame:
+    game: str
+    """The name of the class. The file names no code to run."""
+    set: list[str]
+    position: str | None
+    person: int
+    level: int
+    moves: list[str] = field(default_factory=list)
+
+    def text(self) -> str:
+        return json.dumps({"format": FORMAT, "version": VERSION, **asdict(self)}) + "\n"
+
+    def write(self, path: Path) -> None:
+        files.write_text(path, self.text())
+
+    @staticmethod
+    def read(path: Path) -> "SavedGame":
+        return SavedGame.parse(files.read_text(path, _MAX_BYTES), str(path))
+
+    @staticmethod
+    def parse(text: str, origin: str) -> "SavedGame":
+        data = files.parse_stored(text, origin, FORMAT, VERSION, "a game that `outply play` saved")
+        for name, kind in _KINDS.items():
+            value = data.get(name, ...)
+            is_text = not isinstance(value, list) or all(isinstance(each, str) for each in value)
+            if (
+                not isinstance(value, kind)
+                or not is_text
+                or (name == "person" and value not in (0, 1))
+            ):
+                raise LoadError(f"{origin} lacks a valid {name!r}.")
+        return SavedGame(**{name: data[name] for name in _KINDS})
+
+
+def require_unused(path: Path) -> None:
+    if path.is_file() and path.stat().st_size:
+        raise LoadError(
+            f"{path} is there already, and is left as it is. Name a new file, or use --resume."
+        )

@@ -1,0 +1,113 @@
+"""Ties a network to the rules that it was trained under.
+
+It travels with its game to other machines and Pythons, where the digest of the code differs. So a
+sample of play is kept as well, and the rules must then give that sample again.
+"""
+
+import contextlib
+import itertools
+import random
+from collections.abc import Iterator
+from typing import Any
+
+from outply.core import fields, hooks, random_play
+from outply.core.errors import LoadError
+from outply.core.game import CHANCE, REQUIRED_METHODS, Game
+from outply.core.identity import Code, code_of, data_digest
+from outply.core.reachability.bytecode import digest_of
+from outply.nn import attachment
+from outply.nn.network import Network
+
+_SAMPLED_PLIES, _LONGEST_GAME = 1500, 500
+_samples: dict[tuple[Any, ...], bool] = {}
+
+
+def describe(start: Game, network: Network) -> dict[str, Any]:
+    start = attachment.without_network(start)
+    code = _code(start, network)
+    changing = code.assigned | _changed_by_play(start) | {"turn"}
+    return {
+        "code": sorted(code.parts),
+        "parameters": {name: _parameter(start, name) for name in sorted(code.fields - changing)},
+        "position": hooks.position(start),
+        "sample": _sample(start, network),
+    }
+
+
+def require_same(state: Game, network: Network, origin: str) -> None:
+    """A network that holds no such description is taken at its word."""
+    stored = network.training.get("rules")
+    if not isinstance(stored, dict) or not isinstance(stored.get("parameters"), dict):
+        return
+    state = attachment.without_network(state)
+    code = _code(state, network)
+    same = (_parameter(state, name) == x for name, x in stored["parameters"].items())
+    if all(same) and code.is_among(stored.get("code")):
+        return
+    key = network.fingerprint, code.parts, *(_parameter(state, x) for x in stored["parameters"])
+    if code.unknown is not None or not _samples.get(key):
+        starts = _starts(state, str(stored.get("position")), stored["parameters"])
+        _samples[key] = any(_sample(each, network) == stored.get("sample") for each in starts)
+    if not _samples[key]:
+        raise LoadError(
+            f"{origin} was trained for other rules, parameters or network hooks than this "
+            f"{type(state).__name__} has. Train again. To start from these weights, give them to "
+            "`outply train` with --set weights=FILE."
+        )
+
+
+def _code(state: Game, network: Network) -> Code:
+    return code_of(state, (*REQUIRED_METHODS, "odds", "network_side", *network.hooks))
+
+
+def _changed_by_play(start: Game) -> set[str]:
+    before = {name: fields.key_of(value) for name, value in vars(start).items()}
+    return {
+        name
+        for later, _ in random_play.sample(start, _SAMPLED_PLIES)
+        for name, key in before.items()
+        if fields.key_of(vars(later).get(name)) != key
+    }
+
+
+def _parameter(state: Game, name: str) -> str:
+    return data_digest(vars(state).get(name))
+
+
+def _starts(state: Game, position: str, parameters: dict[str, str]) -> Iterator[Game]:
+    """Where the training may have started, with this state's parameters."""
+    yield state
+    with contextlib.suppress(Exception):
+        hooks.set_position(start := hooks.copy(state), position)
+        vars(start).update({x: vars(state)[x] for x in parameters if x in vars(state)})
+        yield start
+    with contextlib.suppress(Exception):
+        start = type(state)()
+        vars(start).update({x: vars(state)[x] for x in parameters if x in vars(state)})
+        yield start
+
+
+def _sample(start: Game, network: Network) -> str:
+    """A digest of some random games, with what the network sees of them."""
+    facts = list[Any]()
+    with contextlib.suppress(Exception):
+        facts += itertools.islice(_facts(start, network), _SAMPLED_PLIES)
+    return digest_of(facts)
+
+
+def _facts(start: Game, network: Network) -> Iterator[Any]:
+    chooser = random.Random(0)  # Only `random()` gives the same numbers in every Python.
+    while True:
+        state = hooks.copy(start)
+        for _ in range(_LONGEST_GAME):
+            if state.is_over():
+                yield f"{float(state.utility()):.9g}"
+                break
+            moves = sorted(state.moves(), key=data_digest)
+            if state.turn == CHANCE:
+                yield [f"{float(hooks.odds(state, move)):.9g}" for move in moves]
+            else:
+                inputs = [(place, f"{x:.5g}") for place, x in sorted(network.terms(state))]
+                outputs = [network.output_of(state, x) for x in moves if network.has_policy]
+                yield int(state.turn), int(hooks.network_side(state)), len(moves), inputs, outputs
+            state.play(moves[int(chooser.random() * len(moves))])

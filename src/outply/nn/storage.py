@@ -1,0 +1,146 @@
+"""Networks on disk: safetensors, with a description as JSON among the metadata."""
+
+import dataclasses
+import functools
+import json
+import math
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from outply.core import files
+from outply.core.errors import LoadError
+from outply.nn.encoding import MAX_NESTING, Encoding, Field, literal
+from outply.nn.network import MAX_INPUTS, MAX_LAYERS, MAX_WIDTH, Network
+
+FORMAT = "outply network"
+VERSION = 1
+SUFFIX = ".safetensors"
+MAX_BYTES = 1 << 30
+
+
+def write(path: str | os.PathLike[str], network: Network) -> None:
+    from safetensors.numpy import save
+
+    tensors: dict[str, Any] = {}
+    for number, (weights, biases) in enumerate(network.layers):
+        # As torch.nn.Linear holds them.
+        tensors |= {f"{number}.weight": weights.T.copy(), f"{number}.bias": biases.copy()}
+    facts = {
+        "settings": network.settings,
+        "encoding": dataclasses.asdict(network.encoding),
+        "scale": network.scale,
+        "playout_share": network.playout_share,
+        "training": network.training,
+    }
+    names = {"format": FORMAT, "version": str(VERSION), "game": network.game}
+    metadata = {name: json.dumps(value) for name, value in facts.items()}
+    files.write_bytes(path, save(tensors, names | metadata | {"checksum": network.fingerprint}))
+
+
+def is_network(path: Path) -> bool:
+    """By its name, or by its start: the length of a header that is far shorter than 4 GiB."""
+    try:
+        with path.open("rb") as file:
+            return path.suffix.lower() == SUFFIX or file.read(9)[4:] == b"\0\0\0\0{"
+    except OSError:
+        return False
+
+
+def read(path: Path) -> Network:
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise LoadError(f"Cannot read {path}: {error.strerror}.") from None
+    if status.st_size > MAX_BYTES:
+        raise LoadError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MiB.")
+    return _read(path, (status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns))
+
+
+def read_beside(game: Any) -> Network:
+    return read(path_beside(game, game.network_file))
+
+
+def path_beside(game: type, name: str | os.PathLike[str]) -> Path:
+    """A relative path starts from the file that defines the class."""
+    methods = (getattr(each, "__code__", None) for each in vars(game).values())
+    home = getattr(sys.modules.get(game.__module__), "__file__", None)
+    home = home or next((code.co_filename for code in methods if code), "")
+    return Path(home).parent / Path(name).expanduser()
+
+
+@functools.lru_cache(maxsize=8)
+def _read(path: Path, stamp: object) -> Network:
+    from safetensors import SafetensorError, safe_open
+
+    try:
+        with safe_open(path, "numpy") as file:
+            metadata = file.metadata() or {}
+            _require_format(path, metadata)
+            layers = tuple(
+                (file.get_tensor(f"{number}.weight").T.copy(), file.get_tensor(f"{number}.bias"))
+                for number in range(len(file.keys()) // 2)
+            )
+        network = Network(
+            game=metadata["game"],
+            settings=dict(json.loads(metadata["settings"])),
+            encoding=_encoding(json.loads(metadata["encoding"])),
+            scale=float(metadata["scale"]),
+            layers=layers,
+            playout_share=float(metadata.get("playout_share", 0)),
+            training=dict(json.loads(metadata["training"])),
+        )
+        if network.fingerprint == metadata["checksum"] and _is_sound(network):
+            return network
+    except (SafetensorError, OSError, ValueError, LookupError, TypeError, RecursionError):
+        pass
+    raise LoadError(f"{path} is damaged, or is not a network as `outply train` writes them.")
+
+
+def _require_format(path: Path, metadata: dict[str, str]) -> None:
+    if metadata.get("format") != FORMAT:
+        raise LoadError(f"{path} holds tensors, but not a network that `outply train` wrote.")
+    if metadata.get("version") != str(VERSION):
+        raise LoadError(
+            f"{path} has version {metadata.get('version')!s:.20}, and this outply reads {VERSION}."
+        )
+
+
+def _encoding(data: Any) -> Encoding:
+    fields = (
+        Field(
+            str(each["name"]),
+            tuple(map(int, each["lengths"])),
+            literal(each["choices"]),
+            float(each["scale"]),
+            int(each["bits"]),
+        )
+        for each in data["fields"]
+    )
+    return Encoding(tuple(fields), literal(data["moves"]))
+
+
+def _is_sound(network: Network) -> bool:
+    """Compiled code trusts these."""
+    import numpy as np
+
+    rows = len(network.layers[0][0])
+    for weights, biases in network.layers:
+        is_plain = all(x.dtype == np.float32 and np.isfinite(x).all() for x in (weights, biases))
+        if not is_plain or biases.ndim != 1 or weights.shape != (rows, len(biases)):
+            return False
+        rows = len(biases)
+    return (
+        len(network.layers) <= MAX_LAYERS
+        and all(0 < len(biases) <= MAX_WIDTH for _, biases in network.layers)
+        and max(len(network.layers[0][0]), network.encoding.inputs) <= MAX_INPUTS
+        and 0 < network.scale < math.inf
+        and 0 <= network.playout_share <= 1
+        and all(
+            0 <= field.bits <= 64
+            and len(field.lengths) <= MAX_NESTING
+            and min(field.lengths, default=1) > 0
+            for field in network.encoding.fields
+        )
+    )

@@ -1,0 +1,1 @@
+"""SVG and plots, for any layer that draws."""

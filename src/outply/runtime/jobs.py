@@ -1,0 +1,136 @@
+"""One call into the kernels: check the game, compile it, run, and fall back."""
+
+import abc
+import os
+import sys
+import warnings
+import weakref
+from collections.abc import Callable
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from outply.algorithms.alphabeta import portfolio
+from outply.algorithms.perft import kernel
+from outply.algorithms.selective import portfolio as selective
+from outply.core import hooks
+from outply.core.errors import InterpretedWarning, source_line
+from outply.core.game import Game, is_selective
+from outply.native.compiled import CompiledBackend, is_cached
+from outply.native.interpreted import InterpretedBackend
+from outply.native.program import Backend, Program
+from outply.native.reachability import Survey, survey_of
+from outply.native.refusal import Outgrown, Refusal
+from outply.runtime import constant_guard, rule_errors, threads, validation
+from outply.runtime.budget import Budget
+from outply.runtime.runner import Crew
+
+T = TypeVar("T")
+
+_warned: weakref.WeakSet[type] = weakref.WeakSet()
+
+
+class Errand:
+    """Work on a copy of a state, which any thread can stop."""
+
+    def __init__(self, state: Game, budget: Budget, interpret: bool) -> None:
+        validation.require_rules(state)
+        with rule_errors.blamed(state):
+            self._state = hooks.copy(state)
+        self._budget = budget
+        self._interpret = interpret or state.always_interpret
+
+    def stop(self) -> None:
+        self._budget.stop()
+
+    def _screen(self) -> None:
+        """The rules first run here, on a thread of their own in case they loop for ever."""
+        task = threads.Task(lambda: validation.screen(self._state, tries_constants=False))
+        while not task.done.wait(threads.POLL_SECONDS):
+            allowed = 0 if self._budget.stopped else self._budget.seconds
+            if self._budget.elapsed > allowed + threads.STUCK_SECONDS:
+                raise rule_errors.stuck(self._state, task.abandon())
+        task.result()
+
+
+class Job(Errand, abc.ABC, Generic[T]):
+    def _run_program(self, program: Program) -> T:
+        try:
+            with constant_guard.Watch(self._state) as watch:
+                return self._run_or_fall_back(program, watch)
+        except BaseException as error:
+            threads.let_go(error)
+            raise
+
+    def _run_or_fall_back(self, program: Program, watch: constant_guard.Watch) -> T:
+        survey = survey_of(self._state, program.methods)
+        while not self._interpret:
+            try:
+                backend = self._compile(program, survey)
+                if backend is not None:
+                    return self._run_on(program, backend, survey)
+            except Outgrown:
+                continue
+            except Refusal as refusal:
+                watch.require_unchanged()  # That is an error, and no cause for a warning.
+                _warn(type(self._state), refusal, survey)
+            break
+        return self._run_on(program, InterpretedBackend(program, self._state, survey), survey)
+
+    def _compile(self, program: Program, survey: Survey) -> Backend | None:
+        """None if the job was stopped first. LLVM does not hear Ctrl-C, so it gets a thread."""
+        task = threads.Task(lambda: CompiledBackend(program, self._state, survey))
+        while not task.done.wait(threads.POLL_SECONDS):
+            if self._budget.stopped:
+                return None
+        return task.result()
+
+    @abc.abstractmethod
+    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> T: ...
+
+
+class CountJob(Job[int]):
+    def __init__(
+        self, state: Game, depth: int, interpret: bool, progress: Callable[[int], None] | None
+    ) -> None:
+        super().__init__(state, Budget(None, None), interpret)
+        self._depth = depth
+        self._progress = progress or (lambda count: None)
+
+    def run(self) -> int:
+        self._screen()
+        return self._run_program(kernel.PROGRAM) if self._depth else 1
+
+    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> int:
+        with Crew(program, backend, self._budget) as crew:
+            count = kernel.Count(crew, self._state, self._depth)
+            task = threads.Task(count.run)
+            threads.supervise(task, self._budget, lambda: self._progress(count.so_far))
+            return task.result()
+
+
+def search_program(game: type[Game]) -> Program:
+    return selective.program_for(game) if is_selective(game) else portfolio.program_for(game)
+
+
+def is_compiled(state: Game, program: Program) -> bool:
+    """Whether it would start without compiling."""
+    state = hooks.copy(state)
+    return is_cached(program, state, survey_of(state, program.methods))
+
+
+def _warn(game: type[Game], refusal: Refusal, survey: Survey) -> None:
+    if game in _warned:
+        return
+    _warned.add(game)
+    code = survey.functions[0].__code__
+    place = refusal.place or (code.co_filename, code.co_firstlineno)
+    # Point at the caller, whichever of our functions it called.
+    level, frame, package = 1, sys._getframe(), str(Path(__file__).parent.parent) + os.sep
+    while frame.f_back is not None and frame.f_code.co_filename.startswith(package):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(
+        f"{game.__name__} runs in the interpreter, many times slower, because {refusal.reason}.\n"
+        f"{source_line(*place)}\n{refusal.remedy}",
+        InterpretedWarning,
+        stacklevel=level,
+    )

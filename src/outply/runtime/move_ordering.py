@@ -1,0 +1,104 @@
+"""Which move to try next: the table's, then by the game's priority, then killers, then history.
+
+A move's rank is one word, so that choosing a move is finding a maximum:
+
+    not deferred | table move | priority | learned | its place among the moves, reversed
+"""
+
+from outply.core import hooks
+from outply.native import primitives
+from outply.runtime.options import MAX_DEPTH
+from outply.runtime.workspace import MAX_MOVES, Workspace
+
+KILLER_WORDS = 2 * (MAX_DEPTH + 1)
+_HISTORY_SLOTS = 4096
+HISTORY_WORDS = 2 * _HISTORY_SLOTS
+
+_LEARNED_AT, _PRIORITY_AT = 20, 38
+_LAG_BITS = 38
+_TABLE_MOVE = 1 << 60
+_NOT_DEFERRED = 1 << 61
+_MAX_PRIORITY = (1 << 21) - 1
+_MAX_HISTORY = 1 << 16
+_KILLER = 3 << 16
+_LOOKAHEAD = 256
+"""The best move is sought among this many, so that a very wide node takes linear time."""
+
+
+def unranked(place: int) -> int:
+    """How `ranks` lists the move at this place among a position's moves."""
+    return _NOT_DEFERRED | (MAX_MOVES - 1 - place)
+
+
+def ranked_by_lag(place: int, lag: float) -> int:
+    """The same, for a move that seems so much worse than the best. No lag comes first."""
+    return unranked(place) | int((1 << _LAG_BITS) / (1 + lag)) << _LEARNED_AT
+
+
+def rank(
+    work: Workspace, slot: int, ply: int, first: int, end: int, table_move: int, learns: bool
+) -> None:
+    """Rank the moves listed in `ranks[first:end]`, which belong to the state in `slot`."""
+    state = work.states[slot]
+    work.ply = ply
+    for index in range(first, end):
+        place = place_of(work.ranks[index])
+        merit = _TABLE_MOVE if place == table_move else 0
+        if work.has_priorities:
+            priority = int(hooks.move_priority(state, work.moves[first + place]))
+            merit |= max(0, min(priority + _MAX_PRIORITY, 2 * _MAX_PRIORITY)) << _PRIORITY_AT
+        if learns:
+            merit |= _learned(work, int(state.turn), ply, first + place)
+        work.ranks[index] |= merit
+
+
+def _learned(work: Workspace, side: int, ply: int, move: int) -> int:
+    code = primitives.move_hash(work.moves[move])
+    merit = work.history[_history_index(side, code)] + _MAX_HISTORY
+    if ply <= MAX_DEPTH:
+        if work.killers[2 * ply] == ~code:
+            merit = _KILLER + 1
+        elif work.killers[2 * ply + 1] == ~code:
+            merit = _KILLER
+    return merit << _LEARNED_AT
+
+
+def learn(work: Workspace, side: int, ply: int, first: int, tried: int, weight: int) -> None:
+    """The last of `tried + 1` moves made a cut: reward it, and mark down those before it."""
+    weight = min(weight * weight, _MAX_HISTORY // 16)
+    code = 0
+    for index in range(first, first + tried + 1):
+        code = primitives.move_hash(work.moves[first + place_of(work.ranks[index])])
+        at = _history_index(side, code)
+        change = weight if index == first + tried else -weight
+        # Each step closes a share of the gap to the limit, so old lessons fade.
+        work.history[at] += 16 * change - (work.history[at] * weight >> 12)
+    if ply <= MAX_DEPTH and work.killers[2 * ply] != ~code:
+        work.killers[2 * ply + 1] = work.killers[2 * ply]
+        work.killers[2 * ply] = ~code
+
+
+def pick(work: Workspace, index: int, end: int) -> int:
+    """Bring the best of `ranks[index:end]` to `index`. Returns that move's place."""
+    best = work.ranks[index]
+    for other in range(index + 1, min(end, index + _LOOKAHEAD)):
+        rival = work.ranks[other]
+        work.ranks[other] = min(rival, best)
+        best = max(rival, best)
+    work.ranks[index] = best
+    return place_of(best)
+
+
+def defer(work: Workspace, index: int) -> bool:
+    """Send a picked move to the back, unless it has been there already."""
+    is_first_time = work.ranks[index] & _NOT_DEFERRED != 0
+    work.ranks[index] &= ~_NOT_DEFERRED
+    return is_first_time
+
+
+def place_of(ranked: int) -> int:
+    return MAX_MOVES - 1 - (ranked & (MAX_MOVES - 1))
+
+
+def _history_index(side: int, code: int) -> int:
+    return side * _HISTORY_SLOTS + (code & (_HISTORY_SLOTS - 1))

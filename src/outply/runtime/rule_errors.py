@@ -1,0 +1,259 @@
+"""Turns a fault in a game's rules into an error with their line and the moves that led there."""
+
+import contextlib
+import inspect
+import itertools
+import math
+import traceback
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, SupportsFloat
+
+from outply.core import hooks
+from outply.core.errors import (
+    LimitError,
+    OutplyError,
+    RulesError,
+    UnsuitableGameError,
+    describe_exception,
+    rules_line,
+    source_line,
+)
+from outply.core.game import CHANCE, Game
+from outply.native import symbols
+from outply.runtime import scores, workspace
+
+NULL_MOVE = object()
+"""Stands in a line for `play_null`."""
+_MOVES_SHOWN = 200
+_BREACHES = {
+    workspace.NO_MOVES: (
+        "moves",
+        "The game is not over, yet there is no move. "
+        "Make is_over() true here, or offer a pass as a move.",
+    ),
+    workspace.BAD_TURN: ("play", "turn is {turn!r}, but must be 0 (MAX), 1 (MIN) or CHANCE."),
+    workspace.BAD_UTILITY: (
+        "utility",
+        "utility() must return a number on every path: not None or NaN, and no int beyond 2**53 "
+        "that a float would round. For a win that outranks all others, return math.inf.",
+    ),
+    workspace.NO_MEAN: (
+        "utility",
+        "Chance may lead both to a utility of inf and to one of -inf, and those have no mean. "
+        "Return finite utilities, such as 1 and -1.",
+    ),
+    workspace.BAD_ESTIMATE: ("evaluate", "evaluate() must return a number, not NaN or None."),
+    workspace.BAD_ODDS: ("odds", "odds() must be finite, 0 or more, and above 0 for some move."),
+    workspace.BAD_PRIOR: ("move_prior", "move_prior() must return a finite number."),
+}
+
+
+class MetChance(UnsuitableGameError):
+    """An algorithm that needs a player to move has come upon the dice."""
+
+
+def refusal_of_chance(name: str, algorithm: str) -> str:
+    return (
+        f"{name} is a game of chance, and {algorithm} needs a player to move in every position. "
+        "Use expectiminimax or mcts."
+    )
+
+
+def _play(state: Game, move: Any) -> None:
+    if move is NULL_MOVE:
+        hooks.play_null(state)
+    else:
+        state.play(move)
+
+
+def raised(error: BaseException, root: Game, moves: Sequence[Any]) -> BaseException:
+    """What to raise for an exception from the rules."""
+    if isinstance(error, OutplyError) or not isinstance(error, Exception):
+        return error
+    problem = RulesError(
+        f"{type(root).__name__} raised {describe_exception(error)}\n{_route(root, moves)}"
+    )
+    problem.__cause__ = error
+    return problem
+
+
+@contextlib.contextmanager
+def blamed(root: Game, moves: Sequence[Any] = ()) -> Iterator[None]:
+    """For calls into the rules from outside a kernel."""
+    try:
+        yield
+    except OutplyError:
+        raise
+    except Exception as error:
+        raise raised(error, root, moves) from error
+
+
+def breach(status: int, root: Game, moves: Sequence[Any]) -> OutplyError:
+    """The error for one of the workspace's statuses that blame the rules."""
+    state = hooks.copy(root)
+    with contextlib.suppress(Exception):
+        for move in moves:
+            _play(state, move)
+    name = type(root).__name__
+    if status == workspace.BAD_TURN and state.turn == CHANCE:
+        return MetChance(f"{refusal_of_chance(name, 'alphabeta')} {_route(root, moves)}")
+    method, message = _BREACHES[status]
+    if status == workspace.NO_MOVES and list(state.moves()):
+        method, message = "candidate_moves", "candidate_moves() must give at least one move."
+    code = getattr(inspect.unwrap(hooks.member(type(root), method)), "__code__", None)
+    place = f"{source_line(code.co_filename, code.co_firstlineno)}\n" if code else ""
+    return RulesError(f"{name}: {message.format(turn=state.turn)}\n{place}{_route(root, moves)}")
+
+
+def legal_moves(
+    state: Game,
+    root: Game | None = None,
+    route: Sequence[Any] = (),
+    *,
+    candidates_only: bool = False,
+) -> list[Any]:
+    """The moves of an unfinished state, held to the same rules as a kernel holds them."""
+    found = hooks.candidate_moves(state) if candidates_only else state.moves()
+    moves = list(itertools.islice(found, workspace.MAX_MOVES + 1))
+    if not moves:
+        raise breach(workspace.NO_MOVES, state if root is None else root, route)
+    if len(moves) > workspace.MAX_MOVES:
+        raise too_many_moves(state)
+    return moves
+
+
+def too_many_moves(state: Game) -> LimitError:
+    name = type(state).__name__
+    return LimitError(f"{name} has a position with more than {workspace.MAX_MOVES:,} moves.")
+
+
+def stuck(root: Game, stack: traceback.StackSummary) -> RulesError:
+    place = rules_line([(frame.filename, frame.lineno or 0) for frame in stack])
+    return RulesError(
+        f"{type(root).__name__} seems to loop for ever. Check the loop's condition.\n{place}"
+    )
+
+
+def contradiction(state: Game) -> RulesError:
+    return RulesError(
+        f"{type(state).__name__} gave different answers for one position, {state!r}. "
+        "Keep all that changes in fields, use no randomness, and check each hook."
+    )
+
+
+def own_move(state: Game, move: Any, moves: Iterable[Any] | None = None) -> Any:
+    """Compiled code knows a move only in its plain form. This is the game's own, such as a bool."""
+    if move is NULL_MOVE:
+        return move
+    wanted = symbols.plain(move)
+    moves = state.moves() if moves is None else moves
+    return next((legal for legal in moves if symbols.plain(legal) == wanted), move)
+
+
+def own_moves(root: Game, line: Sequence[Any]) -> list[Any]:
+    state, own = hooks.copy(root), list[Any]()
+    with blamed(root, own):
+        for move in line:
+            own.append(own_move(state, move))
+            state.play(own[-1])
+    return own
+
+
+def with_forced_moves(root: Game, steps: Sequence[tuple[Any, int]]) -> list[Any]:
+    """A line in full, from its chosen moves and the number of forced moves after each."""
+    state, moves = hooks.copy(root), []
+    with contextlib.suppress(Exception):  # The last move may be the one that raises.
+        for move, forced in steps:
+            for count in range(forced + 1):
+                moves.append(
+                    next(iter(hooks.candidate_moves(state))) if count else own_move(state, move)
+                )
+                _play(state, moves[-1])
+    return moves
+
+
+def utility(root: Game, moves: Sequence[Any], state: Game) -> float:
+    """The utility of `state`, which `moves` reach, held to the same rules as a kernel holds it."""
+    value = scores.utility_of(state) if isinstance(state.utility(), SupportsFloat) else math.nan
+    if math.isnan(value):
+        raise breach(workspace.BAD_UTILITY, root, moves)
+    return value
+
+
+def estimate(root: Game, moves: Sequence[Any], state: Game) -> float:
+    value = hooks.evaluate(state)
+    if not isinstance(value, SupportsFloat) or math.isnan(value):
+        raise breach(workspace.BAD_ESTIMATE, root, moves)
+    return float(value)
+
+
+def replay(root: Game, moves: Sequence[Any], methods: Sequence[str], roll: int = 0) -> None:
+    """Compiled rules raised on this line. Play it in Python, and raise what they raise there."""
+    state = hooks.copy(root)
+    for count in range(len(moves) + 1):
+        with blamed(root, moves[:count]):
+            if count:
+                _play(state, moves[count - 1])
+            if count >= len(moves) - 1:
+                _call_all(root, moves[:count], state, methods, roll)
+
+
+def _call_all(
+    root: Game, moves: Sequence[Any], state: Game, methods: Sequence[str], roll: int
+) -> None:
+    if state.is_over():
+        if "utility" in methods:
+            utility(root, moves, state)
+        if "playout_score" in methods:
+            float(hooks.playout_score(state))
+        return
+    legal = list(state.moves())
+    if "odds" in methods and state.turn == CHANCE:
+        if not all(isinstance(hooks.odds(state, move), SupportsFloat) for move in legal):
+            raise breach(workspace.BAD_ODDS, root, moves)
+    elif "rave_code" in methods and legal:
+        hooks.playout_move(state, roll)
+        hooks.value_bounds(state)
+        sum(
+            float(hooks.move_prior(state, move)) + int(hooks.rave_code(state, move))
+            for move in legal
+        )
+    if "evaluate" in methods:
+        estimate(root, moves, state)
+        hooks.table_key(state)
+        hooks.value_bounds(state)
+        hooks.max_plies_left(state)
+        hooks.endgame_index(state)
+        hooks.plies_to_spare(state)
+        hooks.soonest_win(state, 0)
+        hooks.soonest_win(state, 1)
+        list(hooks.candidate_moves(state) if state.turn != CHANCE else ())
+        for move in legal if state.turn != CHANCE else ():
+            hooks.move_priority(state, move)
+    if "view" in methods:
+        hooks.view(state, 0)
+        hooks.view(state, 1)
+    if "tactical_moves" in methods:
+        list(hooks.tactical_moves(state))
+        hooks.in_danger(state)
+        hooks.rough_key(state)
+        for move in legal:
+            float(hooks.move_gain(state, move) + hooks.move_loss(state, move))
+
+
+def _route(root: Game, moves: Sequence[Any]) -> str:
+    if not moves:
+        return "This happened in the position that the search began from."
+    return f"Moves that led there: {names_of(root, moves)}"
+
+
+def names_of(root: Game, moves: Sequence[Any]) -> str:
+    names = []
+    state = hooks.copy(root)
+    for move in moves[:_MOVES_SHOWN]:
+        names.append(repr(move))
+        with contextlib.suppress(Exception):
+            names[-1] = "(null move)" if move is NULL_MOVE else hooks.move_name(state, move)
+            _play(state, move)
+    rest = f" and {len(moves) - _MOVES_SHOWN:,} more" if len(moves) > _MOVES_SHOWN else ""
+    return " ".join(names) + rest

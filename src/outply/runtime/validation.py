@@ -1,0 +1,100 @@
+"""Quick checks on a game before a search, for slips that would otherwise give nonsense."""
+
+import contextlib
+import math
+
+from outply.core import hooks, sources
+from outply.core.errors import OptionError, RulesError, UnsuitableGameError
+from outply.core.game import REQUIRED_METHODS, Game, defines, has_network
+from outply.core.weights import weights_of
+from outply.nn import attachment, rules_check
+from outply.nn.network import network_of
+from outply.runtime import constant_guard, rule_errors
+
+
+def screen(state: Game, *, tries_constants: bool = True) -> None:
+    """A search watches the constants itself, for as long as it runs."""
+    require_rules(state)
+    with rule_errors.blamed(state):
+        trial = hooks.copy(state)
+    with constant_guard.Watch(trial) as watch:
+        _require_play_in_place(trial)
+        if tries_constants:
+            watch.try_out()
+    require_weights(trial)
+    _require_unit(trial)
+
+
+def require_rules(state: object) -> None:
+    if not isinstance(state, Game):
+        is_class = isinstance(state, type) and issubclass(state, Game)
+        example = (
+            f"{getattr(state, '__name__', '')}()"
+            if is_class
+            else "what outply.load() or outply.adapt() gives"
+        )
+        if isinstance(state, list | dict):
+            example = "outply.Tree(...)"
+        raise OptionError(f"Expected a state of an outply.Game, such as {example}, not {state!r}.")
+    name = type(state).__name__
+    if any(vars(base).get("__slots__") for base in type(state).__mro__):
+        raise RulesError(f"{name} has __slots__, which hide its fields. Remove `slots=True`.")
+    for method in REQUIRED_METHODS:
+        if method in vars(state):
+            raise RulesError(f"{name} has a field {method!r}, which hides the method. Rename it.")
+        if not defines(type(state), method):
+            raise RulesError(f"{name} needs a method {method}(). See help(outply.Game.{method}).")
+
+
+def require_perfect_information(state: Game, algorithm: str) -> None:
+    if defines(type(state), "view"):
+        raise UnsuitableGameError(
+            f"{type(state).__name__} defines view(), so it has hidden information, "
+            f"and {algorithm} would look at what the player to move cannot see. Use cfr or ismcts."
+        )
+
+
+def _require_play_in_place(state: Game) -> None:
+    """Refuse two slips that would pass for a game that is over, or that never ends."""
+    over = returned = None
+    later = hooks.copy(state)
+    with contextlib.suppress(Exception):  # The search reports what raises, with the moves.
+        over = state.is_over()
+        if not over:
+            returned = later.play(next(iter(state.moves())))  # type: ignore[func-returns-value]
+    name = type(state).__name__
+    if callable(over):
+        raise RulesError(f"{name}.is_over returns a function, not its result. Add the missing ().")
+    if isinstance(returned, Game) and returned is not later:
+        raise RulesError(f"{name}.play returns a new state. It must change `self` in place.")
+
+
+def require_weights(state: Game) -> None:
+    if has_network(game := type(state)) and sources.written_class(game) is game:
+        origin = f"The network_file {str(game.network_file)!r}"
+        attachment.require_fit(state, network_of(game), origin)
+        rules_check.require_same(state, network_of(game), origin)
+    if not defines(type(state), "features"):
+        return
+    name = type(state).__name__
+    try:
+        count = len(weights_of(state).pairs)
+    except (TypeError, ValueError):
+        problem = "must be a dict from each name to a number, or to a pair of numbers"
+        raise RulesError(f"{name}.feature_weights {problem}.") from None
+    with rule_errors.blamed(state):
+        given = hooks.features(state)
+        amounts = None if isinstance(given, dict) else list(given)
+    if amounts is None or not (
+        len(amounts) == count or all(isinstance(each, tuple) for each in amounts)
+    ):
+        raise RulesError(
+            f"{name}.features must return a list or a tuple, with one number for "
+            f"each of the {count} entries in its dict `feature_weights`, or (place, amount) pairs."
+        )
+
+
+def _require_unit(state: Game) -> None:
+    unit = state.evaluation_unit
+    if not isinstance(unit, int | float) or not 0 < unit < math.inf:
+        raise RulesError(f"{type(state).__name__}.evaluation_unit must be a number above 0.")

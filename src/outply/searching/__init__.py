@@ -1,1 +1,0 @@
-"""One `call` of `search` or `solve`, and the methods that `choosing` can give it to."""

@@ -1,0 +1,209 @@
+"""Jobs that run retrograde analysis: on slices, side by side, or on all that a position reaches."""
+
+import abc
+import functools
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from outply.algorithms.retrograde import analysis
+from outply.algorithms.retrograde.analysis import TooLarge
+from outply.algorithms.retrograde.reachable import ReachableAnalysis
+from outply.algorithms.retrograde.slices import SliceAnalysis
+from outply.core.errors import OptionError, RulesError
+from outply.core.game import Game
+from outply.native.program import Backend, Program
+from outply.native.reachability import Survey
+from outply.runtime import threads
+from outply.runtime.budget import Budget, Exhausted
+from outply.runtime.jobs import Job
+from outply.runtime.options import Settings, thread_count
+from outply.runtime.tablebase_probe import Shelf
+from outply.tablebases import catalogue, storage
+from outply.tablebases.catalogue import Catalogue, Entry
+from outply.tablebases.storage import Block
+
+T = TypeVar("T")
+_MARGIN = 1.1
+
+
+@dataclass(frozen=True)
+class Effort:
+    threads: int
+    memory_bytes: int
+    interpret: bool
+    progress: Callable[[str], None]
+
+    @staticmethod
+    def checked(
+        threads: int | None,
+        memory_mb: float,
+        interpret: bool,
+        progress: Callable[[str], None] | None,
+    ) -> "Effort":
+        memory_mb = Settings().updated({"memory_mb": memory_mb, "progress": progress}).memory_mb
+        return Effort(
+            thread_count(threads),
+            int(memory_mb * 2**20),
+            interpret,
+            progress or (lambda text: None),
+        )
+
+
+class BackwardJob(Job[T]):
+    """It raises Exhausted if its budget runs out."""
+
+    def __init__(self, state: Game, budget: Budget, effort: Effort) -> None:
+        super().__init__(state, budget, effort.interpret)
+        self._effort = effort
+        self.status: Callable[[], str] = lambda: "starting"
+        self.positions = 0
+        self.compiled = False
+
+    def run(self) -> T:
+        self._screen()
+        self._effort.progress(f"compiling {type(self._state).__name__}")
+        self._compiling_since = time.perf_counter()
+        return self._run_program(analysis.program_for(type(self._state)))
+
+    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> T:
+        self._budget.forgive(time.perf_counter() - self._compiling_since)
+        self.compiled = backend.compiled
+        task = threads.Task(lambda: self._work(backend))
+        try:
+            if not threads.supervise(
+                task, self._budget, lambda: self._effort.progress(self.status())
+            ):
+                raise Exhausted
+            return task.result()
+        except MemoryError:
+            raise OptionError(
+                "This machine has less free memory than memory_mb. Lower it."
+            ) from None
+        finally:
+            self._compiling_since = time.perf_counter()
+
+    @abc.abstractmethod
+    def _work(self, backend: Backend) -> T: ...
+
+
+class ReachableJob(BackwardJob[ReachableAnalysis]):
+    def _work(self, backend: Backend) -> ReachableAnalysis:
+        found = ReachableAnalysis(backend, self._state, self._budget, self._effort.memory_bytes)
+        self.status = lambda: f"{found.graph.size:,} positions reached"
+        found.solve()
+        self.positions = found.graph.size
+        return found
+
+
+class SlicesJob(BackwardJob[Shelf]):
+    """Adds some slices to a copy of a shelf, with all that they lead to. They stay in memory."""
+
+    def __init__(
+        self, state: Game, budget: Budget, effort: Effort, shelf: Shelf, numbers: Iterable[int]
+    ) -> None:
+        super().__init__(state, budget, effort)
+        self._shelf, self._numbers = shelf.copy(), list(numbers)
+        self._catalogue = Catalogue(self._state)
+        self._running: dict[int, tuple[SliceAnalysis, threads.Task[Block | None]]] = {}
+
+    def _check_room(self, entries: list[Entry]) -> int:
+        """Returns how much of the memory budget the finished tables take."""
+        return sum(entry.size for entry in entries)
+
+    def _keep(self, entry: Entry, block: Block, counts: dict[str, int]) -> Block:
+        return block
+
+    def _work(self, backend: Backend) -> Shelf:
+        self._backend = backend
+        self._bytes: dict[int, int] = {}
+        self._waiting: dict[int, set[int]] = {}
+        """Each slice that is yet to start, and those that it leads to."""
+        self._plan(self._numbers)
+        self.status = self._status
+        try:
+            while self._waiting or self._running:
+                self._start_more()
+                self._collect()
+        finally:
+            for one, _ in self._running.values():
+                one.cancel()
+        return self._shelf
+
+    def _analysis(self, number: int) -> SliceAnalysis:
+        size = self._catalogue[number].size
+        return SliceAnalysis(self._backend, self._state, self._budget, self._shelf, number, size)
+
+    def _plan(self, numbers: Iterable[int]) -> None:
+        """A sample of each slice shows what it needs. A slice that it misses comes up later."""
+        unseen = list(numbers)
+        while unseen:
+            number = unseen.pop()
+            if number not in self._shelf and number not in self._bytes:
+                catalogue.require_small(self._catalogue[number])
+                scout = self._analysis(number)
+                self._bytes[number] = int(_MARGIN * scout.scout())
+                self._waiting[number] = scout.wanted
+                unseen += scout.wanted
+        taken = self._check_room([self._catalogue[number] for number in self._waiting])
+        self._room = self._effort.memory_bytes - taken
+        for largest in sorted(self._waiting, key=self._bytes.__getitem__)[-1:]:
+            if self._bytes[largest] > self._room:
+                raise TooLarge(
+                    f"Slice {self._catalogue[largest].name} needs about "
+                    f"{(self._bytes[largest] + taken >> 20) + 1:,} MiB while it is built, and "
+                    f"memory_mb is {self._effort.memory_bytes >> 20:,}. Raise it, or ask for less."
+                )
+
+    def _start_more(self) -> None:
+        """The fewest pieces go first, since the rest wait for them; then the largest."""
+        ready = [
+            number
+            for number, wanted in self._waiting.items()
+            if all(each in self._shelf for each in wanted)
+        ]
+        if self._waiting and not ready and not self._running:
+            names = ", ".join(self._catalogue[number].name for number in list(self._waiting)[:8])
+            raise RulesError(
+                f"Some of these slices of {type(self._state).__name__} lead to each other: "
+                f"{names}. Positions that can follow each other both ways must share a slice."
+            )
+        ready.sort(key=lambda number: (self._catalogue[number].pieces, -self._bytes[number]))
+        for number in ready:
+            used = sum(self._bytes[each] for each in self._running)
+            if (
+                len(self._running) < self._effort.threads
+                and used + self._bytes[number] <= self._room
+            ):
+                del self._waiting[number]
+                one = self._analysis(number)
+                self._running[number] = one, threads.Task(functools.partial(self._solve, one))
+
+    def _solve(self, one: SliceAnalysis) -> Block | None:
+        if not one.solve():
+            return None
+        return self._keep(self._catalogue[one.graph.number], *storage.pack(one))
+
+    def _collect(self) -> None:
+        while not (ended := [n for n, (_, task) in self._running.items() if task.done.is_set()]):
+            next(iter(self._running.values()))[1].done.wait(threads.POLL_SECONDS)
+        for number in ended:
+            one, task = self._running.pop(number)
+            block = task.result()
+            if block is None:
+                self._waiting[number] = one.wanted
+                self._plan(one.wanted)
+            else:
+                self._shelf.add(number, block)
+                self.positions += one.graph.positions
+
+    def _status(self) -> str:
+        running = {number: one for number, (one, _) in dict(self._running).items()}
+        work = dict(self._bytes)
+        done = [number for number in work if number in self._shelf]
+        share = sum(map(work.__getitem__, done))
+        share += sum(int(work[number] * one.share_done) for number, one in running.items())
+        names = ", ".join(self._catalogue[number].name for number in running)
+        progress = share / max(sum(work.values()), 1)
+        return f"{progress:.0%}: {len(done)} of {len(work)} slices; now {names}"

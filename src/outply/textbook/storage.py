@@ -1,0 +1,186 @@
+"""A trace as JSON. Reading takes the tree and the convention, and works the steps out again."""
+
+import dataclasses
+import json
+import math
+import re
+from fractions import Fraction
+from typing import Any
+
+from outply.core import files
+from outply.core.errors import LoadError, OptionError
+from outply.core.game import CHANCE
+from outply.textbook import graph, nodes, ucb, values
+from outply.textbook.convention import Convention
+from outply.textbook.nodes import Node, Term
+from outply.textbook.record import Record, Subject
+from outply.textbook.recorder import Step
+
+FORMAT, VERSION = "outply trace", 1
+_NUMBER = (int, float)
+
+
+def is_trace(text: str) -> bool:
+    return bool(re.search(f'"format"\\s*:\\s*"{FORMAT}"', text))
+
+
+def write(record: Record) -> str:
+    line = [node.move for node in record.line[1:]]
+    return files.to_json(
+        {
+            "format": FORMAT,
+            "version": VERSION,
+            "value": values.plain(record.value),
+            "move": line[0] if line else None,
+            "move_name": record.move_name,
+            "line": line,
+            "leaves_read": record.leaves_read,
+            "leaves_pruned": record.leaves_pruned,
+            "convention": dataclasses.asdict(record.rules),
+            "game": record.subject.game or None,
+            "players": record.subject.players,
+            "steps": [_step_data(step) for step in record.steps],
+            "nodes": [_node_data(node) for node in record.subject.nodes],
+            **_simulation_data(record.subject),
+        }
+    )
+
+
+def _simulation_data(subject: Subject) -> dict[str, Any]:
+    found = [simulation._asdict() for simulation in subject.simulations]
+    return {"exploration": subject.exploration, "simulations": found} if found else {}
+
+
+def _step_data(step: Step) -> dict[str, Any]:
+    data = step._asdict()
+    if step.visits is None:
+        del data["visits"], data["bonus"]
+    for name in ("alpha", "beta", "value"):
+        if isinstance(data[name], values.Finish):
+            data[name], data[f"{name}_plies"] = data[name].utility, data[name].plies
+    return data
+
+
+def _node_data(node: Node) -> dict[str, Any]:
+    data = {
+        "parent": node.parent_id if node.id else None,
+        "name": node.name,
+        "turn": CHANCE if node.is_chance else int(not node.is_max),
+        "move": node.move,
+        "label": node.label,
+    }
+    if node.is_leaf:
+        data |= {"leaf": node.first_leaf, "value": values.plain(node.value)}
+    if node.infoset:
+        data["infoset"] = node.infoset
+    if node.share is not None:
+        data["odds"] = str(node.share)
+    if node.is_estimate:
+        data["terms"] = node.terms
+    if node.board:
+        data["board"] = node.board
+    return data
+
+
+def read(text: str) -> tuple[Subject, Convention]:
+    try:
+        data = json.loads(text.replace("\ufeff", "").rstrip("\x1a"))
+    except json.JSONDecodeError as error:
+        raise LoadError(f"Line {error.lineno}, column {error.colno}: {error.msg}.") from None
+    except (RecursionError, ValueError):
+        raise LoadError("This is not a trace that outply wrote.") from None
+    version = _field(data, "version", int)
+    if version != VERSION:
+        raise LoadError(
+            f"This trace has version {version}, and this outply reads version {VERSION}."
+        )
+    game, players = _field(data, "game", (str, type(None))), _field(data, "players", list)
+    if len(players) != 2:
+        raise LoadError("The trace's 'players' must hold two names.")
+    try:
+        rules = Convention().updated(_field(data, "convention", dict))
+    except OptionError as error:
+        raise LoadError(f"The trace's convention cannot be read. {error}") from None
+    is_grown = rules.algorithm == "mcts"
+    has_finishes = bool(game) and rules.algorithm in ("alphabeta", "minimax")
+    root = _tree(_field(data, "nodes", list), is_game=has_finishes)
+    names = nodes.clipped(str(players[0])), nodes.clipped(str(players[1]))
+    subject = Subject(nodes.unfold(root), nodes.clipped(game or ""), names)
+    if is_grown:
+        return _with_simulations(subject, data), rules
+    for node in subject.nodes:
+        if node.value is None and not node.children:
+            raise LoadError(f"Node {node.id} of the trace has neither a value nor a child.")
+    return subject, rules
+
+
+def _with_simulations(subject: Subject, data: Any) -> Subject:
+    listed, found, reached = _field(data, "simulations", list), [], {0}
+    for number, each in enumerate(listed[: ucb.MAX_SIMULATIONS]):
+        where = f"Simulation {number + 1}"
+        tip, plies = (_field(each, name, int, where) for name in ("tip", "plies"))
+        if not 0 <= tip < len(subject.nodes) or (
+            tip and subject.nodes[tip].parent_id not in reached
+        ):
+            raise LoadError(f"{where} of the trace cannot reach node {tip}.")
+        playout = tuple(nodes.clipped(str(x)) for x in _field(each, "playout", list, where))
+        found.append(ucb.Simulation(tip, playout, plies, _field(each, "result", _NUMBER, where)))
+        reached.add(tip)
+    if not found or len(found) < len(listed) or len(reached) < len(subject.nodes):
+        raise LoadError("The trace's simulations do not fit its nodes.")
+    exploration = _field(data, "exploration", _NUMBER)
+    return dataclasses.replace(subject, simulations=tuple(found), exploration=exploration)
+
+
+def _tree(listed: list[Any], *, is_game: bool) -> Node:
+    if not 1 <= len(listed) <= graph.MAX_NODES:
+        raise LoadError(f"A trace has from 1 to {graph.MAX_NODES:,} nodes.")
+    made: list[Node] = []
+    for number, data in enumerate(listed):
+        where = f"Node {number}"
+        turn = _field(data, "turn", int, where)
+        node = Node(turn != 1, id=number, infoset=nodes.clipped(str(data.get("infoset", "")), 100))
+        node.shares = [] if turn == CHANCE or node.infoset else None
+        node.name = nodes.clipped(_field(data, "name", str, where), 2 * nodes.MAX_NAME)
+        node.board = nodes.tidy_board(data.get("board", ""))
+        if made:
+            above = _field(data, "parent", int, where)
+            if (
+                not 0 <= above < number
+                or made[above].value is not None
+                or made[above].depth == graph.MAX_DEPTH
+            ):
+                raise LoadError(f"{where} of the trace cannot have the parent {above}.")
+            move, node.depth = data.get("move"), made[above].depth + 1
+            label = nodes.clipped(_field(data, "label", str, where))
+            made[above].children.append(node)
+            if (shares := made[above].shares) is not None:
+                share = _field(data, "odds", str, where)
+                if not re.fullmatch(r"[0-9]{1,400}(/[1-9][0-9]{0,400})?", share):
+                    raise LoadError(f"{where} of the trace lacks a valid 'odds'.")
+                shares.append(Fraction(share))
+            made[above].moves.append((tuple(move) if isinstance(move, list) else move, label))
+        if "value" in data:
+            _make_leaf(node, data, where, is_game=is_game)
+        made.append(node)
+    return made[0]
+
+
+def _make_leaf(node: Node, data: dict[str, Any], where: str, *, is_game: bool) -> None:
+    node.value = _field(data, "value", _NUMBER, where)
+    node.is_estimate = "terms" in data
+    if is_game and node.value and not node.is_estimate:
+        node.value = values.Finish(node.value, node.depth)
+    for term in _field(data, "terms", list, where) if node.is_estimate else ():
+        parts = dict(zip(Term._fields, term, strict=False)) if isinstance(term, list) else {}
+        name = nodes.clipped(_field(parts, "name", str, where))
+        weight, amount = (_field(parts, part, _NUMBER, where) for part in ("weight", "amount"))
+        node.terms += (Term(name, weight, amount),)
+
+
+def _field(data: Any, name: str, kind: type | tuple[type, ...], where: str = "The top") -> Any:
+    value = data.get(name, ...) if isinstance(data, dict) else ...
+    is_odd = isinstance(value, _NUMBER) and not (abs(value) < 1 << 1024 or abs(value) == math.inf)
+    if not isinstance(value, kind) or is_odd:
+        raise LoadError(f"{where} of the trace lacks a valid {name!r}.")
+    return value

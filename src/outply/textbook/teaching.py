@@ -1,0 +1,297 @@
+"""`explain`, `costs`, `count` and `exercises`: the public calls into the textbook."""
+
+import math
+import os
+import random
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, Unpack
+
+from outply.core import hooks
+from outply.core.errors import LimitError, OptionError, UnsuitableGameError
+from outply.core.game import Game, has_secrets
+from outply.engine import loading
+from outply.engine.engine import solve
+from outply.interop.adapter import title_of
+from outply.interop.efg.game import even_utility
+from outply.runtime.options import MAX_DEPTH, whole_number
+from outply.textbook import cost, graph, nodes, random_trees, tree_counts, ucb
+from outply.textbook.convention import Convention, ConventionOptions
+from outply.textbook.reading import Branching
+from outply.textbook.record import Record, Subject
+from outply.textbook.simulations import record_of
+from outply.textbook.trace import Trace
+from outply.textbook.tree import Tree
+
+MAX_GAME_NODES = 25_000
+"""The largest tree of a real game that is drawn."""
+DEFAULT_DEPTH = 2
+_DRAWN_TOLERANCE = 1e-4
+# Limits on tree nodes and on distinct positions: when no depth is asked for, and when one is.
+_QUICK_COSTS, _LARGEST_COSTS = (600_000, 30_000), (20_000_000, 400_000)
+
+Report = Callable[[str], None]
+
+
+class TooLargeToDraw(LimitError):
+    """A real game's search is beyond a picture, but not beyond `why`."""
+
+
+def explain(
+    source: Any,
+    *,
+    depth: int | None = None,
+    root: str | None = None,
+    branching: Branching | None = None,
+    nodes: int | None = None,
+    exploration: float | None = None,
+    seed: int | None = None,
+    **convention: Unpack[ConventionOptions],
+) -> Trace:
+    """Every step of a textbook algorithm on a tree, a state, or a saved trace.
+
+    A game is searched to `depth`; with none, to its end if that can be drawn, else to depth 2.
+    `nodes`, which counts simulations, `exploration` and `seed` are for mcts.
+    """
+    opened = _open(source, root, branching)
+    rules = _rules_for(opened, convention)
+    depth = None if depth is None else whole_number("depth", depth, 1, MAX_DEPTH)
+    if rules.algorithm == "mcts" or (not isinstance(opened, Game) and opened[0].simulations):
+        if depth is not None or rules != Convention("mcts"):
+            raise OptionError("mcts takes nodes, exploration and seed, and no other option.")
+        return Trace(record_of(_grown_subject(opened, nodes, exploration, seed), rules))
+    if (nodes, exploration, seed) != (None, None, None):
+        raise OptionError("nodes, exploration and seed go with the algorithm mcts.")
+    if isinstance(opened, Game) and not isinstance(opened, Tree):
+        others = {"expectiminimax": _chance_subject, "cfr": _mixed_subject}
+        grow = others.get(rules.algorithm, _game_subject)
+        subject = grow(opened, depth)
+        # Where the sum is not zero the leaves are plain numbers, as in a written tree.
+        return Trace(Record(replace(subject, game="") if even_utility(opened) else subject, rules))
+    subject = _tree_subject(opened) if isinstance(opened, Tree) else opened[0]
+    if depth is not None and any(node.depth > depth for node in subject.nodes):
+        raise OptionError(
+            "A tree has values only at its leaves, so it cannot be cut off at a depth."
+        )
+    return Trace(Record(subject, rules))
+
+
+def costs(
+    source: Any,
+    *,
+    depth: int | None = None,
+    root: str | None = None,
+    branching: Branching | None = None,
+    strict: bool = False,
+    fail_hard: bool = False,
+    right_to_left: bool = False,
+    progress: Report | None = None,
+) -> cost.Costs:
+    """The nodes that minimax visits, and alpha-beta in the best, given and worst order.
+
+    There is a row for each depth up to `depth`; with none, as far as takes a few seconds.
+    """
+    state, report = _state(source, root, branching), progress or (lambda text: None)
+    _require_no_secrets(state, "minimax")
+    if _has_chance(state):
+        raise UnsuitableGameError(
+            "costs counts the nodes of alphabeta, which cannot search chance."
+        )
+    rules = Convention().updated(
+        {"strict": strict, "fail_hard": fail_hard, "right_to_left": right_to_left}
+    )
+    depth = None if depth is None else whole_number("depth", depth, 1, MAX_DEPTH)
+    most_nodes, most_positions = _QUICK_COSTS if depth is None else _LARGEST_COSTS
+    if isinstance(state, Tree):
+        top, reached, total = nodes.from_tree(state), -1, 0
+        for level in nodes.levels(top):
+            if (total := total + sum(level.values())) <= most_nodes:
+                reached += 1
+        is_complete = total <= most_nodes
+        for node, value in nodes.exact_values(top).items():
+            node.value = value
+    else:
+        from outply.textbook.game_tree import Growth
+
+        growth = Growth(
+            state, lambda: report("making the positions"), is_zero_sum=not even_utility(state)
+        )
+        growth.grow(depth, most_nodes, most_positions)
+        top, reached, is_complete = growth.root, growth.depth, growth.is_complete
+        if is_complete or reached >= (depth or 1):
+            growth.estimate(every_level=True)
+    if not is_complete and reached < (depth or 1):
+        raise LimitError(
+            f"Beyond depth {reached} there are more than {most_nodes:,} nodes or "
+            f"{most_positions:,} positions, which is the limit. Use perft to count deeper."
+        )
+    if not top.children:
+        raise OptionError("The game is over, so there is nothing to search.")
+    return cost.Costs(
+        tuple(cost.measure(top, min(reached, depth or reached), rules, report)), rules
+    )
+
+
+def count(source: Any, *, progress: Report | None = None) -> tree_counts.Count:
+    """A small game's distinct positions, tree nodes and complete games."""
+    state = _state(source, None, None)
+    return tree_counts.take(state, progress or (lambda text: None), even_utility(state))
+
+
+def exercises(
+    count: int = 1,
+    *,
+    branching: random_trees.Branching = 2,
+    depth: int | None = None,
+    deep_cuts: bool = False,
+    seed: int | None = None,
+    root: str | None = None,
+    **convention: Unpack[ConventionOptions],
+) -> random_trees.Exercises:
+    """Different trees with distinct leaves, each sure to have a cut under the convention.
+
+    `branching` is a number or a range, or a list with one for each level.
+    """
+    count = whole_number("count", count, 1, random_trees.MAX_EXERCISES)
+    seed = random.randrange(10**6) if seed is None else whole_number("seed", seed, 0, 10**18)
+    if Convention().updated(convention).algorithm in ("mcts", "cfr"):
+        raise OptionError("Exercises are for alphabeta, minimax and expectiminimax.")
+    shape = random_trees.shape_of(branching, depth, 4 if deep_cuts else 3)
+    usual = Convention("expectiminimax" if any(level.is_chance for level in shape) else "alphabeta")
+    return random_trees.generate(
+        count, shape, root, usual.updated(convention), seed, deep=deep_cuts
+    )
+
+
+def _open(source: Any, root: str | None, branching: Any) -> Game | loading.Saved:
+    shape = {
+        name: value
+        for name, value in (("root", root), ("branching", branching))
+        if value is not None
+    }
+    if isinstance(source, str | os.PathLike):
+        return loading.open_source(os.fspath(source), None, shape)
+    if isinstance(source, type) and issubclass(source, Game):
+        raise OptionError(f"Expected a state, such as {source.__name__}(), not the class.")
+    if not isinstance(source, Game | Trace):
+        return Tree(source, root=root, branching=branching)
+    if shape:
+        raise OptionError(f"{min(shape)} goes with a written tree. A state knows its own.")
+    return source if isinstance(source, Game) else (source._record.subject, source.convention)
+
+
+def _rules_for(opened: Game | loading.Saved, options: Mapping[str, Any]) -> Convention:
+    if not isinstance(opened, Game):
+        return opened[1].updated(options)
+    given = {
+        name: value for name, value in options.items() if (name, value) != ("algorithm", "auto")
+    }
+    usual = (
+        "cfr" if has_secrets(opened) else "expectiminimax" if _has_chance(opened) else "alphabeta"
+    )
+    rules = Convention(usual).updated(given)
+    if (usual == "cfr") != (rules.algorithm == "cfr"):
+        _require_no_secrets(opened, rules.algorithm)
+        raise UnsuitableGameError("cfr is for games with hidden information, which define view().")
+    return rules
+
+
+def _require_no_secrets(state: Game, algorithm: str) -> None:
+    if has_secrets(state):
+        from outply.runtime import validation
+
+        validation.require_perfect_information(state, algorithm)
+
+
+def _has_chance(state: Game) -> bool:
+    if isinstance(state, Tree):
+        return state.graph.has_chance  # A written tree does not wait for NumPy's import.
+    from outply.runtime import chance
+
+    return chance.has_chance(state)
+
+
+def _state(source: Any, root: str | None, branching: Any) -> Game:
+    return loading.require_state(_open(source, root, branching))
+
+
+def _tree_subject(tree: Tree) -> Subject:
+    root = nodes.from_tree(tree)
+    if nodes.size(root) > graph.MAX_NODES:
+        raise LimitError(
+            f"With each shared node drawn wherever it stands, the tree has more than "
+            f"{graph.MAX_NODES:,} nodes, which is the limit. Use solve or why."
+        )
+    return Subject(nodes.unfold(root))
+
+
+def _game_subject(state: Game, depth: int | None) -> Subject:
+    from outply.textbook.game_tree import Growth
+
+    growth = Growth(state, is_zero_sum=not even_utility(state))
+    growth.grow(depth, MAX_GAME_NODES, MAX_GAME_NODES)
+    if not growth.is_complete:
+        if growth.depth < (depth or 1):
+            raise _too_large(f"a depth of {growth.depth} at most, or " if growth.depth else "")
+        growth.cut_back(depth or DEFAULT_DEPTH)
+    growth.estimate()
+    growth.illustrate()
+    return _titled(state, nodes.unfold(growth.root))
+
+
+def _chance_subject(state: Game, depth: int | None) -> Subject:
+    from outply.textbook.game_tree import Growth
+
+    for horizon in [depth] if depth else [math.inf, DEFAULT_DEPTH, 1]:
+        growth = Growth(state, horizon=horizon)
+        growth.grow(None, MAX_GAME_NODES, MAX_GAME_NODES)
+        if growth.is_complete:
+            growth.illustrate()
+            return _titled(state, nodes.unfold(growth.root))
+    raise _too_large("a lesser depth, or ")
+
+
+def _mixed_subject(state: Game, depth: int | None) -> Subject:
+    from outply.textbook.game_tree import Growth
+
+    if depth is not None:
+        raise OptionError("An equilibrium is of the whole game, so it takes no depth.")
+    growth = Growth(state, horizon=math.inf)
+    growth.grow(None, MAX_GAME_NODES, MAX_GAME_NODES)
+    if not growth.is_complete:
+        raise _too_large("a later position, or ")
+    if strategy := solve(state, tolerance=_DRAWN_TOLERANCE, seconds=10, interpret=True).strategy:
+        growth.mix(strategy.policy)
+    growth.illustrate()
+    return _titled(state, nodes.unfold(growth.root))
+
+
+def _too_large(remedy: str) -> TooLargeToDraw:
+    return TooLargeToDraw(
+        f"A picture holds {MAX_GAME_NODES:,} nodes and {graph.MAX_DEPTH} levels, and this "
+        f"search has more. Use {remedy}why, which gives each move's value."
+    )
+
+
+def _grown_subject(
+    opened: Game | loading.Saved, count: int | None, exploration: float | None, seed: int | None
+) -> Subject:
+    from outply.textbook import mcts
+
+    if not isinstance(opened, Game):
+        if not opened[0].simulations or (count, exploration, seed) != (None, None, None):
+            raise OptionError("A saved trace cannot be simulated anew. Give the game or the tree.")
+        return opened[0]
+    count = ucb.DEFAULT_SIMULATIONS if count is None else count
+    count = whole_number("nodes", count, 1, ucb.MAX_SIMULATIONS)
+    exploration = ucb.EXPLORATION if exploration is None else exploration
+    if not isinstance(exploration, int | float) or not 0 <= exploration < math.inf:
+        raise OptionError(f"exploration must be a number of at least 0, not {exploration!r}.")
+    seed = whole_number("seed", seed or 0, -math.inf, math.inf)
+    grown, simulations = mcts.Search(opened, exploration, seed).run(count)
+    return replace(_titled(opened, grown), simulations=simulations, exploration=exploration)
+
+
+def _titled(state: Game, unfolded: list[nodes.Node]) -> Subject:
+    first, second = (nodes.clipped(name) for name in hooks.player_names(state))
+    return Subject(unfolded, nodes.clipped(title_of(state)), (first, second))

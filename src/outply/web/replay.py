@@ -1,0 +1,150 @@
+"""From the names of some moves to a position. With a deal, the server fills in the secret ones."""
+
+import contextlib
+import hashlib
+import logging
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeVar
+
+from outply.core.errors import IllegalMoveError, OptionError
+from outply.core.game import CHANCE, Game, has_secrets
+from outply.interop.records import record
+from outply.web.catalogue import Catalogue
+from outply.web.error_responses import Refusal, blaming
+from outply.web.requests import Line
+from outply.web.responses import PlayedMove
+
+T = TypeVar("T")
+
+_POSITIONS_KEPT, _TURNS_KEPT = 2000, 100_000
+
+
+class _Recent(Generic[T]):
+    def __init__(self, most: int) -> None:
+        self._most, self._lock, self._items = most, threading.Lock(), OrderedDict[bytes, T]()
+
+    def get(self, key: bytes) -> T | None:
+        with self._lock:
+            if key in self._items:
+                self._items.move_to_end(key)
+            return self._items.get(key)
+
+    def add(self, key: bytes, value: T) -> None:
+        """The first to come stays."""
+        with self._lock:
+            self._items.setdefault(key, value)
+            if len(self._items) > self._most:
+                self._items.popitem(last=False)
+
+
+@dataclass(frozen=True)
+class Place:
+    """Many requests share one, so nothing may change its states."""
+
+    state: Game
+    played: tuple[PlayedMove, ...] = ()
+    choice: tuple[Game, Any] | None = None
+    """The last move of a player, and where it was made."""
+    throw: Any = None
+    """The last move, if it was one of chance."""
+    turn_key: bytes | None = None
+    """With a deal, this names what the others do next."""
+    choices: int = 0
+    """How many of the moves were a player's."""
+
+    def after(self, text: str) -> "Place":
+        before, move, name, later = record.step(self.state, text)
+        label = record.label(before, self.choices)
+        played = (*self.played, PlayedMove(name=name, label=label, player=before.turn))
+        if before.turn == CHANCE:
+            return Place(later, played, self.choice, move, choices=self.choices)
+        choice = None if name == record.NULL_MOVE else (before, move)
+        return Place(later, played, choice, choices=self.choices + 1)
+
+
+class Lines:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.catalogue = catalogue
+        self._places, self._turns = _Recent[Place](_POSITIONS_KEPT), _Recent[list[str]](_TURNS_KEPT)
+
+    def start(self, line: Line) -> Game:
+        return self.catalogue.start(line.game, line.parameters, line.position)
+
+    def end(self, line: Line) -> Place:
+        start = self.start(line)
+        setting = _chained(b"", (line.game, line.parameters, line.position))
+        key = _chained(setting, (self.catalogue.revision(line.game, start), has_secrets(start)))
+        if line.deal is None:
+            return self._walk(Place(start), key, line.moves, 0)[0]
+        if not has_secrets(start):
+            raise Refusal("This game hides nothing, so it takes no deal.", "deal")
+        with keeping_secrets(line):
+            return self._dealt(line, Place(start), key, _chained(setting, (line.deal, line.side)))
+
+    def _dealt(self, line: Line, place: Place, key: bytes, turn_key: bytes) -> Place:
+        for number, own in enumerate([*line.moves, None]):
+            try:
+                place, key = self._walk(place, key, self._turns.get(turn_key) or [], 0)
+            except Refusal:
+                raise Refusal("The rules have changed. Start a new game.", "deal") from None
+            if own is None:
+                break
+            if not place.state.is_over() and place.state.turn != line.side:
+                raise Refusal("The server does not know this deal. Start a new game.", "deal", 404)
+            place, key = self._walk(place, key, [own], number)
+            turn_key = _chained(turn_key, place.played[-1].name)
+        own_moves = [each for each in place.played if each.player == line.side]
+        played = (x.model_copy(update={"label": f"{at}."}) for at, x in enumerate(own_moves, 1))
+        return replace(place, played=tuple(played), choice=None, throw=None, turn_key=turn_key)
+
+    def keep(self, place: Place, names: list[str]) -> None:
+        """The secret moves that follow a place in a deal."""
+        assert place.turn_key is not None
+        self._turns.add(place.turn_key, names)
+
+    def _walk(self, place: Place, key: bytes, names: list[str], done: int) -> tuple[Place, bytes]:
+        for number, name in enumerate(names, done + 1):
+            key = _chained(key, name)
+            if (later := self._places.get(key)) is None:
+                try:
+                    self._places.add(key, later := place.after(name))
+                except IllegalMoveError as error:
+                    raise Refusal(f"Move {number}: {error}", "moves") from None
+            place = later
+        return place, key
+
+    def replay(self, line: Line) -> record.Replay:
+        require_open(line)
+        self.end(line)
+        with blaming("moves"):
+            return record.replay(record.Record(0, moves=line.moves), self.start(line))
+
+
+def _chained(key: bytes, value: object) -> bytes:
+    return hashlib.blake2b(key + ascii(value).encode(), digest_size=16).digest()
+
+
+def is_seated(line: Line, state: Game) -> bool:
+    """Whether the request is a player's, who may learn only what that player sees."""
+    return line.deal is not None or (has_secrets(state) and "side" in line.model_fields_set)
+
+
+def require_open(line: Line, state: Game | None = None) -> None:
+    """Without the state, it lets a player have back the moves that the request itself holds."""
+    if line.deal is not None or (state is not None and is_seated(line, state)):
+        raise Refusal("That would give the other player's secrets away.", "deal")
+
+
+@contextlib.contextmanager
+def keeping_secrets(line: Line) -> Iterator[None]:
+    """A fault's message tells the moves that led to it, so in a deal only the terminal gets it."""
+    try:
+        yield
+    except Exception as error:
+        if line.deal is None or isinstance(error, Refusal | OptionError):
+            raise
+        logging.getLogger("outply").error("%s: %s", type(error).__name__, error)
+        raise Refusal("The game's rules failed. The server's terminal tells how.", "game") from None

@@ -1,0 +1,219 @@
+"""What responses hold. Every value is read from MAX's side."""
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from outply.web.requests import Line
+
+
+class Answer(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+
+class Error(Answer):
+    error: str
+    field: str | None
+    """The member of the request that caused it, if one did."""
+
+
+class GameFacts(Answer):
+    name: str
+    title: str
+    description: str = ""
+    players: list[str] = []
+    """MAX and MIN."""
+    parameters: dict[str, Any] = {}
+    """Each with its default."""
+    hidden: bool = False
+    """Whether it has hidden information, and so takes a `deal`. One that does not load may."""
+    revision: str | None = None
+    """Of a user's game. It changes with its files."""
+    error: str | None = None
+    """Why its file does not load."""
+
+
+class Games(Answer):
+    games: list[GameFacts]
+
+
+class Cell(Answer):
+    id: str
+    label: str
+    x: float
+    y: float
+    size: float
+    """Of a mark around its centre, which is x and y."""
+    area: list[float]
+    """Where it takes a click: left, top, width and height."""
+    occupied: bool
+    """Whether a mark at its centre would hide something."""
+
+
+class Drawing(Answer):
+    width: float
+    height: float
+    round: bool
+    """Whether marks are circles."""
+    paired: bool
+    """Whether a move's cells are pairs of from and to, and not one path."""
+    shapes: list[dict[str, Any]]
+    """SVG elements, each with `tag`, `attributes` and `text`."""
+    cells: list[Cell]
+    last: list[str]
+    """The cells of the last move."""
+    picked: list[str]
+    """Those of `clicks` that lead towards a legal move."""
+    chosen: list[str]
+    """The one that has been taken up, if any."""
+    starts: list[str]
+    """Where another move could start."""
+    targets: list[str]
+    """Those that may come next."""
+    choices: list[str]
+    """The names of the moves that `picked` completes."""
+
+
+class LegalMove(Answer):
+    name: str
+    cells: list[str]
+
+
+class PlayedMove(Answer):
+    name: str
+    label: str
+    player: int
+
+
+class Position(Answer):
+    position: str | None
+    """In the game's notation, unless the game has secrets."""
+    hidden: bool
+    """Whether it has. The text, the board and the moves are then those of one player."""
+    text: str
+    players: list[str]
+    turn: int | None
+    """0 is MAX, 1 is MIN and -1 is chance. None once the game is over."""
+    utility: float | None
+    even_utility: float
+    """The utility of a draw, which is 0 unless the payoffs have another sum."""
+    outcome: str | None
+    """How a finished game ended. None if that takes work, which /api/outcome does."""
+    moves: list[LegalMove]
+    played: list[PlayedMove]
+    board: Drawing | None
+
+
+class Outcome(Answer):
+    outcome: str
+
+
+class BestMove(Answer):
+    """The fields of `Result`. With `deal`, a line stops after its first move."""
+
+    move: Any
+    move_name: str | None
+    value: int | float
+    exact: bool
+    plies: int | None
+    line: list[Any]
+    depth: int
+    nodes: int
+    seconds: float
+    algorithm: str
+    compiled: bool
+    policy: dict[str, float] | None
+    alternatives: list["BestMove"]
+    exploitability: float | None
+
+
+class Reply(Answer):
+    move_name: str | None = None
+    """None with `deal`, where all that follows stays on the server."""
+    resigns: bool = False
+
+
+class MoveValue(Answer):
+    name: str
+    text: str
+    """Its value, or with a mixed strategy its probability, in a few characters."""
+    value: float
+    standing: float
+    """From -1 to 1."""
+
+
+class Analysis(Answer):
+    verdict: str
+    effort: str
+    standing: float
+    line: list[str]
+    moves: list[MoveValue]
+    """The best first."""
+
+
+class Mistake(Answer):
+    ply: int
+    """From 1."""
+    mark: str
+    better: str
+
+
+class Course(Answer):
+    done: int = 0
+    """How many positions have been searched."""
+    course: list[float] = []
+    """From -1 to 1: how the game stands at the start, and after each move."""
+    mistakes: list[Mistake] = []
+
+
+class Page(Answer):
+    html: str
+    """A page that steps through a search."""
+
+
+class Why(Page):
+    depth: int | None
+
+
+class Exercise(Page):
+    tree: str
+    seed: int
+
+
+class Ordering(Answer):
+    order: str
+    svg: str
+    leaves_read: int
+    leaves_pruned: int
+
+
+class Orderings(Answer):
+    orderings: list[Ordering]
+
+
+class TreeNode(Answer):
+    name: str
+    value: str | None
+    turn: int
+    odds: str | None
+    children: list["TreeNode"]
+
+
+class EditedTree(Answer):
+    tree: str
+    root: TreeNode
+    path: list[int]
+    """Of the node that it makes sense to choose next."""
+
+
+class Opened(Answer):
+    line: Line
+    tags: dict[str, str] = {}
+    comments: dict[int, str] = {}
+    titles: list[str] = []
+    """Of all the file's games."""
+
+
+class Written(Answer):
+    filename: str
+    text: str
