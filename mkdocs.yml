@@ -17,41 +17,38 @@ markdown_extensions:
       permalink: true
 nav:
   - index.md
-  - Start:
-      - tutorial.md
-      - lesson.md
-      - web.md
-  - Your game:
-      - games.md
-      - checking.md
-      - compiling.md
-      - adapting.md
-  - Searching:
-      - searching.md
-      - opponents.md
-      - explaining.md
-      - selective.md
-      - mcts.md
-      - chance.md
-      - hidden.md
-      - tables.md
-      - identity.md
-  - Getting stronger:
-      - training.md
-      - networks.md
-      - matches.md
-      - analysis.md
-      - cluster.md
-  - Built-in games:
-      - chess.md
-      - checkers.md
-      - go.md
-      - backgammon.md
-  - Look-up:
-      - reference.md
-      - command-line.md
-      - api.md
-      - benchmarks.md
-  - Working on it:
-      - contributing.md
-      - architecture.md
+  - Tutorial:
+      - tutorial/your-own-game.md
+      - tutorial/lesson.md
+  - Guides:
+      - guides/writing-a-game.md
+      - guides/checking.md
+      - guides/adapting.md
+      - guides/searching.md
+      - guides/opponents.md
+      - guides/web.md
+      - guides/explaining.md
+      - guides/selective.md
+      - guides/mcts.md
+      - guides/chance.md
+      - guides/hidden.md
+      - guides/tables.md
+      - guides/training.md
+      - guides/networks.md
+      - guides/matches.md
+      - guides/analysis.md
+      - guides/cluster.md
+  - Games:
+      - games/chess.md
+      - games/checkers.md
+      - games/go.md
+      - games/backgammon.md
+  - Reference:
+      - reference/interface.md
+      - reference/command-line.md
+      - reference/api.md
+      - reference/compiling.md
+      - reference/identity.md
+      - reference/benchmarks.md
+      - reference/architecture.md
+      - reference/contributing.md

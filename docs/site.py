@@ -6,7 +6,7 @@ from pathlib import Path
 from mkdocs.structure.files import File
 
 ROOT = Path(__file__).parent.parent
-OUTSIDE = re.compile(r"\]\(\.\./([^)]+)\)")
+OUTSIDE = re.compile(r"\]\(\.\./\.\./([^)]+)\)")
 
 
 def on_files(files, config):
@@ -20,4 +20,4 @@ def on_files(files, config):
 
 
 def on_page_markdown(markdown, **_):
-    return OUTSIDE.sub(r"](source/\1.txt)", markdown)
+    return OUTSIDE.sub(r"](../source/\1.txt)", markdown)

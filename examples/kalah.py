@@ -1,6 +1,7 @@
 """Kalah. A player whose last seed lands in their own store moves again.
 
-docs/tutorial.md builds this step by step. Try: outply play examples/kalah.py --level 4
+docs/tutorial/your-own-game.md builds this step by step.
+Try: outply play examples/kalah.py --level 4
 """
 
 import outply

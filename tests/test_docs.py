@@ -14,7 +14,8 @@ from conftest import ROOT
 import outply
 from outply.cli.app import app
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
 
 
 def blocks(page, *languages):
@@ -68,6 +69,6 @@ def test_the_reference_has_every_public_name_and_command():
 
     members = {name for name in vars(outply.Game) if not name.startswith("_")}
     errors = {name for name in outply.__all__ if name.endswith("Error")}
-    assert (members | set(outply.__all__)) - errors <= words(ROOT / "docs" / "reference.md")
-    assert errors - {"OutplyError"} <= words(ROOT / "docs" / "searching.md")
-    assert set(typer.main.get_command(app).commands) <= words(ROOT / "docs" / "command-line.md")
+    assert (members | set(outply.__all__)) - errors <= words(DOCS / "reference/interface.md")
+    assert errors - {"OutplyError"} <= words(DOCS / "guides/searching.md")
+    assert set(typer.main.get_command(app).commands) <= words(DOCS / "reference/command-line.md")
