@@ -5,6 +5,7 @@ from outply.analysis.refutations import why
 from outply.arena import match
 from outply.arena.standings import Standings
 from outply.checking import check
+from outply.core import learned as _learned
 from outply.core.errors import (
     ClusterError,
     IllegalMoveError,
@@ -29,11 +30,14 @@ from outply.engine.rollouts import rollout
 from outply.engine.strategy import Strategy
 from outply.interop import adapt
 from outply.interop.efg import to_efg
+from outply.interop.tree import Tree
 from outply.learn import train
+from outply.nn import storage as _storage
 from outply.tablebases import Tables
 from outply.textbook.teaching import costs, count, exercises, explain
 from outply.textbook.trace import Trace
-from outply.textbook.tree import Tree
+
+_learned.reader = _storage.read_beside
 
 __version__ = "0.1.0"
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from outply.core.arguments import whole_number
 from outply.core.game import Game
-from outply.runtime.options import whole_number
 
 if TYPE_CHECKING:
     from outply.checking.report import Report

@@ -19,9 +19,9 @@ from outply.core.errors import (
     describe_exception,
     rules_line,
 )
-from outply.core.game import CHANCE, REQUIRED_METHODS, Game, has_secrets
+from outply.core.game import CHANCE, REQUIRED_METHODS, Game, has_secrets, title_of
 from outply.core.reachability.bytecode import instructions, nested_code
-from outply.interop.adapter import Foreign, title_of
+from outply.interop.adapter import Foreign
 from outply.native.reachability import Survey
 from outply.runtime import threads, validation
 

@@ -21,7 +21,7 @@ from outply.core.errors import (
     excerpt,
 )
 from outply.engine import loading
-from outply.engine.loading import Saved, require_state
+from outply.engine.loading import SavedTrace, require_state
 from outply.nn import weight_files
 from outply.runtime.options import Options, tables_named
 
@@ -111,7 +111,7 @@ def load_state(
 
 def open_source(
     game: str, position: str | None, moves: str | None, settings: Sequence[str] | None
-) -> outply.Game | Saved:
+) -> outply.Game | SavedTrace:
     is_typed = game.strip().lower().startswith(loading.OPENSPIEL)
     parameters = dict(_parameter(text, is_typed=is_typed) for text in settings or ())
     if "position" in parameters:

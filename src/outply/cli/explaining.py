@@ -19,10 +19,10 @@ from outply.cli.console import INTERRUPTED, Progress, complain, on_interrupt, sa
 from outply.core import files
 from outply.core.errors import OptionError, suggestion
 from outply.core.files import decode_text
+from outply.core.game import title_of
 from outply.engine import descriptions, loading
-from outply.interop.adapter import title_of
 from outply.runtime.options import DEFAULT_MEMORY_MB, Options
-from outply.textbook import cost, teaching, trace
+from outply.textbook import cost, storage, teaching, trace
 from outply.textbook.simulations import record_of
 
 app = typer.Typer()
@@ -96,7 +96,11 @@ def explain(
             raise OptionError(f"{path} is the input. Write to another file.")
     with Progress("working out the steps"):
         opened = _open(context)
-        subject = opened if isinstance(opened, outply.Game) else outply.Trace(record_of(*opened))
+        subject = (
+            opened
+            if isinstance(opened, outply.Game)
+            else outply.Trace(record_of(*storage.read(opened)))
+        )
         try:
             chosen: dict[str, Any] = {"nodes": nodes, "exploration": exploration, "seed": seed}
             found = outply.explain(subject, depth=depth, **chosen | _convention(context))
@@ -263,7 +267,7 @@ def _convention(context: typer.Context) -> dict[str, Any]:
     return {name: context.params[name] for name in names if context.params.get(name)}
 
 
-def _open(context: typer.Context) -> outply.Game | loading.Saved:
+def _open(context: typer.Context) -> outply.Game | loading.SavedTrace:
     given = context.params
     shape = [f"{name}={given[name]}" for name in ("root", "branching") if given.get(name)]
     settings = [*(given["parameters"] or ()), *shape]

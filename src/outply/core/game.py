@@ -20,10 +20,9 @@ from outply.core.errors import (
     suggestion,
 )
 from outply.core.history import History
+from outply.core.learned import Evaluator, read_beside, value_of
 from outply.core.weights import FIELD as WEIGHTS_FIELD
 from outply.core.weights import Weight, Weights, sum_features
-from outply.nn import storage
-from outply.nn.network import Network, value_of
 
 CHANCE = -1
 """The value of `turn` when the dice are to move."""
@@ -68,7 +67,7 @@ class Game:
     network_file: ClassVar[str | os.PathLike[str] | None] = None
     """A network that `train` wrote, which is then the default `evaluate`."""
 
-    _network: ClassVar[Callable[[], Network] | None] = None
+    _network: ClassVar[Callable[[], Evaluator] | None] = None
     _declared_fields: ClassVar[tuple[str, ...]] = ("turn",)
     _final_fields: ClassVar[frozenset[str]] = frozenset()
 
@@ -89,9 +88,7 @@ class Game:
             setattr(cls, hooks.evaluate.free_name(cls), _weighted_sum)
         has_own_evaluate = "evaluate" in vars(cls) and not hooks.evaluate.is_taken(cls)
         if vars(cls).get("network_file") is not None and not has_own_evaluate:
-            cls._network = staticmethod(
-                functools.cache(functools.partial(storage.read_beside, cls))
-            )
+            cls._network = staticmethod(functools.cache(functools.partial(read_beside, cls)))
             setattr(cls, hooks.evaluate.free_name(cls), learned_value)
         elif has_own_evaluate and "_network" not in vars(cls):
             cls._network = None
@@ -385,6 +382,12 @@ def defines(game: type[Game], method: str) -> bool:
         return hooks.TABLE[method].is_defined(game)
     own = getattr(game, method, None)
     return callable(own) and own is not getattr(Game, method, None)
+
+
+@functools.singledispatch
+def title_of(state: Game) -> str:
+    """The game's name. An adapter registers its own way to tell."""
+    return type(state).__name__
 
 
 def _is_default(game: type[Game], method: str) -> bool:

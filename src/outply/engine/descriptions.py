@@ -8,7 +8,7 @@ from outply.core.game import Game, defines, has_secrets
 from outply.engine.result import Result
 from outply.games.go import Go
 from outply.interop.efg.game import even_utility
-from outply.textbook.tree import Tree
+from outply.interop.tree import Tree
 
 _LINE_SHOWN = 45
 

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from outply import games
 from outply.core import files, hooks, sources
@@ -20,17 +20,14 @@ from outply.core.errors import (
     suggestion,
 )
 from outply.core.game import REQUIRED_METHODS, Game, defines
+from outply.interop.tree import Tree
 from outply.nn import weight_files
-from outply.textbook import storage
-from outply.textbook.convention import Convention
-from outply.textbook.record import Subject
-from outply.textbook.tree import Tree
 
 T = TypeVar("T")
 
 MAX_FILE_BYTES = 256 << 20
 OPENSPIEL = "openspiel:"
-Saved = tuple[Subject, Convention]
+TRACE_FORMAT = "outply trace"
 
 # Only a .py file that defines a game is run. One that holds a tree is parsed.
 _DEFINITION = re.compile(r"^[ \t]*+(?:class +\w+ *[(:]|def +initial_state\b)", re.MULTILINE)
@@ -39,6 +36,15 @@ _INLINE = re.compile(
     r"[\[\](){}]|^[-+\u2212]?(?:[.0-9\u221e]++|inf)(?:[\s,;/]|$)|(?::|=|->)\s*\S+\s"
 )
 _FILE_NAME = re.compile(r"\.(?:py|txt|json|tree|md|efg|nfg)(?::\w+)?$", re.IGNORECASE)
+_TRACE = re.compile(f'"format"\\s*:\\s*"{TRACE_FORMAT}"')
+
+
+class SavedTrace(NamedTuple):
+    """The text of a stored trace, which is no game."""
+
+    text: str
+    origin: str
+    """How errors name its file."""
 
 
 def load(game: str | os.PathLike[str], /, position: str | None = None, **parameters: Any) -> Game:
@@ -52,23 +58,23 @@ def load(game: str | os.PathLike[str], /, position: str | None = None, **paramet
     return require_state(open_source(os.fspath(game), position, parameters))
 
 
-def require_state(opened: Game | Saved) -> Game:
+def require_state(opened: Game | tuple[Any, ...]) -> Game:
     if not isinstance(opened, Game):
         raise LoadError("That is a saved trace, which only explain opens.")
     return opened
 
 
-def open_source(source: str, position: str | None, parameters: dict[str, Any]) -> Game | Saved:
-    """A state, or what a saved trace holds."""
+def open_source(source: str, position: str | None, parameters: dict[str, Any]) -> Game | SavedTrace:
+    """A state, or a saved trace."""
     text, origin = _tree_text(source)
     if text is None:
         state = _start(source.strip(), parameters)
+    elif _TRACE.search(text):
+        if parameters or position is not None:
+            raise OptionError("A saved trace keeps its tree, its position and its root.")
+        return SavedTrace(text, origin)
     else:
         try:
-            if storage.is_trace(text):
-                if parameters or position is not None:
-                    raise OptionError("A saved trace keeps its tree, its position and its root.")
-                return storage.read(text)
             state = _written(text, source, parameters)
         except (LoadError, UnsuitableGameError) as error:
             raise type(error)(f"{origin}{error}") from None

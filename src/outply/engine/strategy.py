@@ -10,6 +10,7 @@ from typing import Any
 from outply.core import files, hooks, move_names, views
 from outply.core.errors import OptionError, excerpt, printable
 from outply.core.game import CHANCE, Game
+from outply.render import convergence
 
 Entry = tuple[int, str, dict[str, float]]
 """A player, its view as text, and the probability of each move by its name."""
@@ -125,8 +126,6 @@ class Strategy:
 
     def svg(self) -> str:
         """A plot of `history`."""
-        from outply.textbook.pictures import convergence
-
         if not self.history:
             raise OptionError("A sampled strategy has no exploitability to plot.")
         return convergence.draw(self.history)

@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Self
 from outply.core import fields, sources
 from outply.core.errors import PositionError
 from outply.core.game import Game
+from outply.core.game import title_of as title_of
 
 
 class Rules(fields.Constant):
@@ -70,6 +71,9 @@ class Foreign(Game):
             )
 
 
+title_of.register(Foreign, lambda state: state.title())
+
+
 class Apart(Foreign):
     """`state` is the library's own. A move replaces it and never changes it, so copies share it."""
 
@@ -109,7 +113,3 @@ def printed(show: Any, *arguments: Any) -> str:
     with contextlib.redirect_stdout(io.StringIO()) as text:
         show(*arguments)
     return text.getvalue().strip("\n")
-
-
-def title_of(state: Game) -> str:
-    return state.title() if isinstance(state, Foreign) else type(state).__name__

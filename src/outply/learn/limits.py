@@ -5,8 +5,8 @@ import numbers
 from dataclasses import dataclass
 from typing import Any
 
+from outply.core.arguments import whole_number
 from outply.core.errors import OptionError
-from outply.runtime.options import whole_number
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 from outply.core import hooks, sources
 from outply.core.errors import LoadError, excerpt
 from outply.core.game import Game, defines, has_secrets, is_selective, learned_value
-from outply.nn.network import Network, network_of, value_of
+from outply.core.learned import value_of
+from outply.nn.network import Network, network_of
 
 GameT = TypeVar("GameT", bound=Game)
 

@@ -93,6 +93,11 @@ class Network(Constant):
             terms = self.run_layer(number, terms)
         return [amount for _, amount in terms]
 
+    def value(self, state: Any) -> float:
+        """For MAX."""
+        value = self.scale * math.tanh(self.outputs(state)[VALUE])
+        return -value if hooks.network_side(state) == 1 else value
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Network) and self.fingerprint == other.fingerprint
 
@@ -128,10 +133,3 @@ def network_of(game: Any) -> Network:
     """That of a class which `has_network`."""
     found: Network = game._network()
     return found
-
-
-def value_of(state: Any) -> float:
-    """For MAX. Compiled code has a twin of this."""
-    network = network_of(type(state))
-    value = network.scale * math.tanh(network.outputs(state)[VALUE])
-    return -value if hooks.network_side(state) == 1 else value

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, TypedDict
 
+from outply.core.arguments import whole_number as whole_number
 from outply.core.errors import OptionError, suggestion
 from outply.engine.result import Result
 from outply.engine.strategy import Strategy
@@ -215,16 +216,3 @@ def thread_count(threads: int | None) -> int:
         if threads is None
         else whole_number("threads", threads, 1, MAX_THREADS)
     )
-
-
-def whole_number(name: str, value: Any, least: float, most: float) -> int:
-    """The value as an int. `1e6` counts as one."""
-    is_whole = isinstance(value, numbers.Integral) or (
-        isinstance(value, float) and value.is_integer()
-    )
-    if not is_whole or isinstance(value, bool):
-        raise OptionError(f"{name} must be a whole number, not {value!r}.")
-    if not least <= value <= most:
-        wanted = f"from {least} to {most:,}" if math.isfinite(most) else f"at least {least}"
-        raise OptionError(f"{name} must be {wanted}, not {value!r}.")
-    return int(value)

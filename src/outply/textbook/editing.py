@@ -7,8 +7,9 @@ from fractions import Fraction
 
 from outply.core.errors import LimitError, OptionError, TreeError, excerpt
 from outply.core.game import CHANCE
-from outply.textbook import graph, values
-from outply.textbook.tree import Tree
+from outply.formats.tree_text import graph, numerals
+from outply.interop.tree import Tree
+from outply.textbook import values
 
 MAX_NODES = 200
 _PLAYERS = {0: " (max)", 1: " (min)", CHANCE: " (chance)", None: ""}
@@ -109,7 +110,7 @@ def _rescale(siblings: list[Twig]) -> None:
 
 
 def _number(value: float) -> str:
-    text = values.show(value).replace(values.MINUS, "-").replace("∞", "inf").removeprefix("+")
+    text = values.show(value).replace(numerals.MINUS, "-").replace("∞", "inf").removeprefix("+")
     return text if "/" in text or float(text) == value else repr(value)
 
 

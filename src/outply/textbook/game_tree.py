@@ -10,8 +10,9 @@ from typing import Any
 
 from outply.core import fractions, hooks, views, weights
 from outply.core.game import CHANCE, Game
+from outply.formats.tree_text import graph, numerals
 from outply.runtime import chance, rule_errors, validation, workspace
-from outply.textbook import graph, nodes, values
+from outply.textbook import nodes, values
 from outply.textbook.nodes import Node, Term
 
 _TERMS_SHOWN = 16
@@ -105,7 +106,7 @@ class Growth:
     def _position(self, state: Game, route: tuple[Any, ...], moves_made: int) -> _Position:
         position = _Position(state, node := Node(state.turn != 1), route, moves_made)
         if state.is_over():
-            utility = node.value = values.tidy(rule_errors.utility(self._start, route, state))
+            utility = node.value = numerals.tidy(rule_errors.utility(self._start, route, state))
             if utility and self._has_finishes:
                 node.value = values.Finish(utility, len(route))
         elif state.turn not in (0, 1) and (state.turn != CHANCE or self._horizon is None):
@@ -131,7 +132,7 @@ class Growth:
         with rule_errors.blamed(self._start, position.route):
             guess = rule_errors.estimate(self._start, position.route, position.state)
         most = sys.float_info.max  # Even an infinite estimate ranks below a win.
-        position.node.value = values.tidy(max(-most, min(guess, most)))
+        position.node.value = numerals.tidy(max(-most, min(guess, most)))
         position.node.is_estimate = True
 
     def mix(self, policy: Callable[[Game], dict[Any, float]]) -> None:
@@ -169,8 +170,8 @@ def _terms(state: Game, total: float) -> tuple[Term, ...]:
     terms = [
         Term(
             nodes.clipped(str(name)),
-            values.tidy(early + (late - early) * phase),
-            values.tidy(float(amounts[place])),
+            numerals.tidy(early + (late - early) * phase),
+            numerals.tidy(float(amounts[place])),
         )
         for place, (name, (early, late)) in enumerate(zip(known, known.pairs, strict=True))
         if amounts[place] or len(known) <= _TERMS_SHOWN
@@ -179,5 +180,5 @@ def _terms(state: Game, total: float) -> tuple[Term, ...]:
         terms = sorted(terms, key=lambda term: -abs(term.weight * term.amount))[:_TERMS_SHOWN]
     rest = total - sum(term.weight * term.amount for term in terms)
     if terms and abs(rest) > 1e-9 * max(1, abs(total)):
-        terms.append(Term("the rest of evaluate()", 1, values.tidy(float(rest))))
+        terms.append(Term("the rest of evaluate()", 1, numerals.tidy(float(rest))))
     return tuple(terms)

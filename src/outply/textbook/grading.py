@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from outply.core.errors import OptionError, TreeError, excerpt, suggestion
+from outply.formats.tree_text.tokens import Text
 from outply.textbook import answer_key
 from outply.textbook.answer_key import Check
 from outply.textbook.nodes import Node
-from outply.textbook.reading.tokens import Text
 from outply.textbook.record import Record
 
 _SIGNS = {"<=": "≤", ">=": "≥"}

@@ -7,8 +7,9 @@ from typing import Any
 
 from outply.core import fractions, hooks
 from outply.core.game import CHANCE, ENDLESS_PLIES, Game
+from outply.formats.tree_text import graph, numerals
 from outply.runtime import chance, rule_errors, scores, validation
-from outply.textbook import graph, nodes, values
+from outply.textbook import nodes
 from outply.textbook.nodes import Node
 from outply.textbook.ucb import Simulation, Tally, ucb_terms
 
@@ -99,14 +100,14 @@ class Search:
                 state.play(move)
             result = rule_errors.utility(self._start, route, state) if state.is_over() else 0.0
         return Simulation(
-            0, tuple(names[:_MOVES_KEPT]), len(names), values.tidy(scores.counted(self, result))
+            0, tuple(names[:_MOVES_KEPT]), len(names), numerals.tidy(scores.counted(self, result))
         )
 
     def _branch(self, state: Game, route: tuple[Any, ...]) -> _Branch:
         node = Node(state.turn != 1, board=nodes.tidy_board(hooks.diagram(state)))
         branch = _Branch(state=state, route=route, node=node)
         if state.is_over():
-            node.value = values.tidy(rule_errors.utility(self._start, route, state))
+            node.value = numerals.tidy(rule_errors.utility(self._start, route, state))
             return branch
         branch.moves = rule_errors.legal_moves(state, self._start, route)
         if state.turn == CHANCE:

@@ -3,11 +3,12 @@
 from fractions import Fraction
 from math import inf
 
-from outply.textbook import odds
+from outply.formats.tree_text import odds
+from outply.formats.tree_text.numerals import tidy
 from outply.textbook.convention import Convention
 from outply.textbook.nodes import Node
 from outply.textbook.observer import Notes
-from outply.textbook.values import Value, tidy
+from outply.textbook.values import Value
 
 _PLACES = 4
 """An equilibrium is not exact, so its sums are rounded."""

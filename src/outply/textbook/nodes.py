@@ -9,9 +9,9 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from outply.core.errors import printable
-from outply.textbook import graph, odds
+from outply.formats.tree_text import graph, odds
+from outply.interop.tree import Tree
 from outply.textbook.convention import Convention
-from outply.textbook.tree import Tree
 from outply.textbook.values import Value
 
 MAX_NAME = 32

@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from outply.core import files
+from outply.core.arguments import whole_number
 from outply.core.errors import OptionError
-from outply.runtime.options import whole_number
+from outply.interop.tree import Tree
 from outply.textbook import answer_key, nodes
 from outply.textbook.convention import Convention
 from outply.textbook.record import Record, Subject
 from outply.textbook.trace import Trace
-from outply.textbook.tree import Tree
 
 MAX_EXERCISES = 500
 MAX_LEAVES = 128

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from outply.textbook import odds, values
+from outply.formats.tree_text import numerals, odds
+from outply.textbook import values
 from outply.textbook.convention import Convention
 from outply.textbook.nodes import Node
 from outply.textbook.values import Bound, Value
@@ -191,6 +192,6 @@ def _product(child: Visit) -> str:
 
 
 def show_term(weight: float, amount: float) -> str:
-    sign = values.MINUS if weight < 0 else "+"
+    sign = numerals.MINUS if weight < 0 else "+"
     factor = f"({values.show(amount)})" if amount < 0 else values.show(amount)
     return f"{sign}{values.show(abs(weight))}×{factor}"

@@ -10,25 +10,24 @@ from typing import Any
 from outply.core import files
 from outply.core.errors import LoadError, OptionError
 from outply.core.game import CHANCE
-from outply.textbook import graph, nodes, ucb, values
+from outply.engine.loading import TRACE_FORMAT, SavedTrace
+from outply.formats.tree_text import graph
+from outply.textbook import nodes, ucb, values
 from outply.textbook.convention import Convention
 from outply.textbook.nodes import Node, Term
 from outply.textbook.record import Record, Subject
 from outply.textbook.recorder import Step
 
-FORMAT, VERSION = "outply trace", 1
+VERSION = 1
+Stored = tuple[Subject, Convention]
 _NUMBER = (int, float)
-
-
-def is_trace(text: str) -> bool:
-    return bool(re.search(f'"format"\\s*:\\s*"{FORMAT}"', text))
 
 
 def write(record: Record) -> str:
     line = [node.move for node in record.line[1:]]
     return files.to_json(
         {
-            "format": FORMAT,
+            "format": TRACE_FORMAT,
             "version": VERSION,
             "value": values.plain(record.value),
             "move": line[0] if line else None,
@@ -82,7 +81,14 @@ def _node_data(node: Node) -> dict[str, Any]:
     return data
 
 
-def read(text: str) -> tuple[Subject, Convention]:
+def read(saved: SavedTrace) -> Stored:
+    try:
+        return _parse(saved.text)
+    except LoadError as error:
+        raise LoadError(f"{saved.origin}{error}") from None
+
+
+def _parse(text: str) -> Stored:
     try:
         data = json.loads(text.replace("\ufeff", "").rstrip("\x1a"))
     except json.JSONDecodeError as error:

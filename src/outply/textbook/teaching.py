@@ -8,20 +8,21 @@ from dataclasses import replace
 from typing import Any, Unpack
 
 from outply.core import hooks
+from outply.core.arguments import whole_number
 from outply.core.errors import LimitError, OptionError, UnsuitableGameError
-from outply.core.game import Game, has_secrets
+from outply.core.game import Game, has_secrets, title_of
 from outply.engine import loading
 from outply.engine.engine import solve
-from outply.interop.adapter import title_of
+from outply.formats.tree_text import graph
+from outply.formats.tree_text.reader import Branching
 from outply.interop.efg.game import even_utility
-from outply.runtime.options import MAX_DEPTH, whole_number
-from outply.textbook import cost, graph, nodes, random_trees, tree_counts, ucb
+from outply.interop.tree import Tree
+from outply.runtime.options import MAX_DEPTH
+from outply.textbook import cost, nodes, random_trees, storage, tree_counts, ucb
 from outply.textbook.convention import Convention, ConventionOptions
-from outply.textbook.reading import Branching
 from outply.textbook.record import Record, Subject
 from outply.textbook.simulations import record_of
 from outply.textbook.trace import Trace
-from outply.textbook.tree import Tree
 
 MAX_GAME_NODES = 25_000
 """The largest tree of a real game that is drawn."""
@@ -163,14 +164,15 @@ def exercises(
     )
 
 
-def _open(source: Any, root: str | None, branching: Any) -> Game | loading.Saved:
+def _open(source: Any, root: str | None, branching: Any) -> Game | storage.Stored:
     shape = {
         name: value
         for name, value in (("root", root), ("branching", branching))
         if value is not None
     }
     if isinstance(source, str | os.PathLike):
-        return loading.open_source(os.fspath(source), None, shape)
+        opened = loading.open_source(os.fspath(source), None, shape)
+        return opened if isinstance(opened, Game) else storage.read(opened)
     if isinstance(source, type) and issubclass(source, Game):
         raise OptionError(f"Expected a state, such as {source.__name__}(), not the class.")
     if not isinstance(source, Game | Trace):
@@ -180,7 +182,7 @@ def _open(source: Any, root: str | None, branching: Any) -> Game | loading.Saved
     return source if isinstance(source, Game) else (source._record.subject, source.convention)
 
 
-def _rules_for(opened: Game | loading.Saved, options: Mapping[str, Any]) -> Convention:
+def _rules_for(opened: Game | storage.Stored, options: Mapping[str, Any]) -> Convention:
     if not isinstance(opened, Game):
         return opened[1].updated(options)
     given = {
@@ -274,7 +276,7 @@ def _too_large(remedy: str) -> TooLargeToDraw:
 
 
 def _grown_subject(
-    opened: Game | loading.Saved, count: int | None, exploration: float | None, seed: int | None
+    opened: Game | storage.Stored, count: int | None, exploration: float | None, seed: int | None
 ) -> Subject:
     from outply.textbook import mcts
 

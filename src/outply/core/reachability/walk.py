@@ -18,12 +18,11 @@ from dataclasses import dataclass, field
 from types import FunctionType, ModuleType
 from typing import Any
 
-from outply.core import fields, hooks, weights
+from outply.core import fields, hooks, learned, weights
 from outply.core.reachability import introspection, purity
 from outply.core.reachability.bytecode import Summary, digest_of, summary_of
 from outply.core.reachability.introspection import MISSING, lookup
 from outply.core.reachability.purity import is_foreign, is_ours
-from outply.nn import network
 
 MAX_FUNCTIONS = 5000
 
@@ -33,10 +32,7 @@ _BUILT_INS = (
     *(types.BuiltinFunctionType, types.MethodWrapperType, types.MethodDescriptorType),
     *(types.WrapperDescriptorType, types.ClassMethodDescriptorType),
 )
-_FOLLOWED = (
-    *("outply.core.game", "outply.games", "outply.interop"),
-    *("outply.nn.attachment", "outply.textbook.tree"),
-)
+_FOLLOWED = ("outply.core.game", "outply.games", "outply.interop", "outply.nn.attachment")
 """The parts of outply that rules are made of. The rest is known by name."""
 CONSTRUCTORS = ("__init__", "__new__", "__post_init__")
 WRITERS = ("__str__", "__repr__", "__format__")
@@ -331,8 +327,8 @@ class Reach:
             self.uses_weights = True
             self._add_method("features")
             self._mention([weights.FIELD] * self._thorough)
-        elif function is network.value_of and self._state is not None:
-            self.uses_network, found = True, network.network_of(game)
+        elif function is learned.value_of and self._state is not None:
+            self.uses_network, found = True, game._network()
             self.add("a network", found.fingerprint if self._thorough else found.hooks)
             for name in ("network_side", *found.hooks):
                 self._add_method(name)

@@ -7,8 +7,7 @@ from typing import Any
 
 from outply.core import fractions, hooks, views
 from outply.core.errors import LimitError, RulesError, UnsuitableGameError
-from outply.core.game import CHANCE, Game, has_secrets
-from outply.interop.adapter import title_of
+from outply.core.game import CHANCE, Game, has_secrets, title_of
 from outply.interop.efg.game import EfgGame
 from outply.runtime import chance, rule_errors, tree_size, validation
 

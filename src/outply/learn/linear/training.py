@@ -13,6 +13,7 @@ import numpy as np
 
 from outply.cluster import Pool
 from outply.core import hooks, random_play, sources
+from outply.core.arguments import whole_number
 from outply.core.errors import LimitError, OptionError
 from outply.core.game import Game, defines
 from outply.core.identity import identity_of
@@ -25,7 +26,6 @@ from outply.learn.linear.fitting import Examples, Floats
 from outply.learn.linear.selfplay import Episode, Lesson, SelfPlay
 from outply.nn import attachment, weight_files
 from outply.runtime import validation
-from outply.runtime.options import whole_number
 
 _GAMES, _ROUNDS, _NODES = 2000, 8, 1000
 _GROWTH = 48

@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+from outply.core.arguments import whole_number
 from outply.core.errors import OptionError
 from outply.nn.network import MAX_LAYERS, MAX_WIDTH
-from outply.runtime.options import whole_number
 
 USUAL_MINUTES = 5
 _MOST_SIMULATIONS = 2000

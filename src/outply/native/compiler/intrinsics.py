@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.typing import signature as make_signature
 
-from outply.core import hooks, weights
+from outply.core import hooks, learned, weights
 from outply.core.game import defines
 from outply.native import packed_keys, primitives
 from outply.native.compiler import (
@@ -38,7 +38,6 @@ from outply.native.compiler.types import (
 from outply.native.compiler.walking import Reversed
 from outply.native.reachability import unwrap
 from outply.native.refusal import Refusal
-from outply.nn import network
 
 Emitter = Callable[..., Any]
 _TWINS: dict[Any, Callee] = {hook: HookCall(hook) for hook in hooks.TABLE.values()}
@@ -107,7 +106,7 @@ _twin_of(weights.sum_features, weighing.SUMS)(weighing.sum_features)
 _twin_of(primitives.write_inputs, types.int64)(forward.write_inputs)
 _twin_of(primitives.run_layer, types.int64)(forward.run_layer)
 _twin_of(primitives.output_of, types.int64)(forward.output_of)
-_TWINS[network.value_of] = routine(forward.value_of)
+_TWINS[learned.value_of] = routine(forward.value_of)
 
 
 @_twin_of(primitives.write_key, types.boolean)

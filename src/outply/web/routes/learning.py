@@ -5,10 +5,10 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from outply.core import hooks
+from outply.interop.tree import Tree
 from outply.textbook import editing, teaching
 from outply.textbook.pictures import slide
 from outply.textbook.trace import Trace
-from outply.textbook.tree import Tree
 from outply.web.error_responses import blaming
 from outply.web.job_queue import Errand
 from outply.web.requests import Convention, EditQuestion, ExerciseQuestion, TreeQuestion

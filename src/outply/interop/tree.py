@@ -5,8 +5,8 @@ from typing import Any
 
 from outply.core.errors import OptionError, PositionError, excerpt, printable
 from outply.core.game import CHANCE, Game
-from outply.textbook import reading, values
-from outply.textbook.graph import MAX_DEPTH, Vertex
+from outply.formats.tree_text import numerals, reader
+from outply.formats.tree_text.graph import MAX_DEPTH, Vertex
 
 _ROOTS = {"max": 0, "min": 1}
 
@@ -26,11 +26,11 @@ class Tree(Game):
         /,
         *,
         root: str | None = None,
-        branching: reading.Branching | None = None,
+        branching: reader.Branching | None = None,
     ) -> None:
         if root is not None and str(root).strip().lower() not in _ROOTS:
             raise OptionError(f"root must be max or min, not {root!r}.")
-        self.graph = reading.read(tree, branching)
+        self.graph = reader.read(tree, branching)
         self.at = 0
         written = self.vertex.player
         self.due = int(written == 1) if root is None else _ROOTS[root.strip().lower()]
@@ -73,7 +73,7 @@ class Tree(Game):
 
     def move_name(self, move: int) -> str:
         child = self.graph.vertices[self.vertex.children[move]]
-        return printable(self.vertex.labels[move] or child.name) or values.show(child.value or 0)
+        return printable(self.vertex.labels[move] or child.name) or numerals.show(child.value or 0)
 
     def position(self) -> str:
         return f"{self.at} {self.player_names[self.due]}"
@@ -95,7 +95,7 @@ class Tree(Game):
 
     def __str__(self) -> str:
         if self.is_over():
-            return f"Leaf {values.show(self.vertex.value or 0)}"
+            return f"Leaf {numerals.show(self.vertex.value or 0)}"
         names = [self.move_name(move) for move in self.moves()[:20]]
         more = " ..." if len(self.moves()) > 20 else ""
         return f"{printable(self.vertex.name)}: {' '.join(names)}{more}"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from outply.core import fractions
-from outply.textbook import values
+from outply.formats.tree_text import numerals
 
 WRITTEN = r"(?:p *= *)?-?(?:[0-9]{1,20}(?:\.[0-9]{0,20})?|\.[0-9]{1,20})(?:/[1-9][0-9]{0,19}| ?%)?"
 _ALONE = re.compile(WRITTEN, re.IGNORECASE)
@@ -62,11 +62,11 @@ def show(share: Fraction | int) -> str:
     if (
         share.denominator > 4 and 1000 % share.denominator == 0 and share.denominator != 8
     ) or share.denominator > 10_000:
-        return values.show(float(f"{float(share):.4g}"))
+        return numerals.show(float(f"{float(share):.4g}"))
     return str(share)
 
 
 def average(shares: Sequence[Fraction], worths: Sequence[float]) -> float:
     """In fractions, so that a third of 1, 2 and 3 is just 2."""
     total = sum(share * of(worth) for share, worth in zip(shares, worths, strict=True))
-    return values.tidy(float(total))
+    return numerals.tidy(float(total))

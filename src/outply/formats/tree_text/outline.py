@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from outply.core.errors import TreeError
 from outply.core.game import CHANCE
-from outply.textbook import graph, odds
-from outply.textbook.graph import Draft
-from outply.textbook.reading.brackets import Reader
-from outply.textbook.reading.tokens import Text
+from outply.formats.tree_text import graph, odds
+from outply.formats.tree_text.brackets import Reader
+from outply.formats.tree_text.graph import Draft
+from outply.formats.tree_text.tokens import Text
 
 # Indentation, which may be drawn as the `tree` command draws it, and then a bullet.
 _LINE = re.compile(

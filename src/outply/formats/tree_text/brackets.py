@@ -2,9 +2,9 @@
 
 import re
 
-from outply.textbook import graph, odds
-from outply.textbook.graph import Draft
-from outply.textbook.reading.tokens import Text, Token
+from outply.formats.tree_text import graph, odds
+from outply.formats.tree_text.graph import Draft
+from outply.formats.tree_text.tokens import Text, Token
 
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 _ASSIGNMENT = re.compile(r"(?:(?:const|let|var) +)?(\w++) *+(?::[^=\n]*+)?=\s*+(?=[\[({])")

@@ -1,4 +1,4 @@
-"""Trees as people write them. Text is parsed, and never evaluated."""
+"""Reads a tree in any of its notations, and shapes a row of leaves by its branching factors."""
 
 import itertools
 import re
@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
+from outply.core.arguments import whole_number
 from outply.core.errors import OptionError
-from outply.runtime.options import whole_number
-from outply.textbook import graph, odds
-from outply.textbook.graph import Blame, Draft, Graph
-from outply.textbook.reading import brackets, objects, outline
-from outply.textbook.reading.tokens import Text
+from outply.formats.tree_text import brackets, graph, objects, odds, outline
+from outply.formats.tree_text.graph import Blame, Draft, Graph
+from outply.formats.tree_text.tokens import Text
 
 Branching = int | str | Sequence[int | str]
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from outply.core import fields
 from outply.core.errors import TreeError, excerpt
-from outply.textbook import graph, odds
-from outply.textbook.graph import Draft
+from outply.formats.tree_text import graph, odds
+from outply.formats.tree_text.graph import Draft
 
 _Place = tuple[Any, ...]
 """Nothing for the whole tree, else the parent's place and a key."""

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from outply.core import fields
 from outply.core.errors import OutplyError, excerpt, suggestion
 from outply.core.game import CHANCE
-from outply.textbook import odds
+from outply.formats.tree_text import odds
 
 MAX_NODES = 100_000
 MAX_DEPTH = 200

@@ -1,0 +1,29 @@
+"""The interface to a learned evaluation, which `nn` implements in a higher layer."""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+
+class Evaluator(Protocol):
+    @property
+    def fingerprint(self) -> str: ...
+
+    @property
+    def hooks(self) -> list[str]:
+        """Those through which it reads a state."""
+
+    def value(self, state: Any) -> float: ...
+
+
+reader: Callable[[Any], Evaluator]
+"""Reads a class's `network_file`. The package sets it on import."""
+
+
+def read_beside(game: Any) -> Evaluator:
+    return reader(game)  # noqa: F821
+
+
+def value_of(state: Any) -> float:
+    """For MAX, by the network of the state's class. Compiled code has a twin of this."""
+    network: Evaluator = type(state)._network()
+    return network.value(state)
