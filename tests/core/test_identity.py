@@ -361,6 +361,58 @@ def test_a_batch_notices_a_file_that_the_rules_read(write, cli):
     assert "left as it is" in cli(*command).stderr
 
 
+@pytest.mark.parametrize(
+    ("before", "member"),
+    [
+        (PLACES["read once"][0], ""),
+        ("P = 2", "def __init__(self): self.stones = int((HERE / 'prize.txt').read_text())"),
+        ("P = int(os.environ.get('PRIZE', 2))", ""),
+    ],
+)
+def test_a_batch_without_an_identity_needs_rules_that_read_nothing(before, member, write, cli):
+    write("prize.txt", "2")
+    positions = write("p.txt", "stones=4")
+    for code, resumes in (((before, member), False), (("P = 2", ""), True)):
+        write("take.py", GAME.format(before=code[0], prize="P", member=code[1]))
+        record = write("r.jsonl", "")
+        command = "solve", "take.py", "--positions", positions, "--resume", record, "--interpret"
+        cli(*command)
+        record.write_text(re.sub(r', "identity": "\w+"', "", record.read_text()))
+        assert ("left as it is" not in cli(*command).stderr) == resumes
+
+
+def test_load_runs_a_file_again_when_its_data_changes(write):
+    path = write("take.py", GAME.format(before=PLACES["read once"][0], prize="P", member=""))
+    for prize in (2, 30):
+        write("prize.txt", str(prize))
+        assert abs(outply.solve(outply.load(path), interpret=True).value) == prize
+    assert type(outply.load(path)) is type(outply.load(path))
+
+
+def test_a_comment_stops_nothing_from_resuming(write, tmp_path):
+    text, record = GAME.format(before="", prize="2", member=""), tmp_path / "m.jsonl"
+    for games, comment in ((2, ""), (4, "# A comment.\n")):
+        state = outply.load(write("take.py", comment + text))
+        outply.match(state, "random", "random", games=games, threads=1, output=record)
+    assert len(record.read_text().splitlines()) == 5
+
+
+def test_work_that_cannot_resume_says_so_when_it_begins(edited, tmp_path):
+    with pytest.warns(UserWarning, match="cannot be resumed"):
+        outply.match(edited("path", 2)(), "random", "random", games=2, output=tmp_path / "m.jsonl")
+
+
+def test_an_engine_notices_one_change_in_a_large_table():
+    prizes = dict.fromkeys(range(6000), 1)
+    rows = [[1] for _ in range(6000)]
+    engine, state = outply.Engine(), changeable(lambda: prizes[7] + rows[7][0])
+    for number in (2, 3):
+        prizes[7] = number
+        assert abs(engine.solve(state).value) == number + rows[7][0]
+        rows[7][0] += 10
+        assert abs(engine.solve(state).value) == number + rows[7][0]
+
+
 def test_linear_training_does_not_carry_on_under_other_rules(tmp_path):
     def game(prize):
         class Weighed(type(changeable(lambda: prize))):

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -66,7 +67,7 @@ class Identity(NamedTuple):
     digest: str
     unknown: str | None
     is_evident: bool
-    """Whether a record without a digest tells enough: its game is built in or came from a file."""
+    """Whether a record without a digest tells enough: its game is built in, or is all in files."""
 
     def require(self, stored: Any, path: Path, check: Callable[[], bool] | None = None) -> None:
         """Refuse to carry on from a file, unless its digest is this one.
@@ -88,6 +89,15 @@ class Identity(NamedTuple):
         else:
             return
         raise OptionError(f"{path} {problem}. It is left as it is. Name a new file.")
+
+    def begin(self, path: Path) -> None:
+        """Say at the start of a file that it will not resume, while that can still be mended."""
+        if self.unknown is not None:
+            warnings.warn(
+                f"{path} cannot be resumed later, since outply cannot follow {self.unknown}. To "
+                "vouch for a game's class or for a function, give it a `rules_version` first.",
+                stacklevel=2,
+            )
 
     def carry_on_as(self, later: "Identity") -> None:
         """What the job did to its own data, such as filling a cache, leaves it the same job."""
@@ -112,8 +122,11 @@ def identity_of(state: Game, *others: Any) -> Identity:
     names = {name for each in (*reach.data[first_datum:], *literals) for name in _texts_in(each)}
     reach.add("the files", sorted(digest_of_file(Path(x)) for x in names if os.path.isfile(x)))  # noqa: PTH113
     game = sources.written_class(type(state))
-    is_built_in = game.__module__.startswith("outply.games.")
-    is_evident = is_built_in or sources.digest_of(game) is not None
+    is_evident = game.__module__.startswith("outply.games.")
+    if sources.is_self_contained(game):
+        (setup := Reach(lasting=True)).add_methods(state, ["__init__"])
+        setup.close()
+        is_evident = state.rules_version is not None or setup.unknown is None
     return Identity(_continuations.get(reach.digest, reach.digest), unknown, is_evident)
 
 

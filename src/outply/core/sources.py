@@ -1,12 +1,15 @@
 """Importing a user's file, and the files beside it, always from their current text."""
 
+import functools
 import hashlib
 import importlib.abc
 import importlib.machinery
 import importlib.util
 import linecache
+import os
 import re
 import sys
+import sysconfig
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -22,6 +25,8 @@ T = TypeVar("T")
 MAX_SOURCE_BYTES = 16 << 20
 WRITTEN_CLASS = "_written_class"
 _CODING_LINE = re.compile(rb"(?:.*\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")
+_INSTALLED = (sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), "/proc/", "/sys/")
+_MAY_OPEN_FILES = re.compile(r"open|read|load|file", re.IGNORECASE)
 
 
 @dataclass
@@ -30,8 +35,12 @@ class _Import:
 
     texts: dict[Path, bytes] = field(default_factory=dict)
     modules: dict[str, ModuleType] = field(default_factory=dict)
+    data_files: dict[str, tuple[int, ...] | None] = field(default_factory=dict)
+    """Those that it opened as it ran, each with its size and times."""
 
     def is_current(self) -> bool:
+        if any(_stamp(path) != stamp for path, stamp in self.data_files.items()):
+            return False
         try:
             return all(path.read_bytes() == text for path, text in self.texts.items())
         except OSError:
@@ -53,6 +62,8 @@ class _FreshLoader(importlib.machinery.SourceFileLoader):
         self._record.modules[fullname] = sys.modules[fullname]
         coding = _CODING_LINE.match(data)
         text = re.sub(r"\r\n?", "\n", decode_text(data, coding[1].decode() if coding else None))
+        if _MAY_OPEN_FILES.search(text):
+            _watch_opened_files()
         # Messages then quote the text that runs, whatever becomes of the file.
         linecache.cache[self.path] = (len(text), None, text.splitlines(True), self.path)
         return compile(text, self.path, "exec", dont_inherit=True)
@@ -91,10 +102,33 @@ class _NeighbourFinder(importlib.abc.MetaPathFinder):
 
 _lock = threading.RLock()
 _imports: dict[Path, _Import] = {}
+_running: dict[int, _Import | None] = {}
+"""By thread."""
+
+
+@functools.cache
+def _watch_opened_files() -> None:
+    """An audit hook slows the whole process a little, so it waits for a file that needs it."""
+
+    def note(event: str, arguments: Any) -> None:
+        if event == "open" and (record := _running.get(threading.get_ident())):
+            name, _, flags = arguments
+            if not isinstance(name, int) and not flags & (os.O_WRONLY | os.O_RDWR):
+                path = str(Path(os.fsdecode(name)).absolute())
+                if not path.endswith((".py", ".pyc")) and not path.startswith(_INSTALLED):
+                    record.data_files[path] = _stamp(path)
+
+    sys.addaudithook(note)
+
+
+def _stamp(path: str) -> tuple[int, ...] | None:
+    """None for a device, or for a file that is not there."""
+    status = Path(path).stat() if os.path.isfile(path) else None  # noqa: PTH113 - it never raises
+    return status and (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
 def import_file(path: Path) -> ModuleType:
-    """The module in a user's file. It runs again only if it or a file it imported has changed."""
+    """The module in a user's file. It runs again only if it or a file that it read has changed."""
     path = path.resolve()
     name = "_outply_game_" + "".join(c if c.isalnum() else "_" for c in path.stem)
     with _lock:
@@ -129,12 +163,15 @@ def _execute(name: str, path: Path, record: _Import) -> None:
     spec = importlib.util.spec_from_file_location(name, path, loader=loader)
     assert spec is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    outer, _running[thread] = _running.get(thread := threading.get_ident()), record
     try:
         loader.exec_module(module)
     except LoadError:
         raise
     except (Exception, SystemExit) as error:
         raise LoadError(f"{path.name} failed to load: {describe_exception(error)}") from error
+    finally:
+        _running[thread] = outer
 
 
 def written_class(game: type[T]) -> type[T]:
@@ -156,6 +193,14 @@ def digest_of(game: type) -> str | None:
     """A digest of the user's files that a class came from, if it came from any."""
     path = _file_of(game)
     return hashlib.sha256(b"\0".join(_imports[path].texts.values())).hexdigest() if path else None
+
+
+def is_self_contained(game: type) -> bool:
+    """Whether a class came from a user's files, and their import read nothing else."""
+    path = _file_of(game)
+    if path is None or any(_imports[path].data_files.values()):
+        return False
+    return not any(re.search(rb"\b(environ|getenv)\b", x) for x in _imports[path].texts.values())
 
 
 def texts_of(game: type) -> dict[Path, bytes]:

@@ -74,6 +74,7 @@ class Journal:
         first_line = files.to_json(header | {"identity": identity.digest}) + "\n"
         data = read(path)
         if not data:
+            identity.begin(path)
             append(path, first_line)
             return
         first, *lines = data.split(b"\n")
@@ -104,9 +105,13 @@ class Journal:
 
 
 def differences(stored: Any, job: dict[str, Any], *, has_digest: bool) -> list[str]:
-    """Between two descriptions. A position's text may hold addresses, and a digest covers it."""
+    """Between two descriptions, but for what a digest tells better.
+
+    A position's text may hold addresses, and the source's text changes with every comment.
+    """
+    covered = ("position", "source") if has_digest else ()
     stored = stored if isinstance(stored, dict) else {}
-    names = (name for name in {**job, **stored} if not (has_digest and name == "position"))
+    names = (name for name in {**job, **stored} if name not in covered)
     return [name for name in names if stored.get(name) != job.get(name)]
 
 

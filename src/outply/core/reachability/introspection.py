@@ -1,9 +1,12 @@
 """What classes, functions and objects are made of, read without running the rules."""
 
+import collections
+import contextlib
 import enum
 import functools
 import io
 import marshal
+import operator
 import pickle
 import types
 from collections.abc import Iterator
@@ -16,6 +19,8 @@ MISSING = object()
 
 _FOR_CLASS_BODIES = ("__annotate__", "__annotate_func__", "__init_subclass__", "__set_name__")
 _STATELESS_BASES = ("abc", "typing", "collections.abc")
+_LARGE = 5000
+_large_tables = collections.deque[tuple[type, tuple[Any, ...], bytes]](maxlen=4)
 
 
 def lookup(owner: ModuleType | type, name: str) -> Any:
@@ -117,7 +122,23 @@ class _PlainPickler(pickle.Pickler):
 
 
 def plain_bytes(value: Any) -> bytes | None:
-    """Python's own data as bytes. marshal alone would take a NumPy number for a few bytes too."""
+    """Python's own data as bytes. A large table that still holds the same objects is not reread."""
+    if type(value) not in (set, frozenset, dict, list, tuple) or len(value) < _LARGE:
+        return _marshalled(value)
+    items = (*value, *value.values()) if type(value) is dict else tuple(value)
+    for kind, known, data in tuple(_large_tables):
+        if kind is type(value) and len(known) == len(items):
+            if all(map(operator.is_, known, items)):
+                return data
+    if (found := _marshalled(value)) is not None:
+        with contextlib.suppress(TypeError):  # Plain data has a hash only if it cannot change.
+            hash(items)
+            _large_tables.append((type(value), items, found))
+    return found
+
+
+def _marshalled(value: Any) -> bytes | None:
+    """marshal alone would take a NumPy number for a few bytes too."""
     try:
         _PlainPickler(io.BytesIO()).dump(value)
         return marshal.dumps(value, 2)
