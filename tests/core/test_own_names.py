@@ -236,7 +236,8 @@ def test_an_inherited_hook_stays_behind_a_name_that_is_taken():
 
 
 def test_the_engine_never_calls_a_hook_by_its_name_alone():
-    call = re.compile(rf"(state|start|child|later)\.(?!view\(np)({'|'.join(hooks.TABLE)})\(")
+    owner = r"((?<!initial_)state|start|child|later)"  # `initial_state` is a module.
+    call = re.compile(rf"{owner}\.(?!view\(np)({'|'.join(hooks.TABLE)})\(")
     paths = (ROOT / "src" / "outply").rglob("*.py")
     found = [
         f"{path.name}: {line}"

@@ -8,7 +8,6 @@ import statistics
 from collections.abc import Callable, Iterator
 
 from outply.checking import position_checks
-from outply.checking.hook_checks import HOOKS
 from outply.checking.report import Finding, Flaw, place_of
 from outply.checking.sample_positions import MAX_PLIES, Playout
 from outply.core import hooks
@@ -18,7 +17,7 @@ from outply.interop.efg.game import even_utility
 
 _ENOUGH = 20
 """Fewer cases than this show nothing."""
-_OPTIONAL = ("evaluate", "move_name", "parse_move", *HOOKS, "move_priority")
+_OFTEN_MISSPELLED = ("evaluate", "move_name", "parse_move", *hooks.names(hooks.Group.SPEED))
 _PARTNERS = {"position": ", with set_position()", "features": ", with feature_weights"}
 _FROM_MAX = "Score every position for the first player (turn 0), whoever is to move."
 
@@ -78,7 +77,7 @@ def _about_the_class(start: Game) -> Iterator[Finding]:
                 "shared", problem, "Write [[0] * 3 for _ in range(3)], not [[0] * 3] * 3."
             )
     yield from _near_hooks(start)
-    unused = [name for name in _OPTIONAL if not defines(type(start), name)]
+    unused = [name for name in _OFTEN_MISSPELLED if not defines(type(start), name)]
     for name in sorted(set(dir(type(start))) - set(dir(Game))):
         if meant := difflib.get_close_matches(name, unused, n=1, cutoff=0.88):
             problem = f"The engine never calls {name}()."
@@ -96,8 +95,8 @@ def _near_hooks(start: Game) -> Iterator[Finding]:
     )
     used = {name for code in codes for name in code.co_names}
     for name, hook in hooks.TABLE.items():
-        is_method = inspect.isfunction(getattr(game, name)) and name not in vars(start)
-        if is_method and hook.is_taken(game) and name not in used:
+        is_method = inspect.isfunction(getattr(game, name, None)) and name not in vars(start)
+        if is_method and isinstance(start, hook.base) and hook.is_taken(game) and name not in used:
             remedy = f"If it should, write it as {hook}{_PARTNERS.get(name, '')}."
             yield Finding(
                 "spelling", f"The engine never calls {name}().", remedy, place_of(start, name)

@@ -15,7 +15,8 @@ from outply.core.game import CHANCE, Game, defines
 from outply.runtime import chance, scores
 from outply.runtime.scores import Score
 
-HOOKS = ("table_key", "value_bounds", "candidate_moves", "soonest_win", "max_plies_left")
+HOOKS = tuple(name for name in hooks.names(hooks.Group.SPEED) if name != "move_priority")
+"""Those that make a claim. An order of moves cannot be false."""
 _POSITIONS = 20_000
 _DEEPEST = 60
 

@@ -15,8 +15,7 @@ from outply.core.game import CHANCE, Game, defines
 from outply.runtime import scores
 from outply.runtime.workspace import MAX_MOVES
 
-_HOOKS = ("table_key", "value_bounds", "max_plies_left")
-_LISTS = ("moves", "candidate_moves", "tactical_moves", "features")
+_LISTS = {"moves", *(name for name, hook in hooks.TABLE.items() if hook.gives_many)}
 _IN_FIELDS = "Keep all that changes in annotated fields, and use no randomness."
 _MOST_PRIORITY = 2_000_000
 
@@ -186,11 +185,12 @@ def _ask_odds(state: Game, moves: list[Any], ask: Ask) -> None:
 def _ask_hooks(state: Game, moves: list[Any], ask: Ask) -> None:
     """Only their form. Whether they tell the truth takes a search."""
     game = type(state)
-    answers = {hook: ask(state, hook) for hook in _HOOKS if defines(game, hook)}
-    bounds = answers.get("value_bounds", (0, 0))
+    if defines(game, "table_key"):
+        ask(state, "table_key")
+    bounds, plies_left = ask(state, "value_bounds"), ask(state, "max_plies_left")
     if not (isinstance(bounds, tuple | list) and len(bounds) == 2 and all(map(_is_number, bounds))):
         raise _bad_hook(state, "value_bounds", f"returns {bounds!r}", "Return (least, most).")
-    counts = {"max_plies_left": [answers.get("max_plies_left", 0)]}
+    counts = {"max_plies_left": [plies_left]}
     counts["soonest_win"] = [ask(state, "soonest_win", player) for player in (0, 1)]
     chosen = moves[:3] if state.turn != CHANCE else []
     counts["move_priority"] = [ask(state, "move_priority", move) for move in chosen]

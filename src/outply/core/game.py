@@ -28,13 +28,14 @@ CHANCE = -1
 """The value of `turn` when the dice are to move."""
 
 REQUIRED_METHODS = ("moves", "play", "is_over", "utility")
-SELECTIVE_HOOKS = ("tactical_moves", "in_danger", "move_gain", "move_loss", "play_null")
-SIMULATION_HOOKS = ("playout_move", "playout_score", "move_prior", "rave_code")
+SELECTIVE_HOOKS = hooks.names(hooks.Group.SELECTIVE)
+SIMULATION_HOOKS = hooks.names(hooks.Group.PLAYOUTS)
 UNBOUNDED_PLIES = 1 << 40
 ENDLESS_PLIES = 2000
 """A random game that is not over by then counts as a draw."""
 
 
+@hooks.declaration
 class Game:
     """One state of a two-player zero-sum game. Subclass it and write four methods.
 
@@ -391,11 +392,11 @@ def title_of(state: Game) -> str:
 
 
 def _is_default(game: type[Game], method: str) -> bool:
-    return getattr(game, method) is getattr(Game, method)
+    return getattr(game, method) is hooks.TABLE[method].default
 
 
 def is_selective(game: type[Game]) -> bool:
-    return any(defines(game, hook) for hook in SELECTIVE_HOOKS)
+    return hooks.uses(game, hooks.Group.SELECTIVE)
 
 
 def has_secrets(state: Game) -> bool:

@@ -1,17 +1,22 @@
-"""The table of hooks: the members that a game may write, and that the engine then calls.
+"""The table of hooks: the optional methods of a game, and the engine's way to call them.
 
 A member is a hook only if it has the hook's shape. Anything else of that name is the game's own,
 so the engine never calls `state.view(player)`, but `hooks.view(state, player)`.
+
+A row gives a hook's name, result and group. Its parameters, default and description are those of
+its method in `game.py`. A new row has `declared_by`, so that it captures no existing game's method.
 """
 
+import enum
 import functools
 import inspect
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
 from types import FunctionType, MethodType
 from typing import Any, Generic, TypeVar
 
 from outply.core import sources
-from outply.core.annotations import signature_of
+from outply.core.annotations import annotations_of, signature_of
 from outply.core.errors import RulesError
 
 T = TypeVar("T")
@@ -19,24 +24,57 @@ T = TypeVar("T")
 TABLE: dict[str, "Hook[Any]"] = {}
 
 
-class Hook(Generic[T]):
-    """A method's name and parameters. Calling it calls the state's version, or else the default."""
+class Group(enum.Enum):
+    EVALUATION = "evaluation"
+    CHANCE = "chance"
+    HIDDEN = "hidden information"
+    SPEED = "speed"
+    SELECTIVE = "selective search"
+    PLAYOUTS = "playouts"
+    NETWORK = "networks"
+    ENDGAME_INDEX = "endgame index"
+    BOARD = "clickable board"
+    PROVIDED = "copies and notation"
+    """Their defaults run only in the interpreter."""
 
-    def __init__(self, name: str, *parameters: str, needs: Callable[[Any], bool] | None = None):
-        self.name, self.parameters = name, parameters
-        self._needs = needs
-        """What else a class must have, for a method of this shape to count."""
-        self._spare_name = f"_{name}_hook"
+
+@dataclass(eq=False, repr=False)
+class Hook(Generic[T]):
+    """A row of the table. Calling it calls the state's version, or else the default."""
+
+    name: str
+    group: Group
+    _: KW_ONLY
+    declared_by: str = "Game"
+    """The class in `game.py` that has the default. Only its subclasses can define the hook."""
+    needs: Callable[[Any], bool] | None = None
+    """What else a class must have, for a method of this shape to count."""
+    is_auxiliary: bool = False
+    """Whether it only refines what another hook of its group switches on."""
+
+    def __post_init__(self) -> None:
+        self._spare_name = f"_{self.name}_hook"
         self._last: tuple[Any, Any, Any] = None, None, None
         """The class that it last served, what that had under this name, and what was called."""
-        TABLE[name] = self
+        TABLE[self.name] = self
+
+    def bind(self, base: type) -> None:
+        self.base, self.default = base, vars(base)[self.name]
+        code = self.default.__code__
+        self.parameters: tuple[str, ...] = code.co_varnames[1 : code.co_argcount]
+        self.gives_many = "Iterable[" in str(annotations_of(self.default)["return"])
+        """Whether its result is a list or a generator."""
+
+    @property
+    def description(self) -> str:
+        return str(self.default.__doc__).partition("\n")[0]
 
     def __call__(self, state: Any, *arguments: Any) -> T:
         game, seen, function = self._last
-        if game is not type(state) or seen is not getattr(game, self.name):
+        if game is not type(state) or seen is not getattr(game, self.name, None):
             game = type(state)
             function = _as_function(self.member(game))
-            self._last = game, getattr(game, self.name), function
+            self._last = game, getattr(game, self.name, None), function
         return function(state, *arguments)  # type: ignore[no-any-return]
 
     def of(self, state: Any) -> Callable[..., T]:
@@ -46,34 +84,43 @@ class Hook(Generic[T]):
         return f"{self.name}({', '.join(('self', *self.parameters))})"
 
     def member(self, game: type) -> Any:
-        """The nearest member of this shape, as it was written."""
-        return self._find(game)[1]
+        """The nearest member of this shape, as it was written; or else the default."""
+        if issubclass(game, self.base) and (self.needs is None or self.needs(game)):
+            for owner in game.__mro__:
+                for name in (self.name, self._spare_name):
+                    if name in vars(owner) and _has_shape(owner, name, self.parameters):
+                        return vars(owner)[name]
+        return self.default
 
     def is_defined(self, game: type) -> bool:
-        return self.member(game) is not vars(_contract_of(game))[self.name]
+        return self.member(game) is not self.default
 
     def is_taken(self, game: type) -> bool:
         """Whether the class uses this name for something of its own."""
-        written = inspect.getattr_static(game, self.name)
+        written = inspect.getattr_static(game, self.name, self.default)
         return _is_field(game, self.name) or written is not self.member(game)
 
     def free_name(self, game: type) -> str:
         """Where the engine may give a class this hook, and hide nothing of the class's own."""
         return self._spare_name if self.is_taken(game) else self.name
 
-    def _find(self, game: type) -> tuple[type, Any]:
-        is_met = self._needs is None or self._needs(game)
-        for base in game.__mro__ if is_met else (_contract_of(game),):
-            own = vars(base)
-            for name in (self.name, self._spare_name):
-                if name in own and _has_shape(base, name, len(self.parameters)):
-                    return base, own[name]
-        raise AssertionError(f"{game.__name__} has no default for {self}")
+
+def declaration(base: type[T]) -> type[T]:
+    """Decorates a class whose methods are the defaults of the rows that name it."""
+    for hook in TABLE.values():
+        if hook.declared_by == base.__name__:
+            hook.bind(base)
+    return base
 
 
-def _contract_of(game: type) -> type:
-    """`Game` itself, which holds every default."""
-    return next(base for base in reversed(game.__mro__) if "_declared_fields" in vars(base))
+def names(group: Group) -> tuple[str, ...]:
+    return tuple(name for name, hook in TABLE.items() if hook.group is group)
+
+
+def uses(game: type, group: Group) -> bool:
+    """Whether a game defines a hook that switches the group's feature on."""
+    members = (TABLE[name] for name in names(group))
+    return any(not hook.is_auxiliary and hook.is_defined(game) for hook in members)
 
 
 def _is_field(game: type, name: str) -> bool:
@@ -93,86 +140,91 @@ def _as_function(member: Any) -> Any:
     return lambda state, *arguments: member(*arguments)
 
 
-def _has_shape(owner: type, name: str, parameters: int) -> bool:
+def _has_shape(owner: type, name: str, parameters: tuple[str, ...]) -> bool:
     member, function = vars(owner)[name], getattr(owner, name, None)
     if not callable(function) or isinstance(function, type) or _is_field(owner, name):
         return False
     takes_self = _binds(member) and not isinstance(member, staticmethod | classmethod)
     fits = _fits if type(function) is FunctionType else _fits.__wrapped__
-    return fits(function, parameters + takes_self)
+    return fits(function, takes_self, parameters)
 
 
 @functools.lru_cache(maxsize=4096)
-def _fits(function: Any, arguments: int) -> bool:
+def _fits(function: Any, takes_self: bool, parameters: tuple[str, ...]) -> bool:
     # A decorator that takes any arguments has the shape of what it wraps.
     code = getattr(function, "__code__", None)
     passes_on = code is None or bool(code.co_flags & inspect.CO_VARARGS)
     try:
-        signature_of(function, follow_wrapped=passes_on).bind(*range(arguments))
+        signature = signature_of(function, follow_wrapped=passes_on)
+        signature.bind(*range(takes_self + len(parameters)))
     except (TypeError, ValueError):
         return False
+    # `view(self, colour=False)` needs no argument and draws the board. `player=0` is the hook's.
+    positional = [x for x in signature.parameters.values() if x.kind <= x.POSITIONAL_OR_KEYWORD]
+    if parameters and (own := positional[takes_self:]) and own[0].default is not own[0].empty:
+        return own[0].name.lstrip("_") == parameters[0]
     return True
 
 
 def _weighs_features(game: Any) -> bool:
     """Without weights, `features` may be a helper of the game's own `evaluate`."""
-    return bool(game.feature_weights) or not evaluate.is_defined(game) or _is_summed(game)
+    # The default and the weighted sum both lie beside `Game`.
+    is_provided = getattr(evaluate.member(game), "__module__", None) == evaluate.base.__module__
+    return bool(game.feature_weights) or is_provided
 
 
-def _is_summed(game: Any) -> bool:
-    return getattr(evaluate.member(game), "__module__", None) == _contract_of(game).__module__
+evaluate = Hook[float]("evaluate", Group.EVALUATION)
+features = Hook[Iterable[Any]]("features", Group.EVALUATION, needs=_weighs_features)
+phase = Hook[float]("phase", Group.EVALUATION, is_auxiliary=True)
 
+odds = Hook[float]("odds", Group.CHANCE)
 
-evaluate = Hook[float]("evaluate")
-features = Hook[Iterable[Any]]("features", needs=_weighs_features)
-phase = Hook[float]("phase")
-odds = Hook[float]("odds", "move")
+view = Hook[Hashable]("view", Group.HIDDEN)
+resample = Hook[None]("resample", Group.HIDDEN, is_auxiliary=True)
+first_state = Hook[Any]("first_state", Group.HIDDEN, is_auxiliary=True)
+view_text = Hook[str]("view_text", Group.HIDDEN, is_auxiliary=True)
 
-view = Hook[Hashable]("view", "player")
-resample = Hook[None]("resample", "player", "roll")
-first_state = Hook[Any]("first_state")
-view_text = Hook[str]("view_text", "player")
+table_key = Hook[Hashable]("table_key", Group.SPEED)
+move_priority = Hook[int]("move_priority", Group.SPEED)
+candidate_moves = Hook[Iterable[Any]]("candidate_moves", Group.SPEED)
+value_bounds = Hook[tuple[float, float]]("value_bounds", Group.SPEED)
+soonest_win = Hook[int]("soonest_win", Group.SPEED)
+max_plies_left = Hook[int]("max_plies_left", Group.SPEED)
 
-table_key = Hook[Hashable]("table_key")
-move_priority = Hook[int]("move_priority", "move")
-candidate_moves = Hook[Iterable[Any]]("candidate_moves")
-value_bounds = Hook[tuple[float, float]]("value_bounds")
-soonest_win = Hook[int]("soonest_win", "player")
-max_plies_left = Hook[int]("max_plies_left")
+tactical_moves = Hook[Iterable[Any]]("tactical_moves", Group.SELECTIVE)
+in_danger = Hook[bool]("in_danger", Group.SELECTIVE)
+move_gain = Hook[float]("move_gain", Group.SELECTIVE)
+move_loss = Hook[float]("move_loss", Group.SELECTIVE)
+play_null = Hook[bool]("play_null", Group.SELECTIVE)
+rough_key = Hook[int]("rough_key", Group.SELECTIVE, is_auxiliary=True)
 
-tactical_moves = Hook[Iterable[Any]]("tactical_moves")
-in_danger = Hook[bool]("in_danger")
-move_gain = Hook[float]("move_gain", "move")
-move_loss = Hook[float]("move_loss", "move")
-play_null = Hook[bool]("play_null")
-rough_key = Hook[int]("rough_key")
+playout_move = Hook[Any]("playout_move", Group.PLAYOUTS)
+playout_score = Hook[float]("playout_score", Group.PLAYOUTS)
+move_prior = Hook[float]("move_prior", Group.PLAYOUTS)
+rave_code = Hook[int]("rave_code", Group.PLAYOUTS)
 
-playout_move = Hook[Any]("playout_move", "roll")
-playout_score = Hook[float]("playout_score")
-move_prior = Hook[float]("move_prior", "move")
-rave_code = Hook[int]("rave_code", "move")
+network_inputs = Hook[Iterable[int | tuple[int, float]]]("network_inputs", Group.NETWORK)
+network_side = Hook[int]("network_side", Group.NETWORK)
+network_output = Hook[int]("network_output", Group.NETWORK)
+symmetries = Hook[Sequence[Any]]("symmetries", Group.NETWORK)
 
-network_inputs = Hook[Iterable[int | tuple[int, float]]]("network_inputs")
-network_side = Hook[int]("network_side")
-network_output = Hook[int]("network_output", "move")
-symmetries = Hook[Sequence[Any]]("symmetries", "move")
+endgame_slices = Hook[Iterable[tuple[int, str, int]]](
+    "endgame_slices", Group.ENDGAME_INDEX, is_auxiliary=True
+)
+endgame_index = Hook[tuple[int, int]]("endgame_index", Group.ENDGAME_INDEX)
+set_endgame = Hook[bool]("set_endgame", Group.ENDGAME_INDEX, is_auxiliary=True)
+plies_to_spare = Hook[int]("plies_to_spare", Group.ENDGAME_INDEX, is_auxiliary=True)
 
-endgame_slices = Hook[Iterable[tuple[int, str, int]]]("endgame_slices", "pieces")
-endgame_index = Hook[tuple[int, int]]("endgame_index")
-set_endgame = Hook[bool]("set_endgame", "number", "index")
-plies_to_spare = Hook[int]("plies_to_spare")
+grid = Hook[Iterable[Iterable[Any]]]("grid", Group.BOARD)
+move_cells = Hook[Iterable[tuple[int, int]]]("move_cells", Group.BOARD, is_auxiliary=True)
 
-grid = Hook[Iterable[Iterable[Any]]]("grid")
-move_cells = Hook[Iterable[tuple[int, int]]]("move_cells", "move")
-
-move_name = Hook[str]("move_name", "move")
-parse_move = Hook[Any]("parse_move", "text")
-diagram = Hook[str]("diagram")
-set_position = Hook[None]("set_position", "text")
-position = Hook[str]("position", needs=set_position.is_defined)
-
-_after = Hook[Any]("after", "move")
-_copy = Hook[Any]("copy")
+move_name = Hook[str]("move_name", Group.PROVIDED)
+parse_move = Hook[Any]("parse_move", Group.PROVIDED)
+diagram = Hook[str]("diagram", Group.PROVIDED)
+set_position = Hook[None]("set_position", Group.PROVIDED)
+position = Hook[str]("position", Group.PROVIDED, needs=set_position.is_defined)
+_after = Hook[Any]("after", Group.PROVIDED)
+_copy = Hook[Any]("copy", Group.PROVIDED)
 
 
 def member(game: type, name: str) -> Any:

@@ -91,6 +91,8 @@ def require_weights(state: Game) -> None:
         raise RulesError(
             f"{name}.features must return a list or a tuple, with one number for "
             f"each of the {count} entries in its dict `feature_weights`, or (place, amount) pairs."
+            + " If features() is a method of your own, rename it."
+            * (count == 0)
         )
 
 

@@ -152,13 +152,14 @@ class Reach:
     def _add_method(self, name: str) -> None:
         """A hook may lie in a base class, hidden by a member of the game's own."""
         game = type(self._state)
-        if name in hooks.TABLE and hasattr(game, name):
-            outer, self._in_outply = self._in_outply, False
-            self.add(f"the game.{name}", hooks.TABLE[name].member(game))
-            self._in_outply = outer
-        else:
+        if (hook := hooks.TABLE.get(name)) is None:
             self._mention([name])
             self._take_members(self._owners[id(game)])
+        # A hook that a later release adds must leave the stored digests of other games alone.
+        elif issubclass(game, hook.base) or not self._lasting:
+            outer, self._in_outply = self._in_outply, False
+            self.add(f"the game.{name}", hook.member(game))
+            self._in_outply = outer
 
     def _take_members(self, owner: _Owner) -> None:
         place = owner.namespace

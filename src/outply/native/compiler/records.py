@@ -6,6 +6,7 @@ from typing import Any
 from numba.core import types
 from numba.core.typing import signature as make_signature
 
+from outply.core import hooks
 from outply.core.errors import suggestion
 from outply.core.game import Game
 from outply.core.reachability.introspection import MISSING, lookup
@@ -34,7 +35,7 @@ from outply.native.record import Trait, members
 from outply.native.refusal import Refusal
 from outply.native.shapes import Shape
 
-_NOT_COMPILED = ("copy", "after", "move_name", "parse_move", "position", "set_position")
+_NOT_COMPILED = hooks.names(hooks.Group.PROVIDED)
 
 
 @pointer_type
