@@ -43,20 +43,24 @@ def eager_threads(monkeypatch):
     monkeypatch.setattr(runner, "SOLO_NODES", 0)
 
 
+def lacking(reason):
+    """Skips the test, except in CI, where a skip would hide that it never runs."""
+    (pytest.fail if os.environ.get("OUTPLY_REQUIRE_TOOLS") else pytest.skip)(reason)
+
+
 @pytest.fixture
 def data():
     folder = Path(os.environ.get("OUTPLY_DATA", ROOT.parent / "shared" / "data"))
     if not folder.is_dir():
-        pytest.skip(f"the public test files are not at {folder}; set OUTPLY_DATA")
+        lacking(f"the public test files are not at {folder}; set OUTPLY_DATA")
     return folder
 
 
 def program(*names):
-    """The path of an outside program. Without it a test is skipped, except in CI."""
+    """The path of an outside program."""
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
-        is_required = os.environ.get("OUTPLY_REQUIRE_TOOLS")
-        (pytest.fail if is_required else pytest.skip)(f"{names[0]} is not installed")
+        lacking(f"{names[0]} is not installed")
     return path
 
 

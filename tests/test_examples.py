@@ -18,7 +18,7 @@ def test_othellos_perft():
     assert [outply.perft(state, depth) for depth in range(1, 10)] == published
 
 
-@pytest.mark.parametrize("number", [1, 3, 7])
+@pytest.mark.parametrize("number", range(1, 20))
 def test_othellos_endings(number, data):
     line = (data / "othello" / "fforum-1-19.obf").read_text().splitlines()[number - 1]
     position, best, *_ = line.split(";")
