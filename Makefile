@@ -5,7 +5,10 @@ PINS := pyproject.toml requirements/pins.txt
 
 # The tests that lean hardest on Python's bytecode and its numbers.
 CORE := tests/core/test_contract.py tests/native/test_compiler.py tests/native/test_fallback.py \
-	tests/native/test_numbers.py tests/test_docs.py::test_python_examples[README.md]
+	tests/native/test_numbers.py tests/test_docs.py::test_python_examples[README.md] \
+	tests/core/test_identity.py::test_no_edit_of_the_rules_gets_a_stored_answer \
+	tests/core/test_identity.py::test_an_engine_notices_changes_that_leave_the_class_alone \
+	tests/core/test_identity.py::test_an_engine_keeps_its_table_while_nothing_changes
 
 .PHONY: run serve test test-core lint test-install docs benchmark
 
@@ -17,7 +20,7 @@ serve: .venv/core.stamp
 
 test: .venv/dev.stamp
 	$(BIN)/python -m compileall -q src
-	$(BIN)/pytest --numprocesses auto --dist worksteal -m "not install"
+	$(BIN)/pytest --numprocesses auto --dist worksteal --durations 25 -m "not install"
 
 # With any PYTHON, and unpinned: a new Python has wheels only of new versions.
 test-core:
