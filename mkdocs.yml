@@ -25,8 +25,7 @@ nav:
       - guides/checking.md
       - guides/adapting.md
       - guides/searching.md
-      - guides/opponents.md
-      - guides/web.md
+      - guides/playing.md
       - guides/explaining.md
       - guides/selective.md
       - guides/mcts.md
@@ -34,18 +33,17 @@ nav:
       - guides/hidden.md
       - guides/tables.md
       - guides/training.md
-      - guides/networks.md
       - guides/matches.md
       - guides/analysis.md
       - guides/cluster.md
   - Games:
+      - games/built-in.md
       - games/chess.md
       - games/checkers.md
       - games/go.md
       - games/backgammon.md
   - Reference:
       - reference/interface.md
-      - reference/command-line.md
       - reference/api.md
       - reference/compiling.md
       - reference/identity.md
