@@ -103,14 +103,16 @@ def test_saving_writes_into_a_pipe(tmp_path):
     files.write_text(pipe, "text")
     assert os.read(reader, 99) == b"text" and pipe.is_fifo()
     os.close(reader)
-    code = "from outply import files; files.write_text('/dev/stdout', 'text')"
+    code = "from outply.core import files; files.write_text('/dev/stdout', 'text')"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).stdout == b"text"
 
 
 @needs_pipes
 def test_saving_to_standard_output_keeps_what_its_file_held(tmp_path):
     (log := tmp_path / "log").write_text("earlier ")
-    code = "from outply import files; files.write_text('/dev/stdout', 'saved '); print('later')"
+    code = (
+        "from outply.core import files; files.write_text('/dev/stdout', 'saved '); print('later')"
+    )
     with log.open("a") as file:
         subprocess.run([sys.executable, "-c", code], stdout=file, check=True)
     assert log.read_text() == "earlier saved later\n"

@@ -19,6 +19,7 @@ from outply.core.errors import LoadError, OptionError
 
 MAX_LINE_LENGTH = 16 << 20
 MAX_PIPED_BYTES = 16 << 30
+DRAFT_PREFIX = ".outply-"
 
 _BLOCK_BYTES = 1 << 20
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
@@ -211,23 +212,25 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
 
 def _opened(target: Path) -> contextlib.AbstractContextManager[IO[bytes]]:
     if not target.exists():
-        return _drafting(target.resolve(), None)
+        return atomic_writer(target.resolve(), None)
     found = target.stat()
     for descriptor in (1, 2):  # /dev/stdout may lead to a file, which others are writing too.
         with contextlib.suppress(OSError):
             if found.st_ino and os.path.samestat(found, os.fstat(descriptor)):
                 return open(descriptor, "wb", closefd=False)
     is_file = stat.S_ISREG(found.st_mode)
-    return _drafting(target.resolve(), found.st_mode) if is_file else target.open("wb")
+    return atomic_writer(target.resolve(), found.st_mode) if is_file else target.open("wb")
 
 
 @contextlib.contextmanager
-def _drafting(target: Path, mode: int | None) -> Iterator[IO[bytes]]:
+def atomic_writer(target: Path, mode: int | None) -> Iterator[IO[bytes]]:
+    """Writes a draft, and then renames it. With no `mode`, the umask decides."""
+
     def create(name: str, flags: int) -> int:
         # The draft of a private file is private from its first byte.
         return os.open(name, flags, 0o666 if mode is None else 0o600)
 
-    draft = target.with_name(f".outply-{uuid.uuid4().hex}")
+    draft = target.with_name(f"{DRAFT_PREFIX}{uuid.uuid4().hex}")
     try:
         with open(draft, "xb", opener=create) as file:
             yield file

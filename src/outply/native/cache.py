@@ -1,4 +1,4 @@
-"""Machine code on disk. An entry's name is the fingerprint of all that was compiled into it."""
+"""The compile cache on disk. An entry's name is the fingerprint of all that went into it."""
 
 import contextlib
 import functools
@@ -7,13 +7,13 @@ import importlib.util
 import json
 import os
 import sys
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import platformdirs
 
+from outply.core import files
 from outply.core.errors import OptionError
 from outply.native import object_loader
 
@@ -38,17 +38,17 @@ def fingerprint(*facts: object) -> str:
 def _environment() -> str:
     digest = hashlib.sha256(ascii((sys.version, object_loader.host())).encode())
     package = Path(__file__).parent.parent
-    files: list[Path] = []
+    paths: list[Path] = []
     for folder in ("core", "nn", "native", "runtime", "algorithms"):
-        files += sorted(
+        paths += sorted(
             path for kind in ("*.py", "*.ll") for path in (package / folder).rglob(kind)
         )
     # Reading a version file takes far less time than importing its package.
     for name, file in (("numba", "_version"), ("llvmlite", "_version"), ("numpy", "version")):
         spec = importlib.util.find_spec(name)
         assert spec is not None and spec.origin is not None
-        files.append(Path(spec.origin).with_name(f"{file}.py"))
-    for path in files:
+        paths.append(Path(spec.origin).with_name(f"{file}.py"))
+    for path in paths:
         digest.update(path.read_bytes())
     return digest.hexdigest()
 
@@ -82,13 +82,8 @@ def write(name: str, entry: Entry) -> None:
     directory = folder()
     with contextlib.suppress(OSError):
         directory.mkdir(parents=True, exist_ok=True, mode=0o700)
-        handle, draft = tempfile.mkstemp(suffix=_SUFFIX, prefix="draft-", dir=directory)
-        try:
-            with os.fdopen(handle, "wb") as file:
-                file.write(_MAGIC + _checksum(name, body) + body)
-            Path(draft).replace(directory / (name + _SUFFIX))
-        finally:
-            Path(draft).unlink(missing_ok=True)
+        with files.atomic_writer(directory / (name + _SUFFIX), 0o600) as file:
+            file.write(_MAGIC + _checksum(name, body) + body)
         _trim(directory, limit)
 
 
@@ -107,7 +102,7 @@ def _limit_bytes() -> float:
 def _trim(directory: Path, limit: float) -> None:
     """Delete the entries used longest ago until the rest fit."""
     entries = []
-    for path in directory.glob("*" + _SUFFIX):
+    for path in (*directory.glob(f"*{_SUFFIX}"), *directory.glob(f"{files.DRAFT_PREFIX}*")):
         with contextlib.suppress(OSError):  # Another process may be trimming too.
             status = path.stat()
             entries.append((status.st_mtime, status.st_size, path))

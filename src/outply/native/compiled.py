@@ -4,11 +4,11 @@ import array
 import itertools
 import re
 import threading
-from collections import OrderedDict
 from collections.abc import Hashable, Iterable
 from typing import Any, cast
 
 from outply.core.game import Game, defines
+from outply.core.lru import LruCache
 from outply.core.weights import weights_of
 from outply.native import (
     cache,
@@ -29,11 +29,10 @@ from outply.native.refusal import Outgrown, Place, Refusal
 from outply.native.shapes import Shape
 from outply.nn.network import network_of
 
-_MODULES_KEPT = 64
 _Loaded = tuple[dict[str, Any], object_loader.Module | None]
-_loaded: OrderedDict[str, _Loaded] = OrderedDict()
+_loaded = LruCache[str, _Loaded](64)
 _refused: dict[tuple[str, ...], tuple[dict[str, Any], None]] = {}
-_lock, _compiling = threading.Lock(), threading.Lock()
+_compiling = threading.Lock()
 
 
 class _StateArray:
@@ -256,10 +255,8 @@ class _Source:
 
 
 def _recall(name: str) -> _Loaded | None:
-    with _lock:
-        if name in _loaded:
-            _loaded.move_to_end(name)
-            return _loaded[name]
+    if found := _loaded.get(name):
+        return found
     entry = cache.read(name)
     return None if entry is None else _keep(name, entry)
 
@@ -268,8 +265,4 @@ def _keep(name: str, entry: cache.Entry) -> _Loaded:
     facts, module = entry.facts, None
     if "refusal" not in facts:
         module = object_loader.Module(entry.code, facts["entries"], facts["externals"])
-    with _lock:
-        _loaded[name] = facts, module
-        if len(_loaded) > _MODULES_KEPT:
-            _loaded.popitem(last=False)
-    return facts, module
+    return _loaded.setdefault(name, (facts, module))

@@ -1,9 +1,10 @@
-"""SVG's small parts. Slide programs ignore style sheets, so looks are attributes; classes are for
-the page's dark theme."""
+"""SVG elements, colours and text metrics.
+
+Slide programs ignore style sheets, so looks are attributes. Classes are for the page's dark theme.
+"""
 
 import functools
 import textwrap
-import unicodedata
 from html import escape
 
 FONT = "'Segoe UI', 'Helvetica Neue', Arial, 'Liberation Sans', 'DejaVu Sans', sans-serif"
@@ -22,14 +23,6 @@ COLOURS = {
     "second": "#b35400",
 }
 _NARROW, _WIDE = " .,:;'|!il[]()", "\u2212+×≤≥=<>∞#%@&~^mwMW"
-
-
-def cells(text: str) -> int:
-    """The width of text in a terminal."""
-    if text.isascii():
-        return len(text)
-    spacing = (letter for letter in text if not unicodedata.combining(letter))
-    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in spacing)
 
 
 @functools.lru_cache(maxsize=8192)
@@ -81,6 +74,10 @@ def box(top: float, wide: float, high: float, looks: str, radius: float = 4) -> 
         f'<rect x="{-wide / 2:g}" y="{top:g}" width="{wide:g}" height="{high:g}" rx="{radius:g}" '
         f"{looks}/>"
     )
+
+
+def path(outline: str, looks: str) -> str:
+    return f'<path d="{outline}" {looks}/>'
 
 
 def moved(x: float, y: float, content: str, extra: str = "") -> str:

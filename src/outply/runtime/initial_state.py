@@ -8,7 +8,6 @@ which play can come to what was given.
 import collections
 import contextlib
 import itertools
-import threading
 from collections.abc import Hashable, Iterator
 from typing import Any
 
@@ -17,14 +16,14 @@ from outply.core.annotations import signature_of
 from outply.core.errors import PositionError
 from outply.core.game import CHANCE, REQUIRED_METHODS, Game, defines
 from outply.core.identity import code_of
+from outply.core.lru import LruCache
 from outply.runtime import rule_errors
 
 _SAMPLED_PLIES = 300
 _MOST_STATES, _MOST_TRIES, _STARTS_KEPT = 20_000, 64, 16
 _Known = dict[Hashable, dict[str, Hashable]]
 """For each view, the fields that are the same in all the states that give it."""
-_walks: collections.OrderedDict[Any, tuple[_Known, bool]] = collections.OrderedDict()
-_lock = threading.Lock()
+_walks = LruCache[Any, tuple[_Known, bool]](_STARTS_KEPT)
 
 
 def first_state(state: Game) -> Game:
@@ -104,9 +103,8 @@ class _Start:
     def _walk(self, start: Game) -> tuple[_Known, bool]:
         """And whether that was the whole game."""
         key = type(start), self._code.parts, fields.key_of(vars(start))
-        with _lock:
-            if key in _walks and self._code.unknown is None:
-                return _walks[key]
+        if self._code.unknown is None and (kept := _walks.get(key)):
+            return kept
         known, states = _Known(), _states_from(start)
         for state in itertools.islice(states, _MOST_STATES):
             own = _keys(state)
@@ -114,11 +112,7 @@ class _Start:
             for name in [name for name in same if same[name] != own.get(name)]:
                 del same[name]
         found = known, next(states, None) is None
-        with _lock:
-            _walks[key] = found
-            if len(_walks) > _STARTS_KEPT:
-                _walks.popitem(last=False)
-        return found
+        return _walks.setdefault(key, found) if self._code.unknown is None else found
 
 
 def _states_from(start: Game) -> Iterator[Game]:

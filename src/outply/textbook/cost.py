@@ -13,6 +13,7 @@ from outply.textbook import nodes
 from outply.textbook.convention import Convention
 from outply.textbook.nodes import Node
 from outply.textbook.observer import Notes
+from outply.textbook.pictures import cost_plot
 from outply.textbook.record import run
 
 SEARCHES = ("minimax", "best", "given", "worst")
@@ -47,9 +48,7 @@ class Costs:
     convention: Convention
 
     def svg(self) -> str:
-        from outply.textbook.pictures import plot
-
-        return plot.draw(self.rows)
+        return cost_plot.draw([{**x.nodes, "b^m": x.full, "b^(m/2)": x.half} for x in self.rows])
 
     def json(self) -> str:
         rows = [

@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 
 import outply
 from outply.web.error_responses import Refusal
-from outply.web.middleware import Guard
+from outply.web.middleware import TOO_LARGE, SecurityMiddleware
 from outply.web.responses import Error
 from outply.web.routes import Services, analysing, learning, playing, records
 
@@ -35,7 +35,7 @@ def create(games: Sequence[str], host: str) -> FastAPI:
     app.mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
     for kind in (Refusal, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)
-    app.add_middleware(Guard, host=host)
+    app.add_middleware(SecurityMiddleware, host=host)
     return app
 
 
@@ -43,6 +43,8 @@ async def _explain(request: Request, error: Exception) -> Response:
     if isinstance(error, Refusal):
         return error.response({"Retry-After": "1"} if error.status == 503 else None)
     if isinstance(error, HTTPException):
+        if error.status_code == 413:
+            return Refusal(TOO_LARGE, status=413).response()
         if error.status_code not in (404, 405):
             return Refusal(f"{error.detail}.", status=error.status_code).response()
         # The page's files take whatever no route does, and know nothing of the routes.

@@ -1,10 +1,11 @@
-"""Refuses requests from other sites, and bodies that are too large, before anything reads them."""
+"""Middleware that checks Host, Origin and the body's size, and sets the security headers."""
 
 import ipaddress
 import re
 import socket
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from outply.core.errors import excerpt
@@ -12,15 +13,17 @@ from outply.textbook.pictures import page
 from outply.web.error_responses import Refusal
 
 MAX_BODY_BYTES = 4 << 20
+TOO_LARGE = f"A request holds at most {MAX_BODY_BYTES >> 20} MiB."
 _LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::[0-9]{1,5})?")
 
 
-class Guard:
+class SecurityMiddleware:
     """`host` is where the server listens."""
 
     def __init__(self, app: ASGIApp, host: str) -> None:
-        self._app, self._is_open = app, host in ("0.0.0.0", "::")
+        self._app = RequestBodyLimitMiddleware(app, MAX_BODY_BYTES)
+        self._is_open = host in ("0.0.0.0", "::")
         self._names = _LOOPBACK | {(socket.gethostname() if self._is_open else host).lower()}
         # A frame with a step-through inherits this policy, so it must allow that page's script.
         self._headers = {
@@ -39,16 +42,12 @@ class Guard:
                 MutableHeaders(scope=message).update(self._headers)
             await send(message)
 
-        async def receive_again() -> Message:
-            return unread.pop() if unread else await receive()
-
         try:
             self._check(scope["method"], Headers(scope=scope))
-            unread = [await _whole_body(receive)]
         except Refusal as refusal:
             await refusal.response()(scope, receive, send_with_headers)
         else:
-            await self._app(scope, receive_again, send_with_headers)
+            await self._app(scope, receive, send_with_headers)
 
     def _check(self, method: str, headers: Headers) -> None:
         host, origin = headers.get("host", "").lower(), headers.get("origin")
@@ -57,7 +56,8 @@ class Guard:
         if origin is not None and origin.lower() != f"http://{host}":
             raise Refusal(f"This server does not answer pages of {excerpt(origin)}.", status=403)
         length = headers.get("content-length", "")
-        _require_small(int(length[:20]) if length.isdecimal() else 0)
+        if length.isdecimal() and int(length[:20]) > MAX_BODY_BYTES:
+            raise Refusal(TOO_LARGE, status=413)  # Starlette would answer in plain text.
         kind = headers.get("content-type", "").partition(";")[0].strip().lower()
         if method == "POST" and kind != "application/json":
             raise Refusal("Send JSON, with the header Content-Type: application/json.", status=415)
@@ -70,18 +70,3 @@ class Guard:
             return name in self._names or (self._is_open and bool(ipaddress.ip_address(name)))
         except ValueError:
             return False
-
-
-def _require_small(size: int) -> None:
-    if size > MAX_BODY_BYTES:
-        raise Refusal(f"A request holds at most {MAX_BODY_BYTES >> 20} MiB.", status=413)
-
-
-async def _whole_body(receive: Receive) -> Message:
-    body = bytearray()
-    while (message := await receive())["type"] == "http.request":
-        body += message.get("body", b"")
-        _require_small(len(body))
-        if not message.get("more_body"):
-            return {"type": "http.request", "body": bytes(body)}
-    return message

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from outply.render import svg
+from outply.render.plot import Plot, Scale, heading
 
 _LEFT, _RIGHT, _WIDTH = 70, 610, 640
 _PANEL, _GAP, _TOP = 130, 56, 44
@@ -33,18 +34,17 @@ def draw(points: Sequence[Point]) -> str:
         ("Value loss", [point.value_loss for point in points], 0.0),
         ("Policy loss", [point.policy_loss for point in points], 0.0),
     ]
-    parts, top, end = list[str](), _TOP, _axis_end(minutes[-1])
-    for title, values, most in panels[: 3 if any(panels[2][1]) else 2]:
-        parts += _panel(
-            title, [each / end for each in minutes], values, most or _axis_end(max(values)), top
-        )
-        for tick in range(_TICKS + 1):
-            across = _LEFT + (_RIGHT - _LEFT) * tick / _TICKS
-            parts.append(
-                svg.text(f"{end * tick / _TICKS:.3g}", across, top + _PANEL + 14, 12, "soft")
-            )
+    shown = panels[: 3 if any(panels[2][1]) else 2]
+    parts, top, x = list[str](), _TOP, Scale(0, _axis_end(minutes[-1]), _LEFT, _RIGHT)
+    for title, values, most in shown:
+        plot = Plot(x, Scale(0, most or _axis_end(max(values)), top + _PANEL, top))
+        plot.y_axis(_ticks(plot.y))
+        plot.x_axis(_ticks(x), "minutes" if title == shown[-1][0] else "")
+        samples = list(zip(minutes, values, strict=True))
+        plot.line(samples)
+        plot.dots(samples, "first", 3)
+        parts += [heading(title, x.middle, top - 16, 15), *plot.parts]
         top += _PANEL + _GAP
-    parts.append(svg.text("minutes", (_LEFT + _RIGHT) / 2, top - 20, 14, "soft"))
     return svg.document(_WIDTH, top, "Learning curve", parts)
 
 
@@ -54,22 +54,6 @@ def _axis_end(most: float) -> float:
     return next(end for step in _STEPS if (end := _TICKS * step * unit) >= most * (1 - 1e-9))
 
 
-def _panel(title: str, times: list[float], values: list[float], most: float, top: int) -> list[str]:
-    parts = [svg.text(title, (_LEFT + _RIGHT) / 2, top - 16, 15, extra='font-weight="bold"')]
-    for tick in range(_TICKS + 1):
-        level = top + _PANEL * (1 - tick / _TICKS)
-        parts.append(
-            f'<path d="M{_LEFT} {level}H{_RIGHT}" {svg.paint(stroke="rule")} opacity="0.35"/>'
-        )
-        label = f"{most * tick / _TICKS:.3g}"
-        parts.append(svg.text(label, _LEFT - 8, level, 12, "soft", 'text-anchor="end"'))
-    spots = [
-        (
-            round(_LEFT + (_RIGHT - _LEFT) * time, 1),
-            round(top + _PANEL * (1 - value / most), 1),
-        )
-        for time, value in zip(times, values, strict=True)
-    ]
-    line = "L".join(f"{across} {down}" for across, down in spots)
-    parts.append(f'<path d="M{line}" {svg.paint(stroke="first")} stroke-width="2"/>')
-    return parts + [f'<circle cx="{x}" cy="{y}" r="3" {svg.paint("first")}/>' for x, y in spots]
+def _ticks(scale: Scale) -> list[tuple[float, str]]:
+    values = (scale.high * tick / _TICKS for tick in range(_TICKS + 1))
+    return [(value, f"{value:.3g}") for value in values]

@@ -17,7 +17,9 @@ def draw(board: str) -> tuple[str, float, float]:
     is_grid = len(rows) > 1 and all(len(row) == len(rows[0]) > 1 for row in rows)
     if is_grid and all(len(cell) == 1 for row in rows for cell in row):
         return _grid(rows)
-    wide, high = round(max(map(svg.cells, lines)) * _LETTER) + 10, len(lines) * _LINE + 6
+    from rich.cells import cell_len  # A written tree has no boards, and starts without Rich.
+
+    wide, high = round(max(map(cell_len, lines)) * _LETTER) + 10, len(lines) * _LINE + 6
     extra = f'text-anchor="start" xml:space="preserve" font-family="{svg.MONOSPACE}"'
     parts = [svg.box(0, wide, high, svg.paint("tint", "rule"), 2)]
     parts += (

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from outply.render.svg import cells
+from rich.cells import cell_len
+
 from outply.textbook import reasons, values
 from outply.textbook.nodes import Node
 from outply.textbook.pictures import glyphs, layout
@@ -86,8 +87,8 @@ class _Tree:
         if node.children and node.id not in self._opened:
             below.append(_Piece(f"({glyphs.folded_note(node)})", faded))
         rows = node.board.splitlines()
-        side = max(map(cells, rows), default=0)
-        board = [_Piece(row + " " * (side - cells(row)), faded) for row in rows]
+        side = max(map(cell_len, rows), default=0)
+        board = [_Piece(row + " " * (side - cell_len(row)), faded) for row in rows]
         move = [_Piece(node.caption, faded)] if node.caption else []
         return [
             move,
@@ -103,7 +104,7 @@ class _Tree:
         parts = {node.id: self._parts(node) for node in self._nodes}
 
         def width_of(node: Node) -> int:
-            return (max(cells(piece.text) for part in parts[node.id] for piece in part) | 1) + 2
+            return (max(cell_len(piece.text) for part in parts[node.id] for piece in part) | 1) + 2
 
         centres, total = layout.place(self._record.root, self._opened, width_of, 2)
         if total > width:
@@ -129,8 +130,8 @@ class _Tree:
     def _row(self, placed: list[tuple[int, _Piece]]) -> str:
         line, at = "", 0
         for centre, piece in placed:
-            gap = max(centre - cells(piece.text) // 2 - at, 0)
-            line, at = line + " " * gap + self._styled(piece), at + gap + cells(piece.text)
+            gap = max(centre - cell_len(piece.text) // 2 - at, 0)
+            line, at = line + " " * gap + self._styled(piece), at + gap + cell_len(piece.text)
         return line.rstrip()
 
     def outline(self) -> list[str]:
