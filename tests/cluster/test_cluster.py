@@ -154,7 +154,7 @@ def test_weights_functions_and_stray_modules_reach_the_workers(cluster, tmp_path
 def test_one_solve_is_split_and_gives_the_local_answer(cluster, monkeypatch):
     monkeypatch.setattr(distributed_solve, "GLANCE_NODES", 10)
     monkeypatch.setattr(distributed_solve, "PIECE_NODES", {True: 4000, False: 1000})
-    splits, split, rng = [], work_splitting.Splitting._split, random.Random(0)
+    splits, split, rng = [], work_splitting.SplittingProver._split, random.Random(0)
 
     def counted(self, move):
         splits.append(len(move.route))
@@ -162,7 +162,7 @@ def test_one_solve_is_split_and_gives_the_local_answer(cluster, monkeypatch):
             cluster.kill_a_worker()
         split(self, move)
 
-    monkeypatch.setattr(work_splitting.Splitting, "_split", counted)
+    monkeypatch.setattr(work_splitting.SplittingProver, "_split", counted)
     address, values = cluster.fill(), set()
     while len(values) < 3:
         state = outply.load("connect4")

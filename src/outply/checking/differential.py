@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 from outply.algorithms.common import single_step
 from outply.checking.report import Finding, Flaw, place_of
@@ -14,7 +15,7 @@ from outply.native.compiled import CompiledBackend
 from outply.native.reachability import survey_of
 from outply.native.refusal import Outgrown, Refusal
 from outply.runtime.budget import Budget
-from outply.runtime.runner import Crew
+from outply.runtime.runner import TreeRunner
 
 _STEPS = 4000
 _OVERFLOW = (
@@ -51,11 +52,11 @@ def describe(refusal: Refusal) -> str:
 
 def _replay(root: Game, playouts: list[Playout], backend: CompiledBackend) -> Verdict:
     steps = [(playout, ply) for playout in playouts for ply in playout.steps]
-    with Crew(single_step.PROGRAM, backend, Budget(None, None)) as crew:
+    with TreeRunner[Any](single_step.PROGRAM, backend, Budget(None, None)) as runner:
         for playout, ply in sorted(steps[:_STEPS], key=lambda step: step[1]):
             route = tuple(playout.moves[: ply + 1])
             try:
-                difference = _difference(root, playout, ply, crew, backend)
+                difference = _difference(root, playout, ply, runner, backend)
             except Refusal as refusal:
                 if "bits" not in refusal.reason:
                     return Verdict(describe(refusal))
@@ -70,13 +71,12 @@ def _replay(root: Game, playouts: list[Playout], backend: CompiledBackend) -> Ve
 
 
 def _difference(
-    root: Game, playout: Playout, ply: int, crew: Crew, backend: CompiledBackend
+    root: Game, playout: Playout, ply: int, runner: TreeRunner[Any], backend: CompiledBackend
 ) -> str | None:
     parent, child = (_with_defaults(root, playout.states[at]) for at in (ply, ply + 1))
     sight = playout.sights[ply + 1]
-    crew.set_root(parent, root, tuple(playout.moves[:ply]))
-    work = crew.run(single_step.step, playout.moves[ply])
-    assert work is not None
+    runner.set_root(parent, root, tuple(playout.moves[:ply]))
+    work = runner.run(single_step.step, [playout.moves[ply]])
     if names := backend.differing_fields(work.states, single_step.CHILD, child):
         return f"field {names[0]!r}, which Python makes {vars(child)[names[0]]!r:.80}"
     if bool(work.count) != bool(sight.moves):

@@ -6,10 +6,11 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from outply.algorithms.alphabeta.driver import Forwards
+from outply.algorithms.alphabeta.portfolio import search_program
+from outply.algorithms.common.answer import Answer
 from outply.algorithms.common.call import Call
-from outply.algorithms.common.iterative_deepening import Answer
-from outply.algorithms.solver.root import CrewProver, Solver
-from outply.algorithms.solver.work_splitting import Bound, Question, Splitting
+from outply.algorithms.solver.root import LocalProver, Solver
+from outply.algorithms.solver.work_splitting import Bound, Question, SplittingProver
 from outply.cluster import open_cluster
 from outply.core import hooks
 from outply.core.game import Game
@@ -17,11 +18,11 @@ from outply.engine.result import Result
 from outply.native.program import Backend, Program
 from outply.native.reachability import Survey
 from outply.native.utility_range import utility_range
-from outply.runtime import rule_errors, threads
+from outply.runtime import rule_errors
 from outply.runtime.budget import Budget, Exhausted
-from outply.runtime.jobs import Job, search_program
-from outply.runtime.runner import Crew
-from outply.runtime.table_memory import Memory
+from outply.runtime.jobs import Job
+from outply.runtime.runner import TreeRunner
+from outply.runtime.table_memory import TableMemory
 
 if TYPE_CHECKING:
     from outply.cluster.dask_client import Workers
@@ -37,7 +38,7 @@ class _Problem:
 
     def __init__(self, state: Game, memory_mb: float, interpret: bool) -> None:
         self.state, self.memory_mb, self.interpret = state, memory_mb, interpret
-        self.tables: list[Memory] = []
+        self.tables: list[TableMemory] = []
 
 
 class _Test(Job[Bound]):
@@ -56,14 +57,14 @@ class _Test(Job[Bound]):
         memory = None
         with contextlib.suppress(IndexError):
             memory = problem.tables.pop()
-        if memory is None or memory.identity[0] != backend.identity:
-            memory = Memory(backend, self._state, problem.memory_mb)
+        if memory is None or not memory.suits(program, backend, problem.memory_mb):
+            memory = TableMemory(program, backend, self._state, problem.memory_mb)
         utilities = utility_range(self._state, survey, has_fixed_lists=backend.has_fixed_lists)
-        with Crew(program, backend, self._budget, memory) as crew:
-            crew.set_root(state, self._state, route[:-1])
-            score = CrewProver(crew, utilities).bound(route[-1], cut, nodes)
+        with TreeRunner[Any](program, backend, self._budget, memory) as runner:
+            runner.set_root(state, self._state, route[:-1])
+            score = LocalProver(runner, utilities).bound(route[-1], cut, nodes)
             problem.tables.append(memory)
-            return Bound(score, crew.nodes)
+            return Bound(score, runner.nodes)
 
 
 def solve(call: Call) -> Result:
@@ -89,7 +90,7 @@ def _spread(call: Call, workers: "Workers", glance: Result) -> Result:
         moves.sort(key=hooks.move_priority.of(state), reverse=True)
     call.go_on_from(glance)
     with contextlib.closing(Spread(workers, _Test, problem)) as spread:
-        splitting = Splitting(
+        splitting = SplittingProver(
             state, spread, workers.slots, call.budget, PIECE_NODES[glance.compiled]
         )
         line: list[Any] = []
@@ -110,7 +111,5 @@ def _spread(call: Call, workers: "Workers", glance: Result) -> Result:
                 line.extend(solver.line())
 
         call.so_far = so_far
-        task = threads.Task(work)
-        if call.supervise(task):
-            task.result()
+        call.supervise(work)
         return so_far()

@@ -46,7 +46,7 @@ def run(
             _works.pop(idle).end()
         work.running.append(job := job_for(work.shared, piece.open(work.places)))
     try:
-        return threads.Task(job.run).result()
+        return threads.run(job.run)
     finally:
         work.running.remove(job)
 

@@ -7,8 +7,9 @@ import weakref
 from typing import Any
 
 from outply.algorithms.alphabeta.driver import Forwards, Glance
+from outply.algorithms.alphabeta.portfolio import search_program
+from outply.algorithms.common.answer import Answer
 from outply.algorithms.common.call import Call, Kept, Method, chosen_moves
-from outply.algorithms.common.iterative_deepening import Answer
 from outply.algorithms.expectiminimax.driver import Averaging, Iterating
 from outply.algorithms.mcts import search as mcts
 from outply.algorithms.mcts.driver import Simulating
@@ -31,7 +32,7 @@ from outply.native.reachability import Survey
 from outply.nn.network import network_of
 from outply.runtime import chance, rule_errors, threads, validation, workspace
 from outply.runtime.budget import Budget, Exhausted
-from outply.runtime.jobs import Errand, search_program
+from outply.runtime.jobs import BaseJob
 from outply.runtime.options import Settings
 from outply.tablebases import driver
 
@@ -41,7 +42,7 @@ _NODES_PER_SIMULATION = 30
 """What is left of a limit on simulations buys the solver so many nodes for each."""
 
 
-class SearchJob(Errand):
+class SearchJob(BaseJob):
     def __init__(self, state: Game, settings: Settings, kept: Kept | None, *, exact: bool) -> None:
         super().__init__(state, Budget(settings.seconds, settings.nodes), settings.interpret)
         self._settings, self._exact = settings, exact

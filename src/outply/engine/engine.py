@@ -140,8 +140,8 @@ def perft(
     progress: Callable[[int], None] | None = None,
 ) -> int:
     """The number of move sequences of exactly `depth` plies. `progress` gets the count so far."""
-    from outply.runtime.jobs import CountJob
+    from outply.algorithms.perft.driver import PerftJob
     from outply.runtime.workspace import MAX_PLIES
 
     depth = whole_number("depth", depth, 0, MAX_PLIES)
-    return CountJob(state, depth, interpret, progress).run()
+    return PerftJob(state, depth, interpret, progress).run()

@@ -12,22 +12,22 @@ from typing import Any
 
 from outply.algorithms.cfr import equilibrium
 from outply.algorithms.cfr.equilibrium import Equilibrium
+from outply.algorithms.common.answer import Answer
 from outply.algorithms.common.call import Call, Method
-from outply.algorithms.common.iterative_deepening import Answer
 from outply.algorithms.ismcts import search as ismcts
 from outply.core import fields, hooks, views
 from outply.core.errors import OptionError, PositionError
 from outply.core.game import CHANCE, Game
 from outply.engine.result import Result
-from outply.engine.strategy import Strategy
+from outply.engine.strategy import Strategy, is_unlearned
 from outply.interop.adapter import title_of
 from outply.native.interpreted import InterpretedBackend
 from outply.native.program import Backend, Program
 from outply.native.reachability import Survey, survey_of
-from outply.runtime import chance, initial_state, rule_errors, threads, tree_size
+from outply.runtime import chance, initial_state, rule_errors, tree_size
 from outply.runtime.budget import Exhausted
 from outply.runtime.options import DEFAULT_SECONDS
-from outply.runtime.runner import Crew
+from outply.runtime.runner import TreeRunner
 
 SAMPLING_SECONDS = 10.0
 """A sampled strategy is never known to be done, so without a limit it gets this long."""
@@ -166,12 +166,10 @@ class Regretting(Method[Result | None]):
         is_dealing = call.state.turn == CHANCE
         try:
             with self._budget.part(1 if is_dealing else _SHARE_BEFORE_SEARCH, 1):
-                task = threads.Task(lambda: self._build(found, is_new))
-                is_ready = call.supervise(task) and task.result()
+                is_ready = call.supervise(lambda: self._build(found, is_new))
                 is_unfit = not (is_ready or self._must or self._budget.is_spent)
             if is_ready and found.form is not None:
-                converging = threads.Task(lambda: self._converge(found))
-                is_ready = call.supervise(converging) and converging.result()
+                is_ready = call.supervise(lambda: self._converge(found))
             if is_ready or is_unfit:
                 call.kept.equilibrium = identity, found if is_ready else None
             self._budget.begin_preparing()
@@ -203,7 +201,7 @@ class Regretting(Method[Result | None]):
             )
         except Exhausted:
             return False
-        except equilibrium.Forgetful:
+        except equilibrium.ImperfectRecall:
             if self._must:
                 raise
             return False
@@ -226,9 +224,12 @@ class Regretting(Method[Result | None]):
         call, state = self._call, self._call.state
         if found.form is None:
             found.estimate_value(_VALUING_GAMES[found.compiled and not self._budget.stopped])
-        strategy, value = found.strategy(), found.value
+        value, gap = found.value, None if found.form is None else found.exploitability
+        strategy = Strategy(found.first, found.entries(), value, gap, found.history)
         with rule_errors.blamed(state):
             advice = [] if state.turn == CHANCE else found.advice(state)
+            if advice and found.form is None and is_unlearned([share for _, share, _ in advice]):
+                advice = None
             if advice is None and found.form is not None:
                 raise PositionError(
                     f"No play from the start of {title_of(state)} gives the mover the view "
@@ -246,7 +247,6 @@ class Regretting(Method[Result | None]):
             advice = [(move, p, value if math.isnan(x) else x) for move, p, x in advice]
             with rule_errors.blamed(state):
                 result = _mixed(call, advice, value, found.iterations, compiled=found.compiled)
-            gap = strategy.exploitability
             result = dataclasses.replace(result, exact=proved is not None, exploitability=gap)
         return dataclasses.replace(result, strategy=strategy if self._exact else None)
 
@@ -284,8 +284,8 @@ class Imagining(Method[Result]):
         limit = settings.simulations * (width if settings.level else 1)
         most = min(limit, self._budget.seconds * _MOST_PER_SECOND)  # A small table is sooner had.
         room = min(settings.memory_mb * 2**20, _BYTES_PER_SIMULATION * (most + 1000))
-        with Crew(program, backend, self._budget) as crew:
-            search = ismcts.InformedSearch(crew, backend, state, call.only, settings.seed, room)
+        with TreeRunner[Any](program, backend, self._budget) as runner:
+            search = ismcts.IsmctsSearch(runner, backend, state, call.only, settings.seed, room)
 
             def result() -> Result:
                 answers, count = search.answers(settings.lines), search.simulations
@@ -293,7 +293,5 @@ class Imagining(Method[Result]):
                 return dataclasses.replace(found, policy=dict(search.policy) or None)
 
             call.so_far = result
-            task = threads.Task(lambda: search.run(self._state, limit))
-            if call.supervise(task):
-                task.result()
+            call.supervise(lambda: search.run(self._state, limit))
             return result()

@@ -19,8 +19,8 @@ from outply.runtime import chance, rng, rule_errors, scores, threads, validation
 from outply.runtime.budget import Budget, Exhausted
 from outply.runtime.jobs import Job
 from outply.runtime.options import MAX_DEPTH, whole_number
-from outply.runtime.runner import Crew
-from outply.runtime.table_memory import Memory
+from outply.runtime.runner import TreeRunner
+from outply.runtime.table_memory import TableMemory
 
 _TABLE_MB = 16
 _Z = 1.959964
@@ -92,22 +92,24 @@ class RolloutJob(Job[list[Rollout]]):
 
     def _run_on(self, program: Program, backend: Backend, survey: Survey) -> list[Rollout]:
         self._samples = [_Sample() for _ in self._firsts]
-        with Crew(program, backend, self._budget, Memory(backend, self._state, _TABLE_MB)) as crew:
-            task = threads.Task(lambda: self._play(crew))
-            if threads.supervise(task, self._budget, lambda: self._progress(self._so_far())):
-                task.result()
+        memory = TableMemory(program, backend, self._state, _TABLE_MB)
+        with (
+            TreeRunner[Any](program, backend, self._budget, memory) as runner,
+            contextlib.suppress(Exhausted),
+        ):
+            threads.supervise(
+                lambda: self._play(runner), self._budget, lambda: self._progress(self._so_far())
+            )
         return self._so_far()
 
-    def _play(self, crew: Crew) -> None:
-        crew.set_root(self._state)
-        crew.configure(depth=self._depth, plain_minimax=True, star1=True, star2=True)
-        with contextlib.suppress(Exhausted):
-            for game in range(self._games):
-                throws, whims = (rng.seeded(self._seed, 2 * game + kind) for kind in (0, 1))
-                for first, sample in zip(self._firsts, self._samples, strict=True):
-                    work = crew.run_on_all(rollouts.roll_out, first, dice=throws, whims=whims)
-                    assert work is not None
-                    sample.add(work.score_utility)
+    def _play(self, runner: TreeRunner[Any]) -> None:
+        runner.set_root(self._state)
+        runner.configure(depth=self._depth, plain_minimax=True, star1=True, star2=True)
+        for game in range(self._games):
+            throws, whims = (rng.seeded(self._seed, 2 * game + kind) for kind in (0, 1))
+            for first, sample in zip(self._firsts, self._samples, strict=True):
+                work = runner.run(rollouts.roll_out, first, dice=throws, whims=whims)
+                sample.add(work.score_utility)
 
     def _so_far(self) -> list[Rollout]:
         """If inf and -inf leave some move without a mean, a stand-in counts for them in all."""

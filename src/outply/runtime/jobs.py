@@ -1,35 +1,32 @@
-"""One call into the kernels: check the game, compile it, run, and fall back."""
+"""A job is one call into the kernels: check the game, compile it, run, and fall back."""
 
 import abc
+import contextlib
 import os
 import sys
 import warnings
 import weakref
-from collections.abc import Callable
+from concurrent.futures import Future
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from outply.algorithms.alphabeta import portfolio
-from outply.algorithms.perft import kernel
-from outply.algorithms.selective import portfolio as selective
 from outply.core import hooks
 from outply.core.errors import InterpretedWarning, source_line
-from outply.core.game import Game, is_selective
+from outply.core.game import Game
 from outply.native.compiled import CompiledBackend, is_cached
 from outply.native.interpreted import InterpretedBackend
 from outply.native.program import Backend, Program
 from outply.native.reachability import Survey, survey_of
 from outply.native.refusal import Outgrown, Refusal
 from outply.runtime import constant_guard, rule_errors, threads, validation
-from outply.runtime.budget import Budget
-from outply.runtime.runner import Crew
+from outply.runtime.budget import Budget, Exhausted
 
 T = TypeVar("T")
 
 _warned: weakref.WeakSet[type] = weakref.WeakSet()
 
 
-class Errand:
+class BaseJob:
     """Work on a copy of a state, which any thread can stop."""
 
     def __init__(self, state: Game, budget: Budget, interpret: bool) -> None:
@@ -44,15 +41,16 @@ class Errand:
 
     def _screen(self) -> None:
         """The rules first run here, on a thread of their own in case they loop for ever."""
-        task = threads.Task(lambda: validation.screen(self._state, tries_constants=False))
-        while not task.done.wait(threads.POLL_SECONDS):
+
+        def poll(future: Future[None]) -> None:
             allowed = 0 if self._budget.stopped else self._budget.seconds
             if self._budget.elapsed > allowed + threads.STUCK_SECONDS:
-                raise rule_errors.stuck(self._state, task.abandon())
-        task.result()
+                raise rule_errors.stuck(self._state, threads.abandon(future))
+
+        threads.run(lambda: validation.screen(self._state, tries_constants=False), poll)
 
 
-class Job(Errand, abc.ABC, Generic[T]):
+class Job(BaseJob, abc.ABC, Generic[T]):
     def _run_program(self, program: Program) -> T:
         try:
             with constant_guard.Watch(self._state) as watch:
@@ -78,38 +76,17 @@ class Job(Errand, abc.ABC, Generic[T]):
 
     def _compile(self, program: Program, survey: Survey) -> Backend | None:
         """None if the job was stopped first. LLVM does not hear Ctrl-C, so it gets a thread."""
-        task = threads.Task(lambda: CompiledBackend(program, self._state, survey))
-        while not task.done.wait(threads.POLL_SECONDS):
+
+        def poll(future: Future[CompiledBackend]) -> None:
             if self._budget.stopped:
-                return None
-        return task.result()
+                raise Exhausted
+
+        with contextlib.suppress(Exhausted):
+            return threads.run(lambda: CompiledBackend(program, self._state, survey), poll)
+        return None
 
     @abc.abstractmethod
     def _run_on(self, program: Program, backend: Backend, survey: Survey) -> T: ...
-
-
-class CountJob(Job[int]):
-    def __init__(
-        self, state: Game, depth: int, interpret: bool, progress: Callable[[int], None] | None
-    ) -> None:
-        super().__init__(state, Budget(None, None), interpret)
-        self._depth = depth
-        self._progress = progress or (lambda count: None)
-
-    def run(self) -> int:
-        self._screen()
-        return self._run_program(kernel.PROGRAM) if self._depth else 1
-
-    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> int:
-        with Crew(program, backend, self._budget) as crew:
-            count = kernel.Count(crew, self._state, self._depth)
-            task = threads.Task(count.run)
-            threads.supervise(task, self._budget, lambda: self._progress(count.so_far))
-            return task.result()
-
-
-def search_program(game: type[Game]) -> Program:
-    return selective.program_for(game) if is_selective(game) else portfolio.program_for(game)
 
 
 def is_compiled(state: Game, program: Program) -> bool:

@@ -1,9 +1,11 @@
-"""The threads of one search. It runs a kernel on moves of the root, and gives it room to grow."""
+"""Runs a kernel on one or more threads, and retries with larger buffers when one overflows."""
 
+import abc
 import contextlib
 import functools
 import math
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Generic, TypeVar, cast
 
 from outply.core.errors import LimitError
 from outply.core.game import Game
@@ -14,9 +16,20 @@ from outply.native.record import new_words
 from outply.runtime import abdada, move_ordering, repetition, rule_errors, threads, workspace
 from outply.runtime.budget import Budget, Exhausted
 from outply.runtime.options import MAX_DEPTH
-from outply.runtime.table_memory import Memory
-from outply.runtime.tablebase_probe import EMPTY, Shelf
-from outply.runtime.workspace import MAX_LINE, MAX_MOVES, MAX_PLIES, NULL_SLOT, ROOT_MOVE, Workspace
+from outply.runtime.table_memory import TableMemory
+from outply.runtime.tablebase_probe import EMPTY
+from outply.runtime.workspace import (
+    MAX_LINE,
+    MAX_MOVES,
+    MAX_PLIES,
+    NULL_SLOT,
+    ROOT_MOVE,
+    Record,
+    Workspace,
+)
+
+R = TypeVar("R", bound=Record)
+W = TypeVar("W", bound=Workspace)
 
 SOLO_NODES = 3000
 """Other threads join a call only once it has outlasted the time that they take to start."""
@@ -34,79 +47,144 @@ class TooDeep(LimitError):
 class Halted(Exception):
     """A kernel has stopped with a status that only its own algorithm knows."""
 
-    def __init__(self, status: int, route: list[Any]) -> None:
-        self.status, self.route = status, route
+    def __init__(self, status: int) -> None:
+        self.status = status
 
 
-class Crew(contextlib.ExitStack):
+class Runner(abc.ABC, Generic[R]):
+    """Makes a program's records, calls its kernels, and turns their faults into errors.
+
+    A kernel never allocates. It stops with a status, and a subclass says which of its buffers then
+    grow, and how to read the line that the kernel was on.
+    """
+
+    def __init__(self, program: Program, backend: Backend, budget: Budget) -> None:
+        self._program, self._backend, self.budget = program, backend, budget
+
+    def new_record(self) -> R:
+        work: R = self._backend.new_record(self._program.record)
+        work.stop, work.deadline = self.budget.flag, self.budget.deadline
+        return work
+
+    def call(self, kernel: Kernel, *team: R) -> bool:
+        """Run a kernel to its end, on a thread for each record. False if a limit stopped it."""
+        while (errors := self._attempt(kernel, team)).count(None) < len(team):
+            if not self._recover(team, errors):
+                return False
+            with contextlib.suppress(Exhausted):
+                self.budget.release_kernels()
+        return True
+
+    def _attempt(
+        self, kernel: Kernel, team: Sequence[R], *, is_race: bool = False
+    ) -> list[BaseException | None]:
+        """What each thread raised. One that fails recalls the rest, as does a race's winner."""
+        if len(team) == 1:
+            return [self._backend.call(kernel, team[0])]
+
+        def call(work: R) -> BaseException | None:
+            error = self._backend.call(kernel, work)
+            if is_race or error is not None:
+                self.budget.recall_kernels()
+            return error
+
+        helpers = [threads.submit(functools.partial(call, work)) for work in team[1:]]
+        return [call(team[0]), *(helper.result() for helper in helpers)]
+
+    def _recover(self, team: Sequence[R], errors: list[BaseException | None]) -> bool:
+        """Give a kernel what it lacked, or raise. False if the kernels were only interrupted."""
+        for work, error in zip(team, errors, strict=True):
+            status = work.status if isinstance(error, Halt) else workspace.RUNNING
+            if error is None or status == workspace.INTERRUPTED:
+                continue
+            if status != workspace.RUNNING and self._grow(work):
+                return True
+            if status >= workspace.FIRST_OWN_STATUS:
+                raise Halted(status)
+            raise self._fault(work, status, error)
+        return False
+
+    def _fault(self, work: R, status: int, error: BaseException) -> BaseException:
+        origin, route = self.locate(work)
+        if status != workspace.RUNNING:
+            return rule_errors.breach(status, origin, route)
+        # Compiled code cannot say what it raised, and a TypeError may be ours, about what a rule
+        # returned. Either way Python finds the real fault.
+        if isinstance(error, Halt | TypeError):
+            self._replay(work, origin, route)
+        return self._unexplained(error, origin, route)
+
+    def _unexplained(self, error: BaseException, origin: Game, route: list[Any]) -> BaseException:
+        if isinstance(self._backend, CompiledBackend):
+            return self._backend.divergence()
+        return rule_errors.raised(error, origin, route)
+
+    def _grow(self, work: R) -> bool:
+        """Enlarge the buffer that a record's status asks for. False if it asks for none."""
+        return False
+
+    def _more_moves(self, work: R, room: int, state: Game) -> int:
+        """Enlarge a buffer that holds one position's moves. Returns its new size."""
+        if room >= MAX_MOVES:
+            raise rule_errors.too_many_moves(state)
+        room = min(8 * room, MAX_MOVES)
+        work.moves = self._backend.new_moves(room)
+        return room
+
+    @abc.abstractmethod
+    def locate(self, work: R) -> tuple[Game, list[Any]]:
+        """A position, and the moves from it to where a kernel stopped."""
+
+    def _replay(self, work: R, origin: Game, route: list[Any]) -> None:
+        rule_errors.replay(origin, route, self._program.methods)
+
+
+class TreeRunner(Runner[W], contextlib.ExitStack):
+    """For kernels that walk the tree depth first from a root, and count their nodes."""
+
     def __init__(
         self,
         program: Program,
         backend: Backend,
         budget: Budget,
-        memory: Memory | None = None,
+        memory: TableMemory | None = None,
         thread_count: int = 1,
-        shelf: Shelf = EMPTY,
     ) -> None:
-        super().__init__()
-        self._program = program
-        self._backend = backend
-        self._budget = budget
+        Runner.__init__(self, program, backend, budget)
+        contextlib.ExitStack.__init__(self)
         self._memory = memory
-        self._shelf = shelf
         self._ply_limit = MAX_PLIES if backend.compiled else _FIRST_INTERPRETED_PLIES
         self._slot_count = min(_FIRST_SLOTS, max(4, (1 << 20) // backend.slot_bytes))
         self._root: Any = None
-        self._loaded: dict[int, list[Any] | None] = {}
+        self._loaded: dict[int, Sequence[Any]] = {}
         """The threads that have the root in their first slot, and the moves that follow it."""
         self._trails = new_words(thread_count * abdada.TRAIL_WORDS)
         if not backend.compiled:
             self.enter_context(threads.recursion_limit(_FRAMES_PER_PLY * self._ply_limit))
-        self._workspaces = [self._new_workspace(thread) for thread in range(thread_count)]
-
-    def _new_workspace(self, thread: int) -> Workspace:
-        work: Workspace = self._backend.new_record(self._program.record)
-        work.thread, work.trails, work.shelf = thread, self._trails, self._shelf
-        work.stop, work.deadline = self._budget.flag, self._budget.deadline
-        work.line = self._backend.new_moves((MAX_LINE + 1) * MAX_LINE)
-        work.line_lengths = new_words(MAX_DEPTH + 2)
-        work.killers = new_words(move_ordering.KILLER_WORDS)
-        work.history = new_words(move_ordering.HISTORY_WORDS)
-        work.estimates, work.codes = new_words(MAX_DEPTH), new_words(MAX_DEPTH)
-        work.chain_heads = new_words(repetition.HEAD_WORDS)
-        return work
+        self.records = [self.new_record() for _ in range(thread_count)]
+        self.leader = self.records[0]
+        for thread, work in enumerate(self.records):
+            work.thread, work.trails, work.tablebase = thread, self._trails, EMPTY
+            work.line = self._backend.new_moves((MAX_LINE + 1) * MAX_LINE)
+            work.line_lengths = new_words(MAX_DEPTH + 2)
+            work.killers = new_words(move_ordering.KILLER_WORDS)
+            work.history = new_words(move_ordering.HISTORY_WORDS)
+            work.estimates, work.codes = new_words(MAX_DEPTH), new_words(MAX_DEPTH)
+            work.chain_heads = new_words(repetition.HEAD_WORDS)
 
     @property
     def nodes(self) -> int:
-        return sum(work.nodes for work in self._workspaces)
-
-    @property
-    def has_met_a_cycle(self) -> bool:
-        return any(work.assumptions for work in self._workspaces)
-
-    @property
-    def elapsed(self) -> float:
-        return self._budget.elapsed
-
-    @property
-    def running_count(self) -> int:
-        """What the first thread's kernel has counted so far."""
-        return self._workspaces[0].count
-
-    @property
-    def leader(self) -> Workspace:
-        """The first thread's workspace, to see how far an interrupted kernel had got."""
-        return self._workspaces[0]
+        return sum(work.nodes for work in self.records)
 
     def configure(self, **settings: Any) -> None:
         """Give every thread these, for all later kernels."""
-        for work in self._workspaces:
+        for work in self.records:
             for name, value in settings.items():
                 setattr(work, name, value)
 
     def serve(self, budget: Budget) -> None:
         """Go on under other limits."""
-        self._budget = budget
+        self.budget = budget
         self.configure(stop=budget.flag, deadline=budget.deadline)
 
     def set_root(
@@ -117,53 +195,52 @@ class Crew(contextlib.ExitStack):
             self._loaded.clear()
         self._root, self._origin, self._route = state, state if origin is None else origin, route
 
-    def run(self, kernel: Kernel, move: Any, **settings: Any) -> Workspace | None:
-        """`run_on_all`, for a kernel that takes one move."""
-        return self.run_on_all(kernel, [move], **settings)
+    def run(self, kernel: Kernel, moves: Sequence[Any] = (), **settings: Any) -> W:
+        """Search some moves of the root. Returns the record with the answer. Raises Exhausted."""
+        return cast(W, self.run_until(math.inf, kernel, moves, **settings))
 
-    def run_on_all(
+    def run_until(
         self,
+        until: float,
         kernel: Kernel,
-        moves: list[Any],
+        moves: Sequence[Any],
         *,
-        until: float = math.inf,
         max_plies: int = MAX_PLIES,
         **settings: float,
-    ) -> Workspace | None:
-        """The workspace that holds the answer, or None if `nodes` reached `until` first."""
-        solo_until = self.nodes + SOLO_NODES
+    ) -> W | None:
+        """`run`, but None if `nodes` reached `until` first."""
+        solo_until, self._max_plies = self.nodes + SOLO_NODES, max_plies
         self.leader.line_lengths[0] = 0
         while self._slot_count <= ROOT_MOVE + len(moves):
             self._add_slots(len(moves))
         while True:
-            self._budget.release_kernels()
+            self.budget.release_kernels()
             nodes = self.nodes
-            if nodes >= self._budget.nodes:
+            if nodes >= self.budget.nodes:
                 raise Exhausted
             if nodes >= until:
                 return None
-            alone = nodes < solo_until and len(self._workspaces) > 1
-            allowed = min(until, self._budget.nodes, solo_until if alone else _NO_LIMIT) - nodes
+            alone = nodes < solo_until and len(self.records) > 1
+            allowed = min(until, self.budget.nodes, solo_until if alone else _NO_LIMIT) - nodes
             if self._memory is not None:
                 allowed = min(allowed, self._memory.nodes_until_full_size)
-            team = self._workspaces[: 1 if alone else int(min(allowed, len(self._workspaces)))]
+            team = self.records[: 1 if alone else int(min(allowed, len(self.records)))]
             for work in team:
                 self._prepare(work, moves, len(team), settings)
                 work.node_limit = work.nodes + int(allowed) // len(team)
                 work.ply_limit = min(self._ply_limit, max_plies)
-            errors = self._call(kernel, team)
+            if len(team) > 1:
+                self._trails[:] = new_words(len(self._trails))
+            errors = self._attempt(kernel, team, is_race=True)
             if self._memory is not None:
                 self._memory.next_stamp = max(work.stamp for work in team) + 1
                 self._memory.count_nodes(self.nodes - nodes)
             if None in errors:
                 return team[errors.index(None)]
-            for work, error in zip(team, errors, strict=True):
-                if work.status != workspace.INTERRUPTED:
-                    self._recover(work, error, max_plies)
-                    break
+            self._recover(team, errors)
 
     def _prepare(
-        self, work: Workspace, moves: list[Any], count: int, settings: dict[str, float]
+        self, work: W, moves: Sequence[Any], count: int, settings: dict[str, float]
     ) -> None:
         if self._memory is not None:
             self._memory.attach(work, self._slot_count)
@@ -188,41 +265,20 @@ class Crew(contextlib.ExitStack):
         for name, value in settings.items():
             setattr(work, name, value)
 
-    def _call(self, kernel: Kernel, team: list[Workspace]) -> list[BaseException | None]:
-        def call(work: Workspace) -> BaseException | None:
-            error = self._backend.call(kernel, work)
-            self._budget.recall_kernels()
-            return error
-
-        if len(team) > 1:
-            self._trails[:] = new_words(len(self._trails))
-        helpers = [threads.Task(functools.partial(call, work)) for work in team[1:]]
-        return [call(team[0]), *(helper.result() for helper in helpers)]
-
-    def _recover(self, work: Workspace, error: BaseException | None, max_plies: int) -> None:
-        """Give a kernel what it lacked, or raise."""
-        if error is not None and not isinstance(error, Halt):
-            if isinstance(error, TypeError):  # It may be ours, about what a rule returned.
-                rule_errors.replay(self._origin, self._moves_to_fault(work), self._program.methods)
-            raise rule_errors.raised(error, self._origin, self._moves_to_fault(work))
-        if work.status == workspace.RUNNING:
-            rule_errors.replay(self._origin, self._moves_to_fault(work), self._program.methods)
-            assert isinstance(self._backend, CompiledBackend)
-            raise self._backend.divergence()
+    def _grow(self, work: W) -> bool:
         if work.status == workspace.NEEDS_SLOTS:
             self._add_slots(work.count)
         elif work.status == workspace.NEEDS_PLIES:
-            self._add_plies(max_plies)
+            self._add_plies()
         elif work.status == workspace.NEEDS_WIDER_KEYS and self._memory is not None:
             self._memory.widen_keys(work.states, work.troubled_slot)
         elif work.status == workspace.NEEDS_WIDER_SCORES and self._memory is not None:
             self._memory.widen_scores()
-        elif work.status >= workspace.FIRST_OWN_STATUS:
-            raise Halted(work.status, self._moves_to_fault(work))
         else:
-            raise rule_errors.breach(work.status, self._origin, self._moves_to_fault(work))
+            return False
+        return True
 
-    def _moves_to_fault(self, work: Workspace) -> list[Any]:
+    def locate(self, work: W) -> tuple[Game, list[Any]]:
         slots = [work.path[ply] for ply in range(work.ply)]
         steps = [
             (rule_errors.NULL_MOVE, 0)
@@ -230,14 +286,14 @@ class Crew(contextlib.ExitStack):
             else (work.moves[slot], work.forced[slot])
             for slot in slots
         ]
-        return [*self._route, *rule_errors.with_forced_moves(self._root, steps)]
+        return self._origin, [*self._route, *rule_errors.with_forced_moves(self._root, steps)]
 
     def _add_slots(self, move_count: int) -> None:
         name = type(self._root).__name__
         if move_count > MAX_MOVES:
             raise rule_errors.too_many_moves(self._root)
         key_bytes = 8 * self._memory.keys.size if self._memory else 0
-        slot_bytes = (self._backend.slot_bytes + key_bytes + 64) * len(self._workspaces)
+        slot_bytes = (self._backend.slot_bytes + key_bytes + 64) * len(self.records)
         most = _MAX_SLOT_BYTES // slot_bytes
         if self._slot_count >= most:
             raise TooDeep(
@@ -246,7 +302,8 @@ class Crew(contextlib.ExitStack):
             )
         self._slot_count = min(4 * self._slot_count + move_count, most)
 
-    def _add_plies(self, max_plies: int) -> None:
+    def _add_plies(self) -> None:
+        max_plies = self._max_plies
         if self._ply_limit >= max_plies:
             raise TooDeep(
                 f"A line of {type(self._root).__name__} goes on for more than {max_plies:,} plies "

@@ -7,7 +7,7 @@ import numpy as np
 from outply.core.errors import OptionError
 from outply.core.game import Game, is_selective
 from outply.native.primitives import States
-from outply.native.program import Backend
+from outply.native.program import Backend, Program
 from outply.native.record import new_words
 from outply.runtime import transposition_table as table
 from outply.runtime.workspace import LESSON_WORDS, ROUGH_BUCKET_WORDS, Workspace
@@ -17,14 +17,14 @@ _STARTER_NODES = 40_000
 _MAX_BUCKETS = (1 << 31) - 1
 
 
-class Memory:
+class TableMemory:
     """A table starts small, since most searches are over before a large one is even mapped.
 
     A selective search has a table of its own, which takes half of the budget.
     """
 
-    def __init__(self, backend: Backend, state: Game, budget_mb: float) -> None:
-        self.identity = backend.identity, backend.compiled, budget_mb
+    def __init__(self, program: Program, backend: Backend, state: Game, budget_mb: float) -> None:
+        self._identity = program.record, backend.identity, backend.compiled, budget_mb
         budget = int(budget_mb * (1 << 20))
         self._rough_table = self._lessons = new_words(ROUGH_BUCKET_WORDS)
         if is_selective(type(state)):
@@ -39,6 +39,10 @@ class Memory:
         self._wide_scores = False
         self._age = 0
         self._allocate()
+
+    def suits(self, program: Program, backend: Backend, budget_mb: float) -> bool:
+        """Whether its entries mean the same to another search, which allows the same memory."""
+        return self._identity == (program.record, backend.identity, backend.compiled, budget_mb)
 
     def _allocate(self) -> None:
         self._bucket_words = table.bucket_words(self.keys.size, self._wide_scores)

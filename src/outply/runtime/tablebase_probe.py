@@ -1,7 +1,7 @@
 """Endgame tables as the kernels read them.
 
-A shelf's first word counts its slices. For each slice's number there follows the way to its block,
-in words from the shelf's start, or 0. A block is:
+The first word counts the slices. For each slice's number there follows the offset of its block, in
+words from the start, or 0. A block is:
 
     entries | log2 of their width in bits | colours | a score for each colour | the entries
 
@@ -28,28 +28,31 @@ UNKNOWN, UNSURE, SURE = range(3)
 """An unsure win may yet be drawn by a rule that looks back."""
 
 
-def probe(shelf: Words, number: int, index: int) -> tuple[int, Score]:
+def probe(tablebase: Words, number: int, index: int) -> tuple[int, Score]:
     """Whether an entry was found, and its score for the player to move."""
-    if not 0 <= number < MAX_SLICES or not shelf[1 + number]:
+    if not 0 <= number < MAX_SLICES or not tablebase[1 + number]:
         return NO_SLICE, scores.DRAW
-    block = shelf[1 + number]
-    if not 0 <= index < shelf[block]:
+    block = tablebase[1 + number]
+    if not 0 <= index < tablebase[block]:
         return NO_POSITION, scores.DRAW
-    scale, bit = shelf[block + 1], index << shelf[block + 1]
-    word = shelf[block + HEAD_WORDS + 2 * shelf[block + 2] + (bit >> 6)]
+    scale, bit = tablebase[block + 1], index << tablebase[block + 1]
+    word = tablebase[block + HEAD_WORDS + 2 * tablebase[block + 2] + (bit >> 6)]
     colour = word >> (bit & 63) & ((1 << (1 << scale)) - 1)
-    if not 0 < colour <= shelf[block + 2]:
+    if not 0 < colour <= tablebase[block + 2]:
         return NO_POSITION, scores.DRAW
     at = block + HEAD_WORDS + 2 * colour - 2
-    return FOUND, (primitives.bits_to_float(shelf[at]), primitives.bits_to_float(shelf[at + 1]))
+    return FOUND, (
+        primitives.bits_to_float(tablebase[at]),
+        primitives.bits_to_float(tablebase[at + 1]),
+    )
 
 
-def look_up(shelf: Words, state: Game, side: int) -> tuple[int, Score]:
+def look_up(tablebase: Words, state: Game, side: int) -> tuple[int, Score]:
     """How sure the tables are of an unfinished position, and its score for `side`."""
-    if not shelf[0]:
+    if not tablebase[0]:
         return UNKNOWN, scores.DRAW
     number, index = hooks.endgame_index(state)
-    found, score = probe(shelf, int(number), int(index))
+    found, score = probe(tablebase, int(number), int(index))
     if found != FOUND:
         return UNKNOWN, scores.DRAW
     certainty = SURE if is_sure(state, score) else UNSURE
@@ -61,7 +64,7 @@ def is_sure(state: Game, score: Score) -> bool:
     return score[0] == 0 or abs(score[1]) <= hooks.plies_to_spare(state)
 
 
-class Shelf:
+class Tablebase:
     """Blocks lie wherever they were made or mapped, so the interpreter too reads by address."""
 
     def __init__(self) -> None:
@@ -74,8 +77,8 @@ class Shelf:
         self.words[1 + number] = (block.ctypes.data - self._start) // 8
         self.words[0] = len(self._blocks)
 
-    def copy(self) -> "Shelf":
-        twin = Shelf()
+    def copy(self) -> "Tablebase":
+        twin = Tablebase()
         for number, block in self._blocks.items():
             twin.add(number, block)
         return twin
@@ -87,7 +90,7 @@ class Shelf:
         return ctypes.c_int64.from_address(self._start + 8 * index).value
 
     def __setitem__(self, index: int, value: int) -> None:
-        raise NotImplementedError("kernels only read a shelf")
+        raise NotImplementedError("kernels only read a tablebase")
 
 
-EMPTY = Shelf()
+EMPTY = Tablebase()

@@ -1,18 +1,26 @@
-"""Runs work on threads with deep stacks, while the caller keeps time and hears Ctrl-C."""
+"""A pool of deep-stack threads, which do the work while the caller keeps time and hears Ctrl-C.
+
+The threads are daemons, so rules that loop for ever cannot hold up the exit. A call that finds none
+idle starts another, so nested calls cannot deadlock. The standard executor offers neither.
+"""
 
 import contextlib
+import contextvars
 import ctypes
 import inspect
 import itertools
+import os
+import queue
 import sys
 import threading
 import time
 import traceback
 from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future
 from types import FrameType
-from typing import Any, Generic, Protocol, TypeVar, cast
+from typing import Any, Generic, Protocol, TypeVar
 
-from outply.runtime.budget import Budget
+from outply.runtime.budget import Budget, Exhausted
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
@@ -27,53 +35,107 @@ _lock = threading.Lock()
 _deep_searches = 0
 _usual_recursion_limit = 0
 
+_Inbox = queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]]
+_idle: list[tuple[int, _Inbox]] = []
+_busy: dict[Future[Any], int] = {}
+"""The identifier of the thread that serves each future."""
+
+
+class Stuck(Exhausted):
+    """Work did not end when it was told to, and was left running."""
+
+
+def submit(function: Callable[[], T]) -> Future[T]:
+    """A frame that keeps the future is in a cycle with its error, so prefer `run`."""
+    future: Future[T] = Future()
+    future.set_running_or_notify_cancel()
+    with _lock:
+        _busy[future], inbox = _idle.pop() if _idle else _start_thread()
+        inbox.put((function, future))
+    return future
+
+
+def _start_thread() -> tuple[int, _Inbox]:
+    inbox, usual = _Inbox(), threading.stack_size(_STACK_BYTES)
+    try:
+        thread = threading.Thread(target=_serve, args=(inbox,), name="outply", daemon=True)
+        thread.start()
+    finally:
+        threading.stack_size(usual)
+    return thread.ident or 0, inbox
+
+
+def _serve(inbox: _Inbox) -> None:
+    is_wanted = True
+    publish: Callable[[Any], None]
+    while is_wanted:
+        function, future = inbox.get()
+        try:
+            outcome, publish = contextvars.Context().run(function), future.set_result
+        except BaseException as error:
+            let_go(error)
+            outcome, publish = error, future.set_exception
+        del function
+        # It is idle before the caller wakes, so that the caller's next call finds it.
+        with _lock:
+            if is_wanted := future in _busy:
+                _idle.append((_busy.pop(future), inbox))
+        publish(outcome)
+        del future, outcome, publish  # An idle thread must hold no table.
+
+
+def _forget_threads() -> None:
+    global _lock
+    _lock = threading.Lock()
+    _idle.clear()
+    _busy.clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_forget_threads)
+
+
+def abandon(future: Future[Any]) -> traceback.StackSummary:
+    """End a call that is stuck in Python code, and tell where it was. Its thread is not reused."""
+    with _lock:
+        ident = _busy.pop(future, 0)
+        if (frame := sys._current_frames().get(ident)) is None:
+            return traceback.StackSummary()
+        stack = traceback.extract_stack(frame)
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(
+            ctypes.c_ulong(ident), ctypes.py_object(SystemExit)
+        )
+    return stack
+
+
+def wait(future: Future[Any], seconds: float) -> bool:
+    """Whether it has ended by then."""
+    with contextlib.suppress(TimeoutError):
+        future.exception(seconds)
+    return future.done()
+
+
+def run(function: Callable[[], T], poll: Callable[[Future[T]], None] = lambda future: None) -> T:
+    """Call a function on the pool. `poll` is called meanwhile, and may raise to stop waiting."""
+    future = submit(function)
+    try:
+        while not wait(future, POLL_SECONDS):
+            poll(future)
+        return future.result()
+    finally:
+        del future  # Its error's traceback holds this frame.
+
 
 class Task(Generic[T]):
-    """A call on a thread of its own."""
+    """`submit`, for the callers that do not use a `Future` yet."""
 
     def __init__(self, function: Callable[[], T]) -> None:
-        self._ending: list[Any] = []
-        self.done = threading.Event()
-        with _lock:
-            usual = threading.stack_size(_STACK_BYTES)
-            try:
-                self._thread = threading.Thread(
-                    target=_run,
-                    args=(function, self._ending, self.done),
-                    name="outply",
-                    daemon=True,
-                )
-                self._thread.start()
-            finally:
-                threading.stack_size(usual)
+        self._future, done = submit(function), threading.Event()
+        self._future.add_done_callback(lambda _: done.set())
+        self.done, self.result = done, self._future.result
 
     def abandon(self) -> traceback.StackSummary:
-        """End a task that is stuck in Python code, and tell where it was."""
-        ident = self._thread.ident or 0
-        frame = sys._current_frames().get(ident)
-        stack = traceback.extract_stack(frame) if frame else traceback.StackSummary()
-        if not self.done.is_set():
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                ctypes.c_ulong(ident), ctypes.py_object(SystemExit)
-            )
-        return stack
-
-    def result(self) -> T:
-        """An error is raised only once, since a task that kept it would be in a cycle with it."""
-        self.done.wait()
-        if len(self._ending) > 1:
-            raise self._ending.pop()
-        return cast(T, self._ending[0])
-
-
-def _run(function: Callable[[], Any], ending: list[Any], done: threading.Event) -> None:
-    try:
-        ending.append(function())
-    except BaseException as error:
-        let_go(error)
-        ending += None, error
-    del function, ending  # An error's traceback holds this frame.
-    done.set()
+        return abandon(self._future)
 
 
 def let_go(error: BaseException | None) -> None:
@@ -97,26 +159,33 @@ def let_go(error: BaseException | None) -> None:
         error = error.__cause__ or error.__context__
 
 
-def supervise(task: Task[T], budget: Budget, report: Callable[[], None]) -> bool:
-    """Stop a task at the deadline, and call `report` now and then until it ends.
+def supervise(function: Callable[[], T], budget: Budget, report: Callable[[], None]) -> T:
+    """`run`, but stop the kernels at the deadline, and call `report` now and then. Raises Stuck."""
+    future = submit(function)
+    try:
+        _keep_time(future, budget, report)
+        if not future.done():
+            raise Stuck
+        return future.result()
+    finally:
+        del future
 
-    Returns False if it had to be left running, as when the rules loop for ever.
-    """
+
+def _keep_time(future: Future[Any], budget: Budget, report: Callable[[], None]) -> None:
     next_report = time.perf_counter() + _REPORT_SECONDS
     try:
         while not budget.stopped and (now := time.perf_counter()) < budget.deadline:
-            if task.done.wait(min(budget.deadline - now, POLL_SECONDS)):
-                return True
+            if wait(future, min(budget.deadline - now, POLL_SECONDS)):
+                return
             # A slow report must not make the timer late.
             if next_report <= now < budget.deadline - _REPORT_SECONDS:
                 next_report = now + _REPORT_SECONDS
                 report()
     finally:
-        if not task.done.is_set():
+        if not future.done():
             (budget.recall_kernels if budget.is_spent else budget.stop)()
-            if not task.done.wait(_GRACE_SECONDS):
+            if not wait(future, _GRACE_SECONDS):
                 budget.stop()
-    return task.done.is_set()
 
 
 class Stoppable(Protocol[T_co]):
@@ -129,22 +198,22 @@ def run_all(
 ) -> Generator[tuple[int, T], None, None]:
     """Each job's place and result, as it ends. Leaving early stops those that are running."""
     waiting = enumerate(jobs)
-    running: dict[int, tuple[Stoppable[T], Task[T]]] = {}
+    running: dict[int, tuple[Stoppable[T], Future[T]]] = {}
     try:
         while True:
             for place, job in itertools.islice(waiting, at_once - len(running)):
-                running[place] = job, Task(job.run)
+                running[place] = job, submit(job.run)
             if not running:
                 return
-            next(iter(running.values()))[1].done.wait(POLL_SECONDS / 4)
-            for place in [place for place, (_, task) in running.items() if task.done.is_set()]:
+            wait(next(iter(running.values()))[1], POLL_SECONDS / 4)
+            for place in [place for place, (_, future) in running.items() if future.done()]:
                 yield place, running.pop(place)[1].result()
             report()
     finally:
         for job, _ in running.values():
             job.stop()
-        for _, task in running.values():
-            task.done.wait(_GRACE_SECONDS)
+        for _, future in running.values():
+            wait(future, _GRACE_SECONDS)
 
 
 @contextlib.contextmanager

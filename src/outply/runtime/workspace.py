@@ -26,7 +26,17 @@ NO_MOVES, BAD_TURN, BAD_UTILITY, BAD_ESTIMATE, BAD_ODDS, BAD_PRIOR, NO_MEAN = ra
 FIRST_OWN_STATUS = 13
 
 
-class Workspace:
+class Record:
+    """What every kernel's record begins with."""
+
+    status: int
+    stop: Words
+    deadline: float
+    states: States
+    moves: Moves
+
+
+class Workspace(Record):
     has_priorities: Trait
     has_candidates: Trait
     has_bounds: Trait
@@ -59,18 +69,13 @@ class Workspace:
     line_lengths: Words
 
     # Limits.
-    status: int
     nodes: int
     node_limit: int
-    deadline: float
-    stop: Words
     ply_limit: int
     stack_floor: int
 
     # Slots: a stack of moves and states, with what is known about each.
     slot_count: int
-    states: States
-    moves: Moves
     ranks: Words
     keys: Words
     hashes: Words
@@ -91,7 +96,7 @@ class Workspace:
     wide_scores: int
     age: int
 
-    shelf: Words
+    tablebase: Words
 
     # See `ordering`.
     killers: Words
@@ -135,7 +140,7 @@ class Workspace:
     abandoned_ply: int
 
 
-def halt(work: Workspace, status: int) -> None:
+def halt(work: Record, status: int) -> None:
     work.status = status
     _unwind()
 

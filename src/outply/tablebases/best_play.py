@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from outply.algorithms.common.iterative_deepening import Answer
+from outply.algorithms.common.answer import Answer
 from outply.algorithms.solver.root import MAX_LINE
 from outply.core import hooks
 from outply.core.game import Game

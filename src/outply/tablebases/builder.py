@@ -59,7 +59,7 @@ def _wanted(state: Game, pieces: int | None) -> list[int]:
 
 class _Build(SlicesJob):
     def __init__(self, state: Game, library: Library, numbers: list[int], effort: Effort) -> None:
-        super().__init__(state, Budget(None, None), effort, library.shelf, numbers)
+        super().__init__(state, Budget(None, None), effort, library.tablebase, numbers)
         self._library = library
 
     def _check_room(self, entries: list[Entry]) -> int:

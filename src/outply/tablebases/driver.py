@@ -42,7 +42,7 @@ def from_tables(call: Call) -> Result | None:
         return None
     finally:
         budget.forgive_compiling() if rules.code.unknown is None else budget.begin_preparing()
-    call.shelf = (tables if folder is None else tables.required()).shelf
+    call.tablebase = (tables if folder is None else tables.required()).tablebase
     return _read_off(call, tables.score, compiled=not call.interpret)
 
 
@@ -63,7 +63,7 @@ def obstacle(call: Call) -> OutplyError | None:
         return UnsuitableGameError(problem) if looks_back(state) else None
     with rule_errors.blamed(state):
         number = int(hooks.endgame_index(state)[0])
-    if number < 0 or number in call.shelf:
+    if number < 0 or number in call.tablebase:
         return UnsuitableGameError(
             f"This position of {name} is in no slice that is yet to be built."
         )
@@ -76,16 +76,16 @@ def obstacle(call: Call) -> OutplyError | None:
 def work_backwards(call: Call) -> Result | None:
     """None if a rule that looks back leaves doubt. The tables then guide the search."""
     state, settings = call.state, call.settings
-    if library.score_on(call.shelf, state) is not None:
+    if library.score_on(call.tablebase, state) is not None:
         return None
     if problem := obstacle(call):
         raise problem
     effort = Effort.checked(settings.threads, settings.memory_mb, call.interpret, call.report)
     job: ReachableJob | SlicesJob
     if is_indexed(type(state)):
-        job = SlicesJob(state, call.budget, effort, call.shelf, [hooks.endgame_index(state)[0]])
-        call.shelf = job.run()
-        oracle: best_play.Oracle = functools.partial(library.score_on, call.shelf)
+        job = SlicesJob(state, call.budget, effort, call.tablebase, [hooks.endgame_index(state)[0]])
+        call.tablebase = job.run()
+        oracle: best_play.Oracle = functools.partial(library.score_on, call.tablebase)
     else:
         job = ReachableJob(state, call.budget, effort)
         oracle = job.run().score

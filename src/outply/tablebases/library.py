@@ -12,7 +12,7 @@ from outply.core.errors import TableError
 from outply.core.game import Game
 from outply.runtime import rule_errors, tablebase_probe
 from outply.runtime.scores import Score
-from outply.runtime.tablebase_probe import Shelf
+from outply.runtime.tablebase_probe import Tablebase
 from outply.tablebases import identity, storage
 from outply.tablebases.identity import Rules
 from outply.tablebases.storage import Table
@@ -32,10 +32,10 @@ class Library:
         self.tables = sorted(
             tables, key=lambda each: (each.summary.pieces or 0, each.header["number"])
         )
-        self.shelf = Shelf()
-        self._keyed: list[tuple[Table, Shelf]] = []
+        self.tablebase = Tablebase()
+        self._keyed: list[tuple[Table, Tablebase]] = []
         for table in self.tables:
-            own = self.shelf if table.keys is None else Shelf()
+            own = self.tablebase if table.keys is None else Tablebase()
             own.add(table.header["number"], table.block)
             if table.keys is not None:
                 self._keyed.append((table, own))
@@ -58,10 +58,10 @@ class Library:
                 index = int(np.searchsorted(table.keys, key))
                 if index < len(table.keys) and table.keys[index] == key:
                     return tablebase_probe.probe(own, 0, index)[1]
-            return score_on(self.shelf, state)
+            return score_on(self.tablebase, state)
 
 
-def score_on(tables: Shelf, state: Game) -> Score | None:
+def score_on(tables: Tablebase, state: Game) -> Score | None:
     number, index = hooks.endgame_index(state)
     found, score = tablebase_probe.probe(tables, int(number), int(index))
     return score if found == tablebase_probe.FOUND else None

@@ -4,6 +4,7 @@ import abc
 import functools
 import time
 from collections.abc import Callable, Iterable
+from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -16,10 +17,10 @@ from outply.core.game import Game
 from outply.native.program import Backend, Program
 from outply.native.reachability import Survey
 from outply.runtime import threads
-from outply.runtime.budget import Budget, Exhausted
+from outply.runtime.budget import Budget
 from outply.runtime.jobs import Job
 from outply.runtime.options import Settings, thread_count
-from outply.runtime.tablebase_probe import Shelf
+from outply.runtime.tablebase_probe import Tablebase
 from outply.tablebases import catalogue, storage
 from outply.tablebases.catalogue import Catalogue, Entry
 from outply.tablebases.storage import Block
@@ -70,13 +71,12 @@ class BackwardJob(Job[T]):
     def _run_on(self, program: Program, backend: Backend, survey: Survey) -> T:
         self._budget.forgive(time.perf_counter() - self._compiling_since)
         self.compiled = backend.compiled
-        task = threads.Task(lambda: self._work(backend))
         try:
-            if not threads.supervise(
-                task, self._budget, lambda: self._effort.progress(self.status())
-            ):
-                raise Exhausted
-            return task.result()
+            return threads.supervise(
+                lambda: self._work(backend),
+                self._budget,
+                lambda: self._effort.progress(self.status()),
+            )
         except MemoryError:
             raise OptionError(
                 "This machine has less free memory than memory_mb. Lower it."
@@ -97,16 +97,21 @@ class ReachableJob(BackwardJob[ReachableAnalysis]):
         return found
 
 
-class SlicesJob(BackwardJob[Shelf]):
-    """Adds some slices to a copy of a shelf, with all that they lead to. They stay in memory."""
+class SlicesJob(BackwardJob[Tablebase]):
+    """Adds some slices to a copy of a tablebase, in memory, with all that they lead to."""
 
     def __init__(
-        self, state: Game, budget: Budget, effort: Effort, shelf: Shelf, numbers: Iterable[int]
+        self,
+        state: Game,
+        budget: Budget,
+        effort: Effort,
+        tablebase: Tablebase,
+        numbers: Iterable[int],
     ) -> None:
         super().__init__(state, budget, effort)
-        self._shelf, self._numbers = shelf.copy(), list(numbers)
+        self._tablebase, self._numbers = tablebase.copy(), list(numbers)
         self._catalogue = Catalogue(self._state)
-        self._running: dict[int, tuple[SliceAnalysis, threads.Task[Block | None]]] = {}
+        self._running: dict[int, tuple[SliceAnalysis, Future[Block | None]]] = {}
 
     def _check_room(self, entries: list[Entry]) -> int:
         """Returns how much of the memory budget the finished tables take."""
@@ -115,7 +120,7 @@ class SlicesJob(BackwardJob[Shelf]):
     def _keep(self, entry: Entry, block: Block, counts: dict[str, int]) -> Block:
         return block
 
-    def _work(self, backend: Backend) -> Shelf:
+    def _work(self, backend: Backend) -> Tablebase:
         self._backend = backend
         self._bytes: dict[int, int] = {}
         self._waiting: dict[int, set[int]] = {}
@@ -129,18 +134,20 @@ class SlicesJob(BackwardJob[Shelf]):
         finally:
             for one, _ in self._running.values():
                 one.cancel()
-        return self._shelf
+        return self._tablebase
 
     def _analysis(self, number: int) -> SliceAnalysis:
         size = self._catalogue[number].size
-        return SliceAnalysis(self._backend, self._state, self._budget, self._shelf, number, size)
+        return SliceAnalysis(
+            self._backend, self._state, self._budget, self._tablebase, number, size
+        )
 
     def _plan(self, numbers: Iterable[int]) -> None:
         """A sample of each slice shows what it needs. A slice that it misses comes up later."""
         unseen = list(numbers)
         while unseen:
             number = unseen.pop()
-            if number not in self._shelf and number not in self._bytes:
+            if number not in self._tablebase and number not in self._bytes:
                 catalogue.require_small(self._catalogue[number])
                 scout = self._analysis(number)
                 self._bytes[number] = int(_MARGIN * scout.scout())
@@ -161,7 +168,7 @@ class SlicesJob(BackwardJob[Shelf]):
         ready = [
             number
             for number, wanted in self._waiting.items()
-            if all(each in self._shelf for each in wanted)
+            if all(each in self._tablebase for each in wanted)
         ]
         if self._waiting and not ready and not self._running:
             names = ", ".join(self._catalogue[number].name for number in list(self._waiting)[:8])
@@ -178,7 +185,7 @@ class SlicesJob(BackwardJob[Shelf]):
             ):
                 del self._waiting[number]
                 one = self._analysis(number)
-                self._running[number] = one, threads.Task(functools.partial(self._solve, one))
+                self._running[number] = one, threads.submit(functools.partial(self._solve, one))
 
     def _solve(self, one: SliceAnalysis) -> Block | None:
         if not one.solve():
@@ -186,22 +193,22 @@ class SlicesJob(BackwardJob[Shelf]):
         return self._keep(self._catalogue[one.graph.number], *storage.pack(one))
 
     def _collect(self) -> None:
-        while not (ended := [n for n, (_, task) in self._running.items() if task.done.is_set()]):
-            next(iter(self._running.values()))[1].done.wait(threads.POLL_SECONDS)
+        while not (ended := [n for n, (_, future) in self._running.items() if future.done()]):
+            threads.wait(next(iter(self._running.values()))[1], threads.POLL_SECONDS)
         for number in ended:
-            one, task = self._running.pop(number)
-            block = task.result()
+            one, future = self._running.pop(number)
+            block = future.result()
             if block is None:
                 self._waiting[number] = one.wanted
                 self._plan(one.wanted)
             else:
-                self._shelf.add(number, block)
+                self._tablebase.add(number, block)
                 self.positions += one.graph.positions
 
     def _status(self) -> str:
         running = {number: one for number, (one, _) in dict(self._running).items()}
         work = dict(self._bytes)
-        done = [number for number in work if number in self._shelf]
+        done = [number for number in work if number in self._tablebase]
         share = sum(map(work.__getitem__, done))
         share += sum(int(work[number] * one.share_done) for number, one in running.items())
         names = ", ".join(self._catalogue[number].name for number in running)

@@ -1,4 +1,4 @@
-"""A table's file: a line of JSON, a block as `runtime.shelf` reads it, any keys, and a CRC-32.
+"""A table's file: a line of JSON, a block as `runtime.tablebase` reads it, any keys, and a CRC-32.
 
 Words are little-endian. A table without an index has a sorted key for each entry.
 """

@@ -51,14 +51,14 @@ class _VerifyJob(BackwardJob[int]):
         self._library, self._tables = library, tables
 
     def _work(self, backend: Backend) -> int:
-        catalogue, shelf = Catalogue(self._state), self._library.shelf
+        catalogue, tablebase = Catalogue(self._state), self._library.tablebase
         tables = sorted(self._tables, key=lambda table: -table.summary.positions)
         entries = [catalogue[table.header["number"]] for table in tables]
         for table, entry in zip(tables, entries, strict=True):
             if table.header["size"] != entry.size:
                 raise TableError(f"{table.summary.path} has another size than slice {entry.name}.")
         checks = [
-            SliceAnalysis(backend, self._state, self._budget, shelf, each.number, each.size)
+            SliceAnalysis(backend, self._state, self._budget, tablebase, each.number, each.size)
             for each in entries
         ]
         total = sum(table.summary.positions for table in tables)
@@ -76,7 +76,7 @@ class _VerifyJob(BackwardJob[int]):
                     "which is missing. Build the tables again to add it."
                 )
             if index is not None:
-                raise _wrong(tables[place], checks[place].origin_of(index)[0])
+                raise _wrong(tables[place], checks[place].locate(checks[place].graph)[0])
         return count()
 
 

@@ -1,8 +1,11 @@
-"""`search` and `solve` for games without chance or secrets: deepening and proof, taking turns.
+"""The portfolio for games without chance or secrets: deepening and the solver take turns.
 
 Deepening always has a move ready and finds short wins first. Only the solver can tell that a game
 with cycles is drawn, and with the game's hooks it is far faster. `search` deepens, and calls on the
 solver once the end is in sight. `solve` proves, and leaves deepening a small share.
+
+A game with selective hooks is deepened selectively. That proves nothing, so it only gives hints to
+the solver's mate search.
 """
 
 import contextlib
@@ -13,16 +16,27 @@ from collections.abc import Callable
 from typing import Any
 
 from outply.algorithms.alphabeta import pvs
-from outply.algorithms.common.iterative_deepening import Answer, Deepener, Deepening
+from outply.algorithms.common.answer import Answer
+from outply.algorithms.common.iterative_deepening import Deepener, Deepening
+from outply.algorithms.selective import search as selective
+from outply.algorithms.selective.root import SelectiveDeepening
 from outply.algorithms.solver import null_window
-from outply.algorithms.solver.root import CrewProver, Solver
+from outply.algorithms.solver.mate_ladder import MateLadder
+from outply.algorithms.solver.root import LocalProver, Solver
 from outply.core import hooks
-from outply.core.game import REQUIRED_METHODS, Game, defines, has_network
+from outply.core.game import (
+    REQUIRED_METHODS,
+    SELECTIVE_HOOKS,
+    Game,
+    defines,
+    has_network,
+    is_selective,
+)
 from outply.native.program import Program
 from outply.runtime import rule_errors, scores
 from outply.runtime.budget import Exhausted
 from outply.runtime.options import MAX_DEPTH, Settings
-from outply.runtime.runner import Crew, TooDeep
+from outply.runtime.runner import TooDeep, TreeRunner
 from outply.runtime.workspace import MAX_PLIES, Workspace
 
 HOOKS = (
@@ -36,8 +50,8 @@ HOOKS = (
     "endgame_index",
     "plies_to_spare",
 )
-FIRST_TURN_NODES = 200
-_GROWTH = 4
+_FIRST_TURN_NODES = 200
+_LEAST_MATE_NODES = 20_000
 
 
 def traits_of(game: type[Game]) -> dict[str, bool]:
@@ -51,10 +65,15 @@ def traits_of(game: type[Game]) -> dict[str, bool]:
     }
 
 
-def program_for(game: type[Game]) -> Program:
-    traits = traits_of(game)
-    kernels = (pvs.search_move, null_window.prove_move)
-    return Program(kernels, Workspace, (*REQUIRED_METHODS, *HOOKS), tuple(traits.items()))
+def search_program(game: type[Game]) -> Program:
+    methods: tuple[str, ...] = (*REQUIRED_METHODS, *HOOKS)
+    traits, kernel = traits_of(game), pvs.search_move
+    if is_selective(game):
+        traits["has_gains"] = defines(game, "move_gain")
+        traits["has_losses"] = defines(game, "move_loss")
+        traits["has_rough_key"] = defines(game, "rough_key")
+        methods, kernel = (*methods, *SELECTIVE_HOOKS, "rough_key"), selective.search_root
+    return Program((kernel, null_window.prove_move), Workspace, methods, tuple(traits.items()))
 
 
 class Portfolio:
@@ -62,7 +81,7 @@ class Portfolio:
 
     def __init__(
         self,
-        crew: Crew,
+        runner: TreeRunner[Any],
         state: Game,
         utilities: tuple[float, float],
         settings: Settings,
@@ -71,9 +90,7 @@ class Portfolio:
     ) -> None:
         depth, seed, variety = settings.depth, settings.seed, settings.variety
         self._settings = settings
-        self._utilities = utilities
-        self._crew = crew
-        self._state = state
+        self._runner = runner
         self._depth = depth
         self._is_finite = defines(type(state), "max_plies_left")
         with rule_errors.blamed(state):
@@ -90,19 +107,26 @@ class Portfolio:
         guess = guess if math.isfinite(guess) else 0.0
         self._first_guess = Answer((0.0, -guess if state.turn else guess), (moves[0],), 0)
         self._proved: Answer | None = None
-        self._deepening = self._new_deepening()
-        self._solver = Solver(CrewProver(crew, utilities, depth or MAX_PLIES), state, moves)
+        self._solver = Solver(LocalProver(runner, utilities, depth or MAX_PLIES), state, moves)
         self._obstacle: TooDeep | None = None
+        self._ladder: MateLadder | None = None
+        self._deepening: Deepener
+        lines = min(settings.lines, len(moves))
+        if is_selective(type(state)):
+            most, without = max(map(abs, utilities)), settings.without
+            self._deepening = SelectiveDeepening(
+                runner, state, moves, most_utility=most, without=without, line_count=lines
+            )
+            self._ladder = MateLadder(self._solver, self._extremes, depth or selective.MAX_DEPTH)
+        else:
+            is_plain = depth is not None
+            self._deepening = Deepening(
+                runner, state, moves, self._preference, plain_minimax=is_plain, line_count=lines
+            )
 
-    def _new_deepening(self) -> Deepener:
-        return Deepening(
-            self._crew,
-            self._state,
-            self._moves,
-            self._preference,
-            plain_minimax=self._depth is not None,
-            line_count=min(self._settings.lines, len(self._moves)),
-        )
+    @property
+    def has_met_a_cycle(self) -> bool:
+        return any(work.assumptions for work in self._runner.records)
 
     @property
     def answers(self) -> list[Answer]:
@@ -125,31 +149,38 @@ class Portfolio:
     def search(self) -> None:
         with contextlib.suppress(Exhausted):
             while self._may_deepen() and self._has_time_for_more():
+                before = self._runner.nodes
                 self._deepen(math.inf)
+                in_sight = self.answer.score[0] != 0 or not self._deepening.guessed
                 if self._settings.lines > 1:
                     if not self._deepening.guessed:
                         return
-                    continue
-                in_sight = self.answer.score[0] != 0 or not self._deepening.guessed
-                if self._depth is None and (in_sight or self._is_finite):
-                    self._prove(FIRST_TURN_NODES + self._crew.nodes // (1 if in_sight else 2))
+                elif self._ladder and (in_sight or self._is_finite):
+                    spent = self._runner.nodes - before
+                    self._prove(_LEAST_MATE_NODES + spent if in_sight else spent // 2)
+                elif self._depth is None and (in_sight or self._is_finite):
+                    self._prove(_FIRST_TURN_NODES + self._runner.nodes // (1 if in_sight else 2))
 
     def solve(self, give_way: Callable[[], bool]) -> None:
         """`give_way` is asked between turns whether to stop, for another method to try."""
         # Where the game is known to end, the solver needs no help to find a short win.
-        share = 256 if self._is_finite else 8
-        turn = FIRST_TURN_NODES
+        ladder, solver = self._ladder, self._solver
+        share = 256 if self._is_finite and not ladder else 8
+        turn, growth = (16 * _FIRST_TURN_NODES, 1.5) if ladder else (_FIRST_TURN_NODES, 4)
         with contextlib.suppress(Exhausted):
             while self._proved is None and not give_way():
-                until = self._crew.nodes + turn if self._obstacle is None else math.inf
-                while self._may_deepen() and self._deepen(until):
-                    pass
-                if self._obstacle is not None and self._proved is None:
+                is_last_resort = self._obstacle is not None and not ladder
+                until = math.inf if is_last_resort else self._runner.nodes + turn
+                while self._may_deepen() and not (ladder and solver.best[0][0] > 0):
+                    if not self._deepen(until):
+                        break
+                self._prove(turn * share)
+                is_spent = ladder.is_done if ladder else is_last_resort
+                if is_spent and self._obstacle is not None and self._proved is None:
                     if self._depth is None:
                         raise self._obstacle
                     return
-                self._prove(turn * share)
-                turn *= _GROWTH
+                turn = int(turn * growth)
 
     def survivors(self) -> list[Any]:
         """The moves that are not seen to lose, at the depth that was reached."""
@@ -170,11 +201,13 @@ class Portfolio:
         clock = self._settings.clock
         if clock is None or not self._deepening.depth:
             return True
-        return len(self._moves) > 1 and self._crew.elapsed < clock.aim
+        return len(self._moves) > 1 and self._runner.budget.elapsed < clock.aim
 
     def _deepen(self, until: float) -> bool:
         if not self._deepening.deepen(until):
             return False
+        if self._ladder:
+            return True
         answer = self._deepening.answers[0]
         self._solver.learn(answer.line[0], answer.score)
         # Plain minimax sees every line of its length, so it has the soonest win of each size.
@@ -185,10 +218,17 @@ class Portfolio:
         return True
 
     def _prove(self, nodes: int) -> None:
+        if self._ladder:
+            self._ladder.climb(self.answer, nodes)
+            # Once a win is known, what is left to prove has a limit of its own.
+            if self._solver.best[0][0] > 0 or self._solver.upper[0] < 0:
+                self._obstacle = None
+            elif not self._is_finite:
+                nodes //= 16
         if self._proved is not None or self._obstacle is not None:
             return
         try:
-            if self._solver.solve(self._crew.nodes + nodes):
+            if self._solver.solve(self._runner.nodes + nodes):
                 self._settle([self._solver.best[1]])
                 self._solver.prefer(self._preference)
                 line = []

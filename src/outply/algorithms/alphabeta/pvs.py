@@ -53,7 +53,7 @@ def _score_move(
         return scores.earlier(nodes.result(work, child, side), 1)
     moves_again = nodes.mover(work, child) == side
     if work.has_endgames and not work.plain_minimax:
-        certainty, score = tablebase_probe.look_up(work.shelf, child, side)
+        certainty, score = tablebase_probe.look_up(work.tablebase, child, side)
         if certainty == tablebase_probe.SURE:
             return scores.earlier(score, 1)
     if depth == 1:

@@ -1,8 +1,9 @@
 """A game's equilibrium in the making. It can be stopped, read, and carried on with."""
 
 import contextlib
+import functools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -13,18 +14,20 @@ from outply.algorithms.common import infosets
 from outply.core import hooks, views
 from outply.core.errors import RulesError, UnsuitableGameError
 from outply.core.game import Game
-from outply.engine.strategy import Entry, Strategy, is_unlearned
 from outply.native.program import Backend, Program
 from outply.runtime import rng, rule_errors
 from outply.runtime.budget import Budget, Exhausted
-from outply.runtime.runner import Crew, Halted, TooDeep
+from outply.runtime.runner import Halted, TooDeep, TreeRunner
 
 _NEGLIGIBLE = (1e-2, 1e-3, 1e-4)
 """Probabilities below these are dropped, if that does no harm."""
 _FIRST_BYTES = 4 << 20
 
+Entry = tuple[int, str, dict[str, float]]
+"""An information set: its player, its view as text, and each move's probability by name."""
 
-class Forgetful(UnsuitableGameError):
+
+class ImperfectRecall(UnsuitableGameError):
     """The game lacks perfect recall."""
 
 
@@ -37,28 +40,28 @@ def program_for(game: type[Game]) -> Program:
 class Equilibrium:
     def __init__(self, program: Program, backend: Backend, first: Game) -> None:
         self.first, self.compiled = first, backend.compiled
-        self._crew = Crew(program, backend, Budget(None, None))
-        self._work = infosets.furnish(self._crew, 0)
+        self._runner = TreeRunner[Any](program, backend, Budget(None, None))
+        self._work = infosets.furnish(self._runner, 0)
         self.form: SequenceForm | None = None
         self.value, self.exploitability = math.nan, math.inf
         self.is_done = False
         self.history: list[tuple[int, float]] = []
 
     def close(self) -> None:
-        self._crew.close()
+        self._runner.close()
 
     def _run(self, kernel: Any, state: Game, budget: Budget, **settings: Any) -> None:
-        self._crew.serve(budget)
-        self._crew.set_root(state)
+        self._runner.serve(budget)
+        self._runner.set_root(state)
         try:
-            self._crew.run_on_all(kernel, [], **settings)
+            self._runner.run(kernel, **settings)
         except Halted as halted:
             raise self._fault(halted) from None
 
     def flatten(self, budget: Budget, memory_bytes: float) -> bool:
         """False if the tree does not fit. Most fit in a little memory, which is far sooner had."""
         for room in sorted({min(_FIRST_BYTES, memory_bytes), memory_bytes}):
-            work = self._work = infosets.furnish(self._crew, room)
+            work = self._work = infosets.furnish(self._runner, room)
             with contextlib.suppress(_Full, TooDeep):
                 self._run(tree_walk.flatten, self.first, budget)
                 ends = _rows(work.ends, work.end_count, tree_walk.END_WORDS)
@@ -108,7 +111,7 @@ class Equilibrium:
         return self.value
 
     def begin_sampling(self, memory_bytes: float, seed: int) -> None:
-        self._work = infosets.furnish(self._crew, memory_bytes)
+        self._work = infosets.furnish(self._runner, memory_bytes)
         self._work.dice = rng.seeded(seed, 0)
 
     def sample(self, budget: Budget, limit: float) -> None:
@@ -146,8 +149,6 @@ class Equilibrium:
         if self.form is not None:
             numbers = self.form.numbers[first : first + count]
             values = self.form.values(self._profile, state.turn)[numbers]
-        elif is_unlearned(shares.tolist()):
-            return None
         member = self._member(index)[0]
         return list(zip(member.moves(), shares.tolist(), values.tolist(), strict=True))
 
@@ -165,17 +166,9 @@ class Equilibrium:
                 state.play(route[-1])
         return state, route
 
-    def strategy(self) -> Strategy:
-        shares, known = self._probabilities(), self.form is not None
-        exploitability = self.exploitability if known else None
-        count = self._work.set_count
-        return Strategy(
-            self.first,
-            lambda: self._entries(count, shares),
-            self.value,
-            exploitability,
-            self.history,
-        )
+    def entries(self) -> Callable[[], Iterator[Entry]]:
+        """The average strategy as it is now. It is spelled out only when this is called."""
+        return functools.partial(self._entries, self._work.set_count, self._probabilities())
 
     def _entries(self, count: int, shares: Floats) -> Iterator[Entry]:
         """Sets that were found one after another share most of their route."""
@@ -207,20 +200,21 @@ class Equilibrium:
         if halted.status == infosets.FULL:
             return _Full()
         (one, route), other = self._member(self._work.found), hooks.copy(self.first)
-        for move in halted.route:
+        other_route = self._runner.locate(self._work)[1]
+        for move in other_route:
             other.play(move)
         name, player = type(one).__name__, hooks.player_names(one)[one.turn]
         shown = "".join(
             f"\n  after {rule_errors.names_of(self.first, moves) or 'no move'}: {state!r}, "
             + "with moves "
             + " ".join(map(hooks.move_name.of(state), state.moves()))
-            for state, moves in ((one, route), (other, halted.route))
+            for state, moves in ((one, route), (other, other_route))
         )
         view = views.text_of(hooks.view(one, one.turn))
         same = f"{player} has the view {view} in two states{shown}\n"
         if halted.status == infosets.OTHER_MOVES:
             return RulesError(f"{name}: {same}One view must have one set of moves.")
-        return Forgetful(
+        return ImperfectRecall(
             f"{name} lacks perfect recall, which cfr needs. {same}On the way to them it saw or did "
             "different things. Put that in view(), or use ismcts."
         )

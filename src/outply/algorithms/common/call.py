@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from outply.algorithms.cfr.equilibrium import Equilibrium
-from outply.algorithms.common.iterative_deepening import Answer
+from outply.algorithms.common.answer import Answer
 from outply.algorithms.mcts.search import SearchTree
 from outply.core.errors import IllegalMoveError, OptionError
 from outply.core.game import CHANCE, Game
 from outply.engine.result import Result
 from outply.engine.strategy import Strategy
-from outply.native.program import Backend
+from outply.native.program import Backend, Program
 from outply.runtime import rule_errors, tablebase_probe, threads
 from outply.runtime.budget import Budget
 from outply.runtime.jobs import Job
 from outply.runtime.options import Settings
-from outply.runtime.table_memory import Memory
+from outply.runtime.table_memory import TableMemory
 
 T = TypeVar("T")
 
@@ -27,7 +27,7 @@ T = TypeVar("T")
 class Kept:
     """What an engine keeps from one call to the next."""
 
-    table: Memory | None = None
+    table: TableMemory | None = None
     is_narrow: bool = False
     tree: SearchTree | None = None
     equilibrium: tuple[Any, Equilibrium | None] | None = None
@@ -50,7 +50,7 @@ class Call:
         self.interpret = settings.interpret or state.always_interpret
         self.only: list[object] | None = None
         """The moves to choose from, if not all."""
-        self.shelf, self.has_chance = tablebase_probe.EMPTY, False
+        self.tablebase, self.has_chance = tablebase_probe.EMPTY, False
         self.earlier_nodes = 0
         """Those of the methods that have ended."""
         self.so_far: Callable[[], Result | None] = lambda: None
@@ -60,19 +60,26 @@ class Call:
         if self.settings.progress is not None and (result := self.so_far()) is not None:
             self.settings.progress(result)
 
-    def supervise(self, task: threads.Task[T]) -> bool:
-        """False if the task is stuck. It may yet write to the memory, which is then dropped."""
-        has_ended = threads.supervise(task, self.budget, self.report)
-        if not has_ended:
+    def supervise(self, function: Callable[[], T]) -> T | None:
+        """None if it is stuck. It may yet write to the memory, which is then dropped."""
+        try:
+            return threads.supervise(function, self.budget, self.report)
+        except threads.Stuck:
             self.kept = Kept()
-        return has_ended
+            return None
 
-    def table_for(self, backend: Backend, memory_mb: float, *, is_narrow: bool = False) -> Memory:
+    def table_for(
+        self, program: Program, backend: Backend, memory_mb: float, *, is_narrow: bool = False
+    ) -> TableMemory:
         """The last call's, if it fits. What a narrow search has found is no use to a full one."""
-        kept, identity = self.kept, (backend.identity, backend.compiled, memory_mb)
-        if kept.table is None or kept.table.identity != identity or kept.is_narrow > is_narrow:
+        kept = self.kept
+        if (
+            kept.table is None
+            or not kept.table.suits(program, backend, memory_mb)
+            or kept.is_narrow > is_narrow
+        ):
             kept.table = None  # Free the old table before making another.
-            kept.table = Memory(backend, self.state, memory_mb)
+            kept.table = TableMemory(program, backend, self.state, memory_mb)
         kept.is_narrow = is_narrow
         kept.table.begin_search()
         return kept.table

@@ -12,7 +12,7 @@ from outply.native.primitives import Moves, Words
 from outply.native.program import Kernel, Program
 from outply.native.record import Trait
 from outply.runtime import nodes, rng, workspace
-from outply.runtime.runner import Crew
+from outply.runtime.runner import TreeRunner
 from outply.runtime.table_memory import table_words
 from outply.runtime.workspace import Workspace, halt
 
@@ -76,15 +76,16 @@ def program(game: type[Game], kernels: tuple[Kernel, ...], methods: tuple[str, .
     )
 
 
-def furnish(crew: Crew, memory_bytes: float) -> Knowledge:
+def furnish(runner: TreeRunner[Knowledge], memory_bytes: float) -> Knowledge:
     """An empty table. Its arrays share one budget, since untouched pages cost nothing."""
     words = max(int(memory_bytes) // 8, 1 << 10)
     buckets = min(words // 8, _MOST_SETS)
     arrays = {name: table_words(words) for name in ("sets", "choices", "routes", "ends")}
-    crew.configure(table=table_words(buckets), bucket_count=buckets, room=words - buckets, **arrays)
-    crew.configure(set_count=0, choice_count=1, route_count=0, end_count=0, rounds=0)
-    work: Knowledge = crew.leader  # type: ignore[assignment]
-    return work
+    runner.configure(
+        table=table_words(buckets), bucket_count=buckets, room=words - buckets, **arrays
+    )
+    runner.configure(set_count=0, choice_count=1, route_count=0, end_count=0, rounds=0)
+    return runner.leader
 
 
 def real(words: Words, at: int) -> float:

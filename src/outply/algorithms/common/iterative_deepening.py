@@ -1,27 +1,17 @@
 """Iterative deepening: the root of `alphabeta` or `expectiminimax`, one depth after another."""
 
 import math
-from dataclasses import dataclass
 from typing import Any, Protocol
 
 from outply.algorithms.alphabeta import pvs
+from outply.algorithms.common.answer import Answer
 from outply.core.game import Game
 from outply.native.program import Kernel
 from outply.runtime import principal_variation, scores
 from outply.runtime.options import MAX_DEPTH
-from outply.runtime.runner import Crew
+from outply.runtime.runner import TreeRunner
 from outply.runtime.scores import Score
 from outply.runtime.workspace import Workspace
-
-
-@dataclass(frozen=True)
-class Answer:
-    """A score for the player to move, and the line that earns it."""
-
-    score: Score
-    line: tuple[Any, ...]
-    depth: int
-    exact: bool = False
 
 
 class Deepener(Protocol):
@@ -34,7 +24,7 @@ class Deepener(Protocol):
     """Whether that depth's answer leans on an estimate."""
 
     def deepen(self, until: float) -> bool:
-        """Work on the next depth until the crew has searched `until` nodes. True if it is done."""
+        """Work on the next depth until `until` nodes are searched. True if it is done."""
 
 
 class Deepening:
@@ -44,7 +34,7 @@ class Deepening:
 
     def __init__(
         self,
-        crew: Crew,
+        runner: TreeRunner[Any],
         state: Game,
         moves: list[Any],
         preference: list[Any],
@@ -55,7 +45,7 @@ class Deepening:
     ) -> None:
         """Among equal moves the first in `preference` wins; without one, the first searched."""
         self._preference = preference
-        self._crew, self._kernel = crew, kernel
+        self._runner, self._kernel = runner, kernel
         self._state = state
         self._moves = list(moves)
         self._plain_minimax = plain_minimax
@@ -71,7 +61,7 @@ class Deepening:
         self._guessing = False
 
     def deepen(self, until: float) -> bool:
-        self._crew.set_root(self._state)
+        self._runner.set_root(self._state)
         while self._searched < len(self._moves):
             if not self._search_next_move(until):
                 return False
@@ -113,7 +103,7 @@ class Deepening:
 
     def loses(self, move: Any) -> bool:
         """Within the last depth that was finished."""
-        self._crew.set_root(self._state)
+        self._runner.set_root(self._state)
         cut = (0.0, -math.inf)
         work = self._run(move, self.depth, cut, scores.just_above(cut), math.inf, False)
         return work is not None and _score(work) <= cut
@@ -126,10 +116,10 @@ class Deepening:
     def _run(
         self, move: Any, depth: int, alpha: Score, beta: Score, until: float, principal: bool
     ) -> Workspace | None:
-        work = self._crew.run(
+        work = self._runner.run_until(
+            until,
             self._kernel,
-            move,
-            until=until,
+            [move],
             depth=depth,
             plain_minimax=self._plain_minimax,
             principal=principal,

@@ -2,16 +2,16 @@
 
 import contextlib
 import dataclasses
+from typing import Any
 
 from outply.algorithms.common.call import Call, Method
-from outply.algorithms.expectiminimax.root import Expectation, is_narrow, program_for
-from outply.algorithms.value_iteration.root import PROGRAM, Iteration
+from outply.algorithms.expectiminimax.root import ExpectiminimaxSearch, is_narrow, program_for
+from outply.algorithms.value_iteration.root import PROGRAM, ValueIteration
 from outply.engine.result import Result
 from outply.native.program import Backend, Program
 from outply.native.reachability import Survey
-from outply.runtime import threads
 from outply.runtime.budget import Exhausted
-from outply.runtime.runner import Crew
+from outply.runtime.runner import TreeRunner
 
 _NAME = "expectiminimax"
 _GLANCE_NODES = {True: 50_000, False: 1_000}
@@ -30,27 +30,25 @@ class Averaging(Method[Result]):
     def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Result:
         call, settings, budget = self._call, self._settings, self._budget
         memory_mb, is_selective = settings.memory_mb * self._share, is_narrow(self._state, settings)
-        memory = call.table_for(backend, memory_mb, is_narrow=is_selective)
+        memory = call.table_for(program, backend, memory_mb, is_narrow=is_selective)
         budget.forgive_compiling()
         node_share = self._share if settings.level in (None, 10) else 1
         with (
-            Crew(program, backend, budget, memory, settings.threads) as crew,
+            TreeRunner[Any](program, backend, budget, memory, settings.threads) as runner,
             budget.part(self._share, node_share),
         ):
             if self._is_brief:
                 budget.nodes = min(budget.nodes, _GLANCE_NODES[backend.compiled])
             elif not backend.compiled:
                 budget.nodes = min(budget.nodes, settings.interpreted_nodes)
-            crew.serve(budget)
-            plan = Expectation(crew, self._state, settings, call.only)
+            runner.serve(budget)
+            plan = ExpectiminimaxSearch(runner, self._state, settings, call.only)
 
             def result() -> Result:
-                return call.result(plan.answers, crew.nodes, _NAME, compiled=backend.compiled)
+                return call.result(plan.answers, runner.nodes, _NAME, compiled=backend.compiled)
 
             call.so_far = result
-            task = threads.Task(plan.search)
-            if call.supervise(task):
-                task.result()
+            call.supervise(plan.search)
             return result()
 
 
@@ -68,15 +66,14 @@ class Iterating(Method[Result]):
     def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Result:
         call, budget = self._call, self._budget
         budget.forgive_compiling()
-        iteration = Iteration(backend, self._state, budget, self._settings)
+        iteration = ValueIteration(backend, self._state, budget, self._settings)
 
         def so_far() -> Result:
             nodes = self._glance.nodes + iteration.positions
             return dataclasses.replace(self._glance, nodes=nodes, seconds=budget.elapsed)
 
         call.so_far = so_far
-        task = threads.Task(lambda: iteration.solve(call.only))
         with contextlib.suppress(Exhausted):
-            if call.supervise(task) and (answer := task.result()):
+            if answer := call.supervise(lambda: iteration.solve(call.only)):
                 return call.result([answer], iteration.positions, _NAME, compiled=backend.compiled)
         return so_far()

@@ -3,12 +3,12 @@
 import math
 from typing import Any
 
-from outply.algorithms.common.iterative_deepening import Answer
+from outply.algorithms.common.answer import Answer
 from outply.algorithms.expectiminimax import search
 from outply.core.game import Game
 from outply.runtime import principal_variation
 from outply.runtime.options import MAX_DEPTH
-from outply.runtime.runner import Crew
+from outply.runtime.runner import TreeRunner
 
 _KEPT = {1: (16, 2.0), 2: (6, 0.6)}
 _KEPT_LATER = (3, 0.3)
@@ -18,26 +18,27 @@ _KEPT_LATER = (3, 0.3)
 class Narrowing:
     max_depth = MAX_DEPTH
 
-    def __init__(self, crew: Crew, state: Game, moves: list[Any], line_count: int) -> None:
-        self._crew, self._state, self._line_count = crew, state, line_count
+    def __init__(
+        self, runner: TreeRunner[Any], state: Game, moves: list[Any], line_count: int
+    ) -> None:
+        self._runner, self._state, self._line_count = runner, state, line_count
         self._every, self._moves = moves, moves
         self.depth, self.guessed = 0, True
         self.answers: list[Answer] = []
 
     def deepen(self, until: float) -> bool:
-        self._crew.set_root(self._state)
+        self._runner.set_root(self._state)
         found, has_guessed = list[Answer](), False
         for move in self._moves:
-            work = self._crew.run(
+            work = self._runner.run(
                 search.search_move,
-                move,
+                [move],
                 depth=self.depth + 1,
                 plain_minimax=False,
                 principal=True,
                 alpha_utility=-math.inf,
                 beta_utility=math.inf,
             )
-            assert work is not None
             has_guessed |= work.guesses > 0
             line = (move, *principal_variation.read(work, 1))
             found.append(Answer((0.0, work.score_tiebreak), line, self.depth + 1))

@@ -7,7 +7,8 @@ import random
 from typing import Any
 
 from outply.algorithms.alphabeta import portfolio
-from outply.algorithms.common.iterative_deepening import Answer, Deepener, Deepening
+from outply.algorithms.common.answer import Answer
+from outply.algorithms.common.iterative_deepening import Deepener, Deepening
 from outply.algorithms.expectiminimax import rollouts, search
 from outply.algorithms.expectiminimax.move_filter import Narrowing
 from outply.core import hooks
@@ -16,7 +17,7 @@ from outply.native.program import Program
 from outply.runtime import rule_errors
 from outply.runtime.budget import Exhausted
 from outply.runtime.options import MAX_DEPTH, Settings
-from outply.runtime.runner import Crew
+from outply.runtime.runner import TreeRunner
 from outply.runtime.workspace import Workspace
 
 _HOOKS = ("odds", "evaluate", "table_key", "move_priority", "candidate_moves", "value_bounds")
@@ -40,13 +41,17 @@ def is_narrow(state: Game, settings: Settings) -> bool:
     return is_free and has_network(type(state))
 
 
-class Expectation:
+class ExpectiminimaxSearch:
     """The search of one unfinished position. Other threads may read `answers` at any time."""
 
-    def __init__(self, crew: Crew, state: Game, settings: Settings, only: list[Any] | None) -> None:
-        self._crew, self._state, self._settings = crew, state, settings
+    def __init__(
+        self, runner: TreeRunner[Any], state: Game, settings: Settings, only: list[Any] | None
+    ) -> None:
+        self._runner, self._state, self._settings = runner, state, settings
         self._is_plain, self._is_exact = settings.depth is not None, False
-        crew.configure(star1="star1" not in settings.without, star2="star2" not in settings.without)
+        runner.configure(
+            star1="star1" not in settings.without, star2="star2" not in settings.without
+        )
         with rule_errors.blamed(state):
             self._moves = [] if state.turn == CHANCE else self._ordered(only)
             guess = rule_errors.estimate(state, (), state)
@@ -55,13 +60,13 @@ class Expectation:
         self._deepening = self._new_deepening()
 
     def _new_deepening(self) -> Deepener:
-        crew, state, settings = self._crew, self._state, self._settings
+        runner, state, settings = self._runner, self._state, self._settings
         line_count = min(settings.lines, len(self._moves))
         if is_narrow(state, settings):
-            crew.configure(narrow_unit=state.evaluation_unit)
-            return Narrowing(crew, state, self._moves, line_count)
+            runner.configure(narrow_unit=state.evaluation_unit)
+            return Narrowing(runner, state, self._moves, line_count)
         return Deepening(
-            crew,
+            runner,
             state,
             self._moves,
             list(self._moves) if settings.variety else [],
@@ -86,7 +91,9 @@ class Expectation:
         with contextlib.suppress(Exhausted):
             for depth in range(1, (self._settings.depth or MAX_DEPTH) + 1):
                 self._is_exact = not (self._deepen() if self._moves else self._average(depth))
-                is_late = clock and (len(self._moves) == 1 or self._crew.elapsed >= clock.aim)
+                is_late = clock and (
+                    len(self._moves) == 1 or self._runner.budget.elapsed >= clock.aim
+                )
                 if self._is_exact or is_late:
                     return
 
@@ -96,10 +103,9 @@ class Expectation:
         return self._deepening.guessed
 
     def _average(self, depth: int) -> bool:
-        self._crew.set_root(self._state)
-        work = self._crew.run_on_all(
+        self._runner.set_root(self._state)
+        work = self._runner.run(
             search.search_root, self._moves, depth=depth, plain_minimax=self._is_plain
         )
-        assert work is not None
         self._answer = Answer((0.0, work.score_tiebreak), (), depth)
-        return work.guesses > 0
+        return bool(work.guesses)

@@ -6,7 +6,7 @@ import random
 from typing import Any
 
 from outply.algorithms.common import infosets
-from outply.algorithms.common.iterative_deepening import Answer
+from outply.algorithms.common.answer import Answer
 from outply.algorithms.ismcts import determinization, simulation
 from outply.core import hooks, views
 from outply.core.errors import LimitError, RulesError
@@ -15,7 +15,7 @@ from outply.native.program import Backend, Program
 from outply.native.record import new_words
 from outply.runtime import observations, rng, rule_errors
 from outply.runtime.budget import Exhausted
-from outply.runtime.runner import Crew, Halted
+from outply.runtime.runner import Halted, TreeRunner
 
 _POOL_MOVES = 1 << 17
 _PATIENCE_NODES = {True: 30_000_000, False: 200_000}
@@ -27,19 +27,19 @@ def program_for(game: type[Game]) -> Program:
     return infosets.program(game, (simulation.simulate,), methods)
 
 
-class InformedSearch:
+class IsmctsSearch:
     """Other threads may read its answers at any time."""
 
     def __init__(
         self,
-        crew: Crew,
+        runner: TreeRunner[Any],
         backend: Backend,
         state: Game,
         only: list[Any] | None,
         seed: int | None,
         memory_bytes: float,
     ) -> None:
-        self._crew, self._backend, self._state = crew, backend, state
+        self._runner, self._backend, self._state = runner, backend, state
         with rule_errors.blamed(state):
             moves = [] if state.turn == CHANCE else only or rule_errors.legal_moves(state)
             self._moves = sorted(moves, key=views.text_of)
@@ -50,13 +50,13 @@ class InformedSearch:
         firsts = backend.new_moves(len(moves) + 1)
         for place, move in enumerate(self._moves):
             firsts[place] = move
-        crew.configure(firsts=firsts, first_count=max(len(moves), 1), tallies=self._tallies)
-        crew.configure(player=int(state.turn == 1), dice=rng.seeded(chooser.getrandbits(64), 0))
-        self._work = infosets.furnish(crew, memory_bytes)
-        crew.configure(lowest=math.inf, highest=-math.inf)
+        runner.configure(firsts=firsts, first_count=max(len(moves), 1), tallies=self._tallies)
+        runner.configure(runner=int(state.turn == 1), dice=rng.seeded(chooser.getrandbits(64), 0))
+        self._work = infosets.furnish(runner, memory_bytes)
+        runner.configure(lowest=math.inf, highest=-math.inf)
 
     def run(self, first: Game, limit: float) -> None:
-        crew, state, name = self._crew, self._state, type(self._state).__name__
+        runner, state, name = self._runner, self._state, type(self._state).__name__
         try:
             with contextlib.suppress(Exhausted):
                 if state.turn == CHANCE or defines(type(state), "resample"):
@@ -65,13 +65,11 @@ class InformedSearch:
                         if state.turn == CHANCE
                         else determinization.BY_HOOK
                     )
-                    crew.set_root(state)
+                    runner.set_root(state)
                 else:
                     way = self._note_waypoints(first)
-                    crew.set_root(first)
-                crew.run_on_all(
-                    simulation.simulate, [], guessing=way, limit=int(min(limit, 1 << 62))
-                )
+                    runner.set_root(first)
+                runner.run(simulation.simulate, guessing=way, limit=int(min(limit, 1 << 62)))
         except Halted as halted:
             if halted.status != determinization.NOT_FOUND:
                 raise RulesError(
@@ -83,15 +81,15 @@ class InformedSearch:
             ) from None
 
     def _note_waypoints(self, first: Game) -> int:
-        crew, backend = self._crew, self._backend
+        runner, backend = self._runner, self._backend
         with rule_errors.blamed(self._state):
             known = observations.waypoints(self._state, first)
         states = known or [self._state]
-        crew.configure(waypoints=new_words(2 * len(states)))
+        runner.configure(waypoints=new_words(2 * len(states)))
         for count, state in enumerate(states):
-            crew.set_root(state)
-            crew.run_on_all(infosets.look_up, [], waypoint_count=count)
-        crew.configure(
+            runner.set_root(state)
+            runner.run(infosets.look_up, waypoint_count=count)
+        runner.configure(
             waypoint_count=len(states),
             pool=backend.new_moves(_POOL_MOVES + determinization.LONGEST),
             pool_room=_POOL_MOVES,

@@ -7,6 +7,7 @@ from outply.algorithms.mcts.tree import LINK, MEAN, PROOF, TALLIES, TALLY_WORDS,
 from outply.core.game import CHANCE
 from outply.native import primitives
 from outply.runtime import scores, workspace
+from outply.runtime.workspace import halt
 
 _BUSY_VISITS, _LONGEST_TALLY = 128, 128
 _NODE, _COUNT, _SUM = range(3)
@@ -123,6 +124,6 @@ def _prove_average(work: Simulator, node: int) -> bool:
             utility += share * tree.real(work, child, PROOF)
             mean += share * tree.real(work, child, MEAN)
     if math.isnan(utility) or math.isnan(mean):
-        tree.halt(work, workspace.NO_MEAN)
+        halt(work, workspace.NO_MEAN)
     prove(work, node, utility, mean, 1)
     return True

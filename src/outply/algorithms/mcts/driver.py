@@ -1,12 +1,11 @@
 """Monte Carlo tree search, as a method of a call; and playouts on their own."""
 
 import dataclasses
-import functools
 from typing import Any
 
 from outply.algorithms.common.call import Call, Method
 from outply.algorithms.mcts import playout
-from outply.algorithms.mcts.search import Player, SearchTree, Simulations, program_for
+from outply.algorithms.mcts.search import MonteCarloSearch, PlayoutRunner, SearchTree, program_for
 from outply.core import fields
 from outply.core.game import CHANCE, Game
 from outply.engine.result import Result
@@ -14,7 +13,7 @@ from outply.native import symbols
 from outply.native.program import Backend, Program
 from outply.native.reachability import Survey
 from outply.native.utility_range import utility_range
-from outply.runtime import rule_errors, threads
+from outply.runtime import rule_errors
 from outply.runtime.budget import Budget
 from outply.runtime.jobs import Job
 
@@ -39,10 +38,10 @@ class Simulating(Method[Result]):
         self._budget.forgive_compiling()
         old, call.kept.tree = call.kept.tree, None
         grown = SearchTree(program, backend, state, self._memory_mb)
-        player = Player(program, backend, self._budget, state)
+        runner = PlayoutRunner(program, backend, self._budget, state)
         seed = 0 if settings.seed is None and not settings.variety else settings.seed
-        search = Simulations(
-            player, grown, utilities, seed, settings.threads, has_chance=call.has_chance
+        search = MonteCarloSearch(
+            runner, grown, utilities, seed, settings.threads, has_chance=call.has_chance
         )
         if old is not None and old.identity == grown.identity:
             search.inherit(old, _TRIES_TO_FIND[backend.compiled])
@@ -68,10 +67,7 @@ class Simulating(Method[Result]):
             return dataclasses.replace(found, policy=None if state.turn == CHANCE else policy)
 
         call.so_far = result
-        task = threads.Task(functools.partial(search.run, self._simulations))
-        if call.supervise(task):
-            task.result()
-            call.kept.tree = grown
+        call.kept.tree = call.supervise(lambda: search.run(self._simulations))
         self.is_proved = search.is_proved and not search.has_met_chance
         return result()
 
@@ -95,9 +91,9 @@ class Endings(Job[list[Any]]):
         return self._run_program(program_for(type(self._state)))
 
     def _run_on(self, program: Program, backend: Backend, survey: Survey) -> list[Any]:
-        player = Player(program, backend, self._budget, self._state)
-        work, found = player.new_record(0, 0), []
+        runner = PlayoutRunner(program, backend, self._budget, self._state)
+        work, found = runner.new_simulator(0, 0), []
         for _ in range(self._count):
-            player.call(playout.play_once, work)
+            runner.call(playout.play_once, work)
             found.append(backend.read_field(work.states, work.slot, self._field))
         return found

@@ -2,11 +2,12 @@
 
 import math
 
-from outply.algorithms.mcts.tree import RAVE_CODES, START, WORKING, Simulator, halt
+from outply.algorithms.mcts.tree import RAVE_CODES, START, WORKING, Simulator
 from outply.core import hooks
 from outply.core.game import CHANCE, Game
 from outply.native import primitives
 from outply.runtime import rng, scores, workspace
+from outply.runtime.workspace import halt
 
 
 def roll(work: Simulator) -> int:

@@ -3,12 +3,13 @@
 import math
 
 from outply.algorithms.mcts import backup, playout, tree
-from outply.algorithms.mcts.tree import MEAN, VISITS, WEIGHT, Simulator, halt
+from outply.algorithms.mcts.tree import MEAN, VISITS, WEIGHT, Simulator
 from outply.core import hooks
 from outply.core.game import CHANCE, Game
 from outply.native import primitives
 from outply.nn.network import FIRST_MOVE, VALUE
 from outply.runtime import workspace
+from outply.runtime.workspace import halt
 
 _EXPLORATION = 1.5
 """PUCT's constant, where values run from -1 to 1."""

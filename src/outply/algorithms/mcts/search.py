@@ -1,12 +1,11 @@
 """Runs the simulating threads on one tree, and reads its answer."""
 
 import contextlib
-import functools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
-from outply.algorithms.common.iterative_deepening import Answer
+from outply.algorithms.common.answer import Answer
 from outply.algorithms.mcts import playout, simulation, tree, tree_reuse
 from outply.algorithms.mcts.tree import ROOT, Simulator
 from outply.core import hooks
@@ -21,13 +20,13 @@ from outply.core.game import (
     looks_back,
 )
 from outply.native import symbols
-from outply.native.compiled import CompiledBackend
-from outply.native.primitives import TERM_WORDS, Halt
-from outply.native.program import Backend, Kernel, Program
+from outply.native.primitives import TERM_WORDS
+from outply.native.program import Backend, Program
 from outply.native.record import new_words
 from outply.nn.network import network_of
-from outply.runtime import rng, rule_errors, threads, workspace
+from outply.runtime import rng, rule_errors, workspace
 from outply.runtime.budget import Budget, Exhausted
+from outply.runtime.runner import Runner
 from outply.runtime.scores import Score
 from outply.runtime.table_memory import table_words
 
@@ -67,28 +66,18 @@ def program_for(game: type[Game]) -> Program:
     )
 
 
-class Player:
-    """Makes and runs the records of threads that play from one state."""
+class PlayoutRunner(Runner[Simulator]):
+    """For kernels that play from one state."""
 
-    def __init__(
-        self,
-        program: Program,
-        backend: Backend,
-        budget: Budget,
-        state: Game,
-        opening: Callable[[Simulator], list[Any]] = lambda work: [],
-    ) -> None:
-        """`opening` gives any moves that a kernel has made before its simulation began."""
-        self._opening = opening
-        self._program, self._backend, self.budget, self._state = program, backend, budget, state
+    def __init__(self, program: Program, backend: Backend, budget: Budget, state: Game) -> None:
+        super().__init__(program, backend, budget)
+        self._state = state
         with rule_errors.blamed(state):
             left = int(hooks.max_plies_left(state))
         self._max_plies = max(left, ENDLESS_PLIES) if left <= workspace.MAX_PLIES else ENDLESS_PLIES
 
-    def new_record(self, seed: int | None, stream: int) -> Simulator:
-        backend, plies = self._backend, self._max_plies + 1
-        work: Simulator = backend.new_record(self._program.record)
-        work.stop, work.deadline = self.budget.flag, self.budget.deadline
+    def new_simulator(self, seed: int | None, stream: int) -> Simulator:
+        work, backend, plies = self.new_record(), self._backend, self._max_plies + 1
         work.dice, work.max_plies = rng.seeded(seed, stream), self._max_plies
         slots = min(plies, _SLOT_BYTES // backend.slot_bytes) if looks_back(self._state) else 0
         work.slot_count = slots + tree_reuse.DEEPEST + 2
@@ -104,31 +93,20 @@ class Player:
             work.sharpness = 1 - network.playout_share
         return work
 
-    def call(self, kernel: Kernel, work: Simulator) -> bool:
-        """False if it was stopped in a playout. Raises what the rules got wrong."""
-        while (error := self._backend.call(kernel, work)) is not None:
-            if isinstance(error, Halt) and work.status == workspace.INTERRUPTED:
-                return False
-            if not isinstance(error, Halt) or work.status != workspace.NEEDS_SLOTS:
-                self.budget.recall_kernels()
-                raise self._fault(work, error)
-            if work.move_room >= workspace.MAX_MOVES:
-                raise rule_errors.too_many_moves(self._state)
-            work.move_room = min(8 * work.move_room, workspace.MAX_MOVES)
-            work.moves = self._backend.new_moves(work.move_room)
-        return True
+    def _grow(self, work: Simulator) -> bool:
+        if work.status == workspace.NEEDS_SLOTS:
+            work.move_room = self._more_moves(work, work.move_room, self._state)
+        return work.status == workspace.NEEDS_SLOTS
 
-    def _fault(self, work: Simulator, error: BaseException) -> BaseException:
-        line = [*self._opening(work), *(work.route[ply] for ply in range(work.ply))]
-        steps = [(move, 0) for move in line]
-        route = rule_errors.with_forced_moves(self._state, steps)
-        if isinstance(error, Halt) and work.status != workspace.RUNNING:
-            return rule_errors.breach(work.status, self._state, route)
-        if isinstance(error, Halt | TypeError):
-            rule_errors.replay(self._state, route, self._program.methods, rng.roll_of(work.dice))
-        if isinstance(self._backend, CompiledBackend):
-            return self._backend.divergence()
-        return rule_errors.raised(error, self._state, route)
+    def locate(self, work: Simulator) -> tuple[Game, list[Any]]:
+        steps = [(move, 0) for move in self._line(work)]
+        return self._state, rule_errors.with_forced_moves(self._state, steps)
+
+    def _line(self, work: Simulator) -> list[Any]:
+        return [work.route[ply] for ply in range(work.ply)]
+
+    def _replay(self, work: Simulator, origin: Game, route: list[Any]) -> None:
+        rule_errors.replay(origin, route, self._program.methods, rng.roll_of(work.dice))
 
 
 class SearchTree:
@@ -150,12 +128,12 @@ class SearchTree:
         self.used[0] = ROOT + 1
 
 
-class Simulations:
+class MonteCarloSearch:
     """The search of one unfinished position. Other threads may read its answers at any time."""
 
     def __init__(
         self,
-        player: Player,
+        runner: PlayoutRunner,
         grown: SearchTree,
         utilities: tuple[float, float],
         seed: int | None,
@@ -163,8 +141,8 @@ class Simulations:
         *,
         has_chance: bool,
     ) -> None:
-        self._player, self._tree, self._state = player, grown, grown.state
-        self._team = [player.new_record(seed, thread) for thread in range(thread_count)]
+        self._runner, self._tree, self._state = runner, grown, grown.state
+        self._team = [runner.new_simulator(seed, thread) for thread in range(thread_count)]
         for work in self._team:
             work.nodes, work.tree_moves = grown.nodes, grown.moves
             work.used, work.capacity = grown.used, grown.capacity
@@ -181,7 +159,7 @@ class Simulations:
             work = self._leader
             work.old_nodes, work.old_moves, work.limit = old.nodes, old.moves, most_tries
             work.states[tree.WORKING] = old.state
-            self._player.call(tree_reuse.replant, work)
+            self._runner.call(tree_reuse.replant, work)
             work.old_nodes, work.old_moves = work.nodes, work.tree_moves
             if work.found != tree_reuse.NOT_FOUND:
                 self._tree.results = old.results
@@ -190,7 +168,7 @@ class Simulations:
     def plant(self, only: list[Any] | None) -> None:
         """Expand the root, and keep only some of its moves."""
         self._leader.limit = 0
-        self._player.call(simulation.simulate, self._leader)
+        self._runner.call(simulation.simulate, self._leader)
         nodes, stride, link = self._tree.nodes, self._stride, self._word(ROOT, tree.LINK)
         wanted = None if only is None else list(map(symbols.plain, only))
         if wanted is not None and len(wanted) < tree.count_of(link):
@@ -203,31 +181,24 @@ class Simulations:
             if tree.is_proved(link):
                 self._reals[tree.PROOF] = -math.inf if self._state.turn else math.inf
 
-    def run(self, limit: float) -> None:
+    def run(self, limit: float) -> SearchTree:
         count, limit = len(self._team), int(min(limit, _NO_LIMIT))
         for thread, work in enumerate(self._team):
             work.limit = (limit + count - 1 - thread) // count
             work.lowest, work.highest, work.largest = self._tree.results
         with contextlib.suppress(Exhausted):
-            self._player.budget.release_kernels()
-        runs = [functools.partial(self._run_one, work) for work in self._team]
-        helpers = [threads.Task(each) for each in runs[1:]]
-        try:
-            runs[0]()
-        finally:
-            for helper in helpers:
-                helper.result()
+            self._runner.budget.release_kernels()
+        if not self._runner.call(simulation.simulate, *self._team):
+            for work in self._team:  # A thread that stopped in a playout still has its tallies.
+                work.limit = 0
+                self._runner.call(simulation.simulate, work)
         self._tree.has_chance = self.has_met_chance
         self._tree.results = (
             min(work.lowest for work in self._team),
             max(work.highest for work in self._team),
             max(work.largest for work in self._team),
         )
-
-    def _run_one(self, work: Simulator) -> None:
-        if not self._player.call(simulation.simulate, work):
-            work.limit = 0
-            self._player.call(simulation.simulate, work)
+        return self._tree
 
     @property
     def simulations(self) -> int:

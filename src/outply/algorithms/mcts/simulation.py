@@ -3,11 +3,12 @@
 import math
 
 from outply.algorithms.mcts import backup, playout, puct, selection, tree
-from outply.algorithms.mcts.tree import LINK, MEAN, PROOF, ROOT, VISITS, Simulator, halt
+from outply.algorithms.mcts.tree import LINK, MEAN, PROOF, ROOT, VISITS, Simulator
 from outply.core import hooks
 from outply.core.game import CHANCE, Game
 from outply.native import primitives
 from outply.runtime import rng, workspace
+from outply.runtime.workspace import halt
 
 BACKED_UP = -1
 _CHUNK_NODES = 2048

@@ -6,8 +6,9 @@ visit, but a link is published only after all that it tells of.
 """
 
 from outply.native import primitives
-from outply.native.primitives import Halt, Moves, States, Words
+from outply.native.primitives import Moves, Words
 from outply.native.record import Trait
+from outply.runtime.workspace import Record
 
 VISITS, MEAN, LINK, PROOF = range(4)
 """Until a node is proved, PROOF holds the most that its mover can hope for."""
@@ -28,7 +29,7 @@ START, WORKING = 0, 1
 """Slots."""
 
 
-class Simulator:
+class Simulator(Record):
     stride: Trait
     has_policy: Trait
     has_priors: Trait
@@ -38,11 +39,8 @@ class Simulator:
     has_bounds: Trait
     has_network: Trait
 
-    status: int
     simulations: int
     limit: int
-    deadline: float
-    stop: Words
     is_shared: int
     dice: int
     has_met_chance: int
@@ -64,10 +62,8 @@ class Simulator:
     last_node: int
     tallies: Words
 
-    states: States
     slot: int
     slot_count: int
-    moves: Moves
     move_room: int
 
     # The line of the running simulation.
@@ -93,15 +89,6 @@ class Simulator:
     old_moves: Moves
     found: int
     result: float
-
-
-def halt(work: Simulator, status: int) -> None:
-    work.status = status
-    _unwind()
-
-
-def _unwind() -> None:
-    raise Halt
 
 
 def link_to(first: int, count: int) -> int:

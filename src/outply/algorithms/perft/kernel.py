@@ -1,9 +1,7 @@
-"""Perft: the number of move sequences of exactly a given length."""
+"""The perft kernel. It counts the last ply's moves in bulk, without making them."""
 
-from outply.core.game import Game
 from outply.native.program import Program
-from outply.runtime import nodes, rule_errors
-from outply.runtime.runner import Crew
+from outply.runtime import nodes
 from outply.runtime.workspace import ROOT_MOVE, Workspace
 
 
@@ -30,31 +28,3 @@ def _count(work: Workspace, ply: int, first: int, end: int, depth: int) -> None:
 
 
 PROGRAM = Program((count_move,), Workspace, ("moves", "play", "is_over", "perft_ignores_is_over"))
-
-
-class Count:
-    def __init__(self, crew: Crew, state: Game, depth: int) -> None:
-        self._crew = crew
-        self._state = state
-        self._depth = depth
-        self._finished = 0
-
-    @property
-    def so_far(self) -> int:
-        return self._finished + self._crew.running_count
-
-    def run(self) -> int:
-        with rule_errors.blamed(self._state):
-            if self._state.perft_ignores_is_over:
-                moves = list(self._state.moves())
-            else:
-                moves = [] if self._state.is_over() else rule_errors.legal_moves(self._state)
-        if self._depth == 1:
-            return len(moves)
-        self._crew.set_root(self._state)
-        for move in moves:
-            work = self._crew.run(count_move, move, depth=self._depth)
-            assert work is not None
-            counted, work.count = work.count, 0
-            self._finished += counted
-        return self._finished

@@ -1,6 +1,5 @@
 """One thread's analysis: it runs the kernels a little at a time, so that it can be stopped."""
 
-import abc
 import contextlib
 import time
 from collections.abc import Iterator
@@ -15,12 +14,11 @@ from outply.algorithms.retrograde.graph import Graph
 from outply.core import hooks
 from outply.core.errors import LimitError, OutplyError, RulesError
 from outply.core.game import REQUIRED_METHODS, Game, defines
-from outply.native.compiled import CompiledBackend
-from outply.native.primitives import Halt
 from outply.native.program import Backend, Kernel, Program
 from outply.native.record import new_words
 from outply.runtime import rule_errors, tablebase_probe, workspace
 from outply.runtime.budget import Budget, Exhausted
+from outply.runtime.runner import Halted, Runner
 from outply.runtime.scores import DRAW, Score
 
 BYTES_PER_NODE, BYTES_PER_LINK = 20, 4
@@ -39,22 +37,16 @@ def program_for(game: type[Game]) -> Program:
     return Program(kernels, Graph, methods, (("is_indexed", is_indexed(game)),))
 
 
-class Interruption(Exception):
-    """A kernel needs something before the analysis can start again."""
-
-    def __init__(self, status: int) -> None:
-        self.status = status
-
-
 class TooLarge(LimitError):
     """The graph does not fit in the memory budget, or in the limits of `graph`."""
 
 
-class Analysis(abc.ABC):
+class Analysis(Runner[Graph]):
     def __init__(self, backend: Backend, state: Game, budget: Budget) -> None:
-        self._backend, self._state, self._budget = backend, state, budget
-        self.graph = graph = backend.new_record(Graph)
-        graph.move_room, graph.shelf = 256, tablebase_probe.EMPTY
+        super().__init__(program_for(type(state)), backend, budget)
+        self._state = state
+        self.graph = graph = self.new_record()
+        graph.move_room, graph.tablebase = 256, tablebase_probe.EMPTY
         graph.moves = backend.new_moves(graph.move_room)
         graph.levels = new_words(g.MAX_LEVELS)
         self._utilities: list[float] = []
@@ -62,10 +54,6 @@ class Analysis(abc.ABC):
 
     def cancel(self) -> None:
         self._is_cancelled = True
-
-    @abc.abstractmethod
-    def origin_of(self, node: int) -> tuple[Game, list[Any]]:
-        """A state, and the moves from it to a node."""
 
     @property
     def share_done(self) -> float:
@@ -145,47 +133,41 @@ class Analysis(abc.ABC):
         return (utility, -plies) if rest & 1 else (-utility, plies)
 
     def _call(self, kernel: Kernel) -> None:
-        self._budget.release_kernels()
+        """Raises Halted if the kernel needs something before the analysis can start again."""
+        self.budget.release_kernels()
         if self._is_cancelled:
             raise Exhausted
-        graph = self.graph
-        error = self._backend.call(kernel, graph)
-        if error is None:
-            return
-        status = graph.status if isinstance(error, Halt) else g.RUNNING
-        if status == g.NEEDS_MOVES:
-            if graph.move_room >= workspace.MAX_MOVES:
-                raise rule_errors.too_many_moves(self._state)
-            graph.move_room *= 4
-            graph.moves = self._backend.new_moves(graph.move_room)
-        elif status == g.TOO_VARIED:
+        self.call(kernel, self.graph)
+
+    def _grow(self, graph: Graph) -> bool:
+        if graph.status == workspace.NEEDS_SLOTS:
+            graph.move_room = self._more_moves(graph, graph.move_room, self._state)
+        elif graph.status == workspace.NEEDS_WIDER_KEYS:
+            raise Halted(graph.status)
+        elif graph.status == g.TOO_VARIED:
             raise TooLarge(
                 f"Retrograde analysis tells {g.MAX_LEVELS} sizes of utility apart, "
                 f"and counts up to {g.MAX_PLIES:,} plies. {type(self._state).__name__} has more."
             )
-        elif status == g.BAD_INDEX:
+        elif graph.status == g.BAD_INDEX:
             raise self._bad_index("it, or a position after it, has an index outside its slice")
-        elif status in (g.RUNNING, g.BAD_RULES):
-            self._blame_the_rules(error)
-        else:
-            raise Interruption(status)
+        return graph.status == workspace.NEEDS_SLOTS
 
-    def _blame_the_rules(self, error: BaseException) -> None:
-        origin, route = self.origin_of(self.graph.node)
+    def _fault(self, graph: Graph, status: int, error: BaseException) -> BaseException:
+        """The kernel notes only the node, so Python tries each move from there."""
+        origin, route = self.locate(graph)
         try:
             _replay(origin, route)
         except OutplyError as fault:
             raise type(fault)(f"{fault}\nThat position: {hooks.position(origin)}") from error
-        if isinstance(self._backend, CompiledBackend):
-            raise self._backend.divergence()
-        raise rule_errors.raised(error, origin, route)
+        return self._unexplained(error, origin, route)
 
     def _bad_index(self, problem: str) -> RulesError:
         name, graph = type(self._state).__name__, self.graph
         place = ""
         with contextlib.suppress(OutplyError):
             if graph.node < graph.size:
-                place = f" at {hooks.position(self.origin_of(graph.node)[0])}"
+                place = f" at {hooks.position(self.locate(graph)[0])}"
         return RulesError(
             f"{name}.endgame_index and set_endgame disagree in slice {graph.number}{place}: "
             f"{problem}."

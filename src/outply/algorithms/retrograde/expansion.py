@@ -3,19 +3,20 @@
 import math
 
 from outply.algorithms.retrograde import graph as g
-from outply.algorithms.retrograde.graph import Graph, halt
+from outply.algorithms.retrograde.graph import Graph
 from outply.core import hooks
 from outply.core.game import Game
 from outply.native import primitives
-from outply.runtime import scores, tablebase_probe
+from outply.runtime import scores, tablebase_probe, workspace
 from outply.runtime.scores import Score
+from outply.runtime.workspace import halt
 
 _OUT = -1
 
 
 def expand(graph: Graph) -> None:
     """The kernel. Links are counted in one pass and written in a second, to halve the memory."""
-    graph.status = g.RUNNING
+    graph.status = workspace.RUNNING
     while graph.node < min(graph.end, graph.size):
         if graph.task != g.LINK or graph.marks[graph.node] >> 32 & g.LEADS_INSIDE:
             if _load(graph):
@@ -29,7 +30,7 @@ def expand(graph: Graph) -> None:
 
 def find(graph: Graph) -> None:
     """The kernel that sets `node` to that of the state in the child's slot, adding it if new."""
-    graph.status = g.RUNNING
+    graph.status = workspace.RUNNING
     if not graph.is_indexed:
         graph.node = _node_of_child(graph, 0)
 
@@ -55,7 +56,7 @@ def _visit(graph: Graph) -> None:
     else:
         count = primitives.list_moves(state, graph.moves, 0, graph.move_room)
         if not 0 < count <= graph.move_room:
-            halt(graph, g.NEEDS_MOVES if count else g.BAD_RULES)
+            halt(graph, workspace.NEEDS_SLOTS if count else workspace.NO_MOVES)
         for place in range(count):
             link, score = _follow(graph, place, side)
             if link == _OUT:
@@ -93,7 +94,7 @@ def _follow(graph: Graph, place: int, side: int) -> tuple[int, Score]:
         return index << 1 | again, scores.DRAW
     if graph.task == g.LINK:
         return _OUT, scores.DRAW
-    found, score = tablebase_probe.probe(graph.shelf, number, index)
+    found, score = tablebase_probe.probe(graph.tablebase, number, index)
     if found == tablebase_probe.NO_POSITION:
         halt(graph, g.BAD_INDEX)
     if found == tablebase_probe.NO_SLICE:
@@ -134,7 +135,7 @@ def _level_of(graph: Graph, utility: float) -> int:
 
 
 def _check(graph: Graph, expected: int, best: Score) -> None:
-    found, score = tablebase_probe.probe(graph.shelf, graph.number, graph.node)
+    found, score = tablebase_probe.probe(graph.tablebase, graph.number, graph.node)
     if found != expected or score[0] != best[0] or score[1] != best[1]:
         halt(graph, g.WRONG_ENTRY)
 
@@ -144,7 +145,7 @@ def _node_of_child(graph: Graph, place: int) -> int:
     child, size = graph.states[g.CHILD], primitives.key_size(graph.key_words)
     at, code = graph.size * size, int(child.turn)
     if not primitives.write_key(graph.codec, child, graph.keys, at):
-        halt(graph, g.NEEDS_WIDER_KEYS)
+        halt(graph, workspace.NEEDS_WIDER_KEYS)
     for word in range(size):
         code = primitives.mix(code + 1 ^ graph.keys[at + word])
     bucket = (code >> 31) * graph.bucket_count >> 32
@@ -167,12 +168,12 @@ def _node_of_child(graph: Graph, place: int) -> int:
 
 def _mover(graph: Graph, state: Game) -> int:
     if state.turn != 0 and state.turn != 1:
-        halt(graph, g.BAD_RULES)
+        halt(graph, workspace.BAD_TURN)
     return int(state.turn)
 
 
 def _result(graph: Graph, state: Game, side: int) -> Score:
     utility = scores.utility_of(state)
     if math.isnan(utility):
-        halt(graph, g.BAD_RULES)
+        halt(graph, workspace.BAD_UTILITY)
     return (-utility if side else utility, 0.0)

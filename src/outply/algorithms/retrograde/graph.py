@@ -7,8 +7,9 @@ A node's mark has the start of its links in the low 32 bits. Above them is its o
 SETTLED, or else how many of its moves are not yet known to lose.
 """
 
-from outply.native.primitives import Halt, KeyCodec, Moves, States, Words
+from outply.native.primitives import KeyCodec, Words
 from outply.native.record import Trait
+from outply.runtime.workspace import FIRST_OWN_STATUS, Record
 
 MAX_NODES = 1 << 30
 MAX_LINKS = (1 << 32) - 1
@@ -25,20 +26,18 @@ TEMPLATE, PARENT, CHILD, FIRST_NODE = range(4)
 SCOUT, COUNT, LINK, CHECK = range(4)
 """What `expand` does with each node."""
 
-RUNNING, NEEDS_MOVES, NEEDS_WIDER_KEYS, NEEDS_SLICE, FULL, TOO_VARIED = range(6)
-BAD_RULES, BAD_INDEX, WRONG_ENTRY = range(6, 9)
+NEEDS_SLICE, FULL, TOO_VARIED, BAD_INDEX, WRONG_ENTRY = range(
+    FIRST_OWN_STATUS, FIRST_OWN_STATUS + 5
+)
 
 
-class Graph:
+class Graph(Record):
     is_indexed: Trait
 
-    status: int
     task: int
     node: int
     end: int
     step: int
-    states: States
-    moves: Moves
     move_room: int
 
     size: int
@@ -59,7 +58,7 @@ class Graph:
 
     # With an index, the nodes are one slice.
     number: int
-    shelf: Words
+    tablebase: Words
     wanted: Words
     """A flag for each slice that a move leads to."""
 
@@ -72,15 +71,6 @@ class Graph:
     bucket_count: int
     origins: Words
     """Each node's parent, and in the low half the place of the move."""
-
-
-def halt(graph: Graph, status: int) -> None:
-    graph.status = status
-    _unwind()
-
-
-def _unwind() -> None:
-    raise Halt
 
 
 def half(words: Words, index: int) -> int:

@@ -5,15 +5,17 @@ its best. A node that is never settled can avoid losing for ever, and is drawn.
 """
 
 from outply.algorithms.retrograde import graph as g
-from outply.algorithms.retrograde.graph import Graph, halt
+from outply.algorithms.retrograde.graph import Graph
 from outply.native import primitives
+from outply.runtime import workspace
+from outply.runtime.workspace import halt
 
 _ONE_PLY = 2
 
 
 def propagate(graph: Graph) -> None:
     """The kernel: at most `step` steps. The sorted seeds are merged with the queue."""
-    graph.status = g.RUNNING
+    graph.status = workspace.RUNNING
     for _ in range(graph.step):
         node, outcome = -1, g.SETTLED
         if graph.queue_start < graph.queue_end:

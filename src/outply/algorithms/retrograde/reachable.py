@@ -6,19 +6,14 @@ from typing import Any
 
 from outply.algorithms.retrograde import expansion
 from outply.algorithms.retrograde import graph as g
-from outply.algorithms.retrograde.analysis import (
-    BYTES_PER_LINK,
-    BYTES_PER_NODE,
-    Analysis,
-    Interruption,
-    TooLarge,
-)
+from outply.algorithms.retrograde.analysis import BYTES_PER_LINK, BYTES_PER_NODE, Analysis, TooLarge
 from outply.core import hooks
 from outply.core.game import Game
 from outply.native.program import Backend, Keys
 from outply.native.record import new_words
 from outply.runtime import rule_errors
 from outply.runtime.budget import Budget
+from outply.runtime.runner import Halted
 from outply.runtime.scores import Score
 
 _BUCKETS_PER_NODE = 1.5
@@ -57,8 +52,8 @@ class ReachableAnalysis(Analysis):
         try:
             self._node_of(self._state)
             self._expand(g.COUNT)
-        except Interruption as interruption:
-            if interruption.status == g.FULL:
+        except Halted as halted:
+            if halted.status == g.FULL:
                 raise self._too_large() from None
             return False
         return True
@@ -77,10 +72,10 @@ class ReachableAnalysis(Analysis):
 
     def score(self, state: Game) -> Score | None:
         """For the player to move, once it is solved."""
-        self.graph.capacity, self._budget = self.graph.size, Budget(None, None)
+        self.graph.capacity, self.budget = self.graph.size, Budget(None, None)
         try:
             return self.score_of(self.graph.marks[self._node_of(state)] >> 32)
-        except Interruption:
+        except Halted:
             return None
 
     def keep_only_scores(self) -> None:
@@ -103,8 +98,8 @@ class ReachableAnalysis(Analysis):
             waiting[-1].play(moves[place])
             yield waiting[-1]
 
-    def origin_of(self, node: int) -> tuple[Game, list[Any]]:
-        places, route, state = [], list[Any](), hooks.copy(self._state)
+    def locate(self, graph: g.Graph) -> tuple[Game, list[Any]]:
+        node, places, route, state = graph.node, [], list[Any](), hooks.copy(self._state)
         while node:
             node, place = divmod(self.graph.origins[node], 1 << 32)
             places.append(place)

@@ -55,7 +55,7 @@ def known(work: Workspace, state: Game, side: int, ply: int) -> int:
     if state.is_over():
         return of_utility(nodes.result(work, state, side)[0], ply)
     if work.has_endgames:
-        certainty, score = tablebase_probe.look_up(work.shelf, state, side)
+        certainty, score = tablebase_probe.look_up(work.tablebase, state, side)
         plies = ply + int(abs(score[1]))
         if certainty == tablebase_probe.SURE and (plies < 1 << _PLY_BITS - 1 or score[0] == 0):
             return of_utility(score[0], plies)

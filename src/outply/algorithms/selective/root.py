@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from outply.algorithms.common.iterative_deepening import Answer
+from outply.algorithms.common.answer import Answer
 from outply.algorithms.selective import int_scores, search, techniques
 from outply.core import hooks
 from outply.core.game import Game, defines
 from outply.runtime import principal_variation, rule_errors
 from outply.runtime.budget import Exhausted
 from outply.runtime.options import TECHNIQUES
-from outply.runtime.runner import Crew
+from outply.runtime.runner import TreeRunner
 from outply.runtime.workspace import Workspace
 
 _HOOKS_NEEDED = {
@@ -31,7 +31,7 @@ class SelectiveDeepening:
 
     def __init__(
         self,
-        crew: Crew,
+        runner: TreeRunner[Any],
         state: Game,
         moves: list[Any],
         *,
@@ -39,7 +39,7 @@ class SelectiveDeepening:
         without: tuple[str, ...] = (),
         line_count: int = 1,
     ) -> None:
-        self._crew, self._state, self._moves = crew, state, list(moves)
+        self._runner, self._state, self._moves = runner, state, list(moves)
         self._line_count = min(line_count, len(moves))
         self._techniques = _techniques_for(type(state), without)
         self._most_utility = most_utility
@@ -51,8 +51,7 @@ class SelectiveDeepening:
         """Each line's last score, and the tag of its move."""
 
     def deepen(self, until: float) -> bool:
-        """Work on the next depth until the crew has searched `until` nodes. True if it is done."""
-        self._crew.set_root(self._state)
+        self._runner.set_root(self._state)
         while len(self._found) < self._line_count:
             if not self._find_line(until):
                 return False
@@ -90,10 +89,10 @@ class SelectiveDeepening:
 
     def _run(self, moves: list[Any], floor: int, ceiling: int, until: float) -> Workspace | None:
         try:
-            work = self._crew.run_on_all(
+            work = self._runner.run_until(
+                until,
                 search.search_root,
                 moves,
-                until=until,
                 depth=self.depth + 1,
                 floor=floor,
                 ceiling=ceiling,
@@ -104,9 +103,9 @@ class SelectiveDeepening:
                 most_utility=self._most_utility,
             )
         except Exhausted:
-            self._take_note(self._crew.leader)
+            self._take_note(self._runner.leader)
             raise
-        self._take_note(work or self._crew.leader)
+        self._take_note(work or self._runner.leader)
         return work
 
     def _take_note(self, work: Workspace) -> None:

@@ -6,13 +6,14 @@ layer by layer, so that each layer's weights are fetched once.
 
 from outply.algorithms.mcts import backup, playout, puct, selection, simulation, tree
 from outply.algorithms.mcts.simulation import BACKED_UP
-from outply.algorithms.mcts.tree import START, WORKING, Simulator, halt
+from outply.algorithms.mcts.tree import START, WORKING, Simulator
 from outply.algorithms.selfplay import game_log, gumbel
 from outply.core import hooks
 from outply.core.game import CHANCE, Game
 from outply.native import primitives
 from outply.native.primitives import TERM_WORDS, Words
 from outply.runtime import rng, workspace
+from outply.runtime.workspace import halt
 
 _SLOT, _USED, _DONE, _RANDOM_PLIES, _DEPTH, _TERMS, _TURN, _SIDE, _PATH = range(9)
 LANE_WORDS = _PATH + 2

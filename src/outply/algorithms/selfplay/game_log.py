@@ -8,6 +8,7 @@ from outply.core import hooks
 from outply.core.game import CHANCE, Game
 from outply.native import primitives
 from outply.native.primitives import TERM_WORDS, Moves, States, Words
+from outply.runtime.workspace import Record
 
 TARGET, TRUST, FIRST_OPTION, OPTIONS = range(4)
 NOTE_WORDS = 4
@@ -17,7 +18,7 @@ EXAMPLE_WORDS = 3
 AS_PLAYED = -1
 
 
-class Log:
+class Log(Record):
     longest: int
     """The plies that each game has room for."""
     played: Moves

@@ -162,7 +162,7 @@ def _quickest(work: Workspace, side: int, first: int, end: int, otherwise: int) 
     best, chosen = scores.WORST, otherwise
     for index in range(first, end):
         place = move_ordering.place_of(work.ranks[index])
-        certainty, score = tablebase_probe.look_up(work.shelf, work.states[first + place], side)
+        certainty, score = tablebase_probe.look_up(work.tablebase, work.states[first + place], side)
         if certainty != tablebase_probe.UNKNOWN and above(score, best):
             best, chosen = score, place
     return chosen
@@ -185,7 +185,7 @@ def _bounds(work: Workspace, state: Game, side: int, plies: int) -> tuple[Score,
         return score, score
     nodes.mover(work, state)
     if work.has_endgames:
-        certainty, score = tablebase_probe.look_up(work.shelf, state, side)
+        certainty, score = tablebase_probe.look_up(work.tablebase, state, side)
         if certainty != tablebase_probe.UNKNOWN:
             score = scores.earlier(score, plies)
             other = score if certainty == tablebase_probe.SURE else scores.DRAW

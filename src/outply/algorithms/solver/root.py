@@ -8,7 +8,7 @@ from outply.algorithms.solver import null_window
 from outply.core import hooks
 from outply.core.game import Game
 from outply.runtime import rule_errors, scores
-from outply.runtime.runner import Crew
+from outply.runtime.runner import TreeRunner
 from outply.runtime.scores import Score
 from outply.runtime.workspace import MAX_PLIES
 
@@ -30,26 +30,26 @@ class Prover(Protocol):
         """A floor above the cut or a ceiling below it; or None if `nodes` reached `until`."""
 
 
-class CrewProver:
+class LocalProver:
     def __init__(
-        self, crew: Crew, utilities: tuple[float, float], max_plies: int = MAX_PLIES
+        self, runner: TreeRunner[Any], utilities: tuple[float, float], max_plies: int = MAX_PLIES
     ) -> None:
-        self._crew, self._utilities, self._max_plies = crew, utilities, max_plies
+        self._runner, self._utilities, self._max_plies = runner, utilities, max_plies
 
     @property
     def nodes(self) -> int:
-        return self._crew.nodes
+        return self._runner.nodes
 
     def set_root(
         self, state: Game, origin: Game | None = None, route: tuple[Any, ...] = ()
     ) -> None:
-        self._crew.set_root(state, origin, route)
+        self._runner.set_root(state, origin, route)
 
     def bound(self, move: Any, cut: Score, until: float) -> Score | None:
-        work = self._crew.run(
+        work = self._runner.run_until(
+            until,
             null_window.prove_move,
-            move,
-            until=until,
+            [move],
             max_plies=self._max_plies,
             alpha_utility=cut[0],
             alpha_tiebreak=cut[1],
@@ -61,7 +61,7 @@ class CrewProver:
 
 class Solver:
     def __init__(self, prover: Prover, state: Game, moves: list[Any]) -> None:
-        self._prover = prover
+        self.prover = prover
         self._state = state
         self._moves = list(moves)
         self._ceilings = [scores.BEST] * len(moves)
@@ -90,13 +90,13 @@ class Solver:
 
     def confirm(self, score: Score, until: float) -> bool:
         """Settle whether the winner does as well as this. False if the nodes ran out first."""
-        self._prover.set_root(self._state)
+        self.prover.set_root(self._state)
         cut = (score[0], score[1] - math.copysign(0.5, score[0]))
         return not self.best[0] < cut < self.upper or self._test(cut, until)
 
     def solve(self, until: float) -> bool:
         """Work until the prover has searched `until` nodes. True if the score is then exact."""
-        self._prover.set_root(self._state)
+        self.prover.set_root(self._state)
         while self.best[0] < self.upper:
             if not self._test(self._next_cut(), until):
                 return False
@@ -129,7 +129,7 @@ class Solver:
             for index in range(len(self._moves)):
                 if self._ceilings[index] < cut:
                     continue
-                score = self._bound(index, cut, self._prover.nodes + 1 if glance else until)
+                score = self._bound(index, cut, self.prover.nodes + 1 if glance else until)
                 if score is None and not glance:
                     return False
                 if score is not None and score > cut:
@@ -138,7 +138,7 @@ class Solver:
         return True
 
     def _bound(self, index: int, cut: Score, until: float) -> Score | None:
-        score = self._prover.bound(self._moves[index], cut, until)
+        score = self.prover.bound(self._moves[index], cut, until)
         if score is not None and score < cut:
             self._ceilings[index] = score
         return score
@@ -178,8 +178,8 @@ class Solver:
                 )
             seen.add(Game.table_key(state))
             score = scores.earlier(score if state.turn == side else scores.flip(score), -1)
-            self._prover.set_root(state, self._state, route)
-            move = Solver(self._prover, state, moves)._reach(score)
+            self.prover.set_root(state, self._state, route)
+            move = Solver(self.prover, state, moves)._reach(score)
 
     def _reach(self, score: Score) -> Any:
         """A move that earns the exact score. One is cheap to confirm, so all take turns."""
@@ -188,7 +188,7 @@ class Solver:
             if len(open_places) == 1:
                 return self._moves[open_places[0]]
             for index in open_places:
-                bound = self._bound(index, cut, self._prover.nodes + allowance)
+                bound = self._bound(index, cut, self.prover.nodes + allowance)
                 if bound is not None and bound > cut:
                     return self._moves[index]
             allowance *= 64 if allowance == 1 else 4

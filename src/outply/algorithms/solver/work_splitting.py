@@ -80,7 +80,7 @@ class _Move:
             yield from reply.open_tests(below, doubt + (0 if has_failed else place))
 
 
-class Splitting:
+class SplittingProver:
     """A `Prover`."""
 
     def __init__(

@@ -7,17 +7,11 @@ Kelmendi, Krämer, Křetínský and Weininger (2018). Endless play is worth 0.
 import math
 
 from outply.algorithms.value_iteration import record as at
-from outply.algorithms.value_iteration.record import (
-    NODE_WORDS,
-    OUT,
-    Ledger,
-    floor_of,
-    halt,
-    of_node,
-)
+from outply.algorithms.value_iteration.record import NODE_WORDS, OUT, Ledger, floor_of, of_node
 from outply.core.game import CHANCE
 from outply.native import primitives
 from outply.runtime import workspace
+from outply.runtime.workspace import halt
 
 _SLACK = 1e-13
 """How much wider than those that it leads to a group's ranges may stay; less for small values."""

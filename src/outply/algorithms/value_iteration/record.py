@@ -6,7 +6,8 @@ is worth to MAX, and the least that it is worth to MIN.
 """
 
 from outply.native import primitives
-from outply.native.primitives import Halt, KeyCodec, Moves, States, Words
+from outply.native.primitives import KeyCodec, Words
+from outply.runtime.workspace import FIRST_OWN_STATUS, Record
 
 FLOORS = 0
 TAG, KEY = 2, 3
@@ -17,14 +18,10 @@ TARGET, WEIGHT = 2, 3
 """A link's target is a node, or OUT if the link holds its range itself."""
 NODE_WORDS, LINK_WORDS = 9, 4
 OUT = -1
-FULL = -1
-"""A status, beside those of `workspace`."""
+FULL = FIRST_OWN_STATUS
 
 
-class Ledger:
-    status: int
-    stop: Words
-    deadline: float
+class Ledger(Record):
     positions: int
     position_limit: int
 
@@ -37,9 +34,7 @@ class Ledger:
     nodes: Words
     node_count: int
     links: Words
-    moves: Moves
     link_count: int
-    states: States
     path: Words
     """The node at each depth. Its state is in the slot of that number."""
     depth: int
@@ -47,15 +42,6 @@ class Ledger:
     state_bytes: int
     link_bytes: int
     link_room: int
-
-
-def halt(ledger: Ledger, status: int) -> None:
-    ledger.status = status
-    _unwind()
-
-
-def _unwind() -> None:
-    raise Halt
 
 
 def real(words: Words, at: int) -> float:

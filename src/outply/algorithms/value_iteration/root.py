@@ -4,20 +4,19 @@ import math
 import random
 from typing import Any
 
-from outply.algorithms.common.iterative_deepening import Answer
+from outply.algorithms.common.answer import Answer
 from outply.algorithms.value_iteration import bellman, tarjan
 from outply.algorithms.value_iteration import record as at
 from outply.algorithms.value_iteration.record import Ledger
 from outply.core import hooks
 from outply.core.errors import LimitError
 from outply.core.game import CHANCE, REQUIRED_METHODS, Game
-from outply.native.compiled import CompiledBackend
-from outply.native.primitives import Halt
-from outply.native.program import Backend, Keys, Program
+from outply.native.program import Backend, Program
 from outply.native.record import new_words
 from outply.runtime import rule_errors, workspace
 from outply.runtime.budget import Budget
 from outply.runtime.options import Settings
+from outply.runtime.runner import Runner
 from outply.runtime.table_memory import table_words
 
 PROGRAM = Program((tarjan.walk,), Ledger, (*REQUIRED_METHODS, "odds", "table_key"))
@@ -27,11 +26,12 @@ _TABLE_SHARE = 0.65
 _FIRST_BYTES = 1 << 20
 
 
-class Iteration:
+class ValueIteration(Runner[Ledger]):
     def __init__(self, backend: Backend, state: Game, budget: Budget, settings: Settings) -> None:
-        self._backend, self._state, self._budget = backend, state, budget
-        self._settings = settings
-        self._ledger = backend.new_record(Ledger)
+        super().__init__(PROGRAM, backend, budget)
+        self._state, self._settings, self._ledger = state, settings, self.new_record()
+        self._most_bytes = int(settings.memory_mb * 2**20)
+        self._bytes = min(self._most_bytes, _FIRST_BYTES)
 
     @property
     def positions(self) -> int:
@@ -39,27 +39,16 @@ class Iteration:
 
     def solve(self, only: list[Any] | None) -> Answer | None:
         """None if a limit ran out. Most games fit in a little memory, which is far sooner had."""
-        budget = int(self._settings.memory_mb * 2**20)
-        keys, room = self._backend.new_keys(self._state, 2 * budget), min(budget, _FIRST_BYTES)
-        self._budget.release_kernels()
-        while (error := self._walk(keys, room)) is not None:
-            status = self._ledger.status if isinstance(error, Halt) else workspace.RUNNING
-            if status == workspace.INTERRUPTED:
-                return None
-            if status == workspace.NEEDS_WIDER_KEYS:
-                keys.widen(self._ledger.states, self._ledger.depth)
-            elif status == at.FULL and room < budget:
-                room = budget
-            else:
-                raise self._fault(status, error)
-        return self._answer(only)
+        self._keys = self._backend.new_keys(self._state, 2 * self._most_bytes)
+        self.budget.release_kernels()
+        self._allocate()
+        return self._answer(only) if self.call(tarjan.walk, self._ledger) else None
 
-    def _walk(self, keys: Keys, room: int) -> BaseException | None:
+    def _allocate(self) -> None:
         """The stack's arrays share one budget, and pages cost nothing until they are touched."""
-        backend, budget = self._backend, self._budget
-        ledger = self._ledger = backend.new_record(Ledger)
-        ledger.stop, ledger.deadline = budget.flag, budget.deadline
-        ledger.position_limit = int(min(budget.nodes, 1 << 62))
+        backend, ledger, keys, room = self._backend, self._ledger, self._keys, self._bytes
+        ledger.positions = ledger.node_count = ledger.link_count = ledger.depth = 0
+        ledger.position_limit = int(min(self.budget.nodes, 1 << 62))
         ledger.codec, ledger.key_words, ledger.key = keys, keys.size, new_words(keys.size)
         entry_bytes = 8 * (at.KEY + keys.size) + (0 if backend.compiled else backend.slot_bytes)
         ledger.entry_count = min(int(room * _TABLE_SHARE) // entry_bytes + 2, (1 << 31) - 1)
@@ -73,25 +62,30 @@ class Iteration:
         ledger.links = table_words(ledger.link_room * at.LINK_WORDS)
         ledger.moves = backend.new_moves(ledger.link_room)
         ledger.states[0] = self._state
-        return backend.call(tarjan.walk, ledger)
 
-    def _fault(self, status: int, error: BaseException) -> BaseException:
-        ledger, state = self._ledger, self._state
-        if status == at.FULL:
-            return LimitError(
-                f"{type(state).__name__} is too large to solve from here: it reaches more than "
-                f"{ledger.positions:,} positions, which fill {self._settings.memory_mb:g} MiB. "
-                "Use search (`outply best`), start from a later position, or raise memory_mb."
+    def _grow(self, ledger: Ledger) -> bool:
+        if ledger.status == workspace.NEEDS_WIDER_KEYS:
+            self._keys.widen(ledger.states, ledger.depth)
+        elif ledger.status != at.FULL:
+            return False
+        elif self._bytes < self._most_bytes:
+            self._bytes = self._most_bytes
+        else:
+            raise LimitError(
+                f"{type(self._state).__name__} is too large to solve from here: it reaches more "
+                f"than {ledger.positions:,} positions, which fill {self._settings.memory_mb:g} "
+                "MiB. Use search (`outply best`), start from a later position, or raise memory_mb."
             )
+        self._allocate()
+        return True
+
+    def locate(self, ledger: Ledger) -> tuple[Game, list[Any]]:
         links = (at.of_node(ledger, ledger.path[ply], at.NEXT) - 1 for ply in range(ledger.depth))
-        route = rule_errors.with_forced_moves(state, [(ledger.moves[link], 0) for link in links])
-        if status != workspace.RUNNING:
-            return rule_errors.breach(status, state, route)
-        if isinstance(error, Halt | TypeError):
-            rule_errors.replay(state, route, (*PROGRAM.methods, "evaluate"))
-        if isinstance(self._backend, CompiledBackend):
-            return self._backend.divergence()
-        return rule_errors.raised(error, state, route)
+        steps = [(ledger.moves[link], 0) for link in links]
+        return self._state, rule_errors.with_forced_moves(self._state, steps)
+
+    def _replay(self, ledger: Ledger, origin: Game, route: list[Any]) -> None:
+        rule_errors.replay(origin, route, (*PROGRAM.methods, "evaluate"))
 
     def _answer(self, only: list[Any] | None) -> Answer:
         ledger, state = self._ledger, self._state

@@ -4,19 +4,13 @@ import math
 
 from outply.algorithms.value_iteration import bellman
 from outply.algorithms.value_iteration import record as at
-from outply.algorithms.value_iteration.record import (
-    LINK_WORDS,
-    NODE_WORDS,
-    OUT,
-    Ledger,
-    halt,
-    of_node,
-)
+from outply.algorithms.value_iteration.record import LINK_WORDS, NODE_WORDS, OUT, Ledger, of_node
 from outply.core import hooks
 from outply.core.game import CHANCE
 from outply.native import primitives
 from outply.native.primitives import Words
 from outply.runtime import scores, workspace
+from outply.runtime.workspace import halt
 
 
 def walk(ledger: Ledger) -> None:

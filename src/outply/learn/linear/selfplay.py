@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from outply.algorithms.alphabeta import pvs
-from outply.algorithms.common.iterative_deepening import Answer, Deepener, Deepening
+from outply.algorithms.alphabeta.portfolio import search_program
+from outply.algorithms.common.answer import Answer
+from outply.algorithms.common.iterative_deepening import Deepener, Deepening
 from outply.algorithms.expectiminimax import root, search
 from outply.algorithms.selective.root import SelectiveDeepening
 from outply.core import hooks, weights
@@ -17,9 +19,9 @@ from outply.native.program import Backend, Program
 from outply.native.reachability import Survey
 from outply.runtime import chance, rule_errors, threads
 from outply.runtime.budget import Budget
-from outply.runtime.jobs import Job, search_program
-from outply.runtime.runner import Crew
-from outply.runtime.table_memory import Memory
+from outply.runtime.jobs import Job
+from outply.runtime.runner import TreeRunner
+from outply.runtime.table_memory import TableMemory
 
 LONGEST_GAME = 300
 _TABLE_MB = 2
@@ -76,7 +78,7 @@ class SelfPlay(Job[list[Episode]]):
         def play_all() -> list[Episode]:
             return [self._play(program, backend, random.Random(seed)) for seed in self._seeds]
 
-        return threads.Task(play_all).result()
+        return threads.run(play_all)
 
     def _play(self, program: Program, backend: Backend, chooser: random.Random) -> Episode:
         start, episode, route = self._state, Episode(), list[Any]()
@@ -84,8 +86,11 @@ class SelfPlay(Job[list[Episode]]):
             hooks.copy(start),
             chooser.randint(self._random_plies // 2, self._random_plies),
         )
-        memory = Memory(backend, start, _TABLE_MB)
-        with Crew(program, backend, self._budget, memory) as crew, rule_errors.blamed(start, route):
+        memory = TableMemory(program, backend, start, _TABLE_MB)
+        with (
+            TreeRunner[Any](program, backend, self._budget, memory) as runner,
+            rule_errors.blamed(start, route),
+        ):
             while not state.is_over() and len(route) < LONGEST_GAME:
                 moves = rule_errors.legal_moves(state, start, route)
                 chooser.shuffle(moves)
@@ -96,8 +101,8 @@ class SelfPlay(Job[list[Episode]]):
                         episode.keep(state)
                 elif len(route) >= random_plies:
                     memory.begin_search()
-                    crew.set_root(state, start, tuple(route))
-                    answer = self._search(crew, state, moves)
+                    runner.set_root(state, start, tuple(route))
+                    answer = self._search(runner, state, moves)
                     utility, estimate = (-part if state.turn else part for part in answer.score)
                     if utility:
                         episode.result = float(utility > 0)
@@ -113,15 +118,15 @@ class SelfPlay(Job[list[Episode]]):
                 episode.result = float(utility > 0)
         return episode
 
-    def _search(self, crew: Crew, state: Game, moves: list[Any]) -> Answer:
+    def _search(self, runner: TreeRunner[Any], state: Game, moves: list[Any]) -> Answer:
         """Whole depths, until half of the nodes have gone."""
         deepening: Deepener
         if is_selective(type(state)) and not self._has_chance:
-            deepening = SelectiveDeepening(crew, state, moves, most_utility=math.inf)
+            deepening = SelectiveDeepening(runner, state, moves, most_utility=math.inf)
         else:
             kernel = search.search_move if self._has_chance else pvs.search_move
-            deepening = Deepening(crew, state, moves, [], plain_minimax=False, kernel=kernel)
-        enough = crew.nodes + self._nodes / 2
-        while crew.nodes < enough and deepening.guessed and deepening.depth < _DEEPEST:
+            deepening = Deepening(runner, state, moves, [], plain_minimax=False, kernel=kernel)
+        enough = runner.nodes + self._nodes / 2
+        while runner.nodes < enough and deepening.guessed and deepening.depth < _DEEPEST:
             deepening.deepen(math.inf)
         return deepening.answers[0]

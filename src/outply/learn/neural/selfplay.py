@@ -15,7 +15,6 @@ from outply.core.game import Game, looks_back
 from outply.learn.neural import examples
 from outply.learn.neural.design import Extent
 from outply.learn.neural.examples import Examples
-from outply.native.compiled import CompiledBackend
 from outply.native.primitives import TERM_WORDS
 from outply.native.program import Backend, Program
 from outply.native.reachability import Survey
@@ -25,8 +24,8 @@ from outply.nn.network import network_of
 from outply.runtime import chance, rng, rule_errors, threads
 from outply.runtime.budget import Budget, Exhausted
 from outply.runtime.jobs import Job
-from outply.runtime.runner import Crew
-from outply.runtime.table_memory import Memory
+from outply.runtime.runner import Runner, TreeRunner
+from outply.runtime.table_memory import TableMemory
 
 _EXAMPLE_WORDS = 1 << 21
 _OPTIONS_PER_GAME = 1 << 15
@@ -73,10 +72,10 @@ class SelfPlay(Job[Examples]):
     def _play(self, program: Program, backend: Backend, survey: Survey) -> game_log.Log: ...
 
     def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Examples:
-        def work() -> Examples:
-            return self._examples(backend, self._play(program, backend, survey))
-
-        return threads.Task(work).result()  # Kernels need its deep stack.
+        # Kernels need the pool's deep stacks.
+        return threads.run(
+            lambda: self._examples(program, backend, self._play(program, backend, survey))
+        )
 
     def _open_log(self, work: game_log.Log, backend: Backend, option_room: int) -> None:
         work.longest, work.option_room = self._extent.longest, option_room
@@ -85,7 +84,8 @@ class SelfPlay(Job[Examples]):
         work.lengths, work.option_shares = new_words(self._games), new_words(option_room + 1)
         work.options = backend.new_moves(option_room + 1)
 
-    def _examples(self, backend: Backend, work: Any) -> Examples:
+    def _examples(self, program: Program, backend: Backend, work: Any) -> Examples:
+        writer = _ExampleWriter(program, backend, self._budget, self._state)
         work.copies = backend.new_states(2 + work.longest * looks_back(self._state))
         work.copies[0], work.room, parts = self._state, _EXAMPLE_WORDS, []
         work.examples, work.inputs, work.outputs = (new_words(work.room) for _ in range(3))
@@ -93,21 +93,28 @@ class SelfPlay(Job[Examples]):
             for work.symmetry in range(game_log.AS_PLAYED, self._extent.symmetries):
                 if self._budget.stopped:
                     raise Exhausted
-                if (error := backend.call(game_log.write_examples, work)) is not None:
-                    raise self._fault(backend, work, error)
+                writer.call(game_log.write_examples, work)
                 if 4 * max(work.input_count, work.output_count, work.example_count) > work.room:
                     parts.append(_take_examples(work))
         return examples.joined([*parts, _take_examples(work)])
 
-    def _line(self, work: game_log.Log, plies: int) -> list[Any]:
-        return [work.played[work.game * work.longest + ply] for ply in range(plies)]
 
-    def _fault(self, backend: Backend, work: game_log.Log, error: BaseException) -> BaseException:
-        route = rule_errors.own_moves(self._state, self._line(work, work.written_ply + 1))
-        if not isinstance(backend, CompiledBackend):
-            return rule_errors.raised(error, self._state, route)
-        rule_errors.replay(self._state, route, ["evaluate"])
-        return backend.divergence()
+def _played(work: game_log.Log, plies: int) -> list[Any]:
+    return [work.played[work.game * work.longest + ply] for ply in range(plies)]
+
+
+class _ExampleWriter(Runner[game_log.Log]):
+    def __init__(self, program: Program, backend: Backend, budget: Budget, state: Game) -> None:
+        super().__init__(dataclasses.replace(program, methods=("evaluate",)), backend, budget)
+        self._state = state
+
+    def locate(self, work: game_log.Log) -> tuple[Game, list[Any]]:
+        return self._state, rule_errors.own_moves(self._state, _played(work, work.written_ply + 1))
+
+
+class _LaneRunner(mcts.PlayoutRunner):
+    def _line(self, work: Any) -> list[Any]:
+        return _played(work, work.lengths[work.game]) + super()._line(work)
 
 
 def _take_examples(work: Any) -> Examples:
@@ -129,16 +136,16 @@ class _ByCutOff(SelfPlay):
         )
 
     def _play(self, program: Program, backend: Backend, survey: Survey) -> game_log.Log:
-        with Crew(program, backend, self._budget, Memory(backend, self._state, _TABLE_MB)) as crew:
-            pupil = cast(epsilon_greedy.Pupil, crew.leader)
+        with TreeRunner[Any](
+            program, backend, self._budget, TableMemory(program, backend, self._state, _TABLE_MB)
+        ) as runner:
+            pupil = cast(epsilon_greedy.Pupil, runner.leader)
             self._open_log(pupil, backend, 0)
-            crew.set_root(self._state)
-            crew.configure(star1=True, star2=True, daring=self._daring())
+            runner.set_root(self._state)
+            runner.configure(star1=True, star2=True, daring=self._daring())
             for game in range(self._games):
                 throws = rng.seeded(self._seed, self._first + game)
-                crew.run_on_all(
-                    epsilon_greedy.play_game, [], depth=self._effort, game=game, dice=throws
-                )
+                runner.run(epsilon_greedy.play_game, depth=self._effort, game=game, dice=throws)
         return pupil
 
     def _daring(self) -> float:
@@ -157,8 +164,8 @@ class _ByTreeSearch(SelfPlay):
 
     def _play(self, program: Program, backend: Backend, survey: Survey) -> game_log.Log:
         state, games = self._state, self._games
-        player = mcts.Player(program, backend, self._budget, state, self._line_of)
-        work = cast(batched_games.Lanes, player.new_record(self._seed, self._first))
+        runner = _LaneRunner(program, backend, self._budget, state)
+        work = cast(batched_games.Lanes, runner.new_simulator(self._seed, self._first))
         self._open_log(work, backend, games * _OPTIONS_PER_GAME)
         work.states = backend.new_states(
             work.slot_count + games * (1 + work.longest * looks_back(state))
@@ -176,9 +183,6 @@ class _ByTreeSearch(SelfPlay):
         work.tree_moves = backend.new_moves(games * work.lane_nodes)
         work.used = new_words(1)
         work.used[0] = work.capacity = 1 << 60  # Each lane has its nodes, and there are no more.
-        if not player.call(batched_games.play_games, work):
+        if not runner.call(batched_games.play_games, work):
             raise Exhausted
         return work
-
-    def _line_of(self, work: Any) -> list[Any]:
-        return self._line(work, work.lengths[work.game])
