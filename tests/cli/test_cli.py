@@ -112,10 +112,9 @@ def test_a_bad_line_is_named_and_the_rest_are_solved(cli):
 
 
 def test_a_line_on_which_the_rules_raise_does_not_end_the_run(cli, write):
-    lines = b"heaps=[1]\nheaps=[0, 0, 1]\n"
-    done = cli(
-        "solve", write("nim.py", NIM), "--position", "-", "--interpret", "--json", stdin=lines
-    )
+    game = write("nim.py", NIM.replace("-= n", "-= [0, 1][n]"))
+    lines = b"heaps=[0, 0, 2]\nheaps=[0, 0, 1]\n"
+    done = cli("solve", game, "--position", "-", "--interpret", "--json", stdin=lines)
     bad, good = json.loads(done.stdout)["results"]
     assert ("IndexError" in bad["error"], good["value"], done.returncode) == (True, 1, 2)
 
