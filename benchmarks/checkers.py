@@ -12,7 +12,8 @@ from pathlib import Path
 
 import outply
 from benchmarks.measuring import ROOT, Row, agree, progress, timed
-from outply.interop.records import pgn
+from outply.formats import pgn
+from outply.games.checkers.spec import CheckersPdn
 
 CHINOOK = {1: 120, 2: 6972, 3: 261224, 4: 7092774, 5: 148688232}
 SECONDS = 0.1
@@ -54,7 +55,7 @@ def tables(options: Namespace) -> Iterator[Row]:
 def _problems(folder: Path, built: outply.Tables) -> Iterator[Row]:
     count = matches = 0
     for path in sorted(folder.glob("*.pdn")):
-        for record in pgn.read(path.read_text("latin-1").splitlines(), pgn.PDN):
+        for record in pgn.read(path.read_text("latin-1").splitlines(), CheckersPdn.dialect):
             try:
                 found = built.probe(outply.load("checkers", record.position))
             except outply.PositionError:

@@ -10,7 +10,8 @@ from conftest import ROOT, oracle
 
 import outply
 from outply.core import files
-from outply.interop.records import pgn
+from outply.formats import pgn
+from outply.games.chess.spec import ChessPgn
 from outply.interop.records.record import replay
 
 SAMPLES = ROOT / "tests" / "samples"
@@ -27,7 +28,8 @@ MOVES = ["e4", "e5", "Bc4", "Nc6", "Qh5", "Nf6", "Qxf7#"]
 
 def read(path):
     return [
-        replay(record, outply.load("chess")).names for record in pgn.read(files.stream_lines(path))
+        replay(record, outply.load("chess")).names
+        for record in pgn.read(files.stream_lines(path), ChessPgn.dialect)
     ]
 
 
@@ -47,7 +49,7 @@ def test_files_as_people_save_them(tmp_path, encoding, newline):
     path = tmp_path / "game.pgn"
     path.write_bytes((SCHOLAR * 2).replace("\n", newline).encode(encoding))
     assert read(path) == [MOVES] * 2
-    assert next(pgn.read(files.stream_lines(path))).tags["White"] == "Ré <b>&"
+    assert next(pgn.read(files.stream_lines(path), ChessPgn.dialect)).tags["White"] == "Ré <b>&"
 
 
 def test_a_blunder_is_marked_and_the_notes_are_kept(write):
@@ -96,7 +98,7 @@ def test_files_are_streamed():
         while True:
             yield "1. e4 " + "(" * 50_000 + ")" * 50_000 + " *"
 
-    assert next(pgn.read(endless())).moves == ["e4"]
+    assert next(pgn.read(endless(), ChessPgn.dialect)).moves == ["e4"]
 
 
 SUITE = """

@@ -13,7 +13,7 @@ from conftest import ROOT, oracle, program
 
 import outply
 from outply.arena import standings
-from outply.interop.records.matches import Outcome
+from outply.formats.record import Outcome
 
 SAMPLES = ROOT / "tests" / "samples"
 FAKE_ENGINE = """

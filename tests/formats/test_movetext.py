@@ -7,22 +7,24 @@ import pytest
 from conftest import oracle
 
 import outply
-from outply.interop.records import epd, pgn
-from outply.interop.records.record import replay
+from outply.formats import pgn
+from outply.games import spec_named
+from outply.interop.records.record import read_problem, replay
 
 PROMOTING = '[FEN "7k/4P3/8/8/8/8/8/R3K3 w Q - 0 1"]\n'
 CASTLING = "1. e4 e5 2. Nf3 Nf6 3. Be2 Be7 4. "
 
 
-def games(text, dialect=pgn.PGN):
-    records = list(pgn.read(text.splitlines(), dialect))
-    return records, [" ".join(replay(each, dialect.game()).names) for each in records]
+def games(text, name="chess"):
+    start = outply.load(name)
+    records = list(spec_named(name).records.read(text.splitlines(), start))
+    return records, [" ".join(replay(each, start).names) for each in records]
 
 
 def rewritten(record):
-    played = replay(record, outply.load("chess"))
-    tags = record.tags | pgn.setup_tags(played.states[0])
-    return pgn.write(tags, played, record.notes, record.result)
+    played, form = replay(record, outply.load("chess")), spec_named("chess").records
+    tags = record.tags | form.setup_tags(played.states[0])
+    return form._text(played, tags, record.notes, record.result)
 
 
 @pytest.mark.parametrize("gap", ["", " "])
@@ -161,7 +163,7 @@ def test_stale_castling_rights_do_not_make_a_game_chess960():
     ],
 )
 def test_percent_signs_and_stars_in_pdn(text, expected):
-    assert games(text, pgn.PDN)[1] == expected
+    assert games(text, "checkers")[1] == expected
 
 
 @pytest.mark.parametrize(
@@ -175,7 +177,7 @@ def test_percent_signs_and_stars_in_pdn(text, expected):
     ],
 )
 def test_epd_with_any_number_of_counters(rest, counters):
-    problem = epd.parse(f"7k/8/6K1/8/8/8/8/R7 w - - {rest}", outply.load("chess"))
+    problem = read_problem(f"7k/8/6K1/8/8/8/8/R7 w - - {rest}", outply.load("chess"))
     assert problem.state.position().endswith(counters)
     assert list(map(problem.state.move_name, problem.best)) == ["Ra8#"]
 
@@ -183,9 +185,9 @@ def test_epd_with_any_number_of_counters(rest, counters):
 @pytest.mark.parametrize("rest", ["0 1 1 bm Ra8#;", 'id "a" bm Ra8#;', 'c0 "a" dm 1;'])
 def test_an_operation_is_never_lost_in_another(rest):
     with pytest.raises(outply.LoadError, match="Put a ; between"):
-        epd.parse(f"7k/8/6K1/8/8/8/8/R7 w - - {rest}", outply.load("chess"))
+        read_problem(f"7k/8/6K1/8/8/8/8/R7 w - - {rest}", outply.load("chess"))
 
 
 def test_epd_in_shredders_form():
-    problem = epd.parse("4k3/8/8/8/8/8/8/5KR1 w G - bm O-O;", outply.load("chess"))
+    problem = read_problem("4k3/8/8/8/8/8/8/5KR1 w G - bm O-O;", outply.load("chess"))
     assert problem.state.uci(*problem.best) == "f1g1"

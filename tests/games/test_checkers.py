@@ -8,7 +8,8 @@ import pytest
 from conftest import oracle
 
 import outply
-from outply.interop.records import pgn
+from outply.formats import pgn
+from outply.games.checkers.spec import CheckersPdn
 from outply.interop.records.record import replay
 
 PERFT = [7, 49, 302, 1469, 7361, 36768, 179740, 845931, 3963680, 18391564, 85242128, 388623673]
@@ -158,7 +159,7 @@ def test_public_games_replay_or_pydraughts_rejects_them_too(data):
     draughts, count, impossible = oracle("draughts"), 0, []
     paths = sorted((data / "checkers").glob("*.pdn"))
     for path in paths:
-        for record in pgn.read(path.read_text("latin-1").splitlines(), pgn.PDN):
+        for record in pgn.read(path.read_text("latin-1").splitlines(), CheckersPdn.dialect):
             count += 1
             try:
                 replay(record, checkers())

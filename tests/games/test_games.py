@@ -12,7 +12,7 @@ import pytest
 
 import outply
 from outply.core.game import has_secrets, is_selective
-from outply.games import BUILT_IN
+from outply.games import BUILT_IN, spec_of
 from outply.runtime.chance import has_chance
 
 
@@ -39,7 +39,7 @@ class TestEveryGame:
     def test_text_and_pickles_round_trip(self, name):
         games = (playout(outply.load(name), seed) for seed in range(10))
         for state in itertools.islice(itertools.chain(*games), 150):
-            text = state.position(with_side=True) if name == "backgammon" else state.position()
+            text = spec_of(state).conventions.position(state)
             assert outply.load(name, position=text) == state
             assert pickle.loads(pickle.dumps(state)) == state
             assert hash(state.copy()) == hash(state)

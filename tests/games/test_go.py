@@ -128,7 +128,7 @@ def test_it_saves_its_stones_by_a_capture():
 
 def test_dead_stones_are_judged():
     state = go(WALLS)
-    judgement = adjudication.Judgement(state)
+    judgement = adjudication.adjudicator(state).count
     dead = {state.move_name(stone) for chain in judgement.chains["dead"] for stone in chain}
     assert (dead, judgement.margin) == ({"A9", "J5"}, 45 - 36 - 7.5)
 

@@ -64,7 +64,7 @@ def distance(one, other):
 def test_seki_is_told_from_nakade_and_counted(name, rules):
     marks = marks_of(name)
     state = board(marks, komi=0, rules=rules)
-    judgement = adjudication.Judgement(state)
+    judgement = adjudication.adjudicator(state).count
     for status, kinds in (("dead", "xo"), ("seki", "BW")):
         found = {state.move_name(stone) for chain in judgement.chains[status] for stone in chain}
         assert found == marked(marks, kinds)
@@ -109,4 +109,4 @@ def test_the_search_counts_territory_under_japanese_rules():
 def test_real_games_get_their_recorded_result(data, name, rules):
     """The Kisei game stops before the neutral points are filled. The other names its rules."""
     state = go((data / "go" / f"19x19-{name}.sgf").read_text(), rules=rules)
-    assert adjudication.score_text(adjudication.Judgement(state).margin) == "W+6.5"
+    assert adjudication.adjudicator(state).margin() == -6.5

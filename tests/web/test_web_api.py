@@ -15,9 +15,9 @@ from serving import CARDS, JSON, OPEN_CARDS, PAWNS
 import outply
 from outply.games import BUILT_IN
 from outply.textbook.editing import Sketch
-from outply.web import boards
 from outply.web.error_responses import Refusal
 from outply.web.job_queue import Desk
+from outply.web.positions import board_for
 from outply.web.replay import Place
 from outply.web.responses import Outcome
 
@@ -203,11 +203,11 @@ def test_every_legal_move_can_be_clicked_or_has_a_button(game):
         state = outply.load(game) if state.is_over() else state
         moves = list(state.moves())
         move = rng.choice(moves)
-        board = boards.board_for(state, max(state.turn, 0), Place(state))
+        board = board_for(state, max(state.turn, 0), Place(state))
         if cells := board.cells_for(move):
             drawing = board.drawing(moves, cells)
-            assert state.move_name(move) in drawing.choices
-            assert set(cells) <= {cell.id for cell in drawing.cells}
+            assert state.move_name(move) in drawing["choices"]
+            assert set(cells) <= {cell["id"] for cell in drawing["cells"]}
         state = state.after(move)
 
 

@@ -1,10 +1,11 @@
-"""Searches each position of a game or a suite, and judges the moves."""
+"""The analyzer: it searches each position of a game or a test suite, and marks the mistakes."""
 
 import dataclasses
 import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from outply import games
 from outply.analysis.findings import (
     GameAnalysis,
     Mark,
@@ -19,12 +20,9 @@ from outply.core.game import Game
 from outply.engine import descriptions
 from outply.engine.engine import Engine
 from outply.formats import journal
-from outply.games.checkers import Checkers
-from outply.games.chess import Chess
-from outply.games.go import Go
-from outply.interop.records import pgn
-from outply.interop.records.epd import Problem
-from outply.interop.records.record import NULL_MOVE, Record, Replay, label
+from outply.formats.epd import Problem
+from outply.formats.record import NULL_MOVE, Record, Replay
+from outply.interop.records.record import side_tags
 
 _MEMBERS = {"place": str, "value": int | float, "plies": int | None, "exact": bool, "line": list}
 FORMAT = journal.Format("outply analysis", 1, "place", _MEMBERS, "--resume")
@@ -33,12 +31,12 @@ _DROPS: tuple[tuple[float, Mark], ...] = ((0.3, "blunder"), (0.2, "mistake"), (0
 _UNITS_TO_WIN = 5.0
 
 
-class _Opinion(NamedTuple):
+class _Evaluation(NamedTuple):
     value: Value
     line: tuple[str, ...]
 
 
-class Analyst:
+class Analyzer:
     def __init__(
         self, engine: Engine, kept: journal.Journal | None, progress: Callable[[str], None]
     ) -> None:
@@ -47,26 +45,24 @@ class Analyst:
     def game(self, number: int, record: Record, played: Replay) -> GameAnalysis:
         """From the end backwards, so that each search knows what came of the move that was made."""
         self._engine.clear()
-        states, opinions = played.states, list[_Opinion]()
+        states, evaluations = played.states, list[_Evaluation]()
+        conventions = games.spec_of(states[0]).conventions
         for ply in reversed(range(len(states))):
-            self._progress(f"game {number}: {len(opinions)} of {len(states)} positions")
-            state = states[ply]
-            is_played_on = isinstance(state, Chess | Checkers) and ply < len(played.moves)
-            if isinstance(state, Chess | Checkers | Go) and (is_played_on or isinstance(state, Go)):
-                state = state.unclaimed()
-            opinions.append(self._ask(f"{number} {ply}", state))
-        opinions.reverse()
+            self._progress(f"game {number}: {len(evaluations)} of {len(states)} positions")
+            state = conventions.reopened(states[ply], is_played_on=ply < len(played.moves))
+            evaluations.append(self._ask(f"{number} {ply}", state))
+        evaluations.reverse()
         moves = tuple(
-            _judged(states[ply], ply, name, opinions[ply], opinions[ply + 1].value)
+            _judged(states[ply], ply, name, evaluations[ply], evaluations[ply + 1].value)
             for ply, name in enumerate(played.names)
         )
-        values = [opinion.value for opinion in opinions]
+        values = [evaluation.value for evaluation in evaluations]
         widest = max((abs(each.value) for each in values if each.plies is None), default=0)
         unit = unit_of(states[0]) or widest / _UNITS_TO_WIN
         course = tuple(round(standing(value, unit), 4) for value in values)
-        tags = dict(zip(pgn.side_tags(states[0]), record.players, strict=False)) | record.tags
+        tags = dict(zip(side_tags(states[0]), record.players, strict=False)) | record.tags
         return GameAnalysis(
-            number, tags, record.result, *opinions[0], moves, course, record, played
+            number, tags, record.result, *evaluations[0], moves, course, record, played
         )
 
     def problem(self, number: int, problem: Problem) -> PositionAnalysis:
@@ -99,7 +95,7 @@ class Analyst:
             all(tests.values()) if tests else None,
         )
 
-    def _ask(self, place: str, state: Game, *, exact: bool = False) -> _Opinion:
+    def _ask(self, place: str, state: Game, *, exact: bool = False) -> _Evaluation:
         kept: dict[str, Any] | None = self._kept.get(place) if self._kept else None
         if kept is None:
             result = (self._engine.solve if exact else self._engine.search)(state)
@@ -108,12 +104,12 @@ class Analyst:
             kept |= {"place": place, "line": descriptions.line_names(state, result)}
             if self._kept is not None:
                 self._kept.add(kept)
-        return _Opinion(
+        return _Evaluation(
             value_in(state, kept["value"], kept["plies"], kept["exact"]), tuple(kept["line"])
         )
 
 
-def _judged(state: Game, ply: int, name: str, before: _Opinion, after: Value) -> MoveAnalysis:
+def _judged(state: Game, ply: int, name: str, before: _Evaluation, after: Value) -> MoveAnalysis:
     unit, sign = unit_of(state), -1 if state.turn else 1
     drop = sign * (standing(before.value, unit) - standing(after, unit))
     differs = bool(before.line) and name not in (before.line[0], NULL_MOVE)
@@ -123,7 +119,7 @@ def _judged(state: Game, ply: int, name: str, before: _Opinion, after: Value) ->
     looks_worse = sign * _rank(before.value, after) > 0 and str(before.value) != str(after)
     is_better = differs and (mark or looks_worse)
     return MoveAnalysis(
-        label(state, ply),
+        games.spec_of(state).conventions.label(state, ply),
         name,
         state.turn,
         after,

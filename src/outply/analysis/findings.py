@@ -1,23 +1,21 @@
-"""What `analyze` gives. Every value is read from MAX's side."""
+"""The results of `analyze`. Every value is read from MAX's side."""
 
 import dataclasses
 from dataclasses import dataclass, field
 from typing import Literal
 
+from outply import games
 from outply.analysis import plot
 from outply.core import hooks
 from outply.core.errors import OptionError
 from outply.core.files import to_json
 from outply.core.game import Game
-from outply.games.go import Go
+from outply.formats.record import Annotation, Record, Replay
 from outply.interop.efg.game import even_utility
-from outply.interop.records import go_games, pgn
-from outply.interop.records.record import Record, Replay, label
+from outply.interop.records.record import side_tags
 
 Mark = Literal["inaccuracy", "mistake", "blunder"]
-SIGNS = {None: "", "inaccuracy": "?!", "mistake": "?", "blunder": "??"}
-_NAGS: dict[Mark, str] = {"inaccuracy": "$6", "mistake": "$2", "blunder": "$4"}
-_SGF_MARKS = {"inaccuracy": {"DO": ""}, "mistake": {"BM": "1"}, "blunder": {"BM": "2"}}
+SIGNS: dict[Mark | None, str] = {None: "", "inaccuracy": "?!", "mistake": "?", "blunder": "??"}
 _LINE_SHOWN = 6
 
 
@@ -93,57 +91,23 @@ class GameAnalysis:
     @property
     def _names(self) -> tuple[str, str]:
         start = self._replay.states[0]
-        one, other = map(self.tags.get, pgn.side_tags(start), hooks.player_names(start))
+        one, other = map(self.tags.get, side_tags(start), hooks.player_names(start))
         return str(one), str(other)
 
-    def _pgn(self) -> str:
-        """The game with its own comments, and with each value, mark and better line."""
-        if pgn.dialect_of(self._replay.states[0]) is None:
-            raise OptionError("PGN is for chess and PDN for checkers. Take the analysis as JSON.")
-        notes = {0: self._record.notes.get(0, [])}
-        for ply, move in enumerate(self.moves):
-            own = self._record.notes.get(ply + 1, [])
-            marks = [_NAGS[move.mark]] if move.mark else []
-            value = (
-                "0.00"
-                if move.after.exact and move.after.plies is None
-                else str(move.after).lstrip("+")
-            )
-            remark = f" {move.mark.capitalize()}. {move.better[0]} is better." if move.mark else ""
-            ours = [pgn.comment(f"[%eval {value}]{remark}")] if move.after.plies != 0 else []
-            line = [f"( {self._numbered(ply, move.better[:_LINE_SHOWN])} )"] if move.mark else []
-            lead = next((at for at, note in enumerate(own) if note[0] != "$"), len(own))
-            marks += (each for each in own[:lead] if each not in marks)  # Viewers show the first.
-            notes[ply + 1] = [*marks, *ours, *own[lead:], *line]
-        tags = self.tags | pgn.setup_tags(self._replay.states[0])
-        return pgn.write({"Annotator": "outply", **tags}, self._replay, notes, self.result)
-
-    def _sgf(self, end: Go) -> str:
-        """A game of Go with its own notes, and each value, mark and better line."""
-        notes = [
-            (
-                f"Value for Black: {move.after}."
-                + (f" {move.mark.capitalize()}; {move.better[0]} is better." if move.mark else ""),
-                _SGF_MARKS.get(move.mark or "", {}),
-                move.better[:_LINE_SHOWN] if move.mark else (),
-            )
-            for move in self.moves
-        ]
-        return go_games.annotated(
-            self._record.tree or go_games.tree_of(end, self.tags), end.size, notes
-        )
-
     def annotated(self) -> str:
-        """In the game's own format."""
-        end = self._replay.states[-1]
-        return self._sgf(end) if isinstance(end, Go) else self._pgn()
-
-    def _numbered(self, ply: int, names: tuple[str, ...]) -> str:
-        state, words = hooks.copy(self._replay.states[ply]), list[str]()
-        for at, name in enumerate(names, ply):
-            words += [name] if state.turn and words else [label(state, at), name]
-            state.play(hooks.parse_move(state, name))
-        return " ".join(words)
+        """In the game's own format, with its own notes, and each value, mark and better line."""
+        records = games.spec_of(self._replay.states[0]).records
+        if records is None:
+            one, other = (games.spec_using(name).title for name in ("PGN", "PDN"))
+            raise OptionError(f"PGN is for {one} and PDN for {other}. Take the analysis as JSON.")
+        moves = [
+            Annotation(
+                str(x.after), x.after.plies == 0, x.mark, x.better[:_LINE_SHOWN] if x.mark else ()
+            )
+            for x in self.moves
+        ]
+        record = dataclasses.replace(self._record, tags=self.tags)
+        return records.annotate(record, self._replay, moves)
 
     def svg(self) -> str:
         """A plot of the game's course."""
@@ -179,10 +143,8 @@ class GameAnalysis:
         lines = [self._title, *map(str, self.moves), plot.sketch(self.course)]
         for player, name in enumerate(self._names):
             marks = [move.mark for move in self.moves if move.player == player]
-            lines.append(
-                f"{name}: "
-                + ", ".join(f"{marks.count(mark)} {SIGNS[mark]}" for mark in reversed(_NAGS))
-            )
+            counts = (f"{marks.count(mark)} {SIGNS[mark]}" for mark in reversed(SIGNS) if mark)
+            lines.append(f"{name}: {', '.join(counts)}")
         return "\n".join(lines)
 
 

@@ -1,4 +1,4 @@
-"""Tells what kind of file it is from its first words, and feeds it to the analyst."""
+"""The input of `analyze`: it tells a file's format, and feeds its games to the analyzer."""
 
 import hashlib
 import itertools
@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from outply import games
-from outply.analysis.analyzer import FORMAT, Analyst
+from outply.analysis.analyzer import FORMAT, Analyzer
 from outply.analysis.findings import Finding, Unreadable
 from outply.core import files, sources
 from outply.core.errors import IllegalMoveError, LoadError, OptionError, PositionError, excerpt
@@ -18,11 +18,11 @@ from outply.core.game import Game
 from outply.core.identity import identity_of
 from outply.engine.engine import Engine
 from outply.engine.loading import load
-from outply.formats import journal, sgf
-from outply.games.go import Go
+from outply.formats import epd, journal, pgn, sgf
+from outply.formats.record import Record
 from outply.interop.adapter import title_of
-from outply.interop.records import epd, go_games, matches, pgn
-from outply.interop.records.record import Record, replay
+from outply.interop.records import matches
+from outply.interop.records.record import read_problem, replay
 from outply.nn import weight_files
 from outply.runtime import validation
 
@@ -72,24 +72,25 @@ def _findings(
         job, records = matches.read(lines, path)
         start = _game_of(job, game, path)
     elif path.suffix.lower() == ".sgf" or re.match(r"\s*\(\s*(;|$)", first):
-        start = game or Go()
-        if not isinstance(start, Go):
-            raise OptionError(f"{path} is SGF, which is for Go.")
-        text = (
-            sgf.decode(files.read_bytes(source, sgf.MAX_BYTES, path))
-            if source.is_file()
-            else "\n".join(lines)
-        )
-        records = go_games.read(text, start)
+        spec = games.spec_using("SGF")
+        start = game or spec.game()
+        if not spec.records or games.spec_of(start) is not spec:
+            raise OptionError(f"{path} is SGF, which is for {spec.title}.")
+        if source.is_file():
+            lines = iter([sgf.decode(files.read_bytes(source, sgf.MAX_BYTES, path))])
+        records = spec.records.read(lines, start)
     else:
         start, lines = (game, lines) if game else _guess_game(path, lines)
-        dialect = pgn.dialect_of(start)
-        if dialect is None:
+        form = games.spec_of(start).records
+        if form is None or form.name == "SGF":
+            one, other = (games.spec_using(name).title for name in ("PGN", "PDN"))
             raise OptionError(
-                f"{path} is no record of a match. PGN and EPD are for chess, and PDN for checkers."
+                f"{path} is no record of a match. PGN and EPD are for {one}, and PDN for {other}."
             )
         is_suite = epd.POSITION.match(first) or path.suffix.lower() in (".epd", ".fen")
-        records = None if is_suite and dialect is pgn.PGN else pgn.read(lines, dialect)
+        records = (
+            None if is_suite and form.position_line is epd.POSITION else form.read(lines, start)
+        )
     if not any(options.get(limit) is not None for limit in ("seconds", "depth", "nodes")):
         options = options | {"seconds": SUITE_SECONDS if records is None else GAME_SECONDS}
     engine = Engine(**options)
@@ -97,24 +98,25 @@ def _findings(
     if resume is not None:
         job = _job(source, start, options)
         kept = journal.Journal(resume, FORMAT, job, identity_of(start, options))
-    analyst = Analyst(engine, kept, progress)
+    analyzer = Analyzer(engine, kept, progress)
     progress(f"compiling {title_of(start)}")
-    if not isinstance(start, Go):  # Each game has its own size.
+    form = games.spec_of(start).records
+    if not form or form.name != "SGF":  # There each game states its own size.
         engine.search(start, nodes=1)
     found = (
-        _problems(analyst, lines, start, path)
+        _problems(analyzer, lines, start, path)
         if records is None
-        else _games(analyst, records, start, path)
+        else _games(analyzer, records, start, path)
     )
     return _at_least_one(found, path)
 
 
 def _guess_game(path: Path, lines: Iterator[str]) -> tuple[Game, Iterator[str]]:
     """By the file's suffix, or else by how its first game is written."""
-    if dialect := pgn.DIALECTS.get(path.suffix.lower()):
-        return dialect.game(), lines
-    opening = list(itertools.islice(lines, pgn.LINES_GLANCED_AT))
-    return pgn.guess_dialect(opening).game(), itertools.chain(opening, lines)
+    if spec := games.spec_for_suffix(path.suffix):
+        return spec.game(), lines
+    opening = list(itertools.islice(lines, pgn.OPENING_LINES))
+    return games.spec_using(pgn.guess_dialect(opening)).game(), itertools.chain(opening, lines)
 
 
 def _game_of(job: dict[str, Any], given: Game | None, path: Path) -> Game:
@@ -149,7 +151,7 @@ def _job(path: Path, start: Game, options: dict[str, Any]) -> dict[str, Any]:
 
 
 def _games(
-    analyst: Analyst, records: Iterable[Record], start: Game, path: Path
+    analyzer: Analyzer, records: Iterable[Record], start: Game, path: Path
 ) -> Iterator[Finding]:
     for number, record in enumerate(records, 1):
         try:
@@ -157,19 +159,21 @@ def _games(
         except LoadError as error:
             yield Unreadable(number, f"{path}, game {number}, {error}")
         else:
-            yield analyst.game(number, record, played)
+            yield analyzer.game(number, record, played)
 
 
-def _problems(analyst: Analyst, lines: Iterable[str], start: Any, path: Path) -> Iterator[Finding]:
+def _problems(
+    analyzer: Analyzer, lines: Iterable[str], start: Game, path: Path
+) -> Iterator[Finding]:
     for number, line in enumerate(lines, 1):
         if epd.is_blank(line):
             continue
         try:
-            problem = epd.parse(line, start)
+            problem = read_problem(line, start)
         except (LoadError, PositionError, IllegalMoveError) as error:
             yield Unreadable(number, f"{path}, line {number}: {error}")
         else:
-            yield analyst.problem(number, problem)
+            yield analyzer.problem(number, problem)
 
 
 def _at_least_one(found: Iterator[Finding], path: Path) -> Iterator[Finding]:

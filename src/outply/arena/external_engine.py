@@ -1,4 +1,4 @@
-"""An outside program, which may crash, hang or talk nonsense at any moment."""
+"""An external engine: a subprocess that may crash, hang or talk nonsense at any moment."""
 
 import contextlib
 import os
@@ -12,9 +12,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
-from outply.arena.players import Player
+from outply import games
+from outply.arena.player import Player
 from outply.arena.time_control import Cancelled, Control, Forfeit
 from outply.core.errors import OptionError, excerpt
+from outply.core.game import Game
 from outply.runtime.threads import POLL_SECONDS
 
 _START_SECONDS = 20.0
@@ -24,7 +26,7 @@ _GAMES_FOLDER = "/usr/games"
 """Where Debian puts such programs, though it is seldom on the path."""
 
 
-class Outsider(Player):
+class ExternalEngine(Player):
     protocol: str
     _OPENINGS: tuple[str, ...]
     """How the lines that matter begin."""
@@ -45,6 +47,10 @@ class Outsider(Player):
         self._process: subprocess.Popen[bytes] | None = None
         self._lines: queue.Queue[str | None] = queue.Queue()
         self._stopped = threading.Event()
+
+    def _wrong_game(self, start: Game) -> OptionError:
+        title = games.spec_using(self.protocol).title
+        return OptionError(f"A {self.protocol} program plays {title}, not {type(start).__name__}.")
 
     def prepare(self) -> None:
         try:
@@ -69,14 +75,18 @@ class Outsider(Player):
             raise Forfeit("abandoned", f"could not be started ({error.strerror})") from None
         self._lines = queue.Queue()
         threading.Thread(
-            target=_listen, args=(self._process.stdout, self._lines, self._OPENINGS), daemon=True
+            target=_read_lines,
+            args=(self._process.stdout, self._lines, self._OPENINGS),
+            daemon=True,
         ).start()
         return True
 
     def _send(self, *lines: str) -> None:
         """On a thread, since a program that has stopped reading would block the write."""
         assert self._process is not None
-        writer = threading.Thread(target=_tell, args=(self._process.stdin, lines), daemon=True)
+        writer = threading.Thread(
+            target=_write_lines, args=(self._process.stdin, lines), daemon=True
+        )
         writer.start()
         writer.join(self._patience)
 
@@ -111,7 +121,7 @@ class Outsider(Player):
     def close(self) -> None:
         process, self._process = self._process, None
         if process is not None:
-            threading.Thread(target=_dismiss, args=(process.stdin,), daemon=True).start()
+            threading.Thread(target=_send_quit, args=(process.stdin,), daemon=True).start()
             try:
                 process.wait(2 * POLL_SECONDS)
             except subprocess.TimeoutExpired:
@@ -119,19 +129,21 @@ class Outsider(Player):
                 process.wait()
 
 
-def _tell(pipe: IO[bytes], lines: tuple[str, ...]) -> None:
+def _write_lines(pipe: IO[bytes], lines: tuple[str, ...]) -> None:
     with contextlib.suppress(OSError, ValueError):
         pipe.write("".join(f"{line}\n" for line in lines).encode(errors="replace"))
         pipe.flush()
 
 
-def _dismiss(pipe: IO[bytes]) -> None:
-    _tell(pipe, ("quit",))
+def _send_quit(pipe: IO[bytes]) -> None:
+    _write_lines(pipe, ("quit",))
     with contextlib.suppress(OSError):
         pipe.close()
 
 
-def _listen(pipe: IO[bytes], lines: "queue.Queue[str | None]", openings: tuple[str, ...]) -> None:
+def _read_lines(
+    pipe: IO[bytes], lines: "queue.Queue[str | None]", openings: tuple[str, ...]
+) -> None:
     with pipe:
         while data := pipe.readline(_LONGEST_LINE):
             line = data.decode(errors="replace").strip()

@@ -1,48 +1,43 @@
-"""An outside Go program."""
+"""An outside program that speaks the Go Text Protocol."""
 
 import contextlib
 import math
 from typing import Any
 
-from outply.arena.external_engine import Outsider
+from outply import games
+from outply.arena.external_engine import ExternalEngine
 from outply.arena.time_control import Control, Forfeit, Resignation, Turn
 from outply.core import hooks
 from outply.core.errors import IllegalMoveError, OptionError, excerpt
 from outply.core.game import Game
-from outply.games.go import Go
-
-_KGS_RULES = {
-    "korean": "japanese",
-    "ing": "chinese",
-    "new-zealand": "new_zealand",
-    "tromp-taylor": "new_zealand",
-}
-"""KGS has four sets of rules. These are the ones that count alike."""
 
 
-class GtpPlayer(Outsider):
+class GtpPlayer(ExternalEngine):
     protocol = "GTP"
-    leaves_dead_stones = True
+    expects_adjudication = True
     _OPENINGS = ("=", "?")
 
     def __init__(
         self, start: Game, command: str, options: dict[str, Any], control: Control
     ) -> None:
-        if not isinstance(start, Go):
-            raise OptionError(f"A GTP program plays Go, not {type(start).__name__}.")
+        protocol = games.spec_of(start).protocol
+        if not isinstance(protocol, type):
+            raise self._wrong_game(start)
         if refused := options.keys() - {"seconds"}:
             raise OptionError(
                 f"GTP has no option {min(refused)!r}. Give the program its arguments."
             )
         super().__init__(command, options, control)
-        self._start, self._clock = start, control.clock
+        self._gtp, self._start, self._clock = protocol, start, control.clock
         self._told: list[str] = []
 
     def new_game(self) -> None:
         self._launch_if_need_be()
-        for command in (f"boardsize {self._start.size}", "clear_board", f"komi {self._start.komi}"):
+        required, optional = self._gtp.new_game_commands(self._start)
+        for command in required:
             self._ask(command)
-        self._suggest(f"kgs-rules {_KGS_RULES.get(self._start.rules, self._start.rules)}")
+        for command in optional:
+            self._suggest(command)
         self._told = []
         if self._clock is not None:
             self._suggest(f"time_settings {math.ceil(self._clock.seconds)} 0 0")
@@ -50,7 +45,7 @@ class GtpPlayer(Outsider):
             self._suggest(f"time_settings 0 {math.ceil(self._limits['seconds'])} 1")
 
     def choose(self, turn: Turn) -> Any:
-        commands, colour = _commands_for(hooks.position(turn.state)), "BW"[turn.state.turn]
+        commands, colour = self._gtp.position_commands(turn.state), "BW"[turn.state.turn]
         for command in commands[len(self._told) :]:
             self._ask(command)
         if turn.clocks:
@@ -82,20 +77,3 @@ class GtpPlayer(Outsider):
 
 class _Refusal(Forfeit):
     pass
-
-
-def _commands_for(position: str) -> list[str]:
-    commands, colour, has_handicap = list[str](), "B", False
-    for word in position.split():
-        kind, is_setup, rest = word.partition("=")
-        if kind == "B" and has_handicap and not commands:
-            commands.append(f"set_free_handicap {rest.replace(',', ' ')}")
-        elif kind in ("B", "W"):
-            commands += (f"play {kind} {name}" for name in rest.split(","))
-        elif kind == "empty":
-            raise OptionError("GTP cannot take stones off the board, as this opening does.")
-        elif not is_setup:
-            commands.append(f"play {colour} {word}")
-            colour = "W" if colour == "B" else "B"
-        colour, has_handicap = rest if kind == "turn" else colour, kind == "handicap"
-    return commands

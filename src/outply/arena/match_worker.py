@@ -1,24 +1,25 @@
-"""Where a match's games are played, here or on a worker. Its players serve game after game."""
+"""The worker's side of a match: a pool of players to reuse, and one game's task."""
 
+import contextlib
 import threading
 from typing import Any
 
-from outply.arena.players import Player, close_all, player_for
+from outply.arena.player import Player
+from outply.arena.players import player_for
 from outply.arena.referee import Referee
 from outply.arena.time_control import Cancelled, Control
 from outply.core.game import Game
-from outply.interop.records.matches import Played
-from outply.interop.records.record import Replay
+from outply.formats.record import Played, Replay
 
 
-class Venue:
+class PlayerPool:
     def __init__(self, start: Game, specs: tuple[Any, ...], control: Control, seed: int) -> None:
         self._start, self._specs, self.control, self.seed = start, specs, control, seed
         self._everyone: list[Player] = []
         self._idle: list[list[Player]] = []
         self._lock = threading.Lock()
 
-    def players(self) -> list[Player]:
+    def acquire(self) -> list[Player]:
         with self._lock:
             if self._idle:
                 return self._idle.pop()
@@ -35,29 +36,31 @@ class Venue:
         self._idle.append(pair)
 
     def close(self) -> None:
-        close_all(self._everyone)
+        for player in self._everyone:
+            with contextlib.suppress(OSError):
+                player.close()
 
     def __reduce__(self) -> tuple[Any, ...]:
         first = zip(self._everyone, self._specs, strict=False)
         specs = tuple(player.portable_spec() or spec for player, spec in first)
-        return Venue, (self._start, specs, self.control, self.seed)
+        return PlayerPool, (self._start, specs, self.control, self.seed)
 
 
-class Fixture:
+class GameTask:
     """One game, as a piece of work."""
 
-    def __init__(self, venue: Venue, pairing: tuple[int, Replay]) -> None:
-        self._venue, (self._number, self._opening) = venue, pairing
+    def __init__(self, pool: PlayerPool, pairing: tuple[int, Replay]) -> None:
+        self._pool, (self._number, self._opening) = pool, pairing
         self._referee: Referee | None = None
         self._is_stopped = False
 
     def run(self) -> Played:
-        venue, pair = self._venue, self._venue.players()
-        self._referee = Referee(self._number, pair, self._opening, venue.control, venue.seed)
+        pool, pair = self._pool, self._pool.acquire()
+        self._referee = Referee(self._number, pair, self._opening, pool.control, pool.seed)
         if self._is_stopped:
             raise Cancelled
         played = self._referee.run()
-        venue.release(pair)
+        pool.release(pair)
         return played
 
     def stop(self) -> None:

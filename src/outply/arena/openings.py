@@ -1,30 +1,27 @@
-"""Where each pair of games starts: from a file, or after some random moves."""
+"""The opening book of a match: each pair of games starts from a file, or after random moves."""
 
 import hashlib
 import itertools
 import math
 import os
 import random
-import re
 import statistics
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from outply import games
 from outply.core import files, hooks, random_play
 from outply.core.errors import LoadError, OptionError
 from outply.core.game import Game, has_secrets
-from outply.formats import sgf
-from outply.games.chess import Chess
-from outply.games.go import Go
-from outply.interop.records import epd, go_games, pgn
-from outply.interop.records.record import NULL_MOVE, Record, Replay, replay
+from outply.formats import epd, sgf
+from outply.formats.record import NULL_MOVE, Record, Replay
+from outply.interop.records.record import replay
 from outply.runtime import chance
 from outply.runtime.options import whole_number
 
 _USUAL_PLIES = 4
 _TRIES = 100
-_CHECKERS_FEN = re.compile(r"\s*[BWR]\s*:", re.IGNORECASE)
 
 
 class Book:
@@ -62,41 +59,25 @@ class Book:
                 played = replay(record, self._start)
             except LoadError as error:
                 raise LoadError(f"{self._path}, {error}") from None
-            if record.is_chess960 and not getattr(self._start, "chess960", True):
-                raise LoadError(
-                    f"{self._path}, line {record.line}: this is Chess960. Add --set chess960=True."
-                )
             if any(state.is_over() for state in played.states) or NULL_MOVE in record.moves:
                 raise LoadError(
                     f"{self._path}, line {record.line}: no game can go on from this opening."
                 )
 
     def _read(self, path: Path) -> Iterator[Record]:
-        is_chess, lines = isinstance(self._start, Chess), files.stream_lines(path, self._path)
-        first, lines = files.first_words(lines)
-        if isinstance(self._start, Go) and sgf.is_sgf(first):
-            return map(
-                self._same_rules,
-                go_games.read(
-                    sgf.decode(files.read_bytes(path, sgf.MAX_BYTES, self._path)), self._start
-                ),
+        """Games in the game's record format, or else a position on each line."""
+        start, records = self._start, games.spec_of(self._start).records
+        first, lines = files.first_words(files.stream_lines(path, self._path))
+        form = records and records.position_line
+        if records and records.name == "SGF" and sgf.is_sgf(first):
+            lines = iter([sgf.decode(files.read_bytes(path, sgf.MAX_BYTES, self._path))])
+        elif not records or not form or form.match(first):
+            return (
+                Record(number, position=epd.fen_of(line) if form is epd.POSITION else line.strip())
+                for number, line in enumerate(lines, 1)
+                if line.strip() and not line.lstrip().startswith("#")
             )
-        dialect = pgn.dialect_of(self._start)
-        if dialect is not None and not (epd.POSITION if is_chess else _CHECKERS_FEN).match(first):
-            return pgn.read(lines, dialect)
-        return (
-            Record(number, position=epd.fen_of(line) if is_chess else line.strip())
-            for number, line in enumerate(lines, 1)
-            if line.strip() and not line.lstrip().startswith("#")
-        )
-
-    def _same_rules(self, record: Record) -> Record:
-        """An opening in SGF takes the match's komi and rules."""
-        if isinstance(record.start, Go) and isinstance(self._start, Go):
-            record.start.komi, record.start.rule_set = self._start.komi, self._start.rule_set
-            if record.start.size != self._start.size:
-                record.damage = f"line {record.line}: the match has a board of {self._start.size}."
-        return record
+        return (records.as_opening(each, start) for each in records.read(lines, start))
 
     def describe(self) -> dict[str, Any]:
         """It is the same for a longer match from the same book."""

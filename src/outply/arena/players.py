@@ -1,6 +1,5 @@
-"""Who can play in a match, and the text that names each."""
+"""The built-in players of a match, and the text that names each player."""
 
-import contextlib
 import os
 import random
 import re
@@ -8,14 +7,16 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from outply.arena.gtp_player import GtpPlayer
+from outply.arena.player import Player
 from outply.arena.time_control import Cancelled, Control, Forfeit, Resignation, Turn
+from outply.arena.uci_player import UciPlayer
 from outply.core import fields, hooks
 from outply.core.errors import OptionError, excerpt, suggestion
 from outply.core.game import Game
 from outply.engine import adjudication
 from outply.engine.engine import Engine
 from outply.engine.strategy import Strategy
-from outply.games.go import Go
 from outply.nn import weight_files
 from outply.runtime import threads
 from outply.runtime.options import Options, Settings, tables_named
@@ -24,37 +25,6 @@ _EXAMPLES = "engine, random, level=4, depth=6,weights=FILE, gtp:PROGRAM or uci:P
 _TABLE_MB = 32
 _TEXT_OPTIONS = ("name", "weights", "tables", "strategy")
 _NOT_FOR_MATCHES = ("moves", "progress", "clock", "lines", "cluster")
-
-
-class Player:
-    """It plays one game at a time."""
-
-    name = "player"
-    facts: Any = None
-    """Whatever else makes it this player, so that a match resumes only with the same."""
-    code: Any = None
-    """Its function or its program, whose code and files count as well."""
-    leaves_dead_stones = False
-    """Whether it expects, in Go, that they are taken off before the count."""
-
-    def prepare(self) -> None:
-        """Raise an OutplyError now, if it can play no game at all."""
-
-    def portable_spec(self) -> Any:
-        """What makes this player on another machine, if that is not what made it here."""
-
-    def new_game(self) -> None:
-        """May raise Forfeit."""
-
-    def choose(self, turn: Turn) -> Any:
-        """A move, which may be illegal. May raise Forfeit or Cancelled."""
-        raise NotImplementedError
-
-    def stop(self) -> None:
-        """Any thread may call this."""
-
-    def close(self) -> None:
-        pass
 
 
 class RandomPlayer(Player):
@@ -99,9 +69,8 @@ class EnginePlayer(Player):
             state = weight_files.with_weights(state, self._weights)
         clock = turn.clocks and turn.clocks[state.turn]
         options: Options = {"clock": clock, "seed": turn.seed + self._own_seed}
-        if not isinstance(state, Go):
-            return self._engine.search(state, **options).move
-        options["moves"] = adjudication.fitting_moves(state, clean_up=not state.counts_territory())
+        if judge := adjudication.adjudicator(state):
+            options["moves"] = judge.fitting_moves(clean_up=not judge.is_required())
         result = self._engine.search(state, **options)
         if adjudication.should_resign(state, result):
             raise Resignation
@@ -132,9 +101,6 @@ class FunctionPlayer(Player):
 
 
 def player_for(spec: Any, start: Game, control: Control) -> Player:
-    from outply.arena.gtp_player import GtpPlayer
-    from outply.arena.uci_player import UciPlayer
-
     if callable(spec) and not isinstance(spec, Engine):
         return FunctionPlayer(spec, control)
     if not isinstance(spec, str | Mapping):
@@ -179,9 +145,3 @@ def _parse(text: str) -> tuple[str, dict[str, Any]]:
     if isinstance(options.get("without"), str):
         options["without"] = re.split(r"\s*[,+]\s*", options["without"])
     return kind, options
-
-
-def close_all(players: list[Player]) -> None:
-    for player in players:
-        with contextlib.suppress(OSError):
-            player.close()

@@ -1,4 +1,4 @@
-"""One game of a match: it keeps the clocks, checks each move and gives the result."""
+"""The referee of one game: it keeps the clocks, checks each move and gives the result."""
 
 import collections
 import random
@@ -7,7 +7,9 @@ import time
 from collections.abc import Hashable
 from typing import Any
 
-from outply.arena.players import FunctionPlayer, Player
+from outply import games
+from outply.arena.player import Player
+from outply.arena.players import FunctionPlayer
 from outply.arena.time_control import (
     CLOCK_GRACE_SECONDS,
     Cancelled,
@@ -20,12 +22,7 @@ from outply.core import fields, hooks
 from outply.core.errors import OutplyError, excerpt
 from outply.core.game import CHANCE, Game
 from outply.engine import adjudication
-from outply.games.backgammon import Backgammon
-from outply.games.checkers import Checkers
-from outply.games.chess import Chess
-from outply.games.go import Go
-from outply.interop.records.matches import RESIGNED, Outcome, Played
-from outply.interop.records.record import Replay
+from outply.formats.record import RESIGNED, Outcome, Played, Replay
 from outply.runtime import chance, rule_errors
 from outply.runtime.time_management import Clock
 
@@ -41,7 +38,7 @@ class Referee:
         self._number, self._control = number, control
         self._first, self._state = opening.states[0], opening.states[-1]
         self._moves, self._names = list(opening.moves), list(opening.names)
-        self._opening_plies = len(opening.moves)
+        self._opening_plies, self._spec = len(opening.moves), games.spec_of(self._first)
         self._clocks = [control.clock] * 2 if control.clock else []
         self._chooser = random.Random(f"{seed} game {number}")
         self._dice = random.Random(f"{seed} dice {(number + 1) // 2}")
@@ -79,8 +76,10 @@ class Referee:
                     self._state = hooks.after(state, move)
         except OutplyError:
             return False
-        if outcome.termination != "normal" or isinstance(self._state, Go):
-            return isinstance(self._state, Go) or not self._state.is_over()
+        if self._spec.adjudicator:  # It may have been resigned, or counted otherwise.
+            return True
+        if outcome.termination != "normal":
+            return not self._state.is_over()
         return bool(self._state.is_over() and self._state.utility() == outcome.utility)
 
     def _choice_of(self, state: Game) -> Any:
@@ -107,12 +106,10 @@ class Referee:
             self._moves.append(move := legal[legal.index(move)])
             self._names.append(hooks.move_name(state, move))
             self._state = hooks.after(state, move)
-        leaves_dead_stones = any(player.leaves_dead_stones for player in self.players)
-        if isinstance(state, Go) and (leaves_dead_stones or state.counts_territory()):
-            return self._ended(
-                adjudication.Judgement(state).margin, "normal", "counted after removing dead stones"
-            )
-        reason = state.ending() if isinstance(state, Chess | Checkers) else None
+        is_expected = any(player.expects_adjudication for player in self.players)
+        if (judge := adjudication.adjudicator(state)) and (is_expected or judge.is_required()):
+            return self._ended(judge.margin(), "normal", judge.method)
+        reason = self._spec.conventions.ending(state)
         return self._ended(
             rule_errors.utility(self._first, self._moves, state), "normal", reason or "the end"
         )
@@ -144,13 +141,10 @@ class Referee:
         return move
 
     def _ended(self, utility: float, termination: str, reason: str) -> Played:
-        names, first = (self._seats[0].name, self._seats[1].name), self._first
         return Played(
             self._number,
-            names,
-            first.position(with_side=True)
-            if isinstance(first, Backgammon)
-            else hooks.position(first),
+            (self._seats[0].name, self._seats[1].name),
+            self._spec.conventions.position(self._first),
             self._names,
             self._opening_plies,
             utility,

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from outply.interop.records.matches import Outcome
+    from outply.formats.record import Outcome
 
 _Z_95 = statistics.NormalDist().inv_cdf(0.975)
 _RISK = 0.05

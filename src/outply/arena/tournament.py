@@ -10,9 +10,10 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from outply.arena.match_worker import Fixture, Venue
+from outply.arena.match_worker import GameTask, PlayerPool
 from outply.arena.openings import Book
-from outply.arena.players import FunctionPlayer, Player
+from outply.arena.player import Player
+from outply.arena.players import FunctionPlayer
 from outply.arena.referee import CIRCLING_PLIES, Referee
 from outply.arena.standings import Standings, Tally
 from outply.arena.time_control import Control
@@ -23,9 +24,9 @@ from outply.core.game import Game, defines, has_secrets
 from outply.core.identity import Identity, identity_of
 from outply.engine.engine import search
 from outply.formats import journal
+from outply.formats.record import Outcome, Played, Record, Replay
 from outply.interop.efg.game import even_utility
-from outply.interop.records.matches import Log, Outcome, Played
-from outply.interop.records.record import Record, Replay
+from outply.interop.records.matches import Log
 from outply.runtime import chance, rule_errors
 from outply.runtime.options import whole_number
 
@@ -61,16 +62,16 @@ class Match:
             if self._start.is_over():
                 raise OptionError("The game is over in this position, so there is nothing to play.")
             self._book.prepare(math.ceil(games / 2))
-        venue = Venue(self._start, self._specs, self._control, self._book.seed)
-        with journal.claimed(path), contextlib.closing(venue), contextlib.ExitStack() as ending:
-            pair, log = venue.players(), Log(path, self._start)
+        players = PlayerPool(self._start, self._specs, self._control, self._book.seed)
+        with journal.claimed(path), contextlib.closing(players), contextlib.ExitStack() as ending:
+            pair, log = players.acquire(), Log(path, self._start)
             if path is not None:
                 identity = self._identity(pair)
                 log.open(self._job(pair), identity, functools.partial(self._fits, identity, pair))
                 ending.callback(lambda: identity.carry_on_as(self._identity(pair)))
-            venue.release(pair)
+            players.release(pair)
             numbers = [number for number in range(1, games + 1) if number not in log.earlier]
-            ended = pool.run(Fixture, venue, map(self._pairing, numbers), lambda: None)
+            ended = pool.run(GameTask, players, map(self._pairing, numbers), lambda: None)
             with contextlib.closing(ended):
                 return self._score(log, pair, ended, progress or (lambda _: None))
 

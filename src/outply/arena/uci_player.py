@@ -1,27 +1,28 @@
-"""An outside chess program."""
+"""An outside program that speaks the Universal Chess Interface."""
 
 import re
 from typing import Any
 
-from outply.arena.external_engine import Outsider
+from outply import games
+from outply.arena.external_engine import ExternalEngine
 from outply.arena.time_control import Control, Forfeit, Turn
 from outply.core import hooks
 from outply.core.errors import IllegalMoveError, OptionError, excerpt, suggestion
 from outply.core.game import Game
-from outply.games.chess import Chess, notation
 
 
-class UciPlayer(Outsider):
+class UciPlayer(ExternalEngine):
     protocol = "UCI"
     _OPENINGS = ("option", "uciok", "readyok", "bestmove")
 
     def __init__(
         self, start: Game, command: str, options: dict[str, Any], control: Control
     ) -> None:
-        if not isinstance(start, Chess):
-            raise OptionError(f"A UCI program plays chess, not {type(start).__name__}.")
+        protocol = games.spec_of(start).protocol
+        if not isinstance(protocol, games.Uci):
+            raise self._wrong_game(start)
         super().__init__(command, options, control)
-        self._options, self._is_chess960 = options, start.chess960
+        self._uci, self._options, self._is_chess960 = protocol, options, protocol.is_chess960(start)
 
     def new_game(self) -> None:
         if self._launch_if_need_be():
@@ -58,7 +59,7 @@ class UciPlayer(Outsider):
         return "does not play Chess960: it has no option UCI_Chess960." * is_unable
 
     def choose(self, turn: Turn) -> Any:
-        moves = " ".join(["moves", *map(notation.uci, turn.moves)]) if turn.moves else ""
+        moves = " ".join(["moves", *map(self._uci.move_text, turn.moves)]) if turn.moves else ""
         self._send(f"position fen {hooks.position(turn.first)} {moves}".strip(), self._go(turn))
         words = self._await("bestmove", turn.allowance(self._limits))[-1].split()
         text = words[1] if words[1:] else ""

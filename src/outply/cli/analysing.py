@@ -8,6 +8,7 @@ from typing import IO, TYPE_CHECKING, Annotated, Any
 import typer
 
 import outply
+from outply import games
 from outply.cli import arguments as a
 from outply.cli.console import INTERRUPTED, Progress, complain, say
 from outply.core import files
@@ -58,7 +59,9 @@ def analyze(
         raise OptionError("The file to read, --output, --plot and --resume must all differ.")
     if plot and plot.suffix.lower() != ".svg":
         raise OptionError(f"--plot writes SVG, so name the file {plot.with_suffix('.svg')}.")
-    state = a.load_state(game or "chess", None, None, parameters) if game or parameters else None
+    if parameters and not game:
+        game = games.spec_using("PGN").name
+    state = a.load_state(game, None, None, parameters) if game else None
     answers, is_complete = sys.stdout, False
     with contextlib.ExitStack() as stack:
         annotated = stack.enter_context(files.replacing(output)) if output else None

@@ -42,7 +42,7 @@ def side_of(state: Game, text: str) -> int:
     return sides[text.strip().casefold()]
 
 
-class Sitting:
+class PlaySession:
     """One game, from its first position. `record` is kept up to date."""
 
     def __init__(self, start: Game, record: SavedGame, options: Options, path: Path | None) -> None:
@@ -124,7 +124,7 @@ class Sitting:
                 f" {descriptions.verdict(state, result)}."
                 if result.exact
                 and self._record.level == TOP_LEVEL
-                and not adjudication.takes_judgement(state)
+                and not adjudication.adjudicator(state)
                 else ""
             )
             name = hooks.move_name(state, result.move)

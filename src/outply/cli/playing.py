@@ -47,7 +47,7 @@ def play(
     interpret: a.Interpret = False,
 ) -> None:
     """Play against the engine, with hints, undo and its reasons."""
-    from outply.cli.play_session import TOP_LEVEL, Sitting, side_of
+    from outply.cli.play_session import TOP_LEVEL, PlaySession, side_of
 
     if save and save != resume:
         require_unused(save)
@@ -69,9 +69,9 @@ def play(
             record.person = side_of(state, side or "first")
         # Refuses an unsuitable game before it is shown.
         outply.search(state, nodes=1, interpret=True, algorithm=algorithm, strategy=strategy)
-        sitting = Sitting(start, record, a.search_options(context), save or resume)
-        sitting.play()
-    raise typer.Exit(INTERRUPTED if sitting.interrupted else 0)
+        session = PlaySession(start, record, a.search_options(context), save or resume)
+        session.play()
+    raise typer.Exit(INTERRUPTED if session.interrupted else 0)
 
 
 def _class_name(game: str, otherwise: str) -> str:

@@ -3,10 +3,10 @@
 import dataclasses
 from typing import Any
 
+from outply import games
 from outply.core import hooks
 from outply.core.game import Game, defines, has_secrets
 from outply.engine.result import Result
-from outply.games.go import Go
 from outply.interop.efg.game import even_utility
 from outply.interop.tree import Tree
 
@@ -82,7 +82,8 @@ def verdict(state: Game, result: Result) -> str:
     if len(turns) == result.plies and winner in turns:
         distance = f"{counted(turns.count(winner), 'move')} ({distance})"
     margin = f", by {abs(result.value):g}" if abs(result.value) != 1 else ""
-    margin += " if every stone counts as alive" if isinstance(state, Go) else ""
+    if judge := games.spec_of(state).adjudicator:
+        margin += f" {judge.caveat}"
     return f"{player(state, winner)} wins {'in' if result.exact else 'within'} {distance}{margin}"
 
 

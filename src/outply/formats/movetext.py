@@ -1,4 +1,4 @@
-"""The words of PGN and PDN, as programs and annotators write them."""
+"""The tokens of PGN and PDN, as programs and annotators write them."""
 
 import re
 from collections.abc import Mapping
@@ -50,23 +50,23 @@ _TOKEN = r"""\s*+(?:
       | (?P<move>{move}|[^\s{{;()$!?{remark}]++|\S)
     )"""
 # A move that is written as usual ends where its marks begin. Any other is a whole word.
-_CHESS_MOVE = r"""(?:
+_ALGEBRAIC_MOVE = r"""(?:
         [Pa-h][a-h1-8x:×-]{0,4}(?<=[a-h])[18](?:[=/]?[QRBNqrbn]|\([QRBN]\))
       | [\w♔-♟:×-]{0,5}[a-h][1-8]
       | [Oo0](?:-?[Oo0]){1,2}+
     )(?:\#|\+(?![-=/]))*+(?=T?N(?!\w)|\W|$)"""
-_CHECKERS_MOVE = r"\d++(?:\s*+[-xX]\s*+\d++)++(?!\w)"
+_NUMERIC_MOVE = r"\d++(?:\s*+[-xX]\s*+\d++)++(?!\w)"
 
 
 def _token(results: Mapping[str, str], **parts: str) -> re.Pattern[str]:
     return re.compile(_TOKEN.format(results="|".join(map(re.escape, results)), **parts), re.VERBOSE)
 
 
-PGN_TOKEN = _token(RESULTS, star="(?!)", bare_number="", remark="", move=_CHESS_MOVE)
+PGN_TOKEN = _token(RESULTS, star="(?!)", bare_number="", remark="", move=_ALGEBRAIC_MOVE)
 PDN_TOKEN = _token(
     PDN_RESULTS,
     star=r"(?<=[\d!?])\*",
     bare_number=r"(?!\s*+[-xX]\s*+\d)",
     remark="%",
-    move=_CHECKERS_MOVE,
+    move=_NUMERIC_MOVE,
 )

@@ -1,8 +1,16 @@
-"""The built-in games. They use only what a user's game can use."""
+"""The registry of built-in games. Their rules use only what a user's game can use.
+
+Each game is a package, which is imported only when it is asked for. It exports its class, and
+its module `spec` holds `SPEC`: all that the layers above know about it.
+"""
 
 import importlib
+from collections.abc import Iterator
 
 from outply.core.game import Game
+from outply.games.spec import Adjudicator, Conventions, GameSpec, Gtp, RecordFormat, Uci
+
+__all__ = ["Adjudicator", "Conventions", "GameSpec", "Gtp", "RecordFormat", "Uci"]
 
 BUILT_IN = {
     "tictactoe": "TicTacToe",
@@ -19,9 +27,44 @@ BUILT_IN = {
     "battleship": "Battleship",
     "matrix": "Matrix",
 }
-"""Each game's name, which is also its module's, and its class."""
+"""Each game's name, which is also its package's, and its class."""
+
+DEFAULT_SPEC = GameSpec(Game, "a game")
 
 
 def game_class(name: str) -> type[Game]:
-    game: type[Game] = getattr(importlib.import_module(f"outply.games.{name}"), BUILT_IN[name])
+    game: type[Game] = getattr(importlib.import_module(f"{__name__}.{name}"), BUILT_IN[name])
     return game
+
+
+def spec_named(name: str) -> GameSpec:
+    spec: GameSpec = importlib.import_module(f"{__name__}.{name}.spec").SPEC
+    return spec
+
+
+def specs() -> Iterator[GameSpec]:
+    return map(spec_named, BUILT_IN)
+
+
+def spec_of(state: Game) -> GameSpec:
+    """That of the built-in game from which its class derives, or else the default."""
+    for base in type(state).__mro__:
+        package, _, name = base.__module__.rpartition(".")[0].rpartition(".")
+        if package == __name__ and BUILT_IN.get(name) == base.__name__:
+            return spec_named(name)
+    return DEFAULT_SPEC
+
+
+def spec_using(standard: str) -> GameSpec:
+    """That of the game whose record format or protocol has this name, such as PGN or UCI."""
+    return next(
+        spec
+        for spec in specs()
+        if any(part and part.name == standard for part in (spec.records, spec.protocol))
+    )
+
+
+def spec_for_suffix(suffix: str) -> GameSpec | None:
+    """That of the game whose records have this suffix, such as .pgn."""
+    name = suffix[1:].upper()
+    return next((spec for spec in specs() if spec.records and spec.records.name == name), None)

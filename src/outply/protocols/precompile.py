@@ -1,4 +1,4 @@
-"""Gets a built-in game's machine code ready in the background."""
+"""Compiles a built-in game in the background, while a protocol is already being answered."""
 
 import contextlib
 import subprocess
@@ -10,7 +10,7 @@ from outply.engine.engine import search
 from outply.engine.loading import load
 
 
-class Warming:
+class Precompiler:
     """Another process compiles, since a compiler in this one would make every answer late."""
 
     def __init__(self, game: str, **parameters: object) -> None:

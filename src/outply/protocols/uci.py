@@ -5,13 +5,13 @@ import threading
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from outply.core import hooks
+from outply import games
 from outply.core.errors import OutplyError, excerpt, printable
+from outply.core.game import Game
 from outply.engine.engine import Engine
-from outply.games.chess import Chess, fen, notation
 from outply.nn import weight_files
-from outply.protocols.precompile import Warming
-from outply.protocols.uci_search import Go, Search
+from outply.protocols.precompile import Precompiler
+from outply.protocols.uci_search import Limits, Search
 from outply.runtime.options import DEFAULT_MEMORY_MB, LEVELS, MAX_MEMORY_MB, MAX_THREADS, Options
 
 _SPINS = {
@@ -47,12 +47,15 @@ class _Session:
         self._spins = {name.casefold(): spin[0] for name, spin in _SPINS.items()}
         self._weights: Mapping[str, Any] | None = None
         self._is_chess960 = False
-        self._state: Chess | None = Chess()
+        self._spec = games.spec_using("UCI")
+        assert isinstance(self._spec.protocol, games.Uci)
+        self._uci = self._spec.protocol
+        self._state: Game | None = self._uci.start()
         self._position: list[str] = []
         """The words that gave `_state`. The next position usually adds two moves to them."""
         self._search: Search | None = None
         self._printing = threading.Lock()
-        self._warming: Warming | None = None
+        self._precompiler: Precompiler | None = None
         self._commands: dict[str, Callable[[list[str]], None]] = {
             "uci": self._introduce,
             "isready": self._get_ready,
@@ -81,9 +84,9 @@ class _Session:
         with self._printing:
             print(printable(line), flush=True)
 
-    def _warmed(self) -> Warming:
-        self._warming = self._warming or Warming("chess")
-        return self._warming
+    def _precompiled(self) -> Precompiler:
+        self._precompiler = self._precompiler or Precompiler(self._spec.name)
+        return self._precompiler
 
     def _introduce(self, _: list[str]) -> None:
         self._send(f"id name {self._name}")
@@ -93,11 +96,11 @@ class _Session:
         for option in _OTHER_OPTIONS:
             self._send(f"option name {option}")
         self._send("uciok")
-        self._warmed()
+        self._precompiled()
 
     def _get_ready(self, _: list[str]) -> None:
         """It waits for the library to load, but never for the compiler."""
-        self._warmed().can_interpret.wait(_READY_SECONDS)
+        self._precompiled().can_interpret.wait(_READY_SECONDS)
         self._send("readyok")
 
     def _set_option(self, words: list[str]) -> None:
@@ -113,12 +116,11 @@ class _Session:
                 self._spins[name] = max(least, min(int(value), most))
         elif name == "weights":
             chosen = "default" if value in ("", "<empty>") else value
-            self._weights = weight_files.with_weights(Chess(), chosen).feature_weights
+            self._weights = weight_files.with_weights(self._uci.start(), chosen).feature_weights
         elif name == "uci_chess960":
             self._is_chess960, self._position = value.lower() == "true", []
             if self._state is not None and self._is_chess960:
-                self._state = hooks.copy(self._state)
-                self._state.chess960 = True
+                self._state = self._uci.as_chess960(self._state)
         elif name == "clear hash":
             self._forget([])
         elif name != "ponder":
@@ -135,14 +137,10 @@ class _Session:
         self._state, self._position = None, []
         if state is None or not known or words[: len(known)] != known:
             known = words[: words.index("moves") + 1]
-            text = " ".join(known[known[0] == "fen" : -1]) if known[0] != "startpos" else fen.START
-            state = Chess(text, self._is_chess960)
-        state = hooks.copy(state)
+            fen = " ".join(known[known[0] == "fen" : -1]) if known[0] != "startpos" else None
+            state = self._uci.start(fen, self._is_chess960)
         for word in words[len(known) :]:
-            if word == "0000":
-                state = notation.after_null(state)
-            else:
-                state.play(hooks.parse_move(state, word))
+            state = self._uci.after(state, word)
         self._state, self._position = state, words
 
     def _go(self, words: list[str]) -> None:
@@ -150,7 +148,7 @@ class _Session:
         if self._state is None:
             self._send("bestmove 0000")
             return
-        state = self._state.unclaimed()
+        state = self._spec.conventions.reopened(self._state, is_played_on=True)
         if self._weights is not None:
             state = weight_files.with_weights(state, self._weights)
         options: Options = {
@@ -160,8 +158,10 @@ class _Session:
             "level": self._spins["skill level"],
             "variety": self._spins["skill level"] < len(LEVELS),
         }
-        go = Go.parsed(words, state, self._spins["move overhead"] / 1000)
-        self._search = Search(self._engine, state, go, options, self._warmed(), self._send)
+        limits = Limits.parsed(words, state, self._spins["move overhead"] / 1000)
+        self._search = Search(
+            self._engine, self._uci, state, limits, options, self._precompiled(), self._send
+        )
 
     def _stop(self, _: list[str]) -> None:
         if self._search is not None:
@@ -183,6 +183,6 @@ class _Session:
         self.await_search()
 
     def close(self) -> None:
-        if self._warming is not None:
-            self._warming.cancel()
+        if self._precompiler is not None:
+            self._precompiler.cancel()
         self._end_search()

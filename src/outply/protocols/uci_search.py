@@ -1,4 +1,4 @@
-"""One `go` of UCI, from its limits to its `bestmove`."""
+"""The search for one `go` command of UCI, from its limits to its `bestmove`."""
 
 import contextlib
 import itertools
@@ -11,12 +11,13 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Any
 
+from outply import games
 from outply.core import hooks
 from outply.core.errors import IllegalMoveError, OutplyError, TableError
+from outply.core.game import Game
 from outply.engine.engine import Engine
 from outply.engine.result import Result
-from outply.games.chess import Chess
-from outply.protocols.precompile import Warming
+from outply.protocols.precompile import Precompiler
 from outply.runtime.options import MAX_DEPTH, Options
 from outply.runtime.time_management import Clock
 
@@ -27,7 +28,9 @@ _LEAST_SECONDS = 0.015
 
 
 @dataclass(frozen=True)
-class Go:
+class Limits:
+    """The arguments of `go`."""
+
     numbers: dict[str, int]
     clock: Clock | None
     seconds: float
@@ -37,7 +40,7 @@ class Go:
     is_pondering: bool
 
     @staticmethod
-    def parsed(words: list[str], state: Chess, overhead: float) -> "Go":
+    def parsed(words: list[str], state: Game, overhead: float) -> "Limits":
         pairs = itertools.pairwise(words)
         numbers = {
             name: max(int(float(value)), 0)
@@ -60,7 +63,7 @@ class Go:
         if "movetime" in numbers:
             seconds = min(seconds, max(numbers["movetime"] / 1000 - _POLL_SECONDS, 0.001))
         has_an_end = math.isfinite(seconds) or numbers.keys() & {"depth", "nodes", "mate"}
-        return Go(
+        return Limits(
             numbers, clock, seconds, moves, "infinite" in words or not has_an_end, "ponder" in words
         )
 
@@ -69,19 +72,20 @@ class Search:
     def __init__(
         self,
         engine: Engine,
-        state: Chess,
-        go: Go,
+        uci: games.Uci,
+        state: Game,
+        limits: Limits,
         options: Options,
-        warming: Warming,
+        precompiler: Precompiler,
         send: Callable[[str], None],
     ) -> None:
-        self._engine, self._state, self._go, self._options = engine, state, go, options
-        self._warming, self._send = warming, send
-        self.is_open_ended = go.is_infinite or go.is_pondering
+        self._engine, self._state, self._limits, self._options = engine, state, limits, options
+        self._uci, self._precompiler, self._send = uci, precompiler, send
+        self.is_open_ended = limits.is_infinite or limits.is_pondering
         self._started = time.perf_counter()
-        self._deadline = math.inf if self.is_open_ended else self._started + go.seconds
+        self._deadline = math.inf if self.is_open_ended else self._started + limits.seconds
         self._stopped = threading.Event()
-        self._last_told: Any = None
+        self._last_info: Any = None
         self._thread = threading.Thread(target=self._run, name="outply", daemon=True)
         self._thread.start()
 
@@ -93,8 +97,11 @@ class Search:
 
     def start_the_clock(self) -> None:
         """The pondered move was played. What was thought so far counts towards the usual time."""
-        if self._go.is_pondering and not self._go.is_infinite:
-            usual = min(self._go.clock.aim * 1.5 if self._go.clock else math.inf, self._go.seconds)
+        if self._limits.is_pondering and not self._limits.is_infinite:
+            usual = min(
+                self._limits.clock.aim * 1.5 if self._limits.clock else math.inf,
+                self._limits.seconds,
+            )
             self._deadline = max(self._started + usual, time.perf_counter() + usual / 4)
             self.is_open_ended = False
 
@@ -102,27 +109,27 @@ class Search:
         return self._stopped.is_set() or time.perf_counter() >= self._deadline
 
     def _run(self) -> None:
-        line = self._first_thought()
+        line = self._fallback_line()
         try:
             if self._state.is_over():
                 score = "mate 0" if self._state.utility() else "cp 0"
                 self._send(f"info depth 0 score {score}")
-            elif result := self._think():
-                self._tell(result, is_final=True)
+            elif result := self._search():
+                self._send_info(result, is_final=True)
                 line = result.line
         except OutplyError as error:
             self._send(f"info string {error}")
         finally:
             while self.is_open_ended and not self._stopped.wait(_POLL_SECONDS):
                 pass
-            names = [self._state.uci(move) for move in line[:2]] or ["0000"]
+            names = [self._uci.move_text(move) for move in line[:2]] or ["0000"]
             self._send(f"bestmove {' ponder '.join(names)}")
 
-    def _first_thought(self) -> tuple[int, ...]:
+    def _fallback_line(self) -> tuple[int, ...]:
         """A move that takes no search, in case there is no time for one."""
         state = self._state
-        moves = self._go.moves or state.moves()
-        if self._warming.is_compiled.is_set() or not moves:
+        moves = self._limits.moves or list(state.moves())
+        if self._precompiler.is_compiled.is_set() or not moves:
             return tuple(moves[:1])
         return (
             max(
@@ -130,46 +137,46 @@ class Search:
             ),
         )
 
-    def _think(self) -> Result | None:
+    def _search(self) -> Result | None:
         """The compiler gets half of the time, and then the interpreter gets the rest."""
-        warming = self._warming
-        if not warming.is_compiled.is_set() and warming.can_interpret.is_set():
+        precompiler = self._precompiler
+        if not precompiler.is_compiled.is_set() and precompiler.can_interpret.is_set():
             self._send(
                 "info string Compiling, which happens once. Until it is done, moves are weak."
             )
-        while not warming.is_compiled.is_set() and not self._stopped.is_set():
+        while not precompiler.is_compiled.is_set() and not self._stopped.is_set():
             now = time.perf_counter()
             if now > (self._started + self._deadline) / 2 and (
-                warming.can_interpret.is_set() or self._is_due()
+                precompiler.can_interpret.is_set() or self._is_due()
             ):
                 break
-            warming.is_compiled.wait(_POLL_SECONDS)
-        if not warming.can_interpret.is_set():
+            precompiler.is_compiled.wait(_POLL_SECONDS)
+        if not precompiler.can_interpret.is_set():
             return None
         with ThreadPoolExecutor(1, "outply") as pool:
-            answer = pool.submit(self._call_engine, interpret=not warming.is_compiled.is_set())
+            answer = pool.submit(self._call_engine, interpret=not precompiler.is_compiled.is_set())
             while not wait([answer], _POLL_SECONDS).done:
                 if self._is_due() and (
-                    self._last_told or time.perf_counter() > self._started + _LEAST_SECONDS
+                    self._last_info or time.perf_counter() > self._started + _LEAST_SECONDS
                 ):
                     self._engine.stop()
         return answer.result()
 
     def _call_engine(self, *, interpret: bool) -> Result:
-        numbers = self._go.numbers
+        numbers = self._limits.numbers
         options: Options = {
             **self._options,
             "seconds": max(self._deadline - time.perf_counter(), 0.001),
             "depth": min(max(numbers["depth"], 1), MAX_DEPTH) if "depth" in numbers else None,
             "nodes": max(numbers["nodes"], 1) if "nodes" in numbers else None,
-            "moves": self._go.moves or None,
+            "moves": self._limits.moves or None,
             "interpret": interpret,
-            "progress": self._tell,
+            "progress": self._send_info,
         }
         if numbers.get("mate"):
             options |= {"depth": min(2 * numbers["mate"] - 1, MAX_DEPTH), "lines": 1, "level": None}
         else:
-            options["clock"] = None if self.is_open_ended else self._go.clock
+            options["clock"] = None if self.is_open_ended else self._limits.clock
         find = self._engine.solve if numbers.get("mate") else self._engine.search
         try:
             return find(self._state, **options)
@@ -178,16 +185,16 @@ class Search:
             options["tables"] = False
             return find(self._state, **options)
 
-    def _tell(self, result: Result, is_final: bool = False) -> None:
+    def _send_info(self, result: Result, is_final: bool = False) -> None:
         news = result.depth, result.move, result.value, int(result.seconds)
-        if news == self._last_told and not is_final:
+        if news == self._last_info and not is_final:
             return
-        self._last_told = news
+        self._last_info = news
         speed = int(result.nodes / max(result.seconds, 1e-6))
         spent = int(1000 * (time.perf_counter() - self._started))
         effort = f"nodes {result.nodes} nps {speed} time {spent}"
         for rank, each in enumerate((result, *result.alternatives), 1):
-            line, score = " ".join(map(self._state.uci, each.line)), self._score(each)
+            line, score = " ".join(map(self._uci.move_text, each.line)), self._score(each)
             self._send(f"info depth {each.depth} multipv {rank} score {score} {effort} pv {line}")
 
     def _score(self, result: Result) -> str:

@@ -19,14 +19,6 @@ from outply.web.responses import GameFacts
 
 MAX_NUMBER, MAX_NUMBERS = 10_000, 400
 """In a game's parameters."""
-_TITLES = {
-    "tictactoe": "Tic-tac-toe",
-    "connect4": "Connect four",
-    "kuhn": "Kuhn poker",
-    "leduc": "Leduc poker",
-    "liars_dice": "Liar's dice",
-    "matrix": "Matrix game",
-}
 
 
 class Catalogue:
@@ -60,9 +52,13 @@ class Catalogue:
             return GameFacts(
                 name=name, title=name, hidden=True, revision=str(error), error=str(error)
             )
+        title = title_of(state)
+        if name in games.BUILT_IN:
+            title = games.spec_named(name).title
+            title = title[0].upper() + title[1:]
         return GameFacts(
             name=name,
-            title=_TITLES.get(name, title_of(state)),
+            title=title,
             description=inspect.cleandoc(type(state).__doc__ or "").partition("\n")[0],
             players=list(hooks.player_names(state)),
             parameters=_parameters_of(state),

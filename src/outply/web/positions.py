@@ -3,15 +3,17 @@
 import itertools
 from typing import Any
 
+from outply import games
 from outply.core import hooks
-from outply.core.game import Game, has_secrets
+from outply.core.game import Game, defines, has_secrets
 from outply.engine import adjudication, descriptions
 from outply.interop.efg.game import even_utility
-from outply.web import boards
+from outply.render.board import Board
+from outply.render.grid_board import GridBoard
 from outply.web.error_responses import Refusal
 from outply.web.replay import Place, is_seated
 from outply.web.requests import PositionQuestion
-from outply.web.responses import LegalMove, Position
+from outply.web.responses import Drawing, LegalMove, Position
 
 MAX_MOVES = 5000
 
@@ -23,6 +25,16 @@ def legal_moves(state: Game) -> list[Any]:
     return moves
 
 
+def board_for(state: Game, side: int, place: Place) -> Board[Any] | None:
+    """A subclass may have other rules, and so other secrets. A grid would show them."""
+    spec, is_open = games.spec_of(state), not has_secrets(state)
+    kind = spec.board if is_open or type(state) is spec.game else None
+    if is_open and defines(type(state), "grid"):
+        kind = GridBoard
+    board = None if kind is None else kind(state, side, place.choice, place.throw)
+    return board if board is not None and board.fits() else None
+
+
 def describe(place: Place, question: PositionQuestion) -> Position:
     """The whole of a state with secrets is never sent, whatever the request takes the game for."""
     state, side = hooks.copy(place.state), question.side
@@ -31,7 +43,7 @@ def describe(place: Place, question: PositionQuestion) -> Position:
     if is_hidden and not is_seated(question, state) and state.turn in (0, 1) and not is_over:
         side = 1 if state.turn else 0
     moves = [] if is_others else legal_moves(state)
-    board = boards.board_for(state, side, place)
+    board = board_for(state, side, place)
     return Position(
         position=None if is_hidden else hooks.position(state),
         hidden=is_hidden,
@@ -41,7 +53,7 @@ def describe(place: Place, question: PositionQuestion) -> Position:
         utility=float(state.utility()) if is_over else None,
         even_utility=even_utility(state),
         outcome=adjudication.outcome(state)
-        if is_over and not adjudication.takes_judgement(state)
+        if is_over and not games.spec_of(state).adjudicator
         else None,
         moves=[
             LegalMove(
@@ -50,5 +62,5 @@ def describe(place: Place, question: PositionQuestion) -> Position:
             for move in moves
         ],
         played=list(place.played),
-        board=board.drawing(moves, question.clicks) if board else None,
+        board=Drawing(**board.drawing(moves, question.clicks)) if board else None,
     )

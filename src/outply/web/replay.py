@@ -9,9 +9,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
+from outply import games
 from outply.core.errors import IllegalMoveError, OptionError
 from outply.core.game import CHANCE, Game, has_secrets
-from outply.interop.records import record
+from outply.formats.record import NULL_MOVE, Record, Replay
+from outply.interop.records.record import replay
 from outply.web.catalogue import Catalogue
 from outply.web.error_responses import Refusal, blaming
 from outply.web.requests import Line
@@ -56,12 +58,13 @@ class Place:
     """How many of the moves were a player's."""
 
     def after(self, text: str) -> "Place":
-        before, move, name, later = record.step(self.state, text)
-        label = record.label(before, self.choices)
+        conventions = games.spec_of(self.state).conventions
+        before, move, name, later = conventions.step(self.state, text)
+        label = conventions.label(before, self.choices)
         played = (*self.played, PlayedMove(name=name, label=label, player=before.turn))
         if before.turn == CHANCE:
             return Place(later, played, self.choice, move, choices=self.choices)
-        choice = None if name == record.NULL_MOVE else (before, move)
+        choice = None if name == NULL_MOVE else (before, move)
         return Place(later, played, choice, choices=self.choices + 1)
 
 
@@ -116,11 +119,11 @@ class Lines:
             place = later
         return place, key
 
-    def replay(self, line: Line) -> record.Replay:
+    def replay(self, line: Line) -> Replay:
         require_open(line)
         self.end(line)
         with blaming("moves"):
-            return record.replay(record.Record(0, moves=line.moves), self.start(line))
+            return replay(Record(0, moves=line.moves), self.start(line))
 
 
 def _chained(key: bytes, value: object) -> bytes:

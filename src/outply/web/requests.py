@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from outply import games
 from outply.runtime.options import LEVELS, MAX_DEPTH
 
 MAX_SECONDS = 30
@@ -69,7 +70,7 @@ class WhyQuestion(Line):
 class Upload(Question):
     data: str
     """The bytes of a file, in base 64: PGN, PDN, SGF, a FEN, a saved game or a position."""
-    game: Name = "chess"
+    game: Name = games.spec_using("PGN").name
     """Whose position it is, if it is in none of those formats."""
     number: Annotated[int, Field(ge=1)] = 1
     """Which of the file's games to read."""

@@ -5,8 +5,6 @@ A move is an int:  promotion (3 bits) | the piece (3) | its origin (6) | its tar
 In Chess960 castling has a further bit, and its target is the rook.
 """
 
-from typing import TYPE_CHECKING
-
 from outply.games.chess.geometry import (
     ALL,
     BISHOP,
@@ -34,9 +32,7 @@ from outply.games.chess.geometry import (
     rook_moves,
     west,
 )
-
-if TYPE_CHECKING:
-    from outply.games.chess.rules import Rules
+from outply.games.chess.position import Position
 
 
 def target_of(move: int) -> int:
@@ -73,7 +69,7 @@ def castled_king(origin: int, way: int) -> int:
     return (origin & 56) + 4 + 2 * way
 
 
-def attackers(state: "Rules", square: int, side: int, occupied: int) -> int:
+def attackers(state: Position, square: int, side: int, occupied: int) -> int:
     """The pieces of one side that attack a square, if these squares were the occupied ones."""
     pieces = state.pieces
     return state.sides[side] & (
@@ -85,11 +81,11 @@ def attackers(state: "Rules", square: int, side: int, occupied: int) -> int:
     )
 
 
-def king_of(state: "Rules", side: int) -> int:
+def king_of(state: Position, side: int) -> int:
     return lowest(state.pieces[KING] & state.sides[side])
 
 
-def passant_takers(state: "Rules", target: int) -> int:
+def passant_takers(state: Position, target: int) -> int:
     """The pawns that may take en passant. Two pawns leave their squares, so the king is tested."""
     side, king = state.turn, king_of(state, state.turn)
     victim = forward(1 << target, 1 - side)
@@ -103,7 +99,7 @@ def passant_takers(state: "Rules", target: int) -> int:
     return takers
 
 
-def add_moves(state: "Rules", found: list[int], quiet_too: bool) -> None:
+def add_moves(state: Position, found: list[int], quiet_too: bool) -> None:
     """Every legal move, or else only captures and promotions to a queen."""
     own, enemy = state.sides[state.turn], state.sides[1 - state.turn]
     king, checkers = king_of(state, state.turn), state.checkers
@@ -125,7 +121,7 @@ def add_moves(state: "Rules", found: list[int], quiet_too: bool) -> None:
     _add_targets(found, KING, king, _safe_for_king(state, king, wanted))
 
 
-def can_move(state: "Rules") -> bool:
+def can_move(state: Position) -> bool:
     """Nearly always a pawn far from its king, or the king itself, settles it."""
     side, king = state.turn, king_of(state, state.turn)
     own, occupied = state.sides[side], state.sides[0] | state.sides[1]
@@ -140,7 +136,7 @@ def can_move(state: "Rules") -> bool:
     return len(found) > 1
 
 
-def _pinned(state: "Rules", king: int) -> int:
+def _pinned(state: Position, king: int) -> int:
     pieces, occupied = state.pieces, state.sides[0] | state.sides[1]
     snipers = state.sides[1 - state.turn] & (
         (RISING[king] | FALLING[king]) & (pieces[BISHOP] | pieces[QUEEN])
@@ -155,7 +151,7 @@ def _pinned(state: "Rules", king: int) -> int:
     return pinned
 
 
-def _safe_for_king(state: "Rules", king: int, wanted: int) -> int:
+def _safe_for_king(state: Position, king: int, wanted: int) -> int:
     occupied = (state.sides[0] | state.sides[1]) ^ 1 << king
     safe = left = KING_MOVES[king] & wanted
     while left:
@@ -173,7 +169,7 @@ def _add_targets(found: list[int], kind: int, origin: int, targets: int) -> None
 
 
 def _add_piece_moves(
-    state: "Rules", found: list[int], kind: int, king: int, pinned: int, wanted: int
+    state: Position, found: list[int], kind: int, king: int, pinned: int, wanted: int
 ) -> None:
     movers = state.pieces[kind] & state.sides[state.turn]
     while movers:
@@ -186,7 +182,7 @@ def _add_piece_moves(
 
 
 def _add_pawn_moves(
-    state: "Rules", found: list[int], king: int, pinned: int, allowed: int, quiet_too: bool
+    state: Position, found: list[int], king: int, pinned: int, allowed: int, quiet_too: bool
 ) -> None:
     side = state.turn
     pawns = state.pieces[PAWN] & state.sides[side]
@@ -227,7 +223,7 @@ def _add_promotions(found: list[int], targets: int, way: int, lesser_too: bool) 
             found.append(kind << 15 | (target - way) << 6 | target)
 
 
-def _add_castling(state: "Rules", found: list[int], king: int) -> None:
+def _add_castling(state: Position, found: list[int], king: int) -> None:
     occupied, enemy = state.sides[0] | state.sides[1], 1 - state.turn
     rooks = state.castling & state.sides[state.turn]
     while rooks:

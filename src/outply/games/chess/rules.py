@@ -1,9 +1,7 @@
-"""A position, making a move in it, and the ways in which a game ends."""
+"""The rules of chess: making a move, and the ways in which a game ends."""
 
 import random
 
-from outply.core.game import Game
-from outply.core.history import History
 from outply.games.chess.geometry import (
     ALL,
     BISHOP,
@@ -30,6 +28,7 @@ from outply.games.chess.moves import (
     promotion_of,
     target_of,
 )
+from outply.games.chess.position import Position
 
 _dice = random.Random(64)
 PIECE_HASHES = [_dice.getrandbits(63) for _ in range(2 * 6 * 64)]
@@ -38,32 +37,11 @@ _LOW_63 = ALL >> 1
 FIFTY_MOVES = 100
 
 
-class Rules(Game):
+class Rules(Position):
     player_names = ("White", "Black")
     unsigned_ints = True
     perft_ignores_is_over = True
     runtime_checks = False
-
-    chess960: bool = False
-    pieces: list[int]
-    """The squares of each kind of piece."""
-    sides: list[int]
-    castling: int
-    """The rooks that may still castle."""
-    passant: int
-    """Where a pawn may be taken en passant, or 0."""
-    quiet_plies: int
-    """Since the last capture or pawn move."""
-    move_number: int
-    checkers: int
-    placement: int
-    """A hash of where the pieces stand."""
-    seen: History
-    """A hash of each earlier position that could come up again."""
-    repeats: int
-    """How many of those are this position."""
-    seen_twice: int
-    """A hash of the positions that would now be drawn by coming up again."""
 
     def moves(self) -> list[int]:
         found: list[int] = []

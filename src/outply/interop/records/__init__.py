@@ -1,1 +1,1 @@
-"""Games and positions in files: PGN, EPD and the records of matches. All are read as streams."""
+"""Games in files: replays, the records of matches, and saved games."""

@@ -13,8 +13,8 @@ from outply.core.game import Game, has_secrets
 from outply.engine import descriptions
 from outply.engine.dispatch import is_simulated
 from outply.engine.result import Result
+from outply.formats.record import Record
 from outply.interop.efg.game import even_utility
-from outply.interop.records.record import Record
 from outply.runtime import chance
 from outply.runtime.options import Settings
 from outply.textbook import teaching
@@ -123,7 +123,7 @@ async def course(question: Line, request: Request, served: Served) -> Response:
             errand.so_far = Course(done=next(counts))
 
         seconds = min(_COURSE_SECONDS, MAX_SECONDS / 2 / len(played.states))
-        judge = analyzer.Analyst(errand.new_engine(seconds=seconds), None, report)
+        judge = analyzer.Analyzer(errand.new_engine(seconds=seconds), None, report)
         found = judge.game(1, Record(0), played)
         mistakes = [
             Mistake(ply=ply, mark=move.mark, better=move.better[0])

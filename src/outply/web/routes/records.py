@@ -13,12 +13,10 @@ from outply.core import fields, hooks
 from outply.core.errors import LoadError, PositionError, excerpt
 from outply.core.files import decode_text
 from outply.core.game import Game
-from outply.formats import sgf
-from outply.games.chess import Chess
-from outply.games.go import Go
+from outply.formats import epd, pgn, sgf
+from outply.formats.record import Record
 from outply.interop.adapter import title_of
-from outply.interop.records import epd, go_games, pgn
-from outply.interop.records.record import RESULTS, Record, replay
+from outply.interop.records.record import read_problem, replay, side_tags
 from outply.interop.records.saved_games import SavedGame
 from outply.web.error_responses import Refusal, blaming
 from outply.web.job_queue import Errand
@@ -55,26 +53,25 @@ def _open(data: bytes, question: Upload, lines: Lines) -> Opened:
     if not rows or "\0" in text:
         raise LoadError("That is not text." if rows else "There is nothing to read.")
     if sgf.is_sgf(text):
-        return _recorded("go", Go(), go_games.read(sgf.decode(data), Go()), question.number)
+        return _recorded("SGF", [sgf.decode(data)], question.number)
     if re.match(r'\s*\{\s*"', text):
         return _checked(_saved_line(text, question.game, lines), lines)
     if epd.POSITION.match(rows[0]):
-        problem = epd.parse(rows[0], pgn.PGN.game())  # type: ignore[arg-type]
-        return _checked(
-            Line(
-                game="chess",
-                parameters=_variant(problem.state),
-                position=hooks.position(problem.state),
-            ),
-            lines,
-        )
+        spec, records = _using("PGN")
+        state = read_problem(rows[0], spec.game()).state
+        parameters, position = records.parameters(state), hooks.position(state)
+        return _checked(Line(game=spec.name, parameters=parameters, position=position), lines)
     if _PDN_FEN.match(rows[0].strip()):
-        return _checked(Line(game="checkers", position=rows[0].strip()), lines)
+        return _checked(Line(game=games.spec_using("PDN").name, position=rows[0].strip()), lines)
     if _GAME_TEXT.search(text):
-        dialect = pgn.guess_dialect(rows)
-        name, records = dialect.game.__name__.lower(), pgn.read(text.splitlines(), dialect)
-        return _recorded(name, dialect.game(), records, question.number)
+        return _recorded(pgn.guess_dialect(rows), text.splitlines(), question.number)
     return _checked(Line(game=question.game, position=text.strip()[:100_000]), lines)
+
+
+def _using(name: str) -> tuple[games.GameSpec, games.RecordFormat]:
+    spec = games.spec_using(name)
+    assert spec.records is not None
+    return spec, spec.records
 
 
 def _checked(line: Line, lines: Lines) -> Opened:
@@ -108,8 +105,10 @@ def _within_limit(moves: list[str]) -> list[str]:
     return moves
 
 
-def _recorded(game: str, start: Game, found: Iterable[Record], number: int) -> Opened:
-    records = list(itertools.islice(found, MAX_GAMES))
+def _recorded(format_name: str, text: Iterable[str], number: int) -> Opened:
+    spec, form = _using(format_name)
+    start = spec.game()
+    records = list(itertools.islice(form.read(text, start), MAX_GAMES))
     if number > len(records):
         raise LoadError(f"There is no game {number:,} among the {len(records):,} that were read.")
     record = records[number - 1]
@@ -118,30 +117,24 @@ def _recorded(game: str, start: Game, found: Iterable[Record], number: int) -> O
         played = replay(record, start)
     except LoadError as error:
         raise LoadError(f"Game {number}, {error}") from None
-    first = record.start or played.states[0]
+    first = played.states[0]
     line = Line(
-        game=game,
-        parameters={"size": first.size, "komi": first.komi}
-        if isinstance(first, Go)
-        else _variant(first),
+        game=spec.name,
+        parameters=form.parameters(first),
         position=None if hooks.position(first) == hooks.position(start) else hooks.position(first),
-        moves=record.moves if isinstance(first, Go) else played.names,
+        moves=record.moves if record.tree else played.names,  # SGF may add stones as it goes.
     )
     tags = {name: value for name, value in record.tags.items() if name not in ("FEN", "SetUp")}
     return Opened(
         line=line,
         tags={"Result": record.result} | tags,
-        comments=go_games.comments(record) if record.tree else pgn.comments(record),
+        comments=form.comments(record),
         titles=[_title(each, start) for each in records],
     )
 
 
-def _variant(state: Game) -> dict[str, bool]:
-    return {"chess960": True} if isinstance(state, Chess) and state.chess960 else {}
-
-
 def _title(record: Record, start: Game) -> str:
-    one, other = (record.tags.get(tag, "?")[:40] for tag in pgn.side_tags(start))
+    one, other = (record.tags.get(tag, "?")[:40] for tag in side_tags(start))
     return f"{one} against {other}, {record.result}"
 
 
@@ -151,19 +144,10 @@ async def write(question: Download, request: Request, served: Served) -> Respons
 
     def work(_: Errand) -> Written:
         played = served.lines.replay(question)
-        start, end = played.states[0], played.states[-1]
-        if isinstance(end, Go):
-            tags = {name: value for name, value in question.tags.items() if value != "*"}
-            tree = go_games.tree_of(end, tags)
-            go_games.add_comments(tree, question.comments, len(played.names))
-            return Written(filename=f"{question.game}.sgf", text=sgf.write(tree))
-        if dialect := pgn.dialect_of(start):
-            result = question.tags.get("Result", "*")
-            if end.is_over() or result not in RESULTS.values():
-                result = RESULTS[int(end.utility())] if end.is_over() else "*"
-            notes = {ply: [pgn.comment(text)] for ply, text in question.comments.items()}
-            text = pgn.write(question.tags | pgn.setup_tags(start), played, notes, result)
-            return Written(filename=f"{question.game}.{dialect.name.lower()}", text=text)
+        start = played.states[0]
+        if records := games.spec_of(start).records:
+            text = records.write(played, question.tags, question.comments)
+            return Written(filename=f"{question.game}.{records.name.lower()}", text=text)
         settings = [f"{name}={value!r}" for name, value in question.parameters.items()]
         saved = SavedGame(
             title_of(start),

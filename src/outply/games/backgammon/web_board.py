@@ -1,4 +1,7 @@
-"""Backgammon, played a step at a time. Cells are the points as the viewer counts them."""
+"""Backgammon's clickable board, on which a play is made a step at a time.
+
+Its cells are the points as the viewer counts them.
+"""
 
 import functools
 from collections.abc import Iterator
@@ -7,7 +10,7 @@ from typing import Any, NamedTuple
 from outply.core import hooks
 from outply.games.backgammon import Backgammon, notation, plays
 from outply.games.backgammon.plays import BAR, OFF, Checkers
-from outply.web.boards.board import Board, Choice
+from outply.render.board import Board, Selection
 
 _STEP, _SHOWN, _EDGE = 36, 5, 22
 _HIGH = 2 * _EDGE + 11.5 * _STEP
@@ -39,10 +42,10 @@ class BackgammonBoard(Board[Backgammon]):
         steps = notation.steps_of(move)
         return [self._id(self.state.roller, point) for step in steps for point in step]
 
-    def follow(self, moves: list[Any], clicks: list[str]) -> Choice:
+    def follow(self, moves: list[Any], clicks: list[str]) -> Selection:
         """Any order of steps will do, as long as a legal play can come of it."""
         if not moves:
-            return Choice([], [], [], [], [])
+            return Selection([], [], [], [], [])
         state = self.state
         start = _Stage(state.checkers(state.roller), frozenset(), _dice_of(state.roll))
         other = state.checkers(1 - state.roller)
@@ -68,7 +71,7 @@ class BackgammonBoard(Board[Backgammon]):
         starts = sorted({source for source, _, _ in steps})
         targets = sorted({target for source, target, _ in steps if [source] == chosen}) or starts
         made = [ends[stages[0][:2]]] if picked and stages[0][:2] in ends else []
-        return Choice(picked + chosen, chosen, starts, targets, made)
+        return Selection(picked + chosen, chosen, starts, targets, made)
 
     def _moved(self, stage: _Stage, step: tuple[int, int]) -> _Stage:
         hits = stage.hits | {step[1]} if self._blots >> step[1] & 1 else stage.hits

@@ -1,15 +1,18 @@
-"""Battleship. The sea that takes the clicks is drawn large, and the other small beneath it."""
+"""The spec of Battleship, with its clickable board."""
 
 from outply.core import hooks
 from outply.games.battleship import Battleship, rules
 from outply.games.battleship.game import COLUMNS, name_of
 from outply.games.battleship.rules import CELLS, FIRST_BERTH, SIDE, SUNK
-from outply.web.boards.board import Board
+from outply.games.spec import GameSpec
+from outply.render.board import Board
 
 _LARGE, _SMALL, _LEFT, _TOP = 40, 13, 22, 44
 
 
 class BattleshipBoard(Board[Battleship]):
+    """The sea that takes the clicks is drawn large, and the other small beneath it."""
+
     def draw(self) -> tuple[float, float]:
         state, count = self.state, len(self.state.ships)
         wide, bottom = max(_LEFT + state.width * _LARGE, 360), _TOP + state.height * _LARGE
@@ -72,3 +75,6 @@ class BattleshipBoard(Board[Battleship]):
     def last_cells(self) -> list[str]:
         seas = (("own ", self.side), ("", 1 - self.side))
         return [mark + name_of(x % CELLS) for mark, who in seas for x in self._shots_at(who)[-1:]]
+
+
+SPEC = GameSpec(Battleship, "Battleship", BattleshipBoard)

@@ -1,4 +1,4 @@
-"""Portable Game Notation, and PDN, its dialect for checkers.
+"""The syntax of Portable Game Notation, and of its dialect Portable Draughts Notation.
 
 A damaged game is marked, and reading goes on with the next.
 """
@@ -9,22 +9,16 @@ import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from outply.core import hooks
 from outply.core.errors import excerpt
-from outply.core.game import Game
 from outply.formats import movetext
-from outply.games.checkers import Checkers
-from outply.games.chess import Chess, fen
-from outply.games.go import Go
-from outply.interop.records.record import MAX_PLIES, NULL_MOVE, Record, Replay, label
+from outply.formats.record import MAX_PLIES, NULL_MOVE, Record
 
 MAX_GAME_LENGTH = 16 << 20
-LINES_GLANCED_AT = 30
+OPENING_LINES = 30
 _SIGN_OF_PDN = re.compile(
     r'\s*(\[GameType|\[FEN\s*"\s*[BWR]\s*:|(1\.+\s*)?\d\d?[-x]\d\d)|\s*1\.+\s*\d\d[-x]\d',
     re.IGNORECASE,
 )
-_CHESS960 = re.compile(r"(chess\W?)?960|fischer?\W?random( chess)?|freestyle( chess)?|frc|wild/fr")
 _BOTH_LOSE = "0-0"
 _ROSTER = {
     "Event": "?",
@@ -37,57 +31,21 @@ _ROSTER = {
 
 
 class Dialect(NamedTuple):
-    name: str
-    game: type[Chess | Checkers]
     token: re.Pattern[str]
     results: Mapping[str, str]
     variant_tag: str
     variants: re.Pattern[str]
     """The values of that tag which mean this game."""
+    subject: str
+    """What an error calls that game."""
 
 
-PGN = Dialect(
-    "PGN",
-    Chess,
-    movetext.PGN_TOKEN,
-    movetext.RESULTS,
-    "Variant",
-    re.compile(f"|standard|chess|normal|from position|{_CHESS960.pattern}"),
-)
-PDN = Dialect(
-    "PDN", Checkers, movetext.PDN_TOKEN, movetext.PDN_RESULTS, "GameType", re.compile(r"|21\b.*")
-)
-DIALECTS = {".pgn": PGN, ".pdn": PDN}
+def guess_dialect(lines: Sequence[str]) -> str:
+    """Its name, by how the first game is written."""
+    return "PDN" if any(map(_SIGN_OF_PDN.match, lines[:OPENING_LINES])) else "PGN"
 
 
-def dialect_of(state: Game) -> Dialect | None:
-    return next((each for each in DIALECTS.values() if isinstance(state, each.game)), None)
-
-
-def guess_dialect(lines: Sequence[str]) -> Dialect:
-    """By how the first game is written."""
-    return PDN if any(map(_SIGN_OF_PDN.match, lines[:LINES_GLANCED_AT])) else PGN
-
-
-def side_tags(state: Game) -> tuple[str, str]:
-    """The tags that name MAX and MIN."""
-    return (
-        hooks.player_names(state)
-        if isinstance(state, Go)
-        else (dialect_of(state) or PGN).game.player_names
-    )
-
-
-def setup_tags(state: Game) -> dict[str, str]:
-    setup = {"SetUp": "1", "FEN": hooks.position(state)}
-    if isinstance(state, Chess) and state.chess960:
-        return {"Variant": "Chess960"} | setup
-    return (
-        {} if hooks.position(state) == hooks.position((dialect_of(state) or PGN).game()) else setup
-    )
-
-
-def read(lines: Iterable[str], dialect: Dialect = PGN) -> Iterator[Record]:
+def read(lines: Iterable[str], dialect: Dialect) -> Iterator[Record]:
     reader = _Reader(dialect)
     for number, line in enumerate(lines, 1):
         reader.take(line, number)
@@ -127,7 +85,7 @@ class _Reader:
             before, at = at, self._take_next(line, plain, at, number)
             self._length += at - before
             if self._length > MAX_GAME_LENGTH:
-                self._spoil(number, f"a game is longer than {MAX_GAME_LENGTH >> 20} MiB")
+                self._mark_damaged(number, f"a game is longer than {MAX_GAME_LENGTH >> 20} MiB")
 
     def _take_next(self, line: str, plain: str, at: int, number: int) -> int:
         if self._comment is not None:
@@ -150,7 +108,7 @@ class _Reader:
             self._note(comment(line[token.end() :]))
             return len(line)
         if text.startswith("["):
-            self._spoil(
+            self._mark_damaged(
                 number, f'{excerpt(line[at:].strip())} is not a tag, such as [White "Name"]'
             )
             return len(line)
@@ -169,10 +127,7 @@ class _Reader:
         if not self._game.damage and (name != "FEN" or value.strip(" ?-")):
             self._game.tags[name] = value
         if name == dialect.variant_tag and not dialect.variants.fullmatch(value.strip().lower()):
-            game = (
-                "standard chess or Chess960" if dialect is PGN else "English checkers, which is 21"
-            )
-            self._spoil(number, f"the variant {excerpt(value)} is not {game}")
+            self._mark_damaged(number, f"the variant {excerpt(value)} is not {dialect.subject}")
 
     def _take_token(self, kind: str | None, text: str, number: int) -> None:
         if text == "{":
@@ -180,7 +135,7 @@ class _Reader:
             return
         self._is_past_tags = True
         if text == ")" and not self._depth:
-            self._spoil(number, "a ) closes no variation")
+            self._mark_damaged(number, "a ) closes no variation")
         elif kind == "sign":
             self._opened_on = self._opened_on if self._depth else number
             self._depth += 1 if text == "(" else -1
@@ -208,7 +163,7 @@ class _Reader:
             game.result = self._dialect.results.get(text, "*")
             self.finish()
         elif len(game.moves) == MAX_PLIES:
-            self._spoil(number, f"a game has more than {MAX_PLIES:,} plies")
+            self._mark_damaged(number, f"a game has more than {MAX_PLIES:,} plies")
         elif kind != "number":
             game.moves.append(NULL_MOVE if kind == "null" else text)
             game.move_lines.append(number)
@@ -223,13 +178,13 @@ class _Reader:
         if text and not self._game.damage:
             self._game.notes.setdefault(len(self._game.moves), []).append(text)
 
-    def _spoil(self, number: int, problem: str) -> None:
+    def _mark_damaged(self, number: int, problem: str) -> None:
         self._game.damage = self._game.damage or f"line {number}: {problem}."
 
     def finish(self) -> None:
         game = self._game
         if self._depth or self._comment is not None:
-            self._spoil(self._opened_on, f"a {'(' if self._depth else '{'} is never closed")
+            self._mark_damaged(self._opened_on, f"a {'(' if self._depth else '{'} is never closed")
         if self._may_have_ended and game.moves[-1:] == [_BOTH_LOSE]:
             for note in game.notes.pop(len(game.moves), ()):
                 game.notes.setdefault(len(game.moves) - 1, []).append(note)
@@ -238,10 +193,6 @@ class _Reader:
             said = game.tags.get("Result", "").translate(movetext.SPELLING).strip()
             game.result = movetext.PDN_RESULTS.get(said, "*")
         game.position = game.tags.get("FEN")
-        variant = game.tags.get("Variant", "").strip().lower()
-        game.is_chess960 = self._dialect is PGN and bool(
-            _CHESS960.fullmatch(variant) or fen.is_chess960(game.position or "")
-        )
         if game.tags or game.moves or game.damage:
             self.release()
             self._ended = game
@@ -278,24 +229,14 @@ def comments(record: Record) -> dict[int, str]:
     return found
 
 
-def write(
-    tags: Mapping[str, str], game: Replay, notes: Mapping[int, Sequence[str]], result: str
-) -> str:
+def write(tags: Mapping[str, str], words: Iterable[str], result: str) -> str:
     """One game, and the blank line after it."""
-    if dialect_of(game.states[0]) is PDN:
-        tags = {**tags, "GameType": "21"}
     said = _BOTH_LOSE if (tags.get("Result"), result) == (_BOTH_LOSE, "*") else result
     header = [
         f'[{name} "{_escaped(value)}"]'
         for name, value in (_ROSTER | {"Result": ""} | dict(tags) | {"Result": said}).items()
         if name != "SetUp" or "FEN" in tags
     ]
-    words = list(notes.get(0, ()))
-    for ply, name in enumerate(game.names):
-        state = game.states[ply]
-        is_numbered = not state.turn or not ply or notes.get(ply)
-        words += [label(state, ply), name] if is_numbered else [name]
-        words += notes.get(ply + 1, ())
     text = textwrap.wrap(
         " ".join([*words, result]), 79, break_long_words=False, break_on_hyphens=False
     )

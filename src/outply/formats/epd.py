@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from outply.core import hooks
 from outply.core.errors import LoadError, excerpt
-from outply.games.chess import Chess
-from outply.games.chess.fen import is_chess960
+from outply.core.game import Game
 
 POSITION = re.compile(r"\s*+(?:[^\s/]{1,16}+/){2,}")
 _FEN = re.compile(r"\s*+((?:[^\s;]++\s*+){1,4}+(?:\d++(?![^\s;])\s*+){0,2}+)")
@@ -18,7 +17,7 @@ _DEMAND = re.compile(r"(?<!\S)(?:bm|am|dm)(?=\s)", re.IGNORECASE)
 @dataclass(frozen=True)
 class Problem:
     name: str
-    state: Chess
+    state: Game
     best: tuple[int, ...]
     """Any of these moves solves it."""
     avoid: tuple[int, ...]
@@ -35,9 +34,9 @@ def is_blank(line: str) -> bool:
     return not line.strip() or line.lstrip().startswith(("#", "%", ";"))
 
 
-def parse(line: str, start: Chess) -> Problem:
-    """Raises an OutplyError that does not name the line. `bm #3` is read as `dm 3`."""
-    fen, state = fen_of(line), hooks.copy(start)
+def parse(line: str, state: Game) -> Problem:
+    """It sets `state` up. `bm #3` is read as `dm 3`. An error does not name the line."""
+    fen = fen_of(line)
     parts = (each.split(None, 1) for each in _OPERATION.findall(line.strip()[len(fen) :]))
     given = {part[0].lower(): part[1].strip() for part in parts if part[1:]}
     for code, operand in given.items():
@@ -46,7 +45,6 @@ def parse(line: str, start: Chess) -> Problem:
             raise LoadError(f"{excerpt(code)} runs on into {lost[0]}. Put a ; between them.")
     if len(words := fen.split()) >= 4:
         words += [given.get("hmvc", "0"), given.get("fmvn", "1")][len(words) - 4 :]
-    state.chess960 |= is_chess960(fen)
     hooks.set_position(state, " ".join(words))
     mate = given.pop("bm")[1:] if given.get("bm", "").startswith("#") else given.get("dm")
     if mate is not None and not re.fullmatch(r"-?[1-9][0-9]{0,2}", mate):

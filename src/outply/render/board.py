@@ -1,12 +1,10 @@
-"""What all boards share: shapes, cells, and the clicks that add up to a move."""
+"""The base of clickable boards: SVG shapes, cells, and the clicks that add up to a move."""
 
 import abc
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from outply.core import hooks
 from outply.core.game import CHANCE, Game
-from outply.web.replay import Place
-from outply.web.responses import Cell, Drawing
 
 GameT = TypeVar("GameT", bound=Game)
 
@@ -15,7 +13,9 @@ _PIPS = ("", "4", "26", "246", "0268", "02468", "023568")
 """For each face of a die, its places in a square of nine."""
 
 
-class Choice(NamedTuple):
+class Selection(NamedTuple):
+    """Where some clicks lead."""
+
     picked: list[str]
     chosen: list[str]
     starts: list[str]
@@ -28,9 +28,15 @@ class Board(abc.ABC, Generic[GameT]):
 
     is_round = has_steps = False
 
-    def __init__(self, state: GameT, side: int, place: Place) -> None:
-        self.state, self.side, self.place = state, side, place
-        self._shapes, self._cells = list[dict[str, Any]](), list[Cell]()
+    def __init__(
+        self, state: GameT, side: int, last: tuple[Game, Any] | None = None, throw: Any = None
+    ) -> None:
+        self.state, self.side = state, side
+        self.last = last
+        """The last move of a player, after the state in which it was made."""
+        self.throw = throw
+        """The last move, if it was one of chance."""
+        self._shapes, self._cells = list[dict[str, Any]](), list[dict[str, Any]]()
 
     def fits(self) -> bool:
         return True
@@ -50,19 +56,19 @@ class Board(abc.ABC, Generic[GameT]):
         return [self.cells_for(move)]
 
     def last_cells(self) -> list[str]:
-        if self.place.choice is None:
+        if self.last is None:
             return []
-        before: Any = hooks.copy(self.place.choice[0])
-        return type(self)(before, self.side, Place(before)).cells_of(self.place.choice[1])
+        before: Any = hooks.copy(self.last[0])
+        return type(self)(before, self.side).cells_of(self.last[1])
 
-    def follow(self, moves: list[Any], clicks: list[str]) -> Choice:
+    def follow(self, moves: list[Any], clicks: list[str]) -> Selection:
         """A click that leads nowhere starts a move anew, if it can."""
         paths = [(path, move) for move in moves for path in self.paths_of(move) if path]
         for picked in (clicks, clicks[-1:], []):
             if fitting := [each for each in paths if each[0][: len(picked)] == picked]:
                 break
         done = len(picked)
-        return Choice(
+        return Selection(
             picked,
             picked,
             sorted({path[0] for path, _ in paths}),
@@ -70,32 +76,30 @@ class Board(abc.ABC, Generic[GameT]):
             [move for path, move in fitting if path == picked],
         )
 
-    def drawing(self, moves: list[Any], clicks: list[str]) -> Drawing:
+    def drawing(self, moves: list[Any], clicks: list[str]) -> dict[str, Any]:
+        """The members of the API's `Drawing`."""
         choice = self.follow([] if self.state.turn == CHANCE else moves, clicks)
         width, height = self.draw()
-        return Drawing(
-            width=width,
-            height=height,
-            round=self.is_round,
-            paired=self.has_steps,
-            shapes=self._shapes,
-            cells=self._cells,
-            last=self.last_cells(),
-            picked=choice.picked,
-            chosen=choice.chosen,
-            starts=choice.starts,
-            targets=choice.targets,
-            choices=list(dict.fromkeys(map(hooks.move_name.of(self.state), choice.moves))),
-        )
+        return {
+            "width": width,
+            "height": height,
+            "round": self.is_round,
+            "paired": self.has_steps,
+            "shapes": self._shapes,
+            "cells": self._cells,
+            "last": self.last_cells(),
+            "picked": choice.picked,
+            "chosen": choice.chosen,
+            "starts": choice.starts,
+            "targets": choice.targets,
+            "choices": list(dict.fromkeys(map(hooks.move_name.of(self.state), choice.moves))),
+        }
 
     def cell(
         self, id: str, label: str, x: float, y: float, size: float = UNIT, **details: Any
     ) -> None:
-        usual: dict[str, Any] = {
-            "area": [x - size / 2, y - size / 2, size, size],
-            "occupied": False,
-        }
-        self._cells.append(Cell(id=id, label=label, x=x, y=y, size=size, **usual | details))
+        usual = {"area": [x - size / 2, y - size / 2, size, size], "occupied": False}
+        self._cells.append(dict(id=id, label=label, x=x, y=y, size=size, **usual | details))
 
     def _shape(self, tag: str, look: str, text: str = "", **attributes: Any) -> None:
         self._shapes.append({"tag": tag, "attributes": attributes | {"class": look}, "text": text})
@@ -122,3 +126,9 @@ class Board(abc.ABC, Generic[GameT]):
         for pip in map(int, _PIPS[face] if face and face < len(_PIPS) else ""):
             across, down = x + (pip % 3 - 1) * size / 4, y + (pip // 3 - 1) * size / 4
             self.disc(f"on-white {look}", across, down, size / 11)
+
+
+def square_centre(row: int, column: int, is_turned: bool) -> tuple[float, float]:
+    """On a board of eight by eight."""
+    row, column = (7 - row, 7 - column) if is_turned else (row, column)
+    return (column + 0.5) * UNIT, (row + 0.5) * UNIT

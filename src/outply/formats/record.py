@@ -1,0 +1,105 @@
+"""A recorded game, whatever its file's format."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from outply.core.game import Game
+from outply.formats import sgf
+
+MAX_PLIES = 20_000
+NULL_MOVE = "--"
+RESULTS = {1: "1-0", 0: "1/2-1/2", -1: "0-1"}
+"""By the sign of the utility."""
+MATCH_TAG = "OutplyMatch"
+RESIGNED = "resigned"
+_FORFEITS = ("rules infraction", "time forfeit", "abandoned")
+
+
+@dataclass
+class Record:
+    """Moves are text until they are replayed."""
+
+    line: int
+    """Where it starts in its file."""
+    tags: dict[str, str] = field(default_factory=dict)
+    players: Sequence[str] = ()
+    """MAX and MIN, where no tag names them."""
+    position: str | None = None
+    moves: list[str] = field(default_factory=list)
+    move_lines: list[int] = field(default_factory=list)
+    notes: dict[int, list[str]] = field(default_factory=dict)
+    """Comments, marks and variations in PGN's own spelling, by the number of moves before them."""
+    result: str = "*"
+    damage: str | None = None
+    """What is wrong with its text, and on which line."""
+    start: Game | None = None
+    """Where a record has its own parameters."""
+    tree: sgf.Node | None = None
+
+
+@dataclass
+class Replay:
+    states: list[Game]
+    """Before each move, and after the last."""
+    moves: list[object]
+    names: list[str]
+    """As the game writes them. A null move is NULL_MOVE."""
+
+
+class Outcome(NamedTuple):
+    utility: float
+    termination: str
+
+    @property
+    def is_forfeit(self) -> bool:
+        return self.termination in _FORFEITS
+
+    @property
+    def is_cut(self) -> bool:
+        return self.termination == "adjudication"
+
+
+@dataclass(frozen=True)
+class Played:
+    number: int
+    """From 1. In an odd game the first of the two players is MAX."""
+    players: tuple[str, str]
+    """MAX, then MIN."""
+    position: str
+    moves: list[str]
+    opening_plies: int
+    utility: float
+    """A forfeit counts as 1 or -1."""
+    termination: str
+    """In the words of PGN: normal, adjudication, rules infraction, time forfeit or abandoned."""
+    reason: str
+
+    @property
+    def outcome(self) -> Outcome:
+        return Outcome(self.utility, self.termination)
+
+
+class Annotation(NamedTuple):
+    """What an analysis says of one move."""
+
+    value: str
+    ends_game: bool
+    """Whether it wins or loses at once."""
+    mark: str | None
+    """Inaccuracy, mistake or blunder, in lower case."""
+    better: Sequence[str]
+    """The line to show beside a marked move."""
+
+
+class Framing(NamedTuple):
+    """How a game of a match begins in its file, its tags as far as they go, and how it ends."""
+
+    opening: re.Pattern[bytes]
+    head: re.Pattern[bytes]
+    ending: re.Pattern[bytes]
+
+
+def result_of(utility: float) -> str:
+    return RESULTS[(utility > 0) - (utility < 0)]

@@ -1,0 +1,35 @@
+"""The spec of connect four, with its clickable board."""
+
+from outply.core import hooks
+from outply.games.connect4 import ConnectFour
+from outply.games.spec import GameSpec
+from outply.render.board import UNIT, Board
+
+
+class ConnectFourBoard(Board[ConnectFour]):
+    is_round = True
+
+    def draw(self) -> tuple[float, float]:
+        state, second = self.state, self.state.second_players()
+        wide, high = state.width * UNIT + 12, state.height * UNIT + 12
+        self.box("frame", 0, 0, wide, high, 10)
+        for column in range(state.width):
+            x = 6 + (column + 0.5) * UNIT
+            self.text("soft", column + 1, x, high + 12)
+            for row in range(state.height):
+                bit, y = 1 << column * state.stride + row, high - 6 - (row + 0.5) * UNIT
+                look = "yellow" if second & bit else "red" if state.taken & bit else "hole"
+                self.disc(look, x, y, UNIT * 0.41)
+                if look != "hole":
+                    self.text("stamp bold", hooks.player_names(state)[look == "yellow"], x, y, 18)
+                area = (x - UNIT / 2, 0, UNIT, high + 24)
+                self.cell(
+                    str(bit.bit_length()), f"column {column + 1}", x, y, UNIT * 0.9, area=area
+                )
+        return wide, high + 24
+
+    def cells_of(self, move: int) -> list[str]:
+        return [str(self.state.landing(move).bit_length())]
+
+
+SPEC = GameSpec(ConnectFour, "connect four", ConnectFourBoard)

@@ -1,0 +1,133 @@
+"""Games of Go in SGF. Only the main line is played, but annotations keep the whole tree."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from outply.core import hooks
+from outply.core.errors import LoadError, PositionError
+from outply.formats import sgf
+from outply.formats.record import (
+    MATCH_TAG,
+    MAX_PLIES,
+    RESIGNED,
+    Annotation,
+    Framing,
+    Played,
+    Record,
+    Replay,
+)
+from outply.games.go import Go, kifu
+from outply.games.spec import RecordFormat
+
+TAGS = {"PB": "Black", "PW": "White", "EV": "Event", "RO": "Round", "DT": "Date", "RE": "Result"}
+TAGS["OM"] = MATCH_TAG
+_WINNERS = {"B": "1-0", "W": "0-1", "0": "1/2-1/2", "D": "1/2-1/2", "J": "1/2-1/2"}
+_MARKS = {"inaccuracy": {"DO": [""]}, "mistake": {"BM": ["1"]}, "blunder": {"BM": ["2"]}}
+
+
+class GoSgf(RecordFormat):
+    name = "SGF"
+    framing = Framing(
+        re.compile(rb"(?m)^\("), re.compile(rb"\((?:;[^;]*)?"), re.compile(rb"\]\s*\)(?:\s|\Z)")
+    )
+
+    def read(self, lines: Iterable[str], start: Go) -> Iterator[Record]:
+        for root in sgf.parse("\n".join(lines)):
+            try:
+                if isinstance(root, LoadError):
+                    raise root
+                yield _record(root, start)
+            except LoadError as error:
+                yield Record(0, damage=str(error))
+
+    def comments(self, record: Record) -> dict[int, str]:
+        nodes = _noted_nodes(record.tree) if record.tree else []
+        return {ply: node.text("C") for ply, node in enumerate(nodes) if node.text("C")}
+
+    def parameters(self, state: Go) -> dict[str, Any]:
+        return {"size": state.size, "komi": state.komi}
+
+    def as_opening(self, record: Record, start: Go) -> Record:
+        """It takes the match's komi and rules."""
+        if isinstance(record.start, Go):
+            record.start.komi, record.start.rule_set = start.komi, start.rule_set
+            if record.start.size != start.size:
+                record.damage = f"line {record.line}: the match has a board of {start.size}."
+        return record
+
+    def write(self, game: Replay, tags: Mapping[str, str], comments: Mapping[int, str]) -> str:
+        root = _tree_of(game.states[-1], {name: x for name, x in tags.items() if x != "*"})
+        for ply, node in enumerate(_noted_nodes(root)[-len(game.names) - 1 :]):
+            if ply in comments:
+                node.properties["C"] = [comments[ply]]
+        return sgf.write(root)
+
+    def write_played(self, game: Replay, tags: Mapping[str, str], played: Played) -> str:
+        utility = played.utility
+        margin = "R" if played.reason.endswith(RESIGNED) else f"{abs(utility):g}"
+        how = "F" if played.outcome.is_forfeit else margin
+        result = f"{'B' if utility > 0 else 'W'}+{how}" if utility else "0"
+        root = _tree_of(game.states[-1], {**tags, "Result": result})
+        root.properties["GC"] = [" ".join(played.reason.split())]
+        return sgf.write(root) + "\n"
+
+    def annotate(self, record: Record, game: Replay, moves: Sequence[Annotation]) -> str:
+        end: Any = game.states[-1]
+        root = sgf.first_game(sgf.write(record.tree or _tree_of(end, record.tags)))
+        root.properties |= {"CA": ["UTF-8"], "FF": ["4"]}
+        line = list(root.main_line())
+        played = [pair for pair in zip([None, *line], line, strict=False) if _has_move(pair[1])]
+        for (parent, node), move in zip(played[::-1], moves[::-1], strict=False):
+            remark = f" {move.mark.capitalize()}; {move.better[0]} is better." if move.mark else ""
+            notes = [*node.properties.get("C", [])[:1], f"Value for Black: {move.value}.{remark}"]
+            node.properties |= {"C": ["\n".join(notes)]} | _MARKS.get(move.mark or "", {})
+            if parent is not None:
+                points = [kifu.letters(name, end.size) for name in move.better]
+                _branch(parent, "B" if "B" in node.properties else "W", points)
+        return sgf.write(root)
+
+
+def _record(root: sgf.Node, game: Go) -> Record:
+    """A move's text has in front of it the words that set its position up."""
+    tags = {name: root.text(key) for key, name in TAGS.items() if root.text(key)}
+    start, waiting = game.start_of(root), list[str]()
+    record = Record(root.line, tags, start=start, tree=root)
+    record.result = _WINNERS.get(root.text("RE")[:1].upper(), "*")
+    if root.text("RE").upper()[1:3] in ("+F", "+T"):
+        tags["Termination"] = "abandoned"
+    for node, words, move in kifu.steps(root, start.size):
+        waiting += words
+        if not record.moves:
+            try:
+                start.set_up(" ".join(waiting))
+            except PositionError as error:
+                raise LoadError(f"line {node.line}: {str(error).partition(': ')[2]}") from None
+            waiting = []
+        if move is not None:
+            if len(record.moves) == MAX_PLIES:
+                raise LoadError(f"line {node.line}: a game has at most {MAX_PLIES:,} moves.")
+            record.moves.append(" ".join([*waiting, move]))
+            record.move_lines.append(node.line)
+            waiting = []
+    return record
+
+
+def _tree_of(state: Any, tags: Mapping[str, str]) -> sgf.Node:
+    facts = {key: tags[name] for key, name in TAGS.items() if name in tags}
+    return kifu.tree_of(hooks.position(state).split(), state.size, state.komi, facts)
+
+
+def _has_move(node: sgf.Node) -> bool:
+    return not node.properties.keys().isdisjoint("BW")
+
+
+def _noted_nodes(root: sgf.Node) -> list[sgf.Node]:
+    """The root, and then those that hold a move."""
+    return [root, *filter(_has_move, root.main_line())]
+
+
+def _branch(node: sgf.Node, colour: str, points: list[str]) -> None:
+    for point in points:
+        node.children.append(sgf.Node({colour: [point]}))
+        node, colour = node.children[-1], "W" if colour == "B" else "B"

@@ -1,0 +1,5 @@
+"""Kuhn poker."""
+
+from outply.games.kuhn.game import Kuhn
+
+__all__ = ["Kuhn"]

@@ -1,0 +1,5 @@
+"""Liar's dice."""
+
+from outply.games.liars_dice.game import LiarsDice
+
+__all__ = ["LiarsDice"]

@@ -1,0 +1,5 @@
+"""Matrix games."""
+
+from outply.games.matrix.game import Matrix
+
+__all__ = ["Matrix"]

@@ -1,0 +1,5 @@
+"""Nim."""
+
+from outply.games.nim.game import Nim
+
+__all__ = ["Nim"]

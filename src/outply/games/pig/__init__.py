@@ -1,0 +1,5 @@
+"""The dice game Pig."""
+
+from outply.games.pig.game import Pig
+
+__all__ = ["Pig"]

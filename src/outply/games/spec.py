@@ -1,0 +1,203 @@
+"""`GameSpec`: what the engine, matches, analysis and the web app need of a game beyond its rules.
+
+A state is typed as `Any` here, since each game's parts take states of its own class.
+"""
+
+import abc
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from outply.core import hooks
+from outply.core.game import Game
+
+if TYPE_CHECKING:
+    from outply.formats.record import Annotation, Framing, Played, Record, Replay
+    from outply.render.board import Board
+
+
+class Conventions:
+    """How people record a game and play it, where that differs from the rules."""
+
+    def step(self, state: Any, text: str) -> tuple[Game, Any, str, Game]:
+        """The state in which a recorded move is made, the move, its name, and the next state."""
+        move = hooks.parse_move(state, text)
+        later = hooks.after(state, move)
+        return state, move, hooks.move_name(state, move), later
+
+    def label(self, state: Any, ply: int) -> str:
+        """The number that is written before the move from this state."""
+        return f"{ply + 1}."
+
+    def position(self, state: Any) -> str:
+        """Text from which `set_position` gives this very state back."""
+        return hooks.position(state)
+
+    def reopened(self, state: Any, *, is_played_on: bool) -> Any:
+        """The state to search, where the players may overrule an end that the rules give."""
+        return state
+
+    def ending(self, state: Any) -> str | None:
+        """The rule by which a finished game ended."""
+        return None
+
+
+class RecordFormat(abc.ABC):
+    """The file format in which a game is recorded."""
+
+    name: str
+    """In lower case, it is the files' suffix."""
+    framing: "Framing"
+    position_line: re.Pattern[str] | None = None
+    """How a line begins that holds a position, and not a part of a record."""
+
+    @abc.abstractmethod
+    def read(self, lines: Iterable[str], start: Any) -> "Iterator[Record]":
+        """A game that cannot be read has its `damage` set."""
+
+    @abc.abstractmethod
+    def write(self, game: "Replay", tags: Mapping[str, str], comments: Mapping[int, str]) -> str:
+        """Comments are keyed by the number of moves before them."""
+
+    @abc.abstractmethod
+    def write_played(self, game: "Replay", tags: Mapping[str, str], played: "Played") -> str:
+        """A game of a match."""
+
+    @abc.abstractmethod
+    def annotate(self, record: "Record", game: "Replay", moves: "Sequence[Annotation]") -> str:
+        """The record with its own notes, and the annotation of each move."""
+
+    @abc.abstractmethod
+    def comments(self, record: "Record") -> dict[int, str]:
+        """Those of the main line, by the number of moves before them."""
+
+    def parameters(self, state: Any) -> dict[str, Any]:
+        """Those that a record states, and its position does not."""
+        return {}
+
+    def start_for(self, start: Any, position: str) -> Game:
+        """The start, with the parameters that this position needs."""
+        return hooks.copy(start)  # type: ignore[no-any-return]
+
+    def as_opening(self, record: "Record", start: Any) -> "Record":
+        """Fitted to a match from `start`, or marked as damaged if it cannot be."""
+        return record
+
+
+class Adjudicator(abc.ABC):
+    """Judges one position of a game that people end by agreement, before the rules settle it.
+
+    `playouts(state, field, count)` gives what a field holds at the end of so many playouts.
+    """
+
+    caveat: str
+    """What a margin from `utility` assumes."""
+    method: str
+    """How `margin` comes about, for the record of a match."""
+
+    def __init__(
+        self, state: Any, playouts: Callable[[Game, str, int], list[Any]], *, interpret: bool
+    ) -> None:
+        self.state, self.playouts, self.interpret = state, playouts, interpret
+
+    @abc.abstractmethod
+    def is_required(self) -> bool:
+        """Whether the players cannot settle the result by playing on, without changing it."""
+
+    @abc.abstractmethod
+    def margin(self) -> float:
+        """MAX's, if the game ended here."""
+
+    @abc.abstractmethod
+    def groups(self, status: str) -> list[list[str]]:
+        """The names of the points in each group that is alive, dead or in seki."""
+
+    @abc.abstractmethod
+    def remark(self) -> str:
+        """A sentence on what was judged."""
+
+    @abc.abstractmethod
+    def fitting_moves(self, *, clean_up: bool) -> list[Any] | None:
+        """The moves to search, if not all. To `clean_up` is to leave nothing to be judged."""
+
+    @abc.abstractmethod
+    def should_resign(self, move: Any, value: float, nodes: int) -> bool:
+        """After a search that chose this move. The value is the mover's."""
+
+
+class Uci(abc.ABC):
+    """A game's side of the Universal Chess Interface."""
+
+    name = "UCI"
+
+    @abc.abstractmethod
+    def start(self, fen: str | None = None, chess960: bool = False) -> Game: ...
+
+    @abc.abstractmethod
+    def as_chess960(self, state: Any) -> Game: ...
+
+    @abc.abstractmethod
+    def is_chess960(self, state: Any) -> bool: ...
+
+    @abc.abstractmethod
+    def move_text(self, move: Any) -> str: ...
+
+    @abc.abstractmethod
+    def after(self, state: Any, text: str) -> Game:
+        """It takes a null move too, and plays on past a draw."""
+
+
+class Gtp(abc.ABC):
+    """A game's side of the Go Text Protocol. An instance holds the position of one session.
+
+    Each method that starts with `do_` is a command, and takes its arguments as text.
+    """
+
+    name = "GTP"
+    state: Any
+
+    def __init__(self, on_new_game: Callable[[], None]) -> None:
+        self.on_new_game = on_new_game
+
+    @abc.abstractmethod
+    def do_boardsize(self, size: str) -> None: ...
+
+    @abc.abstractmethod
+    def do_play(self, colour: str, name: str) -> None: ...
+
+    @abc.abstractmethod
+    def turned(self, colour: str) -> Game:
+        """The position with this side to move."""
+
+    @abc.abstractmethod
+    def size(self) -> int: ...
+
+    @abc.abstractmethod
+    def empty_points(self) -> int: ...
+
+    @staticmethod
+    @abc.abstractmethod
+    def new_game_commands(start: Any) -> tuple[list[str], list[str]]:
+        """For an outside program: those that it must obey, and those that it may refuse."""
+
+    @staticmethod
+    @abc.abstractmethod
+    def position_commands(state: Any) -> list[str]:
+        """Those that then lead to this position."""
+
+
+class GameSpec(NamedTuple):
+    game: type[Game]
+    title: str
+    """As it is written within a sentence."""
+    board: "type[Board[Any]] | None" = None
+    """Without one, the web app draws the game's `grid`, or shows its text."""
+    conventions: Conventions = Conventions()
+    records: RecordFormat | None = None
+    adjudicator: type[Adjudicator] | None = None
+    protocol: Uci | type[Gtp] | None = None
+
+    @property
+    def name(self) -> str:
+        """Its name in the registry."""
+        return self.game.__module__.split(".")[2]
