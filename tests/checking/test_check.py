@@ -3,13 +3,14 @@
 import json
 import math
 import random
+import time
 
 import pytest
 from conftest import ROOT
 from inputs import DOZEN
 
 import outply
-from outply.checking import sample_positions, stages, work_limits
+from outply.checking import sample_positions, stages
 from outply.games import BUILT_IN
 from outply.runtime import threads
 
@@ -291,7 +292,7 @@ def test_the_command_exits_by_its_verdict(cli, write):
 
 
 class Heavy(Sound):
-    """Each copy is counted, and is taken to cost a tenth of a second."""
+    """Each copy is counted, and is slow. A busy machine can only lower the count."""
 
     plies: int = 0
 
@@ -309,6 +310,7 @@ class Heavy(Sound):
 
     def copy(self):
         COPIED[0] += 1
+        time.sleep(0.002)
         return super().copy()
 
 
@@ -325,10 +327,13 @@ COPIED = [0]
     ],
 )
 def test_states_that_are_slow_to_copy_are_copied_seldom(methods, kinds, monkeypatch):
-    for module in (work_limits, sample_positions):
-        monkeypatch.setattr(module, "clock", lambda: COPIED[0] / 10)
-    monkeypatch.setattr(stages, "_look_ahead", lambda *_: None)
-    monkeypatch.setattr(sample_positions, "_SHRINKING_SECONDS", 0.05)
+    for name in ("PROBING_SECONDS", "PROBING_SECONDS_PER_POSITION", "REPLAYING_SECONDS"):
+        monkeypatch.setattr(
+            sample_positions, f"_{name}", getattr(sample_positions, f"_{name}") / 100
+        )
+    monkeypatch.setattr(sample_positions, "_SHRINKING_SECONDS", 0.01)
+    monkeypatch.setattr(stages, "_STAGE_SECONDS", 0.06)
+    monkeypatch.setattr(stages, "_forecast", lambda *_: None)
     before = COPIED[0]
     report = outply.check(type("Slow", (Heavy,), methods)(), playouts=10)
     assert [fault.kind for fault in report.faults] == kinds

@@ -71,10 +71,10 @@ class Inquiry:
         self._engine = engine
         self._settings = settings.for_search()
         self._options = options
-        self._stopped = False
+        self.is_stopped = False
 
     def stop(self) -> None:
-        self._stopped = True
+        self.is_stopped = True
         self._engine.stop()
 
     def run(self, state: Game, best: Result | None = None) -> Verdicts:
@@ -119,7 +119,7 @@ class Inquiry:
     def _ran_out(self, result: Result) -> bool:
         seconds, nodes = self._settings.seconds, self._settings.nodes
         return (
-            self._stopped
+            self.is_stopped
             or result.seconds >= (seconds or 1e300)
             or result.nodes >= (nodes or 1e300)
         )
@@ -128,9 +128,9 @@ class Inquiry:
         seconds, nodes = self._settings.seconds, self._settings.nodes
         share: Options = {
             "seconds": seconds and seconds / sharers,
-            "nodes": 1 if self._stopped else nodes and max(nodes // sharers, 1),
+            "nodes": 1 if self.is_stopped else nodes and max(nodes // sharers, 1),
         }
-        if self._stopped:
+        if self.is_stopped:
             share["interpret"] = True  # Do not wait for the compiler.
         options: Options = {**self._options, **share, **limits}
         return self._engine.search(state, **options)

@@ -1,4 +1,4 @@
-"""How large a game is, and about how long `solve` would take."""
+"""Estimates of a game's size, by Knuth's method, and of the time that `solve` would take."""
 
 import dataclasses
 import itertools
@@ -9,24 +9,26 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from outply.checking.report import Estimate, Outlook
+from outply.checking.report import Estimate, Forecast
 from outply.checking.sample_positions import Playout
 from outply.core import hooks
 from outply.core.game import Game
 from outply.engine.engine import Engine
 
 _TRIAL_SECONDS = 1.0
-_LADDER_SECONDS = 3.0
+_EXTRAPOLATION_SECONDS = 3.0
 _LEAST_NODES = 30
 _LEAST_SLOPE = 0.3
 """In the best order, alpha-beta needs a slope of a half. A table lowers that, but not far."""
 _SIZE_SAMPLES, _SIZING_SECONDS = 8, 1.0
-_RUNG_SECONDS = 0.15
+_MEASUREMENT_SECONDS = 0.15
 _LONGEST_GAME = 400
 _MOST_DIGITS = 300
 
 
-def size_up(playouts: list[Playout], *, compiled: bool, why_interpreted: str | None) -> Outlook:
+def estimate_size(
+    playouts: list[Playout], *, compiled: bool, why_interpreted: str | None
+) -> Forecast:
     lengths = [len(playout.moves) for playout in playouts]
     widths = [[len(sight.moves) for sight in playout.sights if sight.moves] for playout in playouts]
     # Knuth's estimate: each playout stands for a tree that branches everywhere as it did.
@@ -38,7 +40,7 @@ def size_up(playouts: list[Playout], *, compiled: bool, why_interpreted: str | N
     resampled = sorted(_digits_of_mean(chooser.choices(digits, k=len(digits))) for _ in range(200))
     likely = _digits_of_mean(digits)
     # The rare long games that hold most of a tree are often missed, so the error is mostly upward.
-    return Outlook(
+    return Forecast(
         compiled,
         why_interpreted,
         statistics.fmean(width for each in widths for width in each),
@@ -58,7 +60,7 @@ def _digits_of_mean(digits: list[float]) -> float:
     return _digits_of_sum(digits) - math.log10(len(digits))
 
 
-def time_solving(start: Game, outlook: Outlook, seed: int) -> Outlook:
+def time_solving(start: Game, outlook: Forecast, seed: int) -> Forecast:
     trial = Engine(interpret=not outlook.compiled).solve(start, seconds=_TRIAL_SECONDS)
     speed = trial.nodes / max(trial.seconds, 1e-9)
     outlook = dataclasses.replace(outlook, compiled=trial.compiled, nodes_per_second=speed)
@@ -76,18 +78,18 @@ def _extrapolate(start: Game, speed: float, seed: int, *, interpret: bool) -> Es
 
     The engine plays those games, since random play leaves positions that are lopsided and easy.
     """
-    deadline = time.perf_counter() + _LADDER_SECONDS
+    deadline = time.perf_counter() + _EXTRAPOLATION_SECONDS
     chooser = random.Random(seed)
-    rungs: list[_Rung] = []
+    measurements: list[_Measurement] = []
     while time.perf_counter() < deadline:
-        rungs += _climb(start, speed, chooser, deadline, interpret=interpret)
-    if len({rung.size for rung in rungs}) < 3:
+        measurements += _measure_backwards(start, speed, chooser, deadline, interpret=interpret)
+    if len({each.size for each in measurements}) < 3:
         return None
-    # The trend steepens, so the highest rungs tell most.
-    upper = sorted(rungs)[-max(len(rungs) // 2, 3) :]
+    # The trend steepens, so the largest positions tell most.
+    upper = sorted(measurements)[-max(len(measurements) // 2, 3) :]
     size, cost = map(statistics.fmean, zip(*upper, strict=True))
     lowest_size, lowest_cost = map(
-        statistics.fmean, zip(*sorted(rungs)[: len(upper) - 1], strict=True)
+        statistics.fmean, zip(*sorted(measurements)[: len(upper) - 1], strict=True)
     )
     slope = min(max((cost - lowest_cost) / max(size - lowest_size, 0.1), _LEAST_SLOPE), 1)
     rise = slope * max(_size(start, chooser, 4 * _SIZE_SAMPLES) - size, 0)
@@ -99,16 +101,16 @@ def _extrapolate(start: Game, speed: float, seed: int, *, interpret: bool) -> Es
     return Estimate(*(10 ** min(each, _MOST_DIGITS) for each in digits))
 
 
-class _Rung(NamedTuple):
+class _Measurement(NamedTuple):
     """The logarithms of a position's size and of the nodes that solving it took."""
 
     size: float
     cost: float
 
 
-def _climb(
+def _measure_backwards(
     start: Game, speed: float, chooser: random.Random, deadline: float, *, interpret: bool
-) -> Iterator[_Rung]:
+) -> Iterator[_Measurement]:
     engine, states = (
         Engine(interpret=interpret, variety=True, nodes=int(speed / 1000) + 10),
         [start],
@@ -120,11 +122,13 @@ def _climb(
             hooks.after(states[-1], engine.search(states[-1], seed=chooser.getrandbits(32)).move)
         )
     for state in states[-2::-2]:
-        result = Engine(interpret=interpret).solve(state, nodes=int(speed * _RUNG_SECONDS) + 10)
+        result = Engine(interpret=interpret).solve(
+            state, nodes=int(speed * _MEASUREMENT_SECONDS) + 10
+        )
         if not result.exact or time.perf_counter() > deadline:
             return
         if result.nodes >= _LEAST_NODES:
-            yield _Rung(_size(state, chooser, _SIZE_SAMPLES), math.log10(result.nodes))
+            yield _Measurement(_size(state, chooser, _SIZE_SAMPLES), math.log10(result.nodes))
 
 
 def _size(start: Game, chooser: random.Random, samples: int) -> float:

@@ -1,4 +1,4 @@
-"""What the playouts as a whole suggest. Most of it is no proof, so it gives warnings."""
+"""Heuristic checks over all the playouts. Most prove nothing, so they give warnings."""
 
 import collections
 import difflib

@@ -1,4 +1,4 @@
-"""Holds the hooks to the truth, which plain minimax gives for the ends of the playouts."""
+"""Checks of the speed hooks against plain minimax, at the ends of the playouts."""
 
 import contextlib
 import math
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from outply.checking import position_checks
 from outply.checking.report import Finding, Flaw, Route, place_of
 from outply.checking.sample_positions import Playout
-from outply.checking.work_limits import Spent
+from outply.checking.work_limits import BudgetExceeded
 from outply.core import fields, hooks
 from outply.core.game import CHANCE, Game, defines
 from outply.runtime import chance, scores
@@ -21,7 +21,7 @@ _POSITIONS = 20_000
 _DEEPEST = 60
 
 
-class _Truth(NamedTuple):
+class _Solution(NamedTuple):
     score: Score
     """From MAX's side."""
     longest: int
@@ -34,37 +34,37 @@ class _TooLarge(Exception):
 def find(start: Game, playouts: list[Playout], tick: Callable[[], None]) -> Iterator[Finding]:
     if not any(defines(type(start), hook) for hook in HOOKS):
         return
-    judge = _Judge(start, tick)
-    with contextlib.suppress(Spent):
-        _question(judge, playouts)
-    yield from judge.findings.values()
+    checker = _HookChecker(start, tick)
+    with contextlib.suppress(BudgetExceeded):
+        _check_playouts(checker, playouts)
+    yield from checker.findings.values()
 
 
-def _question(judge: "_Judge", playouts: list[Playout]) -> None:
+def _check_playouts(checker: "_HookChecker", playouts: list[Playout]) -> None:
     has_chance = any(CHANCE in playout.turns for playout in playouts)
     for playout in playouts:
         for ply, state in playout.unfinished:
-            judge.in_passing(state, tuple(playout.moves[:ply]), len(playout.moves) - ply)
+            checker.check_unsolved(state, tuple(playout.moves[:ply]), len(playout.moves) - ply)
             if has_chance:
-                judge.estimate_within_bounds(state, tuple(playout.moves[:ply]))
+                checker.estimate_within_bounds(state, tuple(playout.moves[:ply]))
     # Each round backs up one ply in every game, so that the budget is spread over all of them.
     open_games = [playout for playout in playouts if playout.has_ended]
     for back in range(1, _DEEPEST):
         for playout in [each for each in open_games if len(each.moves) >= back]:
             route = tuple(playout.moves[:-back])
             try:
-                judge.solve(judge.reach(playout, len(route)), route, back + _DEEPEST)
+                checker.solve(checker.reach(playout, len(route)), route, back + _DEEPEST)
             except _TooLarge:
                 open_games.remove(playout)
 
 
-class _Judge:
+class _HookChecker:
     def __init__(self, start: Game, tick: Callable[[], None]) -> None:
         self.findings: dict[str, Finding] = {}
         self._start = start
         self._tick = tick
         self._game, self._has_chance = type(start), chance.has_chance(start)
-        self._truths: dict[Any, _Truth | None] = {}
+        self._solutions: dict[Any, _Solution | None] = {}
         self._by_key: dict[tuple[str, Any], tuple[Any, Route]] = {}
 
     def reach(self, playout: Playout, ply: int) -> Game:
@@ -76,7 +76,7 @@ class _Judge:
             state.play(move)
         return state
 
-    def in_passing(self, state: Game, route: Route, plies_left: int) -> None:
+    def check_unsolved(self, state: Game, route: Route, plies_left: int) -> None:
         self._tick()
         if hooks.max_plies_left(state) < plies_left:
             problem = (
@@ -93,37 +93,37 @@ class _Judge:
             remedy = "With chance, estimates are averaged with results, so keep them in the bounds."
             self._note("value_bounds", problem, remedy, route)
 
-    def solve(self, state: Game, route: Route, plies: int) -> _Truth:
+    def solve(self, state: Game, route: Route, plies: int) -> _Solution:
         self._tick()
         if state.is_over():
-            return _Truth((float(state.utility()), 0), 0)
+            return _Solution((float(state.utility()), 0), 0)
         key = position_checks.frozen(state)
-        if key not in self._truths:
-            if len(self._truths) > _POSITIONS or not plies:
+        if key not in self._solutions:
+            if len(self._solutions) > _POSITIONS or not plies:
                 raise _TooLarge
-            self._truths[key] = None
-            moves, truths = position_checks.possible(state, list(state.moves())), []
+            self._solutions[key] = None
+            moves, solutions = position_checks.possible(state, list(state.moves())), []
             for move in moves:
                 child = hooks.copy(state)
                 child.play(move)
-                truths.append(self.solve(child, (*route, move), plies - 1))
-            outcomes = [scores.earlier(truth.score, int(not self._has_chance)) for truth in truths]
+                solutions.append(self.solve(child, (*route, move), plies - 1))
+            outcomes = [scores.earlier(each.score, int(not self._has_chance)) for each in solutions]
             best = (min if state.turn else max)(outcomes)
             if state.turn == CHANCE:
                 odds = [float(hooks.odds(state, move)) for move in moves]
                 best = statistics.fmean([value for value, _ in outcomes], odds), 0
-            self._truths[key] = _Truth(best, 1 + max(truth.longest for truth in truths))
+            self._solutions[key] = _Solution(best, 1 + max(each.longest for each in solutions))
             best_moves = [
                 move for move, outcome in zip(moves, outcomes, strict=True) if outcome == best
             ]
-            self._judge(state, route, best, best_moves)
-            self.in_passing(state, route, 1 + max(truth.longest for truth in truths))
-        truth = self._truths[key]
-        if truth is None:  # A cycle, or a position that was given up on.
+            self._check_claims(state, route, best, best_moves)
+            self.check_unsolved(state, route, 1 + max(each.longest for each in solutions))
+        solution = self._solutions[key]
+        if solution is None:  # A cycle, or a position that was given up on.
             raise _TooLarge
-        return truth
+        return solution
 
-    def _judge(self, state: Game, route: Route, best: Score, best_moves: list[Any]) -> None:
+    def _check_claims(self, state: Game, route: Route, best: Score, best_moves: list[Any]) -> None:
         value, plies = best[0], int(abs(best[1]))
         least, most = hooks.value_bounds(state)
         if not least <= value <= most and not any(math.isclose(value, x) for x in (least, most)):

@@ -1,4 +1,4 @@
-"""Whether a game can be shown, and its moves named and read back, as `play` needs."""
+"""Checks that a game can be shown, and its moves named and parsed, as `play` needs."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from outply.checking import position_checks
 from outply.checking.report import Finding, Flaw, place_of
 from outply.checking.sample_positions import Playout
-from outply.checking.work_limits import Spent
+from outply.checking.work_limits import BudgetExceeded
 from outply.core import hooks
 from outply.core.game import Game
 
@@ -19,7 +19,7 @@ def find(start: Game, playouts: list[Playout], tick: Callable[[], None]) -> Iter
             try:
                 tick()
                 _probe(hooks.copy(playout.states[ply]), playout.sights[ply].moves)
-            except Spent:
+            except BudgetExceeded:
                 return
             except Flaw as flaw:
                 yield flaw.after(start, playout.moves[:ply])

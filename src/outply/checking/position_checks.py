@@ -1,4 +1,4 @@
-"""Everything that can be tested at one position."""
+"""Checks of the rules and hooks at one position."""
 
 import itertools
 import math
@@ -22,7 +22,7 @@ _MOST_PRIORITY = 2_000_000
 Ask = Callable[..., Any]
 
 
-class Sight(NamedTuple):
+class Snapshot(NamedTuple):
     """What the rules say about a position."""
 
     moves: list[Any]
@@ -36,8 +36,8 @@ def frozen(state: Game) -> Any:
     return fields.freeze(vars(state))
 
 
-def look(state: Game, ask: Ask) -> Sight:
-    """Raises Flaw. Pass `call` in place of `ask` for a glance, which compares no states."""
+def look(state: Game, ask: Ask) -> Snapshot:
+    """Raises Flaw. Pass `call` in place of `ask` for a quick look, which compares no states."""
     if ask(state, "is_over"):
         utility = ask(state, "utility")
         if not _is_number(utility) or math.isnan(scores.utility_of(state)):
@@ -45,7 +45,7 @@ def look(state: Game, ask: Ask) -> Sight:
             raise Flaw("nan", f"utility() returns {utility!r}.", remedy, place_of(state, "utility"))
         if not _is_number(score := ask(state, "playout_score")) or math.isnan(score):
             raise _bad_hook(state, "playout_score", f"returns {score!r}", "Return a number.")
-        return Sight([], float(utility), state.turn)
+        return Snapshot([], float(utility), state.turn)
     if not _is_number(state.turn) or state.turn not in (0, 1, CHANCE):
         remedy = "Set it to 0 for the first player and 1 for the second: self.turn = 1 - self.turn."
         raise Flaw("turn", f"turn is {state.turn!r}.", remedy, place_of(state, "play"))
@@ -61,7 +61,7 @@ def look(state: Game, ask: Ask) -> Sight:
     if state.turn != CHANCE:
         _ask_selective_hooks(state, moves, ask)
         _ask_simulation_hooks(state, moves, ask)
-    return Sight(moves, float(estimate), state.turn)
+    return Snapshot(moves, float(estimate), state.turn)
 
 
 def step(state: Game, move: Any) -> Game:

@@ -1,4 +1,4 @@
-"""What `check` returns."""
+"""The report that `check` returns: faults, warnings and a forecast."""
 
 import dataclasses
 import inspect
@@ -10,7 +10,8 @@ from typing import Any
 
 from outply.core import files, hooks
 from outply.core.errors import source_line
-from outply.core.game import Game
+from outply.core.game import Game, defines
+from outply.core.reachability import purity
 
 _MOVES_SHOWN = 60
 _UNITS = ((3.156e7, "years"), (86400, "days"), (3600, "hours"), (60, "minutes"), (1, "s"))
@@ -67,13 +68,12 @@ class Flaw(Exception):
 
 
 def place_of(state: Game, method: str) -> str:
-    hook, game = hooks.TABLE.get(method), type(state)
-    function = hook.member(game) if hook and hook.is_defined(game) else getattr(game, method, None)
-    code = getattr(inspect.unwrap(function), "__code__", None) if callable(function) else None
-    is_own = code is not None and not function.__module__.startswith(
-        ("outply.core.game", "outply.games", "outply.interop")
-    )
-    return source_line(code.co_filename, code.co_firstlineno) if code and is_own else ""
+    game = type(state)
+    function = hooks.member(game, method) if defines(game, method) else getattr(game, method, None)
+    function = inspect.unwrap(function) if callable(function) else None
+    if (code := getattr(function, "__code__", None)) is None or purity.is_followed(function):
+        return ""
+    return source_line(code.co_filename, code.co_firstlineno)
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class Estimate:
 
 
 @dataclass(frozen=True)
-class Outlook:
+class Forecast:
     """How hard the game is. Branching, length and size are those of random play."""
 
     compiled: bool
@@ -144,7 +144,7 @@ class Report:
     positions: int
     faults: tuple[Finding, ...]
     warnings: tuple[Finding, ...]
-    outlook: Outlook | None
+    outlook: Forecast | None
     """None for a faulty or a finished game."""
     glossary: str = ""
     """For an adapted game, which of its own methods the findings mean."""

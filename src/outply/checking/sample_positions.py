@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from outply.checking import position_checks
-from outply.checking.position_checks import Sight
+from outply.checking.position_checks import Snapshot
 from outply.checking.report import Finding, Flaw, Route, place_of
-from outply.checking.work_limits import Allowance, Spent, clock, ticking
+from outply.checking.work_limits import BudgetExceeded, TimeBudget, clock, ticking
 from outply.core import fields, hooks
 from outply.core.game import Game
 
@@ -23,7 +23,7 @@ _POSITIONS_PER_PLAYOUT = 40
 _LEAST_PLAYOUTS = 4
 _SHRINKING_SECONDS = 1.0
 _PROBING_SECONDS, _PROBING_SECONDS_PER_POSITION = 4.0, 0.0006
-"""A probe copies and compares whole states. Where that costs more, some positions get a glance."""
+"""A probe copies and compares whole states. Where that costs more, some get only a quick look."""
 _PLAYING_SECONDS, _PLAYING_SECONDS_PER_PLAYOUT = 5.0, 0.05
 _REPLAYING_SECONDS = 2.0
 
@@ -34,7 +34,7 @@ class Playout:
     """By ply, those that were probed."""
     utilities: dict[int, float] = field(default_factory=dict)
     """What `utility` says of those before the end, if it answers there."""
-    sights: list[Sight] = field(default_factory=list)
+    sights: list[Snapshot] = field(default_factory=list)
     moves: list[Any] = field(default_factory=list)
 
     @property
@@ -66,16 +66,16 @@ class Explorer:
         self.trying: Route = ()
         """With `route`, where it is now, for whoever finds it stuck."""
         self.beat = 0
-        self._nearby: list[tuple[Game, Route, Sight]] = []
+        self._nearby: list[tuple[Game, Route, Snapshot]] = []
         self._chooser = random.Random(seed)
-        self._probing = Allowance(_PROBING_SECONDS)
+        self._probing = TimeBudget(_PROBING_SECONDS)
 
     def tick(self) -> None:
         self.beat += 1
 
     def explore(self, playouts: int) -> None:
         deadline = clock() + _PLAYING_SECONDS + _PLAYING_SECONDS_PER_PLAYOUT * playouts
-        with self._probing.spending(), contextlib.suppress(Spent):
+        with self._probing.spending(), contextlib.suppress(BudgetExceeded):
             self._explore_nearby(ticking(_PROBING_SECONDS / 2, self.tick))
         budget = self.positions + _POSITIONS_PER_PLAYOUT * playouts
         while len(self.playouts) < playouts and (
@@ -85,7 +85,7 @@ class Explorer:
             if clock() > deadline and (self.saw_an_end or len(self.playouts) >= _LEAST_PLAYOUTS):
                 break
         if not self.faults:
-            with contextlib.suppress(Spent):
+            with contextlib.suppress(BudgetExceeded):
                 self._play_again(ticking(_REPLAYING_SECONDS, self.tick))
 
     @property
@@ -121,7 +121,7 @@ class Explorer:
             for ply in range(MAX_PLIES + 1):
                 self.positions += 1
                 self._probing.seconds += _PROBING_SECONDS_PER_POSITION
-                sight = self._glance(state) if self._probing.seconds <= 0 else None
+                sight = self._look_quickly(state) if self._probing.seconds <= 0 else None
                 if sight is not None and sight.moves and ply < MAX_PLIES:
                     playout.sights.append(sight)
                     self._play_in_place(state, move := self._choose(state, playout))
@@ -164,15 +164,15 @@ class Explorer:
                 place_of(self.start, "play"),
             )
 
-    def _look(self, state: Game) -> Sight:
+    def _look(self, state: Game) -> Snapshot:
         self.tick()
         return self._seen(position_checks.look(state, position_checks.ask))
 
-    def _glance(self, state: Game) -> Sight:
+    def _look_quickly(self, state: Game) -> Snapshot:
         self.tick()
         return self._seen(position_checks.look(state, position_checks.call))
 
-    def _seen(self, sight: Sight) -> Sight:
+    def _seen(self, sight: Snapshot) -> Snapshot:
         self.saw_an_end |= not sight.moves
         return sight
 
@@ -211,7 +211,7 @@ class Explorer:
     def shrink(self) -> None:
         """Drop one move or two from each fault's route, for as long as it still shows."""
         deadline = time.perf_counter() + _SHRINKING_SECONDS
-        self._probing = Allowance(_SHRINKING_SECONDS)
+        self._probing = TimeBudget(_SHRINKING_SECONDS)
         for name in list(self.faults):
             moves: Route | None = None
             while moves != self.faults[name].moves and time.perf_counter() < deadline:
@@ -227,7 +227,7 @@ class Explorer:
             for ply, move in enumerate(moves, 1):
                 is_probed = ply == len(moves) or self._probing.seconds > 0
                 with self._probing.spending():
-                    if move not in (self._look if is_probed else self._glance)(state).moves:
+                    if move not in (self._look if is_probed else self._look_quickly)(state).moves:
                         return
                     if is_probed:
                         state = self._step(state, move)

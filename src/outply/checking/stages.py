@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from outply.checking import differential, forecast, heuristics, hook_checks, notation, view_checks
-from outply.checking.report import Finding, Flaw, Outlook, Report, place_of
+from outply.checking.report import Finding, Flaw, Forecast, Report, place_of
 from outply.checking.sample_positions import Explorer
-from outply.checking.work_limits import Spent, ticking
+from outply.checking.work_limits import BudgetExceeded, ticking
 from outply.core import fields, hooks
 from outply.core.errors import (
     InterpretedWarning,
@@ -40,7 +40,7 @@ def examine(start: Game, playouts: int, seed: int, interpret: bool, progress: Pr
     task = threads.Task(lambda: _test_rules(explorer, playouts, faults, suspected))
     _watch(task, explorer, faults, progress)
     if not faults and explorer.playouts[0].moves:
-        outlook = _look_ahead(explorer, faults, seed, interpret or start.always_interpret, progress)
+        outlook = _forecast(explorer, faults, seed, interpret or start.always_interpret, progress)
     glossary = start.glossary if isinstance(start, Foreign) else ""
     counts = len(explorer.playouts), explorer.positions
     return Report(title_of(start), *counts, tuple(faults), tuple(suspected), outlook, glossary)
@@ -104,8 +104,8 @@ def _test_rules(
                 view_checks.find(start, explorer.routes, stage()) if has_secrets(start) else ()
             )
         if not faults and has_secrets(start):
-            with contextlib.suppress(Spent):
-                suspected += view_checks.doubts(start, explorer.routes, stage())
+            with contextlib.suppress(BudgetExceeded):
+                suspected += view_checks.find_warnings(start, explorer.routes, stage())
     except RulesError as error:
         problem, _, remedy = str(error).partition(". ")
         faults.append(Finding("contract", problem.rstrip(".") + ".", remedy or "Correct that."))
@@ -148,9 +148,9 @@ def _about_outside(start: Game, name: str) -> Finding:
     )
 
 
-def _look_ahead(
+def _forecast(
     explorer: Explorer, faults: list[Finding], seed: int, interpret: bool, progress: Progress
-) -> Outlook | None:
+) -> Forecast | None:
     start, playouts = explorer.start, explorer.playouts
     verdict = differential.Verdict()
     if not interpret:
@@ -162,7 +162,7 @@ def _look_ahead(
     if verdict.fault:
         faults.append(verdict.fault)
         return None
-    outlook = forecast.size_up(
+    outlook = forecast.estimate_size(
         playouts, compiled=not interpret and not verdict.refusal, why_interpreted=verdict.refusal
     )
     has_chance = any(CHANCE in playout.turns for playout in playouts)

@@ -1,4 +1,4 @@
-"""Holds `view` and `resample` to the contract, on all the positions that `check` has visited."""
+"""Checks of `view` and `resample`: consistent information sets and perfect recall."""
 
 import contextlib
 from collections.abc import Callable, Iterable, Iterator
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from outply.checking import position_checks
 from outply.checking.report import Finding, Flaw, Route, place_of
-from outply.checking.work_limits import Spent
+from outply.checking.work_limits import BudgetExceeded
 from outply.core import fields, hooks, views
 from outply.core.game import Game, defines
 
@@ -22,22 +22,24 @@ class _Member(NamedTuple):
 
 
 def find(start: Game, routes: Iterable[Route], tick: Callable[[], None]) -> Iterator[Finding]:
-    judge = _Judge(start)
-    with contextlib.suppress(Spent):
+    checker = _ViewChecker(start)
+    with contextlib.suppress(BudgetExceeded):
         for route in routes:
             state, befores = start, dict[int, tuple[str, Any]]()
             for ply in range(len(route) + 1):
                 tick()
                 if not state.is_over() and state.turn in (0, 1):
-                    view = judge.meet(state, route[:ply], befores.get(state.turn))
+                    view = checker.visit(state, route[:ply], befores.get(state.turn))
                     befores[state.turn] = view, fields.freeze(route[ply : ply + 1])
                 if ply < len(route):
                     state = hooks.copy(state)
                     state.play(route[ply])
-    yield from judge.findings.values()
+    yield from checker.findings.values()
 
 
-def doubts(start: Game, routes: Iterable[Route], tick: Callable[[], None]) -> Iterator[Finding]:
+def find_warnings(
+    start: Game, routes: Iterable[Route], tick: Callable[[], None]
+) -> Iterator[Finding]:
     """The first view that is None, or that drops what was seen on the other player's turn."""
     befores: dict[tuple[int, str], str | None] = {}
     for route in routes:
@@ -64,14 +66,14 @@ def doubts(start: Game, routes: Iterable[Route], tick: Callable[[], None]) -> It
             state.play(move)
 
 
-class _Judge:
+class _ViewChecker:
     def __init__(self, start: Game) -> None:
         self.findings: dict[str, Finding] = {}
         self._start = start
         self._members: dict[tuple[int, str], _Member] = {}
         self._resampled = 0
 
-    def meet(self, state: Game, route: Route, before: tuple[str, Any] | None) -> str:
+    def visit(self, state: Game, route: Route, before: tuple[str, Any] | None) -> str:
         try:
             view = views.text_of(position_checks.ask(state, "view", state.turn))
             position_checks.call(state, "view_text", 1 - state.turn)

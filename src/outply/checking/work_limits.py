@@ -1,11 +1,11 @@
-"""How much work each stage of `check` may do, since a state may be slow to copy, or may grow."""
+"""Time budgets for the stages of `check`, since a state may be slow to copy, or may grow."""
 
 import contextlib
 import time
 from collections.abc import Callable, Iterator
 
 
-class Spent(Exception):
+class BudgetExceeded(Exception):
     """Ends a stage, which reports what it has found so far."""
 
 
@@ -14,7 +14,7 @@ def clock() -> float:
     return (time.thread_time() + time.perf_counter()) / 2
 
 
-class Allowance:
+class TimeBudget:
     """Seconds that are spent a little at a time."""
 
     def __init__(self, seconds: float) -> None:
@@ -30,12 +30,12 @@ class Allowance:
 
 
 def ticking(seconds: float, beat: Callable[[], None]) -> Callable[[], None]:
-    """A stage calls the result at each step. It raises Spent once the stage has had its share."""
+    """A stage calls the result at each step. It raises once the stage has had its share."""
     deadline = clock() + seconds
 
     def tick() -> None:
         beat()
         if clock() > deadline:
-            raise Spent
+            raise BudgetExceeded
 
     return tick

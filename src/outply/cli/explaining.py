@@ -49,6 +49,10 @@ Order = Annotated[str | None, typer.Option(help="Sort the children: best, worst 
 Negamax = Annotated[bool, typer.Option("--negamax", help="Show values for the player to move.")]
 
 
+def _output(metavar: str, text: str) -> Any:
+    return typer.Option("--output", "-o", metavar=metavar, help=text)
+
+
 @app.command(context_settings=_TAKES_TREE)
 def explain(
     context: typer.Context,
@@ -70,12 +74,7 @@ def explain(
     seed: Annotated[int | None, typer.Option(help="For mcts: other playouts.")] = None,
     output: Annotated[
         list[Path] | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="Write .html, .svg, .dot, .json or .txt. May be repeated.",
-        ),
+        _output("FILE", "Write .html, .svg, .dot, .json or .txt. May be repeated."),
     ] = None,
     form: Annotated[
         str, typer.Option("--format", help="Print text, html, svg, dot or json.")
@@ -170,13 +169,7 @@ def costs(
     parameters: a.Parameters = None,
     depth: a.Depth = None,
     output: Annotated[
-        list[Path] | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="Write the plot to .svg, or the table to .txt or .json.",
-        ),
+        list[Path] | None, _output("FILE", "Write the plot to .svg, or the table to .txt or .json.")
     ] = None,
     as_json: a.Json = False,
 ) -> None:
@@ -212,13 +205,7 @@ def count(
 def exercises(
     context: typer.Context,
     output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FOLDER",
-            help="Write a sheet, its key and a page for each tree.",
-        ),
+        Path | None, _output("FOLDER", "Write a sheet, its key and a page for each tree.")
     ] = None,
     number: Annotated[int, typer.Option("--count", help="How many trees.")] = 10,
     branching: Annotated[
@@ -303,19 +290,12 @@ def _has_colour() -> bool:
 
 
 def _inquire(state: outply.Game, options: Options, *, as_json: bool) -> None:
-    stopped = False
-
-    def stop() -> None:
-        nonlocal stopped
-        stopped = True
-        inquiry.stop()
-
     with a.running(state), contextlib.ExitStack() as stack:
         progress = stack.enter_context(Progress(f"compiling {title_of(state)}"))
         options["progress"] = lambda result: progress.show(descriptions.so_far(state, result))
         inquiry = refutations.Inquiry(outply.Engine(), options)
-        stack.enter_context(on_interrupt(stop))
+        stack.enter_context(on_interrupt(inquiry.stop))
         found = inquiry.run(state)
         text = found.json() if as_json else f"{descriptions.board(state)}\n\n{found}"
     say(text)
-    raise typer.Exit(INTERRUPTED if stopped else 0)
+    raise typer.Exit(INTERRUPTED if inquiry.is_stopped else 0)

@@ -11,6 +11,7 @@ from outply.cli import arguments as a
 from outply.cli.console import INTERRUPTED, Progress, complain, say
 from outply.core import fields
 from outply.core.files import to_json
+from outply.learn.neural.curve import path_beside
 from outply.nn import storage
 from outply.nn.network import network_of
 from outply.nn.weight_files import with_weights
@@ -121,8 +122,6 @@ def _of_features(state: outply.Game, trained: outply.Game) -> tuple[dict[str, ob
 
 
 def _of_network(trained: outply.Game, output: Path) -> tuple[dict[str, object], list[str]]:
-    from outply.learn.neural.curve import path_beside
-
     training = network_of(type(trained)).training
     facts = {name: training[name] for name in ("games", "seconds", "curve")}
     return facts | {"plot": str(path_beside(output))}, [

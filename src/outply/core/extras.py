@@ -1,4 +1,4 @@
-"""The libraries that only an extra installs."""
+"""Checks for the optional dependencies."""
 
 import importlib.util
 

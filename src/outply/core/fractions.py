@@ -1,4 +1,4 @@
-"""Floats as the fractions that they stand for."""
+"""Rational approximation of floats."""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""A field for rules that look back, which a copy of the state shares instead of copying."""
+"""A persistent list of keys, for rules that look back. Copies of a state share it."""
 
 from collections.abc import Iterable
 from typing import Any

@@ -1,4 +1,4 @@
-"""Whether the lists in a position have lengths that the game can give them."""
+"""A check that the lists in a position have lengths that the game can give them."""
 
 import ast
 import inspect

@@ -1,4 +1,4 @@
-"""How moves are written and read in a game that has no notation of its own."""
+"""The default notation of moves, for a game that has none of its own."""
 
 import dataclasses
 import enum

@@ -1,4 +1,4 @@
-"""What a player knows: as text, and the past that a state of such a game carries."""
+"""Views as text, and the record of play that a state with hidden information carries."""
 
 import dataclasses
 import enum

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
-from outply import games
+from outply import games, interop
 from outply.core import files, hooks, sources
 from outply.core.annotations import signature_of
 from outply.core.errors import (
@@ -20,6 +20,9 @@ from outply.core.errors import (
     suggestion,
 )
 from outply.core.game import REQUIRED_METHODS, Game, defines
+from outply.formats import efg
+from outply.interop import openspiel
+from outply.interop.efg import game as efg_game
 from outply.interop.tree import Tree
 from outply.nn import weight_files
 
@@ -93,15 +96,12 @@ def open_source(source: str, position: str | None, parameters: dict[str, Any]) -
 
 
 def _written(text: str, source: str, parameters: dict[str, Any]) -> Game:
-    from outply.formats import efg
-    from outply.interop.efg import game
-
     if not (efg.is_gambit(text) or source.strip().lower().endswith((".efg", ".nfg"))):
         _require_known(Tree, parameters)
         return Tree(text, **parameters)
     if parameters:
         raise OptionError(f"A Gambit file has no parameter {min(parameters)!r}.")
-    return game.load(text)
+    return efg_game.load(text)
 
 
 def _tree_text(source: str) -> tuple[str | None, str]:
@@ -128,8 +128,6 @@ def _start(name: str, parameters: dict[str, Any]) -> Game:
     if name.lower() in games.BUILT_IN:
         return _construct(games.game_class(name.lower()), parameters)
     if name.lower().startswith(OPENSPIEL):
-        from outply.interop import openspiel
-
         return openspiel.load(name[len(OPENSPIEL) :], parameters)
     # The class comes after the last colon; a Windows drive's colon has a path after it.
     named = re.fullmatch(r"(.+):(\w+)", name)
@@ -152,8 +150,6 @@ def _start(name: str, parameters: dict[str, Any]) -> Game:
 
 
 def _start_in(path: Path, name: str | None, parameters: dict[str, Any]) -> Game:
-    from outply import interop
-
     module = sources.import_file(path)
     classes = {
         label: value

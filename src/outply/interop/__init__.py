@@ -1,4 +1,4 @@
-"""Games written for other libraries, as states."""
+"""Adapters for games that were written for other libraries."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""What adapters have in common, above all those that keep the rules apart from the state."""
+"""The base classes of the adapters."""
 
 import contextlib
 import importlib
@@ -74,8 +74,8 @@ class Foreign(Game):
 title_of.register(Foreign, lambda state: state.title())
 
 
-class Apart(Foreign):
-    """`state` is the library's own. A move replaces it and never changes it, so copies share it."""
+class FunctionalGame(Foreign):
+    """Its rules are functions of the library's own `state`, which never changes and is shared."""
 
     always_interpret = True
     rules: Rules

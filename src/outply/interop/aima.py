@@ -5,7 +5,7 @@ from typing import Any
 
 from outply.core.errors import OptionError, RulesError
 from outply.core.game import CHANCE
-from outply.interop.adapter import Apart, Rules, in_order, printed
+from outply.interop.adapter import FunctionalGame, Rules, in_order, printed
 from outply.interop.mutation_guard import Guard, lent
 
 
@@ -33,7 +33,7 @@ def _mover(game: Any, state: Any) -> Any:
     return game.to_move(state) if hasattr(game, "to_move") else state.to_move
 
 
-class AimaGame(Apart):
+class AimaGame(FunctionalGame):
     glossary = (
         "moves() is your actions(), play() your result(), is_over() your terminal_test() and turn "
         "your to_move. utility(state, player) must answer for the player that it is given."

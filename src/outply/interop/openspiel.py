@@ -11,7 +11,7 @@ from typing import Any
 from outply.core import fields
 from outply.core.errors import LoadError, OptionError, UnsuitableGameError, excerpt, suggestion
 from outply.core.game import CHANCE
-from outply.interop.adapter import Apart, Rules
+from outply.interop.adapter import FunctionalGame, Rules
 
 _TOLD_BY_THEIR_TEXT = {"tic_tac_toe", "nim", "hex", "y", "connect_four", "othello", "breakthrough"}
 """In others the text may hide part of the state, so only equal histories are one position."""
@@ -124,7 +124,7 @@ class _Position(fields.Constant):
         return str(self.spiel)
 
 
-class OpenSpielGame(Apart):
+class OpenSpielGame(FunctionalGame):
     player_names = ("Player 0", "Player 1")
     rules: _GameRules
 

@@ -8,6 +8,7 @@ from outply.core import extras
 from outply.core.errors import OptionError, suggestion
 from outply.core.game import Game, is_weighted
 from outply.formats import journal
+from outply.learn.limits import Limits
 from outply.nn.network import Network
 from outply.nn.weight_files import weights_in, with_weights
 
@@ -41,7 +42,6 @@ def train(
     have been trained under other rules.
     """
     from outply.cluster import open_pool
-    from outply.learn.limits import Limits
     from outply.runtime import chance
 
     if weights is not None:

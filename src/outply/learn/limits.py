@@ -1,4 +1,4 @@
-"""How long a run of training goes on."""
+"""The limits on a training run, in time and in games."""
 
 import math
 import numbers

@@ -1,4 +1,4 @@
-"""What fields need beyond what they hold now: wider items, room to grow, and other strings.
+"""Capacities of fields: wider items, room to grow, and other strings than they hold now.
 
 Rooms are kept for each set of rules, so that every position of a game gets one layout, and the
 game compiles once however its lists grow and shrink.

@@ -1,4 +1,4 @@
-"""Runs a program as machine code, from the cache or fresh from the compiler."""
+"""The compiled backend: it runs a program as machine code, from the cache or the compiler."""
 
 import array
 import itertools
@@ -104,8 +104,8 @@ class CompiledBackend:
     table_share = 1.0
 
     def __init__(self, program: Program, state: Game, survey: Survey) -> None:
-        self._source = _Source(program, state, survey)
-        self.name, fitted, self._facts, self._module = self._source.load()
+        self._loader = _CodeLoader(program, state, survey)
+        self.name, fitted, self._facts, self._module = self._loader.load()
         self._layout = Layout(fitted, self._facts["written"], survey)
         self._move = Shape.from_data(self._facts["move"])
         self._blocks = []
@@ -176,7 +176,7 @@ class CompiledBackend:
         reason, remedy, place, overfilled = self._facts["traps"][trap - 1]
         try:
             for name in overfilled:
-                self._source.enlarge(name, self._layout.slots[name].shape)
+                self._loader.enlarge(name, self._layout.slots[name].shape)
         except Refusal as refusal:
             return Refusal(refusal.reason, refusal.remedy, cast(Place, tuple(place)))
         return Outgrown() if overfilled else Refusal(reason, remedy, cast(Place, tuple(place)))
@@ -189,10 +189,10 @@ def is_compiling() -> bool:
 
 def is_cached(program: Program, state: Game, survey: Survey) -> bool:
     """Whether a backend could be had without compiling."""
-    return _Source(program, state, survey).is_cached()
+    return _CodeLoader(program, state, survey).is_cached()
 
 
-class _Source:
+class _CodeLoader:
     """Finds or makes the machine code for a state."""
 
     def __init__(self, program: Program, state: Game, survey: Survey) -> None:

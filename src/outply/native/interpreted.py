@@ -1,4 +1,4 @@
-"""Runs a program as plain Python, on any game at all."""
+"""The interpreted backend: it runs a program as plain Python, on any game at all."""
 
 import sys
 import threading

@@ -1,4 +1,4 @@
-"""Where each field of a state lies in memory."""
+"""The memory layout of a compiled state."""
 
 import contextlib
 import functools

@@ -1,4 +1,4 @@
-"""Values to and from the words that their shapes describe."""
+"""Marshalling of values to and from the words that their shapes describe."""
 
 import itertools
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""What the compiler needs to know of a game's rules: their functions, names, symbols and digest."""
+"""Reachability analysis for the compiler: the rules' functions, names, symbols and digest."""
 
 import enum
 import inspect

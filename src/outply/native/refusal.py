@@ -1,4 +1,4 @@
-"""Why a game does not compile."""
+"""The errors by which the compiler declines a game."""
 
 Place = tuple[str, int]
 """A file's name and a line in it."""

@@ -1,4 +1,4 @@
-"""What kind of value a field, a constant or a move is, and how many 64-bit words it takes."""
+"""The types of fields, constants and moves, with their sizes in 64-bit words."""
 
 import dataclasses
 import functools

@@ -1,4 +1,4 @@
-"""Works out from the rules' code the least and the most that `utility()` can return.
+"""Range analysis of `utility()`: the least and the most that the rules' code can return.
 
 Without a ceiling a forced win proves little, since some longer line might pay more. Most games
 return a few constants, or a field that is only ever given a few.

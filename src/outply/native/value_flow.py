@@ -1,4 +1,4 @@
-"""Follows sets of possible values through one function's bytecode.
+"""Abstract interpretation of one function's bytecode, over sets of possible values.
 
 A variable holds all that is ever assigned to it; only the stack follows the flow of control.
 Whatever is not understood gives UNKNOWN, so a new Python version can only lose precision.

@@ -1,6 +1,6 @@
-"""What a network sees of a game without hooks: its fields as inputs, and its moves as outputs.
+"""The default encoding of a game for a network: its fields as inputs, its moves as outputs.
 
-Both are chosen from random play. Compiled code has a twin of the reading in `compiler.sensing`.
+Both are chosen from random play. Compiled code has a twin of the reading in `compiler.encode`.
 """
 
 import collections

@@ -1,4 +1,4 @@
-"""Alpha-beta, as the book has it. The calls to `notes` only watch.
+"""Alpha-beta, as the book has it. The calls to `observer` only watch.
 
 Alpha is the most that MAX is already sure of, on the way here from the root. Beta is the least
 that MIN is already sure of.
@@ -8,38 +8,44 @@ from math import inf
 
 from outply.textbook.convention import Convention
 from outply.textbook.nodes import Node
-from outply.textbook.observer import Notes
+from outply.textbook.observer import Observer
 from outply.textbook.values import Value
 
 
-def alphabeta(node: Node, alpha: Value, beta: Value, rules: Convention, notes: Notes) -> Value:
+def alphabeta(
+    node: Node, alpha: Value, beta: Value, rules: Convention, observer: Observer
+) -> Value:
     if not node.children:
-        notes.read(node, alpha, beta)
+        observer.read(node, alpha, beta)
         return node.value
     if node.is_max:
-        return max_value(node, alpha, beta, rules, notes)
-    return min_value(node, alpha, beta, rules, notes)
+        return max_value(node, alpha, beta, rules, observer)
+    return min_value(node, alpha, beta, rules, observer)
 
 
-def max_value(node: Node, alpha: Value, beta: Value, rules: Convention, notes: Notes) -> Value:
+def max_value(
+    node: Node, alpha: Value, beta: Value, rules: Convention, observer: Observer
+) -> Value:
     value = alpha if rules.fail_hard else -inf
-    notes.enter(node, value, alpha, beta)
+    observer.enter(node, value, alpha, beta)
     for child in rules.in_order(node.children):
-        value = max(value, alphabeta(child, alpha, beta, rules, notes))
+        value = max(value, alphabeta(child, alpha, beta, rules, observer))
         alpha = max(alpha, value)
-        notes.update(value, alpha, beta)
+        observer.update(value, alpha, beta)
         if rules.cuts(value, beta):  # value >= beta: MIN will not let play come here.
-            return notes.cut(beta if rules.fail_hard else value)
-    return notes.leave(value)
+            return observer.cut(beta if rules.fail_hard else value)
+    return observer.leave(value)
 
 
-def min_value(node: Node, alpha: Value, beta: Value, rules: Convention, notes: Notes) -> Value:
+def min_value(
+    node: Node, alpha: Value, beta: Value, rules: Convention, observer: Observer
+) -> Value:
     value = beta if rules.fail_hard else inf
-    notes.enter(node, value, alpha, beta)
+    observer.enter(node, value, alpha, beta)
     for child in rules.in_order(node.children):
-        value = min(value, alphabeta(child, alpha, beta, rules, notes))
+        value = min(value, alphabeta(child, alpha, beta, rules, observer))
         beta = min(beta, value)
-        notes.update(value, alpha, beta)
+        observer.update(value, alpha, beta)
         if rules.cuts(alpha, value):  # value <= alpha: MAX will not let play come here.
-            return notes.cut(alpha if rules.fail_hard else value)
-    return notes.leave(value)
+            return observer.cut(alpha if rules.fail_hard else value)
+    return observer.leave(value)

@@ -1,4 +1,4 @@
-"""What a right answer holds, as checks in the order that the search settles them.
+"""The answer key of an exercise, as checks in the order that the search settles them.
 
 The page marks answers against the same lists, so the two graders cannot drift apart.
 """

@@ -1,4 +1,4 @@
-"""The choices on which courses differ."""
+"""The conventions on which courses differ, such as fail-hard or fail-soft."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace

@@ -1,4 +1,4 @@
-"""What minimax and alpha-beta cost, depth by depth."""
+"""The node counts of minimax and alpha-beta, depth by depth."""
 
 import dataclasses
 import os
@@ -12,7 +12,7 @@ from outply.core.errors import OptionError
 from outply.textbook import nodes
 from outply.textbook.convention import Convention
 from outply.textbook.nodes import Node
-from outply.textbook.observer import Notes
+from outply.textbook.observer import Observer
 from outply.textbook.pictures import cost_plot
 from outply.textbook.record import run
 
@@ -100,9 +100,9 @@ def measure(
             counts, read = {"minimax": total}, {"minimax": leaves + here}
             for order in SEARCHES[1:]:
                 report(f"depth {ply}, {order} order")
-                notes, ordered = Notes(), dataclasses.replace(rules, order=order)
-                run(nodes.rearranged(root, ordered, ply), ordered, notes)
-                counts[order], read[order] = notes.nodes, notes.leaves
+                observer, ordered = Observer(), dataclasses.replace(rules, order=order)
+                run(nodes.rearranged(root, ordered, ply), ordered, observer)
+                counts[order], read[order] = observer.nodes, observer.leaves
             product *= Fraction(here, parents)
             yield Cost(ply, round(float(product) ** (1 / ply), 12), counts, read)
         ending = sum(paths for node, paths in level.items() if not node.children)

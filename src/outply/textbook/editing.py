@@ -1,4 +1,4 @@
-"""Changes to a written tree, one node at a time, and its text after them."""
+"""The tree editor: changes to a written tree, one node at a time, and its text after them."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,6 @@ from outply.core.errors import LimitError, OptionError, TreeError, excerpt
 from outply.core.game import CHANCE
 from outply.formats.tree_text import graph, numerals
 from outply.interop.tree import Tree
-from outply.textbook import values
 
 MAX_NODES = 200
 _PLAYERS = {0: " (max)", 1: " (min)", CHANCE: " (chance)", None: ""}
@@ -110,7 +109,7 @@ def _rescale(siblings: list[Twig]) -> None:
 
 
 def _number(value: float) -> str:
-    text = values.show(value).replace(numerals.MINUS, "-").replace("∞", "inf").removeprefix("+")
+    text = numerals.show(value).replace(numerals.MINUS, "-").replace("∞", "inf").removeprefix("+")
     return text if "/" in text or float(text) == value else repr(value)
 
 

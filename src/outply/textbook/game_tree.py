@@ -28,7 +28,7 @@ class _Position:
     paths: int = 0
 
 
-class Growth:
+class TreeBuilder:
     """Equal positions at one depth share a node."""
 
     def __init__(

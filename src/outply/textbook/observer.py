@@ -1,10 +1,10 @@
-"""What the textbook algorithms tell whoever is watching."""
+"""The observer to which the textbook algorithms report each step."""
 
 from outply.textbook.nodes import Node
 from outply.textbook.values import Value
 
 
-class Notes:
+class Observer:
     """Counts the nodes. Minimax has no window, so it gives none."""
 
     def __init__(self) -> None:

@@ -10,7 +10,7 @@ from outply.textbook.alphabeta import alphabeta
 from outply.textbook.convention import Convention
 from outply.textbook.minimax import minimax
 from outply.textbook.nodes import Node
-from outply.textbook.observer import Notes
+from outply.textbook.observer import Observer
 from outply.textbook.reasons import Reasons, player
 from outply.textbook.recorder import Recorder, Step
 from outply.textbook.ucb import EXPLORATION, Simulation
@@ -35,10 +35,10 @@ class Subject:
         return any(node.is_chance for node in self.nodes)
 
 
-def run(root: Node, rules: Convention, notes: Notes) -> Value:
+def run(root: Node, rules: Convention, observer: Observer) -> Value:
     if rules.prunes:
-        return alphabeta(root, -math.inf, math.inf, rules, notes)
-    return minimax(root, rules, notes)
+        return alphabeta(root, -math.inf, math.inf, rules, observer)
+    return minimax(root, rules, observer)
 
 
 class Record:

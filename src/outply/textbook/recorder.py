@@ -1,4 +1,4 @@
-"""Turns a search's notes into steps, keeping track of what is known about each node."""
+"""The observer that records a search as steps, with the bounds proved for each node."""
 
 import math
 from typing import Literal, NamedTuple
@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from outply.textbook import reasons
 from outply.textbook.convention import Convention
 from outply.textbook.nodes import Node
-from outply.textbook.observer import Notes
+from outply.textbook.observer import Observer
 from outply.textbook.values import Bound, Value
 from outply.textbook.visits import Visit
 
@@ -38,7 +38,7 @@ class Step(NamedTuple):
     """What UCB adds to the mean."""
 
 
-class Recorder(Notes):
+class Recorder(Observer):
     def __init__(self, rules: Convention, *, is_game: bool) -> None:
         super().__init__()
         self.steps: list[Step] = []

@@ -5,7 +5,7 @@ import os
 import random
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from outply.core import hooks
 from outply.core.arguments import whole_number
@@ -23,6 +23,9 @@ from outply.textbook.convention import Convention, ConventionOptions
 from outply.textbook.record import Record, Subject
 from outply.textbook.simulations import record_of
 from outply.textbook.trace import Trace
+
+if TYPE_CHECKING:
+    from outply.textbook.game_tree import TreeBuilder
 
 MAX_GAME_NODES = 25_000
 """The largest tree of a real game that is drawn."""
@@ -112,15 +115,13 @@ def costs(
         for node, value in nodes.exact_values(top).items():
             node.value = value
     else:
-        from outply.textbook.game_tree import Growth
-
-        growth = Growth(
-            state, lambda: report("making the positions"), is_zero_sum=not even_utility(state)
+        builder = _tree_builder(
+            state, tick=lambda: report("making the positions"), is_zero_sum=not even_utility(state)
         )
-        growth.grow(depth, most_nodes, most_positions)
-        top, reached, is_complete = growth.root, growth.depth, growth.is_complete
+        builder.grow(depth, most_nodes, most_positions)
+        top, reached, is_complete = builder.root, builder.depth, builder.is_complete
         if is_complete or reached >= (depth or 1):
-            growth.estimate(every_level=True)
+            builder.estimate(every_level=True)
     if not is_complete and reached < (depth or 1):
         raise LimitError(
             f"Beyond depth {reached} there are more than {most_nodes:,} nodes or "
@@ -227,45 +228,45 @@ def _tree_subject(tree: Tree) -> Subject:
     return Subject(nodes.unfold(root))
 
 
-def _game_subject(state: Game, depth: int | None) -> Subject:
-    from outply.textbook.game_tree import Growth
+def _tree_builder(state: Game, **options: Any) -> "TreeBuilder":
+    from outply.textbook.game_tree import TreeBuilder  # A written tree needs no NumPy.
 
-    growth = Growth(state, is_zero_sum=not even_utility(state))
-    growth.grow(depth, MAX_GAME_NODES, MAX_GAME_NODES)
-    if not growth.is_complete:
-        if growth.depth < (depth or 1):
-            raise _too_large(f"a depth of {growth.depth} at most, or " if growth.depth else "")
-        growth.cut_back(depth or DEFAULT_DEPTH)
-    growth.estimate()
-    growth.illustrate()
-    return _titled(state, nodes.unfold(growth.root))
+    return TreeBuilder(state, **options)
+
+
+def _game_subject(state: Game, depth: int | None) -> Subject:
+    builder = _tree_builder(state, is_zero_sum=not even_utility(state))
+    builder.grow(depth, MAX_GAME_NODES, MAX_GAME_NODES)
+    if not builder.is_complete:
+        if builder.depth < (depth or 1):
+            raise _too_large(f"a depth of {builder.depth} at most, or " if builder.depth else "")
+        builder.cut_back(depth or DEFAULT_DEPTH)
+    builder.estimate()
+    builder.illustrate()
+    return _titled(state, nodes.unfold(builder.root))
 
 
 def _chance_subject(state: Game, depth: int | None) -> Subject:
-    from outply.textbook.game_tree import Growth
-
     for horizon in [depth] if depth else [math.inf, DEFAULT_DEPTH, 1]:
-        growth = Growth(state, horizon=horizon)
-        growth.grow(None, MAX_GAME_NODES, MAX_GAME_NODES)
-        if growth.is_complete:
-            growth.illustrate()
-            return _titled(state, nodes.unfold(growth.root))
+        builder = _tree_builder(state, horizon=horizon)
+        builder.grow(None, MAX_GAME_NODES, MAX_GAME_NODES)
+        if builder.is_complete:
+            builder.illustrate()
+            return _titled(state, nodes.unfold(builder.root))
     raise _too_large("a lesser depth, or ")
 
 
 def _mixed_subject(state: Game, depth: int | None) -> Subject:
-    from outply.textbook.game_tree import Growth
-
     if depth is not None:
         raise OptionError("An equilibrium is of the whole game, so it takes no depth.")
-    growth = Growth(state, horizon=math.inf)
-    growth.grow(None, MAX_GAME_NODES, MAX_GAME_NODES)
-    if not growth.is_complete:
+    builder = _tree_builder(state, horizon=math.inf)
+    builder.grow(None, MAX_GAME_NODES, MAX_GAME_NODES)
+    if not builder.is_complete:
         raise _too_large("a later position, or ")
     if strategy := solve(state, tolerance=_DRAWN_TOLERANCE, seconds=10, interpret=True).strategy:
-        growth.mix(strategy.policy)
-    growth.illustrate()
-    return _titled(state, nodes.unfold(growth.root))
+        builder.mix(strategy.policy)
+    builder.illustrate()
+    return _titled(state, nodes.unfold(builder.root))
 
 
 def _too_large(remedy: str) -> TooLargeToDraw:

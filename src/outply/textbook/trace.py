@@ -1,4 +1,4 @@
-"""What `explain` returns."""
+"""The trace that `explain` returns."""
 
 import os
 from collections.abc import Iterable, Mapping

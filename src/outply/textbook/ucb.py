@@ -1,4 +1,4 @@
-"""What Monte Carlo tree search counts, and the formula by which it chooses."""
+"""The UCB1 formula, and the statistics that Monte Carlo tree search keeps for it."""
 
 import math
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What a search knows about a node while it is there."""
+"""The recorder's stack frame: what a search knows about a node while it is there."""
 
 import math
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Work on threads, a few pieces at a time. It stops when its client leaves, or takes too long."""
+"""The job queue: it runs requests on threads, and cancels those that are abandoned or late."""
 
 import asyncio
 import contextlib

@@ -1,3 +1,1 @@
-"""What some code can reach. `walk` follows it, by `bytecode` and `introspection`, and `purity`
-lists what need not be followed.
-"""
+"""Reachability analysis: the code and data that a game's rules can reach."""

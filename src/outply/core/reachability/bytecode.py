@@ -1,4 +1,4 @@
-"""What a function's bytecode mentions, and a digest of what it does."""
+"""Summaries of bytecode: the names that a function mentions, and a digest of what it does."""
 
 import dis
 import functools

@@ -1,4 +1,4 @@
-"""What classes, functions and objects are made of, read without running the rules."""
+"""Static introspection of classes, functions and objects, which runs none of their code."""
 
 import collections
 import contextlib

@@ -43,6 +43,8 @@ INTROSPECTION = frozenset(
     "__builtins__ __closure__ __globals__ __subclasses__ f_back f_globals".split()  # noqa: SIM905
 )
 """These attributes lead to anything at all."""
+_FOLLOWED = ("outply.core.game", "outply.games", "outply.interop", "outply.nn.attachment")
+"""The parts of outply that rules are made of. The rest is known by name."""
 HEAP_TYPE = 1 << 9
 """The flag of every class that is written in Python, and of some others."""
 NATIVE_METHODS = types.MethodDescriptorType, types.WrapperDescriptorType
@@ -60,6 +62,10 @@ def module_of(value: Any) -> str:
 
 def is_ours(value: Any) -> bool:
     return module_of(value).partition(".")[0] == "outply"
+
+
+def is_followed(value: Any) -> bool:
+    return module_of(value).startswith(_FOLLOWED)
 
 
 def is_foreign(value: Any) -> bool:

@@ -32,8 +32,6 @@ _BUILT_INS = (
     *(types.BuiltinFunctionType, types.MethodWrapperType, types.MethodDescriptorType),
     *(types.WrapperDescriptorType, types.ClassMethodDescriptorType),
 )
-_FOLLOWED = ("outply.core.game", "outply.games", "outply.interop", "outply.nn.attachment")
-"""The parts of outply that rules are made of. The rest is known by name."""
 CONSTRUCTORS = ("__init__", "__new__", "__post_init__")
 WRITERS = ("__str__", "__repr__", "__format__")
 _FILE_METHODS = frozenset(dir(pathlib.Path)) - frozenset(dir(pathlib.PurePath))
@@ -272,7 +270,7 @@ class Reach:
         """Or a module. Its members are taken in later, by name."""
         if isinstance(value, type) and is_foreign(value):
             return self._by_name(value)
-        if isinstance(value, type) and is_ours(value) and not _is_followed(value):
+        if isinstance(value, type) and is_ours(value) and not purity.is_followed(value):
             return value.__qualname__
         if isinstance(value, ModuleType) and (is_ours(value) or is_foreign(value)):
             if not value.__name__.startswith("numpy"):  # Only some of its members are pure.
@@ -301,7 +299,7 @@ class Reach:
 
     def _function(self, function: FunctionType) -> Any:
         ours = is_ours(function)
-        if ours and not _is_followed(function):
+        if ours and not purity.is_followed(function):
             return self._library_function(function)
         if is_foreign(function):
             is_wrapper = "<locals>" in function.__code__.co_qualname
@@ -380,10 +378,6 @@ class Reach:
                 else:
                     break
             yield value
-
-
-def _is_followed(value: Any) -> bool:
-    return purity.module_of(value).startswith(_FOLLOWED)
 
 
 def _is_code(value: Any) -> bool:

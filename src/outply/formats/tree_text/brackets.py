@@ -1,4 +1,4 @@
-"""Nested lists and dicts, as JSON, Python or Lisp write them, and a bare row of leaves."""
+"""The parser of nested lists and dicts, as in JSON, Python or Lisp, and of a row of leaves."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""A written tree, once its names are linked: a graph without cycles."""
+"""Links the names in a parsed tree, which makes it a directed acyclic graph."""
 
 import functools
 import itertools

@@ -1,4 +1,4 @@
-"""An indented outline: a node on each line, with its children beside it or below it."""
+"""The parser of outlines: a node on each line, with its children beside it or below it."""
 
 import itertools
 import re

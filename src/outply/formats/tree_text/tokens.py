@@ -1,4 +1,4 @@
-"""The words of tree text, and errors that point at one of them."""
+"""The tokenizer of tree text, with errors that point at a token."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""Gambit's files: `reading` them, their `game`, and `writing` one in extensive form."""
+"""Gambit's .efg and .nfg files as games, and export to the extensive form."""
 
 from outply.core.game import Game
 

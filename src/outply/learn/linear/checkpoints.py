@@ -1,4 +1,4 @@
-"""What a run of training needs to carry on: NumPy arrays in one file, never pickled."""
+"""Checkpoints of linear training: NumPy arrays in one file, never pickled."""
 
 import dataclasses
 import io

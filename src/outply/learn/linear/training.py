@@ -1,4 +1,4 @@
-"""Rounds of self-play and fitting, each played with the weights of the last."""
+"""The linear training loop: rounds of self-play and fitting, each with the last one's weights."""
 
 import dataclasses
 import math

@@ -1,1 +1,1 @@
-"""Training a network: its `design`, then rounds of `selfplay`, `examples` and `fitting`."""
+"""Training a network by self-play, as in AlphaZero or TD-Gammon."""

@@ -1,4 +1,4 @@
-"""A game's first network, and the facts that self-play needs, from some random games."""
+"""The initial network and the bounds for self-play, chosen from some random games."""
 
 import itertools
 import math

@@ -1,4 +1,4 @@
-"""What is learned from each round: which examples, how often, and how fast."""
+"""The training schedule: which examples each round learns from, how often and how fast."""
 
 import math
 from collections.abc import Iterator

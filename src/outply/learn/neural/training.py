@@ -1,4 +1,4 @@
-"""Rounds of self-play and fitting. The output is also the checkpoint."""
+"""The network's training loop: rounds of self-play and fitting. The output is the checkpoint."""
 
 import dataclasses
 import functools

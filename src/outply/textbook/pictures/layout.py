@@ -1,4 +1,4 @@
-"""Where nodes stand, and which are folded away. Each subtree has a column to itself."""
+"""Tree layout: where nodes stand, and which are folded away. Each subtree has its own column."""
 
 import heapq
 from collections.abc import Callable, Container, Iterator
