@@ -51,7 +51,7 @@ class IsmctsSearch:
         for place, move in enumerate(self._moves):
             firsts[place] = move
         runner.configure(firsts=firsts, first_count=max(len(moves), 1), tallies=self._tallies)
-        runner.configure(runner=int(state.turn == 1), dice=rng.seeded(chooser.getrandbits(64), 0))
+        runner.configure(player=int(state.turn == 1), dice=rng.seeded(chooser.getrandbits(64), 0))
         self._work = infosets.furnish(runner, memory_bytes)
         runner.configure(lowest=math.inf, highest=-math.inf)
 
