@@ -37,7 +37,7 @@ def frozen(state: Game) -> Any:
 
 
 def look(state: Game, ask: Ask) -> Snapshot:
-    """Raises Flaw. Pass `call` in place of `ask` for a quick look, which compares no states."""
+    """Raises Flaw. With `call` in place of `ask` it is quick, and compares no states."""
     if ask(state, "is_over"):
         utility = ask(state, "utility")
         if not _is_number(utility) or math.isnan(scores.utility_of(state)):

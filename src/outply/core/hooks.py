@@ -46,7 +46,10 @@ class Hook(Generic[T]):
     group: Group
     _: KW_ONLY
     declared_by: str = "Game"
-    """The class in `game.py` that has the default. Only its subclasses can define the hook."""
+    """The class that has the default: `Game`, or a subclass at the end of `game.py`.
+
+    Only its own subclasses can define the hook.
+    """
     needs: Callable[[Any], bool] | None = None
     """What else a class must have, for a method of this shape to count."""
     is_auxiliary: bool = False
