@@ -23,7 +23,7 @@ from outply.core.errors import (
 )
 from outply.core.game import CHANCE, Game
 from outply.core.history import History
-from outply.engine.engine import Engine, perft, search, solve
+from outply.engine.engine import Engine, perft, plan, search, solve
 from outply.engine.loading import load
 from outply.engine.result import Result
 from outply.engine.rollouts import rollout
@@ -75,6 +75,7 @@ __all__ = [
     "load",
     "match",
     "perft",
+    "plan",
     "rollout",
     "search",
     "solve",

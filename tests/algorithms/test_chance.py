@@ -104,7 +104,7 @@ def no_glance(monkeypatch):
     """Small games would be over before value iteration began."""
     from outply.algorithms.expectiminimax import driver
 
-    monkeypatch.setattr(driver, "_GLANCE_NODES", {True: 1, False: 1})
+    monkeypatch.setattr(driver, "_BRIEF_NODES", {True: 1, False: 1})
 
 
 def test_solve_equals_the_recursion(interpret, no_glance):

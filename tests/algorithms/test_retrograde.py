@@ -10,7 +10,7 @@ from graphs import NODES, Graph, random_graph, true_outcomes
 from test_random_games import assert_perfect
 
 import outply
-from outply.algorithms.alphabeta import driver
+from outply.tablebases import driver
 
 MORRIS = ROOT / "examples" / "morris.py"
 

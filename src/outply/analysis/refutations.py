@@ -9,8 +9,9 @@ from outply.core.errors import OptionError
 from outply.core.game import Game, has_secrets
 from outply.engine import descriptions
 from outply.engine.engine import Engine
+from outply.engine.options import Options
 from outply.engine.result import Result
-from outply.runtime.options import Options, Settings
+from outply.runtime.options import Settings
 
 _LINE_SHOWN = 12
 

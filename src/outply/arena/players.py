@@ -16,10 +16,11 @@ from outply.core.errors import OptionError, excerpt, suggestion
 from outply.core.game import Game
 from outply.engine import adjudication
 from outply.engine.engine import Engine
+from outply.engine.options import Options
 from outply.engine.strategy import Strategy
 from outply.nn import weight_files
 from outply.runtime import threads
-from outply.runtime.options import Options, Settings, tables_named
+from outply.runtime.options import Settings, tables_named
 
 _EXAMPLES = "engine, random, level=4, depth=6,weights=FILE, gtp:PROGRAM or uci:PROGRAM,OPTION=VALUE"
 _TABLE_MB = 32

@@ -1,16 +1,19 @@
 """The options that commands share, and the state that they describe."""
 
 import contextlib
+import functools
+import inspect
 import os
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, Any, cast
+from typing import Annotated, Any, TypeVar, cast
 
 import typer
 
 import outply
+from outply.algorithms.registry import ALGORITHMS
 from outply.core import fields, hooks
 from outply.core.errors import (
     IllegalMoveError,
@@ -22,8 +25,12 @@ from outply.core.errors import (
 )
 from outply.engine import loading
 from outply.engine.loading import SavedTrace, require_state
+from outply.engine.options import Options
 from outply.nn import weight_files
-from outply.runtime.options import Options, tables_named
+from outply.runtime.options import OPTIONS, Option, Settings, tables_named
+
+F = TypeVar("F")
+_KEYWORD = inspect.Parameter.KEYWORD_ONLY
 
 GameName = Annotated[
     str, typer.Argument(metavar="GAME", help="A built-in name, my_game.py or my_game.py:Class.")
@@ -52,6 +59,9 @@ Tables = Annotated[
 ]
 Interpret = Annotated[bool, typer.Option("--interpret", help="Do not compile the game.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+ShowPlan = Annotated[
+    bool, typer.Option("--plan", help="Say which algorithm would run, and why, and stop.")
+]
 EveryMove = Annotated[bool, typer.Option("--all", help="Give the value of every move.")]
 GamesAtOnce = Annotated[
     int | None, typer.Option(help="Games at once; by default, one for each core.")
@@ -78,24 +88,34 @@ def running(state: outply.Game) -> Iterator[None]:
 
 
 def search_options(context: typer.Context) -> Options:
-    names = (
-        "depth",
-        "seconds",
-        "nodes",
-        "threads",
-        "memory_mb",
-        "seed",
-        "algorithm",
-        "interpret",
-        "level",
-        "variety",
-        "lines",
-        "tolerance",
-        "strategy",
-        "cluster",
-    )
-    options = {name: context.params.get(name) for name in names}
-    return cast(Options, options | {"tables": tables_named(context.params.get("tables"))})
+    options = {name: context.params.get(name) for name, each in OPTIONS.items() if each.help}
+    return cast(Options, options | {"tables": tables_named(options["tables"])})
+
+
+def search_flags(*, only: Sequence[str] = (), without: Sequence[str] = ()) -> Callable[[F], F]:
+    """Give a command the options of a search as flags. It reads them with `search_options`."""
+
+    def flag(name: str, option: Option) -> inspect.Parameter:
+        default = None if name == "tables" else getattr(Settings, name)
+        choices = f" Choose from: {', '.join(ALGORITHMS)}." * (name == "algorithm")
+        spelling = "--" + name.replace("_", "-")
+        info = typer.Option(spelling, help=option.help + choices, metavar=option.metavar)
+        kind = Annotated[option.kind | None, info]  # type: ignore[name-defined]
+        return inspect.Parameter(name, _KEYWORD, default=default, annotation=kind)
+
+    def decorate(command: Any) -> Any:
+        own = inspect.signature(command).parameters
+        names = [name for name in only or OPTIONS if OPTIONS[name].help and name not in without]
+        flags = [flag(name, OPTIONS[name]) for name in names]
+
+        @functools.wraps(command)
+        def run(**given: Any) -> None:
+            command(**{name: given[name] for name in own})
+
+        run.__signature__ = inspect.Signature([*own.values(), *flags])  # type: ignore[attr-defined]
+        return run
+
+    return decorate
 
 
 def load_state(

@@ -14,8 +14,8 @@ from outply.core import hooks
 from outply.core.errors import OptionError, OutplyError
 from outply.core.files import decode_text, to_json
 from outply.engine import descriptions
+from outply.engine.options import Options
 from outply.formats.journal import Format, Journal
-from outply.runtime.options import Options
 
 Record = dict[str, Any]
 

@@ -21,7 +21,8 @@ from outply.core.errors import OptionError, suggestion
 from outply.core.files import decode_text
 from outply.core.game import title_of
 from outply.engine import descriptions, loading
-from outply.runtime.options import DEFAULT_MEMORY_MB, Options
+from outply.engine.options import Options
+from outply.runtime.options import DEFAULT_MEMORY_MB
 from outply.textbook import cost, storage, teaching, trace
 from outply.textbook.simulations import record_of
 

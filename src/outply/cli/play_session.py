@@ -14,9 +14,10 @@ from outply.core import hooks
 from outply.core.errors import LoadError, excerpt, suggestion
 from outply.core.game import has_secrets
 from outply.engine import adjudication, descriptions
+from outply.engine.options import Options
 from outply.interop.records.saved_games import SavedGame, require_unused
 from outply.runtime import chance
-from outply.runtime.options import LEVELS, Options
+from outply.runtime.options import LEVELS
 
 TOP_LEVEL = len(LEVELS)
 _HELP = """Type a move, or:

@@ -12,8 +12,9 @@ from outply.cli.console import Progress, complain, on_interrupt, say
 from outply.core import hooks
 from outply.core.files import to_json
 from outply.engine import descriptions
+from outply.engine.options import Options
 from outply.interop.adapter import title_of
-from outply.runtime.options import DEFAULT_SECONDS, Options
+from outply.runtime.options import DEFAULT_SECONDS
 
 _VIEWS_SHOWN = 60
 

@@ -19,7 +19,6 @@ from outply.engine import descriptions
 from outply.engine.strategy import suffix_of
 from outply.formats.journal import Journal, claimed
 from outply.interop.adapter import title_of
-from outply.runtime.options import DEFAULT_MEMORY_MB
 
 app = typer.Typer()
 
@@ -29,40 +28,30 @@ def _searcher(context: typer.Context, *, exact: bool) -> searching.Searcher:
 
 
 @app.command()
+@a.search_flags(without=("cluster", "tolerance"))
 def best(
     context: typer.Context,
     game: a.GameName,
     position: a.Position = None,
     moves: a.Moves = None,
     parameters: a.Parameters = None,
-    depth: a.Depth = None,
-    seconds: a.Seconds = None,
-    nodes: a.Nodes = None,
-    threads: a.Threads = 1,
-    memory_mb: a.MemoryMb = DEFAULT_MEMORY_MB,
-    seed: a.Seed = None,
-    algorithm: a.Algorithm = "auto",
-    tables: a.Tables = None,
-    interpret: a.Interpret = False,
     every_move: a.EveryMove = False,
-    strategy: a.StrategyFile = None,
     weights: a.WeightsFile = None,
-    lines: Annotated[int, typer.Option(help="Give this many best lines.")] = 1,
-    level: a.Level = None,
-    variety: Annotated[
-        bool, typer.Option("--variety", help="Choose at random among equal moves.")
-    ] = False,
+    show_plan: a.ShowPlan = False,
     as_json: a.Json = False,
 ) -> None:
     """Find the best move, in one second or another limit."""
     searcher = _searcher(context, exact=False)
     state = a.load_state(game, position, moves, parameters, weights)
+    if show_plan:
+        return say(str(outply.plan(state, **searcher.options)))
     with a.running(state):
         searching.answer(searcher, state, every_move=every_move, as_json=as_json)
     raise typer.Exit(INTERRUPTED if searcher.interrupted else 0)
 
 
 @app.command()
+@a.search_flags(without=("strategy", "lines", "level", "variety"))
 def solve(
     context: typer.Context,
     game: a.GameName,
@@ -79,20 +68,8 @@ def solve(
     ] = None,
     moves: a.Moves = None,
     parameters: a.Parameters = None,
-    depth: a.Depth = None,
-    seconds: a.Seconds = None,
-    nodes: a.Nodes = None,
-    threads: a.Threads = 1,
-    memory_mb: a.MemoryMb = DEFAULT_MEMORY_MB,
-    seed: a.Seed = None,
-    algorithm: a.Algorithm = "auto",
-    tables: a.Tables = None,
-    interpret: a.Interpret = False,
     every_move: a.EveryMove = False,
-    cluster: a.Cluster = None,
-    tolerance: Annotated[
-        float | None, typer.Option(help="With hidden information: the exploitability, 0.001.")
-    ] = None,
+    show_plan: a.ShowPlan = False,
     output: Annotated[
         list[Path] | None,
         typer.Option(
@@ -114,6 +91,8 @@ def solve(
     state = a.load_state(game, position, moves if positions is None else None, parameters)
     if output and (positions is not None or not has_secrets(state)):
         raise OptionError("--output is for the strategy of one game with hidden information.")
+    if show_plan:
+        return say(str(outply.plan(state, solve=True, **searcher.options)))
     all_read = True
     with a.running(state):
         if positions is None:
@@ -130,7 +109,7 @@ def solve(
             from outply.core.identity import identity_of
 
             with claimed(resume):
-                identity = identity_of(state, tolerance)
+                identity = identity_of(state, context.params["tolerance"])
                 all_read = batch.solve_all(
                     searcher,
                     positions,

@@ -5,16 +5,15 @@ import dataclasses
 import math
 from typing import TYPE_CHECKING, Any
 
-from outply.algorithms.alphabeta.driver import Forwards
+from outply.algorithms.alphabeta.driver import AlphaBetaDriver
 from outply.algorithms.alphabeta.portfolio import search_program
 from outply.algorithms.common.answer import Answer
-from outply.algorithms.common.call import Call
+from outply.algorithms.common.call import Call, Finding
 from outply.algorithms.solver.root import LocalProver, Solver
 from outply.algorithms.solver.work_splitting import Bound, Question, SplittingProver
 from outply.cluster import open_cluster
 from outply.core import hooks
 from outply.core.game import Game
-from outply.engine.result import Result
 from outply.native.program import Backend, Program
 from outply.native.reachability import Survey
 from outply.native.utility_range import utility_range
@@ -67,7 +66,7 @@ class _Test(Job[Bound]):
             return Bound(score, runner.nodes)
 
 
-def solve(call: Call) -> Result:
+def run(call: Call) -> Finding:
     settings = call.settings
     assert settings.cluster is not None
     with open_cluster(
@@ -75,12 +74,14 @@ def solve(call: Call) -> Result:
     ) as workers:
         call.budget.forgive_compiling()
         nodes, call.budget.nodes = call.budget.nodes, min(call.budget.nodes, GLANCE_NODES)
-        glance = Forwards(call, exact=True).run()
+        glance = AlphaBetaDriver(call, exact=True).run()
         call.budget.nodes = nodes - glance.nodes
-        return glance if glance.exact or call.budget.is_spent else _spread(call, workers, glance)
+        return (
+            glance if glance.best.exact or call.budget.is_spent else _spread(call, workers, glance)
+        )
 
 
-def _spread(call: Call, workers: "Workers", glance: Result) -> Result:
+def _spread(call: Call, workers: "Workers", glance: Finding) -> Finding:
     from outply.cluster.dask_client import Spread
 
     state = call.state
@@ -88,7 +89,7 @@ def _spread(call: Call, workers: "Workers", glance: Result) -> Result:
     with rule_errors.blamed(state):
         moves = list(call.only or rule_errors.legal_moves(state, candidates_only=True))
         moves.sort(key=hooks.move_priority.of(state), reverse=True)
-    call.go_on_from(glance)
+    call.pass_on(glance)
     with contextlib.closing(Spread(workers, _Test, problem)) as spread:
         splitting = SplittingProver(
             state, spread, workers.slots, call.budget, PIECE_NODES[glance.compiled]
@@ -96,14 +97,14 @@ def _spread(call: Call, workers: "Workers", glance: Result) -> Result:
         line: list[Any] = []
         solver = Solver(splitting, state, moves)
 
-        def so_far() -> Result:
+        def so_far() -> Finding:
             score, move = solver.best
             if not line and score[0] <= 0:
                 nodes = glance.nodes + splitting.nodes
-                return dataclasses.replace(glance, nodes=nodes, seconds=call.budget.elapsed)
-            depth = (int(abs(score[1])) or len(line)) if line else glance.depth
+                return dataclasses.replace(glance, nodes=nodes)
+            depth = (int(abs(score[1])) or len(line)) if line else glance.best.depth
             answer = Answer(score, tuple(line or [move]), depth, exact=bool(line))
-            return call.result([answer], splitting.nodes, "alphabeta", compiled=glance.compiled)
+            return call.finding([answer], splitting.nodes, "alphabeta", compiled=glance.compiled)
 
         def work() -> None:
             with contextlib.suppress(Exhausted):

@@ -1,258 +1,123 @@
-"""Which method answers a call, and which takes over if that one cannot finish."""
+"""Dispatch: a pure function from a game's facts and the options to a plan."""
 
-import contextlib
-import dataclasses
-import math
-import weakref
-from typing import Any
+from dataclasses import dataclass
 
-from outply.algorithms.alphabeta.driver import Forwards, Glance
-from outply.algorithms.alphabeta.portfolio import search_program
-from outply.algorithms.common.answer import Answer
-from outply.algorithms.common.call import Call, Kept, Method, chosen_moves
-from outply.algorithms.expectiminimax.driver import Averaging, Iterating
-from outply.algorithms.mcts import search as mcts
-from outply.algorithms.mcts.driver import Simulating
-from outply.algorithms.retrograde.analysis import TooLarge
-from outply.core.errors import OptionError, UnsuitableGameError
-from outply.core.game import (
-    CHANCE,
-    SIMULATION_HOOKS,
-    Game,
-    defines,
-    has_network,
-    has_secrets,
-    is_selective,
-)
-from outply.engine import imperfect_information
-from outply.engine.result import Result
-from outply.interop.adapter import title_of
-from outply.native.program import Backend, Program
-from outply.native.reachability import Survey
-from outply.nn.network import network_of
-from outply.runtime import chance, rule_errors, threads, validation, workspace
-from outply.runtime.budget import Budget, Exhausted
-from outply.runtime.jobs import BaseJob
+from outply.algorithms.registry import ALGORITHMS, CHANCE, HIDDEN, PLAIN
+from outply.core.errors import OptionError, UnsuitableGameError, suggestion
+from outply.core.game_info import GameInfo
+from outply.core.hooks import Group
 from outply.runtime.options import Settings
-from outply.tablebases import driver
-
-_FOR_SECRETS = ("auto", "cfr", "ismcts")
-_GLANCE_SHARE, _TABLE_SHARE = 0.2, 0.25
-_NODES_PER_SIMULATION = 30
-"""What is left of a limit on simulations buys the solver so many nodes for each."""
 
 
-class SearchJob(BaseJob):
-    def __init__(self, state: Game, settings: Settings, kept: Kept | None, *, exact: bool) -> None:
-        super().__init__(state, Budget(settings.seconds, settings.nodes), settings.interpret)
-        self._settings, self._exact = settings, exact
-        self.call = Call(self._state, settings, self._budget, kept or Kept())
+@dataclass(frozen=True)
+class Plan:
+    """How a call will be answered. It prints as a sentence."""
 
-    def so_far(self) -> Result | None:
-        return self.call.so_far()
+    algorithm: str
+    reason: str
+    steps: tuple[str, ...]
+    """They run in turn, until one of them answers."""
 
-    def run(self) -> Result:
-        result = None
-        try:
-            result = self._answer()
-        except BaseException as error:
-            self.call.kept = Kept()  # Its threads may still be writing to the table.
-            threads.let_go(error)
-            raise
-        finally:
-            # The methods refer to the call, so their memory would wait for the garbage collector.
-            self.call.so_far = lambda: result
-        return result
+    def __str__(self) -> str:
+        return f"{self.algorithm}, because {self.reason}."
 
-    def _answer(self) -> Result:
-        self._screen()
-        call, state, algorithm = self.call, self._state, self._settings.algorithm
-        if algorithm not in _FOR_SECRETS:
-            validation.require_perfect_information(state, algorithm)
-        is_mixed = algorithm in _FOR_SECRETS[1:] or self._settings.strategy is not None
-        if is_mixed and not has_secrets(state):
-            raise UnsuitableGameError(
-                f"{title_of(state)} defines no view(), so it hides nothing and needs no mixed "
-                "strategy. Leave the algorithm to auto."
-            )
-        with rule_errors.blamed(state):
-            if state.is_over():
-                return self._finished_game()
-            if state.turn not in (0, 1, CHANCE):
-                raise rule_errors.breach(workspace.BAD_TURN, state, ())
-            only = call.only = chosen_moves(state, self._settings.moves)
-        if self._settings.cluster is not None:
-            return self._on_cluster()
-        if has_secrets(state):
-            return imperfect_information.answer(call, exact=self._exact)
-        if algorithm != "expectiminimax" and not chance.has_chance(state):
-            try:
-                return self._without_chance()
-            except rule_errors.MetChance:
-                if algorithm not in ("auto", "mcts"):
-                    raise
-            call.only, call.settings = only, self._settings
-            self._budget.nodes = self._settings.nodes or math.inf
-            self._budget.begin_preparing()
-        return self._with_chance()
 
-    def _on_cluster(self) -> Result:
-        from outply.cluster import distributed_solve
+def require_known(algorithm: str) -> None:
+    if algorithm not in (names := ("auto", *ALGORITHMS)):
+        raise OptionError(
+            f"There is no algorithm {algorithm!r}.{suggestion(str(algorithm), names)} "
+            f"Choose from: {', '.join(names)}."
+        )
 
-        state, settings = self._state, self._settings
-        is_usual = settings.algorithm in ("auto", "alphabeta") and settings.depth is None
-        if has_secrets(state) or chance.has_chance(state) or not is_usual:
+
+def dispatch(game: GameInfo, settings: Settings, *, exact: bool) -> Plan:
+    """The plan of `solve` if `exact`, and else of `search`."""
+    kind = HIDDEN if game.has_secrets else CHANCE if game.has_chance else PLAIN
+    if settings.strategy is not None:
+        _require_suitable("cfr", game, kind)
+    if settings.algorithm == "auto":
+        plan = _choose(game, settings, exact)
+    else:
+        _require_suitable(settings.algorithm, game, kind)
+        plan = _usual(settings.algorithm, "it was asked for")
+    if game.is_over:
+        return Plan(plan.algorithm if settings.algorithm != "auto" else _FIRST[kind], _OVER, ())
+    if settings.cluster is not None:
+        if plan.algorithm != "alphabeta" or settings.depth is not None:
             raise UnsuitableGameError(
                 "A cluster shares one solve only by alphabeta, with no depth, in a game without "
                 "chance or hidden information. It can share a batch of any positions."
             )
-        return driver.from_tables(self.call) or distributed_solve.solve(self.call)
-
-    def _with_chance(self) -> Result:
-        call, settings, algorithm = self.call, self._settings, self._settings.algorithm
-        call.has_chance = True
-        if algorithm in ("alphabeta", "retrograde"):
-            raise UnsuitableGameError(
-                rule_errors.refusal_of_chance(title_of(self._state), algorithm)
-            )
-        if self._exact and algorithm != "mcts" and settings.depth is None:
-            seen = Averaging(call, share=_GLANCE_SHARE, is_brief=True).run()
-            return seen if seen.exact or self._budget.is_spent else Iterating(call, seen).run()
-        is_blind = not defines(type(self._state), "evaluate") or _is_guided(type(self._state))
-        if algorithm == "expectiminimax" or (
-            algorithm == "auto" and (settings.has_own_depth or not is_blind)
-        ):
-            return Averaging(call).run()
-        limit = self._simulation_limit()
-        if algorithm == "auto" and not _has_simulation_hooks(type(self._state)):
-            seen = Averaging(call, share=_GLANCE_SHARE).run()
-            if seen.exact or self._budget.stopped:
-                return seen
-            call.go_on_from(seen)
-            limit -= 0 if settings.level else seen.nodes
-        return Simulating(call, limit, 1 - _TABLE_SHARE).run()
-
-    def _without_chance(self) -> Result:
-        call, state, algorithm = self.call, self._state, self._settings.algorithm
-        if algorithm == "mcts":
-            return self._simulate(may_glance=False)
-        if result := driver.from_tables(call):
-            return result
-        if algorithm == "retrograde":
-            return self._work_backwards()
-        if algorithm == "auto" and not self._exact and is_simulated(type(state), self._settings):
-            return self._simulate(may_glance=not _has_simulation_hooks(type(state)))
-        return self._work_forwards()
-
-    def _work_backwards(self) -> Result:
-        self._budget.forgive_compiling()
-        try:
-            if result := driver.work_backwards(self.call):
-                return result
-        except Exhausted:
-            self._budget.nodes = 1  # The forward search has a legal move at once.
-        return Forwards(self.call, exact=self._exact).run()
-
-    def _work_forwards(self) -> Result:
-        call, settings = self.call, self._settings
-        is_free = settings.algorithm == "auto" and (settings.depth, settings.nodes) == (None, None)
-        may_turn = self._exact and is_free and driver.obstacle(call) is None
-        method = Forwards(call, exact=self._exact, may_give_way=may_turn)
-        so_far = method.run()
-        if not method.gave_way:
-            return so_far
-        call.kept.table, call.interpret = None, not so_far.compiled
-        call.go_on_from(so_far)
-        try:
-            with contextlib.suppress(TooLarge):
-                if result := driver.work_backwards(call):
-                    return result
-        except Exhausted:
-            return dataclasses.replace(so_far, seconds=self._budget.elapsed)
-        call.budget.begin_preparing()
-        return Forwards(call, exact=True).run()
-
-    def _simulate(self, *, may_glance: bool) -> Result:
-        """Exact search has a glance first, and the last word on the distance of a proved win."""
-        call, settings, budget = self.call, self._settings, self._budget
-        limit, only = self._simulation_limit(), call.only
-        _Loading(call).run()
-        if may_glance:
-            glance = Glance(call, _GLANCE_SHARE, _TABLE_SHARE)
-            seen = glance.run()
-            if seen.exact or budget.stopped or (seen.plies is not None and settings.level):
-                return seen
-            call.go_on_from(seen)
-            if seen.plies is not None:
-                budget.nodes -= seen.nodes
-                later = Forwards(call, exact=False, memory_share=_TABLE_SHARE).run()
-                return later if later.plies is not None or later.exact else seen
-            limit -= 0 if settings.level else seen.nodes
-            call.only = glance.survivors if glance.survivors and settings.lines == 1 else only
-        method = Simulating(call, limit, 1 - _TABLE_SHARE)
-        found = method.run()
-        if not method.is_proved or budget.is_spent or settings.lines > 1:
-            return found
-        if found.exact and call.only is only:
-            return found
-        call.only, budget.nodes = only, _NODES_PER_SIMULATION * (settings.simulations - found.nodes)
-        call.go_on_from(found)
-        call.settings = dataclasses.replace(settings, depth=None, progress=None, clock=None)
-        proved = Forwards(call, exact=True, memory_share=_TABLE_SHARE).run()
-        if not proved.exact:
-            return dataclasses.replace(found, seconds=budget.elapsed)
-        return dataclasses.replace(proved, algorithm="mcts", nodes=found.nodes, policy=found.policy)
-
-    def _simulation_limit(self) -> float:
-        settings = self._settings
-        if self._exact or settings.has_own_depth:
-            raise OptionError("mcts is for search, with a limit in seconds or nodes, not a depth.")
-        if settings.clock is not None:
-            self._budget.seconds = min(self._budget.seconds, settings.clock.share)
-        return settings.simulations
-
-    def _finished_game(self) -> Result:
-        value = rule_errors.utility(self._state, (), self._state)
-        answer = Answer((-value if self._state.turn == 1 else value, 0.0), (), 0, exact=True)
-        algorithm = self._settings.algorithm
-        if has_secrets(self._state) or chance.has_chance(self._state):
-            answer = Answer((0.0, answer.score[0]), (), 0, exact=True)
-            usual = "cfr" if has_secrets(self._state) else "expectiminimax"
-            algorithm = usual if algorithm == "auto" else algorithm
-        algorithm = "alphabeta" if algorithm == "auto" else algorithm
-        return self.call.result([answer], 0, algorithm, compiled=False)
+        return Plan("alphabeta", "a cluster shares its tests", ("tablebases.probe", "cluster.run"))
+    if settings.strategy is not None:
+        plan = Plan("cfr", "a strategy was given", ("strategy.run", "ismcts.run"))
+    algorithm = ALGORITHMS[plan.algorithm]
+    if (exact and not algorithm.solves) or (settings.has_own_depth and not algorithm.takes_depth):
+        use = "takes" if algorithm.solves else "is for search, with"
+        others = "" if algorithm.solves or not exact else f" To solve, use {_FIRST[kind]}."
+        raise OptionError(
+            f"{plan.algorithm} {use} a limit in seconds or nodes, not a depth.{others}"
+        )
+    return plan
 
 
-def is_simulated(game: type[Game], settings: Settings) -> bool:
-    is_blind = not (defines(game, "evaluate") or is_selective(game))
-    return (is_blind or _is_guided(game)) and not settings.has_own_depth
+_FIRST = {PLAIN: "alphabeta", CHANCE: "expectiminimax", HIDDEN: "cfr"}
+_OVER = "the game is over, and nothing is left to search"
 
 
-def _is_guided(game: type[Game]) -> bool:
-    return has_network(game) and network_of(game).has_policy
+def _usual(algorithm: str, reason: str) -> Plan:
+    return Plan(algorithm, reason, ALGORITHMS[algorithm].steps)
 
 
-def _has_simulation_hooks(game: type[Game]) -> bool:
-    return any(defines(game, hook) for hook in SIMULATION_HOOKS)
+def _require_suitable(algorithm: str, game: GameInfo, kind: str) -> None:
+    suits = ALGORITHMS[algorithm].suits
+    if kind in suits:
+        return
+    if kind == HIDDEN:
+        problem = (
+            f"defines view(), so it has hidden information, and {algorithm} would look at what "
+            "the player to move cannot see"
+        )
+    elif suits == (HIDDEN,):
+        problem = "defines no view(), so it hides nothing and needs no mixed strategy"
+    elif kind == CHANCE:
+        problem = f"is a game of chance, and {algorithm} needs a player to move in every position"
+    else:
+        problem = f"has {kind}, which does not suit {algorithm}"
+    others = " or ".join(name for name, each in ALGORITHMS.items() if kind in each.suits)
+    raise UnsuitableGameError(f"{game.title} {problem}. Use {others}.")
 
 
-def programs_for(game: type[Game]) -> list[Program]:
-    """Those that `search` runs with no options."""
-    simulating = [mcts.program_for(game)] if is_simulated(game, Settings()) else []
-    return [search_program(game), *simulating]
+def _choose(game: GameInfo, settings: Settings, exact: bool) -> Plan:
+    """What `auto` stands for."""
+    if game.has_secrets and exact:
+        return _usual("cfr", "only an equilibrium solves a game with hidden information")
+    if game.has_secrets:
+        reason = "the game has hidden information; ismcts takes over if its tree is too large"
+        return Plan("cfr", reason, ("cfr.run_if_small", "ismcts.run"))
+    is_selective = Group.SELECTIVE in game.hook_groups and not game.has_chance
+    if exact:
+        reason = "solve needs a proof"
+    elif settings.has_own_depth:
+        reason = "a depth was given"
+    elif game.has_policy:
+        return _simulation(game, "the game's network has a policy to guide it")
+    elif game.has_evaluation or is_selective:
+        reason = "the game has " + ("selective hooks" if is_selective else "an evaluate()")
+    else:
+        return _simulation(game, "the game has no evaluate(), so playouts must judge its positions")
+    if game.has_chance:
+        return _usual("expectiminimax", f"the game has chance, and {reason}")
+    if exact and (settings.depth, settings.nodes) == (None, None):
+        steps = "tablebases.probe", "tablebases.build_if_stuck", "alphabeta.run"
+        return Plan("alphabeta", f"{reason}; retrograde takes over if cycles hold it up", steps)
+    return _usual("alphabeta", reason)
 
 
-class _Loading(Method[None]):
-    """Compiles the solver now, or else that would come in the middle of somebody's game."""
-
-    _done: weakref.WeakKeyDictionary[type, set[Any]] = weakref.WeakKeyDictionary()
-
-    def run(self) -> None:
-        state = self._state
-        finals = tuple(repr(vars(state).get(name)) for name in sorted(state._final_fields))
-        if not self._interpret and finals not in self._done.setdefault(type(state), set()):
-            self._run_program(search_program(type(state)))
-            self._done[type(state)].add(finals)
-
-    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> None:
-        pass
+def _simulation(game: GameInfo, reason: str) -> Plan:
+    """MCTS misses short tactics, so an exact search looks first, unless hooks guide playouts."""
+    looks = Group.PLAYOUTS not in game.hook_groups
+    if game.has_chance:
+        return Plan("mcts", reason, ("expectiminimax.look_ahead",) * looks + ("mcts.run",))
+    first = ("tablebases.probe", "alphabeta.precompile") + ("alphabeta.look_ahead",) * looks
+    return Plan("mcts", reason, (*first, "mcts.run", "alphabeta.finish_proof"))

@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from outply.core import hooks
 from outply.core.game import Game
+from outply.engine.dispatch import Plan, dispatch, require_known
+from outply.engine.options import Options
 from outply.engine.result import Result
 from outply.nn import weight_files
-from outply.runtime.options import Options, Settings, whole_number
+from outply.runtime.options import Settings, whole_number
 
 if TYPE_CHECKING:
-    from outply.algorithms.common.call import Kept
-    from outply.engine.dispatch import SearchJob
+    from outply.algorithms.common.call import Cache
+    from outply.engine.search_job import SearchJob
     from outply.engine.thinking import Thinking
 
 
@@ -23,19 +25,19 @@ class Engine:
     """
 
     def __init__(self, **options: Unpack[Options]) -> None:
-        self._settings = Settings().updated(options)
-        self._memory: Kept | None = None
+        self._settings = _updated(Settings(), options)
+        self._cache: Cache | None = None
         self._job: SearchJob | None = None
         self._stop_requested = False
         self._lock = threading.Lock()
 
     def search(self, state: Game, **options: Unpack[Options]) -> Result:
         """The best move that can be found within the limits; with none, in one second."""
-        return self._run(state, self._settings.updated(options).for_search(), exact=False)
+        return self._run(state, _updated(self._settings, options).for_search(), exact=False)
 
     def solve(self, state: Game, **options: Unpack[Options]) -> Result:
         """The exact value, a best move and the distance to the end, unless a limit runs out."""
-        return self._run(state, self._settings.updated(options).for_solving(), exact=True)
+        return self._run(state, _updated(self._settings, options).for_solving(), exact=True)
 
     def think(self, state: Game, **options: Unpack[Options]) -> "Thinking":
         """Start `search` in the background, and return at once."""
@@ -43,7 +45,7 @@ class Engine:
         from outply.runtime import validation
 
         validation.require_rules(state)
-        settings, position = self._settings.updated(options).for_search(), hooks.copy(state)
+        settings, position = _updated(self._settings, options).for_search(), hooks.copy(state)
         return Thinking(lambda watch: self._run(position, settings, exact=False, watch=watch))
 
     def __call__(self, game: Any) -> Any:
@@ -75,13 +77,13 @@ class Engine:
     def clear(self) -> None:
         """Forget everything that earlier calls found. The table's memory is kept for the next."""
         with self._lock:
-            if self._memory is not None:
-                self._memory.clear()
+            if self._cache is not None:
+                self._cache.clear()
 
     def _start_afresh(self) -> None:
         """A table that has grown could make a seeded game depend on those before it."""
-        if self._memory is not None:
-            self._memory.table = None
+        if self._cache is not None:
+            self._cache.table = None
         self.clear()
 
     def _run(
@@ -94,15 +96,16 @@ class Engine:
     ) -> Result:
         with self._lock:
             self._stop_requested = False
-            from outply.engine.dispatch import SearchJob
+            from outply.algorithms.common.call import Cache
+            from outply.engine.search_job import SearchJob
             from outply.runtime import validation
 
             if settings.weights is not None:
                 validation.require_rules(state)
                 state = weight_files.with_weights(state, settings.weights)
             # A call that raises takes the table with it.
-            job = self._job = SearchJob(state, settings, self._memory, exact=exact)
-            self._memory = None
+            job = self._job = SearchJob(state, settings, self._cache or Cache(), exact=exact)
+            self._cache = None
             if watch is not None:
                 watch(job)
             if self._stop_requested:
@@ -111,8 +114,26 @@ class Engine:
                 result = job.run()
             finally:
                 self._job = None
-            self._memory = job.call.kept
+            self._cache = job.call.cache
             return result
+
+
+def _updated(settings: Settings, options: Options) -> Settings:
+    require_known((settings := settings.updated(options)).algorithm)
+    return settings
+
+
+def plan(state: Game, *, solve: bool = False, **options: Unpack[Options]) -> Plan:
+    """Which algorithm `search`, or with `solve` that call, would use here, and why."""
+    from outply.engine.search_job import game_info
+    from outply.runtime import validation
+
+    validation.require_rules(state)
+    settings = _updated(Settings(), options)
+    if settings.weights is not None:
+        state = weight_files.with_weights(state, settings.weights)
+    settings = settings.for_solving() if solve else settings.for_search()
+    return dispatch(game_info(state), settings, exact=solve)
 
 
 def search(state: Game, **options: Unpack[Options]) -> Result:

@@ -6,17 +6,17 @@ import random
 import statistics
 from typing import Any
 
+from outply.algorithms.cfr.strategy_table import StrategyTable
 from outply.core import hooks, views
 from outply.core.errors import OptionError
 from outply.core.game import CHANCE, ENDLESS_PLIES, Game
-from outply.engine.strategy import Strategy
 
 _GAMES, _FEWEST_VALUING_GAMES = 200, 50
 _Choice = tuple[str, Any] | None
 """A view and one of its moves."""
 
 
-def holds(strategy: Strategy, first: Game) -> bool:
+def holds(strategy: StrategyTable, first: Game) -> bool:
     """Whether it has these rules' views and moves, and is worth what it says under them."""
     try:
         if strategy.exploitability is None:
@@ -28,7 +28,7 @@ def holds(strategy: Strategy, first: Game) -> bool:
     return all(math.isclose(*pair, rel_tol=1e-6, abs_tol=1e-9) for pair in claims)
 
 
-def _shares(strategy: Strategy, state: Game) -> list[tuple[Any, float]]:
+def _shares(strategy: StrategyTable, state: Game) -> list[tuple[Any, float]]:
     moves = list(state.moves())
     if state.turn == CHANCE:
         odds = [float(hooks.odds(state, move)) for move in moves]
@@ -39,7 +39,7 @@ def _shares(strategy: Strategy, state: Game) -> list[tuple[Any, float]]:
     return [(move, each / sum(odds)) for move, each in zip(moves, odds, strict=True)]
 
 
-def _judge(strategy: Strategy, first: Game) -> tuple[float, float]:
+def _judge(strategy: StrategyTable, first: Game) -> tuple[float, float]:
     """Its value and exploitability, by one walk over the tree and a best response to each side."""
     worths = [collections.defaultdict[_Choice, float](float) for _ in range(2)]
     sets: list[dict[str, tuple[_Choice, int]]] = [{}, {}]
@@ -69,7 +69,7 @@ def _judge(strategy: Strategy, first: Game) -> tuple[float, float]:
     return value, max(worths[0][None] + worths[1][None], 0) / 2
 
 
-def _plays_as_it_says(strategy: Strategy, first: Game) -> bool:
+def _plays_as_it_says(strategy: StrategyTable, first: Game) -> bool:
     """A sampled strategy claims only a mean of some games."""
     chooser, results, has_met_a_view = random.Random(0), [], False
     for _ in range(_GAMES):

@@ -7,23 +7,24 @@ import math
 import random
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+from outply.algorithms.cfr.strategy_table import Entry, StrategyTable
 from outply.core import files, hooks, move_names, views
 from outply.core.errors import LoadError, UnsuitableGameError
-from outply.core.game import CHANCE, REQUIRED_METHODS, Game, defines, has_secrets
+from outply.core.game import CHANCE, REQUIRED_METHODS, Game, defines, has_secrets, title_of
 from outply.core.identity import Code, code_of, data_digest
-from outply.engine.strategy import Entry, Strategy
 from outply.engine.strategy_checks import holds
-from outply.interop.adapter import title_of
 from outply.runtime import initial_state, rule_errors, validation
+
+S = TypeVar("S", bound=StrategyTable)
 
 FORMAT, VERSION = "outply strategy", 1
 _MAX_BYTES = 1 << 30
 _WALKED, _SAMPLED = 20_000, 2_000
 
 
-def write(strategy: Strategy, first: Game) -> str:
+def write(strategy: StrategyTable, first: Game) -> str:
     digest, code = _rules(first)
     head = {"format": FORMAT, "version": VERSION, "game": title_of(first), "rules": digest}
     if code is not None:
@@ -33,7 +34,7 @@ def write(strategy: Strategy, first: Game) -> str:
     return f'{start}, "entries": [\n' + ",\n".join(map(json.dumps, strategy.entries())) + "\n]}\n"
 
 
-def read(path: Path, state: Game) -> Strategy:
+def read(path: Path, state: Game, kind: type[S]) -> S:
     validation.require_rules(state)
     if not has_secrets(state):
         raise UnsuitableGameError(f"{title_of(state)} hides nothing, so it has no mixed strategy.")
@@ -45,7 +46,7 @@ def read(path: Path, state: Game) -> Strategy:
             raise ValueError
         gap = None if data["exploitability"] is None else float(data["exploitability"])
         history = [(int(count), float(each)) for count, each in data["history"]]
-        strategy = Strategy(first, lambda: entries, float(data["value"]), gap, history)
+        strategy = kind(first, lambda: entries, float(data["value"]), gap, history)
     except (KeyError, TypeError, ValueError, OverflowError):
         raise LoadError(
             f"{path} lacks a valid value, exploitability, history or entries."
@@ -91,7 +92,7 @@ def _parameters(first: Game) -> str:
     return data_digest(dict(first._fields()))
 
 
-def _fits(data: dict[str, Any], strategy: Strategy, first: Game) -> bool:
+def _fits(data: dict[str, Any], strategy: StrategyTable, first: Game) -> bool:
     digest, code = _rules(first)
     if code is None or ("code" in data and data.get("rules") != digest):
         return data.get("rules") == digest

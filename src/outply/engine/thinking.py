@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from outply.engine.result import Result
 
 if TYPE_CHECKING:
-    from outply.engine.dispatch import SearchJob
+    from outply.engine.search_job import SearchJob
 
 
 class Thinking:

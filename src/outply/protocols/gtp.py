@@ -11,10 +11,10 @@ from outply import games
 from outply.core import hooks
 from outply.core.errors import OutplyError
 from outply.engine.engine import Engine
+from outply.engine.options import Options
 from outply.formats import gtp
 from outply.protocols.gtp_clock import Timer
 from outply.protocols.precompile import Precompiler
-from outply.runtime.options import Options
 
 _ALIASES = {"genmove_cleanup": "kgs-genmove_cleanup", "rules": "kgs-rules"}
 

@@ -24,11 +24,10 @@ class Precompiler:
 
     def _run(self) -> None:
         try:
-            from outply.engine.dispatch import programs_for
-            from outply.runtime.jobs import is_compiled
+            from outply.engine.search_job import is_ready
 
             state = load(self._game, None, **self._parameters)
-            if not all(is_compiled(state, program) for program in programs_for(type(state))):
+            if not is_ready(state):
                 search(state, nodes=1, interpret=True, tables=False)
                 self.can_interpret.set()
                 self._compile_apart()

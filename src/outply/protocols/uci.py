@@ -9,10 +9,11 @@ from outply import games
 from outply.core.errors import OutplyError, excerpt, printable
 from outply.core.game import Game
 from outply.engine.engine import Engine
+from outply.engine.options import Options
 from outply.nn import weight_files
 from outply.protocols.precompile import Precompiler
 from outply.protocols.uci_search import Limits, Search
-from outply.runtime.options import DEFAULT_MEMORY_MB, LEVELS, MAX_MEMORY_MB, MAX_THREADS, Options
+from outply.runtime.options import DEFAULT_MEMORY_MB, LEVELS, MAX_MEMORY_MB, MAX_THREADS
 
 _SPINS = {
     "Hash": (DEFAULT_MEMORY_MB, 1, MAX_MEMORY_MB),

@@ -1,19 +1,17 @@
-"""The options of a search, and their checks."""
+"""The options of a search. Each is declared once, for the library, the CLI and the web API."""
 
+import dataclasses
 import math
 import numbers
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, fields, replace
-from typing import Any, TypedDict
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 from outply.core.arguments import whole_number as whole_number
 from outply.core.errors import OptionError, suggestion
-from outply.engine.result import Result
-from outply.engine.strategy import Strategy
 from outply.runtime.time_management import Clock
 
-ALGORITHMS = ("auto", "alphabeta", "expectiminimax", "mcts", "retrograde", "cfr", "ismcts")
 TECHNIQUES = (
     *("quiescence", "principal_variation", "aspiration", "null_move", "reductions"),
     *("futility", "reverse_futility", "late_move_pruning", "exchange_pruning", "extensions"),
@@ -39,53 +37,109 @@ MAX_THREADS = 256
 MAX_MEMORY_MB = 1 << 20
 
 
-class Options(TypedDict, total=False):
-    seconds: float | None
-    depth: int | None
-    nodes: int | None
-    clock: float | tuple[float, float] | tuple[float, float, int | None] | None
-    lines: int
-    without: Iterable[str]
-    algorithm: str
-    tables: str | os.PathLike[str] | bool
-    tolerance: float
-    strategy: Strategy | str | os.PathLike[str] | None
-    weights: str | os.PathLike[str] | Mapping[str, Any] | None
-    cluster: str | None
-    threads: int
-    memory_mb: float
-    seed: int | None
-    level: int | None
-    variety: bool
-    interpret: bool
-    moves: Iterable[Any] | None
-    progress: Callable[[Result], None] | None
+class Option(NamedTuple):
+    """An option with `help` is also a flag of the commands that search, of the type `kind`."""
+
+    kind: Any
+    help: str = ""
+    least: float = -math.inf
+    most: float = math.inf
+    """An int may equal either bound. A float must lie above 0."""
+    read: Callable[[Any], Any] | None = None
+    """Checks a value and gives its usual form. Without it, a value must be of the `kind`."""
+    wanted: str = ""
+    metavar: str | None = None
+
+    def checked(self, name: str, value: Any) -> Any:
+        if self.read is not None:
+            return self.read(value)
+        if self.kind is int:
+            return whole_number(name, value, self.least, self.most)
+        if self.kind is float:
+            if isinstance(value, numbers.Real) and 0 < float(value) <= self.most:
+                return value
+            ceiling = f" and at most {self.most:,}" if math.isfinite(self.most) else ""
+            raise OptionError(f"{name} must be a number above 0{ceiling}, not {value!r}.")
+        if self.wanted and not isinstance(value, self.kind):
+            raise OptionError(f"{name} must be {self.wanted}, not {value!r}.")
+        return value
+
+
+def _option(default: Any, kind: Any, help: str = "", **more: Any) -> Any:
+    return dataclasses.field(default=default, metadata={"option": Option(kind, help, **more)})
+
+
+def _clock(value: Any) -> Clock:
+    parts = tuple(value) if isinstance(value, tuple | list) else (value,)
+    is_time = (isinstance(part, numbers.Real) and 0 <= float(part) < math.inf for part in parts[:2])
+    if not (1 <= len(parts) <= 3 and all(is_time)):
+        raise OptionError(
+            f"clock must be the seconds left, or (seconds, increment, moves to go), not {value!r}."
+        )
+    if parts[2:] not in ((), (None,)):
+        whole_number("The clock's moves to go", parts[2], 1, math.inf)
+    return Clock(*parts)
+
+
+def _techniques(value: Any) -> tuple[str, ...]:
+    names = tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
+    for name in names:
+        if name not in _OMISSIONS:
+            raise OptionError(
+                f"There is no technique {name!r}.{suggestion(str(name), _OMISSIONS)} "
+                f"Choose from: {', '.join(_OMISSIONS)}."
+            )
+    return names
+
+
+def _tables(value: Any) -> Any:
+    if not isinstance(value, str | os.PathLike | bool):
+        raise OptionError(f"tables must be a folder, True or False, not {value!r}.")
+    return value
+
+
+def _strategy(value: Any) -> Any:
+    if not isinstance(value, str | os.PathLike) and not hasattr(value, "entries"):
+        raise OptionError(f"strategy must be a Strategy or a file, not {value!r}.")
+    return value
 
 
 @dataclass(frozen=True)
 class Settings:
-    """`Options`, with the defaults filled in."""
+    """The options, checked and with the defaults filled in."""
 
-    seconds: float | None = None
-    depth: int | None = None
-    nodes: int | None = None
-    clock: Clock | None = None
-    lines: int = 1
-    without: tuple[str, ...] = ()
-    algorithm: str = "auto"
-    tables: str | os.PathLike[str] | bool = True
-    tolerance: float = 0.001
-    strategy: Strategy | str | os.PathLike[str] | None = None
-    weights: Any = None
-    cluster: str | None = None
-    threads: int = 1
-    memory_mb: float = DEFAULT_MEMORY_MB
-    seed: int | None = None
-    level: int | None = None
-    variety: bool = False
-    interpret: bool = False
-    moves: Iterable[Any] | None = None
-    progress: Callable[[Result], None] | None = None
+    seconds: float | None = _option(None, float, "Stop after this long.")
+    depth: int | None = _option(
+        None, int, "Look this many plies ahead at most.", least=1, most=MAX_DEPTH
+    )
+    nodes: int | None = _option(
+        None, int, "Stop after this many positions, or simulations.", least=1
+    )
+    clock: Clock | None = _option(None, tuple, read=_clock)
+    lines: int = _option(1, int, "Give this many best lines.", least=1)
+    without: tuple[str, ...] = _option((), tuple, read=_techniques)
+    algorithm: str = _option("auto", str, "The algorithm, or auto.")
+    tables: str | os.PathLike[str] | bool = _option(
+        True, str, "Other endgame tables than the usual, or none.", read=_tables, metavar="FOLDER"
+    )
+    tolerance: float = _option(0.001, float, "With hidden information: the exploitability.")
+    strategy: Any = _option(
+        None, str, "Play a strategy that solve has saved.", read=_strategy, metavar="FILE"
+    )
+    weights: Any = _option(None, object)
+    cluster: str | None = _option(
+        None, str, "Use a Dask scheduler's workers, or `local` processes.", metavar="ADDRESS"
+    )
+    threads: int = _option(1, int, "Threads, which share one table.", least=1, most=MAX_THREADS)
+    memory_mb: float = _option(
+        DEFAULT_MEMORY_MB, float, "The table's budget, in MiB.", most=MAX_MEMORY_MB
+    )
+    seed: int | None = _option(None, int, "Break ties at random, from this seed.")
+    level: int | None = _option(None, int, "The strength, from 1 to 10.", least=1, most=len(LEVELS))
+    variety: bool = _option(False, bool, "Choose at random among equal moves.")
+    interpret: bool = _option(False, bool, "Do not compile the game.")
+    moves: Iterable[Any] | None = _option(None, Iterable, wanted="a list of moves")
+    progress: Callable[[Any], None] | None = _option(None, Callable, wanted="a function")
 
     @property
     def interpreted_nodes(self) -> float:
@@ -125,82 +179,20 @@ class Settings:
         return self
 
     def updated(self, options: Mapping[str, Any]) -> "Settings":
-        defaults: dict[str, Any] = {field.name: field.default for field in fields(self)}
-        for name in options:
-            if name not in defaults:
+        """None stands for an option's default."""
+        values = {}
+        for name, value in options.items():
+            if name not in OPTIONS:
                 raise OptionError(
-                    f"There is no option {name!r}.{suggestion(name, defaults)} "
-                    f"The options are: {', '.join(defaults)}."
+                    f"There is no option {name!r}.{suggestion(name, OPTIONS)} "
+                    f"The options are: {', '.join(OPTIONS)}."
                 )
-        values = {
-            name: defaults[name] if value is None else value for name, value in options.items()
-        }
-        for name, least, most in _WHOLE_NUMBERS:
-            if values.get(name) is not None:
-                values[name] = whole_number(name, values[name], least, most)
-        for name, most in (
-            ("seconds", math.inf),
-            ("tolerance", math.inf),
-            ("memory_mb", MAX_MEMORY_MB),
-        ):
-            value = values.get(name)
-            if value is not None and not (
-                isinstance(value, numbers.Real) and 0 < float(value) <= most
-            ):
-                ceiling = f" and at most {most:,}" if math.isfinite(most) else ""
-                raise OptionError(f"{name} must be a number above 0{ceiling}, not {value!r}.")
-        if not isinstance(values.get("moves", ()), Iterable | None):
-            raise OptionError(f"moves must be a list of moves, such as [{values['moves']!r}].")
-        if values.get("progress") is not None and not callable(values["progress"]):
-            raise OptionError(f"progress must be a function, not {values['progress']!r}.")
-        if not isinstance(values.get("tables", True), str | os.PathLike | bool):
-            raise OptionError(f"tables must be a folder, True or False, not {values['tables']!r}.")
-        if not isinstance(values.get("strategy"), Strategy | str | os.PathLike | None):
-            raise OptionError(f"strategy must be a Strategy or a file, not {values['strategy']!r}.")
-        if values.get("clock") is not None:
-            values["clock"] = _clock(values["clock"])
-        if "without" in values:
-            values["without"] = _techniques(values["without"])
-        algorithm = values.get("algorithm", "auto")
-        if algorithm not in ALGORITHMS:
-            raise OptionError(
-                f"There is no algorithm {algorithm!r}.{suggestion(str(algorithm), ALGORITHMS)} "
-                f"Choose from: {', '.join(ALGORITHMS)}."
-            )
+            default = getattr(Settings, name)
+            values[name] = default if value is None else OPTIONS[name].checked(name, value)
         return replace(self, **values)
 
 
-_WHOLE_NUMBERS = (
-    ("depth", 1, MAX_DEPTH),
-    ("nodes", 1, math.inf),
-    ("lines", 1, math.inf),
-    ("level", 1, len(LEVELS)),
-    ("threads", 1, MAX_THREADS),
-    ("seed", -math.inf, math.inf),
-)
-
-
-def _clock(value: Any) -> Clock:
-    parts = tuple(value) if isinstance(value, tuple | list) else (value,)
-    is_time = (isinstance(part, numbers.Real) and 0 <= float(part) < math.inf for part in parts[:2])
-    if not (1 <= len(parts) <= 3 and all(is_time)):
-        raise OptionError(
-            f"clock must be the seconds left, or (seconds, increment, moves to go), not {value!r}."
-        )
-    if parts[2:] not in ((), (None,)):
-        whole_number("The clock's moves to go", parts[2], 1, math.inf)
-    return Clock(*parts)
-
-
-def _techniques(value: Any) -> tuple[str, ...]:
-    names = tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
-    for name in names:
-        if name not in _OMISSIONS:
-            raise OptionError(
-                f"There is no technique {name!r}.{suggestion(str(name), _OMISSIONS)} "
-                f"Choose from: {', '.join(_OMISSIONS)}."
-            )
-    return names
+OPTIONS: dict[str, Option] = {x.name: x.metadata["option"] for x in dataclasses.fields(Settings)}
 
 
 def tables_named(text: Any) -> Any:

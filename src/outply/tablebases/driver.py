@@ -1,16 +1,18 @@
-"""Endgame tables and retrograde analysis, as methods of a call."""
+"""Endgame tables and retrograde analysis, as steps of a call."""
 
+import contextlib
 import functools
 import math
 import random
 from pathlib import Path
 
-from outply.algorithms.common.call import Call
+from outply.algorithms.alphabeta.driver import AlphaBetaDriver
+from outply.algorithms.alphabeta.portfolio import Portfolio
+from outply.algorithms.common.call import Call, Finding
 from outply.algorithms.retrograde.analysis import BYTES_PER_NODE, TooLarge, is_indexed
 from outply.core import hooks
 from outply.core.errors import OutplyError, UnsuitableGameError
 from outply.core.game import is_selective, looks_back
-from outply.engine.result import Result
 from outply.runtime import rule_errors
 from outply.runtime.budget import Exhausted
 from outply.tablebases import best_play, identity, library, lookup
@@ -18,9 +20,11 @@ from outply.tablebases.catalogue import Catalogue
 from outply.tablebases.retrograde_jobs import Effort, ReachableJob, SlicesJob
 
 _CHECKING_SHARE = 0.25
+PATIENCE_NODES = {True: 500_000, False: 20_000}
+"""How long `solve` goes forwards, compiled or not, before it tries retrograde analysis."""
 
 
-def from_tables(call: Call) -> Result | None:
+def probe(call: Call) -> Finding | None:
     """A depth without selective hooks promises plain minimax, so it reads no table."""
     settings, is_plain = call.settings, not is_selective(type(call.state))
     choice = not (is_plain and settings.depth) and settings.tables
@@ -46,17 +50,17 @@ def from_tables(call: Call) -> Result | None:
     return _read_off(call, tables.score, compiled=not call.interpret)
 
 
-def _read_off(call: Call, oracle: best_play.Oracle, *, compiled: bool) -> Result | None:
+def _read_off(call: Call, oracle: best_play.Oracle, *, compiled: bool) -> Finding | None:
     state, settings = call.state, call.settings
     with rule_errors.blamed(state):
         moves = list(call.only or rule_errors.legal_moves(state))
         if settings.seed is not None or settings.variety:
             random.Random(settings.seed).shuffle(moves)
         found = best_play.best(state, moves, oracle, settings.lines, call.budget.seconds / 4)
-    return call.result(found, 0, "retrograde", compiled=compiled) if found else None
+    return call.finding(found, 0, "retrograde", compiled=compiled) if found else None
 
 
-def obstacle(call: Call) -> OutplyError | None:
+def _obstacle(call: Call) -> OutplyError | None:
     state, name = call.state, type(call.state).__name__
     if not is_indexed(type(state)):
         problem = f"{name} keeps a History, so retrograde analysis needs endgame_index()."
@@ -73,12 +77,46 @@ def obstacle(call: Call) -> OutplyError | None:
     return None
 
 
-def work_backwards(call: Call) -> Result | None:
+def build(call: Call) -> Finding | None:
+    call.budget.forgive_compiling()
+    try:
+        return _work_backwards(call)
+    except Exhausted:
+        call.budget.nodes = 1  # The forward search has a legal move at once.
+        return None
+
+
+def build_if_stuck(call: Call) -> Finding | None:
+    """Solve forwards, and turn to retrograde analysis if cycles hold that up."""
+
+    def is_stuck(plan: Portfolio, nodes: int, compiled: bool) -> bool:
+        has_cycles = is_indexed(type(call.state)) or plan.has_met_a_cycle
+        return has_cycles and nodes > PATIENCE_NODES[compiled]
+
+    if _obstacle(call) is not None:
+        return None
+    forwards = AlphaBetaDriver(call, exact=True, is_stuck=is_stuck)
+    so_far = forwards.run()
+    if not forwards.gave_way:
+        return so_far
+    del forwards
+    call.cache.table, call.interpret = None, not so_far.compiled
+    call.pass_on(so_far)
+    try:
+        with contextlib.suppress(TooLarge):
+            return _work_backwards(call)
+    except Exhausted:
+        return so_far
+    call.budget.begin_preparing()
+    return None
+
+
+def _work_backwards(call: Call) -> Finding | None:
     """None if a rule that looks back leaves doubt. The tables then guide the search."""
     state, settings = call.state, call.settings
     if library.score_on(call.tablebase, state) is not None:
         return None
-    if problem := obstacle(call):
+    if problem := _obstacle(call):
         raise problem
     effort = Effort.checked(settings.threads, settings.memory_mb, call.interpret, call.report)
     job: ReachableJob | SlicesJob

@@ -13,10 +13,10 @@ from pydantic import BaseModel
 from outply.core.files import to_json
 from outply.core.game import Game
 from outply.engine.engine import Engine
+from outply.engine.options import Options
 from outply.engine.result import Result
 from outply.native.compiled import is_compiling
 from outply.runtime import threads
-from outply.runtime.options import Options
 from outply.web.error_responses import Refusal, refusal_for
 
 MEMORY_MB = 32

@@ -1,36 +1,85 @@
-"""Alpha-beta and the solver, as a method of a call."""
+"""Alpha-beta and the exact solver as steps of a call: alone, or before and after MCTS."""
 
+import dataclasses
 import functools
+import weakref
+from collections.abc import Callable
 from typing import Any
 
 from outply.algorithms.alphabeta.portfolio import Portfolio, search_program
-from outply.algorithms.common.call import Call, Method
-from outply.algorithms.retrograde.analysis import is_indexed
-from outply.engine.result import Result
+from outply.algorithms.common.call import LOOK_AHEAD_SHARE, TABLE_SHARE, Call, Driver, Finding
 from outply.native.program import Backend, Program
 from outply.native.reachability import Survey
 from outply.native.utility_range import utility_range
 from outply.runtime.runner import TooDeep, TreeRunner
 
-PATIENCE_NODES = {True: 500_000, False: 20_000}
-"""How long `solve` goes forwards, compiled or not, before it tries backwards."""
+_NODES_PER_SIMULATION = 30
+"""What is left of a limit on simulations buys the solver so many nodes for each."""
+_precompiled: weakref.WeakKeyDictionary[type, set[Any]] = weakref.WeakKeyDictionary()
 
 
-class Forwards(Method[Result]):
+def run(call: Call) -> Finding:
+    return AlphaBetaDriver(call, exact=call.exact).run()
+
+
+def precompile(call: Call) -> None:
+    """Compile the solver now, or else that would come in the middle of somebody's game."""
+    state = call.state
+    finals = tuple(repr(vars(state).get(name)) for name in sorted(state._final_fields))
+    done = _precompiled.setdefault(type(state), set())
+    if not (call.interpret or call.has_chance or finals in done):
+        _CompileOnly(call).run_program(search_program(type(state)))
+        done.add(finals)
+
+
+def look_ahead(call: Call) -> Finding | None:
+    """Search with a part of the limits. If that decides nothing, rule out the moves that lose."""
+    driver, settings = _LookAhead(call, exact=False, memory_share=TABLE_SHARE), call.settings
+    seen = driver.run()
+    is_decided = seen.best.plies is not None
+    if seen.best.exact or call.budget.stopped or (is_decided and settings.level):
+        return seen
+    call.pass_on(seen)
+    if is_decided:
+        call.budget.nodes -= seen.nodes
+        later = AlphaBetaDriver(call, exact=False, memory_share=TABLE_SHARE).run()
+        return later if later.best.plies is not None or later.best.exact else seen
+    call.only = driver.survivors if driver.survivors and settings.lines == 1 else call.only
+    return None
+
+
+def finish_proof(call: Call) -> Finding:
+    """MCTS has proved who wins. The solver has the last word on the distance."""
+    found, settings = call.so_far(), call.settings
+    assert found is not None
+    call.only, call.report = call.chosen, lambda *_: None
+    call.budget.nodes = _NODES_PER_SIMULATION * (settings.simulations - found.nodes)
+    call.settings = dataclasses.replace(settings, depth=None, clock=None)
+    proved = AlphaBetaDriver(call, exact=True, memory_share=TABLE_SHARE).run()
+    if not proved.best.exact:
+        return found
+    return dataclasses.replace(found, answers=proved.answers, compiled=proved.compiled)
+
+
+class AlphaBetaDriver(Driver[Finding]):
     def __init__(
-        self, call: Call, *, exact: bool, may_give_way: bool = False, memory_share: float = 1
+        self,
+        call: Call,
+        *,
+        exact: bool,
+        memory_share: float = 1,
+        is_stuck: Callable[[Portfolio, int, bool], bool] | None = None,
     ) -> None:
+        """A solve gives way once `is_stuck`, which is told the nodes and if they are compiled."""
         super().__init__(call)
-        self._exact, self._may_give_way = exact, may_give_way
+        self._exact, self._is_stuck = exact, is_stuck
         self._memory_mb = call.settings.memory_mb * memory_share
         self.gave_way = False
-        """Whether it stopped because cycles held it up."""
-        self.survivors: list[Any] | None = None
 
-    def run(self) -> Result:
-        return self._run_program(search_program(type(self._state)))
+    def run(self) -> Finding:
+        return self.run_program(search_program(type(self._state)))
 
-    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Result:
+    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Finding:
         call, state, settings = self._call, self._state, self._settings
         memory = call.table_for(program, backend, self._memory_mb)
         utilities = utility_range(state, survey, has_fixed_lists=backend.has_fixed_lists)
@@ -41,42 +90,44 @@ class Forwards(Method[Result]):
             runner.configure(tablebase=call.tablebase)
             plan = Portfolio(runner, state, utilities, settings, only=call.only)
 
-            def result() -> Result:
-                return call.result(
+            def so_far() -> Finding:
+                return call.finding(
                     plan.answers, runner.nodes, "alphabeta", compiled=backend.compiled
                 )
 
-            call.so_far = result
-            self._work(plan, runner, PATIENCE_NODES[backend.compiled])
-            return result()
+            call.so_far = so_far
+            self._work(
+                plan,
+                lambda: bool(
+                    self._is_stuck and self._is_stuck(plan, runner.nodes, backend.compiled)
+                ),
+            )
+            return so_far()
 
-    def _work(self, plan: Portfolio, runner: TreeRunner[Any], patience: int) -> None:
-        def gives_way() -> bool:
-            is_stuck = is_indexed(type(self._state)) or plan.has_met_a_cycle
-            return self._may_give_way and is_stuck and runner.nodes > patience
-
+    def _work(self, plan: Portfolio, is_stuck: Callable[[], bool]) -> None:
         try:
             self._call.supervise(
-                functools.partial(plan.solve, gives_way) if self._exact else plan.search
+                functools.partial(plan.solve, is_stuck) if self._exact else plan.search
             )
-            self.gave_way = gives_way() and not (plan.answer.exact or self._budget.is_spent)
+            self.gave_way = is_stuck() and not (plan.answer.exact or self._budget.is_spent)
         except TooDeep:
-            if not self._may_give_way:
+            if self._is_stuck is None:
                 raise
             self.gave_way = True
 
 
-class Glance(Forwards):
-    """A look ahead with a part of the limits. If it decides nothing, it finds the `survivors`."""
+class _LookAhead(AlphaBetaDriver):
+    survivors: list[Any] | None = None
 
-    def __init__(self, call: Call, share: float, memory_share: float) -> None:
-        super().__init__(call, exact=False, memory_share=memory_share)
-        self._share = share
-
-    def _work(self, plan: Portfolio, runner: TreeRunner[Any], patience: int) -> None:
-        nodes = 1 if self._settings.level not in (None, 10) else self._share
-        with self._budget.part(self._share, nodes):
-            super()._work(plan, runner, patience)
+    def _work(self, plan: Portfolio, is_stuck: Callable[[], bool]) -> None:
+        nodes = 1 if self._settings.level not in (None, 10) else LOOK_AHEAD_SHARE
+        with self._budget.part(LOOK_AHEAD_SHARE, nodes):
+            super()._work(plan, is_stuck)
         if not (plan.answer.exact or plan.answer.score[0] or self._budget.stopped):
-            with self._budget.part(1.25 * self._share, 1.25 * nodes):
+            with self._budget.part(1.25 * LOOK_AHEAD_SHARE, 1.25 * nodes):
                 self.survivors = self._call.supervise(plan.survivors)
+
+
+class _CompileOnly(Driver[None]):
+    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> None:
+        pass

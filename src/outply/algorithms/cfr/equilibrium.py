@@ -10,6 +10,7 @@ import numpy as np
 
 from outply.algorithms.cfr import external_sampling, tree_walk
 from outply.algorithms.cfr.sequence_form import NEVER, Floats, Ints, SequenceForm
+from outply.algorithms.cfr.strategy_table import Entry
 from outply.algorithms.common import infosets
 from outply.core import hooks, views
 from outply.core.errors import RulesError, UnsuitableGameError
@@ -22,9 +23,6 @@ from outply.runtime.runner import Halted, TooDeep, TreeRunner
 _NEGLIGIBLE = (1e-2, 1e-3, 1e-4)
 """Probabilities below these are dropped, if that does no harm."""
 _FIRST_BYTES = 4 << 20
-
-Entry = tuple[int, str, dict[str, float]]
-"""An information set: its player, its view as text, and each move's probability by name."""
 
 
 class ImperfectRecall(UnsuitableGameError):

@@ -1,5 +1,6 @@
 """What an algorithm finds out about a position."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,3 +15,9 @@ class Answer:
     line: tuple[Any, ...]
     depth: int
     exact: bool = False
+
+    @property
+    def plies(self) -> int | None:
+        """To the end of a proved win or loss."""
+        utility, tiebreak = self.score
+        return int(abs(tiebreak)) if utility and math.isfinite(tiebreak) else None

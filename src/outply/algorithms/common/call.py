@@ -1,20 +1,16 @@
-"""What the methods of one call share: its position, limits and memory, and the answer so far."""
+"""A call of `search` or `solve`, as its steps see it: position, limits, cache and answer so far."""
 
 import dataclasses
-import math
+import functools
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from outply.algorithms.cfr.equilibrium import Equilibrium
 from outply.algorithms.common.answer import Answer
-from outply.algorithms.mcts.search import SearchTree
 from outply.core.errors import IllegalMoveError, OptionError
 from outply.core.game import CHANCE, Game
-from outply.engine.result import Result
-from outply.engine.strategy import Strategy
 from outply.native.program import Backend, Program
-from outply.runtime import rule_errors, tablebase_probe, threads
+from outply.runtime import initial_state, rule_errors, tablebase_probe, threads
 from outply.runtime.budget import Budget
 from outply.runtime.jobs import Job
 from outply.runtime.options import Settings
@@ -22,102 +18,125 @@ from outply.runtime.table_memory import TableMemory
 
 T = TypeVar("T")
 
+LOOK_AHEAD_SHARE = 0.2
+"""Of the limits, for a short exact search that comes before another algorithm."""
+TABLE_SHARE = 0.25
+"""Of the memory, for the transposition table, where a search tree has the rest."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What a step has found, from the side of the player to move. It becomes a `Result`."""
+
+    answers: list[Answer]
+    """The best first."""
+    nodes: int
+    algorithm: str
+    compiled: bool
+    policy: dict[Any, float] | None = None
+    exploitability: float | None = None
+
+    @property
+    def best(self) -> Answer:
+        return self.answers[0]
+
 
 @dataclass
-class Kept:
-    """What an engine keeps from one call to the next."""
+class Cache:
+    """What an engine keeps from one call to the next: a table, and one thing for each driver."""
 
     table: TableMemory | None = None
     is_narrow: bool = False
-    tree: SearchTree | None = None
-    equilibrium: tuple[Any, Equilibrium | None] | None = None
-    """What it is for, and the thing itself; or None in its place, if the game does not suit it."""
-    loaded: tuple[Any, Strategy] | None = None
+    _others: dict[str, tuple[Any, Any, bool]] = field(default_factory=dict)
+
+    def put(self, owner: str, key: Any, value: Any, *, is_final: bool = False) -> None:
+        """What `is_final` outlasts `clear`, since it would only be found again."""
+        self._others[owner] = key, value, is_final
+
+    def take(self, owner: str, key: Any) -> Any:
+        """What was put under this key, or None. It is not kept unless it is put again."""
+        known, value, _ = self._others.pop(owner, (None, None, False))
+        return value if known == key else None
 
     def clear(self) -> None:
-        """An equilibrium that is done would only be found again."""
-        found = self.equilibrium and self.equilibrium[1]
-        if found and not found.is_done:
-            self.equilibrium = None
-        self.tree = None
+        self._others = {owner: each for owner, each in self._others.items() if each[2]}
         if self.table is not None:
             self.table.clear()
 
 
 class Call:
-    def __init__(self, state: Game, settings: Settings, budget: Budget, kept: Kept) -> None:
-        self.state, self.settings, self.budget, self.kept = state, settings, budget, kept
-        self.interpret = settings.interpret or state.always_interpret
+    def __init__(
+        self, state: Game, settings: Settings, budget: Budget, cache: Cache, *, exact: bool
+    ) -> None:
+        self.state, self.settings, self.budget, self.cache = state, settings, budget, cache
+        self.exact, self.interpret = exact, settings.interpret or state.always_interpret
+        self.chosen: list[object] | None = None
+        """The option `moves`."""
         self.only: list[object] | None = None
-        """The moves to choose from, if not all."""
+        """The moves to choose from, if not all. A step may narrow them for the next."""
         self.tablebase, self.has_chance = tablebase_probe.EMPTY, False
         self.earlier_nodes = 0
-        """Those of the methods that have ended."""
-        self.so_far: Callable[[], Result | None] = lambda: None
-        """The best answer yet. Any thread may call it."""
+        """Those of the steps that have ended."""
+        self.strategy: Any = None
+        """The arguments of the `Strategy` that `solve` has found."""
+        self.close()
 
-    def report(self, _: str = "") -> None:
-        if self.settings.progress is not None and (result := self.so_far()) is not None:
-            self.settings.progress(result)
+    def close(self) -> None:
+        """These refer to the drivers, whose memory would wait for the garbage collector."""
+        self.so_far: Callable[[], Finding | None] = lambda: None
+        self.report: Callable[..., None] = lambda *_: None
 
-    def supervise(self, function: Callable[[], T]) -> T | None:
-        """None if it is stuck. It may yet write to the memory, which is then dropped."""
+    @functools.cached_property
+    def first(self) -> Game:
+        """Where a game of hidden information began."""
+        return initial_state.first_state(self.state)
+
+    def supervise(self, work: Callable[[], T]) -> T | None:
+        """Run it on a thread, and report meanwhile. None if it is stuck in the rules."""
         try:
-            return threads.supervise(function, self.budget, self.report)
+            return threads.supervise(work, self.budget, self.report)
         except threads.Stuck:
-            self.kept = Kept()
+            self.cache = Cache()  # It may yet write to the old one.
             return None
 
     def table_for(
         self, program: Program, backend: Backend, memory_mb: float, *, is_narrow: bool = False
     ) -> TableMemory:
         """The last call's, if it fits. What a narrow search has found is no use to a full one."""
-        kept = self.kept
-        if (
-            kept.table is None
-            or not kept.table.suits(program, backend, memory_mb)
-            or kept.is_narrow > is_narrow
-        ):
-            kept.table = None  # Free the old table before making another.
-            kept.table = TableMemory(program, backend, self.state, memory_mb)
-        kept.is_narrow = is_narrow
-        kept.table.begin_search()
-        return kept.table
+        cache = self.cache
+        suits = cache.table is not None and cache.table.suits(program, backend, memory_mb)
+        if cache.table is None or not suits or cache.is_narrow > is_narrow:
+            cache.table = None  # Free the old table before making another.
+            cache.table = TableMemory(program, backend, self.state, memory_mb)
+        cache.is_narrow = is_narrow
+        cache.table.begin_search()
+        return cache.table
 
-    def go_on_from(self, result: Result) -> None:
-        self.so_far, self.earlier_nodes = lambda: result, result.nodes
+    def pass_on(self, found: Finding) -> None:
+        """Leave the next step an answer to fall back on."""
+        self.so_far, self.earlier_nodes = lambda: found, found.nodes
         self.budget.begin_preparing()
 
-    def result(self, found: list[Answer], nodes: int, algorithm: str, *, compiled: bool) -> Result:
-        best, *rest = (self._result(each, nodes, algorithm, compiled) for each in found)
-        return dataclasses.replace(best, alternatives=tuple(rest))
+    def finding(
+        self, answers: list[Answer], nodes: int, algorithm: str, *, compiled: bool
+    ) -> Finding:
+        own = [self._with_own_moves(x) if compiled and not x.exact else x for x in answers]
+        return Finding(own, self.earlier_nodes + nodes, algorithm, compiled)
 
-    def _result(self, answer: Answer, nodes: int, algorithm: str, compiled: bool) -> Result:
-        utility, tiebreak = answer.score
-        value = (utility or tiebreak) * (-1 if self.state.turn == 1 else 1)
-        line = answer.line
-        if compiled and not answer.exact:
-            line = tuple(rule_errors.own_moves(self.state, line))
-        return Result(
-            move=line[0] if line else None,
-            value=int(value) if value.is_integer() and abs(value) <= 2**53 else value,
-            exact=answer.exact,
-            plies=int(abs(tiebreak)) if utility and math.isfinite(tiebreak) else None,
-            line=line,
-            depth=answer.depth,
-            nodes=self.earlier_nodes + nodes,
-            seconds=self.budget.elapsed,
-            algorithm=algorithm,
-            compiled=compiled,
-        )
+    def _with_own_moves(self, answer: Answer) -> Answer:
+        line = tuple(rule_errors.own_moves(self.state, answer.line))
+        return dataclasses.replace(answer, line=line)
 
 
-class Method(Job[T]):
-    """A job that works for a call."""
+class Driver(Job[T]):
+    """A job that runs one algorithm for a call, from its position or from another `state`."""
 
-    def __init__(self, call: Call) -> None:
-        self._call, self._state, self._budget = call, call.state, call.budget
-        self._settings, self._interpret = call.settings, call.interpret
+    def __init__(self, call: Call, state: Game | None = None) -> None:
+        self._call, self._state = call, call.state if state is None else state
+        self._budget, self._settings, self._interpret = call.budget, call.settings, call.interpret
+
+    def run_program(self, program: Program) -> T:
+        return self._run_program(program)
 
 
 def chosen_moves(state: Game, wanted: Iterable[Any] | None) -> list[Any] | None:

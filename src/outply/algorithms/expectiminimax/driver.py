@@ -1,33 +1,46 @@
-"""Expectiminimax and value iteration, as methods of a call."""
+"""Expectiminimax as a step of a call: alone, or before MCTS or value iteration."""
 
-import contextlib
-import dataclasses
 from typing import Any
 
-from outply.algorithms.common.call import Call, Method
+from outply.algorithms.common.call import LOOK_AHEAD_SHARE, Call, Driver, Finding
 from outply.algorithms.expectiminimax.root import ExpectiminimaxSearch, is_narrow, program_for
-from outply.algorithms.value_iteration.root import PROGRAM, ValueIteration
-from outply.engine.result import Result
 from outply.native.program import Backend, Program
 from outply.native.reachability import Survey
-from outply.runtime.budget import Exhausted
 from outply.runtime.runner import TreeRunner
 
-_NAME = "expectiminimax"
-_GLANCE_NODES = {True: 50_000, False: 1_000}
+_BRIEF_NODES = {True: 50_000, False: 1_000}
 """Before a solve, compiled or not. They give it an answer to fall back on."""
 
 
-class Averaging(Method[Result]):
-    def __init__(self, call: Call, *, share: float = 1, is_brief: bool = False) -> None:
+def run(call: Call) -> Finding | None:
+    """A solve with no depth is left to value iteration, unless a brief search settles it."""
+    if not call.exact or call.settings.depth is not None:
+        return ExpectiminimaxDriver(call, 1).run()
+    seen = ExpectiminimaxDriver(call, LOOK_AHEAD_SHARE, is_brief=True).run()
+    if seen.best.exact or call.budget.is_spent:
+        return seen
+    call.pass_on(seen)
+    return None
+
+
+def look_ahead(call: Call) -> Finding | None:
+    seen = ExpectiminimaxDriver(call, LOOK_AHEAD_SHARE).run()
+    if seen.best.exact or call.budget.stopped:
+        return seen
+    call.pass_on(seen)
+    return None
+
+
+class ExpectiminimaxDriver(Driver[Finding]):
+    def __init__(self, call: Call, share: float, *, is_brief: bool = False) -> None:
         """It takes a `share` of the limits, and of the memory."""
         super().__init__(call)
         self._share, self._is_brief = share, is_brief
 
-    def run(self) -> Result:
-        return self._run_program(program_for(type(self._state)))
+    def run(self) -> Finding:
+        return self.run_program(program_for(type(self._state)))
 
-    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Result:
+    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Finding:
         call, settings, budget = self._call, self._settings, self._budget
         memory_mb, is_selective = settings.memory_mb * self._share, is_narrow(self._state, settings)
         memory = call.table_for(program, backend, memory_mb, is_narrow=is_selective)
@@ -38,42 +51,16 @@ class Averaging(Method[Result]):
             budget.part(self._share, node_share),
         ):
             if self._is_brief:
-                budget.nodes = min(budget.nodes, _GLANCE_NODES[backend.compiled])
+                budget.nodes = min(budget.nodes, _BRIEF_NODES[backend.compiled])
             elif not backend.compiled:
                 budget.nodes = min(budget.nodes, settings.interpreted_nodes)
             runner.serve(budget)
             plan = ExpectiminimaxSearch(runner, self._state, settings, call.only)
 
-            def result() -> Result:
-                return call.result(plan.answers, runner.nodes, _NAME, compiled=backend.compiled)
+            def so_far() -> Finding:
+                nodes, compiled = runner.nodes, backend.compiled
+                return call.finding(plan.answers, nodes, "expectiminimax", compiled=compiled)
 
-            call.so_far = result
+            call.so_far = so_far
             call.supervise(plan.search)
-            return result()
-
-
-class Iterating(Method[Result]):
-    def __init__(self, call: Call, glance: Result) -> None:
-        super().__init__(call)
-        self._glance = glance
-
-    def run(self) -> Result:
-        self._call.kept.table = None
-        self._call.go_on_from(self._glance)
-        self._budget.nodes -= self._glance.nodes
-        return self._run_program(PROGRAM)
-
-    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Result:
-        call, budget = self._call, self._budget
-        budget.forgive_compiling()
-        iteration = ValueIteration(backend, self._state, budget, self._settings)
-
-        def so_far() -> Result:
-            nodes = self._glance.nodes + iteration.positions
-            return dataclasses.replace(self._glance, nodes=nodes, seconds=budget.elapsed)
-
-        call.so_far = so_far
-        with contextlib.suppress(Exhausted):
-            if answer := call.supervise(lambda: iteration.solve(call.only)):
-                return call.result([answer], iteration.positions, _NAME, compiled=backend.compiled)
-        return so_far()
+            return so_far()

@@ -1,14 +1,13 @@
-"""Monte Carlo tree search, as a method of a call; and playouts on their own."""
+"""Monte Carlo tree search, as a step of a call; and playouts on their own."""
 
 import dataclasses
 from typing import Any
 
-from outply.algorithms.common.call import Call, Method
+from outply.algorithms.common.call import TABLE_SHARE, Call, Driver, Finding
 from outply.algorithms.mcts import playout
 from outply.algorithms.mcts.search import MonteCarloSearch, PlayoutRunner, SearchTree, program_for
 from outply.core import fields
 from outply.core.game import CHANCE, Game
-from outply.engine.result import Result
 from outply.native import symbols
 from outply.native.program import Backend, Program
 from outply.native.reachability import Survey
@@ -21,23 +20,29 @@ _TRIES_TO_FIND = {True: 50_000, False: 200}
 """Moves to spend on finding the position in the last tree, compiled or not."""
 
 
-class Simulating(Method[Result]):
-    def __init__(self, call: Call, simulations: float, memory_share: float) -> None:
-        super().__init__(call)
-        self._simulations = simulations
-        self._memory_mb = call.settings.memory_mb * memory_share
-        self.is_proved = False
-        """Whether the winner is proved, in a game without chance."""
+def run(call: Call) -> Finding | None:
+    """None if it has proved who wins, but perhaps not how soon."""
+    driver = MctsDriver(call)
+    found = driver.run_program(program_for(type(call.state)))
+    is_settled = found.best.exact and call.only is call.chosen
+    if call.has_chance or not driver.is_proved or is_settled:
+        return found
+    if call.budget.is_spent or call.settings.lines > 1:
+        return found
+    call.pass_on(found)
+    return None
 
-    def run(self) -> Result:
-        return self._run_program(program_for(type(self._state)))
 
-    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Result:
+class MctsDriver(Driver[Finding]):
+    is_proved = False
+    """Whether the winner is proved, in a game without chance."""
+
+    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Finding:
         call, state, settings = self._call, self._state, self._settings
         utilities = utility_range(state, survey, has_fixed_lists=backend.has_fixed_lists)
         self._budget.forgive_compiling()
-        old, call.kept.tree = call.kept.tree, None
-        grown = SearchTree(program, backend, state, self._memory_mb)
+        old = call.cache.take("mcts", None)
+        grown = SearchTree(program, backend, state, settings.memory_mb * (1 - TABLE_SHARE))
         runner = PlayoutRunner(program, backend, self._budget, state)
         seed = 0 if settings.seed is None and not settings.variety else settings.seed
         search = MonteCarloSearch(
@@ -50,8 +55,8 @@ class Simulating(Method[Result]):
         with rule_errors.blamed(state):
             own = {_hashable(symbols.plain(move)): _hashable(move) for move in state.moves()}
 
-        def result() -> Result:
-            found = call.result(
+        def so_far() -> Finding:
+            found = call.finding(
                 search.answers(settings.lines),
                 search.simulations,
                 "mcts",
@@ -66,10 +71,12 @@ class Simulating(Method[Result]):
             policy = {move: shares[move] for move in own.values() if move in shares}
             return dataclasses.replace(found, policy=None if state.turn == CHANCE else policy)
 
-        call.so_far = result
-        call.kept.tree = call.supervise(lambda: search.run(self._simulations))
+        call.so_far = so_far
+        limit = settings.simulations - (0 if settings.level else call.earlier_nodes)
+        if tree := call.supervise(lambda: search.run(limit)):
+            call.cache.put("mcts", None, tree)
         self.is_proved = search.is_proved and not search.has_met_chance
-        return result()
+        return so_far()
 
 
 def _hashable(move: Any) -> Any:

@@ -11,12 +11,11 @@ from outply.analysis.findings import value_in
 from outply.core import hooks
 from outply.core.game import Game, has_secrets
 from outply.engine import descriptions
-from outply.engine.dispatch import is_simulated
+from outply.engine.engine import plan
 from outply.engine.result import Result
 from outply.formats.record import Record
 from outply.interop.efg.game import even_utility
 from outply.runtime import chance
-from outply.runtime.options import Settings
 from outply.textbook import teaching
 from outply.web import positions
 from outply.web.error_responses import Refusal, blaming
@@ -147,7 +146,7 @@ async def why(question: WhyQuestion, request: Request, served: Served) -> Respon
         with blaming("depth"):
             if has_secrets(state):
                 return Why(html=teaching.explain(state).html(), depth=None)
-            if depth is None and is_simulated(type(state), Settings()):
+            if depth is None and plan(state).algorithm == "mcts":
                 return Why(html=teaching.explain(state, algorithm="mcts").html(), depth=None)
             depth = depth or _fitting_depth(state)
             return Why(html=teaching.explain(state, depth=depth).html(), depth=depth)

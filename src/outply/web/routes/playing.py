@@ -5,12 +5,13 @@ import random
 
 from fastapi import APIRouter, Request, Response
 
+from outply.algorithms.registry import ALGORITHMS
 from outply.core import hooks
 from outply.core.game import CHANCE, ENDLESS_PLIES, Game, has_secrets
 from outply.engine import adjudication, descriptions
+from outply.engine.options import Options
 from outply.engine.result import Result
 from outply.runtime import chance
-from outply.runtime.options import ALGORITHMS, Options
 from outply.web import positions
 from outply.web.error_responses import Refusal
 from outply.web.job_queue import Errand
@@ -47,8 +48,8 @@ async def move(question: MoveQuestion, request: Request, served: Served) -> Resp
     """The best move within the limits; with none, in one second."""
 
     def work(errand: Errand) -> BestMove:
-        if question.algorithm not in ALGORITHMS:
-            raise Refusal(f"algorithm is one of: {', '.join(ALGORITHMS)}.", "algorithm")
+        if question.algorithm not in (names := ("auto", *ALGORITHMS)):
+            raise Refusal(f"algorithm is one of: {', '.join(names)}.", "algorithm")
         state = hooks.copy(served.lines.end(question).state)
         is_private = is_seated(question, state)
         is_counted = question.depth is not None or question.nodes is not None

@@ -1,0 +1,32 @@
+"""The registry of algorithms: which games each suits, and the steps in which it runs.
+
+A step such as `mcts.run` names a function in that package's `driver`, which is imported only when
+it is needed. It takes the `Call`, and returns a `Finding`, or None to pass on to the next step.
+"""
+
+from typing import NamedTuple
+
+PLAIN, CHANCE, HIDDEN = "neither chance nor hidden information", "chance", "hidden information"
+"""What a game has. One with hidden information may have chance too."""
+
+
+class Algorithm(NamedTuple):
+    suits: tuple[str, ...]
+    steps: tuple[str, ...]
+    solves: bool = True
+    takes_depth: bool = True
+
+
+ALGORITHMS = {
+    "alphabeta": Algorithm((PLAIN,), ("tablebases.probe", "alphabeta.run")),
+    "expectiminimax": Algorithm((PLAIN, CHANCE), ("expectiminimax.run", "value_iteration.run")),
+    "mcts": Algorithm(
+        (PLAIN, CHANCE),
+        ("alphabeta.precompile", "mcts.run", "alphabeta.finish_proof"),
+        solves=False,
+        takes_depth=False,
+    ),
+    "retrograde": Algorithm((PLAIN,), ("tablebases.probe", "tablebases.build", "alphabeta.run")),
+    "cfr": Algorithm((HIDDEN,), ("cfr.run", "ismcts.run"), takes_depth=False),
+    "ismcts": Algorithm((HIDDEN,), ("ismcts.run",), solves=False, takes_depth=False),
+}

@@ -1,0 +1,149 @@
+"""One call of `search` or `solve`: check the game, make a plan, and run its steps."""
+
+import dataclasses
+import importlib
+import math
+from collections.abc import Callable
+
+from outply.algorithms.common.answer import Answer
+from outply.algorithms.common.call import Cache, Call, Finding, chosen_moves
+from outply.algorithms.registry import ALGORITHMS
+from outply.algorithms.registry import CHANCE as WITH_CHANCE
+from outply.core import hooks
+from outply.core.game import CHANCE, Game, defines, has_network, has_secrets, title_of
+from outply.core.game_info import GameInfo
+from outply.engine.dispatch import Plan, dispatch
+from outply.engine.result import Result
+from outply.engine.strategy import Strategy
+from outply.nn.network import network_of
+from outply.runtime import chance, rule_errors, threads, workspace
+from outply.runtime.budget import Budget
+from outply.runtime.jobs import BaseJob, is_compiled
+from outply.runtime.options import Settings
+
+_OTHER_DRIVERS = {
+    "tablebases": "outply.tablebases.driver",
+    "cluster": "outply.cluster.distributed_solve",
+    "strategy": "outply.engine.strategy_driver",
+}
+"""They need files or workers, so they lie above the algorithms."""
+
+
+def game_info(state: Game) -> GameInfo:
+    game = type(state)
+    with rule_errors.blamed(state):
+        is_over = bool(state.is_over())
+    return GameInfo(
+        title=title_of(state),
+        is_over=is_over,
+        has_chance=not has_secrets(state) and chance.has_chance(state),
+        has_secrets=has_secrets(state),
+        has_evaluation=defines(game, "evaluate"),
+        has_policy=has_network(game) and network_of(game).has_policy,
+        hook_groups=frozenset(group for group in hooks.Group if hooks.uses(game, group)),
+    )
+
+
+def is_ready(state: Game) -> bool:
+    """Whether `search` would start without compiling, in a game with no chance and no secrets."""
+    from outply.algorithms.alphabeta.portfolio import search_program
+    from outply.algorithms.mcts.search import program_for
+
+    plan = dispatch(game_info(state), Settings(), exact=False)
+    programs = [search_program, *[program_for] * (plan.algorithm == "mcts")]
+    return all(is_compiled(state, program(type(state))) for program in programs)
+
+
+def _step(name: str) -> Callable[[Call], Finding | None]:
+    package, function = name.split(".")
+    driver = _OTHER_DRIVERS.get(package, f"outply.algorithms.{package}.driver")
+    return getattr(importlib.import_module(driver), function)  # type: ignore[no-any-return]
+
+
+class SearchJob(BaseJob):
+    def __init__(self, state: Game, settings: Settings, cache: Cache, *, exact: bool) -> None:
+        super().__init__(state, Budget(settings.seconds, settings.nodes), settings.interpret)
+        self._settings, self._result = settings, list[Result]()
+        self.call = Call(self._state, settings, self._budget, cache, exact=exact)
+
+    def so_far(self) -> Result | None:
+        """Any thread may call it."""
+        found = self.call.so_far()
+        return self._result_of(found) if found else next(iter(self._result), None)
+
+    def run(self) -> Result:
+        call = self.call
+        call.report = self._report
+        try:
+            self._result.append(self._result_of(self._answer()))
+        except BaseException as error:
+            call.cache = Cache()  # Its threads may still be writing to the table.
+            threads.let_go(error)
+            raise
+        finally:
+            call.close()
+        return self._result[0]
+
+    def _report(self, _: str = "") -> None:
+        if self._settings.progress is not None and (result := self.so_far()) is not None:
+            self._settings.progress(result)
+
+    def _answer(self) -> Finding:
+        self._screen()
+        call, state, settings = self.call, self._state, self._settings
+        game = game_info(state)
+        plan = dispatch(game, settings, exact=call.exact)
+        if game.is_over:
+            value = rule_errors.utility(state, (), state) * (-1 if state.turn == 1 else 1)
+            score = (0.0, value) if game.has_chance or game.has_secrets else (value, 0.0)
+            answer = Answer(score, (), 0, exact=True)
+            return call.finding([answer], 0, plan.algorithm, compiled=False)
+        if state.turn not in (0, 1, CHANCE):
+            raise rule_errors.breach(workspace.BAD_TURN, state, ())
+        with rule_errors.blamed(state):
+            call.chosen = chosen_moves(state, settings.moves)
+        try:
+            return self._follow(plan, game)
+        except rule_errors.MetChance:
+            asked = ALGORITHMS.get(settings.algorithm)
+            if game.has_chance or (asked and WITH_CHANCE not in asked.suits):
+                raise
+        game = dataclasses.replace(game, has_chance=True)
+        call.settings, self._budget.nodes = settings, settings.nodes or math.inf
+        self._budget.begin_preparing()
+        return self._follow(dispatch(game, settings, exact=call.exact), game)
+
+    def _follow(self, plan: Plan, game: GameInfo) -> Finding:
+        call, clock = self.call, self._settings.clock
+        call.has_chance, call.only = game.has_chance, call.chosen
+        if clock is not None and not ALGORITHMS[plan.algorithm].takes_depth:
+            # With no depths between which to judge its time, it takes the usual share.
+            self._budget.seconds = min(self._budget.seconds, clock.share)
+        return next(found for name in plan.steps if (found := _step(name)(call)))
+
+    def _result_of(self, found: Finding) -> Result:
+        sign, seconds = -1 if self._state.turn == 1 else 1, self._budget.elapsed
+
+        def result(answer: Answer) -> Result:
+            value = (answer.score[0] or answer.score[1]) * sign
+            return Result(
+                move=answer.line[0] if answer.line else None,
+                value=int(value) if value.is_integer() and abs(value) <= 2**53 else value,
+                exact=answer.exact,
+                plies=answer.plies,
+                line=answer.line,
+                depth=answer.depth,
+                nodes=found.nodes,
+                seconds=seconds,
+                algorithm=found.algorithm,
+                compiled=found.compiled,
+            )
+
+        best, *rest = map(result, found.answers)
+        return dataclasses.replace(
+            best,
+            alternatives=tuple(rest),
+            policy=found.policy,
+            exploitability=found.exploitability,
+            strategy=self.call.strategy and Strategy(*self.call.strategy),
+        )
