@@ -67,7 +67,7 @@ parser.add_argument(
     "--data",
     type=Path,
     default=os.environ.get("OUTPLY_DATA", ROOT.parent / "shared" / "data"),
-    help="the folder of public test files; see docs/benchmarks.md",
+    help="the folder of public test files; see docs/reference/benchmarks.md",
 )
 parser.add_argument("--hard", type=int, default=50, help="positions of the hard set to time")
 parser.add_argument("--openings", type=int, default=5, help="openings of each length to time")

@@ -154,5 +154,5 @@ def test_the_shipped_weights_are_what_train_wrote():
     )
     training = json.loads(path.read_text())["training"]
     command = "--games {games} --rounds {rounds} --nodes {nodes}".format(**training)
-    assert command in (ROOT / "docs" / "chess.md").read_text(encoding="utf-8")
+    assert command in (ROOT / "docs" / "games" / "chess.md").read_text(encoding="utf-8")
     assert training["rounds done"] == training["rounds"]

@@ -14,9 +14,9 @@ from serving import CARDS, JSON, OPEN_CARDS, PAWNS
 
 import outply
 from outply.games import BUILT_IN
-from outply.textbook.editing import Sketch
-from outply.web.error_responses import Refusal
-from outply.web.job_queue import Desk
+from outply.textbook.editing import TreeEditor
+from outply.web.error_responses import ApiError
+from outply.web.job_queue import JobQueue
 from outply.web.positions import board_for
 from outply.web.replay import Place
 from outply.web.responses import Outcome
@@ -126,16 +126,16 @@ def test_a_client_that_leaves_stops_its_search(server):
 
 
 def test_work_is_capped_in_number_and_in_time():
-    def endless(errand):
-        errand.search(outply.load("connect4"), {"seconds": 600, "interpret": True})
+    def endless(job):
+        job.search(outply.load("connect4"), {"seconds": 600, "interpret": True})
 
     async def crowd():
-        desk, request = Desk(1, 1, 0.3), SimpleNamespace(receive=asyncio.Event().wait)
+        queue, request = JobQueue(1, 1, 0.3), SimpleNamespace(receive=asyncio.Event().wait)
         works = (endless, lambda _: Outcome(outcome="next"))
-        admitted = [asyncio.create_task(desk.answer(request, work)) for work in works]
+        admitted = [asyncio.create_task(queue.answer(request, work)) for work in works]
         await asyncio.sleep(0)
-        with pytest.raises(Refusal, match="busy with 2 requests"):
-            await desk.answer(request, endless)
+        with pytest.raises(ApiError, match="busy with 2 requests"):
+            await queue.answer(request, endless)
         return [json.loads(each.body) for each in await asyncio.gather(*admitted)]
 
     slow, quick = asyncio.run(crowd())
@@ -293,7 +293,7 @@ def test_trees_are_compared_and_edited(server):
     ],
 )
 def test_editing_keeps_a_trees_meaning(text):
-    before, after = outply.explain(text), outply.explain(Sketch(outply.Tree(text)).text())
+    before, after = outply.explain(text), outply.explain(TreeEditor(outply.Tree(text)).text())
     assert (after.value, after.leaves_read) == (before.value, before.leaves_read)
 
 

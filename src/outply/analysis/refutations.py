@@ -59,10 +59,10 @@ def why(state: Game, **options: Unpack[Options]) -> Verdicts:
     It takes the options of `search`. The choice gets the limit on time or nodes, and the other
     moves share as much again.
     """
-    return Inquiry(Engine(), options).run(state)
+    return RefutationSearch(Engine(), options).run(state)
 
 
-class Inquiry:
+class RefutationSearch:
     """`stop` makes it give what it has."""
 
     def __init__(self, engine: Engine, options: Options) -> None:

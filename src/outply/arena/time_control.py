@@ -6,9 +6,10 @@ import threading
 from dataclasses import dataclass
 from typing import Any
 
+from outply.core.arguments import whole_number
 from outply.core.errors import OptionError, OutplyError
 from outply.core.game import Game
-from outply.runtime.options import Settings, whole_number
+from outply.runtime.options import Settings
 from outply.runtime.time_management import Clock
 
 USUAL_SECONDS = 0.1

@@ -19,6 +19,7 @@ from outply.arena.standings import Standings, Tally
 from outply.arena.time_control import Control
 from outply.cluster import Pool
 from outply.core import hooks, random_play, sources
+from outply.core.arguments import whole_number
 from outply.core.errors import OptionError
 from outply.core.game import Game, defines, has_secrets
 from outply.core.identity import Identity, identity_of
@@ -28,7 +29,6 @@ from outply.formats.record import Outcome, Played, Record, Replay
 from outply.interop.efg.game import even_utility
 from outply.interop.records.matches import Log
 from outply.runtime import chance, rule_errors
-from outply.runtime.options import whole_number
 
 _MOST_GAMES = 1_000_000
 _SAMPLED_PLIES = 2000

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from outply.algorithms.common import single_step
-from outply.checking.report import Finding, Flaw, place_of
+from outply.checking.report import Finding, FindingError, place_of
 from outply.checking.sample_positions import Playout
 from outply.core import hooks
 from outply.core.errors import source_line
@@ -62,11 +62,13 @@ def _replay(root: Game, playouts: list[Playout], backend: CompiledBackend) -> Ve
                     return Verdict(describe(refusal))
                 place = source_line(*refusal.place) if refusal.place else place_of(root, "play")
                 problem = f"Compiled code cannot follow Python here, because {refusal.reason}."
-                return Verdict(fault=Flaw("compiled", problem, _OVERFLOW, place).after(root, route))
+                return Verdict(
+                    fault=FindingError("compiled", problem, _OVERFLOW, place).after(root, route)
+                )
             if difference:
                 problem = f"Compiled and interpreted runs differ in {difference}."
                 remedy = f"{_OVERFLOW} Leave runtime_checks on."
-                return Verdict(fault=Flaw("compiled", problem, remedy).after(root, route))
+                return Verdict(fault=FindingError("compiled", problem, remedy).after(root, route))
     return Verdict()
 
 
@@ -74,19 +76,19 @@ def _difference(
     root: Game, playout: Playout, ply: int, runner: TreeRunner[Any], backend: CompiledBackend
 ) -> str | None:
     parent, child = (_with_defaults(root, playout.states[at]) for at in (ply, ply + 1))
-    sight = playout.sights[ply + 1]
+    snapshot = playout.snapshots[ply + 1]
     runner.set_root(parent, root, tuple(playout.moves[:ply]))
     work = runner.run(single_step.step, [playout.moves[ply]])
     if names := backend.differing_fields(work.states, single_step.CHILD, child):
         return f"field {names[0]!r}, which Python makes {vars(child)[names[0]]!r:.80}"
-    if bool(work.count) != bool(sight.moves):
+    if bool(work.count) != bool(snapshot.moves):
         return "is_over()"
     moves = [work.moves[single_step.FIRST_MOVE + place] for place in range(work.count)]
-    if set(moves) != set(map(symbols.plain, sight.moves)):
+    if set(moves) != set(map(symbols.plain, snapshot.moves)):
         return "moves()"
-    if not math.isclose(work.score_utility, sight.value, abs_tol=1e-12):
-        method = "evaluate" if sight.moves else "utility"
-        return f"{method}(): {work.score_utility:g} against Python's {sight.value:g}"
+    if not math.isclose(work.score_utility, snapshot.value, abs_tol=1e-12):
+        method = "evaluate" if snapshot.moves else "utility"
+        return f"{method}(): {work.score_utility:g} against Python's {snapshot.value:g}"
     return None
 
 

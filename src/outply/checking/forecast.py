@@ -30,7 +30,10 @@ def estimate_size(
     playouts: list[Playout], *, compiled: bool, why_interpreted: str | None
 ) -> Forecast:
     lengths = [len(playout.moves) for playout in playouts]
-    widths = [[len(sight.moves) for sight in playout.sights if sight.moves] for playout in playouts]
+    widths = [
+        [len(snapshot.moves) for snapshot in playout.snapshots if snapshot.moves]
+        for playout in playouts
+    ]
     # Knuth's estimate: each playout stands for a tree that branches everywhere as it did.
     digits = [
         _digits_of_sum(list(itertools.accumulate(map(math.log10, each), initial=0)))

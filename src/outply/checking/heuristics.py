@@ -8,7 +8,7 @@ import statistics
 from collections.abc import Callable, Iterator
 
 from outply.checking import position_checks
-from outply.checking.report import Finding, Flaw, place_of
+from outply.checking.report import Finding, FindingError, place_of
 from outply.checking.sample_positions import MAX_PLIES, Playout
 from outply.core import hooks
 from outply.core.game import CHANCE, Game, defines
@@ -40,7 +40,7 @@ def endlessness(
             problem += ", and positions come round again"
             break
         seen.add(key)
-    finding = Flaw(
+    finding = FindingError(
         "endless",
         f"{len(endless)} of {len(playouts)} random games did not end. The first {problem}.",
         "Check that is_over() can become true, and that play() changes what it tests. "
@@ -110,9 +110,9 @@ def _about_results(start: Game, playouts: list[Playout]) -> Iterator[Finding]:
             "result", "The game is over before the first move.", remedy, place_of(start, "is_over")
         )
     ended = [playout for playout in playouts if playout.has_ended]
-    if len(ended) >= 3 * _ENOUGH and not any(playout.sights[-1].value for playout in ended):
+    if len(ended) >= 3 * _ENOUGH and not any(playout.snapshots[-1].value for playout in ended):
         problem = f"All {len(ended)} games are drawn."
-        flaw = Flaw(
+        flaw = FindingError(
             "result", problem, "Check that utility() can see a winner.", place_of(start, "utility")
         )
         yield flaw.after(start, min((playout.moves for playout in ended), key=len))
@@ -126,21 +126,23 @@ def _about_turns(start: Game, playouts: list[Playout]) -> Iterator[Finding]:
         if CHANCE in turns:
             problem += " turn becomes -1, which means that dice are thrown."
         remedy = "End play() with self.turn = 1 - self.turn. The players are 0 and 1."
-        yield Flaw("turn", problem, remedy, place_of(start, "play")).after(start, longest.moves[:2])
+        yield FindingError("turn", problem, remedy, place_of(start, "play")).after(
+            start, longest.moves[:2]
+        )
 
 
 def _one_sided(start: Game, ended: list[Playout]) -> Finding | None:
     even = even_utility(start)
-    decided = [playout for playout in ended if playout.sights[-1].value != even]
-    signs = {playout.sights[-1].value > even for playout in decided}
+    decided = [playout for playout in ended if playout.snapshots[-1].value != even]
+    signs = {playout.snapshots[-1].value > even for playout in decided}
     if len(decided) < _ENOUGH or len(signs) > 1:
         return None
     winner = 0 if signs.pop() else 1
     # Under most rules the last move wins, so a loser's last move is the one that looks wrong.
-    odd = [playout for playout in ended if playout.sights[-2].turn != winner]
+    odd = [playout for playout in ended if playout.snapshots[-2].turn != winner]
     if len(odd) < _ENOUGH // 4:
         return None
-    return Flaw(
+    return FindingError(
         "side",
         f"{hooks.player_names(start)[winner]} wins all {len(decided)} decided games, "
         "whoever moves last. utility() may be written from the mover's side, or never go below 0.",
@@ -155,25 +157,25 @@ def _alternating(start: Game, playouts: list[Playout], method: str) -> Finding |
     usual = collections.defaultdict(list)
     for playout, values in zip(playouts, series, strict=True):
         for ply, value in values.items():
-            usual[playout.sights[ply].turn].append(value)
+            usual[playout.snapshots[ply].turn].append(value)
     means = {turn: statistics.fmean(values) for turn, values in usual.items()}
     pairs = [
         (
-            value - means[playout.sights[ply].turn],
-            values[ply + 1] - means[playout.sights[ply + 1].turn],
+            value - means[playout.snapshots[ply].turn],
+            values[ply + 1] - means[playout.snapshots[ply + 1].turn],
             playout,
             ply,
         )
         for playout, values in zip(playouts, series, strict=True)
         for ply, value in values.items()
-        if ply + 1 in values and playout.sights[ply].turn != playout.sights[ply + 1].turn
+        if ply + 1 in values and playout.snapshots[ply].turn != playout.snapshots[ply + 1].turn
     ]
     if _correlation([pair[:2] for pair in pairs]) > -0.4:
         return None
     flips = [pair for pair in pairs if pair[0] * pair[1] < 0]
     *_, playout, ply = min(flips, key=lambda pair: pair[0] * pair[1] / (pair[3] + 1) ** 2)
     before, after = (series[playouts.index(playout)][at] for at in (ply, ply + 1))
-    return Flaw(
+    return FindingError(
         "side",
         f"{method}() changes its sign with the turn, here from {before:g} to {after:g}. "
         "It may be written from the mover's side.",
@@ -184,7 +186,7 @@ def _alternating(start: Game, playouts: list[Playout], method: str) -> Finding |
 
 def _values(playout: Playout, method: str) -> dict[int, float]:
     """By ply. A score that counts pieces usually answers before the end as well."""
-    estimates = dict(enumerate(sight.value for sight in playout.sights[:-1]))
+    estimates = dict(enumerate(snapshot.value for snapshot in playout.snapshots[:-1]))
     found = estimates if method == "evaluate" else playout.utilities
     return {ply: value for ply, value in found.items() if abs(value) < 1e100}
 
@@ -199,17 +201,17 @@ def _backwards(start: Game, ended: list[Playout]) -> Finding | None:
     pairs = [
         (
             statistics.fmean(value - usual[ply] for ply, value in values.items()),
-            math.copysign(1, playout.sights[-1].value),
+            math.copysign(1, playout.snapshots[-1].value),
         )
         for playout, values in zip(ended, series, strict=True)
-        if playout.sights[-1].value and values
+        if playout.snapshots[-1].value and values
     ]
     if _correlation(pairs) > -max(0.15, 2.5 / math.sqrt(len(pairs) or 1)):
         return None
-    wrong = (each for each in ended if each.sights[-2].value * each.sights[-1].value < 0)
+    wrong = (each for each in ended if each.snapshots[-2].value * each.snapshots[-1].value < 0)
     route = min((each.moves[:-1] for each in wrong), key=len, default=[])
     problem = "evaluate() favours whoever is about to lose, so it or utility() has the wrong sign."
-    return Flaw("side", problem, _FROM_MAX, place_of(start, "evaluate")).after(start, route)
+    return FindingError("side", problem, _FROM_MAX, place_of(start, "evaluate")).after(start, route)
 
 
 def _correlation(pairs: list[tuple[float, float]]) -> float:

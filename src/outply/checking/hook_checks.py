@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from outply.checking import position_checks
-from outply.checking.report import Finding, Flaw, Route, place_of
+from outply.checking.report import Finding, FindingError, Route, place_of
 from outply.checking.sample_positions import Playout
 from outply.checking.work_limits import BudgetExceeded
 from outply.core import fields, hooks
@@ -148,7 +148,9 @@ class _HookChecker:
             key = what, (state.turn, fields.freeze(hooks.table_key(state)))
             other, other_route = self._by_key.setdefault(key, (answer, route))
             if other != answer:
-                names = " ".join(Flaw("", "", "").after(self._start, other_route).move_names)
+                names = " ".join(
+                    FindingError("", "", "").after(self._start, other_route).move_names
+                )
                 where = f"the position after {names}" if names else "the start"
                 problem = f"is the same here as for {where}, but their {what} differ"
                 problem += f": {answer} and {other}"
@@ -156,5 +158,5 @@ class _HookChecker:
 
     def _note(self, hook: str, problem: str, remedy: str, route: Route) -> None:
         if hook not in self.findings or len(route) < len(self.findings[hook].moves or ()):
-            flaw = Flaw("hook", f"{hook}() {problem}.", remedy, place_of(self._start, hook))
+            flaw = FindingError("hook", f"{hook}() {problem}.", remedy, place_of(self._start, hook))
             self.findings[hook] = flaw.after(self._start, route)

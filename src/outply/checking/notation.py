@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from outply.checking import position_checks
-from outply.checking.report import Finding, Flaw, place_of
+from outply.checking.report import Finding, FindingError, place_of
 from outply.checking.sample_positions import Playout
 from outply.checking.work_limits import BudgetExceeded
 from outply.core import hooks
@@ -18,17 +18,17 @@ def find(start: Game, playouts: list[Playout], tick: Callable[[], None]) -> Iter
         for playout in (each for each in playouts[:_PLAYOUTS] if ply in each.states):
             try:
                 tick()
-                _probe(hooks.copy(playout.states[ply]), playout.sights[ply].moves)
+                _probe(hooks.copy(playout.states[ply]), playout.snapshots[ply].moves)
             except BudgetExceeded:
                 return
-            except Flaw as flaw:
+            except FindingError as flaw:
                 yield flaw.after(start, playout.moves[:ply])
                 return
 
 
 def _probe(state: Game, moves: list[Any]) -> None:
-    def wrong(method: str, problem: str, remedy: str) -> Flaw:
-        return Flaw("notation", f"{method}() {problem}.", remedy, place_of(state, method))
+    def wrong(method: str, problem: str, remedy: str) -> FindingError:
+        return FindingError("notation", f"{method}() {problem}.", remedy, place_of(state, method))
 
     if not isinstance(drawn := position_checks.call(state, "__str__"), str):
         raise wrong("__str__", f"returns {drawn!r}", "Return the text, instead of printing it.")

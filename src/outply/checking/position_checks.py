@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from outply.checking.report import Flaw, Route, place_of
+from outply.checking.report import FindingError, Route, place_of
 from outply.core import fields, hooks
 from outply.core.errors import RulesError, describe_exception
 from outply.core.game import CHANCE, Game, defines
@@ -37,24 +37,28 @@ def frozen(state: Game) -> Any:
 
 
 def look(state: Game, ask: Ask) -> Snapshot:
-    """Raises Flaw. With `call` in place of `ask` it is quick, and compares no states."""
+    """Raises FindingError. With `call` in place of `ask` it is quick, and compares no states."""
     if ask(state, "is_over"):
         utility = ask(state, "utility")
         if not _is_number(utility) or math.isnan(scores.utility_of(state)):
             remedy = "Return a number that a float holds exactly, on every path: 0 for a draw."
-            raise Flaw("nan", f"utility() returns {utility!r}.", remedy, place_of(state, "utility"))
+            raise FindingError(
+                "nan", f"utility() returns {utility!r}.", remedy, place_of(state, "utility")
+            )
         if not _is_number(score := ask(state, "playout_score")) or math.isnan(score):
             raise _bad_hook(state, "playout_score", f"returns {score!r}", "Return a number.")
         return Snapshot([], float(utility), state.turn)
     if not _is_number(state.turn) or state.turn not in (0, 1, CHANCE):
         remedy = "Set it to 0 for the first player and 1 for the second: self.turn = 1 - self.turn."
-        raise Flaw("turn", f"turn is {state.turn!r}.", remedy, place_of(state, "play"))
+        raise FindingError("turn", f"turn is {state.turn!r}.", remedy, place_of(state, "play"))
     moves = ask(state, "moves")
     _require_moves(state, moves)
     estimate = ask(state, "evaluate")
     if not _is_number(estimate) or math.isnan(estimate):
         remedy = "Return a number on every path, and guard any division."
-        raise Flaw("nan", f"evaluate() returns {estimate!r}.", remedy, place_of(state, "evaluate"))
+        raise FindingError(
+            "nan", f"evaluate() returns {estimate!r}.", remedy, place_of(state, "evaluate")
+        )
     if state.turn == CHANCE:
         _ask_odds(state, moves, ask)
     _ask_hooks(state, moves, ask)
@@ -65,7 +69,7 @@ def look(state: Game, ask: Ask) -> Snapshot:
 
 
 def step(state: Game, move: Any) -> Game:
-    """The state after a move, which is played twice to compare. Raises Flaw."""
+    """The state after a move, which is played twice to compare. Raises FindingError."""
     before, dice = frozen(state), _dice()
     child, twin = (call(state, "copy") for _ in range(2))
     for each in (child, twin):
@@ -73,11 +77,13 @@ def step(state: Game, move: Any) -> Game:
     place = place_of(state, "play")
     if frozen(state) != before:
         remedy = "Have copy() copy every list, or delete it and use the one provided."
-        raise Flaw("shared", "play() on a copy changes the original.", remedy, place, (move,))
+        raise FindingError(
+            "shared", "play() on a copy changes the original.", remedy, place, (move,)
+        )
     if frozen(child) != frozen(twin) or _dice() != dice:
         what = "uses random numbers" if _dice() != dice else "gives two results for one move"
         remedy = f"{_IN_FIELDS} Dice are moves, made when turn is outply.CHANCE."
-        raise Flaw("random", f"play() {what}.", remedy, place, (move,))
+        raise FindingError("random", f"play() {what}.", remedy, place, (move,))
     return child  # type: ignore[no-any-return]
 
 
@@ -94,7 +100,7 @@ def ask(state: Game, method: str, *arguments: Any) -> Any:
             remedy = "Only play() may change the state. Work on a copy, or undo each change."
             vars(state).clear()
             vars(state).update(vars(before))
-            raise Flaw(
+            raise FindingError(
                 "mutation",
                 f"{method}() changes {', '.join(names)}.",
                 remedy,
@@ -106,7 +112,7 @@ def ask(state: Game, method: str, *arguments: Any) -> Any:
     )
     if first != second:
         problem = f"{method}() gives two answers for one position."
-        raise Flaw("random", problem, _IN_FIELDS, place_of(state, method))
+        raise FindingError("random", problem, _IN_FIELDS, place_of(state, method))
     return answers[0]
 
 
@@ -123,25 +129,29 @@ def call(state: Game, method: str, *arguments: Any, then: Route = ()) -> Any:
     try:
         answer = _method(state, method)(*arguments)
         if method in _LISTS and answer is None:
-            raise Flaw(
+            raise FindingError(
                 "exception",
                 f"{method}() returns None.",
                 "Return the list.",
                 place_of(state, method),
             )
         return list(itertools.islice(answer, MAX_MOVES + 1)) if method in _LISTS else answer
-    except Flaw:
+    except FindingError:
         raise
     except RulesError as error:
         problem, _, remedy = str(error).partition(". ")
-        raise Flaw("contract", f"{problem}.", remedy or "Correct that.", then=then) from None
+        raise FindingError(
+            "contract", f"{problem}.", remedy or "Correct that.", then=then
+        ) from None
     except Exception as error:
         summary, _, place = describe_exception(error).partition('\n  File "')
         remedy = "Correct that line."
         if isinstance(error, IndexError):
             remedy = "Test that the index is on the board before using it."
         place = f'  File "{place}' if place else ""
-        raise Flaw("exception", f"{method}() raises {summary}", remedy, place, then) from None
+        raise FindingError(
+            "exception", f"{method}() raises {summary}", remedy, place, then
+        ) from None
 
 
 def _method(state: Game, name: str) -> Any:
@@ -159,14 +169,16 @@ def _require_moves(state: Game, moves: list[Any]) -> None:
     place = place_of(state, "moves")
     if not moves:
         remedy = "Make is_over() true here, or offer a pass as a move."
-        raise Flaw("no-moves", "The game is not over, yet there is no move.", remedy, place)
+        raise FindingError("no-moves", "The game is not over, yet there is no move.", remedy, place)
     if len(moves) > MAX_MOVES:
-        raise Flaw("no-moves", f"There are more than {MAX_MOVES:,} moves.", "End the loop.", place)
+        raise FindingError(
+            "no-moves", f"There are more than {MAX_MOVES:,} moves.", "End the loop.", place
+        )
     seen = set()
     for move in moves:
         if (key := fields.freeze(move)) in seen:
             remedy = "List each move once. Stop looking as soon as it is known to be legal."
-            raise Flaw("duplicate", f"moves() lists {move!r} twice.", remedy, place)
+            raise FindingError("duplicate", f"moves() lists {move!r} twice.", remedy, place)
         seen.add(key)
 
 
@@ -176,10 +188,10 @@ def _ask_odds(state: Game, moves: list[Any], ask: Ask) -> None:
     for move, weight in zip(moves, odds, strict=True):
         if not _is_number(weight) or not 0 <= weight < math.inf:
             remedy = "Return a finite weight of 0 or more, on every path."
-            raise Flaw("odds", f"odds({move!r}) returns {weight!r}.", remedy, place)
+            raise FindingError("odds", f"odds({move!r}) returns {weight!r}.", remedy, place)
     if not any(odds):
         remedy = "Give some outcome a weight above 0."
-        raise Flaw("odds", "The odds of all the moves sum to zero.", remedy, place)
+        raise FindingError("odds", "The odds of all the moves sum to zero.", remedy, place)
 
 
 def _ask_hooks(state: Game, moves: list[Any], ask: Ask) -> None:
@@ -239,8 +251,8 @@ def _ask_simulation_hooks(state: Game, moves: list[Any], ask: Ask) -> None:
             raise _bad_hook(state, "rave_code", f"returns {code!r}", "Return -1, or 0 to 4095.")
 
 
-def _bad_hook(state: Game, hook: str, problem: str, remedy: str) -> Flaw:
-    return Flaw("hook", f"{hook}() {problem}.", remedy, place_of(state, hook))
+def _bad_hook(state: Game, hook: str, problem: str, remedy: str) -> FindingError:
+    return FindingError("hook", f"{hook}() {problem}.", remedy, place_of(state, hook))
 
 
 def _is_number(value: Any) -> bool:

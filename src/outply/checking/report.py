@@ -44,7 +44,7 @@ class Finding:
         return "\n".join(filter(None, [*lines, f"  Remedy: {self.remedy}"]))
 
 
-class Flaw(Exception):
+class FindingError(Exception):
     """A finding on its way out of a probe, before its moves are known."""
 
     def __init__(

@@ -11,7 +11,7 @@ from typing import Any
 
 from outply.checking import position_checks
 from outply.checking.position_checks import Snapshot
-from outply.checking.report import Finding, Flaw, Route, place_of
+from outply.checking.report import Finding, FindingError, Route, place_of
 from outply.checking.work_limits import BudgetExceeded, TimeBudget, clock, ticking
 from outply.core import fields, hooks
 from outply.core.game import Game
@@ -34,12 +34,12 @@ class Playout:
     """By ply, those that were probed."""
     utilities: dict[int, float] = field(default_factory=dict)
     """What `utility` says of those before the end, if it answers there."""
-    sights: list[Snapshot] = field(default_factory=list)
+    snapshots: list[Snapshot] = field(default_factory=list)
     moves: list[Any] = field(default_factory=list)
 
     @property
     def has_ended(self) -> bool:
-        return bool(self.sights) and not self.sights[-1].moves
+        return bool(self.snapshots) and not self.snapshots[-1].moves
 
     @property
     def unfinished(self) -> list[tuple[int, Game]]:
@@ -52,7 +52,7 @@ class Playout:
 
     @property
     def turns(self) -> set[int]:
-        return {sight.turn for sight in self.sights[:-1]}
+        return {snapshot.turn for snapshot in self.snapshots[:-1]}
 
 
 class Explorer:
@@ -121,13 +121,13 @@ class Explorer:
             for ply in range(MAX_PLIES + 1):
                 self.positions += 1
                 self._probing.seconds += _PROBING_SECONDS_PER_POSITION
-                sight = self._look_quickly(state) if self._probing.seconds <= 0 else None
-                if sight is not None and sight.moves and ply < MAX_PLIES:
-                    playout.sights.append(sight)
+                snapshot = self._look_quickly(state) if self._probing.seconds <= 0 else None
+                if snapshot is not None and snapshot.moves and ply < MAX_PLIES:
+                    playout.snapshots.append(snapshot)
                     self._play_in_place(state, move := self._choose(state, playout))
                 else:
                     with self._probing.spending():
-                        playout.sights.append(self._look(state))
+                        playout.snapshots.append(self._look(state))
                         playout.states[ply] = state
                         if playout.has_ended or ply == MAX_PLIES:
                             break
@@ -138,26 +138,26 @@ class Explorer:
         return playout
 
     def _choose(self, state: Game, playout: Playout) -> Any:
-        return self._chooser.choice(position_checks.possible(state, playout.sights[-1].moves))
+        return self._chooser.choice(position_checks.possible(state, playout.snapshots[-1].moves))
 
     def _play_again(self, tick: Callable[[], None]) -> None:
         """Whatever lies outside the fields has moved on since these games were first played."""
         with self._noting():
-            for state, route, sight in self._nearby:
+            for state, route, snapshot in self._nearby:
                 tick()
                 self.route = list(route)
-                self._require_same(tuple(self._look(state)), tuple(sight))
+                self._require_same(tuple(self._look(state)), tuple(snapshot))
             for playout in self.playouts[:_LEAST_PLAYOUTS]:
                 for ply in playout.steps:
                     tick()
                     self.route, state = playout.moves[:ply], playout.states[ply]
-                    self._require_same(tuple(self._look(state)), tuple(playout.sights[ply]))
+                    self._require_same(tuple(self._look(state)), tuple(playout.snapshots[ply]))
                     later = self._step(state, playout.moves[ply])
                     self._require_same(vars(later), vars(playout.states[ply + 1]))
 
     def _require_same(self, now: Any, before: Any) -> None:
         if fields.freeze(now) != fields.freeze(before):
-            raise Flaw(
+            raise FindingError(
                 "outside",
                 "The rules answer differently when a position comes up again.",
                 "Keep all that changes in fields: not in a global or the class.",
@@ -172,9 +172,9 @@ class Explorer:
         self.tick()
         return self._seen(position_checks.look(state, position_checks.call))
 
-    def _seen(self, sight: Snapshot) -> Snapshot:
-        self.saw_an_end |= not sight.moves
-        return sight
+    def _seen(self, snapshot: Snapshot) -> Snapshot:
+        self.saw_an_end |= not snapshot.moves
+        return snapshot
 
     def _step(self, state: Game, move: Any) -> Game:
         with self._attempting(move):
@@ -197,10 +197,10 @@ class Explorer:
     def _noting(self) -> Iterator[None]:
         try:
             yield
-        except Flaw as flaw:
+        except FindingError as flaw:
             self._note(flaw, tuple(self.route))
 
-    def _note(self, flaw: Flaw, route: Route) -> None:
+    def _note(self, flaw: FindingError, route: Route) -> None:
         name = f"{flaw.finding.kind} {flaw.finding.place}"
         if any(each.kind in ("shared", "contract") for each in self.faults.values()):
             return  # Its positions are spoilt, so whatever else they show may be false.

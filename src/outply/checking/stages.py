@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from outply.checking import differential, forecast, heuristics, hook_checks, notation, view_checks
-from outply.checking.report import Finding, Flaw, Forecast, Report, place_of
+from outply.checking.report import Finding, FindingError, Forecast, Report, place_of
 from outply.checking.sample_positions import Explorer
 from outply.checking.work_limits import BudgetExceeded, ticking
 from outply.core import fields, hooks
@@ -61,7 +61,7 @@ def _watch(
                     [(frame.filename, frame.lineno or 0) for frame in task.abandon()]
                 )
                 problem = f"A rule did not return within {threads.STUCK_SECONDS:g} s."
-                flaw = Flaw("endless", problem, "Check the loop's condition.", place)
+                flaw = FindingError("endless", problem, "Check the loop's condition.", place)
                 faults.append(flaw.after(explorer.start, route))
                 return
     except BaseException:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from outply.checking import position_checks
-from outply.checking.report import Finding, Flaw, Route, place_of
+from outply.checking.report import Finding, FindingError, Route, place_of
 from outply.checking.work_limits import BudgetExceeded
 from outply.core import fields, hooks, views
 from outply.core.game import Game, defines
@@ -59,7 +59,7 @@ def find_warnings(
                     remedy = "Keep what a player has seen, and go by `player`, not by `turn`."
                 else:
                     continue
-                yield Flaw("recall", problem, remedy, place_of(state, "view")).after(
+                yield FindingError("recall", problem, remedy, place_of(state, "view")).after(
                     start, route[:ply]
                 )
                 return
@@ -79,7 +79,7 @@ class _ViewChecker:
             position_checks.call(state, "view_text", 1 - state.turn)
             own = _Member(state, route, set(map(fields.freeze, state.moves())), before)
             self._compare(own, self._members.setdefault((state.turn, view), own), view)
-        except Flaw as flaw:
+        except FindingError as flaw:
             self.findings.setdefault(flaw.finding.kind, flaw.after(self._start, route))
             return ""
         return view
@@ -87,7 +87,7 @@ class _ViewChecker:
     def _compare(self, own: _Member, other: _Member, view: str) -> None:
         state = own.state
         if own.moves != other.moves or (own.before != other.before and not self.findings):
-            names = " ".join(Flaw("", "", "").after(self._start, other.route).move_names)
+            names = " ".join(FindingError("", "", "").after(self._start, other.route).move_names)
             where = f"after {names}" if names else "at the start"
             same = f"The view {view} is the same here as {where}"
             if own.moves != other.moves:
@@ -97,15 +97,15 @@ class _ViewChecker:
                 )
                 problem = f"{same}, but the moves here are {one}, and there {two}."
                 remedy = "Put all that decides a player's moves in its view."
-                raise Flaw("view", problem, remedy, place_of(state, "view"))
+                raise FindingError("view", problem, remedy, place_of(state, "view"))
             problem = f"{same}, though on the way the player saw or did different things."
             remedy = "Keep its earlier views and moves in the view. Else cfr cannot solve the game."
-            raise Flaw("recall", problem, remedy, place_of(state, "view"))
+            raise FindingError("recall", problem, remedy, place_of(state, "view"))
         texts = (position_checks.call(each.state, "view_text", state.turn) for each in (own, other))
         if own is not other and len(set(map(str, texts))) > 1:
             problem = f"view_text() differs between two states with the view {view}."
             remedy = "Let it show nothing that is not in the view."
-            raise Flaw("view", problem, remedy, place_of(state, "view_text"))
+            raise FindingError("view", problem, remedy, place_of(state, "view_text"))
         if defines(type(state), "resample") and self._resampled < _RESAMPLED:
             self._resampled += 1
             self._resample(state, other.state, view)
@@ -127,4 +127,6 @@ class _ViewChecker:
             problem = "keeps something that the player cannot see"
         if problem:
             remedy = "Draw all that is hidden anew, from the view and the roll alone."
-            raise Flaw("hook", f"resample() {problem}.", remedy, place_of(state, "resample"))
+            raise FindingError(
+                "hook", f"resample() {problem}.", remedy, place_of(state, "resample")
+            )

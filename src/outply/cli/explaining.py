@@ -294,7 +294,7 @@ def _inquire(state: outply.Game, options: Options, *, as_json: bool) -> None:
     with a.running(state), contextlib.ExitStack() as stack:
         progress = stack.enter_context(Progress(f"compiling {title_of(state)}"))
         options["progress"] = lambda result: progress.show(descriptions.so_far(state, result))
-        inquiry = refutations.Inquiry(outply.Engine(), options)
+        inquiry = refutations.RefutationSearch(outply.Engine(), options)
         stack.enter_context(on_interrupt(inquiry.stop))
         found = inquiry.run(state)
         text = found.json() if as_json else f"{descriptions.board(state)}\n\n{found}"

@@ -210,7 +210,7 @@ class PlaySession:
         if not engines or engines[-1] not in self._choices:
             raise OptionError("The engine has not chosen a move yet. Try hint.")
         options: Options = {**self._options, "level": self._record.level}
-        inquiry = refutations.Inquiry(outply.Engine(), options)
+        inquiry = refutations.RefutationSearch(outply.Engine(), options)
         with Progress("weighing every move"), on_interrupt(inquiry.stop):
             found = inquiry.run(self._states[engines[-1] - 1], self._choices[engines[-1]])
         say(str(found))

@@ -9,7 +9,7 @@ import outply
 from outply.cli import arguments as a
 from outply.cli.console import INTERRUPTED
 from outply.core.errors import OptionError, excerpt
-from outply.interop.adapter import title_of
+from outply.core.game import title_of
 from outply.interop.records.saved_games import SavedGame, require_unused
 from outply.runtime.options import DEFAULT_MEMORY_MB
 

@@ -10,9 +10,9 @@ from outply.cli import arguments as a
 from outply.cli.console import INTERRUPTED, Progress, say
 from outply.core import hooks
 from outply.core.files import to_json
+from outply.core.game import title_of
 from outply.engine import descriptions
 from outply.engine.rollouts import Rollout
-from outply.interop.adapter import title_of
 
 app = typer.Typer()
 

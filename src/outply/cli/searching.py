@@ -11,9 +11,9 @@ from outply import Game, Result
 from outply.cli.console import Progress, complain, on_interrupt, say
 from outply.core import hooks
 from outply.core.files import to_json
+from outply.core.game import title_of
 from outply.engine import descriptions
 from outply.engine.options import Options
-from outply.interop.adapter import title_of
 from outply.runtime.options import DEFAULT_SECONDS
 
 _VIEWS_SHOWN = 60

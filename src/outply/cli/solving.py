@@ -14,11 +14,10 @@ from outply.cli.console import INTERRUPTED, Progress, say
 from outply.core import sources
 from outply.core.errors import OptionError
 from outply.core.files import to_json
-from outply.core.game import has_secrets
+from outply.core.game import has_secrets, title_of
 from outply.engine import descriptions
 from outply.engine.strategy import suffix_of
 from outply.formats.journal import Journal, claimed
-from outply.interop.adapter import title_of
 
 app = typer.Typer()
 

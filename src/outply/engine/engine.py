@@ -5,12 +5,13 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Unpack
 
 from outply.core import hooks
+from outply.core.arguments import whole_number
 from outply.core.game import Game
 from outply.engine.dispatch import Plan, dispatch, require_known
 from outply.engine.options import Options
 from outply.engine.result import Result
 from outply.nn import weight_files
-from outply.runtime.options import Settings, whole_number
+from outply.runtime.options import Settings
 
 if TYPE_CHECKING:
     from outply.algorithms.common.call import Cache

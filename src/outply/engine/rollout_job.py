@@ -10,6 +10,7 @@ from outply.algorithms.common.call import chosen_moves
 from outply.algorithms.expectiminimax import rollouts
 from outply.algorithms.expectiminimax.root import rollout_program_for
 from outply.core import hooks
+from outply.core.arguments import whole_number
 from outply.core.errors import OptionError
 from outply.core.game import CHANCE, Game, defines
 from outply.engine.rollouts import Rollout
@@ -18,7 +19,7 @@ from outply.native.reachability import Survey
 from outply.runtime import chance, rng, rule_errors, scores, threads, validation
 from outply.runtime.budget import Budget, Exhausted
 from outply.runtime.jobs import Job
-from outply.runtime.options import MAX_DEPTH, whole_number
+from outply.runtime.options import MAX_DEPTH
 from outply.runtime.runner import TreeRunner
 from outply.runtime.table_memory import TableMemory
 

@@ -10,8 +10,7 @@ from typing import Any, ClassVar, Self
 
 from outply.core import fields, sources
 from outply.core.errors import PositionError
-from outply.core.game import Game
-from outply.core.game import title_of as title_of
+from outply.core.game import Game, title_of
 
 
 class Rules(fields.Constant):

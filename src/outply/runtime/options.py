@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from outply.core.arguments import whole_number as whole_number
+from outply.core.arguments import whole_number
 from outply.core.errors import OptionError, suggestion
 from outply.runtime.time_management import Clock
 

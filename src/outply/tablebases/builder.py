@@ -10,11 +10,11 @@ import numpy as np
 
 from outply.algorithms.retrograde.analysis import is_indexed
 from outply.core import fields, hooks
+from outply.core.arguments import whole_number
 from outply.core.errors import LimitError, OptionError, UnsuitableGameError
 from outply.core.game import Game, defines, looks_back
 from outply.runtime import chance, rule_errors, validation
 from outply.runtime.budget import Budget
-from outply.runtime.options import whole_number
 from outply.tablebases import identity, storage
 from outply.tablebases.catalogue import MAX_PIECES, Catalogue, Entry
 from outply.tablebases.library import Library

@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 from outply.algorithms.retrograde.analysis import INDEX_HOOKS, is_indexed
 from outply.core import fields, hooks
 from outply.core.annotations import signature_of
-from outply.core.game import REQUIRED_METHODS, Game, defines
+from outply.core.game import REQUIRED_METHODS, Game, defines, title_of
 from outply.core.history import History
 from outply.core.identity import Code, code_of
-from outply.interop.adapter import title_of
 from outply.runtime import rule_errors
 from outply.tablebases.catalogue import Catalogue
 

@@ -2,7 +2,6 @@
 
 import os
 import threading
-from collections import OrderedDict
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from outply.core import hooks
 from outply.core.errors import TableError
 from outply.core.game import Game
+from outply.core.lru import LruCache
 from outply.runtime import rule_errors, tablebase_probe
 from outply.runtime.scores import Score
 from outply.runtime.tablebase_probe import Tablebase
@@ -20,7 +20,7 @@ from outply.tablebases.storage import Table
 _FOLDERS_KEPT = 8
 _Stamps = dict[str, tuple[int, ...]]
 _Contents = tuple[list[Table], list[TableError]]
-_opened: OrderedDict[Path, tuple[_Stamps, _Contents]] = OrderedDict()
+_opened = LruCache[Path, tuple[_Stamps, _Contents]](_FOLDERS_KEPT)
 _lock = threading.Lock()
 
 
@@ -71,19 +71,16 @@ def read_folder(folder: Path) -> _Contents:
     """Its tables, whatever rules they were built for; and what is wrong with the other files."""
     stamps, place = _stamps(folder), folder.absolute()
     with _lock:
-        if place not in _opened or _opened[place][0] != stamps:
-            _opened.pop(place, None)
+        if (kept := _opened.get(place)) is None or kept[0] != stamps:
+            _opened.discard(place)
             tables, damage = list[Table](), list[TableError]()
             for name in sorted(stamps):
                 try:
                     tables.append(storage.read(folder / name))
                 except TableError as error:
                     damage.append(TableError(str(error)))
-            _opened[place] = stamps, (tables, damage)
-        _opened.move_to_end(place)
-        if len(_opened) > _FOLDERS_KEPT:
-            _opened.popitem(last=False)
-        return _opened[place][1]
+            kept = _opened.setdefault(place, (stamps, (tables, damage)))
+        return kept[1]
 
 
 def _stamps(folder: Path) -> _Stamps:

@@ -10,9 +10,8 @@ import platformdirs
 
 from outply.core import fields
 from outply.core.errors import OutplyError, TableError, excerpt
-from outply.core.game import Game, defines
+from outply.core.game import Game, defines, title_of
 from outply.core.reachability.bytecode import digest_of
-from outply.interop.adapter import title_of
 from outply.native import cache
 from outply.tablebases import identity, library, verification
 from outply.tablebases.identity import Rules

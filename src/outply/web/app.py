@@ -11,7 +11,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 import outply
-from outply.web.error_responses import Refusal
+from outply.web.error_responses import ApiError
 from outply.web.middleware import TOO_LARGE, SecurityMiddleware
 from outply.web.responses import Error
 from outply.web.routes import Services, analysing, learning, playing, records
@@ -33,29 +33,29 @@ def create(games: Sequence[str], host: str) -> FastAPI:
     # Windows' registry may call a script plain text, which a browser refuses to run.
     mimetypes.add_type("text/javascript", ".js")
     app.mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
-    for kind in (Refusal, RequestValidationError, HTTPException):
+    for kind in (ApiError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)
     app.add_middleware(SecurityMiddleware, host=host)
     return app
 
 
 async def _explain(request: Request, error: Exception) -> Response:
-    if isinstance(error, Refusal):
+    if isinstance(error, ApiError):
         return error.response({"Retry-After": "1"} if error.status == 503 else None)
     if isinstance(error, HTTPException):
         if error.status_code == 413:
-            return Refusal(TOO_LARGE, status=413).response()
+            return ApiError(TOO_LARGE, status=413).response()
         if error.status_code not in (404, 405):
-            return Refusal(f"{error.detail}.", status=error.status_code).response()
+            return ApiError(f"{error.detail}.", status=error.status_code).response()
         # The page's files take whatever no route does, and know nothing of the routes.
         if methods := request.app.openapi()["paths"].get(request.url.path):
             method = next(iter(methods)).upper()
-            return Refusal(f"This route takes {method}.", status=405).response({"Allow": method})
-        return Refusal("There is no such route. /openapi.json lists them.", status=404).response()
+            return ApiError(f"This route takes {method}.", status=405).response({"Allow": method})
+        return ApiError("There is no such route. /openapi.json lists them.", status=404).response()
     assert isinstance(error, RequestValidationError)
     first = error.errors()[0]
     place = [str(part)[:60] for part in first["loc"][1:]]
     if first["type"] == "json_invalid":
-        return Refusal(f"Character {place[0]} of the body is not JSON.").response()
+        return ApiError(f"Character {place[0]} of the body is not JSON.").response()
     message = f"{'.'.join(place) or 'The body'}: {first['msg']}."
-    return Refusal(message, place[0] if place else None).response()
+    return ApiError(message, place[0] if place else None).response()

@@ -10,11 +10,10 @@ from outply import games
 from outply.core import hooks, sources
 from outply.core.annotations import signature_of
 from outply.core.errors import OutplyError, excerpt, suggestion
-from outply.core.game import Game, has_secrets
+from outply.core.game import Game, has_secrets, title_of
 from outply.engine.loading import load
-from outply.interop.adapter import title_of
 from outply.runtime import validation
-from outply.web.error_responses import Refusal, blaming
+from outply.web.error_responses import ApiError, blaming
 from outply.web.responses import GameFacts
 
 MAX_NUMBER, MAX_NUMBERS = 10_000, 400
@@ -76,7 +75,7 @@ class Catalogue:
 
     def start(self, name: str, parameters: Mapping[str, Any], position: str | None) -> Game:
         if name not in self._sources:
-            raise Refusal(
+            raise ApiError(
                 f"There is no game {excerpt(name)}.{suggestion(name, self._sources)} "
                 f"This server has: {', '.join(self._sources)}.",
                 "game",
@@ -122,7 +121,7 @@ def _numbers_in(value: Any, depth: int = 2) -> list[float] | None:
 def _require_plain(parameters: Mapping[str, Any], known: Mapping[str, Any]) -> None:
     for name, value in parameters.items():
         if name not in known:
-            raise Refusal(
+            raise ApiError(
                 f"There is no parameter {excerpt(name)}. This game has: "
                 f"{', '.join(known) or 'none'}.",
                 "parameters",
@@ -133,7 +132,7 @@ def _require_plain(parameters: Mapping[str, Any], known: Mapping[str, Any]) -> N
             or len(numbers) > MAX_NUMBERS
             or not all(abs(x) <= MAX_NUMBER for x in numbers)
         ):
-            raise Refusal(
+            raise ApiError(
                 f"{name} must be a number up to {MAX_NUMBER:,}, or a list of up to {MAX_NUMBERS}.",
                 "parameters",
             )

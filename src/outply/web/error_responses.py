@@ -10,7 +10,7 @@ from outply.core.errors import OutplyError, describe_exception
 from outply.core.files import to_json
 
 
-class Refusal(OutplyError):
+class ApiError(OutplyError):
     def __init__(self, message: str, field: str | None = None, status: int = 400) -> None:
         super().__init__(message)
         self.field, self.status = field, status
@@ -22,12 +22,12 @@ class Refusal(OutplyError):
         return Response(to_json(self.as_object()), self.status, headers, "application/json")
 
 
-def refusal_for(error: BaseException, field: str | None = None) -> Refusal:
-    if isinstance(error, Refusal):
+def api_error_for(error: BaseException, field: str | None = None) -> ApiError:
+    if isinstance(error, ApiError):
         return error
     if isinstance(error, OutplyError):
-        return Refusal(str(error), field)
-    return Refusal(f"The game raised {describe_exception(error)}", field)
+        return ApiError(str(error), field)
+    return ApiError(f"The game raised {describe_exception(error)}", field)
 
 
 @contextlib.contextmanager
@@ -35,4 +35,4 @@ def blaming(field: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        raise refusal_for(error, field) from error
+        raise api_error_for(error, field) from error

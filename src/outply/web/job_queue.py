@@ -17,16 +17,16 @@ from outply.engine.options import Options
 from outply.engine.result import Result
 from outply.native.compiled import is_compiling
 from outply.runtime import threads
-from outply.web.error_responses import Refusal, refusal_for
+from outply.web.error_responses import ApiError, api_error_for
 
 MEMORY_MB = 32
 NDJSON = "application/x-ndjson"
 _TICK_SECONDS, _REPORT_SECONDS, _GRACE_SECONDS = 0.05, 0.3, 1.0
 
-Work = Callable[["Errand"], BaseModel]
+Work = Callable[["Job"], BaseModel]
 
 
-class Errand:
+class Job:
     def __init__(self) -> None:
         self.is_started = self.is_cancelled = self.has_compiled = False
         self.so_far: BaseModel | None = None
@@ -38,12 +38,12 @@ class Errand:
             return "waiting"
         return "compiling" if is_compiling() and not self.has_compiled else "working"
 
-    def go_on(self) -> None:
+    def raise_if_cancelled(self) -> None:
         if self.is_cancelled:
-            raise Refusal("The request was cancelled.")
+            raise ApiError("The request was cancelled.")
 
     def new_engine(self, **options: Unpack[Options]) -> Engine:
-        self.go_on()
+        self.raise_if_cancelled()
         self.engines[:] = [Engine(**options | {"memory_mb": MEMORY_MB})]
         return self.engines[0]
 
@@ -54,85 +54,85 @@ class Errand:
         while True:
             with contextlib.suppress(TimeoutError):
                 result = thinking.result(_REPORT_SECONDS)
-                self.go_on()
+                self.raise_if_cancelled()
                 return result
             if report is not None and (found := thinking.poll()) is not None:
                 self.so_far, self.has_compiled = report(found), True
 
 
-class Desk:
+class JobQueue:
     def __init__(self, at_once: int, most_waiting: int, seconds: float) -> None:
         self._slots, self._most = asyncio.Semaphore(at_once), at_once + most_waiting
         self._seconds = seconds
-        self.errands: dict[Errand, asyncio.Task[BaseModel | Refusal]] = {}
+        self.jobs: dict[Job, asyncio.Task[BaseModel | ApiError]] = {}
 
     async def answer(self, request: Request, work: Work) -> Response:
         found = await self._start(request, work)[1]
-        if isinstance(found, Refusal):
+        if isinstance(found, ApiError):
             return found.response()
         return Response(to_json(found.model_dump()), media_type="application/json")
 
     def stream(self, request: Request, work: Work) -> Response:
         """A line of JSON whenever there is news. The last has the result or the error."""
-        errand, task = self._start(request, work)
+        job, task = self._start(request, work)
 
         async def lines() -> AsyncIterator[str]:
             told: tuple[str, BaseModel | None] = "working", None
             while not (await asyncio.wait([task], timeout=_TICK_SECONDS))[0]:
-                if (news := (errand.status, errand.so_far)) != told:
+                if (news := (job.status, job.so_far)) != told:
                     status, so_far = told = news
                     yield _line(status, so_far)
             found = task.result()
-            is_refused = isinstance(found, Refusal)
+            is_refused = isinstance(found, ApiError)
             yield _line("failed" if is_refused else "done", found)
 
         return StreamingResponse(lines(), media_type=NDJSON)
 
     def _start(
         self, request: Request, work: Work
-    ) -> tuple[Errand, asyncio.Task[BaseModel | Refusal]]:
-        if sum(not each.is_cancelled for each in self.errands) >= self._most:
-            raise Refusal(f"The server is busy with {self._most} requests. Try again.", status=503)
-        errand = Errand()
-        self.errands[errand] = asyncio.create_task(self._serve(request, errand, work))
-        return errand, self.errands[errand]
+    ) -> tuple[Job, asyncio.Task[BaseModel | ApiError]]:
+        if sum(not each.is_cancelled for each in self.jobs) >= self._most:
+            raise ApiError(f"The server is busy with {self._most} requests. Try again.", status=503)
+        job = Job()
+        self.jobs[job] = asyncio.create_task(self._serve(request, job, work))
+        return job, self.jobs[job]
 
-    async def _serve(self, request: Request, errand: Errand, work: Work) -> BaseModel | Refusal:
-        watching = asyncio.create_task(_cancel_on_leaving(request, errand))
+    async def _serve(self, request: Request, job: Job, work: Work) -> BaseModel | ApiError:
+        watching = asyncio.create_task(_cancel_on_leaving(request, job))
         try:
             async with self._slots:
-                errand.go_on()
-                return await self._supervise(errand, work)
+                job.raise_if_cancelled()
+                return await self._supervise(job, work)
         except (Exception, SystemExit) as error:
-            return refusal_for(error)
+            return api_error_for(error)
         finally:
             watching.cancel()
-            errand.engines.clear()
-            del self.errands[errand]
+            job.engines.clear()
+            del self.jobs[job]
 
-    async def _supervise(self, errand: Errand, work: Work) -> BaseModel:
+    async def _supervise(self, job: Job, work: Work) -> BaseModel:
         loop, ended, left = asyncio.get_running_loop(), asyncio.Event(), self._seconds
 
         def run() -> BaseModel:
             try:
-                return work(errand)
+                return work(job)
             finally:
                 loop.call_soon_threadsafe(ended.set)
 
-        errand.is_started, thread = True, threads.Task(run)
-        while left > 0 and not errand.is_cancelled:
+        job.is_started, thread = True, threads.Task(run)
+        while left > 0 and not job.is_cancelled:
             started = time.monotonic()
             if await _happens(ended):
                 return thread.result()
             left -= 0 if is_compiling() else time.monotonic() - started
-        errand.is_cancelled, deadline = True, time.monotonic() + _GRACE_SECONDS
+        job.is_cancelled, deadline = True, time.monotonic() + _GRACE_SECONDS
         while not ended.is_set() and time.monotonic() < deadline:
-            for engine in errand.engines:
+            for engine in job.engines:
                 engine.stop()
             await _happens(ended)
         if not ended.is_set():
             thread.abandon()
-        raise Refusal(f"That takes more than {self._seconds:g} s, which is the limit.")
+        raise ApiError(f"That takes more than {self._seconds:g} s, which is the limit.")
 
 
 async def _happens(event: asyncio.Event) -> bool:
@@ -141,15 +141,15 @@ async def _happens(event: asyncio.Event) -> bool:
     return event.is_set()
 
 
-async def _cancel_on_leaving(request: Request, errand: Errand) -> None:
+async def _cancel_on_leaving(request: Request, job: Job) -> None:
     while (await request.receive())["type"] != "http.disconnect":
         pass
-    errand.is_cancelled = True
+    job.is_cancelled = True
 
 
-def _line(status: str, found: BaseModel | Refusal | None) -> str:
+def _line(status: str, found: BaseModel | ApiError | None) -> str:
     members: dict[str, Any] = {"status": status}
-    if isinstance(found, Refusal):
+    if isinstance(found, ApiError):
         members |= found.as_object()
     elif found is not None:
         members["result"] = found.model_dump()

@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from outply.core.errors import excerpt
 from outply.textbook.pictures import page
-from outply.web.error_responses import Refusal
+from outply.web.error_responses import ApiError
 
 MAX_BODY_BYTES = 4 << 20
 TOO_LARGE = f"A request holds at most {MAX_BODY_BYTES >> 20} MiB."
@@ -44,7 +44,7 @@ class SecurityMiddleware:
 
         try:
             self._check(scope["method"], Headers(scope=scope))
-        except Refusal as refusal:
+        except ApiError as refusal:
             await refusal.response()(scope, receive, send_with_headers)
         else:
             await self._app(scope, receive, send_with_headers)
@@ -52,15 +52,15 @@ class SecurityMiddleware:
     def _check(self, method: str, headers: Headers) -> None:
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         if not self._is_own(host):
-            raise Refusal(f"This server does not answer as {excerpt(host)}.", status=403)
+            raise ApiError(f"This server does not answer as {excerpt(host)}.", status=403)
         if origin is not None and origin.lower() != f"http://{host}":
-            raise Refusal(f"This server does not answer pages of {excerpt(origin)}.", status=403)
+            raise ApiError(f"This server does not answer pages of {excerpt(origin)}.", status=403)
         length = headers.get("content-length", "")
         if length.isdecimal() and int(length[:20]) > MAX_BODY_BYTES:
-            raise Refusal(TOO_LARGE, status=413)  # Starlette would answer in plain text.
+            raise ApiError(TOO_LARGE, status=413)  # Starlette would answer in plain text.
         kind = headers.get("content-type", "").partition(";")[0].strip().lower()
         if method == "POST" and kind != "application/json":
-            raise Refusal("Send JSON, with the header Content-Type: application/json.", status=415)
+            raise ApiError("Send JSON, with the header Content-Type: application/json.", status=415)
 
     def _is_own(self, host: str) -> bool:
         """Another site can point a name of its own at this machine, but not an address."""

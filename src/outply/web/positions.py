@@ -10,7 +10,7 @@ from outply.engine import adjudication, descriptions
 from outply.interop.efg.game import even_utility
 from outply.render.board import Board
 from outply.render.grid_board import GridBoard
-from outply.web.error_responses import Refusal
+from outply.web.error_responses import ApiError
 from outply.web.replay import Place, is_seated
 from outply.web.requests import PositionQuestion
 from outply.web.responses import Drawing, LegalMove, Position
@@ -21,7 +21,7 @@ MAX_MOVES = 5000
 def legal_moves(state: Game) -> list[Any]:
     moves = [] if state.is_over() else list(itertools.islice(state.moves(), MAX_MOVES + 1))
     if len(moves) > MAX_MOVES:
-        raise Refusal(f"A position on the page has at most {MAX_MOVES:,} moves.", "position")
+        raise ApiError(f"A position on the page has at most {MAX_MOVES:,} moves.", "position")
     return moves
 
 

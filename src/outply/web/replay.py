@@ -3,43 +3,22 @@
 import contextlib
 import hashlib
 import logging
-import threading
-from collections import OrderedDict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from outply import games
 from outply.core.errors import IllegalMoveError, OptionError
 from outply.core.game import CHANCE, Game, has_secrets
+from outply.core.lru import LruCache
 from outply.formats.record import NULL_MOVE, Record, Replay
 from outply.interop.records.record import replay
 from outply.web.catalogue import Catalogue
-from outply.web.error_responses import Refusal, blaming
+from outply.web.error_responses import ApiError, blaming
 from outply.web.requests import Line
 from outply.web.responses import PlayedMove
 
-T = TypeVar("T")
-
 _POSITIONS_KEPT, _TURNS_KEPT = 2000, 100_000
-
-
-class _Recent(Generic[T]):
-    def __init__(self, most: int) -> None:
-        self._most, self._lock, self._items = most, threading.Lock(), OrderedDict[bytes, T]()
-
-    def get(self, key: bytes) -> T | None:
-        with self._lock:
-            if key in self._items:
-                self._items.move_to_end(key)
-            return self._items.get(key)
-
-    def add(self, key: bytes, value: T) -> None:
-        """The first to come stays."""
-        with self._lock:
-            self._items.setdefault(key, value)
-            if len(self._items) > self._most:
-                self._items.popitem(last=False)
 
 
 @dataclass(frozen=True)
@@ -71,7 +50,10 @@ class Place:
 class Lines:
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
-        self._places, self._turns = _Recent[Place](_POSITIONS_KEPT), _Recent[list[str]](_TURNS_KEPT)
+        self._places, self._turns = (
+            LruCache[bytes, Place](_POSITIONS_KEPT),
+            LruCache[bytes, list[str]](_TURNS_KEPT),
+        )
 
     def start(self, line: Line) -> Game:
         return self.catalogue.start(line.game, line.parameters, line.position)
@@ -83,7 +65,7 @@ class Lines:
         if line.deal is None:
             return self._walk(Place(start), key, line.moves, 0)[0]
         if not has_secrets(start):
-            raise Refusal("This game hides nothing, so it takes no deal.", "deal")
+            raise ApiError("This game hides nothing, so it takes no deal.", "deal")
         with keeping_secrets(line):
             return self._dealt(line, Place(start), key, _chained(setting, (line.deal, line.side)))
 
@@ -91,12 +73,12 @@ class Lines:
         for number, own in enumerate([*line.moves, None]):
             try:
                 place, key = self._walk(place, key, self._turns.get(turn_key) or [], 0)
-            except Refusal:
-                raise Refusal("The rules have changed. Start a new game.", "deal") from None
+            except ApiError:
+                raise ApiError("The rules have changed. Start a new game.", "deal") from None
             if own is None:
                 break
             if not place.state.is_over() and place.state.turn != line.side:
-                raise Refusal("The server does not know this deal. Start a new game.", "deal", 404)
+                raise ApiError("The server does not know this deal. Start a new game.", "deal", 404)
             place, key = self._walk(place, key, [own], number)
             turn_key = _chained(turn_key, place.played[-1].name)
         own_moves = [each for each in place.played if each.player == line.side]
@@ -106,16 +88,16 @@ class Lines:
     def keep(self, place: Place, names: list[str]) -> None:
         """The secret moves that follow a place in a deal."""
         assert place.turn_key is not None
-        self._turns.add(place.turn_key, names)
+        self._turns.setdefault(place.turn_key, names)
 
     def _walk(self, place: Place, key: bytes, names: list[str], done: int) -> tuple[Place, bytes]:
         for number, name in enumerate(names, done + 1):
             key = _chained(key, name)
             if (later := self._places.get(key)) is None:
                 try:
-                    self._places.add(key, later := place.after(name))
+                    self._places.setdefault(key, later := place.after(name))
                 except IllegalMoveError as error:
-                    raise Refusal(f"Move {number}: {error}", "moves") from None
+                    raise ApiError(f"Move {number}: {error}", "moves") from None
             place = later
         return place, key
 
@@ -138,7 +120,7 @@ def is_seated(line: Line, state: Game) -> bool:
 def require_open(line: Line, state: Game | None = None) -> None:
     """Without the state, it lets a player have back the moves that the request itself holds."""
     if line.deal is not None or (state is not None and is_seated(line, state)):
-        raise Refusal("That would give the other player's secrets away.", "deal")
+        raise ApiError("That would give the other player's secrets away.", "deal")
 
 
 @contextlib.contextmanager
@@ -147,7 +129,9 @@ def keeping_secrets(line: Line) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if line.deal is None or isinstance(error, Refusal | OptionError):
+        if line.deal is None or isinstance(error, ApiError | OptionError):
             raise
         logging.getLogger("outply").error("%s: %s", type(error).__name__, error)
-        raise Refusal("The game's rules failed. The server's terminal tells how.", "game") from None
+        raise ApiError(
+            "The game's rules failed. The server's terminal tells how.", "game"
+        ) from None

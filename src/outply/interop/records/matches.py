@@ -11,11 +11,10 @@ from outply import games
 from outply.core import files
 from outply.core.annotations import signature_of
 from outply.core.errors import OptionError
-from outply.core.game import Game
+from outply.core.game import Game, title_of
 from outply.core.identity import Identity
 from outply.formats import journal
 from outply.formats.record import MATCH_TAG, RESULTS, Outcome, Played, Record, result_of
-from outply.interop.adapter import title_of
 from outply.interop.records.record import replay, side_tags
 
 _MEMBERS = {"number": int, "players": list, "position": str, "moves": list, "utility": int | float}

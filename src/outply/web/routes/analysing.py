@@ -18,8 +18,8 @@ from outply.interop.efg.game import even_utility
 from outply.runtime import chance
 from outply.textbook import teaching
 from outply.web import positions
-from outply.web.error_responses import Refusal, blaming
-from outply.web.job_queue import Errand
+from outply.web.error_responses import ApiError, blaming
+from outply.web.job_queue import Job
 from outply.web.replay import require_open
 from outply.web.requests import MAX_LINES, MAX_SECONDS, AnalysisQuestion, Line, WhyQuestion
 from outply.web.responses import Analysis, Course, Mistake, MoveValue, Why
@@ -37,26 +37,26 @@ _DRAWN_NODES, _DEEPEST_DRAWN, _USUAL_THROWS = 3000, 9, 6
 async def analysis(question: AnalysisQuestion, request: Request, served: Served) -> Response:
     """Each move's value, again and again as the search deepens."""
 
-    def work(errand: Errand) -> Analysis:
+    def work(job: Job) -> Analysis:
         state = hooks.copy(served.lines.end(question).state)
         require_open(question, state)
         lines = min(max(len(positions.legal_moves(state)), 1), MAX_LINES)
-        result = errand.search(
+        result = job.search(
             state, {"seconds": question.seconds, "lines": lines}, lambda x: _analysis(state, x)
         )
-        errand.so_far = _analysis(state, result)
-        return _analysis(state, _proved(errand, state, result, question.seconds - result.seconds))
+        job.so_far = _analysis(state, result)
+        return _analysis(state, _proved(job, state, result, question.seconds - result.seconds))
 
     return served.searches.stream(request, work)
 
 
-def _proved(errand: Errand, state: Game, best: Result, seconds: float) -> Result:
+def _proved(job: Job, state: Game, best: Result, seconds: float) -> Result:
     """A search of many lines proves none. It ends early once it has seen the end of each."""
     if best.algorithm != "alphabeta" or not 0 < len(best.alternatives) < MAX_LINES - 1:
         return best
-    engine, results = errand.new_engine(algorithm="alphabeta"), []
+    engine, results = job.new_engine(algorithm="alphabeta"), []
     for each in (best, *best.alternatives):
-        errand.go_on()
+        job.raise_if_cancelled()
         if seconds <= 0:
             return best
         results.append(found := engine.solve(state, moves=[each.move], seconds=seconds))
@@ -113,16 +113,16 @@ def _brief(state: Game, result: Result) -> str:
 async def course(question: Line, request: Request, served: Served) -> Response:
     """How the game stands after each of its moves, and which were mistakes."""
 
-    def work(errand: Errand) -> Course:
+    def work(job: Job) -> Course:
         played, counts = served.lines.replay(question), itertools.count()
         require_open(question, played.states[0])
 
         def report(_: str) -> None:
-            errand.go_on()
-            errand.so_far = Course(done=next(counts))
+            job.raise_if_cancelled()
+            job.so_far = Course(done=next(counts))
 
         seconds = min(_COURSE_SECONDS, MAX_SECONDS / 2 / len(played.states))
-        judge = analyzer.Analyzer(errand.new_engine(seconds=seconds), None, report)
+        judge = analyzer.Analyzer(job.new_engine(seconds=seconds), None, report)
         found = judge.game(1, Record(0), played)
         mistakes = [
             Mistake(ply=ply, mark=move.mark, better=move.better[0])
@@ -138,11 +138,11 @@ async def course(question: Line, request: Request, served: Served) -> Response:
 async def why(question: WhyQuestion, request: Request, served: Served) -> Response:
     """A page that steps through the textbook's search of this position."""
 
-    def work(_: Errand) -> Why:
+    def work(_: Job) -> Why:
         state, depth = hooks.copy(served.lines.end(question).state), question.depth
         require_open(question, state)
         if state.is_over():
-            raise Refusal("The game is over, so there is nothing to search.", "moves")
+            raise ApiError("The game is over, so there is nothing to search.", "moves")
         with blaming("depth"):
             if has_secrets(state):
                 return Why(html=teaching.explain(state).html(), depth=None)

@@ -10,7 +10,7 @@ from outply.textbook import editing, teaching
 from outply.textbook.pictures import slide
 from outply.textbook.trace import Trace
 from outply.web.error_responses import blaming
-from outply.web.job_queue import Errand
+from outply.web.job_queue import Job
 from outply.web.requests import Convention, EditQuestion, ExerciseQuestion, TreeQuestion
 from outply.web.responses import EditedTree, Exercise, Ordering, Orderings, Page, TreeNode
 from outply.web.routes import Served
@@ -46,7 +46,7 @@ async def explain(question: TreeQuestion, request: Request, served: Served) -> R
 async def orderings(question: TreeQuestion, request: Request, served: Served) -> Response:
     """The same search with the best move first, as given, and with the worst first."""
 
-    def work(_: Errand) -> Orderings:
+    def work(_: Job) -> Orderings:
         tree, found = _tree(question), []
         for order in ("best", "given", "worst"):
             trace = _trace(tree, _options(question) | {"order": order})
@@ -62,21 +62,21 @@ async def orderings(question: TreeQuestion, request: Request, served: Served) ->
 async def edit(question: EditQuestion, request: Request, served: Served) -> Response:
     """A tree's nodes and its text, after one change."""
 
-    def work(_: Errand) -> EditedTree:
+    def work(_: Job) -> EditedTree:
         with blaming("tree"):
-            sketch = editing.Sketch(tree := _tree(question))
+            sketch = editing.TreeEditor(tree := _tree(question))
         path, text = question.path, question.tree
         if question.action != "none":
             with blaming("value"):
                 path = sketch.change(question.action, path, question.value)
                 text = sketch.text()
-                sketch = editing.Sketch(tree := Tree(text, root=question.root))
+                sketch = editing.TreeEditor(tree := Tree(text, root=question.root))
         return EditedTree(tree=text, root=_node(sketch.root, tree), path=path)
 
     return await served.chores.answer(request, work)
 
 
-def _node(twig: editing.Twig, state: Tree) -> TreeNode:
+def _node(twig: editing.EditableNode, state: Tree) -> TreeNode:
     return TreeNode(
         name=twig.name,
         value=twig.value,
@@ -90,7 +90,7 @@ def _node(twig: editing.Twig, state: Tree) -> TreeNode:
 async def exercise(question: ExerciseQuestion, request: Request, served: Served) -> Response:
     """A new tree, on a page that marks the answer."""
 
-    def work(_: Errand) -> Exercise:
+    def work(_: Job) -> Exercise:
         shape = question.model_dump(include={"branching", "depth", "deep_cuts", "seed", "root"})
         with blaming("algorithm"):
             made = teaching.exercises(**shape, **_options(question))

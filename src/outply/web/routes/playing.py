@@ -13,8 +13,8 @@ from outply.engine.options import Options
 from outply.engine.result import Result
 from outply.runtime import chance
 from outply.web import positions
-from outply.web.error_responses import Refusal
-from outply.web.job_queue import Errand
+from outply.web.error_responses import ApiError
+from outply.web.job_queue import Job
 from outply.web.replay import is_seated, keeping_secrets
 from outply.web.requests import MAX_SECONDS, Line, MoveQuestion, PositionQuestion, ReplyQuestion
 from outply.web.responses import BestMove, Games, Outcome, Position, Reply
@@ -35,7 +35,7 @@ async def games(request: Request, served: Served) -> Response:
 async def position(question: PositionQuestion, request: Request, served: Served) -> Response:
     """The position after some moves: who is to move, the legal moves and the board."""
 
-    def work(_: Errand) -> Position:
+    def work(_: Job) -> Position:
         place = served.lines.end(question)
         with keeping_secrets(question):
             return positions.describe(place, question)
@@ -47,9 +47,9 @@ async def position(question: PositionQuestion, request: Request, served: Served)
 async def move(question: MoveQuestion, request: Request, served: Served) -> Response:
     """The best move within the limits; with none, in one second."""
 
-    def work(errand: Errand) -> BestMove:
+    def work(job: Job) -> BestMove:
         if question.algorithm not in (names := ("auto", *ALGORITHMS)):
-            raise Refusal(f"algorithm is one of: {', '.join(names)}.", "algorithm")
+            raise ApiError(f"algorithm is one of: {', '.join(names)}.", "algorithm")
         state = hooks.copy(served.lines.end(question).state)
         is_private = is_seated(question, state)
         is_counted = question.depth is not None or question.nodes is not None
@@ -65,10 +65,10 @@ async def move(question: MoveQuestion, request: Request, served: Served) -> Resp
         }
         with keeping_secrets(question):
             if is_private and state.turn != question.side:
-                raise Refusal(
+                raise ApiError(
                     "In a game with secrets, ask for a move only on your own turn.", "deal"
                 )
-            result = errand.search(state, options)
+            result = job.search(state, options)
             result = dataclasses.replace(result, line=result.line[:1]) if is_private else result
             return BestMove(**descriptions.as_object(state, result))
 
@@ -79,29 +79,29 @@ async def move(question: MoveQuestion, request: Request, served: Served) -> Resp
 async def reply(question: ReplyQuestion, request: Request, served: Served) -> Response:
     """The next move, of chance or of the engine. With `deal`, all until the turn of `side`."""
 
-    def choose(errand: Errand, state: Game) -> tuple[str, Result | None]:
+    def choose(job: Job, state: Game) -> tuple[str, Result | None]:
         if state.turn == CHANCE:
             return hooks.move_name(state, chance.random_move(state, random.SystemRandom())), None
         moves = adjudication.fitting_moves(state, clean_up=False)
-        result = errand.search(state, {"level": question.level, "variety": True, "moves": moves})
+        result = job.search(state, {"level": question.level, "variety": True, "moves": moves})
         return hooks.move_name(state, result.move), result
 
-    def work(errand: Errand) -> Reply:
+    def work(job: Job) -> Reply:
         place = served.lines.end(question)
         state, names = hooks.copy(place.state), list[str]()
         with keeping_secrets(question):
             if state.is_over():
-                raise Refusal("The game is over.", "moves")
+                raise ApiError("The game is over.", "moves")
             if question.deal is None and has_secrets(state):
-                raise Refusal("This game has secrets, so the server moves only in a deal.", "deal")
+                raise ApiError("This game has secrets, so the server moves only in a deal.", "deal")
             if question.deal is None:
-                name, result = choose(errand, state)
+                name, result = choose(job, state)
                 resigns = result is not None and adjudication.should_resign(state, result)
                 return Reply(move_name=None if resigns else name, resigns=resigns)
             while not state.is_over() and state.turn != question.side:
                 if len(names) == ENDLESS_PLIES:
-                    raise Refusal(f"Your turn has not come in {ENDLESS_PLIES:,} plies.", "game")
-                names.append(choose(errand, state)[0])
+                    raise ApiError(f"Your turn has not come in {ENDLESS_PLIES:,} plies.", "game")
+                names.append(choose(job, state)[0])
                 state = hooks.after(state, hooks.parse_move(state, names[-1]))
         served.lines.keep(place, names)
         return Reply()
@@ -113,11 +113,11 @@ async def reply(question: ReplyQuestion, request: Request, served: Served) -> Re
 async def outcome(question: Line, request: Request, served: Served) -> Response:
     """How a finished game ended. In Go, the dead stones are judged first."""
 
-    def work(_: Errand) -> Outcome:
+    def work(_: Job) -> Outcome:
         state = hooks.copy(served.lines.end(question).state)
         with keeping_secrets(question):
             if not state.is_over():
-                raise Refusal("The game is not over.", "moves")
+                raise ApiError("The game is not over.", "moves")
             return Outcome(outcome=adjudication.outcome(state))
 
     return served.searches.stream(request, work)

@@ -12,14 +12,13 @@ from outply import games
 from outply.core import fields, hooks
 from outply.core.errors import LoadError, PositionError, excerpt
 from outply.core.files import decode_text
-from outply.core.game import Game
+from outply.core.game import Game, title_of
 from outply.formats import epd, pgn, sgf
 from outply.formats.record import Record
-from outply.interop.adapter import title_of
 from outply.interop.records.record import read_problem, replay, side_tags
 from outply.interop.records.saved_games import SavedGame
-from outply.web.error_responses import Refusal, blaming
-from outply.web.job_queue import Errand
+from outply.web.error_responses import ApiError, blaming
+from outply.web.job_queue import Job
 from outply.web.replay import Lines
 from outply.web.requests import MAX_PLIES, Download, Line, Upload
 from outply.web.responses import Opened, Written
@@ -36,7 +35,7 @@ _GAME_TEXT = re.compile(r'^\s*(\[\s*\w+\s*"|\{?.{0,200}?\b\d+\.+\s*[\w-])', re.M
 async def read(question: Upload, request: Request, served: Served) -> Response:
     """One game or position of a file."""
 
-    def work(_: Errand) -> Opened:
+    def work(_: Job) -> Opened:
         with blaming("data"):
             try:
                 data = base64.b64decode(question.data, validate=True)
@@ -77,7 +76,7 @@ def _using(name: str) -> tuple[games.GameSpec, games.RecordFormat]:
 def _checked(line: Line, lines: Lines) -> Opened:
     try:
         lines.end(line)
-    except Refusal as refusal:
+    except ApiError as refusal:
         raise PositionError(str(refusal)) from None
     return Opened(line=line)
 
@@ -142,7 +141,7 @@ def _title(record: Record, start: Game) -> str:
 async def write(question: Download, request: Request, served: Served) -> Response:
     """A game as PGN, PDN or SGF; or else as `outply play --resume` reads it."""
 
-    def work(_: Errand) -> Written:
+    def work(_: Job) -> Written:
         played = served.lines.replay(question)
         start = played.states[0]
         if records := games.spec_of(start).records:
