@@ -83,6 +83,64 @@ def test_a_broken_move_is_not_taken_for_a_mark_and_a_pawn(text):
         games(text)
 
 
+TWO_DIALECTS = pytest.mark.parametrize(
+    ("name", "one", "other"), [("chess", "e4 e5", "d4"), ("checkers", "11-15 23-18", "9-13")]
+)
+
+
+@TWO_DIALECTS
+@pytest.mark.parametrize(
+    "title",
+    ["My games\n", "\ufeff60 games (1957-67\n=====\n\n", "Ada 1-0 Cy\n\n", "Lines with 6. Bg5\n"],
+)
+def test_a_title_above_the_first_tags_is_skipped(title, name, one, other):
+    records, names = games(f'{title}[White "Ada"]\n1. {one} *\n[White "Cy"]\n1. {other} *', name)
+    assert names == [one, other] and records[0].line == title.count("\n") + 1
+    assert (records[0].tags, records[0].notes) == ({"White": "Ada"}, {})
+
+
+@pytest.mark.parametrize("first", ["1. e4 e5", "E4 E5", "e2\u2013e4 e5", "{Short}\ne4 e5"])
+def test_a_game_without_tags_is_no_title(first):
+    assert games(f'{first}\n\n[White "Ada"]\n1. d4 *')[1] == ["e4 e5", "d4"]
+
+
+@pytest.mark.parametrize("first", ["1. N f3", 'Event "x"]', "My games\n1. e4 *"])
+def test_a_bad_first_game_is_no_title(first):
+    with pytest.raises(outply.LoadError, match="line 1"):
+        games(f'{first}\n[White "Ada"]\n1. d4 *')
+
+
+@TWO_DIALECTS
+@pytest.mark.parametrize("words", ["resigns", "Resigns.", "White resigns", "Red lost on time"])
+@pytest.mark.parametrize("number", ["", "2. "])
+def test_words_before_the_result_are_a_comment(number, words, name, one, other):
+    records, names = games(f"1. {one} {number}{words} {{sadly}} 0-1 1. {other} *", name)
+    assert names == [one, other] and records[0].result == "0-1"
+    assert pgn.comments(records[0]) == {2: f"sadly {words}"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [*(f"1. e4 {x} 1-0" for x in ("Nf", "Qhl resigns", "PxP", "OO", "resigns e5")), "Ada won 1-0"],
+)
+def test_a_mistyped_move_is_not_taken_for_a_last_word(text):
+    with pytest.raises(outply.LoadError, match="line 1"):
+        games(text)
+
+
+@TWO_DIALECTS
+def test_a_blank_line_and_move_1_part_games_without_tags(name, one, other):
+    records, names = games(f"1. {one}\n\n1. {other}\n \n\n1.{one}", name)
+    assert names == [one, other, one] and [each.line for each in records] == [1, 3, 6]
+
+
+@pytest.mark.parametrize(
+    "text", ["1. e4\n\n1... e5", "1. e4\n\ne5", "1. e4 (\n\n1. d4) e5", "1. e4 {\n\n1. d4} e5"]
+)
+def test_a_blank_line_alone_parts_no_games(text):
+    assert games(text)[1] == ["e4 e5"]
+
+
 def test_a_double_forfeit_keeps_its_tag_and_its_comment():
     first, second = games('[Result "0-0"]\n\n0-0 {Nobody came}\n\n[Result "1:0"]\n1. e4 1:0')[0]
     assert pgn.comments(first) == {0: "Nobody came"} and '[Result "0-0"]' in rewritten(first)

@@ -47,7 +47,8 @@ _TOKEN = r"""\s*+(?:
       | (?P<mark>\$\d++|[!?]++|(?:T?N|RR|Δ|(?:[-+=/~]|[^\w\s\0-\x7f♔-♟…])++)(?!\w))
       | (?P<remark>[;{remark}])
       | (?P<sign>[{{()])
-      | (?P<move>{move}|[^\s{{;()$!?{remark}]++|\S)
+      | (?P<move>{move})
+      | (?P<word>[^\s{{;()$!?{remark}]++|\S)
     )"""
 # A move that is written as usual ends where its marks begin. Any other is a whole word.
 _ALGEBRAIC_MOVE = r"""(?:
@@ -56,6 +57,11 @@ _ALGEBRAIC_MOVE = r"""(?:
       | [Oo0](?:-?[Oo0]){1,2}+
     )(?:\#|\+(?![-=/]))*+(?=T?N(?!\w)|\W|$)"""
 _NUMERIC_MOVE = r"\d++(?:\s*+[-xX]\s*+\d++)++(?!\w)"
+
+PROSE = re.compile(
+    r"(?:by|red|(?!(?:[kqrbn]?[a-h]?x?[a-h].?|.x.|o+)\.?$)[^\W\d_]{2,})\.?", re.IGNORECASE
+)
+"""A plain word, and not a mistyped move such as Nf, Qhl or PxP."""
 
 
 def _token(results: Mapping[str, str], **parts: str) -> re.Pattern[str]:

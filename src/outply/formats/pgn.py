@@ -19,6 +19,8 @@ _SIGN_OF_PDN = re.compile(
     r'\s*(\[GameType|\[FEN\s*"\s*[BWR]\s*:|(1\.+\s*)?\d\d?[-x]\d\d)|\s*1\.+\s*\d\d[-x]\d',
     re.IGNORECASE,
 )
+_NO_TITLE = re.compile(r'^[\[{;]|^1\s*\.|"\s*\]')
+"""A comment, a first move or a tag, even a broken one."""
 _BOTH_LOSE = "0-0"
 _ROSTER = {
     "Event": "?",
@@ -47,13 +49,30 @@ def guess_dialect(lines: Sequence[str]) -> str:
 
 def read(lines: Iterable[str], dialect: Dialect) -> Iterator[Record]:
     reader = _Reader(dialect)
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(_without_title(iter(lines), dialect), 1):
         reader.take(line, number)
         yield from reader.finished
         reader.finished.clear()
     reader.finish()
     reader.release()
     yield from reader.finished
+
+
+def _without_title(lines: Iterator[str], dialect: Dialect) -> Iterator[str]:
+    """Prose above the first game's tags becomes blank lines, which keeps the lines' numbers."""
+    above: list[str] = []
+    for line in itertools.islice(lines, OPENING_LINES):
+        text = line.lstrip("\ufeff \t")
+        if movetext.TAG.match(text):
+            return itertools.chain([""] * len(above), [line], lines)
+        above.append(line)
+        tokens = (
+            x.lastgroup for x in dialect.token.finditer(text.translate(movetext.SPELLING).lower())
+        )
+        first = next((kind for kind in tokens if kind in ("move", "null", "word")), None)
+        if first in ("move", "null") or _NO_TITLE.search(text):
+            break
+    return itertools.chain(above, lines)
 
 
 class _Reader:
@@ -69,13 +88,15 @@ class _Reader:
         self._length = self._depth = self._opened_on = 0
         self._comment: list[str] | None = None
         self._is_past_tags = self._saw_a_gap = self._may_have_ended = False
+        self._is_after_gap = False
+        """Whether a blank line has come since the last token."""
         self._last_kind: str | None = None
 
     def take(self, line: str, number: int) -> None:
         if line.startswith("%") and self._comment is None:
             return
         if not line.strip() and self._comment is None:
-            self._saw_a_gap = True
+            self._saw_a_gap = self._is_after_gap = True
             self._hand_back_notes()
         if self._comment is not None and line.startswith('[Event "'):
             self.finish()
@@ -148,12 +169,13 @@ class _Reader:
             self._note(NULL_MOVE if kind == "null" else text)
         else:
             self._take_main_line(kind, text, number)
-        self._last_kind = kind
+        self._last_kind, self._is_after_gap = kind, False
 
     def _take_main_line(self, kind: str | None, text: str, number: int) -> None:
         """In PDN a star on a move says that it was forced, and in PGN 0-0 is castling; but either
         may be the game's result instead, and only what follows can tell."""
-        if self._may_have_ended and kind == "number" and text in ("1", "1."):
+        is_parted = self._is_after_gap and self._game.moves and not self._game.tags
+        if (self._may_have_ended or is_parted) and kind == "number" and text in ("1", "1."):
             self.finish()
             self._game.line, self._is_past_tags = number, True
         self.release()
@@ -161,12 +183,29 @@ class _Reader:
         self._may_have_ended = text == _BOTH_LOSE and kind == "move" and self._may_both_lose()
         if kind == "result":
             game.result = self._dialect.results.get(text, "*")
+            self._note_last_words()
             self.finish()
         elif len(game.moves) == MAX_PLIES:
             self._mark_damaged(number, f"a game has more than {MAX_PLIES:,} plies")
         elif kind != "number":
             game.moves.append(NULL_MOVE if kind == "null" else text)
             game.move_lines.append(number)
+
+    def _note_last_words(self) -> None:
+        """Words before the result, such as "White resigns", become a comment."""
+        moves = self._game.moves
+        words = list(itertools.takewhile(movetext.PROSE.fullmatch, reversed(moves)))[::-1]
+        if words and (self._game.tags or len(words) < len(moves)):
+            self._drop_moves(len(words))
+            self._note(comment(" ".join(words)))
+
+    def _drop_moves(self, count: int) -> None:
+        """The last few, which turned out to be none. Their notes go to the move before."""
+        game, kept = self._game, len(self._game.moves) - count
+        for ply in range(kept + 1, len(game.moves) + 1):
+            for note in game.notes.pop(ply, ()):
+                game.notes.setdefault(kept, []).append(note)
+        del game.moves[kept:], game.move_lines[kept:]
 
     def _may_both_lose(self) -> bool:
         game = self._game
@@ -186,9 +225,7 @@ class _Reader:
         if self._depth or self._comment is not None:
             self._mark_damaged(self._opened_on, f"a {'(' if self._depth else '{'} is never closed")
         if self._may_have_ended and game.moves[-1:] == [_BOTH_LOSE]:
-            for note in game.notes.pop(len(game.moves), ()):
-                game.notes.setdefault(len(game.moves) - 1, []).append(note)
-            del game.moves[-1], game.move_lines[-1]
+            self._drop_moves(1)
         if game.result == "*":
             said = game.tags.get("Result", "").translate(movetext.SPELLING).strip()
             game.result = movetext.PDN_RESULTS.get(said, "*")
