@@ -18,7 +18,7 @@ from outply.textbook.editing import TreeEditor
 from outply.web.error_responses import ApiError
 from outply.web.job_queue import JobQueue
 from outply.web.positions import board_for
-from outply.web.replay import Place
+from outply.web.replay import Node
 from outply.web.responses import Outcome
 
 SCHOLAR = '[White "A"]\n[Black "B"]\n\n1. e4 {Best.} e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0\n'
@@ -153,7 +153,7 @@ def test_what_a_player_is_sent_depends_on_their_view_alone(game):
         state, plies = outply.load(game, **small), 0
         while not state.is_over():
             for side in (0, 1):
-                sent = describe(Place(state), PositionQuestion(game=game, side=side, deal="a"))
+                sent = describe(Node(state), PositionQuestion(game=game, side=side, deal="a"))
                 first = seen.setdefault((side, state.view(side), plies), (state, sent))
                 repeats += first[0] != state
                 assert sent == first[1]
@@ -203,7 +203,7 @@ def test_every_legal_move_can_be_clicked_or_has_a_button(game):
         state = outply.load(game) if state.is_over() else state
         moves = list(state.moves())
         move = rng.choice(moves)
-        board = board_for(state, max(state.turn, 0), Place(state))
+        board = board_for(state, max(state.turn, 0), Node(state))
         if cells := board.cells_for(move):
             drawing = board.drawing(moves, cells)
             assert state.move_name(move) in drawing["choices"]

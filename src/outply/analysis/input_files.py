@@ -100,7 +100,7 @@ def _findings(
     analyzer = Analyzer(engine, kept, progress)
     progress(f"compiling {title_of(start)}")
     form = games.spec_of(start).records
-    if not form or form.name != "SGF":  # There each game states its own size.
+    if not form or form.name != "SGF":  # Each game of SGF states its own size.
         engine.search(start, nodes=1)
     found = (
         _problems(analyzer, lines, start, path)

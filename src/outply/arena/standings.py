@@ -1,4 +1,4 @@
-"""A match's score, as Elo with its error, and the sequential test of whether it is enough.
+"""A match's score: Elo with its error, and the sequential probability ratio test (SPRT).
 
 The two games of an opening are not independent, so variances are of pairs.
 """

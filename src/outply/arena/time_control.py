@@ -1,4 +1,4 @@
-"""The limits of a match's games, and what a player is asked for one move."""
+"""The time control of a match, and what a player is asked for one move."""
 
 import math
 import numbers

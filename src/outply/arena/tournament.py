@@ -1,4 +1,4 @@
-"""A whole match: games side by side, each kept as it ends, until enough have been played."""
+"""The match runner: it plays games side by side and records each, until enough are played."""
 
 import contextlib
 import dataclasses

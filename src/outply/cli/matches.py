@@ -1,4 +1,4 @@
-"""The `match` and `uci` commands."""
+"""The `match`, `uci` and `gtp` commands."""
 
 import dataclasses
 import re

@@ -1,4 +1,4 @@
-"""What the small games of hidden information share: a position is the moves that were played."""
+"""The base of the small games of hidden information, whose position is the moves played."""
 
 from typing import Any, Self
 

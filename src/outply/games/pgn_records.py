@@ -1,4 +1,4 @@
-"""What chess and checkers share: numbered pairs of moves, claimed draws, and PGN or PDN."""
+"""The record format and the conventions that chess and checkers share: PGN, and claimed draws."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence

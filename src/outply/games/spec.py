@@ -75,9 +75,9 @@ class RecordFormat(abc.ABC):
         """Those that a record states, and its position does not."""
         return {}
 
-    def start_for(self, start: Any, position: str) -> Game:
-        """The start, with the parameters that this position needs."""
-        return hooks.copy(start)  # type: ignore[no-any-return]
+    def start_for(self, start: Any, position: str) -> Any:
+        """A copy of the start, with the parameters that this position needs."""
+        return hooks.copy(start)
 
     def as_opening(self, record: "Record", start: Any) -> "Record":
         """Fitted to a match from `start`, or marked as damaged if it cannot be."""

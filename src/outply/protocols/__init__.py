@@ -1,1 +1,1 @@
-"""The engine behind the protocols of other programs."""
+"""The engine's end of UCI and GTP."""

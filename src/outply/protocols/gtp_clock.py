@@ -1,4 +1,4 @@
-"""GTP's time settings: a main time, and then periods of so many stones."""
+"""GTP's time control: a main time, and then Canadian byo-yomi."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""The games on offer. A request can choose among them, and name nothing else."""
+"""The catalogue of games on offer. A request can choose among them, and name nothing else."""
 
 import inspect
 import re

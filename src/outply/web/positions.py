@@ -11,7 +11,7 @@ from outply.interop.efg.game import even_utility
 from outply.render.board import Board
 from outply.render.grid_board import GridBoard
 from outply.web.error_responses import ApiError
-from outply.web.replay import Place, is_seated
+from outply.web.replay import Node, is_seated
 from outply.web.requests import PositionQuestion
 from outply.web.responses import Drawing, LegalMove, Position
 
@@ -25,25 +25,25 @@ def legal_moves(state: Game) -> list[Any]:
     return moves
 
 
-def board_for(state: Game, side: int, place: Place) -> Board[Any] | None:
+def board_for(state: Game, side: int, node: Node) -> Board[Any] | None:
     """A subclass may have other rules, and so other secrets. A grid would show them."""
     spec, is_open = games.spec_of(state), not has_secrets(state)
     kind = spec.board if is_open or type(state) is spec.game else None
     if is_open and defines(type(state), "grid"):
         kind = GridBoard
-    board = None if kind is None else kind(state, side, place.choice, place.throw)
+    board = None if kind is None else kind(state, side, node.choice, node.throw)
     return board if board is not None and board.fits() else None
 
 
-def describe(place: Place, question: PositionQuestion) -> Position:
+def describe(node: Node, question: PositionQuestion) -> Position:
     """The whole of a state with secrets is never sent, whatever the request takes the game for."""
-    state, side = hooks.copy(place.state), question.side
+    state, side = hooks.copy(node.state), question.side
     is_over, is_hidden = bool(state.is_over()), has_secrets(state)
     is_others = is_seated(question, state) and state.turn != side
     if is_hidden and not is_seated(question, state) and state.turn in (0, 1) and not is_over:
         side = 1 if state.turn else 0
     moves = [] if is_others else legal_moves(state)
-    board = board_for(state, side, place)
+    board = board_for(state, side, node)
     return Position(
         position=None if is_hidden else hooks.position(state),
         hidden=is_hidden,
@@ -61,6 +61,6 @@ def describe(place: Place, question: PositionQuestion) -> Position:
             )
             for move in moves
         ],
-        played=list(place.played),
+        played=list(node.played),
         board=Drawing(**board.drawing(moves, question.clicks)) if board else None,
     )

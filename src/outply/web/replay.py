@@ -1,4 +1,4 @@
-"""From the names of some moves to a position. With a deal, the server fills in the secret ones."""
+"""Replays a request's moves, with a cache. With a deal, the server fills in the secret moves."""
 
 import contextlib
 import hashlib
@@ -22,8 +22,8 @@ _POSITIONS_KEPT, _TURNS_KEPT = 2000, 100_000
 
 
 @dataclass(frozen=True)
-class Place:
-    """Many requests share one, so nothing may change its states."""
+class Node:
+    """A position, with the moves that led to it. Requests share it, so none may change it."""
 
     state: Game
     played: tuple[PlayedMove, ...] = ()
@@ -36,70 +36,70 @@ class Place:
     choices: int = 0
     """How many of the moves were a player's."""
 
-    def after(self, text: str) -> "Place":
+    def after(self, text: str) -> "Node":
         conventions = games.spec_of(self.state).conventions
         before, move, name, later = conventions.step(self.state, text)
         label = conventions.label(before, self.choices)
         played = (*self.played, PlayedMove(name=name, label=label, player=before.turn))
         if before.turn == CHANCE:
-            return Place(later, played, self.choice, move, choices=self.choices)
+            return Node(later, played, self.choice, move, choices=self.choices)
         choice = None if name == NULL_MOVE else (before, move)
-        return Place(later, played, choice, choices=self.choices + 1)
+        return Node(later, played, choice, choices=self.choices + 1)
 
 
-class Lines:
+class Replayer:
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
-        self._places, self._turns = (
-            LruCache[bytes, Place](_POSITIONS_KEPT),
+        self._nodes, self._turns = (
+            LruCache[bytes, Node](_POSITIONS_KEPT),
             LruCache[bytes, list[str]](_TURNS_KEPT),
         )
 
     def start(self, line: Line) -> Game:
         return self.catalogue.start(line.game, line.parameters, line.position)
 
-    def end(self, line: Line) -> Place:
+    def end(self, line: Line) -> Node:
         start = self.start(line)
         setting = _chained(b"", (line.game, line.parameters, line.position))
         key = _chained(setting, (self.catalogue.revision(line.game, start), has_secrets(start)))
         if line.deal is None:
-            return self._walk(Place(start), key, line.moves, 0)[0]
+            return self._walk(Node(start), key, line.moves, 0)[0]
         if not has_secrets(start):
             raise ApiError("This game hides nothing, so it takes no deal.", "deal")
         with keeping_secrets(line):
-            return self._dealt(line, Place(start), key, _chained(setting, (line.deal, line.side)))
+            return self._dealt(line, Node(start), key, _chained(setting, (line.deal, line.side)))
 
-    def _dealt(self, line: Line, place: Place, key: bytes, turn_key: bytes) -> Place:
+    def _dealt(self, line: Line, node: Node, key: bytes, turn_key: bytes) -> Node:
         for number, own in enumerate([*line.moves, None]):
             try:
-                place, key = self._walk(place, key, self._turns.get(turn_key) or [], 0)
+                node, key = self._walk(node, key, self._turns.get(turn_key) or [], 0)
             except ApiError:
                 raise ApiError("The rules have changed. Start a new game.", "deal") from None
             if own is None:
                 break
-            if not place.state.is_over() and place.state.turn != line.side:
+            if not node.state.is_over() and node.state.turn != line.side:
                 raise ApiError("The server does not know this deal. Start a new game.", "deal", 404)
-            place, key = self._walk(place, key, [own], number)
-            turn_key = _chained(turn_key, place.played[-1].name)
-        own_moves = [each for each in place.played if each.player == line.side]
+            node, key = self._walk(node, key, [own], number)
+            turn_key = _chained(turn_key, node.played[-1].name)
+        own_moves = [each for each in node.played if each.player == line.side]
         played = (x.model_copy(update={"label": f"{at}."}) for at, x in enumerate(own_moves, 1))
-        return replace(place, played=tuple(played), choice=None, throw=None, turn_key=turn_key)
+        return replace(node, played=tuple(played), choice=None, throw=None, turn_key=turn_key)
 
-    def keep(self, place: Place, names: list[str]) -> None:
-        """The secret moves that follow a place in a deal."""
-        assert place.turn_key is not None
-        self._turns.setdefault(place.turn_key, names)
+    def keep(self, node: Node, names: list[str]) -> None:
+        """The secret moves that follow a node in a deal."""
+        assert node.turn_key is not None
+        self._turns.setdefault(node.turn_key, names)
 
-    def _walk(self, place: Place, key: bytes, names: list[str], done: int) -> tuple[Place, bytes]:
+    def _walk(self, node: Node, key: bytes, names: list[str], done: int) -> tuple[Node, bytes]:
         for number, name in enumerate(names, done + 1):
             key = _chained(key, name)
-            if (later := self._places.get(key)) is None:
+            if (later := self._nodes.get(key)) is None:
                 try:
-                    self._places.setdefault(key, later := place.after(name))
+                    self._nodes.setdefault(key, later := node.after(name))
                 except IllegalMoveError as error:
                     raise ApiError(f"Move {number}: {error}", "moves") from None
-            place = later
-        return place, key
+            node = later
+        return node, key
 
     def replay(self, line: Line) -> Replay:
         require_open(line)

@@ -1,4 +1,4 @@
-"""What responses hold. Every value is read from MAX's side."""
+"""The models of the API's responses. Every value is read from MAX's side."""
 
 from typing import Any
 
@@ -7,17 +7,17 @@ from pydantic import BaseModel, ConfigDict
 from outply.web.requests import Line
 
 
-class Answer(BaseModel):
+class Model(BaseModel):
     model_config = ConfigDict(use_attribute_docstrings=True)
 
 
-class Error(Answer):
+class Error(Model):
     error: str
     field: str | None
     """The member of the request that caused it, if one did."""
 
 
-class GameFacts(Answer):
+class GameFacts(Model):
     name: str
     title: str
     description: str = ""
@@ -33,11 +33,11 @@ class GameFacts(Answer):
     """Why its file does not load."""
 
 
-class Games(Answer):
+class Games(Model):
     games: list[GameFacts]
 
 
-class Cell(Answer):
+class Cell(Model):
     id: str
     label: str
     x: float
@@ -50,7 +50,7 @@ class Cell(Answer):
     """Whether a mark at its centre would hide something."""
 
 
-class Drawing(Answer):
+class Drawing(Model):
     width: float
     height: float
     round: bool
@@ -74,18 +74,18 @@ class Drawing(Answer):
     """The names of the moves that `picked` completes."""
 
 
-class LegalMove(Answer):
+class LegalMove(Model):
     name: str
     cells: list[str]
 
 
-class PlayedMove(Answer):
+class PlayedMove(Model):
     name: str
     label: str
     player: int
 
 
-class Position(Answer):
+class Position(Model):
     position: str | None
     """In the game's notation, unless the game has secrets."""
     hidden: bool
@@ -104,11 +104,11 @@ class Position(Answer):
     board: Drawing | None
 
 
-class Outcome(Answer):
+class Outcome(Model):
     outcome: str
 
 
-class BestMove(Answer):
+class BestMove(Model):
     """The fields of `Result`. With `deal`, a line stops after its first move."""
 
     move: Any
@@ -127,13 +127,13 @@ class BestMove(Answer):
     exploitability: float | None
 
 
-class Reply(Answer):
+class Reply(Model):
     move_name: str | None = None
     """None with `deal`, where all that follows stays on the server."""
     resigns: bool = False
 
 
-class MoveValue(Answer):
+class MoveValue(Model):
     name: str
     text: str
     """Its value, or with a mixed strategy its probability, in a few characters."""
@@ -142,7 +142,7 @@ class MoveValue(Answer):
     """From -1 to 1."""
 
 
-class Analysis(Answer):
+class Analysis(Model):
     verdict: str
     effort: str
     standing: float
@@ -151,14 +151,14 @@ class Analysis(Answer):
     """The best first."""
 
 
-class Mistake(Answer):
+class Mistake(Model):
     ply: int
     """From 1."""
     mark: str
     better: str
 
 
-class Course(Answer):
+class Course(Model):
     done: int = 0
     """How many positions have been searched."""
     course: list[float] = []
@@ -166,7 +166,7 @@ class Course(Answer):
     mistakes: list[Mistake] = []
 
 
-class Page(Answer):
+class Page(Model):
     html: str
     """A page that steps through a search."""
 
@@ -180,18 +180,18 @@ class Exercise(Page):
     seed: int
 
 
-class Ordering(Answer):
+class Ordering(Model):
     order: str
     svg: str
     leaves_read: int
     leaves_pruned: int
 
 
-class Orderings(Answer):
+class Orderings(Model):
     orderings: list[Ordering]
 
 
-class TreeNode(Answer):
+class TreeNode(Model):
     name: str
     value: str | None
     turn: int
@@ -199,14 +199,14 @@ class TreeNode(Answer):
     children: list["TreeNode"]
 
 
-class EditedTree(Answer):
+class EditedTree(Model):
     tree: str
     root: TreeNode
     path: list[int]
     """Of the node that it makes sense to choose next."""
 
 
-class Opened(Answer):
+class Opened(Model):
     line: Line
     tags: dict[str, str] = {}
     comments: dict[int, str] = {}
@@ -214,6 +214,6 @@ class Opened(Answer):
     """Of all the file's games."""
 
 
-class Written(Answer):
+class Written(Model):
     filename: str
     text: str

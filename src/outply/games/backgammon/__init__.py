@@ -1,4 +1,4 @@
-"""Backgammon: the `plays` of a roll, `rules`, `bearoff`, `evaluation`, and the `game` as met."""
+"""Backgammon for money, without the cube."""
 
 from outply.games.backgammon.game import Backgammon
 

@@ -1,4 +1,4 @@
-"""What the network sees, from the side on roll: each point, the race, and the shots on offer."""
+"""The network's inputs, from the side on roll: each point, the race, and the shots on offer."""
 
 import math
 from collections.abc import Iterator

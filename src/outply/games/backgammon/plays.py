@@ -1,4 +1,4 @@
-"""One side's checkers, and every way in which they can play a roll.
+"""Move generation: one side's checkers, and every way in which they can play a roll.
 
 Each side counts the points from its own home: 1 to 24, with OFF below them and BAR above. Its
 checkers are two words, with four bits for each of 13 places. A set of points is a bit for each.

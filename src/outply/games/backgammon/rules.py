@@ -1,4 +1,4 @@
-"""A money game without the cube. A move is a roll, such as 31, or the whole play of one."""
+"""The rules of money play without the cube. A move is a roll, such as 31, or its whole play."""
 
 from outply.core.game import CHANCE, Game
 from outply.games.backgammon import plays

@@ -1,4 +1,4 @@
-"""Battleship: the `rules`, `fleets` that fit what a player has seen, and the `game` as met."""
+"""Battleship."""
 
 from outply.games.battleship.game import Battleship
 

@@ -1,4 +1,4 @@
-"""An enemy fleet that fits a player's shots. All such fleets are equally likely."""
+"""Determinization: an enemy fleet that fits a player's shots. All such are equally likely."""
 
 from outply.games.battleship.rules import (
     CELLS,

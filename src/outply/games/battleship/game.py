@@ -1,4 +1,4 @@
-"""The game as people meet it."""
+"""The class `Battleship`: parameters, moves and boards as text, on top of the rules."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Each player places a fleet in secret, ship by ship. Then they fire in turn.
+"""The rules: each player places a fleet in secret, ship by ship. Then they fire in turn.
 
 A cell is 10 times its row plus its column. A berth is twice a ship's first cell, plus 1 if it runs
 down. A set of cells is two words, of five rows each.

@@ -1,4 +1,4 @@
-"""English checkers: `rules` on the `board`, then `endgames`, `evaluation` and the `game`."""
+"""English checkers."""
 
 from outply.games.checkers.game import Checkers
 

@@ -1,4 +1,4 @@
-"""A set of squares as 35 bits, and a move as an int.
+"""Bitboards: a set of squares as 35 bits, and a move as an int.
 
 Square 1 is the lowest bit. An unused bit follows every eighth square, so that each diagonal step is
 a shift by 4 or 5, and a step off the side lands on no square.

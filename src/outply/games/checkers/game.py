@@ -1,4 +1,4 @@
-"""The game as people meet it, and its hooks for the search."""
+"""The class `Checkers`: its hooks for the search, and positions, moves and pictures as text."""
 
 from typing import Self
 

@@ -1,4 +1,4 @@
-"""A position, its moves, and the ways in which a game ends."""
+"""The rules of checkers: a position, its moves, and the ways in which a game ends."""
 
 import random
 

@@ -1,4 +1,4 @@
-"""Chess: `rules` on the bitboards of `geometry`, `endgames`, `evaluation`, `tactics`, `game`."""
+"""Chess, and Chess960."""
 
 from outply.games.chess.game import Chess
 

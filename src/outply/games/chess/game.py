@@ -1,4 +1,4 @@
-"""The game as people meet it."""
+"""The class `Chess`: positions, moves and pictures as text, on top of the rules."""
 
 from typing import Self
 

@@ -1,4 +1,4 @@
-"""The legal moves. Pins and checks are worked out first, so no move needs to be tried.
+"""Legal move generation. Pins and checks are worked out first, so no move needs to be tried.
 
 A move is an int:  promotion (3 bits) | the piece (3) | its origin (6) | its target (6)
 

@@ -1,4 +1,4 @@
-"""The hooks that make the search fast and selective."""
+"""The hooks of the selective search: captures, move ordering, null moves and keys."""
 
 from outply.games.chess.evaluation import Evaluation
 from outply.games.chess.geometry import (

@@ -1,4 +1,4 @@
-"""Connect four: `rules` on bitboards, `strategy` and `inputs` for hooks, `notation` for text."""
+"""Connect four."""
 
 from outply.games.connect4.notation import ConnectFour
 

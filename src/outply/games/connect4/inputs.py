@@ -1,4 +1,4 @@
-"""What a network sees, from the side of the player to move, and the board's symmetry."""
+"""The network's inputs, from the side of the player to move, and the board's symmetry."""
 
 from collections.abc import Iterator
 

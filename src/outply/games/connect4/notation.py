@@ -1,4 +1,4 @@
-"""Positions as the columns played, and the board as text."""
+"""The class `ConnectFour`: positions as the columns played, and the board as text."""
 
 import re
 from typing import Any, Self

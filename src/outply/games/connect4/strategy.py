@@ -1,4 +1,4 @@
-"""What is known about connect four, told to the engine through the hooks that any game has."""
+"""The solver's hooks for connect four: threats, move ordering, bounds and keys."""
 
 from collections.abc import Iterator
 

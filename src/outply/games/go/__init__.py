@@ -1,4 +1,4 @@
-"""Go: `chains` of stones, the `rules`, `playouts` and priors, and the `game` as people meet it."""
+"""Go."""
 
 from outply.games.go.game import Go
 

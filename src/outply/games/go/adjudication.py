@@ -1,4 +1,4 @@
-"""The end of a game of Go as people play it: dead stones, the count, and when to pass or resign."""
+"""Adjudication in Go: dead stones, the final count, and when to pass or resign."""
 
 import functools
 

@@ -1,4 +1,4 @@
-"""The game as people meet it: moves, set-up and records."""
+"""The class `Go`: moves, set-up and SGF as text, on top of the rules."""
 
 import itertools
 import math

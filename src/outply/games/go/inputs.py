@@ -1,4 +1,4 @@
-"""What a network sees, from the side of the player to move, and the board's symmetries."""
+"""The network's inputs, from the side of the player to move, and the board's symmetries."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Between SGF's nodes and the words of a position."""
+"""Conversion between SGF's nodes and the words of a position."""
 
 import itertools
 import re

@@ -1,4 +1,4 @@
-"""The hooks that guide the search: a playout answers the last move if it can."""
+"""The playout policy and the priors. A playout answers the last move if it can."""
 
 from outply.games.go.chains import BLACK, EDGE, EMPTY, NOWHERE
 from outply.games.go.rules import PASS, Rules

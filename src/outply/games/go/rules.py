@@ -1,4 +1,4 @@
-"""Positional superko, no suicide, and the score. Two passes in a row end the game."""
+"""The rules of Go: positional superko, no suicide, and the score. Two passes end the game."""
 
 from outply.core.history import History
 from outply.games.go.chains import BLACK, EDGE, EMPTY, NOWHERE, WHITE, Chains, key_of

@@ -1,4 +1,4 @@
-"""Which stones are dead, and which are in seki."""
+"""The status of each chain: which stones are dead, and which are in seki."""
 
 from collections.abc import Iterator, Mapping, Sequence
 

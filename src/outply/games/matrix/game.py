@@ -1,4 +1,4 @@
-"""A game in which both players choose at once."""
+"""A game in normal form, in which both players choose at once."""
 
 import math
 import numbers

@@ -1,4 +1,4 @@
-"""Nim."""
+"""The rules of Nim, and its positions as text."""
 
 import re
 from collections.abc import Iterator, Sequence

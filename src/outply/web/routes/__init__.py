@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from outply.web.catalogue import Catalogue
 from outply.web.job_queue import NDJSON, JobQueue
-from outply.web.replay import Lines
+from outply.web.replay import Replayer
 from outply.web.requests import MAX_SECONDS
 
 MOST_WAITING = 60
@@ -18,9 +18,9 @@ MOST_WAITING = 60
 
 class Services:
     def __init__(self, games: Sequence[str]) -> None:
-        self.lines = Lines(Catalogue(games))
+        self.replayer = Replayer(Catalogue(games))
         self.searches = JobQueue(max(os.cpu_count() or 1, 4), MOST_WAITING, 2 * MAX_SECONDS)
-        self.chores = JobQueue(8, 4 * MOST_WAITING, MAX_SECONDS)
+        self.quick_jobs = JobQueue(8, 4 * MOST_WAITING, MAX_SECONDS)
         """Quick work, which must not wait for the searches."""
 
 

@@ -1,4 +1,4 @@
-"""The values of a position's moves, the course of a game, and the reasons."""
+"""The routes of analysis: the values of a position's moves, a game's course, and the reasons."""
 
 import dataclasses
 import itertools
@@ -38,7 +38,7 @@ async def analysis(question: AnalysisQuestion, request: Request, served: Served)
     """Each move's value, again and again as the search deepens."""
 
     def work(job: Job) -> Analysis:
-        state = hooks.copy(served.lines.end(question).state)
+        state = hooks.copy(served.replayer.end(question).state)
         require_open(question, state)
         lines = min(max(len(positions.legal_moves(state)), 1), MAX_LINES)
         result = job.search(
@@ -114,7 +114,7 @@ async def course(question: Line, request: Request, served: Served) -> Response:
     """How the game stands after each of its moves, and which were mistakes."""
 
     def work(job: Job) -> Course:
-        played, counts = served.lines.replay(question), itertools.count()
+        played, counts = served.replayer.replay(question), itertools.count()
         require_open(question, played.states[0])
 
         def report(_: str) -> None:
@@ -139,7 +139,7 @@ async def why(question: WhyQuestion, request: Request, served: Served) -> Respon
     """A page that steps through the textbook's search of this position."""
 
     def work(_: Job) -> Why:
-        state, depth = hooks.copy(served.lines.end(question).state), question.depth
+        state, depth = hooks.copy(served.replayer.end(question).state), question.depth
         require_open(question, state)
         if state.is_over():
             raise ApiError("The game is over, so there is nothing to search.", "moves")

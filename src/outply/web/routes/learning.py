@@ -1,4 +1,4 @@
-"""Written trees: their steps, their orderings, changes to them, and exercises."""
+"""The routes of the textbook: the steps, orderings and edits of written trees, and exercises."""
 
 from typing import Any
 
@@ -37,7 +37,7 @@ def _trace(tree: Tree, options: dict[str, Any]) -> Trace:
 @router.post("/trees/explain", response_model=Page)
 async def explain(question: TreeQuestion, request: Request, served: Served) -> Response:
     """A page that steps through the search of a tree."""
-    return await served.chores.answer(
+    return await served.quick_jobs.answer(
         request, lambda _: Page(html=_trace(_tree(question), _options(question)).html())
     )
 
@@ -55,7 +55,7 @@ async def orderings(question: TreeQuestion, request: Request, served: Served) ->
             found.append(Ordering(order=order, svg=picture, leaves_read=read, leaves_pruned=pruned))
         return Orderings(orderings=found)
 
-    return await served.chores.answer(request, work)
+    return await served.quick_jobs.answer(request, work)
 
 
 @router.post("/trees/edit", response_model=EditedTree)
@@ -73,7 +73,7 @@ async def edit(question: EditQuestion, request: Request, served: Served) -> Resp
                 sketch = editing.TreeEditor(tree := Tree(text, root=question.root))
         return EditedTree(tree=text, root=_node(sketch.root, tree), path=path)
 
-    return await served.chores.answer(request, work)
+    return await served.quick_jobs.answer(request, work)
 
 
 def _node(twig: editing.EditableNode, state: Tree) -> TreeNode:
@@ -96,4 +96,4 @@ async def exercise(question: ExerciseQuestion, request: Request, served: Served)
             made = teaching.exercises(**shape, **_options(question))
         return Exercise(html=made[0].html(blank=True), tree=str(made.trees[0]), seed=made.seed)
 
-    return await served.chores.answer(request, work)
+    return await served.quick_jobs.answer(request, work)

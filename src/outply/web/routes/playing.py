@@ -1,4 +1,4 @@
-"""Games, positions and moves."""
+"""The routes of play: games, positions and moves."""
 
 import dataclasses
 import random
@@ -26,8 +26,8 @@ router = APIRouter(tags=["play"])
 @router.get("/games", response_model=Games)
 async def games(request: Request, served: Served) -> Response:
     """The games that this server has."""
-    return await served.chores.answer(
-        request, lambda _: Games(games=served.lines.catalogue.listing())
+    return await served.quick_jobs.answer(
+        request, lambda _: Games(games=served.replayer.catalogue.listing())
     )
 
 
@@ -36,11 +36,11 @@ async def position(question: PositionQuestion, request: Request, served: Served)
     """The position after some moves: who is to move, the legal moves and the board."""
 
     def work(_: Job) -> Position:
-        place = served.lines.end(question)
+        node = served.replayer.end(question)
         with keeping_secrets(question):
-            return positions.describe(place, question)
+            return positions.describe(node, question)
 
-    return await served.chores.answer(request, work)
+    return await served.quick_jobs.answer(request, work)
 
 
 @router.post("/move", response_model=BestMove)
@@ -50,7 +50,7 @@ async def move(question: MoveQuestion, request: Request, served: Served) -> Resp
     def work(job: Job) -> BestMove:
         if question.algorithm not in (names := ("auto", *ALGORITHMS)):
             raise ApiError(f"algorithm is one of: {', '.join(names)}.", "algorithm")
-        state = hooks.copy(served.lines.end(question).state)
+        state = hooks.copy(served.replayer.end(question).state)
         is_private = is_seated(question, state)
         is_counted = question.depth is not None or question.nodes is not None
         options: Options = {
@@ -87,8 +87,8 @@ async def reply(question: ReplyQuestion, request: Request, served: Served) -> Re
         return hooks.move_name(state, result.move), result
 
     def work(job: Job) -> Reply:
-        place = served.lines.end(question)
-        state, names = hooks.copy(place.state), list[str]()
+        node = served.replayer.end(question)
+        state, names = hooks.copy(node.state), list[str]()
         with keeping_secrets(question):
             if state.is_over():
                 raise ApiError("The game is over.", "moves")
@@ -103,7 +103,7 @@ async def reply(question: ReplyQuestion, request: Request, served: Served) -> Re
                     raise ApiError(f"Your turn has not come in {ENDLESS_PLIES:,} plies.", "game")
                 names.append(choose(job, state)[0])
                 state = hooks.after(state, hooks.parse_move(state, names[-1]))
-        served.lines.keep(place, names)
+        served.replayer.keep(node, names)
         return Reply()
 
     return served.searches.stream(request, work)
@@ -114,7 +114,7 @@ async def outcome(question: Line, request: Request, served: Served) -> Response:
     """How a finished game ended. In Go, the dead stones are judged first."""
 
     def work(_: Job) -> Outcome:
-        state = hooks.copy(served.lines.end(question).state)
+        state = hooks.copy(served.replayer.end(question).state)
         with keeping_secrets(question):
             if not state.is_over():
                 raise ApiError("The game is not over.", "moves")

@@ -1,4 +1,4 @@
-"""Games from files, and into them. No file is opened here: a request holds the bytes."""
+"""The routes that read and write game records. A request holds the bytes, so no file is opened."""
 
 import base64
 import binascii
@@ -19,7 +19,7 @@ from outply.interop.records.record import read_problem, replay, side_tags
 from outply.interop.records.saved_games import SavedGame
 from outply.web.error_responses import ApiError, blaming
 from outply.web.job_queue import Job
-from outply.web.replay import Lines
+from outply.web.replay import Replayer
 from outply.web.requests import MAX_PLIES, Download, Line, Upload
 from outply.web.responses import Opened, Written
 from outply.web.routes import Served
@@ -41,12 +41,12 @@ async def read(question: Upload, request: Request, served: Served) -> Response:
                 data = base64.b64decode(question.data, validate=True)
             except (binascii.Error, ValueError):
                 raise LoadError("data must be in base 64.") from None
-            return _open(data, question, served.lines)
+            return _open(data, question, served.replayer)
 
-    return await served.chores.answer(request, work)
+    return await served.quick_jobs.answer(request, work)
 
 
-def _open(data: bytes, question: Upload, lines: Lines) -> Opened:
+def _open(data: bytes, question: Upload, replayer: Replayer) -> Opened:
     text = decode_text(data).rstrip("\x1a")
     rows = [row for row in text.splitlines() if row.strip() and not row.lstrip().startswith("#")]
     if not rows or "\0" in text:
@@ -54,17 +54,17 @@ def _open(data: bytes, question: Upload, lines: Lines) -> Opened:
     if sgf.is_sgf(text):
         return _recorded("SGF", [sgf.decode(data)], question.number)
     if re.match(r'\s*\{\s*"', text):
-        return _checked(_saved_line(text, question.game, lines), lines)
+        return _checked(_saved_line(text, question.game, replayer), replayer)
     if epd.POSITION.match(rows[0]):
         spec, records = _using("PGN")
         state = read_problem(rows[0], spec.game()).state
         parameters, position = records.parameters(state), hooks.position(state)
-        return _checked(Line(game=spec.name, parameters=parameters, position=position), lines)
+        return _checked(Line(game=spec.name, parameters=parameters, position=position), replayer)
     if _PDN_FEN.match(rows[0].strip()):
-        return _checked(Line(game=games.spec_using("PDN").name, position=rows[0].strip()), lines)
+        return _checked(Line(game=games.spec_using("PDN").name, position=rows[0].strip()), replayer)
     if _GAME_TEXT.search(text):
         return _recorded(pgn.guess_dialect(rows), text.splitlines(), question.number)
-    return _checked(Line(game=question.game, position=text.strip()[:100_000]), lines)
+    return _checked(Line(game=question.game, position=text.strip()[:100_000]), replayer)
 
 
 def _using(name: str) -> tuple[games.GameSpec, games.RecordFormat]:
@@ -73,18 +73,18 @@ def _using(name: str) -> tuple[games.GameSpec, games.RecordFormat]:
     return spec, spec.records
 
 
-def _checked(line: Line, lines: Lines) -> Opened:
+def _checked(line: Line, replayer: Replayer) -> Opened:
     try:
-        lines.end(line)
+        replayer.end(line)
     except ApiError as refusal:
         raise PositionError(str(refusal)) from None
     return Opened(line=line)
 
 
-def _saved_line(text: str, likeliest: str, lines: Lines) -> Line:
+def _saved_line(text: str, likeliest: str, replayer: Replayer) -> Line:
     saved = SavedGame.parse(text, "The file")
     names = {kind: name for name, kind in games.BUILT_IN.items()}
-    for facts in sorted(lines.catalogue.listing(), key=lambda each: each.name == likeliest):
+    for facts in sorted(replayer.catalogue.listing(), key=lambda each: each.name == likeliest):
         names[facts.title] = facts.name
     if saved.game not in names:
         raise LoadError(f"This is a game of {excerpt(saved.game)}, which the server does not have.")
@@ -142,7 +142,7 @@ async def write(question: Download, request: Request, served: Served) -> Respons
     """A game as PGN, PDN or SGF; or else as `outply play --resume` reads it."""
 
     def work(_: Job) -> Written:
-        played = served.lines.replay(question)
+        played = served.replayer.replay(question)
         start = played.states[0]
         if records := games.spec_of(start).records:
             text = records.write(played, question.tags, question.comments)
@@ -158,4 +158,4 @@ async def write(question: Download, request: Request, served: Served) -> Respons
         )
         return Written(filename=f"{question.game}.json", text=saved.text())
 
-    return await served.chores.answer(request, work)
+    return await served.quick_jobs.answer(request, work)
