@@ -1,8 +1,7 @@
-"""Replays the playouts in compiled code, and compares every field, move and value."""
+"""Differential testing: replays playouts in compiled code, and compares all with Python's."""
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 from outply.algorithms.common import single_step
 from outply.checking.report import Finding, FindingError, place_of
@@ -52,7 +51,7 @@ def describe(refusal: Refusal) -> str:
 
 def _replay(root: Game, playouts: list[Playout], backend: CompiledBackend) -> Verdict:
     steps = [(playout, ply) for playout in playouts for ply in playout.steps]
-    with TreeRunner[Any](single_step.PROGRAM, backend, Budget(None, None)) as runner:
+    with TreeRunner[single_step.Step](single_step.PROGRAM, backend, Budget(None, None)) as runner:
         for playout, ply in sorted(steps[:_STEPS], key=lambda step: step[1]):
             route = tuple(playout.moves[: ply + 1])
             try:
@@ -73,7 +72,11 @@ def _replay(root: Game, playouts: list[Playout], backend: CompiledBackend) -> Ve
 
 
 def _difference(
-    root: Game, playout: Playout, ply: int, runner: TreeRunner[Any], backend: CompiledBackend
+    root: Game,
+    playout: Playout,
+    ply: int,
+    runner: TreeRunner[single_step.Step],
+    backend: CompiledBackend,
 ) -> str | None:
     parent, child = (_with_defaults(root, playout.states[at]) for at in (ply, ply + 1))
     snapshot = playout.snapshots[ply + 1]
@@ -86,9 +89,9 @@ def _difference(
     moves = [work.moves[single_step.FIRST_MOVE + place] for place in range(work.count)]
     if set(moves) != set(map(symbols.plain, snapshot.moves)):
         return "moves()"
-    if not math.isclose(work.score_utility, snapshot.value, abs_tol=1e-12):
+    if not math.isclose(work.value, snapshot.value, abs_tol=1e-12):
         method = "evaluate" if snapshot.moves else "utility"
-        return f"{method}(): {work.score_utility:g} against Python's {snapshot.value:g}"
+        return f"{method}(): {work.value:g} against Python's {snapshot.value:g}"
     return None
 
 

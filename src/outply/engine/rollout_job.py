@@ -95,7 +95,7 @@ class RolloutJob(Job[list[Rollout]]):
         self._samples = [_Sample() for _ in self._firsts]
         memory = TableMemory(program, backend, self._state, _TABLE_MB)
         with (
-            TreeRunner[Any](program, backend, self._budget, memory) as runner,
+            TreeRunner[rollouts.Rollout](program, backend, self._budget, memory) as runner,
             contextlib.suppress(Exhausted),
         ):
             threads.supervise(
@@ -103,13 +103,13 @@ class RolloutJob(Job[list[Rollout]]):
             )
         return self._so_far()
 
-    def _play(self, runner: TreeRunner[Any]) -> None:
+    def _play(self, runner: TreeRunner[rollouts.Rollout]) -> None:
         runner.set_root(self._state)
         runner.configure(depth=self._depth, plain_minimax=True, star1=True, star2=True)
         for game in range(self._games):
-            throws, whims = (rng.seeded(self._seed, 2 * game + kind) for kind in (0, 1))
+            throws, choices = (rng.seeded(self._seed, 2 * game + kind) for kind in (0, 1))
             for first, sample in zip(self._firsts, self._samples, strict=True):
-                work = runner.run(rollouts.roll_out, first, dice=throws, whims=whims)
+                work = runner.run(rollouts.roll_out, first, chance_rng=throws, player_rng=choices)
                 sample.add(work.score_utility)
 
     def _so_far(self) -> list[Rollout]:

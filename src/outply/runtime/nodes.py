@@ -96,7 +96,7 @@ def _descend(work: Workspace, ply: int) -> None:
 def _fitted(work: Workspace, first: int, count: int) -> int:
     """A pass takes a ply without taking a slot, so plies are kept within the slots too."""
     if max(first + count, work.ply + 2) >= work.slot_count or count > workspace.MAX_MOVES:
-        work.count = count
+        work.wanted_slots = count
         halt(work, workspace.NEEDS_SLOTS)
     return count
 

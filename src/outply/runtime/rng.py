@@ -1,6 +1,7 @@
-"""Random numbers that are the same in compiled code and in the interpreter."""
+"""A counter-based random number generator, the same in compiled code and in the interpreter."""
 
 import random
+from typing import Protocol
 
 from outply.native import primitives
 
@@ -13,12 +14,21 @@ def seeded(seed: int | None, stream: int) -> int:
     return random.Random(None if seed is None else f"{seed} {stream}").getrandbits(62)
 
 
-def shaken(dice: int) -> int:
-    return dice + _STEP & _COUNTS
+def advanced(counter: int) -> int:
+    return counter + _STEP & _COUNTS
 
 
-def roll_of(dice: int) -> int:
-    return primitives.mix(primitives.mix(dice)) >> 63 - BITS
+def roll_of(counter: int) -> int:
+    return primitives.mix(primitives.mix(counter)) >> 63 - BITS
+
+
+class Seeded(Protocol):
+    rng_state: int
+
+
+def roll(work: Seeded) -> int:
+    work.rng_state = advanced(work.rng_state)
+    return roll_of(work.rng_state)
 
 
 def below(roll: int, count: int) -> int:

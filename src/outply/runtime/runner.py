@@ -12,14 +12,11 @@ from outply.core.game import Game
 from outply.native.compiled import CompiledBackend
 from outply.native.primitives import Halt
 from outply.native.program import Backend, Kernel, Program
-from outply.native.record import new_words
-from outply.runtime import abdada, move_ordering, repetition, rule_errors, threads, workspace
+from outply.native.record import members, new_words
+from outply.runtime import abdada, rule_errors, threads, workspace
 from outply.runtime.budget import Budget, Exhausted
-from outply.runtime.options import MAX_DEPTH
 from outply.runtime.table_memory import TableMemory
-from outply.runtime.tablebase_probe import EMPTY
 from outply.runtime.workspace import (
-    MAX_LINE,
     MAX_MOVES,
     MAX_PLIES,
     NULL_SLOT,
@@ -38,6 +35,7 @@ _MAX_SLOT_BYTES = 160 << 20
 _FIRST_INTERPRETED_PLIES = 200
 _FRAMES_PER_PLY = 5
 _NO_LIMIT = 1 << 62
+_members = functools.cache(members)
 
 
 class TooDeep(LimitError):
@@ -152,9 +150,11 @@ class TreeRunner(Runner[W], contextlib.ExitStack):
     ) -> None:
         Runner.__init__(self, program, backend, budget)
         contextlib.ExitStack.__init__(self)
-        self._memory = memory
+        self._memory: Any = memory
+        """A TableMemory if the records are TableRecords, and else None."""
         self._ply_limit = MAX_PLIES if backend.compiled else _FIRST_INTERPRETED_PLIES
         self._slot_count = min(_FIRST_SLOTS, max(4, (1 << 20) // backend.slot_bytes))
+        self._fields = _members(program.record)
         self._root: Any = None
         self._loaded: dict[int, Sequence[Any]] = {}
         """The threads that have the root in their first slot, and the moves that follow it."""
@@ -164,13 +164,14 @@ class TreeRunner(Runner[W], contextlib.ExitStack):
         self.records = [self.new_record() for _ in range(thread_count)]
         self.leader = self.records[0]
         for thread, work in enumerate(self.records):
-            work.thread, work.trails, work.tablebase = thread, self._trails, EMPTY
-            work.line = self._backend.new_moves((MAX_LINE + 1) * MAX_LINE)
-            work.line_lengths = new_words(MAX_DEPTH + 2)
-            work.killers = new_words(move_ordering.KILLER_WORDS)
-            work.history = new_words(move_ordering.HISTORY_WORDS)
-            work.estimates, work.codes = new_words(MAX_DEPTH), new_words(MAX_DEPTH)
-            work.chain_heads = new_words(repetition.HEAD_WORDS)
+            work.thread, work.trails = thread, self._trails
+            self._allocate(work, "allocate")
+
+    def _allocate(self, work: W, method: str, *sizes: int) -> None:
+        """A compiled record has its class's fields but not its methods, so `super` cannot serve."""
+        for base in self._program.record.__mro__:
+            if method in vars(base):
+                vars(base)[method](work, self._backend, *sizes)
 
     @property
     def nodes(self) -> int:
@@ -179,8 +180,12 @@ class TreeRunner(Runner[W], contextlib.ExitStack):
     def configure(self, **settings: Any) -> None:
         """Give every thread these, for all later kernels."""
         for work in self.records:
-            for name, value in settings.items():
-                setattr(work, name, value)
+            self._set(work, settings)
+
+    def _set(self, work: W, settings: dict[str, Any]) -> None:
+        for name, value in settings.items():
+            assert name in self._fields, f"{self._program.record.__name__} has no field {name}"
+            setattr(work, name, value)
 
     def serve(self, budget: Budget) -> None:
         """Go on under other limits."""
@@ -210,7 +215,6 @@ class TreeRunner(Runner[W], contextlib.ExitStack):
     ) -> W | None:
         """`run`, but None if `nodes` reached `until` first."""
         solo_until, self._max_plies = self.nodes + SOLO_NODES, max_plies
-        self.leader.line_lengths[0] = 0
         while self._slot_count <= ROOT_MOVE + len(moves):
             self._add_slots(len(moves))
         while True:
@@ -233,8 +237,7 @@ class TreeRunner(Runner[W], contextlib.ExitStack):
                 self._trails[:] = new_words(len(self._trails))
             errors = self._attempt(kernel, team, is_race=True)
             if self._memory is not None:
-                self._memory.next_stamp = max(work.stamp for work in team) + 1
-                self._memory.count_nodes(self.nodes - nodes)
+                self._memory.account(team, self.nodes - nodes)
             if None in errors:
                 return team[errors.index(None)]
             self._recover(team, errors)
@@ -244,15 +247,9 @@ class TreeRunner(Runner[W], contextlib.ExitStack):
     ) -> None:
         if self._memory is not None:
             self._memory.attach(work, self._slot_count)
-            work.stamp = self._memory.next_stamp + work.thread
         if work.slot_count != self._slot_count:
-            work.slot_count = slots = self._slot_count
-            work.states = self._backend.new_states(slots)
-            work.moves = self._backend.new_moves(slots)
-            # A line has no more plies than it has slots.
-            work.ranks, work.hashes, work.forced, work.path = (new_words(slots) for _ in range(4))
-            work.shares = new_words(workspace.SHARE_WORDS * slots)
-            work.chains = new_words(repetition.WORDS_PER_PLY * slots)
+            work.slot_count = self._slot_count
+            self._allocate(work, "allocate_slots", self._slot_count)
             self._loaded.pop(work.thread, None)
         if work.thread not in self._loaded:
             work.states[0] = self._root
@@ -262,20 +259,15 @@ class TreeRunner(Runner[W], contextlib.ExitStack):
             self._loaded[work.thread], work.root_count = moves, len(moves)
         work.thread_count = count
         work.guesses = work.abandoned_ply = 0
-        for name, value in settings.items():
-            setattr(work, name, value)
+        self._set(work, settings)
 
     def _grow(self, work: W) -> bool:
         if work.status == workspace.NEEDS_SLOTS:
-            self._add_slots(work.count)
+            self._add_slots(work.wanted_slots)
         elif work.status == workspace.NEEDS_PLIES:
             self._add_plies()
-        elif work.status == workspace.NEEDS_WIDER_KEYS and self._memory is not None:
-            self._memory.widen_keys(work.states, work.troubled_slot)
-        elif work.status == workspace.NEEDS_WIDER_SCORES and self._memory is not None:
-            self._memory.widen_scores()
         else:
-            return False
+            return self._memory is not None and self._memory.widen(work)
         return True
 
     def locate(self, work: W) -> tuple[Game, list[Any]]:

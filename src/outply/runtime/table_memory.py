@@ -1,37 +1,31 @@
-"""The table's memory, and whatever else an engine keeps from one search to the next."""
+"""The transposition table's memory, which an engine keeps from one search to the next."""
 
 import math
+from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 
 from outply.core.errors import OptionError
-from outply.core.game import Game, is_selective
-from outply.native.primitives import States
+from outply.core.game import Game
 from outply.native.program import Backend, Program
 from outply.native.record import new_words
 from outply.runtime import transposition_table as table
-from outply.runtime.workspace import LESSON_WORDS, ROUGH_BUCKET_WORDS, Workspace
+from outply.runtime import workspace
+from outply.runtime.transposition_table import TableRecord
 
 _STARTER_BYTES = 1 << 20
 _STARTER_NODES = 40_000
-_MAX_BUCKETS = (1 << 31) - 1
+MAX_BUCKETS = (1 << 31) - 1
 
 
 class TableMemory:
-    """A table starts small, since most searches are over before a large one is even mapped.
-
-    A selective search has a table of its own, which takes half of the budget.
-    """
+    """A table starts small, since most searches are over before a large one is even mapped."""
 
     def __init__(self, program: Program, backend: Backend, state: Game, budget_mb: float) -> None:
         self._identity = program.record, backend.identity, backend.compiled, budget_mb
-        budget = int(budget_mb * (1 << 20))
-        self._rough_table = self._lessons = new_words(ROUGH_BUCKET_WORDS)
-        if is_selective(type(state)):
-            budget //= 2
-            buckets = max(1, min(budget // 8 // ROUGH_BUCKET_WORDS, _MAX_BUCKETS))
-            self._rough_table = table_words(buckets * ROUGH_BUCKET_WORDS)
-            self._lessons = new_words(LESSON_WORDS)
+        record = cast(type[TableRecord], program.record)
+        budget, self._kept = record.kept_fields(int(budget_mb * (1 << 20)))
         self._full_bytes = int(budget * backend.table_share)
         self._bytes = min(self._full_bytes, _STARTER_BYTES)
         self.keys = backend.new_keys(state, budget - self._full_bytes)
@@ -46,37 +40,43 @@ class TableMemory:
 
     def _allocate(self) -> None:
         self._bucket_words = table.bucket_words(self.keys.size, self._wide_scores)
-        self._bucket_count = max(1, min(self._bytes // 8 // self._bucket_words, _MAX_BUCKETS))
+        self._bucket_count = max(1, min(self._bytes // 8 // self._bucket_words, MAX_BUCKETS))
         self._words = table_words(self._bucket_count * self._bucket_words)
-        self.next_stamp = 0
+        self._next_stamp = 0
 
     def clear(self) -> None:
-        for words in (self._words, self._rough_table, self._lessons):
-            np.asarray(words).fill(0)
+        for words in (self._words, *self._kept.values()):
+            if isinstance(words, memoryview):
+                np.asarray(words).fill(0)
 
     def begin_search(self) -> None:
         self._age = (self._age + 1) % table.AGES
 
-    def count_nodes(self, nodes: int) -> None:
+    def account(self, team: Sequence[TableRecord], nodes: int) -> None:
+        """After a kernel has searched so many nodes."""
+        self._next_stamp = max(work.stamp for work in team) + 1
         self.nodes_until_full_size -= nodes
         if self.nodes_until_full_size <= 0:
             self.nodes_until_full_size = math.inf
             self._bytes = self._full_bytes
             self._allocate()
-        elif self.next_stamp > table.STAMPS // 2:
+        elif self._next_stamp > table.STAMPS // 2:
             self._allocate()
 
-    def widen_scores(self) -> None:
-        self._wide_scores = True
+    def widen(self, work: TableRecord) -> bool:
+        """Start again with the wider keys or scores that a status asks for, if it does."""
+        if work.status == workspace.NEEDS_WIDER_KEYS:
+            self.keys.widen(work.states, work.troubled_slot)
+        elif work.status == workspace.NEEDS_WIDER_SCORES:
+            self._wide_scores = True
+        else:
+            return False
         self._allocate()
+        return True
 
-    def widen_keys(self, states: States, slot: int) -> None:
-        self.keys.widen(states, slot)
-        self._allocate()
-
-    def attach(self, work: Workspace, slot_count: int) -> None:
+    def attach(self, work: TableRecord, slot_count: int) -> None:
         is_attached = work.bucket_count and work.table is self._words
-        work.age = self._age
+        work.age, work.stamp = self._age, self._next_stamp + work.thread
         if is_attached and work.slot_count == slot_count:
             return
         work.keys = new_words(slot_count * self.keys.size)
@@ -86,8 +86,8 @@ class TableMemory:
         work.bucket_words = self._bucket_words
         work.key_words = self.keys.size
         work.wide_scores = self._wide_scores
-        work.rough_table, work.lessons = self._rough_table, self._lessons
-        work.rough_buckets = len(self._rough_table) // ROUGH_BUCKET_WORDS
+        for name, value in self._kept.items():
+            setattr(work, name, value)
 
 
 def table_words(count: int) -> memoryview:

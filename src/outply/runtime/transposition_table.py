@@ -9,7 +9,12 @@ lies in the header. The last two rows exist once some other score has come up. W
 threads an entry is locked while it is read or written, and a locked entry counts as absent.
 """
 
+from typing import Any
+
 from outply.native import primitives
+from outply.native.primitives import KeyCodec, Words
+from outply.native.program import Backend
+from outply.native.record import new_words
 from outply.runtime import workspace
 from outply.runtime.scores import Score, above
 from outply.runtime.workspace import Workspace, halt
@@ -34,11 +39,35 @@ STAMPS = 1 << 28
 _UTILITIES, _TIEBREAKS = 1 << 11, 1 << 17
 
 
+class TableRecord(Workspace):
+    keys: Words
+    hashes: Words
+    """Of the state in each slot."""
+    troubled_slot: int
+    """The one whose key did not fit."""
+    table: Words
+    bucket_count: int
+    bucket_words: int
+    codec: KeyCodec
+    key_words: int
+    wide_scores: int
+    age: int
+    stamp: int
+
+    def allocate_slots(self, backend: Backend, slots: int) -> None:
+        self.hashes = new_words(slots)
+
+    @staticmethod
+    def kept_fields(budget_bytes: int) -> tuple[int, dict[str, Any]]:
+        """The bytes that are left for this table, and other fields that outlive a search."""
+        return budget_bytes, {}
+
+
 def bucket_words(key_words: int, wide_scores: bool) -> int:
     return WAYS * (1 + key_words + 2 * wide_scores)
 
 
-def identify(work: Workspace, slot: int) -> None:
+def identify(work: TableRecord, slot: int) -> None:
     """Work out a slot's key and hash, and start fetching its bucket."""
     size = primitives.key_size(work.key_words)
     state = work.states[slot]
@@ -52,7 +81,7 @@ def identify(work: Workspace, slot: int) -> None:
     primitives.prefetch(work.table, _bucket(work, slot))
 
 
-def probe(work: Workspace, slot: int, kind: int) -> tuple[int, Score]:
+def probe(work: TableRecord, slot: int, kind: int) -> tuple[int, Score]:
     """An identified slot's header and score. The header is 0 if there is no entry."""
     tag = _tag(work, slot, kind)
     at = _find(work, slot, tag)
@@ -69,7 +98,7 @@ def probe(work: Workspace, slot: int, kind: int) -> tuple[int, Score]:
     return found, score
 
 
-def store(work: Workspace, slot: int, kind: int, facts: int, score: Score) -> None:
+def store(work: TableRecord, slot: int, kind: int, facts: int, score: Score) -> None:
     """Write an entry. `facts` is a bound, with any of GUESSED and what `details` gives."""
     payload = work.stamp if work.wide_scores else _narrow(score)
     if payload < 0 or (kind == ASSUMED and not work.wide_scores):
@@ -92,7 +121,7 @@ def store(work: Workspace, slot: int, kind: int, facts: int, score: Score) -> No
     primitives.store_shared(work.table, at, header)
 
 
-def same_key(work: Workspace, one: int, other: int) -> bool:
+def same_key(work: TableRecord, one: int, other: int) -> bool:
     """Of two slots that have been identified."""
     size = primitives.key_size(work.key_words)
     for index in range(size):
@@ -124,15 +153,15 @@ def settles(header: int, score: Score, alpha: Score, beta: Score) -> bool:
     return at_least_beta | ((header & UPPER != 0) & (not above(score, alpha)))
 
 
-def _tag(work: Workspace, slot: int, kind: int) -> int:
+def _tag(work: TableRecord, slot: int, kind: int) -> int:
     return _USED | kind | (_MIN_TO_MOVE if work.states[slot].turn else 0)
 
 
-def _bucket(work: Workspace, slot: int) -> int:
+def _bucket(work: TableRecord, slot: int) -> int:
     return ((work.hashes[slot] >> 31) * work.bucket_count >> 32) * work.bucket_words
 
 
-def _find(work: Workspace, slot: int, tag: int) -> int:
+def _find(work: TableRecord, slot: int, tag: int) -> int:
     bucket = _bucket(work, slot)
     first_word = work.keys[slot * primitives.key_size(work.key_words)]
     for way in range(WAYS):
@@ -143,7 +172,7 @@ def _find(work: Workspace, slot: int, tag: int) -> int:
     return -1
 
 
-def _has_key(work: Workspace, at: int, slot: int, start: int) -> bool:
+def _has_key(work: TableRecord, at: int, slot: int, start: int) -> bool:
     size = primitives.key_size(work.key_words)
     for index in range(start, size):
         if work.table[at + WAYS * (1 + index)] != work.keys[slot * size + index]:
@@ -151,7 +180,7 @@ def _has_key(work: Workspace, at: int, slot: int, start: int) -> bool:
     return True
 
 
-def _least_valuable(work: Workspace, slot: int) -> int:
+def _least_valuable(work: TableRecord, slot: int) -> int:
     """The entry that took the least effort. Those of earlier searches count for less."""
     bucket = _bucket(work, slot)
     least = 1 << 20
@@ -173,7 +202,7 @@ def _narrow(score: Score) -> int:
     return (utility + _UTILITIES // 2) * _TIEBREAKS + tiebreak + _TIEBREAKS // 2
 
 
-def _score(work: Workspace, at: int, header: int) -> Score:
+def _score(work: TableRecord, at: int, header: int) -> Score:
     if work.wide_scores:
         at += WAYS * (1 + primitives.key_size(work.key_words))
         utility = primitives.bits_to_float(work.table[at])

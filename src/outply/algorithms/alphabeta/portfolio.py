@@ -18,10 +18,13 @@ from typing import Any
 from outply.algorithms.alphabeta import pvs
 from outply.algorithms.common.answer import Answer
 from outply.algorithms.common.iterative_deepening import Deepener, Deepening
+from outply.algorithms.common.search_record import traits_of
 from outply.algorithms.selective import search as selective
+from outply.algorithms.selective.record import Selective
 from outply.algorithms.selective.root import SelectiveDeepening
 from outply.algorithms.solver import null_window
 from outply.algorithms.solver.mate_ladder import MateLadder
+from outply.algorithms.solver.null_window import Proof
 from outply.algorithms.solver.root import LocalProver, Solver
 from outply.core import hooks
 from outply.core.game import (
@@ -29,15 +32,14 @@ from outply.core.game import (
     SELECTIVE_HOOKS,
     Game,
     defines,
-    has_network,
     is_selective,
 )
-from outply.native.program import Program
+from outply.native.program import Kernel, Program
 from outply.runtime import rule_errors, scores
 from outply.runtime.budget import Exhausted
 from outply.runtime.options import MAX_DEPTH, Settings
 from outply.runtime.runner import TooDeep, TreeRunner
-from outply.runtime.workspace import MAX_PLIES, Workspace
+from outply.runtime.workspace import MAX_PLIES
 
 HOOKS = (
     "evaluate",
@@ -54,26 +56,17 @@ _FIRST_TURN_NODES = 200
 _LEAST_MATE_NODES = 20_000
 
 
-def traits_of(game: type[Game]) -> dict[str, bool]:
-    return {
-        "has_priorities": defines(game, "move_priority"),
-        "has_candidates": defines(game, "candidate_moves"),
-        "has_bounds": defines(game, "value_bounds"),
-        "has_endgames": defines(game, "endgame_index"),
-        "has_network": has_network(game),
-        "may_cycle": not defines(game, "max_plies_left"),
-    }
-
-
 def search_program(game: type[Game]) -> Program:
     methods: tuple[str, ...] = (*REQUIRED_METHODS, *HOOKS)
-    traits, kernel = traits_of(game), pvs.search_move
+    kernel: Kernel = pvs.search_move
+    record, traits = Proof, traits_of(game)
     if is_selective(game):
+        record = Selective
         traits["has_gains"] = defines(game, "move_gain")
         traits["has_losses"] = defines(game, "move_loss")
         traits["has_rough_key"] = defines(game, "rough_key")
         methods, kernel = (*methods, *SELECTIVE_HOOKS, "rough_key"), selective.search_root
-    return Program((kernel, null_window.prove_move), Workspace, methods, tuple(traits.items()))
+    return Program((kernel, null_window.prove_move), record, methods, tuple(traits.items()))
 
 
 class Portfolio:

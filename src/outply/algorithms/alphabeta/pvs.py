@@ -6,24 +6,18 @@ do better: it takes deeper results from the table, searches only candidate moves
 repeated position as a draw. The state at each ply lies in the slot of that number.
 """
 
+from outply.algorithms.common import move_ordering, principal_variation, repetition
+from outply.algorithms.common.search_record import Search
 from outply.native import primitives
-from outply.runtime import (
-    abdada,
-    move_ordering,
-    nodes,
-    principal_variation,
-    repetition,
-    scores,
-    tablebase_probe,
-)
+from outply.runtime import abdada, nodes, scores, tablebase_probe
 from outply.runtime import transposition_table as table
 from outply.runtime.scores import Score, above
-from outply.runtime.workspace import ROOT_MOVE, Workspace
+from outply.runtime.workspace import ROOT_MOVE
 
 _LEAST_SHARED_DEPTH = 3
 
 
-def search_move(work: Workspace) -> None:
+def search_move(work: Search) -> None:
     """The kernel: score the root's move."""
     nodes.begin(work)
     repetition.forget_line(work)
@@ -36,7 +30,7 @@ def search_move(work: Workspace) -> None:
 
 
 def _score_move(
-    work: Workspace,
+    work: Search,
     ply: int,
     move: int,
     free: int,
@@ -66,7 +60,7 @@ def _score_move(
 
 
 def _score_position(
-    work: Workspace, ply: int, free: int, depth: int, alpha: Score, beta: Score, principal: bool
+    work: Search, ply: int, free: int, depth: int, alpha: Score, beta: Score, principal: bool
 ) -> Score:
     """An unfinished position's score for the player to move."""
     table.identify(work, ply)
@@ -100,7 +94,7 @@ def _score_position(
 
 
 def _best_move(
-    work: Workspace,
+    work: Search,
     ply: int,
     first: int,
     count: int,

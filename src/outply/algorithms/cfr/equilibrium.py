@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from outply.algorithms.cfr import external_sampling, tree_walk
+from outply.algorithms.cfr import external_sampling, record, tree_walk
+from outply.algorithms.cfr.record import Regrets
 from outply.algorithms.cfr.sequence_form import NEVER, Floats, Ints, SequenceForm
 from outply.algorithms.cfr.strategy_table import Entry
 from outply.algorithms.common import infosets
@@ -30,16 +31,16 @@ class ImperfectRecall(UnsuitableGameError):
 
 
 def program_for(game: type[Game]) -> Program:
-    return infosets.program(
-        game, (tree_walk.flatten, external_sampling.sample, external_sampling.play_games), ()
-    )
+    sampling = external_sampling.sample, external_sampling.play_games
+    return Program((tree_walk.flatten, *sampling, record.find_root), Regrets, infosets.METHODS)
 
 
 class Equilibrium:
     def __init__(self, program: Program, backend: Backend, first: Game) -> None:
         self.first, self.compiled = first, backend.compiled
-        self._runner = TreeRunner[Any](program, backend, Budget(None, None))
-        self._work = infosets.furnish(self._runner, 0)
+        self._runner = TreeRunner[Regrets](program, backend, Budget(None, None))
+        self._work = self._runner.leader
+        record.new_table(self._work, 0)
         self.form: SequenceForm | None = None
         self.value, self.exploitability = math.nan, math.inf
         self.is_done = False
@@ -58,8 +59,9 @@ class Equilibrium:
 
     def flatten(self, budget: Budget, memory_bytes: float) -> bool:
         """False if the tree does not fit. Most fit in a little memory, which is far sooner had."""
+        work = self._work
         for room in sorted({min(_FIRST_BYTES, memory_bytes), memory_bytes}):
-            work = self._work = infosets.furnish(self._runner, room)
+            record.new_table(work, room)
             with contextlib.suppress(_Full, TooDeep):
                 self._run(tree_walk.flatten, self.first, budget)
                 ends = _rows(work.ends, work.end_count, tree_walk.END_WORDS)
@@ -109,8 +111,8 @@ class Equilibrium:
         return self.value
 
     def begin_sampling(self, memory_bytes: float, seed: int) -> None:
-        self._work = infosets.furnish(self._runner, memory_bytes)
-        self._work.dice = rng.seeded(seed, 0)
+        record.new_table(self._work, memory_bytes)
+        self._work.rng_state = rng.seeded(seed, 0)
 
     def sample(self, budget: Budget, limit: float) -> None:
         with contextlib.suppress(Exhausted):
@@ -120,7 +122,7 @@ class Equilibrium:
     def estimate_value(self, games: int) -> None:
         """Of a sampled strategy, by self-play."""
         self._run(external_sampling.play_games, self.first, Budget(None, None), limit=games)
-        self.value = self._work.score_utility
+        self.value = self._work.mean_result
 
     def _probabilities(self) -> Floats:
         """Of each of the table's choices."""
@@ -138,7 +140,7 @@ class Equilibrium:
 
     def advice(self, state: Game) -> list[tuple[Any, float, float]] | None:
         """The moves of a player's state, each with its probability and its value, if known."""
-        self._run(infosets.look_up, state, Budget(None, None), player=state.turn, waypoint_count=-1)
+        self._run(record.find_root, state, Budget(None, None), player=state.turn)
         index = self._work.found
         if index == infosets.NONE or not self._sets()[index, infosets.COUNT]:
             return None

@@ -4,17 +4,9 @@ The players learn in turn. The learner tries all of its moves, until a walk is s
 too must sample. Once the table is full, sets that it lacks are played at random.
 """
 
-from outply.algorithms.common import infosets
-from outply.algorithms.common.infosets import (
-    CHOICE_WORDS,
-    FIRST,
-    NONE,
-    SUM,
-    WEIGHT,
-    Knowledge,
-    fact,
-)
-from outply.algorithms.expectiminimax import outcomes
+from outply.algorithms.cfr.record import Regrets, enter
+from outply.algorithms.common import infosets, outcomes
+from outply.algorithms.common.infosets import CHOICE_WORDS, FIRST, NONE, SUM, WEIGHT, fact
 from outply.core.game import CHANCE, ENDLESS_PLIES
 from outply.runtime import nodes, rng, scores
 from outply.runtime.workspace import ROOT_MOVE
@@ -24,7 +16,7 @@ _EXPLORING = 0.5
 _HEAVIEST = 1e100
 
 
-def sample(work: Knowledge) -> None:
+def sample(work: Regrets) -> None:
     """The kernel. Later rounds weigh more, as in linear CFR."""
     nodes.begin(work)
     while work.rounds < work.limit:
@@ -34,17 +26,17 @@ def sample(work: Knowledge) -> None:
         work.rounds += 1
 
 
-def play_games(work: Knowledge) -> None:
+def play_games(work: Regrets) -> None:
     """The kernel that finds the mean result of the average strategy, in `limit` games."""
     nodes.begin(work)
-    work.score_utility = 0.0
+    work.mean_result = 0.0
     for _ in range(work.limit):
         ply = 0
         while ply < ENDLESS_PLIES and not work.states[ply].is_over():
             state, first = work.states[ply], ply + 1
             count = nodes.list_moves(work, state, ply, first, True)
             if state.turn == CHANCE:
-                move = outcomes.throw(work, ply, first, count, infosets.roll(work))
+                move = outcomes.throw(work, ply, first, count, rng.roll(work))
             else:
                 index = infosets.find(work, state, nodes.mover(work, state), False)
                 index = index if index != NONE and fact(work, index, infosets.COUNT) else NONE
@@ -56,15 +48,15 @@ def play_games(work: Knowledge) -> None:
             infosets.step(work, ply, move)
             ply += 1
         if ply < ENDLESS_PLIES:
-            work.score_utility += _result(work, ply, 0) / work.limit
+            work.mean_result += _result(work, ply, 0) / work.limit
 
 
-def _result(work: Knowledge, slot: int, side: int) -> float:
+def _result(work: Regrets, slot: int, side: int) -> float:
     return scores.counted(work, nodes.result(work, work.states[slot], side)[0])
 
 
 def _walk(
-    work: Knowledge,
+    work: Regrets,
     slot: int,
     ply: int,
     first: int,
@@ -81,11 +73,11 @@ def _walk(
         return 0.0
     count, turn = nodes.list_moves(work, state, ply, first, True), int(state.turn)
     if turn == CHANCE:
-        move = outcomes.throw(work, slot, first, count, infosets.roll(work))
+        move = outcomes.throw(work, slot, first, count, rng.roll(work))
         _step(work, slot, ply, first, move)
         return _walk(work, move, ply + 1, first + count, own, other, room, weight)
     is_learner = turn == work.player
-    index = infosets.enter(work, slot, ply, first, count, own if is_learner else other)
+    index = enter(work, slot, ply, first, count, own if is_learner else other)
     _share_out(work, index, first, count, SUM)
     tries_all = is_learner and index != NONE and room >= count
     mixing = _EXPLORING if is_learner else 0.0
@@ -118,12 +110,12 @@ def _walk(
     return mean
 
 
-def _step(work: Knowledge, slot: int, ply: int, first: int, move: int) -> None:
-    work.ranks[ply] = move - first
+def _step(work: Regrets, slot: int, ply: int, first: int, move: int) -> None:
+    work.places[ply] = move - first
     nodes.make_child(work, slot, move, move, ply)
 
 
-def _share_out(work: Knowledge, index: int, first: int, count: int, word: int) -> None:
+def _share_out(work: Regrets, index: int, first: int, count: int, word: int) -> None:
     """By the regrets or by the weights. A probability goes where chance would keep a floor."""
     total = 0.0
     for place in range(count):
@@ -136,8 +128,8 @@ def _share_out(work: Knowledge, index: int, first: int, count: int, word: int) -
         outcomes.set_floor(work, slot, 0, share)
 
 
-def _draw(work: Knowledge, first: int, count: int, mixing: float) -> int:
-    left, chosen = rng.fraction(infosets.roll(work)), 0
+def _draw(work: Regrets, first: int, count: int, mixing: float) -> int:
+    left, chosen = rng.fraction(rng.roll(work)), 0
     for place in range(count):
         chance = mixing / count + (1 - mixing) * outcomes.floor(work, first + place, 0)
         if left >= 0 and chance > 0:

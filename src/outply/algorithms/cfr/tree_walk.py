@@ -1,8 +1,8 @@
 """Walks the whole tree once. Each end is kept with its chance and both players' last choices."""
 
-from outply.algorithms.common import infosets
-from outply.algorithms.common.infosets import FIRST, NONE, Knowledge, fact
-from outply.algorithms.expectiminimax import outcomes
+from outply.algorithms.cfr.record import Regrets, enter
+from outply.algorithms.common import infosets, outcomes
+from outply.algorithms.common.infosets import FIRST, NONE, fact
 from outply.core.game import CHANCE
 from outply.native import primitives
 from outply.runtime import nodes
@@ -11,10 +11,10 @@ from outply.runtime.workspace import ROOT_MOVE, halt
 END_WORDS = 4
 """MAX's choice, MIN's choice, the chance and the utility."""
 _WORKING_WORDS = 4
-"""What `sequences` needs for each end, besides."""
+"""What `sequence_form` needs for each end, besides."""
 
 
-def flatten(work: Knowledge) -> None:
+def flatten(work: Regrets) -> None:
     """The kernel."""
     nodes.begin(work)
     work.room += work.end_count * (END_WORDS + _WORKING_WORDS)  # It may be starting again.
@@ -23,7 +23,7 @@ def flatten(work: Knowledge) -> None:
 
 
 def _visit(
-    work: Knowledge, slot: int, ply: int, first: int, of_max: int, of_min: int, chance: float
+    work: Regrets, slot: int, ply: int, first: int, of_max: int, of_min: int, chance: float
 ) -> int:
     state = work.states[slot]
     if state.is_over():
@@ -34,7 +34,7 @@ def _visit(
     if turn == CHANCE:
         total = outcomes.weigh(work, slot, first, count)
     else:
-        index = infosets.enter(work, slot, ply, first, count, of_min if turn else of_max)
+        index = enter(work, slot, ply, first, count, of_min if turn else of_max)
         if index == NONE:
             halt(work, infosets.FULL)
     for place in range(count):
@@ -48,13 +48,13 @@ def _visit(
             )
             of_max, of_min = (of_max, choice) if turn else (choice, of_min)
         if share > 0:
-            work.ranks[ply] = move - first
+            work.places[ply] = move - first
             nodes.make_child(work, slot, move, move, ply)
             _visit(work, move, ply + 1, first + count, of_max, of_min, chance * share)
     return 0
 
 
-def _keep_end(work: Knowledge, of_max: int, of_min: int, chance: float, utility: float) -> None:
+def _keep_end(work: Regrets, of_max: int, of_min: int, chance: float, utility: float) -> None:
     if not infosets.take_room(work, END_WORDS + _WORKING_WORDS):
         halt(work, infosets.FULL)
     at = work.end_count * END_WORDS

@@ -4,14 +4,15 @@ import math
 from typing import Any, Protocol
 
 from outply.algorithms.alphabeta import pvs
+from outply.algorithms.common import principal_variation
 from outply.algorithms.common.answer import Answer
+from outply.algorithms.common.search_record import Search
 from outply.core.game import Game
 from outply.native.program import Kernel
-from outply.runtime import principal_variation, scores
+from outply.runtime import scores
 from outply.runtime.options import MAX_DEPTH
 from outply.runtime.runner import TreeRunner
 from outply.runtime.scores import Score
-from outply.runtime.workspace import Workspace
 
 
 class Deepener(Protocol):
@@ -110,12 +111,12 @@ class Deepening:
 
     def _run_next(
         self, alpha: Score, beta: Score, until: float, *, principal: bool
-    ) -> Workspace | None:
+    ) -> Search | None:
         return self._run(self._moves[self._searched], self.depth + 1, alpha, beta, until, principal)
 
     def _run(
         self, move: Any, depth: int, alpha: Score, beta: Score, until: float, principal: bool
-    ) -> Workspace | None:
+    ) -> Search | None:
         work = self._runner.run_until(
             until,
             self._kernel,
@@ -132,5 +133,5 @@ class Deepening:
         return work
 
 
-def _score(work: Workspace) -> Score:
+def _score(work: Search) -> Score:
     return work.score_utility, work.score_tiebreak

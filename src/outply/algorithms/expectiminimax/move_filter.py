@@ -3,10 +3,10 @@
 import math
 from typing import Any
 
+from outply.algorithms.common import principal_variation
 from outply.algorithms.common.answer import Answer
 from outply.algorithms.expectiminimax import search
 from outply.core.game import Game
-from outply.runtime import principal_variation
 from outply.runtime.options import MAX_DEPTH
 from outply.runtime.runner import TreeRunner
 

@@ -1,30 +1,34 @@
-"""One game to its end, with random dice, in which a shallow search chooses every move."""
+"""The rollout kernel: one game to its end, in which a shallow search chooses every move."""
 
-from outply.algorithms.expectiminimax import outcomes, search
+from outply.algorithms.common import outcomes
+from outply.algorithms.expectiminimax import search
 from outply.core.game import CHANCE, ENDLESS_PLIES
 from outply.native import primitives
 from outply.runtime import nodes, rng
-from outply.runtime.workspace import Workspace
+from outply.runtime.workspace import Record
 
 
-def roll_out(work: Workspace) -> None:
-    """The kernel. It starts with the root's move, if it has one. A depth of 0 plays at random.
+class Rollout(search.ChanceSearch):
+    chance_rng: int
+    player_rng: int
+    """A stream apart from chance's, so that every first move can meet the same throws."""
 
-    The players' whims leave the dice alone, so that every first move can meet the same throws.
-    """
+
+def roll_out(work: Rollout) -> None:
+    """The kernel. It starts with the root's move, if it has one. A depth of 0 plays at random."""
     nodes.begin(work)
-    throws, whims = work.dice, work.whims
+    throws, choices = work.chance_rng, work.player_rng
     work.score_utility = 0.0
     for ply in range(ENDLESS_PLIES):
         state, free, chosen = work.states[ply], ply + 1, ply + 1
         if ply or not work.root_count:
             count = nodes.list_moves(work, state, ply, free, True)
             if state.turn == CHANCE:
-                throws = rng.shaken(throws)
+                throws = rng.advanced(throws)
                 chosen = outcomes.throw(work, ply, free, count, rng.roll_of(throws))
             else:
-                whims = rng.shaken(whims)
-                chosen = free + _choose(work, ply, free, count, rng.roll_of(whims))
+                choices = rng.advanced(choices)
+                chosen = free + _choose(work, ply, free, count, rng.roll_of(choices))
         work.moves[free] = work.moves[chosen]
         child = nodes.make_child(work, ply, free, free, ply)
         if child.is_over():
@@ -32,7 +36,7 @@ def roll_out(work: Workspace) -> None:
             return
 
 
-def _choose(work: Workspace, ply: int, first: int, count: int, roll: int) -> int:
+def _choose(work: Rollout, ply: int, first: int, count: int, roll: int) -> int:
     """The place of a player's move."""
     state = work.states[ply]
     nodes.mover(work, state)
@@ -44,7 +48,7 @@ def _choose(work: Workspace, ply: int, first: int, count: int, roll: int) -> int
     return 0
 
 
-def shuffle(work: Workspace, first: int, count: int, roll: int) -> None:
+def shuffle(work: Record, first: int, count: int, roll: int) -> None:
     for place in range(1, count):
         other = first + rng.below(rng.roll_of(roll + place), place + 1)
         move = work.moves[other]

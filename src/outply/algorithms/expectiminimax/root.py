@@ -6,9 +6,9 @@ import math
 import random
 from typing import Any
 
-from outply.algorithms.alphabeta import portfolio
 from outply.algorithms.common.answer import Answer
 from outply.algorithms.common.iterative_deepening import Deepener, Deepening
+from outply.algorithms.common.search_record import traits_of
 from outply.algorithms.expectiminimax import rollouts, search
 from outply.algorithms.expectiminimax.move_filter import Narrowing
 from outply.core import hooks
@@ -18,21 +18,22 @@ from outply.runtime import rule_errors
 from outply.runtime.budget import Exhausted
 from outply.runtime.options import MAX_DEPTH, Settings
 from outply.runtime.runner import TreeRunner
-from outply.runtime.workspace import Workspace
 
 _HOOKS = ("odds", "evaluate", "table_key", "move_priority", "candidate_moves", "value_bounds")
 
 
 def program_for(game: type[Game]) -> Program:
-    traits = tuple(portfolio.traits_of(game).items())
+    traits = tuple(traits_of(game).items())
     kernels = (search.search_move, search.search_root)
-    return Program(kernels, Workspace, (*REQUIRED_METHODS, *_HOOKS), traits)
+    return Program(kernels, search.ChanceSearch, (*REQUIRED_METHODS, *_HOOKS), traits)
 
 
 def rollout_program_for(game: type[Game]) -> Program:
     program = program_for(game)
     methods = (*program.methods, "playout_move")
-    return dataclasses.replace(program, kernels=(rollouts.roll_out,), methods=methods)
+    return dataclasses.replace(
+        program, kernels=(rollouts.roll_out,), record=rollouts.Rollout, methods=methods
+    )
 
 
 def is_narrow(state: Game, settings: Settings) -> bool:
@@ -45,7 +46,11 @@ class ExpectiminimaxSearch:
     """The search of one unfinished position. Other threads may read `answers` at any time."""
 
     def __init__(
-        self, runner: TreeRunner[Any], state: Game, settings: Settings, only: list[Any] | None
+        self,
+        runner: TreeRunner[search.ChanceSearch],
+        state: Game,
+        settings: Settings,
+        only: list[Any] | None,
     ) -> None:
         self._runner, self._state, self._settings = runner, state, settings
         self._is_plain, self._is_exact = settings.depth is not None, False

@@ -6,12 +6,13 @@ state lies in the slot of the move that made it.
 
 import math
 
-from outply.algorithms.expectiminimax import outcomes
+from outply.algorithms.common import move_ordering, outcomes, principal_variation
+from outply.algorithms.common.search_record import Search
 from outply.core import hooks
 from outply.core.game import CHANCE
-from outply.runtime import move_ordering, nodes, principal_variation, scores, workspace
+from outply.runtime import nodes, scores, workspace
 from outply.runtime import transposition_table as table
-from outply.runtime.workspace import ROOT_MOVE, Workspace, halt
+from outply.runtime.workspace import ROOT_MOVE, halt
 
 _NEAR_UNITS, _WIDE_DEPTH = 0.1, 8
 """A narrow search that gets so deep is near the end of the game, and then leaves nothing out."""
@@ -19,7 +20,14 @@ _LONGEST_RUN = 64
 """Chance may go on for ever, so after so many of its moves in a row each counts as a ply."""
 
 
-def search_move(work: Workspace) -> None:
+class ChanceSearch(Search, outcomes.Outcomes):
+    star1: int
+    star2: int
+    narrow_unit: float
+    """The game's `evaluation_unit`, or 0 to try every move."""
+
+
+def search_move(work: ChanceSearch) -> None:
     """The kernel: value the root's move. Its window and its answer are scores of the mover."""
     nodes.begin(work)
     low = work.alpha_tiebreak if work.alpha_utility == 0 else -math.inf
@@ -28,7 +36,7 @@ def search_move(work: Workspace) -> None:
     work.score_utility, work.score_tiebreak = 0.0, value
 
 
-def search_root(work: Workspace) -> None:
+def search_root(work: ChanceSearch) -> None:
     """The kernel for a root where chance is to move."""
     nodes.begin(work)
     value = _position(work, 0, 0, ROOT_MOVE, work.depth, -math.inf, math.inf, False)
@@ -50,7 +58,7 @@ def _finite_or(edge: float, widest: float) -> float:
 
 
 def _move(
-    work: Workspace,
+    work: ChanceSearch,
     parent: int,
     ply: int,
     slot: int,
@@ -74,7 +82,7 @@ def _move(
 
 
 def _position(
-    work: Workspace,
+    work: ChanceSearch,
     slot: int,
     ply: int,
     free: int,
@@ -115,7 +123,7 @@ def _position(
     return value
 
 
-def _fits(work: Workspace, entry: int, depth: int) -> bool:
+def _fits(work: ChanceSearch, entry: int, depth: int) -> bool:
     """An entry that needed no estimate holds at every greater depth."""
     stored = table.depth_of(entry)
     if stored > depth:
@@ -123,7 +131,7 @@ def _fits(work: Workspace, entry: int, depth: int) -> bool:
     return entry != 0 and (stored == depth or not entry & table.GUESSED)
 
 
-def _goes_round(work: Workspace, slot: int, ply: int) -> bool:
+def _goes_round(work: ChanceSearch, slot: int, ply: int) -> bool:
     """Whether chance alone has led back to this position, as when doubles are thrown again."""
     for back in range(1, min(ply, _LONGEST_RUN) + 1):
         earlier = work.path[ply - back - 1] if back < ply else 0
@@ -135,7 +143,7 @@ def _goes_round(work: Workspace, slot: int, ply: int) -> bool:
 
 
 def _list_ranked(
-    work: Workspace, slot: int, ply: int, first: int, depth: int, known: int
+    work: ChanceSearch, slot: int, ply: int, first: int, depth: int, known: int
 ) -> tuple[int, int]:
     """How many moves there are, and how many of them are to be tried."""
     count = nodes.list_moves(work, work.states[slot], ply, first, work.plain_minimax != 0)
@@ -146,7 +154,7 @@ def _list_ranked(
 
 
 def _rank_promising(
-    work: Workspace, slot: int, ply: int, first: int, count: int, depth: int
+    work: ChanceSearch, slot: int, ply: int, first: int, count: int, depth: int
 ) -> int:
     """By how each looks at once. The more depth is left, the more of them are worth it."""
     best, guesses, near = -math.inf, work.guesses, 0
@@ -165,7 +173,7 @@ def _rank_promising(
 
 
 def _rank(
-    work: Workspace, slot: int, ply: int, first: int, count: int, depth: int, known: int
+    work: ChanceSearch, slot: int, ply: int, first: int, count: int, depth: int, known: int
 ) -> None:
     """Without a move from the table, the one that looks best at once goes first."""
     if depth > 1:
@@ -179,7 +187,7 @@ def _rank(
 
 
 def _choose(
-    work: Workspace,
+    work: ChanceSearch,
     slot: int,
     ply: int,
     first: int,
@@ -204,14 +212,14 @@ def _choose(
     return best, best_place
 
 
-def best_of(work: Workspace, slot: int, ply: int, first: int, count: int) -> tuple[float, int]:
+def best_of(work: ChanceSearch, slot: int, ply: int, first: int, count: int) -> tuple[float, int]:
     """The best value for the mover among the moves listed from the slot `first`, and its place."""
     _rank(work, slot, ply, first, count, work.depth, table.NO_MOVE)
     return _choose(work, slot, ply, first, count, count, work.depth, -math.inf, math.inf, False)
 
 
 def _average(
-    work: Workspace, parent: int, ply: int, first: int, depth: int, alpha: float, beta: float
+    work: ChanceSearch, parent: int, ply: int, first: int, depth: int, alpha: float, beta: float
 ) -> float:
     count = nodes.list_moves(work, work.states[parent], ply, first, True)
     total = outcomes.weigh(work, parent, first, count)
@@ -255,7 +263,7 @@ def _average(
     return outcomes.add_up(work, first, count, 0, 0) / total
 
 
-def _make_outcome(work: Workspace, parent: int, ply: int, slot: int) -> None:
+def _make_outcome(work: ChanceSearch, parent: int, ply: int, slot: int) -> None:
     child = nodes.make_child(work, parent, slot, slot, ply)
     if child.is_over():
         utility = nodes.result(work, child, 0)[0]
@@ -268,7 +276,7 @@ def _make_outcome(work: Workspace, parent: int, ply: int, slot: int) -> None:
 
 
 def _probe(
-    work: Workspace,
+    work: ChanceSearch,
     ply: int,
     first: int,
     count: int,

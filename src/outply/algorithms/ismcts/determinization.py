@@ -1,12 +1,13 @@
-"""States that fit the mover's view. The state at each ply lies in the slot of that number.
+"""Determinization: guesses at the state that fit the mover's view.
 
 Without the game's hook, they are found by playing from the first state through the views that the
-mover has had. Most such tries fail, so those that succeed are kept in a pool.
+mover has had. Most such tries fail, so those that succeed are kept in a pool. The state at each
+ply lies in the slot of that number.
 """
 
-from outply.algorithms.common import infosets
-from outply.algorithms.common.infosets import Knowledge, step
-from outply.algorithms.expectiminimax import outcomes
+from outply.algorithms.common import infosets, outcomes
+from outply.algorithms.common.infosets import step
+from outply.algorithms.ismcts.record import Ismcts
 from outply.core import hooks
 from outply.core.game import CHANCE
 from outply.native import primitives
@@ -22,13 +23,22 @@ _HEAD_START = 20_000
 NOT_FOUND = infosets.FORGETS + 1
 
 
-def guess(work: Knowledge) -> int:
+def note_waypoint(work: Ismcts) -> None:
+    """The kernel that notes the view of `player` at the root."""
+    nodes.begin(work)
+    work.ply = 0
+    one, other = primitives.digest(hooks.view(work.states[0], work.player))
+    work.waypoints[2 * work.waypoint_count] = one
+    work.waypoints[2 * work.waypoint_count + 1] = other
+
+
+def guess(work: Ismcts) -> int:
     """Returns the ply of the state. The search for new ones gets half of the nodes."""
-    if work.guessing == AS_IT_IS:
+    if work.method == AS_IT_IS:
         return 0
-    if work.guessing == BY_HOOK:
+    if work.method == BY_HOOK:
         work.path[0], work.ply = workspace.NULL_SLOT, 1
-        hooks.resample(primitives.copy_state(work.states, 0, 1), work.player, infosets.roll(work))
+        hooks.resample(primitives.copy_state(work.states, 0, 1), work.player, rng.roll(work))
         return 1
     has_room = _has_room(work)
     head_start = min(work.patience // 100, _HEAD_START)
@@ -42,20 +52,20 @@ def guess(work: Knowledge) -> int:
     return _replay(work, _pick(work))
 
 
-def _has_room(work: Knowledge) -> bool:
+def _has_room(work: Ismcts) -> bool:
     return work.guess_count < MOST_GUESSES and _end(work, work.guess_count) < work.pool_room
 
 
-def _end(work: Knowledge, count: int) -> int:
+def _end(work: Ismcts, count: int) -> int:
     return work.guesses_kept[(count - 1) * GUESS_WORDS] if count else 0
 
 
-def _mass(work: Knowledge, count: int) -> float:
+def _mass(work: Ismcts, count: int) -> float:
     return infosets.real(work.guesses_kept, (count - 1) * GUESS_WORDS + 1) if count else 0.0
 
 
-def _pick(work: Knowledge) -> int:
-    wanted = rng.fraction(infosets.roll(work)) * _mass(work, work.guess_count)
+def _pick(work: Ismcts) -> int:
+    wanted = rng.fraction(rng.roll(work)) * _mass(work, work.guess_count)
     low, high = 0, work.guess_count - 1
     while low < high:
         middle = (low + high) // 2
@@ -63,7 +73,7 @@ def _pick(work: Knowledge) -> int:
     return low
 
 
-def _replay(work: Knowledge, number: int) -> int:
+def _replay(work: Ismcts, number: int) -> int:
     start, end = _end(work, number), _end(work, number + 1)
     for ply in range(end - start):
         nodes.make_room(work, ply)
@@ -72,18 +82,18 @@ def _replay(work: Knowledge, number: int) -> int:
     return end - start
 
 
-def _is_at(work: Knowledge, code: tuple[int, int], waypoint: int) -> bool:
+def _is_at(work: Ismcts, code: tuple[int, int], waypoint: int) -> bool:
     return code[0] == work.waypoints[2 * waypoint] and code[1] == work.waypoints[2 * waypoint + 1]
 
 
-def _try(work: Knowledge) -> bool:
+def _try(work: Ismcts) -> bool:
     """One game. A guess weighs as much as chance's moves are likely to fit."""
     last, reached, weight = work.waypoint_count - 1, 0, 1.0
     for ply in range(LONGEST):
         state = work.states[ply]
         if state.is_over():
             return False
-        if state.turn == work.player and (reached == last or work.guessing == AT_RANDOM):
+        if state.turn == work.player and (reached == last or work.method == AT_RANDOM):
             if _is_at(work, primitives.digest(hooks.view(state, work.player)), last):
                 _keep(work, ply, weight)
                 return True
@@ -94,12 +104,12 @@ def _try(work: Knowledge) -> bool:
         allowed, chosen, arrives = 0.0, 0, False
         for slot in range(first, first + count):
             share, goes_on = outcomes.weight(work, slot) / total if total else 1.0, False
-            if share > 0 and work.guessing == BY_WAYPOINTS:
+            if share > 0 and work.method == BY_WAYPOINTS:
                 code = primitives.digest(hooks.view(step(work, ply, slot), work.player))
                 goes_on = reached < last and _is_at(work, code, reached + 1)
                 share = share if goes_on or _is_at(work, code, reached) else 0.0
             allowed += share
-            if share > 0 and rng.fraction(infosets.roll(work)) * allowed < share:
+            if share > 0 and rng.fraction(rng.roll(work)) * allowed < share:
                 chosen, arrives = slot, goes_on
         if not chosen:
             return False
@@ -108,7 +118,7 @@ def _try(work: Knowledge) -> bool:
     return False
 
 
-def _keep(work: Knowledge, plies: int, weight: float) -> None:
+def _keep(work: Ismcts, plies: int, weight: float) -> None:
     start, at = _end(work, work.guess_count), work.guess_count * GUESS_WORDS
     for ply in range(plies):
         work.pool[start + ply] = work.moves[ply + 1]

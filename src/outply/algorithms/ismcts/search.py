@@ -8,6 +8,7 @@ from typing import Any
 from outply.algorithms.common import infosets
 from outply.algorithms.common.answer import Answer
 from outply.algorithms.ismcts import determinization, simulation
+from outply.algorithms.ismcts.record import Ismcts
 from outply.core import hooks, views
 from outply.core.errors import LimitError, RulesError
 from outply.core.game import CHANCE, Game, defines
@@ -23,8 +24,13 @@ _PATIENCE_NODES = {True: 30_000_000, False: 200_000}
 
 
 def program_for(game: type[Game]) -> Program:
-    methods = ("resample", "evaluate", "playout_move", "playout_score")
-    return infosets.program(game, (simulation.simulate,), methods)
+    methods = (*infosets.METHODS, "resample", "evaluate", "playout_move", "playout_score")
+    traits = (
+        ("has_estimates", defines(game, "evaluate")),
+        ("has_policy", defines(game, "playout_move")),
+        ("has_score", defines(game, "playout_score")),
+    )
+    return Program((simulation.simulate, determinization.note_waypoint), Ismcts, methods, traits)
 
 
 class IsmctsSearch:
@@ -32,7 +38,7 @@ class IsmctsSearch:
 
     def __init__(
         self,
-        runner: TreeRunner[Any],
+        runner: TreeRunner[Ismcts],
         backend: Backend,
         state: Game,
         only: list[Any] | None,
@@ -51,25 +57,24 @@ class IsmctsSearch:
         for place, move in enumerate(self._moves):
             firsts[place] = move
         runner.configure(firsts=firsts, first_count=max(len(moves), 1), tallies=self._tallies)
-        runner.configure(player=int(state.turn == 1), dice=rng.seeded(chooser.getrandbits(64), 0))
-        self._work = infosets.furnish(runner, memory_bytes)
+        runner.configure(player=int(state.turn == 1))
+        runner.configure(rng_state=rng.seeded(chooser.getrandbits(64), 0))
+        infosets.new_table(runner.leader, memory_bytes)
         runner.configure(lowest=math.inf, highest=-math.inf)
 
     def run(self, first: Game, limit: float) -> None:
         runner, state, name = self._runner, self._state, type(self._state).__name__
         try:
             with contextlib.suppress(Exhausted):
-                if state.turn == CHANCE or defines(type(state), "resample"):
-                    way = (
-                        determinization.AS_IT_IS
-                        if state.turn == CHANCE
-                        else determinization.BY_HOOK
-                    )
-                    runner.set_root(state)
+                runner.set_root(state)
+                if state.turn == CHANCE:
+                    way = determinization.AS_IT_IS
+                elif defines(type(state), "resample"):
+                    way = determinization.BY_HOOK
                 else:
                     way = self._note_waypoints(first)
                     runner.set_root(first)
-                runner.run(simulation.simulate, guessing=way, limit=int(min(limit, 1 << 62)))
+                runner.run(simulation.simulate, method=way, limit=int(min(limit, 1 << 62)))
         except Halted as halted:
             if halted.status != determinization.NOT_FOUND:
                 raise RulesError(
@@ -88,7 +93,7 @@ class IsmctsSearch:
         runner.configure(waypoints=new_words(2 * len(states)))
         for count, state in enumerate(states):
             runner.set_root(state)
-            runner.run(infosets.look_up, waypoint_count=count)
+            runner.run(determinization.note_waypoint, waypoint_count=count)
         runner.configure(
             waypoint_count=len(states),
             pool=backend.new_moves(_POOL_MOVES + determinization.LONGEST),
@@ -121,7 +126,7 @@ class IsmctsSearch:
         lines = [(move,) for move in self._moves] or [()]
         moves = zip(self._standings(), lines, strict=True)
         sure = [
-            (mean - self._work.doubt / n**0.5 if n else -math.inf, mean, x)
+            (mean - self._runner.leader.doubt / n**0.5 if n else -math.inf, mean, x)
             for (n, mean), x in moves
         ]
         ranked = sorted(sure, key=lambda each: each[0], reverse=True)

@@ -2,10 +2,10 @@
 
 import math
 
-from outply.algorithms.common import infosets
-from outply.algorithms.common.infosets import CHOICE_WORDS, NONE, SUM, WEIGHT, Knowledge, fact, real
-from outply.algorithms.expectiminimax import outcomes
+from outply.algorithms.common import infosets, outcomes
+from outply.algorithms.common.infosets import CHOICE_WORDS, NONE, SUM, WEIGHT, fact, real
 from outply.algorithms.ismcts import determinization
+from outply.algorithms.ismcts.record import Ismcts
 from outply.core import hooks
 from outply.core.game import CHANCE, ENDLESS_PLIES
 from outply.native import primitives
@@ -17,7 +17,7 @@ INFINITIES = infosets.CODE
 """Of a first move: how many more of its results were inf than -inf."""
 
 
-def simulate(work: Knowledge) -> None:
+def simulate(work: Ismcts) -> None:
     """The kernel. `tallies` has a choice's words for each first move."""
     nodes.begin(work)
     sign = -1.0 if work.player else 1.0
@@ -34,7 +34,7 @@ def simulate(work: Knowledge) -> None:
                 _try_first(work, ply, place)
 
 
-def _surest(work: Knowledge, sign: float, doubt: float) -> int:
+def _surest(work: Ismcts, sign: float, doubt: float) -> int:
     """The first move with the best mean, less some doubt for few visits."""
     best, chosen = -math.inf, 0
     for place in range(work.first_count):
@@ -54,7 +54,7 @@ def _mean(choices: primitives.Words, choice: int) -> float:
     return real(choices, choice * CHOICE_WORDS + SUM) / max(_visits(choices, choice), 1.0)
 
 
-def _reach(work: Knowledge, visits: float) -> float:
+def _reach(work: Ismcts, visits: float) -> float:
     scale = work.highest / 2 - work.lowest / 2
     return (scale if scale > 0 else 1.0) * math.sqrt(math.log(visits + 1))
 
@@ -69,8 +69,8 @@ def _count(choices: primitives.Words, choice: int, value: float) -> None:
     infosets.add(choices, choice * CHOICE_WORDS + SUM, value)
 
 
-def _try_first(work: Knowledge, ply: int, place: int) -> None:
-    if work.guessing != determinization.AS_IT_IS:
+def _try_first(work: Ismcts, ply: int, place: int) -> None:
+    if work.method != determinization.AS_IT_IS:
         nodes.make_room(work, ply)
         work.moves[ply + 1] = work.firsts[place]
         infosets.step(work, ply, ply + 1)
@@ -81,13 +81,13 @@ def _try_first(work: Knowledge, ply: int, place: int) -> None:
         infosets.add(work.tallies, place * CHOICE_WORDS + INFINITIES, math.copysign(1.0, result))
     work.lowest, work.highest = min(work.lowest, value), max(work.highest, value)
     for step in range(made):
-        _count(work.choices, work.ranks[step], value)
+        _count(work.choices, work.chosen[step], value)
     _count(work.tallies, place, value)
     work.rounds += 1
 
 
-def _play_on(work: Knowledge, start: int) -> tuple[float, int]:
-    """The result, and the number of choices that it has noted in `ranks`."""
+def _play_on(work: Ismcts, start: int) -> tuple[float, int]:
+    """The result, and the number of choices that it has noted in `chosen`."""
     made, is_in_tree = 0, True
     for ply in range(start, start + ENDLESS_PLIES):
         state, first = work.states[ply], ply + 1
@@ -97,12 +97,12 @@ def _play_on(work: Knowledge, start: int) -> tuple[float, int]:
         slot = first
         if state.turn == CHANCE:
             count = nodes.list_moves(work, state, ply, first, True)
-            slot = outcomes.throw(work, ply, first, count, infosets.roll(work))
+            slot = outcomes.throw(work, ply, first, count, rng.roll(work))
         else:
             choice, slot = _select(work, ply) if is_in_tree else (NONE, first)
             is_in_tree = choice != NONE
             if is_in_tree:
-                work.ranks[made], made = choice, made + 1
+                work.chosen[made], made = choice, made + 1
             elif work.has_estimates:
                 return nodes.estimate(work, state, 0)[1], made
             else:
@@ -111,8 +111,8 @@ def _play_on(work: Knowledge, start: int) -> tuple[float, int]:
     return 0.0, made
 
 
-def _choose_at_random(work: Knowledge, ply: int) -> None:
-    state, roll = work.states[ply], infosets.roll(work)
+def _choose_at_random(work: Ismcts, ply: int) -> None:
+    state, roll = work.states[ply], rng.roll(work)
     nodes.mover(work, state)
     count = nodes.list_moves(work, state, ply, ply + 1, True)
     if work.has_policy:
@@ -121,7 +121,7 @@ def _choose_at_random(work: Knowledge, ply: int) -> None:
         work.moves[ply + 1] = work.moves[ply + 1 + rng.below(roll, count)]
 
 
-def _select(work: Knowledge, ply: int) -> tuple[int, int]:
+def _select(work: Ismcts, ply: int) -> tuple[int, int]:
     """The choice with the greatest UCB, and its move's slot; or NONE for a set that is too new."""
     state, first = work.states[ply], ply + 1
     side = nodes.mover(work, state)
@@ -136,7 +136,7 @@ def _select(work: Knowledge, ply: int) -> tuple[int, int]:
     if not infosets.give_choices(work, index, first, count):
         return NONE, first
     start, reach = fact(work, index, infosets.FIRST), _reach(work, float(visits))
-    best, chosen, turn = -math.inf, 0, rng.below(infosets.roll(work), count)
+    best, chosen, turn = -math.inf, 0, rng.below(rng.roll(work), count)
     for place in range(count):
         choice = outcomes.in_turn(start, count, turn, place)
         hope = _hope(work.choices, choice, -1.0 if side else 1.0, reach)

@@ -10,11 +10,6 @@ from outply.runtime import rng, scores, workspace
 from outply.runtime.workspace import halt
 
 
-def roll(work: Simulator) -> int:
-    work.dice = rng.shaken(work.dice)
-    return rng.roll_of(work.dice)
-
-
 def begin(work: Simulator) -> Game:
     work.ply, work.slot = 0, WORKING
     return primitives.copy_state(work.states, START, WORKING)
@@ -88,7 +83,7 @@ def play_out(work: Simulator, state: Game) -> float:
             halt(work, workspace.INTERRUPTED)
         side = mover(work, state)
         if work.has_policy and side != CHANCE:
-            primitives.write_playout_move(state, roll(work), work.route, work.ply)
+            primitives.write_playout_move(state, rng.roll(work), work.route, work.ply)
         else:
             work.route[work.ply] = work.moves[_random_place(work, state, side)]
         state = advance(work, state, side)
@@ -100,13 +95,13 @@ def play_out(work: Simulator, state: Game) -> float:
 def _random_place(work: Simulator, state: Game, side: int) -> int:
     count = list_moves(work, state)
     if not work.has_odds or side != CHANCE:
-        return rng.below(roll(work), count)
+        return rng.below(rng.roll(work), count)
     total = 0.0
     for place in range(count):
         total += odds(work, state, place)
     if total == 0:
         halt(work, workspace.BAD_ODDS)
-    left, chosen = total * rng.fraction(roll(work)), 0
+    left, chosen = total * rng.fraction(rng.roll(work)), 0
     for place in range(count):
         weight = odds(work, state, place)
         if weight > 0 and left >= 0:

@@ -78,7 +78,7 @@ class PlayoutRunner(Runner[Simulator]):
 
     def new_simulator(self, seed: int | None, stream: int) -> Simulator:
         work, backend, plies = self.new_record(), self._backend, self._max_plies + 1
-        work.dice, work.max_plies = rng.seeded(seed, stream), self._max_plies
+        work.rng_state, work.max_plies = rng.seeded(seed, stream), self._max_plies
         slots = min(plies, _SLOT_BYTES // backend.slot_bytes) if looks_back(self._state) else 0
         work.slot_count = slots + tree_reuse.DEEPEST + 2
         work.states = backend.new_states(work.slot_count)
@@ -106,7 +106,7 @@ class PlayoutRunner(Runner[Simulator]):
         return [work.route[ply] for ply in range(work.ply)]
 
     def _replay(self, work: Simulator, origin: Game, route: list[Any]) -> None:
-        rule_errors.replay(origin, route, self._program.methods, rng.roll_of(work.dice))
+        rule_errors.replay(origin, route, self._program.methods, rng.roll_of(work.rng_state))
 
 
 class SearchTree:

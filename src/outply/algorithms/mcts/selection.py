@@ -2,7 +2,7 @@
 
 import math
 
-from outply.algorithms.mcts import playout, tree
+from outply.algorithms.mcts import tree
 from outply.algorithms.mcts.tree import MEAN, RAVE_SUM, RAVE_VISITS, VISITS, WEIGHT, Simulator
 from outply.native import primitives
 from outply.runtime import rng
@@ -67,7 +67,7 @@ def _informed(work: Simulator, child: int, sign: float, scale: float) -> float:
 
 def sample(work: Simulator, link: int) -> int:
     """What chance does."""
-    first, count, roll = tree.first_of(link), tree.count_of(link), playout.roll(work)
+    first, count, roll = tree.first_of(link), tree.count_of(link), rng.roll(work)
     if not work.has_odds:
         return first + rng.below(roll, count)
     left, chosen = rng.fraction(roll), first

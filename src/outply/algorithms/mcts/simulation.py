@@ -93,7 +93,7 @@ def expand(work: Simulator, state: Game, node: int) -> bool:
     side, count = playout.mover(work, state), playout.list_moves(work, state)
     if not _reserve(work, count):
         return False
-    first, turn, total = work.next_node, rng.below(playout.roll(work), count), 0.0
+    first, turn, total = work.next_node, rng.below(rng.roll(work), count), 0.0
     for child in range(first, first + count):
         work.tree_moves[child] = work.moves[turn]  # In a random rotation, which breaks ties.
         if work.stride > tree.PLAIN_WORDS:

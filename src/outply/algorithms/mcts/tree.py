@@ -42,7 +42,7 @@ class Simulator(Record):
     simulations: int
     limit: int
     is_shared: int
-    dice: int
+    rng_state: int
     has_met_chance: int
 
     least_utility: float

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from outply.algorithms.perft import kernel
+from outply.algorithms.perft.kernel import Perft
 from outply.core.game import Game
 from outply.native.program import Backend, Program
 from outply.native.reachability import Survey
@@ -10,7 +11,6 @@ from outply.runtime import rule_errors, threads
 from outply.runtime.budget import Budget
 from outply.runtime.jobs import Job
 from outply.runtime.runner import TreeRunner
-from outply.runtime.workspace import Workspace
 
 
 class PerftJob(Job[int]):
@@ -27,14 +27,14 @@ class PerftJob(Job[int]):
 
     def _run_on(self, program: Program, backend: Backend, survey: Survey) -> int:
         self._finished = 0
-        with TreeRunner[Workspace](program, backend, self._budget) as runner:
+        with TreeRunner[Perft](program, backend, self._budget) as runner:
             return threads.supervise(
                 lambda: self._count(runner),
                 self._budget,
                 lambda: self._progress(self._finished + runner.leader.count),
             )
 
-    def _count(self, runner: TreeRunner[Workspace]) -> int:
+    def _count(self, runner: TreeRunner[Perft]) -> int:
         with rule_errors.blamed(self._state):
             if self._state.perft_ignores_is_over:
                 moves = list(self._state.moves())

@@ -5,14 +5,19 @@ from outply.runtime import nodes
 from outply.runtime.workspace import ROOT_MOVE, Workspace
 
 
-def count_move(work: Workspace) -> None:
+class Perft(Workspace):
+    depth: int
+    count: int
+
+
+def count_move(work: Perft) -> None:
     """The kernel: count the sequences of length `depth`, two or more, that start with the move."""
     nodes.begin(work)
     work.count = 0
     _count(work, 0, ROOT_MOVE, ROOT_MOVE + 1, work.depth)
 
 
-def _count(work: Workspace, ply: int, first: int, end: int, depth: int) -> None:
+def _count(work: Perft, ply: int, first: int, end: int, depth: int) -> None:
     for move in range(first, end):
         child = nodes.make_child(work, ply, move, ply + 1, ply)
         if child.perft_ignores_is_over:
@@ -27,4 +32,4 @@ def _count(work: Workspace, ply: int, first: int, end: int, depth: int) -> None:
             _count(work, ply + 1, end, end + count, depth - 1)
 
 
-PROGRAM = Program((count_move,), Workspace, ("moves", "play", "is_over", "perft_ignores_is_over"))
+PROGRAM = Program((count_move,), Perft, ("moves", "play", "is_over", "perft_ignores_is_over"))

@@ -9,11 +9,11 @@ Margins are in points, which are hundredths of the game's `evaluation_unit`.
 
 import math
 
+from outply.algorithms.selective.record import Selective
 from outply.core.game import Game
 from outply.native import primitives
 from outply.runtime import nodes, tablebase_probe
 from outply.runtime.scores import HUGE_ESTIMATE, Score
-from outply.runtime.workspace import Workspace
 
 UNIT = 100
 DECIDED = 0x7FF << 52
@@ -47,7 +47,7 @@ def of_utility(utility: float, ply: int) -> int:
     return win if utility > 0 else -win
 
 
-def known(work: Workspace, state: Game, side: int, ply: int) -> int:
+def known(work: Selective, state: Game, side: int, ply: int) -> int:
     """A finished game's score for `side`, or that of the endgame tables, or UNKNOWN.
 
     A win that a rule which looks back may yet spoil lies between the estimates and the sure wins.
@@ -65,12 +65,12 @@ def known(work: Workspace, state: Game, side: int, ply: int) -> int:
     return UNKNOWN
 
 
-def estimate(work: Workspace, state: Game, ply: int) -> int:
+def estimate(work: Selective, state: Game, ply: int) -> int:
     work.ply = ply
     return of_value(nodes.estimate(work, state, int(state.turn))[1])
 
 
-def plus(work: Workspace, estimate: int, margin: float) -> int:
+def plus(work: Selective, estimate: int, margin: float) -> int:
     """An estimate, moved by some points."""
     return of_value(value_of(estimate) + margin * work.value_per_point)
 
@@ -80,7 +80,7 @@ def halfway(low: int, high: int) -> int:
     return max(low, of_value(0.5 * value_of(low) + 0.5 * value_of(high)))
 
 
-def of_amount(work: Workspace, amount: float) -> float:
+def of_amount(work: Selective, amount: float) -> float:
     """An amount on the scale of `evaluate`, in points. Rounding keeps an even trade even."""
     scaled = max(-HUGE_ESTIMATE, min(amount * work.points_per_value, HUGE_ESTIMATE))
     return float(int(scaled + 0.5)) if 1 <= scaled < _ALL_WHOLE else scaled

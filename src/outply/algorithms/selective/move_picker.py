@@ -4,11 +4,11 @@ A move's record is the sum of three lessons: how it has done anywhere, after the
 move, and after the mover's own. Ranks are words as `runtime.ordering` picks them.
 """
 
+from outply.algorithms.common import move_ordering
 from outply.algorithms.selective import int_scores
+from outply.algorithms.selective.record import HISTORY_WORDS, Selective
 from outply.core import hooks
 from outply.native import primitives
-from outply.runtime import move_ordering
-from outply.runtime.workspace import LESSON_WORDS, Workspace
 
 TABLE_MOVE, GAINING, KILLER, QUIET, LOSING = 4, 3, 2, 1, 0
 _CLASS_AT, _MERIT_AT = 50, 20
@@ -16,11 +16,11 @@ _ZERO_MERIT = 1 << 28
 _CODE_BITS = 15
 _CODES = 1 << _CODE_BITS
 _TAGS = 4093
-_MOST_LESSON = 1 << 14
+_MAX_HISTORY = 1 << 14
 _MOST_GAIN = 2.0**21
 
 
-def code_of(work: Workspace, move: int) -> int:
+def code_of(work: Selective, move: int) -> int:
     """A small number for the move in a slot. Like moves have near codes, which spares the cache."""
     full = primitives.move_hash(work.moves[move])
     return (full ^ full >> _CODE_BITS ^ full >> 30 ^ full >> 45) & (_CODES - 1)
@@ -31,23 +31,23 @@ def tag_of(code: int) -> int:
     return code % _TAGS + 1
 
 
-def gain(work: Workspace, ply: int, move: int) -> float:
+def gain(work: Selective, ply: int, move: int) -> float:
     return int_scores.of_amount(work, float(hooks.move_gain(work.states[ply], work.moves[move])))
 
 
-def loss(work: Workspace, ply: int, move: int) -> float:
+def loss(work: Selective, ply: int, move: int) -> float:
     work.ply = ply
     return int_scores.of_amount(work, float(hooks.move_loss(work.states[ply], work.moves[move])))
 
 
-def is_forcing(work: Workspace, ply: int, move: int) -> bool:
+def is_forcing(work: Selective, ply: int, move: int) -> bool:
     """Such a move, a check for one, may be worth more than it gains."""
     if not (work.has_priorities and work.has_gains):
         return False
     return hooks.move_priority(work.states[ply], work.moves[move]) > 0
 
 
-def rank(work: Workspace, ply: int, first: int, count: int, table_tag: int) -> None:
+def rank(work: Selective, ply: int, first: int, count: int, table_tag: int) -> None:
     state = work.states[ply]
     work.ply = ply
     for place in range(count):
@@ -56,16 +56,16 @@ def rank(work: Workspace, ply: int, first: int, count: int, table_tag: int) -> N
         if hooks.move_gain(state, work.moves[first + place]) > 0:
             kind = GAINING
             merit = int(64 * min(gain(work, ply, first + place), _MOST_GAIN))
-            merit += work.lessons[_anywhere(work, ply, code)]
+            merit += work.histories[_anywhere(work, ply, code)]
         elif ply and (work.killers[2 * ply] == ~code or work.killers[2 * ply + 1] == ~code):
             kind, merit = KILLER, int(work.killers[2 * ply] == ~code)
         elif is_forcing(work, ply, first + place):
-            kind, merit = KILLER, record(work, ply, code) - 4 * _MOST_LESSON
+            kind, merit = KILLER, record(work, ply, code) - 4 * _MAX_HISTORY
         else:
             merit = record(work, ply, code)
         if work.has_priorities and not work.has_gains:
             priority = int(hooks.move_priority(state, work.moves[first + place]))
-            merit += max(-1000, min(priority, 1000)) * 8 * _MOST_LESSON
+            merit += max(-1000, min(priority, 1000)) * 8 * _MAX_HISTORY
         if tag_of(code) == table_tag:
             kind = TABLE_MOVE
         work.ranks[first + place] = (
@@ -73,11 +73,11 @@ def rank(work: Workspace, ply: int, first: int, count: int, table_tag: int) -> N
         )
 
 
-def class_of(work: Workspace, index: int) -> int:
+def class_of(work: Selective, index: int) -> int:
     return work.ranks[index] >> _CLASS_AT & 7
 
 
-def demote_if_losing(work: Workspace, ply: int, index: int, move: int) -> bool:
+def demote_if_losing(work: Selective, ply: int, index: int, move: int) -> bool:
     """Exchanges are worked out only for the moves whose turn comes."""
     if not work.has_losses or class_of(work, index) != GAINING:
         return False
@@ -87,7 +87,7 @@ def demote_if_losing(work: Workspace, ply: int, index: int, move: int) -> bool:
     return True
 
 
-def drop_quiet_moves(work: Workspace, index: int, end: int) -> int:
+def drop_quiet_moves(work: Selective, index: int, end: int) -> int:
     """Returns the new end of `ranks[index:end]`."""
     kept = index
     for other in range(index, end):
@@ -97,15 +97,15 @@ def drop_quiet_moves(work: Workspace, index: int, end: int) -> int:
     return kept
 
 
-def record(work: Workspace, ply: int, code: int) -> int:
+def record(work: Selective, ply: int, code: int) -> int:
     return (
-        work.lessons[_anywhere(work, ply, code)]
-        + work.lessons[_after(work, ply, 1, code)]
-        + work.lessons[_after(work, ply, 2, code)]
+        work.histories[_anywhere(work, ply, code)]
+        + work.histories[_after(work, ply, 1, code)]
+        + work.histories[_after(work, ply, 2, code)]
     )
 
 
-def learn(work: Workspace, ply: int, first: int, index: int, depth: int) -> None:
+def learn(work: Selective, ply: int, first: int, index: int, depth: int) -> None:
     """The move ranked at `index` made a cut: reward it, and mark down those before it."""
     weight = min(160 * depth - 80, 1600)
     best = first + move_ordering.place_of(work.ranks[index])
@@ -125,16 +125,16 @@ def learn(work: Workspace, ply: int, first: int, index: int, depth: int) -> None
         work.killers[2 * ply] = killer
 
 
-def _adjust(work: Workspace, at: int, change: int) -> None:
+def _adjust(work: Selective, at: int, change: int) -> None:
     """Each step closes a share of the gap to the limit, so old lessons fade."""
-    work.lessons[at] += change - work.lessons[at] * abs(change) // _MOST_LESSON
+    work.histories[at] += change - work.histories[at] * abs(change) // _MAX_HISTORY
 
 
-def _anywhere(work: Workspace, ply: int, code: int) -> int:
+def _anywhere(work: Selective, ply: int, code: int) -> int:
     return int(work.states[ply].turn) * _CODES + code
 
 
-def _after(work: Workspace, ply: int, back: int, code: int) -> int:
+def _after(work: Selective, ply: int, back: int, code: int) -> int:
     earlier = work.codes[ply - back] if ply >= back else 0
     start = primitives.mix(4 * earlier + 2 * back + int(work.states[ply].turn)) >> 40
-    return LESSON_WORDS // 2 + ((start + code) & (LESSON_WORDS // 2 - 1))
+    return HISTORY_WORDS // 2 + ((start + code) & (HISTORY_WORDS // 2 - 1))

@@ -1,16 +1,17 @@
 """The leaves of the selective search: tactical moves are played out until the position is quiet."""
 
+from outply.algorithms.common import move_ordering
 from outply.algorithms.selective import int_scores, move_picker, techniques
 from outply.algorithms.selective import transposition_table as table
+from outply.algorithms.selective.record import Selective
 from outply.core import hooks
-from outply.runtime import move_ordering, nodes
+from outply.runtime import nodes
 from outply.runtime.transposition_table import LOWER, UPPER
-from outply.runtime.workspace import Workspace
 
 MAX_PLY = 160
 
 
-def settle(work: Workspace, ply: int, free: int, alpha: int, beta: int) -> int:
+def settle(work: Selective, ply: int, free: int, alpha: int, beta: int) -> int:
     """The score of an unfinished, identified state. Slots from `free` on are unused."""
     state = work.states[ply]
     if ply >= MAX_PLY or not techniques.uses(work, techniques.QUIESCENCE):
@@ -31,7 +32,7 @@ def settle(work: Workspace, ply: int, free: int, alpha: int, beta: int) -> int:
 
 
 def _best_tactic(
-    work: Workspace, ply: int, first: int, standing: int, alpha: int, beta: int, table_tag: int
+    work: Selective, ply: int, first: int, standing: int, alpha: int, beta: int, table_tag: int
 ) -> tuple[int, int]:
     """The best score and its move's tag. With nothing to stand on, every move is considered."""
     state, must_move = work.states[ply], standing == -int_scores.INFINITE

@@ -2,15 +2,16 @@
 
 from typing import Any
 
+from outply.algorithms.common import principal_variation
 from outply.algorithms.common.answer import Answer
 from outply.algorithms.selective import int_scores, search, techniques
+from outply.algorithms.selective.record import Selective
 from outply.core import hooks
 from outply.core.game import Game, defines
-from outply.runtime import principal_variation, rule_errors
+from outply.runtime import rule_errors
 from outply.runtime.budget import Exhausted
 from outply.runtime.options import TECHNIQUES
 from outply.runtime.runner import TreeRunner
-from outply.runtime.workspace import Workspace
 
 _HOOKS_NEEDED = {
     techniques.NULL_MOVE: "play_null",
@@ -31,7 +32,7 @@ class SelectiveDeepening:
 
     def __init__(
         self,
-        runner: TreeRunner[Any],
+        runner: TreeRunner[Selective],
         state: Game,
         moves: list[Any],
         *,
@@ -69,14 +70,14 @@ class SelectiveDeepening:
         guess, margin = self._hints[len(taken)][0], _FIRST_MARGIN if aspires else _LAST_MARGIN
         floor, ceiling = self._edge(guess, -margin), self._edge(guess, margin)
         while (work := self._run(moves, floor, ceiling, until)) is not None:
-            if floor < work.count < ceiling:
+            if floor < work.score < ceiling:
                 self._found.append(self._answer_in(work))
                 return True
             margin *= 2
-            if work.count <= floor:
-                floor = self._edge(work.count, -margin)
+            if work.score <= floor:
+                floor = self._edge(work.score, -margin)
             else:
-                ceiling = self._edge(work.count, margin)
+                ceiling = self._edge(work.score, margin)
         return False
 
     def _edge(self, score: int, margin: int) -> int:
@@ -87,7 +88,8 @@ class SelectiveDeepening:
         shift = margin * self._state.evaluation_unit / int_scores.UNIT
         return int_scores.of_value(int_scores.value_of(score) + shift) + step
 
-    def _run(self, moves: list[Any], floor: int, ceiling: int, until: float) -> Workspace | None:
+    def _run(self, moves: list[Any], floor: int, ceiling: int, until: float) -> Selective | None:
+        self._runner.leader.line_lengths[0] = 0  # The kernel may not get to start.
         try:
             work = self._runner.run_until(
                 until,
@@ -108,7 +110,7 @@ class SelectiveDeepening:
         self._take_note(work or self._runner.leader)
         return work
 
-    def _take_note(self, work: Workspace) -> None:
+    def _take_note(self, work: Selective) -> None:
         """The last depth's choice goes first, so a move that beats it is used at once."""
         if work.line_lengths[0]:
             self._hints[len(self._found)] = work.root_score, work.root_tag
@@ -117,7 +119,7 @@ class SelectiveDeepening:
                 others = (each for each in self.answers if each.line[0] != answer.line[0])
                 self.answers = [answer, *others][: self._line_count]
 
-    def _answer_in(self, work: Workspace) -> Answer:
+    def _answer_in(self, work: Selective) -> Answer:
         utility, tiebreak = int_scores.as_score(work.root_score, self._state.evaluation_unit)
         line = principal_variation.read(work, 0)
         if utility and len(line) == abs(tiebreak):

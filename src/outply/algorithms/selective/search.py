@@ -3,22 +3,24 @@
 The state at each ply lies in the slot of that number. The root's moves start at ROOT_MOVE.
 """
 
+from outply.algorithms.common import move_ordering, principal_variation
 from outply.algorithms.selective import int_scores, move_picker, quiescence, techniques
 from outply.algorithms.selective import transposition_table as table
 from outply.algorithms.selective.int_scores import NO_ESTIMATE
+from outply.algorithms.selective.record import Selective
 from outply.algorithms.selective.techniques import ALL, CUT, PRINCIPAL
 from outply.core import hooks
 from outply.native import primitives
-from outply.runtime import abdada, move_ordering, nodes, principal_variation
+from outply.runtime import abdada, nodes
 from outply.runtime.transposition_table import LOWER, UPPER
-from outply.runtime.workspace import ROOT_MOVE, Workspace
+from outply.runtime.workspace import ROOT_MOVE
 
 MAX_DEPTH = 100
 _LEAST_SHARED_DEPTH = 5
 _NO_CUT = -int_scores.INFINITE
 
 
-def search_root(work: Workspace) -> None:
+def search_root(work: Selective) -> None:
     """The kernel. Each move that raises alpha leaves its line, and its score in `root_score`."""
     nodes.begin(work)
     work.line_lengths[0] = work.ply = 0
@@ -28,13 +30,13 @@ def search_root(work: Workspace) -> None:
         NO_ESTIMATE if hooks.in_danger(state) else int_scores.estimate(work, state, 0)
     )
     move_picker.rank(work, 0, ROOT_MOVE, work.root_count, work.root_tag)
-    work.count = _best_move(
+    work.score = _best_move(
         work, 0, ROOT_MOVE, work.root_count, work.depth, work.floor, work.ceiling, PRINCIPAL, 0, 0
     )[0]
 
 
 def _score_child(
-    work: Workspace, ply: int, free: int, depth: int, alpha: int, beta: int, kind: int
+    work: Selective, ply: int, free: int, depth: int, alpha: int, beta: int, kind: int
 ) -> int:
     """The score of the state just made at the next ply, for the player who made it."""
     side, child = int(work.states[ply].turn), work.states[ply + 1]
@@ -55,7 +57,7 @@ def _score_child(
 
 
 def _score_position(
-    work: Workspace, ply: int, free: int, depth: int, alpha: int, beta: int, kind: int
+    work: Selective, ply: int, free: int, depth: int, alpha: int, beta: int, kind: int
 ) -> int:
     """An unfinished position's score for the player to move. Slots from `free` on are unused."""
     state = work.states[ply]
@@ -100,7 +102,7 @@ def _score_position(
     return best
 
 
-def _cut_early(work: Workspace, ply: int, free: int, depth: int, estimate: int, beta: int) -> int:
+def _cut_early(work: Selective, ply: int, free: int, depth: int, estimate: int, beta: int) -> int:
     """A score of at least beta that takes no move to show, or else _NO_CUT."""
     if techniques.is_far_above(work, ply, depth, estimate, beta):
         return int_scores.halfway(beta, estimate)
@@ -115,7 +117,7 @@ def _cut_early(work: Workspace, ply: int, free: int, depth: int, estimate: int, 
 
 
 def _best_move(
-    work: Workspace,
+    work: Selective,
     ply: int,
     first: int,
     count: int,
@@ -167,7 +169,7 @@ def _best_move(
 
 
 def _make_worthy_child(
-    work: Workspace, ply: int, move: int, depth: int, alpha: int, may_prune: bool, order: int
+    work: Selective, ply: int, move: int, depth: int, alpha: int, may_prune: bool, order: int
 ) -> bool:
     """Play the move, unless it is pruned."""
     may_prune = may_prune and order < move_picker.GAINING
@@ -187,7 +189,7 @@ def _make_worthy_child(
 
 
 def _score_move(
-    work: Workspace,
+    work: Selective,
     ply: int,
     free: int,
     depth: int,
@@ -210,7 +212,7 @@ def _score_move(
     return _score_child(work, ply, free, depth, alpha, beta, PRINCIPAL)
 
 
-def _repeats(work: Workspace, ply: int) -> bool:
+def _repeats(work: Selective, ply: int) -> bool:
     """Whether the position has come up since the root, and since any pass. That is a draw."""
     earlier = ply - 1
     while work.may_cycle and earlier > 0 and work.path[earlier]:
@@ -220,7 +222,7 @@ def _repeats(work: Workspace, ply: int) -> bool:
     return False
 
 
-def _is_put_off(work: Workspace, ply: int, index: int, move: int, depth: int) -> bool:
+def _is_put_off(work: Selective, ply: int, index: int, move: int, depth: int) -> bool:
     """Whether another thread is inside this move, so that it is better taken last."""
     if depth < _LEAST_SHARED_DEPTH or not abdada.is_shared(work, ply + 1):
         return False

@@ -8,10 +8,10 @@ import math
 
 from outply.algorithms.selective import int_scores, move_picker
 from outply.algorithms.selective import transposition_table as table
+from outply.algorithms.selective.record import Selective
 from outply.core import hooks
 from outply.runtime.options import TECHNIQUES
 from outply.runtime.transposition_table import LOWER
-from outply.runtime.workspace import Workspace
 
 (
     QUIESCENCE,
@@ -32,25 +32,25 @@ PRINCIPAL, CUT, ALL = 0, 1, 2
 _LOGS = [round(64 * math.log(max(number, 1))) for number in range(64)]
 
 
-def uses(work: Workspace, technique: int) -> bool:
+def uses(work: Selective, technique: int) -> bool:
     return work.techniques & technique != 0
 
 
-def is_improving(work: Workspace, ply: int) -> bool:
+def is_improving(work: Selective, ply: int) -> bool:
     """Whether the mover stands better than on their last turn."""
     if ply < 2 or work.states[ply - 2].turn != work.states[ply].turn:
         return False
     return work.estimates[ply] > work.estimates[ply - 2]
 
 
-def is_far_above(work: Workspace, ply: int, depth: int, estimate: int, beta: int) -> bool:
+def is_far_above(work: Selective, ply: int, depth: int, estimate: int, beta: int) -> bool:
     """Reverse futility: so far ahead that a shallow search will not change it."""
     if not uses(work, REVERSE_FUTILITY) or depth > 7 or int_scores.is_decided(beta):
         return False
     return int_scores.plus(work, estimate, -75.0 * (depth - is_improving(work, ply)) - 15) >= beta
 
 
-def null_move_depth(work: Workspace, ply: int, depth: int, estimate: int, beta: int) -> int:
+def null_move_depth(work: Selective, ply: int, depth: int, estimate: int, beta: int) -> int:
     """How deep to see whether even a pass keeps the lead; or -1, not to try."""
     follows_a_pass = work.path[ply - 1] == 0
     if not uses(work, NULL_MOVE) or depth < 3 or estimate < beta or follows_a_pass:
@@ -60,20 +60,20 @@ def null_move_depth(work: Workspace, ply: int, depth: int, estimate: int, beta: 
     return max(depth - 3 - depth // 4, 1)
 
 
-def has_tried_enough(work: Workspace, ply: int, depth: int, tried: int) -> bool:
+def has_tried_enough(work: Selective, ply: int, depth: int, tried: int) -> bool:
     """Late-move pruning: near the leaves, quiet moves this far down the order are seldom best."""
     enough = (4 + depth * depth) // (1 if is_improving(work, ply) else 2) + 1
     return uses(work, LATE_MOVE_PRUNING) and depth <= 7 and tried >= enough
 
 
-def is_futile(work: Workspace, ply: int, depth: int, alpha: int) -> bool:
+def is_futile(work: Selective, ply: int, depth: int, alpha: int) -> bool:
     """Futility: so far behind that no quiet move will catch up in the depth that is left."""
     if not uses(work, FUTILITY) or depth > 6:
         return False
     return int_scores.plus(work, work.estimates[ply], 90.0 + 90 * depth) <= alpha
 
 
-def loses_too_much(work: Workspace, ply: int, move: int, depth: int, gain: float) -> bool:
+def loses_too_much(work: Selective, ply: int, move: int, depth: int, gain: float) -> bool:
     """Exchange pruning: the move gives away more than so shallow a search could win back."""
     if not uses(work, EXCHANGE_PRUNING) or depth > 7:
         return False
@@ -81,17 +81,17 @@ def loses_too_much(work: Workspace, ply: int, move: int, depth: int, gain: float
     return move_picker.loss(work, ply, move) - gain > allowed
 
 
-def at_most(work: Workspace, estimate: int, gain: float) -> int:
+def at_most(work: Selective, estimate: int, gain: float) -> int:
     """What a tactical move can be hoped to reach."""
     return int_scores.plus(work, estimate, gain + 200)
 
 
-def cannot_catch_up(work: Workspace, estimate: int, gain: float, alpha: int) -> bool:
+def cannot_catch_up(work: Selective, estimate: int, gain: float, alpha: int) -> bool:
     """Futility in the quiescence search: even this gain leaves the mover behind."""
     return uses(work, FUTILITY) and at_most(work, estimate, gain) <= alpha
 
 
-def reduction(work: Workspace, ply: int, depth: int, tried: int, kind: int, index: int) -> int:
+def reduction(work: Selective, ply: int, depth: int, tried: int, kind: int, index: int) -> int:
     """Late-move reductions: how much less deep a first look at a late move may be."""
     order = move_picker.class_of(work, index)
     if not uses(work, REDUCTIONS) or depth < 3 or order >= move_picker.GAINING:
@@ -108,7 +108,7 @@ def reduction(work: Workspace, ply: int, depth: int, tried: int, kind: int, inde
     return max(0, min(share // 1024, depth - 2))
 
 
-def may_be_singular(work: Workspace, ply: int, depth: int, facts: int, score: int) -> bool:
+def may_be_singular(work: Selective, ply: int, depth: int, facts: int, score: int) -> bool:
     """Whether to test that the table's move is the only good one, and then look deeper at it."""
     if not uses(work, EXTENSIONS) or depth < 7 or ply == 0 or ply >= 2 * work.depth:
         return False
@@ -116,5 +116,5 @@ def may_be_singular(work: Workspace, ply: int, depth: int, facts: int, score: in
     return is_trusted and not int_scores.is_decided(score)
 
 
-def extends_for_danger(work: Workspace, ply: int) -> bool:
+def extends_for_danger(work: Selective, ply: int) -> bool:
     return uses(work, EXTENSIONS) and 0 < ply < 2 * work.depth + 2

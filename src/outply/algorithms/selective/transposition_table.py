@@ -12,18 +12,18 @@ Threads take no lock: an entry that two of them tore has a seal that fits no pos
 """
 
 from outply.algorithms.selective import int_scores
+from outply.algorithms.selective.record import BUCKET_WORDS, Selective
 from outply.core import hooks
 from outply.native import primitives
 from outply.runtime import transposition_table as table
 from outply.runtime.transposition_table import AGES, LOWER, UPPER
-from outply.runtime.workspace import ROUGH_BUCKET_WORDS, Workspace
 
 _BOUND_AT, _DEPTH_AT, _AGE_AT, _CHECK_AT = 12, 14, 21, 25
 _IS_ESTIMATE = 1 << 24
 _CHECKED = (1 << 38) - 1
 
 
-def identify(work: Workspace, ply: int) -> None:
+def identify(work: Selective, ply: int) -> None:
     """Work out the hash of the state at this ply, and start fetching its bucket."""
     state = work.states[ply]
     if work.has_rough_key:
@@ -32,28 +32,28 @@ def identify(work: Workspace, ply: int) -> None:
         table.identify(work, ply)
         code = work.hashes[ply]
     work.hashes[ply] = primitives.mix(code ^ int(state.turn))
-    primitives.prefetch(work.rough_table, _bucket(work, ply))
+    primitives.prefetch(work.lossy_table, _bucket(work, ply))
 
 
-def probe(work: Workspace, ply: int) -> tuple[int, int]:
+def probe(work: Selective, ply: int) -> tuple[int, int]:
     """The facts, or 0; and the score."""
     bucket = _bucket(work, ply)
-    for at in range(bucket, bucket + ROUGH_BUCKET_WORDS, 2):
-        score = primitives.load_shared(work.rough_table, at)
-        seal = primitives.load_shared(work.rough_table, at + 1) ^ primitives.mix(score)
+    for at in range(bucket, bucket + BUCKET_WORDS, 2):
+        score = primitives.load_shared(work.lossy_table, at)
+        seal = primitives.load_shared(work.lossy_table, at + 1) ^ primitives.mix(score)
         if seal >> _CHECK_AT == work.hashes[ply] & _CHECKED:
             return seal, int_scores.sooner(score, -ply)
     return 0, 0
 
 
 def store(
-    work: Workspace, ply: int, depth: int, bound: int, score: int, tag: int, estimate: int
+    work: Selective, ply: int, depth: int, bound: int, score: int, tag: int, estimate: int
 ) -> None:
     """The entry takes the place of the position's own, or else of the shallowest and oldest."""
     bucket, check = _bucket(work, ply), work.hashes[ply] & _CHECKED
     place, least = bucket, 1 << 20
-    for at in range(bucket, bucket + ROUGH_BUCKET_WORDS, 2):
-        known = work.rough_table[at + 1] ^ primitives.mix(work.rough_table[at])
+    for at in range(bucket, bucket + BUCKET_WORDS, 2):
+        known = work.lossy_table[at + 1] ^ primitives.mix(work.lossy_table[at])
         staleness = (work.age - (known >> _AGE_AT)) & (AGES - 1)
         if known >> _CHECK_AT == check:
             if depth_of(known) > depth + 3 and not staleness and bound != table.EXACT:
@@ -66,8 +66,8 @@ def store(
     seal = check << _CHECK_AT | (_IS_ESTIMATE if score == estimate else 0) | work.age << _AGE_AT
     seal |= depth << _DEPTH_AT | bound << _BOUND_AT | tag
     score = int_scores.sooner(score, ply)
-    primitives.store_shared(work.rough_table, place, score)
-    primitives.store_shared(work.rough_table, place + 1, seal ^ primitives.mix(score))
+    primitives.store_shared(work.lossy_table, place, score)
+    primitives.store_shared(work.lossy_table, place + 1, seal ^ primitives.mix(score))
 
 
 def tag_of(facts: int) -> int:
@@ -82,7 +82,7 @@ def depth_of(facts: int) -> int:
     return facts >> _DEPTH_AT & 127
 
 
-def estimate_of(work: Workspace, ply: int, facts: int, score: int) -> int:
+def estimate_of(work: Selective, ply: int, facts: int, score: int) -> int:
     """Of the state at this ply. Its entry often spares a call of `evaluate`."""
     return score if facts & _IS_ESTIMATE else int_scores.estimate(work, work.states[ply], ply)
 
@@ -99,5 +99,5 @@ def refined(facts: int, score: int, estimate: int) -> int:
     return score if is_nearer and not int_scores.is_decided(score) else estimate
 
 
-def _bucket(work: Workspace, ply: int) -> int:
-    return ((work.hashes[ply] >> 31) * work.rough_buckets >> 32) * ROUGH_BUCKET_WORDS
+def _bucket(work: Selective, ply: int) -> int:
+    return ((work.hashes[ply] >> 31) * work.lossy_buckets >> 32) * BUCKET_WORDS

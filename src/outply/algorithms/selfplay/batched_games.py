@@ -38,7 +38,7 @@ def play_games(work: Lanes) -> None:
     for lane in range(work.lane_count):
         at = lane * work.lane_words
         work.lanes[at + _SLOT] = work.slot_count + lane
-        work.lanes[at + _RANDOM_PLIES] = rng.below(playout.roll(work), work.most_random_plies + 1)
+        work.lanes[at + _RANDOM_PLIES] = rng.below(rng.roll(work), work.most_random_plies + 1)
         work.lengths[lane] = 0
         primitives.copy_state(work.states, START, work.slot_count + lane)
         work.lanes[at + _USED] = work.lane_nodes
@@ -120,7 +120,7 @@ def _move(work: Lanes, lane: int, side: int, link: int) -> None:
     else:
         chosen, trust = gumbel.choose(work, link, side, work.budget, work.budget), _LAMBDA
         if work.lengths[lane] < work.lanes[at + _RANDOM_PLIES]:
-            chosen, trust = first + rng.below(playout.roll(work), count), 0.0
+            chosen, trust = first + rng.below(rng.roll(work), count), 0.0
         slot = game_log.note(work, lane, gumbel.improve(work, link, side), trust)
         for child in range(
             first, first + count if work.option_count + count < work.option_room else 0

@@ -6,7 +6,7 @@ again. That improves on the prior even with fewer simulations than there are mov
 
 import math
 
-from outply.algorithms.mcts import playout, tree
+from outply.algorithms.mcts import tree
 from outply.algorithms.mcts.tree import MEAN, VISITS, WEIGHT, Simulator
 from outply.runtime import rng
 
@@ -19,7 +19,7 @@ _TINY = 1e-30
 
 def draw(work: Simulator, link: int) -> None:
     for child in range(tree.first_of(link), tree.first_of(link) + tree.count_of(link)):
-        noise = -math.log(_TINY - math.log(rng.fraction(playout.roll(work)) + _TINY))
+        noise = -math.log(_TINY - math.log(rng.fraction(rng.roll(work)) + _TINY))
         tree.set_real(work, child, _DRAWN, math.log(tree.real(work, child, WEIGHT) + _TINY) + noise)
 
 

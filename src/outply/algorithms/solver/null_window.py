@@ -12,23 +12,24 @@ turns out a success after all, the stamp changes and they are forgotten.
 
 import math
 
+from outply.algorithms.common import move_ordering, repetition
+from outply.algorithms.common.search_record import Search
 from outply.core import hooks
 from outply.core.game import UNBOUNDED_PLIES, Game
-from outply.runtime import (
-    abdada,
-    move_ordering,
-    nodes,
-    repetition,
-    scores,
-    tablebase_probe,
-    workspace,
-)
+from outply.runtime import abdada, nodes, scores, tablebase_probe, workspace
 from outply.runtime import transposition_table as table
 from outply.runtime.scores import Score, above
-from outply.runtime.workspace import ROOT_MOVE, Workspace, halt
+from outply.runtime.workspace import ROOT_MOVE, halt
 
 
-def prove_move(work: Workspace) -> None:
+class Proof(Search):
+    least_utility: float
+    most_utility: float
+    assumptions: int
+    """Goes up whenever a repeated position is assumed to fail."""
+
+
+def prove_move(work: Proof) -> None:
     """The kernel: bound the root's move, on one side of the cut in alpha."""
     nodes.begin(work)
     repetition.forget_line(work)
@@ -37,7 +38,7 @@ def prove_move(work: Workspace) -> None:
     work.score_utility, work.score_tiebreak = score
 
 
-def _prove(work: Workspace, slot: int, ply: int, free: int, cut: Score) -> Score:
+def _prove(work: Proof, slot: int, ply: int, free: int, cut: Score) -> Score:
     """A bound for the player to move in an identified slot. Slots from `free` on are unused."""
     entry, known = table.probe(work, slot, table.PROVED)
     if table.settles(entry, known, cut, cut):
@@ -70,7 +71,7 @@ def _prove(work: Workspace, slot: int, ply: int, free: int, cut: Score) -> Score
 
 
 def _prove_moves(
-    work: Workspace, slot: int, ply: int, first: int, count: int, cut: Score, table_move: int
+    work: Proof, slot: int, ply: int, first: int, count: int, cut: Score, table_move: int
 ) -> tuple[Score, int]:
     """A bound on the best of some moves, and that move's place. A child shares its move's slot."""
     side = int(work.states[slot].turn)
@@ -108,7 +109,7 @@ def _prove_moves(
 
 
 def _make_children(
-    work: Workspace, slot: int, ply: int, first: int, count: int, cut: Score
+    work: Proof, slot: int, ply: int, first: int, count: int, cut: Score
 ) -> tuple[Score, int, int]:
     """Play each move, and list in `ranks` those whose bounds leave the question open.
 
@@ -137,7 +138,7 @@ def _make_children(
 
 
 def _look_up_children(
-    work: Workspace, side: int, first: int, end: int, cut: Score, best: Score
+    work: Proof, side: int, first: int, end: int, cut: Score, best: Score
 ) -> tuple[Score, int, int]:
     """Ask the table about every open move before searching any. Returns as `_make_children`."""
     still_open = first
@@ -157,7 +158,7 @@ def _look_up_children(
     return best, 0, still_open
 
 
-def _quickest(work: Workspace, side: int, first: int, end: int, otherwise: int) -> int:
+def _quickest(work: Proof, side: int, first: int, end: int, otherwise: int) -> int:
     """The place of the open move that the endgame tables like best."""
     best, chosen = scores.WORST, otherwise
     for index in range(first, end):
@@ -168,17 +169,17 @@ def _quickest(work: Workspace, side: int, first: int, end: int, otherwise: int) 
     return chosen
 
 
-def _to_child(work: Workspace, child: int, side: int, cut: Score) -> Score:
+def _to_child(work: Proof, child: int, side: int, cut: Score) -> Score:
     cut = scores.earlier(cut, -1 - work.forced[child])
     return cut if work.states[child].turn == side else scores.flip(cut)
 
 
-def _from_child(work: Workspace, child: int, side: int, score: Score) -> Score:
+def _from_child(work: Proof, child: int, side: int, score: Score) -> Score:
     score = scores.earlier(score, 1 + work.forced[child])
     return score if work.states[child].turn == side else scores.flip(score)
 
 
-def _bounds(work: Workspace, state: Game, side: int, plies: int) -> tuple[Score, Score]:
+def _bounds(work: Proof, state: Game, side: int, plies: int) -> tuple[Score, Score]:
     """The least and the most that `side` gets from a position `plies` away, without a search."""
     if state.is_over():
         score = scores.earlier(nodes.result(work, state, side), plies)
@@ -209,7 +210,7 @@ def _ceiling(state: Game, player: int, utility: float, plies: int) -> Score:
     return (utility, float(plies + left) if left < UNBOUNDED_PLIES else math.inf)
 
 
-def _is_assumed_to_fail(work: Workspace, slot: int, cut: Score) -> bool:
+def _is_assumed_to_fail(work: Proof, slot: int, cut: Score) -> bool:
     if not work.may_cycle:
         return False
     if repetition.repeats(work, slot):
@@ -227,7 +228,7 @@ def _failure(cut: Score) -> Score:
     return (cut[0], max(cut[1] + 0.5, 0.0))
 
 
-def _forget_assumptions(work: Workspace) -> None:
+def _forget_assumptions(work: Proof) -> None:
     work.stamp += work.thread_count
     if work.stamp >= table.STAMPS:
         halt(work, workspace.NEEDS_WIDER_SCORES)  # A new table starts the stamps again.

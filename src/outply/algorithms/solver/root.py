@@ -1,4 +1,4 @@
-"""The root of `proof`: closes in on the exact score with one cut after another."""
+"""The solver's root, which closes in on the exact score with one null-window cut after another."""
 
 import math
 from collections.abc import Iterator
@@ -32,7 +32,10 @@ class Prover(Protocol):
 
 class LocalProver:
     def __init__(
-        self, runner: TreeRunner[Any], utilities: tuple[float, float], max_plies: int = MAX_PLIES
+        self,
+        runner: TreeRunner[null_window.Proof],
+        utilities: tuple[float, float],
+        max_plies: int = MAX_PLIES,
     ) -> None:
         self._runner, self._utilities, self._max_plies = runner, utilities, max_plies
 
@@ -125,12 +128,12 @@ class Solver:
     def _test(self, cut: Score, until: float) -> bool:
         """Bring `best` above the cut or `upper` below it. False if the nodes ran out first."""
         # A first pass looks only at what the children's bounds and the table say.
-        for glance in (True, False):
+        for is_first_pass in (True, False):
             for index in range(len(self._moves)):
                 if self._ceilings[index] < cut:
                     continue
-                score = self._bound(index, cut, self.prover.nodes + 1 if glance else until)
-                if score is None and not glance:
+                score = self._bound(index, cut, self.prover.nodes + 1 if is_first_pass else until)
+                if score is None and not is_first_pass:
                     return False
                 if score is not None and score > cut:
                     self._lead_with(index, score)

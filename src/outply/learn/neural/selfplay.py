@@ -132,23 +132,24 @@ class _ByCutOff(SelfPlay):
     def _program(self) -> Program:
         program = root.program_for(type(self._state))
         return dataclasses.replace(
-            program, kernels=(epsilon_greedy.play_game,), record=epsilon_greedy.Pupil
+            program, kernels=(epsilon_greedy.play_game,), record=epsilon_greedy.GreedyGame
         )
 
     def _play(self, program: Program, backend: Backend, survey: Survey) -> game_log.Log:
-        with TreeRunner[Any](
+        with TreeRunner[epsilon_greedy.GreedyGame](
             program, backend, self._budget, TableMemory(program, backend, self._state, _TABLE_MB)
         ) as runner:
-            pupil = cast(epsilon_greedy.Pupil, runner.leader)
-            self._open_log(pupil, backend, 0)
+            self._open_log(runner.leader, backend, 0)
             runner.set_root(self._state)
-            runner.configure(star1=True, star2=True, daring=self._daring())
+            runner.configure(star1=True, star2=True, epsilon=self._epsilon())
             for game in range(self._games):
                 throws = rng.seeded(self._seed, self._first + game)
-                runner.run(epsilon_greedy.play_game, depth=self._effort, game=game, dice=throws)
-        return pupil
+                runner.run(
+                    epsilon_greedy.play_game, depth=self._effort, game=game, rng_state=throws
+                )
+        return runner.leader
 
-    def _daring(self) -> float:
+    def _epsilon(self) -> float:
         """Dice explore a wide game. In a narrow one, a side may never learn to throw them."""
         if not chance.has_chance(self._state):
             return 0.1

@@ -1,4 +1,4 @@
-"""Which move to try next: the table's, then by the game's priority, then killers, then history.
+"""Move ordering: the table's move, then by the game's priority, then killers, then history.
 
 A move's rank is one word, so that choosing a move is finding a maximum:
 
@@ -7,12 +7,13 @@ A move's rank is one word, so that choosing a move is finding a maximum:
 
 from outply.core import hooks
 from outply.native import primitives
+from outply.native.primitives import Words
+from outply.native.program import Backend
+from outply.native.record import Trait, new_words
 from outply.runtime.options import MAX_DEPTH
 from outply.runtime.workspace import MAX_MOVES, Workspace
 
-KILLER_WORDS = 2 * (MAX_DEPTH + 1)
 _HISTORY_SLOTS = 4096
-HISTORY_WORDS = 2 * _HISTORY_SLOTS
 
 _LEARNED_AT, _PRIORITY_AT = 20, 38
 _LAG_BITS = 38
@@ -23,6 +24,19 @@ _MAX_HISTORY = 1 << 16
 _KILLER = 3 << 16
 _LOOKAHEAD = 256
 """The best move is sought among this many, so that a very wide node takes linear time."""
+
+
+class Ordering(Workspace):
+    has_priorities: Trait
+    ranks: Words
+    killers: Words
+    history: Words
+
+    def allocate(self, backend: Backend) -> None:
+        self.killers, self.history = new_words(2 * MAX_DEPTH + 2), new_words(2 * _HISTORY_SLOTS)
+
+    def allocate_slots(self, backend: Backend, slots: int) -> None:
+        self.ranks = new_words(slots)
 
 
 def unranked(place: int) -> int:
@@ -36,7 +50,7 @@ def ranked_by_lag(place: int, lag: float) -> int:
 
 
 def rank(
-    work: Workspace, slot: int, ply: int, first: int, end: int, table_move: int, learns: bool
+    work: Ordering, slot: int, ply: int, first: int, end: int, table_move: int, learns: bool
 ) -> None:
     """Rank the moves listed in `ranks[first:end]`, which belong to the state in `slot`."""
     state = work.states[slot]
@@ -52,7 +66,7 @@ def rank(
         work.ranks[index] |= merit
 
 
-def _learned(work: Workspace, side: int, ply: int, move: int) -> int:
+def _learned(work: Ordering, side: int, ply: int, move: int) -> int:
     code = primitives.move_hash(work.moves[move])
     merit = work.history[_history_index(side, code)] + _MAX_HISTORY
     if ply <= MAX_DEPTH:
@@ -63,7 +77,7 @@ def _learned(work: Workspace, side: int, ply: int, move: int) -> int:
     return merit << _LEARNED_AT
 
 
-def learn(work: Workspace, side: int, ply: int, first: int, tried: int, weight: int) -> None:
+def learn(work: Ordering, side: int, ply: int, first: int, tried: int, weight: int) -> None:
     """The last of `tried + 1` moves made a cut: reward it, and mark down those before it."""
     weight = min(weight * weight, _MAX_HISTORY // 16)
     code = 0
@@ -78,7 +92,7 @@ def learn(work: Workspace, side: int, ply: int, first: int, tried: int, weight: 
         work.killers[2 * ply] = ~code
 
 
-def pick(work: Workspace, index: int, end: int) -> int:
+def pick(work: Ordering, index: int, end: int) -> int:
     """Bring the best of `ranks[index:end]` to `index`. Returns that move's place."""
     best = work.ranks[index]
     for other in range(index + 1, min(end, index + _LOOKAHEAD)):
@@ -89,7 +103,7 @@ def pick(work: Workspace, index: int, end: int) -> int:
     return place_of(best)
 
 
-def defer(work: Workspace, index: int) -> bool:
+def defer(work: Ordering, index: int) -> bool:
     """Send a picked move to the back, unless it has been there already."""
     is_first_time = work.ranks[index] & _NOT_DEFERRED != 0
     work.ranks[index] &= ~_NOT_DEFERRED

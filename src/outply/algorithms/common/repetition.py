@@ -1,23 +1,37 @@
-"""Finds a position again on the line that leads to it, in constant time.
+"""Repetition detection: finds a position on the line that leads to it, in constant time.
 
 The line's positions are chained by hash. `chains` has three words for each ply: the state's slot,
 the ply before it in its chain, and whether some later position has repeated it.
 """
 
 from outply.native import primitives
-from outply.runtime.workspace import Workspace
+from outply.native.primitives import Words
+from outply.native.program import Backend
+from outply.native.record import Trait, new_words
+from outply.runtime.transposition_table import TableRecord
 
-HEAD_WORDS = 512
-WORDS_PER_PLY = 3
+_HEAD_WORDS = 512
 
 
-def forget_line(work: Workspace) -> None:
+class Repetitions(TableRecord):
+    may_cycle: Trait
+    chain_heads: Words
+    chains: Words
+
+    def allocate(self, backend: Backend) -> None:
+        self.chain_heads = new_words(_HEAD_WORDS)
+
+    def allocate_slots(self, backend: Backend, slots: int) -> None:
+        self.chains = new_words(3 * slots)
+
+
+def forget_line(work: Repetitions) -> None:
     if work.may_cycle:
-        for index in range(HEAD_WORDS):
+        for index in range(_HEAD_WORDS):
             work.chain_heads[index] = 0
 
 
-def repeats(work: Workspace, slot: int) -> bool:
+def repeats(work: Repetitions, slot: int) -> bool:
     """Whether an identified slot repeats a position on the line. If so, that one is marked."""
     if not work.may_cycle:
         return False
@@ -30,7 +44,7 @@ def repeats(work: Workspace, slot: int) -> bool:
     return False
 
 
-def enter(work: Workspace, slot: int, ply: int) -> None:
+def enter(work: Repetitions, slot: int, ply: int) -> None:
     if work.may_cycle:
         head = _head(work, slot)
         work.chains[3 * ply] = slot
@@ -39,7 +53,7 @@ def enter(work: Workspace, slot: int, ply: int) -> None:
         work.chain_heads[head] = ply
 
 
-def leave(work: Workspace, slot: int, ply: int) -> bool:
+def leave(work: Repetitions, slot: int, ply: int) -> bool:
     """Take a position off the line. Returns whether it was repeated."""
     if not work.may_cycle:
         return False
@@ -47,11 +61,11 @@ def leave(work: Workspace, slot: int, ply: int) -> bool:
     return work.chains[3 * ply + 2] != 0
 
 
-def _head(work: Workspace, slot: int) -> int:
-    return work.hashes[slot] >> 40 & (HEAD_WORDS - 1)
+def _head(work: Repetitions, slot: int) -> int:
+    return work.hashes[slot] >> 40 & (_HEAD_WORDS - 1)
 
 
-def _same_position(work: Workspace, slot: int, other: int) -> bool:
+def _same_position(work: Repetitions, slot: int, other: int) -> bool:
     if work.hashes[slot] != work.hashes[other]:
         return False
     size = primitives.key_size(work.key_words)

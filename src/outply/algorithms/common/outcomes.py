@@ -1,4 +1,4 @@
-"""What is known of each outcome of a chance node, kept in `shares` beside its slot.
+"""The outcomes of a chance node: the weight of each, and bounds on its value.
 
 A floor is the least that an outcome is worth to one side, so MIN's floor is MAX's ceiling negated.
 Sums are never got by subtracting, since a floor may be infinite.
@@ -8,42 +8,53 @@ import math
 
 from outply.core import hooks
 from outply.native import primitives
+from outply.native.primitives import Words
+from outply.native.program import Backend
+from outply.native.record import new_words
 from outply.runtime import rng, workspace
-from outply.runtime.workspace import SHARE_WORDS, Workspace, halt
+from outply.runtime.workspace import Workspace, halt
 
 _WEIGHT, _FLOORS, _RESTS = 0, 1, 3
+_WORDS = 5
 
 
-def _read(work: Workspace, slot: int, word: int) -> float:
-    return primitives.bits_to_float(work.shares[slot * SHARE_WORDS + word])
+class Outcomes(Workspace):
+    shares: Words
+
+    def allocate_slots(self, backend: Backend, slots: int) -> None:
+        self.shares = new_words(_WORDS * slots)
 
 
-def _write(work: Workspace, slot: int, word: int, value: float) -> None:
-    work.shares[slot * SHARE_WORDS + word] = primitives.float_to_bits(value)
+def _read(work: Outcomes, slot: int, word: int) -> float:
+    return primitives.bits_to_float(work.shares[slot * _WORDS + word])
 
 
-def weight(work: Workspace, slot: int) -> float:
+def _write(work: Outcomes, slot: int, word: int, value: float) -> None:
+    work.shares[slot * _WORDS + word] = primitives.float_to_bits(value)
+
+
+def weight(work: Outcomes, slot: int) -> float:
     return _read(work, slot, _WEIGHT)
 
 
-def floor(work: Workspace, slot: int, side: int) -> float:
+def floor(work: Outcomes, slot: int, side: int) -> float:
     return _read(work, slot, _FLOORS + side)
 
 
-def set_floor(work: Workspace, slot: int, side: int, value: float) -> None:
+def set_floor(work: Outcomes, slot: int, side: int, value: float) -> None:
     _write(work, slot, _FLOORS + side, value)
 
 
-def set_range(work: Workspace, slot: int, low: float, high: float) -> None:
+def set_range(work: Outcomes, slot: int, low: float, high: float) -> None:
     set_floor(work, slot, 0, low)
     set_floor(work, slot, 1, -high)
 
 
-def is_open(work: Workspace, slot: int) -> bool:
+def is_open(work: Outcomes, slot: int) -> bool:
     return weight(work, slot) > 0 and floor(work, slot, 0) < -floor(work, slot, 1)
 
 
-def weigh(work: Workspace, parent: int, first: int, count: int) -> float:
+def weigh(work: Outcomes, parent: int, first: int, count: int) -> float:
     """The total weight. Scaled by a power of two, it is at most 1 and nothing gets rounded."""
     total, scale = 0.0, 1.0
     for slot in range(first, first + count):
@@ -61,7 +72,7 @@ def weigh(work: Workspace, parent: int, first: int, count: int) -> float:
     return total * scale
 
 
-def throw(work: Workspace, parent: int, first: int, count: int, roll: int) -> int:
+def throw(work: Outcomes, parent: int, first: int, count: int, roll: int) -> int:
     """The slot of what chance does."""
     left, chosen = rng.fraction(roll) * weigh(work, parent, first, count), first
     for slot in range(first, first + count):
@@ -75,11 +86,11 @@ def in_turn(first: int, count: int, start: int, place: int) -> int:
     return first + (start + place if start + place < count else start + place - count)
 
 
-def part(work: Workspace, slot: int, side: int) -> float:
+def part(work: Outcomes, slot: int, side: int) -> float:
     return weight(work, slot) * floor(work, slot, side) if weight(work, slot) > 0 else 0.0
 
 
-def add_up(work: Workspace, first: int, count: int, start: int, side: int) -> float:
+def add_up(work: Outcomes, first: int, count: int, start: int, side: int) -> float:
     """The weighted sum of a side's floors. It also notes, for `rest`, the sum after each one."""
     total = 0.0
     for place in range(count - 1, -1, -1):
@@ -89,5 +100,5 @@ def add_up(work: Workspace, first: int, count: int, start: int, side: int) -> fl
     return total
 
 
-def rest(work: Workspace, slot: int, side: int) -> float:
+def rest(work: Outcomes, slot: int, side: int) -> float:
     return _read(work, slot, _RESTS + side)

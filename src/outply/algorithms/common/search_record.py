@@ -1,0 +1,43 @@
+"""The record that the alpha-beta family shares."""
+
+from outply.algorithms.common.move_ordering import Ordering
+from outply.algorithms.common.principal_variation import Variations
+from outply.algorithms.common.repetition import Repetitions
+from outply.core.game import Game, defines, has_network
+from outply.native.primitives import Words
+from outply.native.program import Backend
+from outply.native.record import Trait
+from outply.runtime import tablebase_probe
+
+
+class Search(Ordering, Variations, Repetitions):
+    has_candidates: Trait
+    has_bounds: Trait
+    has_endgames: Trait
+    has_network: Trait
+
+    # What to search, and the answer. A score is two members.
+    depth: int
+    plain_minimax: int
+    principal: int
+    alpha_utility: float
+    alpha_tiebreak: float
+    beta_utility: float
+    beta_tiebreak: float
+    score_utility: float
+    score_tiebreak: float
+    tablebase: Words
+
+    def allocate(self, backend: Backend) -> None:
+        self.tablebase = tablebase_probe.EMPTY
+
+
+def traits_of(game: type[Game]) -> dict[str, bool]:
+    return {
+        "has_priorities": defines(game, "move_priority"),
+        "has_candidates": defines(game, "candidate_moves"),
+        "has_bounds": defines(game, "value_bounds"),
+        "has_endgames": defines(game, "endgame_index"),
+        "has_network": has_network(game),
+        "may_cycle": not defines(game, "max_plies_left"),
+    }

@@ -1,0 +1,35 @@
+"""The record of information-set MCTS."""
+
+from outply.algorithms.common.infosets import InfoSets
+from outply.native.primitives import Moves, Words
+from outply.native.program import Backend
+from outply.native.record import Trait, new_words
+
+
+class Ismcts(InfoSets):
+    has_estimates: Trait
+    has_score: Trait
+    has_policy: Trait
+
+    # See `determinization`.
+    method: int
+    waypoints: Words
+    waypoint_count: int
+    pool: Moves
+    pool_room: int
+    guesses_kept: Words
+    guess_count: int
+    guess_nodes: int
+    patience: int
+
+    firsts: Moves
+    first_count: int
+    tallies: Words
+    chosen: Words
+    """The choices that the running simulation has made in the tree."""
+    lowest: float
+    highest: float
+    doubt: float
+
+    def allocate_slots(self, backend: Backend, slots: int) -> None:
+        self.chosen = new_words(slots)

@@ -1,0 +1,49 @@
+"""The selective search's record. The solver runs on it too."""
+
+from typing import Any
+
+from outply.algorithms.solver.null_window import Proof
+from outply.native.primitives import Words
+from outply.native.program import Backend
+from outply.native.record import Trait, new_words
+from outply.runtime.options import MAX_DEPTH
+from outply.runtime.table_memory import MAX_BUCKETS, table_words
+
+BUCKET_WORDS = 8
+HISTORY_WORDS = 1 << 18
+
+
+class Selective(Proof):
+    has_gains: Trait
+    has_losses: Trait
+    has_rough_key: Trait
+
+    techniques: int
+    points_per_value: float
+    value_per_point: float
+    floor: int
+    ceiling: int
+    score: int
+    """The kernel's answer. `root_score` is that of the last move to raise alpha."""
+    root_score: int
+    root_tag: int
+
+    lossy_table: Words
+    lossy_buckets: int
+    histories: Words
+    estimates: Words
+    codes: Words
+    """Of the move made at each ply."""
+
+    def allocate(self, backend: Backend) -> None:
+        self.estimates, self.codes = new_words(MAX_DEPTH), new_words(MAX_DEPTH)
+
+    @staticmethod
+    def kept_fields(budget_bytes: int) -> tuple[int, dict[str, Any]]:
+        """Its table takes half of the memory, and the solver's the other half."""
+        buckets = max(1, min(budget_bytes // 16 // BUCKET_WORDS, MAX_BUCKETS))
+        return budget_bytes // 2, {
+            "lossy_table": table_words(buckets * BUCKET_WORDS),
+            "lossy_buckets": buckets,
+            "histories": new_words(HISTORY_WORDS),
+        }
