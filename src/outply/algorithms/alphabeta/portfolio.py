@@ -17,7 +17,7 @@ from typing import Any
 
 from outply.algorithms.alphabeta import pvs
 from outply.algorithms.common.answer import Answer
-from outply.algorithms.common.iterative_deepening import Deepener, Deepening
+from outply.algorithms.common.iterative_deepening import Deepening, first_guess
 from outply.algorithms.common.search_record import traits_of
 from outply.algorithms.selective import search as selective
 from outply.algorithms.selective.record import Selective
@@ -37,8 +37,9 @@ from outply.core.game import (
 from outply.native.program import Kernel, Program
 from outply.runtime import rule_errors, scores
 from outply.runtime.budget import Exhausted
-from outply.runtime.options import MAX_DEPTH, Settings
+from outply.runtime.options import Settings
 from outply.runtime.runner import TooDeep, TreeRunner
+from outply.runtime.time_management import Clock
 from outply.runtime.workspace import MAX_PLIES
 
 HOOKS = (
@@ -96,15 +97,13 @@ class Portfolio:
             self._preference = list(moves) if variety else []
             moves.sort(key=hooks.move_priority.of(state), reverse=True)
             self._extremes = _extremes(state, utilities, all_moves=only is None)
-            guess = rule_errors.estimate(state, (), state)
-        guess = guess if math.isfinite(guess) else 0.0
-        self._first_guess = Answer((0.0, -guess if state.turn else guess), (moves[0],), 0)
+        self._first_guess = first_guess(state, moves)
         self._proved: Answer | None = None
         self._solver = Solver(LocalProver(runner, utilities, depth or MAX_PLIES), state, moves)
         self._obstacle: TooDeep | None = None
         self._ladder: MateLadder | None = None
-        self._deepening: Deepener
-        lines = min(settings.lines, len(moves))
+        self._deepening: Deepening
+        lines = settings.lines
         if is_selective(type(state)):
             most, without = max(map(abs, utilities)), settings.without
             self._deepening = SelectiveDeepening(
@@ -112,9 +111,14 @@ class Portfolio:
             )
             self._ladder = MateLadder(self._solver, self._extremes, depth or selective.MAX_DEPTH)
         else:
-            is_plain = depth is not None
             self._deepening = Deepening(
-                runner, state, moves, self._preference, plain_minimax=is_plain, line_count=lines
+                runner,
+                pvs.search_move,
+                state,
+                moves,
+                lines,
+                preference=self._preference,
+                plain_minimax=depth is not None,
             )
 
     @property
@@ -141,7 +145,7 @@ class Portfolio:
 
     def search(self) -> None:
         with contextlib.suppress(Exhausted):
-            while self._may_deepen() and self._has_time_for_more():
+            while self._may_deepen(self._settings.clock):
                 before = self._runner.nodes
                 self._deepen(math.inf)
                 in_sight = self.answer.score[0] != 0 or not self._deepening.guessed
@@ -177,7 +181,6 @@ class Portfolio:
 
     def survivors(self) -> list[Any]:
         """The moves that are not seen to lose, at the depth that was reached."""
-        assert isinstance(self._deepening, Deepening)
         lost = []
         with contextlib.suppress(Exhausted):
             for move in self._moves if self._deepening.depth else ():
@@ -185,16 +188,8 @@ class Portfolio:
                     lost.append(move)
         return [move for move in self._moves if move not in lost]
 
-    def _may_deepen(self) -> bool:
-        deepest = min(self._depth or MAX_DEPTH, self._deepening.max_depth)
-        return self._proved is None and self._deepening.depth < deepest
-
-    def _has_time_for_more(self) -> bool:
-        """On a clock, a depth that would hardly finish is not begun, and a lone move is played."""
-        clock = self._settings.clock
-        if clock is None or not self._deepening.depth:
-            return True
-        return len(self._moves) > 1 and self._runner.budget.elapsed < clock.aim
+    def _may_deepen(self, clock: Clock | None = None) -> bool:
+        return self._proved is None and self._deepening.may_go_on(self._depth, clock)
 
     def _deepen(self, until: float) -> bool:
         if not self._deepening.deepen(until):

@@ -64,7 +64,7 @@ def _score_position(
 ) -> Score:
     """An unfinished position's score for the player to move."""
     table.identify(work, ply)
-    if not work.plain_minimax and repetition.repeats(work, ply):
+    if not work.plain_minimax and repetition.repeats(work, ply, 0, False):
         return scores.DRAW
     kind = table.MINIMAX if work.plain_minimax else table.ESTIMATED
     entry, known = table.probe(work, ply, kind)

@@ -3,6 +3,8 @@
 A move's rank is one word, so that choosing a move is finding a maximum:
 
     not deferred | table move | priority | learned | its place among the moves, reversed
+
+The selective search's `move_picker` fills the middle of that word from its own stages.
 """
 
 from outply.core import hooks
@@ -20,8 +22,9 @@ _LAG_BITS = 38
 _TABLE_MOVE = 1 << 60
 _NOT_DEFERRED = 1 << 61
 _MAX_PRIORITY = (1 << 21) - 1
-_MAX_HISTORY = 1 << 16
-_KILLER = 3 << 16
+_HISTORY_BITS = 16
+_MAX_HISTORY = 1 << _HISTORY_BITS
+_KILLER = (3 << 16) - 1
 _LOOKAHEAD = 256
 """The best move is sought among this many, so that a very wide node takes linear time."""
 
@@ -68,26 +71,34 @@ def rank(
 
 def _learned(work: Ordering, side: int, ply: int, move: int) -> int:
     code = primitives.move_hash(work.moves[move])
-    merit = work.history[_history_index(side, code)] + _MAX_HISTORY
-    if ply <= MAX_DEPTH:
-        if work.killers[2 * ply] == ~code:
-            merit = _KILLER + 1
-        elif work.killers[2 * ply + 1] == ~code:
-            merit = _KILLER
+    killer = killer_rank(work, ply, code) if ply <= MAX_DEPTH else 0
+    merit = _KILLER + killer if killer else work.history[_history_index(side, code)] + _MAX_HISTORY
     return merit << _LEARNED_AT
 
 
 def learn(work: Ordering, side: int, ply: int, first: int, tried: int, weight: int) -> None:
     """The last of `tried + 1` moves made a cut: reward it, and mark down those before it."""
-    weight = min(weight * weight, _MAX_HISTORY // 16)
-    code = 0
+    bonus, code = min(16 * weight * weight, _MAX_HISTORY), 0
     for index in range(first, first + tried + 1):
         code = primitives.move_hash(work.moves[first + place_of(work.ranks[index])])
-        at = _history_index(side, code)
-        change = weight if index == first + tried else -weight
-        # Each step closes a share of the gap to the limit, so old lessons fade.
-        work.history[at] += 16 * change - (work.history[at] * weight >> 12)
-    if ply <= MAX_DEPTH and work.killers[2 * ply] != ~code:
+        change = bonus if index == first + tried else -bonus
+        update_history(work.history, _history_index(side, code), change, _HISTORY_BITS)
+    if ply <= MAX_DEPTH:
+        add_killer(work, ply, code)
+
+
+def update_history(history: Words, at: int, change: int, bits: int) -> None:
+    """History gravity: each step closes a share of the gap to 2 ** bits, so old results fade."""
+    history[at] += change - (history[at] * abs(change) >> bits)
+
+
+def killer_rank(work: Ordering, ply: int, code: int) -> int:
+    """2 for the newer of the two killer moves at this ply, 1 for the older, and else 0."""
+    return 2 if work.killers[2 * ply] == ~code else int(work.killers[2 * ply + 1] == ~code)
+
+
+def add_killer(work: Ordering, ply: int, code: int) -> None:
+    if work.killers[2 * ply] != ~code:
         work.killers[2 * ply + 1] = work.killers[2 * ply]
         work.killers[2 * ply] = ~code
 

@@ -4,10 +4,10 @@ The line's positions are chained by hash. `chains` has three words for each ply:
 the ply before it in its chain, and whether some later position has repeated it.
 """
 
-from outply.native import primitives
 from outply.native.primitives import Words
 from outply.native.program import Backend
 from outply.native.record import Trait, new_words
+from outply.runtime import transposition_table as table
 from outply.runtime.transposition_table import TableRecord
 
 _HEAD_WORDS = 512
@@ -31,13 +31,14 @@ def forget_line(work: Repetitions) -> None:
             work.chain_heads[index] = 0
 
 
-def repeats(work: Repetitions, slot: int) -> bool:
-    """Whether an identified slot repeats a position on the line. If so, that one is marked."""
+def repeats(work: Repetitions, slot: int, since: int, trusts_hash: bool) -> bool:
+    """Whether an identified slot repeats a position after the ply `since`, which is then marked."""
     if not work.may_cycle:
         return False
     ply = work.chain_heads[_head(work, slot)]
-    while ply:
-        if _same_position(work, slot, work.chains[3 * ply]):
+    while ply > since:
+        other = work.chains[3 * ply]
+        if work.hashes[slot] == work.hashes[other] and (trusts_hash or _is_same(work, slot, other)):
             work.chains[3 * ply + 2] = 1
             return True
         ply = work.chains[3 * ply + 1]
@@ -65,11 +66,5 @@ def _head(work: Repetitions, slot: int) -> int:
     return work.hashes[slot] >> 40 & (_HEAD_WORDS - 1)
 
 
-def _same_position(work: Repetitions, slot: int, other: int) -> bool:
-    if work.hashes[slot] != work.hashes[other]:
-        return False
-    size = primitives.key_size(work.key_words)
-    for index in range(size):
-        if work.keys[slot * size + index] != work.keys[other * size + index]:
-            return False
-    return work.states[slot].turn == work.states[other].turn
+def _is_same(work: Repetitions, slot: int, other: int) -> bool:
+    return table.same_key(work, slot, other) and work.states[slot].turn == work.states[other].turn

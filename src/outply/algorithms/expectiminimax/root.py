@@ -1,22 +1,21 @@
-"""`search` for games of chance: one depth after another, until no estimate is needed."""
+"""The root of expectiminimax, which deepens until no estimate is needed."""
 
 import contextlib
 import dataclasses
-import math
 import random
 from typing import Any
 
 from outply.algorithms.common.answer import Answer
-from outply.algorithms.common.iterative_deepening import Deepener, Deepening
+from outply.algorithms.common.iterative_deepening import Deepening, first_guess
 from outply.algorithms.common.search_record import traits_of
 from outply.algorithms.expectiminimax import rollouts, search
-from outply.algorithms.expectiminimax.move_filter import Narrowing
+from outply.algorithms.expectiminimax.move_filter import FilteredDeepening
 from outply.core import hooks
 from outply.core.game import CHANCE, REQUIRED_METHODS, Game, has_network
 from outply.native.program import Program
 from outply.runtime import rule_errors
 from outply.runtime.budget import Exhausted
-from outply.runtime.options import MAX_DEPTH, Settings
+from outply.runtime.options import Settings
 from outply.runtime.runner import TreeRunner
 
 _HOOKS = ("odds", "evaluate", "table_key", "move_priority", "candidate_moves", "value_bounds")
@@ -24,7 +23,7 @@ _HOOKS = ("odds", "evaluate", "table_key", "move_priority", "candidate_moves", "
 
 def program_for(game: type[Game]) -> Program:
     traits = tuple(traits_of(game).items())
-    kernels = (search.search_move, search.search_root)
+    kernels = (search.search_move,)
     return Program(kernels, search.ChanceSearch, (*REQUIRED_METHODS, *_HOOKS), traits)
 
 
@@ -52,65 +51,36 @@ class ExpectiminimaxSearch:
         settings: Settings,
         only: list[Any] | None,
     ) -> None:
-        self._runner, self._state, self._settings = runner, state, settings
-        self._is_plain, self._is_exact = settings.depth is not None, False
-        runner.configure(
-            star1="star1" not in settings.without, star2="star2" not in settings.without
-        )
+        self._settings = settings
+        runner.configure(star1="star1" not in settings.without)
+        runner.configure(star2="star2" not in settings.without)
         with rule_errors.blamed(state):
-            self._moves = [] if state.turn == CHANCE else self._ordered(only)
-            guess = rule_errors.estimate(state, (), state)
-        guess = (-guess if state.turn == 1 else guess) if math.isfinite(guess) else 0.0
-        self._answer = Answer((0.0, guess), tuple(self._moves[:1]), 0)
-        self._deepening = self._new_deepening()
-
-    def _new_deepening(self) -> Deepener:
-        runner, state, settings = self._runner, self._state, self._settings
-        line_count = min(settings.lines, len(self._moves))
+            moves = [] if state.turn == CHANCE else list(only or rule_errors.legal_moves(state))
+            if settings.seed is not None or settings.variety:
+                random.Random(settings.seed).shuffle(moves)
+            moves.sort(key=hooks.move_priority.of(state), reverse=True)
+        self._first_guess = first_guess(state, moves)
+        self._deepening: Deepening
         if is_narrow(state, settings):
-            runner.configure(narrow_unit=state.evaluation_unit)
-            return Narrowing(runner, state, self._moves, line_count)
-        return Deepening(
-            runner,
-            state,
-            self._moves,
-            list(self._moves) if settings.variety else [],
-            plain_minimax=self._is_plain,
-            line_count=line_count,
-            kernel=search.search_move,
-        )
-
-    def _ordered(self, only: list[Any] | None) -> list[Any]:
-        moves, settings = list(only or rule_errors.legal_moves(self._state)), self._settings
-        if settings.seed is not None or settings.variety:
-            random.Random(settings.seed).shuffle(moves)
-        return sorted(moves, key=hooks.move_priority.of(self._state), reverse=True)
+            self._deepening = FilteredDeepening(runner, state, moves, settings.lines)
+        else:
+            self._deepening = Deepening(
+                runner,
+                search.search_move,
+                state,
+                moves,
+                settings.lines,
+                preference=moves if settings.variety else (),
+                plain_minimax=settings.depth is not None,
+            )
 
     @property
     def answers(self) -> list[Answer]:
-        found = self._deepening.answers or [self._answer]
-        return [dataclasses.replace(each, exact=self._is_exact) for each in found]
+        is_exact, found = not self._deepening.guessed, self._deepening.answers
+        return [dataclasses.replace(each, exact=is_exact) for each in found or [self._first_guess]]
 
     def search(self) -> None:
-        clock = self._settings.clock
+        deepening, settings = self._deepening, self._settings
         with contextlib.suppress(Exhausted):
-            for depth in range(1, (self._settings.depth or MAX_DEPTH) + 1):
-                self._is_exact = not (self._deepen() if self._moves else self._average(depth))
-                is_late = clock and (
-                    len(self._moves) == 1 or self._runner.budget.elapsed >= clock.aim
-                )
-                if self._is_exact or is_late:
-                    return
-
-    def _deepen(self) -> bool:
-        """Whether the answer leans on an estimate."""
-        self._deepening.deepen(math.inf)
-        return self._deepening.guessed
-
-    def _average(self, depth: int) -> bool:
-        self._runner.set_root(self._state)
-        work = self._runner.run(
-            search.search_root, self._moves, depth=depth, plain_minimax=self._is_plain
-        )
-        self._answer = Answer((0.0, work.score_tiebreak), (), depth)
-        return bool(work.guesses)
+            while deepening.guessed and deepening.may_go_on(settings.depth, settings.clock):
+                deepening.deepen()

@@ -28,18 +28,15 @@ class ChanceSearch(Search, outcomes.Outcomes):
 
 
 def search_move(work: ChanceSearch) -> None:
-    """The kernel: value the root's move. Its window and its answer are scores of the mover."""
+    """The kernel: score the root's move for its mover, or with no move the root itself for MAX."""
     nodes.begin(work)
     low = work.alpha_tiebreak if work.alpha_utility == 0 else -math.inf
     high = work.beta_tiebreak if work.beta_utility == 0 else math.inf
-    value = _move(work, 0, 0, ROOT_MOVE, ROOT_MOVE + 1, work.depth, low, high, work.principal != 0)
-    work.score_utility, work.score_tiebreak = 0.0, value
-
-
-def search_root(work: ChanceSearch) -> None:
-    """The kernel for a root where chance is to move."""
-    nodes.begin(work)
-    value = _position(work, 0, 0, ROOT_MOVE, work.depth, -math.inf, math.inf, False)
+    if work.root_count:
+        principal = work.principal != 0
+        value = _move(work, 0, 0, ROOT_MOVE, ROOT_MOVE + 1, work.depth, low, high, principal)
+    else:
+        value = _position(work, 0, 0, ROOT_MOVE, work.depth, low, high, False)
     work.score_utility, work.score_tiebreak = 0.0, value
 
 

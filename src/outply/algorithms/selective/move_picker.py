@@ -1,7 +1,7 @@
-"""The order of moves: the table's, gains, killers and forcing moves, quiet moves, then bad trades.
+"""The staged move picker: the table's move, gains, killers, quiet moves, then bad trades.
 
-A move's record is the sum of three lessons: how it has done anywhere, after the opponent's last
-move, and after the mover's own. Ranks are words as `runtime.ordering` picks them.
+A quiet move's history is the sum of how it has done anywhere, after the opponent's last move, and
+after the mover's own (continuation history). Killers and ranks are those of `move_ordering`.
 """
 
 from outply.algorithms.common import move_ordering
@@ -16,7 +16,8 @@ _ZERO_MERIT = 1 << 28
 _CODE_BITS = 15
 _CODES = 1 << _CODE_BITS
 _TAGS = 4093
-_MAX_HISTORY = 1 << 14
+_HISTORY_BITS = 14
+_MAX_HISTORY = 1 << _HISTORY_BITS
 _MOST_GAIN = 2.0**21
 
 
@@ -57,12 +58,12 @@ def rank(work: Selective, ply: int, first: int, count: int, table_tag: int) -> N
             kind = GAINING
             merit = int(64 * min(gain(work, ply, first + place), _MOST_GAIN))
             merit += work.histories[_anywhere(work, ply, code)]
-        elif ply and (work.killers[2 * ply] == ~code or work.killers[2 * ply + 1] == ~code):
-            kind, merit = KILLER, int(work.killers[2 * ply] == ~code)
+        elif ply and move_ordering.killer_rank(work, ply, code):
+            kind, merit = KILLER, move_ordering.killer_rank(work, ply, code) - 1
         elif is_forcing(work, ply, first + place):
-            kind, merit = KILLER, record(work, ply, code) - 4 * _MAX_HISTORY
+            kind, merit = KILLER, history(work, ply, code) - 4 * _MAX_HISTORY
         else:
-            merit = record(work, ply, code)
+            merit = history(work, ply, code)
         if work.has_priorities and not work.has_gains:
             priority = int(hooks.move_priority(state, work.moves[first + place]))
             merit += max(-1000, min(priority, 1000)) * 8 * _MAX_HISTORY
@@ -97,7 +98,7 @@ def drop_quiet_moves(work: Selective, index: int, end: int) -> int:
     return kept
 
 
-def record(work: Selective, ply: int, code: int) -> int:
+def history(work: Selective, ply: int, code: int) -> int:
     return (
         work.histories[_anywhere(work, ply, code)]
         + work.histories[_after(work, ply, 1, code)]
@@ -113,21 +114,18 @@ def learn(work: Selective, ply: int, first: int, index: int, depth: int) -> None
     for other in range(first, index + 1):
         move = first + move_ordering.place_of(work.ranks[other])
         code, change = code_of(work, move), weight if other == index else -weight
-        if gain(work, ply, move) > 0:
-            _adjust(work, _anywhere(work, ply, code), change)
-        elif is_quiet:
-            _adjust(work, _anywhere(work, ply, code), change)
-            _adjust(work, _after(work, ply, 1, code), change)
-            _adjust(work, _after(work, ply, 2, code), change)
-    killer = ~code_of(work, best)
-    if is_quiet and work.killers[2 * ply] != killer:
-        work.killers[2 * ply + 1] = work.killers[2 * ply]
-        work.killers[2 * ply] = killer
+        is_gaining = gain(work, ply, move) > 0
+        if is_gaining or is_quiet:
+            _update(work, _anywhere(work, ply, code), change)
+        if is_quiet and not is_gaining:
+            _update(work, _after(work, ply, 1, code), change)
+            _update(work, _after(work, ply, 2, code), change)
+    if is_quiet:
+        move_ordering.add_killer(work, ply, code_of(work, best))
 
 
-def _adjust(work: Selective, at: int, change: int) -> None:
-    """Each step closes a share of the gap to the limit, so old lessons fade."""
-    work.histories[at] += change - work.histories[at] * abs(change) // _MAX_HISTORY
+def _update(work: Selective, at: int, change: int) -> None:
+    move_ordering.update_history(work.histories, at, change, _HISTORY_BITS)
 
 
 def _anywhere(work: Selective, ply: int, code: int) -> int:

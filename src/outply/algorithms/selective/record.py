@@ -27,6 +27,8 @@ class Selective(Proof):
     """The kernel's answer. `root_score` is that of the last move to raise alpha."""
     root_score: int
     root_tag: int
+    last_pass: int
+    """The ply of the line's last null move. A repetition across it is no draw."""
 
     lossy_table: Words
     lossy_buckets: int

@@ -4,6 +4,7 @@ from typing import Any
 
 from outply.algorithms.common import principal_variation
 from outply.algorithms.common.answer import Answer
+from outply.algorithms.common.iterative_deepening import Deepening
 from outply.algorithms.selective import int_scores, search, techniques
 from outply.algorithms.selective.record import Selective
 from outply.core import hooks
@@ -25,8 +26,8 @@ _FIRST_MARGIN, _LAST_MARGIN = 18, 5000
 _LEAST_ASPIRING_DEPTH = 5
 
 
-class SelectiveDeepening:
-    """It has the members of `Deepening`."""
+class SelectiveDeepening(Deepening):
+    """Its searches are many and short, so the kernel takes all of the root's moves at once."""
 
     max_depth = search.MAX_DEPTH
 
@@ -40,38 +41,30 @@ class SelectiveDeepening:
         without: tuple[str, ...] = (),
         line_count: int = 1,
     ) -> None:
-        self._runner, self._state, self._moves = runner, state, list(moves)
-        self._line_count = min(line_count, len(moves))
+        super().__init__(runner, search.search_root, state, moves, line_count)
         self._techniques = _techniques_for(type(state), without)
         self._most_utility = most_utility
-        self.depth = 0
-        self.answers: list[Answer] = []
-        self.guessed = True
-        self._found: list[Answer] = []
         self._hints = [(0, 0)] * self._line_count
         """Each line's last score, and the tag of its move."""
 
-    def deepen(self, until: float) -> bool:
-        self._runner.set_root(self._state)
-        while len(self._found) < self._line_count:
+    def _search_depth(self, until: float) -> bool:
+        while len(self._leaders) < self._line_count:
             if not self._find_line(until):
                 return False
-        self.answers = sorted(self._found, key=lambda answer: answer.score, reverse=True)
-        self._found = []
-        self.depth += 1
-        self.guessed = self.depth < self.max_depth
+        self._leaders.sort(key=lambda answer: answer.score, reverse=True)
+        self._guessing = self.depth + 1 < self.max_depth
         return True
 
     def _find_line(self, until: float) -> bool:
         """The best of the moves that lead no line yet, in a window around its last score."""
-        taken = [answer.line[0] for answer in self._found]
+        taken = [answer.line[0] for answer in self._leaders]
         moves = [move for move in self._moves if move not in taken] if taken else self._moves
         aspires = self._techniques & techniques.ASPIRATION and self.depth >= _LEAST_ASPIRING_DEPTH
         guess, margin = self._hints[len(taken)][0], _FIRST_MARGIN if aspires else _LAST_MARGIN
         floor, ceiling = self._edge(guess, -margin), self._edge(guess, margin)
         while (work := self._run(moves, floor, ceiling, until)) is not None:
             if floor < work.score < ceiling:
-                self._found.append(self._answer_in(work))
+                self._leaders.append(self._answer_in(work))
                 return True
             margin *= 2
             if work.score <= floor:
@@ -91,14 +84,14 @@ class SelectiveDeepening:
     def _run(self, moves: list[Any], floor: int, ceiling: int, until: float) -> Selective | None:
         self._runner.leader.line_lengths[0] = 0  # The kernel may not get to start.
         try:
-            work = self._runner.run_until(
+            work: Selective | None = self._runner.run_until(
                 until,
-                search.search_root,
+                self._kernel,
                 moves,
                 depth=self.depth + 1,
                 floor=floor,
                 ceiling=ceiling,
-                root_tag=self._hints[len(self._found)][1],
+                root_tag=self._hints[len(self._leaders)][1],
                 techniques=self._techniques,
                 points_per_value=int_scores.UNIT / self._state.evaluation_unit,
                 value_per_point=self._state.evaluation_unit / int_scores.UNIT,
@@ -113,9 +106,11 @@ class SelectiveDeepening:
     def _take_note(self, work: Selective) -> None:
         """The last depth's choice goes first, so a move that beats it is used at once."""
         if work.line_lengths[0]:
-            self._hints[len(self._found)] = work.root_score, work.root_tag
+            self._hints[len(self._leaders)] = work.root_score, work.root_tag
             answer = self._answer_in(work)
-            if not self._found and (not self.answers or answer.line[0] != self.answers[0].line[0]):
+            if not self._leaders and (
+                not self.answers or answer.line[0] != self.answers[0].line[0]
+            ):
                 others = (each for each in self.answers if each.line[0] != answer.line[0])
                 self.answers = [answer, *others][: self._line_count]
 

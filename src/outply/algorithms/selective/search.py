@@ -3,7 +3,7 @@
 The state at each ply lies in the slot of that number. The root's moves start at ROOT_MOVE.
 """
 
-from outply.algorithms.common import move_ordering, principal_variation
+from outply.algorithms.common import move_ordering, principal_variation, repetition
 from outply.algorithms.selective import int_scores, move_picker, quiescence, techniques
 from outply.algorithms.selective import transposition_table as table
 from outply.algorithms.selective.int_scores import NO_ESTIMATE
@@ -23,7 +23,8 @@ _NO_CUT = -int_scores.INFINITE
 def search_root(work: Selective) -> None:
     """The kernel. Each move that raises alpha leaves its line, and its score in `root_score`."""
     nodes.begin(work)
-    work.line_lengths[0] = work.ply = 0
+    repetition.forget_line(work)
+    work.line_lengths[0] = work.ply = work.last_pass = 0
     table.identify(work, 0)
     state = work.states[0]
     work.estimates[0] = (
@@ -47,12 +48,14 @@ def _score_child(
     moves_again = nodes.mover(work, child) == side
     if not moves_again:
         alpha, beta = -beta, -alpha
-    if _repeats(work, ply + 1):
+    if repetition.repeats(work, ply + 1, work.last_pass, True):
         return 0
     if ply + 1 >= quiescence.MAX_PLY or depth <= 0:
         score = quiescence.settle(work, ply + 1, free, alpha, beta)
     else:
+        repetition.enter(work, ply + 1, ply + 1)
         score = _score_position(work, ply + 1, free, min(depth, MAX_DEPTH), alpha, beta, kind)
+        repetition.leave(work, ply + 1, ply + 1)
     return score if moves_again else -score
 
 
@@ -110,7 +113,9 @@ def _cut_early(work: Selective, ply: int, free: int, depth: int, estimate: int, 
     if shallower >= 0 and nodes.make_null_child(work, ply):
         work.codes[ply] = 0
         table.identify(work, ply + 1)
+        earlier_pass, work.last_pass = work.last_pass, ply
         score = _score_child(work, ply, free, shallower, beta - 1, beta, ALL)
+        work.last_pass = earlier_pass
         if score >= beta:
             return beta if int_scores.is_decided(score) else score
     return _NO_CUT
@@ -210,16 +215,6 @@ def _score_move(
         if kind != PRINCIPAL or score <= alpha:
             return score
     return _score_child(work, ply, free, depth, alpha, beta, PRINCIPAL)
-
-
-def _repeats(work: Selective, ply: int) -> bool:
-    """Whether the position has come up since the root, and since any pass. That is a draw."""
-    earlier = ply - 1
-    while work.may_cycle and earlier > 0 and work.path[earlier]:
-        if work.hashes[earlier] == work.hashes[ply]:
-            return True
-        earlier -= 1
-    return False
 
 
 def _is_put_off(work: Selective, ply: int, index: int, move: int, depth: int) -> bool:

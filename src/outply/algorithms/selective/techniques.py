@@ -104,7 +104,7 @@ def reduction(work: Selective, ply: int, depth: int, tried: int, kind: int, inde
         hooks.in_danger(work.states[ply + 1])
     )
     if order == move_picker.QUIET:
-        share -= move_picker.record(work, ply, work.codes[ply]) // 8
+        share -= move_picker.history(work, ply, work.codes[ply]) // 8
     return max(0, min(share // 1024, depth - 2))
 
 

@@ -213,7 +213,7 @@ def _ceiling(state: Game, player: int, utility: float, plies: int) -> Score:
 def _is_assumed_to_fail(work: Proof, slot: int, cut: Score) -> bool:
     if not work.may_cycle:
         return False
-    if repetition.repeats(work, slot):
+    if repetition.repeats(work, slot, 0, False):
         return True
     if not work.wide_scores:
         return False

@@ -10,7 +10,7 @@ from typing import Any
 from outply.algorithms.alphabeta import pvs
 from outply.algorithms.alphabeta.portfolio import search_program
 from outply.algorithms.common.answer import Answer
-from outply.algorithms.common.iterative_deepening import Deepener, Deepening
+from outply.algorithms.common.iterative_deepening import Deepening
 from outply.algorithms.expectiminimax import root, search
 from outply.algorithms.selective.root import SelectiveDeepening
 from outply.core import hooks, weights
@@ -120,13 +120,13 @@ class SelfPlay(Job[list[Episode]]):
 
     def _search(self, runner: TreeRunner[Any], state: Game, moves: list[Any]) -> Answer:
         """Whole depths, until half of the nodes have gone."""
-        deepening: Deepener
+        deepening: Deepening
         if is_selective(type(state)) and not self._has_chance:
             deepening = SelectiveDeepening(runner, state, moves, most_utility=math.inf)
         else:
             kernel = search.search_move if self._has_chance else pvs.search_move
-            deepening = Deepening(runner, state, moves, [], plain_minimax=False, kernel=kernel)
+            deepening = Deepening(runner, kernel, state, moves)
         enough = runner.nodes + self._nodes / 2
-        while runner.nodes < enough and deepening.guessed and deepening.depth < _DEEPEST:
-            deepening.deepen(math.inf)
+        while runner.nodes < enough and deepening.guessed and deepening.may_go_on(_DEEPEST):
+            deepening.deepen()
         return deepening.answers[0]
