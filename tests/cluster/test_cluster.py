@@ -152,7 +152,7 @@ def test_weights_functions_and_stray_modules_reach_the_workers(cluster, tmp_path
 
 
 def test_one_solve_is_split_and_gives_the_local_answer(cluster, monkeypatch):
-    monkeypatch.setattr(distributed_solve, "GLANCE_NODES", 10)
+    monkeypatch.setattr(distributed_solve, "LOCAL_NODES", 10)
     monkeypatch.setattr(distributed_solve, "PIECE_NODES", {True: 4000, False: 1000})
     splits, split, rng = [], work_splitting.SplittingProver._split, random.Random(0)
 
@@ -247,12 +247,19 @@ def test_a_malformed_address_is_one_error(cli, port):
 
 
 @pytest.mark.parametrize("address", ["tcp://127.0.0.1:{}", "nonsense://127.0.0.1"])
-def test_an_unreachable_scheduler_is_one_error(address):
-    oracle("distributed")
-    started = time.monotonic()
-    with pytest.raises(outply.ClusterError, match="Cannot reach a Dask scheduler at"):
-        outply.match(TicTacToe(), "random", "random", cluster=address.format(free_port()))
-    assert time.monotonic() - started < 25, "Dask's own patience is 30 s"
+def test_an_unreachable_scheduler_is_one_error(address, monkeypatch):
+    distributed, timeouts = oracle("distributed"), []
+    connect = distributed.Client
+
+    def watched(address, **options):
+        timeouts.append(options["timeout"])
+        return connect(address, **options)
+
+    monkeypatch.setattr(distributed, "Client", watched)
+    with socket.socket() as deaf, pytest.raises(outply.ClusterError, match="Cannot reach a Dask"):
+        deaf.bind(("127.0.0.1", 0))
+        outply.match(TicTacToe(), "random", "random", cluster=address.format(deaf.getsockname()[1]))
+    assert timeouts == ([3] if "tcp" in address else []), "Dask's own timeout is 30 s"
 
 
 def test_what_a_cluster_cannot_share_is_refused():

@@ -71,8 +71,8 @@ class TestCheckers:
 
     def test_solve_ends_when_the_win_lies_beyond_its_depth(self, four):
         state = next(x for x in samples(checkers(), 4, 120) if four.probe(x) == (1, 13))
-        found = outply.solve(state, depth=11, algorithm="alphabeta", tables=False, seconds=100)
-        assert found.seconds < 100 and not found.exact
+        found = outply.solve(state, depth=11, algorithm="alphabeta", tables=False, nodes=10**8)
+        assert found.nodes < 10**8 and not found.exact
 
     def test_a_search_above_the_tables_reads_them(self, four):
         """Whatever is proved with them follows from them, one move on."""

@@ -10,15 +10,19 @@ import sys
 import time
 import uuid
 from collections.abc import Callable, Generator, Iterable, Iterator
-from typing import Any, Generic
+from typing import Any, Generic, TypeVar
 
 import distributed
 from distributed.comm.addressing import get_address_host_port
 from distributed.utils import silence_logging_cmgr
 
-from outply.cluster import Piece, Shared, T, serialization, worker_tasks
+from outply.cluster import serialization, worker_tasks
 from outply.core.errors import ClusterError, OutplyError, excerpt
 from outply.runtime.threads import POLL_SECONDS, Stoppable
+
+Shared = TypeVar("Shared")
+Piece = TypeVar("Piece")
+T = TypeVar("T")
 
 CONNECTING_SECONDS = 3
 WAITING_SECONDS = 60
@@ -120,30 +124,30 @@ class Workers(contextlib.ExitStack):
         report: Callable[[], None],
     ) -> Generator[tuple[int, T], None, None]:
         waiting = enumerate(pieces)
-        with contextlib.closing(Spread(self, job_for, shared)) as spread:
+        with contextlib.closing(TaskGroup(self, job_for, shared)) as tasks:
             while True:
                 # One more for each slot waits there, so that no worker idles between two.
-                room = max(2 * self.slots(), 1) - len(spread.running)
+                room = max(2 * self.slots(), 1) - len(tasks.running)
                 for place, piece in itertools.islice(waiting, max(room, 0)):
-                    spread.start(place, piece)
-                if not spread.running:
+                    tasks.start(place, piece)
+                if not tasks.running:
                     return
-                yield from spread.ended()
+                yield from tasks.ended()
                 report()
 
 
-class Spread(Generic[Shared, Piece, T]):
+class TaskGroup(Generic[Shared, Piece, T]):
     """Pieces of one work. Dask starts a piece again if its worker dies, and it is given once."""
 
     def __init__(
         self, workers: Workers, job_for: Callable[[Shared, Piece], Stoppable[T]], shared: Shared
     ) -> None:
-        self._workers, self._job_for, self._parcel = workers, job_for, serialization.pack(shared)
+        self._workers, self._job_for, self._bundle = workers, job_for, serialization.pack(shared)
         self._token, self._numbers = uuid.uuid4().hex, itertools.count()
         self._ends: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self.running: dict[Any, Any] = {}
         """The future of each piece, by its label."""
-        self._shared = self._submit("shared", worker_tasks.hold, self._parcel)
+        self._shared = self._submit("shared", worker_tasks.hold, self._bundle)
 
     def _submit(self, kind: str, function: Any, *arguments: Any) -> Any:
         key = f"outply-{kind}-{self._token}{next(self._numbers)}"
@@ -155,7 +159,7 @@ class Spread(Generic[Shared, Piece, T]):
             self._token,
             self._shared,
             self._job_for,
-            serialization.pack(piece, self._parcel),
+            serialization.pack(piece, self._bundle),
         )
         self.running[label] = self._submit("piece", worker_tasks.run, *arguments)
         self.running[label].add_done_callback(lambda _: self._ends.put(label))

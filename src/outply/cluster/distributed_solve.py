@@ -10,7 +10,7 @@ from outply.algorithms.alphabeta.portfolio import search_program
 from outply.algorithms.common.answer import Answer
 from outply.algorithms.common.call import Call, Finding
 from outply.algorithms.solver.root import LocalProver, Solver
-from outply.algorithms.solver.work_splitting import Bound, Question, SplittingProver
+from outply.algorithms.solver.work_splitting import Bound, CutTest, SplittingProver
 from outply.cluster import open_cluster
 from outply.core import hooks
 from outply.core.game import Game
@@ -26,7 +26,7 @@ from outply.runtime.table_memory import TableMemory
 if TYPE_CHECKING:
     from outply.cluster.dask_client import Workers
 
-GLANCE_NODES = 20_000
+LOCAL_NODES = 20_000
 """Searched here first, for an answer to fall back on."""
 PIECE_NODES = {True: 8_000_000, False: 50_000}
 """A test that takes more, compiled or not, is split into those of the next moves."""
@@ -40,16 +40,16 @@ class _Problem:
         self.tables: list[TableMemory] = []
 
 
-class _Test(Job[Bound]):
-    def __init__(self, problem: _Problem, question: Question) -> None:
+class _TestJob(Job[Bound]):
+    def __init__(self, problem: _Problem, test: CutTest) -> None:
         super().__init__(problem.state, Budget(None, None), problem.interpret)
-        self._problem, self._question = problem, question
+        self._problem, self._test = problem, test
 
     def run(self) -> Bound:
         return self._run_program(search_program(type(self._state)))
 
     def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Bound:
-        problem, (route, cut, nodes), state = self._problem, self._question, hooks.copy(self._state)
+        problem, (route, cut, nodes), state = self._problem, self._test, hooks.copy(self._state)
         with rule_errors.blamed(self._state, route):
             for move in route[:-1]:
                 state.play(move)
@@ -73,26 +73,26 @@ def run(call: Call) -> Finding:
         settings.cluster, settings.threads if settings.threads > 1 else None
     ) as workers:
         call.budget.forgive_compiling()
-        nodes, call.budget.nodes = call.budget.nodes, min(call.budget.nodes, GLANCE_NODES)
-        glance = AlphaBetaDriver(call, exact=True).run()
-        call.budget.nodes = nodes - glance.nodes
+        nodes, call.budget.nodes = call.budget.nodes, min(call.budget.nodes, LOCAL_NODES)
+        local = AlphaBetaDriver(call, exact=True).run()
+        call.budget.nodes = nodes - local.nodes
         return (
-            glance if glance.best.exact or call.budget.is_spent else _spread(call, workers, glance)
+            local if local.best.exact or call.budget.is_spent else _distribute(call, workers, local)
         )
 
 
-def _spread(call: Call, workers: "Workers", glance: Finding) -> Finding:
-    from outply.cluster.dask_client import Spread
+def _distribute(call: Call, workers: "Workers", local: Finding) -> Finding:
+    from outply.cluster.dask_client import TaskGroup
 
     state = call.state
-    problem = _Problem(state, call.settings.memory_mb, not glance.compiled)
+    problem = _Problem(state, call.settings.memory_mb, not local.compiled)
     with rule_errors.blamed(state):
         moves = list(call.only or rule_errors.legal_moves(state, candidates_only=True))
         moves.sort(key=hooks.move_priority.of(state), reverse=True)
-    call.pass_on(glance)
-    with contextlib.closing(Spread(workers, _Test, problem)) as spread:
+    call.pass_on(local)
+    with contextlib.closing(TaskGroup(workers, _TestJob, problem)) as tasks:
         splitting = SplittingProver(
-            state, spread, workers.slots, call.budget, PIECE_NODES[glance.compiled]
+            state, tasks, workers.slots, call.budget, PIECE_NODES[local.compiled]
         )
         line: list[Any] = []
         solver = Solver(splitting, state, moves)
@@ -100,11 +100,11 @@ def _spread(call: Call, workers: "Workers", glance: Finding) -> Finding:
         def so_far() -> Finding:
             score, move = solver.best
             if not line and score[0] <= 0:
-                nodes = glance.nodes + splitting.nodes
-                return dataclasses.replace(glance, nodes=nodes)
-            depth = (int(abs(score[1])) or len(line)) if line else glance.best.depth
+                nodes = local.nodes + splitting.nodes
+                return dataclasses.replace(local, nodes=nodes)
+            depth = (int(abs(score[1])) or len(line)) if line else local.best.depth
             answer = Answer(score, tuple(line or [move]), depth, exact=bool(line))
-            return call.finding([answer], splitting.nodes, "alphabeta", compiled=glance.compiled)
+            return call.finding([answer], splitting.nodes, "alphabeta", compiled=local.compiled)
 
         def work() -> None:
             with contextlib.suppress(Exhausted):

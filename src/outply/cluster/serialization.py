@@ -1,4 +1,4 @@
-"""Values on their way to a worker that does not share this disk, with the files of their games."""
+"""Serialization of values for a worker that does not share this disk, with their games' files."""
 
 import hashlib
 import io
@@ -46,7 +46,7 @@ class Folder:
 
 
 @dataclass(frozen=True)
-class Parcel:
+class Bundle:
     folders: dict[str, Folder]
     """By the path that each has on the sender's disk."""
     payload: bytes
@@ -57,28 +57,28 @@ class Parcel:
             if name not in places:
                 places[name] = folder.unpack()
                 sources.import_file(places[name])
-        return _Unpacker(self.payload, places).load()
+        return _Unpickler(self.payload, places).load()
 
 
-def pack(value: Any, known: Parcel | None = None) -> Parcel:
+def pack(value: Any, known: Bundle | None = None) -> Bundle:
     """The files that went with `known` are left out."""
     data = io.BytesIO()
     try:
-        (packer := _Packer(data)).dump(value)
-        if packer.strays:
+        (pickler := _Pickler(data)).dump(value)
+        if pickler.local_modules:
             data = io.BytesIO()
-            _dump_by_value(packer.strays, _Packer(data), value)
+            _dump_by_value(pickler.local_modules, _Pickler(data), value)
     except (pickle.PicklingError, TypeError, AttributeError) as error:
         raise ClusterError(f"This cannot be sent to a worker: {error}.") from None
-    new = packer.paths.keys() - (known.folders.keys() if known else set())
-    return Parcel({path: _folder_of(packer.paths[path]) for path in new}, data.getvalue())
+    new = pickler.paths.keys() - (known.folders.keys() if known else set())
+    return Bundle({path: _folder_of(pickler.paths[path]) for path in new}, data.getvalue())
 
 
-def _dump_by_value(modules: set[Any], packer: "_Packer", value: Any) -> None:
+def _dump_by_value(modules: set[Any], pickler: "_Pickler", value: Any) -> None:
     try:
         for module in modules:
             cloudpickle.register_pickle_by_value(module)
-        packer.dump(value)
+        pickler.dump(value)
     finally:
         for module in modules:
             cloudpickle.unregister_pickle_by_value(module)
@@ -95,18 +95,18 @@ def _folder_of(game: type[Game]) -> Folder:
     return Folder({path.relative_to(top).as_posix(): text for path, text in texts.items()})
 
 
-class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
         self.paths: dict[str, type[Game]] = {}
-        self.strays: set[Any] = set()
+        self.local_modules: set[Any] = set()
         """Modules that a worker cannot be expected to have, and that `load` did not import."""
 
     def persistent_id(self, value: Any) -> Any:
         if isinstance(value, Game) and (texts := sources.texts_of(type(value))):
             self.paths[str(next(iter(texts)))] = sources.written_class(type(value))
-        elif callable(value) and _is_stray(module := sys.modules.get(_module_of(value))):
-            self.strays.add(module)
+        elif callable(value) and _is_local(module := sys.modules.get(_module_of(value))):
+            self.local_modules.add(module)
         return tuple(value) if isinstance(value, sources.ClassInFile) else None
 
 
@@ -114,13 +114,13 @@ def _module_of(value: Any) -> str:
     return str(getattr(value, "__module__", ""))
 
 
-def _is_stray(module: Any) -> bool:
+def _is_local(module: Any) -> bool:
     path, name = getattr(module, "__file__", None), getattr(module, "__name__", "")
     is_known = name.partition(".")[0] in ("outply", "__main__") or sources.is_loaded(module)
     return bool(path) and not is_known and not str(path).startswith(_INSTALLED)
 
 
-class _Unpacker(pickle.Unpickler):
+class _Unpickler(pickle.Unpickler):
     def __init__(self, payload: bytes, places: dict[str, Path]) -> None:
         super().__init__(io.BytesIO(payload))
         self._places = places

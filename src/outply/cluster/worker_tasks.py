@@ -1,4 +1,4 @@
-"""What runs on a worker. It opens the shared part of some work once, for all of its pieces."""
+"""The tasks that run on a worker. The shared part of some work is opened once for all of them."""
 
 import threading
 from collections import OrderedDict
@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from outply.cluster.serialization import Parcel
+from outply.cluster.serialization import Bundle
 from outply.runtime import threads
 from outply.runtime.threads import Stoppable
 
@@ -15,9 +15,9 @@ _KEPT = 4
 
 
 class _Work:
-    def __init__(self, parcel: Parcel) -> None:
+    def __init__(self, bundle: Bundle) -> None:
         self.places: dict[str, Path] = {}
-        self.shared = parcel.open(self.places)
+        self.shared = bundle.open(self.places)
         self.running: list[Stoppable[Any]] = []
 
     def end(self) -> None:
@@ -31,13 +31,13 @@ _lock = threading.Lock()
 _works: OrderedDict[str, _Work] = OrderedDict()
 
 
-def hold(parcel: Parcel) -> Parcel:
+def hold(bundle: Bundle) -> Bundle:
     """As a task, it can be run again if the worker that holds its result dies."""
-    return parcel
+    return bundle
 
 
 def run(
-    token: str, shared: Parcel, job_for: Callable[[Any, Any], Stoppable[Any]], piece: Parcel
+    token: str, shared: Bundle, job_for: Callable[[Any, Any], Stoppable[Any]], piece: Bundle
 ) -> Any:
     with _lock:
         work = _works[token] = _works.get(token) or _Work(shared)

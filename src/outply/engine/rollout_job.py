@@ -1,4 +1,4 @@
-"""Runs rollouts, one game after each move in turn, so that it can stop at any moment."""
+"""The rollout driver. It plays one game after each move in turn, so it can stop at any moment."""
 
 import contextlib
 import math
@@ -13,7 +13,6 @@ from outply.core import hooks
 from outply.core.arguments import whole_number
 from outply.core.errors import OptionError
 from outply.core.game import CHANCE, Game, defines
-from outply.engine.rollouts import Rollout
 from outply.native.program import Backend, Program
 from outply.native.reachability import Survey
 from outply.runtime import chance, rng, rule_errors, scores, threads, validation
@@ -25,6 +24,9 @@ from outply.runtime.table_memory import TableMemory
 
 _TABLE_MB = 16
 _Z = 1.959964
+
+Row = tuple[Any, str | None, float, float, float, int]
+"""The fields of a `Rollout`."""
 
 
 @dataclass
@@ -59,7 +61,7 @@ class _Sample:
         return _Z * math.sqrt(self.squares / pairs) if pairs else math.inf
 
 
-class RolloutJob(Job[list[Rollout]]):
+class RolloutJob(Job[list[Row]]):
     def __init__(
         self,
         state: Game,
@@ -68,16 +70,16 @@ class RolloutJob(Job[list[Rollout]]):
         moves: Iterable[Any] | None,
         seed: int,
         interpret: bool,
-        progress: Callable[[list[Rollout]], None] | None,
+        progress: Callable[[list[Row]], None],
     ) -> None:
         super().__init__(state, Budget(None, None), interpret)
         self._games = whole_number("games", games, 2, math.inf)
         usual = int(defines(type(state), "evaluate") and chance.has_chance(self._state))
         self._depth = whole_number("depth", usual if depth is None else depth, 0, MAX_DEPTH)
         self._seed = whole_number("seed", seed, -math.inf, math.inf)
-        self._wanted, self._progress = moves, progress or (lambda found: None)
+        self._wanted, self._progress = moves, progress
 
-    def run(self) -> list[Rollout]:
+    def run(self) -> list[Row]:
         state = self._state
         self._screen()
         validation.require_perfect_information(state, "a rollout")
@@ -91,7 +93,7 @@ class RolloutJob(Job[list[Rollout]]):
             ]
         return self._run_program(rollout_program_for(type(state)))
 
-    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> list[Rollout]:
+    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> list[Row]:
         self._samples = [_Sample() for _ in self._firsts]
         memory = TableMemory(program, backend, self._state, _TABLE_MB)
         with (
@@ -112,7 +114,7 @@ class RolloutJob(Job[list[Rollout]]):
                 work = runner.run(rollouts.roll_out, first, chance_rng=throws, player_rng=choices)
                 sample.add(work.score_utility)
 
-    def _so_far(self) -> list[Rollout]:
+    def _so_far(self) -> list[Row]:
         """If inf and -inf leave some move without a mean, a stand-in counts for them in all."""
         stand_in = scores.stand_in(max(each.largest for each in self._samples))
         has_means = not any(each.wins and each.losses for each in self._samples)
@@ -123,7 +125,7 @@ class RolloutJob(Job[list[Rollout]]):
                 (lead * math.inf, 0) if has_means and lead else (whole.mean, whole.margin)
             )
             move = first[0] if first else None
-            rollout = Rollout(move, name, mean, mean - margin, mean + margin, whole.count)
-            found.append(((mean, whole.mean), rollout))
+            row = move, name, mean, mean - margin, mean + margin, whole.count
+            found.append(((mean, whole.mean), row))
         found.sort(key=lambda each: each[0], reverse=self._state.turn != 1)
-        return [rollout for _, rollout in found]
+        return [row for _, row in found]

@@ -39,6 +39,11 @@ def rollout(
     Both sides search to `depth`, or at 0 play at random. By default it is 1 if the game has an
     `evaluate`, and else 0. If chance is to move, the one answer has no move.
     """
-    from outply.engine.rollout_job import RolloutJob
+    from outply.engine.rollout_job import RolloutJob  # It imports NumPy.
 
-    return RolloutJob(state, games, depth, moves, seed, interpret, progress).run()
+    def report(rows: list[Any]) -> None:
+        if progress is not None:
+            progress([Rollout(*row) for row in rows])
+
+    job = RolloutJob(state, games, depth, moves, seed, interpret, report)
+    return [Rollout(*row) for row in job.run()]

@@ -1,5 +1,5 @@
-"""What every search stands on: scores, the table, move ordering, threads, limits and faults.
+"""What every search stands on: the runner, threads, limits, scores and the transposition table.
 
-Functions that take a `Workspace` are kernel code. They run compiled or interpreted from this one
+Functions that take a record are kernel code. They run compiled or interpreted from this one
 source, so they keep to the Python that compiles and to `native.primitives`.
 """

@@ -1,4 +1,4 @@
-"""How threads divide a search, after Weill's ABDADA.
+"""ABDADA (Weill, 1996), by which threads divide a search.
 
 Every thread searches the whole tree and shows the first plies of its line in its trail. Each
 starts on a node's first move, but puts off a later move that another thread is inside; by the

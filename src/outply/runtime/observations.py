@@ -1,4 +1,4 @@
-"""What one player of a game of hidden information has seen since it began."""
+"""A player's observation history: its views since a game of hidden information began."""
 
 import contextlib
 import itertools

@@ -1,4 +1,4 @@
-"""Endgame tables as the kernels read them.
+"""Tablebase probing: endgame tables as the kernels read them.
 
 The first word counts the slices. For each slice's number there follows the offset of its block, in
 words from the start, or 0. A block is:

@@ -1,4 +1,4 @@
-"""Whether a game's tree is far too large to walk, from a few random games."""
+"""Knuth's estimate of a tree's size, which tells whether it is far too large to walk."""
 
 import contextlib
 import random

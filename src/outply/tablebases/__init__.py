@@ -1,37 +1,23 @@
-"""Endgame tables: `identity` ties them to their rules, `building` makes them, `stored` keeps them
-in files, `opening` chooses a `library` of those that fit, and `answers` reads best play from them.
+"""Endgame tables: `identity` ties them to their rules, `builder` makes them, `storage` keeps them
+in files, `lookup` chooses a `library` of those that fit, and `best_play` reads lines from them.
 """
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from outply.core import hooks
 from outply.core.game import Game
+from outply.tablebases.summary import Slice
 
 if TYPE_CHECKING:
     from outply.tablebases.library import Library
     from outply.tablebases.retrograde_jobs import Effort
 
+__all__ = ["BUILD_MEMORY_MB", "Slice", "Tables"]
+
 BUILD_MEMORY_MB = 1536
-
-
-@dataclass(frozen=True)
-class Slice:
-    """One table. Wins and losses are those of the player to move."""
-
-    name: str
-    pieces: int | None
-    positions: int
-    wins: int
-    draws: int
-    losses: int
-    longest_win: int
-    """In plies."""
-    path: Path
-    bytes: int
 
 
 class Tables:

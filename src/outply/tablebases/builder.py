@@ -1,4 +1,4 @@
-"""Builds what a folder lacks. Each slice is written as it ends, so a killed build resumes."""
+"""The tablebase generator. Each slice is written as it ends, so a killed build resumes."""
 
 import contextlib
 import os

@@ -1,4 +1,4 @@
-"""The slices that a game lists."""
+"""The catalogue of the slices that a game lists."""
 
 import operator
 from collections.abc import Iterator

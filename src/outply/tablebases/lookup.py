@@ -120,8 +120,8 @@ def _passes(
         return _verdicts[name]
     passes = False
     with contextlib.suppress(OutplyError):
-        shelved = Library(Path(), rules, [*sound, *group])
-        checked = verification.verify(state, shelved, group, effort, fields.clone(unkeyed, {}))
+        together = Library(Path(), rules, [*sound, *group])
+        checked = verification.verify(state, together, group, effort, fields.clone(unkeyed, {}))
         passes = checked >= sum(each.summary.positions for each in group)
     if rules.code.unknown is None:
         _verdicts[name] = passes

@@ -1,4 +1,4 @@
-"""A table's file: a line of JSON, a block as `runtime.tablebase` reads it, any keys, and a CRC-32.
+"""A table's file: a line of JSON, a block as `tablebase_probe` reads it, any keys, and a CRC-32.
 
 Words are little-endian. A table without an index has a sorted key for each entry.
 """
@@ -19,9 +19,9 @@ from outply.algorithms.retrograde.analysis import CHUNK, Analysis, chunks
 from outply.core import files
 from outply.core.errors import TableError, excerpt
 from outply.runtime.tablebase_probe import HEAD_WORDS, MAX_SLICES
-from outply.tablebases import Slice
 from outply.tablebases.catalogue import Entry
 from outply.tablebases.identity import KEY_BYTES, Rules
+from outply.tablebases.summary import Slice
 
 FORMAT, VERSION, SUFFIX = "outply table", 2, ".table"
 KEY = np.dtype(f"S{KEY_BYTES}")

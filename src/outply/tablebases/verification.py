@@ -1,4 +1,4 @@
-"""Checks each entry against its moves. Distances must fall to an end, so agreement is proof."""
+"""Verification of each entry against its moves. Distances fall to an end, so agreement is proof."""
 
 import collections
 from dataclasses import dataclass

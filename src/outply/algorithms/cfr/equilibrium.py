@@ -1,4 +1,4 @@
-"""A game's equilibrium in the making. It can be stopped, read, and carried on with."""
+"""The CFR solver of one game. It can be stopped, read, and carried on with."""
 
 import contextlib
 import functools

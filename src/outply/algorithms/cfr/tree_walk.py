@@ -1,4 +1,4 @@
-"""Walks the whole tree once. Each end is kept with its chance and both players' last choices."""
+"""The walk that builds the sequence form: each end with its chance and both last choices."""
 
 from outply.algorithms.cfr.record import Regrets, enter
 from outply.algorithms.common import infosets, outcomes

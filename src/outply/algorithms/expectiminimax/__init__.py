@@ -1,4 +1,4 @@
-"""Games of chance to a cut-off: the `search`, the `outcomes` of a chance node, and its `root`.
+"""Expectiminimax, for games of chance: the `search`, and its `root`.
 
-With a network, `narrowing` is the root. `rollouts` plays whole games with that search.
+With a network, a `move_filter` narrows the root. `rollouts` plays whole games with that search.
 """

@@ -1,6 +1,6 @@
 """Expectiminimax: alpha-beta where a player moves, and Ballard's Star1 and Star2 where chance does.
 
-Values are from MAX's side, and fail soft as in `alphabeta`. Depth counts the players' moves. Each
+Values are from MAX's side, and fail soft as in `pvs`. Depth counts the players' moves. Each
 state lies in the slot of the move that made it.
 """
 

@@ -1,4 +1,4 @@
-"""The search of one position. Of the true state, nothing but the mover's view is used."""
+"""The root of ISMCTS. Of the true state, nothing but the mover's view is used."""
 
 import contextlib
 import math

@@ -1,4 +1,4 @@
-"""Each guess is tried with every first move that may yet be the best, so they are judged alike."""
+"""ISMCTS simulations. Each guess is tried with every first move that may yet be the best."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""Takes a simulation's result up its path: means, RAVE's means, and proofs."""
+"""Backpropagation of a simulation's result: means, RAVE's means, and MCTS-Solver's proofs."""
 
 import math
 
@@ -23,7 +23,7 @@ def back_up(work: Simulator, depth: int, result: float) -> None:
         else:
             _count(work, node, 1, value)
     if work.has_rave:
-        _share(work, depth, value)
+        _update_rave(work, depth, value)
 
 
 def _count(work: Simulator, node: int, visits: int, mean: float) -> None:
@@ -38,16 +38,16 @@ def _tally(work: Simulator, node: int, value: float) -> None:
     """Threads would fight over the busiest nodes' memory, so each saves up its results for them."""
     at = node % TALLIES * TALLY_WORDS
     if work.tallies[at + _NODE] != node:
-        _hand_in(work, at)
+        _flush(work, at)
         work.tallies[at + _NODE] = node
     work.tallies[at + _COUNT] += 1
     total = primitives.bits_to_float(work.tallies[at + _SUM]) + value / _LONGEST_TALLY
     work.tallies[at + _SUM] = primitives.float_to_bits(total)
     if work.tallies[at + _COUNT] >= min(tree.whole(work, node, VISITS) >> 5, _LONGEST_TALLY):
-        _hand_in(work, at)
+        _flush(work, at)
 
 
-def _hand_in(work: Simulator, at: int) -> None:
+def _flush(work: Simulator, at: int) -> None:
     count = work.tallies[at + _COUNT]
     if count:
         mean = primitives.bits_to_float(work.tallies[at + _SUM]) / count * _LONGEST_TALLY
@@ -55,12 +55,12 @@ def _hand_in(work: Simulator, at: int) -> None:
         work.tallies[at + _COUNT] = work.tallies[at + _SUM] = 0
 
 
-def hand_in_tallies(work: Simulator) -> None:
+def flush_tallies(work: Simulator) -> None:
     for place in range(TALLIES if work.is_shared else 0):
-        _hand_in(work, place * TALLY_WORDS)
+        _flush(work, place * TALLY_WORDS)
 
 
-def _share(work: Simulator, depth: int, value: float) -> None:
+def _update_rave(work: Simulator, depth: int, value: float) -> None:
     """RAVE: a move also learns from each playout in which its side was the first to make it."""
     stamp = 2 * work.simulations + 2
     for ply in range(work.ply - 1, -1, -1):

@@ -1,4 +1,4 @@
-"""Moves on the working state, and whole playouts from it."""
+"""Playouts, and single moves on the working state."""
 
 import math
 

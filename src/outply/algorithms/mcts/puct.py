@@ -1,4 +1,4 @@
-"""A network in place of playouts: it gives each new leaf a value, and its moves their priors."""
+"""PUCT: in place of playouts, a network gives each new leaf a value and its moves their priors."""
 
 import math
 
@@ -14,7 +14,7 @@ from outply.runtime.workspace import halt
 _EXPLORATION = 1.5
 """PUCT's constant, where values run from -1 to 1."""
 _FEW_MOVES = 12
-_DOUBT = 0.2
+_FIRST_PLAY_REDUCTION = 0.2
 """A move that has not been tried is taken to be this much worse than its position."""
 
 
@@ -22,7 +22,7 @@ def choose(work: Simulator, node: int, link: int, side: int) -> int:
     """The greatest mean for the mover, plus a bonus by the prior that fades with use."""
     sign, first = -1.0 if side else 1.0, tree.first_of(link)
     reach = _EXPLORATION * work.network_scale * math.sqrt(float(tree.whole(work, node, VISITS)))
-    untried = sign * tree.real(work, node, MEAN) - _DOUBT * work.network_scale
+    untried = sign * tree.real(work, node, MEAN) - _FIRST_PLAY_REDUCTION * work.network_scale
     best, chosen = -math.inf, first
     for child in range(first, first + tree.count_of(link)):
         visits, worth = tree.whole(work, child, VISITS), sign * tree.real(work, child, MEAN)
@@ -52,7 +52,7 @@ def prove_by_endings(work: Simulator, state: Game, depth: int) -> bool:
     return has_endings and backup.prove_by_children(work, node, side)
 
 
-def judge(work: Simulator, state: Game, depth: int) -> None:
+def evaluate_leaf(work: Simulator, state: Game, depth: int) -> None:
     """The leaf at the end of the path, on its own."""
     count = primitives.write_inputs(state, work.terms, 0)
     for layer in range(work.layer_count):

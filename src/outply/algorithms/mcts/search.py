@@ -1,4 +1,4 @@
-"""Runs the simulating threads on one tree, and reads its answer."""
+"""The root of MCTS, which runs the threads on one tree and reads its answer."""
 
 import contextlib
 import math
@@ -52,7 +52,7 @@ def program_for(game: type[Game]) -> Program:
     stride = tree.HOOKED_WORDS if is_wide else tree.PLAIN_WORDS
     guides = (hook for hook in SIMULATION_HOOKS if hook != "playout_move" or traits["has_policy"])
     return Program(
-        (simulation.simulate, tree_reuse.replant, playout.play_once),
+        (simulation.simulate, tree_reuse.reuse_subtree, playout.play_once),
         Simulator,
         (
             *REQUIRED_METHODS,
@@ -159,7 +159,7 @@ class MonteCarloSearch:
             work = self._leader
             work.old_nodes, work.old_moves, work.limit = old.nodes, old.moves, most_tries
             work.states[tree.WORKING] = old.state
-            self._runner.call(tree_reuse.replant, work)
+            self._runner.call(tree_reuse.reuse_subtree, work)
             work.old_nodes, work.old_moves = work.nodes, work.tree_moves
             if work.found != tree_reuse.NOT_FOUND:
                 self._tree.results = old.results

@@ -1,4 +1,4 @@
-"""Which child a simulation goes down to."""
+"""UCT selection, with priors and RAVE: which child a simulation goes down to."""
 
 import math
 
@@ -29,7 +29,7 @@ def choose(work: Simulator, node: int, link: int, side: int) -> int:
         visits, worth = tree.whole(work, child, VISITS), sign * tree.real(work, child, MEAN)
         if not tree.is_proved(tree.whole(work, child, tree.LINK)):
             if work.has_priors or work.has_rave:
-                worth = _informed(work, child, sign, scale) + reach / math.sqrt(visits + 1.0)
+                worth = _blended_mean(work, child, sign, scale) + reach / math.sqrt(visits + 1.0)
             elif visits:
                 worth += reach * _rough_inverse_root(visits)
             else:
@@ -52,7 +52,7 @@ def _rough_inverse_root(number: int) -> float:
     return guess * (1.5 - 0.5 * number * guess * guess)
 
 
-def _informed(work: Simulator, child: int, sign: float, scale: float) -> float:
+def _blended_mean(work: Simulator, child: int, sign: float, scale: float) -> float:
     """The mean, with the prior's imagined playouts, and leaning on RAVE while visits are few."""
     visits, prior = float(tree.whole(work, child, VISITS)), tree.real(work, child, WEIGHT)
     imagined, middle = _EVEN_VISITS + abs(prior), work.highest / 2 + work.lowest / 2

@@ -1,4 +1,4 @@
-"""One simulation after another: select, expand, play out, back up."""
+"""The MCTS kernel, one simulation after another: select, expand, play out, back up."""
 
 import math
 
@@ -12,25 +12,25 @@ from outply.runtime.workspace import halt
 
 BACKED_UP = -1
 _CHUNK_NODES = 2048
-_PATIENCE, _RAVE_PATIENCE = 4, 6
+_EXPANSION_VISITS, _RAVE_EXPANSION_VISITS = 4, 6
 """The playouts that a leaf gets before it is expanded, while memory is plentiful."""
 
 
 def simulate(work: Simulator) -> None:
-    """The kernel. With a `limit` of 0 it only expands the root, and hands in its tallies."""
+    """The kernel. With a `limit` of 0 it only expands the root, and flushes its tallies."""
     work.status = workspace.RUNNING
     if not tree.count_of(tree.link(work, ROOT)):
         work.path[0] = ROOT
         state = playout.begin(work)
         expand(work, state, ROOT)
         if work.has_network:
-            puct.judge(work, state, 0)
+            puct.evaluate_leaf(work, state, 0)
     while work.simulations < work.limit and not tree.is_proved(tree.link(work, ROOT)):
         if primitives.load_shared(work.stop, 0) or primitives.past(work.deadline):
             break
         _simulate_once(work)
         work.simulations += 1
-    backup.hand_in_tallies(work)
+    backup.flush_tallies(work)
 
 
 def _simulate_once(work: Simulator) -> None:
@@ -38,7 +38,7 @@ def _simulate_once(work: Simulator) -> None:
     if depth == BACKED_UP:
         return
     if work.has_network:
-        puct.judge(work, work.states[work.slot], depth)
+        puct.evaluate_leaf(work, work.states[work.slot], depth)
     else:
         backup.back_up(work, depth, playout.play_out(work, work.states[work.slot]))
 
@@ -55,7 +55,7 @@ def descend(work: Simulator, state: Game, node: int, depth: int) -> int:
                 utility = playout.utility(work, state)
                 backup.prove(work, node, utility, playout.score(work, state), 0)
                 break
-            if not (_is_ripe(work, node) and expand(work, state, node)):
+            if not (_should_expand(work, node) and expand(work, state, node)):
                 return depth
             if work.has_network:
                 if depth and puct.prove_by_endings(work, state, depth):
@@ -79,13 +79,15 @@ def descend(work: Simulator, state: Game, node: int, depth: int) -> int:
     return BACKED_UP
 
 
-def _is_ripe(work: Simulator, node: int) -> bool:
+def _should_expand(work: Simulator, node: int) -> bool:
     """As memory fills, what is left goes to the leaves that are visited most."""
-    patience = 1 if work.has_network else _RAVE_PATIENCE if work.has_rave else _PATIENCE
+    threshold = (
+        1 if work.has_network else _RAVE_EXPANSION_VISITS if work.has_rave else _EXPANSION_VISITS
+    )
     if work.next_node > work.capacity >> 2:
-        patience <<= 8 * work.next_node // work.capacity - 1
-    patience -= int(work.has_network)
-    return tree.whole(work, node, VISITS) >= patience and work.next_node < work.capacity
+        threshold <<= 8 * work.next_node // work.capacity - 1
+    threshold -= int(work.has_network)
+    return tree.whole(work, node, VISITS) >= threshold and work.next_node < work.capacity
 
 
 def expand(work: Simulator, state: Game, node: int) -> bool:
@@ -97,7 +99,7 @@ def expand(work: Simulator, state: Game, node: int) -> bool:
     for child in range(first, first + count):
         work.tree_moves[child] = work.moves[turn]  # In a random rotation, which breaks ties.
         if work.stride > tree.PLAIN_WORDS:
-            total += _inform(work, state, child, side, turn)
+            total += _ask_hooks(work, state, child, side, turn)
         turn = turn + 1 if turn + 1 < count else 0
     if work.has_odds and side == CHANCE:
         if total == 0:
@@ -116,7 +118,7 @@ def expand(work: Simulator, state: Game, node: int) -> bool:
     return True
 
 
-def _inform(work: Simulator, state: Game, child: int, side: int, place: int) -> float:
+def _ask_hooks(work: Simulator, state: Game, child: int, side: int, place: int) -> float:
     """Ask the hooks about a move. Returns its weight."""
     weight = 0.0
     if side == CHANCE:

@@ -1,4 +1,4 @@
-"""The variables of one simulating thread, and how the tree that all threads share is packed.
+"""The MCTS tree, which all threads share, and the record of each thread.
 
 A node is a few words, and the move that leads to it has the same place in `tree_moves`. A node's
 children lie side by side. Values are from MAX's side. Threads take no lock: a race can lose a
@@ -76,7 +76,7 @@ class Simulator(Record):
     firsts: Words
     """For each RAVE code, a stamp of the simulation and the side that played it first."""
 
-    # See `guidance`.
+    # See `puct`.
     terms: Words
     layer_count: int
     network_scale: float
@@ -84,7 +84,7 @@ class Simulator(Record):
     sharpness: float
     """What the logits of moves are multiplied by."""
 
-    # See `replanting`.
+    # See `tree_reuse`.
     old_nodes: Words
     old_moves: Moves
     found: int

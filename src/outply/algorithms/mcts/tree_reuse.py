@@ -1,4 +1,4 @@
-"""Finds the new position in the last search's tree, and copies its subtree to a new one."""
+"""Tree reuse: finds the new position in the last search's tree, and copies its subtree."""
 
 from outply.algorithms.mcts import tree
 from outply.algorithms.mcts.tree import LINK, ROOT, START, WORKING, Simulator
@@ -9,7 +9,7 @@ DEEPEST = 8
 NOT_FOUND = -1
 
 
-def replant(work: Simulator) -> None:
+def reuse_subtree(work: Simulator) -> None:
     """The kernel. The old root is in the working slot, and `limit` counts the nodes to try."""
     work.status, work.found = workspace.RUNNING, NOT_FOUND
     for depth in range(DEEPEST):

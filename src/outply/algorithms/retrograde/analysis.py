@@ -1,4 +1,4 @@
-"""One thread's analysis: it runs the kernels a little at a time, so that it can be stopped."""
+"""One thread's retrograde analysis. It runs the kernels in portions, so that it can be stopped."""
 
 import contextlib
 import time

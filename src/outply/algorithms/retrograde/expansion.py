@@ -1,4 +1,4 @@
-"""Plays every move of every node. A move leads to another node, or out, to a known score."""
+"""The forward pass of retrograde analysis: each move leads to a node, or out to a known score."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""The variables of one analysis, and how a node's facts are packed.
+"""The record of retrograde analysis: a graph of positions, packed in words.
 
 An outcome is a level (which size of utility), its plies, and a bit that is set if the mover wins.
 Level 0 is the largest, so outcomes sort in the order in which they can be settled.

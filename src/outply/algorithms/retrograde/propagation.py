@@ -1,4 +1,4 @@
-"""Settles nodes in the order of their outcomes: the larger utility first, then the sooner end.
+"""The backward pass, which settles the larger utility first and then the sooner end.
 
 So the first win that a node hears of is its best. If every move loses, the last that it hears of is
 its best. A node that is never settled can avoid losing for ever, and is drawn.

@@ -1,5 +1,5 @@
 """Selective alpha-beta, for games that have its hooks: far deeper, but no longer plain minimax.
 
 `search` is the tree walk and `quiescence` its leaves. `techniques` says when to prune, reduce and
-extend. `root` deepens, and `portfolio` has the solver prove what it can.
+extend, and `root` deepens.
 """

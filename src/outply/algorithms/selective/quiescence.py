@@ -1,4 +1,4 @@
-"""The leaves of the selective search: tactical moves are played out until the position is quiet."""
+"""Quiescence search: tactical moves are played out until the position is quiet."""
 
 from outply.algorithms.common import move_ordering
 from outply.algorithms.selective import int_scores, move_picker, techniques

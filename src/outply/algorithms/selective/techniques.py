@@ -1,4 +1,4 @@
-"""When to prune, reduce and extend. Margins are in the points of `points`: 100 to the unit.
+"""Pruning, reductions and extensions. Margins are in the points of `int_scores`.
 
 No move is pruned until another has been found that does not lose, so a win that the search reports
 rests on no guess.

@@ -1,4 +1,4 @@
-"""The selective search's table. It goes by hashes, so no proof reads it.
+"""The selective search's transposition table. It goes by hashes, so no proof reads it.
 
 A bucket is one cache line of four entries. An entry is two words:
 

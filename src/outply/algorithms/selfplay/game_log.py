@@ -1,4 +1,4 @@
-"""The moves and judgements of some games, and the kernel that makes examples of one of them.
+"""The log of self-play games, and the kernel that makes training examples of one of them.
 
 A position's target is TD(λ): a mean of what the search thought of it and of the positions after it,
 and at last of the result. Under a symmetry, the game is played again with the moves' images.

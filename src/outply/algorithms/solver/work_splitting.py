@@ -21,7 +21,7 @@ _FEWEST_NODES = 1000
 """A test that may take only fewer is not worth sending."""
 
 
-class Question(NamedTuple):
+class CutTest(NamedTuple):
     route: tuple[Any, ...]
     """From the root. The last is the move to test."""
     cut: Score
@@ -34,10 +34,10 @@ class Bound(NamedTuple):
     nodes: int
 
 
-class Testers(Protocol):
+class TestQueue(Protocol):
     running: dict[Any, Any]
 
-    def start(self, label: Any, piece: Question) -> None: ...
+    def start(self, label: Any, piece: CutTest) -> None: ...
 
     def ended(self) -> Iterator[tuple[Any, Bound]]: ...
 
@@ -86,12 +86,12 @@ class SplittingProver:
     def __init__(
         self,
         root: Game,
-        testers: Testers,
+        queue: TestQueue,
         slots: Callable[[], int],
         budget: Budget,
         piece_nodes: int,
     ) -> None:
-        self._root, self._testers, self._slots = root, testers, slots
+        self._root, self._queue, self._slots = root, queue, slots
         self._budget, self._piece_nodes = budget, piece_nodes
         self._known: dict[str, _Move] = {}
         self._route: tuple[Any, ...] = ()
@@ -111,7 +111,7 @@ class SplittingProver:
             if until - self.nodes < _FEWEST_NODES:
                 return None
             self._hand_out(top, cut, min(until, self._budget.nodes) - self.nodes)
-            for (tested, its_cut, may_split), found in self._testers.ended():
+            for (tested, its_cut, may_split), found in self._queue.ended():
                 self._take(tested, its_cut, may_split, found)
                 top.gather()
         return top.floor if top.floor > cut else top.ceiling
@@ -120,15 +120,15 @@ class SplittingProver:
         return self._known.setdefault(repr(route), _Move(route))
 
     def _hand_out(self, top: _Move, cut: Score, allowed: float) -> None:
-        running = self._testers.running
+        running = self._queue.running
         if len(running) < max(self._slots(), 1):
             busy = {label[:2] for label in running}
             tests = sorted(top.open_tests(cut, 0), key=lambda test: test[0])
             free = [(move, its_cut) for _, move, its_cut in tests if (move, its_cut) not in busy]
             for move, its_cut in free[: max(self._slots(), 1) - len(running)]:
                 most = self._piece_nodes if len(move.route) < _DEEPEST_SPLIT else math.inf
-                question = Question(move.route, its_cut, min(most, allowed))
-                self._testers.start((move, its_cut, most <= allowed), question)
+                test = CutTest(move.route, its_cut, min(most, allowed))
+                self._queue.start((move, its_cut, most <= allowed), test)
 
     def _take(self, move: _Move, cut: Score, may_split: bool, found: Bound) -> None:
         self.nodes += found.nodes

@@ -1,4 +1,4 @@
-"""The variables of one solve, and how they are packed.
+"""The record of value iteration: a graph of positions, packed in words.
 
 Every position has an entry in the table. Until its group is settled it also has a node on a stack,
 with a link for each move. An entry, a node and a link all hold a range: the least that the position
@@ -21,7 +21,7 @@ OUT = -1
 FULL = FIRST_OWN_STATUS
 
 
-class Ledger(Record):
+class StateGraph(Record):
     positions: int
     position_limit: int
 
@@ -52,21 +52,21 @@ def set_real(words: Words, at: int, value: float) -> None:
     words[at] = primitives.float_to_bits(value)
 
 
-def of_node(ledger: Ledger, node: int, word: int) -> int:
-    return ledger.nodes[node * NODE_WORDS + word]
+def of_node(graph: StateGraph, node: int, word: int) -> int:
+    return graph.nodes[node * NODE_WORDS + word]
 
 
-def target_of(ledger: Ledger, link: int) -> int:
-    return ledger.links[link * LINK_WORDS + TARGET]
+def target_of(graph: StateGraph, link: int) -> int:
+    return graph.links[link * LINK_WORDS + TARGET]
 
 
-def weight_of(ledger: Ledger, link: int) -> float:
-    return real(ledger.links, link * LINK_WORDS + WEIGHT)
+def weight_of(graph: StateGraph, link: int) -> float:
+    return real(graph.links, link * LINK_WORDS + WEIGHT)
 
 
-def floor_of(ledger: Ledger, link: int, side: int) -> float:
+def floor_of(graph: StateGraph, link: int, side: int) -> float:
     """The least that a move is worth to one side."""
-    target = target_of(ledger, link)
+    target = target_of(graph, link)
     if target == OUT:
-        return real(ledger.links, link * LINK_WORDS + FLOORS + side)
-    return real(ledger.nodes, target * NODE_WORDS + FLOORS + side)
+        return real(graph.links, link * LINK_WORDS + FLOORS + side)
+    return real(graph.nodes, target * NODE_WORDS + FLOORS + side)

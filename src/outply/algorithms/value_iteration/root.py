@@ -1,4 +1,4 @@
-"""Gives the walk its memory, and reads the answer."""
+"""The root of value iteration, which gives the kernel its memory and reads the answer."""
 
 import math
 import random
@@ -7,7 +7,7 @@ from typing import Any
 from outply.algorithms.common.answer import Answer
 from outply.algorithms.value_iteration import bellman, tarjan
 from outply.algorithms.value_iteration import record as at
-from outply.algorithms.value_iteration.record import Ledger
+from outply.algorithms.value_iteration.record import StateGraph
 from outply.core import hooks
 from outply.core.errors import LimitError
 from outply.core.game import CHANCE, REQUIRED_METHODS, Game
@@ -19,102 +19,102 @@ from outply.runtime.options import Settings
 from outply.runtime.runner import Runner
 from outply.runtime.table_memory import table_words
 
-PROGRAM = Program((tarjan.walk,), Ledger, (*REQUIRED_METHODS, "odds", "table_key"))
+PROGRAM = Program((tarjan.walk,), StateGraph, (*REQUIRED_METHODS, "odds", "table_key"))
 TOLERANCE = 1e-9
 """An exact value is within this of the truth, times the largest move's value if that is more."""
 _TABLE_SHARE = 0.65
 _FIRST_BYTES = 1 << 20
 
 
-class ValueIteration(Runner[Ledger]):
+class ValueIteration(Runner[StateGraph]):
     def __init__(self, backend: Backend, state: Game, budget: Budget, settings: Settings) -> None:
         super().__init__(PROGRAM, backend, budget)
-        self._state, self._settings, self._ledger = state, settings, self.new_record()
+        self._state, self._settings, self._graph = state, settings, self.new_record()
         self._most_bytes = int(settings.memory_mb * 2**20)
         self._bytes = min(self._most_bytes, _FIRST_BYTES)
 
     @property
     def positions(self) -> int:
-        return self._ledger.positions
+        return self._graph.positions
 
     def solve(self, only: list[Any] | None) -> Answer | None:
         """None if a limit ran out. Most games fit in a little memory, which is far sooner had."""
         self._keys = self._backend.new_keys(self._state, 2 * self._most_bytes)
         self.budget.release_kernels()
         self._allocate()
-        return self._answer(only) if self.call(tarjan.walk, self._ledger) else None
+        return self._answer(only) if self.call(tarjan.walk, self._graph) else None
 
     def _allocate(self) -> None:
         """The stack's arrays share one budget, and pages cost nothing until they are touched."""
-        backend, ledger, keys, room = self._backend, self._ledger, self._keys, self._bytes
-        ledger.positions = ledger.node_count = ledger.link_count = ledger.depth = 0
-        ledger.position_limit = int(min(self.budget.nodes, 1 << 62))
-        ledger.codec, ledger.key_words, ledger.key = keys, keys.size, new_words(keys.size)
+        backend, graph, keys, room = self._backend, self._graph, self._keys, self._bytes
+        graph.positions = graph.node_count = graph.link_count = graph.depth = 0
+        graph.position_limit = int(min(self.budget.nodes, 1 << 62))
+        graph.codec, graph.key_words, graph.key = keys, keys.size, new_words(keys.size)
         entry_bytes = 8 * (at.KEY + keys.size) + (0 if backend.compiled else backend.slot_bytes)
-        ledger.entry_count = min(int(room * _TABLE_SHARE) // entry_bytes + 2, (1 << 31) - 1)
-        ledger.table = table_words(ledger.entry_count * (at.KEY + keys.size))
-        stack = ledger.stack_bytes = int(room * (1 - _TABLE_SHARE))
-        ledger.state_bytes = backend.slot_bytes + 8
-        ledger.link_bytes = 8 * at.LINK_WORDS + backend.move_bytes
-        depths, ledger.link_room = stack // ledger.state_bytes + 2, stack // ledger.link_bytes + 1
-        ledger.states, ledger.path = backend.new_states(depths), new_words(depths)
-        ledger.nodes = table_words(stack // 8 + at.NODE_WORDS)
-        ledger.links = table_words(ledger.link_room * at.LINK_WORDS)
-        ledger.moves = backend.new_moves(ledger.link_room)
-        ledger.states[0] = self._state
+        graph.entry_count = min(int(room * _TABLE_SHARE) // entry_bytes + 2, (1 << 31) - 1)
+        graph.table = table_words(graph.entry_count * (at.KEY + keys.size))
+        stack = graph.stack_bytes = int(room * (1 - _TABLE_SHARE))
+        graph.state_bytes = backend.slot_bytes + 8
+        graph.link_bytes = 8 * at.LINK_WORDS + backend.move_bytes
+        depths, graph.link_room = stack // graph.state_bytes + 2, stack // graph.link_bytes + 1
+        graph.states, graph.path = backend.new_states(depths), new_words(depths)
+        graph.nodes = table_words(stack // 8 + at.NODE_WORDS)
+        graph.links = table_words(graph.link_room * at.LINK_WORDS)
+        graph.moves = backend.new_moves(graph.link_room)
+        graph.states[0] = self._state
 
-    def _grow(self, ledger: Ledger) -> bool:
-        if ledger.status == workspace.NEEDS_WIDER_KEYS:
-            self._keys.widen(ledger.states, ledger.depth)
-        elif ledger.status != at.FULL:
+    def _grow(self, graph: StateGraph) -> bool:
+        if graph.status == workspace.NEEDS_WIDER_KEYS:
+            self._keys.widen(graph.states, graph.depth)
+        elif graph.status != at.FULL:
             return False
         elif self._bytes < self._most_bytes:
             self._bytes = self._most_bytes
         else:
             raise LimitError(
                 f"{type(self._state).__name__} is too large to solve from here: it reaches more "
-                f"than {ledger.positions:,} positions, which fill {self._settings.memory_mb:g} "
+                f"than {graph.positions:,} positions, which fill {self._settings.memory_mb:g} "
                 "MiB. Use search (`outply best`), start from a later position, or raise memory_mb."
             )
         self._allocate()
         return True
 
-    def locate(self, ledger: Ledger) -> tuple[Game, list[Any]]:
-        links = (at.of_node(ledger, ledger.path[ply], at.NEXT) - 1 for ply in range(ledger.depth))
-        steps = [(ledger.moves[link], 0) for link in links]
+    def locate(self, graph: StateGraph) -> tuple[Game, list[Any]]:
+        links = (at.of_node(graph, graph.path[ply], at.NEXT) - 1 for ply in range(graph.depth))
+        steps = [(graph.moves[link], 0) for link in links]
         return self._state, rule_errors.with_forced_moves(self._state, steps)
 
-    def _replay(self, ledger: Ledger, origin: Game, route: list[Any]) -> None:
+    def _replay(self, graph: StateGraph, origin: Game, route: list[Any]) -> None:
         rule_errors.replay(origin, route, (*PROGRAM.methods, "evaluate"))
 
     def _answer(self, only: list[Any] | None) -> Answer:
-        ledger, state = self._ledger, self._state
+        graph, state = self._graph, self._state
         with rule_errors.blamed(state):
             moves = rule_errors.legal_moves(state)
         side = int(state.turn == 1)
-        low, high = at.real(ledger.nodes, side), -at.real(ledger.nodes, 1 - side)
-        floors = (abs(at.floor_of(ledger, link, side)) for link in range(len(moves)))
+        low, high = at.real(graph.nodes, side), -at.real(graph.nodes, 1 - side)
+        floors = (abs(at.floor_of(graph, link, side)) for link in range(len(moves)))
         scale = max([1, *filter(math.isfinite, floors)])
         line: tuple[Any, ...] = ()
         if state.turn != CHANCE:
             link = self._choice(moves, only)
             line = (moves[link],)
-            low, high = at.floor_of(ledger, link, side), -at.floor_of(ledger, link, 1 - side)
+            low, high = at.floor_of(graph, link, side), -at.floor_of(graph, link, 1 - side)
         value = 0.0 if low <= 0 <= high else low if low == high else low / 2 + high / 2
         return Answer((0.0, value), line, len(line), exact=high <= low + TOLERANCE * scale)
 
     def _choice(self, moves: list[Any], only: list[Any] | None) -> int:
         """Of equal moves, a winner takes one that ends the game, or else one that gets on."""
-        ledger, state, side = self._ledger, self._state, self._state.turn
+        graph, state, side = self._graph, self._state, self._state.turn
         links = [link for link, move in enumerate(moves) if only is None or move in only]
         if self._settings.seed is not None or self._settings.variety:
             random.Random(self._settings.seed).shuffle(links)
-        best = max(at.floor_of(ledger, link, side) for link in links)
-        links = [link for link in links if bellman.is_as_good(ledger, link, side, best)]
+        best = max(at.floor_of(graph, link, side) for link in links)
+        links = [link for link in links if bellman.is_as_good(graph, link, side, best)]
 
         def delay(link: int) -> tuple[bool, int]:
             later = hooks.copy(state)
             later.play(moves[link])
-            return not later.is_over(), bellman.steps_after(ledger, link)
+            return not later.is_over(), bellman.steps_after(graph, link)
 
         return min(links, key=delay) if best > 0 else links[0]

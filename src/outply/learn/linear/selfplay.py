@@ -1,4 +1,4 @@
-"""Games of the engine against itself, and the features of their quiet positions."""
+"""Self-play for a linear evaluation: games, and the features of their quiet positions."""
 
 import math
 import random

@@ -1,4 +1,4 @@
-"""A batch of games of a network against itself, as a job that gives their examples."""
+"""Self-play for a network: a batch of games, as a job that gives their examples."""
 
 import abc
 import dataclasses
