@@ -13,7 +13,7 @@ from outply.tablebases.summary import Slice
 
 if TYPE_CHECKING:
     from outply.tablebases.library import Library
-    from outply.tablebases.retrograde_jobs import Effort
+    from outply.tablebases.retrograde_jobs import BuildOptions
 
 __all__ = ["BUILD_MEMORY_MB", "Slice", "Tables"]
 
@@ -33,14 +33,16 @@ class Tables:
         self.folder = self._chosen or lookup.usual_folder(identity.rules_of(self._state))
 
     def _open(
-        self, state: Game, effort: "Effort | None" = None, *, skips_damaged: bool = False
+        self, state: Game, options: "BuildOptions | None" = None, *, skips_damaged: bool = False
     ) -> "Library":
         """The rules may have been edited since the last call."""
         from outply.tablebases import identity, lookup, retrograde_jobs
 
-        effort = effort or retrograde_jobs.Effort.checked(None, BUILD_MEMORY_MB, False, None)
+        options = options or retrograde_jobs.BuildOptions.checked(
+            None, BUILD_MEMORY_MB, False, None
+        )
         rules = identity.rules_of(state := hooks.copy(state))
-        return lookup.open_tables(state, rules, self._chosen, effort, skips_damaged=skips_damaged)
+        return lookup.open_tables(state, rules, self._chosen, options, skips_damaged=skips_damaged)
 
     def slices(self) -> list[Slice]:
         """Those that have been built. Reading them checks their checksums."""
@@ -58,10 +60,10 @@ class Tables:
         """Add what is missing: all with up to so many pieces, or else what this position needs."""
         from outply.tablebases import builder, retrograde_jobs
 
-        effort = retrograde_jobs.Effort.checked(threads, memory_mb, interpret, progress)
-        library = self._open(self._state, effort, skips_damaged=True)
+        options = retrograde_jobs.BuildOptions.checked(threads, memory_mb, interpret, progress)
+        library = self._open(self._state, options, skips_damaged=True)
         self.folder = library.folder
-        builder.build(self._state, library, pieces, effort)
+        builder.build(self._state, library, pieces, options)
         return self
 
     def verify(
@@ -74,9 +76,11 @@ class Tables:
         """Check that every entry follows from its moves. Returns their number, or raises."""
         from outply.tablebases import retrograde_jobs, verification
 
-        effort = retrograde_jobs.Effort.checked(threads, BUILD_MEMORY_MB, interpret, progress)
-        library = self._open(self._state, effort).required()
-        return verification.verify(self._state, library, library.tables, effort, {})
+        options = retrograde_jobs.BuildOptions.checked(
+            threads, BUILD_MEMORY_MB, interpret, progress
+        )
+        library = self._open(self._state, options).required()
+        return verification.verify(self._state, library, library.tables, options, {})
 
     def probe(self, state: Game) -> tuple[float, int | None] | None:
         """A position's value and plies, as in a `Result`; or None if no table has it.

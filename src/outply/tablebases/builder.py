@@ -18,25 +18,25 @@ from outply.runtime.budget import Budget
 from outply.tablebases import identity, storage
 from outply.tablebases.catalogue import MAX_PIECES, Catalogue, Entry
 from outply.tablebases.library import Library
-from outply.tablebases.retrograde_jobs import Effort, ReachableJob, SlicesJob
+from outply.tablebases.retrograde_jobs import BuildOptions, ReachableJob, SlicesJob
 from outply.tablebases.storage import Block
 
 _DRAFT_SECONDS = 600
 
 
-def build(state: Game, library: Library, pieces: int | None, effort: Effort) -> None:
+def build(state: Game, library: Library, pieces: int | None, options: BuildOptions) -> None:
     validation.require_perfect_information(state, "retrograde analysis")
     if chance.has_chance(state):
         raise UnsuitableGameError(rule_errors.refusal_of_chance(type(state).__name__, "a table"))
     if is_indexed(type(state)):
-        _Build(state, library, _wanted(state, pieces), effort).run()
+        _Build(state, library, _wanted(state, pieces), options).run()
     elif pieces is not None:
         raise OptionError(
             f"{type(state).__name__} has no endgame_index(), so it knows nothing of pieces. Leave "
             "that option out, to build one table of all that this position reaches."
         )
     elif library.score(state) is None:
-        _build_reachable(state, library, effort)
+        _build_reachable(state, library, options)
 
 
 def _wanted(state: Game, pieces: int | None) -> list[int]:
@@ -58,15 +58,17 @@ def _wanted(state: Game, pieces: int | None) -> list[int]:
 
 
 class _Build(SlicesJob):
-    def __init__(self, state: Game, library: Library, numbers: list[int], effort: Effort) -> None:
-        super().__init__(state, Budget(None, None), effort, library.tablebase, numbers)
+    def __init__(
+        self, state: Game, library: Library, numbers: list[int], options: BuildOptions
+    ) -> None:
+        super().__init__(state, Budget(None, None), options, library.tablebase, numbers)
         self._library = library
 
     def _check_room(self, entries: list[Entry]) -> int:
         """A byte for each index is the most that a table usually takes."""
         _require_disk(self._library.folder, sum(entry.size for entry in entries))
         largest = max(self._bytes.values(), default=0)
-        _require_memory(min(largest * self._effort.threads, self._effort.memory_bytes))
+        _require_memory(min(largest * self._options.threads, self._options.memory_bytes))
         return 0
 
     def _keep(self, entry: Entry, block: Block, counts: dict[str, int]) -> Block:
@@ -103,20 +105,20 @@ def _require_memory(needed: int) -> None:
         )
 
 
-def _build_reachable(state: Game, library: Library, effort: Effort) -> None:
+def _build_reachable(state: Game, library: Library, options: BuildOptions) -> None:
     if looks_back(state):
         raise UnsuitableGameError(
             f"{type(state).__name__} keeps a History, so its positions cannot be listed without "
             "an index. See endgame_index()."
         )
     _require_disk(library.folder, 0)
-    found = ReachableJob(state, Budget(None, None), effort).run()
+    found = ReachableJob(state, Budget(None, None), options).run()
     size = found.graph.size
     _require_disk(library.folder, size * (identity.KEY_BYTES + 2))
     found.keep_only_scores()
     names = sorted(library.rules.code.fields)
     if defines(type(state), "table_key"):
-        effort.progress("finding the fields that never change")
+        options.progress("finding the fields that never change")
         fixed = {name: fields.key_of(vars(state)[name]) for name in names}
         for each in found.states():
             fixed = {
@@ -128,7 +130,7 @@ def _build_reachable(state: Game, library: Library, effort: Effort) -> None:
         for node, each in enumerate(found.states()):
             keys[node] = identity.key_of(each, names)
             if not node % 1024:
-                effort.progress(f"naming position {node:,} of {size:,}")
+                options.progress(f"naming position {node:,} of {size:,}")
     _, order, places = np.unique(keys, return_index=True, return_inverse=True)
     if (found.outcomes()[order][places] != found.outcomes()).any():
         raise UnsuitableGameError(

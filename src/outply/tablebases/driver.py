@@ -17,7 +17,7 @@ from outply.runtime import rule_errors
 from outply.runtime.budget import Exhausted
 from outply.tablebases import best_play, identity, library, lookup
 from outply.tablebases.catalogue import Catalogue
-from outply.tablebases.retrograde_jobs import Effort, ReachableJob, SlicesJob
+from outply.tablebases.retrograde_jobs import BuildOptions, ReachableJob, SlicesJob
 
 _CHECKING_SHARE = 0.25
 PATIENCE_NODES = {True: 500_000, False: 20_000}
@@ -39,9 +39,9 @@ def probe(call: Call) -> Finding | None:
             raise Exhausted
 
     folder = None if choice is True else Path(choice).expanduser()
-    effort = Effort.checked(settings.threads, settings.memory_mb, call.interpret, watch)
+    options = BuildOptions.checked(settings.threads, settings.memory_mb, call.interpret, watch)
     try:
-        tables = lookup.open_tables(call.state, rules, folder, effort, skips_damaged=True)
+        tables = lookup.open_tables(call.state, rules, folder, options, skips_damaged=True)
     except Exhausted:
         return None
     finally:
@@ -118,14 +118,18 @@ def _work_backwards(call: Call) -> Finding | None:
         return None
     if problem := _obstacle(call):
         raise problem
-    effort = Effort.checked(settings.threads, settings.memory_mb, call.interpret, call.report)
+    options = BuildOptions.checked(
+        settings.threads, settings.memory_mb, call.interpret, call.report
+    )
     job: ReachableJob | SlicesJob
     if is_indexed(type(state)):
-        job = SlicesJob(state, call.budget, effort, call.tablebase, [hooks.endgame_index(state)[0]])
+        job = SlicesJob(
+            state, call.budget, options, call.tablebase, [hooks.endgame_index(state)[0]]
+        )
         call.tablebase = job.run()
         oracle: best_play.Oracle = functools.partial(library.score_on, call.tablebase)
     else:
-        job = ReachableJob(state, call.budget, effort)
+        job = ReachableJob(state, call.budget, options)
         oracle = job.run().score
     call.earlier_nodes += job.positions
     call.budget.begin_preparing()

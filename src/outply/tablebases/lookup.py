@@ -16,7 +16,7 @@ from outply.native import cache
 from outply.tablebases import identity, library, verification
 from outply.tablebases.identity import Rules
 from outply.tablebases.library import Library
-from outply.tablebases.retrograde_jobs import Effort
+from outply.tablebases.retrograde_jobs import BuildOptions
 from outply.tablebases.storage import Table
 
 _verdicts: dict[str, bool] = {}
@@ -50,7 +50,7 @@ def may_have_any(state: Game) -> bool:
 
 
 def open_tables(
-    state: Game, rules: Rules, folder: Path | None, effort: Effort, *, skips_damaged: bool
+    state: Game, rules: Rules, folder: Path | None, options: BuildOptions, *, skips_damaged: bool
 ) -> Library:
     """From a folder, which must hold no table of other rules; or else from the usual place."""
     own = usual_folder(rules) if folder is None else folder
@@ -59,7 +59,7 @@ def open_tables(
         if not skips_damaged:
             raise error
         warnings.warn(f"{error} It is set aside.", stacklevel=2)
-    usable = _usable(state, rules, tables, effort)
+    usable = _usable(state, rules, tables, options)
     if folder is not None and len(usable) < len(tables):
         raise _of_other_rules(next(each for each in tables if each not in usable), rules)
     # The digests of version 1 missed some code, so those tables lie under other names.
@@ -70,7 +70,7 @@ def open_tables(
             for each in (library.read_folder(other)[0] if other != own else ())
             if each.header["version"] == 1 and each.summary.path.name not in taken
         ]
-        usable += _usable(state, rules, older, effort, beside=usable)
+        usable += _usable(state, rules, older, options, beside=usable)
     return Library(own, rules, usable, is_damaged=bool(damage))
 
 
@@ -87,7 +87,7 @@ def _usable(
     state: Game,
     rules: Rules,
     tables: list[Table],
-    effort: Effort,
+    options: BuildOptions,
     beside: list[Table] | None = None,
 ) -> list[Table]:
     named = [each for each in tables if each.header.get("game") == rules.title]
@@ -96,7 +96,7 @@ def _usable(
     # Slices lead to each other, so they pass or fail together.
     groups = [[each] for each in doubtful if each.keys is not None]
     for group in filter(None, [*groups, [each for each in doubtful if each.keys is None]]):
-        if _passes(state, rules, group, usable + (beside or []), effort):
+        if _passes(state, rules, group, usable + (beside or []), options):
             usable += group
     return usable
 
@@ -107,7 +107,7 @@ def _is_vouched_for(table: Table, rules: Rules) -> bool:
 
 
 def _passes(
-    state: Game, rules: Rules, group: list[Table], sound: list[Table], effort: Effort
+    state: Game, rules: Rules, group: list[Table], sound: list[Table], options: BuildOptions
 ) -> bool:
     """The verdict is kept in the cache, if an edit of the rules is sure to be noticed."""
     keyed = group[0].header.get("key_fields") if not defines(type(state), "table_key") else None
@@ -121,7 +121,7 @@ def _passes(
     passes = False
     with contextlib.suppress(OutplyError):
         together = Library(Path(), rules, [*sound, *group])
-        checked = verification.verify(state, together, group, effort, fields.clone(unkeyed, {}))
+        checked = verification.verify(state, together, group, options, fields.clone(unkeyed, {}))
         passes = checked >= sum(each.summary.positions for each in group)
     if rules.code.unknown is None:
         _verdicts[name] = passes

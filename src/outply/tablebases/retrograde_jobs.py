@@ -30,7 +30,7 @@ _MARGIN = 1.1
 
 
 @dataclass(frozen=True)
-class Effort:
+class BuildOptions:
     threads: int
     memory_bytes: int
     interpret: bool
@@ -42,9 +42,9 @@ class Effort:
         memory_mb: float,
         interpret: bool,
         progress: Callable[[str], None] | None,
-    ) -> "Effort":
+    ) -> "BuildOptions":
         memory_mb = Settings().updated({"memory_mb": memory_mb, "progress": progress}).memory_mb
-        return Effort(
+        return BuildOptions(
             thread_count(threads),
             int(memory_mb * 2**20),
             interpret,
@@ -55,16 +55,16 @@ class Effort:
 class BackwardJob(Job[T]):
     """It raises Exhausted if its budget runs out."""
 
-    def __init__(self, state: Game, budget: Budget, effort: Effort) -> None:
-        super().__init__(state, budget, effort.interpret)
-        self._effort = effort
+    def __init__(self, state: Game, budget: Budget, options: BuildOptions) -> None:
+        super().__init__(state, budget, options.interpret)
+        self._options = options
         self.status: Callable[[], str] = lambda: "starting"
         self.positions = 0
         self.compiled = False
 
     def run(self) -> T:
         self._screen()
-        self._effort.progress(f"compiling {type(self._state).__name__}")
+        self._options.progress(f"compiling {type(self._state).__name__}")
         self._compiling_since = time.perf_counter()
         return self._run_program(analysis.program_for(type(self._state)))
 
@@ -75,7 +75,7 @@ class BackwardJob(Job[T]):
             return threads.supervise(
                 lambda: self._work(backend),
                 self._budget,
-                lambda: self._effort.progress(self.status()),
+                lambda: self._options.progress(self.status()),
             )
         except MemoryError:
             raise OptionError(
@@ -90,7 +90,7 @@ class BackwardJob(Job[T]):
 
 class ReachableJob(BackwardJob[ReachableAnalysis]):
     def _work(self, backend: Backend) -> ReachableAnalysis:
-        found = ReachableAnalysis(backend, self._state, self._budget, self._effort.memory_bytes)
+        found = ReachableAnalysis(backend, self._state, self._budget, self._options.memory_bytes)
         self.status = lambda: f"{found.graph.size:,} positions reached"
         found.solve()
         self.positions = found.graph.size
@@ -104,11 +104,11 @@ class SlicesJob(BackwardJob[Tablebase]):
         self,
         state: Game,
         budget: Budget,
-        effort: Effort,
+        options: BuildOptions,
         tablebase: Tablebase,
         numbers: Iterable[int],
     ) -> None:
-        super().__init__(state, budget, effort)
+        super().__init__(state, budget, options)
         self._tablebase, self._numbers = tablebase.copy(), list(numbers)
         self._catalogue = Catalogue(self._state)
         self._running: dict[int, tuple[SliceAnalysis, Future[Block | None]]] = {}
@@ -154,13 +154,13 @@ class SlicesJob(BackwardJob[Tablebase]):
                 self._waiting[number] = scout.wanted
                 unseen += scout.wanted
         taken = self._check_room([self._catalogue[number] for number in self._waiting])
-        self._room = self._effort.memory_bytes - taken
+        self._room = self._options.memory_bytes - taken
         for largest in sorted(self._waiting, key=self._bytes.__getitem__)[-1:]:
             if self._bytes[largest] > self._room:
                 raise TooLarge(
                     f"Slice {self._catalogue[largest].name} needs about "
                     f"{(self._bytes[largest] + taken >> 20) + 1:,} MiB while it is built, and "
-                    f"memory_mb is {self._effort.memory_bytes >> 20:,}. Raise it, or ask for less."
+                    f"memory_mb is {self._options.memory_bytes >> 20:,}. Raise it, or ask for less."
                 )
 
     def _start_more(self) -> None:
@@ -180,7 +180,7 @@ class SlicesJob(BackwardJob[Tablebase]):
         for number in ready:
             used = sum(self._bytes[each] for each in self._running)
             if (
-                len(self._running) < self._effort.threads
+                len(self._running) < self._options.threads
                 and used + self._bytes[number] <= self._room
             ):
                 del self._waiting[number]

@@ -14,17 +14,21 @@ from outply.runtime.budget import Budget
 from outply.tablebases import best_play, identity
 from outply.tablebases.catalogue import Catalogue
 from outply.tablebases.library import Library
-from outply.tablebases.retrograde_jobs import BackwardJob, Effort
+from outply.tablebases.retrograde_jobs import BackwardJob, BuildOptions
 from outply.tablebases.storage import Table
 
 
 def verify(
-    state: Game, library: Library, tables: list[Table], effort: Effort, unkeyed: dict[str, Any]
+    state: Game,
+    library: Library,
+    tables: list[Table],
+    options: BuildOptions,
+    unkeyed: dict[str, Any],
 ) -> int:
     """Some of a library's tables. `unkeyed` has fields that the rules read and their keys lack."""
     if tables[0].keys is None:
-        return _VerifyJob(state, library, tables, effort).run()
-    return sum(_walk(_start(state, table, unkeyed), library, table, effort) for table in tables)
+        return _VerifyJob(state, library, tables, options).run()
+    return sum(_walk(_start(state, table, unkeyed), library, table, options) for table in tables)
 
 
 def _wrong(table: Table, state: Game) -> TableError:
@@ -46,8 +50,10 @@ class _Check:
 
 
 class _VerifyJob(BackwardJob[int]):
-    def __init__(self, state: Game, library: Library, tables: list[Table], effort: Effort) -> None:
-        super().__init__(state, Budget(None, None), effort)
+    def __init__(
+        self, state: Game, library: Library, tables: list[Table], options: BuildOptions
+    ) -> None:
+        super().__init__(state, Budget(None, None), options)
         self._library, self._tables = library, tables
 
     def _work(self, backend: Backend) -> int:
@@ -68,7 +74,7 @@ class _VerifyJob(BackwardJob[int]):
 
         self.status = lambda: f"{count():,} of {total:,} positions checked"
         for place, index in threads.run_all(
-            map(_Check, checks), self._effort.threads, lambda: None
+            map(_Check, checks), self._options.threads, lambda: None
         ):
             for number in checks[place].wanted:
                 raise TableError(
@@ -90,7 +96,7 @@ def _start(state: Game, table: Table, unkeyed: dict[str, Any]) -> Game:
     return start
 
 
-def _walk(start: Game, library: Library, table: Table, effort: Effort) -> int:
+def _walk(start: Game, library: Library, table: Table, options: BuildOptions) -> int:
     """A table without an index is walked from its start, in the interpreter."""
     own, names = Library(library.folder, library.rules, [table]), table.header["key_fields"]
     if not defines(type(start), "table_key"):
@@ -99,7 +105,7 @@ def _walk(start: Game, library: Library, table: Table, effort: Effort) -> int:
     with rule_errors.blamed(start):
         while waiting:
             current = waiting.popleft()
-            effort.progress(
+            options.progress(
                 f"{len(seen) - len(waiting):,} of {table.summary.positions:,} positions checked"
             )
             steps = [best_play.step(current, move, own.score) for move in current.moves()]

@@ -42,16 +42,16 @@ class MctsDriver(Driver[Finding]):
         utilities = utility_range(state, survey, has_fixed_lists=backend.has_fixed_lists)
         self._budget.forgive_compiling()
         old = call.cache.take("mcts", None)
-        grown = SearchTree(program, backend, state, settings.memory_mb * (1 - TABLE_SHARE))
+        search_tree = SearchTree(program, backend, state, settings.memory_mb * (1 - TABLE_SHARE))
         runner = PlayoutRunner(program, backend, self._budget, state)
         seed = 0 if settings.seed is None and not settings.variety else settings.seed
         search = MonteCarloSearch(
-            runner, grown, utilities, seed, settings.threads, has_chance=call.has_chance
+            runner, search_tree, utilities, seed, settings.threads, has_chance=call.has_chance
         )
-        if old is not None and old.identity == grown.identity:
-            search.inherit(old, _TRIES_TO_FIND[backend.compiled])
+        if old is not None and old.identity == search_tree.identity:
+            search.reuse(old, _TRIES_TO_FIND[backend.compiled])
         del old
-        search.plant(call.only)
+        search.expand_root(call.only)
         with rule_errors.blamed(state):
             own = {_hashable(symbols.plain(move)): _hashable(move) for move in state.moves()}
 

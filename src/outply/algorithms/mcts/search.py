@@ -134,27 +134,27 @@ class MonteCarloSearch:
     def __init__(
         self,
         runner: PlayoutRunner,
-        grown: SearchTree,
+        search_tree: SearchTree,
         utilities: tuple[float, float],
         seed: int | None,
         thread_count: int,
         *,
         has_chance: bool,
     ) -> None:
-        self._runner, self._tree, self._state = runner, grown, grown.state
+        self._runner, self._tree, self._state = runner, search_tree, search_tree.state
         self._team = [runner.new_simulator(seed, thread) for thread in range(thread_count)]
         for work in self._team:
-            work.nodes, work.tree_moves = grown.nodes, grown.moves
-            work.used, work.capacity = grown.used, grown.capacity
+            work.nodes, work.tree_moves = search_tree.nodes, search_tree.moves
+            work.used, work.capacity = search_tree.used, search_tree.capacity
             work.least_utility, work.most_utility = utilities
             work.is_shared, work.has_met_chance = thread_count > 1, has_chance
             work.tallies = new_words(tree.TALLIES * tree.TALLY_WORDS)
             work.firsts = new_words(tree.RAVE_CODES)
         self._leader = self._team[0]
-        self._stride = len(grown.nodes) // grown.capacity
-        self._reals = grown.nodes.cast("B").cast("d")
+        self._stride = len(search_tree.nodes) // search_tree.capacity
+        self._reals = search_tree.nodes.cast("B").cast("d")
 
-    def inherit(self, old: SearchTree, most_tries: int) -> None:
+    def reuse(self, old: SearchTree, most_tries: int) -> None:
         if old.is_whole or old.state != self._state:
             work = self._leader
             work.old_nodes, work.old_moves, work.limit = old.nodes, old.moves, most_tries
@@ -165,7 +165,7 @@ class MonteCarloSearch:
                 self._tree.results = old.results
                 work.has_met_chance |= old.has_chance
 
-    def plant(self, only: list[Any] | None) -> None:
+    def expand_root(self, only: list[Any] | None) -> None:
         """Expand the root, and keep only some of its moves."""
         self._leader.limit = 0
         self._runner.call(simulation.simulate, self._leader)
