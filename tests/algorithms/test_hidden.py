@@ -276,8 +276,12 @@ def test_a_strategy_for_other_rules_or_a_damaged_one_is_refused(tmp_path):
 
 
 def test_a_view_that_no_play_reaches_is_refused():
+    class Tossed(Forgetless):
+        def first_state(self):
+            return Tossed()
+
     with pytest.raises(outply.PositionError, match="No play"):
-        outply.solve(Forgetless(turn=0, coin=5), interpret=True)
+        outply.solve(Tossed(turn=0, coin=5), interpret=True)
 
 
 class Forgetless(Coin):

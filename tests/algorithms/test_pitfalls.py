@@ -64,10 +64,11 @@ def test_win_distance_is_not_cached_from_another_ply(interpret, near_first):
 
 def test_root_raises_alpha():
     read = set()
+    note = read.add  # A set that the rules name would be watched, with games of its own.
 
     class Watched(Graph):
         def utility(self):
-            read.add(self.node)
+            note(self.node)
             return self.utilities[self.node]
 
     game = Watched(**vars(tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]])))
@@ -120,13 +121,10 @@ def test_an_unhashable_board_needs_no_key_and_is_not_written_on(find, game):
 
 
 def test_an_abort_leaves_the_state_alone():
-    calls = []
-
     class Interrupted(Nested):
         def play(self, move):
             super().play(move)
-            calls.append(move)
-            if len(calls) == 3:
+            if len(self.moves()) == 1:
                 raise KeyboardInterrupt
 
     state = Interrupted()

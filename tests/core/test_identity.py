@@ -389,6 +389,23 @@ def test_load_runs_a_file_again_when_its_data_changes(write):
     assert type(outply.load(path)) is type(outply.load(path))
 
 
+def test_a_comment_stops_no_pgn_record_from_resuming(write, tmp_path):
+    text = "import outply\nclass Mine(type(outply.load('chess'))):\n    always_interpret = True\n"
+    record, options = tmp_path / "m.pgn", {"max_plies": 4, "threads": 1}
+    for games, comment in ((2, ""), (4, "# A comment.\n")):
+        state = outply.load(write("mine.py", comment + text))
+        outply.match(state, "random", "random", games=games, output=record, **options)
+    assert record.read_text().count("[Event") == 4
+
+
+@pytest.mark.parametrize("name", ["match-1.pgn", "match-1.sgf", "match-1.jsonl", "weights-1.json"])
+def test_an_output_does_not_replace_long_work(name, cli, write, tmp_path):
+    kept = pathlib.Path(shutil.copy(SAMPLES / name, tmp_path))
+    for command in (["analyze", write("mine.pgn", "1. e4 *")], ["solve", "kuhn"]):
+        assert "Name another" in cli(*command, "-o", kept).stderr
+    assert kept.read_bytes() == (SAMPLES / name).read_bytes()
+
+
 def test_a_comment_stops_nothing_from_resuming(write, tmp_path):
     text, record = GAME.format(before="", prize="2", member=""), tmp_path / "m.jsonl"
     for games, comment in ((2, ""), (4, "# A comment.\n")):

@@ -104,7 +104,7 @@ def coins(before="", member="", first="", change="", read="0", interpret=True):
         ),
         (
             "seen",
-            {"member": "seen = {}", "change": "self.seen[coin] = 1", "read": "len(self.seen)"},
+            {"member": "seen = {}", "change": "self.seen[coin, end] = 1", "read": "len(self.seen)"},
         ),
         ("last", {"member": "last = 0", "change": "Coins.last = coin", "read": "self.last"}),
         ("PILE", {"before": "PILE = []", "change": "PILE.append(coin)", "read": "len(PILE)"}),

@@ -91,7 +91,7 @@ def test_infinite_ponder_and_options(chess, engine):
             played.ponder if hit else next(m for m in board.legal_moves if m != played.ponder)
         )
     engine.configure({"Skill Level": 1})
-    assert engine.analyse(board, chess.engine.Limit(time=5))["depth"] == 1
+    assert engine.analyse(chess.Board(), chess.engine.Limit(time=5))["depth"] == 1
 
 
 def test_no_bestmove_before_stop(chess):
@@ -181,7 +181,7 @@ def test_it_castles_as_chess960_does_when_told(chess, engine):
 
 
 def test_a_chess960_match_tells_the_programs(chess, tmp_path, write):
-    stockfish = f"uci:{program('stockfish')}"
+    stockfish = f"uci:{program('stockfish', '/usr/games/stockfish')}"
     start = outply.load("chess", "4rkr1/4p1p1/8/8/8/8/8/5KR1 w K - 0 1", chess960=True)
     options = {"games": 2, "depth": 4, "random_plies": 0}
     outply.match(start, stockfish, stockfish, output=tmp_path / "games.pgn", **options)

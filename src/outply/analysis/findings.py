@@ -10,7 +10,7 @@ from outply.core import hooks
 from outply.core.errors import OptionError
 from outply.core.files import to_json
 from outply.core.game import Game
-from outply.formats.record import Annotation, Record, Replay
+from outply.formats.record import MATCH_TAG, Annotation, Record, Replay
 from outply.interop.efg.game import even_utility
 from outply.interop.records.record import side_tags
 
@@ -106,7 +106,8 @@ class GameAnalysis:
             )
             for x in self.moves
         ]
-        record = dataclasses.replace(self._record, tags=self.tags)
+        tags = {name: text for name, text in self.tags.items() if name != MATCH_TAG}
+        record = dataclasses.replace(self._record, tags=tags)
         return records.annotate(record, self._replay, moves)
 
     def svg(self) -> str:

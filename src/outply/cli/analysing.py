@@ -13,7 +13,6 @@ from outply.cli import arguments as a
 from outply.cli.console import INTERRUPTED, Progress, complain, say
 from outply.core import files
 from outply.core.errors import OptionError
-from outply.runtime.options import DEFAULT_MEMORY_MB
 
 if TYPE_CHECKING:
     from outply.analysis.findings import Finding
@@ -22,6 +21,7 @@ app = typer.Typer()
 
 
 @app.command()
+@a.search_flags(only=("depth", "nodes", "threads", "memory_mb", "tables"))
 def analyze(
     context: typer.Context,
     file: Annotated[
@@ -30,10 +30,7 @@ def analyze(
     game: Annotated[
         str | None, typer.Option(metavar="GAME", help="The rules, for a match of your own game.")
     ] = None,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Write annotated PGN, PDN or SGF."),
-    ] = None,
+    output: Annotated[Path | None, a.output("Write annotated PGN, PDN or SGF.")] = None,
     plot: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Plot each game as SVG: FILE, FILE-2 and so on."),
@@ -45,11 +42,6 @@ def analyze(
         float | None,
         typer.Option(help="For each position: 0.1 in a game and 1 in a suite, by default."),
     ] = None,
-    depth: a.Depth = None,
-    nodes: a.Nodes = None,
-    threads: a.Threads = 1,
-    memory_mb: a.MemoryMb = DEFAULT_MEMORY_MB,
-    tables: a.Tables = None,
     parameters: a.Parameters = None,
     as_json: a.Json = False,
 ) -> None:

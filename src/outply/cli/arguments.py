@@ -7,7 +7,6 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 from typing import Annotated, Any, TypeVar, cast
 
 import typer
@@ -26,10 +25,13 @@ from outply.core.errors import (
 from outply.engine import loading
 from outply.engine.loading import SavedTrace, require_state
 from outply.engine.options import Options
-from outply.nn import weight_files
+from outply.nn import storage, weight_files
 from outply.runtime.options import OPTIONS, Option, Settings, tables_named
 
 F = TypeVar("F")
+_LONG_WORK = re.compile(
+    rb'"format": "outply (match|weights|analysis|solved positions)"|\[OutplyMatch "|\]OM\[1 '
+)
 _KEYWORD = inspect.Parameter.KEYWORD_ONLY
 
 GameName = Annotated[
@@ -41,23 +43,9 @@ Parameters = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="A parameter of the game. May be repeated."),
 ]
-Depth = Annotated[int | None, typer.Option(help="Look this many plies ahead at most.")]
-Seconds = Annotated[float | None, typer.Option(help="Stop after this long.")]
-Nodes = Annotated[int | None, typer.Option(help="Stop after this many positions, or simulations.")]
-Threads = Annotated[int, typer.Option(help="Threads, which share one table.")]
-MemoryMb = Annotated[float, typer.Option(help="The table's budget, in MiB.")]
-Seed = Annotated[int | None, typer.Option(help="Break ties at random, from this seed.")]
-Level = Annotated[int | None, typer.Option(help="The strength, from 1 to 10.")]
-Algorithm = Annotated[
-    str, typer.Option(help="auto, alphabeta, expectiminimax, mcts, retrograde, cfr or ismcts.")
-]
-StrategyFile = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Play a strategy that solve has saved.")
-]
-Tables = Annotated[
-    str | None, typer.Option(metavar="FOLDER", help="Other endgame tables than the usual, or none.")
-]
-Interpret = Annotated[bool, typer.Option("--interpret", help="Do not compile the game.")]
+Depth = Annotated[int | None, typer.Option(help=OPTIONS["depth"].help)]
+Nodes = Annotated[int | None, typer.Option(help=OPTIONS["nodes"].help)]
+Interpret = Annotated[bool, typer.Option("--interpret", help=OPTIONS["interpret"].help)]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 ShowPlan = Annotated[
     bool, typer.Option("--plan", help="Say which algorithm would run, and why, and stop.")
@@ -66,14 +54,28 @@ EveryMove = Annotated[bool, typer.Option("--all", help="Give the value of every 
 GamesAtOnce = Annotated[
     int | None, typer.Option(help="Games at once; by default, one for each core.")
 ]
-Cluster = Annotated[
-    str | None,
-    typer.Option(metavar="ADDRESS", help="Use a Dask scheduler's workers, or `local` processes."),
-]
+Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help=OPTIONS["cluster"].help)]
 WeightsFile = Annotated[
     str | None, typer.Option(metavar="FILE", help="Play with weights that train has written.")
 ]
 GamesSeed = Annotated[int, typer.Option(help="The same seed gives the same games.")]
+
+
+def output(text: str, metavar: str = "FILE", *, resumes: bool = False) -> Any:
+    check = None if resumes else _require_replaceable
+    return typer.Option("--output", "-o", metavar=metavar, help=text, callback=check)
+
+
+def _require_replaceable(given: Any) -> Any:
+    """One slip of the hand must not cost hours of games or training."""
+    for name in given if isinstance(given, list | tuple) else [given] if given else []:
+        with contextlib.suppress(OSError):
+            if (path := Path(name).expanduser()).is_file():
+                with path.open("rb") as file:
+                    start = file.read(4096)
+                if _LONG_WORK.search(start) or storage.is_network(path):
+                    raise OptionError(f"{name} holds games or training of outply's. Name another.")
+    return given
 
 
 @contextlib.contextmanager

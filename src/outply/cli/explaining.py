@@ -22,7 +22,6 @@ from outply.core.files import decode_text
 from outply.core.game import title_of
 from outply.engine import descriptions, loading
 from outply.engine.options import Options
-from outply.runtime.options import DEFAULT_MEMORY_MB
 from outply.textbook import cost, storage, teaching, trace
 from outply.textbook.simulations import record_of
 
@@ -50,10 +49,6 @@ Order = Annotated[str | None, typer.Option(help="Sort the children: best, worst 
 Negamax = Annotated[bool, typer.Option("--negamax", help="Show values for the player to move.")]
 
 
-def _output(metavar: str, text: str) -> Any:
-    return typer.Option("--output", "-o", metavar=metavar, help=text)
-
-
 @app.command(context_settings=_TAKES_TREE)
 def explain(
     context: typer.Context,
@@ -74,8 +69,7 @@ def explain(
     exploration: Annotated[float | None, typer.Option(help="For mcts: UCB's constant.")] = None,
     seed: Annotated[int | None, typer.Option(help="For mcts: other playouts.")] = None,
     output: Annotated[
-        list[Path] | None,
-        _output("FILE", "Write .html, .svg, .dot, .json or .txt. May be repeated."),
+        list[Path] | None, a.output("Write .html, .svg, .dot, .json or .txt. May be repeated.")
     ] = None,
     form: Annotated[
         str, typer.Option("--format", help="Print text, html, svg, dot or json.")
@@ -134,22 +128,14 @@ def explain(
 
 
 @app.command(context_settings=_TAKES_TREE)
+@a.search_flags(without=("lines", "level", "variety", "tolerance", "strategy", "cluster"))
 def why(
     context: typer.Context,
     source: Source = None,
     position: a.Position = None,
     moves: a.Moves = None,
     parameters: a.Parameters = None,
-    depth: a.Depth = None,
-    seconds: a.Seconds = None,
-    nodes: a.Nodes = None,
-    threads: a.Threads = 1,
-    memory_mb: a.MemoryMb = DEFAULT_MEMORY_MB,
-    seed: a.Seed = None,
-    algorithm: a.Algorithm = "auto",
-    tables: a.Tables = None,
     weights: a.WeightsFile = None,
-    interpret: a.Interpret = False,
     as_json: a.Json = False,
 ) -> None:
     """Give each move's value or bound, and the line that refutes it."""
@@ -170,7 +156,7 @@ def costs(
     parameters: a.Parameters = None,
     depth: a.Depth = None,
     output: Annotated[
-        list[Path] | None, _output("FILE", "Write the plot to .svg, or the table to .txt or .json.")
+        list[Path] | None, a.output("Write the plot to .svg, or the table to .txt or .json.")
     ] = None,
     as_json: a.Json = False,
 ) -> None:
@@ -206,7 +192,7 @@ def count(
 def exercises(
     context: typer.Context,
     output: Annotated[
-        Path | None, _output("FOLDER", "Write a sheet, its key and a page for each tree.")
+        Path | None, a.output("Write a sheet, its key and a page for each tree.", "FOLDER")
     ] = None,
     number: Annotated[int, typer.Option("--count", help="How many trees.")] = 10,
     branching: Annotated[

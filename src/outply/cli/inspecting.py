@@ -66,9 +66,7 @@ def check(
 @app.command()
 def export(
     game: a.GameName,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it here.")
-    ] = None,
+    output: Annotated[Path | None, a.output("Write it here.")] = None,
     position: a.Position = None,
     moves: a.Moves = None,
     parameters: a.Parameters = None,

@@ -14,7 +14,6 @@ from outply.cli.console import INTERRUPTED, Progress, complain, say
 from outply.core import fields
 from outply.core.errors import OptionError, excerpt
 from outply.core.files import to_json
-from outply.runtime.options import DEFAULT_MEMORY_MB
 
 app = typer.Typer()
 _Player = Annotated[
@@ -55,12 +54,7 @@ def match(
     ] = None,
     output: Annotated[
         Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="Keep the games, as .pgn, .pdn, .sgf or JSON lines, and resume.",
-        ),
+        a.output("Keep the games, as .pgn, .pdn, .sgf or JSON lines, and resume.", resumes=True),
     ] = None,
     max_plies: Annotated[
         int | None, typer.Option(help="A game this long is drawn; by default, one that circles.")
@@ -144,16 +138,12 @@ def uci() -> None:
 
 
 @app.command()
+@a.search_flags(only=("nodes", "level", "threads", "memory_mb", "seed"))
 def gtp(
     context: typer.Context,
     seconds: Annotated[
         float | None, typer.Option(help="For each move at most; with no other limit, 1.")
     ] = None,
-    nodes: a.Nodes = None,
-    level: a.Level = None,
-    threads: a.Threads = 1,
-    memory_mb: a.MemoryMb = DEFAULT_MEMORY_MB,
-    seed: a.Seed = None,
 ) -> None:
     """Play Go in a GUI, through the Go Text Protocol."""
     from outply.protocols.gtp import serve

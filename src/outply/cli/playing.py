@@ -11,19 +11,18 @@ from outply.cli.console import INTERRUPTED
 from outply.core.errors import OptionError, excerpt
 from outply.core.game import title_of
 from outply.interop.records.saved_games import SavedGame, require_unused
-from outply.runtime.options import DEFAULT_MEMORY_MB
 
 app = typer.Typer()
 
 
 @app.command()
+@a.search_flags(without=("lines", "variety", "tolerance", "cluster"))
 def play(
     context: typer.Context,
     game: a.GameName,
     side: Annotated[
         str | None, typer.Option(help="first (the default), second, or a player's name.")
     ] = None,
-    level: a.Level = None,
     variety: Annotated[bool, typer.Option(help="Choose at random among equal moves.")] = True,
     save: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Keep the game in this file.")
@@ -34,21 +33,12 @@ def play(
     position: a.Position = None,
     moves: a.Moves = None,
     parameters: a.Parameters = None,
-    depth: a.Depth = None,
-    seconds: a.Seconds = None,
-    nodes: a.Nodes = None,
-    threads: a.Threads = 1,
-    memory_mb: a.MemoryMb = DEFAULT_MEMORY_MB,
-    seed: a.Seed = None,
-    algorithm: a.Algorithm = "auto",
-    tables: a.Tables = None,
-    strategy: a.StrategyFile = None,
     weights: a.WeightsFile = None,
-    interpret: a.Interpret = False,
 ) -> None:
     """Play against the engine, with hints, undo and its reasons."""
     from outply.cli.play_session import TOP_LEVEL, PlaySession, side_of
 
+    options = a.search_options(context)
     if save and save != resume:
         require_unused(save)
     if resume and (position or moves or parameters):
@@ -64,12 +54,12 @@ def play(
     with a.running(start):
         state, names = a.play_moves(start, moves)
         record.game, record.moves = title_of(start), record.moves + names
-        record.level = record.level if level is None else level
+        record.level = options["level"] or record.level
         if side is not None or not resume:
             record.person = side_of(state, side or "first")
         # Refuses an unsuitable game before it is shown.
-        outply.search(state, nodes=1, interpret=True, algorithm=algorithm, strategy=strategy)
-        session = PlaySession(start, record, a.search_options(context), save or resume)
+        outply.search(state, **options | {"nodes": 1, "interpret": True, "tables": False})
+        session = PlaySession(start, record, options, save or resume)
         session.play()
     raise typer.Exit(INTERRUPTED if session.interrupted else 0)
 

@@ -70,10 +70,7 @@ def solve(
     every_move: a.EveryMove = False,
     show_plan: a.ShowPlan = False,
     output: Annotated[
-        list[Path] | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="Write that strategy to .json, .txt or .svg."
-        ),
+        list[Path] | None, a.output("Write that strategy to .json, .txt or .svg.")
     ] = None,
     as_json: a.Json = False,
 ) -> None:

@@ -26,12 +26,7 @@ def train(
     game: a.GameName,
     output: Annotated[
         Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="GAME.safetensors by default, or GAME-weights.json for linear.",
-        ),
+        a.output("GAME.safetensors by default, or GAME-weights.json for linear.", resumes=True),
     ] = None,
     method: Annotated[str, typer.Option(help="auto, linear, td or alphazero.")] = "auto",
     minutes: Annotated[

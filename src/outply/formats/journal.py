@@ -109,7 +109,7 @@ def differences(stored: Any, job: dict[str, Any], *, has_digest: bool) -> list[s
 
     A position's text may hold addresses, and the source's text changes with every comment.
     """
-    covered = ("position", "source") if has_digest else ()
+    covered = ("position", "source", "rules") if has_digest else ()
     stored = stored if isinstance(stored, dict) else {}
     names = (name for name in {**job, **stored} if name not in covered)
     return [name for name in names if stored.get(name) != job.get(name)]

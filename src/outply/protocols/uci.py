@@ -2,6 +2,7 @@
 
 import re
 import threading
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -34,6 +35,8 @@ _READY_SECONDS = 3.0
 
 def serve(lines: Iterable[str], name: str) -> None:
     session = _Session(name)
+    # A GUI shows its user no standard error.
+    warnings.showwarning = lambda message, *_: session._send(f"info string {message}")
     try:
         if all(map(session.obey, lines)):
             session.await_search()

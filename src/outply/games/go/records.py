@@ -75,6 +75,7 @@ class GoSgf(RecordFormat):
     def annotate(self, record: Record, game: Replay, moves: Sequence[Annotation]) -> str:
         end: Any = game.states[-1]
         root = sgf.first_game(sgf.write(record.tree or _tree_of(end, record.tags)))
+        root.properties.pop("OM", None)  # The copy is no record of a match.
         root.properties |= {"CA": ["UTF-8"], "FF": ["4"]}
         line = list(root.main_line())
         played = [pair for pair in zip([None, *line], line, strict=False) if _has_move(pair[1])]

@@ -47,8 +47,9 @@ class Log:
         """`check` tells whether the games of a file that has no identity follow from the rules."""
         path, job = self._path, {**describe(self._start), **job}
         assert path is not None
-        digest = hashlib.sha256(files.to_json(job).encode()).hexdigest()[:16]
-        self._stamp = f"{FORMAT.version} {digest} {identity.digest}"
+        # The identity covers the source, and outlasts a comment. A stamp without one needs both.
+        self._stamp = f"{_stamp_of(job | {'source': None})} {identity.digest}"
+        self._bare_stamp = _stamp_of(job)
         if spec := games.spec_for_suffix(path.suffix):
             if spec.records is not self._format:
                 raise OptionError(
@@ -77,15 +78,18 @@ class Log:
         assert self._format is not None
         framing = self._format.framing
         data, job = journal.read(path), self._stamp.split()[:2]
+        if not data:
+            identity.begin(path)
         last = max((found.start() for found in framing.opening.finditer(data)), default=0)
-        is_stamped = self._stamp.encode() in data[last:]
+        is_stamped = any(x.encode() in data[last:] for x in (self._stamp, self._bare_stamp))
         # A game that was cut short before its stamp has no moves yet, and must follow one of ours.
         is_ours = is_stamped or (last > 0 and framing.head.fullmatch(data, last))
         end = last if is_ours and not framing.ending.search(data, last) else len(data)
         text = data[:end].decode("utf-8-sig", "replace").replace("\r\n", "\n")
         found = list(self._format.read(text.split("\n"), self._start))
         stamps = [game.tags.get(MATCH_TAG, "").split() for game in found]
-        is_known = bool(found or not data[:end].strip()) and all(x[:2] == job for x in stamps)
+        fits = (x[:2] == job if x[2:] else x == self._bare_stamp.split() for x in stamps)
+        is_known = bool(found or not data[:end].strip()) and all(fits)
         if not is_known or not all(map(_is_whole, found)):
             raise OptionError(
                 f"{path} holds another match, or one with other options. Give --output a new file."
@@ -101,6 +105,10 @@ class Log:
             os.truncate(path, end)
         is_parted = not end or data[:end].endswith((b"\n\n", b"\r\n\r\n"))
         journal.append(path, "" if is_parted else "\n\n")
+
+
+def _stamp_of(job: dict[str, Any]) -> str:
+    return f"{FORMAT.version} {hashlib.sha256(files.to_json(job).encode()).hexdigest()[:16]}"
 
 
 def _is_whole(game: Record) -> bool:
