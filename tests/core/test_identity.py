@@ -400,7 +400,7 @@ def test_a_comment_stops_no_pgn_record_from_resuming(write, tmp_path):
 
 @pytest.mark.parametrize("name", ["match-1.pgn", "match-1.sgf", "match-1.jsonl", "weights-1.json"])
 def test_an_output_does_not_replace_long_work(name, cli, write, tmp_path):
-    kept = pathlib.Path(shutil.copy(SAMPLES / name, tmp_path))
+    kept = shutil.copy(SAMPLES / name, tmp_path / name)
     for command in (["analyze", write("mine.pgn", "1. e4 *")], ["solve", "kuhn"]):
         assert "Name another" in cli(*command, "-o", kept).stderr
     assert kept.read_bytes() == (SAMPLES / name).read_bytes()

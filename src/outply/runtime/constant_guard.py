@@ -82,6 +82,7 @@ class Watch:
 
     def _changes_answers(self, changed: list[tuple[_Constant, Any]]) -> bool:
         with _swapping:
+            self._sample()  # So that the same games meet what they left, and then do not.
             facts, now = self._sample(), [constant.read() for constant, _ in changed]
             try:
                 for constant, before in changed:
