@@ -20,15 +20,14 @@ class GtpPlayer(ExternalEngine):
     def __init__(
         self, start: Game, command: str, options: dict[str, Any], control: Control
     ) -> None:
-        protocol = games.spec_of(start).protocol
-        if not isinstance(protocol, type):
+        if (gtp := games.spec_of(start).gtp) is None:
             raise self._wrong_game(start)
         if refused := options.keys() - {"seconds"}:
             raise OptionError(
                 f"GTP has no option {min(refused)!r}. Give the program its arguments."
             )
         super().__init__(command, options, control)
-        self._gtp, self._start, self._clock = protocol, start, control.clock
+        self._gtp, self._start, self._clock = gtp, start, control.clock
         self._told: list[str] = []
 
     def new_game(self) -> None:

@@ -18,11 +18,10 @@ class UciPlayer(ExternalEngine):
     def __init__(
         self, start: Game, command: str, options: dict[str, Any], control: Control
     ) -> None:
-        protocol = games.spec_of(start).protocol
-        if not isinstance(protocol, games.Uci):
+        if (uci := games.spec_of(start).uci) is None:
             raise self._wrong_game(start)
         super().__init__(command, options, control)
-        self._uci, self._options, self._is_chess960 = protocol, options, protocol.is_chess960(start)
+        self._uci, self._options, self._is_chess960 = uci, options, uci.is_chess960(start)
 
     def new_game(self) -> None:
         if self._launch_if_need_be():

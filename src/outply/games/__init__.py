@@ -60,7 +60,7 @@ def spec_using(standard: str) -> GameSpec:
     return next(
         spec
         for spec in specs()
-        if any(part and part.name == standard for part in (spec.records, spec.protocol))
+        if any(part and part.name == standard for part in (spec.records, spec.uci, spec.gtp))
     )
 
 

@@ -36,6 +36,9 @@ class Dealt(Game):
                 raise PositionError(f"Move {number} of the position: {error}") from None
         vars(self).update(vars(state))
 
+    def diagram(self) -> str:
+        return ""
+
     def __repr__(self) -> str:
         settings = "".join(f", {name}={value!r}" for name, value in self._settings().items())
         name = type(self).__module__.removeprefix("outply.games.").partition(".")[0]

@@ -126,7 +126,7 @@ class Adjudicator(abc.ABC):
 
 
 class Uci(abc.ABC):
-    """A game's side of the Universal Chess Interface."""
+    """A game's side of the Universal Chess Interface. No method changes a state."""
 
     name = "UCI"
 
@@ -195,7 +195,8 @@ class GameSpec(NamedTuple):
     conventions: Conventions = Conventions()
     records: RecordFormat | None = None
     adjudicator: type[Adjudicator] | None = None
-    protocol: Uci | type[Gtp] | None = None
+    uci: Uci | None = None
+    gtp: type[Gtp] | None = None
 
     @property
     def name(self) -> str:

@@ -39,8 +39,8 @@ class Session:
         self._version, self._options = version, options
         self._engine = Engine(**options)
         self._spec = games.spec_using("GTP")
-        assert isinstance(self._spec.protocol, type)
-        self._game = self._spec.protocol(self._on_new_game)
+        assert self._spec.gtp is not None
+        self._game = self._spec.gtp(self._on_new_game)
         self._time: tuple[float, int, float] | None = None
         self._timers: dict[str, Timer] = {}
         self._precompilers: dict[int, Precompiler] = {}

@@ -52,8 +52,8 @@ class _Session:
         self._weights: Mapping[str, Any] | None = None
         self._is_chess960 = False
         self._spec = games.spec_using("UCI")
-        assert isinstance(self._spec.protocol, games.Uci)
-        self._uci = self._spec.protocol
+        assert self._spec.uci is not None
+        self._uci = self._spec.uci
         self._state: Game | None = self._uci.start()
         self._position: list[str] = []
         """The words that gave `_state`. The next position usually adds two moves to them."""

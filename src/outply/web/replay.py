@@ -50,10 +50,8 @@ class Node:
 class Replayer:
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
-        self._nodes, self._turns = (
-            LruCache[bytes, Node](_POSITIONS_KEPT),
-            LruCache[bytes, list[str]](_TURNS_KEPT),
-        )
+        self._nodes = LruCache[bytes, Node](_POSITIONS_KEPT)
+        self._turns = LruCache[bytes, list[str]](_TURNS_KEPT)
 
     def start(self, line: Line) -> Game:
         return self.catalogue.start(line.game, line.parameters, line.position)

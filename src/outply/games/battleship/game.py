@@ -106,9 +106,6 @@ class Battleship(Fleets):
     def __str__(self) -> str:
         return "\n".join(self._seas(0, self.player_names, True))
 
-    def diagram(self) -> str:
-        return ""
-
 
 def name_of(cell: int) -> str:
     return f"{COLUMNS[cell % SIDE]}{cell // SIDE + 1}"

@@ -88,4 +88,4 @@ class ChessUci(Uci):
         return later
 
 
-SPEC = GameSpec(Chess, "chess", ChessBoard, ChessPgn.conventions, ChessPgn(), protocol=ChessUci())
+SPEC = GameSpec(Chess, "chess", ChessBoard, ChessPgn.conventions, ChessPgn(), uci=ChessUci())

@@ -29,4 +29,4 @@ class GoConventions(Conventions):
         return state.unclaimed()
 
 
-SPEC = GameSpec(Go, "Go", GoBoard, GoConventions(), GoSgf(), GoAdjudicator, GoGtp)
+SPEC = GameSpec(Go, "Go", GoBoard, GoConventions(), GoSgf(), GoAdjudicator, gtp=GoGtp)

@@ -47,6 +47,3 @@ class Kuhn(Dealt):
 
     def __str__(self) -> str:
         return self.position() or "Nothing is dealt yet."
-
-    def diagram(self) -> str:
-        return ""

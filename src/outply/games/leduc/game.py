@@ -72,6 +72,3 @@ class Leduc(Dealt):
 
     def __str__(self) -> str:
         return self.position() or "Nothing is dealt yet."
-
-    def diagram(self) -> str:
-        return ""

@@ -90,9 +90,6 @@ class LiarsDice(Dealt):
     def __str__(self) -> str:
         return self.position() or "Nothing is thrown yet."
 
-    def diagram(self) -> str:
-        return ""
-
 
 def _name(bid: int) -> str:
     return "liar" if bid == LIAR else "{}x{}".format(*divmod(bid, 100))

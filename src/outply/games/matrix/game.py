@@ -62,6 +62,3 @@ class Matrix(Dealt):
 
     def __str__(self) -> str:
         return f"{self.view_text(0)}\nChosen: {self.position() or 'nothing yet'}"
-
-    def diagram(self) -> str:
-        return ""
