@@ -332,7 +332,7 @@ def test_states_that_are_slow_to_copy_are_copied_seldom(methods, kinds, monkeypa
             sample_positions, f"_{name}", getattr(sample_positions, f"_{name}") / 100
         )
     monkeypatch.setattr(sample_positions, "_SHRINKING_SECONDS", 0.01)
-    monkeypatch.setattr(stages, "_STAGE_SECONDS", 0.06)
+    monkeypatch.setattr(sample_positions, "_STAGE_SECONDS", 0.06)
     monkeypatch.setattr(stages, "_forecast", lambda *_: None)
     before = COPIED[0]
     report = outply.check(type("Slow", (Heavy,), methods)(), playouts=10)

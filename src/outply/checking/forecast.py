@@ -26,14 +26,9 @@ _LONGEST_GAME = 400
 _MOST_DIGITS = 300
 
 
-def estimate_size(
-    playouts: list[Playout], *, compiled: bool, why_interpreted: str | None
-) -> Forecast:
+def estimate_size(playouts: list[Playout], compiled: bool, why_interpreted: str | None) -> Forecast:
     lengths = [len(playout.moves) for playout in playouts]
-    widths = [
-        [len(snapshot.moves) for snapshot in playout.snapshots if snapshot.moves]
-        for playout in playouts
-    ]
+    widths = [[len(each.moves) for each in playout.snapshots if each.moves] for playout in playouts]
     # Knuth's estimate: each playout stands for a tree that branches everywhere as it did.
     digits = [
         _digits_of_sum(list(itertools.accumulate(map(math.log10, each), initial=0)))
@@ -43,15 +38,11 @@ def estimate_size(
     resampled = sorted(_digits_of_mean(chooser.choices(digits, k=len(digits))) for _ in range(200))
     likely = _digits_of_mean(digits)
     # The rare long games that hold most of a tree are often missed, so the error is mostly upward.
-    return Forecast(
-        compiled,
-        why_interpreted,
-        statistics.fmean(width for each in widths for width in each),
-        Estimate(statistics.fmean(lengths), min(lengths), max(lengths)),
-        Estimate(
-            likely, resampled[4], likely + 2 * max(resampled[-5] - likely, likely - resampled[4])
-        ),
-    )
+    error = max(resampled[-5] - likely, likely - resampled[4])
+    size = Estimate(likely, resampled[4], likely + 2 * error)
+    plies = Estimate(statistics.fmean(lengths), min(lengths), max(lengths))
+    branching = statistics.fmean(width for each in widths for width in each)
+    return Forecast(compiled, why_interpreted, branching, plies, size)
 
 
 def _digits_of_sum(digits: list[float]) -> float:
@@ -68,12 +59,10 @@ def time_solving(start: Game, outlook: Forecast, seed: int) -> Forecast:
     speed = trial.nodes / max(trial.seconds, 1e-9)
     outlook = dataclasses.replace(outlook, compiled=trial.compiled, nodes_per_second=speed)
     if trial.exact:
-        return dataclasses.replace(
-            outlook, solve_seconds=Estimate(*[trial.seconds] * 3), value=trial.value
-        )
-    return dataclasses.replace(
-        outlook, solve_seconds=_extrapolate(start, speed, seed, interpret=not trial.compiled)
-    )
+        taken = Estimate(trial.seconds, trial.seconds, trial.seconds)
+        return dataclasses.replace(outlook, solve_seconds=taken, value=trial.value)
+    guess = _extrapolate(start, speed, seed, interpret=not trial.compiled)
+    return dataclasses.replace(outlook, solve_seconds=guess)
 
 
 def _extrapolate(start: Game, speed: float, seed: int, *, interpret: bool) -> Estimate | None:
@@ -91,9 +80,8 @@ def _extrapolate(start: Game, speed: float, seed: int, *, interpret: bool) -> Es
     # The trend steepens, so the largest positions tell most.
     upper = sorted(measurements)[-max(len(measurements) // 2, 3) :]
     size, cost = map(statistics.fmean, zip(*upper, strict=True))
-    lowest_size, lowest_cost = map(
-        statistics.fmean, zip(*sorted(measurements)[: len(upper) - 1], strict=True)
-    )
+    lower = sorted(measurements)[: len(upper) - 1]
+    lowest_size, lowest_cost = map(statistics.fmean, zip(*lower, strict=True))
     slope = min(max((cost - lowest_cost) / max(size - lowest_size, 0.1), _LEAST_SLOPE), 1)
     rise = slope * max(_size(start, chooser, 4 * _SIZE_SAMPLES) - size, 0)
     least = math.log10(_TRIAL_SECONDS)
@@ -114,20 +102,15 @@ class _Measurement(NamedTuple):
 def _measure_backwards(
     start: Game, speed: float, chooser: random.Random, deadline: float, *, interpret: bool
 ) -> Iterator[_Measurement]:
-    engine, states = (
-        Engine(interpret=interpret, variety=True, nodes=int(speed / 1000) + 10),
-        [start],
-    )
+    engine = Engine(interpret=interpret, variety=True, nodes=int(speed / 1000) + 10)
+    states, most_nodes = [start], int(speed * _MEASUREMENT_SECONDS) + 10
     while not states[-1].is_over():
         if len(states) > _LONGEST_GAME or time.perf_counter() > deadline:
             return
-        states.append(
-            hooks.after(states[-1], engine.search(states[-1], seed=chooser.getrandbits(32)).move)
-        )
+        move = engine.search(states[-1], seed=chooser.getrandbits(32)).move
+        states.append(hooks.after(states[-1], move))
     for state in states[-2::-2]:
-        result = Engine(interpret=interpret).solve(
-            state, nodes=int(speed * _MEASUREMENT_SECONDS) + 10
-        )
+        result = Engine(interpret=interpret).solve(state, nodes=most_nodes)
         if not result.exact or time.perf_counter() > deadline:
             return
         if result.nodes >= _LEAST_NODES:

@@ -8,8 +8,8 @@ import statistics
 from collections.abc import Callable, Iterator
 
 from outply.checking import position_checks
-from outply.checking.report import Finding, FindingError, place_of
-from outply.checking.sample_positions import MAX_PLIES, Playout
+from outply.checking.report import Finding, blame
+from outply.checking.sample_positions import MAX_PLIES, Explorer, Playout
 from outply.core import hooks
 from outply.core.game import CHANCE, Game, defines
 from outply.core.reachability.bytecode import nested_code
@@ -20,12 +20,12 @@ _ENOUGH = 20
 _OFTEN_MISSPELLED = ("evaluate", "move_name", "parse_move", *hooks.names(hooks.Group.SPEED))
 _PARTNERS = {"position": ", with set_position()", "features": ", with feature_weights"}
 _FROM_MAX = "Score every position for the first player (turn 0), whoever is to move."
+_Series = dict[Playout, dict[int, float]]
 
 
-def endlessness(
-    start: Game, playouts: list[Playout], tick: Callable[[], None], *, saw_an_end: bool
-) -> tuple[list[Finding], list[Finding]]:
+def endlessness(explorer: Explorer) -> tuple[list[Finding], list[Finding]]:
     """A fault if no game ends, or if most run away without a repetition. Else a warning."""
+    start, playouts = explorer.start, explorer.playouts
     endless = [playout for playout in playouts if not playout.has_ended]
     if not endless:
         return [], []
@@ -34,21 +34,20 @@ def endlessness(
     usual = max((len(playout.moves) for playout in playouts if playout.has_ended), default=_ENOUGH)
     route, is_cyclic = route[: usual + 1], False
     for ply, state in endless[0].states.items():
-        tick()
+        explorer.tick()
         if (key := position_checks.frozen(state)) in seen:
             route, is_cyclic = endless[0].moves[:ply], True
             problem += ", and positions come round again"
             break
         seen.add(key)
-    finding = FindingError(
-        "endless",
-        f"{len(endless)} of {len(playouts)} random games did not end. The first {problem}.",
+    problem = f"{len(endless)} of {len(playouts)} random games did not end. The first {problem}."
+    remedy = (
         "Check that is_over() can become true, and that play() changes what it tests. "
-        "Play that never ends counts as a draw.",
-        place_of(start, "is_over"),
-    ).after(start, route)
+        "Play that never ends counts as a draw."
+    )
+    finding = blame(start, "is_over", "endless", problem, remedy).after(start, route)
     runs_away = not is_cyclic and len(endless[0].states) > MAX_PLIES
-    is_certain = not saw_an_end or (runs_away and 2 * len(endless) > len(playouts))
+    is_certain = not explorer.saw_an_end or (runs_away and 2 * len(endless) > len(playouts))
     return ([finding], []) if is_certain else ([], [finding])
 
 
@@ -73,48 +72,38 @@ def _about_the_class(start: Game) -> Iterator[Finding]:
         rows = [row for row in value if isinstance(row, list)] if isinstance(value, list) else []
         if len({id(row) for row in rows}) < len(rows):
             problem = f"The rows of {name!r} are one list, so a change to one shows in the others."
-            yield Finding(
-                "shared", problem, "Write [[0] * 3 for _ in range(3)], not [[0] * 3] * 3."
-            )
-    yield from _near_hooks(start)
-    unused = [name for name in _OFTEN_MISSPELLED if not defines(type(start), name)]
-    for name in sorted(set(dir(type(start))) - set(dir(Game))):
-        if meant := difflib.get_close_matches(name, unused, n=1, cutoff=0.88):
-            problem = f"The engine never calls {name}()."
-            yield Finding("spelling", problem, f"Did you mean {meant[0]}()?", place_of(start, name))
+            remedy = "Write [[0] * 3 for _ in range(3)], not [[0] * 3] * 3."
+            yield Finding("shared", problem, remedy)
+    for name, remedy in _meant_as_hooks(start):
+        yield blame(start, name, "spelling", f"The engine never calls {name}().", remedy).finding
 
 
-def _near_hooks(start: Game) -> Iterator[Finding]:
-    """A method with a hook's name that the game never calls was probably meant as the hook."""
+def _meant_as_hooks(start: Game) -> Iterator[tuple[str, str]]:
+    """With a remedy: each uncalled method with a hook's name, and each with nearly such a name."""
     game = type(start)
-    methods = (
-        each for base in game.__mro__[:-1] if base is not Game for each in vars(base).values()
-    )
-    codes = (
-        code for each in filter(inspect.isfunction, methods) for code in nested_code(each.__code__)
-    )
+    bases = (base for base in game.__mro__[:-1] if base is not Game)
+    methods = (each for base in bases for each in vars(base).values() if inspect.isfunction(each))
+    codes = (code for method in methods for code in nested_code(method.__code__))
     used = {name for code in codes for name in code.co_names}
     for name, hook in hooks.TABLE.items():
         is_method = inspect.isfunction(getattr(game, name, None)) and name not in vars(start)
         if is_method and isinstance(start, hook.base) and hook.is_taken(game) and name not in used:
-            remedy = f"If it should, write it as {hook}{_PARTNERS.get(name, '')}."
-            yield Finding(
-                "spelling", f"The engine never calls {name}().", remedy, place_of(start, name)
-            )
+            yield name, f"If it should, write it as {hook}{_PARTNERS.get(name, '')}."
+    unused = [name for name in _OFTEN_MISSPELLED if not defines(game, name)]
+    for name in sorted(set(dir(game)) - set(dir(Game))):
+        if meant := difflib.get_close_matches(name, unused, n=1, cutoff=0.88):
+            yield name, f"Did you mean {meant[0]}()?"
 
 
 def _about_results(start: Game, playouts: list[Playout]) -> Iterator[Finding]:
     if not playouts[0].moves:
+        problem = "The game is over before the first move."
         remedy = "Check that empty cells make no line, and that each method is called with ()."
-        yield Finding(
-            "result", "The game is over before the first move.", remedy, place_of(start, "is_over")
-        )
+        yield blame(start, "is_over", "result", problem, remedy).finding
     ended = [playout for playout in playouts if playout.has_ended]
     if len(ended) >= 3 * _ENOUGH and not any(playout.snapshots[-1].value for playout in ended):
         problem = f"All {len(ended)} games are drawn."
-        flaw = FindingError(
-            "result", problem, "Check that utility() can see a winner.", place_of(start, "utility")
-        )
+        flaw = blame(start, "utility", "result", problem, "Check that utility() can see a winner.")
         yield flaw.after(start, min((playout.moves for playout in ended), key=len))
 
 
@@ -126,9 +115,7 @@ def _about_turns(start: Game, playouts: list[Playout]) -> Iterator[Finding]:
         if CHANCE in turns:
             problem += " turn becomes -1, which means that dice are thrown."
         remedy = "End play() with self.turn = 1 - self.turn. The players are 0 and 1."
-        yield FindingError("turn", problem, remedy, place_of(start, "play")).after(
-            start, longest.moves[:2]
-        )
+        yield blame(start, "play", "turn", problem, remedy).after(start, longest.moves[:2])
 
 
 def _one_sided(start: Game, ended: list[Playout]) -> Finding | None:
@@ -142,46 +129,47 @@ def _one_sided(start: Game, ended: list[Playout]) -> Finding | None:
     odd = [playout for playout in ended if playout.snapshots[-2].turn != winner]
     if len(odd) < _ENOUGH // 4:
         return None
-    return FindingError(
-        "side",
+    problem = (
         f"{hooks.player_names(start)[winner]} wins all {len(decided)} decided games, "
-        "whoever moves last. utility() may be written from the mover's side, or never go below 0.",
-        "Return a number above 0 if the first player won, and below 0 if the second did.",
-        place_of(start, "utility"),
-    ).after(start, min((playout.moves for playout in odd), key=len))
+        "whoever moves last. utility() may be written from the mover's side, or never go below 0."
+    )
+    remedy = "Return a number above 0 if the first player won, and below 0 if the second did."
+    route = min((playout.moves for playout in odd), key=len)
+    return blame(start, "utility", "side", problem, remedy).after(start, route)
 
 
 def _alternating(start: Game, playouts: list[Playout], method: str) -> Finding | None:
     """From one side, a lead lasts from ply to ply. From the mover's, its sign keeps changing."""
-    series = [_values(playout, method) for playout in playouts]
-    usual = collections.defaultdict(list)
-    for playout, values in zip(playouts, series, strict=True):
-        for ply, value in values.items():
-            usual[playout.snapshots[ply].turn].append(value)
-    means = {turn: statistics.fmean(values) for turn, values in usual.items()}
+    series = {playout: _values(playout, method) for playout in playouts}
+    leads = _above_usual(series, lambda playout, ply: playout.snapshots[ply].turn)
     pairs = [
-        (
-            value - means[playout.snapshots[ply].turn],
-            values[ply + 1] - means[playout.snapshots[ply + 1].turn],
-            playout,
-            ply,
-        )
-        for playout, values in zip(playouts, series, strict=True)
-        for ply, value in values.items()
-        if ply + 1 in values and playout.snapshots[ply].turn != playout.snapshots[ply + 1].turn
+        (lead[ply], lead[ply + 1], playout, ply)
+        for playout, lead in leads.items()
+        for ply in lead
+        if ply + 1 in lead and playout.snapshots[ply].turn != playout.snapshots[ply + 1].turn
     ]
     if _correlation([pair[:2] for pair in pairs]) > -0.4:
         return None
     flips = [pair for pair in pairs if pair[0] * pair[1] < 0]
     *_, playout, ply = min(flips, key=lambda pair: pair[0] * pair[1] / (pair[3] + 1) ** 2)
-    before, after = (series[playouts.index(playout)][at] for at in (ply, ply + 1))
-    return FindingError(
-        "side",
-        f"{method}() changes its sign with the turn, here from {before:g} to {after:g}. "
-        "It may be written from the mover's side.",
-        _FROM_MAX,
-        place_of(start, method),
-    ).after(start, playout.moves[: ply + 1])
+    problem = (
+        f"{method}() changes its sign with the turn, here from {series[playout][ply]:g} to "
+        f"{series[playout][ply + 1]:g}. It may be written from the mover's side."
+    )
+    return blame(start, method, "side", problem, _FROM_MAX).after(start, playout.moves[: ply + 1])
+
+
+def _above_usual(series: _Series, group_of: Callable[[Playout, int], int]) -> _Series:
+    """Each value less the mean of its group."""
+    groups = collections.defaultdict(list)
+    for playout, values in series.items():
+        for ply, value in values.items():
+            groups[group_of(playout, ply)].append(value)
+    means = {group: statistics.fmean(values) for group, values in groups.items()}
+    return {
+        playout: {ply: value - means[group_of(playout, ply)] for ply, value in values.items()}
+        for playout, values in series.items()
+    }
 
 
 def _values(playout: Playout, method: str) -> dict[int, float]:
@@ -193,25 +181,18 @@ def _values(playout: Playout, method: str) -> dict[int, float]:
 
 def _backwards(start: Game, ended: list[Playout]) -> Finding | None:
     """An estimate above the usual one for its ply should point at MAX's winning."""
-    series = [_values(playout, "evaluate") for playout in ended]
-    by_ply = collections.defaultdict(list)
-    for ply, value in (pair for values in series for pair in values.items()):
-        by_ply[ply].append(value)
-    usual = {ply: statistics.fmean(values) for ply, values in by_ply.items()}
+    series = {playout: _values(playout, "evaluate") for playout in ended}
     pairs = [
-        (
-            statistics.fmean(value - usual[ply] for ply, value in values.items()),
-            math.copysign(1, playout.snapshots[-1].value),
-        )
-        for playout, values in zip(ended, series, strict=True)
-        if playout.snapshots[-1].value and values
+        (statistics.fmean(lead.values()), math.copysign(1, playout.snapshots[-1].value))
+        for playout, lead in _above_usual(series, lambda _, ply: ply).items()
+        if playout.snapshots[-1].value and lead
     ]
     if _correlation(pairs) > -max(0.15, 2.5 / math.sqrt(len(pairs) or 1)):
         return None
     wrong = (each for each in ended if each.snapshots[-2].value * each.snapshots[-1].value < 0)
     route = min((each.moves[:-1] for each in wrong), key=len, default=[])
     problem = "evaluate() favours whoever is about to lose, so it or utility() has the wrong sign."
-    return FindingError("side", problem, _FROM_MAX, place_of(start, "evaluate")).after(start, route)
+    return blame(start, "evaluate", "side", problem, _FROM_MAX).after(start, route)
 
 
 def _correlation(pairs: list[tuple[float, float]]) -> float:

@@ -1,15 +1,13 @@
 """Checks of the speed hooks against plain minimax, at the ends of the playouts."""
 
-import contextlib
 import math
 import statistics
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from outply.checking import position_checks
-from outply.checking.report import Finding, FindingError, Route, place_of
-from outply.checking.sample_positions import Playout
-from outply.checking.work_limits import BudgetExceeded
+from outply.checking.report import Finding, Route, bad_method, names_of
+from outply.checking.sample_positions import Explorer, Playout
 from outply.core import fields, hooks
 from outply.core.game import CHANCE, Game, defines
 from outply.runtime import chance, scores
@@ -31,12 +29,12 @@ class _TooLarge(Exception):
     pass
 
 
-def find(start: Game, playouts: list[Playout], tick: Callable[[], None]) -> Iterator[Finding]:
-    if not any(defines(type(start), hook) for hook in HOOKS):
+def find(explorer: Explorer) -> Iterator[Finding]:
+    if not any(defines(type(explorer.start), hook) for hook in HOOKS):
         return
-    checker = _HookChecker(start, tick)
-    with contextlib.suppress(BudgetExceeded):
-        _check_playouts(checker, playouts)
+    with explorer.stage() as tick:
+        checker = _HookChecker(explorer.start, tick)
+        _check_playouts(checker, explorer.playouts)
     yield from checker.findings.values()
 
 
@@ -63,7 +61,7 @@ class _HookChecker:
         self.findings: dict[str, Finding] = {}
         self._start = start
         self._tick = tick
-        self._game, self._has_chance = type(start), chance.has_chance(start)
+        self._has_chance = chance.has_chance(start)
         self._solutions: dict[Any, _Solution | None] = {}
         self._by_key: dict[tuple[str, Any], tuple[Any, Route]] = {}
 
@@ -78,10 +76,8 @@ class _HookChecker:
 
     def check_unsolved(self, state: Game, route: Route, plies_left: int) -> None:
         self._tick()
-        if hooks.max_plies_left(state) < plies_left:
-            problem = (
-                f"is {hooks.max_plies_left(state)}, but the game can last {plies_left} more plies"
-            )
+        if (claimed := hooks.max_plies_left(state)) < plies_left:
+            problem = f"is {claimed}, but the game can last {plies_left} more plies"
             self._note("max_plies_left", problem, "Count the longest game, passes included.", route)
         self._compare_keys(state, route, "estimates", hooks.evaluate(state))
 
@@ -112,12 +108,11 @@ class _HookChecker:
             if state.turn == CHANCE:
                 odds = [float(hooks.odds(state, move)) for move in moves]
                 best = statistics.fmean([value for value, _ in outcomes], odds), 0
-            self._solutions[key] = _Solution(best, 1 + max(each.longest for each in solutions))
-            best_moves = [
-                move for move, outcome in zip(moves, outcomes, strict=True) if outcome == best
-            ]
+            longest = 1 + max(each.longest for each in solutions)
+            self._solutions[key] = _Solution(best, longest)
+            best_moves = [move for move, each in zip(moves, outcomes, strict=True) if each == best]
             self._check_claims(state, route, best, best_moves)
-            self.check_unsolved(state, route, 1 + max(each.longest for each in solutions))
+            self.check_unsolved(state, route, longest)
         solution = self._solutions[key]
         if solution is None:  # A cycle, or a position that was given up on.
             raise _TooLarge
@@ -128,29 +123,24 @@ class _HookChecker:
         least, most = hooks.value_bounds(state)
         if not least <= value <= most and not any(math.isclose(value, x) for x in (least, most)):
             problem = f"is ({least}, {most}), but the position is worth {value:g}"
-            self._note(
-                "value_bounds", problem, "Widen the bounds. They are from MAX's side.", route
-            )
+            remedy = "Widen the bounds. They are from MAX's side."
+            self._note("value_bounds", problem, remedy, route)
         if plies and (soonest := hooks.soonest_win(state, int(value < 0))) > plies:
             problem = f"is {soonest}, but {hooks.player_names(state)[value < 0]} wins in {plies}"
             self._note("soonest_win", problem, "Never return more than the truth.", route)
-        if state.turn != CHANCE and not any(
-            move in best_moves for move in hooks.candidate_moves(state)
-        ):
+        candidates = () if state.turn == CHANCE else hooks.candidate_moves(state)
+        if state.turn != CHANCE and not any(move in best_moves for move in candidates):
             problem = f"leaves out every best move, such as {hooks.move_name(state, best_moves[0])}"
             self._note("candidate_moves", problem, "Keep a fastest win, or a slowest loss.", route)
-        self._compare_keys(
-            state, route, "values", f"{value:g}" + f" in {plies} plies" * bool(plies)
-        )
+        worth = f"{value:g} in {plies} plies" if plies else f"{value:g}"
+        self._compare_keys(state, route, "values", worth)
 
     def _compare_keys(self, state: Game, route: Route, what: str, answer: Any) -> None:
-        if defines(self._game, "table_key"):
+        if defines(type(self._start), "table_key"):
             key = what, (state.turn, fields.freeze(hooks.table_key(state)))
             other, other_route = self._by_key.setdefault(key, (answer, route))
             if other != answer:
-                names = " ".join(
-                    FindingError("", "", "").after(self._start, other_route).move_names
-                )
+                names = " ".join(names_of(self._start, other_route))
                 where = f"the position after {names}" if names else "the start"
                 problem = f"is the same here as for {where}, but their {what} differ"
                 problem += f": {answer} and {other}"
@@ -158,5 +148,5 @@ class _HookChecker:
 
     def _note(self, hook: str, problem: str, remedy: str, route: Route) -> None:
         if hook not in self.findings or len(route) < len(self.findings[hook].moves or ()):
-            flaw = FindingError("hook", f"{hook}() {problem}.", remedy, place_of(self._start, hook))
+            flaw = bad_method(self._start, hook, problem, remedy)
             self.findings[hook] = flaw.after(self._start, route)

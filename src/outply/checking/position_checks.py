@@ -1,5 +1,6 @@
 """Checks of the rules and hooks at one position."""
 
+import functools
 import itertools
 import math
 import numbers
@@ -8,7 +9,7 @@ import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from outply.checking.report import FindingError, Route, place_of
+from outply.checking.report import FindingError, Route, bad_method, blame, place_of
 from outply.core import fields, hooks
 from outply.core.errors import RulesError, describe_exception
 from outply.core.game import CHANCE, Game, defines
@@ -18,6 +19,7 @@ from outply.runtime.workspace import MAX_MOVES
 _LISTS = {"moves", *(name for name, hook in hooks.TABLE.items() if hook.gives_many)}
 _IN_FIELDS = "Keep all that changes in annotated fields, and use no randomness."
 _MOST_PRIORITY = 2_000_000
+_MOVES_PARSED = 3
 
 Ask = Callable[..., Any]
 
@@ -42,23 +44,19 @@ def look(state: Game, ask: Ask) -> Snapshot:
         utility = ask(state, "utility")
         if not _is_number(utility) or math.isnan(scores.utility_of(state)):
             remedy = "Return a number that a float holds exactly, on every path: 0 for a draw."
-            raise FindingError(
-                "nan", f"utility() returns {utility!r}.", remedy, place_of(state, "utility")
-            )
+            raise bad_method(state, "utility", f"returns {utility!r}", remedy, "nan")
         if not _is_number(score := ask(state, "playout_score")) or math.isnan(score):
-            raise _bad_hook(state, "playout_score", f"returns {score!r}", "Return a number.")
+            raise bad_method(state, "playout_score", f"returns {score!r}", "Return a number.")
         return Snapshot([], float(utility), state.turn)
     if not _is_number(state.turn) or state.turn not in (0, 1, CHANCE):
         remedy = "Set it to 0 for the first player and 1 for the second: self.turn = 1 - self.turn."
-        raise FindingError("turn", f"turn is {state.turn!r}.", remedy, place_of(state, "play"))
+        raise blame(state, "play", "turn", f"turn is {state.turn!r}.", remedy)
     moves = ask(state, "moves")
     _require_moves(state, moves)
     estimate = ask(state, "evaluate")
     if not _is_number(estimate) or math.isnan(estimate):
         remedy = "Return a number on every path, and guard any division."
-        raise FindingError(
-            "nan", f"evaluate() returns {estimate!r}.", remedy, place_of(state, "evaluate")
-        )
+        raise bad_method(state, "evaluate", f"returns {estimate!r}", remedy, "nan")
     if state.turn == CHANCE:
         _ask_odds(state, moves, ask)
     _ask_hooks(state, moves, ask)
@@ -100,58 +98,42 @@ def ask(state: Game, method: str, *arguments: Any) -> Any:
             remedy = "Only play() may change the state. Work on a copy, or undo each change."
             vars(state).clear()
             vars(state).update(vars(before))
-            raise FindingError(
-                "mutation",
-                f"{method}() changes {', '.join(names)}.",
-                remedy,
-                place_of(state, method),
-            )
+            raise bad_method(state, method, f"changes {', '.join(names)}", remedy, "mutation")
     first, second = (
         ascii(fields.freeze(answer)) if _is_number(answer) else fields.freeze(answer)
         for answer in answers
     )
     if first != second:
-        problem = f"{method}() gives two answers for one position."
-        raise FindingError("random", problem, _IN_FIELDS, place_of(state, method))
+        raise bad_method(state, method, "gives two answers for one position", _IN_FIELDS, "random")
     return answers[0]
 
 
 def _changed(before: Game, after: Game) -> list[str]:
-    was, now = vars(before), vars(after)
-    return [
-        repr(name)
-        for name in {*was, *now}
-        if fields.freeze(was.get(name, ...)) != fields.freeze(now.get(name, ...))
-    ]
+    was = {name: fields.freeze(value) for name, value in vars(before).items()}
+    now = {name: fields.freeze(value) for name, value in vars(after).items()}
+    return [repr(name) for name in {*was, *now} if was.get(name, ...) != now.get(name, ...)]
 
 
 def call(state: Game, method: str, *arguments: Any, then: Route = ()) -> Any:
     try:
         answer = _method(state, method)(*arguments)
         if method in _LISTS and answer is None:
-            raise FindingError(
-                "exception",
-                f"{method}() returns None.",
-                "Return the list.",
-                place_of(state, method),
-            )
+            raise bad_method(state, method, "returns None", "Return the list.", "exception")
         return list(itertools.islice(answer, MAX_MOVES + 1)) if method in _LISTS else answer
     except FindingError:
         raise
     except RulesError as error:
         problem, _, remedy = str(error).partition(". ")
-        raise FindingError(
-            "contract", f"{problem}.", remedy or "Correct that.", then=then
-        ) from None
+        remedy = remedy or "Correct that."
+        raise FindingError("contract", f"{problem}.", remedy, then=then) from None
     except Exception as error:
         summary, _, place = describe_exception(error).partition('\n  File "')
         remedy = "Correct that line."
         if isinstance(error, IndexError):
             remedy = "Test that the index is on the board before using it."
         place = f'  File "{place}' if place else ""
-        raise FindingError(
-            "exception", f"{method}() raises {summary}", remedy, place, then
-        ) from None
+        problem = f"{method}() raises {summary}"
+        raise FindingError("exception", problem, remedy, place, then) from None
 
 
 def _method(state: Game, name: str) -> Any:
@@ -166,32 +148,32 @@ def possible(state: Game, moves: list[Any]) -> list[Any]:
 
 
 def _require_moves(state: Game, moves: list[Any]) -> None:
-    place = place_of(state, "moves")
     if not moves:
         remedy = "Make is_over() true here, or offer a pass as a move."
-        raise FindingError("no-moves", "The game is not over, yet there is no move.", remedy, place)
-    if len(moves) > MAX_MOVES:
-        raise FindingError(
-            "no-moves", f"There are more than {MAX_MOVES:,} moves.", "End the loop.", place
+        raise blame(
+            state, "moves", "no-moves", "The game is not over, yet there is no move.", remedy
         )
+    if len(moves) > MAX_MOVES:
+        problem = f"There are more than {MAX_MOVES:,} moves."
+        raise blame(state, "moves", "no-moves", problem, "End the loop.")
     seen = set()
     for move in moves:
         if (key := fields.freeze(move)) in seen:
             remedy = "List each move once. Stop looking as soon as it is known to be legal."
-            raise FindingError("duplicate", f"moves() lists {move!r} twice.", remedy, place)
+            raise bad_method(state, "moves", f"lists {move!r} twice", remedy, "duplicate")
         seen.add(key)
 
 
 def _ask_odds(state: Game, moves: list[Any], ask: Ask) -> None:
-    odds, place = [call(state, "odds", move) for move in moves], place_of(state, "odds")
+    odds = [call(state, "odds", move) for move in moves]
     ask(state, "odds", moves[0])
     for move, weight in zip(moves, odds, strict=True):
         if not _is_number(weight) or not 0 <= weight < math.inf:
             remedy = "Return a finite weight of 0 or more, on every path."
-            raise FindingError("odds", f"odds({move!r}) returns {weight!r}.", remedy, place)
+            raise blame(state, "odds", "odds", f"odds({move!r}) returns {weight!r}.", remedy)
     if not any(odds):
         remedy = "Give some outcome a weight above 0."
-        raise FindingError("odds", "The odds of all the moves sum to zero.", remedy, place)
+        raise blame(state, "odds", "odds", "The odds of all the moves sum to zero.", remedy)
 
 
 def _ask_hooks(state: Game, moves: list[Any], ask: Ask) -> None:
@@ -201,7 +183,7 @@ def _ask_hooks(state: Game, moves: list[Any], ask: Ask) -> None:
         ask(state, "table_key")
     bounds, plies_left = ask(state, "value_bounds"), ask(state, "max_plies_left")
     if not (isinstance(bounds, tuple | list) and len(bounds) == 2 and all(map(_is_number, bounds))):
-        raise _bad_hook(state, "value_bounds", f"returns {bounds!r}", "Return (least, most).")
+        raise bad_method(state, "value_bounds", f"returns {bounds!r}", "Return (least, most).")
     counts = {"max_plies_left": [plies_left]}
     counts["soonest_win"] = [ask(state, "soonest_win", player) for player in (0, 1)]
     chosen = moves[:3] if state.turn != CHANCE else []
@@ -209,32 +191,31 @@ def _ask_hooks(state: Game, moves: list[Any], ask: Ask) -> None:
     for hook, found in counts.items():
         for count in found:
             if not isinstance(count, numbers.Integral):
-                raise _bad_hook(state, hook, f"returns {count!r}", "Return an int.")
+                raise bad_method(state, hook, f"returns {count!r}", "Return an int.")
             if hook == "move_priority" and abs(int(count)) > _MOST_PRIORITY:
-                raise _bad_hook(state, hook, f"returns {count!r}", "Keep it within ±2 million.")
+                raise bad_method(state, hook, f"returns {count!r}", "Keep it within ±2 million.")
     if defines(game, "candidate_moves") and chosen:
         candidates = ask(state, "candidate_moves")
         if not candidates or any(move not in moves for move in candidates):
-            raise _bad_hook(
-                state, "candidate_moves", f"gives {candidates!r}", "Give one or more legal moves."
-            )
+            remedy = "Give one or more legal moves."
+            raise bad_method(state, "candidate_moves", f"gives {candidates!r}", remedy)
 
 
 def _ask_selective_hooks(state: Game, moves: list[Any], ask: Ask) -> None:
     ask(state, "in_danger")
     if any(move not in moves for move in ask(state, "tactical_moves")):
-        raise _bad_hook(state, "tactical_moves", "gives an illegal move", "Choose among moves().")
+        raise bad_method(state, "tactical_moves", "gives an illegal move", "Choose among moves().")
     if not isinstance(key := ask(state, "rough_key"), numbers.Integral):
-        raise _bad_hook(state, "rough_key", f"returns {key!r}", "Return an int.")
+        raise bad_method(state, "rough_key", f"returns {key!r}", "Return an int.")
     for hook, move in itertools.product(("move_gain", "move_loss"), moves[:2]):
         if not _is_number(amount := ask(state, hook, move)) or not amount >= 0:
-            raise _bad_hook(state, hook, f"returns {amount!r}", "Return a number, 0 or more.")
+            raise bad_method(state, hook, f"returns {amount!r}", "Return a number, 0 or more.")
     if ask is not call and defines(type(state), "play_null") and not hooks.in_danger(state):
         later = hooks.copy(state)
         has_passed = call(later, "play_null")
         if has_passed is None or (has_passed and later.turn != 1 - state.turn):
             problem = "returns None" if has_passed is None else "leaves the turn as it was"
-            raise _bad_hook(state, "play_null", problem, "Change the turn, and return True.")
+            raise bad_method(state, "play_null", problem, "Change the turn, and return True.")
 
 
 def _ask_simulation_hooks(state: Game, moves: list[Any], ask: Ask) -> None:
@@ -242,17 +223,32 @@ def _ask_simulation_hooks(state: Game, moves: list[Any], ask: Ask) -> None:
         roll = random.Random(len(moves)).getrandbits(48)
         if (move := ask(state, "playout_move", roll)) not in moves:
             problem = f"gives the illegal move {move!r} for the roll {roll}"
-            raise _bad_hook(state, "playout_move", problem, "Choose among moves().")
+            raise bad_method(state, "playout_move", problem, "Choose among moves().")
     for move in moves[:1] + moves[-1:]:
         if not _is_number(prior := ask(state, "move_prior", move)) or not math.isfinite(prior):
-            raise _bad_hook(state, "move_prior", f"returns {prior!r}", "Return a finite number.")
+            raise bad_method(state, "move_prior", f"returns {prior!r}", "Return a finite number.")
         code = ask(state, "rave_code", move)
         if not isinstance(code, numbers.Integral) or not -1 <= int(code) < 4096:
-            raise _bad_hook(state, "rave_code", f"returns {code!r}", "Return -1, or 0 to 4095.")
+            raise bad_method(state, "rave_code", f"returns {code!r}", "Return -1, or 0 to 4095.")
 
 
-def _bad_hook(state: Game, hook: str, problem: str, remedy: str) -> FindingError:
-    return FindingError("hook", f"{hook}() {problem}.", remedy, place_of(state, hook))
+def check_notation(state: Game, moves: list[Any]) -> None:
+    """That it can be shown, and its moves named and parsed, as `play` needs."""
+    wrong = functools.partial(bad_method, state, kind="notation")
+    if not isinstance(drawn := call(state, "__str__"), str):
+        raise wrong("__str__", f"returns {drawn!r}", "Return the text, instead of printing it.")
+    named: dict[str, Any] = {}
+    for move in moves:
+        if not isinstance(name := call(state, "move_name", move), str):
+            raise wrong("move_name", f"returns {name!r}, which is not text", "Wrap it in str().")
+        if named.setdefault(name, move) is not move:
+            problem = f"calls both {named[name]!r} and {move!r} {name!r}"
+            raise wrong("move_name", problem, "Give each legal move its own name.")
+    for name, move in list(named.items())[-_MOVES_PARSED:]:
+        if (read := call(state, "parse_move", name)) != move:
+            problem = f"reads {name!r} as {read!r}, but that is the name of {move!r}"
+            remedy = "Write move_name() alone: the provided parse_move() follows it."
+            raise wrong("parse_move", problem, remedy)
 
 
 def _is_number(value: Any) -> bool:

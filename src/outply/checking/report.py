@@ -34,13 +34,10 @@ class Finding:
     def __str__(self) -> str:
         lines = [self.problem, self.place]
         if self.moves is not None:
-            more = f" and {len(self.moves) - _MOVES_SHOWN:,} more" * (
-                len(self.moves) > _MOVES_SHOWN
-            )
             names = " ".join(self.move_names[:_MOVES_SHOWN])
-            lines.append(
-                f"  Moves that show it: {names}{more}" if names else "  It shows at the start."
-            )
+            if len(self.moves) > _MOVES_SHOWN:
+                names += f" and {len(self.moves) - _MOVES_SHOWN:,} more"
+            lines.append(f"  Moves that show it: {names}" if names else "  It shows at the start.")
         return "\n".join(filter(None, [*lines, f"  Remedy: {self.remedy}"]))
 
 
@@ -56,15 +53,32 @@ class FindingError(Exception):
         """Moves beyond the position that was probed."""
 
     def after(self, start: Game, route: Sequence[Any]) -> Finding:
-        moves, state, names = (*route, *self.then), hooks.copy(start), []
-        for number, move in enumerate(moves, 1):
-            try:
-                names.append(str(hooks.move_name(state, move)))
-                if number < len(moves):
-                    state.play(move)
-            except Exception:
-                names[number - 1 :] = [repr(move)]
-        return dataclasses.replace(self.finding, moves=moves, move_names=tuple(names))
+        moves = (*route, *self.then)
+        return dataclasses.replace(self.finding, moves=moves, move_names=names_of(start, moves))
+
+
+def blame(state: Game, method: str, kind: str, problem: str, remedy: str) -> FindingError:
+    """A finding that points at a method's source."""
+    return FindingError(kind, problem, remedy, place_of(state, method))
+
+
+def bad_method(
+    state: Game, method: str, does: str, remedy: str, kind: str = "hook"
+) -> FindingError:
+    """A finding whose sentence starts with the method's name."""
+    return blame(state, method, kind, f"{method}() {does}.", remedy)
+
+
+def names_of(start: Game, moves: Route) -> tuple[str, ...]:
+    state, names = hooks.copy(start), []
+    for number, move in enumerate(moves, 1):
+        try:
+            names.append(str(hooks.move_name(state, move)))
+            if number < len(moves):
+                state.play(move)
+        except Exception:
+            names[number - 1 :] = [repr(move)]
+    return tuple(names)
 
 
 def place_of(state: Game, method: str) -> str:
@@ -110,29 +124,23 @@ class Forecast:
         }
         if self.nodes_per_second:
             rows["Speed"] = f"{float(f'{self.nodes_per_second:.2g}'):,.0f} nodes a second"
-        if self.solve_seconds and self.value is not None:
-            rows["Solve"] = (
-                f"done in {self.solve_seconds.likely:.2f} s; the value is {self.value:g}"
-            )
-        elif self.solve_seconds:
-            likely, low, high = map(_duration, dataclasses.astuple(self.solve_seconds))
+        if (seconds := self.solve_seconds) and self.value is not None:
+            rows["Solve"] = f"done in {seconds.likely:.2f} s; the value is {self.value:g}"
+        elif seconds:
+            likely, low, high = map(_duration, dataclasses.astuple(seconds))
             rows["Solve"] = f"a rough guess is {likely} (from {low} to {high})"
         elif self.nodes_per_second:
             rows["Solve"] = "no estimate: even the last moves of a game were too hard to solve"
-        indented = (textwrap.indent(text, " " * 11).lstrip() for text in rows.values())
-        return "\n".join(
-            f"{name + ':':<11}{text}" for name, text in zip(rows, indented, strict=True)
-        )
+        indented = {name: textwrap.indent(text, " " * 11).lstrip() for name, text in rows.items()}
+        return "\n".join(f"{name + ':':<11}{text}" for name, text in indented.items())
 
 
 def _duration(seconds: float) -> str:
     size, name = next((unit for unit in _UNITS if seconds >= 2 * unit[0]), _UNITS[-1])
     count = seconds / size
-    return (
-        f"10^{math.log10(count):.0f} {name}"
-        if count >= 1e4
-        else f"{float(f'{count:.1g}'):,.0f} {name}"
-    )
+    if count >= 1e4:
+        return f"10^{math.log10(count):.0f} {name}"
+    return f"{float(f'{count:.1g}'):,.0f} {name}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -156,9 +164,8 @@ class Report:
         return files.to_json({"sound": bool(self), **dataclasses.asdict(self)})
 
     def __repr__(self) -> str:
-        parts = [f"Fault: {each}" for each in self.faults] + [
-            f"Warning: {each}" for each in self.warnings
-        ]
+        parts = [f"Fault: {each}" for each in self.faults]
+        parts += (f"Warning: {each}" for each in self.warnings)
         if parts and self.glossary:
             parts.append(f"This game is adapted: {self.glossary}")
         counts = [

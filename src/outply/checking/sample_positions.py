@@ -11,8 +11,7 @@ from typing import Any
 
 from outply.checking import position_checks
 from outply.checking.position_checks import Snapshot
-from outply.checking.report import Finding, FindingError, Route, place_of
-from outply.checking.work_limits import BudgetExceeded, TimeBudget, clock, ticking
+from outply.checking.report import Finding, FindingError, Route, blame
 from outply.core import fields, hooks
 from outply.core.game import Game
 
@@ -26,6 +25,17 @@ _PROBING_SECONDS, _PROBING_SECONDS_PER_POSITION = 4.0, 0.0006
 """A probe copies and compares whole states. Where that costs more, some get only a quick look."""
 _PLAYING_SECONDS, _PLAYING_SECONDS_PER_PLAYOUT = 5.0, 0.05
 _REPLAYING_SECONDS = 2.0
+_STAGE_SECONDS = 6.0
+_NOTATION_PLAYOUTS, _NOTATION_PLIES = 4, 100
+
+
+class _OutOfTime(Exception):
+    """Ends a stage, which reports what it has found so far."""
+
+
+def _clock() -> float:
+    """Half is this thread's work, which a busy machine does not inflate. Half allows for waits."""
+    return (time.thread_time() + time.perf_counter()) / 2
 
 
 @dataclass(eq=False)
@@ -68,25 +78,59 @@ class Explorer:
         self.beat = 0
         self._nearby: list[tuple[Game, Route, Snapshot]] = []
         self._chooser = random.Random(seed)
-        self._probing = TimeBudget(_PROBING_SECONDS)
+        self._probing_seconds = _PROBING_SECONDS
 
     def tick(self) -> None:
         self.beat += 1
 
+    @contextlib.contextmanager
+    def stage(self, seconds: float | None = None) -> Iterator[Callable[[], None]]:
+        """Gives a function to call at each step, which ends the block once it has had its time."""
+        deadline = _clock() + (seconds or _STAGE_SECONDS)
+
+        def tick() -> None:
+            self.tick()
+            if _clock() > deadline:
+                raise _OutOfTime
+
+        with contextlib.suppress(_OutOfTime):
+            yield tick
+
+    @contextlib.contextmanager
+    def _probing(self) -> Iterator[None]:
+        began = _clock()
+        try:
+            yield
+        finally:
+            self._probing_seconds -= _clock() - began
+
     def explore(self, playouts: int) -> None:
-        deadline = clock() + _PLAYING_SECONDS + _PLAYING_SECONDS_PER_PLAYOUT * playouts
-        with self._probing.spending(), contextlib.suppress(BudgetExceeded):
-            self._explore_nearby(ticking(_PROBING_SECONDS / 2, self.tick))
+        deadline = _clock() + _PLAYING_SECONDS + _PLAYING_SECONDS_PER_PLAYOUT * playouts
+        with self._probing(), self.stage(_PROBING_SECONDS / 2) as tick:
+            self._explore_nearby(tick)
         budget = self.positions + _POSITIONS_PER_PLAYOUT * playouts
         while len(self.playouts) < playouts and (
             self.positions < budget or len(self.playouts) < _LEAST_PLAYOUTS
         ):
             self.playouts.append(self._play_out())
-            if clock() > deadline and (self.saw_an_end or len(self.playouts) >= _LEAST_PLAYOUTS):
+            if _clock() > deadline and (self.saw_an_end or len(self.playouts) >= _LEAST_PLAYOUTS):
                 break
         if not self.faults:
-            with contextlib.suppress(BudgetExceeded):
-                self._play_again(ticking(_REPLAYING_SECONDS, self.tick))
+            with self.stage(_REPLAYING_SECONDS) as tick, self._noting():
+                self._play_again(tick)
+
+    def check_notation(self) -> Iterator[Finding]:
+        """The earliest fault, if there is one."""
+        places = itertools.product(range(_NOTATION_PLIES), self.playouts[:_NOTATION_PLAYOUTS])
+        with self.stage() as tick:
+            for ply, playout in ((ply, each) for ply, each in places if ply in each.states):
+                tick()
+                try:
+                    state = hooks.copy(playout.states[ply])
+                    position_checks.check_notation(state, playout.snapshots[ply].moves)
+                except FindingError as flaw:
+                    yield flaw.after(self.start, playout.moves[:ply])
+                    return
 
     @property
     def routes(self) -> list[Route]:
@@ -95,9 +139,7 @@ class Explorer:
 
     def _explore_nearby(self, tick: Callable[[], None]) -> None:
         """Breadth first, which gives the shortest routes."""
-        waiting: collections.deque[tuple[Game, Route]] = collections.deque(
-            [(hooks.copy(self.start), ())]
-        )
+        waiting = collections.deque[tuple[Game, Route]]([(hooks.copy(self.start), ())])
         made = 1
         while waiting:
             state, route = waiting.popleft()
@@ -120,13 +162,13 @@ class Explorer:
         with self._noting():
             for ply in range(MAX_PLIES + 1):
                 self.positions += 1
-                self._probing.seconds += _PROBING_SECONDS_PER_POSITION
-                snapshot = self._look_quickly(state) if self._probing.seconds <= 0 else None
+                self._probing_seconds += _PROBING_SECONDS_PER_POSITION
+                snapshot = self._look(state, probe=False) if self._probing_seconds <= 0 else None
                 if snapshot is not None and snapshot.moves and ply < MAX_PLIES:
                     playout.snapshots.append(snapshot)
-                    self._play_in_place(state, move := self._choose(state, playout))
+                    self._step(state, move := self._choose(state, playout), probe=False)
                 else:
-                    with self._probing.spending():
+                    with self._probing():
                         playout.snapshots.append(self._look(state))
                         playout.states[ply] = state
                         if playout.has_ended or ply == MAX_PLIES:
@@ -142,76 +184,60 @@ class Explorer:
 
     def _play_again(self, tick: Callable[[], None]) -> None:
         """Whatever lies outside the fields has moved on since these games were first played."""
-        with self._noting():
-            for state, route, snapshot in self._nearby:
+        for state, route, snapshot in self._nearby:
+            tick()
+            self.route = list(route)
+            self._require_same(tuple(self._look(state)), tuple(snapshot))
+        for playout in self.playouts[:_LEAST_PLAYOUTS]:
+            for ply in playout.steps:
                 tick()
-                self.route = list(route)
-                self._require_same(tuple(self._look(state)), tuple(snapshot))
-            for playout in self.playouts[:_LEAST_PLAYOUTS]:
-                for ply in playout.steps:
-                    tick()
-                    self.route, state = playout.moves[:ply], playout.states[ply]
-                    self._require_same(tuple(self._look(state)), tuple(playout.snapshots[ply]))
-                    later = self._step(state, playout.moves[ply])
-                    self._require_same(vars(later), vars(playout.states[ply + 1]))
+                self.route, state = playout.moves[:ply], playout.states[ply]
+                self._require_same(tuple(self._look(state)), tuple(playout.snapshots[ply]))
+                later = self._step(state, playout.moves[ply])
+                self._require_same(vars(later), vars(playout.states[ply + 1]))
 
     def _require_same(self, now: Any, before: Any) -> None:
         if fields.freeze(now) != fields.freeze(before):
-            raise FindingError(
-                "outside",
-                "The rules answer differently when a position comes up again.",
-                "Keep all that changes in fields: not in a global or the class.",
-                place_of(self.start, "play"),
-            )
+            problem = "The rules answer differently when a position comes up again."
+            remedy = "Keep all that changes in fields: not in a global or the class."
+            raise blame(self.start, "play", "outside", problem, remedy)
 
-    def _look(self, state: Game) -> Snapshot:
+    def _look(self, state: Game, *, probe: bool = True) -> Snapshot:
         self.tick()
-        return self._seen(position_checks.look(state, position_checks.ask))
-
-    def _look_quickly(self, state: Game) -> Snapshot:
-        self.tick()
-        return self._seen(position_checks.look(state, position_checks.call))
-
-    def _seen(self, snapshot: Snapshot) -> Snapshot:
+        ask = position_checks.ask if probe else position_checks.call
+        snapshot = position_checks.look(state, ask)
         self.saw_an_end |= not snapshot.moves
         return snapshot
 
-    def _step(self, state: Game, move: Any) -> Game:
-        with self._attempting(move):
-            return position_checks.step(state, move)
-
-    def _play_in_place(self, state: Game, move: Any) -> None:
-        with self._attempting(move):
-            position_checks.call(state, "play", move, then=(move,))
-
-    @contextlib.contextmanager
-    def _attempting(self, move: Any) -> Iterator[None]:
+    def _step(self, state: Game, move: Any, *, probe: bool = True) -> Game:
+        """Without a probe, the move is played in place."""
         self.tick()
         self.trying = (move,)
         try:
-            yield
+            if probe:
+                return position_checks.step(state, move)
+            position_checks.call(state, "play", move, then=(move,))
+            return state
         finally:
             self.trying = ()
 
     @contextlib.contextmanager
     def _noting(self) -> Iterator[None]:
+        """Keeps the shortest route to each fault."""
         try:
             yield
         except FindingError as flaw:
-            self._note(flaw, tuple(self.route))
-
-    def _note(self, flaw: FindingError, route: Route) -> None:
-        name = f"{flaw.finding.kind} {flaw.finding.place}"
-        if any(each.kind in ("shared", "contract") for each in self.faults.values()):
-            return  # Its positions are spoilt, so whatever else they show may be false.
-        known = self.faults.get(name)
-        if known is None or len(route) + len(flaw.then) < len(known.moves or ()):
-            self.faults[name] = flaw.after(self.start, route)
+            if any(each.kind in ("shared", "contract") for each in self.faults.values()):
+                return  # Its positions are spoilt, so whatever else they show may be false.
+            name = f"{flaw.finding.kind} {flaw.finding.place}"
+            known = self.faults.get(name)
+            if known is None or len(self.route) + len(flaw.then) < len(known.moves or ()):
+                self.faults[name] = flaw.after(self.start, self.route)
 
     def shrink(self) -> None:
         """Drop one move or two from each fault's route, for as long as it still shows."""
         deadline = time.perf_counter() + _SHRINKING_SECONDS
-        self._probing = TimeBudget(_SHRINKING_SECONDS)
+        self._probing_seconds = _SHRINKING_SECONDS
         for name in list(self.faults):
             moves: Route | None = None
             while moves != self.faults[name].moves and time.perf_counter() < deadline:
@@ -225,13 +251,10 @@ class Explorer:
         state, self.route = hooks.copy(self.start), []
         with self._noting():
             for ply, move in enumerate(moves, 1):
-                is_probed = ply == len(moves) or self._probing.seconds > 0
-                with self._probing.spending():
-                    if move not in (self._look if is_probed else self._look_quickly)(state).moves:
+                probe = ply == len(moves) or self._probing_seconds > 0
+                with self._probing():
+                    if move not in self._look(state, probe=probe).moves:
                         return
-                    if is_probed:
-                        state = self._step(state, move)
-                    else:
-                        self._play_in_place(state, move)
+                    state = self._step(state, move, probe=probe)
                 self.route.append(move)
             self._look(state)

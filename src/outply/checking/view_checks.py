@@ -1,12 +1,11 @@
 """Checks of `view` and `resample`: consistent information sets and perfect recall."""
 
-import contextlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from outply.checking import position_checks
-from outply.checking.report import Finding, FindingError, Route, place_of
-from outply.checking.work_limits import BudgetExceeded
+from outply.checking.report import Finding, FindingError, Route, bad_method, blame, names_of
+from outply.checking.sample_positions import Explorer
 from outply.core import fields, hooks, views
 from outply.core.game import Game, defines
 
@@ -21,10 +20,10 @@ class _Member(NamedTuple):
     """The mover's last view, and the move that it made there."""
 
 
-def find(start: Game, routes: Iterable[Route], tick: Callable[[], None]) -> Iterator[Finding]:
-    checker = _ViewChecker(start)
-    with contextlib.suppress(BudgetExceeded):
-        for route in routes:
+def find(explorer: Explorer) -> Iterator[Finding]:
+    checker = _ViewChecker(start := explorer.start)
+    with explorer.stage() as tick:
+        for route in explorer.routes:
             state, befores = start, dict[int, tuple[str, Any]]()
             for ply in range(len(route) + 1):
                 tick()
@@ -37,17 +36,15 @@ def find(start: Game, routes: Iterable[Route], tick: Callable[[], None]) -> Iter
     yield from checker.findings.values()
 
 
-def find_warnings(
-    start: Game, routes: Iterable[Route], tick: Callable[[], None]
-) -> Iterator[Finding]:
+def find_warnings(explorer: Explorer, tick: Callable[[], None]) -> Iterator[Finding]:
     """The first view that is None, or that drops what was seen on the other player's turn."""
     befores: dict[tuple[int, str], str | None] = {}
-    for route in routes:
-        state, lasts = hooks.copy(start), dict[int, str]()
+    for route in explorer.routes:
+        state, lasts = hooks.copy(explorer.start), dict[int, str]()
         for ply, move in enumerate(route):
             tick()
             for player in (0, 1) if state.turn in (0, 1) else ():
-                view, last = views.text_of(hooks.view(state, player)), lasts.get(player)
+                view, last = _view(state, player), lasts.get(player)
                 lasts[player] = view
                 if view == "None" and player == state.turn:
                     problem, remedy = "view() gives None.", "Return all that the player knows."
@@ -59,9 +56,8 @@ def find_warnings(
                     remedy = "Keep what a player has seen, and go by `player`, not by `turn`."
                 else:
                     continue
-                yield FindingError("recall", problem, remedy, place_of(state, "view")).after(
-                    start, route[:ply]
-                )
+                flaw = blame(state, "view", "recall", problem, remedy)
+                yield flaw.after(explorer.start, route[:ply])
                 return
             state.play(move)
 
@@ -87,7 +83,7 @@ class _ViewChecker:
     def _compare(self, own: _Member, other: _Member, view: str) -> None:
         state = own.state
         if own.moves != other.moves or (own.before != other.before and not self.findings):
-            names = " ".join(FindingError("", "", "").after(self._start, other.route).move_names)
+            names = " ".join(names_of(self._start, other.route))
             where = f"after {names}" if names else "at the start"
             same = f"The view {view} is the same here as {where}"
             if own.moves != other.moves:
@@ -97,36 +93,31 @@ class _ViewChecker:
                 )
                 problem = f"{same}, but the moves here are {one}, and there {two}."
                 remedy = "Put all that decides a player's moves in its view."
-                raise FindingError("view", problem, remedy, place_of(state, "view"))
+                raise blame(state, "view", "view", problem, remedy)
             problem = f"{same}, though on the way the player saw or did different things."
             remedy = "Keep its earlier views and moves in the view. Else cfr cannot solve the game."
-            raise FindingError("recall", problem, remedy, place_of(state, "view"))
+            raise blame(state, "view", "recall", problem, remedy)
         texts = (position_checks.call(each.state, "view_text", state.turn) for each in (own, other))
         if own is not other and len(set(map(str, texts))) > 1:
             problem = f"view_text() differs between two states with the view {view}."
             remedy = "Let it show nothing that is not in the view."
-            raise FindingError("view", problem, remedy, place_of(state, "view_text"))
+            raise blame(state, "view_text", "view", problem, remedy)
         if defines(type(state), "resample") and self._resampled < _RESAMPLED:
             self._resampled += 1
             self._resample(state, other.state, view)
 
     def _resample(self, state: Game, other: Game, view: str) -> None:
-        roll, guesses = (
-            self._resampled * 0x9E3779B97F4B % (1 << 48),
-            [hooks.copy(state), hooks.copy(other)],
-        )
+        roll = self._resampled * 0x9E3779B97F4B % (1 << 48)
+        player, guesses = state.turn, [hooks.copy(state), hooks.copy(other)]
         for guess in guesses:
-            position_checks.call(guess, "resample", state.turn, roll)
-        problem = ""
-        if (
-            guesses[0].turn != state.turn
-            or views.text_of(hooks.view(guesses[0], state.turn)) != view
-        ):
-            problem = "changes what the player sees"
-        elif len({views.text_of(hooks.view(each, 1 - state.turn)) for each in guesses}) > 1:
+            position_checks.call(guess, "resample", player, roll)
+        remedy = "Draw all that is hidden anew, from the view and the roll alone."
+        if guesses[0].turn != player or _view(guesses[0], player) != view:
+            raise bad_method(state, "resample", "changes what the player sees", remedy)
+        if len({_view(guess, 1 - player) for guess in guesses}) > 1:
             problem = "keeps something that the player cannot see"
-        if problem:
-            remedy = "Draw all that is hidden anew, from the view and the roll alone."
-            raise FindingError(
-                "hook", f"resample() {problem}.", remedy, place_of(state, "resample")
-            )
+            raise bad_method(state, "resample", problem, remedy)
+
+
+def _view(state: Game, player: int) -> str:
+    return views.text_of(hooks.view(state, player))
