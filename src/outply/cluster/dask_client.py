@@ -10,19 +10,16 @@ import sys
 import time
 import uuid
 from collections.abc import Callable, Generator, Iterable, Iterator
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
 import distributed
 from distributed.comm.addressing import get_address_host_port
 from distributed.utils import silence_logging_cmgr
 
 from outply.cluster import serialization, worker_tasks
+from outply.cluster.pool import Piece, Pool, Shared, T
 from outply.core.errors import ClusterError, OutplyError, excerpt
 from outply.runtime.threads import POLL_SECONDS, Stoppable
-
-Shared = TypeVar("Shared")
-Piece = TypeVar("Piece")
-T = TypeVar("T")
 
 CONNECTING_SECONDS = 3
 WAITING_SECONDS = 60
@@ -36,12 +33,10 @@ _LOCAL_OPTIONS = (
 _LOST = (OSError, concurrent.futures.CancelledError, distributed.CancelledError)
 
 
-class Workers(contextlib.ExitStack):
-    is_one_thread = False
-
+class Workers(contextlib.ExitStack, Pool):
     def __init__(self, address: str, threads: int) -> None:
-        super().__init__()
-        self.address, self.threads = address, threads
+        contextlib.ExitStack.__init__(self)
+        self.address, self.threads, self.is_one_thread = address, threads, False
         self._slots, self._counted_at, self._seen_at = 0, 0.0, time.monotonic()
         # What goes wrong is raised as one error. Dask would log tracebacks of it as well.
         self.enter_context(silence_logging_cmgr(logging.CRITICAL))
@@ -155,12 +150,8 @@ class TaskGroup(Generic[Shared, Piece, T]):
             return self._workers.client.submit(function, *arguments, key=key)
 
     def start(self, label: Any, piece: Piece) -> None:
-        arguments = (
-            self._token,
-            self._shared,
-            self._job_for,
-            serialization.pack(piece, self._bundle),
-        )
+        packed = serialization.pack(piece, self._bundle)
+        arguments = self._token, self._shared, self._job_for, packed
         self.running[label] = self._submit("piece", worker_tasks.run, *arguments)
         self.running[label].add_done_callback(lambda _: self._ends.put(label))
 

@@ -49,11 +49,8 @@ class _TestJob(Job[Bound]):
         return self._run_program(search_program(type(self._state)))
 
     def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Bound:
-        problem, (route, cut, nodes), state = self._problem, self._test, hooks.copy(self._state)
-        with rule_errors.blamed(self._state, route):
-            for move in route[:-1]:
-                state.play(move)
-        memory = None
+        problem, (route, cut, nodes) = self._problem, self._test
+        state, memory = rule_errors.reached(self._state, route[:-1]), None
         with contextlib.suppress(IndexError):
             memory = problem.tables.pop()
         if memory is None or not memory.suits(program, backend, problem.memory_mb):

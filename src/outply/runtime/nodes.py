@@ -7,7 +7,7 @@ from outply.core.game import Game
 from outply.native import primitives
 from outply.runtime import scores, workspace
 from outply.runtime.scores import HUGE_ESTIMATE, Score
-from outply.runtime.workspace import Workspace, halt
+from outply.runtime.workspace import Record, Workspace, halt
 
 STACK_BYTES = 48 << 20
 """How much of its thread's stack a kernel may use."""
@@ -101,14 +101,14 @@ def _fitted(work: Workspace, first: int, count: int) -> int:
     return count
 
 
-def mover(work: Workspace, state: Game) -> int:
+def mover(work: Record, state: Game) -> int:
     turn = state.turn
     if turn != 0 and turn != 1:
         halt(work, workspace.BAD_TURN)
     return int(turn)
 
 
-def result(work: Workspace, state: Game, side: int) -> Score:
+def result(work: Record, state: Game, side: int) -> Score:
     """A finished game's score for `side`."""
     utility = scores.utility_of(state)
     if math.isnan(utility):

@@ -88,6 +88,25 @@ def blamed(root: Game, moves: Sequence[Any] = ()) -> Iterator[None]:
         raise raised(error, root, moves) from error
 
 
+def reached(root: Game, moves: Sequence[Any]) -> Game:
+    """A copy, after some moves."""
+    with blamed(root, moves):
+        state = hooks.copy(root)
+        for move in moves:
+            state.play(move)
+    return state
+
+
+def follow(root: Game, places: Iterable[int]) -> tuple[Game, list[Any]]:
+    """The same with the moves, which are given by their places among the legal ones."""
+    state, route = hooks.copy(root), list[Any]()
+    with blamed(root, route):
+        for place in places:
+            route.append(list(state.moves())[place])
+            state.play(route[-1])
+    return state, route
+
+
 def breach(status: int, root: Game, moves: Sequence[Any]) -> OutplyError:
     """The error for one of the workspace's statuses that blame the rules."""
     state = hooks.copy(root)

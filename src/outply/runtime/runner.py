@@ -1,6 +1,5 @@
 """Runs a kernel on one or more threads, and retries with larger buffers when one overflows."""
 
-import abc
 import contextlib
 import functools
 import math
@@ -10,20 +9,13 @@ from typing import Any, Generic, TypeVar, cast
 from outply.core.errors import LimitError
 from outply.core.game import Game
 from outply.native.compiled import CompiledBackend
-from outply.native.primitives import Halt
+from outply.native.primitives import Halt, Moves, States
 from outply.native.program import Backend, Kernel, Program
 from outply.native.record import members, new_words
 from outply.runtime import abdada, rule_errors, threads, workspace
 from outply.runtime.budget import Budget, Exhausted
 from outply.runtime.table_memory import TableMemory
-from outply.runtime.workspace import (
-    MAX_MOVES,
-    MAX_PLIES,
-    NULL_SLOT,
-    ROOT_MOVE,
-    Record,
-    Workspace,
-)
+from outply.runtime.workspace import MAX_MOVES, MAX_PLIES, NULL_SLOT, ROOT_MOVE, Record, Workspace
 
 R = TypeVar("R", bound=Record)
 W = TypeVar("W", bound=Workspace)
@@ -49,15 +41,15 @@ class Halted(Exception):
         self.status = status
 
 
-class Runner(abc.ABC, Generic[R]):
+class Runner(Generic[R]):
     """Makes a program's records, calls its kernels, and turns their faults into errors.
 
     A kernel never allocates. It stops with a status, and a subclass says which of its buffers then
     grow, and how to read the line that the kernel was on.
     """
 
-    def __init__(self, program: Program, backend: Backend, budget: Budget) -> None:
-        self._program, self._backend, self.budget = program, backend, budget
+    def __init__(self, program: Program, backend: Backend, budget: Budget, state: Game) -> None:
+        self._program, self._backend, self.budget, self._state = program, backend, budget, state
 
     def new_record(self) -> R:
         work: R = self._backend.new_record(self._program.record)
@@ -121,17 +113,22 @@ class Runner(abc.ABC, Generic[R]):
         """Enlarge the buffer that a record's status asks for. False if it asks for none."""
         return False
 
-    def _more_moves(self, work: R, room: int, state: Game) -> int:
+    def _more_moves(self, work: R, room: int) -> int:
         """Enlarge a buffer that holds one position's moves. Returns its new size."""
         if room >= MAX_MOVES:
-            raise rule_errors.too_many_moves(state)
+            raise rule_errors.too_many_moves(self._state)
         room = min(8 * room, MAX_MOVES)
         work.moves = self._backend.new_moves(room)
         return room
 
-    @abc.abstractmethod
     def locate(self, work: R) -> tuple[Game, list[Any]]:
         """A position, and the moves from it to where a kernel stopped."""
+        steps = [(move, 0) for move in self._line(work)]
+        return self._state, rule_errors.with_forced_moves(self._state, steps)
+
+    def _line(self, work: R) -> list[Any]:
+        """Those moves, as the kernel holds them."""
+        raise NotImplementedError
 
     def _replay(self, work: R, origin: Game, route: list[Any]) -> None:
         rule_errors.replay(origin, route, self._program.methods)
@@ -148,14 +145,13 @@ class TreeRunner(Runner[W], contextlib.ExitStack):
         memory: TableMemory | None = None,
         thread_count: int = 1,
     ) -> None:
-        Runner.__init__(self, program, backend, budget)
+        Runner.__init__(self, program, backend, budget, cast(Game, None))  # See `set_root`.
         contextlib.ExitStack.__init__(self)
         self._memory: Any = memory
         """A TableMemory if the records are TableRecords, and else None."""
         self._ply_limit = MAX_PLIES if backend.compiled else _FIRST_INTERPRETED_PLIES
         self._slot_count = min(_FIRST_SLOTS, max(4, (1 << 20) // backend.slot_bytes))
         self._fields = _members(program.record)
-        self._root: Any = None
         self._loaded: dict[int, Sequence[Any]] = {}
         """The threads that have the root in their first slot, and the moves that follow it."""
         self._trails = new_words(thread_count * abdada.TRAIL_WORDS)
@@ -165,13 +161,14 @@ class TreeRunner(Runner[W], contextlib.ExitStack):
         self.leader = self.records[0]
         for thread, work in enumerate(self.records):
             work.thread, work.trails = thread, self._trails
-            self._allocate(work, "allocate")
+            self._allocate(work, 0)
 
-    def _allocate(self, work: W, method: str, *sizes: int) -> None:
-        """A compiled record has its class's fields but not its methods, so `super` cannot serve."""
-        for base in self._program.record.__mro__:
-            if method in vars(base):
-                vars(base)[method](work, self._backend, *sizes)
+    def _allocate(self, work: W, slots: int) -> None:
+        """The buffers that grow with the slots, or with no slots the fixed ones."""
+        makers = {States: self._backend.new_states, Moves: self._backend.new_moves}
+        for name, size in workspace.SIZES[self._program.record].items():
+            if count := size.per_slot * slots if slots else size.fixed:
+                setattr(work, name, makers.get(self._fields[name], new_words)(count))
 
     @property
     def nodes(self) -> int:
@@ -196,9 +193,9 @@ class TreeRunner(Runner[W], contextlib.ExitStack):
         self, state: Game, origin: Game | None = None, route: tuple[Any, ...] = ()
     ) -> None:
         """Search from `state`, which `route` reaches from the caller's position, `origin`."""
-        if state is not self._root:
+        if state is not self._state:
             self._loaded.clear()
-        self._root, self._origin, self._route = state, state if origin is None else origin, route
+        self._state, self._origin, self._route = state, state if origin is None else origin, route
 
     def run(self, kernel: Kernel, moves: Sequence[Any] = (), **settings: Any) -> W:
         """Search some moves of the root. Returns the record with the answer. Raises Exhausted."""
@@ -249,10 +246,10 @@ class TreeRunner(Runner[W], contextlib.ExitStack):
             self._memory.attach(work, self._slot_count)
         if work.slot_count != self._slot_count:
             work.slot_count = self._slot_count
-            self._allocate(work, "allocate_slots", self._slot_count)
+            self._allocate(work, self._slot_count)
             self._loaded.pop(work.thread, None)
         if work.thread not in self._loaded:
-            work.states[0] = self._root
+            work.states[0] = self._state
         if self._loaded.get(work.thread) is not moves:
             for slot, move in enumerate(moves, ROOT_MOVE):
                 work.moves[slot] = move
@@ -278,12 +275,12 @@ class TreeRunner(Runner[W], contextlib.ExitStack):
             else (work.moves[slot], work.forced[slot])
             for slot in slots
         ]
-        return self._origin, [*self._route, *rule_errors.with_forced_moves(self._root, steps)]
+        return self._origin, [*self._route, *rule_errors.with_forced_moves(self._state, steps)]
 
     def _add_slots(self, move_count: int) -> None:
-        name = type(self._root).__name__
+        name = type(self._state).__name__
         if move_count > MAX_MOVES:
-            raise rule_errors.too_many_moves(self._root)
+            raise rule_errors.too_many_moves(self._state)
         key_bytes = 8 * self._memory.keys.size if self._memory else 0
         slot_bytes = (self._backend.slot_bytes + key_bytes + 64) * len(self.records)
         most = _MAX_SLOT_BYTES // slot_bytes
@@ -295,10 +292,9 @@ class TreeRunner(Runner[W], contextlib.ExitStack):
         self._slot_count = min(4 * self._slot_count + move_count, most)
 
     def _add_plies(self) -> None:
-        max_plies = self._max_plies
-        if self._ply_limit >= max_plies:
+        if self._ply_limit >= (max_plies := self._max_plies):
             raise TooDeep(
-                f"A line of {type(self._root).__name__} goes on for more than {max_plies:,} plies "
+                f"A line of {type(self._state).__name__} goes on for more than {max_plies:,} plies "
                 "without ending or repeating a position. Check is_over(), or limit the depth."
             )
         self._ply_limit = min(4 * self._ply_limit, MAX_PLIES)

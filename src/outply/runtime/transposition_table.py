@@ -13,11 +13,9 @@ from typing import Any
 
 from outply.native import primitives
 from outply.native.primitives import KeyCodec, Words
-from outply.native.program import Backend
-from outply.native.record import new_words
 from outply.runtime import workspace
 from outply.runtime.scores import Score, above
-from outply.runtime.workspace import Workspace, halt
+from outply.runtime.workspace import Workspace, halt, per_slot
 
 WAYS = 4
 
@@ -41,7 +39,7 @@ _UTILITIES, _TIEBREAKS = 1 << 11, 1 << 17
 
 class TableRecord(Workspace):
     keys: Words
-    hashes: Words
+    hashes: Words = per_slot()
     """Of the state in each slot."""
     troubled_slot: int
     """The one whose key did not fit."""
@@ -53,9 +51,6 @@ class TableRecord(Workspace):
     wide_scores: int
     age: int
     stamp: int
-
-    def allocate_slots(self, backend: Backend, slots: int) -> None:
-        self.hashes = new_words(slots)
 
     @staticmethod
     def kept_fields(budget_bytes: int) -> tuple[int, dict[str, Any]]:

@@ -1,11 +1,13 @@
 """The base records of the kernels, and the statuses with which a kernel stops.
 
-A record holds the variables of one thread. Each algorithm adds its own in a subclass.
+A record holds the variables of one thread. Each algorithm adds its own in a subclass, and
+marks those that the runner is to allocate as `fixed` or `per_slot`.
 """
 
+from typing import Any, NamedTuple
+
+from outply.native import primitives
 from outply.native.primitives import Halt, Moves, States, Words
-from outply.native.program import Backend
-from outply.native.record import new_words
 
 MAX_PLIES = 30_000
 """The longest line that is followed."""
@@ -27,6 +29,23 @@ NO_MOVES, BAD_TURN, BAD_UTILITY, BAD_ESTIMATE, BAD_ODDS, BAD_PRIOR, NO_MEAN = ra
 FIRST_OWN_STATUS = 13
 
 
+class Size(NamedTuple):
+    fixed: int
+    per_slot: int
+
+
+def fixed(count: int) -> Any:
+    return Size(count, 0)
+
+
+def per_slot(count: int = 1) -> Any:
+    return Size(0, count)
+
+
+SIZES: dict[type, dict[str, Size]] = {}
+"""Each record's buffers, with those of its bases."""
+
+
 class Record:
     """What every kernel's record begins with."""
 
@@ -35,6 +54,12 @@ class Record:
     deadline: float
     states: States
     moves: Moves
+
+    def __init_subclass__(cls) -> None:
+        own = {name: size for name, size in vars(cls).items() if isinstance(size, Size)}
+        SIZES[cls] = {k: v for base in cls.__bases__ for k, v in SIZES.get(base, {}).items()} | own
+        for name in own:
+            delattr(cls, name)  # A class attribute would slow the interpreter's reads.
 
 
 class Workspace(Record):
@@ -47,13 +72,15 @@ class Workspace(Record):
     guesses: int
     """Goes up whenever a result leans on an estimate."""
 
+    states: States = per_slot()
+    moves: Moves = per_slot()
     slot_count: int
     root_count: int
     """How many of the root's moves were put in the slots."""
     wanted_slots: int
-    forced: Words
+    forced: Words = per_slot()
     """How many forced moves were played after the move in each slot."""
-    path: Words
+    path: Words = per_slot()
     """The slot of the move made at each ply. A line has no more plies than it has slots."""
     ply: int
     """How much of `path` leads to the state whose rules are running."""
@@ -64,13 +91,18 @@ class Workspace(Record):
     trails: Words
     abandoned_ply: int
 
-    def allocate(self, backend: Backend) -> None:
-        """Make the buffers of a fixed size. The runner calls this of every base class too."""
 
-    def allocate_slots(self, backend: Backend, slots: int) -> None:
-        """The same for the buffers that grow with the slots, each time that those do."""
-        self.states, self.moves = backend.new_states(slots), backend.new_moves(slots)
-        self.forced, self.path = new_words(slots), new_words(slots)
+def keep_time(work: Record) -> None:
+    if primitives.load_shared(work.stop, 0) or primitives.past(work.deadline):
+        halt(work, INTERRUPTED)
+
+
+def real(words: Words, at: int) -> float:
+    return primitives.bits_to_float(words[at])
+
+
+def set_real(words: Words, at: int, value: float) -> None:
+    words[at] = primitives.float_to_bits(value)
 
 
 def halt(work: Record, status: int) -> None:

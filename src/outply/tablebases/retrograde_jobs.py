@@ -179,10 +179,8 @@ class SlicesJob(BackwardJob[Tablebase]):
         ready.sort(key=lambda number: (self._catalogue[number].pieces, -self._bytes[number]))
         for number in ready:
             used = sum(self._bytes[each] for each in self._running)
-            if (
-                len(self._running) < self._options.threads
-                and used + self._bytes[number] <= self._room
-            ):
+            has_room = used + self._bytes[number] <= self._room
+            if has_room and len(self._running) < self._options.threads:
                 del self._waiting[number]
                 one = self._analysis(number)
                 self._running[number] = one, threads.submit(functools.partial(self._solve, one))

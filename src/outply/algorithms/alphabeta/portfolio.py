@@ -27,13 +27,7 @@ from outply.algorithms.solver.mate_ladder import MateLadder
 from outply.algorithms.solver.null_window import Proof
 from outply.algorithms.solver.root import LocalProver, Solver
 from outply.core import hooks
-from outply.core.game import (
-    REQUIRED_METHODS,
-    SELECTIVE_HOOKS,
-    Game,
-    defines,
-    is_selective,
-)
+from outply.core.game import REQUIRED_METHODS, SELECTIVE_HOOKS, Game, defines, is_selective
 from outply.native.program import Kernel, Program
 from outply.runtime import rule_errors, scores
 from outply.runtime.budget import Exhausted

@@ -113,13 +113,8 @@ def _best_move(
         place = move_ordering.pick(work, first + tried, end)
         if shared:
             mark = work.hashes[ply] ^ primitives.mix(place + 1)
-            if (
-                not in_full
-                and abdada.is_taken(work, ply, mark)
-                and move_ordering.defer(work, first + tried)
-            ):
+            if move_ordering.is_deferred(work, ply, first + tried, mark, not in_full):
                 continue
-            abdada.announce(work, ply, mark)
         # Later moves need only be shown no better, which a null window does fastest.
         ceiling = beta if in_full or not principal else scores.just_above(alpha)
         score = _score_move(

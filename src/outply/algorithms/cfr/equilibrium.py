@@ -62,7 +62,7 @@ class Equilibrium:
         work = self._work
         for room in sorted({min(_FIRST_BYTES, memory_bytes), memory_bytes}):
             record.new_table(work, room)
-            with contextlib.suppress(_Full, TooDeep):
+            with contextlib.suppress(Halted, TooDeep):
                 self._run(tree_walk.flatten, self.first, budget)
                 ends = _rows(work.ends, work.end_count, tree_walk.END_WORDS)
                 self.form = SequenceForm(self._sets(), ends)
@@ -159,12 +159,7 @@ class Equilibrium:
         return [self._work.routes[at] for at in range(start, start + plies)]
 
     def _member(self, index: int) -> tuple[Game, list[Any]]:
-        state, route = hooks.copy(self.first), list[Any]()
-        with rule_errors.blamed(self.first, route):
-            for place in self._places(index):
-                route.append(list(state.moves())[place])
-                state.play(route[-1])
-        return state, route
+        return rule_errors.follow(self.first, self._places(index))
 
     def entries(self) -> Callable[[], Iterator[Entry]]:
         """The average strategy as it is now. It is spelled out only when this is called."""
@@ -173,9 +168,8 @@ class Equilibrium:
     def _entries(self, count: int, shares: Floats) -> Iterator[Entry]:
         """Sets that were found one after another share most of their route."""
         line, last = [(self.first, list(self.first.moves()))], list[int]()
-        for index, (first, size) in enumerate(
-            self._sets()[:count, infosets.FIRST :][:, :2].tolist()
-        ):
+        spans = self._sets()[:count, infosets.FIRST : infosets.COUNT + 1].tolist()
+        for index, (first, size) in enumerate(spans):
             if not size or first >= len(shares):
                 continue
             places, same = self._places(index), 0
@@ -187,22 +181,15 @@ class Equilibrium:
                 state.play(line[-1][1][place])
                 line.append((state, list(state.moves())))
             (state, moves), last = line[-1], places
-            own = dict(
-                zip(
-                    map(hooks.move_name.of(state), moves),
-                    shares[first:][:size].tolist(),
-                    strict=True,
-                )
-            )
+            names = map(hooks.move_name.of(state), moves)
+            own = dict(zip(names, shares[first : first + size].tolist(), strict=True))
             yield state.turn, views.text_of(hooks.view(state, state.turn)), own
 
     def _fault(self, halted: Halted) -> Exception:
         if halted.status == infosets.FULL:
-            return _Full()
-        (one, route), other = self._member(self._work.found), hooks.copy(self.first)
-        other_route = self._runner.locate(self._work)[1]
-        for move in other_route:
-            other.play(move)
+            return halted
+        one, route = self._member(self._work.found)
+        other = rule_errors.reached(self.first, other_route := self._runner.locate(self._work)[1])
         name, player = type(one).__name__, hooks.player_names(one)[one.turn]
         shown = "".join(
             f"\n  after {rule_errors.names_of(self.first, moves) or 'no move'}: {state!r}, "
@@ -220,10 +207,5 @@ class Equilibrium:
         )
 
 
-class _Full(Exception):
-    pass
-
-
 def _rows(words: Any, count: int, width: int) -> Ints:
-    rows: Ints = np.asarray(words)[: count * width].reshape(count, width)
-    return rows
+    return np.asarray(words)[: count * width].reshape(count, width)

@@ -9,7 +9,7 @@ from outply.algorithms.common import infosets, outcomes
 from outply.algorithms.common.infosets import CHOICE_WORDS, FIRST, NONE, SUM, WEIGHT, fact
 from outply.core.game import CHANCE, ENDLESS_PLIES
 from outply.runtime import nodes, rng, scores
-from outply.runtime.workspace import ROOT_MOVE
+from outply.runtime.workspace import ROOT_MOVE, real
 
 _WIDEST = 1000.0
 _EXPLORING = 0.5
@@ -56,14 +56,7 @@ def _result(work: Regrets, slot: int, side: int) -> float:
 
 
 def _walk(
-    work: Regrets,
-    slot: int,
-    ply: int,
-    first: int,
-    own: int,
-    other: int,
-    room: float,
-    weight: float,
+    work: Regrets, slot: int, ply: int, first: int, own: int, other: int, room: float, weight: float
 ) -> float:
     """What a state is worth to the learner. `own` and `other` are the players' last choices."""
     state = work.states[slot]
@@ -86,10 +79,8 @@ def _walk(
     for place in range(start, count if tries_all else start + 1):
         move, choice, work.ply = first + place, NONE, ply
         if index != NONE:
-            move, choice = (
-                infosets.slot_of(work, index, place, first),
-                fact(work, index, FIRST) + place,
-            )
+            move = infosets.slot_of(work, index, place, first)
+            choice = fact(work, index, FIRST) + place
         _step(work, slot, ply, first, move)
         share = outcomes.floor(work, first + place, 0)
         chance = 1.0 if tries_all else mixing / count + (1 - mixing) * share
@@ -120,7 +111,7 @@ def _share_out(work: Regrets, index: int, first: int, count: int, word: int) -> 
     total = 0.0
     for place in range(count):
         at = 0 if index == NONE else (fact(work, index, FIRST) + place) * CHOICE_WORDS
-        regret = max(infosets.real(work.choices, at + word), 0.0)
+        regret = max(real(work.choices, at + word), 0.0)
         outcomes.set_floor(work, first + place, 0, regret)
         total += regret
     for slot in range(first, first + count):

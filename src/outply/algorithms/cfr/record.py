@@ -3,24 +3,19 @@
 from outply.algorithms.common import infosets
 from outply.algorithms.common.infosets import BEFORE, COUNT, NONE, PLIES, ROUTE, SET_WORDS, fact
 from outply.native.primitives import Words
-from outply.native.program import Backend
-from outply.native.record import new_words
 from outply.runtime import nodes
 from outply.runtime.table_memory import table_words
-from outply.runtime.workspace import halt
+from outply.runtime.workspace import halt, per_slot
 
 
 class Regrets(infosets.InfoSets):
-    places: Words
+    places: Words = per_slot()
     """Of the move made at each ply, among its position's moves."""
     routes: Words
     route_count: int
     ends: Words
     end_count: int
     mean_result: float
-
-    def allocate_slots(self, backend: Backend, slots: int) -> None:
-        self.places = new_words(slots)
 
 
 def new_table(work: Regrets, memory_bytes: float) -> None:

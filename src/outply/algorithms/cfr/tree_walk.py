@@ -42,10 +42,8 @@ def _visit(
         if turn == CHANCE:
             share = outcomes.weight(work, move) / total
         else:
-            move, choice = (
-                infosets.slot_of(work, index, place, first),
-                fact(work, index, FIRST) + place,
-            )
+            move = infosets.slot_of(work, index, place, first)
+            choice = fact(work, index, FIRST) + place
             of_max, of_min = (of_max, choice) if turn else (choice, of_min)
         if share > 0:
             work.places[ply] = move - first

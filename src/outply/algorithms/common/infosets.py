@@ -11,7 +11,7 @@ from outply.native import primitives
 from outply.native.primitives import Words
 from outply.runtime import nodes, workspace
 from outply.runtime.table_memory import table_words
-from outply.runtime.workspace import halt
+from outply.runtime.workspace import halt, real
 
 SIDE, FIRST, COUNT, BEFORE, ROUTE, PLIES, VISITS = range(2, 9)
 """After a set's digest. BEFORE is its player's last choice. ROUTE and PLIES lead to one member."""
@@ -51,10 +51,6 @@ def new_table(work: InfoSets, memory_bytes: float) -> int:
     work.sets, work.choices = table_words(words), table_words(words)
     work.set_count, work.choice_count, work.rounds = 0, 1, 0
     return words
-
-
-def real(words: Words, at: int) -> float:
-    return primitives.bits_to_float(words[at])
 
 
 def add(words: Words, at: int, amount: float) -> None:

@@ -10,10 +10,10 @@ The selective search's `move_picker` fills the middle of that word from its own 
 from outply.core import hooks
 from outply.native import primitives
 from outply.native.primitives import Words
-from outply.native.program import Backend
-from outply.native.record import Trait, new_words
+from outply.native.record import Trait
+from outply.runtime import abdada
 from outply.runtime.options import MAX_DEPTH
-from outply.runtime.workspace import MAX_MOVES, Workspace
+from outply.runtime.workspace import MAX_MOVES, Workspace, fixed, per_slot
 
 _HISTORY_SLOTS = 4096
 
@@ -31,15 +31,9 @@ _LOOKAHEAD = 256
 
 class Ordering(Workspace):
     has_priorities: Trait
-    ranks: Words
-    killers: Words
-    history: Words
-
-    def allocate(self, backend: Backend) -> None:
-        self.killers, self.history = new_words(2 * MAX_DEPTH + 2), new_words(2 * _HISTORY_SLOTS)
-
-    def allocate_slots(self, backend: Backend, slots: int) -> None:
-        self.ranks = new_words(slots)
+    ranks: Words = per_slot()
+    killers: Words = fixed(2 * MAX_DEPTH + 2)
+    history: Words = fixed(2 * _HISTORY_SLOTS)
 
 
 def unranked(place: int) -> int:
@@ -114,11 +108,13 @@ def pick(work: Ordering, index: int, end: int) -> int:
     return place_of(best)
 
 
-def defer(work: Ordering, index: int) -> bool:
-    """Send a picked move to the back, unless it has been there already."""
-    is_first_time = work.ranks[index] & _NOT_DEFERRED != 0
-    work.ranks[index] &= ~_NOT_DEFERRED
-    return is_first_time
+def is_deferred(work: Ordering, ply: int, index: int, mark: int, may_wait: bool) -> bool:
+    """ABDADA: send a picked move to the back, once, if another thread is inside it."""
+    if may_wait and work.ranks[index] & _NOT_DEFERRED and abdada.is_taken(work, ply, mark):
+        work.ranks[index] &= ~_NOT_DEFERRED
+        return True
+    abdada.announce(work, ply, mark)
+    return False
 
 
 def place_of(ranked: int) -> int:

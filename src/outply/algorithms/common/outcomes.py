@@ -7,42 +7,28 @@ Sums are never got by subtracting, since a floor may be infinite.
 import math
 
 from outply.core import hooks
-from outply.native import primitives
 from outply.native.primitives import Words
-from outply.native.program import Backend
-from outply.native.record import new_words
 from outply.runtime import rng, workspace
-from outply.runtime.workspace import Workspace, halt
+from outply.runtime.workspace import Workspace, halt, per_slot, real, set_real
 
 _WEIGHT, _FLOORS, _RESTS = 0, 1, 3
 _WORDS = 5
 
 
 class Outcomes(Workspace):
-    shares: Words
-
-    def allocate_slots(self, backend: Backend, slots: int) -> None:
-        self.shares = new_words(_WORDS * slots)
-
-
-def _read(work: Outcomes, slot: int, word: int) -> float:
-    return primitives.bits_to_float(work.shares[slot * _WORDS + word])
-
-
-def _write(work: Outcomes, slot: int, word: int, value: float) -> None:
-    work.shares[slot * _WORDS + word] = primitives.float_to_bits(value)
+    shares: Words = per_slot(_WORDS)
 
 
 def weight(work: Outcomes, slot: int) -> float:
-    return _read(work, slot, _WEIGHT)
+    return real(work.shares, slot * _WORDS + _WEIGHT)
 
 
 def floor(work: Outcomes, slot: int, side: int) -> float:
-    return _read(work, slot, _FLOORS + side)
+    return real(work.shares, slot * _WORDS + _FLOORS + side)
 
 
 def set_floor(work: Outcomes, slot: int, side: int, value: float) -> None:
-    _write(work, slot, _FLOORS + side, value)
+    set_real(work.shares, slot * _WORDS + _FLOORS + side, value)
 
 
 def set_range(work: Outcomes, slot: int, low: float, high: float) -> None:
@@ -61,14 +47,14 @@ def weigh(work: Outcomes, parent: int, first: int, count: int) -> float:
         odds = float(hooks.odds(work.states[parent], work.moves[slot]))
         if not odds >= 0:
             halt(work, workspace.BAD_ODDS)
-        _write(work, slot, _WEIGHT, odds)
+        set_real(work.shares, slot * _WORDS + _WEIGHT, odds)
         total += odds
     if not 0 < total < math.inf:
         halt(work, workspace.BAD_ODDS)
     while total * scale > 1:
         scale /= 2
     for slot in range(first, first + count):
-        _write(work, slot, _WEIGHT, weight(work, slot) * scale)
+        set_real(work.shares, slot * _WORDS + _WEIGHT, weight(work, slot) * scale)
     return total * scale
 
 
@@ -95,10 +81,10 @@ def add_up(work: Outcomes, first: int, count: int, start: int, side: int) -> flo
     total = 0.0
     for place in range(count - 1, -1, -1):
         slot = in_turn(first, count, start, place)
-        _write(work, slot, _RESTS + side, total)
+        set_real(work.shares, slot * _WORDS + _RESTS + side, total)
         total += part(work, slot, side)
     return total
 
 
 def rest(work: Outcomes, slot: int, side: int) -> float:
-    return _read(work, slot, _RESTS + side)
+    return real(work.shares, slot * _WORDS + _RESTS + side)

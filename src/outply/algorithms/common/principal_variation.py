@@ -3,20 +3,14 @@
 from typing import Any
 
 from outply.native.primitives import Moves, Words
-from outply.native.program import Backend
-from outply.native.record import new_words
 from outply.runtime.options import MAX_DEPTH
-from outply.runtime.workspace import MAX_LINE, Workspace
+from outply.runtime.workspace import MAX_LINE, Workspace, fixed
 
 
 class Variations(Workspace):
-    line: Moves
+    line: Moves = fixed((MAX_LINE + 1) * MAX_LINE)
     """In rows of MAX_LINE."""
-    line_lengths: Words
-
-    def allocate(self, backend: Backend) -> None:
-        self.line = backend.new_moves((MAX_LINE + 1) * MAX_LINE)
-        self.line_lengths = new_words(MAX_DEPTH + 2)
+    line_lengths: Words = fixed(MAX_DEPTH + 2)
 
 
 def extend(work: Variations, ply: int, move: int) -> None:

@@ -5,24 +5,18 @@ the ply before it in its chain, and whether some later position has repeated it.
 """
 
 from outply.native.primitives import Words
-from outply.native.program import Backend
-from outply.native.record import Trait, new_words
+from outply.native.record import Trait
 from outply.runtime import transposition_table as table
 from outply.runtime.transposition_table import TableRecord
+from outply.runtime.workspace import fixed, per_slot
 
 _HEAD_WORDS = 512
 
 
 class Repetitions(TableRecord):
     may_cycle: Trait
-    chain_heads: Words
-    chains: Words
-
-    def allocate(self, backend: Backend) -> None:
-        self.chain_heads = new_words(_HEAD_WORDS)
-
-    def allocate_slots(self, backend: Backend, slots: int) -> None:
-        self.chains = new_words(3 * slots)
+    chain_heads: Words = fixed(_HEAD_WORDS)
+    chains: Words = per_slot(3)
 
 
 def forget_line(work: Repetitions) -> None:

@@ -5,9 +5,8 @@ from outply.algorithms.common.principal_variation import Variations
 from outply.algorithms.common.repetition import Repetitions
 from outply.core.game import Game, defines, has_network
 from outply.native.primitives import Words
-from outply.native.program import Backend
 from outply.native.record import Trait
-from outply.runtime import tablebase_probe
+from outply.runtime.workspace import fixed
 
 
 class Search(Ordering, Variations, Repetitions):
@@ -26,10 +25,7 @@ class Search(Ordering, Variations, Repetitions):
     beta_tiebreak: float
     score_utility: float
     score_tiebreak: float
-    tablebase: Words
-
-    def allocate(self, backend: Backend) -> None:
-        self.tablebase = tablebase_probe.EMPTY
+    tablebase: Words = fixed(1)  # It has no slices, until it is replaced.
 
 
 def traits_of(game: type[Game]) -> dict[str, bool]:

@@ -12,7 +12,7 @@ from outply.core import hooks
 from outply.core.game import CHANCE
 from outply.native import primitives
 from outply.runtime import nodes, rng, workspace
-from outply.runtime.workspace import halt
+from outply.runtime.workspace import halt, real
 
 AS_IT_IS, BY_HOOK, BY_WAYPOINTS, AT_RANDOM = range(4)
 MOST_GUESSES, GUESS_WORDS = 4096, 2
@@ -61,7 +61,7 @@ def _end(work: Ismcts, count: int) -> int:
 
 
 def _mass(work: Ismcts, count: int) -> float:
-    return infosets.real(work.guesses_kept, (count - 1) * GUESS_WORDS + 1) if count else 0.0
+    return real(work.guesses_kept, (count - 1) * GUESS_WORDS + 1) if count else 0.0
 
 
 def _pick(work: Ismcts) -> int:

@@ -2,8 +2,8 @@
 
 from outply.algorithms.common.infosets import InfoSets
 from outply.native.primitives import Moves, Words
-from outply.native.program import Backend
-from outply.native.record import Trait, new_words
+from outply.native.record import Trait
+from outply.runtime.workspace import per_slot
 
 
 class Ismcts(InfoSets):
@@ -25,11 +25,8 @@ class Ismcts(InfoSets):
     firsts: Moves
     first_count: int
     tallies: Words
-    chosen: Words
+    chosen: Words = per_slot()
     """The choices that the running simulation has made in the tree."""
     lowest: float
     highest: float
     doubt: float
-
-    def allocate_slots(self, backend: Backend, slots: int) -> None:
-        self.chosen = new_words(slots)

@@ -57,10 +57,9 @@ class IsmctsSearch:
         for place, move in enumerate(self._moves):
             firsts[place] = move
         runner.configure(firsts=firsts, first_count=max(len(moves), 1), tallies=self._tallies)
-        runner.configure(player=int(state.turn == 1))
+        runner.configure(player=int(state.turn == 1), lowest=math.inf, highest=-math.inf)
         runner.configure(rng_state=rng.seeded(chooser.getrandbits(64), 0))
         infosets.new_table(runner.leader, memory_bytes)
-        runner.configure(lowest=math.inf, highest=-math.inf)
 
     def run(self, first: Game, limit: float) -> None:
         runner, state, name = self._runner, self._state, type(self._state).__name__

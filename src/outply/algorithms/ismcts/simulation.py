@@ -3,13 +3,14 @@
 import math
 
 from outply.algorithms.common import infosets, outcomes
-from outply.algorithms.common.infosets import CHOICE_WORDS, NONE, SUM, WEIGHT, fact, real
+from outply.algorithms.common.infosets import CHOICE_WORDS, NONE, SUM, WEIGHT, fact
 from outply.algorithms.ismcts import determinization
 from outply.algorithms.ismcts.record import Ismcts
 from outply.core import hooks
 from outply.core.game import CHANCE, ENDLESS_PLIES
 from outply.native import primitives
 from outply.runtime import nodes, rng, scores
+from outply.runtime.workspace import real
 
 _PATIENCE = 2
 """The visits that a set gets before it has choices of its own."""
@@ -38,10 +39,8 @@ def _surest(work: Ismcts, sign: float, doubt: float) -> int:
     """The first move with the best mean, less some doubt for few visits."""
     best, chosen = -math.inf, 0
     for place in range(work.first_count):
-        if (
-            _visits(work.tallies, place)
-            and (worth := _hope(work.tallies, place, sign, -doubt)) > best
-        ):
+        worth = _hope(work.tallies, place, sign, -doubt)
+        if _visits(work.tallies, place) and worth > best:
             best, chosen = worth, place
     return chosen
 

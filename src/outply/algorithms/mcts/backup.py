@@ -2,11 +2,11 @@
 
 import math
 
-from outply.algorithms.mcts import tree
+from outply.algorithms.mcts import playout, tree
 from outply.algorithms.mcts.tree import LINK, MEAN, PROOF, TALLIES, TALLY_WORDS, VISITS, Simulator
-from outply.core.game import CHANCE
+from outply.core.game import CHANCE, Game
 from outply.native import primitives
-from outply.runtime import scores, workspace
+from outply.runtime import nodes, scores, workspace
 from outply.runtime.workspace import halt
 
 _BUSY_VISITS, _LONGEST_TALLY = 128, 128
@@ -81,6 +81,10 @@ def prove(work: Simulator, node: int, utility: float, mean: float, plies: int) -
     tree.set_real(work, node, MEAN, mean)
     link = tree.with_proof(tree.link(work, node), plies)
     primitives.store_shared(work.nodes, node * work.stride + LINK, link)
+
+
+def prove_ending(work: Simulator, node: int, state: Game) -> None:
+    prove(work, node, nodes.result(work, state, 0)[0], playout.score(work, state), 0)
 
 
 def prove_path(work: Simulator, depth: int) -> None:

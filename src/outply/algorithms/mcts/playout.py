@@ -56,31 +56,20 @@ def advance(work: Simulator, state: Game, side: int) -> Game:
     return state
 
 
-def utility(work: Simulator, state: Game) -> float:
-    return _number(work, scores.utility_of(state))
-
-
 def score(work: Simulator, state: Game) -> float:
     """What a finished game counts for. Beside a network's values, infinity is their limit."""
-    value = (
-        _number(work, float(hooks.playout_score(state))) if work.has_score else utility(work, state)
-    )
-    if work.has_network and math.isinf(value):
-        return math.copysign(work.network_scale, value)
-    return value
-
-
-def _number(work: Simulator, value: float) -> float:
+    value = float(hooks.playout_score(state)) if work.has_score else scores.utility_of(state)
     if math.isnan(value):
         halt(work, workspace.BAD_UTILITY)
+    if work.has_network and math.isinf(value):
+        return math.copysign(work.network_scale, value)
     return value
 
 
 def play_out(work: Simulator, state: Game) -> float:
     """The result from an unfinished state. Play that seems endless is worth 0."""
     while work.ply < work.max_plies:
-        if primitives.load_shared(work.stop, 0) or primitives.past(work.deadline):
-            halt(work, workspace.INTERRUPTED)
+        workspace.keep_time(work)
         side = mover(work, state)
         if work.has_policy and side != CHANCE:
             primitives.write_playout_move(state, rng.roll(work), work.route, work.ply)
@@ -112,5 +101,4 @@ def _random_place(work: Simulator, state: Game, side: int) -> int:
 def play_once(work: Simulator) -> None:
     """The kernel for one playout from the start, with no tree. Its last state stays in `slot`."""
     work.status = workspace.RUNNING
-    work.result = play_out(work, begin(work))
-    work.simulations += 1
+    play_out(work, begin(work))

@@ -46,7 +46,7 @@ def prove_by_endings(work: Simulator, state: Game, depth: int) -> bool:
         later = primitives.copy_state(work.states, slot, slot + 1)
         later.play(work.route[depth])
         if later.is_over():
-            backup.prove(work, child, playout.utility(work, later), playout.score(work, later), 0)
+            backup.prove_ending(work, child, later)
             has_endings = True
     work.ply = depth
     return has_endings and backup.prove_by_children(work, node, side)

@@ -51,27 +51,17 @@ def program_for(game: type[Game]) -> Program:
     is_wide = traits["has_priors"] or traits["has_rave"] or traits["has_odds"] or is_guided
     stride = tree.HOOKED_WORDS if is_wide else tree.PLAIN_WORDS
     guides = (hook for hook in SIMULATION_HOOKS if hook != "playout_move" or traits["has_policy"])
-    return Program(
-        (simulation.simulate, tree_reuse.reuse_subtree, playout.play_once),
-        Simulator,
-        (
-            *REQUIRED_METHODS,
-            *guides,
-            "odds",
-            "value_bounds",
-            "network_side",
-            *["evaluate"] * is_guided,
-        ),
-        (*traits.items(), ("stride", stride)),
-    )
+    methods = (*REQUIRED_METHODS, *guides, "odds", "value_bounds", "network_side")
+    methods += ("evaluate",) * is_guided
+    kernels = (simulation.simulate, tree_reuse.reuse_subtree, playout.play_once)
+    return Program(kernels, Simulator, methods, (*traits.items(), ("stride", stride)))
 
 
 class PlayoutRunner(Runner[Simulator]):
     """For kernels that play from one state."""
 
     def __init__(self, program: Program, backend: Backend, budget: Budget, state: Game) -> None:
-        super().__init__(program, backend, budget)
-        self._state = state
+        super().__init__(program, backend, budget, state)
         with rule_errors.blamed(state):
             left = int(hooks.max_plies_left(state))
         self._max_plies = max(left, ENDLESS_PLIES) if left <= workspace.MAX_PLIES else ENDLESS_PLIES
@@ -95,12 +85,8 @@ class PlayoutRunner(Runner[Simulator]):
 
     def _grow(self, work: Simulator) -> bool:
         if work.status == workspace.NEEDS_SLOTS:
-            work.move_room = self._more_moves(work, work.move_room, self._state)
+            work.move_room = self._more_moves(work, work.move_room)
         return work.status == workspace.NEEDS_SLOTS
-
-    def locate(self, work: Simulator) -> tuple[Game, list[Any]]:
-        steps = [(move, 0) for move in self._line(work)]
-        return self._state, rule_errors.with_forced_moves(self._state, steps)
 
     def _line(self, work: Simulator) -> list[Any]:
         return [work.route[ply] for ply in range(work.ply)]

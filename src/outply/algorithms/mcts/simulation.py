@@ -52,8 +52,7 @@ def descend(work: Simulator, state: Game, node: int, depth: int) -> int:
             break
         if not tree.count_of(link):
             if state.is_over():
-                utility = playout.utility(work, state)
-                backup.prove(work, node, utility, playout.score(work, state), 0)
+                backup.prove_ending(work, node, state)
                 break
             if not (_should_expand(work, node) and expand(work, state, node)):
                 return depth

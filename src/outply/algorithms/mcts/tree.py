@@ -88,7 +88,6 @@ class Simulator(Record):
     old_nodes: Words
     old_moves: Moves
     found: int
-    result: float
 
 
 def link_to(first: int, count: int) -> int:

@@ -43,8 +43,7 @@ class TooLarge(LimitError):
 
 class Analysis(Runner[Graph]):
     def __init__(self, backend: Backend, state: Game, budget: Budget) -> None:
-        super().__init__(program_for(type(state)), backend, budget)
-        self._state = state
+        super().__init__(program_for(type(state)), backend, budget, state)
         self.graph = graph = self.new_record()
         graph.move_room, graph.tablebase = 256, tablebase_probe.EMPTY
         graph.moves = backend.new_moves(graph.move_room)
@@ -141,7 +140,7 @@ class Analysis(Runner[Graph]):
 
     def _grow(self, graph: Graph) -> bool:
         if graph.status == workspace.NEEDS_SLOTS:
-            graph.move_room = self._more_moves(graph, graph.move_room, self._state)
+            graph.move_room = self._more_moves(graph, graph.move_room)
         elif graph.status == workspace.NEEDS_WIDER_KEYS:
             raise Halted(graph.status)
         elif graph.status == g.TOO_VARIED:
@@ -181,16 +180,12 @@ def chunks(array: NDArray[Any]) -> Iterator[NDArray[Any]]:
 
 def _replay(origin: Game, route: list[Any]) -> None:
     """Raise what the rules get wrong at the end of a route, or one move on."""
-    state = hooks.copy(origin)
+    state = rule_errors.reached(origin, route)
     with rule_errors.blamed(origin, route):
-        for move in route:
-            state.play(move)
         moves = [] if state.is_over() else rule_errors.legal_moves(state, origin, route)
     for further in ([], *([move] for move in moves)):
-        later, line = hooks.copy(state), route + further
+        later = rule_errors.reached(origin, line := route + further)
         with rule_errors.blamed(origin, line):
-            for move in further:
-                later.play(move)
             if later.is_over():
                 rule_errors.utility(origin, line, later)
             elif later.turn not in (0, 1):

@@ -1,13 +1,10 @@
 """The forward pass of retrograde analysis: each move leads to a node, or out to a known score."""
 
-import math
-
 from outply.algorithms.retrograde import graph as g
 from outply.algorithms.retrograde.graph import Graph
 from outply.core import hooks
-from outply.core.game import Game
 from outply.native import primitives
-from outply.runtime import scores, tablebase_probe, workspace
+from outply.runtime import nodes, scores, tablebase_probe, workspace
 from outply.runtime.scores import Score
 from outply.runtime.workspace import halt
 
@@ -50,9 +47,9 @@ def _load(graph: Graph) -> bool:
 
 def _visit(graph: Graph) -> None:
     state, best, inside, has_exit = graph.states[g.PARENT], scores.WORST, 0, False
-    side = _mover(graph, state)
+    side = nodes.mover(graph, state)
     if state.is_over():
-        best, has_exit = _result(graph, state, side), True
+        best, has_exit = nodes.result(graph, state, side), True
     else:
         count = primitives.list_moves(state, graph.moves, 0, graph.move_room)
         if not 0 < count <= graph.move_room:
@@ -80,8 +77,8 @@ def _follow(graph: Graph, place: int, side: int) -> tuple[int, Score]:
     child = primitives.copy_state(graph.states, g.PARENT, g.CHILD)
     child.play(move)
     if child.is_over():
-        return _OUT, scores.earlier(_result(graph, child, side), 1)
-    again = int(_mover(graph, child) == side)
+        return _OUT, scores.earlier(nodes.result(graph, child, side), 1)
+    again = int(nodes.mover(graph, child) == side)
     if not graph.is_indexed:
         return _node_of_child(graph, place) << 1 | again, scores.DRAW
     found_number, found_index = hooks.endgame_index(child)
@@ -164,16 +161,3 @@ def _node_of_child(graph: Graph, place: int) -> int:
     graph.size += 1
     graph.buckets[bucket] = graph.size
     return graph.size - 1
-
-
-def _mover(graph: Graph, state: Game) -> int:
-    if state.turn != 0 and state.turn != 1:
-        halt(graph, workspace.BAD_TURN)
-    return int(state.turn)
-
-
-def _result(graph: Graph, state: Game, side: int) -> Score:
-    utility = scores.utility_of(state)
-    if math.isnan(utility):
-        halt(graph, workspace.BAD_UTILITY)
-    return (-utility if side else utility, 0.0)

@@ -99,12 +99,8 @@ class ReachableAnalysis(Analysis):
             yield waiting[-1]
 
     def locate(self, graph: g.Graph) -> tuple[Game, list[Any]]:
-        node, places, route, state = graph.node, [], list[Any](), hooks.copy(self._state)
+        node, places = graph.node, []
         while node:
             node, place = divmod(self.graph.origins[node], 1 << 32)
             places.append(place)
-        with rule_errors.blamed(self._state, route):
-            for place in reversed(places):
-                route.append(list(state.moves())[place])
-                state.play(route[-1])
-        return self._state, route
+        return self._state, rule_errors.follow(self._state, reversed(places))[1]

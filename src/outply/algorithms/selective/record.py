@@ -4,10 +4,10 @@ from typing import Any
 
 from outply.algorithms.solver.null_window import Proof
 from outply.native.primitives import Words
-from outply.native.program import Backend
 from outply.native.record import Trait, new_words
 from outply.runtime.options import MAX_DEPTH
 from outply.runtime.table_memory import MAX_BUCKETS, table_words
+from outply.runtime.workspace import fixed
 
 BUCKET_WORDS = 8
 HISTORY_WORDS = 1 << 18
@@ -33,12 +33,9 @@ class Selective(Proof):
     lossy_table: Words
     lossy_buckets: int
     histories: Words
-    estimates: Words
-    codes: Words
+    estimates: Words = fixed(MAX_DEPTH)
+    codes: Words = fixed(MAX_DEPTH)
     """Of the move made at each ply."""
-
-    def allocate(self, backend: Backend) -> None:
-        self.estimates, self.codes = new_words(MAX_DEPTH), new_words(MAX_DEPTH)
 
     @staticmethod
     def kept_fields(budget_bytes: int) -> tuple[int, dict[str, Any]]:

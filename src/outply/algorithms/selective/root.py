@@ -7,7 +7,6 @@ from outply.algorithms.common.answer import Answer
 from outply.algorithms.common.iterative_deepening import Deepening
 from outply.algorithms.selective import int_scores, search, techniques
 from outply.algorithms.selective.record import Selective
-from outply.core import hooks
 from outply.core.game import Game, defines
 from outply.runtime import rule_errors
 from outply.runtime.budget import Exhausted
@@ -123,14 +122,11 @@ class SelectiveDeepening(Deepening):
 
     def _in_full(self, utility: float, line: tuple[Any, ...]) -> float:
         """A score holds only a utility's first digits. The end of its line has them all."""
-        end, route = hooks.copy(self._state), rule_errors.own_moves(self._state, line)
+        route = rule_errors.own_moves(self._state, line)
         with rule_errors.blamed(self._state, route):
-            for move in route:
-                end.play(move)
-            if end.is_over():
-                return rule_errors.utility(self._state, route, end) * (
-                    -1 if self._state.turn else 1
-                )
+            if (end := rule_errors.reached(self._state, route)).is_over():
+                utility = rule_errors.utility(self._state, route, end)
+                return -utility if self._state.turn else utility
         return utility
 
 

@@ -222,7 +222,4 @@ def _is_put_off(work: Selective, ply: int, index: int, move: int, depth: int) ->
     if depth < _LEAST_SHARED_DEPTH or not abdada.is_shared(work, ply + 1):
         return False
     mark = work.hashes[ply] ^ primitives.mix(move_picker.code_of(work, move) + 1)
-    if abdada.is_taken(work, ply + 1, mark) and move_ordering.defer(work, index):
-        return True
-    abdada.announce(work, ply + 1, mark)
-    return False
+    return move_ordering.is_deferred(work, ply + 1, index, mark, True)

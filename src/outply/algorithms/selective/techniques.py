@@ -100,9 +100,8 @@ def reduction(work: Selective, ply: int, depth: int, tried: int, kind: int, inde
         return 0
     share = 300 + _LOGS[min(depth, 63)] * _LOGS[min(tried + 1, 63)] // 9
     share += 1024 * ((kind == CUT) - (kind == PRINCIPAL) - (order != move_picker.QUIET))
-    share += 512 * (not is_improving(work, ply)) - 1024 * bool(
-        hooks.in_danger(work.states[ply + 1])
-    )
+    share += 512 * (not is_improving(work, ply))
+    share -= 1024 * bool(hooks.in_danger(work.states[ply + 1]))
     if order == move_picker.QUIET:
         share -= move_picker.history(work, ply, work.codes[ply]) // 8
     return max(0, min(share // 1024, depth - 2))

@@ -44,8 +44,7 @@ def play_games(work: Lanes) -> None:
         work.lanes[at + _USED] = work.lane_nodes
         _clear_tree(work, lane)
     while _gather_leaves(work):
-        if primitives.load_shared(work.stop, 0):
-            halt(work, workspace.INTERRUPTED)
+        workspace.keep_time(work)
         for layer in range(work.layer_count):
             for lane in range(work.lane_count):
                 _run_layer(work, lane, layer)

@@ -8,7 +8,7 @@ from outply.core import hooks
 from outply.core.game import CHANCE, Game
 from outply.native import primitives
 from outply.native.primitives import TERM_WORDS, Moves, States, Words
-from outply.runtime.workspace import Record
+from outply.runtime.workspace import Record, real, set_real
 
 TARGET, TRUST, FIRST_OPTION, OPTIONS = range(4)
 NOTE_WORDS = 4
@@ -51,8 +51,8 @@ class Log(Record):
 def note(work: Log, game: int, value: float, trust: float) -> int:
     """Add a ply, whose value is for MAX. Returns the slot for its move."""
     slot = game * work.longest + work.lengths[game]
-    work.notes[slot * NOTE_WORDS + TARGET] = primitives.float_to_bits(value)
-    work.notes[slot * NOTE_WORDS + TRUST] = primitives.float_to_bits(trust)
+    set_real(work.notes, slot * NOTE_WORDS + TARGET, value)
+    set_real(work.notes, slot * NOTE_WORDS + TRUST, trust)
     work.notes[slot * NOTE_WORDS + FIRST_OPTION] = work.option_count
     work.notes[slot * NOTE_WORDS + OPTIONS] = 0
     work.lengths[game] += 1
@@ -61,7 +61,7 @@ def note(work: Log, game: int, value: float, trust: float) -> int:
 
 def add_option(work: Log, slot: int, share: float) -> int:
     """Returns the slot for its move."""
-    work.option_shares[work.option_count] = primitives.float_to_bits(share)
+    set_real(work.option_shares, work.option_count, share)
     work.notes[slot * NOTE_WORDS + OPTIONS] += 1
     work.option_count += 1
     return work.option_count - 1
@@ -70,9 +70,9 @@ def add_option(work: Log, slot: int, share: float) -> int:
 def finish(work: Log, game: int, result: float) -> None:
     for ply in range(work.lengths[game] - 1, -1, -1):
         at = (game * work.longest + ply) * NOTE_WORDS
-        trust = primitives.bits_to_float(work.notes[at + TRUST])
-        result = trust * result + (1 - trust) * primitives.bits_to_float(work.notes[at + TARGET])
-        work.notes[at + TARGET] = primitives.float_to_bits(result)
+        trust = real(work.notes, at + TRUST)
+        result = trust * result + (1 - trust) * real(work.notes, at + TARGET)
+        set_real(work.notes, at + TARGET, result)
 
 
 def write_examples(work: Log) -> None:
@@ -99,22 +99,18 @@ def _reflect(work: Log, state: Game) -> None:
 
 def _write_example(work: Log, state: Game, slot: int) -> None:
     inputs = primitives.write_inputs(state, work.inputs, 2 * work.input_count)
-    first, count = (
-        work.notes[slot * NOTE_WORDS + FIRST_OPTION],
-        work.notes[slot * NOTE_WORDS + OPTIONS],
-    )
+    first = work.notes[slot * NOTE_WORDS + FIRST_OPTION]
+    count = work.notes[slot * NOTE_WORDS + OPTIONS]
     for option in range(first, first + count):
         work.options[work.option_room] = work.options[option]
         _reflect(work, state)
         at = 2 * (work.output_count + option - first)
         work.outputs[at] = primitives.output_of(state, work.options, work.option_room)
         work.outputs[at + 1] = work.option_shares[option]
-    target = primitives.bits_to_float(work.notes[slot * NOTE_WORDS + TARGET])
+    target = real(work.notes, slot * NOTE_WORDS + TARGET)
     at = EXAMPLE_WORDS * work.example_count
     work.examples[at], work.examples[at + 1] = inputs, count
-    work.examples[at + 2] = primitives.float_to_bits(
-        -target if hooks.network_side(state) == 1 else target
-    )
+    set_real(work.examples, at + 2, -target if hooks.network_side(state) == 1 else target)
     work.example_count += 1
     work.input_count += inputs
     work.output_count += count

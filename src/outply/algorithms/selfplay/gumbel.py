@@ -26,9 +26,8 @@ def draw(work: Simulator, link: int) -> None:
 def choose(work: Simulator, link: int, side: int, done: int, budget: int) -> int:
     """The child to visit next or, once the budget is done, to play."""
     first, most = tree.first_of(link), _most_visits(work, link)
-    wanted = (
-        most if done >= budget else _visits_due(min(tree.count_of(link), _MOST_DRAWN), done, budget)
-    )
+    drawn = min(tree.count_of(link), _MOST_DRAWN)
+    wanted = most if done >= budget else _visits_due(drawn, done, budget)
     weight, best, chosen = _value_weight(work, side, most), -math.inf, first
     for child in range(first, first + tree.count_of(link)):
         if tree.whole(work, child, VISITS) == wanted:
@@ -72,9 +71,8 @@ def improve(work: Simulator, link: int, side: int) -> float:
     for child in range(first, end):
         if not tree.whole(work, child, VISITS):
             tree.set_real(work, child, MEAN, usual / tried)
-        logit = math.log(tree.real(work, child, WEIGHT) + _TINY) + weight * tree.real(
-            work, child, MEAN
-        )
+        logit = math.log(tree.real(work, child, WEIGHT) + _TINY)
+        logit += weight * tree.real(work, child, MEAN)
         tree.set_real(work, child, WEIGHT, logit)
         greatest = max(greatest, logit)
     for child in range(first, end):

@@ -87,10 +87,9 @@ def _prove_moves(
         place = move_ordering.pick(work, first + tried, end)
         child = first + place
         if abdada.is_shared(work, ply + 1):
-            taken = tried and abdada.is_taken(work, ply + 1, work.hashes[child])
-            if taken and move_ordering.defer(work, first + tried):
+            mark = work.hashes[child]
+            if move_ordering.is_deferred(work, ply + 1, first + tried, mark, tried > 0):
                 continue
-            abdada.announce(work, ply + 1, work.hashes[child])
         work.path[ply] = child
         nodes_before = work.nodes
         score = _prove(work, child, ply + 1, first + count, _to_child(work, child, side, cut))

@@ -140,11 +140,9 @@ class SplittingProver:
             self._split(move)
 
     def _split(self, move: _Move) -> None:
-        state, side = hooks.copy(self._root), 0
+        side = rule_errors.reached(self._root, move.route[:-1]).turn
+        state = rule_errors.reached(self._root, move.route)
         with rule_errors.blamed(self._root, move.route):
-            for step in move.route:
-                side = state.turn
-                state.play(step)
             replies = rule_errors.legal_moves(state, self._root, move.route, candidates_only=True)
             replies.sort(key=hooks.move_priority.of(state), reverse=True)
         move.keeps_turn = state.turn == side

@@ -9,9 +9,8 @@ import math
 from outply.algorithms.value_iteration import record as at
 from outply.algorithms.value_iteration.record import NODE_WORDS, OUT, StateGraph, floor_of, of_node
 from outply.core.game import CHANCE
-from outply.native import primitives
 from outply.runtime import workspace
-from outply.runtime.workspace import halt
+from outply.runtime.workspace import halt, keep_time, real, set_real
 
 _SLACK = 1e-13
 """How much wider than those that it leads to a group's ranges may stay; less for small values."""
@@ -20,13 +19,8 @@ _SWEEPS_TO_DEFLATE = 8
 _NEVER = 1 << 60
 
 
-def keep_time(graph: StateGraph) -> None:
-    if primitives.load_shared(graph.stop, 0) or primitives.past(graph.deadline):
-        halt(graph, workspace.INTERRUPTED)
-
-
 def _floor(graph: StateGraph, node: int, side: int) -> float:
-    return at.real(graph.nodes, node * NODE_WORDS + side)
+    return real(graph.nodes, node * NODE_WORDS + side)
 
 
 def settle(graph: StateGraph, first: int) -> None:
@@ -43,8 +37,8 @@ def settle(graph: StateGraph, first: int) -> None:
             for_max, for_min = min(for_max, one), min(for_min, other)
             inherited = max(inherited, -one - other)
     for node in range(first, graph.node_count):
-        at.set_real(graph.nodes, node * NODE_WORDS, for_max if is_cyclic else -math.inf)
-        at.set_real(graph.nodes, node * NODE_WORDS + 1, for_min if is_cyclic else -math.inf)
+        set_real(graph.nodes, node * NODE_WORDS, for_max if is_cyclic else -math.inf)
+        set_real(graph.nodes, node * NODE_WORDS + 1, for_min if is_cyclic else -math.inf)
     if has_infinity:
         _spread_infinity(graph, first)
     enough, sweeps, before = inherited + _SLACK * min(-min(for_max, for_min), 1.0), 0, math.inf
@@ -73,8 +67,8 @@ def _spread_infinity(graph: StateGraph, first: int) -> None:
             if math.isnan(one):
                 halt(graph, workspace.NO_MEAN)
             if math.isinf(one) and one != _floor(graph, node, 0):
-                at.set_real(graph.nodes, node * NODE_WORDS, one)
-                at.set_real(graph.nodes, node * NODE_WORDS + 1, other)
+                set_real(graph.nodes, node * NODE_WORDS, one)
+                set_real(graph.nodes, node * NODE_WORDS + 1, other)
                 is_spreading = True
 
 
@@ -91,7 +85,7 @@ def _sweep(graph: StateGraph, first: int) -> tuple[float, bool]:
 
 def _raise_floor(graph: StateGraph, node: int, side: int, value: float) -> bool:
     old = _floor(graph, node, side)
-    at.set_real(graph.nodes, node * NODE_WORDS + side, max(old, value))
+    set_real(graph.nodes, node * NODE_WORDS + side, max(old, value))
     return value > old
 
 
@@ -118,18 +112,18 @@ def _deflate(graph: StateGraph, first: int, side: int) -> bool:
     The opponent has the dice on its side here, but no position counts for less than its floor.
     """
     for node in range(first, graph.node_count):
-        at.set_real(graph.nodes, node * NODE_WORDS + at.SPARE, 0.0)
+        set_real(graph.nodes, node * NODE_WORDS + at.SPARE, 0.0)
     is_falling, has_risen = True, False
     while is_falling:
         keep_time(graph)
         is_falling = False
         for node in range(graph.node_count - 1, first - 1, -1):
             kept = max(_kept(graph, node, side), _floor(graph, node, side))
-            if kept < at.real(graph.nodes, node * NODE_WORDS + at.SPARE):
-                at.set_real(graph.nodes, node * NODE_WORDS + at.SPARE, kept)
+            if kept < real(graph.nodes, node * NODE_WORDS + at.SPARE):
+                set_real(graph.nodes, node * NODE_WORDS + at.SPARE, kept)
                 is_falling = True
     for node in range(first, graph.node_count):
-        kept = at.real(graph.nodes, node * NODE_WORDS + at.SPARE)
+        kept = real(graph.nodes, node * NODE_WORDS + at.SPARE)
         has_risen |= _raise_floor(graph, node, side, kept)
     return has_risen
 
@@ -142,7 +136,7 @@ def _kept(graph: StateGraph, node: int, side: int) -> float:
             continue
         target, value = at.target_of(graph, link), floor_of(graph, link, side)
         if target != OUT:
-            value = at.real(graph.nodes, target * NODE_WORDS + at.SPARE)
+            value = real(graph.nodes, target * NODE_WORDS + at.SPARE)
         best = max(best, value) if is_own else min(best, value)
     return best
 
@@ -176,10 +170,8 @@ def _steps_out(graph: StateGraph, node: int) -> int:
         else:  # Only an infinite outcome brings an infinite value nearer.
             is_played = math.isinf(floor_of(graph, link, 0)) == math.isinf(_floor(graph, node, 0))
         if is_played and at.weight_of(graph, link) > 0:
-            least, most = (
-                min(least, steps_after(graph, link)),
-                max(most, steps_after(graph, link)),
-            )
+            steps = steps_after(graph, link)
+            least, most = min(least, steps), max(most, steps)
     return 1 + (most if is_loser else least)
 
 

@@ -5,9 +5,8 @@ with a link for each move. An entry, a node and a link all hold a range: the lea
 is worth to MAX, and the least that it is worth to MIN.
 """
 
-from outply.native import primitives
 from outply.native.primitives import KeyCodec, Words
-from outply.runtime.workspace import FIRST_OWN_STATUS, Record
+from outply.runtime.workspace import FIRST_OWN_STATUS, Record, real
 
 FLOORS = 0
 TAG, KEY = 2, 3
@@ -42,14 +41,6 @@ class StateGraph(Record):
     state_bytes: int
     link_bytes: int
     link_room: int
-
-
-def real(words: Words, at: int) -> float:
-    return primitives.bits_to_float(words[at])
-
-
-def set_real(words: Words, at: int, value: float) -> None:
-    words[at] = primitives.float_to_bits(value)
 
 
 def of_node(graph: StateGraph, node: int, word: int) -> int:

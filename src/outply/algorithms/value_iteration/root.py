@@ -18,6 +18,7 @@ from outply.runtime.budget import Budget
 from outply.runtime.options import Settings
 from outply.runtime.runner import Runner
 from outply.runtime.table_memory import table_words
+from outply.runtime.workspace import real
 
 PROGRAM = Program((tarjan.walk,), StateGraph, (*REQUIRED_METHODS, "odds", "table_key"))
 TOLERANCE = 1e-9
@@ -28,8 +29,8 @@ _FIRST_BYTES = 1 << 20
 
 class ValueIteration(Runner[StateGraph]):
     def __init__(self, backend: Backend, state: Game, budget: Budget, settings: Settings) -> None:
-        super().__init__(PROGRAM, backend, budget)
-        self._state, self._settings, self._graph = state, settings, self.new_record()
+        super().__init__(PROGRAM, backend, budget, state)
+        self._settings, self._graph = settings, self.new_record()
         self._most_bytes = int(settings.memory_mb * 2**20)
         self._bytes = min(self._most_bytes, _FIRST_BYTES)
 
@@ -79,10 +80,9 @@ class ValueIteration(Runner[StateGraph]):
         self._allocate()
         return True
 
-    def locate(self, graph: StateGraph) -> tuple[Game, list[Any]]:
+    def _line(self, graph: StateGraph) -> list[Any]:
         links = (at.of_node(graph, graph.path[ply], at.NEXT) - 1 for ply in range(graph.depth))
-        steps = [(graph.moves[link], 0) for link in links]
-        return self._state, rule_errors.with_forced_moves(self._state, steps)
+        return [graph.moves[link] for link in links]
 
     def _replay(self, graph: StateGraph, origin: Game, route: list[Any]) -> None:
         rule_errors.replay(origin, route, (*PROGRAM.methods, "evaluate"))
@@ -92,7 +92,7 @@ class ValueIteration(Runner[StateGraph]):
         with rule_errors.blamed(state):
             moves = rule_errors.legal_moves(state)
         side = int(state.turn == 1)
-        low, high = at.real(graph.nodes, side), -at.real(graph.nodes, 1 - side)
+        low, high = real(graph.nodes, side), -real(graph.nodes, 1 - side)
         floors = (abs(at.floor_of(graph, link, side)) for link in range(len(moves)))
         scale = max([1, *filter(math.isfinite, floors)])
         line: tuple[Any, ...] = ()

@@ -15,8 +15,8 @@ from outply.core import hooks
 from outply.core.game import CHANCE
 from outply.native import primitives
 from outply.native.primitives import Words
-from outply.runtime import scores, workspace
-from outply.runtime.workspace import halt
+from outply.runtime import nodes, workspace
+from outply.runtime.workspace import halt, set_real
 
 
 def walk(graph: StateGraph) -> None:
@@ -52,9 +52,7 @@ def _follow(graph: StateGraph, node: int, link: int) -> None:
     child = primitives.copy_state(graph.states, graph.depth - 1, graph.depth)
     child.play(move)
     if child.is_over():
-        utility = scores.utility_of(child)
-        if math.isnan(utility):
-            halt(graph, workspace.BAD_UTILITY)
+        utility = nodes.result(graph, child, 0)[0]
         _set_floors(graph.links, link * LINK_WORDS, utility, -utility)
     else:
         entry = _find(graph)
@@ -66,8 +64,8 @@ def _follow(graph: StateGraph, node: int, link: int) -> None:
 
 
 def _set_floors(words: Words, place: int, for_max: float, for_min: float) -> None:
-    at.set_real(words, place + at.FLOORS, for_max)
-    at.set_real(words, place + at.FLOORS + 1, for_min)
+    set_real(words, place + at.FLOORS, for_max)
+    set_real(words, place + at.FLOORS + 1, for_min)
 
 
 def _connect(graph: StateGraph, node: int, link: int, entry: int, oldest: int) -> None:
@@ -104,7 +102,7 @@ def _find(graph: StateGraph) -> int:
 
 def _open(graph: StateGraph, entry: int) -> None:
     state, node, first = graph.states[graph.depth], graph.node_count, graph.link_count
-    bellman.keep_time(graph)
+    workspace.keep_time(graph)
     if graph.positions >= graph.position_limit:
         halt(graph, workspace.INTERRUPTED)
     count = primitives.list_moves(state, graph.moves, first, graph.link_room)
@@ -119,7 +117,7 @@ def _open(graph: StateGraph, entry: int) -> None:
         weight = float(hooks.odds(state, graph.moves[link])) if state.turn == CHANCE else 1.0
         if not weight >= 0:
             halt(graph, workspace.BAD_ODDS)
-        at.set_real(graph.links, link * LINK_WORDS + at.WEIGHT, weight)
+        set_real(graph.links, link * LINK_WORDS + at.WEIGHT, weight)
         total += weight
     if not 0 < total < math.inf:
         halt(graph, workspace.BAD_ODDS)

@@ -75,17 +75,13 @@ class SelfPlay(Job[list[Episode]]):
         return self._run_program(program_for(type(self._state)))
 
     def _run_on(self, program: Program, backend: Backend, survey: Survey) -> list[Episode]:
-        def play_all() -> list[Episode]:
-            return [self._play(program, backend, random.Random(seed)) for seed in self._seeds]
-
-        return threads.run(play_all)
+        games = (self._play(program, backend, random.Random(seed)) for seed in self._seeds)
+        return threads.run(lambda: list(games))
 
     def _play(self, program: Program, backend: Backend, chooser: random.Random) -> Episode:
         start, episode, route = self._state, Episode(), list[Any]()
-        state, random_plies = (
-            hooks.copy(start),
-            chooser.randint(self._random_plies // 2, self._random_plies),
-        )
+        state = hooks.copy(start)
+        random_plies = chooser.randint(self._random_plies // 2, self._random_plies)
         memory = TableMemory(program, backend, start, _TABLE_MB)
         with (
             TreeRunner[Any](program, backend, self._budget, memory) as runner,

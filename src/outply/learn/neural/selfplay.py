@@ -21,7 +21,7 @@ from outply.native.reachability import Survey
 from outply.native.record import new_words
 from outply.native.utility_range import utility_range
 from outply.nn.network import network_of
-from outply.runtime import chance, rng, rule_errors, threads
+from outply.runtime import chance, rng, threads
 from outply.runtime.budget import Budget, Exhausted
 from outply.runtime.jobs import Job
 from outply.runtime.runner import Runner, TreeRunner
@@ -85,6 +85,7 @@ class SelfPlay(Job[Examples]):
         work.options = backend.new_moves(option_room + 1)
 
     def _examples(self, program: Program, backend: Backend, work: Any) -> Examples:
+        program = dataclasses.replace(program, methods=("evaluate",))  # For `replay`.
         writer = _ExampleWriter(program, backend, self._budget, self._state)
         work.copies = backend.new_states(2 + work.longest * looks_back(self._state))
         work.copies[0], work.room, parts = self._state, _EXAMPLE_WORDS, []
@@ -104,12 +105,8 @@ def _played(work: game_log.Log, plies: int) -> list[Any]:
 
 
 class _ExampleWriter(Runner[game_log.Log]):
-    def __init__(self, program: Program, backend: Backend, budget: Budget, state: Game) -> None:
-        super().__init__(dataclasses.replace(program, methods=("evaluate",)), backend, budget)
-        self._state = state
-
-    def locate(self, work: game_log.Log) -> tuple[Game, list[Any]]:
-        return self._state, rule_errors.own_moves(self._state, _played(work, work.written_ply + 1))
+    def _line(self, work: game_log.Log) -> list[Any]:
+        return _played(work, work.written_ply + 1)
 
 
 class _LaneRunner(mcts.PlayoutRunner):

@@ -1,0 +1,25 @@
+"""A pool of this machine's threads, on which pieces of work run side by side."""
+
+from collections.abc import Callable, Generator, Iterable
+from typing import TypeVar
+
+from outply.runtime.threads import Stoppable, run_all
+
+Shared = TypeVar("Shared")
+Piece = TypeVar("Piece")
+T = TypeVar("T")
+
+
+class Pool:
+    def __init__(self, threads: int) -> None:
+        self.threads, self.is_one_thread = threads, threads == 1
+
+    def run(
+        self,
+        job_for: Callable[[Shared, Piece], Stoppable[T]],
+        shared: Shared,
+        pieces: Iterable[Piece],
+        report: Callable[[], None],
+    ) -> Generator[tuple[int, T], None, None]:
+        """Each piece's place and result, once, as it ends. Leaving early stops the others."""
+        return run_all((job_for(shared, each) for each in pieces), self.threads, report)
