@@ -76,4 +76,4 @@ class Plot:
 
 
 def heading(title: str, x: float, y: float, size: float) -> str:
-    return svg.text(title, x, y, size, extra='font-weight="bold"')
+    return svg.text(title, x, y, size, extra=svg.BOLD)

@@ -9,6 +9,7 @@ from html import escape
 
 FONT = "'Segoe UI', 'Helvetica Neue', Arial, 'Liberation Sans', 'DejaVu Sans', sans-serif"
 MONOSPACE = "Consolas, Menlo, 'DejaVu Sans Mono', monospace"
+BOLD = 'font-weight="bold"'
 COLOURS = {
     "ink": "#1c2330",
     "soft": "#566072",
@@ -32,11 +33,9 @@ def width(text: str, size: float) -> float:
     def ems(letter: str) -> float:
         if letter in _NARROW:
             return 0.36
-        if letter.isascii() and (letter.isdigit() or letter.islower()) and letter not in _WIDE:
-            return 0.62
-        return (
-            0.8 if letter in "\u2212+×≤≥∞αβ" or (letter.isascii() and letter not in _WIDE) else 1.15
-        )
+        if letter.isascii() and letter not in _WIDE:
+            return 0.62 if letter.isdigit() or letter.islower() else 0.8
+        return 0.8 if letter in "\u2212+×≤≥∞αβ" else 1.15
 
     return round(size * sum(map(ems, text)))
 
@@ -85,14 +84,9 @@ def moved(x: float, y: float, content: str, extra: str = "") -> str:
 
 
 def document(wide: float, high: float, title: str, content: list[str]) -> str:
-    return "\n".join(
-        [
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{wide:.0f}" height="{high:.0f}" '
-            f'viewBox="0 0 {wide:.0f} {high:.0f}" font-family="{FONT}" text-anchor="middle" '
-            'role="img">',
-            f"<title>{escape(title)}</title>",
-            f'<rect width="100%" height="100%" {paint("paper")}/>',
-            *content,
-            "</svg>",
-        ]
+    opening = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{wide:.0f}" height="{high:.0f}" '
+        f'viewBox="0 0 {wide:.0f} {high:.0f}" font-family="{FONT}" text-anchor="middle" role="img">'
     )
+    paper = f'<rect width="100%" height="100%" {paint("paper")}/>'
+    return "\n".join([opening, f"<title>{escape(title)}</title>", paper, *content, "</svg>"])

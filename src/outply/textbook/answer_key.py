@@ -21,7 +21,8 @@ _WINDOW_STYLES = {
     "uncut": "not narrowing the window at a cut",
     "entered": "each window as it was handed down",
 }
-_SWITCHES = ("strict", "fail_hard", "right_to_left", "negamax")
+_CHANGES = ["strict", "algorithm", "fail_hard", "right_to_left", "negamax", "root"]
+_SWITCHES = set(_CHANGES) - {"algorithm", "root"}
 
 
 class Check(NamedTuple):
@@ -58,11 +59,9 @@ def checks(record: Record, window_style: str = "left") -> Iterator[Check]:
             before_update[node.id] = latest[node.id]
         else:
             yield from _pruned_checks(record, step)
-            shown = {
-                "entered": entered[node.id],
-                "uncut": before_update[node.id] if step.cut else step,
-            }
-            yield from _node_checks(record, step, shown.get(window_style, step), entered[node.id])
+            uncut = before_update[node.id] if step.cut else step
+            shown = {"left": step, "uncut": uncut, "entered": entered[node.id]}[window_style]
+            yield from _node_checks(record, step, shown, entered[node.id])
         latest[node.id] = step
 
 
@@ -87,80 +86,57 @@ def _why_read(record: Record, leaf: Node, latest: dict[int, Step]) -> str:
 
 
 def _pruned_checks(record: Record, step: Step) -> Iterator[Check]:
-    below = [record.nodes[pruned] for pruned in reversed(step.pruned)]
-    while below:
-        node = below.pop()
-        below += reversed(node.children)
+    for node in (node for top in step.pruned for node in nodes.walk(record.nodes[top])):
         if node.children:
             why = f"{node.name} is never visited, so it gets no value or window. {step.reason}"
             yield from (Check(part, node.id, None, why=why) for part in ("value", "window"))
         else:
-            yield Check(
-                "pruned",
-                node.id,
-                True,
-                why=f"{_leaf_title(node)} should be crossed out. {step.reason}",
-            )
+            why = f"{_leaf_title(node)} should be crossed out. {step.reason}"
+            yield Check("pruned", node.id, True, why=why)
 
 
 def _node_checks(record: Record, step: Step, shown: Step, entered: Step) -> Iterator[Check]:
     node, words = record.nodes[step.node], record.words
     bound = words.seen_bound(node, step.bound)
-    returned = [
-        record.last_steps[child.id] for child in node.children if child.id in record.last_steps
-    ]
-    gave = ", ".join(words.number(node, each.value) for each in returned)
+    returned = (record.last_steps.get(child.id) for child in node.children)
+    gave = ", ".join(words.number(node, each.value) for each in returned if each)
     takes = "greatest" if words.maximises(node) else "least"
     takes = "weighted sum" if node.is_chance else takes
-    yield Check(
-        "value",
-        node.id,
-        words.seen(node, step.value),
-        "=≤≥" if bound == "exact" else values.SIGNS[bound],
+    why = (
         f"The value of {node.name} is {record.value_label(step)}. {player(node)} takes the {takes} "
-        f"of what it has seen ({gave}). {step.reason}",
+        f"of what it has seen ({gave}). {step.reason}"
     )
+    signs = "=≤≥" if bound == "exact" else values.SIGNS[bound]
+    yield Check("value", node.id, words.seen(node, step.value), signs, why)
     if step.alpha is not None:
         own = "raises α" if words.maximises(node) else "lowers β"
-        yield Check(
-            "window",
-            node.id,
-            words.seen_window(node, shown.alpha, shown.beta),
-            why=f"The window of {node.name} ends as {record.window_label(step)}: it is handed "
+        why = (
+            f"The window of {node.name} ends as {record.window_label(step)}: it is handed "
             f"{record.window_label(entered)}, and {player(node)} {own} whenever a child ({gave}) "
-            "beats it.",
+            "beats it."
         )
+        yield Check("window", node.id, words.seen_window(node, shown.alpha, shown.beta), why=why)
 
 
 def other_conventions(record: Record) -> Iterator[tuple[str, list[Check]]]:
     """Each other convention's name and checks, the nearest to the record's own first."""
-    flipped = nodes.unfold(record.subject.nodes[0])
-    for node in flipped:
+    flipped = dataclasses.replace(record.subject, nodes=nodes.unfold(record.subject.nodes[0]))
+    for node in flipped.nodes:
         node.is_max = not node.is_max
-    changes = [_SWITCHES[0], "algorithm", *_SWITCHES[1:], "root"]
-    for count in range(len(changes) + 1):
-        for changed in itertools.combinations(changes, count):
-            options: dict[str, Any] = {
-                name: not getattr(record.rules, name) for name in _SWITCHES if name in changed
-            }
-            if record.subject.has_chance and changed != ("root",):
-                continue
-            if "algorithm" in changed:
-                options["algorithm"] = "minimax" if record.rules.prunes else "alphabeta"
-            rules = record.rules.updated(options)
-            if not rules.prunes and {"strict", "fail_hard"} & set(changed):
-                continue
-            subject = record.subject
-            other = Record(
-                dataclasses.replace(subject, nodes=flipped) if "root" in changed else subject, rules
-            )
-            for style, words in _WINDOW_STYLES.items() if rules.prunes else [("left", "")]:
-                if changed or words:
-                    name = other.heading + (f", {words}" if words else "")
-                    yield (
-                        name[0].lower() + name[1:],
-                        list(map(_without_slack, checks(other, style))),
-                    )
+    changes = ["root"] if record.subject.has_chance else _CHANGES
+    subsets = (itertools.combinations(changes, count) for count in range(len(changes) + 1))
+    for changed in itertools.chain.from_iterable(subsets):
+        options: dict[str, Any] = {x: not getattr(record.rules, x) for x in _SWITCHES & {*changed}}
+        if "algorithm" in changed:
+            options["algorithm"] = "minimax" if record.rules.prunes else "alphabeta"
+        rules = record.rules.updated(options)
+        if not rules.prunes and {"strict", "fail_hard"} & set(changed):
+            continue
+        other = Record(flipped if "root" in changed else record.subject, rules)
+        for style, words in _WINDOW_STYLES.items() if rules.prunes else [("left", "")]:
+            if changed or words:
+                name = other.heading + (f", {words}" if words else "")
+                yield name[0].lower() + name[1:], list(map(_without_slack, checks(other, style)))
 
 
 def _without_slack(check: Check) -> Check:

@@ -11,6 +11,7 @@ from typing import Any
 from outply.core import fractions, hooks, views, weights
 from outply.core.game import CHANCE, Game
 from outply.formats.tree_text import graph, numerals
+from outply.interop.efg.game import even_utility
 from outply.runtime import chance, rule_errors, validation, workspace
 from outply.textbook import nodes, values
 from outply.textbook.nodes import Node, Term
@@ -32,18 +33,13 @@ class TreeBuilder:
     """Equal positions at one depth share a node."""
 
     def __init__(
-        self,
-        state: Game,
-        tick: Callable[[], None] = lambda: None,
-        *,
-        horizon: float | None = None,
-        is_zero_sum: bool = True,
+        self, state: Game, horizon: float | None = None, tick: Callable[[], None] = lambda: None
     ) -> None:
         """With a `horizon` chance may move, and estimates stand after so many players' moves."""
         validation.screen(state)
         self._start = state
         self._tick, self._horizon = tick, horizon
-        self._has_finishes = is_zero_sum and horizon is None
+        self._has_finishes = horizon is None and not even_utility(state)
         with rule_errors.blamed(state):
             first = self._position(hooks.copy(state), (), 0)
         first.paths = 1
@@ -83,10 +79,9 @@ class TreeBuilder:
             if parent.state.turn == CHANCE:
                 with rule_errors.blamed(self._start, parent.route):
                     given = chance.weights(parent.state, moves, self._start, parent.route)
-                possible = [
-                    (x, y) for x, y in zip(moves, fractions.shares(given), strict=True) if y
-                ]
-                moves, parent.node.shares = [x for x, _ in possible], [y for _, y in possible]
+                shares = fractions.shares(given)
+                moves = list(itertools.compress(moves, shares))
+                parent.node.shares = [share for share in shares if share]
             for move in moves:
                 route = (*parent.route, move)
                 with rule_errors.blamed(self._start, route):
@@ -122,11 +117,10 @@ class TreeBuilder:
 
     def estimate(self, *, every_level: bool = False) -> None:
         """Evaluate the unfinished positions at the cut-off. Growth ends here."""
-        for level in self._levels if every_level else self._levels[-1:]:
-            for position in level:
-                self._tick()
-                if position.node.value is None:
-                    self._guess(position)
+        for position in itertools.chain(*self._levels) if every_level else self._levels[-1]:
+            self._tick()
+            if position.node.value is None:
+                self._guess(position)
 
     def _guess(self, position: _Position) -> None:
         with rule_errors.blamed(self._start, position.route):
@@ -138,27 +132,25 @@ class TreeBuilder:
     def mix(self, policy: Callable[[Game], dict[Any, float]]) -> None:
         """Give every player's node its information set, and each move its probability."""
         names: dict[tuple[int, str], str] = {}
-        for position in (each for level in self._levels for each in level):
+        for position in itertools.chain(*self._levels):
             state, node = position.state, position.node
             if node.children and state.turn != CHANCE:
                 with rule_errors.blamed(self._start, position.route):
-                    view, shares = (
-                        views.text_of(hooks.view(state, state.turn)),
-                        policy(state).values(),
-                    )
+                    view = views.text_of(hooks.view(state, state.turn))
+                    shares = policy(state).values()
                 name = nodes.clipped(f"I{len(names) + 1}: {view}", 100)
                 node.infoset = names.setdefault((state.turn, view), name)
                 sums = [0, *(round(1000 * each) for each in itertools.accumulate(shares))]
                 node.shares = [Fraction(b - a, 1000) for a, b in itertools.pairwise(sums)]
 
-    def illustrate(self) -> None:
-        """Give every node its board, and every estimate its terms."""
-        for level in self._levels:
-            for position in level:
-                with rule_errors.blamed(self._start, position.route):
-                    position.node.board = nodes.tidy_board(hooks.diagram(position.state))
-                    if position.node.is_estimate:
-                        position.node.terms = _terms(position.state, position.node.value)
+    def illustrated(self) -> list[Node]:
+        """The unfolded tree, in which every node has its board, and every estimate its terms."""
+        for position in itertools.chain(*self._levels):
+            with rule_errors.blamed(self._start, position.route):
+                position.node.board = nodes.tidy_board(hooks.diagram(position.state))
+                if position.node.is_estimate:
+                    position.node.terms = _terms(position.state, position.node.value)
+        return nodes.unfold(self.root)
 
 
 def _terms(state: Game, total: float) -> tuple[Term, ...]:
@@ -167,15 +159,11 @@ def _terms(state: Game, total: float) -> tuple[Term, ...]:
     for place, amount in weights.terms(state):
         amounts[place] += amount  # type: ignore[assignment]
     known, phase = weights.weights_of(state), hooks.phase(state)
-    terms = [
-        Term(
-            nodes.clipped(str(name)),
-            numerals.tidy(early + (late - early) * phase),
-            numerals.tidy(float(amounts[place])),
-        )
-        for place, (name, (early, late)) in enumerate(zip(known, known.pairs, strict=True))
-        if amounts[place] or len(known) <= _TERMS_SHOWN
-    ]
+    terms = []
+    for place, (name, (early, late)) in enumerate(zip(known, known.pairs, strict=True)):
+        if amounts[place] or len(known) <= _TERMS_SHOWN:
+            weight, amount = early + (late - early) * phase, float(amounts[place])
+            terms.append(Term(nodes.clipped(str(name)), *map(numerals.tidy, (weight, amount))))
     if len(terms) > _TERMS_SHOWN:
         terms = sorted(terms, key=lambda term: -abs(term.weight * term.amount))[:_TERMS_SHOWN]
     rest = total - sum(term.weight * term.amount for term in terms)

@@ -3,7 +3,7 @@
 import math
 import numbers
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -48,13 +48,11 @@ def grade(
     answer_key.require_suitable(record)
     answer: _Answer = {}
     if values is not None:
-        answer["value"] = {node: _value(each) for node, each in _by_node(record, values, "values")}
+        answer["value"] = _by_node(record, values, "values", _value)
     if windows is not None:
         if not record.rules.prunes:
             raise OptionError("Minimax has no windows.")
-        answer["window"] = {
-            node: _window(each) for node, each in _by_node(record, windows, "windows")
-        }
+        answer["window"] = _by_node(record, windows, "windows", _window)
     if pruned is not None:
         answer["pruned"] = dict.fromkeys(_leaves(record, pruned), True)
     if not answer:
@@ -75,9 +73,7 @@ def grade(
 
 def _first_mistake(checks: Iterable[Check], answer: _Answer) -> Check | None:
     marked = (check for check in checks if check.part in answer)
-    return next(
-        (each for each in marked if not _holds(each, answer[each.part].get(each.node))), None
-    )
+    return next((x for x in marked if not _holds(x, answer[x.part].get(x.node))), None)
 
 
 def _holds(check: Check, given: Any) -> bool:
@@ -90,10 +86,11 @@ def _holds(check: Check, given: Any) -> bool:
     return given[0] in check.signs and math.isclose(given[1], check.expected)
 
 
-def _by_node(record: Record, written: Any, part: str) -> list[tuple[int, Any]]:
+def _by_node(record: Record, written: Any, part: str, read: Callable[[Any], Any]) -> dict[int, Any]:
     if not isinstance(written, Mapping):
         raise OptionError(f"{part} must be a dict from the nodes' names, as in {{'A': ...}}.")
-    return [(_named(record, name).id, each) for name, each in written.items() if each is not None]
+    given = [(_named(record, name).id, each) for name, each in written.items() if each is not None]
+    return {node: read(each) for node, each in given}
 
 
 def _named(record: Record, name: Any) -> Node:

@@ -38,12 +38,9 @@ class Search:
     def run(self, count: int) -> tuple[list[Node], tuple[Simulation, ...]]:
         """The tree that so many simulations grow, unfolded; and each of them."""
         found = [self._simulate() for _ in range(count)]
-        unfolded = nodes.unfold(self._root.node)
-        ids, waiting = dict[_Branch, int](), [self._root]
-        while waiting:
-            ids[waiting[-1]] = len(ids)
-            waiting += reversed(waiting.pop().children.values())
-        return unfolded, tuple(simulation._replace(tip=ids[tip]) for tip, simulation in found)
+        ids = {node: number for number, node in enumerate(nodes.walk(self._root.node))}
+        simulations = tuple(simulation._replace(tip=ids[tip.node]) for tip, simulation in found)
+        return nodes.unfold(self._root.node), simulations
 
     def _simulate(self) -> tuple[_Branch, Simulation]:
         path = [self._root]
@@ -86,22 +83,18 @@ class Search:
         return child
 
     def _play_out(self, branch: _Branch) -> Simulation:
-        route, names = list(branch.route), list[str]()
+        route, names, plies = list(branch.route), list[str](), 0
         with rule_errors.blamed(self._start, route):
             state = hooks.copy(branch.state)
-            while not state.is_over() and len(names) < ENDLESS_PLIES:
+            while not state.is_over() and plies < ENDLESS_PLIES:
                 move = chance.random_move(state, self._dice, self._start, route)
-                names.append(
-                    nodes.clipped(str(hooks.move_name(state, move)))
-                    if len(names) < _MOVES_KEPT
-                    else ""
-                )
+                if len(names) < _MOVES_KEPT:
+                    names.append(nodes.clipped(str(hooks.move_name(state, move))))
                 route.append(move)
                 state.play(move)
+                plies += 1
             result = rule_errors.utility(self._start, route, state) if state.is_over() else 0.0
-        return Simulation(
-            0, tuple(names[:_MOVES_KEPT]), len(names), numerals.tidy(scores.counted(self, result))
-        )
+        return Simulation(0, tuple(names), plies, numerals.tidy(scores.counted(self, result)))
 
     def _branch(self, state: Game, route: tuple[Any, ...]) -> _Branch:
         node = Node(state.turn != 1, board=nodes.tidy_board(hooks.diagram(state)))
@@ -111,8 +104,7 @@ class Search:
             return branch
         branch.moves = rule_errors.legal_moves(state, self._start, route)
         if state.turn == CHANCE:
-            branch.shares = fractions.shares(
-                chance.weights(state, branch.moves, self._start, route)
-            )
+            weights = chance.weights(state, branch.moves, self._start, route)
+            branch.shares = fractions.shares(weights)
             node.shares = []
         return branch

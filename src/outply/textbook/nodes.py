@@ -3,13 +3,13 @@
 import collections
 import copy
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from outply.core.errors import printable
-from outply.formats.tree_text import graph, odds
+from outply.formats.tree_text import graph, numerals, odds
 from outply.interop.tree import Tree
 from outply.textbook.convention import Convention
 from outply.textbook.values import Value
@@ -24,6 +24,12 @@ class Term(NamedTuple):
     name: str
     weight: float
     amount: float
+
+    @property
+    def product(self) -> str:
+        sign = numerals.MINUS if self.weight < 0 else "+"
+        factor = ("({})" if self.amount < 0 else "{}").format(numerals.show(self.amount))
+        return f"{sign}{numerals.show(abs(self.weight))}×{factor}"
 
 
 @dataclass(eq=False, slots=True, repr=False)
@@ -100,6 +106,16 @@ def from_tree(tree: Tree) -> Node:
     return make(tree.at, tree.due, 0)
 
 
+def walk(root: Node, opened: Container[int] | None = None) -> Iterator[Node]:
+    """Parents first, from left to right. With `opened`, only below the nodes of those ids."""
+    waiting = [root]
+    while waiting:
+        node = waiting.pop()
+        yield node
+        if opened is None or node.id in opened:
+            waiting += reversed(node.children)
+
+
 def levels(root: Node) -> Iterator[dict[Node, int]]:
     """The nodes at each depth, with the number of paths to each."""
     level = {root: 1}
@@ -110,11 +126,6 @@ def levels(root: Node) -> Iterator[dict[Node, int]]:
             for child in node.children:
                 below[child] += paths
         level = below
-
-
-def size(root: Node) -> int:
-    """How many nodes there would be, unfolded."""
-    return sum(sum(level.values()) for level in levels(root))
 
 
 def unfold(root: Node) -> list[Node]:
@@ -182,8 +193,7 @@ def rearranged(root: Node, rules: Convention, depth: int = graph.MAX_DEPTH) -> N
         values = exact_values(twins[root])
         for twin in (each for each in twins.values() if each.shares is None):
             highest_first = twin.is_max == (rules.order == "best")
-            met = sorted(
-                rules.in_order(twin.children), key=values.__getitem__, reverse=highest_first
-            )
+            given = rules.in_order(twin.children)
+            met = sorted(given, key=values.__getitem__, reverse=highest_first)
             twin.children = list(rules.in_order(met))
     return twins[root]

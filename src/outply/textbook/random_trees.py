@@ -2,7 +2,7 @@
 
 import dataclasses
 import itertools
-import math
+import operator
 import os
 import random
 import re
@@ -163,9 +163,8 @@ def shape_of(branching: Branching, depth: int | None, usual_depth: int) -> list[
         if is_chance and max(part) > _TENTHS:
             raise OptionError(f"In an exercise, chance has at most {_TENTHS} outcomes.")
         shape.append(Level(part, is_chance))
-    sizes = [
-        math.prod(max(each[0], each[-1]) for each, _ in shape[:at]) for at in range(len(shape) + 1)
-    ]
+    widest = (max(widths[0], widths[-1]) for widths, _ in shape)
+    sizes = list(itertools.accumulate(widest, operator.mul, initial=1))
     if sizes[-1] > MAX_LEAVES or sum(sizes) > answer_key.MAX_NODES:
         raise OptionError(
             f"That shape allows {sizes[-1]:,} leaves and {sum(sizes):,} nodes. An exercise has at "

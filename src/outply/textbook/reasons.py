@@ -1,17 +1,59 @@
-"""The sentence that goes with each step."""
+"""What a search knows at each step, and the sentence that says it."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from outply.formats.tree_text import numerals, odds
+from outply.formats.tree_text import odds
 from outply.textbook import values
-from outply.textbook.convention import Convention
 from outply.textbook.nodes import Node
 from outply.textbook.values import Bound, Value
-from outply.textbook.visits import Visit
 
 _LISTED, _TERMS = 5, 8
 _BOUNDS = {"exact": "", "lower": "at least ", "upper": "at most ", None: ""}
 _FLIPPED: dict[Bound | None, Bound | None] = {"lower": "upper", "upper": "lower"}
+
+
+@dataclass(slots=True)
+class Visit:
+    """The recorder's stack frame."""
+
+    node: Node
+    value: Value
+    alpha: Value
+    beta: Value
+    # The range that the children seen so far are proved to give, were there no others.
+    low: Value
+    high: Value
+    unseen: int = 0
+    best: Node | None = None
+    # The ancestor that set each end of the window, and its child that gave the value.
+    alpha_from: tuple[Node, Node] | None = None
+    beta_from: tuple[Node, Node] | None = None
+    seen: list["Visit"] = field(default_factory=list)
+    """The children of a chance node."""
+
+    @property
+    def range(self) -> tuple[Value, Value]:
+        """What the leaves read so far prove about the node's true value."""
+        if not self.unseen:
+            return self.low, self.high
+        if self.node.shares is not None:
+            return -math.inf, math.inf
+        return (self.low, math.inf) if self.node.is_max else (-math.inf, self.high)
+
+    @property
+    def bound(self) -> Bound | None:
+        low, high = self.range
+        if low >= self.value:
+            return "exact" if high <= self.value else "lower"
+        return "upper" if high <= self.value else None
+
+    def take(self, child: "Visit") -> None:
+        best_of = max if self.node.is_max else min
+        low, high = child.range
+        self.low, self.high = best_of(self.low, low), best_of(self.high, high)
+        self.unseen -= 1
 
 
 def listed(words: Sequence[str], total: int | None = None) -> str:
@@ -26,24 +68,20 @@ def player(node: Node) -> str:
     return "chance" if node.is_chance else "MAX" if node.is_max else "MIN"
 
 
-def opponent(node: Node) -> str:
-    return "MIN" if node.is_max else "MAX"
-
-
+@dataclass(frozen=True)
 class Reasons:
     """Under negamax, every number is from the side of the player to move at the node."""
 
-    def __init__(self, rules: Convention, *, is_game: bool) -> None:
-        self._rules = rules
-        self._is_game = is_game
+    negamax: bool
+    is_game: bool
 
     # How a node's numbers are shown.
 
     def flips(self, node: Node) -> bool:
-        return self._rules.negamax and not node.is_max
+        return self.negamax and not node.is_max
 
     def maximises(self, node: Node) -> bool:
-        return node.is_max or self._rules.negamax
+        return node.is_max or self.negamax
 
     def seen(self, node: Node, value: Value) -> Value:
         return -value if self.flips(node) else value
@@ -58,7 +96,8 @@ class Reasons:
         return values.show(self.seen(node, value))
 
     def window(self, node: Node, alpha: Value, beta: Value) -> str:
-        return values.show_window(*self.seen_window(node, alpha, beta))
+        low, high = map(values.show, self.seen_window(node, alpha, beta))
+        return f"[{low}, {high}]"
 
     def amount(self, node: Node, value: Value, bound: Bound | None) -> str:
         return _BOUNDS[self.seen_bound(node, bound)] + self.number(node, value)
@@ -68,7 +107,7 @@ class Reasons:
 
     def title(self, node: Node) -> str:
         """What a node is called in a sentence."""
-        if self._is_game and not node.children and node.label:
+        if self.is_game and not node.children and node.label:
             return f"move {node.label}"
         return node.name or f"leaf {values.show(node.value)}"
 
@@ -77,7 +116,7 @@ class Reasons:
 
     def titles(self, nodes: Sequence[Node]) -> str:
         first = nodes[:_LISTED]
-        if self._is_game:
+        if self.is_game:
             moves = listed([node.label for node in first], len(nodes))
             return f"move{'s' * (len(nodes) > 1)} {moves}"
         return listed([node.name or values.show(node.value) for node in first], len(nodes))
@@ -88,12 +127,12 @@ class Reasons:
         leaf = visit.node
         value = values.show(leaf.value)
         side = f", which is {self.number(leaf, leaf.value)} for MIN" if self.flips(leaf) else ""
-        if not self._is_game:
+        if not self.is_game:
             return f"Read leaf {f'{leaf.name}: ' if leaf.name else ''}{value}{side}."
         where = f"After move {leaf.label} the" if leaf.depth else "The"
         if leaf.is_estimate:
             terms = [term for term in leaf.terms if term.amount or len(leaf.terms) <= _LISTED]
-            shown = ((show_term(*term[1:]), term.name) for term in terms)
+            shown = ((term.product, term.name) for term in terms)
             total = " ".join(f"{text[0]} {text[1:]} ({name})" for text, name in shown)
             total = f"{total.removeprefix('+ ')} = " if total else ""
             return f"{where} search stops, and estimates {total}{value}{side}."
@@ -114,17 +153,16 @@ class Reasons:
             return f"{start}, knowing only that it is in {node.infoset}."
         if visit.alpha is None:
             return f"{start}."
-        window = self.window(node, visit.alpha, visit.beta)
-        return f"{start}, with the window {window}."
+        return f"{start}, with the window {self.window(node, visit.alpha, visit.beta)}."
 
     def update(self, visit: Visit, child: Visit, *, narrowed: bool) -> str:
         node, title = visit.node, self.title(child.node)
         title = title if title == child.node.name else title[0].upper() + title[1:]
         gives = f"{title} gives {self.amount(node, child.value, child.bound)}"
-        if title.startswith("Leaf ") and not child.node.name and not self._rules.negamax:
+        if title.startswith("Leaf ") and not child.node.name and not self.negamax:
             gives = f"{title} is"
         else:
-            gives += f" for {player(node)}, which is" if self._rules.negamax else ", which is"
+            gives += f" for {player(node)}, which is" if self.negamax else ", which is"
         own, moves = ("α", "rises") if self.maximises(node) else ("β", "falls")
         value = self.number(node, visit.value)
         if visit.best is not child.node and visit.best is not None:
@@ -158,10 +196,11 @@ class Reasons:
             why = f"{known}, and nothing can be better for {player(node)}"
         else:
             has = f"already has {limit} from"
-            if self._rules.negamax:
+            if self.negamax:
                 known, has = f"{known} for {player(node)}", f"can already hold that to {limit} with"
             higher = f" up at {source[0].name}" if source[0].id != node.parent_id else ""
-            why = f"{known}, and {opponent(node)} {has} {self.title(source[1])}{higher}"
+            opponent = "MIN" if node.is_max else "MAX"
+            why = f"{known}, and {opponent} {has} {self.title(source[1])}{higher}"
         clamped = ""
         if returned != visit.value:
             edge = "β" if self.maximises(node) else "α"
@@ -177,7 +216,7 @@ class Reasons:
     def leave(self, visit: Visit, best: Node) -> str:
         node = visit.node
         amount = self.amount(node, visit.value, visit.bound)
-        side = f" for {player(node)}" if self._rules.negamax else ""
+        side = f" for {player(node)}" if self.negamax else ""
         if not node.depth:
             return f"The root is {amount}{side}, and {player(node)} chooses {self.choice(best)}."
         if visit.bound == "exact":
@@ -189,9 +228,3 @@ def _product(child: Visit) -> str:
     value = values.show(child.value)
     needs_brackets = child.value < 0 or "/" in value
     return f"{odds.show(child.node.share or 0)}×{f'({value})' if needs_brackets else value}"
-
-
-def show_term(weight: float, amount: float) -> str:
-    sign = numerals.MINUS if weight < 0 else "+"
-    factor = f"({values.show(amount)})" if amount < 0 else values.show(amount)
-    return f"{sign}{values.show(abs(weight))}×{factor}"

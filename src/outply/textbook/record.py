@@ -43,25 +43,22 @@ def run(root: Node, rules: Convention, observer: Observer) -> Value:
 
 class Record:
     def __init__(self, subject: Subject, rules: Convention) -> None:
-        if subject.has_chance and (
-            rules.algorithm not in ("expectiminimax", "cfr") or rules.negamax
-        ):
+        can_average = rules.algorithm in ("expectiminimax", "cfr") and not rules.negamax
+        if subject.has_chance and not can_average:
             refused = "negamax" if rules.negamax else rules.algorithm
             raise UnsuitableGameError(
                 f"This tree has chance nodes, and {refused} needs a player to move at every node. "
                 + ("Do without negamax." if rules.negamax else "Use expectiminimax or mcts.")
             )
-        self.subject = subject
-        self.rules = rules
-        self.words = Reasons(rules, is_game=bool(subject.game))
+        self.subject, self.rules = subject, rules
+        self.words = Reasons(rules.negamax, is_game=bool(subject.game))
         self.root = subject.nodes[0]
         self.nodes = subject.nodes
         """By id. Their children stand in the order in which they are drawn."""
         if rules.order != "given":
             self.root = nodes.rearranged(self.root, rules)
-            found = (node for level in nodes.levels(self.root) for node in level)
-            self.nodes = sorted(found, key=lambda node: node.id)
-        recorder = Recorder(rules, is_game=bool(subject.game))
+            self.nodes = sorted(nodes.walk(self.root), key=lambda node: node.id)
+        recorder = Recorder(rules, self.words)
         self.value = run(self.root, rules, recorder)
         self.steps = recorder.steps
         self.asides: dict[int, list[Step]] = {}
@@ -97,11 +94,6 @@ class Record:
             lasts[node.infoset, node.depth] = node.id
         return found
 
-    @functools.cached_property
-    def cut_off(self) -> frozenset[int]:
-        """The nodes at the top of the pruned branches."""
-        return frozenset(pruned for step in self.steps for pruned in step.pruned)
-
     @property
     def move_name(self) -> str | None:
         if len(self.line) < 2:
@@ -122,6 +114,18 @@ class Record:
             return self.nodes[step.node].infoset.partition(":")[0]
         return self.words.window(self.nodes[step.node], step.alpha, step.beta)
 
+    def labels(self, step: Step | None) -> tuple[str, str, str]:
+        """The value, the window and the name of a cut, as a step leaves them in a picture."""
+        if step is None:
+            return "", "", ""
+        node = self.nodes[step.node]
+        value = self.value_label(step) if not node.is_leaf or self.rules.negamax else ""
+        return value, self.window_label(step), self.words.cut_name(node) if step.pruned else ""
+
+    def path_to(self, node: Node) -> list[Node]:
+        """From the root."""
+        return [*self.path_to(self.nodes[node.parent_id]), node] if node.depth else [node]
+
     @property
     def heading(self) -> str:
         return f"{self.rules}, {player(self.root)} at the root"
@@ -129,9 +133,8 @@ class Record:
     @property
     def counters(self) -> list[str]:
         side = " for MIN" if self.words.flips(self.root) else ""
-        choice = f", {'move' if self.subject.game else 'by'} {self.move_name}" * bool(
-            self.move_name
-        )
+        by = "move" if self.subject.game else "by"
+        choice = f", {by} {self.move_name}" if self.move_name else ""
         return [
             f"Leaves read: {len(self.leaves_read):,}",
             f"Leaves pruned: {self.root.leaves - len(self.leaves_read):,}",
@@ -141,15 +144,13 @@ class Record:
     @functools.cached_property
     def remarks(self) -> list[str]:
         """What a reader needs to know about the picture."""
-        remarks = [
-            "Above a leaf stands its value for the player to move there."
-        ] * self.rules.negamax
+        note = "Above a leaf stands its value for the player to move there."
+        remarks = [note] if self.rules.negamax else []
         if not self.subject.game:
             return remarks
-        cut_at = next((node for node in self.nodes if node.is_estimate), None)
-        extent = (
-            f"cut off at depth {self._moves_to(cut_at)}" if cut_at else "to the end of the game"
-        )
+        extent = "to the end of the game"
+        if leaf := next((node for node in self.nodes if node.is_estimate), None):
+            extent = f"cut off at depth {sum(not x.is_chance for x in self.path_to(leaf)[:-1])}"
         remarks.insert(0, f"{self.subject.game}, {extent}.{self._sides}")
         if infosets := dict.fromkeys(node.infoset for node in self.nodes if node.infoset):
             remarks.append("A player cannot tell apart the nodes of one information set.")
@@ -163,11 +164,3 @@ class Record:
     def _sides(self) -> str:
         first, second = self.subject.players
         return f" {first} is MAX and {second} is MIN." if first != "MAX" else ""
-
-    def _moves_to(self, node: Node) -> int:
-        """Those of the players."""
-        count = 0
-        while node.depth:
-            node = self.nodes[node.parent_id]
-            count += not node.is_chance
-        return count

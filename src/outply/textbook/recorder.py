@@ -1,14 +1,13 @@
 """The observer that records a search as steps, with the bounds proved for each node."""
 
 import math
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from outply.textbook import reasons
 from outply.textbook.convention import Convention
 from outply.textbook.nodes import Node
 from outply.textbook.observer import Observer
+from outply.textbook.reasons import Reasons, Visit
 from outply.textbook.values import Bound, Value
-from outply.textbook.visits import Visit
 
 Kind = Literal["enter", "read", "update", "cut", "return", "select", "expand", "playout", "backup"]
 
@@ -39,14 +38,13 @@ class Step(NamedTuple):
 
 
 class Recorder(Observer):
-    def __init__(self, rules: Convention, *, is_game: bool) -> None:
+    def __init__(self, rules: Convention, words: Reasons) -> None:
         super().__init__()
         self.steps: list[Step] = []
         self.best_child: dict[Node, Node] = {}
-        self._rules = rules
-        self._words = reasons.Reasons(rules, is_game=is_game)
+        self._rules, self._words = rules, words
         self._path: list[Visit] = []
-        self._returned: Visit | None = None
+        self._returned: Visit
 
     def read(self, leaf: Node, alpha: Value = None, beta: Value = None) -> None:
         visit = self._returned = Visit(leaf, leaf.value, alpha, beta, leaf.value, leaf.value)
@@ -62,7 +60,6 @@ class Recorder(Observer):
 
     def update(self, value: Value, alpha: Value = None, beta: Value = None) -> None:
         visit, child = self._path[-1], self._returned
-        assert child is not None
         improved, narrowed = value != visit.value, (alpha, beta) != (visit.alpha, visit.beta)
         visit.take(child)
         if improved or (visit.best is None and value == child.value and child.bound == "exact"):
@@ -77,7 +74,6 @@ class Recorder(Observer):
 
     def weigh(self, total: Value) -> None:
         visit, child = self._path[-1], self._returned
-        assert child is not None
         visit.unseen -= 1
         visit.value = visit.low = visit.high = total
         visit.seen.append(child)
@@ -90,13 +86,8 @@ class Recorder(Observer):
         deep = bool(pruned) and self._is_deep(visit)
         reason = self._words.cut(visit, pruned, value, deep=deep)
         visit.value = value
-        self.steps.append(
-            _step("cut" if pruned else "return", visit, reason)._replace(
-                cut="beta" if node.is_max else "alpha",
-                pruned=tuple(child.id for child in pruned),
-                deep=deep,
-            )
-        )
+        cut, ids = "beta" if node.is_max else "alpha", tuple(child.id for child in pruned)
+        self._add("cut" if pruned else "return", visit, reason, cut=cut, pruned=ids, deep=deep)
         return value
 
     def _is_deep(self, visit: Visit) -> bool:
@@ -118,11 +109,7 @@ class Recorder(Observer):
             self._add("return", visit, self._words.leave(visit, self.best_child[visit.node]))
         return value
 
-    def _add(self, kind: Kind, visit: Visit, reason: str) -> None:
-        self.steps.append(_step(kind, visit, reason))
-
-
-def _step(kind: Kind, visit: Visit, reason: str) -> Step:
-    node = visit.node
-    bound = None if kind == "enter" else visit.bound
-    return Step(kind, node.id, node.name, visit.alpha, visit.beta, visit.value, bound, reason)
+    def _add(self, kind: Kind, visit: Visit, reason: str, **of_cut: Any) -> None:
+        node, bound = visit.node, None if kind == "enter" else visit.bound
+        numbers = visit.alpha, visit.beta, visit.value
+        self.steps.append(Step(kind, node.id, node.name, *numbers, bound, reason, **of_cut))

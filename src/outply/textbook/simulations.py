@@ -21,8 +21,9 @@ def record_of(subject: Subject, rules: Convention) -> Record:
 class SimulationRecord(Record):
     def __init__(self, subject: Subject, rules: Convention) -> None:
         self.subject, self.rules, self.nodes = subject, rules, subject.nodes
-        self.words, self.root = Reasons(rules, is_game=True), subject.nodes[0]
-        self.steps, self.asides, self.leaves_read = [], {}, []
+        self.words, self.root = Reasons(rules.negamax, is_game=True), subject.nodes[0]
+        self.steps, self.asides = [], {}
+        self.leaves_read, self.leaves_pruned = [], []
         self.has_windows = True
         self._tallies: dict[Node, Tally] = collections.defaultdict(Tally)
         for number, simulation in enumerate(subject.simulations, 1):
@@ -43,25 +44,15 @@ class SimulationRecord(Record):
         return tally.visits, tally.mean if is_max else -tally.mean
 
     def _replay(self, number: int, simulation: Simulation) -> None:
-        path = [self.nodes[simulation.tip]]
-        while path[0].depth:
-            path.insert(0, self.nodes[path[0].parent_id])
-        opening = f"Simulation {number}. "
+        path, opening = self.path_to(self.nodes[simulation.tip]), f"Simulation {number}. "
         for parent, child in itertools.pairwise(path):
-            if parent.is_chance:
-                kind: Kind = "select" if self._tallies[child].visits else "expand"
-                reason = f"At {parent.name}, chance happens to give {child.caption}."
-                self.steps.append(self._step(kind, child, opening + reason))
-            elif self._tallies[child].visits:
-                self.steps.append(self._step("select", child, opening + self._why(parent, child)))
-            else:
-                reason = f"{parent.name} has not tried move {child.label}, so the tree grows by it."
-                self.steps.append(self._step("expand", child, opening + reason))
+            kind: Kind = "select" if self._tallies[child].visits else "expand"
+            self.steps.append(self._step(kind, child, opening + self._why(parent, child)))
             opening = ""
         self.steps.append(self._step("playout", path[-1], opening + _outcome(simulation)))
         for node in path:
             self._tallies[node].add(simulation.result)
-        counted = listed([self._title(node) for node in reversed(path)])
+        counted = listed([node.name or f"the leaf after {node.label}" for node in reversed(path)])
         reason = (
             f"Back up {values.show(simulation.result)}, with one more visit, to {counted}. "
             f"The root's mean is now {_short(self._tallies[self.root].mean)}."
@@ -71,6 +62,10 @@ class SimulationRecord(Record):
         self.steps.append(self._step("backup", self.root, reason))
 
     def _why(self, parent: Node, child: Node) -> str:
+        if parent.is_chance:
+            return f"At {parent.name}, chance happens to give {child.caption}."
+        if not self._tallies[child].visits:
+            return f"{parent.name} has not tried move {child.label}, so the tree grows by it."
         mean, bonus = self._terms(child)
         weight, visits = _short(self.subject.exploration), self._tallies[child].visits
         return (
@@ -84,18 +79,11 @@ class SimulationRecord(Record):
         above, own = self._tallies[parent], self._tallies[node]
         return ucb.ucb_terms(above, own, self.subject.exploration, parent.is_max)
 
-    def _title(self, node: Node) -> str:
-        return node.name or f"the leaf after {node.label}"
-
     def _step(self, kind: Kind, node: Node, reason: str) -> Step:
         tally = self._tallies[node]
         bonus = self._terms(node)[1] if node.depth and node.share is None and tally.visits else None
         step = Step(kind, node.id, node.name, None, None, tally.mean, None, reason)
         return step._replace(visits=tally.visits, bonus=bonus)
-
-    @functools.cached_property
-    def leaves_pruned(self) -> list[int]:
-        return []
 
     def value_label(self, step: Step) -> str:
         return _short(step.value) if step.visits else ""

@@ -25,29 +25,24 @@ _NUMBER = (int, float)
 
 def write(record: Record) -> str:
     line = [node.move for node in record.line[1:]]
-    return files.to_json(
-        {
-            "format": TRACE_FORMAT,
-            "version": VERSION,
-            "value": values.plain(record.value),
-            "move": line[0] if line else None,
-            "move_name": record.move_name,
-            "line": line,
-            "leaves_read": record.leaves_read,
-            "leaves_pruned": record.leaves_pruned,
-            "convention": dataclasses.asdict(record.rules),
-            "game": record.subject.game or None,
-            "players": record.subject.players,
-            "steps": [_step_data(step) for step in record.steps],
-            "nodes": [_node_data(node) for node in record.subject.nodes],
-            **_simulation_data(record.subject),
-        }
-    )
-
-
-def _simulation_data(subject: Subject) -> dict[str, Any]:
-    found = [simulation._asdict() for simulation in subject.simulations]
-    return {"exploration": subject.exploration, "simulations": found} if found else {}
+    data = {
+        "format": TRACE_FORMAT,
+        "version": VERSION,
+        "value": values.plain(record.value),
+        "move": line[0] if line else None,
+        "move_name": record.move_name,
+        "line": line,
+        "leaves_read": record.leaves_read,
+        "leaves_pruned": record.leaves_pruned,
+        "convention": dataclasses.asdict(record.rules),
+        "game": record.subject.game or None,
+        "players": record.subject.players,
+        "steps": [_step_data(step) for step in record.steps],
+        "nodes": [_node_data(node) for node in record.subject.nodes],
+    }
+    if simulations := [simulation._asdict() for simulation in record.subject.simulations]:
+        data |= {"exploration": record.subject.exploration, "simulations": simulations}
+    return files.to_json(data)
 
 
 def _step_data(step: Step) -> dict[str, Any]:
@@ -107,12 +102,11 @@ def _parse(text: str) -> Stored:
         rules = Convention().updated(_field(data, "convention", dict))
     except OptionError as error:
         raise LoadError(f"The trace's convention cannot be read. {error}") from None
-    is_grown = rules.algorithm == "mcts"
     has_finishes = bool(game) and rules.algorithm in ("alphabeta", "minimax")
     root = _tree(_field(data, "nodes", list), is_game=has_finishes)
     names = nodes.clipped(str(players[0])), nodes.clipped(str(players[1]))
     subject = Subject(nodes.unfold(root), nodes.clipped(game or ""), names)
-    if is_grown:
+    if rules.algorithm == "mcts":
         return _with_simulations(subject, data), rules
     for node in subject.nodes:
         if node.value is None and not node.children:
@@ -125,9 +119,8 @@ def _with_simulations(subject: Subject, data: Any) -> Subject:
     for number, each in enumerate(listed[: ucb.MAX_SIMULATIONS]):
         where = f"Simulation {number + 1}"
         tip, plies = (_field(each, name, int, where) for name in ("tip", "plies"))
-        if not 0 <= tip < len(subject.nodes) or (
-            tip and subject.nodes[tip].parent_id not in reached
-        ):
+        is_listed = 0 <= tip < len(subject.nodes)
+        if not is_listed or (tip and subject.nodes[tip].parent_id not in reached):
             raise LoadError(f"{where} of the trace cannot reach node {tip}.")
         playout = tuple(nodes.clipped(str(x)) for x in _field(each, "playout", list, where))
         found.append(ucb.Simulation(tip, playout, plies, _field(each, "result", _NUMBER, where)))
@@ -150,26 +143,27 @@ def _tree(listed: list[Any], *, is_game: bool) -> Node:
         node.name = nodes.clipped(_field(data, "name", str, where), 2 * nodes.MAX_NAME)
         node.board = nodes.tidy_board(data.get("board", ""))
         if made:
-            above = _field(data, "parent", int, where)
-            if (
-                not 0 <= above < number
-                or made[above].value is not None
-                or made[above].depth == graph.MAX_DEPTH
-            ):
-                raise LoadError(f"{where} of the trace cannot have the parent {above}.")
-            move, node.depth = data.get("move"), made[above].depth + 1
-            label = nodes.clipped(_field(data, "label", str, where))
-            made[above].children.append(node)
-            if (shares := made[above].shares) is not None:
-                share = _field(data, "odds", str, where)
-                if not re.fullmatch(r"[0-9]{1,400}(/[1-9][0-9]{0,400})?", share):
-                    raise LoadError(f"{where} of the trace lacks a valid 'odds'.")
-                shares.append(Fraction(share))
-            made[above].moves.append((tuple(move) if isinstance(move, list) else move, label))
+            _attach(node, made, data, where)
         if "value" in data:
             _make_leaf(node, data, where, is_game=is_game)
         made.append(node)
     return made[0]
+
+
+def _attach(node: Node, made: list[Node], data: dict[str, Any], where: str) -> None:
+    above = _field(data, "parent", int, where)
+    parent = made[above] if 0 <= above < len(made) else None
+    if parent is None or parent.value is not None or parent.depth == graph.MAX_DEPTH:
+        raise LoadError(f"{where} of the trace cannot have the parent {above}.")
+    move, node.depth = data.get("move"), parent.depth + 1
+    label = nodes.clipped(_field(data, "label", str, where))
+    parent.children.append(node)
+    parent.moves.append((tuple(move) if isinstance(move, list) else move, label))
+    if parent.shares is not None:
+        share = _field(data, "odds", str, where)
+        if not re.fullmatch(r"[0-9]{1,400}(/[1-9][0-9]{0,400})?", share):
+            raise LoadError(f"{where} of the trace lacks a valid 'odds'.")
+        parent.shares.append(Fraction(share))
 
 
 def _make_leaf(node: Node, data: dict[str, Any], where: str, *, is_game: bool) -> None:

@@ -1,11 +1,13 @@
 """`explain`, `costs`, `count` and `exercises`: the public calls into the textbook."""
 
+import bisect
+import itertools
 import math
 import os
 import random
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 from outply.core import hooks
 from outply.core.arguments import whole_number
@@ -23,9 +25,6 @@ from outply.textbook.convention import Convention, ConventionOptions
 from outply.textbook.record import Record, Subject
 from outply.textbook.simulations import record_of
 from outply.textbook.trace import Trace
-
-if TYPE_CHECKING:
-    from outply.textbook.game_tree import TreeBuilder
 
 MAX_GAME_NODES = 25_000
 """The largest tree of a real game that is drawn."""
@@ -67,9 +66,7 @@ def explain(
     if (nodes, exploration, seed) != (None, None, None):
         raise OptionError("nodes, exploration and seed go with the algorithm mcts.")
     if isinstance(opened, Game) and not isinstance(opened, Tree):
-        others = {"expectiminimax": _chance_subject, "cfr": _mixed_subject}
-        grow = others.get(rules.algorithm, _game_subject)
-        subject = grow(opened, depth)
+        subject = _titled(opened, _game_nodes(opened, rules.algorithm, depth))
         # Where the sum is not zero the leaves are plain numbers, as in a written tree.
         return Trace(Record(replace(subject, game="") if even_utility(opened) else subject, rules))
     subject = _tree_subject(opened) if isinstance(opened, Tree) else opened[0]
@@ -95,29 +92,27 @@ def costs(
 
     There is a row for each depth up to `depth`; with none, as far as takes a few seconds.
     """
-    state, report = _state(source, root, branching), progress or (lambda text: None)
+    state = loading.require_state(_open(source, root, branching))
+    report = progress or (lambda text: None)
     _require_no_secrets(state, "minimax")
     if _has_chance(state):
         raise UnsuitableGameError(
             "costs counts the nodes of alphabeta, which cannot search chance."
         )
-    rules = Convention().updated(
-        {"strict": strict, "fail_hard": fail_hard, "right_to_left": right_to_left}
-    )
+    switches = {"strict": strict, "fail_hard": fail_hard, "right_to_left": right_to_left}
+    rules = Convention().updated(switches)
     depth = None if depth is None else whole_number("depth", depth, 1, MAX_DEPTH)
     most_nodes, most_positions = _QUICK_COSTS if depth is None else _LARGEST_COSTS
     if isinstance(state, Tree):
-        top, reached, total = nodes.from_tree(state), -1, 0
-        for level in nodes.levels(top):
-            if (total := total + sum(level.values())) <= most_nodes:
-                reached += 1
-        is_complete = total <= most_nodes
+        top = nodes.from_tree(state)
+        sizes = list(itertools.accumulate(sum(level.values()) for level in nodes.levels(top)))
+        reached, is_complete = bisect.bisect(sizes, most_nodes) - 1, sizes[-1] <= most_nodes
         for node, value in nodes.exact_values(top).items():
             node.value = value
     else:
-        builder = _tree_builder(
-            state, tick=lambda: report("making the positions"), is_zero_sum=not even_utility(state)
-        )
+        from outply.textbook.game_tree import TreeBuilder  # A written tree needs no NumPy.
+
+        builder = TreeBuilder(state, tick=lambda: report("making the positions"))
         builder.grow(depth, most_nodes, most_positions)
         top, reached, is_complete = builder.root, builder.depth, builder.is_complete
         if is_complete or reached >= (depth or 1):
@@ -129,14 +124,13 @@ def costs(
         )
     if not top.children:
         raise OptionError("The game is over, so there is nothing to search.")
-    return cost.Costs(
-        tuple(cost.measure(top, min(reached, depth or reached), rules, report)), rules
-    )
+    rows = cost.measure(top, min(reached, depth or reached), rules, report)
+    return cost.Costs(tuple(rows), rules)
 
 
 def count(source: Any, *, progress: Report | None = None) -> tree_counts.Count:
     """A small game's distinct positions, tree nodes and complete games."""
-    state = _state(source, None, None)
+    state = loading.require_state(_open(source, None, None))
     return tree_counts.take(state, progress or (lambda text: None), even_utility(state))
 
 
@@ -160,17 +154,13 @@ def exercises(
         raise OptionError("Exercises are for alphabeta, minimax and expectiminimax.")
     shape = random_trees.shape_of(branching, depth, 4 if deep_cuts else 3)
     usual = Convention("expectiminimax" if any(level.is_chance for level in shape) else "alphabeta")
-    return random_trees.generate(
-        count, shape, root, usual.updated(convention), seed, deep=deep_cuts
-    )
+    rules = usual.updated(convention)
+    return random_trees.generate(count, shape, root, rules, seed, deep=deep_cuts)
 
 
 def _open(source: Any, root: str | None, branching: Any) -> Game | storage.Stored:
-    shape = {
-        name: value
-        for name, value in (("root", root), ("branching", branching))
-        if value is not None
-    }
+    given = {"root": root, "branching": branching}
+    shape = {name: value for name, value in given.items() if value is not None}
     if isinstance(source, str | os.PathLike):
         opened = loading.open_source(os.fspath(source), None, shape)
         return opened if isinstance(opened, Game) else storage.read(opened)
@@ -186,12 +176,10 @@ def _open(source: Any, root: str | None, branching: Any) -> Game | storage.Store
 def _rules_for(opened: Game | storage.Stored, options: Mapping[str, Any]) -> Convention:
     if not isinstance(opened, Game):
         return opened[1].updated(options)
-    given = {
-        name: value for name, value in options.items() if (name, value) != ("algorithm", "auto")
-    }
-    usual = (
-        "cfr" if has_secrets(opened) else "expectiminimax" if _has_chance(opened) else "alphabeta"
-    )
+    usual = "cfr"
+    if not has_secrets(opened):
+        usual = "expectiminimax" if _has_chance(opened) else "alphabeta"
+    given = dict(option for option in options.items() if option != ("algorithm", "auto"))
     rules = Convention(usual).updated(given)
     if (usual == "cfr") != (rules.algorithm == "cfr"):
         _require_no_secrets(opened, rules.algorithm)
@@ -214,13 +202,9 @@ def _has_chance(state: Game) -> bool:
     return chance.has_chance(state)
 
 
-def _state(source: Any, root: str | None, branching: Any) -> Game:
-    return loading.require_state(_open(source, root, branching))
-
-
 def _tree_subject(tree: Tree) -> Subject:
     root = nodes.from_tree(tree)
-    if nodes.size(root) > graph.MAX_NODES:
+    if sum(sum(level.values()) for level in nodes.levels(root)) > graph.MAX_NODES:
         raise LimitError(
             f"With each shared node drawn wherever it stands, the tree has more than "
             f"{graph.MAX_NODES:,} nodes, which is the limit. Use solve or why."
@@ -228,45 +212,34 @@ def _tree_subject(tree: Tree) -> Subject:
     return Subject(nodes.unfold(root))
 
 
-def _tree_builder(state: Game, **options: Any) -> "TreeBuilder":
+def _game_nodes(state: Game, algorithm: str, depth: int | None) -> list[nodes.Node]:
     from outply.textbook.game_tree import TreeBuilder  # A written tree needs no NumPy.
 
-    return TreeBuilder(state, **options)
+    def grown(horizon: float | None, depth: int | None = None) -> TreeBuilder:
+        builder = TreeBuilder(state, horizon)
+        builder.grow(depth, MAX_GAME_NODES, MAX_GAME_NODES)
+        return builder
 
-
-def _game_subject(state: Game, depth: int | None) -> Subject:
-    builder = _tree_builder(state, is_zero_sum=not even_utility(state))
-    builder.grow(depth, MAX_GAME_NODES, MAX_GAME_NODES)
-    if not builder.is_complete:
+    if algorithm == "expectiminimax":
+        for builder in map(grown, [depth] if depth else [math.inf, DEFAULT_DEPTH, 1]):
+            if builder.is_complete:
+                return builder.illustrated()
+        raise _too_large("a lesser depth, or ")
+    if algorithm == "cfr":
+        if depth is not None:
+            raise OptionError("An equilibrium is of the whole game, so it takes no depth.")
+        if not (builder := grown(math.inf)).is_complete:
+            raise _too_large("a later position, or ")
+        result = solve(state, tolerance=_DRAWN_TOLERANCE, seconds=10, interpret=True)
+        if result.strategy:
+            builder.mix(result.strategy.policy)
+        return builder.illustrated()
+    if not (builder := grown(None, depth)).is_complete:
         if builder.depth < (depth or 1):
             raise _too_large(f"a depth of {builder.depth} at most, or " if builder.depth else "")
         builder.cut_back(depth or DEFAULT_DEPTH)
     builder.estimate()
-    builder.illustrate()
-    return _titled(state, nodes.unfold(builder.root))
-
-
-def _chance_subject(state: Game, depth: int | None) -> Subject:
-    for horizon in [depth] if depth else [math.inf, DEFAULT_DEPTH, 1]:
-        builder = _tree_builder(state, horizon=horizon)
-        builder.grow(None, MAX_GAME_NODES, MAX_GAME_NODES)
-        if builder.is_complete:
-            builder.illustrate()
-            return _titled(state, nodes.unfold(builder.root))
-    raise _too_large("a lesser depth, or ")
-
-
-def _mixed_subject(state: Game, depth: int | None) -> Subject:
-    if depth is not None:
-        raise OptionError("An equilibrium is of the whole game, so it takes no depth.")
-    builder = _tree_builder(state, horizon=math.inf)
-    builder.grow(None, MAX_GAME_NODES, MAX_GAME_NODES)
-    if not builder.is_complete:
-        raise _too_large("a later position, or ")
-    if strategy := solve(state, tolerance=_DRAWN_TOLERANCE, seconds=10, interpret=True).strategy:
-        builder.mix(strategy.policy)
-    builder.illustrate()
-    return _titled(state, nodes.unfold(builder.root))
+    return builder.illustrated()
 
 
 def _too_large(remedy: str) -> TooLargeToDraw:

@@ -54,7 +54,11 @@ def take(start: Game, report: Callable[[str], None], even: float) -> Count:
         if key in totals:
             has_cycle |= totals[key] is None
             return totals[key] or (0, 0, 0, 0)
-        _require_room(start, len(totals), len(path))
+        if len(totals) >= MAX_POSITIONS or len(path) > MAX_PLIES:
+            raise LimitError(
+                f"{type(start).__name__} has more than {MAX_POSITIONS:,} positions or "
+                f"{MAX_PLIES:,} plies, which is too many to count. Use perft to count to a depth."
+            )
         if len(totals) % 4096 == 0:
             report(f"{len(totals):,} positions")
         totals[key] = None
@@ -62,9 +66,8 @@ def take(start: Game, report: Callable[[str], None], even: float) -> Count:
             utility = rule_errors.utility(start, route, state)
             totals[key] = 1, int(utility > even), int(utility < even), int(utility == even)
         else:
-            path.append(
-                (state, key, iter(rule_errors.legal_moves(state, start, route)), [(1, 0, 0, 0)])
-            )
+            moves = rule_errors.legal_moves(state, start, route)
+            path.append((state, key, iter(moves), [(1, 0, 0, 0)]))
         return totals[key]
 
     with rule_errors.blamed(start, route):
@@ -88,11 +91,3 @@ def take(start: Game, report: Callable[[str], None], even: float) -> Count:
     if has_cycle:
         return Count(len(totals), math.inf, *[math.inf] * 4)
     return Count(len(totals), found[0], sum(found[1:]), *found[1:])
-
-
-def _require_room(start: Game, positions: int, plies: int) -> None:
-    if positions >= MAX_POSITIONS or plies > MAX_PLIES:
-        raise LimitError(
-            f"{type(start).__name__} has more than {MAX_POSITIONS:,} positions or {MAX_PLIES:,} "
-            "plies, which is too many to count. Use perft to count to a depth."
-        )

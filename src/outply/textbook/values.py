@@ -51,7 +51,3 @@ def show(value: Value) -> str:
         size = "" if abs(value.utility) == 1 else f"({show(abs(value.utility))})"
         return f"{'W' if value.utility > 0 else 'L'}{value.plies}{size}"
     return numerals.show(value)
-
-
-def show_window(alpha: Value, beta: Value) -> str:
-    return f"[{show(alpha)}, {show(beta)}]"

@@ -44,5 +44,5 @@ def _grid(rows: list[list[str]]) -> tuple[str, float, float]:
             if mark not in _EMPTY:
                 x, y = left + (column + 0.5) * side, (row + 0.5) * side
                 colour = _COLOURS.get(mark.upper(), "ink")
-                parts.append(svg.text(mark, x, y, side * 0.78, colour, 'font-weight="bold"'))
+                parts.append(svg.text(mark, x, y, side * 0.78, colour, svg.BOLD))
     return "".join(parts), wide, high

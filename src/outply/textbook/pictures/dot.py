@@ -3,9 +3,10 @@
 from html import escape
 
 from outply.render.svg import COLOURS
-from outply.textbook import reasons, values
+from outply.textbook import values
 from outply.textbook.nodes import Node
-from outply.textbook.pictures import glyphs, layout
+from outply.textbook.pictures import glyphs
+from outply.textbook.pictures.layout import Layout
 from outply.textbook.record import Record
 
 MOST_LEAVES = 128
@@ -13,8 +14,7 @@ _FADED = "#aab0bb"
 
 
 def draw(record: Record, *, fold: bool, blank: bool) -> str:
-    opened = layout.unfolded(record, MOST_LEAVES if fold and not blank else None)
-    on_line = {node.id for node in record.line}
+    layout = Layout(record, MOST_LEAVES if fold else None, blank=blank)
     caption = [record.heading, *record.remarks, *([] if blank else [" · ".join(record.counters)])]
     lines = [
         "digraph search {",
@@ -23,39 +23,35 @@ def draw(record: Record, *, fold: bool, blank: bool) -> str:
         '  node [shape=plain, fontname="Helvetica"];',
         f'  edge [arrowhead=none, fontname="Helvetica", fontsize=12, color="{COLOURS["rule"]}"];',
     ]
-    for node in layout.visible(record.root, opened):
-        is_pruned = not blank and node.id not in record.last_steps
-        rows = "".join(
-            f"<tr>{cell}</tr>" for cell in _cells(record, node, node.id in opened, blank)
-        )
+    for node in layout.nodes:
+        is_pruned = layout.is_pruned(node)
+        rows = "".join(f"<tr>{cell}</tr>" for cell in _cells(layout, node))
         colour = _FADED if is_pruned else COLOURS["ink"]
         table = f'<table border="0" cellspacing="0" color="{colour}">{rows}</table>'
         lines.append(f'  n{node.id} [fontcolor="{colour}", label=<{table}>];')
         if node.depth:
             looks = ["style=dashed"] if is_pruned else []
             label = _text(f"\u00a0{node.caption}") if node.caption else ""
-            if not blank and node.id in record.cut_off:
+            if node.id in layout.cut_off:
                 cut = record.words.cut_name(record.nodes[node.parent_id])
                 label += f' <font color="{COLOURS["cut"]}">✂ {cut}</font>'
-            if not blank and node.id in on_line:
+            if node.id in layout.on_line:
                 looks.append(f'penwidth=3.5, color="{COLOURS["best"]}"')
             looks += [f"label=<{label}>"] if label else []
             lines.append(f"  n{node.parent_id} -> n{node.id} [{', '.join(looks)}];")
-    shown = {node.id for node in layout.visible(record.root, opened)}
     lines += (
         f'  n{one} -> n{other} [style=dotted, constraint=false, color="{COLOURS["first"]}"];'
-        for other, one in record.twins.items()
-        if shown >= {one, other}
+        for other, one in layout.twins
     )
     return "\n".join([*lines, "}"])
 
 
-def _cells(record: Record, node: Node, is_open: bool, blank: bool) -> list[str]:
-    step = None if blank else record.last_steps.get(node.id)
+def _cells(layout: Layout, node: Node) -> list[str]:
+    value, window, _ = layout.record.labels(layout.steps.get(node.id))
     cells = []
-    if step and (not node.is_leaf or record.rules.negamax):
-        style = "b" if step.bound == "exact" else "i"
-        cells.append(f"<td><{style}>{record.value_label(step)}</{style}></td>")
+    if value:
+        style = "b" if layout.steps[node.id].bound == "exact" else "i"
+        cells.append(f"<td><{style}>{value}</{style}></td>")
     if not node.is_leaf:
         cells.append(f'<td><font point-size="24">{glyphs.symbol(node)}</font></td>')
     else:
@@ -65,11 +61,11 @@ def _cells(record: Record, node: Node, is_open: bool, blank: bool) -> list[str]:
     if node.board:
         board = "".join(f'{_text(line)}<br align="left"/>' for line in node.board.splitlines())
         cells.append(f'<td><font face="Courier" point-size="11">{board}</font></td>')
-    notes = [f"{reasons.show_term(*term[1:])} {term.name}" for term in node.terms if term.amount]
+    notes = [f"{term.product} {term.name}" for term in node.terms if term.amount]
     cells += (f'<td><font point-size="9">{_text(note)}</font></td>' for note in notes)
-    if step and record.window_label(step):
-        cells.append(f"<td>{_text(record.window_label(step))}</td>")
-    if node.children and not is_open:
+    if window:
+        cells.append(f"<td>{_text(window)}</td>")
+    if layout.is_folded(node):
         cells.append(f"<td>({glyphs.folded_note(node)})</td>")
     return cells
 

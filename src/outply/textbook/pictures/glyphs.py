@@ -2,7 +2,6 @@
 use these. From the top: the move, the value, the shape, a long name, the board, the window."""
 
 import functools
-import itertools
 from typing import NamedTuple
 
 from outply.render import svg
@@ -23,7 +22,6 @@ EDGES = {
 SCISSORS = f'<circle r="9" {svg.paint("paper")}/>{svg.text("✂", 0, 0, 19, "cut", role="scissors")}'
 SCISSORS_AT = 0.72
 """How far along a pruned edge."""
-_BOLD = 'font-weight="bold"'
 _LINE, _VALUE, _SHAPE, _WINDOW, _MARGIN = 18, 24, 32, 20, 6
 _BARE_TERMS, _MOST_TERMS = 4, 12
 
@@ -37,16 +35,13 @@ class Glyph(NamedTuple):
 
 
 class Glyphs:
-    def __init__(self, record: Record, *, blank: bool = False) -> None:
-        self._record = record
-        self._blank = blank
+    def __init__(self, record: Record, steps: list[Step], *, blank: bool = False) -> None:
+        """It makes room for the labels of those steps."""
+        self._record, self._blank = record, blank
         self.value_top = _LINE * any(node.caption for node in record.nodes)
         self._label_widths: dict[int, float] = {}
-
-    def widen_for(self, steps: list[Step]) -> None:
-        """Make room for the labels of these steps."""
         for step in steps:
-            value, window, cut = self._labels(step)
+            value, window, cut = record.labels(step)
             wide = max(_value_width(value), svg.width(window, 14) + 8, svg.width(cut, 13) + 14)
             self._label_widths[step.node] = max(wide, self._label_widths.get(step.node, 0))
 
@@ -54,24 +49,19 @@ class Glyphs:
         parts, wide = [], self._label_widths.get(node.id, 0)
         if node.caption:
             wide = max(wide, svg.width(node.caption, 13) + 6)
-            parts.append(_plate(node.caption, 0, 13, "soft", _BOLD))
+            parts.append(_plate(node.caption, 0, 13, "soft", svg.BOLD))
         has_value_above = not node.is_leaf or self._record.rules.negamax
         shape_top = self.value_top + _VALUE * bool(has_value_above)
         top: float = shape_top + _SHAPE
         name_fits = not node.is_leaf and svg.width(node.name, 11) <= 18
         if not node.is_leaf:
-            name = node.name if name_fits else ""
-            parts.append(
-                circle(shape_top, name)
-                if node.is_chance
-                else triangle(shape_top, node.is_max, name)
-            )
+            parts.append(shape(shape_top, reasons.player(node), node.name if name_fits else ""))
             wide = max(wide, 40)
         else:
             number = values.show(node.value)
             side = max(30, svg.width(number, 16) + 8)
             parts.append(svg.box(shape_top, side, 30, svg.paint("tint", "ink")))
-            parts.append(svg.text(number, 0, shape_top + 15, 16, extra=_BOLD))
+            parts.append(svg.text(number, 0, shape_top + 15, 16, extra=svg.BOLD))
             wide = max(wide, side)
         if node.name and not name_fits:
             parts.append(_plate(node.name, top, 13, "ink"))
@@ -103,52 +93,33 @@ class Glyphs:
 
     def marks(self, step: Step, glyph: Glyph) -> str:
         """The value, the window and the name of a cut, as a step leaves them."""
-        value, window, cut = self._labels(step)
-        is_exact = step.bound == "exact"
-        return _marks(value, is_exact, self.value_top, window, glyph.window_top, cut, glyph.bottom)
-
-    def _labels(self, step: Step) -> tuple[str, str, str]:
-        record, node = self._record, self._record.nodes[step.node]
-        value = record.value_label(step) if not node.is_leaf or record.rules.negamax else ""
-        return value, record.window_label(step), record.words.cut_name(node) if step.pruned else ""
+        tops = self.value_top, glyph.window_top, glyph.bottom
+        return _marks(self._record.labels(step), step.bound == "exact", tops)
 
 
 def symbol(node: Node) -> str:
     return "●" if node.is_chance else "▲" if node.is_max else "▼"
 
 
-def row_tops(bottoms: list[float], wide: float) -> list[float]:
-    """Each level's top. A wide tree gets taller gaps, or its edges would lie flat."""
-    gap = max(58, min(110, wide / (4 * len(bottoms))))
-    return [0, *itertools.accumulate(bottom + gap for bottom in bottoms[:-1])]
-
-
-def triangle(top: float, is_max: bool, name: str = "") -> str:
-    base, tip = (top + 30, top) if is_max else (top + 1, top + 31)
-    looks = svg.paint("max" if is_max else "min", "ink")
-    shape = f'<path d="M-19 {base:g}H19L0 {tip:g}Z" {looks} stroke-width="1.4"/>'
-    size = 14 if len(name) == 1 else 11
-    return shape + (
-        svg.text(name, 0, top + (21 if is_max else 11), size, extra=_BOLD) if name else ""
-    )
-
-
-def circle(top: float, name: str = "") -> str:
-    shape = f'<circle cy="{top + 15.5:g}" r="15" {svg.paint("tint", "ink")} stroke-width="1.4"/>'
-    size = 14 if len(name) == 1 else 11
-    return shape + (svg.text(name, 0, top + 15.5, size, extra=_BOLD) if name else "")
+def shape(top: float, player: str, name: str = "") -> str:
+    """A triangle for MAX or MIN, or a circle for chance, with a short name inside."""
+    if player == "chance":
+        outline, fill, middle = f'circle cy="{top + 15.5:g}" r="15"', "tint", 15.5
+    elif player == "MAX":
+        outline, fill, middle = f'path d="M-19 {top + 30:g}H19L0 {top:g}Z"', "max", 21
+    else:
+        outline, fill, middle = f'path d="M-19 {top + 1:g}H19L0 {top + 31:g}Z"', "min", 11
+    label = svg.text(name, 0, top + middle, 14 if len(name) == 1 else 11, extra=svg.BOLD)
+    return f'<{outline} {svg.paint(fill, "ink")} stroke-width="1.4"/>{label if name else ""}'
 
 
 def value_pill(value: str, top: float, *, is_exact: bool) -> str:
     """An exact value is solid. A bound is hollow, dashed and slanted."""
     if is_exact:
-        looks, colour, style = svg.paint("ink", "ink"), "paper", _BOLD
+        looks, colour, style = svg.paint("ink", "ink"), "paper", svg.BOLD
     else:
-        looks, colour, style = (
-            svg.paint("paper", "ink") + ' stroke-dasharray="3 2"',
-            "ink",
-            'font-style="italic"',
-        )
+        looks = svg.paint("paper", "ink") + ' stroke-dasharray="3 2"'
+        colour, style = "ink", 'font-style="italic"'
     pill = svg.box(top, _value_width(value), _VALUE - 3, looks, 10)
     return pill + svg.text(value, 0, top + 10.5, 15, colour, style, "value")
 
@@ -162,9 +133,8 @@ def folded(node: Node, top: float) -> tuple[str, float]:
     note = folded_note(node)
     wide = svg.width(note, 12) + 12
     looks = svg.paint("tint", "rule") + ' stroke-dasharray="1 2"'
-    return svg.box(top + 24, wide, 20, looks) + svg.text(
-        note, 0, top + 34, 12, "soft"
-    ), wide + _MARGIN
+    markup = svg.box(top + 24, wide, 20, looks) + svg.text(note, 0, top + 34, 12, "soft")
+    return markup, wide + _MARGIN
 
 
 def terms_remark(record: Record) -> list[str]:
@@ -177,16 +147,13 @@ def terms_remark(record: Record) -> list[str]:
 
 def _term_lines(node: Node) -> list[str]:
     if len(node.terms) <= _BARE_TERMS:
-        return [reasons.show_term(term.weight, term.amount) for term in node.terms]
+        return [term.product for term in node.terms]
     terms = [term for term in node.terms if term.amount]
-    lines = [f"{reasons.show_term(term.weight, term.amount)} {term.name}" for term in terms]
+    lines = [f"{term.product} {term.name}" for term in terms]
     if len(lines) <= _MOST_TERMS:
         return lines
-    rest = sum(term.weight * term.amount for term in terms[_MOST_TERMS - 1 :])
-    return [
-        *lines[: _MOST_TERMS - 1],
-        f"{values.show(rest)} from {len(terms) - _MOST_TERMS + 1} more",
-    ]
+    rest = [term.weight * term.amount for term in terms[_MOST_TERMS - 1 :]]
+    return [*lines[: _MOST_TERMS - 1], f"{values.show(sum(rest))} from {len(rest)} more"]
 
 
 def _value_width(value: str) -> float:
@@ -202,19 +169,12 @@ def _plate(
 
 
 @functools.lru_cache(maxsize=4096)
-def _marks(
-    value: str,
-    is_exact: bool,
-    value_top: float,
-    window: str,
-    window_top: float,
-    cut: str,
-    bottom: float,
-) -> str:
+def _marks(labels: tuple[str, str, str], is_exact: bool, tops: tuple[float, float, float]) -> str:
+    (value, window, cut), (value_top, window_top, bottom) = labels, tops
     parts = [value_pill(value, value_top, is_exact=is_exact)] if value else []
     if window:
         parts.append(_plate(window, window_top + 1, 14, "ink", role="window"))
     if cut:
         parts.append(svg.box(bottom, svg.width(cut, 13) + 10, 19, svg.paint("paper", "cut"), 9))
-        parts.append(svg.text(cut, 0, bottom + 9.5, 13, "cut", _BOLD, "cut"))
+        parts.append(svg.text(cut, 0, bottom + 9.5, 13, "cut", svg.BOLD, "cut"))
     return "".join(parts)

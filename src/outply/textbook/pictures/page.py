@@ -15,6 +15,7 @@ from outply.textbook import answer_key, nodes, values
 from outply.textbook.answer_key import Check
 from outply.textbook.pictures import glyphs, pseudocode, sheet, slide
 from outply.textbook.record import Record
+from outply.textbook.recorder import Step
 
 _SCRIPTS = ("search.js", "view.js", "exercise.js", "player.js")
 _OPEN_LEAVES, _OPEN_WIDTH = 64, 24
@@ -28,9 +29,7 @@ def draw(record: Record, *, blank: bool) -> str:
         f'<div data-key="{key}">{escape(text) or " "}</div>'
         for text, key in pseudocode.lines(record.rules)
     )
-    colours = (
-        f".f-{name}{{fill:var(--{name})}}.s-{name}{{stroke:var(--{name})}}" for name in svg.COLOURS
-    )
+    colours = (f".f-{x}{{fill:var(--{x})}}.s-{x}{{stroke:var(--{x})}}" for x in svg.COLOURS)
     light = ";".join(f"--{name}:{colour}" for name, colour in svg.COLOURS.items())
     fonts = f"--font:{svg.FONT};--monospace:{svg.MONOSPACE}"
     grows = bool(record.subject.simulations)
@@ -81,42 +80,25 @@ def _data(record: Record, blank: bool) -> dict[str, Any]:
     def pooled(text: str) -> int:
         return pool.setdefault(text, len(pool))
 
-    artist = glyphs.Glyphs(record)
-    artist.widen_for(record.labellings)
+    artist = glyphs.Glyphs(record, record.labellings)
     drawn = [artist.of(node) for node in record.nodes]
     listed = []
     for node, glyph in zip(record.nodes, drawn, strict=True):
         folded, folded_width = glyphs.folded(node, glyph.bottom) if node.children else ("", 0)
         title = node.name or values.show(node.value)
         children = [child.id for child in node.children]
-        listed.append(
-            [
-                children,
-                node.leaves,
-                title,
-                pooled(glyph.markup),
-                *glyph[1:],
-                pooled(folded),
-                folded_width,
-                int(bool(node.caption)),
-            ]
-        )
-    steps = [
-        [
-            step.node,
-            pooled(pseudocode.key_of(record, step)),
-            pooled(artist.marks(step, drawn[step.node])),
-            pooled(step.reason),
-            pooled(record.value_label(step) if step.node == 0 else ""),
-            step.pruned,
-            *(
-                (aside.node, pooled(artist.marks(aside, drawn[aside.node])))
-                for aside in record.asides.get(place, ())
-            ),
-        ]
-        for place, step in enumerate(record.steps)
-    ]
-    has_key = answer_key.suits(record)
+        looks = [pooled(glyph.markup), *glyph[1:], pooled(folded), folded_width]
+        listed.append([children, node.leaves, title, *looks, int(bool(node.caption))])
+
+    def marks(step: Step) -> int:
+        return pooled(artist.marks(step, drawn[step.node]))
+
+    steps = []
+    for place, step in enumerate(record.steps):
+        shown = [pooled(pseudocode.key_of(record, step)), marks(step), pooled(step.reason)]
+        root_value = pooled(record.value_label(step) if step.node == 0 else "")
+        asides = [(aside.node, marks(aside)) for aside in record.asides.get(place, ())]
+        steps.append([step.node, *shown, root_value, step.pruned, *asides])
     return {
         "nodes": listed,
         "steps": steps,
@@ -129,7 +111,7 @@ def _data(record: Record, blank: bool) -> dict[str, Any]:
             "familyGap": glyphs.FAMILY_GAP,
             "valueTop": artist.value_top,
         },
-        "exercise": _exercise(record) if has_key else None,
+        "exercise": _exercise(record) if answer_key.suits(record) else None,
         "blank": blank,
         "twins": record.twins,
         "grows": bool(record.subject.simulations),

@@ -6,6 +6,7 @@ from outply.textbook.recorder import Step
 
 Line = tuple[str, str]
 """Its text, and the key of the steps that run it."""
+_SIDES = {"max": ("α", "β", "\u2212∞", "≥>"), "min": ("β", "α", "+∞", "≤<")}
 _AVERAGE = [
     ("", ""),
     ("function Average(node)", ""),
@@ -77,9 +78,7 @@ def lines(rules: Convention) -> list[Line]:
 
 
 def _loop(rules: Convention, side: str, call: str) -> list[Line]:
-    own, other, worst, beats = (
-        ("α", "β", "\u2212∞", "≥>") if side == "max" else ("β", "α", "+∞", "≤<")
-    )
+    own, other, worst, beats = _SIDES[side]
     is_hard = rules.fail_hard and rules.prunes
     found = [
         (f"  v ← {own if is_hard else worst}", f"{side}-enter"),
@@ -88,10 +87,6 @@ def _loop(rules: Convention, side: str, call: str) -> list[Line]:
     ]
     if rules.prunes:
         found.append((f"    {own} ← {side}({own}, v)", f"{side}-update"))
-        found.append(
-            (
-                f"    if v {beats[rules.strict]} {other}: return {other if is_hard else 'v'}",
-                f"{side}-cut",
-            )
-        )
+        cut = f"    if v {beats[rules.strict]} {other}: return {other if is_hard else 'v'}"
+        found.append((cut, f"{side}-cut"))
     return [*found, ("  return v", f"{side}-return")]

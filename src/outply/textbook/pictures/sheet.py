@@ -36,17 +36,15 @@ def draw(records: Sequence[Record], seed: int, *, answers: bool) -> str:
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>',
         f"<style>{_STYLE}</style><h1>{title}</h1>",
         f"<p><b>{first.heading}.</b> ▲ is MAX and ▼ is MIN. {task(first)}</p>",
+        f"<p>Seed {seed}</p>" if answers else f"<p>Name: {'_' * 40}</p>",
     ]
-    parts.append(f"<p>Seed {seed}</p>" if answers else f"<p>Name: {'_' * 40}</p>")
     for number, record in enumerate(records, 1):
         picture = slide.draw(record, fold=False, blank=not answers, captions=False)
         parts.append(f"<section><h2>Exercise {number}</h2>{picture}")
         if answers:
             sums = (x for x in record.last_steps.values() if record.nodes[x.node].is_chance)
             told = [*(step for step in record.steps if step.pruned), *sums]
-            cuts = (f"<li>{escape(step.reason)}</li>" for step in told)
-            parts.append(
-                f"<p><b>{escape('. '.join(record.counters))}.</b></p><ul>{''.join(cuts)}</ul>"
-            )
+            cuts = "".join(f"<li>{escape(step.reason)}</li>" for step in told)
+            parts.append(f"<p><b>{escape('. '.join(record.counters))}.</b></p><ul>{cuts}</ul>")
         parts.append("</section>")
     return "\n".join([*parts, "</html>\n"])

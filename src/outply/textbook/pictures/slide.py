@@ -1,9 +1,12 @@
 """The finished search as one SVG picture, for a slide."""
 
+import itertools
+
 from outply.render import svg
 from outply.textbook.nodes import Node
-from outply.textbook.pictures import glyphs, layout
+from outply.textbook.pictures import glyphs
 from outply.textbook.pictures.glyphs import Glyph, Glyphs
+from outply.textbook.pictures.layout import Layout
 from outply.textbook.record import Record
 
 MOST_LEAVES = 64
@@ -11,7 +14,7 @@ _MARGIN, _LEAST_WIDTH = 20, 620
 
 
 def draw(record: Record, *, fold: bool, blank: bool, captions: bool = True) -> str:
-    tree, wide, high = _Drawing(record, fold=fold and not blank, blank=blank).markup()
+    tree, wide, high = _Drawing(record, fold=fold, blank=blank).markup()
     if not captions:
         return svg.document(wide + 8, high + 8, record.heading, [svg.moved(4, 4, tree)])
     page = max(wide + 2 * _MARGIN, _LEAST_WIDTH)
@@ -23,9 +26,7 @@ def draw(record: Record, *, fold: bool, blank: bool, captions: bool = True) -> s
         top += 20
     if not blank:
         for line in svg.wrapped("   ·   ".join(record.counters), 16, room):
-            head.append(
-                svg.text(line, 0, top + 13, 16, extra='font-weight="bold"', role="counters")
-            )
+            head.append(svg.text(line, 0, top + 13, 16, extra=svg.BOLD, role="counters"))
             top += 24
     tree_top = (top + 14) * zoom
     foot.append(legend(record, blank=blank))
@@ -49,12 +50,9 @@ def legend(record: Record, *, blank: bool = False) -> str:
     def small(markup: str, scale: float, rise: float) -> str:
         return f'<g transform="scale({scale}) translate(0 {-rise})">{markup}</g>'
 
-    entries = [
-        (small(glyphs.triangle(0, is_max), 0.5, 16), 20, name)
-        for is_max, name in ((True, "MAX"), (False, "MIN"))
-    ]
+    entries = [(small(glyphs.shape(0, who), 0.5, 16), 20, who) for who in ("MAX", "MIN")]
     if record.subject.has_chance:
-        entries.append((small(glyphs.circle(0), 0.5, 16), 18, "chance"))
+        entries.append((small(glyphs.shape(0, "chance"), 0.5, 16), 18, "chance"))
     if record.twins:
         entries.append((f'<path d="M-11 0h22" {glyphs.EDGES["link"]}/>', 22, "one set"))
     if not blank:
@@ -75,88 +73,65 @@ def legend(record: Record, *, blank: bool = False) -> str:
     return svg.moved(5 - left / 2, 0, "".join(parts), 'class="legend"')
 
 
-class _Drawing:
+class _Drawing(Layout):
     def __init__(self, record: Record, *, fold: bool, blank: bool) -> None:
-        self._record = record
-        self._blank = blank
-        self._on_line = {node.id for node in record.line}
-        self._opened = layout.unfolded(record, MOST_LEAVES if fold else None)
-        self._nodes = list(layout.visible(record.root, self._opened))
-        self._steps = {} if blank else record.last_steps
-        self._artist = Glyphs(record, blank=blank)
-        self._artist.widen_for(
-            [self._steps[node.id] for node in self._nodes if node.id in self._steps]
-        )
-        self._glyphs = {node.id: self._glyph(node) for node in self._nodes}
-        self._x, self._width = layout.place(
-            record.root, self._opened, lambda node: self._glyphs[node.id].width, glyphs.FAMILY_GAP
-        )
-        self._bottoms = [0.0] * (max(node.depth for node in self._nodes) + 1)
-        for node in self._nodes:
+        super().__init__(record, MOST_LEAVES if fold else None, blank=blank)
+        shown = [self.steps[node.id] for node in self.nodes if node.id in self.steps]
+        self._artist = Glyphs(record, shown, blank=blank)
+        self._glyphs = {node.id: self._glyph(node) for node in self.nodes}
+        self._x, self._width = self.place(lambda x: self._glyphs[x.id].width, glyphs.FAMILY_GAP)
+        self._bottoms = [0.0] * (max(node.depth for node in self.nodes) + 1)
+        for node in self.nodes:
             self._bottoms[node.depth] = max(self._bottoms[node.depth], self._glyphs[node.id].bottom)
-        self._tops = glyphs.row_tops(self._bottoms, self._width)
-
-    def _is_folded(self, node: Node) -> bool:
-        return bool(node.children) and node.id not in self._opened
+        # A wide tree gets taller gaps between its levels, or its edges would lie flat.
+        gap = max(58, min(110, self._width / (4 * len(self._bottoms))))
+        self._tops = [0, *itertools.accumulate(bottom + gap for bottom in self._bottoms[:-1])]
 
     def _glyph(self, node: Node) -> Glyph:
         glyph = self._artist.of(node)
-        if not self._is_folded(node):
+        if not self.is_folded(node):
             return glyph
         markup, wide = glyphs.folded(node, glyph.bottom)
-        stem = (
-            f'<path d="M0 {glyph.window_top - 2:g}V{glyph.bottom + 24:g}" {glyphs.EDGES["plain"]}/>'
-        )
+        stem = svg.path(f"M0 {glyph.window_top - 2:g}V{glyph.bottom + 24:g}", glyphs.EDGES["plain"])
         return glyph._replace(markup=stem + glyph.markup + markup, width=max(wide, glyph.width))
 
     def markup(self) -> tuple[str, float, float]:
         # Where edges share a stem, the best line is drawn last.
-        below_root = sorted(self._nodes[1:], key=lambda node: node.id in self._on_line)
-        twins = (pair for pair in self._record.twins.items() if self._x.keys() >= {*pair})
-        parts = [
-            *map(self._link, twins),
-            *map(self._edge, below_root),
-            *map(self._node, self._nodes),
-        ]
+        on_line = {node.id for node in self.record.line}
+        edges = map(self._edge, sorted(self.nodes[1:], key=lambda node: node.id in on_line))
+        parts = [*map(self._link, self.twins), *edges, *map(self._node, self.nodes)]
         high = max(
-            self._tops[node.depth] + self._glyphs[node.id].bottom + 46 * self._is_folded(node)
-            for node in self._nodes
+            self._tops[node.depth] + self._glyphs[node.id].bottom + 46 * self.is_folded(node)
+            for node in self.nodes
         )
         return "\n".join(parts), self._width, high
 
     def _link(self, pair: tuple[int, int]) -> str:
         """An arc between two nodes of one information set."""
         x0, x1 = (self._x[each] for each in pair)
-        y = self._tops[self._record.nodes[pair[0]].depth] + self._glyphs[pair[0]].shape_top + 16
+        y = self._tops[self.record.nodes[pair[0]].depth] + self._glyphs[pair[0]].shape_top + 16
         bend = f"{(x0 + x1) / 2:.1f} {y + min(abs(x1 - x0) / 4, 90):.1f}"
         return f'<path d="M{x0:.1f} {y:.1f}Q{bend} {x1:.1f} {y:.1f}" {glyphs.EDGES["link"]}/>'
-
-    def _is_pruned(self, node: Node) -> bool:
-        return not self._blank and node.id not in self._steps
 
     def _edge(self, node: Node) -> str:
         above, top = self._glyphs[node.parent_id], self._tops[node.depth - 1]
         x0, y0 = self._x[node.parent_id], top + self._bottoms[node.depth - 1]
         x1, y1 = self._x[node.id], self._tops[node.depth]
-        is_best = node.id in self._on_line and not self._blank
-        looks = glyphs.EDGES["best" if is_best else "pruned" if self._is_pruned(node) else "plain"]
+        kind = "best" if node.id in self.on_line else "pruned" if self.is_pruned(node) else "plain"
         # An edge reaches a shape by a stem, unless a label stands there.
-        parent = self._record.nodes[node.parent_id]
-        has_window = parent.id in self._steps and self._record.has_windows
+        has_window = node.parent_id in self.steps and self.record.has_windows
         start = top + (above.bottom if has_window else above.window_top - 2)
-        is_labelled = node.caption or node.id in self._steps or self._blank
+        is_labelled = node.caption or node.id in self.steps or self.blank
         end = y1 + (0 if is_labelled else self._glyphs[node.id].shape_top)
         path = f"M{x0:.1f} {start:.1f}V{y0:.1f}L{x1:.1f} {y1:.1f}V{end:.1f}"
-        return f'<path d="{path}" {looks}/>'
+        return svg.path(path, glyphs.EDGES[kind])
 
     def _node(self, node: Node) -> str:
-        glyph, step = self._glyphs[node.id], self._steps.get(node.id)
+        glyph, step = self._glyphs[node.id], self.steps.get(node.id)
         x, y = self._x[node.id], self._tops[node.depth]
         marks = self._artist.marks(step, glyph) if step else ""
-        markup = svg.moved(
-            x, y, glyph.markup + marks, glyphs.FADED if self._is_pruned(node) else ""
-        )
-        if self._blank or node.id not in self._record.cut_off:
+        markup = svg.moved(x, y, glyph.markup + marks, glyphs.FADED if self.is_pruned(node) else "")
+        if node.id not in self.cut_off:
             return markup
         x0, y0 = self._x[node.parent_id], self._tops[node.depth - 1] + self._bottoms[node.depth - 1]
         along = glyphs.SCISSORS_AT

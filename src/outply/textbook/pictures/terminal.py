@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from outply.textbook import reasons, values
+from outply.textbook import values
 from outply.textbook.nodes import Node
-from outply.textbook.pictures import glyphs, layout
+from outply.textbook.pictures import glyphs
+from outply.textbook.pictures.layout import Layout
 from outply.textbook.record import Record
 
 MOST_LEAVES, MOST_STEPS, MOST_CUTS = 64, 60, 20
@@ -20,7 +21,7 @@ class _Piece(NamedTuple):
 
 
 def draw(record: Record, *, fold: bool, width: int, colour: bool) -> str:
-    tree = _Tree(record, layout.unfolded(record, MOST_LEAVES if fold else None), colour)
+    tree = _Tree(record, fold=fold, colour=colour)
     picture = tree.top_down(width) or tree.outline()
     key = f"▲ MAX  ▼ MIN  {'● chance  ' * record.subject.has_chance}┃ best line"
     if record.rules.prunes:
@@ -32,98 +33,79 @@ def draw(record: Record, *, fold: bool, width: int, colour: bool) -> str:
 
 def _reasons(record: Record, fold: bool) -> list[str]:
     steps, note = list(enumerate(record.steps, 1)), []
-    if fold and len(steps) > MOST_STEPS and record.subject.simulations:
-        note = [
-            f"Of {len(steps):,} steps, these are the first and the last. --full shows them all."
-        ]
-        steps = steps[: MOST_CUTS // 2] + steps[-MOST_CUTS:]
-    elif fold and len(steps) > MOST_STEPS:
+    if fold and len(steps) > MOST_STEPS:
         cuts = [(number, step) for number, step in steps[:-1] if step.kind == "cut"]
-        kept = (
-            f"the first {MOST_CUTS} of {len(cuts):,} cuts" if len(cuts) > MOST_CUTS else "the cuts"
-        )
+        kept, shown = "the cuts", [*cuts[:MOST_CUTS], steps[-1]]
+        if record.subject.simulations:
+            kept, shown = "the first", steps[: MOST_CUTS // 2] + steps[-MOST_CUTS:]
+        elif len(cuts) > MOST_CUTS:
+            kept = f"the first {MOST_CUTS} of {len(cuts):,} cuts"
         note = [f"Of {len(steps):,} steps, these are {kept} and the last. --full shows them all."]
-        steps = [*cuts[:MOST_CUTS], steps[-1]]
+        steps = shown
     digits = len(str(steps[-1][0]))
     return note + [f"{number:>{digits}}. {step.reason}" for number, step in steps]
 
 
-class _Tree:
-    def __init__(self, record: Record, opened: set[int], colour: bool) -> None:
-        self._record = record
-        self._opened = opened
+class _Tree(Layout):
+    def __init__(self, record: Record, *, fold: bool, colour: bool) -> None:
+        super().__init__(record, MOST_LEAVES if fold else None)
         self._colour = colour
-        self._on_line = {node.id for node in record.line}
-        self._nodes = list(layout.visible(record.root, opened))
 
     def _styled(self, piece: _Piece) -> str:
         is_styled = self._colour and piece.style
         return f"\x1b[{_STYLES[piece.style]}m{piece.text}\x1b[0m" if is_styled else piece.text
 
     def _stem(self, node: Node) -> _Piece:
-        if node.id in self._record.cut_off:
+        if node.id in self.cut_off:
             return _Piece("✂", "cut")
-        if node.id not in self._record.last_steps:
+        if self.is_pruned(node):
             return _Piece("┆", "pruned")
-        return _Piece("┃", "best") if node.id in self._on_line else _Piece("│")
+        return _Piece("┃", "best") if node.id in self.on_line else _Piece("│")
 
     def _parts(self, node: Node) -> list[list[_Piece]]:
         """The move, the value, the node, its board, and what goes below."""
-        record, step = self._record, self._record.last_steps.get(node.id)
-        faded = "" if step else "pruned"
-        value, below = [], list[_Piece]()
-        if step and (not node.is_leaf or record.rules.negamax):
-            value.append(
-                _Piece(record.value_label(step), "exact" if step.bound == "exact" else "bound")
-            )
+        step = self.steps.get(node.id)
+        value, window, cut = self.record.labels(step)
+        faded, is_exact = "" if step else "pruned", step and step.bound == "exact"
         shape = f"{glyphs.symbol(node)} {node.name}"
         if node.is_leaf:
             shape = (f"{node.name}=" if node.name else "") + values.show(node.value)
-        below += (_Piece(reasons.show_term(*term[1:]), faded) for term in node.terms[:12])
-        if step and record.window_label(step):
-            below.append(_Piece(record.window_label(step)))
-        if step and step.pruned:
-            below.append(_Piece(record.words.cut_name(node), "cut"))
-        if node.children and node.id not in self._opened:
-            below.append(_Piece(f"({glyphs.folded_note(node)})", faded))
         rows = node.board.splitlines()
         side = max(map(cell_len, rows), default=0)
-        board = [_Piece(row + " " * (side - cell_len(row)), faded) for row in rows]
-        move = [_Piece(node.caption, faded)] if node.caption else []
+        below = [_Piece(term.product, faded) for term in node.terms[:12]]
+        below += [_Piece(window), _Piece(cut, "cut")]
+        if self.is_folded(node):
+            below.append(_Piece(f"({glyphs.folded_note(node)})", faded))
         return [
-            move,
-            value,
-            [_Piece(shape, "best" if node.id in self._on_line else faded)],
-            board,
-            below,
+            [_Piece(node.caption, faded)] if node.caption else [],
+            [_Piece(value, "exact" if is_exact else "bound")] if value else [],
+            [_Piece(shape, "best" if node.id in self.on_line else faded)],
+            [_Piece(row + " " * (side - cell_len(row)), faded) for row in rows],
+            [piece for piece in below if piece.text],
         ]
 
     def top_down(self, width: int) -> list[str] | None:
-        if len(self._nodes) > 4 * width:
+        if len(self.nodes) > 4 * width:
             return None
-        parts = {node.id: self._parts(node) for node in self._nodes}
+        parts = {node.id: self._parts(node) for node in self.nodes}
 
         def width_of(node: Node) -> int:
             return (max(cell_len(piece.text) for part in parts[node.id] for piece in part) | 1) + 2
 
-        centres, total = layout.place(self._record.root, self._opened, width_of, 2)
+        centres, total = self.place(width_of, 2)
         if total > width:
             return None
         columns = {node: int(centre) for node, centre in centres.items()}
         lines = []
-        for depth in range(max(node.depth for node in self._nodes) + 1):
-            level = [node for node in self._nodes if node.depth == depth]
+        for depth in range(max(node.depth for node in self.nodes) + 1):
+            level = [node for node in self.nodes if node.depth == depth]
             if depth:
                 lines.append(self._row([(columns[node.id], self._stem(node)) for node in level]))
             for part in range(5):
                 for row in range(max(len(parts[node.id][part]) for node in level)):
-                    having = (node for node in level if row < len(parts[node.id][part]))
-                    lines.append(
-                        self._row(
-                            [(columns[node.id], parts[node.id][part][row]) for node in having]
-                        )
-                    )
-            if forks := [node for node in level if node.id in self._opened]:
+                    having = (node.id for node in level if row < len(parts[node.id][part]))
+                    lines.append(self._row([(columns[x], parts[x][part][row]) for x in having]))
+            if forks := [node for node in level if node.id in self.opened]:
                 lines.append(_forks(forks, columns))
         return lines
 
@@ -136,11 +118,11 @@ class _Tree:
 
     def outline(self) -> list[str]:
         lines, prefixes = [], {-1: ""}
-        for node in self._nodes:
+        for node in self.nodes:
             move, value, shape, board, below = self._parts(node)
             prefix = branch = prefixes[node.parent_id]
             if node.depth:
-                is_last = self._record.nodes[node.parent_id].children[-1] is node
+                is_last = self.record.nodes[node.parent_id].children[-1] is node
                 stem = self._stem(node)
                 stem = stem._replace(text={"│": "─", "┃": "━", "┆": "┄"}.get(stem.text, stem.text))
                 branch = f"{prefix}{'└' if is_last else '├'}{self._styled(stem)} "
