@@ -1,6 +1,7 @@
 """`why`: each first move's value or bound, and the line that refutes it."""
 
 import dataclasses
+import math
 from dataclasses import dataclass
 from typing import Any, Literal, Unpack
 
@@ -43,9 +44,7 @@ class Verdicts:
     _best: dict[str, Any]
 
     def json(self) -> str:
-        return files.to_json(
-            {**self._best, "moves": [dataclasses.asdict(each) for each in self.moves]}
-        )
+        return files.to_json(self._best | {"moves": list(map(dataclasses.asdict, self.moves))})
 
     def __repr__(self) -> str:
         width = max((len(each.move_name) for each in self.moves), default=0)
@@ -82,29 +81,17 @@ class RefutationSearch:
         """`best` is the choice, if a search has made it already."""
         best = best or self._search(state, 1, depth=self._settings.depth)
         if not best.line:
-            return Verdicts(
-                best,
-                (),
-                f"{descriptions.verdict(state, best)}.",
-                descriptions.as_object(state, best),
-            )
+            summary = f"{descriptions.verdict(state, best)}."
+            return Verdicts(best, (), summary, descriptions.as_object(state, best))
         others = [move for move in state.moves() if move != best.move]
-        depth = (
-            None
-            if (best.exact and self._settings.depth is None) or best.policy is not None
-            else self._settings.depth or max(best.depth, 1)
-        )
+        asked = self._settings.depth
+        is_unlimited = (best.exact and asked is None) or best.policy is not None
+        depth = None if is_unlimited else asked or max(best.depth, 1)
         results = [self._search(state, len(others), depth=depth, moves=[move]) for move in others]
-        results.sort(
-            key=lambda each: (not _is_unseen(each), descriptions.merit(state, each)), reverse=True
-        )
+        results.sort(key=lambda x: (not _is_unseen(x), descriptions.merit(state, x)), reverse=True)
         # A cut-off search that ran to its end has shown every other move to be no better.
-        has_seen_all = best.exact or (
-            best.depth == self._settings.depth and not self._ran_out(best)
-        )
-        verdicts = [
-            _verdict(state, each, best, has_seen_all=has_seen_all) for each in (best, *results)
-        ]
+        has_seen_all = best.exact or (best.depth == asked and not self._ran_out(best))
+        verdicts = [_verdict(state, each, best, has_seen_all) for each in (best, *results)]
         mover, name = descriptions.player(state, state.turn), verdicts[0].move_name
         extent = "The search is exact" if best.exact else f"The search reached depth {best.depth}"
         if best.algorithm == "cfr":
@@ -112,18 +99,13 @@ class RefutationSearch:
         elif best.policy is not None and not best.exact:
             count = descriptions.counted(best.nodes, "simulation")
             extent = f"It led after {count}. Each other move has had a search of its own since"
-        summary = (
-            f"{mover} plays {name}. {extent}, and values are for {descriptions.player(state, 0)}."
-        )
+        side = descriptions.player(state, 0)
+        summary = f"{mover} plays {name}. {extent}, and values are for {side}."
         return Verdicts(best, tuple(verdicts), summary, descriptions.as_object(state, best))
 
     def _ran_out(self, result: Result) -> bool:
-        seconds, nodes = self._settings.seconds, self._settings.nodes
-        return (
-            self.is_stopped
-            or result.seconds >= (seconds or 1e300)
-            or result.nodes >= (nodes or 1e300)
-        )
+        seconds, nodes = self._settings.seconds or math.inf, self._settings.nodes or math.inf
+        return self.is_stopped or result.seconds >= seconds or result.nodes >= nodes
 
     def _search(self, state: Game, sharers: int, **limits: Unpack[Options]) -> Result:
         seconds, nodes = self._settings.seconds, self._settings.nodes
@@ -137,19 +119,16 @@ class RefutationSearch:
         return self._engine.search(state, **options)
 
 
-def _verdict(state: Game, result: Result, best: Result, *, has_seen_all: bool) -> Verdict:
+def _verdict(state: Game, result: Result, best: Result, has_seen_all: bool) -> Verdict:
     is_proved = result.exact or result.plies is not None
     is_settled = is_proved or (not best.exact and result.depth >= best.depth)
     names = descriptions.line_names(state, result)
     value, plies = result.value, result.plies
     bound: Literal["upper", "lower"] | None = None
-    if result is best or is_settled or not has_seen_all:
-        reason = _worth(state, result)
-    else:
+    reason = _worth(state, result)
+    if result is not best and has_seen_all and not is_settled:
         value, plies, bound = best.value, best.plies, "lower" if state.turn else "upper"
-        reason = (
-            f"No better than {hooks.move_name(state, best.move)}; {_worth(state, result).lower()}"
-        )
+        reason = f"No better than {hooks.move_name(state, best.move)}; {reason.lower()}"
     if has_secrets(state) or _is_unseen(result):
         lead = ""
     elif result is best:
@@ -177,7 +156,6 @@ def _worth(state: Game, result: Result) -> str:
     if result.exact or result.plies is not None or result.algorithm == "cfr":
         return descriptions.verdict(state, result)
     if result.policy is not None:
-        return (
-            f"Estimate {result.value:+.3g} after {descriptions.counted(result.nodes, 'simulation')}"
-        )
+        count = descriptions.counted(result.nodes, "simulation")
+        return f"Estimate {result.value:+.3g} after {count}"
     return f"Estimate {result.value:+g} at depth {result.depth}"

@@ -82,10 +82,8 @@ class Tree(Game):
         """A node's number, level by level from 0, and who moves."""
         number, _, player = text.strip().lower().partition(" ")
         last = len(self.graph.vertices) - 1
-        if (
-            not (number.isdecimal() and len(number) < 9 and int(number) <= last)
-            or player not in _ROOTS
-        ):
+        is_node = number.isdecimal() and len(number) < 9 and int(number) <= last
+        if not is_node or player not in _ROOTS:
             raise PositionError(
                 f"{excerpt(text)} is not a node's number from 0 to {last}, and then MAX or MIN. "
                 "It is easier to reach a node by its moves."

@@ -68,17 +68,15 @@ class Board(abc.ABC, Generic[GameT]):
             if fitting := [each for each in paths if each[0][: len(picked)] == picked]:
                 break
         done = len(picked)
-        return Selection(
-            picked,
-            picked,
-            sorted({path[0] for path, _ in paths}),
-            sorted({path[done] for path, _ in fitting if path[done:]}),
-            [move for path, move in fitting if path == picked],
-        )
+        starts = sorted({path[0] for path, _ in paths})
+        targets = sorted({path[done] for path, _ in fitting if path[done:]})
+        complete = [move for path, move in fitting if path == picked]
+        return Selection(picked, picked, starts, targets, complete)
 
     def drawing(self, moves: list[Any], clicks: list[str]) -> dict[str, Any]:
         """The members of the API's `Drawing`."""
-        choice = self.follow([] if self.state.turn == CHANCE else moves, clicks)
+        selection = self.follow([] if self.state.turn == CHANCE else moves, clicks)._asdict()
+        names = map(hooks.move_name.of(self.state), selection.pop("moves"))
         width, height = self.draw()
         return {
             "width": width,
@@ -88,11 +86,8 @@ class Board(abc.ABC, Generic[GameT]):
             "shapes": self._shapes,
             "cells": self._cells,
             "last": self.last_cells(),
-            "picked": choice.picked,
-            "chosen": choice.chosen,
-            "starts": choice.starts,
-            "targets": choice.targets,
-            "choices": list(dict.fromkeys(map(hooks.move_name.of(self.state), choice.moves))),
+            **selection,
+            "choices": list(dict.fromkeys(names)),
         }
 
     def cell(

@@ -2,6 +2,7 @@
 
 import re
 
+from outply.core.errors import TreeError
 from outply.formats.tree_text import graph, odds
 from outply.formats.tree_text.graph import Draft
 from outply.formats.tree_text.tokens import Text, Token
@@ -40,9 +41,8 @@ def read(text: Text) -> list[Draft]:
             tops += top.children
         else:
             tops.append(top.named(name, top.place) if name and len(found) > 1 else top)
-    if len(found) > 1 and not any(
-        child.is_reference for top in tops for child in top.children or ()
-    ):
+    below = (child for top in tops for child in top.children or ())
+    if len(found) > 1 and not any(child.is_reference for child in below):
         raise text.blame(found[1][1].place, "expected one tree, but this is a second")
     return tops
 
@@ -126,11 +126,9 @@ class Reader:
         is_dict = False
         while self.next.kind != closer:
             if self.next.kind in ("end", *_CLOSERS.values()):
-                raise self._text.unexpected(self.next, self._closing(closer, opener))
+                raise self._unexpected(self._closing(closer, opener))
             if leaves_only and self.next.kind != "number":
-                raise self._text.unexpected(
-                    self.next, "a number (only leaves are numbers, so give a node a name)"
-                )
+                raise self._unexpected("a number (only leaves are numbers, so give a node a name)")
             draft = self.item(is_in_dict=closer == "}")
             is_dict = is_dict if found else closer == "}" and self.next.kind == ":"
             found.append(self._entry(draft) if is_dict else draft)
@@ -139,15 +137,12 @@ class Reader:
                 self.take()
             elif self.next.kind not in (closer, "end", *_CLOSERS.values()):
                 if self.next.kind not in ("number", "name", ",", *_CLOSERS):
-                    raise self._text.unexpected(
-                        self.next, f"',' or {self._closing(closer, opener)}"
-                    )
+                    raise self._unexpected(f"',' or {self._closing(closer, opener)}")
                 if self._starts_line():
                     continue
                 if has_commas or self.next.kind == ",":
-                    raise self._text.unexpected(
-                        self.next, "commas between all the items or none (decimals take a point)"
-                    )
+                    wanted = "commas between all the items or none (decimals take a point)"
+                    raise self._unexpected(wanted)
                 has_commas = False
         self.take()
         self._was_dict = is_dict
@@ -165,9 +160,12 @@ class Reader:
         if not key.is_reference or not (key.name or "").strip():
             raise self._text.blame(key.place, "expected a node's name (a number needs quotes here)")
         if self.next.kind != ":":
-            raise self._text.unexpected(self.next, "':' after the name")
+            raise self._unexpected("':' after the name")
         self.take()
         return self.item().named(key.name or "", key.place)
+
+    def _unexpected(self, wanted: str) -> TreeError:
+        return self._text.unexpected(self.next, wanted)
 
     def _closing(self, closer: str, opener: Token | None) -> str:
         if opener is None:
@@ -177,8 +175,6 @@ class Reader:
 
 
 def _described(at: int, entries: dict[str | None, Draft]) -> Draft:
-    children, value = (entries.pop(key, Draft(at)) for key in ("children", "value"))
-    given = [entries.pop(key) for key in graph.ODDS_KEYS if key in entries]
-    chances = [each.name if each.is_reference else each.value for each in given]
-    words = [each.name if each.is_reference else each.value for each in entries.values()]
-    return graph.described(at, children.children, value.value, words, chances)
+    words = {key: each.name if each.is_reference else each.value for key, each in entries.items()}
+    children, value = (entries.get(key, Draft(at)) for key in ("children", "value"))
+    return graph.described(at, children, value, words)

@@ -5,7 +5,7 @@ import itertools
 import math
 import re
 import string
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -17,22 +17,17 @@ from outply.formats.tree_text import odds
 
 MAX_NODES = 100_000
 MAX_DEPTH = 200
-TOO_LARGE = (
-    f"the tree has more than {MAX_NODES:,} nodes, which is the limit. "
-    "Write its rules as an outply.Game, and use solve or why"
-)
-TOO_DEEP = (
-    f"the tree is more than {MAX_DEPTH} levels deep, which is the limit. "
-    "Write its rules as an outply.Game, and use solve or why"
-)
+USE_RULES = "Write its rules as an outply.Game, and use solve or why"
+TOO_LARGE = f"the tree has more than {MAX_NODES:,} nodes, which is the limit. {USE_RULES}"
+TOO_DEEP = f"the tree is more than {MAX_DEPTH} levels deep, which is the limit. {USE_RULES}"
 _WHO = r"(?:(?:max|min)(?:imi[sz]er)?|chance|expect(?:ation|imax)?)(?: node)?|[▲▼△▽●○]"
 _PLAYER = re.compile(
     rf"(?P<before>{_WHO})(?:(?:[\s:-]++|(?<=[▲▼△▽●○]))(?P<rest>.*))?"
     rf"|(?P<start>.*?[^\s(\[:-])(?:[\s:-]*+[(\[]|[\s:-]++)(?P<after>{_WHO})[)\]]?",
     re.IGNORECASE,
 )
-ODDS_KEYS = ("p", "prob", "probability", "odds")
-_DESCRIBING = {"children", "value", "name", "label", "id", "type", "player", *ODDS_KEYS}
+_ODDS_KEYS = ("p", "prob", "probability", "odds")
+_DESCRIBING = {"children", "value", "name", "label", "id", "type", "player", *_ODDS_KEYS}
 
 Blame = Callable[[Any, str], OutplyError]
 """Makes the error for a place and a problem. Only a draft's reader knows what a place is."""
@@ -85,20 +80,17 @@ def is_description(keys: set[Any]) -> bool:
     return keys <= _DESCRIBING and not keys.isdisjoint(("children", "value"))
 
 
-def described(
-    place: Any,
-    children: list[Draft] | None,
-    value: float | None,
-    words: list[Any],
-    chances: list[Any],
-) -> Draft:
-    """`words` are its name and who moves, in any order, or None."""
-    node = Draft(
-        place, None, None if children else value, children or ([] if value is None else None)
-    )
+def described(place: Any, parent: Draft, leaf: Draft, entries: Mapping[Any, Any]) -> Draft:
+    """The drafts are its "children" and "value". Other entries are its odds, name and player."""
+    if parent.children or leaf.value is None:
+        node = Draft(place, children=parent.children or [])
+    else:
+        node = Draft(place, value=leaf.value)
+    words = (x for key, x in entries.items() if key not in ("children", "value", *_ODDS_KEYS))
     name = " ".join(str(word) for word in words if word is not None)
     node = node.named(name, place) if name else node
-    return node.with_odds(odds.of(chances[0])) if chances and chances[0] is not None else node
+    share = next((entries[key] for key in _ODDS_KEYS if key in entries), None)
+    return node if share is None else node.with_odds(odds.of(share))
 
 
 class Vertex(NamedTuple):
@@ -145,16 +137,16 @@ def link(tops: list[Draft], blame: Blame) -> Graph:
     linker.collect(tops)
     roots = [top for top in tops if top not in linker.mentioned]
     if len(tops) > 1 and not linker.mentioned:
-        tops = roots = [Draft(tops[0].place, children=tops)]
-        linker.weigh(tops[0])
+        root = Draft(tops[0].place, children=tops)
+        linker.weigh(root)
+        linker.children[root] = tops
+        tops = roots = [root]
     for top in tops:
         linker.measure(top)
     if len(roots) > 1:
         stray, first = (excerpt(root.name or "") for root in (roots[1], roots[0]))
-        raise blame(
-            roots[1].place,
-            f"no node has {stray} as a child, and {first} is the root. Expected one root",
-        )
+        problem = f"no node has {stray} as a child, and {first} is the root. Expected one root"
+        raise blame(roots[1].place, problem)
     return linker.number(roots[0])
 
 
@@ -201,10 +193,8 @@ class _Linker:
                 raise self.blame(draft.place, TOO_LARGE)
         for top in tops:
             if top.is_reference:
-                raise self.blame(
-                    top.place,
-                    f"expected a value or children for {excerpt(top.label or top.name or '')}",
-                )
+                who = excerpt(top.label or top.name or "")
+                raise self.blame(top.place, f"expected a value or children for {who}")
         for draft, written in self.children.items():
             self.children[draft] = [self._target(child) for child in written]
 
@@ -254,9 +244,7 @@ class _Linker:
                 raise self.blame(draft.place, TOO_DEEP)
             self._path[draft] = None
             height = 0
-            for written, child in zip(
-                draft.children or (), self.children.get(draft) or draft.children or (), strict=True
-            ):
+            for written, child in zip(draft.children or (), self.children[draft], strict=True):
                 if child in self._path:
                     loop = [*self._path][[*self._path].index(child) :]
                     names = " -> ".join((each.name or "...")[:20] for each in (*loop, child))
@@ -273,21 +261,16 @@ class _Linker:
         numbers, order, vertices = {root: 0}, [root], []
         fresh = letters(self._defined)
         for draft in order:
-            children = self.children.get(draft) or draft.children or []
+            children = self.children[draft]
             for child in children:
                 if child not in numbers:
                     numbers[child] = len(order)
                     order.append(child)
-            vertices.append(
-                Vertex(
-                    draft.name or (next(fresh) if children else ""),
-                    draft.value,
-                    tuple(numbers[child] for child in children),
-                    tuple(written.label for written in draft.children or ()),
-                    draft.player,
-                    self._shares.get(draft, ()),
-                )
-            )
+            name = draft.name or (next(fresh) if children else "")
+            below = tuple(numbers[child] for child in children)
+            labels = tuple(written.label for written in draft.children or ())
+            shares = self._shares.get(draft, ())
+            vertices.append(Vertex(name, draft.value, below, labels, draft.player, shares))
             if self._shares and draft.value in (math.inf, -math.inf):
                 raise self.blame(draft.place, "chance averages the leaves. Expected a finite one")
         return Graph(tuple(vertices))

@@ -43,9 +43,8 @@ class _Reader:
         if isinstance(item, numbers.Real) and not isinstance(item, bool):
             return Draft(place, value=_number(item, place))
         if not (isinstance(item, list | tuple | range | Mapping) or fields.is_array(item)):
-            raise blame(
-                place, f"expected a number, a name or a list, but found {excerpt(str(item))}"
-            )
+            found = excerpt(str(item))
+            raise blame(place, f"expected a number, a name or a list, but found {found}")
         if id(item) not in self._seen:
             self._seen[id(item)] = item, None
             self._seen[id(item)] = item, self._node(item, place, depth)
@@ -61,9 +60,7 @@ class _Reader:
             Draft(place) if item.get(key) is None else self.draft(item[key], (place, key), depth)
             for key in ("children", "value")
         )
-        words = [item[key] for key in item if key not in ("children", "value", *graph.ODDS_KEYS)]
-        chances = [item[key] for key in graph.ODDS_KEYS if key in item]
-        return graph.described(place, children.children, value.value, words, chances)
+        return graph.described(place, children, value, item)
 
     def _children(self, item: Any, place: _Place, depth: int) -> list[Draft]:
         self._count += len(item)
@@ -73,17 +70,14 @@ class _Reader:
             raise blame(place, graph.TOO_DEEP)
         if not isinstance(item, Mapping):
             return [self.draft(child, (place, at), depth + 1) for at, child in enumerate(item)]
-        children = []
-        for name, child in item.items():
-            if isinstance(name, float | Fraction):
-                children.append(
-                    self.draft(child, (place, name), depth + 1).with_odds(odds.of(name))
-                )
-                continue
-            if not isinstance(name, str) or not name.strip():
-                raise blame((place, name), "expected a node's name, as text")
-            children.append(self.draft(child, (place, name), depth + 1).named(name, (place, name)))
-        return children
+        return [self._entry(key, child, (place, key), depth + 1) for key, child in item.items()]
+
+    def _entry(self, key: Any, item: Any, place: _Place, depth: int) -> Draft:
+        if isinstance(key, float | Fraction):
+            return self.draft(item, place, depth).with_odds(odds.of(key))
+        if not isinstance(key, str) or not key.strip():
+            raise blame(place, "expected a node's name, as text")
+        return self.draft(item, place, depth).named(key, place)
 
 
 def _number(item: numbers.Real, place: _Place) -> float:

@@ -59,9 +59,8 @@ def shares(given: Sequence[Fraction | None]) -> tuple[Fraction, ...]:
 
 
 def show(share: Fraction | int) -> str:
-    if (
-        share.denominator > 4 and 1000 % share.denominator == 0 and share.denominator != 8
-    ) or share.denominator > 10_000:
+    parts = share.denominator
+    if (parts > 4 and 1000 % parts == 0 and parts != 8) or parts > 10_000:
         return numerals.show(float(f"{float(share):.4g}"))
     return str(share)
 

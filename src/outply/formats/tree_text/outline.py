@@ -57,10 +57,8 @@ def read(text: Text) -> list[Draft]:
         if below is None or _width(below) <= _width(line):
             found = _whole_nodes(text, reader, line)
             if share is not None:
-                is_one = len(found) == 1
-                found = [
-                    (found[0] if is_one else Draft(line.start, children=found)).with_odds(share)
-                ]
+                outcome = found[0] if len(found) == 1 else Draft(line.start, children=found)
+                found = [outcome.with_odds(share)]
             levels[-1][1].extend(found)
             continue
         if len(levels) > graph.MAX_DEPTH:

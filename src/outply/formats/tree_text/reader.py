@@ -1,6 +1,7 @@
 """Reads a tree in any of its notations, and shapes a row of leaves by its branching factors."""
 
 import itertools
+import operator
 import re
 from collections.abc import Sequence
 from fractions import Fraction
@@ -49,10 +50,7 @@ def _over_row(tops: list[Draft], branching: Branching, blame: Blame) -> Draft:
         branching = branching.split(",")
     if isinstance(branching, Sequence):
         chances = {ply: found for ply, x in enumerate(branching) if (found := chance_level(x))}
-        factors = [
-            len(chances[ply]) if ply in chances else _factor(each)
-            for ply, each in enumerate(branching)
-        ]
+        factors = [len(chances.get(ply, ())) or _factor(x) for ply, x in enumerate(branching)]
         if not 1 <= len(factors) <= graph.MAX_DEPTH:
             raise OptionError(
                 f"branching needs 1 to {graph.MAX_DEPTH} factors, one for each level."
@@ -61,13 +59,12 @@ def _over_row(tops: list[Draft], branching: Branching, blame: Blame) -> Draft:
         factors = [whole_number("branching", branching, 2, graph.MAX_NODES)]
         while factors[0] ** len(factors) < count:
             factors.append(factors[0])
-    sizes = list(itertools.accumulate(factors, lambda size, factor: size * factor))
+    sizes = list(itertools.accumulate(factors, operator.mul))
     if sizes[-1] != count:
         fitting = sizes[-1:] if isinstance(branching, Sequence) else sizes[-2:]
         wanted = " or ".join(f"{size:,}" for size in fitting)
-        raise blame(
-            level[-1].place, f"the row has {count:,} leaves. Expected {wanted} for that branching"
-        )
+        problem = f"the row has {count:,} leaves. Expected {wanted} for that branching"
+        raise blame(level[-1].place, problem)
     if sum(sizes) >= graph.MAX_NODES:
         raise blame(level[-1].place, graph.TOO_LARGE)
     for ply, factor in reversed(list(enumerate(factors))):

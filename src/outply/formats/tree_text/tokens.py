@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from outply.core.errors import TreeError, excerpt, printable
+from outply.formats.tree_text.graph import USE_RULES
 
 MAX_CHARACTERS = 8_000_000
 _MAX_DIGITS = 100
@@ -37,6 +38,7 @@ _TOKEN = re.compile(
     _FLAGS,
 )
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
+_ESCAPED = {"n": "\n", "t": "\t"}
 
 
 class Token(NamedTuple):
@@ -49,10 +51,8 @@ class Token(NamedTuple):
 class Text:
     def __init__(self, written: str) -> None:
         if len(written) > MAX_CHARACTERS:
-            raise TreeError(
-                f"A tree may be {MAX_CHARACTERS:,} characters long at most. "
-                "Write its rules as an outply.Game, and use solve or why."
-            )
+            limit = f"A tree may be {MAX_CHARACTERS:,} characters long at most."
+            raise TreeError(f"{limit} {USE_RULES}.")
         self._written = re.sub("\r\n?|[\x85\u2028]", "\n", written.replace("\ufeff", ""))
         self.plain = _HIDDEN.sub(_blanked, self._written.translate(_LOOKALIKES))
         """The same length as what was written, with spaces in place of comments."""
@@ -79,9 +79,7 @@ class Text:
     def _unquoted(self, start: int, end: int) -> str:
         def meaning(found: re.Match[str]) -> str:
             code = found[1]
-            return (
-                chr(int(code[1:], 16)) if len(code) > 1 else {"n": "\n", "t": "\t"}.get(code, code)
-            )
+            return chr(int(code[1:], 16)) if len(code) > 1 else _ESCAPED.get(code, code)
 
         text = _ESCAPE.sub(meaning, self._written[start + 1 : end - 1])
         # JSON writes a character beyond 16 bits as two escapes.

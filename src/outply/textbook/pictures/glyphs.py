@@ -7,7 +7,6 @@ from typing import NamedTuple
 from outply.render import svg
 from outply.textbook import reasons, values
 from outply.textbook.nodes import Node
-from outply.textbook.pictures import boards
 from outply.textbook.record import Record
 from outply.textbook.recorder import Step
 
@@ -24,6 +23,9 @@ SCISSORS_AT = 0.72
 """How far along a pruned edge."""
 _LINE, _VALUE, _SHAPE, _WINDOW, _MARGIN = 18, 24, 32, 20, 6
 _BARE_TERMS, _MOST_TERMS = 4, 12
+_BOARD_LINE, _BOARD_LETTER = 14, 7.4
+_EMPTY_MARKS = ".·_- "
+_MARK_COLOURS = {"X": "first", "O": "second"}
 
 
 class Glyph(NamedTuple):
@@ -67,7 +69,7 @@ class Glyphs:
             parts.append(_plate(node.name, top, 13, "ink"))
             wide, top = max(wide, svg.width(node.name, 13) + 6), top + _LINE
         if node.board:
-            markup, board_width, board_height = boards.draw(node.board)
+            markup, board_width, board_height = _board(node.board)
             parts.append(svg.moved(0, top + 3, markup))
             wide, top = max(wide, board_width), top + board_height + 6
         window_top = top + 1
@@ -178,3 +180,43 @@ def _marks(labels: tuple[str, str, str], is_exact: bool, tops: tuple[float, floa
         parts.append(svg.box(bottom, svg.width(cut, 13) + 10, 19, svg.paint("paper", "cut"), 9))
         parts.append(svg.text(cut, 0, bottom + 9.5, 13, "cut", svg.BOLD, "cut"))
     return "".join(parts)
+
+
+@functools.lru_cache(maxsize=1024)
+def _board(board: str) -> tuple[str, float, float]:
+    """Markup, width and height: a grid if it has one letter for each cell, else lines of text."""
+    lines = board.splitlines()
+    rows = [line.split() if " " in line else list(line) for line in lines]
+    is_grid = len(rows) > 1 and all(len(row) == len(rows[0]) > 1 for row in rows)
+    if is_grid and all(len(cell) == 1 for row in rows for cell in row):
+        return _grid(rows)
+    from rich.cells import cell_len  # A written tree has no boards, and starts without Rich.
+
+    wide = round(max(map(cell_len, lines)) * _BOARD_LETTER) + 10
+    high = len(lines) * _BOARD_LINE + 6
+    extra = f'text-anchor="start" xml:space="preserve" font-family="{svg.MONOSPACE}"'
+    parts = [svg.box(0, wide, high, svg.paint("tint", "rule"), 2)]
+    parts += (
+        svg.text(line, 5 - wide / 2, 10 + row * _BOARD_LINE, 12, extra=extra)
+        for row, line in enumerate(lines)
+    )
+    return "".join(parts), wide, high
+
+
+def _grid(rows: list[list[str]]) -> tuple[str, float, float]:
+    side = 15 if len(rows[0]) <= 4 else 12
+    wide, high = side * len(rows[0]), side * len(rows)
+    left = -wide / 2
+    across = "".join(f"M{left:g} {row * side}h{wide}" for row in range(1, len(rows)))
+    down = "".join(f"M{left + column * side:g} 0v{high}" for column in range(1, len(rows[0])))
+    parts = [
+        svg.box(0, wide, high, svg.paint("paper", "rule"), 2),
+        f'<path d="{across}{down}" {svg.paint(stroke="rule")} stroke-width="0.6"/>',
+    ]
+    for row, marks in enumerate(rows):
+        for column, mark in enumerate(marks):
+            if mark not in _EMPTY_MARKS:
+                x, y = left + (column + 0.5) * side, (row + 0.5) * side
+                colour = _MARK_COLOURS.get(mark.upper(), "ink")
+                parts.append(svg.text(mark, x, y, side * 0.78, colour, svg.BOLD))
+    return "".join(parts), wide, high
