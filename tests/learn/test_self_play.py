@@ -160,15 +160,15 @@ def test_given_weights_fix_the_layers():
 
 def test_a_loss_that_turns_nan_keeps_the_last_good_weights(tmp_path, monkeypatch):
     oracle("torch")
-    from outply.learn.neural import learner
+    from outply.learn.neural import fitting
 
-    rounds, learn = [], learner.Learner.learn
+    rounds, learn = [], fitting.Learner.learn
 
     def poisoned(self, new, *rest):
         rounds.append(self.network())
         return learn(self, new._replace(amounts=new.amounts * np.nan) if rounds[2:] else new, *rest)
 
-    monkeypatch.setattr(learner.Learner, "learn", poisoned)
+    monkeypatch.setattr(fitting.Learner, "learn", poisoned)
     with pytest.raises(outply.TrainingError, match=r"NaN after 256 games.*holds the last good"):
         outply.train(TicTacToe(), tmp_path / "t.safetensors", games=1000, **SMALL)
     assert storage.read(tmp_path / "t.safetensors") == rounds[-1] != rounds[0]

@@ -8,7 +8,7 @@ from outply.core import extras
 from outply.core.errors import OptionError, suggestion
 from outply.core.game import Game, is_weighted
 from outply.formats import journal
-from outply.learn.limits import Limits
+from outply.learn.plans import USUAL_MINUTES, Limits, LinearPlan, NetworkPlan, Settings
 from outply.nn.network import Network
 from outply.nn.weight_files import weights_in, with_weights
 
@@ -48,33 +48,29 @@ def train(
         state = with_weights(state, weights, must_fit_rules=False)
     method, report = method_for(state, method), progress or (lambda text: None)
     path = None if output is None else Path(output).expanduser()
+    settings = Settings(path, interpret, report)
     if method == "linear":
         from outply.learn.linear import training as linear
 
         for name, value in (("depth", depth), ("round_games", round_games), ("hidden", hidden)):
             if value is not None:
                 raise OptionError(f"The method linear takes no `{name}`. Choose td or alphazero.")
-        fitting = linear.Plan.checked(Limits.checked(minutes, games), rounds, nodes, seed)
-        run = linear.Training(state, fitting, path, interpret, report).run
+        fitting = LinearPlan.checked(Limits.checked(minutes, games), rounds, nodes, seed)
+        run = linear.Training(state, fitting, settings).run
     else:
-        from outply.learn.neural.plan import USUAL_MINUTES, Plan
-
-        options = {"nodes": nodes, "depth": depth, "rounds": rounds, "hidden": hidden}
-        plan = Plan.checked(
-            method, chance.has_chance(state), seed, round_games=round_games, **options
-        )
+        options = {"nodes": nodes, "depth": depth, "rounds": rounds, "round_games": round_games}
+        plan = NetworkPlan.checked(method, chance.has_chance(state), seed, hidden=hidden, **options)
         if hidden is not None and isinstance(given := weights_in(state), Network):
             widths = ",".join(map(str, given.hidden))
             if plan.hidden != given.hidden:
                 raise OptionError(f"The weights to start from fix `hidden` at {widths}.")
-        limits = Limits.checked(
-            USUAL_MINUTES if (minutes, games) == (None, None) else minutes, games
-        )
+        is_unlimited = minutes is None and games is None
+        limits = Limits.checked(USUAL_MINUTES if is_unlimited else minutes, games)
         extras.require("learn", "Training a network")
         report("loading PyTorch")
         from outply.learn.neural.training import Training
 
-        run = Training(state, plan, limits, path, interpret, report).run
+        run = Training(state, plan, limits, settings).run
     with journal.claimed(path), open_pool(cluster, threads) as pool:
         return run(pool)
 

@@ -4,11 +4,10 @@ A position's target is a mean of what the search thought of the positions after 
 the result, with the nearer ones counting more. That is TD(λ): far less noisy than the result.
 """
 
-import dataclasses
 import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,8 +24,7 @@ _NEWTON_STEPS = 3
 _CHUNK_CELLS = 1 << 22
 
 
-@dataclass
-class Examples:
+class Examples(NamedTuple):
     """Positions as the rows of a sparse matrix."""
 
     lengths: NDArray[np.int32]
@@ -37,10 +35,7 @@ class Examples:
 
     @staticmethod
     def joined(parts: Sequence["Examples"]) -> "Examples":
-        names = [each.name for each in dataclasses.fields(Examples)]
-        return Examples(
-            *(np.concatenate([getattr(part, name) for part in parts]) for name in names)
-        )
+        return Examples(*map(np.concatenate, zip(*parts, strict=True)))
 
     def dense(self, count: int, lanes: int) -> Iterator[tuple[NDArray[np.float32], Floats]]:
         """Some rows at a time, with their targets. With two lanes, a column for each phase."""

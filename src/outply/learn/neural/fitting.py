@@ -1,28 +1,36 @@
-"""Gradient descent with PyTorch, on a GPU if there is one."""
+"""Gradient descent on examples from a replay buffer, with PyTorch, on a GPU if there is one."""
 
 import dataclasses
 import math
-from collections.abc import Iterable
 
 import numpy as np
 import torch
 from torch.nn import functional
 
-from outply.learn.neural.examples import Examples
+from outply.learn.neural.examples import Examples, ReplayBuffer
+from outply.learn.plans import NetworkPlan
 from outply.nn.network import FIRST_MOVE, VALUE, Network
 
+Losses = tuple[float, float]
+"""The means, of the value and of the policy."""
+
+_BATCH_EXAMPLES = 64, 512
+"""The fewest and the most. A small game needs more steps than large batches would give it."""
+_USES = {"alphazero": 6, "td": 2}
+"""How often each position is learned from, on average, if it has no images."""
+_ROUNDS_KEPT = {"alphazero": 60, "td": 16}
+_FIRST_RATE, _LAST_RATE = {"alphazero": 3e-3, "td": 1e-3}, 1e-5
 _DECAY = 0.02
 _WARMING_STEPS = 50
 _NO_LOGIT = -1e9
 
 
-def device() -> torch.device:
-    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
-
-
-class Fitter:
-    def __init__(self, network: Network) -> None:
-        self._device = device()
+class Learner:
+    def __init__(self, network: Network, plan: NetworkPlan, symmetries: int) -> None:
+        self._plan, self._uses = plan, _USES[plan.method] / math.sqrt(1 + symmetries)
+        self._buffer: ReplayBuffer | None = None
+        self._is_stopped = False
+        self._device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
         torch.set_num_threads(1)  # With more, sums depend on how many, and so would the weights.
         self._take(network)
 
@@ -42,7 +50,29 @@ class Fitter:
         )
         return dataclasses.replace(self._network, layers=layers)
 
-    def make_room(self, new: Examples) -> None:
+    def stop(self) -> None:
+        self._is_stopped = True
+
+    def learn(self, new: Examples | None, games: int, share_done: float) -> Losses:
+        assert new is not None
+        plan = self._plan
+        buffer = self._buffer = self._buffer or ReplayBuffer(_ROUNDS_KEPT[plan.method] * new.size)
+        buffer.add(new)
+        self._make_room(new)
+        chooser = np.random.default_rng([plan.seed % (1 << 64), games])
+        # Early examples soon go stale, so the window grows with the run.
+        window = min(buffer.size, int(new.size * (1 + games / plan.round_games / 3)))
+        size = int(np.clip(new.size // 8, *_BATCH_EXAMPLES))
+        rate = max(_FIRST_RATE[plan.method] * (1 - min(share_done, 1)) ** 2, _LAST_RATE)
+        totals, count = torch.zeros(2, device=self._device), 0
+        while count < self._uses * new.size / size and not (count and self._is_stopped):
+            totals += self._step(buffer.latest(chooser.integers(window, size=size)), rate)
+            count += 1
+        is_finite = all(tensor.isfinite().all() for layer in self._layers for tensor in layer)
+        value, policy = (totals / max(count, 1)).tolist()
+        return (value, policy) if is_finite else (math.nan, math.nan)
+
+    def _make_room(self, new: Examples) -> None:
         """For inputs and moves that had not come up before. They start with no weight."""
         rows = max(int(new.inputs.max(initial=0)) + 1 - len(self._layers[0][0]), 0)
         width = max(int(new.outputs.max(initial=-1)) + 1 + FIRST_MOVE - len(self._layers[-1][1]), 0)
@@ -74,17 +104,11 @@ class Fitter:
         policy_loss = -(shares * logits.log_softmax(1)).sum() / batch.size
         return torch.stack([value_loss, policy_loss])
 
-    def fit(self, batches: Iterable[Examples], rate: float) -> tuple[float, float]:
-        """One step for each batch. Returns the mean losses, of the value and of the policy."""
-        totals, count = torch.zeros(2, device=self._device), 0
-        for batch in batches:
-            self._steps, count = self._steps + 1, count + 1
-            self._optimiser.param_groups[0]["lr"] = rate * min(self._steps / _WARMING_STEPS, 1)
-            self._optimiser.zero_grad()
-            losses = self._losses(batch)
-            losses.sum().backward()  # type: ignore[no-untyped-call]
-            self._optimiser.step()
-            totals += losses.detach()
-        is_finite = all(tensor.isfinite().all() for layer in self._layers for tensor in layer)
-        value, policy = (totals / max(count, 1)).tolist()
-        return (value, policy) if is_finite else (math.nan, math.nan)
+    def _step(self, batch: Examples, rate: float) -> torch.Tensor:
+        self._steps += 1
+        self._optimiser.param_groups[0]["lr"] = rate * min(self._steps / _WARMING_STEPS, 1)
+        self._optimiser.zero_grad()
+        losses = self._losses(batch)
+        losses.sum().backward()  # type: ignore[no-untyped-call]
+        self._optimiser.step()
+        return losses.detach()

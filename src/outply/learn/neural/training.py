@@ -5,8 +5,6 @@ import functools
 import json
 import math
 import time
-from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from outply.arena import match
@@ -17,14 +15,13 @@ from outply.core.errors import LoadError, OptionError, TrainingError
 from outply.core.game import Game
 from outply.core.identity import identity_of
 from outply.formats import journal
-from outply.learn.limits import Limits
 from outply.learn.neural import curve, examples
 from outply.learn.neural.curve import Point
 from outply.learn.neural.design import Sample
 from outply.learn.neural.examples import Examples
-from outply.learn.neural.learner import Learner
-from outply.learn.neural.plan import Plan
+from outply.learn.neural.fitting import Learner, Losses
 from outply.learn.neural.selfplay import Lesson, self_play
+from outply.learn.plans import Limits, NetworkPlan, Settings, output_exists
 from outply.nn import attachment, rules_check, storage, weight_files
 from outply.nn.network import Network
 from outply.runtime import threads
@@ -41,18 +38,10 @@ _DIFFERENCES = {
 
 
 class Training:
-    def __init__(
-        self,
-        start: Game,
-        plan: Plan,
-        limits: Limits,
-        output: Path | None,
-        interpret: bool,
-        progress: Callable[[str], None],
-    ) -> None:
-        self._began, self._progress = time.perf_counter(), progress
+    def __init__(self, start: Game, plan: NetworkPlan, limits: Limits, settings: Settings) -> None:
+        self._began = time.perf_counter()
         self._start, self._plan, self._limits = hooks.copy(start), plan, limits
-        self._output, self._interpret = output, interpret
+        self._output, self._interpret, self._progress = settings
         given = weight_files.weights_in(start)
         self._given = given if isinstance(given, Network) else None
         if self._given:
@@ -64,9 +53,7 @@ class Training:
         }
         self._job, self._identity = json.loads(json.dumps(job)), identity_of(start)
         self._rules: dict[str, Any] = {}
-        self._limit = [
-            each if math.isfinite(each) else None for each in dataclasses.astuple(limits)
-        ]
+        self._limit = [x if math.isfinite(x) else None for x in (limits.seconds, limits.games)]
         self._games, self._curve = 0, list[Point]()
         self._losses = (math.nan, math.nan)
         self._saved_at = self._arena_due = self._arena_seconds = 0.0
@@ -86,10 +73,8 @@ class Training:
 
     def run(self, pool: Pool) -> Game:
         network = self._resumed() or self._given
-        doing = f"sampling {type(self._start).__name__}"
-        self._progress(
-            f"carrying on after {self._games:,} games: {doing}" if self._games else doing
-        )
+        resuming = f"carrying on after {self._games:,} games: " if self._games else ""
+        self._progress(f"{resuming}sampling {type(self._start).__name__}")
         sample, plan = Sample(attachment.without_network(self._start)), self._plan
         network = network or sample.network(plan.hidden, plan.seed, has_policy=plan.has_policy)
         if network.has_policy != plan.has_policy:
@@ -127,9 +112,7 @@ class Training:
             return None
         network = storage.read(self._output) if storage.is_network(self._output) else None
         if network is None or not isinstance(job := network.training.get("job"), dict):
-            raise OptionError(
-                f"{self._output} exists already. Delete it, or choose another output."
-            )
+            raise output_exists(self._output)
         if others := journal.differences(job, self._job, has_digest="identity" in network.training):
             raise OptionError(
                 f"{self._output} exists already, from a run with "
@@ -163,9 +146,7 @@ class Training:
                 break
         return examples.joined([parts[place] for place in sorted(parts)])
 
-    def _fitted(
-        self, learner: Learner, task: threads.Task[tuple[float, float]], last: Network
-    ) -> Network:
+    def _fitted(self, learner: Learner, task: threads.Task[Losses], last: Network) -> Network:
         while not task.done.wait(threads.POLL_SECONDS / 4):
             self._report("fitting")
             if self._is_late:
