@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import outply
+from outply.core import list_lengths
 
 
 class Row(outply.Game):
@@ -124,7 +125,7 @@ def by_deleting(self):
     "note", [by_method, by_alias, by_helper, by_replacing, by_slice, by_deleting]
 )
 def test_a_length_that_changes_only_rarely_is_read_back(note, monkeypatch):
-    monkeypatch.setattr(outply.lengths, "_WALK", 500)
+    monkeypatch.setattr(list_lengths, "_WALK", 500)
     game = type("Rarely", (Rare,), {"note": note})
     state = game()
     for move in (3, 1, 4, 0, 5, 9, 2, 6):

@@ -17,7 +17,7 @@ from outply.core.history import History
 
 MAX_TEXT_LENGTH = 1_000_000
 _WORDS = {"true": True, "false": False, "none": None}
-_ATOMS = frozenset({int, bool, float, str, bytes, type(None)})
+ATOMS = frozenset({int, bool, float, str, bytes, type(None)})
 
 
 class Constant:
@@ -35,7 +35,7 @@ def is_array(value: object) -> bool:
 def clone(value: Any, copies: dict[int, Any]) -> Any:
     """`copy.deepcopy`, but several times faster on nested lists. `copies` is its memo."""
     kind = type(value)
-    if kind in _ATOMS or (kind is tuple and _ATOMS.issuperset(map(type, value))):
+    if kind in ATOMS or (kind is tuple and ATOMS.issuperset(map(type, value))):
         return value
     if kind is set and id(value) not in copies and all(map(is_flat, value)):
         # Equal sets then list their items in one order, however they came to hold them.
@@ -45,33 +45,31 @@ def clone(value: Any, copies: dict[int, Any]) -> Any:
     twin = copies.get(id(value))
     if twin is None:
         twin = copies[id(value)] = value[:]
-        if not _ATOMS.issuperset(map(type, value)):
+        if not ATOMS.issuperset(map(type, value)):
             twin[:] = [clone(item, copies) for item in value]
     return twin
 
 
 def is_flat(value: Any) -> bool:
-    return type(value) in _ATOMS or (type(value) is tuple and _ATOMS.issuperset(map(type, value)))
+    return type(value) in ATOMS or (type(value) is tuple and ATOMS.issuperset(map(type, value)))
 
 
 def freeze(value: Any, enclosing: tuple[int, ...] = ()) -> Any:
     """A hashable stand-in that is equal for equal values and for no others."""
-    if type(value) in _ATOMS or isinstance(value, enum.Enum | type | Constant) or callable(value):
+    if type(value) in ATOMS or isinstance(value, enum.Enum | type | Constant) or callable(value):
         return value
     if id(value) in enclosing:
         return ("enclosing", enclosing.index(id(value)))
     enclosing += (id(value),)
     if isinstance(value, list | tuple):
-        if _ATOMS.issuperset(map(type, value)):
+        if ATOMS.issuperset(map(type, value)):
             return (type(value), *value)
         return (type(value), *[freeze(item, enclosing) for item in value])
     if isinstance(value, dict) and not isinstance(value, collections.OrderedDict):
         items = frozenset((key, freeze(item, enclosing)) for key, item in value.items())
-        return (
-            (dict, items)
-            if type(value) is dict
-            else (type(value), items, freeze(getattr(value, "__dict__", None), enclosing))
-        )
+        if type(value) is dict:
+            return (dict, items)
+        return (type(value), items, freeze(getattr(value, "__dict__", None), enclosing))
     if isinstance(value, set | frozenset):
         return (set, frozenset(value))
     if is_array(value):
@@ -105,16 +103,16 @@ def _is_tree(value: Any, met: set[int]) -> bool:
     if kind is dict:
         value = (*value, *value.values())
     elif kind is not list and kind is not tuple:
-        return kind in _ATOMS or (is_array(value) and not value.dtype.hasobject)
-    return _ATOMS.issuperset(map(type, value)) or all(
-        type(item) in _ATOMS or _is_tree(item, met) for item in value
+        return kind in ATOMS or (is_array(value) and not value.dtype.hasobject)
+    return ATOMS.issuperset(map(type, value)) or all(
+        type(item) in ATOMS or _is_tree(item, met) for item in value
     )
 
 
 def whole(value: Any, met: dict[int, tuple[int, Any]]) -> Any:
     """`key_of`, as nested tuples. `met` numbers the objects that could be changed in place."""
     kind = type(value)
-    if kind in _ATOMS or isinstance(value, enum.Enum | type | Constant) or callable(value):
+    if kind in ATOMS or isinstance(value, enum.Enum | type | Constant) or callable(value):
         return value
     if getattr(getattr(kind, "__dataclass_params__", None), "frozen", False):
         return (kind, *[whole(getattr(value, x.name), met) for x in dataclasses.fields(value)])
@@ -125,7 +123,7 @@ def whole(value: Any, met: dict[int, tuple[int, Any]]) -> Any:
     if isinstance(value, list | tuple | set | frozenset | dict):
         items = [*value, *value.values()] if isinstance(value, dict) else [*value]
         items += [vars(value)] if getattr(value, "__dict__", None) else []
-        are_atoms = _ATOMS.issuperset(map(type, items))
+        are_atoms = ATOMS.issuperset(map(type, items))
         return (kind, *(items if are_atoms else [whole(item, met) for item in items]))
     if is_array(value):
         return ("array", value.shape, whole(value.ravel().tolist(), met))

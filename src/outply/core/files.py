@@ -53,10 +53,8 @@ def _code_page(name: str | None) -> str | None:
     """Python's codec of that name, if it is a character set that extends ASCII."""
     with contextlib.suppress(LookupError, ValueError):
         codec = codecs.lookup(name or "").name
-        if (
-            not re.match("utf|ascii|.*escape", codec)
-            and b"a\xff".decode(codec, "ignore")[:1] == "a"
-        ):
+        is_legacy = not re.match("utf|ascii|.*escape", codec)
+        if is_legacy and b"a\xff".decode(codec, "ignore")[:1] == "a":
             return _EXTENSIONS.get(codec, codec)
     return None
 
@@ -155,10 +153,8 @@ def stream_lines(path: Path, name: Path | str | None = None) -> Iterator[str]:
                 if "\0" in line:
                     raise LoadError(f"{name or path}, line {number}: this is not text.")
                 if len(line) > MAX_LINE_LENGTH:
-                    limit = f"{MAX_LINE_LENGTH >> 20} MiB"
-                    raise LoadError(
-                        f"{name or path}, line {number}: a line is longer than {limit}."
-                    )
+                    problem = f"a line is longer than {MAX_LINE_LENGTH >> 20} MiB"
+                    raise LoadError(f"{name or path}, line {number}: {problem}.")
                 yield line.removesuffix("\n").removeprefix("\ufeff")
 
 

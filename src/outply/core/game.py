@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, ClassVar, Self
 
-from outply.core import fields, hooks, list_lengths, move_names, sources, views
+from outply.core import fields, hooks, learned, list_lengths, move_names, sources, views
 from outply.core.annotations import annotations_of
 from outply.core.errors import (
     IllegalMoveError,
@@ -20,7 +20,7 @@ from outply.core.errors import (
     suggestion,
 )
 from outply.core.history import History
-from outply.core.learned import Evaluator, read_beside, value_of
+from outply.core.learned import Evaluator, value_of
 from outply.core.weights import FIELD as WEIGHTS_FIELD
 from outply.core.weights import Weight, Weights, sum_features
 
@@ -89,7 +89,7 @@ class Game:
             setattr(cls, hooks.evaluate.free_name(cls), _weighted_sum)
         has_own_evaluate = "evaluate" in vars(cls) and not hooks.evaluate.is_taken(cls)
         if vars(cls).get("network_file") is not None and not has_own_evaluate:
-            cls._network = staticmethod(functools.cache(functools.partial(read_beside, cls)))
+            cls._network = staticmethod(functools.cache(lambda: learned.reader(cls)))
             setattr(cls, hooks.evaluate.free_name(cls), learned_value)
         elif has_own_evaluate and "_network" not in vars(cls):
             cls._network = None
@@ -99,7 +99,8 @@ class Game:
         state = object.__new__(cls)
         copies: dict[int, Any] = {}
         for name in cls._declared_fields:
-            if hasattr(cls, name) and not (name in hooks.TABLE and _is_default(cls, name)):
+            hook = hooks.TABLE.get(name)
+            if hasattr(cls, name) and not (hook and getattr(cls, name) is hook.default):
                 state.__dict__[name] = fields.clone(getattr(cls, name), copies)
         if defines(cls, "view"):
             state.__dict__[views.PAST] = views.Past(*fields.clone((args, kwargs), {}))
@@ -389,10 +390,6 @@ def defines(game: type[Game], method: str) -> bool:
 def title_of(state: Game) -> str:
     """The game's name. An adapter registers its own way to tell."""
     return type(state).__name__
-
-
-def _is_default(game: type[Game], method: str) -> bool:
-    return getattr(game, method) is hooks.TABLE[method].default
 
 
 def is_selective(game: type[Game]) -> bool:

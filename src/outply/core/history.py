@@ -19,10 +19,7 @@ class History:
 
     def count(self, key: int) -> int:
         """How often the key has been added since the last `clear`."""
-        found, link = 0, self._latest
-        while link is not None:
-            found, link = found + (link[0] == key), link[1]
-        return found
+        return self.tolist().count(key)
 
     def clear(self) -> None:
         self._latest = None

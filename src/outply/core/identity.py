@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from outply.core import fields, hooks, sources, views, weights
+from outply.core import fields, hooks, sources
 from outply.core.errors import OptionError
 from outply.core.game import REQUIRED_METHODS, Game
 from outply.core.reachability.bytecode import summary_of
@@ -41,7 +41,7 @@ class Code(NamedTuple):
 
 
 def code_of(state: Game, methods: Iterable[str]) -> Code:
-    own = {name: x for name, x in vars(state).items() if name not in (views.PAST, weights.FIELD)}
+    own = dict(Game._fields(state))
     reach = Reach(lasting=True)
     reach.add_methods(state, (*methods, "copy"))
     reach.close()

@@ -19,10 +19,6 @@ reader: Callable[[Any], Evaluator]
 """Reads a class's `network_file`. The package sets it on import."""
 
 
-def read_beside(game: Any) -> Evaluator:
-    return reader(game)  # noqa: F821
-
-
 def value_of(state: Any) -> float:
     """For MAX, by the network of the state's class. Compiled code has a twin of this."""
     network: Evaluator = type(state)._network()

@@ -12,7 +12,7 @@ from typing import Any
 from outply.core import fields, hooks
 from outply.core.errors import PositionError
 
-_GLANCE, _WALK = 2000, 20_000
+_SHORT_WALK, _WALK = 2000, 20_000
 """In moves played."""
 _LONGEST_LINE = 400
 _RESIZERS = frozenset({"append", "extend", "insert", "pop", "remove", "clear", "resize"})
@@ -53,7 +53,7 @@ def _differences(usual: Any, value: Any, label: str, depth: int = 0) -> Iterator
 def _can_change(held: Any, given: Any, name: str, depth: int) -> bool:
     sites = list(_resizing_sites(held, name, depth))
     if not sites:
-        return any(_walk(start, name, depth, _GLANCE) for start in (held, given))
+        return any(_walk(start, name, depth, _SHORT_WALK) for start in (held, given))
     # One statement that has often replaced it, always at one length, is how play changes a tuple.
     enough = _REPLACEMENTS if sites == [_REPLACES] else math.inf
     # The change may be rare, so only a walk over the whole game rules it out.

@@ -3,10 +3,10 @@
 import contextlib
 import itertools
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from outply.core import hooks
+from outply.core import fields, hooks
 from outply.core.game import Game
 
 _MOST_MOVES = 10_000
@@ -24,9 +24,8 @@ def sample(start: Game, plies: int, longest: int = 200) -> Iterator[tuple[Game, 
         with contextlib.suppress(Exception):
             state = hooks.copy(start)
             for _ in range(longest):
-                moves = (
-                    [] if state.is_over() else list(itertools.islice(state.moves(), _MOST_MOVES))
-                )
+                legal = () if state.is_over() else state.moves()
+                moves = list(itertools.islice(legal, _MOST_MOVES))
                 yield state, moves
                 if not moves or plies <= 0:
                     break
@@ -42,3 +41,10 @@ def lengths(start: Game, games: int, longest: int) -> list[int]:
             found, game = [*found, -1], state
         found[-1] += 1
     return found
+
+
+def changed_fields(start: Game, names: Iterable[str], plies: int) -> set[str]:
+    """Those of the named fields that some random games change."""
+    before = {name: fields.key_of(vars(start)[name]) for name in names}
+    seen = (vars(later) for later, _ in sample(start, plies))
+    return {name for now in seen for name in before if fields.key_of(now.get(name)) != before[name]}

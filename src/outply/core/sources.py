@@ -87,14 +87,12 @@ class _NeighbourFinder(importlib.abc.MetaPathFinder):
         spec = finder.find_spec(name, path or [str(self.folder)])
         if spec is None:
             return None
-        if (
-            spec.origin is None
-        ):  # A bare folder is a package only if nothing installed has its name.
+        if spec.origin is None:
+            # A bare folder is a package only if nothing installed has its name.
             if path is None and finder.find_spec(name) is not None:
                 return None
-            self.record.modules[name] = sys.modules.get(name) or importlib.util.module_from_spec(
-                spec
-            )
+            package_module = sys.modules.get(name) or importlib.util.module_from_spec(spec)
+            self.record.modules[name] = package_module
         elif spec.origin.endswith(".py"):
             spec.loader = _FreshLoader(name, spec.origin, self.record)
         return spec

@@ -12,19 +12,13 @@ PAST = "_past"
 """The name under which a state keeps its `Past`. It is not one of the fields."""
 
 
-@dataclasses.dataclass(frozen=True, eq=False)
+@dataclasses.dataclass(frozen=True)
 class Past(fields.Constant):
     """How a state was set up, and the moves that `after` has made since. It affects no equality."""
 
-    arguments: tuple[Any, ...]
-    keywords: dict[str, Any]
-    moves: tuple[Any, ...] = ()
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Past)
-
-    def __hash__(self) -> int:
-        return 0
+    arguments: tuple[Any, ...] = dataclasses.field(compare=False)
+    keywords: dict[str, Any] = dataclasses.field(compare=False)
+    moves: tuple[Any, ...] = dataclasses.field(default=(), compare=False)
 
 
 def text_of(view: Any) -> str:

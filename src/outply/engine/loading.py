@@ -116,9 +116,8 @@ def _tree_text(source: str) -> tuple[str | None, str]:
         is_file = False
     if is_file:
         text = files.read_text(path, MAX_FILE_BYTES)
-        is_rules = path.suffix.lower() == ".py" and (
-            _DEFINITION.search(text) or not _DATA.search(text)
-        )
+        may_be_rules = path.suffix.lower() == ".py"
+        is_rules = may_be_rules and (_DEFINITION.search(text) or not _DATA.search(text))
         return (None, "") if is_rules else (text, f"{name}: ")
     is_text = "\n" in source or (_INLINE.search(name) and not _FILE_NAME.search(name))
     return source if is_text else None, ""
@@ -158,29 +157,22 @@ def _start_in(path: Path, name: str | None, parameters: dict[str, Any]) -> Game:
     }
     if name is not None and name not in classes:
         raise LoadError(f"{path} has no game class {name!r}.{suggestion(name, classes)}")
-    found = (
-        [classes[name]]
-        if name
-        else _likeliest(list(dict.fromkeys(classes.values())), module.__name__)
-    )
+    distinct = list(dict.fromkeys(classes.values()))
+    found = [classes[name]] if name else _likeliest(distinct, module.__name__)
     if len(found) > 1:
         options = ", ".join(f"{path}:{game.__name__}" for game in found)
         raise LoadError(f"{path} has several games. Choose one: {options}")
-    if found and _is_game_class(found[0]):
-        state: Game = _construct(found[0], parameters)
-        return state
-    if not found and not interop.cs50.suits(module):
+    if found:  # `adapt` gives a Game back as it is.
+        usual = {} if _is_game_class(found[0]) else interop.easyai.usual_arguments(found[0])
+        return interop.adapt(_construct(found[0], usual | parameters))
+    if not interop.cs50.suits(module):
         raise LoadError(
             f"{path} has no class that derives from outply.Game, and no game in the style of "
             "easyAI, AIMA or CS50."
         )
-    if not found:
-        if parameters:
-            raise OptionError(f"{path} is a module of functions, which has no parameters.")
-        return interop.adapt(module)
-    return interop.adapt(
-        _construct(found[0], {**interop.easyai.usual_arguments(found[0]), **parameters})
-    )
+    if parameters:
+        raise OptionError(f"{path} is a module of functions, which has no parameters.")
+    return interop.adapt(module)
 
 
 def _is_game_class(value: Any) -> bool:
@@ -193,9 +185,7 @@ def _likeliest(classes: list[type[Any]], module: str) -> list[type[Any]]:
         lambda game: game.__module__ == module,
         _is_game_class,
         lambda game: all(defines(game, rule) for rule in REQUIRED_METHODS),
-        lambda game: (
-            _is_game_class(game) or not any(game in other.__mro__[1:] for other in classes)
-        ),
+        lambda game: _is_game_class(game) or not any(game in x.__mro__[1:] for x in classes),
     ]
     for test in tests:
         classes = list(filter(test, classes)) or classes

@@ -44,11 +44,8 @@ class Rules(fields.Constant):
 
 def _of_module(name: str, file: str, evaluate: Any, first: Any) -> Rules:
     is_importable = name in sys.modules or not name.startswith("_outply_game_")
-    return Rules(
-        importlib.import_module(name) if is_importable else sources.import_file(Path(file)),
-        evaluate,
-        first,
-    )
+    module = importlib.import_module(name) if is_importable else sources.import_file(Path(file))
+    return Rules(module, evaluate, first)
 
 
 class Foreign(Game):

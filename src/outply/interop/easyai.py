@@ -1,7 +1,7 @@
 """easyAI's games. Where no names clash, the game's own class becomes a `Game`, and may compile."""
 
 import types
-from typing import Any
+from typing import Any, TypeVar
 
 from outply.core import fields, sources
 from outply.core.annotations import signature_of
@@ -9,8 +9,11 @@ from outply.core.errors import OptionError
 from outply.core.game import Game
 from outply.interop.adapter import Foreign, printed
 
+T = TypeVar("T")
+
 _LOST = -100
 """What easyAI's own games score for a loss."""
+_BASES = ("TwoPlayerGame", "ABC", "object")
 _NOT_POSITION = ("AI_algo", "ai_move")
 
 
@@ -45,11 +48,9 @@ def adapt(game: Any, state: Any, evaluate: Any) -> Game:
     values = fields.clone(values, {})
     adapted: _Adapted
     if evaluate is None and _has_no_clash(game):
-        adapted = object.__new__(_merged(type(game)))
-        vars(adapted).update(values)
+        adapted = _instance(_merged(type(game)), values)
     else:
-        adapted = object.__new__(_Wrapped)
-        vars(adapted).update(game=_instance(type(game), values), scorer=evaluate)
+        adapted = _instance(_Wrapped, {"game": _instance(type(game), values), "scorer": evaluate})
     adapted.turn = adapted.game.current_player - 1
     return adapted
 
@@ -59,25 +60,18 @@ def _without_algorithms(owner: Any) -> dict[str, Any]:
 
 
 def _seated(player: Any) -> Any:
-    return (
-        _instance(type(player), _without_algorithms(player))
-        if hasattr(player, "__dict__")
-        else player
-    )
+    has_fields = hasattr(player, "__dict__")
+    return _instance(type(player), _without_algorithms(player)) if has_fields else player
 
 
-def _instance(kind: type, values: dict[str, Any]) -> Any:
-    instance: Any = object.__new__(kind)
+def _instance(kind: type[T], values: dict[str, Any]) -> T:
+    instance = object.__new__(kind)
     vars(instance).update(values)
     return instance
 
 
 def _has_no_clash(game: Any) -> bool:
-    written = (
-        base
-        for base in type(game).__mro__
-        if base.__name__ not in ("TwoPlayerGame", "ABC", "object")
-    )
+    written = (x for x in type(game).__mro__ if x.__name__ not in _BASES)
     names = {*vars(game), *(name for base in written for name in vars(base))}
     ours = {name for name in (*dir(_Merged), "turn") if not name.startswith("_")}
     return names & ours <= {"is_over"}
@@ -149,9 +143,7 @@ def _merged(kind: Any) -> type[_Merged]:
         "score_for_mover": _scorer_of(kind),
         "__module__": kind.__module__,
     }
-    made = types.new_class(
-        kind.__name__, (_Merged, kind), exec_body=lambda body: body.update(members)
-    )
+    made = types.new_class(kind.__name__, (_Merged, kind), exec_body=lambda x: x.update(members))
     return _classes.setdefault(kind, made)
 
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from outply.core import fields
 
-_ATOMS = frozenset({int, bool, float, str, bytes, type(None)})
+_ATOMS = fields.ATOMS
 _FIXED = (enum.Enum, type, ModuleType, FunctionType, MethodType)
 _UNSET = object()
 
@@ -85,9 +85,7 @@ def _attributes(value: Any) -> dict[str, Any]:
     found = dict(getattr(value, "__dict__", ()))
     for base in type(value).__mro__:
         if vars(base).get("__slots__"):
-            slots = (
-                name for name, each in vars(base).items() if type(each) is MemberDescriptorType
-            )
+            slots = (name for name, x in vars(base).items() if type(x) is MemberDescriptorType)
             found |= {name: getattr(value, name) for name in slots if hasattr(value, name)}
     return found
 
@@ -112,9 +110,8 @@ def _holds(container: Any, saved: Any) -> bool:
     # A move that is made and taken back may leave an equal value, or a key in another place.
     if isinstance(container, dict):
         before = _as_dict(saved)
-        return container.keys() == before.keys() and all(
-            _is_same(container[key], before[key]) for key in before
-        )
+        has_same_keys = container.keys() == before.keys()
+        return has_same_keys and all(_is_same(container[key], before[key]) for key in before)
     return len(now) == len(saved) and all(map(_is_same, now, saved))
 
 

@@ -104,11 +104,9 @@ class _Position(fields.Constant):
 
     @functools.cached_property
     def key(self) -> Hashable:
-        return (
-            (str(self.spiel), *self.spiel.legal_actions())
-            if self._by_text
-            else tuple(self.spiel.history())
-        )
+        if self._by_text:
+            return str(self.spiel), *self.spiel.legal_actions()
+        return tuple(self.spiel.history())
 
     @functools.cached_property
     def odds(self) -> dict[int, float]:

@@ -7,9 +7,8 @@ import importlib.util
 import json
 import os
 import sys
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import platformdirs
 
@@ -23,8 +22,7 @@ _DIGEST_BYTES = hashlib.sha256().digest_size
 _SUFFIX = ".outply"
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     facts: dict[str, Any]
     code: bytes
 
@@ -40,9 +38,7 @@ def _environment() -> str:
     package = Path(__file__).parent.parent
     paths: list[Path] = []
     for folder in ("core", "nn", "native", "runtime", "algorithms"):
-        paths += sorted(
-            path for kind in ("*.py", "*.ll") for path in (package / folder).rglob(kind)
-        )
+        paths += sorted([*(package / folder).rglob("*.py"), *(package / folder).rglob("*.ll")])
     # Reading a version file takes far less time than importing its package.
     for name, file in (("numba", "_version"), ("llvmlite", "_version"), ("numpy", "version")):
         spec = importlib.util.find_spec(name)

@@ -118,7 +118,5 @@ def remember(family: str, rooms: Rooms, strings: list[str]) -> None:
     strings = strings if len(strings) <= _MOST_STRINGS else []
     if (rooms, strings) != _remembered.get(family):
         _remembered[family] = dict(rooms), strings
-        kept = {
-            name: [room.rank, room.leaf.as_data(), room.capacity] for name, room in rooms.items()
-        }
+        kept = {name: [x.rank, x.leaf.as_data(), x.capacity] for name, x in rooms.items()}
         cache.write(family, cache.Entry({"rooms": kept, "strings": strings}, b""))

@@ -10,16 +10,9 @@ from typing import Any, cast
 from outply.core.game import Game, defines
 from outply.core.lru import LruCache
 from outply.core.weights import weights_of
-from outply.native import (
-    cache,
-    capacities,
-    history_words,
-    marshalling,
-    network_words,
-    object_loader,
-    shapes,
-)
+from outply.native import cache, capacities, history_words, marshalling, network_words, shapes
 from outply.native.layout import Layout, field_shapes, field_values, first_guess
+from outply.native.object_loader import Module
 from outply.native.packed_keys import PackedKeys
 from outply.native.primitives import Halt, Moves, States
 from outply.native.program import Kernel, Keys, Program
@@ -29,7 +22,7 @@ from outply.native.refusal import Outgrown, Place, Refusal
 from outply.native.shapes import Shape
 from outply.nn.network import network_of
 
-_Loaded = tuple[dict[str, Any], object_loader.Module | None]
+_Loaded = tuple[dict[str, Any], Module | None]
 _loaded = LruCache[str, _Loaded](64)
 _refused: dict[tuple[str, ...], tuple[dict[str, Any], None]] = {}
 _compiling = threading.Lock()
@@ -48,7 +41,7 @@ class _StateArray:
     def __setitem__(self, index: int, state: Game) -> None:
         layout = self._layout
         start = index * layout.state_words
-        block = [*layout.own_part(state), *map(address_of, self._blocks)]
+        block = [*layout.pack(state), *map(address_of, self._blocks)]
         for offset, word in enumerate(block, start):
             self.words[offset] = word
         for name, segment in layout.segments.items():
@@ -81,9 +74,8 @@ class _MoveArray:
         self.words = new_words(count * shape.words)
 
     def __getitem__(self, index: int) -> Any:
-        return marshalling.read(
-            iter(self.words[index * self._shape.words :]), self._shape, self._alphabet
-        )
+        words = self.words[index * self._shape.words :]
+        return marshalling.read(iter(words), self._shape, self._alphabet)
 
     def __setitem__(self, index: int, move: Any) -> None:
         try:
@@ -110,24 +102,19 @@ class CompiledBackend:
         self._move = Shape.from_data(self._facts["move"])
         self._blocks = []
         if self._layout.shared_words:
-            self._blocks.append(_as_words("q", self._layout.shared_part(state)))
+            self._blocks.append(_as_words("q", self._layout.pack(state, shared=True)))
         if survey.uses_weights:
             self._blocks.append(_weight_words(state))
         data: list[Hashable] = [*map(bytes, self._blocks)]
         if survey.uses_network:
             data.append(network := network_of(type(state)))
-            self._blocks.append(network_words.network_block(network))
-            self._blocks.append(
-                network_words.encoding_block(network.encoding, self._layout, self._move)
-            )
+            encoding = network_words.encoding_block(network.encoding, self._layout, self._move)
+            self._blocks += network_words.network_block(network), encoding
         self.slot_bytes = 8 * (self._layout.state_words + self._move.words)
         self.move_bytes = 8 * self._move.words
-        self.has_fixed_lists = not any(
-            capacities.room_of(each).capacity for each in fitted.values()
-        )
-        has_key_hook = defines(type(state), "table_key")
+        self.has_fixed_lists = not any(capacities.room_of(x).capacity for x in fitted.values())
         settings = None
-        if has_key_hook:
+        if defines(type(state), "table_key"):
             settings = survey.settings(self._facts["written"], is_compiled=True)
         self.identity: Hashable = (self.name, *data, settings)
 
@@ -189,7 +176,7 @@ def is_compiling() -> bool:
 
 def is_cached(program: Program, state: Game, survey: Survey) -> bool:
     """Whether a backend could be had without compiling."""
-    return _CodeLoader(program, state, survey).is_cached()
+    return _recall(_CodeLoader(program, state, survey).named()[0]) is not None
 
 
 class _CodeLoader:
@@ -202,8 +189,8 @@ class _CodeLoader:
         self._rooms, strings = capacities.recall(self._family)
         survey.expect(strings)
 
-    def load(self) -> tuple[str, dict[str, Shape], dict[str, Any], object_loader.Module]:
-        name, fitted = self._named()
+    def load(self) -> tuple[str, dict[str, Shape], dict[str, Any], Module]:
+        name, fitted = self.named()
         # Rules that were refused once are not tried again for each new length of a growing list.
         kinds = (re.sub(r";.*", "", str(shape)) for shape in fitted.values())
         rules = (self._family, *(kernel.__name__ for kernel in self._program.kernels), *kinds)
@@ -213,21 +200,16 @@ class _CodeLoader:
             reason, remedy, place = facts["refusal"]
             raise Refusal(reason, remedy, place and tuple(place))
         capacities.remember(self._family, self._rooms, self._survey.unmentioned_symbols)
-        return *self._named(), facts, module
-
-    def is_cached(self) -> bool:
-        return _recall(self._named()[0]) is not None
+        return *self.named(), facts, module
 
     def enlarge(self, name: str, shape: Shape) -> None:
-        listed = shapes.as_list(shape)
-        length = capacities.room_of(shape).capacity or capacities.longest(
-            vars(self._state)[name], listed.rank
-        )
+        held, rank = vars(self._state)[name], shapes.as_list(shape).rank
+        length = capacities.room_of(shape).capacity or capacities.longest(held, rank)
         wanted = min(4 * length + 8, max(capacities.MAX_CAPACITY, length + 1))
         self._rooms[name] = capacities.grown(name, shape, wanted)
         capacities.remember(self._family, self._rooms, self._survey.unmentioned_symbols)
 
-    def _named(self) -> tuple[str, dict[str, Shape]]:
+    def named(self) -> tuple[str, dict[str, Shape]]:
         program, survey = self._program, self._survey
         fitted = capacities.fit(self._found, vars(self._state), self._rooms)
         kernels = [f"{kernel.__module__}.{kernel.__name__}" for kernel in program.kernels]
@@ -239,7 +221,7 @@ class _CodeLoader:
         """Another thread may be compiling the same."""
         with _compiling:
             self._rooms = self._rooms or capacities.recall(self._family)[0]
-            return _recall(self._named()[0]) or self._compile()
+            return _recall(self.named()[0]) or self._compile()
 
     def _compile(self) -> _Loaded:
         from outply.native.compiler import compile_program  # Imports Numba, which is slow.
@@ -248,7 +230,7 @@ class _CodeLoader:
         entry = compile_program(self._program, self._state, self._survey, self._found, usage)
         if "refusal" not in entry.facts:
             self._rooms = usage.rooms
-        name = self._named()[0]
+        name = self.named()[0]
         cache.write(name, entry)
         capacities.remember(self._family, self._rooms, self._survey.unmentioned_symbols)
         return _keep(name, entry)
@@ -264,5 +246,5 @@ def _recall(name: str) -> _Loaded | None:
 def _keep(name: str, entry: cache.Entry) -> _Loaded:
     facts, module = entry.facts, None
     if "refusal" not in facts:
-        module = object_loader.Module(entry.code, facts["entries"], facts["externals"])
+        module = Module(entry.code, facts["entries"], facts["externals"])
     return _loaded.setdefault(name, (facts, module))

@@ -62,10 +62,9 @@ class InterpretedBackend:
 
     def __init__(self, program: Program, state: Game, survey: Survey) -> None:
         self._program = program
-        has_key_hook = defines(type(state), "table_key")
         self.slot_bytes = 4 * _size(fields.key_of(state.__dict__)) + 512
         settings = None
-        if has_key_hook:
+        if defines(type(state), "table_key"):
             settings = survey.settings(fields_seen_to_change(state), is_compiled=False)
         weights = weights_of(state) if survey.uses_weights else None
         reach = Reach()

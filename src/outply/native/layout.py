@@ -15,7 +15,7 @@ from outply.native.reachability import Survey
 from outply.native.refusal import PLAIN_DATA, Refusal
 from outply.native.shapes import Shape
 
-_GLANCE_PLIES, _SAMPLE_PLIES = 4, 300
+_FEW_PLIES, _SAMPLE_PLIES = 4, 300
 
 
 @dataclass
@@ -65,9 +65,8 @@ def field_shapes(state: Game, survey: Survey) -> dict[str, Shape]:
             defined = survey.where_defined(name)
             where = f", set on line {defined[1]}," if defined else ""
             place = survey.where_used(name) or defined
-            raise Refusal(
-                f"field {name!r}{where} {refusal.reason}", refusal.remedy, place
-            ) from None
+            reason = f"field {name!r}{where} {refusal.reason}"
+            raise Refusal(reason, refusal.remedy, place) from None
     return found
 
 
@@ -84,12 +83,10 @@ def _lists_in(value: Any) -> Iterator[Any]:
 def fields_seen_to_change(state: Game) -> list[str]:
     """The fields that a few moves change. There may be more."""
     later = state
-    for later, _ in random_play.sample(state, _GLANCE_PLIES):  # noqa: B007
+    for later, _ in random_play.sample(state, _FEW_PLIES):  # noqa: B007
         pass
-    now = vars(state)
-    return [
-        name for name in now if fields.key_of(now[name]) != fields.key_of(vars(later).get(name))
-    ]
+    before, after = vars(state), vars(later)
+    return [x for x in before if fields.key_of(before[x]) != fields.key_of(after.get(x))]
 
 
 def first_guess(state: Game, survey: Survey, found: dict[str, Shape], known: Rooms) -> Usage:
@@ -100,9 +97,8 @@ def first_guess(state: Game, survey: Survey, found: dict[str, Shape], known: Roo
         held = field_values(later)
         for name, values in seen.items():
             value = held.get(name)
-            if isinstance(value, list | tuple) and len(value) > max(
-                capacities.MAX_CAPACITY, found[name].length or 0
-            ):
+            longest = max(capacities.MAX_CAPACITY, found[name].length or 0)
+            if isinstance(value, list | tuple) and len(value) > longest:
                 raise capacities.too_long(name, survey.where_used(name))
             key = fields.key_of(value)
             if key not in values:
@@ -134,9 +130,8 @@ def as_move(shape: Shape) -> Shape:
             "the moves differ in shape, or hold floats or lists",
             "Use ints, fixed strings, or tuples of one length. None may stand for a pass.",
         )
-    return (
-        shapes.INT if shape.kind == "bool" else Shape(shape.kind, tuple(map(as_move, shape.parts)))
-    )
+    parts = tuple(map(as_move, shape.parts))
+    return shapes.INT if shape.kind == "bool" else Shape(shape.kind, parts)
 
 
 class Layout:
@@ -164,13 +159,9 @@ class Layout:
             self.segments[name] = self.state_words
             self.state_words += history_words.SEGMENT_WORDS
 
-    def own_part(self, state: Game) -> list[int]:
-        return self._pack(state, [0] * self.own_words, shared=False)
-
-    def shared_part(self, state: Game) -> list[int]:
-        return self._pack(state, [0] * self.shared_words, shared=True)
-
-    def _pack(self, state: Game, block: list[int], *, shared: bool) -> list[int]:
+    def pack(self, state: Game, *, shared: bool = False) -> list[int]:
+        """The words of a state's own fields, or else those of the shared block."""
+        block = [0] * (self.shared_words if shared else self.own_words)
         values = field_values(state)
         for name, slot in self.slots.items():
             if slot.shared == shared:

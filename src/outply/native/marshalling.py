@@ -58,9 +58,8 @@ def write(value: Any, shape: Shape, words: list[int], at: int, alphabet: Symbols
 def items_of(value: Any) -> Any:
     if type(value) is dict:
         return value.values()
-    return (
-        value if isinstance(value, list | tuple | range | set | frozenset) else symbols.plain(value)
-    )
+    is_collection = isinstance(value, list | tuple | range | set | frozenset)
+    return value if is_collection else symbols.plain(value)
 
 
 def to_words(value: Any, shape: Shape, alphabet: Symbols) -> list[int]:

@@ -117,9 +117,8 @@ def _locate(layout: Layout, field: Field, path: tuple[int, ...]) -> tuple[Shape,
             offset += 1
         if shape.is_ragged:
             raise unreadable
-        if index >= (
-            len(shape.parts) if shape.kind == "tuple" else shape.capacity or shape.length or 0
-        ):
+        length = len(shape.parts) if shape.kind == "tuple" else shape.capacity or shape.length or 0
+        if index >= length:
             return None
         if shape.kind == "tuple":
             offset, shape = offset + sum(x.words for x in shape.parts[:index]), shape.parts[index]

@@ -46,7 +46,7 @@ class PackedKeys:
         self.words = new_words(4 * layout.own_words)
         self.size = hook_words
         if not hook_words:
-            self._fit(layout.own_part(state))
+            self._fit(layout.pack(state))
 
     def write(self, state: Game, keys: Words, at: int) -> bool:
         raise NotImplementedError("only compiled code writes these keys")

@@ -34,10 +34,8 @@ def unwrap(value: Any) -> Any:
 def survey_of(state: Game, methods: Iterable[str]) -> "Survey":
     """Also makes a field of each unannotated attribute that the rules assign to."""
     survey, own = Survey(state, methods), vars(state)
-    defaults = {
-        name: lookup(type(state), name)
-        for name in sorted(survey.assigned - {*state._declared_fields})
-    }
+    undeclared = sorted(survey.assigned - {*state._declared_fields})
+    defaults = {name: lookup(type(state), name) for name in undeclared}
     adopted = {name: value for name, value in defaults.items() if _is_immutable(value)}
     is_new = not adopted.keys() <= own.keys()
     for name, value in adopted.items():

@@ -1,13 +1,13 @@
 """The types of fields, constants and moves, with their sizes in 64-bit words."""
 
-import dataclasses
 import functools
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, is_dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from outply.core.fields import ATOMS
 from outply.core.history import History
 from outply.native import symbols
 from outply.native.refusal import PLAIN_DATA, Refusal
@@ -19,8 +19,6 @@ MAX_NESTING = 16
 MAX_KEYS = 4096
 INT64_RANGE = range(-(1 << 63), 1 << 63)
 SMALLER_INTS = "Split it into smaller ints, or for 64-bit boards set `unsigned_ints = True`."
-_BARE = frozenset({bool, int, float, str, type(None)})
-_SAME_SHAPE = "Give every item the same shape."
 
 
 @dataclass(frozen=True)
@@ -43,7 +41,7 @@ class Shape:
     keys: tuple[Any, ...] = ()
     dtype: str = ""
     dimensions: tuple[int, ...] = ()
-    numpy_scalars: frozenset[type] = dataclasses.field(default=frozenset(), compare=False)
+    numpy_scalars: frozenset[type] = field(default=frozenset(), compare=False)
     """The types of those in a whole field. They lie in it as Python's numbers do."""
 
     @property
@@ -73,9 +71,8 @@ class Shape:
 
     @property
     def is_ragged(self) -> bool:
-        return (
-            bool(self.rank) and not self.capacity and (self.length is None or self.item.is_ragged)
-        )
+        has_no_capacity = bool(self.rank) and not self.capacity
+        return has_no_capacity and (self.length is None or self.item.is_ragged)
 
     def holds(self, kind: str) -> bool:
         return self.kind == kind or any(part.holds(kind) for part in self.parts)
@@ -88,9 +85,8 @@ class Shape:
             return f"dict[{self.item}; {symbols.describe(self.keys)}]"
         if self.kind == "list":
             name = "list" if self.flavour == "list" else f"{self.flavour} sequence"
-            return (
-                f"{name}[{self.item}; {f'up to {self.capacity}' if self.capacity else self.length}]"
-            )
+            length = f"up to {self.capacity}" if self.capacity else self.length
+            return f"{name}[{self.item}; {length}]"
         if self.parts:
             return f"{'optional' * (self.kind == 'optional')}({', '.join(map(str, self.parts))})"
         return f"array[{self.dtype}; {self.dimensions}]" if self.kind == "array" else self.kind
@@ -120,11 +116,7 @@ def shape_of(value: Any, nesting: int = 0) -> Shape:
         return INT
     if kind is float or kind is np.float64:
         return FLOAT
-    if (
-        kind is str
-        or value is None
-        or (nesting and dataclasses.is_dataclass(value) and kind is type)
-    ):
+    if kind is str or value is None or (nesting and kind is type and is_dataclass(value)):
         return MIXED
     if kind is History and nesting == 0:
         return Shape("history")
@@ -153,7 +145,7 @@ def numpy_scalars(value: Any) -> frozenset[type]:
         value = [*value, *value.values()]
     elif symbols.record_fields(type(value)):
         value = symbols.record_parts(value)
-    if not isinstance(value, list | tuple | set | frozenset) or _BARE.issuperset(map(type, value)):
+    if not isinstance(value, list | tuple | set | frozenset) or ATOMS.issuperset(map(type, value)):
         return frozenset()
     return frozenset().union(*map(numpy_scalars, value))
 
@@ -179,9 +171,8 @@ def _shape_of_dataclass(value: Any, nesting: int) -> Shape:
 
 def _shape_of_items(value: Any, nesting: int) -> Shape:
     kind = type(value)
-    parts = tuple(
-        shape_of(item, nesting + 1) for item in (value.values() if kind is dict else value)
-    )
+    items = value.values() if kind is dict else value
+    parts = tuple(shape_of(item, nesting + 1) for item in items)
     fits_registers = 0 < len(parts) <= MAX_TUPLE_LENGTH and not any(part.rank for part in parts)
     lengths = {len(part.parts) for part in parts} if fits_registers else ()
     is_uneven = len(lengths) > 1 and all(part.kind == "tuple" for part in parts)
@@ -214,9 +205,7 @@ def common(one: Shape, other: Shape) -> Shape:
     if kinds == {"tuple"} and len(one.parts) == len(other.parts):
         return Shape("tuple", tuple(map(common, one.parts, other.parts)))
     if kinds <= {"tuple", "optional", "mixed"} and kinds != {"tuple"}:
-        present = [
-            each.item if each.kind == "optional" else each for each in (one, other) if each != MIXED
-        ]
+        present = [x.item if x.kind == "optional" else x for x in (one, other) if x != MIXED]
         if (inner := common(present[0], present[-1])).kind == "tuple":
             return Shape("optional", (inner,))
     if kinds == {"dict"} and one.keys == other.keys:
@@ -224,9 +213,8 @@ def common(one: Shape, other: Shape) -> Shape:
     if not kinds <= {"tuple", "list"}:
         names = {"mixed": "strings or None", "optional": "tuples or None"}
         mixed = " with ".join(sorted(names.get(kind, f"{kind}s") for kind in kinds))
-        raise Refusal(
-            f"mixes {mixed}" if len(kinds) > 1 else f"has {mixed} that differ", _SAME_SHAPE
-        )
+        reason = f"mixes {mixed}" if len(kinds) > 1 else f"has {mixed} that differ"
+        raise Refusal(reason, "Give every item the same shape.")
     one, other = as_list(one), as_list(other)
     length = one.length if one.length == other.length else None
     flavour = one.flavour if one.flavour == other.flavour else "other"

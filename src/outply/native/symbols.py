@@ -35,9 +35,8 @@ def record_parts(record: Any) -> tuple[Any, ...]:
 
 
 def is_value_class(kind: Any) -> bool:
-    return isinstance(kind, type) and (
-        issubclass(kind, enum.Enum) or record_fields(kind) is not None
-    )
+    is_class = isinstance(kind, type)
+    return is_class and (issubclass(kind, enum.Enum) or record_fields(kind) is not None)
 
 
 def own_members(kind: type) -> Iterator[tuple[str, Any]]:
@@ -47,15 +46,9 @@ def own_members(kind: type) -> Iterator[tuple[str, Any]]:
             for name, value in vars(base).items():
                 function = getattr(value, "__func__", value)
                 if isinstance(function, FunctionType):
-                    is_own = (
-                        function.__code__.co_name == name
-                        and function.__globals__.get("__name__") == base.__module__
-                    )
-                    if (
-                        is_own
-                        and function.__code__.co_filename != "<string>"
-                        and name not in _HARMLESS
-                    ):
+                    code, home = function.__code__, function.__globals__.get("__name__")
+                    is_own = code.co_name == name and home == base.__module__
+                    if is_own and code.co_filename != "<string>" and name not in _HARMLESS:
                         yield name, value
                 elif not name.startswith("_"):
                     yield name, value
@@ -63,14 +56,10 @@ def own_members(kind: type) -> Iterator[tuple[str, Any]]:
 
 def require_plain_class(kind: type) -> None:
     """Refuse a class whose instances do not behave as bare symbols or tuples do."""
-    special = [
-        name for name, _ in own_members(kind) if name.startswith("__") or name == "_missing_"
-    ]
+    special = [name for name, _ in own_members(kind) if name[:2] == "__" or name == "_missing_"]
     if dataclasses.is_dataclass(kind):
         is_by_value = kind.__dataclass_params__.eq  # type: ignore[attr-defined]
-        if not is_by_value or not all(
-            each.compare and each.init for each in dataclasses.fields(kind)
-        ):
+        if not is_by_value or not all(x.compare and x.init for x in dataclasses.fields(kind)):
             special.append("equality")
     if special or issubclass(kind, enum.Flag):
         what = f"has its own {special[0]}" if special else "is a Flag"
@@ -126,9 +115,7 @@ class Alphabet:
 
     def __init__(self, mentioned: Iterable[Any], held: Iterable[Any]) -> None:
         written = dict.fromkeys(map(plain, mentioned))
-        ranked = sorted(
-            filter(is_symbol, written), key=lambda each: isinstance(each, str) and len(each) > 1
-        )
+        ranked = sorted(filter(is_symbol, written), key=lambda x: isinstance(x, str) and len(x) > 1)
         known = _with_letters(ranked)
         new = {each for each in map(plain, held) if is_symbol(each) and each not in known}
         self.unmentioned = sorted(new, key=describe)
@@ -146,9 +133,8 @@ class Alphabet:
                 raise Refusal("an int of more than 62 bits stands beside None, a string or an enum")
             return 2 * int(value)
         if value not in self._words:
-            raise Refusal(
-                f"the rules make up the string {value!r:.40}", "Use strings written out in full."
-            )
+            reason = f"the rules make up the string {value!r:.40}"
+            raise Refusal(reason, "Use strings written out in full.")
         return self._words[value]
 
     def value(self, word: int) -> Any:

@@ -82,13 +82,10 @@ def _blank_instance(reference: Any, network: Network) -> Any:
 @functools.lru_cache(maxsize=8)
 def _subclass(game: type[Game], network: Network, identity: int) -> Any:
     """Networks that are equal may differ in the record of their training."""
-
-    def evaluation() -> dict[str, Any]:
-        if not is_selective(game):
-            return {hooks.evaluate.free_name(game): learned_value}
+    evaluation: dict[str, Any] = {hooks.evaluate.free_name(game): learned_value}
+    if is_selective(game):
         units = _UNITS_TO_WIN * game.evaluation_unit / network.scale
-        return {hooks.evaluate.free_name(game): _in_units, "_units_per_value": units}
-
+        evaluation = {hooks.evaluate.free_name(game): _in_units, "_units_per_value": units}
     members = {
         "__module__": game.__module__,
         "__qualname__": game.__qualname__,
@@ -96,6 +93,6 @@ def _subclass(game: type[Game], network: Network, identity: int) -> Any:
         "__reduce__": _reduce,
         "_network": staticmethod(lambda: network),
         sources.WRITTEN_CLASS: game,
-        **evaluation(),
+        **evaluation,
     }
     return types.new_class(game.__name__, (game,), exec_body=lambda body: body.update(members))

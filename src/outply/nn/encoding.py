@@ -86,9 +86,8 @@ class Encoding:
 def literal(value: Any) -> Any:
     """A cell or a move as JSON can hold it, but with tuples."""
     if isinstance(value, enum.Enum):
-        return (
-            value.value if isinstance(value, int | str) else f"{literal(type(value))}.{value.name}"
-        )
+        is_plain = isinstance(value, int | str)
+        return value.value if is_plain else f"{literal(type(value))}.{value.name}"
     if isinstance(value, type):
         return f"<{value.__name__}>"
     if dataclasses.is_dataclass(value):

@@ -117,9 +117,7 @@ def terms_of(state: Any, encoding: Encoding) -> list[Term]:
     if encoding.fields:
         terms = list(encoding.terms(state))
     else:
-        given = (
-            each if isinstance(each, tuple) else (each, 1) for each in hooks.network_inputs(state)
-        )
+        given = (x if isinstance(x, tuple) else (x, 1) for x in hooks.network_inputs(state))
         terms = [(operator.index(place), float(amount)) for place, amount in given]
     if len(terms) > MAX_WIDTH:
         raise IndexError(f"a position gives more than {MAX_WIDTH:,} inputs")

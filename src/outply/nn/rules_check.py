@@ -10,7 +10,7 @@ import random
 from collections.abc import Iterator
 from typing import Any
 
-from outply.core import fields, hooks, random_play
+from outply.core import hooks, random_play
 from outply.core.errors import LoadError
 from outply.core.game import CHANCE, REQUIRED_METHODS, Game
 from outply.core.identity import Code, code_of, data_digest
@@ -25,7 +25,8 @@ _samples: dict[tuple[Any, ...], bool] = {}
 def describe(start: Game, network: Network) -> dict[str, Any]:
     start = attachment.without_network(start)
     code = _code(start, network)
-    changing = code.assigned | _changed_by_play(start) | {"turn"}
+    changed = random_play.changed_fields(start, vars(start), _SAMPLED_PLIES)
+    changing = code.assigned | changed | {"turn"}
     return {
         "code": sorted(code.parts),
         "parameters": {name: _parameter(start, name) for name in sorted(code.fields - changing)},
@@ -58,16 +59,6 @@ def require_same(state: Game, network: Network, origin: str) -> None:
 
 def _code(state: Game, network: Network) -> Code:
     return code_of(state, (*REQUIRED_METHODS, "odds", "network_side", *network.hooks))
-
-
-def _changed_by_play(start: Game) -> set[str]:
-    before = {name: fields.key_of(value) for name, value in vars(start).items()}
-    return {
-        name
-        for later, _ in random_play.sample(start, _SAMPLED_PLIES)
-        for name, key in before.items()
-        if fields.key_of(vars(later).get(name)) != key
-    }
 
 
 def _parameter(state: Game, name: str) -> str:

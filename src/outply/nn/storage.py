@@ -82,10 +82,11 @@ def _read(path: Path, stamp: object) -> Network:
                 (file.get_tensor(f"{number}.weight").T.copy(), file.get_tensor(f"{number}.bias"))
                 for number in range(len(file.keys()) // 2)
             )
+        encoding = json.loads(metadata["encoding"])
         network = Network(
             game=metadata["game"],
             settings=dict(json.loads(metadata["settings"])),
-            encoding=_encoding(json.loads(metadata["encoding"])),
+            encoding=Encoding(tuple(map(_field, encoding["fields"])), literal(encoding["moves"])),
             scale=float(metadata["scale"]),
             layers=layers,
             playout_share=float(metadata.get("playout_share", 0)),
@@ -107,18 +108,9 @@ def _require_format(path: Path, metadata: dict[str, str]) -> None:
         )
 
 
-def _encoding(data: Any) -> Encoding:
-    fields = (
-        Field(
-            str(each["name"]),
-            tuple(map(int, each["lengths"])),
-            literal(each["choices"]),
-            float(each["scale"]),
-            int(each["bits"]),
-        )
-        for each in data["fields"]
-    )
-    return Encoding(tuple(fields), literal(data["moves"]))
+def _field(data: Any) -> Field:
+    lengths, choices = tuple(map(int, data["lengths"])), literal(data["choices"])
+    return Field(str(data["name"]), lengths, choices, float(data["scale"]), int(data["bits"]))
 
 
 def _is_sound(network: Network) -> bool:

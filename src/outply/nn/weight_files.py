@@ -1,20 +1,18 @@
 """Weights on disk, and giving a state other weights than its class has."""
 
 import json
-import math
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from outply.core import files, sources, weights
 from outply.core.errors import LoadError, OptionError, excerpt, suggestion
 from outply.core.game import Game, has_network, is_weighted
-from outply.core.weights import Weight, Weights
+from outply.core.weights import Weights
 from outply.nn import attachment, storage
+from outply.nn.attachment import GameT
 from outply.nn.network import Network, network_of
-
-GameT = TypeVar("GameT", bound=Game)
 
 FORMAT = "outply weights"
 VERSION = 1
@@ -89,17 +87,14 @@ def write(path: str | os.PathLike[str], state: Game, training: dict[str, Any]) -
     """One weight on each line, so that two files can be compared."""
     header = {"format": FORMAT, "version": VERSION, "game": type(state).__name__}
     lines = [f" {json.dumps(key)}: {json.dumps(value)}," for key, value in header.items()]
-    rows = (
-        f"  {json.dumps(name)}: {json.dumps(each)}" for name, each in state.feature_weights.items()
-    )
+    rows = (f"  {json.dumps(name)}: {json.dumps(x)}" for name, x in state.feature_weights.items())
     lines += [f' "training": {json.dumps(training)},', ' "weights": {', ",\n".join(rows), " }"]
     files.write_text(path, "\n".join(["{", *lines, "}\n"]))
 
 
 def _read(state: Game, path: Path) -> Weights:
-    data = files.read_stored(
-        path, MAX_BYTES, FORMAT, VERSION, "a file of weights, as `outply train` writes them"
-    )
+    description = "a file of weights, as `outply train` writes them"
+    data = files.read_stored(path, MAX_BYTES, FORMAT, VERSION, description)
     if data.get("game") not in [kind.__name__ for kind in type(state).__mro__]:
         name = excerpt(str(data.get("game")))
         raise LoadError(f"{path} holds weights for {name}, not for {type(state).__name__}.")
@@ -122,16 +117,9 @@ def _checked(state: Game, given: Mapping[str, Any], origin: str) -> Weights:
                 f"{suggestion(str(name), known)}"
             )
         parts = weight if isinstance(weight, list | tuple) and len(weight) == 2 else [weight]
-        if not all(map(_is_finite, parts)):
+        if not all(isinstance(x, int | float) and abs(x) < 1e300 for x in parts):  # NaN fails too.
             raise OptionError(
                 f"{origin}: the weight of {name!r} must be a number or a pair, not {weight!r:.60}."
             )
-    return Weights({name: _frozen(given.get(name, 0)) for name in known})
-
-
-def _is_finite(value: Any) -> bool:
-    return isinstance(value, int | float) and abs(value) < 1e300 and not math.isnan(value)
-
-
-def _frozen(weight: Any) -> Weight:
-    return tuple(weight) if isinstance(weight, list) else weight
+    chosen = {name: given.get(name, 0) for name in known}
+    return Weights({name: tuple(x) if isinstance(x, list) else x for name, x in chosen.items()})

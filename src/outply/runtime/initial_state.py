@@ -67,13 +67,9 @@ class _Start:
         return game(**fields.clone({x: y for x, y in named.items() if x not in changing}, {}))
 
     def _changing(self, start: Game) -> set[str]:
-        before = {x: fields.key_of(y) for x, y in vars(start).items() if type(y) is not int}
-        return {*self._code.assigned} | {
-            name
-            for later, _ in random_play.sample(start, _SAMPLED_PLIES if len(before) > 1 else 0)
-            for name, key in before.items()
-            if fields.key_of(vars(later).get(name)) != key
-        }
+        names = [name for name, value in vars(start).items() if type(value) is not int]
+        plies = _SAMPLED_PLIES if len(names) > 1 else 0
+        return {*self._code.assigned, *random_play.changed_fields(start, names, plies)}
 
     def _start_for(self, target: Game, base: Game, *, may_be_start: bool) -> Game:
         differing = _differences(target, base)

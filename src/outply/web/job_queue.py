@@ -24,6 +24,7 @@ NDJSON = "application/x-ndjson"
 _TICK_SECONDS, _REPORT_SECONDS, _GRACE_SECONDS = 0.05, 0.3, 1.0
 
 Work = Callable[["Job"], BaseModel]
+Outcome = BaseModel | ApiError
 
 
 class Job:
@@ -64,7 +65,7 @@ class JobQueue:
     def __init__(self, at_once: int, most_waiting: int, seconds: float) -> None:
         self._slots, self._most = asyncio.Semaphore(at_once), at_once + most_waiting
         self._seconds = seconds
-        self.jobs: dict[Job, asyncio.Task[BaseModel | ApiError]] = {}
+        self.jobs: dict[Job, asyncio.Task[Outcome]] = {}
 
     async def answer(self, request: Request, work: Work) -> Response:
         found = await self._start(request, work)[1]
@@ -83,21 +84,18 @@ class JobQueue:
                     status, so_far = told = news
                     yield _line(status, so_far)
             found = task.result()
-            is_refused = isinstance(found, ApiError)
-            yield _line("failed" if is_refused else "done", found)
+            yield _line("failed" if isinstance(found, ApiError) else "done", found)
 
         return StreamingResponse(lines(), media_type=NDJSON)
 
-    def _start(
-        self, request: Request, work: Work
-    ) -> tuple[Job, asyncio.Task[BaseModel | ApiError]]:
+    def _start(self, request: Request, work: Work) -> tuple[Job, asyncio.Task[Outcome]]:
         if sum(not each.is_cancelled for each in self.jobs) >= self._most:
             raise ApiError(f"The server is busy with {self._most} requests. Try again.", status=503)
         job = Job()
         self.jobs[job] = asyncio.create_task(self._serve(request, job, work))
         return job, self.jobs[job]
 
-    async def _serve(self, request: Request, job: Job, work: Work) -> BaseModel | ApiError:
+    async def _serve(self, request: Request, job: Job, work: Work) -> Outcome:
         watching = asyncio.create_task(_cancel_on_leaving(request, job))
         try:
             async with self._slots:
@@ -147,7 +145,7 @@ async def _cancel_on_leaving(request: Request, job: Job) -> None:
     job.is_cancelled = True
 
 
-def _line(status: str, found: BaseModel | ApiError | None) -> str:
+def _line(status: str, found: Outcome | None) -> str:
     members: dict[str, Any] = {"status": status}
     if isinstance(found, ApiError):
         members |= found.as_object()

@@ -7,7 +7,6 @@ import inspect
 import itertools
 import marshal
 from collections.abc import Iterator
-from dataclasses import dataclass
 from types import CodeType
 from typing import Any
 
@@ -28,49 +27,29 @@ def instructions(code: CodeType) -> tuple[dis.Instruction, ...]:
     return tuple(dis.get_instructions(code))
 
 
-@dataclass(frozen=True)
 class Summary:
-    digest: str
-    """Comments, docstrings and the lines that the code stands on make no difference to it."""
-    lines: str
-    """A digest of those lines."""
-    names: tuple[str, ...]
-    """Of attributes and of globals."""
-    globals: tuple[tuple[str, ...], ...]
-    """Each global that it loads, with the attributes that it loads from that at once."""
-    imports: frozenset[str]
-    assigned: frozenset[str]
-    """The attributes that it sets or deletes."""
-    rebound: frozenset[str]
-    """The globals that it sets or deletes."""
-    literals: list[Any]
-    opnames: frozenset[str]
+    def __init__(self, code: CodeType) -> None:
+        parts = list(nested_code(code))
+        steps = [step for part in parts for step in _effective(part)]
+        self.digest = digest_of([_behaviour(part) for part in parts])
+        """Comments, docstrings and the lines that the code stands on make no difference to it."""
+        self.lines = digest_of([list(part.co_lines()) for part in parts])
+        """A digest of those lines."""
+        self.names = tuple(dict.fromkeys(name for part in parts for name in part.co_names))
+        """Of attributes and of globals."""
+        self.globals = tuple(dict.fromkeys(_global_chains(steps)))
+        """Each global that it loads, with the attributes that it loads from that at once."""
+        self.imports = _arguments(steps, "IMPORT_NAME")
+        self.assigned = _arguments(steps, "STORE_ATTR", "DELETE_ATTR")
+        """The attributes that it sets or deletes."""
+        self.rebound = _arguments(steps, "STORE_GLOBAL", "DELETE_GLOBAL")
+        """The globals that it sets or deletes."""
+        constants = (step for step in steps if step.opcode in dis.hasconst)
+        self.literals = [step.argval for step in constants if step.opname != "KW_NAMES"]
+        self.opnames = frozenset(step.opname for step in steps)
 
 
-@functools.lru_cache(maxsize=4096)
-def summary_of(code: CodeType) -> Summary:
-    parts = list(nested_code(code))
-    steps = [step for part in parts for step in _effective(part)]
-
-    def arguments(*opnames: str) -> frozenset[str]:
-        return frozenset(step.argval for step in steps if step.opname in opnames)
-
-    chains = (
-        (step.argval, *_attributes_after(steps, place))
-        for place, step in enumerate(steps)
-        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")
-    )
-    return Summary(
-        digest=digest_of([_behaviour(part) for part in parts]),
-        lines=digest_of([list(part.co_lines()) for part in parts]),
-        names=tuple(dict.fromkeys(name for part in parts for name in part.co_names)),
-        globals=tuple(dict.fromkeys(chains)),
-        imports=arguments("IMPORT_NAME"),
-        assigned=arguments("STORE_ATTR", "DELETE_ATTR"),
-        rebound=arguments("STORE_GLOBAL", "DELETE_GLOBAL"),
-        literals=[x.argval for x in steps if x.opcode in dis.hasconst and x.opname != "KW_NAMES"],
-        opnames=frozenset(step.opname for step in steps),
-    )
+summary_of = functools.lru_cache(maxsize=4096)(Summary)
 
 
 def digest_of(facts: object) -> str:
@@ -81,11 +60,15 @@ def _effective(code: CodeType) -> list[dis.Instruction]:
     return [step for step in instructions(code) if step.opname not in ("NOP", "EXTENDED_ARG")]
 
 
-def _attributes_after(steps: list[dis.Instruction], place: int) -> Iterator[str]:
-    for step in itertools.islice(steps, place + 1, None):
-        if step.opname not in _ATTRIBUTE_LOADS:
-            return
-        yield step.argval
+def _arguments(steps: list[dis.Instruction], *opnames: str) -> frozenset[str]:
+    return frozenset(step.argval for step in steps if step.opname in opnames)
+
+
+def _global_chains(steps: list[dis.Instruction]) -> Iterator[tuple[str, ...]]:
+    for place, step in enumerate(steps):
+        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            loads = itertools.takewhile(lambda x: x.opname in _ATTRIBUTE_LOADS, steps[place + 1 :])
+            yield step.argval, *(each.argval for each in loads)
 
 
 def _behaviour(code: CodeType) -> list[Any]:

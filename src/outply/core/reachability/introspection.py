@@ -105,11 +105,8 @@ def contents_of(value: Any) -> list[Any] | None:
     if isinstance(recipe, str):
         return [recipe]
     parts = [list(each) if hasattr(each, "__next__") else each for each in recipe[2:]]
-    return [
-        *(each for each in recipe[1] if each is not kind),
-        *parts,
-        getattr(value, "__dict__", None),
-    ]
+    arguments = [each for each in recipe[1] if each is not kind]
+    return [*arguments, *parts, getattr(value, "__dict__", None)]
 
 
 def _keeps_attributes_only(kind: type) -> bool:

@@ -26,7 +26,7 @@ from outply.core.reachability.purity import is_foreign, is_ours
 
 MAX_FUNCTIONS = 5000
 
-_ATOMS = frozenset({int, bool, float, complex, str, bytes, type(None)})
+_ATOMS = fields.ATOMS | {complex}
 _SLOTS = types.GetSetDescriptorType, types.MemberDescriptorType
 _BUILT_INS = (
     *(types.BuiltinFunctionType, types.MethodWrapperType, types.MethodDescriptorType),

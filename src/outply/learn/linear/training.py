@@ -1,11 +1,11 @@
 """The linear training loop: rounds of self-play and fitting, each with the last one's weights."""
 
+import functools
 import json
 import math
 import statistics
 import time
 import zipfile
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -35,16 +35,6 @@ _MOST_TERMS = 40_000_000
 _DIGITS = 4
 
 
-@dataclass
-class _Checkpoint:
-    """It is stored as NumPy arrays in one file, and never pickled."""
-
-    weights: Floats
-    rounds_done: int = 0
-    recent: list[Examples] = field(default_factory=list)
-    """The positions of the last few rounds."""
-
-
 class Training:
     def __init__(self, state: Game, plan: LinearPlan, settings: Settings) -> None:
         state = attachment.without_network(state)
@@ -66,53 +56,57 @@ class Training:
             "position": hooks.position(state),
             "start": self._anchor.tolist(),
         }
+        self._weights, self._rounds_done = self._anchor, 0
+        self._recent: list[Examples] = []
+        """The positions of the last few rounds."""
 
     def run(self, pool: Pool) -> Game:
         saved = self._output and self._output.with_name(self._output.name + ".resume")
-        done, identity = _Checkpoint(self._anchor), identity_of(self._start)
+        identity = identity_of(self._start)
         if saved and saved.exists():
-            done = self._resumed(saved, identity)
+            self._resume(saved, identity)
         elif self._output and self._output.exists():
             raise output_exists(self._output)
         self._progress(f"compiling {type(self._start).__name__}")
         search(self._start, nodes=1, interpret=self._interpret)
-        first_round = done.rounds_done
+        first_round = self._rounds_done
         while True:
-            state = self._weighted(done.weights) if done.rounds_done else self._start
+            state = self._weighted(self._weights) if self._rounds_done else self._start
             if saved and self._output:
-                self._save(done, saved, identity)
-                if done.rounds_done:
-                    training = self._plan.as_json() | {"rounds done": done.rounds_done}
+                self._save(saved, identity)
+                if self._rounds_done:
+                    training = self._plan.as_json() | {"rounds done": self._rounds_done}
                     weight_files.write(self._output, state, training)
-            is_late = done.rounds_done > first_round and time.perf_counter() >= self._deadline
-            if done.rounds_done == self._plan.rounds or is_late:
+            is_late = self._rounds_done > first_round and time.perf_counter() >= self._deadline
+            if self._rounds_done == self._plan.rounds or is_late:
                 break
-            self._next_round(pool, state, done)
+            self._next_round(pool, state)
         if saved:
             saved.unlink()
         return state
 
-    def _save(self, done: _Checkpoint, path: Path, identity: Identity) -> None:
-        counts = {"rounds": done.rounds_done, "kept": len(done.recent)}
+    def _save(self, path: Path, identity: Identity) -> None:
+        """The checkpoint is NumPy arrays in one file, never pickled."""
+        counts = {"rounds": self._rounds_done, "kept": len(self._recent)}
         header = {"format": FORMAT, "version": VERSION, "job": self._job, **counts}
         header["identity"] = identity.digest
-        arrays: dict[str, Any] = {"header": np.array(json.dumps(header)), "weights": done.weights}
-        for number, examples in enumerate(done.recent):
+        arrays: dict[str, Any] = {"header": np.array(json.dumps(header)), "weights": self._weights}
+        for number, examples in enumerate(self._recent):
             arrays |= {f"{name}{number}": column for name, column in examples._asdict().items()}
         with files.replacing(path) as file:
             np.savez(file, **arrays)
 
-    def _resumed(self, path: Path, identity: Identity) -> _Checkpoint:
+    def _resume(self, path: Path, identity: Identity) -> None:
         try:
             with np.load(path, allow_pickle=False) as arrays:
                 header = json.loads(str(arrays["header"]))
                 if (header["format"], header["version"]) != (FORMAT, VERSION):
                     raise ValueError
-                recent = [
+                self._recent = [
                     Examples(*(arrays[f"{name}{number}"] for name in Examples._fields))
                     for number in range(header["kept"])
                 ]
-                found = _Checkpoint(arrays["weights"], header["rounds"], recent)
+                self._weights, self._rounds_done = arrays["weights"], header["rounds"]
         except (OSError, ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile):
             problem = "is damaged, or is not what `outply train` keeps"
             raise LoadError(f"{path} {problem}. Delete it.") from None
@@ -123,25 +117,23 @@ class Training:
             )
         # Weights are estimates, so a run that left no digest is carried on from.
         identity.require(header.get("identity"), path, lambda: True)
-        return found
 
-    def _next_round(self, pool: Pool, state: Game, done: _Checkpoint) -> None:
+    def _next_round(self, pool: Pool, state: Game) -> None:
         out_of = f" of {self._plan.rounds}" if self._plan.rounds else ""
-        title = f"round {done.rounds_done + 1}{out_of}"
-        episodes = self._play(pool, state, done.rounds_done, title)
+        title = f"round {self._rounds_done + 1}{out_of}"
+        episodes = self._play(pool, state, self._rounds_done, title)
         scale = fitting.scale_of(episodes, state.evaluation_unit)
-        done.rounds_done += 1
-        done.recent.append(fitting.examples_from(episodes, scale))
-        del done.recent[: -(done.rounds_done // 2 + 1)]
-        while done.recent[1:] and sum(len(each.places) for each in done.recent) > _MOST_TERMS:
-            del done.recent[0]
-        examples = Examples.joined(done.recent)
+        self._rounds_done += 1
+        self._recent.append(fitting.examples_from(episodes, scale))
+        del self._recent[: -(self._rounds_done // 2 + 1)]
+        while self._recent[1:] and sum(len(each.places) for each in self._recent) > _MOST_TERMS:
+            del self._recent[0]
+        examples = Examples.joined(self._recent)
         if not np.isfinite(examples.amounts).all():
             raise OptionError(f"{type(state).__name__}.features gave an amount that is not finite.")
         text = f"{title}: fitting to {len(examples.targets):,} positions"
-        done.weights = fitting.fit(
-            examples, done.weights, self._anchor, scale, lambda: self._progress(text)
-        )
+        tick = functools.partial(self._progress, text)
+        self._weights = fitting.fit(examples, self._weights, self._anchor, scale, tick)
 
     def _play(self, pool: Pool, state: Game, number: int, title: str) -> list[Episode]:
         first, end = self._plan.games_before(number), self._plan.games_before(number + 1)
