@@ -227,7 +227,7 @@ def test_every_command_knows_who_won_a_constant_sum_game(write, cli):
     assert "won" not in reasons and "drawn" not in reasons
     played = cli("play", path, stdin=b"b\n").stdout
     assert played.endswith("B has won, with a payoff of 2 for A and 8 for B.\n")
-    found = analyzer.Analyst(outply.Engine(), None, lambda _: None).game(
+    found = analyzer.Analyzer(outply.Engine(), None, lambda _: None).game(
         1, Record(0), replay(Record(0, moves=["b"]), state)
     )
     assert found.course == (1, -1) and found.moves[0].after.value == 2

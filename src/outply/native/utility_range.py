@@ -221,7 +221,7 @@ class _Flow:
 
     def __init__(
         self, rules: _Analysis, function: FunctionType, code: CodeType, given: list[Values]
-    ):
+    ) -> None:
         self._rules = rules
         self._function = function
         self._steps = instructions(code)
