@@ -12,7 +12,7 @@ import outply
 from outply.core import files
 from outply.formats import pgn
 from outply.games.chess.spec import ChessPgn
-from outply.interop.records.record import replay
+from outply.interop.records.replay import replay
 
 SAMPLES = ROOT / "tests" / "samples"
 SCHOLAR = """

@@ -9,7 +9,7 @@ from conftest import oracle
 import outply
 from outply.formats import pgn
 from outply.games import spec_named
-from outply.interop.records.record import read_problem, replay
+from outply.interop.records.replay import read_problem, replay
 
 PROMOTING = '[FEN "7k/4P3/8/8/8/8/8/R3K3 w Q - 0 1"]\n'
 CASTLING = "1. e4 e5 2. Nf3 Nf6 3. Be2 Be7 4. "

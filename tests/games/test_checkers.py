@@ -10,7 +10,7 @@ from conftest import oracle
 import outply
 from outply.formats import pgn
 from outply.games.checkers.spec import CheckersPdn
-from outply.interop.records.record import replay
+from outply.interop.records.replay import replay
 
 PERFT = [7, 49, 302, 1469, 7361, 36768, 179740, 845931, 3963680, 18391564, 85242128, 388623673]
 """OEIS A133046."""

@@ -55,7 +55,7 @@ def test_a_game_and_its_subclasses_have_its_spec(name):
 
 
 def test_any_other_game_has_the_default_spec():
-    namesake = type("Nim", (outply.Game,), {"__module__": "my.games.nim.game"})
+    namesake = type("Nim", (outply.Game,), {"__module__": "my.games.nim"})
     part_of_a_game = games.game_class("chess").__base__
     for game in (namesake, part_of_a_game):
         assert games.spec_of(object.__new__(game)) is games.DEFAULT_SPEC

@@ -12,7 +12,7 @@ from conftest import oracle
 import outply
 from outply.analysis import analyzer
 from outply.engine import descriptions
-from outply.interop.records.record import Record, replay
+from outply.interop.records.replay import Record, replay
 
 
 def payoffs_of(text):

@@ -22,7 +22,7 @@ from outply.engine.engine import Engine
 from outply.formats import journal
 from outply.formats.epd import Problem
 from outply.formats.record import NULL_MOVE, Record, Replay
-from outply.interop.records.record import side_tags
+from outply.interop.records.replay import side_tags
 
 _MEMBERS = {"place": str, "value": int | float, "plies": int | None, "exact": bool, "line": list}
 FORMAT = journal.Format("outply analysis", 1, "place", _MEMBERS, "--resume")

@@ -12,7 +12,7 @@ from outply.core.files import to_json
 from outply.core.game import Game
 from outply.formats.record import MATCH_TAG, Annotation, Record, Replay
 from outply.interop.efg.game import even_utility
-from outply.interop.records.record import side_tags
+from outply.interop.records.replay import side_tags
 
 Mark = Literal["inaccuracy", "mistake", "blunder"]
 SIGNS: dict[Mark | None, str] = {None: "", "inaccuracy": "?!", "mistake": "?", "blunder": "??"}

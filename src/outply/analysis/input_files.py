@@ -21,7 +21,7 @@ from outply.engine.loading import load
 from outply.formats import epd, journal, pgn, sgf
 from outply.formats.record import Record
 from outply.interop.records import matches
-from outply.interop.records.record import read_problem, replay
+from outply.interop.records.replay import read_problem, replay
 from outply.nn import weight_files
 from outply.runtime import validation
 

@@ -17,7 +17,7 @@ from outply.core.errors import LoadError, OptionError
 from outply.core.game import Game, has_secrets
 from outply.formats import epd, sgf
 from outply.formats.record import NULL_MOVE, Record, Replay
-from outply.interop.records.record import replay
+from outply.interop.records.replay import replay
 from outply.runtime import chance
 
 _USUAL_PLIES = 4

@@ -1,6 +1,6 @@
 """The registry of built-in games. Their rules use only what a user's game can use.
 
-Each game is a package, which is imported only when it is asked for. It exports its class, and
+Each game is a package, which is imported only when it is asked for. It defines its class, and
 its module `spec` holds `SPEC`: all that the layers above know about it.
 """
 
@@ -49,7 +49,7 @@ def specs() -> Iterator[GameSpec]:
 def spec_of(state: Game) -> GameSpec:
     """That of the built-in game from which its class derives, or else the default."""
     for base in type(state).__mro__:
-        package, _, name = base.__module__.rpartition(".")[0].rpartition(".")
+        package, _, name = base.__module__.rpartition(".")
         if package == __name__ and BUILT_IN.get(name) == base.__name__:
             return spec_named(name)
     return DEFAULT_SPEC

@@ -21,9 +21,8 @@ class PokerBoard(Board[Any]):
         self.box("felt", 0, 0, _WIDE, 330, 24)
         for player, y in ((1 - self.side, 60), (self.side, 270)):
             if player < len(state.cards):
-                self._draw_card(
-                    state.cards[player] if is_shown or player == self.side else "", 70, y
-                )
+                is_seen = is_shown or player == self.side
+                self._draw_card(state.cards[player] if is_seen else "", 70, y)
             name = f"{hooks.player_names(state)[player]}{' (you)' * (player == self.side)}"
             words = f"{name} has put in {self.stake(player)}"
             self.text("on-black start", words, 125, y, 16)

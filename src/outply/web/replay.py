@@ -12,7 +12,7 @@ from outply.core.errors import IllegalMoveError, OptionError
 from outply.core.game import CHANCE, Game, has_secrets
 from outply.core.lru import LruCache
 from outply.formats.record import NULL_MOVE, Record, Replay
-from outply.interop.records.record import replay
+from outply.interop.records.replay import replay
 from outply.web.catalogue import Catalogue
 from outply.web.error_responses import ApiError, blaming
 from outply.web.requests import Line

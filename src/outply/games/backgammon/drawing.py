@@ -1,11 +1,11 @@
-"""The board as text and as SVG, with the points as the side on roll counts them."""
+"""The board as text, with the points as the side on roll counts them."""
 
 from outply.games.backgammon import plays
 from outply.games.backgammon.plays import BAR, OFF
 from outply.games.backgammon.rules import Rules
 
 _TOP, _BOTTOM = range(13, BAR), range(12, 0, -1)
-_SHOWN, _STEP = 5, 32
+_SHOWN = 5
 
 
 def pips(state: Rules, side: int) -> int:
@@ -50,35 +50,3 @@ def text(state: Rules) -> str:
     return "\n".join(
         [_summary(state, 1 - state.roller), *top, *reversed(bottom), _summary(state, state.roller)]
     )
-
-
-def svg(state: Rules) -> str:
-    wide, high = 14 * _STEP, 14 * _STEP
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{wide}" height="{high}" '
-        f'viewBox="0 0 {wide} {high}" role="img" font-family="sans-serif" font-size="12" '
-        f'text-anchor="middle"><title>Backgammon</title>'
-        f'<rect width="{wide}" height="{high}" fill="#ead9b5"/>'
-    ]
-    for points, edge, way, side in (
-        (_TOP, 1.5 * _STEP, 1, 1 - state.roller),
-        (_BOTTOM, 12.5 * _STEP, -1, state.roller),
-    ):
-        parts.append(_label(wide / 2, edge - way * _STEP, _summary(state, side), "#1b1e24"))
-        for column, point in enumerate(points):
-            x, colour = (column + 1 + (column > 5)) * _STEP, "#a8733f" if point % 2 else "#c9ab78"
-            tip = f"l{_STEP / 2:g} {way * _SHOWN * _STEP} {_STEP / 2:g} {-way * _SHOWN * _STEP}"
-            parts.append(f'<path d="M{x - _STEP / 2:g} {edge:g}{tip}z" fill="{colour}"/>')
-            parts.append(_label(x, edge - way * 10, str(point), "#1b1e24"))
-            owner, count = _pile(state, point)
-            fill, ink = ("#fff", "#1b1e24") if owner else ("#1b1e24", "#fff")
-            ys = [edge + way * (row + 0.5) * _STEP for row in range(min(count, _SHOWN))]
-            parts += (
-                f'<circle cx="{x}" cy="{y:g}" r="15" fill="{fill}" stroke="#555"/>' for y in ys
-            )
-            parts += [_label(x, ys[-1], str(count), ink)] if count > _SHOWN else []
-    return "\n".join([*parts, "</svg>"])
-
-
-def _label(x: float, y: float, words: str, colour: str) -> str:
-    return f'<text x="{x:g}" y="{y + 4:g}" fill="{colour}">{words}</text>'

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from outply.core import hooks
-from outply.games.backgammon import Backgammon, notation, plays
+from outply.games.backgammon import drawing, notation, plays
 from outply.games.backgammon.plays import BAR, OFF, Checkers
+from outply.games.backgammon.rules import Rules
 from outply.render.board import Board, Selection
 
 _STEP, _SHOWN, _EDGE = 36, 5, 22
@@ -28,7 +29,7 @@ def _dice_of(roll: int) -> tuple[int, ...]:
     return (high, low) * (1 + (high == low))
 
 
-class BackgammonBoard(Board[Backgammon]):
+class BackgammonBoard(Board[Rules]):
     is_round = has_steps = True
     _stage: _Stage | None = None
     """How far the clicks have got."""
@@ -60,9 +61,7 @@ class BackgammonBoard(Board[Backgammon]):
         stages, picked, chosen = [start], list[str](), list[str]()
         for click in clicks:
             steps = [step for stage in stages for step in onwards(stage)]
-            if later := [
-                stage for source, target, stage in steps if [*chosen, click] == [source, target]
-            ]:
+            if later := [stage for *cells, stage in steps if cells == [*chosen, click]]:
                 stages, picked, chosen = later, [*picked, *chosen, click], []
             else:
                 chosen = [click] if any(step[0] == click for step in steps) else []
@@ -104,12 +103,13 @@ class BackgammonBoard(Board[Backgammon]):
             bar, off = (plays.count(state.checkers(side), each) for each in (BAR, OFF))
             self._draw_pile(self._id(side, BAR), "the bar", 6.6 * _STEP, is_own, side, bar)
             self._draw_pile(self._id(side, OFF), "off", 13.7 * _STEP, not is_own, side, off)
-            pips = f"{hooks.player_names(state)[side]}, {_COLOURS[side]}: {state.pips(side)} pips"
+            name = f"{hooks.player_names(state)[side]}, {_COLOURS[side]}"
+            pips = f"{name}: {drawing.pips(state, side)} pips"
             self.text("on-white", pips, 3.1 * _STEP, _HIGH / 2 + (9 if is_own else -9))
         self._draw_dice()
         return 14.4 * _STEP, _HIGH
 
-    def _draw_point(self, state: Backgammon, point: int) -> None:
+    def _draw_point(self, state: Rules, point: int) -> None:
         is_top = point > 12
         column = point - 13 if is_top else 12 - point
         x, way = (column + 0.6 + (column > 5)) * _STEP, 1 if is_top else -1

@@ -1,8 +1,7 @@
 """The spec of Battleship, with its clickable board."""
 
 from outply.core import hooks
-from outply.games.battleship import Battleship, rules
-from outply.games.battleship.game import COLUMNS, name_of
+from outply.games.battleship import COLUMNS, Battleship, name_of, rules
 from outply.games.battleship.rules import CELLS, FIRST_BERTH, SIDE, SUNK
 from outply.games.spec import GameSpec
 from outply.render.board import Board
@@ -18,12 +17,9 @@ class BattleshipBoard(Board[Battleship]):
         wide, bottom = max(_LEFT + state.width * _LARGE, 360), _TOP + state.height * _LARGE
         placed = state.placed - self.side * count
         is_placing = state.placed < 2 * count
-        title = "Their sea"
-        if is_placing:
-            is_due = 0 <= placed < count
-            title = (
-                f"Place a ship of {state.ships[placed]}: click its ends" if is_due else "Your sea"
-            )
+        title = "Your sea" if is_placing else "Their sea"
+        if 0 <= placed < count:
+            title = f"Place a ship of {state.ships[placed]}: click its ends"
         self.text("ink bold", title, wide / 2, 11, 15)
         for column in range(state.width):
             self.text("soft", COLUMNS[column], _LEFT + (column + 0.5) * _LARGE, _TOP - 10)
@@ -52,11 +48,8 @@ class BattleshipBoard(Board[Battleship]):
         outcomes = {shot % CELLS: shot // CELLS for shot in shots}
         for row in range(state.height):
             for column in range(state.width):
-                cell, x, y = (
-                    SIDE * row + column,
-                    _LEFT + (column + 0.5) * size,
-                    top + (row + 0.5) * size,
-                )
+                cell = SIDE * row + column
+                x, y = _LEFT + (column + 0.5) * size, top + (row + 0.5) * size
                 look = "ship" if rules.meet(rules.only(cell), fleet) else "sea"
                 self.square(look, x, y, size * 0.94, size / 10)
                 if cell in outcomes:

@@ -22,10 +22,8 @@ class ConnectFourBoard(Board[ConnectFour]):
                 self.disc(look, x, y, UNIT * 0.41)
                 if look != "hole":
                     self.text("stamp bold", hooks.player_names(state)[look == "yellow"], x, y, 18)
-                area = (x - UNIT / 2, 0, UNIT, high + 24)
-                self.cell(
-                    str(bit.bit_length()), f"column {column + 1}", x, y, UNIT * 0.9, area=area
-                )
+                name, area = str(bit.bit_length()), (x - UNIT / 2, 0, UNIT, high + 24)
+                self.cell(name, f"column {column + 1}", x, y, UNIT * 0.9, area=area)
         return wide, high + 24
 
     def cells_of(self, move: int) -> list[str]:

@@ -1,13 +1,12 @@
-"""Points as GTP names them, handicap stones, and the board as text and SVG."""
+"""Points as GTP names them, handicap stones, and the board as text."""
 
 import re
 
 from outply.core.errors import IllegalMoveError, OptionError, excerpt
-from outply.games.go.chains import BLACK, EMPTY, Chains
+from outply.games.go.chains import Chains
 from outply.games.go.rules import PASS
 
 COLUMNS = "ABCDEFGHJKLMNOPQRST"
-_STEP = 30
 
 
 def name_of(board: Chains, point: int) -> str:
@@ -61,33 +60,3 @@ def rows(board: Chains) -> list[str]:
 def text(board: Chains) -> str:
     numbered = (f"{board.size - place:2} {row}" for place, row in enumerate(rows(board)))
     return "\n".join([*numbered, f"   {' '.join(COLUMNS[: board.size])}"])
-
-
-def svg(board: Chains, last: int) -> str:
-    side, end = _STEP * (board.size + 2), _STEP * (board.size - 1)
-
-    def centre(point: int) -> str:
-        row, column = divmod(point, board.stride)
-        return f'cx="{(column + 0.5) * _STEP:g}" cy="{side - (row + 0.5) * _STEP:g}"'
-
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{side}" height="{side}" '
-        f'viewBox="0 0 {side} {side}" role="img" font-family="sans-serif" font-size="11" '
-        f'text-anchor="middle"><title>Go, {board.size} by {board.size}</title>'
-        f'<rect width="{side}" height="{side}" fill="#e3bf7a"/>'
-    ]
-    for line in range(board.size):
-        at, start = (line + 1.5) * _STEP, 1.5 * _STEP
-        parts.append(
-            f'<path d="M{start:g} {at:g}h{end}M{at:g} {start:g}v{end}" stroke="#3b2f1a"/>'
-            f'<text x="{at:g}" y="{side - 12}">{COLUMNS[line]}</text>'
-            f'<text x="16" y="{at + 4:g}">{board.size - line}</text>'
-        )
-    parts += (f'<circle {centre(point)} r="3" fill="#3b2f1a"/>' for point in star_points(board))
-    for point in board.points():
-        if board.cells[point] != EMPTY:
-            fill, mark = ("#1b1e24", "#fff") if board.cells[point] == BLACK else ("#fff", "#1b1e24")
-            parts.append(f'<circle {centre(point)} r="14" fill="{fill}" stroke="#1b1e24"/>')
-            if point == last:
-                parts.append(f'<circle {centre(point)} r="6" fill="none" stroke="{mark}"/>')
-    return "\n".join([*parts, "</svg>"])

@@ -1,13 +1,13 @@
 """The clickable board of Go."""
 
 from outply.core import hooks
-from outply.games.go import Go, notation
+from outply.games.go import notation
 from outply.games.go.chains import BLACK, EMPTY
-from outply.games.go.rules import PASS
+from outply.games.go.rules import PASS, Rules
 from outply.render.board import UNIT, Board
 
 
-class GoBoard(Board[Go]):
+class GoBoard(Board[Rules]):
     is_round = True
 
     def draw(self) -> tuple[float, float]:

@@ -1,8 +1,7 @@
 """The spec of liar's dice, with its clickable board."""
 
 from outply.core import hooks
-from outply.games.liars_dice import LiarsDice
-from outply.games.liars_dice.game import LIAR
+from outply.games.liars_dice import LIAR, LiarsDice
 from outply.games.spec import GameSpec
 from outply.render.board import UNIT, Board
 

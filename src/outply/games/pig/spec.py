@@ -24,13 +24,8 @@ class PigBoard(Board[Pig]):
         if self.throw is not None:
             self.die(self.throw, _WIDE / 2, 130, 72)
         elif self.last is not None and state.turn != CHANCE:
-            self.text(
-                "on-black",
-                f"{hooks.player_names(state)[1 - state.roller]} held.",
-                _WIDE / 2,
-                130,
-                16,
-            )
+            holder = hooks.player_names(state)[1 - state.roller]
+            self.text("on-black", f"{holder} held.", _WIDE / 2, 130, 16)
         return _WIDE, 260
 
 

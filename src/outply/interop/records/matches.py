@@ -15,7 +15,7 @@ from outply.core.game import Game, title_of
 from outply.core.identity import Identity
 from outply.formats import journal
 from outply.formats.record import MATCH_TAG, RESULTS, Outcome, Played, Record, result_of
-from outply.interop.records.record import replay, side_tags
+from outply.interop.records.replay import replay, side_tags
 
 _MEMBERS = {"number": int, "players": list, "position": str, "moves": list, "utility": int | float}
 FORMAT = journal.Format("outply match", 1, "number", _MEMBERS | {"forfeit": bool}, "--output")

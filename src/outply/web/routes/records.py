@@ -15,7 +15,7 @@ from outply.core.files import decode_text
 from outply.core.game import Game, title_of
 from outply.formats import epd, pgn, sgf
 from outply.formats.record import Record
-from outply.interop.records.record import read_problem, replay, side_tags
+from outply.interop.records.replay import read_problem, replay, side_tags
 from outply.interop.records.saved_games import SavedGame
 from outply.web.error_responses import ApiError, blaming
 from outply.web.job_queue import Job
