@@ -7,7 +7,6 @@ import random
 import statistics
 import time
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from outply.checking.report import Estimate, Forecast
 from outply.checking.sample_positions import Playout
@@ -72,10 +71,10 @@ def _extrapolate(start: Game, speed: float, seed: int, *, interpret: bool) -> Es
     """
     deadline = time.perf_counter() + _EXTRAPOLATION_SECONDS
     chooser = random.Random(seed)
-    measurements: list[_Measurement] = []
+    measurements: list[tuple[float, float]] = []
     while time.perf_counter() < deadline:
         measurements += _measure_backwards(start, speed, chooser, deadline, interpret=interpret)
-    if len({each.size for each in measurements}) < 3:
+    if len({size for size, _ in measurements}) < 3:
         return None
     # The trend steepens, so the largest positions tell most.
     upper = sorted(measurements)[-max(len(measurements) // 2, 3) :]
@@ -92,16 +91,10 @@ def _extrapolate(start: Game, speed: float, seed: int, *, interpret: bool) -> Es
     return Estimate(*(10 ** min(each, _MOST_DIGITS) for each in digits))
 
 
-class _Measurement(NamedTuple):
-    """The logarithms of a position's size and of the nodes that solving it took."""
-
-    size: float
-    cost: float
-
-
 def _measure_backwards(
     start: Game, speed: float, chooser: random.Random, deadline: float, *, interpret: bool
-) -> Iterator[_Measurement]:
+) -> Iterator[tuple[float, float]]:
+    """The logarithms of each position's size and of the nodes that solving it took."""
     engine = Engine(interpret=interpret, variety=True, nodes=int(speed / 1000) + 10)
     states, most_nodes = [start], int(speed * _MEASUREMENT_SECONDS) + 10
     while not states[-1].is_over():
@@ -114,7 +107,7 @@ def _measure_backwards(
         if not result.exact or time.perf_counter() > deadline:
             return
         if result.nodes >= _LEAST_NODES:
-            yield _Measurement(_size(state, chooser, _SIZE_SAMPLES), math.log10(result.nodes))
+            yield _size(state, chooser, _SIZE_SAMPLES), math.log10(result.nodes)
 
 
 def _size(start: Game, chooser: random.Random, samples: int) -> float:

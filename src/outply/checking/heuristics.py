@@ -30,9 +30,9 @@ def endlessness(explorer: Explorer) -> tuple[list[Finding], list[Finding]]:
     if not endless:
         return [], []
     seen = set()
-    route, problem = endless[0].moves, f"was still going after {MAX_PLIES:,} plies"
+    problem = f"was still going after {MAX_PLIES:,} plies"
     usual = max((len(playout.moves) for playout in playouts if playout.has_ended), default=_ENOUGH)
-    route, is_cyclic = route[: usual + 1], False
+    route, is_cyclic = endless[0].moves[: usual + 1], False
     for ply, state in endless[0].states.items():
         explorer.tick()
         if (key := position_checks.frozen(state)) in seen:

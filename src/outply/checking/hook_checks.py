@@ -34,26 +34,8 @@ def find(explorer: Explorer) -> Iterator[Finding]:
         return
     with explorer.stage() as tick:
         checker = _HookChecker(explorer.start, tick)
-        _check_playouts(checker, explorer.playouts)
+        checker.check(explorer.playouts)
     yield from checker.findings.values()
-
-
-def _check_playouts(checker: "_HookChecker", playouts: list[Playout]) -> None:
-    has_chance = any(CHANCE in playout.turns for playout in playouts)
-    for playout in playouts:
-        for ply, state in playout.unfinished:
-            checker.check_unsolved(state, tuple(playout.moves[:ply]), len(playout.moves) - ply)
-            if has_chance:
-                checker.estimate_within_bounds(state, tuple(playout.moves[:ply]))
-    # Each round backs up one ply in every game, so that the budget is spread over all of them.
-    open_games = [playout for playout in playouts if playout.has_ended]
-    for back in range(1, _DEEPEST):
-        for playout in [each for each in open_games if len(each.moves) >= back]:
-            route = tuple(playout.moves[:-back])
-            try:
-                checker.solve(checker.reach(playout, len(route)), route, back + _DEEPEST)
-            except _TooLarge:
-                open_games.remove(playout)
 
 
 class _HookChecker:
@@ -65,7 +47,24 @@ class _HookChecker:
         self._solutions: dict[Any, _Solution | None] = {}
         self._by_key: dict[tuple[str, Any], tuple[Any, Route]] = {}
 
-    def reach(self, playout: Playout, ply: int) -> Game:
+    def check(self, playouts: list[Playout]) -> None:
+        has_chance = any(CHANCE in playout.turns for playout in playouts)
+        for playout in playouts:
+            for ply, state in playout.unfinished:
+                self._check_unsolved(state, tuple(playout.moves[:ply]), len(playout.moves) - ply)
+                if has_chance:
+                    self._estimate_within_bounds(state, tuple(playout.moves[:ply]))
+        # Each round backs up one ply in every game, so that the budget is spread over all of them.
+        open_games = [playout for playout in playouts if playout.has_ended]
+        for back in range(1, _DEEPEST):
+            for playout in [each for each in open_games if len(each.moves) >= back]:
+                route = tuple(playout.moves[:-back])
+                try:
+                    self._solve(self._reach(playout, len(route)), route, back + _DEEPEST)
+                except _TooLarge:
+                    open_games.remove(playout)
+
+    def _reach(self, playout: Playout, ply: int) -> Game:
         """A state that was not kept is played again from the last that was."""
         kept = max((each for each in playout.states if each <= ply), default=0)
         state = hooks.copy(playout.states.get(kept, self._start))
@@ -74,14 +73,14 @@ class _HookChecker:
             state.play(move)
         return state
 
-    def check_unsolved(self, state: Game, route: Route, plies_left: int) -> None:
+    def _check_unsolved(self, state: Game, route: Route, plies_left: int) -> None:
         self._tick()
         if (claimed := hooks.max_plies_left(state)) < plies_left:
             problem = f"is {claimed}, but the game can last {plies_left} more plies"
             self._note("max_plies_left", problem, "Count the longest game, passes included.", route)
         self._compare_keys(state, route, "estimates", hooks.evaluate(state))
 
-    def estimate_within_bounds(self, state: Game, route: Route) -> None:
+    def _estimate_within_bounds(self, state: Game, route: Route) -> None:
         self._tick()
         (least, most), estimate = hooks.value_bounds(state), hooks.evaluate(state)
         if not least <= estimate <= most:
@@ -89,7 +88,7 @@ class _HookChecker:
             remedy = "With chance, estimates are averaged with results, so keep them in the bounds."
             self._note("value_bounds", problem, remedy, route)
 
-    def solve(self, state: Game, route: Route, plies: int) -> _Solution:
+    def _solve(self, state: Game, route: Route, plies: int) -> _Solution:
         self._tick()
         if state.is_over():
             return _Solution((float(state.utility()), 0), 0)
@@ -102,7 +101,7 @@ class _HookChecker:
             for move in moves:
                 child = hooks.copy(state)
                 child.play(move)
-                solutions.append(self.solve(child, (*route, move), plies - 1))
+                solutions.append(self._solve(child, (*route, move), plies - 1))
             outcomes = [scores.earlier(each.score, int(not self._has_chance)) for each in solutions]
             best = (min if state.turn else max)(outcomes)
             if state.turn == CHANCE:
@@ -112,7 +111,7 @@ class _HookChecker:
             self._solutions[key] = _Solution(best, longest)
             best_moves = [move for move, each in zip(moves, outcomes, strict=True) if each == best]
             self._check_claims(state, route, best, best_moves)
-            self.check_unsolved(state, route, longest)
+            self._check_unsolved(state, route, longest)
         solution = self._solutions[key]
         if solution is None:  # A cycle, or a position that was given up on.
             raise _TooLarge
@@ -128,8 +127,7 @@ class _HookChecker:
         if plies and (soonest := hooks.soonest_win(state, int(value < 0))) > plies:
             problem = f"is {soonest}, but {hooks.player_names(state)[value < 0]} wins in {plies}"
             self._note("soonest_win", problem, "Never return more than the truth.", route)
-        candidates = () if state.turn == CHANCE else hooks.candidate_moves(state)
-        if state.turn != CHANCE and not any(move in best_moves for move in candidates):
+        if state.turn != CHANCE and not any(x in best_moves for x in hooks.candidate_moves(state)):
             problem = f"leaves out every best move, such as {hooks.move_name(state, best_moves[0])}"
             self._note("candidate_moves", problem, "Keep a fastest win, or a slowest loss.", route)
         worth = f"{value:g} in {plies} plies" if plies else f"{value:g}"

@@ -75,9 +75,8 @@ def step(state: Game, move: Any) -> Game:
     place = place_of(state, "play")
     if frozen(state) != before:
         remedy = "Have copy() copy every list, or delete it and use the one provided."
-        raise FindingError(
-            "shared", "play() on a copy changes the original.", remedy, place, (move,)
-        )
+        problem = "play() on a copy changes the original."
+        raise FindingError("shared", problem, remedy, place, (move,))
     if frozen(child) != frozen(twin) or _dice() != dice:
         what = "uses random numbers" if _dice() != dice else "gives two results for one move"
         remedy = f"{_IN_FIELDS} Dice are moves, made when turn is outply.CHANCE."
@@ -178,8 +177,7 @@ def _ask_odds(state: Game, moves: list[Any], ask: Ask) -> None:
 
 def _ask_hooks(state: Game, moves: list[Any], ask: Ask) -> None:
     """Only their form. Whether they tell the truth takes a search."""
-    game = type(state)
-    if defines(game, "table_key"):
+    if defines(type(state), "table_key"):
         ask(state, "table_key")
     bounds, plies_left = ask(state, "value_bounds"), ask(state, "max_plies_left")
     if not (isinstance(bounds, tuple | list) and len(bounds) == 2 and all(map(_is_number, bounds))):
@@ -194,7 +192,7 @@ def _ask_hooks(state: Game, moves: list[Any], ask: Ask) -> None:
                 raise bad_method(state, hook, f"returns {count!r}", "Return an int.")
             if hook == "move_priority" and abs(int(count)) > _MOST_PRIORITY:
                 raise bad_method(state, hook, f"returns {count!r}", "Keep it within ±2 million.")
-    if defines(game, "candidate_moves") and chosen:
+    if defines(type(state), "candidate_moves") and chosen:
         candidates = ask(state, "candidate_moves")
         if not candidates or any(move not in moves for move in candidates):
             remedy = "Give one or more legal moves."

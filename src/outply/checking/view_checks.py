@@ -87,10 +87,8 @@ class _ViewChecker:
             where = f"after {names}" if names else "at the start"
             same = f"The view {view} is the same here as {where}"
             if own.moves != other.moves:
-                one, two = (
-                    " ".join(map(hooks.move_name.of(x.state), x.state.moves()))
-                    for x in (own, other)
-                )
+                states = own.state, other.state
+                one, two = (" ".join(map(hooks.move_name.of(x), x.moves())) for x in states)
                 problem = f"{same}, but the moves here are {one}, and there {two}."
                 remedy = "Put all that decides a player's moves in its view."
                 raise blame(state, "view", "view", problem, remedy)

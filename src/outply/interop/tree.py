@@ -21,12 +21,7 @@ class Tree(Game):
     always_interpret = True
 
     def __init__(
-        self,
-        tree: Any,
-        /,
-        *,
-        root: str | None = None,
-        branching: reader.Branching | None = None,
+        self, tree: Any, /, *, root: str | None = None, branching: reader.Branching | None = None
     ) -> None:
         if root is not None and str(root).strip().lower() not in _ROOTS:
             raise OptionError(f"root must be max or min, not {root!r}.")

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 from outply.core.errors import OptionError
 from outply.textbook import nodes, values
 from outply.textbook.nodes import Node
-from outply.textbook.reasons import player
 from outply.textbook.record import Record
 from outply.textbook.recorder import Step
 
@@ -103,7 +102,7 @@ def _node_checks(record: Record, step: Step, shown: Step, entered: Step) -> Iter
     takes = "greatest" if words.maximises(node) else "least"
     takes = "weighted sum" if node.is_chance else takes
     why = (
-        f"The value of {node.name} is {record.value_label(step)}. {player(node)} takes the {takes} "
+        f"The value of {node.name} is {record.value_label(step)}. {node.player} takes the {takes} "
         f"of what it has seen ({gave}). {step.reason}"
     )
     signs = "=≤≥" if bound == "exact" else values.SIGNS[bound]
@@ -112,7 +111,7 @@ def _node_checks(record: Record, step: Step, shown: Step, entered: Step) -> Iter
         own = "raises α" if words.maximises(node) else "lowers β"
         why = (
             f"The window of {node.name} ends as {record.window_label(step)}: it is handed "
-            f"{record.window_label(entered)}, and {player(node)} {own} whenever a child ({gave}) "
+            f"{record.window_label(entered)}, and {node.player} {own} whenever a child ({gave}) "
             "beats it."
         )
         yield Check("window", node.id, words.seen_window(node, shown.alpha, shown.beta), why=why)

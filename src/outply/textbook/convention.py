@@ -38,15 +38,15 @@ class Convention:
 
     def updated(self, options: Mapping[str, Any]) -> "Convention":
         known = [field.name for field in fields(self)]
-        values = {}
+        changes = dict(options)
         for name, value in options.items():
             if name not in known:
                 raise OptionError(f"There is no option {name!r}.{suggestion(name, known)}")
             if name in _CHOICES:
-                values[name] = _choice(name, value)
+                changes[name] = _choice(name, value)
             elif not isinstance(value, bool):
                 raise OptionError(f"{name} must be True or False, not {value!r}.")
-        return replace(self, **{**options, **values})
+        return replace(self, **changes)
 
     def in_order(self, children: list[T]) -> Iterable[T]:
         return reversed(children) if self.right_to_left else children

@@ -80,8 +80,7 @@ class Costs:
         heading = "Nodes visited (and leaves read) with a cut-off at depth m."
         return "\n".join([heading, f"{self.convention}.", "", *lines])
 
-    def _repr_svg_(self) -> str:
-        return self.svg()
+    _repr_svg_ = svg
 
 
 def _plot(rows: Sequence[Mapping[str, float]]) -> str:

@@ -66,6 +66,10 @@ class Node:
         return self.shares is not None and not self.infoset
 
     @property
+    def player(self) -> str:
+        return "chance" if self.is_chance else "MAX" if self.is_max else "MIN"
+
+    @property
     def caption(self) -> str:
         """What stands on the edge above it."""
         if self.share is None:

@@ -7,9 +7,7 @@ from outply.textbook.values import Value
 class Observer:
     """Counts the nodes. Minimax has no window, so it gives none."""
 
-    def __init__(self) -> None:
-        self.nodes = 0
-        self.leaves = 0
+    nodes = leaves = 0
 
     def read(self, leaf: Node, alpha: Value = None, beta: Value = None) -> None:
         self.nodes += 1

@@ -64,10 +64,6 @@ def listed(words: Sequence[str], total: int | None = None) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def player(node: Node) -> str:
-    return "chance" if node.is_chance else "MAX" if node.is_max else "MIN"
-
-
 @dataclass(frozen=True)
 class Reasons:
     """Under negamax, every number is from the side of the player to move at the node."""
@@ -148,7 +144,7 @@ class Reasons:
         start = f"Go down to {node.name}" if node.depth else f"Start at the root, {node.name}"
         if node.label:
             start += f" by move {node.label}"
-        start += f", where {player(node)} moves"
+        start += f", where {node.player} moves"
         if node.infoset:
             return f"{start}, knowing only that it is in {node.infoset}."
         if visit.alpha is None:
@@ -162,22 +158,22 @@ class Reasons:
         if title.startswith("Leaf ") and not child.node.name and not self.negamax:
             gives = f"{title} is"
         else:
-            gives += f" for {player(node)}, which is" if self.negamax else ", which is"
+            gives += f" for {node.player}, which is" if self.negamax else ", which is"
         own, moves = ("α", "rises") if self.maximises(node) else ("β", "falls")
         value = self.number(node, visit.value)
         if visit.best is not child.node and visit.best is not None:
-            return f"{gives} no better for {player(node)} than {value}, so {node.name} keeps that."
+            return f"{gives} no better for {node.player} than {value}, so {node.name} keeps that."
         if visit.alpha is not None and not narrowed:
             limit = self.number(node, visit.alpha if node.is_max else visit.beta)
             kept = f"{node.name}'s best so far, but " if visit.best else ""
-            return f"{gives} {kept}no better for {player(node)} than {own} = {limit}."
+            return f"{gives} {kept}no better for {node.player} than {own} = {limit}."
         known = f"{node.name} is {self.amount(node, visit.value, visit.bound)}"
         window = f", and {own} {moves} to {value}" if narrowed else ""
-        return f"{gives} {player(node)}'s best here so far, so {known}{window}."
+        return f"{gives} {node.player}'s best here so far, so {known}{window}."
 
     def weigh(self, visit: Visit, child: Visit) -> str:
         share, total = odds.show(child.node.share or 0), values.show(visit.value)
-        who = f"{player(visit.node)}'s strategy" if visit.node.infoset else "Chance"
+        who = f"{visit.node.player}'s strategy" if visit.node.infoset else "Chance"
         return (
             f"{who} leads to {self.title(child.node)} with odds {share}, "
             f"so {visit.node.name} adds {_product(child)}, which makes {total}."
@@ -193,11 +189,11 @@ class Reasons:
         limit = self.number(node, visit.beta if node.is_max else visit.alpha)
         source = visit.beta_from if node.is_max else visit.alpha_from
         if source is None:
-            why = f"{known}, and nothing can be better for {player(node)}"
+            why = f"{known}, and nothing can be better for {node.player}"
         else:
             has = f"already has {limit} from"
             if self.negamax:
-                known, has = f"{known} for {player(node)}", f"can already hold that to {limit} with"
+                known, has = f"{known} for {node.player}", f"can already hold that to {limit} with"
             higher = f" up at {source[0].name}" if source[0].id != node.parent_id else ""
             opponent = "MIN" if node.is_max else "MAX"
             why = f"{known}, and {opponent} {has} {self.title(source[1])}{higher}"
@@ -206,7 +202,7 @@ class Reasons:
             edge = "β" if self.maximises(node) else "α"
             clamped = f", and fail-hard returns {edge} = {self.number(node, returned)}"
         if not node.depth and visit.best is not None:
-            clamped += f", and {player(node)} chooses {self.choice(visit.best)}"
+            clamped += f", and {node.player} chooses {self.choice(visit.best)}"
         if not pruned:
             return f"{why}, but no child is left to cut{clamped}."
         name = self.cut_name(node)
@@ -216,9 +212,9 @@ class Reasons:
     def leave(self, visit: Visit, best: Node) -> str:
         node = visit.node
         amount = self.amount(node, visit.value, visit.bound)
-        side = f" for {player(node)}" if self.negamax else ""
+        side = f" for {node.player}" if self.negamax else ""
         if not node.depth:
-            return f"The root is {amount}{side}, and {player(node)} chooses {self.choice(best)}."
+            return f"The root is {amount}{side}, and {node.player} chooses {self.choice(best)}."
         if visit.bound == "exact":
             return f"Every child of {node.name} is seen, so it returns exactly {amount}{side}."
         return f"No child of {node.name} beats its window, so it returns a bound: {amount}{side}."

@@ -11,7 +11,7 @@ from outply.textbook.convention import Convention
 from outply.textbook.minimax import minimax
 from outply.textbook.nodes import Node
 from outply.textbook.observer import Observer
-from outply.textbook.reasons import Reasons, player
+from outply.textbook.reasons import Reasons
 from outply.textbook.recorder import Recorder, Step
 from outply.textbook.ucb import EXPLORATION, Simulation
 from outply.textbook.values import Value
@@ -128,7 +128,7 @@ class Record:
 
     @property
     def heading(self) -> str:
-        return f"{self.rules}, {player(self.root)} at the root"
+        return f"{self.rules}, {self.root.player} at the root"
 
     @property
     def counters(self) -> list[str]:

@@ -39,7 +39,6 @@ class Step(NamedTuple):
 
 class Recorder(Observer):
     def __init__(self, rules: Convention, words: Reasons) -> None:
-        super().__init__()
         self.steps: list[Step] = []
         self.best_child: dict[Node, Node] = {}
         self._rules, self._words = rules, words

@@ -8,7 +8,7 @@ from outply.core.game import ENDLESS_PLIES
 from outply.textbook import ucb, values
 from outply.textbook.convention import Convention
 from outply.textbook.nodes import Node
-from outply.textbook.reasons import Reasons, listed, player
+from outply.textbook.reasons import Reasons, listed
 from outply.textbook.record import Record, Subject
 from outply.textbook.recorder import Kind, Step
 from outply.textbook.ucb import Simulation, Tally
@@ -34,7 +34,7 @@ class SimulationRecord(Record):
         if self.line[1:]:
             best = self.line[1]
             reason = (
-                f"The simulations are over, and {player(self.root)} chooses move {best.label}, "
+                f"The simulations are over, and {self.root.player} chooses move {best.label}, "
                 f"which has the most visits: {self._tallies[best].visits}."
             )
             self.steps.append(self._step("return", self.root, reason))
@@ -70,7 +70,7 @@ class SimulationRecord(Record):
         weight, visits = _short(self.subject.exploration), self._tallies[child].visits
         return (
             f"At {parent.name}, move {child.label} has the greatest UCB: its mean for "
-            f"{player(parent)}, {_short(mean)}, plus {weight}×√(ln {self._tallies[parent].visits} "
+            f"{parent.player}, {_short(mean)}, plus {weight}×√(ln {self._tallies[parent].visits} "
             f"/ {visits}) is {_short(mean + bonus)}."
         )
 
@@ -98,7 +98,7 @@ class SimulationRecord(Record):
     @property
     def heading(self) -> str:
         weight = _short(self.subject.exploration)
-        return f"{self.rules}, UCB with c = {weight}, {player(self.root)} at the root"
+        return f"{self.rules}, UCB with c = {weight}, {self.root.player} at the root"
 
     @property
     def counters(self) -> list[str]:

@@ -124,9 +124,8 @@ class Trace:
 def format_of(path: str | os.PathLike[str]) -> str:
     suffix = Path(path).suffix.lower()
     if suffix not in FORMATS:
-        raise OptionError(
-            f"Cannot tell what to write to {path}. End it in one of: {', '.join(FORMATS)}."
-        )
+        known = ", ".join(FORMATS)
+        raise OptionError(f"Cannot tell what to write to {path}. End it in one of: {known}.")
     return FORMATS[suffix]
 
 

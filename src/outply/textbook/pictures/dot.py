@@ -53,7 +53,7 @@ def _cells(layout: Layout, node: Node) -> list[str]:
         style = "b" if layout.steps[node.id].bound == "exact" else "i"
         cells.append(f"<td><{style}>{value}</{style}></td>")
     if not node.is_leaf:
-        cells.append(f'<td><font point-size="24">{glyphs.symbol(node)}</font></td>')
+        cells.append(f'<td><font point-size="24">{glyphs.SYMBOLS[node.player]}</font></td>')
     else:
         cells.append(f'<td border="1" cellpadding="4">{values.show(node.value)}</td>')
     if node.name:

@@ -5,11 +5,12 @@ import functools
 from typing import NamedTuple
 
 from outply.render import svg
-from outply.textbook import reasons, values
+from outply.textbook import values
 from outply.textbook.nodes import Node
 from outply.textbook.record import Record
 from outply.textbook.recorder import Step
 
+SYMBOLS = {"MAX": "▲", "MIN": "▼", "chance": "●"}
 FAMILY_GAP = 12
 FADED = 'opacity="0.38"'
 EDGES = {
@@ -57,7 +58,7 @@ class Glyphs:
         top: float = shape_top + _SHAPE
         name_fits = not node.is_leaf and svg.width(node.name, 11) <= 18
         if not node.is_leaf:
-            parts.append(shape(shape_top, reasons.player(node), node.name if name_fits else ""))
+            parts.append(shape(shape_top, node.player, node.name if name_fits else ""))
             wide = max(wide, 40)
         else:
             number = values.show(node.value)
@@ -97,10 +98,6 @@ class Glyphs:
         """The value, the window and the name of a cut, as a step leaves them."""
         tops = self.value_top, glyph.window_top, glyph.bottom
         return _marks(self._record.labels(step), step.bound == "exact", tops)
-
-
-def symbol(node: Node) -> str:
-    return "●" if node.is_chance else "▲" if node.is_max else "▼"
 
 
 def shape(top: float, player: str, name: str = "") -> str:

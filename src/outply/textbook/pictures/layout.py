@@ -50,25 +50,24 @@ class Layout:
         self, width_of: Callable[[Node], float], family_gap: float
     ) -> tuple[dict[int, float], float]:
         """Each visible node's centre, and the whole width."""
-        order, opened, root = self.nodes, self.opened, self.record.root
         extents: dict[int, float] = {}
         inner: dict[int, float] = {}
-        for node in reversed(order):
-            below = node.children if node.id in opened else []
+        for node in reversed(self.nodes):
+            below = node.children if node.id in self.opened else []
             inner[node.id] = sum(extents[child.id] for child in below)
-            has_own_gap = below and not any(child.id in opened for child in below)
+            has_own_gap = below and not any(child.id in self.opened for child in below)
             extents[node.id] = max(width_of(node), inner[node.id] + family_gap * bool(has_own_gap))
-        lefts = {root.id: 0.0}
-        for node in order:
+        lefts = {self.record.root.id: 0.0}
+        for node in self.nodes:
             left = lefts[node.id] + (extents[node.id] - inner[node.id]) / 2
-            for child in node.children if node.id in opened else ():
+            for child in node.children if node.id in self.opened else ():
                 lefts[child.id], left = left, left + extents[child.id]
         centres: dict[int, float] = {}
-        for node in reversed(order):
+        for node in reversed(self.nodes):
             left, half = lefts[node.id], width_of(node) / 2
             right = left + extents[node.id]
             middle = (left + right) / 2
-            if node.id in opened:
+            if node.id in self.opened:
                 middle = (centres[node.children[0].id] + centres[node.children[-1].id]) / 2
             centres[node.id] = min(max(middle, left + half), right - half)
-        return centres, extents[root.id]
+        return centres, extents[self.record.root.id]

@@ -1,10 +1,10 @@
 """One HTML file that steps through the search. Its script only assembles what is drawn here."""
 
 import base64
+import collections
 import functools
 import hashlib
 import re
-from collections.abc import Iterable
 from html import escape
 from importlib import resources
 from typing import Any
@@ -12,7 +12,6 @@ from typing import Any
 from outply.core import files
 from outply.render import svg
 from outply.textbook import answer_key, nodes, values
-from outply.textbook.answer_key import Check
 from outply.textbook.pictures import glyphs, pseudocode, sheet, slide
 from outply.textbook.record import Record
 from outply.textbook.recorder import Step
@@ -75,11 +74,8 @@ def _asset(name: str) -> str:
 
 
 def _data(record: Record, blank: bool) -> dict[str, Any]:
-    pool: dict[str, int] = {}
-
-    def pooled(text: str) -> int:
-        return pool.setdefault(text, len(pool))
-
+    # Each text is stored once, and named by its place.
+    pool: dict[str, int] = collections.defaultdict(lambda: len(pool))
     artist = glyphs.Glyphs(record, record.labellings)
     drawn = [artist.of(node) for node in record.nodes]
     listed = []
@@ -87,16 +83,16 @@ def _data(record: Record, blank: bool) -> dict[str, Any]:
         folded, folded_width = glyphs.folded(node, glyph.bottom) if node.children else ("", 0)
         title = node.name or values.show(node.value)
         children = [child.id for child in node.children]
-        looks = [pooled(glyph.markup), *glyph[1:], pooled(folded), folded_width]
+        looks = [pool[glyph.markup], *glyph[1:], pool[folded], folded_width]
         listed.append([children, node.leaves, title, *looks, int(bool(node.caption))])
 
     def marks(step: Step) -> int:
-        return pooled(artist.marks(step, drawn[step.node]))
+        return pool[artist.marks(step, drawn[step.node])]
 
     steps = []
     for place, step in enumerate(record.steps):
-        shown = [pooled(pseudocode.key_of(record, step)), marks(step), pooled(step.reason)]
-        root_value = pooled(record.value_label(step) if step.node == 0 else "")
+        shown = [pool[pseudocode.key_of(record, step)], marks(step), pool[step.reason]]
+        root_value = pool[record.value_label(step) if step.node == 0 else ""]
         asides = [(aside.node, marks(aside)) for aside in record.asides.get(place, ())]
         steps.append([step.node, *shown, root_value, step.pruned, *asides])
     return {
@@ -128,14 +124,10 @@ def _open_depth(record: Record) -> int:
 
 
 def _exercise(record: Record) -> dict[str, Any]:
-    pool: dict[tuple[Any, ...], int] = {}
-
-    def pooled(checks: Iterable[Check]) -> tuple[int, ...]:
-        return tuple(sorted(pool.setdefault(check[:4], len(pool)) for check in checks))
-
+    pool: dict[tuple[Any, ...], int] = collections.defaultdict(lambda: len(pool))
     others: dict[tuple[int, ...], str] = {}
     for name, checks in answer_key.other_conventions(record):
-        others.setdefault(pooled(checks), name)
+        others.setdefault(tuple(sorted(pool[check[:4]] for check in checks)), name)
     return {
         "hasWindows": record.rules.prunes,
         "checks": list(answer_key.checks(record)),

@@ -20,16 +20,14 @@ def draw(record: Record, *, fold: bool, blank: bool, captions: bool = True) -> s
     page = max(wide + 2 * _MARGIN, _LEAST_WIDTH)
     zoom = max(1, min(page / 950, 1.7))  # A wide picture is shown smaller, so its captions grow.
     room, top = page / zoom - 2 * _MARGIN, 12.0
-    head, foot = [], []
+    head, foot = [], [legend(record, blank=blank)]
     for line in svg.wrapped(record.heading, 14, room + 60):
         head.append(svg.text(line, 0, top + 10, 14, "soft"))
         top += 20
-    if not blank:
-        for line in svg.wrapped("   ·   ".join(record.counters), 16, room):
-            head.append(svg.text(line, 0, top + 13, 16, extra=svg.BOLD, role="counters"))
-            top += 24
+    for line in [] if blank else svg.wrapped("   ·   ".join(record.counters), 16, room):
+        head.append(svg.text(line, 0, top + 13, 16, extra=svg.BOLD, role="counters"))
+        top += 24
     tree_top = (top + 14) * zoom
-    foot.append(legend(record, blank=blank))
     top = 24
     for remark in record.remarks + glyphs.terms_remark(record):
         for line in svg.wrapped(remark, 13, room):

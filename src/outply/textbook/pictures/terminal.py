@@ -67,7 +67,7 @@ class _Tree(Layout):
         step = self.steps.get(node.id)
         value, window, cut = self.record.labels(step)
         faded, is_exact = "" if step else "pruned", step and step.bound == "exact"
-        shape = f"{glyphs.symbol(node)} {node.name}"
+        shape = f"{glyphs.SYMBOLS[node.player]} {node.name}"
         if node.is_leaf:
             shape = (f"{node.name}=" if node.name else "") + values.show(node.value)
         rows = node.board.splitlines()
