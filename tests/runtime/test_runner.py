@@ -49,7 +49,7 @@ def measure(work):
 def runner():
     state, program = Wide(), Program((measure,), Widths, ("moves", "play"))
     backend = InterpretedBackend(program, state, survey_of(state, program.methods))
-    with TreeRunner(program, backend, Budget(None, None)) as runner:
+    with TreeRunner(backend, Budget(None, None)) as runner:
         runner.set_root(state)
         yield runner
 

@@ -51,7 +51,7 @@ def describe(refusal: Refusal) -> str:
 
 def _replay(root: Game, playouts: list[Playout], backend: CompiledBackend) -> Verdict:
     steps = [(playout, ply) for playout in playouts for ply in playout.steps]
-    with TreeRunner[single_step.Step](single_step.PROGRAM, backend, Budget(None, None)) as runner:
+    with TreeRunner[single_step.Step](backend, Budget(None, None)) as runner:
         for playout, ply in sorted(steps[:_STEPS], key=lambda step: step[1]):
             route = tuple(playout.moves[: ply + 1])
             try:

@@ -14,8 +14,7 @@ from outply.algorithms.solver.work_splitting import Bound, CutTest, SplittingPro
 from outply.cluster import open_cluster
 from outply.core import hooks
 from outply.core.game import Game
-from outply.native.program import Backend, Program
-from outply.native.reachability import Survey
+from outply.native.program import Backend
 from outply.native.utility_range import utility_range
 from outply.runtime import rule_errors
 from outply.runtime.budget import Budget, Exhausted
@@ -46,17 +45,17 @@ class _TestJob(Job[Bound]):
         self._problem, self._test = problem, test
 
     def run(self) -> Bound:
-        return self._run_program(search_program(type(self._state)))
+        return self.run_program(search_program(type(self._state)))
 
-    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Bound:
+    def _run_on(self, backend: Backend) -> Bound:
         problem, (route, cut, nodes) = self._problem, self._test
         state, memory = rule_errors.reached(self._state, route[:-1]), None
         with contextlib.suppress(IndexError):
             memory = problem.tables.pop()
-        if memory is None or not memory.suits(program, backend, problem.memory_mb):
-            memory = TableMemory(program, backend, self._state, problem.memory_mb)
-        utilities = utility_range(self._state, survey, has_fixed_lists=backend.has_fixed_lists)
-        with TreeRunner[Any](program, backend, self._budget, memory) as runner:
+        if memory is None or not memory.suits(backend, problem.memory_mb):
+            memory = TableMemory(backend, self._state, problem.memory_mb)
+        utilities = utility_range(self._state, backend.survey, backend.has_fixed_lists)
+        with TreeRunner[Any](backend, self._budget, memory) as runner:
             runner.set_root(state, self._state, route[:-1])
             score = LocalProver(runner, utilities).bound(route[-1], cut, nodes)
             problem.tables.append(memory)

@@ -13,8 +13,7 @@ from outply.core import hooks
 from outply.core.arguments import whole_number
 from outply.core.errors import OptionError
 from outply.core.game import CHANCE, Game, defines
-from outply.native.program import Backend, Program
-from outply.native.reachability import Survey
+from outply.native.program import Backend
 from outply.runtime import chance, rng, rule_errors, scores, threads, validation
 from outply.runtime.budget import Budget, Exhausted
 from outply.runtime.jobs import Job
@@ -91,13 +90,13 @@ class RolloutJob(Job[list[Row]]):
             self._names = [
                 hooks.move_name(state, *first) if first else None for first in self._firsts
             ]
-        return self._run_program(rollout_program_for(type(state)))
+        return self.run_program(rollout_program_for(type(state)))
 
-    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> list[Row]:
+    def _run_on(self, backend: Backend) -> list[Row]:
         self._samples = [_Sample() for _ in self._firsts]
-        memory = TableMemory(program, backend, self._state, _TABLE_MB)
+        memory = TableMemory(backend, self._state, _TABLE_MB)
         with (
-            TreeRunner[rollouts.Rollout](program, backend, self._budget, memory) as runner,
+            TreeRunner[rollouts.Rollout](backend, self._budget, memory) as runner,
             contextlib.suppress(Exhausted),
         ):
             threads.supervise(

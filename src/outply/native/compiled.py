@@ -97,6 +97,7 @@ class CompiledBackend:
 
     def __init__(self, program: Program, state: Game, survey: Survey) -> None:
         self._loader = _CodeLoader(program, state, survey)
+        self.program, self.survey = program, survey
         self.name, fitted, self._facts, self._module = self._loader.load()
         self._layout = Layout(fitted, self._facts["written"], survey)
         self._move = Shape.from_data(self._facts["move"])

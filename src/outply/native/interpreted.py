@@ -61,7 +61,7 @@ class InterpretedBackend:
     move_bytes = 64
 
     def __init__(self, program: Program, state: Game, survey: Survey) -> None:
-        self._program = program
+        self.program, self.survey = program, survey
         self.slot_bytes = 4 * _size(fields.key_of(state.__dict__)) + 512
         settings = None
         if defines(type(state), "table_key"):
@@ -80,7 +80,7 @@ class InterpretedBackend:
         instance = record()
         for name in members(record):
             setattr(instance, name, 0)
-        vars(instance).update(self._program.traits)
+        vars(instance).update(self.program.traits)
         return instance
 
     def new_states(self, count: int) -> States:

@@ -78,7 +78,7 @@ def constant(value: Any) -> Values:
     return UNKNOWN
 
 
-def utility_range(state: Game, survey: Survey, *, has_fixed_lists: bool) -> tuple[float, float]:
+def utility_range(state: Game, survey: Survey, has_fixed_lists: bool) -> tuple[float, float]:
     """Bounds on the value of any position that `state` leads to, endless play included."""
     if survey.unknown or survey.reflects or survey.assigned & {"utility", "__class__"}:
         return -math.inf, math.inf

@@ -51,7 +51,7 @@ class BaseJob:
 
 
 class Job(BaseJob, abc.ABC, Generic[T]):
-    def _run_program(self, program: Program) -> T:
+    def run_program(self, program: Program) -> T:
         try:
             with constant_guard.Watch(self._state) as watch:
                 return self._run_or_fall_back(program, watch)
@@ -65,14 +65,14 @@ class Job(BaseJob, abc.ABC, Generic[T]):
             try:
                 backend = self._compile(program, survey)
                 if backend is not None:
-                    return self._run_on(program, backend, survey)
+                    return self._run_on(backend)
             except Outgrown:
                 continue
             except Refusal as refusal:
                 watch.require_unchanged()  # That is an error, and no cause for a warning.
                 _warn(type(self._state), refusal, survey)
             break
-        return self._run_on(program, InterpretedBackend(program, self._state, survey), survey)
+        return self._run_on(InterpretedBackend(program, self._state, survey))
 
     def _compile(self, program: Program, survey: Survey) -> Backend | None:
         """None if the job was stopped first. LLVM does not hear Ctrl-C, so it gets a thread."""
@@ -86,7 +86,7 @@ class Job(BaseJob, abc.ABC, Generic[T]):
         return None
 
     @abc.abstractmethod
-    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> T: ...
+    def _run_on(self, backend: Backend) -> T: ...
 
 
 def is_compiled(state: Game, program: Program) -> bool:

@@ -10,7 +10,7 @@ from outply.core.errors import LimitError
 from outply.core.game import Game
 from outply.native.compiled import CompiledBackend
 from outply.native.primitives import Halt, Moves, States
-from outply.native.program import Backend, Kernel, Program
+from outply.native.program import Backend, Kernel
 from outply.native.record import members, new_words
 from outply.runtime import abdada, rule_errors, threads, workspace
 from outply.runtime.budget import Budget, Exhausted
@@ -48,8 +48,13 @@ class Runner(Generic[R]):
     grow, and how to read the line that the kernel was on.
     """
 
-    def __init__(self, program: Program, backend: Backend, budget: Budget, state: Game) -> None:
-        self._program, self._backend, self.budget, self._state = program, backend, budget, state
+    def __init__(self, backend: Backend, budget: Budget, state: Game) -> None:
+        self._program, self._backend, self.budget, self._state = (
+            backend.program,
+            backend,
+            budget,
+            state,
+        )
 
     def new_record(self) -> R:
         work: R = self._backend.new_record(self._program.record)
@@ -139,19 +144,18 @@ class TreeRunner(Runner[W], contextlib.ExitStack):
 
     def __init__(
         self,
-        program: Program,
         backend: Backend,
         budget: Budget,
         memory: TableMemory | None = None,
         thread_count: int = 1,
     ) -> None:
-        Runner.__init__(self, program, backend, budget, cast(Game, None))  # See `set_root`.
+        Runner.__init__(self, backend, budget, cast(Game, None))  # See `set_root`.
         contextlib.ExitStack.__init__(self)
         self._memory: Any = memory
         """A TableMemory if the records are TableRecords, and else None."""
         self._ply_limit = MAX_PLIES if backend.compiled else _FIRST_INTERPRETED_PLIES
         self._slot_count = min(_FIRST_SLOTS, max(4, (1 << 20) // backend.slot_bytes))
-        self._fields = _members(program.record)
+        self._fields = _members(backend.program.record)
         self._loaded: dict[int, Sequence[Any]] = {}
         """The threads that have the root in their first slot, and the moves that follow it."""
         self._trails = new_words(thread_count * abdada.TRAIL_WORDS)

@@ -8,7 +8,7 @@ import numpy as np
 
 from outply.core.errors import OptionError
 from outply.core.game import Game
-from outply.native.program import Backend, Program
+from outply.native.program import Backend
 from outply.native.record import new_words
 from outply.runtime import transposition_table as table
 from outply.runtime import workspace
@@ -22,9 +22,9 @@ MAX_BUCKETS = (1 << 31) - 1
 class TableMemory:
     """A table starts small, since most searches are over before a large one is even mapped."""
 
-    def __init__(self, program: Program, backend: Backend, state: Game, budget_mb: float) -> None:
-        self._identity = program.record, backend.identity, backend.compiled, budget_mb
-        record = cast(type[TableRecord], program.record)
+    def __init__(self, backend: Backend, state: Game, budget_mb: float) -> None:
+        self._identity = backend.program.record, backend.identity, backend.compiled, budget_mb
+        record = cast(type[TableRecord], backend.program.record)
         budget, self._kept = record.kept_fields(int(budget_mb * (1 << 20)))
         self._full_bytes = int(budget * backend.table_share)
         self._bytes = min(self._full_bytes, _STARTER_BYTES)
@@ -34,9 +34,14 @@ class TableMemory:
         self._age = 0
         self._allocate()
 
-    def suits(self, program: Program, backend: Backend, budget_mb: float) -> bool:
+    def suits(self, backend: Backend, budget_mb: float) -> bool:
         """Whether its entries mean the same to another search, which allows the same memory."""
-        return self._identity == (program.record, backend.identity, backend.compiled, budget_mb)
+        return self._identity == (
+            backend.program.record,
+            backend.identity,
+            backend.compiled,
+            budget_mb,
+        )
 
     def _allocate(self) -> None:
         self._bucket_words = table.bucket_words(self.keys.size, self._wide_scores)

@@ -14,8 +14,7 @@ from outply.algorithms.retrograde.reachable import ReachableAnalysis
 from outply.algorithms.retrograde.slices import SliceAnalysis
 from outply.core.errors import OptionError, RulesError
 from outply.core.game import Game
-from outply.native.program import Backend, Program
-from outply.native.reachability import Survey
+from outply.native.program import Backend
 from outply.runtime import threads
 from outply.runtime.budget import Budget
 from outply.runtime.jobs import Job
@@ -66,9 +65,9 @@ class BackwardJob(Job[T]):
         self._screen()
         self._options.progress(f"compiling {type(self._state).__name__}")
         self._compiling_since = time.perf_counter()
-        return self._run_program(analysis.program_for(type(self._state)))
+        return self.run_program(analysis.program_for(type(self._state)))
 
-    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> T:
+    def _run_on(self, backend: Backend) -> T:
         self._budget.forgive(time.perf_counter() - self._compiling_since)
         self.compiled = backend.compiled
         try:

@@ -8,8 +8,7 @@ from typing import Any
 
 from outply.algorithms.alphabeta.portfolio import Portfolio, search_program
 from outply.algorithms.common.call import LOOK_AHEAD_SHARE, TABLE_SHARE, Call, Driver, Finding
-from outply.native.program import Backend, Program
-from outply.native.reachability import Survey
+from outply.native.program import Backend
 from outply.native.utility_range import utility_range
 from outply.runtime.runner import TooDeep, TreeRunner
 
@@ -79,14 +78,14 @@ class AlphaBetaDriver(Driver[Finding]):
     def run(self) -> Finding:
         return self.run_program(search_program(type(self._state)))
 
-    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Finding:
+    def _run_on(self, backend: Backend) -> Finding:
         call, state, settings = self._call, self._state, self._settings
-        memory = call.table_for(program, backend, self._memory_mb)
-        utilities = utility_range(state, survey, has_fixed_lists=backend.has_fixed_lists)
+        memory = call.table_for(backend, self._memory_mb)
+        utilities = utility_range(state, backend.survey, backend.has_fixed_lists)
         self._budget.forgive_compiling()
         if not backend.compiled and not self._exact:
             self._budget.nodes = min(self._budget.nodes, settings.interpreted_nodes)
-        with TreeRunner[Any](program, backend, self._budget, memory, settings.threads) as runner:
+        with TreeRunner[Any](backend, self._budget, memory, settings.threads) as runner:
             runner.configure(tablebase=call.tablebase)
             plan = Portfolio(runner, state, utilities, settings, only=call.only)
 
@@ -129,5 +128,5 @@ class _LookAhead(AlphaBetaDriver):
 
 
 class _CompileOnly(Driver[None]):
-    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> None:
+    def _run_on(self, backend: Backend) -> None:
         pass

@@ -13,8 +13,7 @@ from outply.algorithms.common.call import Call, Driver, Finding
 from outply.core import fields, hooks, views
 from outply.core.errors import PositionError
 from outply.core.game import CHANCE, Game, title_of
-from outply.native.program import Backend, Program
-from outply.native.reachability import Survey
+from outply.native.program import Backend
 from outply.runtime import chance, rule_errors, tree_size
 from outply.runtime.budget import Exhausted
 
@@ -90,7 +89,7 @@ class CfrDriver(Driver[Finding | None]):
         self._budget.nodes = math.inf  # Here `nodes` counts iterations.
         return self.run_program(equilibrium.program_for(type(self._state)))
 
-    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Finding | None:
+    def _run_on(self, backend: Backend) -> Finding | None:
         call, settings, first = self._call, self._settings, self._state
         self._budget.forgive_compiling()
         key = backend.identity, fields.key_of(vars(first))
@@ -99,7 +98,7 @@ class CfrDriver(Driver[Finding | None]):
         if known is _UNFIT:
             call.cache.put("cfr", identity, _UNFIT, is_final=True)
             return None
-        found = Equilibrium(program, backend, first) if known is None else known
+        found = Equilibrium(backend, first) if known is None else known
         call.so_far = lambda: self._so_far(found)
         is_dealing = call.state.turn == CHANCE
         try:

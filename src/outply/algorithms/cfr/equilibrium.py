@@ -36,9 +36,9 @@ def program_for(game: type[Game]) -> Program:
 
 
 class Equilibrium:
-    def __init__(self, program: Program, backend: Backend, first: Game) -> None:
+    def __init__(self, backend: Backend, first: Game) -> None:
         self.first, self.compiled = first, backend.compiled
-        self._runner = TreeRunner[Regrets](program, backend, Budget(None, None))
+        self._runner = TreeRunner[Regrets](backend, Budget(None, None))
         self._work = self._runner.leader
         record.new_table(self._work, 0)
         self.form: SequenceForm | None = None

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from outply.algorithms.common.answer import Answer
 from outply.core.errors import IllegalMoveError, OptionError
 from outply.core.game import CHANCE, Game
-from outply.native.program import Backend, Program
+from outply.native.program import Backend
 from outply.runtime import initial_state, rule_errors, tablebase_probe, threads
 from outply.runtime.budget import Budget
 from outply.runtime.jobs import Job
@@ -100,14 +100,14 @@ class Call:
             return None
 
     def table_for(
-        self, program: Program, backend: Backend, memory_mb: float, *, is_narrow: bool = False
+        self, backend: Backend, memory_mb: float, *, is_narrow: bool = False
     ) -> TableMemory:
         """The last call's, if it fits. What a narrow search has found is no use to a full one."""
         cache = self.cache
-        suits = cache.table is not None and cache.table.suits(program, backend, memory_mb)
+        suits = cache.table is not None and cache.table.suits(backend, memory_mb)
         if cache.table is None or not suits or cache.is_narrow > is_narrow:
             cache.table = None  # Free the old table before making another.
-            cache.table = TableMemory(program, backend, self.state, memory_mb)
+            cache.table = TableMemory(backend, self.state, memory_mb)
         cache.is_narrow = is_narrow
         cache.table.begin_search()
         return cache.table
@@ -134,9 +134,6 @@ class Driver(Job[T]):
     def __init__(self, call: Call, state: Game | None = None) -> None:
         self._call, self._state = call, call.state if state is None else state
         self._budget, self._settings, self._interpret = call.budget, call.settings, call.interpret
-
-    def run_program(self, program: Program) -> T:
-        return self._run_program(program)
 
 
 def chosen_moves(state: Game, wanted: Iterable[Any] | None) -> list[Any] | None:

@@ -4,8 +4,7 @@ from typing import Any
 
 from outply.algorithms.common.call import LOOK_AHEAD_SHARE, Call, Driver, Finding
 from outply.algorithms.expectiminimax.root import ExpectiminimaxSearch, is_narrow, program_for
-from outply.native.program import Backend, Program
-from outply.native.reachability import Survey
+from outply.native.program import Backend
 from outply.runtime.runner import TreeRunner
 
 _BRIEF_NODES = {True: 50_000, False: 1_000}
@@ -40,14 +39,14 @@ class ExpectiminimaxDriver(Driver[Finding]):
     def run(self) -> Finding:
         return self.run_program(program_for(type(self._state)))
 
-    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Finding:
+    def _run_on(self, backend: Backend) -> Finding:
         call, settings, budget = self._call, self._settings, self._budget
         memory_mb, is_selective = settings.memory_mb * self._share, is_narrow(self._state, settings)
-        memory = call.table_for(program, backend, memory_mb, is_narrow=is_selective)
+        memory = call.table_for(backend, memory_mb, is_narrow=is_selective)
         budget.forgive_compiling()
         node_share = self._share if settings.level in (None, 10) else 1
         with (
-            TreeRunner[Any](program, backend, budget, memory, settings.threads) as runner,
+            TreeRunner[Any](backend, budget, memory, settings.threads) as runner,
             budget.part(self._share, node_share),
         ):
             if self._is_brief:

@@ -8,8 +8,7 @@ from outply.algorithms.common.call import Cache, Call, Driver, Finding
 from outply.algorithms.ismcts import search as ismcts
 from outply.core import hooks
 from outply.core.game import Game
-from outply.native.program import Backend, Program
-from outply.native.reachability import Survey
+from outply.native.program import Backend
 from outply.runtime import rule_errors
 from outply.runtime.budget import Budget
 from outply.runtime.options import DEFAULT_SECONDS, Settings
@@ -36,7 +35,7 @@ def best_move(state: Game, simulations: int, seconds: float) -> Any:
 
 
 class IsmctsDriver(Driver[Finding]):
-    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Finding:
+    def _run_on(self, backend: Backend) -> Finding:
         call, settings, budget = self._call, self._settings, self._budget
         budget.forgive_compiling()
         # Where it stands in for `cfr`, that may have had no limit, or have overrun its share.
@@ -50,7 +49,7 @@ class IsmctsDriver(Driver[Finding]):
         limit = settings.simulations * (width if settings.level else 1)
         most = min(limit, budget.seconds * _MOST_PER_SECOND)  # A small table is sooner had.
         room = min(settings.memory_mb * 2**20, _BYTES_PER_SIMULATION * (most + 1000))
-        with TreeRunner[Any](program, backend, budget) as runner:
+        with TreeRunner[Any](backend, budget) as runner:
             search = ismcts.IsmctsSearch(runner, backend, state, call.only, settings.seed, room)
 
             def so_far() -> Finding:

@@ -9,8 +9,7 @@ from outply.algorithms.mcts.search import MonteCarloSearch, PlayoutRunner, Searc
 from outply.core import fields
 from outply.core.game import CHANCE, Game
 from outply.native import symbols
-from outply.native.program import Backend, Program
-from outply.native.reachability import Survey
+from outply.native.program import Backend
 from outply.native.utility_range import utility_range
 from outply.runtime import rule_errors
 from outply.runtime.budget import Budget
@@ -37,13 +36,13 @@ class MctsDriver(Driver[Finding]):
     is_proved = False
     """Whether the winner is proved, in a game without chance."""
 
-    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Finding:
+    def _run_on(self, backend: Backend) -> Finding:
         call, state, settings = self._call, self._state, self._settings
-        utilities = utility_range(state, survey, has_fixed_lists=backend.has_fixed_lists)
+        utilities = utility_range(state, backend.survey, backend.has_fixed_lists)
         self._budget.forgive_compiling()
         old = call.cache.take("mcts", None)
-        search_tree = SearchTree(program, backend, state, settings.memory_mb * (1 - TABLE_SHARE))
-        runner = PlayoutRunner(program, backend, self._budget, state)
+        search_tree = SearchTree(backend, state, settings.memory_mb * (1 - TABLE_SHARE))
+        runner = PlayoutRunner(backend, self._budget, state)
         seed = 0 if settings.seed is None and not settings.variety else settings.seed
         search = MonteCarloSearch(
             runner, search_tree, utilities, seed, settings.threads, has_chance=call.has_chance
@@ -95,10 +94,10 @@ class Endings(Job[list[Any]]):
         self._field, self._count = field, count
 
     def run(self) -> list[Any]:
-        return self._run_program(program_for(type(self._state)))
+        return self.run_program(program_for(type(self._state)))
 
-    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> list[Any]:
-        runner = PlayoutRunner(program, backend, self._budget, self._state)
+    def _run_on(self, backend: Backend) -> list[Any]:
+        runner = PlayoutRunner(backend, self._budget, self._state)
         work, found = runner.new_simulator(0, 0), []
         for _ in range(self._count):
             runner.call(playout.play_once, work)

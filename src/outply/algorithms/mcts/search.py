@@ -60,8 +60,8 @@ def program_for(game: type[Game]) -> Program:
 class PlayoutRunner(Runner[Simulator]):
     """For kernels that play from one state."""
 
-    def __init__(self, program: Program, backend: Backend, budget: Budget, state: Game) -> None:
-        super().__init__(program, backend, budget, state)
+    def __init__(self, backend: Backend, budget: Budget, state: Game) -> None:
+        super().__init__(backend, budget, state)
         with rule_errors.blamed(state):
             left = int(hooks.max_plies_left(state))
         self._max_plies = max(left, ENDLESS_PLIES) if left <= workspace.MAX_PLIES else ENDLESS_PLIES
@@ -98,11 +98,11 @@ class PlayoutRunner(Runner[Simulator]):
 class SearchTree:
     """What an engine keeps from one move to the next."""
 
-    def __init__(self, program: Program, backend: Backend, state: Game, memory_mb: float) -> None:
+    def __init__(self, backend: Backend, state: Game, memory_mb: float) -> None:
         self.identity = backend.identity, backend.compiled, memory_mb
         self.state, self.is_whole, self.has_chance = state, True, False
         self.results = math.inf, -math.inf, 0.0
-        stride = dict(program.traits)["stride"]
+        stride = dict(backend.program.traits)["stride"]
         room = memory_mb * 2**20 * backend.table_share / _KEPT_SHARE
         with rule_errors.blamed(state):
             least = len(rule_errors.legal_moves(state)) + 1

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from outply.algorithms.perft import kernel
 from outply.algorithms.perft.kernel import Perft
 from outply.core.game import Game
-from outply.native.program import Backend, Program
-from outply.native.reachability import Survey
+from outply.native.program import Backend
 from outply.runtime import rule_errors, threads
 from outply.runtime.budget import Budget
 from outply.runtime.jobs import Job
@@ -23,11 +22,11 @@ class PerftJob(Job[int]):
 
     def run(self) -> int:
         self._screen()
-        return self._run_program(kernel.PROGRAM) if self._depth else 1
+        return self.run_program(kernel.PROGRAM) if self._depth else 1
 
-    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> int:
+    def _run_on(self, backend: Backend) -> int:
         self._finished = 0
-        with TreeRunner[Perft](program, backend, self._budget) as runner:
+        with TreeRunner[Perft](backend, self._budget) as runner:
             return threads.supervise(
                 lambda: self._count(runner),
                 self._budget,

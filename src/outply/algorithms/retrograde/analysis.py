@@ -43,7 +43,7 @@ class TooLarge(LimitError):
 
 class Analysis(Runner[Graph]):
     def __init__(self, backend: Backend, state: Game, budget: Budget) -> None:
-        super().__init__(program_for(type(state)), backend, budget, state)
+        super().__init__(backend, budget, state)
         self.graph = graph = self.new_record()
         graph.move_room, graph.tablebase = 256, tablebase_probe.EMPTY
         graph.moves = backend.new_moves(graph.move_room)

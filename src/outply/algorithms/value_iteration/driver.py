@@ -5,8 +5,7 @@ import dataclasses
 
 from outply.algorithms.common.call import Call, Driver, Finding
 from outply.algorithms.value_iteration.root import PROGRAM, ValueIteration
-from outply.native.program import Backend, Program
-from outply.native.reachability import Survey
+from outply.native.program import Backend
 from outply.runtime.budget import Exhausted
 
 
@@ -17,7 +16,7 @@ def run(call: Call) -> Finding:
 
 
 class ValueIterationDriver(Driver[Finding]):
-    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Finding:
+    def _run_on(self, backend: Backend) -> Finding:
         call, earlier = self._call, self._call.so_far()
         assert earlier is not None
         call.budget.forgive_compiling()

@@ -29,7 +29,7 @@ _FIRST_BYTES = 1 << 20
 
 class ValueIteration(Runner[StateGraph]):
     def __init__(self, backend: Backend, state: Game, budget: Budget, settings: Settings) -> None:
-        super().__init__(PROGRAM, backend, budget, state)
+        super().__init__(backend, budget, state)
         self._settings, self._graph = settings, self.new_record()
         self._most_bytes = int(settings.memory_mb * 2**20)
         self._bytes = min(self._most_bytes, _FIRST_BYTES)

@@ -15,8 +15,7 @@ from outply.algorithms.expectiminimax import root, search
 from outply.algorithms.selective.root import SelectiveDeepening
 from outply.core import hooks, weights
 from outply.core.game import CHANCE, Game, is_selective
-from outply.native.program import Backend, Program
-from outply.native.reachability import Survey
+from outply.native.program import Backend
 from outply.runtime import chance, rule_errors, threads
 from outply.runtime.budget import Budget
 from outply.runtime.jobs import Job
@@ -72,19 +71,19 @@ class SelfPlay(Job[list[Episode]]):
     def run(self) -> list[Episode]:
         self._has_chance = chance.has_chance(self._state)
         program_for = root.program_for if self._has_chance else search_program
-        return self._run_program(program_for(type(self._state)))
+        return self.run_program(program_for(type(self._state)))
 
-    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> list[Episode]:
-        games = (self._play(program, backend, random.Random(seed)) for seed in self._seeds)
+    def _run_on(self, backend: Backend) -> list[Episode]:
+        games = (self._play(backend, random.Random(seed)) for seed in self._seeds)
         return threads.run(lambda: list(games))
 
-    def _play(self, program: Program, backend: Backend, chooser: random.Random) -> Episode:
+    def _play(self, backend: Backend, chooser: random.Random) -> Episode:
         start, episode, route = self._state, Episode(), list[Any]()
         state = hooks.copy(start)
         random_plies = chooser.randint(self._random_plies // 2, self._random_plies)
-        memory = TableMemory(program, backend, start, _TABLE_MB)
+        memory = TableMemory(backend, start, _TABLE_MB)
         with (
-            TreeRunner[Any](program, backend, self._budget, memory) as runner,
+            TreeRunner[Any](backend, self._budget, memory) as runner,
             rule_errors.blamed(start, route),
         ):
             while not state.is_over() and len(route) < LONGEST_GAME:

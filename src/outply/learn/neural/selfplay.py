@@ -17,7 +17,6 @@ from outply.learn.neural.design import Extent
 from outply.learn.neural.examples import Examples
 from outply.native.primitives import TERM_WORDS
 from outply.native.program import Backend, Program
-from outply.native.reachability import Survey
 from outply.native.record import new_words
 from outply.native.utility_range import utility_range
 from outply.nn.network import network_of
@@ -63,19 +62,17 @@ class SelfPlay(Job[Examples]):
         program = self._program()
         kernels = (*program.kernels, game_log.write_examples)
         methods = (*program.methods, "symmetries", "network_side")
-        return self._run_program(dataclasses.replace(program, kernels=kernels, methods=methods))
+        return self.run_program(dataclasses.replace(program, kernels=kernels, methods=methods))
 
     @abc.abstractmethod
     def _program(self) -> Program: ...
 
     @abc.abstractmethod
-    def _play(self, program: Program, backend: Backend, survey: Survey) -> game_log.Log: ...
+    def _play(self, backend: Backend) -> game_log.Log: ...
 
-    def _run_on(self, program: Program, backend: Backend, survey: Survey) -> Examples:
+    def _run_on(self, backend: Backend) -> Examples:
         # Kernels need the pool's deep stacks.
-        return threads.run(
-            lambda: self._examples(program, backend, self._play(program, backend, survey))
-        )
+        return threads.run(lambda: self._examples(backend, self._play(backend)))
 
     def _open_log(self, work: game_log.Log, backend: Backend, option_room: int) -> None:
         work.longest, work.option_room = self._extent.longest, option_room
@@ -84,9 +81,9 @@ class SelfPlay(Job[Examples]):
         work.lengths, work.option_shares = new_words(self._games), new_words(option_room + 1)
         work.options = backend.new_moves(option_room + 1)
 
-    def _examples(self, program: Program, backend: Backend, work: Any) -> Examples:
-        program = dataclasses.replace(program, methods=("evaluate",))  # For `replay`.
-        writer = _ExampleWriter(program, backend, self._budget, self._state)
+    def _examples(self, backend: Backend, work: Any) -> Examples:
+        writer = _ExampleWriter(backend, self._budget, self._state)
+        writer.methods = ("evaluate",)
         work.copies = backend.new_states(2 + work.longest * looks_back(self._state))
         work.copies[0], work.room, parts = self._state, _EXAMPLE_WORDS, []
         work.examples, work.inputs, work.outputs = (new_words(work.room) for _ in range(3))
@@ -132,9 +129,9 @@ class _ByCutOff(SelfPlay):
             program, kernels=(epsilon_greedy.play_game,), record=epsilon_greedy.GreedyGame
         )
 
-    def _play(self, program: Program, backend: Backend, survey: Survey) -> game_log.Log:
+    def _play(self, backend: Backend) -> game_log.Log:
         with TreeRunner[epsilon_greedy.GreedyGame](
-            program, backend, self._budget, TableMemory(program, backend, self._state, _TABLE_MB)
+            backend, self._budget, TableMemory(backend, self._state, _TABLE_MB)
         ) as runner:
             self._open_log(runner.leader, backend, 0)
             runner.set_root(self._state)
@@ -160,9 +157,9 @@ class _ByTreeSearch(SelfPlay):
             program, kernels=(batched_games.play_games,), record=batched_games.Lanes
         )
 
-    def _play(self, program: Program, backend: Backend, survey: Survey) -> game_log.Log:
+    def _play(self, backend: Backend) -> game_log.Log:
         state, games = self._state, self._games
-        runner = _LaneRunner(program, backend, self._budget, state)
+        runner = _LaneRunner(backend, self._budget, state)
         work = cast(batched_games.Lanes, runner.new_simulator(self._seed, self._first))
         self._open_log(work, backend, games * _OPTIONS_PER_GAME)
         work.states = backend.new_states(
@@ -170,7 +167,7 @@ class _ByTreeSearch(SelfPlay):
         )
         work.states[tree.START], work.keeps_all = state, True
         work.least_utility, work.most_utility = utility_range(
-            state, survey, has_fixed_lists=backend.has_fixed_lists
+            state, backend.survey, backend.has_fixed_lists
         )
         work.budget, work.lane_count, work.sharpness = self._effort, games, 1.0
         work.lane_words = batched_games.LANE_WORDS + work.budget
