@@ -49,15 +49,12 @@ class Runner(Generic[R]):
     """
 
     def __init__(self, backend: Backend, budget: Budget, state: Game) -> None:
-        self._program, self._backend, self.budget, self._state = (
-            backend.program,
-            backend,
-            budget,
-            state,
-        )
+        self._backend, self.budget, self._state = backend, budget, state
+        self.methods = backend.program.methods
+        """Those that are called again in Python, to find what compiled rules raised."""
 
     def new_record(self) -> R:
-        work: R = self._backend.new_record(self._program.record)
+        work: R = self._backend.new_record(self._backend.program.record)
         work.stop, work.deadline = self.budget.flag, self.budget.deadline
         return work
 
@@ -136,7 +133,7 @@ class Runner(Generic[R]):
         raise NotImplementedError
 
     def _replay(self, work: R, origin: Game, route: list[Any]) -> None:
-        rule_errors.replay(origin, route, self._program.methods)
+        rule_errors.replay(origin, route, self.methods)
 
 
 class TreeRunner(Runner[W], contextlib.ExitStack):
@@ -170,7 +167,7 @@ class TreeRunner(Runner[W], contextlib.ExitStack):
     def _allocate(self, work: W, slots: int) -> None:
         """The buffers that grow with the slots, or with no slots the fixed ones."""
         makers = {States: self._backend.new_states, Moves: self._backend.new_moves}
-        for name, size in workspace.SIZES[self._program.record].items():
+        for name, size in workspace.SIZES[self._backend.program.record].items():
             if count := size.per_slot * slots if slots else size.fixed:
                 setattr(work, name, makers.get(self._fields[name], new_words)(count))
 
@@ -185,7 +182,9 @@ class TreeRunner(Runner[W], contextlib.ExitStack):
 
     def _set(self, work: W, settings: dict[str, Any]) -> None:
         for name, value in settings.items():
-            assert name in self._fields, f"{self._program.record.__name__} has no field {name}"
+            assert name in self._fields, (
+                f"{self._backend.program.record.__name__} has no field {name}"
+            )
             setattr(work, name, value)
 
     def serve(self, budget: Budget) -> None:

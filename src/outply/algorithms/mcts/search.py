@@ -92,7 +92,7 @@ class PlayoutRunner(Runner[Simulator]):
         return [work.route[ply] for ply in range(work.ply)]
 
     def _replay(self, work: Simulator, origin: Game, route: list[Any]) -> None:
-        rule_errors.replay(origin, route, self._program.methods, rng.roll_of(work.rng_state))
+        rule_errors.replay(origin, route, self.methods, rng.roll_of(work.rng_state))
 
 
 class SearchTree:
