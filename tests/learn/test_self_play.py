@@ -18,7 +18,7 @@ from outply.games.pig import Pig
 from outply.games.tictactoe import TicTacToe
 from outply.learn.neural.design import Sample
 from outply.learn.neural.examples import Examples, ReplayBuffer
-from outply.learn.neural.selfplay import Lesson, self_play
+from outply.learn.neural.selfplay import RoundSetup, self_play
 from outply.nn import storage, weight_files
 from outply.nn.network import network_of
 from outply.runtime import chance
@@ -64,7 +64,7 @@ def test_self_play_gives_each_position_under_each_symmetry():
     start = outply.load("go", size=3)
     state = weight_files.with_weights(start, random_network(start, has_policy=True))
     extent = Sample(start).extent()
-    found = self_play(Lesson(state, extent, 4, True), (0, 0, 1)).run()
+    found = self_play(RoundSetup(state, extent, 4, True), (0, 0, 1)).run()
     assert extent.symmetries == 7 and found.size % 8 == 0
     images = [Examples(*(column[x :: found.size // 8] for column in found)) for x in range(3)]
     for one in images:
@@ -78,8 +78,10 @@ def test_self_play_gives_each_position_under_each_symmetry():
 def test_compiled_self_play_gives_the_interpreters_examples():
     start = TicTacToe()
     state = weight_files.with_weights(start, random_network(start, has_policy=True))
-    lessons = (Lesson(state, Sample(start).extent(), 12, interpret) for interpret in (False, True))
-    fast, slow = (self_play(lesson, (3, 0, 4)).run() for lesson in lessons)
+    setups = (
+        RoundSetup(state, Sample(start).extent(), 12, interpret) for interpret in (False, True)
+    )
+    fast, slow = (self_play(setup, (3, 0, 4)).run() for setup in setups)
     assert fast.size > 20 and all(map(np.array_equal, fast, slow))
 
 

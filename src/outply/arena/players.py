@@ -88,15 +88,15 @@ class FunctionPlayer(Player):
 
     def choose(self, turn: Turn) -> Any:
         allowance, started = turn.allowance(self._limits), time.perf_counter()
-        task = threads.Task(lambda: self.code(hooks.copy(turn.state)))
-        while not task.done.wait(threads.POLL_SECONDS):
+        future = threads.submit(lambda: self.code(hooks.copy(turn.state)))
+        while not threads.wait(future, threads.POLL_SECONDS):
             if turn.cancelled.is_set() or time.perf_counter() - started > allowance:
-                task.abandon()
+                threads.abandon(future)
                 if turn.cancelled.is_set():
                     raise Cancelled
                 raise Forfeit("time forfeit", f"gave no move in {allowance:.3g} s")
         try:
-            return task.result()
+            return future.result()
         except (Exception, SystemExit) as error:
             raise Forfeit("abandoned", f"raised {type(error).__name__}: {error}") from None
 

@@ -18,7 +18,7 @@ import traceback
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
 from types import FrameType
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from outply.runtime.budget import Budget, Exhausted
 
@@ -124,18 +124,6 @@ def run(function: Callable[[], T], poll: Callable[[Future[T]], None] = lambda fu
         return future.result()
     finally:
         del future  # Its error's traceback holds this frame.
-
-
-class Task(Generic[T]):
-    """`submit`, for the callers that do not use a `Future` yet."""
-
-    def __init__(self, function: Callable[[], T]) -> None:
-        self._future, done = submit(function), threading.Event()
-        self._future.add_done_callback(lambda _: done.set())
-        self.done, self.result = done, self._future.result
-
-    def abandon(self) -> traceback.StackSummary:
-        return abandon(self._future)
 
 
 def let_go(error: BaseException | None) -> None:

@@ -117,11 +117,11 @@ class JobQueue:
             finally:
                 loop.call_soon_threadsafe(ended.set)
 
-        job.is_started, thread = True, threads.Task(run)
+        job.is_started, future = True, threads.submit(run)
         while left > 0 and not job.is_cancelled:
             started = time.monotonic()
             if await _happens(ended):
-                return thread.result()
+                return future.result()
             left -= 0 if is_compiling() else time.monotonic() - started
         job.is_cancelled, deadline = True, time.monotonic() + _GRACE_SECONDS
         while not ended.is_set() and time.monotonic() < deadline:
@@ -129,7 +129,7 @@ class JobQueue:
                 engine.stop()
             await _happens(ended)
         if not ended.is_set():
-            thread.abandon()
+            threads.abandon(future)
         raise ApiError(f"That takes more than {self._seconds:g} s, which is the limit.")
 
 

@@ -52,7 +52,7 @@ class Episode:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class RoundSetup:
     """What all the games of a round share."""
 
     start: Game
@@ -64,9 +64,9 @@ class Lesson:
 class SelfPlay(Job[list[Episode]]):
     """One game for each seed. The rules are compiled and loaded once for all of them."""
 
-    def __init__(self, lesson: Lesson, seeds: Sequence[str]) -> None:
-        super().__init__(lesson.start, Budget(None, None), lesson.interpret)
-        self._seeds, self._nodes, self._random_plies = seeds, lesson.nodes, lesson.random_plies
+    def __init__(self, setup: RoundSetup, seeds: Sequence[str]) -> None:
+        super().__init__(setup.start, Budget(None, None), setup.interpret)
+        self._seeds, self._nodes, self._random_plies = seeds, setup.nodes, setup.random_plies
 
     def run(self) -> list[Episode]:
         self._has_chance = chance.has_chance(self._state)

@@ -21,7 +21,7 @@ from outply.engine.engine import search
 from outply.formats import journal
 from outply.learn.linear import fitting
 from outply.learn.linear.fitting import Examples, Floats
-from outply.learn.linear.selfplay import Episode, Lesson, SelfPlay
+from outply.learn.linear.selfplay import Episode, RoundSetup, SelfPlay
 from outply.learn.plans import LinearPlan, Settings, output_exists
 from outply.nn import attachment, weight_files
 from outply.runtime import validation
@@ -140,7 +140,7 @@ class Training:
         seeds = [f"{self._plan.seed} {game}" for game in range(first, end)]
         lengths = random_play.lengths(self._start, 9, 4 * _MOST_RANDOM_PLIES)
         random_plies = max(int(statistics.median(lengths)) // 4, 2)
-        lesson = Lesson(state, self._plan.nodes, random_plies, self._interpret)
+        setup = RoundSetup(state, self._plan.nodes, random_plies, self._interpret)
         pieces = [seeds[at : at + _BATCH_GAMES] for at in range(0, len(seeds), _BATCH_GAMES)]
         batches: dict[int, list[Episode]] = {}
 
@@ -148,7 +148,7 @@ class Training:
             played = first + sum(map(len, batches.values()))
             self._progress(f"{title}: {played:,} of {self._plan.games or end:,} games played")
 
-        for place, batch in pool.run(SelfPlay, lesson, pieces, report):
+        for place, batch in pool.run(SelfPlay, setup, pieces, report):
             batches[place] = batch
             if time.perf_counter() >= self._deadline:
                 break

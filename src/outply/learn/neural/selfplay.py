@@ -33,7 +33,7 @@ _RANDOM_PLIES = 8
 
 
 @dataclass(frozen=True)
-class Lesson:
+class RoundSetup:
     """What all the batches of a round share."""
 
     start: Game
@@ -47,15 +47,15 @@ Batch = tuple[int, int, int]
 """The run's seed, the number of the first game, and how many games."""
 
 
-def self_play(lesson: Lesson, batch: Batch) -> "SelfPlay":
-    kind = _ByTreeSearch if network_of(type(lesson.start)).has_policy else _ByCutOff
-    return kind(lesson, batch)
+def self_play(setup: RoundSetup, batch: Batch) -> "SelfPlay":
+    kind = _ByTreeSearch if network_of(type(setup.start)).has_policy else _ByCutOff
+    return kind(setup, batch)
 
 
 class SelfPlay(Job[Examples]):
-    def __init__(self, lesson: Lesson, batch: Batch) -> None:
-        super().__init__(lesson.start, Budget(None, None), lesson.interpret)
-        self._extent, self._effort = lesson.extent, lesson.effort
+    def __init__(self, setup: RoundSetup, batch: Batch) -> None:
+        super().__init__(setup.start, Budget(None, None), setup.interpret)
+        self._extent, self._effort = setup.extent, setup.effort
         self._seed, self._first, self._games = batch
 
     def run(self) -> Examples:

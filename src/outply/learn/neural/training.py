@@ -5,6 +5,7 @@ import functools
 import json
 import math
 import time
+from concurrent.futures import Future
 from typing import Any
 
 from outply.arena import match
@@ -20,7 +21,7 @@ from outply.learn.neural.curve import Point
 from outply.learn.neural.design import Sample
 from outply.learn.neural.examples import Examples
 from outply.learn.neural.fitting import Learner, Losses
-from outply.learn.neural.selfplay import Lesson, self_play
+from outply.learn.neural.selfplay import RoundSetup, self_play
 from outply.learn.plans import Limits, NetworkPlan, Settings, output_exists
 from outply.nn import attachment, rules_check, storage, weight_files
 from outply.nn.network import Network
@@ -88,12 +89,12 @@ class Training:
         while self._share_done < 1 or new is None:
             # The last round's games are learned from while the next are played.
             fit = functools.partial(learner.learn, new, self._games, self._share_done)
-            task = threads.Task(fit) if new and not pool.is_one_thread else None
+            future = threads.submit(fit) if new and not pool.is_one_thread else None
             state = attachment.with_network(self._start, network)
             try:
-                latest = self._play(pool, Lesson(state, extent, plan.effort, self._interpret))
+                latest = self._play(pool, RoundSetup(state, extent, plan.effort, self._interpret))
                 if new:
-                    network = self._fitted(learner, task or threads.Task(fit), network)
+                    network = self._fitted(learner, future or threads.submit(fit), network)
             except BaseException:
                 learner.stop()
                 raise
@@ -102,8 +103,8 @@ class Training:
                 self._measure(network, pool)
             if self._seconds > self._saved_at + _SAVING_SECONDS:
                 self._save(network)
-        task = threads.Task(lambda: learner.learn(new, self._games, 1))
-        network = self._fitted(learner, task, network)
+        future = threads.submit(lambda: learner.learn(new, self._games, 1))
+        network = self._fitted(learner, future, network)
         self._measure(network, pool)
         return attachment.with_network(self._start, self._save(network, is_last=True))
 
@@ -135,23 +136,23 @@ class Training:
             )
         return network
 
-    def _play(self, pool: Pool, lesson: Lesson) -> Examples:
+    def _play(self, pool: Pool, setup: RoundSetup) -> Examples:
         end = int(min(self._games + self._plan.round_games, self._limits.games))
         step = 1 if self._interpret else _BATCH_GAMES[self._plan.method]
         batches = [(self._plan.seed, x, min(step, end - x)) for x in range(self._games, end, step)]
         parts = {}
-        for place, part in pool.run(self_play, lesson, batches, lambda: self._report("playing")):
+        for place, part in pool.run(self_play, setup, batches, lambda: self._report("playing")):
             parts[place], self._games = part, self._games + batches[place][2]
             if self._is_late:
                 break
         return examples.joined([parts[place] for place in sorted(parts)])
 
-    def _fitted(self, learner: Learner, task: threads.Task[Losses], last: Network) -> Network:
-        while not task.done.wait(threads.POLL_SECONDS / 4):
+    def _fitted(self, learner: Learner, future: Future[Losses], last: Network) -> Network:
+        while not threads.wait(future, threads.POLL_SECONDS / 4):
             self._report("fitting")
             if self._is_late:
                 learner.stop()
-        losses = task.result()
+        losses = future.result()
         if not math.isfinite(sum(losses)):
             self._save(last)
             kept = f" {self._output} holds the last good weights." if self._output else ""
