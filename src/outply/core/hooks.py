@@ -4,7 +4,7 @@ A member is a hook only if it has the hook's shape. Anything else of that name i
 so the engine never calls `state.view(player)`, but `hooks.view(state, player)`.
 
 A row gives a hook's name, result and group. Its parameters, default and description are those of
-its method in `game.py`. A new row has `declared_by`, so that it captures no existing game's method.
+its method in `Game`. A new row has `declared_by`, so that it captures no existing game's method.
 """
 
 import enum
@@ -46,7 +46,7 @@ class Hook(Generic[T]):
     group: Group
     _: KW_ONLY
     declared_by: str = "Game"
-    """The class that has the default: `Game`, or a subclass at the end of `game.py`.
+    """The class that has the default: `Game`, or a subclass that `declaration` marks.
 
     Only its own subclasses can define the hook.
     """
