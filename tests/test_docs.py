@@ -59,7 +59,7 @@ def test_shell_examples(page):
 
 def test_links():
     for page in PAGES:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
+        for target in re.findall(r'\]\((?!http)([^)#"]+)', page.read_text(encoding="utf-8")):
             assert (page.parent / target).exists(), (page, target)
 
 
