@@ -27,11 +27,8 @@ class Catalogue:
         self._sources: dict[str, str] = {}
         for source in dict.fromkeys(wanted):
             _usual_start(source)
-            if source.strip().lower() in games.BUILT_IN:
-                self._sources[source.strip().lower()] = source
-            else:
-                self._sources[self._free_name(source)] = source
-        self._own = {name for name in self._sources if name not in games.BUILT_IN}
+            name = source.strip().lower()
+            self._sources[name if name in games.BUILT_IN else self._free_name(source)] = source
         self._sources |= {name: name for name in games.BUILT_IN}
         self._built_in = {name: self._facts(name) for name in games.BUILT_IN}
 
@@ -48,9 +45,8 @@ class Catalogue:
         try:
             state = _usual_start(self._sources[name])
         except OutplyError as error:
-            return GameFacts(
-                name=name, title=name, hidden=True, revision=str(error), error=str(error)
-            )
+            problem = str(error)
+            return GameFacts(name=name, title=name, hidden=True, revision=problem, error=problem)
         title = title_of(state)
         if name in games.BUILT_IN:
             title = games.spec_named(name).title
@@ -67,7 +63,7 @@ class Catalogue:
 
     def revision(self, name: str, state: Game) -> str | None:
         """It changes with a user's files."""
-        if name not in self._own:
+        if name in games.BUILT_IN:
             return None
         path = Path(self._sources[name]).expanduser()
         digest = sources.digest_of(type(state))
@@ -75,12 +71,8 @@ class Catalogue:
 
     def start(self, name: str, parameters: Mapping[str, Any], position: str | None) -> Game:
         if name not in self._sources:
-            raise ApiError(
-                f"There is no game {excerpt(name)}.{suggestion(name, self._sources)} "
-                f"This server has: {', '.join(self._sources)}.",
-                "game",
-                404,
-            )
+            offer = f"{suggestion(name, self._sources)} This server has: {', '.join(self._sources)}"
+            raise ApiError(f"There is no game {excerpt(name)}.{offer}.", "game", 404)
         with blaming("game"):
             state = _usual_start(self._sources[name])
         if parameters:
@@ -121,18 +113,9 @@ def _numbers_in(value: Any, depth: int = 2) -> list[float] | None:
 def _require_plain(parameters: Mapping[str, Any], known: Mapping[str, Any]) -> None:
     for name, value in parameters.items():
         if name not in known:
-            raise ApiError(
-                f"There is no parameter {excerpt(name)}. This game has: "
-                f"{', '.join(known) or 'none'}.",
-                "parameters",
-            )
-        numbers = _numbers_in(value)
-        if (
-            not numbers
-            or len(numbers) > MAX_NUMBERS
-            or not all(abs(x) <= MAX_NUMBER for x in numbers)
-        ):
-            raise ApiError(
-                f"{name} must be a number up to {MAX_NUMBER:,}, or a list of up to {MAX_NUMBERS}.",
-                "parameters",
-            )
+            offer = f"This game has: {', '.join(known) or 'none'}."
+            raise ApiError(f"There is no parameter {excerpt(name)}. {offer}", "parameters")
+        numbers = _numbers_in(value) or []
+        if not 0 < len(numbers) <= MAX_NUMBERS or not all(abs(x) <= MAX_NUMBER for x in numbers):
+            wanted = f"a number up to {MAX_NUMBER:,}, or a list of up to {MAX_NUMBERS}"
+            raise ApiError(f"{name} must be {wanted}.", "parameters")

@@ -43,7 +43,8 @@ def describe(node: Node, question: PositionQuestion) -> Position:
     if is_hidden and not is_seated(question, state) and state.turn in (0, 1) and not is_over:
         side = 1 if state.turn else 0
     moves = [] if is_others else legal_moves(state)
-    board = board_for(state, side, node)
+    board, is_judged = board_for(state, side, node), games.spec_of(state).adjudicator
+    cells_for = board.cells_for if board else lambda _: []
     return Position(
         position=None if is_hidden else hooks.position(state),
         hidden=is_hidden,
@@ -52,15 +53,8 @@ def describe(node: Node, question: PositionQuestion) -> Position:
         turn=None if is_over else 1 - side if is_others and question.deal else state.turn,
         utility=float(state.utility()) if is_over else None,
         even_utility=even_utility(state),
-        outcome=adjudication.outcome(state)
-        if is_over and not games.spec_of(state).adjudicator
-        else None,
-        moves=[
-            LegalMove(
-                name=hooks.move_name(state, move), cells=board.cells_for(move) if board else []
-            )
-            for move in moves
-        ],
+        outcome=adjudication.outcome(state) if is_over and not is_judged else None,
+        moves=[LegalMove(name=hooks.move_name(state, x), cells=cells_for(x)) for x in moves],
         played=list(node.played),
         board=Drawing(**board.drawing(moves, question.clicks)) if board else None,
     )

@@ -130,6 +130,5 @@ def keeping_secrets(line: Line) -> Iterator[None]:
         if line.deal is None or isinstance(error, ApiError | OptionError):
             raise
         logging.getLogger("outply").error("%s: %s", type(error).__name__, error)
-        raise ApiError(
-            "The game's rules failed. The server's terminal tells how.", "game"
-        ) from None
+        message = "The game's rules failed. The server's terminal tells how."
+        raise ApiError(message, "game") from None

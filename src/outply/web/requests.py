@@ -1,19 +1,38 @@
 """What requests hold."""
 
-from typing import Annotated, Any, Literal
+import math
+from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from outply import games
-from outply.runtime.options import LEVELS, MAX_DEPTH
+from outply.runtime.options import LEVELS, OPTIONS, Settings
 
 MAX_SECONDS = 30
 MAX_PLIES = 2000
 MAX_LINES = 100
+_CAPS = {"seconds": MAX_SECONDS, "nodes": 10**15, "lines": MAX_LINES}
+_MOVE_OPTIONS = ("seconds", "depth", "nodes", "level", "lines", "algorithm", "variety", "seed")
 
 Name = Annotated[str, Field(max_length=2000, coerce_numbers_to_str=True)]
-Seconds = Annotated[float, Field(gt=0, le=MAX_SECONDS)]
-Level = Annotated[int, Field(ge=1, le=len(LEVELS))]
+
+
+def _bounds(name: str) -> Any:
+    """Those that an option of `search` declares, within the server's caps."""
+    option = OPTIONS[name]
+    lower = {"gt": 0} if option.kind is float else {"ge": option.least}
+    bounds: dict[str, Any] = {**lower, "le": _CAPS.get(name, option.most)}
+    return Field(**{key: bound for key, bound in bounds.items() if math.isfinite(bound)})
+
+
+def _option_field(name: str) -> Any:
+    option, default = OPTIONS[name], getattr(Settings, name)
+    kind: Any = Annotated[Name if option.kind is str else option.kind, _bounds(name)]
+    return kind | None if default is None else kind, Field(default, description=option.help)
+
+
+Seconds = Annotated[float, _bounds("seconds")]
+Level = Annotated[int, _bounds("level")]
 
 
 class Question(BaseModel):
@@ -41,17 +60,12 @@ class PositionQuestion(Line):
     """The board's cells that have been chosen towards the next move."""
 
 
-class MoveQuestion(Line):
-    """The limits are those of `search`."""
-
-    seconds: Seconds | None = None
-    depth: Annotated[int, Field(ge=1, le=MAX_DEPTH)] | None = None
-    nodes: Annotated[int, Field(ge=1, le=10**15)] | None = None
-    level: Level | None = None
-    lines: Annotated[int, Field(ge=1, le=MAX_LINES)] = 1
-    algorithm: Name = "auto"
-    variety: bool = False
-    seed: int | None = None
+MoveQuestion: TypeAlias = create_model(  # type: ignore[valid-type]
+    "MoveQuestion",
+    __base__=Line,
+    __doc__="The limits are those of `search`.",
+    **{name: _option_field(name) for name in _MOVE_OPTIONS},
+)
 
 
 class ReplyQuestion(Line):

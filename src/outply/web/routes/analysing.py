@@ -1,10 +1,8 @@
 """The routes of analysis: the values of a position's moves, a game's course, and the reasons."""
 
-import dataclasses
 import itertools
 import math
-
-from fastapi import APIRouter, Request, Response
+from dataclasses import replace
 
 from outply.analysis import analyzer
 from outply.analysis.findings import value_in
@@ -12,6 +10,7 @@ from outply.core import hooks
 from outply.core.game import Game, has_secrets
 from outply.engine import descriptions
 from outply.engine.engine import plan
+from outply.engine.options import Options
 from outply.engine.result import Result
 from outply.formats.record import Record
 from outply.interop.efg.game import even_utility
@@ -20,12 +19,12 @@ from outply.textbook import teaching
 from outply.web import positions
 from outply.web.error_responses import ApiError, blaming
 from outply.web.job_queue import Job
-from outply.web.replay import require_open
+from outply.web.replay import Replayer, require_open
 from outply.web.requests import MAX_LINES, MAX_SECONDS, AnalysisQuestion, Line, WhyQuestion
 from outply.web.responses import Analysis, Course, Mistake, MoveValue, Why
-from outply.web.routes import Served, streaming
+from outply.web.routes import Router
 
-router = APIRouter(tags=["analyse"])
+router = Router(tags=["analyse"])
 
 _LINE_SHOWN, _COURSE_SECONDS = 16, 0.1
 _FEWEST_VISITS = 50
@@ -33,21 +32,16 @@ _FEWEST_VISITS = 50
 _DRAWN_NODES, _DEEPEST_DRAWN, _USUAL_THROWS = 3000, 9, 6
 
 
-@router.post("/analysis", **streaming(Analysis))
-async def analysis(question: AnalysisQuestion, request: Request, served: Served) -> Response:
+@router.job("/analysis", "stream")
+def analysis(question: AnalysisQuestion, job: Job, replayer: Replayer) -> Analysis:
     """Each move's value, again and again as the search deepens."""
-
-    def work(job: Job) -> Analysis:
-        state = hooks.copy(served.replayer.end(question).state)
-        require_open(question, state)
-        lines = min(max(len(positions.legal_moves(state)), 1), MAX_LINES)
-        result = job.search(
-            state, {"seconds": question.seconds, "lines": lines}, lambda x: _analysis(state, x)
-        )
-        job.so_far = _analysis(state, result)
-        return _analysis(state, _proved(job, state, result, question.seconds - result.seconds))
-
-    return served.searches.stream(request, work)
+    state = hooks.copy(replayer.end(question).state)
+    require_open(question, state)
+    lines = min(max(len(positions.legal_moves(state)), 1), MAX_LINES)
+    options: Options = {"seconds": question.seconds, "lines": lines}
+    result = job.search(state, options, lambda so_far: _analysis(state, so_far))
+    job.so_far = _analysis(state, result)
+    return _analysis(state, _proved(job, state, result, question.seconds - result.seconds))
 
 
 def _proved(job: Job, state: Game, best: Result, seconds: float) -> Result:
@@ -64,9 +58,7 @@ def _proved(job: Job, state: Game, best: Result, seconds: float) -> Result:
             return best
         seconds -= found.seconds
     first, *rest = sorted(results, key=lambda each: descriptions.merit(state, each), reverse=True)
-    return dataclasses.replace(
-        first, alternatives=tuple(rest), nodes=best.nodes, seconds=best.seconds
-    )
+    return replace(first, alternatives=tuple(rest), nodes=best.nodes, seconds=best.seconds)
 
 
 def _analysis(state: Game, best: Result) -> Analysis:
@@ -109,49 +101,41 @@ def _brief(state: Game, result: Result) -> str:
     return str(value_in(state, result.value, result.plies, result.exact)).removesuffix(".00")
 
 
-@router.post("/course", **streaming(Course))
-async def course(question: Line, request: Request, served: Served) -> Response:
+@router.job("/course", "stream")
+def course(question: Line, job: Job, replayer: Replayer) -> Course:
     """How the game stands after each of its moves, and which were mistakes."""
+    played, counts = replayer.replay(question), itertools.count()
+    require_open(question, played.states[0])
 
-    def work(job: Job) -> Course:
-        played, counts = served.replayer.replay(question), itertools.count()
-        require_open(question, played.states[0])
+    def report(_: str) -> None:
+        job.raise_if_cancelled()
+        job.so_far = Course(done=next(counts))
 
-        def report(_: str) -> None:
-            job.raise_if_cancelled()
-            job.so_far = Course(done=next(counts))
-
-        seconds = min(_COURSE_SECONDS, MAX_SECONDS / 2 / len(played.states))
-        judge = analyzer.Analyzer(job.new_engine(seconds=seconds), None, report)
-        found = judge.game(1, Record(0), played)
-        mistakes = [
-            Mistake(ply=ply, mark=move.mark, better=move.better[0])
-            for ply, move in enumerate(found.moves, 1)
-            if move.mark
-        ]
-        return Course(done=len(found.course), course=list(found.course), mistakes=mistakes)
-
-    return served.searches.stream(request, work)
+    seconds = min(_COURSE_SECONDS, MAX_SECONDS / 2 / len(played.states))
+    judge = analyzer.Analyzer(job.new_engine(seconds=seconds), None, report)
+    found = judge.game(1, Record(0), played)
+    mistakes = [
+        Mistake(ply=ply, mark=move.mark, better=move.better[0])
+        for ply, move in enumerate(found.moves, 1)
+        if move.mark
+    ]
+    return Course(done=len(found.course), course=list(found.course), mistakes=mistakes)
 
 
-@router.post("/why", **streaming(Why))
-async def why(question: WhyQuestion, request: Request, served: Served) -> Response:
+@router.job("/why", "stream")
+def why(question: WhyQuestion, replayer: Replayer) -> Why:
     """A page that steps through the textbook's search of this position."""
-
-    def work(_: Job) -> Why:
-        state, depth = hooks.copy(served.replayer.end(question).state), question.depth
-        require_open(question, state)
-        if state.is_over():
-            raise ApiError("The game is over, so there is nothing to search.", "moves")
-        with blaming("depth"):
-            if has_secrets(state):
-                return Why(html=teaching.explain(state).html(), depth=None)
-            if depth is None and plan(state).algorithm == "mcts":
-                return Why(html=teaching.explain(state, algorithm="mcts").html(), depth=None)
-            depth = depth or _fitting_depth(state)
-            return Why(html=teaching.explain(state, depth=depth).html(), depth=depth)
-
-    return served.searches.stream(request, work)
+    state, depth = hooks.copy(replayer.end(question).state), question.depth
+    require_open(question, state)
+    if state.is_over():
+        raise ApiError("The game is over, so there is nothing to search.", "moves")
+    with blaming("depth"):
+        if has_secrets(state):
+            return Why(html=teaching.explain(state).html(), depth=None)
+        if depth is None and plan(state).algorithm == "mcts":
+            return Why(html=teaching.explain(state, algorithm="mcts").html(), depth=None)
+        depth = depth or _fitting_depth(state)
+        return Why(html=teaching.explain(state, depth=depth).html(), depth=depth)
 
 
 def _fitting_depth(state: Game) -> int:

@@ -2,20 +2,17 @@
 
 from typing import Any
 
-from fastapi import APIRouter, Request, Response
-
 from outply.core import hooks
 from outply.interop.tree import Tree
 from outply.textbook import editing, teaching
 from outply.textbook.pictures import slide
 from outply.textbook.trace import Trace
 from outply.web.error_responses import blaming
-from outply.web.job_queue import Job
 from outply.web.requests import Convention, EditQuestion, ExerciseQuestion, TreeQuestion
 from outply.web.responses import EditedTree, Exercise, Ordering, Orderings, Page, TreeNode
-from outply.web.routes import Served
+from outply.web.routes import Router
 
-router = APIRouter(tags=["learn"])
+router = Router(tags=["learn"])
 
 
 def _tree(question: TreeQuestion) -> Tree:
@@ -34,46 +31,36 @@ def _trace(tree: Tree, options: dict[str, Any]) -> Trace:
         return teaching.explain(tree, **options)
 
 
-@router.post("/trees/explain", response_model=Page)
-async def explain(question: TreeQuestion, request: Request, served: Served) -> Response:
+@router.job("/trees/explain", "quick")
+def explain(question: TreeQuestion) -> Page:
     """A page that steps through the search of a tree."""
-    return await served.quick_jobs.answer(
-        request, lambda _: Page(html=_trace(_tree(question), _options(question)).html())
-    )
+    return Page(html=_trace(_tree(question), _options(question)).html())
 
 
-@router.post("/trees/orderings", response_model=Orderings)
-async def orderings(question: TreeQuestion, request: Request, served: Served) -> Response:
+@router.job("/trees/orderings", "quick")
+def orderings(question: TreeQuestion) -> Orderings:
     """The same search with the best move first, as given, and with the worst first."""
-
-    def work(_: Job) -> Orderings:
-        tree, found = _tree(question), []
-        for order in ("best", "given", "worst"):
-            trace = _trace(tree, _options(question) | {"order": order})
-            read, pruned = len(trace.leaves_read), len(trace.leaves_pruned)
-            picture = slide.draw(trace._record, fold=True, blank=False, captions=False)
-            found.append(Ordering(order=order, svg=picture, leaves_read=read, leaves_pruned=pruned))
-        return Orderings(orderings=found)
-
-    return await served.quick_jobs.answer(request, work)
+    tree, found = _tree(question), []
+    for order in ("best", "given", "worst"):
+        trace = _trace(tree, _options(question) | {"order": order})
+        read, pruned = len(trace.leaves_read), len(trace.leaves_pruned)
+        picture = slide.draw(trace._record, fold=True, blank=False, captions=False)
+        found.append(Ordering(order=order, svg=picture, leaves_read=read, leaves_pruned=pruned))
+    return Orderings(orderings=found)
 
 
-@router.post("/trees/edit", response_model=EditedTree)
-async def edit(question: EditQuestion, request: Request, served: Served) -> Response:
+@router.job("/trees/edit", "quick")
+def edit(question: EditQuestion) -> EditedTree:
     """A tree's nodes and its text, after one change."""
-
-    def work(_: Job) -> EditedTree:
-        with blaming("tree"):
-            sketch = editing.TreeEditor(tree := _tree(question))
-        path, text = question.path, question.tree
-        if question.action != "none":
-            with blaming("value"):
-                path = sketch.change(question.action, path, question.value)
-                text = sketch.text()
-                sketch = editing.TreeEditor(tree := Tree(text, root=question.root))
-        return EditedTree(tree=text, root=_node(sketch.root, tree), path=path)
-
-    return await served.quick_jobs.answer(request, work)
+    with blaming("tree"):
+        sketch = editing.TreeEditor(tree := _tree(question))
+    path, text = question.path, question.tree
+    if question.action != "none":
+        with blaming("value"):
+            path = sketch.change(question.action, path, question.value)
+            text = sketch.text()
+            sketch = editing.TreeEditor(tree := Tree(text, root=question.root))
+    return EditedTree(tree=text, root=_node(sketch.root, tree), path=path)
 
 
 def _node(twig: editing.EditableNode, state: Tree) -> TreeNode:
@@ -86,14 +73,10 @@ def _node(twig: editing.EditableNode, state: Tree) -> TreeNode:
     )
 
 
-@router.post("/trees/exercise", response_model=Exercise)
-async def exercise(question: ExerciseQuestion, request: Request, served: Served) -> Response:
+@router.job("/trees/exercise", "quick")
+def exercise(question: ExerciseQuestion) -> Exercise:
     """A new tree, on a page that marks the answer."""
-
-    def work(_: Job) -> Exercise:
-        shape = question.model_dump(include={"branching", "depth", "deep_cuts", "seed", "root"})
-        with blaming("algorithm"):
-            made = teaching.exercises(**shape, **_options(question))
-        return Exercise(html=made[0].html(blank=True), tree=str(made.trees[0]), seed=made.seed)
-
-    return await served.quick_jobs.answer(request, work)
+    shape = question.model_dump(include={"branching", "depth", "deep_cuts", "seed", "root"})
+    with blaming("algorithm"):
+        made = teaching.exercises(**shape, **_options(question))
+    return Exercise(html=made[0].html(blank=True), tree=str(made.trees[0]), seed=made.seed)

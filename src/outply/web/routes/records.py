@@ -1,12 +1,9 @@
 """The routes that read and write game records. A request holds the bytes, so no file is opened."""
 
 import base64
-import binascii
 import itertools
 import re
 from collections.abc import Iterable
-
-from fastapi import APIRouter, Request, Response
 
 from outply import games
 from outply.core import fields, hooks
@@ -18,32 +15,27 @@ from outply.formats.record import Record
 from outply.interop.records.replay import read_problem, replay, side_tags
 from outply.interop.records.saved_games import SavedGame
 from outply.web.error_responses import ApiError, blaming
-from outply.web.job_queue import Job
 from outply.web.replay import Replayer
 from outply.web.requests import MAX_PLIES, Download, Line, Upload
 from outply.web.responses import Opened, Written
-from outply.web.routes import Served
+from outply.web.routes import Router
 
-router = APIRouter(tags=["records"])
+router = Router(tags=["records"])
 
 MAX_GAMES = 1000
 _PDN_FEN = re.compile(r'"?[BWR]\s*:\s*[BWR]', re.IGNORECASE)
 _GAME_TEXT = re.compile(r'^\s*(\[\s*\w+\s*"|\{?.{0,200}?\b\d+\.+\s*[\w-])', re.MULTILINE)
 
 
-@router.post("/records/read", response_model=Opened)
-async def read(question: Upload, request: Request, served: Served) -> Response:
+@router.job("/records/read", "quick")
+def read(question: Upload, replayer: Replayer) -> Opened:
     """One game or position of a file."""
-
-    def work(_: Job) -> Opened:
-        with blaming("data"):
-            try:
-                data = base64.b64decode(question.data, validate=True)
-            except (binascii.Error, ValueError):
-                raise LoadError("data must be in base 64.") from None
-            return _open(data, question, served.replayer)
-
-    return await served.quick_jobs.answer(request, work)
+    with blaming("data"):
+        try:
+            data = base64.b64decode(question.data, validate=True)
+        except ValueError:
+            raise LoadError("data must be in base 64.") from None
+        return _open(data, question, replayer)
 
 
 def _open(data: bytes, question: Upload, replayer: Replayer) -> Opened:
@@ -137,25 +129,15 @@ def _title(record: Record, start: Game) -> str:
     return f"{one} against {other}, {record.result}"
 
 
-@router.post("/records/write", response_model=Written)
-async def write(question: Download, request: Request, served: Served) -> Response:
+@router.job("/records/write", "quick")
+def write(question: Download, replayer: Replayer) -> Written:
     """A game as PGN, PDN or SGF; or else as `outply play --resume` reads it."""
-
-    def work(_: Job) -> Written:
-        played = served.replayer.replay(question)
-        start = played.states[0]
-        if records := games.spec_of(start).records:
-            text = records.write(played, question.tags, question.comments)
-            return Written(filename=f"{question.game}.{records.name.lower()}", text=text)
-        settings = [f"{name}={value!r}" for name, value in question.parameters.items()]
-        saved = SavedGame(
-            title_of(start),
-            settings,
-            question.position,
-            question.side,
-            question.level,
-            played.names,
-        )
-        return Written(filename=f"{question.game}.json", text=saved.text())
-
-    return await served.quick_jobs.answer(request, work)
+    played = replayer.replay(question)
+    start = played.states[0]
+    if records := games.spec_of(start).records:
+        text = records.write(played, question.tags, question.comments)
+        return Written(filename=f"{question.game}.{records.name.lower()}", text=text)
+    settings = [f"{name}={value!r}" for name, value in question.parameters.items()]
+    position, side, level = question.position, question.side, question.level
+    saved = SavedGame(title_of(start), settings, position, side, level, played.names)
+    return Written(filename=f"{question.game}.json", text=saved.text())
