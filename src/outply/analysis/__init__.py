@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
 
 from outply.core.game import Game
 
@@ -25,4 +26,7 @@ def analyze(
     """
     from outply.analysis.input_files import findings
 
-    return findings(path, game, resume, progress or (lambda text: None), options)
+    kept = None if resume is None else Path(resume).expanduser()
+    found = findings(Path(path).expanduser(), game, kept, progress or (lambda _: None), options)
+    next(found)  # Bad input is refused now, and the files are let go however the caller stops.
+    return cast("Iterator[Finding]", found)

@@ -6,15 +6,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from outply import games
-from outply.analysis.findings import (
-    GameAnalysis,
-    Mark,
-    MoveAnalysis,
-    Payoff,
-    PositionAnalysis,
-    Value,
-    value_in,
-)
+from outply.analysis import findings
+from outply.analysis.findings import GameAnalysis, Mark, MoveAnalysis, PositionAnalysis, Value
 from outply.core import hooks
 from outply.core.game import Game
 from outply.engine import descriptions
@@ -70,10 +63,8 @@ class Analyzer:
         self._engine.clear()
         state, mate = problem.state, problem.mate
         value, line = self._ask(str(number), state, exact=mate is not None)
-        best, avoid = (
-            [hooks.move_name(state, move) for move in moves]
-            for moves in (problem.best, problem.avoid)
-        )
+        name_of = hooks.move_name.of(state)
+        best, avoid = list(map(name_of, problem.best)), list(map(name_of, problem.avoid))
         tests = {}
         if best:
             tests[" or ".join(best)] = bool(line) and line[0] in best
@@ -81,19 +72,11 @@ class Analyzer:
             tests[f"not {' or '.join(avoid)}"] = bool(line) and line[0] not in avoid
         if mate is not None:
             wins = (value.value > 0) != bool(state.turn)
-            is_as_soon = (
-                value.exact and value.plies is not None and (value.plies + 1) // 2 <= abs(mate)
-            )
-            tests[f"a proof of mate in {mate}"] = is_as_soon and wins == (mate > 0)
-        return PositionAnalysis(
-            number,
-            problem.name or f"line {number}",
-            hooks.position(state),
-            ", ".join(tests),
-            line[0] if line else None,
-            value,
-            all(tests.values()) if tests else None,
-        )
+            is_as_soon = value.plies is not None and (value.plies + 1) // 2 <= abs(mate)
+            tests[f"a proof of mate in {mate}"] = value.exact and is_as_soon and wins == (mate > 0)
+        name, position = problem.name or f"line {number}", hooks.position(state)
+        move, solved = line[0] if line else None, all(tests.values()) if tests else None
+        return PositionAnalysis(number, name, position, ", ".join(tests), move, value, solved)
 
     def _ask(self, place: str, state: Game, *, exact: bool = False) -> _Evaluation:
         kept: dict[str, Any] | None = self._kept.get(place) if self._kept else None
@@ -104,9 +87,8 @@ class Analyzer:
             kept |= {"place": place, "line": descriptions.line_names(state, result)}
             if self._kept is not None:
                 self._kept.add(kept)
-        return _Evaluation(
-            value_in(state, kept["value"], kept["plies"], kept["exact"]), tuple(kept["line"])
-        )
+        value = findings.value_in(state, kept["value"], kept["plies"], kept["exact"])
+        return _Evaluation(value, tuple(kept["line"]))
 
 
 def _judged(state: Game, ply: int, name: str, before: _Evaluation, after: Value) -> MoveAnalysis:
@@ -117,16 +99,9 @@ def _judged(state: Game, ply: int, name: str, before: _Evaluation, after: Value)
     if mark and not unit and not after.exact and after.plies is None:
         mark = "inaccuracy"  # It passed up a win that was in sight, and may yet win.
     looks_worse = sign * _rank(before.value, after) > 0 and str(before.value) != str(after)
-    is_better = differs and (mark or looks_worse)
-    return MoveAnalysis(
-        games.spec_of(state).conventions.label(state, ply),
-        name,
-        state.turn,
-        after,
-        mark,
-        before.line if is_better else (),
-        before.value,
-    )
+    better = before.line if differs and (mark or looks_worse) else ()
+    label = games.spec_of(state).conventions.label(state, ply)
+    return MoveAnalysis(label, name, state.turn, after, mark, better, before.value)
 
 
 def _rank(before: Value, after: Value) -> int:
@@ -142,14 +117,12 @@ def _rank(before: Value, after: Value) -> int:
 
 def unit_of(state: Game) -> float | None:
     """Only a game that has stated its unit says what its estimates mean."""
-    has_stated = any(
-        "evaluation_unit" in vars(kind) for kind in type(state).__mro__ if kind is not Game
-    )
-    return state.evaluation_unit if has_stated else None
+    own = (vars(kind) for kind in type(state).__mro__ if kind is not Game)
+    return state.evaluation_unit if any("evaluation_unit" in each for each in own) else None
 
 
 def standing(value: Value, unit: float | None) -> float:
-    if isinstance(value, Payoff):
+    if isinstance(value, findings.Payoff):
         return value.exact * ((value.value > value.even) - (value.value < value.even))
     if value.plies is not None:
         return math.copysign(1, value.value)

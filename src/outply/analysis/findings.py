@@ -60,6 +60,10 @@ class MoveAnalysis:
     best: Value
     """What that line is worth."""
 
+    def _annotation(self) -> Annotation:
+        line = self.better[:_LINE_SHOWN] if self.mark else ()
+        return Annotation(str(self.after), self.after.plies == 0, self.mark, line)
+
     def __str__(self) -> str:
         text = f"{self.label:>6} {self.name + SIGNS[self.mark]:<10} {self.after!s:>7}"
         if self.mark:
@@ -100,12 +104,7 @@ class GameAnalysis:
         if records is None:
             one, other = (games.spec_using(name).title for name in ("PGN", "PDN"))
             raise OptionError(f"PGN is for {one} and PDN for {other}. Take the analysis as JSON.")
-        moves = [
-            Annotation(
-                str(x.after), x.after.plies == 0, x.mark, x.better[:_LINE_SHOWN] if x.mark else ()
-            )
-            for x in self.moves
-        ]
+        moves = [move._annotation() for move in self.moves]
         tags = {name: text for name, text in self.tags.items() if name != MATCH_TAG}
         record = dataclasses.replace(self._record, tags=tags)
         return records.annotate(record, self._replay, moves)
@@ -118,23 +117,15 @@ class GameAnalysis:
             if move.mark in ("mistake", "blunder")
         }
         labels = [move.label.rstrip(".") for move in self.moves]
-        return plot.draw(
-            self._title, hooks.player_names(self._replay.states[0]), self.course, labels, marks
-        )
+        players = hooks.player_names(self._replay.states[0])
+        return plot.draw(self._title, players, self.course, labels, marks)
 
     _repr_svg_ = svg
 
     def json(self) -> str:
-        moves = [dataclasses.asdict(move) for move in self.moves]
-        members = {
-            "number": self.number,
-            "tags": self.tags,
-            "result": self.result,
-            "start": dataclasses.asdict(self.start),
-            "best_line": self.best_line,
-            "moves": moves,
-            "course": self.course,
-        }
+        members = {name: x for name, x in vars(self).items() if not name.startswith("_")}
+        members["start"] = dataclasses.asdict(self.start)
+        members["moves"] = list(map(dataclasses.asdict, self.moves))
         return to_json(members)
 
     def __str__(self) -> str:

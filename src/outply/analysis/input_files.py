@@ -2,12 +2,11 @@
 
 import hashlib
 import itertools
-import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from outply import games
 from outply.analysis.analyzer import FORMAT, Analyzer
@@ -29,85 +28,66 @@ GAME_SECONDS, SUITE_SECONDS = 0.1, 1.0
 
 
 def findings(
-    name: str | os.PathLike[str],
-    game: Game | None,
-    resume: str | os.PathLike[str] | None,
-    progress: Callable[[str], None],
-    options: dict[str, Any],
-) -> Iterator[Finding]:
-    kept = None if resume is None else Path(resume).expanduser()
-    found = _holding_files(Path(name).expanduser(), game, kept, progress, options)
-    next(found)  # Bad input is refused now, and the files are let go however the caller stops.
-    return cast(Iterator[Finding], found)
-
-
-def _holding_files(
     path: Path,
     game: Game | None,
     resume: Path | None,
     progress: Callable[[str], None],
     options: dict[str, Any],
 ) -> Iterator[Finding | None]:
-    """Its identity needs all of the input first, so with `resume` a pipe is copied."""
+    """It yields None once the input is accepted, and then the findings."""
+    # The job's identity needs all of the input first, so with `resume` a pipe is copied.
     with journal.claimed(resume), files.spooled(path) if resume else nullcontext(path) as source:
-        found = _findings(path, source, game, resume, progress, options)
+        start, records, lines = _open(path, source, game)
+        if all(options.get(limit) is None for limit in ("seconds", "depth", "nodes")):
+            options = options | {"seconds": SUITE_SECONDS if records is None else GAME_SECONDS}
+        engine, kept = Engine(**options), None
+        if resume is not None:
+            job = _job(source, start, options)
+            kept = journal.Journal(resume, FORMAT, job, identity_of(start, options))
+        analyzer, form = Analyzer(engine, kept, progress), games.spec_of(start).records
+        progress(f"compiling {title_of(start)}")
+        if not form or form.name != "SGF":  # Each game of SGF states its own size.
+            engine.search(start, nodes=1)
         yield None
+        if records is None:
+            found = _problems(analyzer, lines, start, path)
+        else:
+            found = _games(analyzer, records, start, path)
+        if (first := next(found, None)) is None:
+            raise LoadError(f"{path} holds no game and no position.")
+        yield first
         yield from found
 
 
-def _findings(
-    path: Path,
-    source: Path,
-    game: Game | None,
-    resume: Path | None,
-    progress: Callable[[str], None],
-    options: dict[str, Any],
-) -> Iterator[Finding]:
+def _open(
+    path: Path, source: Path, game: Game | None
+) -> tuple[Game, Iterable[Record] | None, Iterator[str]]:
+    """The game's start; the file's records, or None for a test suite; and its lines."""
     first, lines = files.first_words(files.stream_lines(source, path))
     if game is not None:
         validation.require_rules(game)
-    records: Iterable[Record] | None = None
     if first.lstrip().startswith('{"'):
         job, records = matches.read(lines, path)
-        start = _game_of(job, game, path)
-    elif path.suffix.lower() == ".sgf" or re.match(r"\s*\(\s*(;|$)", first):
+        return _game_of(job, game, path), records, lines
+    if path.suffix.lower() == ".sgf" or re.match(r"\s*\(\s*(;|$)", first):
         spec = games.spec_using("SGF")
         start = game or spec.game()
         if not spec.records or games.spec_of(start) is not spec:
             raise OptionError(f"{path} is SGF, which is for {spec.title}.")
         if source.is_file():
             lines = iter([sgf.decode(files.read_bytes(source, sgf.MAX_BYTES, path))])
-        records = spec.records.read(lines, start)
-    else:
-        start, lines = (game, lines) if game else _guess_game(path, lines)
-        form = games.spec_of(start).records
-        if form is None or form.name == "SGF":
-            one, other = (games.spec_using(name).title for name in ("PGN", "PDN"))
-            raise OptionError(
-                f"{path} is no record of a match. PGN and EPD are for {one}, and PDN for {other}."
-            )
-        is_suite = epd.POSITION.match(first) or path.suffix.lower() in (".epd", ".fen")
-        records = (
-            None if is_suite and form.position_line is epd.POSITION else form.read(lines, start)
-        )
-    if not any(options.get(limit) is not None for limit in ("seconds", "depth", "nodes")):
-        options = options | {"seconds": SUITE_SECONDS if records is None else GAME_SECONDS}
-    engine = Engine(**options)
-    kept = None
-    if resume is not None:
-        job = _job(source, start, options)
-        kept = journal.Journal(resume, FORMAT, job, identity_of(start, options))
-    analyzer = Analyzer(engine, kept, progress)
-    progress(f"compiling {title_of(start)}")
+        return start, spec.records.read(lines, start), lines
+    start, lines = (game, lines) if game else _guess_game(path, lines)
     form = games.spec_of(start).records
-    if not form or form.name != "SGF":  # Each game of SGF states its own size.
-        engine.search(start, nodes=1)
-    found = (
-        _problems(analyzer, lines, start, path)
-        if records is None
-        else _games(analyzer, records, start, path)
-    )
-    return _at_least_one(found, path)
+    if form is None or form.name == "SGF":
+        one, other = (games.spec_using(name).title for name in ("PGN", "PDN"))
+        raise OptionError(
+            f"{path} is no record of a match. PGN and EPD are for {one}, and PDN for {other}."
+        )
+    is_suite = epd.POSITION.match(first) or path.suffix.lower() in (".epd", ".fen")
+    if is_suite and form.position_line is epd.POSITION:
+        return start, None, lines
+    return start, form.read(lines, start), lines
 
 
 def _guess_game(path: Path, lines: Iterator[str]) -> tuple[Game, Iterator[str]]:
@@ -120,22 +100,16 @@ def _guess_game(path: Path, lines: Iterator[str]) -> tuple[Game, Iterator[str]]:
 
 def _game_of(job: dict[str, Any], given: Game | None, path: Path) -> Game:
     """A record never makes a file run: the caller must name a game that is not built in."""
-    title = str(job.get("game"))
+    title, parameters = str(job.get("game")), job["parameters"]
     if given is not None:
-        wanted = title, job["parameters"]
-        if tuple(matches.describe(given).values()) != wanted:
-            sets = "".join(f" --set {name}={value}" for name, value in job["parameters"].items())
-            raise OptionError(
-                f"{path} holds games of {excerpt(title + sets, 200)}, and this is another."
-            )
+        if tuple(matches.describe(given).values()) != (title, parameters):
+            sets = "".join(f" --set {name}={value}" for name, value in parameters.items())
+            held = excerpt(title + sets, 200)
+            raise OptionError(f"{path} holds games of {held}, and this is another.")
         return given
-    for name, class_name in games.BUILT_IN.items():
-        if (
-            class_name == title
-            and not job.get("source")
-            and not job["parameters"].keys() & {"position", "weights"}
-        ):
-            return load(name, **job["parameters"])
+    names = {class_name: name for name, class_name in games.BUILT_IN.items()}
+    if title in names and not job.get("source") and not parameters.keys() & {"position", "weights"}:
+        return load(names[title], **parameters)
     raise OptionError(
         f"{path} holds games of {excerpt(title)}. Name its rules, as in --game my_game.py."
     )
@@ -173,11 +147,3 @@ def _problems(
             yield Unreadable(number, f"{path}, line {number}: {error}")
         else:
             yield analyzer.problem(number, problem)
-
-
-def _at_least_one(found: Iterator[Finding], path: Path) -> Iterator[Finding]:
-    first = next(found, None)
-    if first is None:
-        raise LoadError(f"{path} holds no game and no position.")
-    yield first
-    yield from found

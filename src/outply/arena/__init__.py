@@ -45,8 +45,9 @@ def match(
     from outply.runtime import validation
 
     validation.require_rules(state)
-    control = Control.checked(seconds, depth, nodes, clock, max_plies, patience)
+    limits = {"seconds": seconds, "depth": depth, "nodes": nodes, "clock": clock}
+    control = Control.checked(limits, max_plies, patience)
     book = Book(state, openings, random_plies, seed)
     contest = Match(state, (one, other), control, book, sprt)
     with open_pool(cluster, threads) as pool:
-        return contest.run(games, pool, output, progress)
+        return contest.run(games, pool, output, progress or (lambda _: None))

@@ -5,18 +5,19 @@ import os
 import queue
 import shlex
 import shutil
-import subprocess
 import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 from typing import IO, Any
 
 from outply import games
-from outply.arena.player import Player
-from outply.arena.time_control import Cancelled, Control, Forfeit
+from outply.arena.player import Cancelled, Forfeit, Player
+from outply.arena.time_control import LIMITS, Control
 from outply.core.errors import OptionError, excerpt
 from outply.core.game import Game
+from outply.runtime.options import Settings
 from outply.runtime.threads import POLL_SECONDS
 
 _START_SECONDS = 20.0
@@ -34,17 +35,14 @@ class ExternalEngine(Player):
     def __init__(self, command: str, options: dict[str, Any], control: Control) -> None:
         """It takes its limits out of `options`."""
         self._command = _command_line(command)
-        self.name = ",".join(
-            [Path(self._command[0]).stem, *(f"{k}={v}" for k, v in options.items())]
-        )
+        settings = (f"{name}={value}" for name, value in options.items())
+        self.name = ",".join([Path(self._command[0]).stem, *settings])
         self.facts, self.code = [command, dict(options)], [self._command, dict(options)]
-        own: dict[str, Any] = {
-            name: options.pop(name) for name in ("seconds", "depth", "nodes") if name in options
-        }
-        Control.checked(own.get("seconds"), own.get("depth"), own.get("nodes"), None, 1, 1)
+        own = {name: options.pop(name) for name in LIMITS if name in options}
+        Settings().updated(own)  # Refuses a bad limit.
         self._limits = control.limits_for(own)
         self._patience = min(control.patience, _START_SECONDS)
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Popen[bytes] | None = None
         self._lines: queue.Queue[str | None] = queue.Queue()
         self._stopped = threading.Event()
 
@@ -56,39 +54,25 @@ class ExternalEngine(Player):
         try:
             self.new_game()
         except Forfeit as failure:
-            raise OptionError(
-                f"{self.name} does not speak {self.protocol}: it {failure}."
-            ) from None
+            problem = f"{self.name} does not speak {self.protocol}: it {failure}."
+            raise OptionError(problem) from None
 
     def _launch_if_need_be(self) -> bool:
         if self._process is not None and self._process.poll() is None:
             return False
         self.close()
         try:
-            self._process = subprocess.Popen(
-                self._command,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-            )
+            self._process = Popen(self._command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
         except OSError as error:
             raise Forfeit("abandoned", f"could not be started ({error.strerror})") from None
         self._lines = queue.Queue()
-        threading.Thread(
-            target=_read_lines,
-            args=(self._process.stdout, self._lines, self._OPENINGS),
-            daemon=True,
-        ).start()
+        _in_background(_read_lines, self._process.stdout, self._lines, self._OPENINGS)
         return True
 
     def _send(self, *lines: str) -> None:
         """On a thread, since a program that has stopped reading would block the write."""
         assert self._process is not None
-        writer = threading.Thread(
-            target=_write_lines, args=(self._process.stdin, lines), daemon=True
-        )
-        writer.start()
-        writer.join(self._patience)
+        _in_background(_write_lines, self._process.stdin, lines).join(self._patience)
 
     def _await(
         self, word: str, seconds: float, is_last: Callable[[str], bool] | None = None
@@ -121,12 +105,18 @@ class ExternalEngine(Player):
     def close(self) -> None:
         process, self._process = self._process, None
         if process is not None:
-            threading.Thread(target=_send_quit, args=(process.stdin,), daemon=True).start()
+            _in_background(_send_quit, process.stdin)
             try:
                 process.wait(2 * POLL_SECONDS)
-            except subprocess.TimeoutExpired:
+            except TimeoutExpired:
                 process.kill()
                 process.wait()
+
+
+def _in_background(function: Callable[..., None], *arguments: Any) -> threading.Thread:
+    thread = threading.Thread(target=function, args=arguments, daemon=True)
+    thread.start()
+    return thread
 
 
 def _write_lines(pipe: IO[bytes], lines: tuple[str, ...]) -> None:
@@ -141,9 +131,7 @@ def _send_quit(pipe: IO[bytes]) -> None:
         pipe.close()
 
 
-def _read_lines(
-    pipe: IO[bytes], lines: "queue.Queue[str | None]", openings: tuple[str, ...]
-) -> None:
+def _read_lines(pipe: IO[bytes], lines: queue.Queue[str | None], openings: tuple[str, ...]) -> None:
     with pipe:
         while data := pipe.readline(_LONGEST_LINE):
             line = data.decode(errors="replace").strip()
@@ -156,12 +144,10 @@ def _command_line(command: str) -> list[str]:
     folders = os.pathsep.join([os.environ.get("PATH", ""), _GAMES_FOLDER])
     attempts = [[command]]
     with contextlib.suppress(ValueError):
-        attempts.append(
-            [word.strip('"') for word in shlex.split(command, posix=os.name == "posix")]
-        )
+        words = shlex.split(command, posix=os.name == "posix")
+        attempts.append([word.strip('"') for word in words])
     for words in filter(None, attempts):
         if program := shutil.which(os.path.expanduser(words[0]), path=folders):  # noqa: PTH111
             return [program, *words[1:]]
-    raise OptionError(
-        f"There is no program {excerpt(command, 200)} that can be run. Give its path."
-    )
+    name = excerpt(command, 200)
+    raise OptionError(f"There is no program {name} that can be run. Give its path.")

@@ -6,7 +6,8 @@ from typing import Any
 
 from outply import games
 from outply.arena.external_engine import ExternalEngine
-from outply.arena.time_control import Control, Forfeit, Resignation, Turn
+from outply.arena.player import Forfeit, Resignation, Turn
+from outply.arena.time_control import Control
 from outply.core import hooks
 from outply.core.errors import IllegalMoveError, OptionError, excerpt
 from outply.core.game import Game
@@ -22,10 +23,8 @@ class GtpPlayer(ExternalEngine):
     ) -> None:
         if (gtp := games.spec_of(start).gtp) is None:
             raise self._wrong_game(start)
-        if refused := options.keys() - {"seconds"}:
-            raise OptionError(
-                f"GTP has no option {min(refused)!r}. Give the program its arguments."
-            )
+        if refused := sorted(options.keys() - {"seconds"}):
+            raise OptionError(f"GTP has no option {refused[0]!r}. Give the program its arguments.")
         super().__init__(command, options, control)
         self._gtp, self._start, self._clock = gtp, start, control.clock
         self._told: list[str] = []
@@ -35,13 +34,13 @@ class GtpPlayer(ExternalEngine):
         required, optional = self._gtp.new_game_commands(self._start)
         for command in required:
             self._ask(command)
+        if self._clock is not None:
+            optional.append(f"time_settings {math.ceil(self._clock.seconds)} 0 0")
+        elif "seconds" in self._limits:
+            optional.append(f"time_settings 0 {math.ceil(self._limits['seconds'])} 1")
         for command in optional:
             self._suggest(command)
         self._told = []
-        if self._clock is not None:
-            self._suggest(f"time_settings {math.ceil(self._clock.seconds)} 0 0")
-        elif "seconds" in self._limits:
-            self._suggest(f"time_settings 0 {math.ceil(self._limits['seconds'])} 1")
 
     def choose(self, turn: Turn) -> Any:
         commands, colour = self._gtp.position_commands(turn.state), "BW"[turn.state.turn]
@@ -56,11 +55,8 @@ class GtpPlayer(ExternalEngine):
         try:
             return hooks.parse_move(turn.state, name)
         except IllegalMoveError as error:
-            why = (
-                str(error).rpartition(": ")[2].rstrip(".") if "played" in str(error) else "no point"
-            )
-            problem = f"played the illegal move {excerpt(name, 20)}: {why}"
-            raise Forfeit("rules infraction", problem) from None
+            why = str(error).rpartition(": ")[2] if "played" in str(error) else "no point"
+            raise Forfeit.illegal(name, f": {why.rstrip('.')}") from None
 
     def _ask(self, command: str, seconds: float | None = None) -> str:
         self._send(command)

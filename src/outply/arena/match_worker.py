@@ -4,10 +4,10 @@ import contextlib
 import threading
 from typing import Any
 
-from outply.arena.player import Player
+from outply.arena.player import Cancelled, Player
 from outply.arena.players import player_for
 from outply.arena.referee import Referee
-from outply.arena.time_control import Cancelled, Control
+from outply.arena.time_control import Control
 from outply.core.game import Game
 from outply.formats.record import Played, Replay
 

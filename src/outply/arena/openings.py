@@ -35,11 +35,8 @@ class Book:
         self._digest: str | None = None
         if plies is None:
             length = statistics.median(random_play.lengths(start, 9, 4 * _USUAL_PLIES) or [0])
-            plies = (
-                0
-                if path is not None or chance.has_chance(start) or has_secrets(start)
-                else round(length / 4)
-            )
+            is_varied = path is not None or chance.has_chance(start) or has_secrets(start)
+            plies = 0 if is_varied else round(length / 4)
         self._plies = whole_number("random_plies", plies, 0, 1000)
 
     def prepare(self, pairs: int) -> None:
@@ -60,9 +57,8 @@ class Book:
             except LoadError as error:
                 raise LoadError(f"{self._path}, {error}") from None
             if any(state.is_over() for state in played.states) or NULL_MOVE in record.moves:
-                raise LoadError(
-                    f"{self._path}, line {record.line}: no game can go on from this opening."
-                )
+                place = f"{self._path}, line {record.line}"
+                raise LoadError(f"{place}: no game can go on from this opening.")
 
     def _read(self, path: Path) -> Iterator[Record]:
         """Games in the game's record format, or else a position on each line."""

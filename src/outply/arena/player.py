@@ -1,8 +1,55 @@
-"""The interface of a player in a match."""
+"""The interface of a player in a match: what it is asked, and how it may fail to answer."""
 
+import threading
+from dataclasses import dataclass
 from typing import Any
 
-from outply.arena.time_control import Turn
+from outply.core.errors import OutplyError, excerpt
+from outply.core.game import Game
+from outply.runtime.time_management import Clock
+
+GRACE_SECONDS = 5.0
+"""How far past a time for each move a player may go before it is taken to hang."""
+CLOCK_GRACE_SECONDS = 0.05
+
+
+class Forfeit(OutplyError):
+    """A player has lost the game. `termination` is PGN's word for how."""
+
+    def __init__(self, termination: str, reason: str) -> None:
+        super().__init__(reason)
+        self.termination = termination
+
+    @staticmethod
+    def illegal(move: str, why: str = "") -> "Forfeit":
+        return Forfeit("rules infraction", f"played the illegal move {excerpt(move, 20)}{why}")
+
+
+class Resignation(OutplyError):
+    """A player gives the game up."""
+
+
+class Cancelled(OutplyError):
+    """The match was stopped in mid-game."""
+
+
+@dataclass(frozen=True)
+class Turn:
+    state: Game
+    first: Game
+    moves: list[Any]
+    """From `first` to `state`."""
+    clocks: tuple[Clock, Clock] | None
+    """MAX's and MIN's."""
+    seed: int
+    patience: float
+    cancelled: threading.Event
+
+    def allowance(self, limits: dict[str, Any]) -> float:
+        """The seconds after which the player has forfeited."""
+        if self.clocks is not None:
+            return self.clocks[self.state.turn].seconds + CLOCK_GRACE_SECONDS
+        return float(limits["seconds"] + GRACE_SECONDS if "seconds" in limits else self.patience)
 
 
 class Player:

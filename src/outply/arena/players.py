@@ -8,8 +8,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from outply.arena.gtp_player import GtpPlayer
-from outply.arena.player import Player
-from outply.arena.time_control import Cancelled, Control, Forfeit, Resignation, Turn
+from outply.arena.player import Cancelled, Forfeit, Player, Resignation, Turn
+from outply.arena.time_control import Control
 from outply.arena.uci_player import UciPlayer
 from outply.core import fields, hooks
 from outply.core.errors import OptionError, excerpt, suggestion
@@ -46,9 +46,8 @@ class EnginePlayer(Player):
             self._weights = weight_files.weights_in(start) or "default"
         Settings().updated(options)
         self._start, self._own_seed = start, options.pop("seed", None) or 0
-        self._engine = Engine(
-            **{"memory_mb": _TABLE_MB, "variety": True, **control.limits_for(options)}
-        )
+        usual: dict[str, Any] = {"memory_mb": _TABLE_MB, "variety": True}
+        self._engine = Engine(**usual | control.limits_for(options))
         self.facts = [options, self._own_seed, weight_files.fingerprint_of(start)]
         self.code = options.get("strategy")
 
@@ -120,11 +119,8 @@ def player_for(spec: Any, start: Game, control: Control) -> Player:
     elif kind.lower() == "random" and not options:
         player = RandomPlayer()
     else:
-        hint = (
-            suggestion(kind, ("engine", "random"))
-            if kind.lower() != "random"
-            else " It takes no option."
-        )
+        is_random = kind.lower() == "random"
+        hint = " It takes no option." if is_random else suggestion(kind, ("engine", "random"))
         raise OptionError(
             f"There is no player {excerpt(str(spec))}.{hint} Write, for example: {_EXAMPLES}."
         )

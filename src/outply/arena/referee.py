@@ -8,18 +8,11 @@ from collections.abc import Hashable
 from typing import Any
 
 from outply import games
-from outply.arena.player import Player
+from outply.arena.player import CLOCK_GRACE_SECONDS, Cancelled, Forfeit, Player, Resignation, Turn
 from outply.arena.players import FunctionPlayer
-from outply.arena.time_control import (
-    CLOCK_GRACE_SECONDS,
-    Cancelled,
-    Control,
-    Forfeit,
-    Resignation,
-    Turn,
-)
+from outply.arena.time_control import Control
 from outply.core import fields, hooks
-from outply.core.errors import OutplyError, excerpt
+from outply.core.errors import OutplyError
 from outply.core.game import CHANCE, Game
 from outply.engine import adjudication
 from outply.formats.record import RESIGNED, Outcome, Played, Replay
@@ -100,19 +93,15 @@ class Referee:
             else:
                 move = chance.random_move(state, self._dice, self._first, self._moves)
             if move not in legal:
-                raise Forfeit(
-                    "rules infraction", f"played the illegal move {excerpt(str(move), 20)}"
-                )
+                raise Forfeit.illegal(str(move))
             self._moves.append(move := legal[legal.index(move)])
             self._names.append(hooks.move_name(state, move))
             self._state = hooks.after(state, move)
         is_expected = any(player.expects_adjudication for player in self.players)
         if (judge := adjudication.adjudicator(state)) and (is_expected or judge.is_required()):
             return self._ended(judge.margin(), "normal", judge.method)
-        reason = self._spec.conventions.ending(state)
-        return self._ended(
-            rule_errors.utility(self._first, self._moves, state), "normal", reason or "the end"
-        )
+        reason = self._spec.conventions.ending(state) or "the end"
+        return self._ended(rule_errors.utility(self._first, self._moves, state), "normal", reason)
 
     def _must_be_cut(self, state: Game) -> bool:
         """A game can last for ever if the players alone can bring a position back."""
@@ -134,23 +123,14 @@ class Referee:
         move = self._seats[side].choose(turn)
         if self._cancelled.is_set():
             raise Cancelled
-        if self._control.clock:
-            self._clocks[side] = _charged(
-                self._clocks[side], time.perf_counter() - started, self._control.clock
-            )
+        if full := self._control.clock:
+            self._clocks[side] = _charged(self._clocks[side], time.perf_counter() - started, full)
         return move
 
     def _ended(self, utility: float, termination: str, reason: str) -> Played:
-        return Played(
-            self._number,
-            (self._seats[0].name, self._seats[1].name),
-            self._spec.conventions.position(self._first),
-            self._names,
-            self._opening_plies,
-            utility,
-            termination,
-            reason,
-        )
+        players = self._seats[0].name, self._seats[1].name
+        game = self._spec.conventions.position(self._first), self._names, self._opening_plies
+        return Played(self._number, players, *game, utility, termination, reason)
 
 
 def _charged(clock: Clock, spent: float, full: Clock) -> Clock:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from outply.formats.record import Outcome
 
 _Z_95 = statistics.NormalDist().inv_cdf(0.975)
+_VERDICTS = {None: "undecided", True: "the greater Elo", False: "the lesser Elo"}
 _RISK = 0.05
 LLR_BOUND = math.log((1 - _RISK) / _RISK)
 _PRIOR_VARIANCE = 1 / 8
@@ -50,29 +51,18 @@ class Standings:
     """With `sprt`, its verdict once it has one."""
 
     def __str__(self) -> str:
-        tally = (
-            f"{self.names[0]} against {self.names[1]}: +{self.wins} ={self.draws} -{self.losses}"
-        )
-        low, high = self.elo_range
-        parts = [
-            f"{tally}, {self.score:.1%}",
-            f"Elo {self.elo:+.0f} (95%: {low:+.0f} to {high:+.0f})",
-        ]
+        tally, (low, high) = f"+{self.wins} ={self.draws} -{self.losses}", self.elo_range
+        parts = [f"{self.names[0]} against {self.names[1]}: {tally}, {self.score:.1%}"]
+        parts.append(f"Elo {self.elo:+.0f} (95%: {low:+.0f} to {high:+.0f})")
         if self.mean is not None and self.mean_range is not None:
             low, high = self.mean_range
             parts.append(f"Mean utility {self.mean:+.3g} (95%: {low:+.3g} to {high:+.3g})")
         if self.cut:
             parts.append(f"{self.cut} of the draws {'was' if self.cut == 1 else 'were'} cut short")
-        parts += (
-            f"{name} forfeited {count}"
-            for name, count in zip(self.names, self.forfeits, strict=True)
-            if count
-        )
+        forfeits = zip(self.names, self.forfeits, strict=True)
+        parts += (f"{name} forfeited {count}" for name, count in forfeits if count)
         if self.llr is not None:
-            verdict = {None: "undecided", True: "the greater Elo", False: "the lesser Elo"}[
-                self.stronger
-            ]
-            parts.append(f"SPRT {self.llr:+.2f} of ±{LLR_BOUND:.2f}: {verdict}")
+            parts.append(f"SPRT {self.llr:+.2f} of ±{LLR_BOUND:.2f}: {_VERDICTS[self.stronger]}")
         return ". ".join(parts) + "."
 
 
@@ -127,9 +117,8 @@ class Tally:
         is_played_out = not (outcome.is_forfeit or outcome.is_cut)
         lead = (outcome.utility - self._even * is_played_out) * (1 if number % 2 else -1)
         sign = (lead > 0) - (lead < 0)
-        self._counts[
-            "forfeit" if outcome.is_forfeit else "cut" if outcome.is_cut else "", sign
-        ] += 1
+        how = "forfeit" if outcome.is_forfeit else "cut" if outcome.is_cut else ""
+        self._counts[how, sign] += 1
         # A forfeit counts as the largest margin, or a player could gain by crashing.
         is_known = self._margins_count and is_played_out and math.isfinite(lead)
         known, whole = (lead, 0) if is_known else (0, sign)
@@ -137,10 +126,8 @@ class Tally:
         if sign:
             self._sizes.add(abs(known), abs(whole))
         if known:
-            self._least, self._largest = (
-                min(self._least, abs(known)),
-                max(self._largest, abs(known)),
-            )
+            self._least = min(self._least, abs(known))
+            self._largest = max(self._largest, abs(known))
         if (other := self._unpaired.pop((number + 1) // 2, None)) is None:
             self._unpaired[(number + 1) // 2] = known, whole
         else:
@@ -162,9 +149,8 @@ class Tally:
             lesser, greater = map(expected_score, self._sprt)
             excess = 1 + pairs.mean(largest) / usual - lesser - greater
             llr = pairs.count * (greater - lesser) * excess / (2 * variance)
-        mean, mean_range = (
-            self._mean() if self._has_stakes or self._least < largest else (None, None)
-        )
+        has_mean = self._has_stakes or self._least < largest
+        mean, mean_range = self._mean() if has_mean else (None, None)
         return Standings(
             names=self._names,
             games=games.count,
@@ -193,11 +179,9 @@ class Tally:
 
 
 def elo_of(score: float) -> float:
-    return (
-        400 * math.log10(score / (1 - score))
-        if 0 < score < 1
-        else math.copysign(math.inf, score - 0.5)
-    )
+    if not 0 < score < 1:
+        return math.copysign(math.inf, score - 0.5)
+    return 400 * math.log10(score / (1 - score))
 
 
 def expected_score(elo: float) -> float:

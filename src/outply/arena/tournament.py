@@ -6,7 +6,7 @@ import functools
 import math
 import numbers
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +25,7 @@ from outply.core.game import Game, defines, has_secrets
 from outply.core.identity import Identity, identity_of
 from outply.engine.engine import search
 from outply.formats import journal
-from outply.formats.record import Outcome, Played, Record, Replay
+from outply.formats.record import Outcome, Record, Replay
 from outply.interop.efg.game import even_utility
 from outply.interop.records.matches import Log
 from outply.runtime import chance, rule_errors
@@ -39,11 +39,8 @@ class Match:
         self, start: Game, specs: tuple[Any, Any], control: Control, book: Book, sprt: Any
     ) -> None:
         is_pair = isinstance(sprt, tuple | list) and len(sprt) == 2
-        if sprt is not None and not (
-            is_pair
-            and all(isinstance(each, numbers.Real) for each in sprt)
-            and -2000 <= sprt[0] < sprt[1] <= 2000
-        ):
+        is_numeric = is_pair and all(isinstance(each, numbers.Real) for each in sprt)
+        if sprt is not None and not (is_numeric and -2000 <= sprt[0] < sprt[1] <= 2000):
             raise OptionError(f"sprt takes a lesser and a greater Elo, such as 0,20, not {sprt!r}.")
         self._start, self._specs, self._control = hooks.copy(start), specs, control
         self._book, self._sprt = book, sprt
@@ -53,7 +50,7 @@ class Match:
         games: int,
         pool: Pool,
         output: str | os.PathLike[str] | None,
-        progress: Callable[[Standings], None] | None,
+        progress: Callable[[Standings], None],
     ) -> Standings:
         games = whole_number("games", games, 1, _MOST_GAMES)
         search(self._start, nodes=1, interpret=True)  # Refuses an unsuitable game.
@@ -73,38 +70,32 @@ class Match:
             numbers = [number for number in range(1, games + 1) if number not in log.earlier]
             ended = pool.run(GameTask, players, map(self._pairing, numbers), lambda: None)
             with contextlib.closing(ended):
-                return self._score(log, pair, ended, progress or (lambda _: None))
+                tally = self._tally(pair)
+                for number, outcome in log.earlier.items():
+                    tally.add(number, outcome)
+                progress(now := tally.standings())
+                while now.stronger is None and (game := next(ended, (0, None))[1]):
+                    log.add(game)
+                    tally.add(game.number, game.outcome)
+                    progress(now := tally.standings())
+                return now
 
     def _pairing(self, number: int) -> tuple[int, Replay]:
         with rule_errors.blamed(self._start):
             return number, self._book.opening((number - 1) // 2)
 
-    def _score(
-        self,
-        log: Log,
-        pair: list[Player],
-        ended: Iterator[tuple[int, Played]],
-        progress: Callable[[Standings], None],
-    ) -> Standings:
+    def _tally(self, pair: list[Player]) -> Tally:
         start = self._start
         has_stakes = has_secrets(start) or chance.has_chance(start)
         # That hook says that a game is played for something other than its margin.
         margins_count = has_stakes or not defines(type(start), "playout_score")
-        tally = Tally(
+        return Tally(
             (pair[0].name, pair[1].name),
             self._sprt,
             margins=self._largest_margin() if margins_count else None,
             has_stakes=has_stakes,
             even=even_utility(start),
         )
-        for number, outcome in log.earlier.items():
-            tally.add(number, outcome)
-        progress(now := tally.standings())
-        while now.stronger is None and (game := next(ended, (0, None))[1]):
-            log.add(game)
-            tally.add(game.number, game.outcome)
-            progress(now := tally.standings())
-        return now
 
     def _largest_margin(self) -> float:
         """In random play. Else many small wins could end a test before one great loss is seen."""
@@ -134,10 +125,8 @@ class Match:
         if identity.is_evident and not any(isinstance(each, FunctionPlayer) for each in pair):
             return True
         for record, outcome in games:
-            number = int(record.tags["Round"])
-            referee = Referee(
-                number, pair, self._pairing(number)[1], self._control, self._book.seed
-            )
+            number, opening = self._pairing(int(record.tags["Round"]))
+            referee = Referee(number, pair, opening, self._control, self._book.seed)
             if not referee.agrees_with(record.moves, outcome):
                 return False
         return True

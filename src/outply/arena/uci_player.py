@@ -5,7 +5,8 @@ from typing import Any
 
 from outply import games
 from outply.arena.external_engine import ExternalEngine
-from outply.arena.time_control import Control, Forfeit, Turn
+from outply.arena.player import Forfeit, Turn
+from outply.arena.time_control import Control
 from outply.core import hooks
 from outply.core.errors import IllegalMoveError, OptionError, excerpt, suggestion
 from outply.core.game import Game
@@ -31,10 +32,8 @@ class UciPlayer(ExternalEngine):
 
     def _greet(self) -> None:
         self._send("uci")
-        offers = (
-            re.match(r"option\s+name\s+(.+?)\s+type\b.*", line)
-            for line in self._await("uciok", self._patience)
-        )
+        lines = self._await("uciok", self._patience)
+        offers = (re.match(r"option\s+name\s+(.+?)\s+type\b.*", line) for line in lines)
         known = {offer[1].casefold(): offer for offer in offers if offer}
         options = {name.casefold(): value for name, value in self._options.items()}
         if "uci_elo" in options and "uci_limitstrength" in known:
@@ -65,18 +64,13 @@ class UciPlayer(ExternalEngine):
         try:
             return hooks.parse_move(turn.state, text)
         except IllegalMoveError:
-            raise Forfeit(
-                "rules infraction", f"played the illegal move {excerpt(text, 20)}"
-            ) from None
+            raise Forfeit.illegal(text) from None
 
     def _go(self, turn: Turn) -> str:
-        words = [
-            f"{name} {int(self._limits[name])}"
-            for name in ("depth", "nodes")
-            if name in self._limits
-        ]
-        if "seconds" in self._limits:
-            words.append(f"movetime {max(round(1000 * self._limits['seconds']), 1)}")
+        limits = self._limits
+        words = [f"{name} {int(limits[name])}" for name in ("depth", "nodes") if name in limits]
+        if "seconds" in limits:
+            words.append(f"movetime {max(round(1000 * limits['seconds']), 1)}")
         for side, clock in zip("wb", turn.clocks or (), strict=False):
             words.append(f"{side}time {max(int(1000 * clock.seconds), 1)}")
             words.append(f"{side}inc {int(1000 * clock.increment)}")

@@ -155,7 +155,5 @@ def as_object(state: Game, result: Result) -> dict[str, Any]:
     if result.strategy is not None:
         values["strategy"] = result.strategy.entries()
     if result.policy is not None:
-        values["policy"] = {
-            hooks.move_name(state, move): share for move, share in result.policy.items()
-        }
+        values["policy"] = {hooks.move_name(state, x): share for x, share in result.policy.items()}
     return {**values, "move_name": hooks.move_name(state, result.move) if result.line else None}

@@ -167,9 +167,8 @@ class _Reader:
 
     def _listed_outcome(self) -> Payoffs:
         wanted = f"an outcome's number, from 0 to {len(self._outcomes) - 1}"
-        if not re.fullmatch("[0-9]{1,18}", word := self._word or "") or (
-            int(word) not in self._outcomes
-        ):
+        word = self._word or ""
+        if not re.fullmatch("[0-9]{1,18}", word) or int(word) not in self._outcomes:
             raise self._error(wanted)
         self._advance()
         return self._outcomes[int(word)]
@@ -218,9 +217,8 @@ class _Reader:
             raise LoadError(f"Line {line}: the probabilities must be 0 or more, and sum to 1.")
         if known and (len(actions) != len(known.actions) or tuple(odds) != known.odds):
             raise LoadError(f"Line {line}: information set {number} had other actions before.")
-        return self._sets.setdefault(
-            (player, number), InfoSet(player, number, name, _distinct(actions), (*odds,))
-        )
+        infoset = InfoSet(player, number, name, _distinct(actions), tuple(odds))
+        return self._sets.setdefault((player, number), infoset)
 
     def _outcome(self, line: int) -> Payoffs:
         number = int(self._take("[0-9]{1,18}", "an outcome's number, or 0"))

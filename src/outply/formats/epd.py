@@ -53,6 +53,5 @@ def parse(line: str, state: Game) -> Problem:
         tuple(map(hooks.parse_move.of(state), given.get(code, "").replace(",", " ").split()))
         for code in ("bm", "am")
     )
-    return Problem(
-        given.get("id", "").strip('"'), state, best, avoid, None if mate is None else int(mate)
-    )
+    name = given.get("id", "").strip('"')
+    return Problem(name, state, best, avoid, None if mate is None else int(mate))

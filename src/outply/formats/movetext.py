@@ -4,9 +4,8 @@ import re
 from collections.abc import Mapping
 
 _DRAWS = ("1/2-1/2", "1/2", "½-½", "½:½", "0.5-0.5")
-RESULTS = {"1-0": "1-0", "1:0": "1-0", "0-1": "0-1", "0:1": "0-1"} | dict.fromkeys(
-    _DRAWS, _DRAWS[0]
-)
+RESULTS = {"1-0": "1-0", "1:0": "1-0", "0-1": "0-1", "0:1": "0-1"}
+RESULTS |= dict.fromkeys(_DRAWS, _DRAWS[0])
 PDN_RESULTS = RESULTS | {"2-0": "1-0", "0-2": "0-1", "1-1": "1/2-1/2", "0-0": "*"}
 """Each spelling, and the standard one."""
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from outply.core.errors import excerpt
 from outply.formats import movetext
-from outply.formats.record import MAX_PLIES, NULL_MOVE, Record
+from outply.formats.record import MAX_PLIES, NULL_MOVE, RESULTS, Record
 
 MAX_GAME_LENGTH = 16 << 20
 OPENING_LINES = 30
@@ -22,14 +22,8 @@ _SIGN_OF_PDN = re.compile(
 _NO_TITLE = re.compile(r'^[\[{;]|^1\s*\.|"\s*\]')
 """A comment, a first move or a tag, even a broken one."""
 _BOTH_LOSE = "0-0"
-_ROSTER = {
-    "Event": "?",
-    "Site": "?",
-    "Date": "????.??.??",
-    "Round": "?",
-    "White": "?",
-    "Black": "?",
-}
+_ROSTER = dict.fromkeys(("Event", "Site", "Date", "Round", "White", "Black"), "?")
+_ROSTER["Date"] = "????.??.??"
 
 
 class Dialect(NamedTuple):
@@ -66,10 +60,8 @@ def _without_title(lines: Iterator[str], dialect: Dialect) -> Iterator[str]:
         if movetext.TAG.match(text):
             return itertools.chain([""] * len(above), [line], lines)
         above.append(line)
-        tokens = (
-            x.lastgroup for x in dialect.token.finditer(text.translate(movetext.SPELLING).lower())
-        )
-        first = next((kind for kind in tokens if kind in ("move", "null", "word")), None)
+        tokens = dialect.token.finditer(text.translate(movetext.SPELLING).lower())
+        first = next((x.lastgroup for x in tokens if x.lastgroup in ("move", "null", "word")), None)
         if first in ("move", "null") or _NO_TITLE.search(text):
             break
     return itertools.chain(above, lines)
@@ -129,9 +121,8 @@ class _Reader:
             self._note(comment(line[token.end() :]))
             return len(line)
         if text.startswith("["):
-            self._mark_damaged(
-                number, f'{excerpt(line[at:].strip())} is not a tag, such as [White "Name"]'
-            )
+            tag_text = excerpt(line[at:].strip())
+            self._mark_damaged(number, f'{tag_text} is not a tag, such as [White "Name"]')
             return len(line)
         self._take_token(token.lastgroup, text, number)
         return token.end()
@@ -251,6 +242,10 @@ class _Reader:
             self._ended = None
 
 
+def result_of(utility: float) -> str:
+    return RESULTS[(utility > 0) - (utility < 0)]
+
+
 def comment(text: str) -> str:
     return "{ " + " ".join(text.replace("}", ")").split()) + " }"
 
@@ -274,9 +269,8 @@ def write(tags: Mapping[str, str], words: Iterable[str], result: str) -> str:
         for name, value in (_ROSTER | {"Result": ""} | dict(tags) | {"Result": said}).items()
         if name != "SetUp" or "FEN" in tags
     ]
-    text = textwrap.wrap(
-        " ".join([*words, result]), 79, break_long_words=False, break_on_hyphens=False
-    )
+    body = " ".join([*words, result])
+    text = textwrap.wrap(body, 79, break_long_words=False, break_on_hyphens=False)
     # Readers take a line that starts with one of these for something else.
     lines = [" " * line.startswith(("%", "[Event")) + line for line in text]
     return "\n".join([*header, "", *lines, "", ""])

@@ -80,6 +80,10 @@ class Played:
     def outcome(self) -> Outcome:
         return Outcome(self.utility, self.termination)
 
+    @property
+    def is_resigned(self) -> bool:
+        return self.reason.endswith(RESIGNED)
+
 
 class Annotation(NamedTuple):
     """What an analysis says of one move."""
@@ -99,7 +103,3 @@ class Framing(NamedTuple):
     opening: re.Pattern[bytes]
     head: re.Pattern[bytes]
     ending: re.Pattern[bytes]
-
-
-def result_of(utility: float) -> str:
-    return RESULTS[(utility > 0) - (utility < 0)]

@@ -7,16 +7,7 @@ from typing import Any
 from outply.core import hooks
 from outply.core.game import Game
 from outply.formats import pgn
-from outply.formats.record import (
-    MATCH_TAG,
-    RESULTS,
-    Annotation,
-    Framing,
-    Played,
-    Record,
-    Replay,
-    result_of,
-)
+from outply.formats.record import MATCH_TAG, RESULTS, Annotation, Framing, Played, Record, Replay
 from outply.games.spec import Conventions, RecordFormat
 
 _NAGS = {"inaccuracy": "$6", "mistake": "$2", "blunder": "$4"}
@@ -62,7 +53,7 @@ class PgnFormat(RecordFormat):
 
     def write(self, game: Replay, tags: Mapping[str, str], comments: Mapping[int, str]) -> str:
         end = game.states[-1]
-        result = result_of(end.utility()) if end.is_over() else tags.get("Result", "*")
+        result = pgn.result_of(end.utility()) if end.is_over() else tags.get("Result", "*")
         notes = {ply: [pgn.comment(text)] for ply, text in comments.items()}
         tags = {**tags, **self.setup_tags(game.states[0])}
         return self._text(game, tags, notes, result if result in RESULTS.values() else "*")
@@ -73,7 +64,7 @@ class PgnFormat(RecordFormat):
         plies = played.opening_plies
         notes = {plies: [pgn.comment("end of the opening")]} if plies else {}
         notes.setdefault(len(game.moves), []).append(pgn.comment(played.reason))
-        return self._text(game, known, notes, result_of(played.utility))
+        return self._text(game, known, notes, pgn.result_of(played.utility))
 
     def annotate(self, record: Record, game: Replay, moves: Sequence[Annotation]) -> str:
         notes = {0: record.notes.get(0, [])}

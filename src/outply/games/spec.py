@@ -3,10 +3,9 @@
 A state is typed as `Any` here, since each game's parts take states of its own class.
 """
 
-import abc
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from outply.core import hooks
 from outply.core.game import Game
@@ -14,6 +13,9 @@ from outply.core.game import Game
 if TYPE_CHECKING:
     from outply.formats.record import Annotation, Framing, Played, Record, Replay
     from outply.render.board import Board
+
+Playouts = Callable[[Game, str, int], list[Any]]
+"""`playouts(state, field, count)` gives what a field holds at the end of so many playouts."""
 
 
 class Conventions:
@@ -42,7 +44,7 @@ class Conventions:
         return None
 
 
-class RecordFormat(abc.ABC):
+class RecordFormat(Protocol):
     """The file format in which a game is recorded."""
 
     name: str
@@ -51,23 +53,18 @@ class RecordFormat(abc.ABC):
     position_line: re.Pattern[str] | None = None
     """How a line begins that holds a position, and not a part of a record."""
 
-    @abc.abstractmethod
     def read(self, lines: Iterable[str], start: Any) -> "Iterator[Record]":
         """A game that cannot be read has its `damage` set."""
 
-    @abc.abstractmethod
     def write(self, game: "Replay", tags: Mapping[str, str], comments: Mapping[int, str]) -> str:
         """Comments are keyed by the number of moves before them."""
 
-    @abc.abstractmethod
     def write_played(self, game: "Replay", tags: Mapping[str, str], played: "Played") -> str:
         """A game of a match."""
 
-    @abc.abstractmethod
     def annotate(self, record: "Record", game: "Replay", moves: "Sequence[Annotation]") -> str:
         """The record with its own notes, and the annotation of each move."""
 
-    @abc.abstractmethod
     def comments(self, record: "Record") -> dict[int, str]:
         """Those of the main line, by the number of moves before them."""
 
@@ -84,104 +81,79 @@ class RecordFormat(abc.ABC):
         return record
 
 
-class Adjudicator(abc.ABC):
-    """Judges one position of a game that people end by agreement, before the rules settle it.
-
-    `playouts(state, field, count)` gives what a field holds at the end of so many playouts.
-    """
+class Adjudicator(Protocol):
+    """Judges one position of a game that people end by agreement, before the rules settle it."""
 
     caveat: str
     """What a margin from `utility` assumes."""
     method: str
     """How `margin` comes about, for the record of a match."""
 
-    def __init__(
-        self, state: Any, playouts: Callable[[Game, str, int], list[Any]], *, interpret: bool
-    ) -> None:
-        self.state, self.playouts, self.interpret = state, playouts, interpret
+    def __init__(self, state: Any, playouts: Playouts, *, interpret: bool) -> None: ...
 
-    @abc.abstractmethod
     def is_required(self) -> bool:
         """Whether the players cannot settle the result by playing on, without changing it."""
 
-    @abc.abstractmethod
     def margin(self) -> float:
         """MAX's, if the game ended here."""
 
-    @abc.abstractmethod
     def groups(self, status: str) -> list[list[str]]:
         """The names of the points in each group that is alive, dead or in seki."""
 
-    @abc.abstractmethod
     def remark(self) -> str:
         """A sentence on what was judged."""
 
-    @abc.abstractmethod
     def fitting_moves(self, *, clean_up: bool) -> list[Any] | None:
         """The moves to search, if not all. To `clean_up` is to leave nothing to be judged."""
 
-    @abc.abstractmethod
     def should_resign(self, move: Any, value: float, nodes: int) -> bool:
         """After a search that chose this move. The value is the mover's."""
 
 
-class Uci(abc.ABC):
+class Uci(Protocol):
     """A game's side of the Universal Chess Interface. No method changes a state."""
 
-    name = "UCI"
+    name: str = "UCI"
 
-    @abc.abstractmethod
     def start(self, fen: str | None = None, chess960: bool = False) -> Game: ...
 
-    @abc.abstractmethod
     def as_chess960(self, state: Any) -> Game: ...
 
-    @abc.abstractmethod
     def is_chess960(self, state: Any) -> bool: ...
 
-    @abc.abstractmethod
     def move_text(self, move: Any) -> str: ...
 
-    @abc.abstractmethod
     def after(self, state: Any, text: str) -> Game:
         """It takes a null move too, and plays on past a draw."""
 
 
-class Gtp(abc.ABC):
+class Gtp(Protocol):
     """A game's side of the Go Text Protocol. An instance holds the position of one session.
 
     Each method that starts with `do_` is a command, and takes its arguments as text.
     """
 
-    name = "GTP"
+    name: str = "GTP"
     state: Any
 
-    def __init__(self, on_new_game: Callable[[], None]) -> None:
-        self.on_new_game = on_new_game
+    def __init__(self, on_new_game: Callable[[], None]) -> None: ...
 
-    @abc.abstractmethod
     def do_boardsize(self, size: str) -> None: ...
 
-    @abc.abstractmethod
     def do_play(self, colour: str, name: str) -> None: ...
 
-    @abc.abstractmethod
     def turned(self, colour: str) -> Game:
         """The position with this side to move."""
 
-    @abc.abstractmethod
     def size(self) -> int: ...
 
-    @abc.abstractmethod
     def empty_points(self) -> int: ...
 
     @staticmethod
-    @abc.abstractmethod
     def new_game_commands(start: Any) -> tuple[list[str], list[str]]:
         """For an outside program: those that it must obey, and those that it may refuse."""
 
     @staticmethod
-    @abc.abstractmethod
     def position_commands(state: Any) -> list[str]:
         """Those that then lead to this position."""
 

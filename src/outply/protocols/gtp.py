@@ -145,9 +145,8 @@ class Session:
     def do_time_settings(self, main: str, period: str, stones: str) -> None:
         seconds, period_seconds, count = gtp.number(main), gtp.number(period), gtp.whole(stones)
         is_unlimited = not count and (period_seconds > 0 or seconds <= 0)
-        self._time = (
-            None if is_unlimited else (period_seconds, count * (period_seconds > 0), seconds)
-        )
+        timing = period_seconds, count * (period_seconds > 0), seconds
+        self._time = None if is_unlimited else timing
         self._reset_timers()
 
     def do_time_left(self, colour: str, seconds: str, stones: str) -> None:

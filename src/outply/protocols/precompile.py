@@ -1,9 +1,9 @@
 """Compiles a built-in game in the background, while a protocol is already being answered."""
 
 import contextlib
-import subprocess
 import sys
 import threading
+from subprocess import DEVNULL, Popen
 
 from outply.core.errors import TableError
 from outply.engine.engine import search
@@ -17,7 +17,7 @@ class Precompiler:
         self.can_interpret = threading.Event()
         self.is_compiled = threading.Event()
         self._game, self._parameters = game, parameters
-        self._compiler: subprocess.Popen[bytes] | None = None
+        self._compiler: Popen[bytes] | None = None
         self._is_cancelled = False
         self._lock = threading.Lock()
         threading.Thread(target=self._run, name="outply", daemon=True).start()
@@ -43,10 +43,7 @@ class Precompiler:
         command += (f"--set={name}={value}" for name, value in self._parameters.items())
         with self._lock, contextlib.suppress(OSError):
             if not self._is_cancelled:
-                silent = subprocess.DEVNULL
-                self._compiler = subprocess.Popen(
-                    command, stdin=silent, stdout=silent, stderr=silent
-                )
+                self._compiler = Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL)
         if self._compiler is not None:
             self._compiler.wait()
 

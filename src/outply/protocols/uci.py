@@ -3,7 +3,7 @@
 import re
 import threading
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from outply import games
@@ -45,6 +45,8 @@ def serve(lines: Iterable[str], name: str) -> None:
 
 
 class _Session:
+    """Each method that starts with `do_` is a command, and takes the words that follow it."""
+
     def __init__(self, name: str) -> None:
         self._name = name
         self._engine = Engine()
@@ -60,26 +62,15 @@ class _Session:
         self._search: Search | None = None
         self._printing = threading.Lock()
         self._precompiler: Precompiler | None = None
-        self._commands: dict[str, Callable[[list[str]], None]] = {
-            "uci": self._introduce,
-            "isready": self._get_ready,
-            "setoption": self._set_option,
-            "ucinewgame": self._forget,
-            "position": self._set_position,
-            "go": self._go,
-            "stop": self._stop,
-            "ponderhit": self._ponder_hit,
-            **dict.fromkeys(("debug", "register", "quit"), lambda _: None),
-        }
 
     def obey(self, line: str) -> bool:
         """False for quit. Unknown words before a command are skipped, as the protocol asks."""
         words = line.replace("\ufeff", "").split()
-        at = next((at for at, word in enumerate(words) if word.lower() in self._commands), None)
+        at = next((at for at, x in enumerate(words) if hasattr(self, f"do_{x.lower()}")), None)
         if at is None:
             return True
         try:
-            self._commands[words[at].lower()](words[at + 1 :])
+            getattr(self, f"do_{words[at].lower()}")(words[at + 1 :])
         except OutplyError as error:
             self._send(f"info string {error}")
         return words[at].lower() != "quit"
@@ -92,7 +83,7 @@ class _Session:
         self._precompiler = self._precompiler or Precompiler(self._spec.name)
         return self._precompiler
 
-    def _introduce(self, _: list[str]) -> None:
+    def do_uci(self, _: list[str]) -> None:
         self._send(f"id name {self._name}")
         self._send("id author the outply project")
         for name, (default, least, most) in _SPINS.items():
@@ -102,18 +93,16 @@ class _Session:
         self._send("uciok")
         self._precompiled()
 
-    def _get_ready(self, _: list[str]) -> None:
+    def do_isready(self, _: list[str]) -> None:
         """It waits for the library to load, but never for the compiler."""
         self._precompiled().can_interpret.wait(_READY_SECONDS)
         self._send("readyok")
 
-    def _set_option(self, words: list[str]) -> None:
+    def do_setoption(self, words: list[str]) -> None:
         found = re.fullmatch(r"name (.+?)(?: value ?(.*))?", " ".join(words), re.IGNORECASE)
         name, value = (found[1].casefold(), found[2] or "") if found else ("", "")
         if name in self._spins:
-            _, least, most = next(
-                spin for known, spin in _SPINS.items() if known.casefold() == name
-            )
+            _, least, most = next(x for known, x in _SPINS.items() if known.casefold() == name)
             if not re.fullmatch(r"[-+]?[0-9]{1,18}", value):
                 self._send(f"info string {name} takes a whole number, not {excerpt(value)}.")
             else:
@@ -126,15 +115,15 @@ class _Session:
             if self._state is not None and self._is_chess960:
                 self._state = self._uci.as_chess960(self._state)
         elif name == "clear hash":
-            self._forget([])
+            self.do_ucinewgame([])
         elif name != "ponder":
             self._send(f"info string There is no option {excerpt(name)}.")
 
-    def _forget(self, _: list[str]) -> None:
+    def do_ucinewgame(self, _: list[str]) -> None:
         self._end_search()
         self._engine.clear()
 
-    def _set_position(self, words: list[str]) -> None:
+    def do_position(self, words: list[str]) -> None:
         """After a bad position there is none, so that no move is given for the wrong one."""
         words = words if "moves" in words else [*words, "moves"]
         state, known = self._state, self._position
@@ -147,7 +136,7 @@ class _Session:
             state = self._uci.after(state, word)
         self._state, self._position = state, words
 
-    def _go(self, words: list[str]) -> None:
+    def do_go(self, words: list[str]) -> None:
         self._end_search()
         if self._state is None:
             self._send("bestmove 0000")
@@ -162,18 +151,23 @@ class _Session:
             "level": self._spins["skill level"],
             "variety": self._spins["skill level"] < len(LEVELS),
         }
-        limits = Limits.parsed(words, state, self._spins["move overhead"] / 1000)
+        limits = Limits(words, state, self._spins["move overhead"] / 1000)
         self._search = Search(
             self._engine, self._uci, state, limits, options, self._precompiled(), self._send
         )
 
-    def _stop(self, _: list[str]) -> None:
+    def do_stop(self, _: list[str]) -> None:
         if self._search is not None:
             self._search.stop()
 
-    def _ponder_hit(self, _: list[str]) -> None:
+    def do_ponderhit(self, _: list[str]) -> None:
         if self._search is not None:
             self._search.start_the_clock()
+
+    def do_quit(self, _: list[str]) -> None:
+        """There is nothing to do: `obey` itself ends the session."""
+
+    do_debug = do_register = do_quit
 
     def await_search(self) -> None:
         """A search with an end of its own is left to reach it."""
@@ -183,7 +177,7 @@ class _Session:
             self._search.join()
 
     def _end_search(self) -> None:
-        self._stop([])
+        self.do_stop([])
         self.await_search()
 
     def close(self) -> None:

@@ -8,7 +8,6 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass
 from typing import Any
 
 from outply import games
@@ -23,50 +22,37 @@ from outply.runtime.options import MAX_DEPTH
 from outply.runtime.time_management import Clock
 
 _NUMBERS = ("wtime", "btime", "winc", "binc", "movestogo", "movetime", "depth", "nodes", "mate")
+_COMPILING = "info string Compiling, which happens once. Until it is done, moves are weak."
 _POLL_SECONDS = 0.002
 _LEAST_SECONDS = 0.015
 """Time to finish the first depth, however soon `stop` comes."""
 
 
-@dataclass(frozen=True)
 class Limits:
     """The arguments of `go`."""
 
-    numbers: dict[str, int]
-    clock: Clock | None
-    seconds: float
-    """The most that the move may take, once its clock runs."""
-    moves: list[int]
-    is_infinite: bool
-    is_pondering: bool
-
-    @staticmethod
-    def parsed(words: list[str], state: Game, overhead: float) -> "Limits":
-        pairs = itertools.pairwise(words)
-        numbers = {
+    def __init__(self, words: list[str], state: Game, overhead: float) -> None:
+        self.numbers = numbers = {
             name: max(int(float(value)), 0)
-            for name, value in pairs
+            for name, value in itertools.pairwise(words)
             if name in _NUMBERS and re.fullmatch(r"-?[0-9]{1,18}(\.[0-9]*)?", value)
         }
-        moves = []
+        self.moves: list[int] = []
         for word in words[words.index("searchmoves") :] if "searchmoves" in words else ():
             with contextlib.suppress(IllegalMoveError):
-                moves.append(hooks.parse_move(state, word))
-        side, clock, seconds = "wb"[state.turn], None, math.inf
+                self.moves.append(hooks.parse_move(state, word))
+        side, self.clock = "wb"[state.turn], None
         if f"{side}time" in numbers:
             left, increment = numbers[f"{side}time"] / 1000, numbers.get(f"{side}inc", 0) / 1000
-            clock = Clock(
-                max(left - overhead, 0),
-                max(increment - overhead, 0),
-                numbers.get("movestogo") or None,
-            )
-            seconds = clock.limit
+            to_go = numbers.get("movestogo") or None
+            self.clock = Clock(max(left - overhead, 0), max(increment - overhead, 0), to_go)
+        self.seconds = self.clock.limit if self.clock else math.inf
+        """The most that the move may take, once its clock runs."""
         if "movetime" in numbers:
-            seconds = min(seconds, max(numbers["movetime"] / 1000 - _POLL_SECONDS, 0.001))
-        has_an_end = math.isfinite(seconds) or numbers.keys() & {"depth", "nodes", "mate"}
-        return Limits(
-            numbers, clock, seconds, moves, "infinite" in words or not has_an_end, "ponder" in words
-        )
+            self.seconds = min(self.seconds, max(numbers["movetime"] / 1000 - _POLL_SECONDS, 0.001))
+        has_an_end = math.isfinite(self.seconds) or numbers.keys() & {"depth", "nodes", "mate"}
+        self.is_infinite = "infinite" in words or not has_an_end
+        self.is_pondering = "ponder" in words
 
 
 class Search:
@@ -98,11 +84,9 @@ class Search:
 
     def start_the_clock(self) -> None:
         """The pondered move was played. What was thought so far counts towards the usual time."""
-        if self._limits.is_pondering and not self._limits.is_infinite:
-            usual = min(
-                self._limits.clock.aim * 1.5 if self._limits.clock else math.inf,
-                self._limits.seconds,
-            )
+        limits = self._limits
+        if limits.is_pondering and not limits.is_infinite:
+            usual = min(limits.clock.aim * 1.5 if limits.clock else math.inf, limits.seconds)
             self._deadline = max(self._started + usual, time.perf_counter() + usual / 4)
             self.is_open_ended = False
 
@@ -132,24 +116,16 @@ class Search:
         moves = self._limits.moves or list(state.moves())
         if self._precompiler.is_compiled.is_set() or not moves:
             return tuple(moves[:1])
-        return (
-            max(
-                moves, key=lambda move: hooks.move_gain(state, move) - hooks.move_loss(state, move)
-            ),
-        )
+        return (max(moves, key=lambda x: hooks.move_gain(state, x) - hooks.move_loss(state, x)),)
 
     def _search(self) -> Result | None:
         """The compiler gets half of the time, and then the interpreter gets the rest."""
         precompiler = self._precompiler
         if not precompiler.is_compiled.is_set() and precompiler.can_interpret.is_set():
-            self._send(
-                "info string Compiling, which happens once. Until it is done, moves are weak."
-            )
+            self._send(_COMPILING)
         while not precompiler.is_compiled.is_set() and not self._stopped.is_set():
-            now = time.perf_counter()
-            if now > (self._started + self._deadline) / 2 and (
-                precompiler.can_interpret.is_set() or self._is_due()
-            ):
+            is_half_spent = time.perf_counter() > (self._started + self._deadline) / 2
+            if is_half_spent and (precompiler.can_interpret.is_set() or self._is_due()):
                 break
             precompiler.is_compiled.wait(_POLL_SECONDS)
         if not precompiler.can_interpret.is_set():
@@ -157,9 +133,8 @@ class Search:
         with ThreadPoolExecutor(1, "outply") as pool:
             answer = pool.submit(self._call_engine, interpret=not precompiler.is_compiled.is_set())
             while not wait([answer], _POLL_SECONDS).done:
-                if self._is_due() and (
-                    self._last_info or time.perf_counter() > self._started + _LEAST_SECONDS
-                ):
+                has_had_time = time.perf_counter() > self._started + _LEAST_SECONDS
+                if self._is_due() and (self._last_info or has_had_time):
                     self._engine.stop()
         return answer.result()
 

@@ -68,17 +68,14 @@ def _as_chess960(state: Chess) -> Chess:
 
 
 class ChessUci(Uci):
+    as_chess960 = staticmethod(_as_chess960)
+    move_text = staticmethod(notation.uci)
+
     def start(self, fen: str | None = None, chess960: bool = False) -> Chess:
         return Chess(START if fen is None else fen, chess960)
 
-    def as_chess960(self, state: Chess) -> Chess:
-        return _as_chess960(state)
-
     def is_chess960(self, state: Chess) -> bool:
         return state.chess960
-
-    def move_text(self, move: int) -> str:
-        return notation.uci(move)
 
     def after(self, state: Chess, text: str) -> Chess:
         if text == "0000":

@@ -7,7 +7,7 @@ from outply.games.go import Go
 from outply.games.go.chains import BLACK, EDGE, EMPTY, WHITE
 from outply.games.go.rules import PASS
 from outply.games.go.status import Status
-from outply.games.spec import Adjudicator
+from outply.games.spec import Adjudicator, Playouts
 
 _PLAYOUTS, _FEW_PLAYOUTS, _INTERPRETED_PLAYOUTS = 600, 100, 4
 _READING, _QUICK_READING = 4000, 150
@@ -19,7 +19,9 @@ _HOPELESS, _LEAST_SIMULATIONS = -0.92, 300
 class GoAdjudicator(Adjudicator):
     caveat = "if every stone counts as alive"
     method = "counted after removing dead stones"
-    state: Go
+
+    def __init__(self, state: Go, playouts: Playouts, *, interpret: bool) -> None:
+        self.state, self.playouts, self.interpret = state, playouts, interpret
 
     def _count(self, playouts: int, reading: int) -> "Count":
         start, boards = self.state.unclaimed(), list[list[int]]()
@@ -84,9 +86,7 @@ class Count:
         stones = np.where(cells == EDGE, EMPTY, cells)
         beside = (np.roll(stones, step, axis=1) for step in state.neighbours(0))
         owners = np.where(cells == EMPTY, functools.reduce(np.bitwise_or, beside), cells)
-        self._shares = {
-            each: (owners == each).mean(axis=0).tolist() for each in (BLACK, WHITE, EDGE)
-        }
+        self._shares = {x: (owners == x).mean(axis=0).tolist() for x in (BLACK, WHITE, EDGE)}
         self._status = Status(state, self._shares, reading)
 
     def _points(self, bits: int) -> list[int]:

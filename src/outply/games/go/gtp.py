@@ -25,7 +25,7 @@ class GoGtp(Gtp):
     state: Go
 
     def __init__(self, on_new_game: Callable[[], None]) -> None:
-        super().__init__(on_new_game)
+        self._on_new_game = on_new_game
         self.state, self._earlier = Go(MAX_SIZE), list[Go]()
 
     def size(self) -> int:
@@ -47,7 +47,7 @@ class GoGtp(Gtp):
 
     def _start(self, state: Go) -> None:
         self.state, self._earlier = state, []
-        self.on_new_game()
+        self._on_new_game()
 
     def do_komi(self, komi: str) -> None:
         self.state.komi = gtp.number(komi)
@@ -65,9 +65,8 @@ class GoGtp(Gtp):
         state = self.state
         if not 2 <= gtp.whole(count) < state.size**2:
             raise gtp.Failure("invalid number of stones")
-        points = notation.handicap_points(
-            state, min(int(count), notation.most_handicap(state.size))
-        )
+        placed = min(int(count), notation.most_handicap(state.size))
+        points = notation.handicap_points(state, placed)
         return self._place(points or [state.points()[state.size**2 // 2 + x] for x in (0, -1)])
 
     def do_set_free_handicap(self, *names: str) -> None:
@@ -89,9 +88,8 @@ class GoGtp(Gtp):
             return notation.point_of(self.state, name)
         except IllegalMoveError:
             is_vertex = re.fullmatch("[A-HJ-Za-hj-z][1-9][0-9]?", name)
-            raise gtp.Failure(
-                "illegal move: off the board" if is_vertex else "syntax error"
-            ) from None
+            problem = "illegal move: off the board" if is_vertex else "syntax error"
+            raise gtp.Failure(problem) from None
 
     def turned(self, colour: str) -> Go:
         """Play may go on after two passes."""
@@ -105,9 +103,8 @@ class GoGtp(Gtp):
         try:
             later = hooks.after(state, point)
         except IllegalMoveError as error:
-            raise gtp.Failure(
-                f"illegal move: {str(error).partition(': ')[2].rstrip('.')}"
-            ) from None
+            why = str(error).partition(": ")[2].rstrip(".")
+            raise gtp.Failure(f"illegal move: {why}") from None
         self._earlier.append(self.state)
         self.state = later
 
@@ -121,11 +118,10 @@ class GoGtp(Gtp):
         """To the position before a numbered move. A name may hold spaces."""
         has_number = len(words) > 1 and re.fullmatch("[0-9]{1,9}", words[-1])
         path = Path(" ".join(words[:-1] if has_number else words).strip('"')).expanduser()
+        moves = max(int(words[-1]) - 1, 0) if has_number else math.inf
         try:
             text = sgf.decode(files.read_bytes(path, sgf.MAX_BYTES))
-            state = self.state.from_sgf(
-                sgf.first_game(text), max(int(words[-1]) - 1, 0) if has_number else math.inf
-            )
+            state = self.state.from_sgf(sgf.first_game(text), moves)
         except (LoadError, PositionError) as error:
             raise gtp.Failure(f"cannot load file: {error}") from None
         self._start(Go(state.size, state.komi))

@@ -97,6 +97,10 @@ def _names(points: str, size: int, node: Node) -> list[str]:
     return [f"{COLUMNS[column]}{size - row}" for column, row in itertools.product(columns, rows)]
 
 
+def has_move(node: Node) -> bool:
+    return not node.properties.keys().isdisjoint("BW")
+
+
 def letters(name: str, size: int) -> str:
     if name == "pass":
         return ""
@@ -110,11 +114,9 @@ def tree_of(words: list[str], size: int, komi: float, facts: dict[str, str]) -> 
     turn, keys = "B", {word: key for key, word in _SETUP.items()}
     for word in words:
         kind, is_setup, rest = word.partition("=")
-        has_move = not node.properties.keys().isdisjoint("BW")
         has_stones = kind in keys and not node.properties.keys().isdisjoint(_SETUP)
-        is_new = (
-            has_move or not is_setup or (has_stones and (kind != "W" or "AW" in node.properties))
-        )
+        is_full = has_stones and (kind != "W" or "AW" in node.properties)
+        is_new = has_move(node) or not is_setup or is_full
         if is_new and kind not in ("handicap", "rules"):
             node.children.append(Node())
             node = node.children[-1]

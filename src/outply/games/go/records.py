@@ -7,16 +7,7 @@ from typing import Any
 from outply.core import hooks
 from outply.core.errors import LoadError, PositionError
 from outply.formats import sgf
-from outply.formats.record import (
-    MATCH_TAG,
-    MAX_PLIES,
-    RESIGNED,
-    Annotation,
-    Framing,
-    Played,
-    Record,
-    Replay,
-)
+from outply.formats.record import MATCH_TAG, MAX_PLIES, Annotation, Framing, Played, Record, Replay
 from outply.games.go import Go, kifu
 from outply.games.spec import RecordFormat
 
@@ -65,7 +56,7 @@ class GoSgf(RecordFormat):
 
     def write_played(self, game: Replay, tags: Mapping[str, str], played: Played) -> str:
         utility = played.utility
-        margin = "R" if played.reason.endswith(RESIGNED) else f"{abs(utility):g}"
+        margin = "R" if played.is_resigned else f"{abs(utility):g}"
         how = "F" if played.outcome.is_forfeit else margin
         result = f"{'B' if utility > 0 else 'W'}+{how}" if utility else "0"
         root = _tree_of(game.states[-1], {**tags, "Result": result})
@@ -78,7 +69,7 @@ class GoSgf(RecordFormat):
         root.properties.pop("OM", None)  # The copy is no record of a match.
         root.properties |= {"CA": ["UTF-8"], "FF": ["4"]}
         line = list(root.main_line())
-        played = [pair for pair in zip([None, *line], line, strict=False) if _has_move(pair[1])]
+        played = [x for x in zip([None, *line], line, strict=False) if kifu.has_move(x[1])]
         for (parent, node), move in zip(played[::-1], moves[::-1], strict=False):
             remark = f" {move.mark.capitalize()}; {move.better[0]} is better." if move.mark else ""
             notes = [*node.properties.get("C", [])[:1], f"Value for Black: {move.value}.{remark}"]
@@ -119,13 +110,9 @@ def _tree_of(state: Any, tags: Mapping[str, str]) -> sgf.Node:
     return kifu.tree_of(hooks.position(state).split(), state.size, state.komi, facts)
 
 
-def _has_move(node: sgf.Node) -> bool:
-    return not node.properties.keys().isdisjoint("BW")
-
-
 def _noted_nodes(root: sgf.Node) -> list[sgf.Node]:
     """The root, and then those that hold a move."""
-    return [root, *filter(_has_move, root.main_line())]
+    return [root, *filter(kifu.has_move, root.main_line())]
 
 
 def _branch(node: sgf.Node, colour: str, points: list[str]) -> None:

@@ -84,9 +84,8 @@ class Status:
             if self._beside(chain) & captured:  # Such stones are only given up to kill.
                 dead &= ~chain
                 continue
-            fight = Fight(
-                zone, self._stones[EDGE - colour], self._stones[colour], chain, self._stride
-            )
+            attackers, defenders = self._stones[EDGE - colour], self._stones[colour]
+            fight = Fight(zone, attackers, defenders, chain, self._stride)
             falls = fight.is_captured(self._reading, defender_starts=False)
             if falls is False:
                 dead &= ~chain

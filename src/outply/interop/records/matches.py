@@ -13,8 +13,8 @@ from outply.core.annotations import signature_of
 from outply.core.errors import OptionError
 from outply.core.game import Game, title_of
 from outply.core.identity import Identity
-from outply.formats import journal
-from outply.formats.record import MATCH_TAG, RESULTS, Outcome, Played, Record, result_of
+from outply.formats import journal, pgn
+from outply.formats.record import MATCH_TAG, RESULTS, Outcome, Played, Record
 from outply.interop.records.replay import replay, side_tags
 
 _MEMBERS = {"number": int, "players": list, "position": str, "moves": list, "utility": int | float}
@@ -27,10 +27,8 @@ def describe(state: Game) -> dict[str, Any]:
     """What a reader needs, with a position, to set the game up again."""
     accepted = signature_of(type(state).__init__).parameters
     plain = (item for item in vars(state).items() if type(item[1]) in (int, float, bool, str))
-    return {
-        "game": title_of(state),
-        "parameters": {name: each for name, each in plain if name in accepted},
-    }
+    parameters = {name: each for name, each in plain if name in accepted}
+    return {"game": title_of(state), "parameters": parameters}
 
 
 class Log:
@@ -95,9 +93,8 @@ class Log:
                 f"{path} holds another match, or one with other options. Give --output a new file."
             )
         utilities = {text: utility for utility, text in RESULTS.items()}
-        outcomes = [
-            Outcome(utilities[x.result], x.tags.get("Termination", "normal")) for x in found
-        ]
+        endings = ((x.result, x.tags.get("Termination", "normal")) for x in found)
+        outcomes = [Outcome(utilities[result], termination) for result, termination in endings]
         for digest in {each[2] for each in stamps if each[2:]} or [None] * bool(found):
             identity.require(digest, path, lambda: check(zip(found, outcomes, strict=True)))
         self.earlier = {int(x.tags["Round"]): y for x, y in zip(found, outcomes, strict=True)}
@@ -143,5 +140,5 @@ def _as_record(game: dict[str, Any], number: int) -> Record:
         list(map(str, game["players"])),
         game["position"],
         list(map(str, game["moves"])),
-        result=result_of(game["utility"]),
+        result=pgn.result_of(game["utility"]),
     )

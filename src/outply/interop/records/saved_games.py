@@ -1,7 +1,7 @@
 """A game in progress, as a file: what was played, and against which level."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +10,6 @@ from outply.core.errors import LoadError
 
 FORMAT, VERSION = "outply game", 1
 _MAX_BYTES = 16 << 20
-_KINDS: dict[str, Any] = {
-    "game": str,
-    "set": list,
-    "position": str | None,
-    "person": int,
-    "level": int,
-    "moves": list,
-}
 
 
 @dataclass
@@ -43,16 +35,17 @@ class SavedGame:
     @staticmethod
     def parse(text: str, origin: str) -> "SavedGame":
         data = files.parse_stored(text, origin, FORMAT, VERSION, "a game that `outply play` saved")
-        for name, kind in _KINDS.items():
-            value = data.get(name, ...)
-            is_text = not isinstance(value, list) or all(isinstance(each, str) for each in value)
-            if (
-                not isinstance(value, kind)
-                or not is_text
-                or (name == "person" and value not in (0, 1))
-            ):
+        for each in fields(SavedGame):
+            name, value = each.name, data.get(each.name, ...)
+            if not _is_a(value, each.type) or (name == "person" and value not in (0, 1)):
                 raise LoadError(f"{origin} lacks a valid {name!r}.")
-        return SavedGame(**{name: data[name] for name in _KINDS})
+        return SavedGame(*(data[each.name] for each in fields(SavedGame)))
+
+
+def _is_a(value: Any, kind: Any) -> bool:
+    if kind == list[str]:
+        return isinstance(value, list) and all(isinstance(each, str) for each in value)
+    return isinstance(value, kind)
 
 
 def require_unused(path: Path) -> None:
