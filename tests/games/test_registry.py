@@ -4,6 +4,7 @@ import ast
 import subprocess
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -12,8 +13,7 @@ from outply import games
 
 SOURCE = Path(outply.__file__).parent
 COINCIDENCES = {
-    ("protocols/uci.py", "go"),  # A command of UCI.
-    ("arena/uci_player.py", "go"),
+    ("arena/uci_player.py", "go"),  # A command of UCI.
     ("interop/openspiel.py", "nim"),  # OpenSpiel's own.
 }
 
@@ -73,3 +73,17 @@ def test_loading_a_game_imports_no_other_and_no_board():
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     own = {name.split(".")[2] for name in loaded if name.startswith("outply.games.")}
     assert own == {"checkers", "spec"} and "outply.render.board" not in loaded
+
+
+@pytest.mark.parametrize(
+    ("name", "position", "black", "white"),
+    [
+        ("checkers", "B:W21:B1,2", 2, 1),
+        ("go", "E5 C3 D4 pass", 2, 1),
+        ("backgammon", "4HPwATDgc/ABMA", 15, 15),
+    ],
+)
+def test_a_picture_paints_the_pieces_without_a_style_sheet(name, position, black, white):
+    discs = ElementTree.fromstring(outply.load(name, position).svg()).findall(".//{*}circle")
+    fills = [disc.get("fill") for disc in discs if disc.get("stroke", "none") != "none"]
+    assert (fills.count("#232934"), fills.count("#ffffff")) == (black, white)
