@@ -6,7 +6,14 @@ from outply.arena import match
 from outply.arena.standings import Standings
 from outply.checking import check
 from outply.core import learned as _learned
-from outply.core.errors import (
+from outply.core.game import CHANCE, Game
+from outply.core.history import History
+from outply.engine.engine import Engine, perft, plan, search, solve
+from outply.engine.loading import load
+from outply.engine.result import Result
+from outply.engine.rollouts import rollout
+from outply.engine.strategy import Strategy
+from outply.errors import (
     ClusterError,
     IllegalMoveError,
     InterpretedWarning,
@@ -21,13 +28,6 @@ from outply.core.errors import (
     TreeError,
     UnsuitableGameError,
 )
-from outply.core.game import CHANCE, Game
-from outply.core.history import History
-from outply.engine.engine import Engine, perft, plan, search, solve
-from outply.engine.loading import load
-from outply.engine.result import Result
-from outply.engine.rollouts import rollout
-from outply.engine.strategy import Strategy
 from outply.interop import adapt
 from outply.interop.efg import to_efg
 from outply.interop.tree import Tree

@@ -9,7 +9,7 @@ from graphs import graph, tree
 
 import outply
 from outply.native import primitives
-from outply.native.reachability import Survey
+from outply.native.reachability import RulesAnalysis
 from outply.native.utility_range import utility_range
 
 
@@ -251,8 +251,8 @@ UNBOUNDED = (-math.inf, math.inf)
 )
 def test_the_range_of_utility_is_read_from_its_code(utility, expected):
     state = type("Game", (Ranged,), {"utility": utility})()
-    survey = Survey(state, ("play", "utility"))
-    assert utility_range(state, survey, has_fixed_lists=True) == expected
+    rules = RulesAnalysis(state, ("play", "utility"))
+    assert utility_range(state, rules, has_fixed_lists=True) == expected
 
 
 def test_the_range_of_utility_follows_the_fields_of_each_state():
@@ -262,7 +262,9 @@ def test_the_range_of_utility_follows_the_fields_of_each_state():
 
     for most in (2, 5, -3):
         state = Paid(most=most)
-        found = utility_range(state, Survey(state, ("play", "utility")), has_fixed_lists=False)
+        found = utility_range(
+            state, RulesAnalysis(state, ("play", "utility")), has_fixed_lists=False
+        )
         assert found == (min(most, 0), max(most, 0))
 
 
@@ -280,5 +282,6 @@ def test_fields_that_unseen_code_may_assign_give_no_range():
 
     state = Delegates()
     assert (
-        utility_range(state, Survey(state, ("play", "utility")), has_fixed_lists=False) == UNBOUNDED
+        utility_range(state, RulesAnalysis(state, ("play", "utility")), has_fixed_lists=False)
+        == UNBOUNDED
     )

@@ -14,7 +14,7 @@ import outply
 from outply.native.compiled import CompiledBackend
 from outply.native.primitives import States
 from outply.native.program import Program
-from outply.native.reachability import survey_of
+from outply.native.reachability import analyse_rules
 from outply.native.refusal import Refusal
 
 INTS = [0, 1, -1, 2, 3, -7, 63, 64, 100, 127, 128, -128, -129, 255, 300, 2**31, 94906267]
@@ -105,13 +105,13 @@ def game_of(cases, **constants):
 def differences(cases, fill, tries=TRIES, **constants):
     """What compiled code gets wrong, and the cases in which it gives up even on small numbers."""
     game, draw = game_of(cases, **constants), random.Random(0)
-    survey = survey_of(fill(game(), draw, True), PROGRAM.methods)
+    rules = analyse_rules(fill(game(), draw, True), PROGRAM.methods)
     wrong, timid = {}, set()
     for which, case in enumerate(cases):
         for attempt in range(tries):
             is_small = attempt < 5
             state = fill(game(which=which), draw, is_small)
-            backend = CompiledBackend(PROGRAM, state, survey)
+            backend = CompiledBackend(PROGRAM, state, rules)
             bench = backend.new_record(Bench)
             bench.states = states = backend.new_states(1)
             states[0] = state

@@ -151,7 +151,7 @@ def test_it_plays_on_if_the_gui_claims_no_draw(cli, position):
     assert talk(cli, f"position {position}\ngo depth 3\n")[-1].split()[1] != "0000"
 
 
-def test_a_damaged_table_is_reported_and_done_without(tmp_path, monkeypatch, caplog):
+def test_a_damaged_table_is_reported_and_done_without(tmp_path, monkeypatch):
     chess, engines = oracle("chess"), oracle("chess.engine")
     monkeypatch.setenv("OUTPLY_TABLES_DIR", str(tmp_path))
     tables = outply.Tables(outply.load("chess")).build(2)
@@ -162,7 +162,7 @@ def test_a_damaged_table_is_reported_and_done_without(tmp_path, monkeypatch, cap
     with engines.SimpleEngine.popen_uci(COMMAND) as engine:
         board = chess.Board("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1")
         info = engine.analyse(board, engines.Limit(depth=3))
-    assert info["pv"][0].uci() == "a1a8" and f"{path.name} is damaged" in caplog.text
+    assert info["pv"][0].uci() == "a1a8" and f"{path.name} is damaged" in info["string"]
 
 
 def test_a_null_move_passes_the_turn_unless_in_check(cli, chess):

@@ -6,7 +6,7 @@ import outply
 from outply.native.interpreted import InterpretedBackend
 from outply.native.primitives import Words
 from outply.native.program import Program
-from outply.native.reachability import survey_of
+from outply.native.reachability import analyse_rules
 from outply.runtime import nodes
 from outply.runtime.budget import Budget
 from outply.runtime.runner import TreeRunner
@@ -48,7 +48,7 @@ def measure(work):
 @pytest.fixture
 def runner():
     state, program = Wide(), Program((measure,), Widths, ("moves", "play"))
-    backend = InterpretedBackend(program, state, survey_of(state, program.methods))
+    backend = InterpretedBackend(program, state, analyse_rules(state, program.methods))
     with TreeRunner(backend, Budget(None, None)) as runner:
         runner.set_root(state)
         yield runner

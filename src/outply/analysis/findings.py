@@ -7,9 +7,9 @@ from typing import Literal
 from outply import games
 from outply.analysis import plot
 from outply.core import hooks
-from outply.core.errors import OptionError
 from outply.core.files import to_json
 from outply.core.game import Game
+from outply.errors import OptionError
 from outply.formats.record import MATCH_TAG, Annotation, Record, Replay
 from outply.interop.efg.game import even_utility
 from outply.interop.records.replay import side_tags

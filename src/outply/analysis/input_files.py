@@ -12,11 +12,11 @@ from outply import games
 from outply.analysis.analyzer import FORMAT, Analyzer
 from outply.analysis.findings import Finding, Unreadable
 from outply.core import files, sources
-from outply.core.errors import IllegalMoveError, LoadError, OptionError, PositionError, excerpt
 from outply.core.game import Game, title_of
 from outply.core.identity import identity_of
 from outply.engine.engine import Engine
 from outply.engine.loading import load
+from outply.errors import IllegalMoveError, LoadError, OptionError, PositionError, excerpt
 from outply.formats import epd, journal, pgn, sgf
 from outply.formats.record import Record
 from outply.interop.records import matches

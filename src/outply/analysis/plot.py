@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from outply.core.errors import printable
+from outply.errors import printable
 from outply.render import svg
 from outply.render.plot import Plot, Scale
 

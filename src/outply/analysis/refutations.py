@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import Any, Literal, Unpack
 
 from outply.core import files, hooks
-from outply.core.errors import OptionError
 from outply.core.game import Game, has_secrets
 from outply.engine import descriptions
 from outply.engine.engine import Engine
 from outply.engine.options import Options
 from outply.engine.result import Result
+from outply.errors import OptionError
 from outply.runtime.options import Settings
 
 _LINE_SHOWN = 12

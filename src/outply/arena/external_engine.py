@@ -15,8 +15,8 @@ from typing import IO, Any
 from outply import games
 from outply.arena.player import Cancelled, Forfeit, Player
 from outply.arena.time_control import LIMITS, Control
-from outply.core.errors import OptionError, excerpt
 from outply.core.game import Game
+from outply.errors import OptionError, excerpt
 from outply.runtime.options import Settings
 from outply.runtime.threads import POLL_SECONDS
 

@@ -9,8 +9,8 @@ from outply.arena.external_engine import ExternalEngine
 from outply.arena.player import Forfeit, Resignation, Turn
 from outply.arena.time_control import Control
 from outply.core import hooks
-from outply.core.errors import IllegalMoveError, OptionError, excerpt
 from outply.core.game import Game
+from outply.errors import IllegalMoveError, OptionError, excerpt
 
 
 class GtpPlayer(ExternalEngine):

@@ -13,8 +13,8 @@ from typing import Any
 from outply import games
 from outply.core import files, hooks, random_play
 from outply.core.arguments import whole_number
-from outply.core.errors import LoadError, OptionError
 from outply.core.game import Game, has_secrets
+from outply.errors import LoadError, OptionError
 from outply.formats import epd, sgf
 from outply.formats.record import NULL_MOVE, Record, Replay
 from outply.interop.records.replay import replay

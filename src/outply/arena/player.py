@@ -4,8 +4,8 @@ import threading
 from dataclasses import dataclass
 from typing import Any
 
-from outply.core.errors import OutplyError, excerpt
 from outply.core.game import Game
+from outply.errors import OutplyError, excerpt
 from outply.runtime.time_management import Clock
 
 GRACE_SECONDS = 5.0

@@ -12,12 +12,12 @@ from outply.arena.player import Cancelled, Forfeit, Player, Resignation, Turn
 from outply.arena.time_control import Control
 from outply.arena.uci_player import UciPlayer
 from outply.core import fields, hooks
-from outply.core.errors import OptionError, excerpt, suggestion
 from outply.core.game import Game
 from outply.engine import adjudication
 from outply.engine.engine import Engine
 from outply.engine.options import Options
 from outply.engine.strategy import Strategy
+from outply.errors import OptionError, excerpt, suggestion
 from outply.nn import weight_files
 from outply.runtime import threads
 from outply.runtime.options import Settings, tables_named

@@ -12,9 +12,9 @@ from outply.arena.player import CLOCK_GRACE_SECONDS, Cancelled, Forfeit, Player,
 from outply.arena.players import FunctionPlayer
 from outply.arena.time_control import Control
 from outply.core import fields, hooks
-from outply.core.errors import OutplyError
 from outply.core.game import CHANCE, Game
 from outply.engine import adjudication
+from outply.errors import OutplyError
 from outply.formats.record import RESIGNED, Outcome, Played, Replay
 from outply.runtime import chance, rule_errors
 from outply.runtime.time_management import Clock

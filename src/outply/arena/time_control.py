@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from outply.core.arguments import whole_number
-from outply.core.errors import OptionError
+from outply.errors import OptionError
 from outply.runtime.options import Settings
 from outply.runtime.time_management import Clock
 

@@ -20,10 +20,10 @@ from outply.arena.time_control import Control
 from outply.cluster import Pool
 from outply.core import hooks, random_play, sources
 from outply.core.arguments import whole_number
-from outply.core.errors import OptionError
 from outply.core.game import Game, defines, has_secrets
 from outply.core.identity import Identity, identity_of
 from outply.engine.engine import search
+from outply.errors import OptionError
 from outply.formats import journal
 from outply.formats.record import Outcome, Record, Replay
 from outply.interop.efg.game import even_utility

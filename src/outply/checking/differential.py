@@ -7,11 +7,11 @@ from outply.algorithms.common import single_step
 from outply.checking.report import Finding, FindingError, place_of
 from outply.checking.sample_positions import Playout
 from outply.core import hooks
-from outply.core.errors import source_line
 from outply.core.game import Game
+from outply.errors import source_line
 from outply.native import symbols
 from outply.native.compiled import CompiledBackend
-from outply.native.reachability import survey_of
+from outply.native.reachability import analyse_rules
 from outply.native.refusal import Outgrown, Refusal
 from outply.runtime.budget import Budget
 from outply.runtime.runner import TreeRunner
@@ -34,7 +34,7 @@ def compare(start: Game, playouts: list[Playout]) -> Verdict:
         root = hooks.copy(start)
         try:
             backend = CompiledBackend(
-                single_step.PROGRAM, root, survey_of(root, single_step.PROGRAM.methods)
+                single_step.PROGRAM, root, analyse_rules(root, single_step.PROGRAM.methods)
             )
         except Refusal as refusal:
             return Verdict(describe(refusal))

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from outply.checking.report import FindingError, Route, bad_method, blame, place_of
 from outply.core import fields, hooks
-from outply.core.errors import RulesError, describe_exception
 from outply.core.game import CHANCE, Game, defines
+from outply.errors import RulesError, describe_exception
 from outply.runtime import scores
 from outply.runtime.workspace import MAX_MOVES
 

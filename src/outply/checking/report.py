@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from outply.core import files, hooks
-from outply.core.errors import source_line
 from outply.core.game import Game, defines
 from outply.core.reachability import purity
+from outply.errors import source_line
 
 _MOVES_SHOWN = 60
 _UNITS = ((3.156e7, "years"), (86400, "days"), (3600, "hours"), (60, "minutes"), (1, "s"))

@@ -7,15 +7,16 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
+from outply import errors
 from outply.checking import differential, forecast, heuristics, hook_checks, view_checks
 from outply.checking.report import Finding, FindingError, Forecast, Report, blame
 from outply.checking.sample_positions import Explorer
-from outply.core import errors, fields, hooks
-from outply.core.errors import InterpretedWarning, LimitError, RulesError
+from outply.core import fields, hooks
 from outply.core.game import CHANCE, REQUIRED_METHODS, Game, has_secrets, title_of
 from outply.core.reachability.bytecode import instructions, nested_code
+from outply.errors import InterpretedWarning, LimitError, RulesError
 from outply.interop.adapter import Foreign
-from outply.native.reachability import Survey
+from outply.native.reachability import RulesAnalysis
 from outply.runtime import threads, validation
 
 Progress = Callable[[str], None]
@@ -96,9 +97,9 @@ def _test_rules(
 
 def _outside(start: Game) -> dict[str, Any]:
     """The data that the rules can reach, other than the fields."""
-    survey = Survey(start, (*REQUIRED_METHODS, "evaluate", *hook_checks.HOOKS))
-    found = {name: getattr(type(start), name, None) for name in survey.names - vars(start).keys()}
-    for function in survey.functions:
+    rules = RulesAnalysis(start, (*REQUIRED_METHODS, "evaluate", *hook_checks.HOOKS))
+    found = {name: getattr(type(start), name, None) for name in rules.names - vars(start).keys()}
+    for function in rules.functions:
         steps = (step for code in nested_code(function.__code__) for step in instructions(code))
         names = (step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "STORE_GLOBAL"))
         found |= {name: function.__globals__.get(name) for name in names}

@@ -9,7 +9,7 @@ from typing import Any
 
 from outply.cli.app import app
 from outply.cli.console import INTERRUPTED, complain
-from outply.core.errors import OutplyError
+from outply.errors import OutplyError
 
 
 def main() -> None:

@@ -12,7 +12,7 @@ from outply import games
 from outply.cli import arguments as a
 from outply.cli.console import INTERRUPTED, Progress, complain, say
 from outply.core import files
-from outply.core.errors import OptionError
+from outply.errors import OptionError
 
 if TYPE_CHECKING:
     from outply.analysis.findings import Finding

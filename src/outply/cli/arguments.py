@@ -15,7 +15,10 @@ import typer
 import outply
 from outply.algorithms.registry import ALGORITHMS
 from outply.core import fields, hooks
-from outply.core.errors import (
+from outply.engine import loading
+from outply.engine.loading import SavedTrace, require_state
+from outply.engine.options import Options
+from outply.errors import (
     IllegalMoveError,
     OptionError,
     OutplyError,
@@ -23,9 +26,6 @@ from outply.core.errors import (
     describe_exception,
     excerpt,
 )
-from outply.engine import loading
-from outply.engine.loading import SavedTrace, require_state
-from outply.engine.options import Options
 from outply.nn import storage, weight_files
 from outply.runtime.options import OPTIONS, Option, Settings, tables_named
 

@@ -11,10 +11,10 @@ from outply import Game
 from outply.cli import searching
 from outply.cli.console import Progress, complain, say
 from outply.core import hooks
-from outply.core.errors import OptionError, OutplyError
 from outply.core.files import decode_text, to_json
 from outply.engine import descriptions
 from outply.engine.options import Options
+from outply.errors import OptionError, OutplyError
 from outply.formats.journal import Format, Journal
 
 Record = dict[str, Any]

@@ -17,11 +17,11 @@ from outply.analysis import refutations
 from outply.cli import arguments as a
 from outply.cli.console import INTERRUPTED, Progress, complain, on_interrupt, say
 from outply.core import files
-from outply.core.errors import OptionError, suggestion
 from outply.core.files import decode_text
 from outply.core.game import title_of
 from outply.engine import descriptions, loading
 from outply.engine.options import Options
+from outply.errors import OptionError, suggestion
 from outply.textbook import cost, storage, teaching, trace
 from outply.textbook.simulations import record_of
 

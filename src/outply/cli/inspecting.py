@@ -10,8 +10,8 @@ from outply import games as built_in
 from outply.cli import arguments as a
 from outply.cli.console import Progress, say
 from outply.core.annotations import signature_of
-from outply.core.errors import OptionError
 from outply.core.files import to_json, write_text
+from outply.errors import OptionError
 
 app = typer.Typer()
 

@@ -12,8 +12,8 @@ import outply
 from outply.cli import arguments as a
 from outply.cli.console import INTERRUPTED, Progress, complain, say
 from outply.core import fields
-from outply.core.errors import OptionError, excerpt
 from outply.core.files import to_json
+from outply.errors import OptionError, excerpt
 
 app = typer.Typer()
 _Player = Annotated[

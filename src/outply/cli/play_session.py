@@ -11,10 +11,10 @@ from outply.analysis import refutations
 from outply.cli.console import Progress, on_interrupt, say
 from outply.cli.searching import Searcher
 from outply.core import hooks
-from outply.core.errors import LoadError, excerpt, suggestion
 from outply.core.game import has_secrets
 from outply.engine import adjudication, descriptions
 from outply.engine.options import Options
+from outply.errors import LoadError, excerpt, suggestion
 from outply.interop.records.saved_games import SavedGame, require_unused
 from outply.runtime import chance
 from outply.runtime.options import LEVELS

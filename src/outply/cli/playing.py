@@ -8,8 +8,8 @@ import typer
 import outply
 from outply.cli import arguments as a
 from outply.cli.console import INTERRUPTED
-from outply.core.errors import OptionError, excerpt
 from outply.core.game import title_of
+from outply.errors import OptionError, excerpt
 from outply.interop.records.saved_games import SavedGame, require_unused
 
 app = typer.Typer()

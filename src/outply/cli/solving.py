@@ -12,11 +12,11 @@ from outply.cli import arguments as a
 from outply.cli import batch, searching
 from outply.cli.console import INTERRUPTED, Progress, say
 from outply.core import sources
-from outply.core.errors import OptionError
 from outply.core.files import to_json
 from outply.core.game import has_secrets, title_of
 from outply.engine import descriptions
 from outply.engine.strategy import suffix_of
+from outply.errors import OptionError
 from outply.formats.journal import Journal, claimed
 
 app = typer.Typer()

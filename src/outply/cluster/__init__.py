@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from outply.cluster.pool import Pool
 from outply.core import extras
-from outply.core.errors import OptionError
+from outply.errors import OptionError
 from outply.runtime.options import thread_count
 
 if TYPE_CHECKING:

@@ -18,7 +18,7 @@ from distributed.utils import silence_logging_cmgr
 
 from outply.cluster import serialization, worker_tasks
 from outply.cluster.pool import Piece, Pool, Shared, T
-from outply.core.errors import ClusterError, OutplyError, excerpt
+from outply.errors import ClusterError, OutplyError, excerpt
 from outply.runtime.threads import POLL_SECONDS, Stoppable
 
 CONNECTING_SECONDS = 3

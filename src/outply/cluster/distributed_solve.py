@@ -54,7 +54,7 @@ class _TestJob(Job[Bound]):
             memory = problem.tables.pop()
         if memory is None or not memory.suits(backend, problem.memory_mb):
             memory = TableMemory(backend, self._state, problem.memory_mb)
-        utilities = utility_range(self._state, backend.survey, backend.has_fixed_lists)
+        utilities = utility_range(self._state, backend.rules, backend.has_fixed_lists)
         with TreeRunner[Any](backend, self._budget, memory) as runner:
             runner.set_root(state, self._state, route[:-1])
             score = LocalProver(runner, utilities).bound(route[-1], cut, nodes)

@@ -14,8 +14,8 @@ from typing import Any
 import cloudpickle
 
 from outply.core import files, sources
-from outply.core.errors import ClusterError
 from outply.core.game import Game, has_network
+from outply.errors import ClusterError
 from outply.native import cache
 from outply.nn import storage
 

@@ -4,7 +4,7 @@ import math
 import numbers
 from typing import Any
 
-from outply.core.errors import OptionError
+from outply.errors import OptionError
 
 
 def whole_number(name: str, value: Any, least: float, most: float) -> int:

@@ -2,7 +2,7 @@
 
 import importlib.util
 
-from outply.core.errors import OptionError
+from outply.errors import OptionError
 
 _MODULES = {"learn": ("torch", "PyTorch"), "cluster": ("distributed", "Dask")}
 

@@ -12,8 +12,8 @@ import sys
 from collections.abc import Hashable
 from typing import Any, Self
 
-from outply.core.errors import PositionError, excerpt, suggestion
 from outply.core.history import History
+from outply.errors import PositionError, excerpt, suggestion
 
 MAX_TEXT_LENGTH = 1_000_000
 _WORDS = {"true": True, "false": False, "none": None}

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from outply.core import fields
-from outply.core.errors import LoadError, OptionError
+from outply.errors import LoadError, OptionError
 
 MAX_LINE_LENGTH = 16 << 20
 MAX_PIPED_BYTES = 16 << 30

@@ -11,7 +11,11 @@ from typing import Any, ClassVar, Self
 
 from outply.core import fields, hooks, learned, list_lengths, move_names, sources, views
 from outply.core.annotations import annotations_of
-from outply.core.errors import (
+from outply.core.history import History
+from outply.core.learned import Evaluator, value_of
+from outply.core.weights import FIELD as WEIGHTS_FIELD
+from outply.core.weights import Weight, Weights, sum_features
+from outply.errors import (
     IllegalMoveError,
     OptionError,
     PositionError,
@@ -19,17 +23,11 @@ from outply.core.errors import (
     excerpt,
     suggestion,
 )
-from outply.core.history import History
-from outply.core.learned import Evaluator, value_of
-from outply.core.weights import FIELD as WEIGHTS_FIELD
-from outply.core.weights import Weight, Weights, sum_features
 
 CHANCE = -1
 """The value of `turn` when the dice are to move."""
 
 REQUIRED_METHODS = ("moves", "play", "is_over", "utility")
-SELECTIVE_HOOKS = hooks.names(hooks.Group.SELECTIVE)
-SIMULATION_HOOKS = hooks.names(hooks.Group.PLAYOUTS)
 UNBOUNDED_PLIES = 1 << 40
 ENDLESS_PLIES = 2000
 """A random game that is not over by then counts as a draw."""

@@ -17,7 +17,7 @@ from typing import Any, Generic, TypeVar
 
 from outply.core import sources
 from outply.core.annotations import annotations_of, signature_of
-from outply.core.errors import RulesError
+from outply.errors import RulesError
 
 T = TypeVar("T")
 

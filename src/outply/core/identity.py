@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from outply.core import fields, hooks, sources
-from outply.core.errors import OptionError
 from outply.core.game import REQUIRED_METHODS, Game
 from outply.core.reachability.bytecode import summary_of
 from outply.core.reachability.purity import is_ours
 from outply.core.reachability.walk import Reach
+from outply.errors import OptionError
 
 _CONSTANTS = ("evaluation_unit", "rules_version", "runtime_checks", "unsigned_ints")
 _LONGEST_NAMING = 100

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from outply.core import fields, hooks
-from outply.core.errors import PositionError
+from outply.errors import PositionError
 
 _SHORT_WALK, _WALK = 2000, 20_000
 """In moves played."""

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from outply.core.errors import IllegalMoveError, excerpt
+from outply.errors import IllegalMoveError, excerpt
 
 _MOVES_LISTED = 20
 

@@ -17,8 +17,8 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple, TypeVar
 
-from outply.core.errors import LoadError, describe_exception
 from outply.core.files import decode_text
+from outply.errors import LoadError, describe_exception
 
 T = TypeVar("T")
 

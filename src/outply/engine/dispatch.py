@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from outply.algorithms.registry import ALGORITHMS, CHANCE, HIDDEN, PLAIN
-from outply.core.errors import OptionError, UnsuitableGameError, suggestion
 from outply.core.game_info import GameInfo
 from outply.core.hooks import Group
+from outply.errors import OptionError, UnsuitableGameError, suggestion
 from outply.runtime.options import Settings
 
 

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, TypeVar, cast
 from outply import games, interop
 from outply.core import files, hooks, sources
 from outply.core.annotations import signature_of
-from outply.core.errors import (
+from outply.core.game import REQUIRED_METHODS, Game, defines
+from outply.errors import (
     LoadError,
     OptionError,
     OutplyError,
@@ -19,7 +20,6 @@ from outply.core.errors import (
     excerpt,
     suggestion,
 )
-from outply.core.game import REQUIRED_METHODS, Game, defines
 from outply.formats import efg
 from outply.interop import openspiel
 from outply.interop.efg import game as efg_game

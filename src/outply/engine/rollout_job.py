@@ -11,8 +11,8 @@ from outply.algorithms.expectiminimax import rollouts
 from outply.algorithms.expectiminimax.root import rollout_program_for
 from outply.core import hooks
 from outply.core.arguments import whole_number
-from outply.core.errors import OptionError
 from outply.core.game import CHANCE, Game, defines
+from outply.errors import OptionError
 from outply.native.program import Backend
 from outply.runtime import chance, rng, rule_errors, scores, threads, validation
 from outply.runtime.budget import Budget, Exhausted

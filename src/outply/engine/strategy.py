@@ -10,8 +10,8 @@ from typing import Any
 
 from outply.algorithms.cfr.strategy_table import StrategyTable
 from outply.core import files
-from outply.core.errors import OptionError
 from outply.core.game import CHANCE, Game
+from outply.errors import OptionError
 from outply.render import convergence
 
 _SIMULATIONS_PER_MOVE, _SEARCH_SECONDS = 1000, 1.0

@@ -8,8 +8,8 @@ from typing import Any
 
 from outply.algorithms.cfr.strategy_table import StrategyTable
 from outply.core import hooks, views
-from outply.core.errors import OptionError
 from outply.core.game import CHANCE, ENDLESS_PLIES, Game
+from outply.errors import OptionError
 
 _GAMES, _FEWEST_VALUING_GAMES = 200, 50
 _Choice = tuple[str, Any] | None

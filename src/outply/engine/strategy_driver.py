@@ -12,7 +12,7 @@ from outply.core.game import CHANCE
 from outply.core.identity import digest_of_file
 from outply.engine.strategy import Strategy
 from outply.native.interpreted import InterpretedBackend
-from outply.native.reachability import survey_of
+from outply.native.reachability import analyse_rules
 from outply.runtime import rule_errors
 
 
@@ -32,11 +32,11 @@ def run(call: Call) -> Finding | None:
 def _loaded(call: Call, path: str | os.PathLike[str]) -> Strategy:
     """The last call's, if the file's content and the rules are the same."""
     first, program = hooks.copy(call.first), equilibrium.program_for(type(call.first))
-    survey, file = survey_of(first, (*program.methods, "move_name")), Path(path).expanduser()
+    rules, file = analyse_rules(first, (*program.methods, "move_name")), Path(path).expanduser()
     key = (
         # A pipe can be read only once.
         digest_of_file(file) if os.path.isfile(file) else object(),  # noqa: PTH113
-        InterpretedBackend(program, first, survey).identity,
+        InterpretedBackend(program, first, rules).identity,
         fields.key_of(vars(first)),
     )
     found: Strategy | None = call.cache.take("strategy", key)

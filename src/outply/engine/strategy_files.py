@@ -11,10 +11,10 @@ from typing import Any, TypeVar
 
 from outply.algorithms.cfr.strategy_table import Entry, StrategyTable
 from outply.core import files, hooks, move_names, views
-from outply.core.errors import LoadError, UnsuitableGameError
 from outply.core.game import CHANCE, REQUIRED_METHODS, Game, defines, has_secrets, title_of
 from outply.core.identity import Code, code_of, data_digest
 from outply.engine.strategy_checks import holds
+from outply.errors import LoadError, UnsuitableGameError
 from outply.runtime import initial_state, rule_errors, validation
 
 S = TypeVar("S", bound=StrategyTable)

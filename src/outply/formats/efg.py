@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from outply.core import fields
-from outply.core.errors import LoadError, UnsuitableGameError, excerpt, printable
 from outply.core.game import CHANCE
+from outply.errors import LoadError, UnsuitableGameError, excerpt, printable
 
 MAX_NODES = 2_000_000
 _TOKEN = re.compile(r"""[\s,]*+(?:"((?:[^"\\]++|\\.)*+)"|([{}]|[^\s,{}"]++|")|$)""", re.DOTALL)

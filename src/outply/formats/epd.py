@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from outply.core import hooks
-from outply.core.errors import LoadError, excerpt
 from outply.core.game import Game
+from outply.errors import LoadError, excerpt
 
 POSITION = re.compile(r"\s*+(?:[^\s/]{1,16}+/){2,}")
 _FEN = re.compile(r"\s*+((?:[^\s;]++\s*+){1,4}+(?:\d++(?![^\s;])\s*+){0,2}+)")

@@ -2,7 +2,7 @@
 
 import re
 
-from outply.core.errors import OutplyError
+from outply.errors import OutplyError
 
 _COLOURS = {"b": "B", "black": "B", "w": "W", "white": "W"}
 

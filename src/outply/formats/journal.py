@@ -9,7 +9,7 @@ from types import UnionType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from outply.core import files
-from outply.core.errors import OptionError
+from outply.errors import OptionError
 
 if TYPE_CHECKING:
     from outply.core.identity import Identity

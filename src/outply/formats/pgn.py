@@ -9,7 +9,7 @@ import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from outply.core.errors import excerpt
+from outply.errors import excerpt
 from outply.formats import movetext
 from outply.formats.record import MAX_PLIES, NULL_MOVE, RESULTS, Record
 

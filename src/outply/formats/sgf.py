@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from outply.core.errors import LoadError, excerpt
 from outply.core.files import decode_text
+from outply.errors import LoadError, excerpt
 
 MAX_BYTES = 16 << 20
 _START = re.compile(r"\(\s*+;")

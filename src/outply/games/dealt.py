@@ -2,8 +2,8 @@
 
 from typing import Any, Self
 
-from outply.core.errors import IllegalMoveError, PositionError
 from outply.core.game import Game
+from outply.errors import IllegalMoveError, PositionError
 
 _LONGEST_TEXT = 10_000
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from outply.core.errors import OptionError, OutplyError, RulesError, describe_exception
 from outply.core.game import Game
+from outply.errors import OptionError, OutplyError, RulesError, describe_exception
 from outply.interop import aima, cs50, easyai, openspiel
 
 __all__ = ["adapt", "aima", "cs50", "easyai", "is_foreign_class", "openspiel"]

@@ -9,8 +9,8 @@ from types import ModuleType
 from typing import Any, ClassVar, Self
 
 from outply.core import fields, sources
-from outply.core.errors import PositionError
 from outply.core.game import Game, title_of
+from outply.errors import PositionError
 
 
 class Rules(fields.Constant):

@@ -3,8 +3,8 @@
 import contextlib
 from typing import Any
 
-from outply.core.errors import OptionError, RulesError
 from outply.core.game import CHANCE
+from outply.errors import OptionError, RulesError
 from outply.interop.adapter import FunctionalGame, Rules, in_order, printed
 from outply.interop.mutation_guard import Guard, lent
 

@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 from outply.core import fields, sources
 from outply.core.annotations import signature_of
-from outply.core.errors import OptionError
 from outply.core.game import Game
+from outply.errors import OptionError
 from outply.interop.adapter import Foreign, printed
 
 T = TypeVar("T")

@@ -9,8 +9,8 @@ from collections.abc import Callable, Hashable
 from typing import Any
 
 from outply.core import fields
-from outply.core.errors import LoadError, OptionError, UnsuitableGameError, excerpt, suggestion
 from outply.core.game import CHANCE
+from outply.errors import LoadError, OptionError, UnsuitableGameError, excerpt, suggestion
 from outply.interop.adapter import FunctionalGame, Rules
 
 _TOLD_BY_THEIR_TEXT = {"tic_tac_toe", "nim", "hex", "y", "connect_four", "othello", "breakthrough"}

@@ -3,8 +3,8 @@
 from fractions import Fraction
 from typing import Any
 
-from outply.core.errors import OptionError, PositionError, excerpt, printable
 from outply.core.game import CHANCE, Game
+from outply.errors import OptionError, PositionError, excerpt, printable
 from outply.formats.tree_text import numerals, reader
 from outply.formats.tree_text.graph import MAX_DEPTH, Vertex
 

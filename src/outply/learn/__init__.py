@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from outply.core import extras
-from outply.core.errors import OptionError, suggestion
 from outply.core.game import Game, is_weighted
+from outply.errors import OptionError, suggestion
 from outply.formats import journal
 from outply.learn.plans import USUAL_MINUTES, Limits, LinearPlan, NetworkPlan, Settings
 from outply.nn.network import Network

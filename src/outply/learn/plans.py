@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from outply.core.arguments import whole_number
-from outply.core.errors import OptionError
+from outply.errors import OptionError
 from outply.nn.network import MAX_LAYERS, MAX_WIDTH
 
 USUAL_MINUTES = 5

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import platformdirs
 
 from outply.core import files
-from outply.core.errors import OptionError
+from outply.errors import OptionError
 from outply.native import object_loader
 
 DEFAULT_LIMIT_MB = 256

@@ -16,7 +16,7 @@ from outply.native.object_loader import Module
 from outply.native.packed_keys import PackedKeys
 from outply.native.primitives import Halt, Moves, States
 from outply.native.program import Kernel, Keys, Program
-from outply.native.reachability import Survey
+from outply.native.reachability import RulesAnalysis
 from outply.native.record import RecordT, address_of, native_class, new_words
 from outply.native.refusal import Outgrown, Place, Refusal
 from outply.native.shapes import Shape
@@ -95,28 +95,28 @@ class CompiledBackend:
     compiled = True
     table_share = 1.0
 
-    def __init__(self, program: Program, state: Game, survey: Survey) -> None:
-        self._loader = _CodeLoader(program, state, survey)
-        self.program, self.survey = program, survey
+    def __init__(self, program: Program, state: Game, rules: RulesAnalysis) -> None:
+        self._loader = _CodeLoader(program, state, rules)
+        self.program, self.rules = program, rules
         self.name, fitted, self._facts, self._module = self._loader.load()
-        self._layout = Layout(fitted, self._facts["written"], survey)
+        self._layout = Layout(fitted, self._facts["written"], rules)
         self._move = Shape.from_data(self._facts["move"])
         self._blocks = []
         if self._layout.shared_words:
             self._blocks.append(_as_words("q", self._layout.pack(state, shared=True)))
-        if survey.uses_weights:
+        if rules.uses_weights:
             self._blocks.append(_weight_words(state))
         data: list[Hashable] = [*map(bytes, self._blocks)]
-        if survey.uses_network:
+        if rules.uses_network:
             data.append(network := network_of(type(state)))
             encoding = network_words.encoding_block(network.encoding, self._layout, self._move)
             self._blocks += network_words.network_block(network), encoding
         self.slot_bytes = 8 * (self._layout.state_words + self._move.words)
         self.move_bytes = 8 * self._move.words
-        self.has_fixed_lists = not any(capacities.room_of(x).capacity for x in fitted.values())
+        self.has_fixed_lists = not any(capacities.capacity_of(x).capacity for x in fitted.values())
         settings = None
         if defines(type(state), "table_key"):
-            settings = survey.settings(self._facts["written"], is_compiled=True)
+            settings = rules.settings(self._facts["written"], is_compiled=True)
         self.identity: Hashable = (self.name, *data, settings)
 
     def new_record(self, record: type[RecordT]) -> RecordT:
@@ -175,65 +175,65 @@ def is_compiling() -> bool:
     return _compiling.locked()
 
 
-def is_cached(program: Program, state: Game, survey: Survey) -> bool:
+def is_cached(program: Program, state: Game, rules: RulesAnalysis) -> bool:
     """Whether a backend could be had without compiling."""
-    return _recall(_CodeLoader(program, state, survey).named()[0]) is not None
+    return _recall(_CodeLoader(program, state, rules).named()[0]) is not None
 
 
 class _CodeLoader:
     """Finds or makes the machine code for a state."""
 
-    def __init__(self, program: Program, state: Game, survey: Survey) -> None:
-        self._program, self._state, self._survey = program, state, survey
-        self._found = field_shapes(state, survey)
-        self._family = cache.fingerprint("rooms", survey.digest, list(self._found))
-        self._rooms, strings = capacities.recall(self._family)
-        survey.expect(strings)
+    def __init__(self, program: Program, state: Game, rules: RulesAnalysis) -> None:
+        self._program, self._state, self._rules = program, state, rules
+        self._found = field_shapes(state, rules)
+        self._family = cache.fingerprint("capacities", rules.digest, list(self._found))
+        self._capacities, strings = capacities.recall(self._family)
+        rules.expect(strings)
 
     def load(self) -> tuple[str, dict[str, Shape], dict[str, Any], Module]:
         name, fitted = self.named()
         # Rules that were refused once are not tried again for each new length of a growing list.
         kinds = (re.sub(r";.*", "", str(shape)) for shape in fitted.values())
-        rules = (self._family, *(kernel.__name__ for kernel in self._program.kernels), *kinds)
-        facts, module = _refused.get(rules) or _recall(name) or self._compile_once()
+        key = (self._family, *(kernel.__name__ for kernel in self._program.kernels), *kinds)
+        facts, module = _refused.get(key) or _recall(name) or self._compile_once()
         if module is None:
-            _refused[rules] = facts, None
+            _refused[key] = facts, None
             reason, remedy, place = facts["refusal"]
             raise Refusal(reason, remedy, place and tuple(place))
-        capacities.remember(self._family, self._rooms, self._survey.unmentioned_symbols)
+        capacities.remember(self._family, self._capacities, self._rules.unmentioned_symbols)
         return *self.named(), facts, module
 
     def enlarge(self, name: str, shape: Shape) -> None:
         held, rank = vars(self._state)[name], shapes.as_list(shape).rank
-        length = capacities.room_of(shape).capacity or capacities.longest(held, rank)
+        length = capacities.capacity_of(shape).capacity or capacities.longest(held, rank)
         wanted = min(4 * length + 8, max(capacities.MAX_CAPACITY, length + 1))
-        self._rooms[name] = capacities.grown(name, shape, wanted)
-        capacities.remember(self._family, self._rooms, self._survey.unmentioned_symbols)
+        self._capacities[name] = capacities.grown(name, shape, wanted)
+        capacities.remember(self._family, self._capacities, self._rules.unmentioned_symbols)
 
     def named(self) -> tuple[str, dict[str, Shape]]:
-        program, survey = self._program, self._survey
-        fitted = capacities.fit(self._found, vars(self._state), self._rooms)
+        program, rules = self._program, self._rules
+        fitted = capacities.fit(self._found, vars(self._state), self._capacities)
         kernels = [f"{kernel.__module__}.{kernel.__name__}" for kernel in program.kernels]
         described = [(name, str(shape)) for name, shape in fitted.items()]
-        facts = survey.digest, described, kernels, program.traits, survey.unmentioned_symbols
+        facts = rules.digest, described, kernels, program.traits, rules.unmentioned_symbols
         return cache.fingerprint(*facts), fitted
 
     def _compile_once(self) -> _Loaded:
         """Another thread may be compiling the same."""
         with _compiling:
-            self._rooms = self._rooms or capacities.recall(self._family)[0]
+            self._capacities = self._capacities or capacities.recall(self._family)[0]
             return _recall(self.named()[0]) or self._compile()
 
     def _compile(self) -> _Loaded:
         from outply.native.compiler import compile_program  # Imports Numba, which is slow.
 
-        usage = first_guess(self._state, self._survey, self._found, self._rooms)
-        entry = compile_program(self._program, self._state, self._survey, self._found, usage)
+        usage = first_guess(self._state, self._rules, self._found, self._capacities)
+        entry = compile_program(self._program, self._state, self._rules, self._found, usage)
         if "refusal" not in entry.facts:
-            self._rooms = usage.rooms
+            self._capacities = usage.capacities
         name = self.named()[0]
         cache.write(name, entry)
-        capacities.remember(self._family, self._rooms, self._survey.unmentioned_symbols)
+        capacities.remember(self._family, self._capacities, self._rules.unmentioned_symbols)
         return _keep(name, entry)
 
 

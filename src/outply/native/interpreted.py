@@ -12,7 +12,7 @@ from outply.core.weights import weights_of
 from outply.native.layout import fields_seen_to_change
 from outply.native.primitives import Halt, Moves, States, Words
 from outply.native.program import Kernel, Keys, Program
-from outply.native.reachability import Survey
+from outply.native.reachability import RulesAnalysis
 from outply.native.record import RecordT, members
 
 _DICT_ENTRY_BYTES = 160
@@ -60,13 +60,13 @@ class InterpretedBackend:
     table_share = 0.25
     move_bytes = 64
 
-    def __init__(self, program: Program, state: Game, survey: Survey) -> None:
-        self.program, self.survey = program, survey
+    def __init__(self, program: Program, state: Game, rules: RulesAnalysis) -> None:
+        self.program, self.rules = program, rules
         self.slot_bytes = 4 * _size(fields.key_of(state.__dict__)) + 512
         settings = None
         if defines(type(state), "table_key"):
-            settings = survey.settings(fields_seen_to_change(state), is_compiled=False)
-        weights = weights_of(state) if survey.uses_weights else None
+            settings = rules.settings(fields_seen_to_change(state), is_compiled=False)
+        weights = weights_of(state) if rules.uses_weights else None
         reach = Reach()
         reach.add_methods(state, (*program.methods, "copy"))
         reach.add_code_in(vars(state).values())

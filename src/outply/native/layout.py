@@ -10,8 +10,8 @@ from outply.core import fields, random_play
 from outply.core.game import Game
 from outply.core.history import History
 from outply.native import capacities, history_words, marshalling, shapes
-from outply.native.capacities import Rooms
-from outply.native.reachability import Survey
+from outply.native.capacities import Capacities
+from outply.native.reachability import RulesAnalysis
 from outply.native.refusal import PLAIN_DATA, Refusal
 from outply.native.shapes import Shape
 
@@ -24,7 +24,7 @@ class Usage:
 
     written: list[str]
     """Lists and arrays that the rules change. The others are kept once, not in every state."""
-    rooms: Rooms
+    capacities: Capacities
     move: Shape | None
 
 
@@ -41,12 +41,12 @@ def field_values(state: Game) -> dict[str, Any]:
     return shapes.signed(vars(state)) if state.unsigned_ints else vars(state)
 
 
-def field_shapes(state: Game, survey: Survey) -> dict[str, Shape]:
+def field_shapes(state: Game, rules: RulesAnalysis) -> dict[str, Shape]:
     """The shape of each field that the rules read and that is not compiled in as a constant."""
     found = {}
     lists_seen: set[int] = set()
     for name, value in field_values(state).items():
-        if name != "turn" and (name not in survey.names or name in state._final_fields):
+        if name != "turn" and (name not in rules.names or name in state._final_fields):
             continue
         try:
             if isinstance(value, set | range | frozenset):
@@ -62,9 +62,9 @@ def field_shapes(state: Game, survey: Survey) -> dict[str, Shape]:
                     )
                 lists_seen.add(id(inner))
         except Refusal as refusal:
-            defined = survey.where_defined(name)
+            defined = rules.where_defined(name)
             where = f", set on line {defined[1]}," if defined else ""
-            place = survey.where_used(name) or defined
+            place = rules.where_used(name) or defined
             reason = f"field {name!r}{where} {refusal.reason}"
             raise Refusal(reason, refusal.remedy, place) from None
     return found
@@ -89,7 +89,9 @@ def fields_seen_to_change(state: Game) -> list[str]:
     return [x for x in before if fields.key_of(before[x]) != fields.key_of(after.get(x))]
 
 
-def first_guess(state: Game, survey: Survey, found: dict[str, Shape], known: Rooms) -> Usage:
+def first_guess(
+    state: Game, rules: RulesAnalysis, found: dict[str, Shape], known: Capacities
+) -> Usage:
     """What random play shows. The compiler corrects whatever it misses."""
     seen: dict[str, dict[Any, Any]] = {name: {} for name in found}
     moves: set[Shape] = set()
@@ -99,7 +101,7 @@ def first_guess(state: Game, survey: Survey, found: dict[str, Shape], known: Roo
             value = held.get(name)
             longest = max(capacities.MAX_CAPACITY, found[name].length or 0)
             if isinstance(value, list | tuple) and len(value) > longest:
-                raise capacities.too_long(name, survey.where_used(name))
+                raise capacities.too_long(name, rules.where_used(name))
             key = fields.key_of(value)
             if key not in values:
                 values[key] = fields.clone(value, {})
@@ -111,7 +113,7 @@ def first_guess(state: Game, survey: Survey, found: dict[str, Shape], known: Roo
         # A field that is None at times must get the same layout whatever it holds now.
         varies = len({_kind_of(value) for value in seen[name].values()}) > 1
         if room and name not in known and (varies or room.fitted(found[name]) != found[name]):
-            usage.rooms[name] = room
+            usage.capacities[name] = room
     with contextlib.suppress(Refusal):
         move = functools.reduce(shapes.common, moves, shapes.EMPTY)
         usage.move = as_move(move) if moves else None
@@ -140,8 +142,8 @@ class Layout:
     each history.
     """
 
-    def __init__(self, found: dict[str, Shape], written: list[str], survey: Survey) -> None:
-        self.alphabet = survey.alphabet
+    def __init__(self, found: dict[str, Shape], written: list[str], rules: RulesAnalysis) -> None:
+        self.alphabet = rules.alphabet
         self.slots: dict[str, Slot] = {}
         self.own_words = self.shared_words = 0
         for name, shape in found.items():
@@ -152,8 +154,8 @@ class Layout:
             else:
                 self.own_words += shape.words
         self.weights_at = self.own_words + (self.shared_words > 0)
-        self.network_at = self.weights_at + survey.uses_weights
-        self.state_words = self.copied_words = self.network_at + 2 * survey.uses_network
+        self.network_at = self.weights_at + rules.uses_weights
+        self.state_words = self.copied_words = self.network_at + 2 * rules.uses_network
         self.segments: dict[str, int] = {}
         for name in (name for name, shape in found.items() if shape.kind == "history"):
             self.segments[name] = self.state_words

@@ -51,7 +51,7 @@ class Halt(Exception):
 GOLDEN_RATIO = 0x9E3779B97F4A7C15
 LOW_63_BITS = (1 << 63) - 1
 TERM_WORDS = 2 * MAX_WIDTH + 8
-"""Room for the inputs or the outputs of any layer."""
+"""Capacity for the inputs or the outputs of any layer."""
 _atomic = threading.Lock()
 _DOUBLE, _INT64 = struct.Struct("d"), struct.Struct("q")
 

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from outply.core.game import Game
 from outply.native.primitives import KeyCodec, Moves, States
-from outply.native.reachability import Survey
+from outply.native.reachability import RulesAnalysis
 from outply.native.record import RecordT
 
 Kernel = Callable[[Any], None]
@@ -35,7 +35,7 @@ class Keys(KeyCodec, Protocol):
 
 class Backend(Protocol):
     program: Program
-    survey: Survey
+    rules: RulesAnalysis
     compiled: bool
     has_fixed_lists: bool
     """Whether the items of a list are sure to change by assignment alone."""

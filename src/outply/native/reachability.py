@@ -31,16 +31,16 @@ def unwrap(value: Any) -> Any:
     return value
 
 
-def survey_of(state: Game, methods: Iterable[str]) -> "Survey":
+def analyse_rules(state: Game, methods: Iterable[str]) -> "RulesAnalysis":
     """Also makes a field of each unannotated attribute that the rules assign to."""
-    survey, own = Survey(state, methods), vars(state)
-    undeclared = sorted(survey.assigned - {*state._declared_fields})
+    rules, own = RulesAnalysis(state, methods), vars(state)
+    undeclared = sorted(rules.assigned - {*state._declared_fields})
     defaults = {name: lookup(type(state), name) for name in undeclared}
     adopted = {name: value for name, value in defaults.items() if _is_immutable(value)}
     is_new = not adopted.keys() <= own.keys()
     for name, value in adopted.items():
         own[name] = own.pop(name, value)
-    return Survey(state, methods) if is_new else survey
+    return RulesAnalysis(state, methods) if is_new else rules
 
 
 def _is_immutable(value: Any) -> bool:
@@ -49,7 +49,7 @@ def _is_immutable(value: Any) -> bool:
     return symbols.is_symbol(value) or type(value) in (int, bool, float)
 
 
-class Survey(Reach):
+class RulesAnalysis(Reach):
     """Everything that some of a game's methods reach by name."""
 
     def __init__(self, state: Game, methods: Iterable[str]) -> None:

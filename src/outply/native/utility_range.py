@@ -22,7 +22,7 @@ from outply.core.game import Game
 from outply.core.reachability.bytecode import instructions, nested_code
 from outply.core.reachability.introspection import lookup, plain_bytes
 from outply.core.reachability.purity import REFLECTION, is_foreign
-from outply.native.reachability import Survey, unwrap
+from outply.native.reachability import RulesAnalysis, unwrap
 
 Values = frozenset[Any]
 NOTHING: Values = frozenset()
@@ -78,15 +78,15 @@ def constant(value: Any) -> Values:
     return UNKNOWN
 
 
-def utility_range(state: Game, survey: Survey, has_fixed_lists: bool) -> tuple[float, float]:
+def utility_range(state: Game, rules: RulesAnalysis, has_fixed_lists: bool) -> tuple[float, float]:
     """Bounds on the value of any position that `state` leads to, endless play included."""
-    if survey.unknown or survey.reflects or survey.assigned & {"utility", "__class__"}:
+    if rules.unknown or rules.reflects or rules.assigned & {"utility", "__class__"}:
         return -math.inf, math.inf
-    analysis = _analyses.get(key := (survey.digest, has_fixed_lists))
+    analysis = _analyses.get(key := (rules.digest, has_fixed_lists))
     if analysis is None or not analysis.holds_for(state):
         if len(_analyses) >= _ANALYSES_KEPT:
             _analyses.clear()
-        analysis = _analyses[key] = _Analysis(state, survey, has_fixed_lists)
+        analysis = _analyses[key] = _Analysis(state, rules, has_fixed_lists)
     if analysis.utilities == UNKNOWN:
         return -math.inf, math.inf
     numbers = [0.0, *(float(each) for each in analysis.utilities if isinstance(each, int | float))]
@@ -96,9 +96,9 @@ def utility_range(state: Game, survey: Survey, has_fixed_lists: bool) -> tuple[f
 class _Analysis:
     """Of the whole of a game's rules. A field may hold what it holds now, or is ever assigned."""
 
-    def __init__(self, state: Game, survey: Survey, has_fixed_lists: bool) -> None:
+    def __init__(self, state: Game, rules: RulesAnalysis, has_fixed_lists: bool) -> None:
         self._state = state
-        self._survey = survey
+        self._rules = rules
         self._has_fixed_lists = has_fixed_lists
         self._assigned: defaultdict[str | _Items | None, Values] = defaultdict(frozenset)
         """By attribute, by the field of a list's items or, under None, to any item."""
@@ -108,7 +108,7 @@ class _Analysis:
         self._trusts_fields = False
         utility = _Method(unwrap(lookup(type(state), "utility")))
         self.utilities = self.call(utility, [])
-        if self.utilities == UNKNOWN and (has_fixed_lists or _sees_every_assignment(state, survey)):
+        if self.utilities == UNKNOWN and (has_fixed_lists or _sees_every_assignment(state, rules)):
             self._trusts_fields = True
             self._follow_assignments()
             self.utilities = self.call(utility, [])
@@ -120,11 +120,11 @@ class _Analysis:
         return all(self._possible(state, place) == self._read[place] for place in self._read)
 
     def _follow_assignments(self) -> None:
-        methods = {id(x) for base in self._survey.game.__mro__ for x in vars(base).values()}
+        methods = {id(x) for base in self._rules.game.__mro__ for x in vars(base).values()}
         before = None
         while before != self._assigned:
             before, self._results = self._assigned.copy(), {}
-            for function in self._survey.functions:
+            for function in self._rules.functions:
                 for code in nested_code(function.__code__):
                     if any(x.opname.startswith(("STORE_A", "STORE_S")) for x in instructions(code)):
                         is_method = code is function.__code__ and id(function) in methods
@@ -148,14 +148,14 @@ class _Analysis:
     def global_value(self, function: FunctionType, name: str) -> Values:
         value = function.__globals__.get(name, ...)
         is_fixed = self._has_fixed_lists or self._trusts_fields or callable(value)
-        is_fixed &= name not in self._survey.rebound | self._survey.assigned
+        is_fixed &= name not in self._rules.rebound | self._rules.assigned
         return constant(value) if is_fixed else UNKNOWN
 
     def attribute(self, owner: Values, name: str) -> Values:
         if owner != _STATE:
             return UNKNOWN if owner else NOTHING
         value = None if name in vars(self._state) else lookup(type(self._state), name)
-        if isinstance(value, FunctionType | property) and name in self._survey.assigned:
+        if isinstance(value, FunctionType | property) and name in self._rules.assigned:
             return UNKNOWN
         if isinstance(value, FunctionType):
             return frozenset([_Method(value)])
@@ -202,11 +202,11 @@ def _leaves(value: Any) -> Iterator[Values]:
         yield constant(value)
 
 
-def _sees_every_assignment(state: Game, survey: Survey) -> bool:
-    """Interpreted rules might hand the state to code that the survey does not know."""
+def _sees_every_assignment(state: Game, rules: RulesAnalysis) -> bool:
+    """Interpreted rules might hand the state to code that the analysis does not know."""
     # Unlike the user's own, outply's reflection does not count in `reflects`.
-    is_direct = survey.names.isdisjoint(REFLECTION) and not survey.rebound
-    return survey.is_whole and is_direct and _is_plain_data(state)
+    is_direct = rules.names.isdisjoint(REFLECTION) and not rules.rebound
+    return rules.is_whole and is_direct and _is_plain_data(state)
 
 
 def _is_plain_data(state: Game) -> bool:

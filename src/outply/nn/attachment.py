@@ -5,9 +5,9 @@ import types
 from typing import Any, TypeVar
 
 from outply.core import hooks, sources
-from outply.core.errors import LoadError, excerpt
 from outply.core.game import Game, defines, has_secrets, is_selective, learned_value
 from outply.core.learned import value_of
+from outply.errors import LoadError, excerpt
 from outply.nn.network import Network, network_of
 
 GameT = TypeVar("GameT", bound=Game)

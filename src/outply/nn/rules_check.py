@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from outply.core import hooks, random_play
-from outply.core.errors import LoadError
 from outply.core.game import CHANCE, REQUIRED_METHODS, Game
 from outply.core.identity import Code, code_of, data_digest
 from outply.core.reachability.bytecode import digest_of
+from outply.errors import LoadError
 from outply.nn import attachment
 from outply.nn.network import Network
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from outply.core import files
-from outply.core.errors import LoadError
+from outply.errors import LoadError
 from outply.nn.encoding import MAX_NESTING, Encoding, Field, literal
 from outply.nn.network import MAX_INPUTS, MAX_LAYERS, MAX_WIDTH, Network
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from outply.core import files, sources, weights
-from outply.core.errors import LoadError, OptionError, excerpt, suggestion
 from outply.core.game import Game, has_network, is_weighted
 from outply.core.weights import Weights
+from outply.errors import LoadError, OptionError, excerpt, suggestion
 from outply.nn import attachment, storage
 from outply.nn.attachment import GameT
 from outply.nn.network import Network, network_of

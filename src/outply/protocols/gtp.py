@@ -9,9 +9,9 @@ from typing import Any
 
 from outply import games
 from outply.core import hooks
-from outply.core.errors import OutplyError
 from outply.engine.engine import Engine
 from outply.engine.options import Options
+from outply.errors import OutplyError
 from outply.formats import gtp
 from outply.protocols.gtp_clock import Timer
 from outply.protocols.precompile import Precompiler

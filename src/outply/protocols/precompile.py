@@ -5,9 +5,9 @@ import sys
 import threading
 from subprocess import DEVNULL, Popen
 
-from outply.core.errors import TableError
 from outply.engine.engine import search
 from outply.engine.loading import load
+from outply.errors import TableError
 
 
 class Precompiler:

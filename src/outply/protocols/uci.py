@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from outply import games
-from outply.core.errors import OutplyError, excerpt, printable
 from outply.core.game import Game
 from outply.engine.engine import Engine
 from outply.engine.options import Options
+from outply.errors import OutplyError, excerpt, printable
 from outply.nn import weight_files
 from outply.protocols.precompile import Precompiler
 from outply.protocols.uci_search import Limits, Search

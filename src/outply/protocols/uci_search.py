@@ -12,11 +12,11 @@ from typing import Any
 
 from outply import games
 from outply.core import hooks
-from outply.core.errors import IllegalMoveError, OutplyError, TableError
 from outply.core.game import Game
 from outply.engine.engine import Engine
 from outply.engine.options import Options
 from outply.engine.result import Result
+from outply.errors import IllegalMoveError, OutplyError, TableError
 from outply.protocols.precompile import Precompiler
 from outply.runtime.options import MAX_DEPTH
 from outply.runtime.time_management import Clock

@@ -6,8 +6,8 @@ import operator
 from typing import Any
 
 from outply.core import hooks
-from outply.core.errors import RulesError
 from outply.core.game import Game, defines
+from outply.errors import RulesError
 from outply.render import svg
 from outply.render.board import UNIT, Board
 

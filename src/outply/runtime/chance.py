@@ -7,7 +7,7 @@ from typing import Any, SupportsFloat
 
 from outply.core import hooks
 from outply.core.game import CHANCE, REQUIRED_METHODS, Game, defines
-from outply.native.reachability import Survey
+from outply.native.reachability import RulesAnalysis
 from outply.runtime import rule_errors, workspace
 
 
@@ -16,7 +16,7 @@ def has_chance(state: Game) -> bool:
     game, told = type(state), getattr(state, "_has_chance", None)
     if state.turn == CHANCE or told is not None:  # One class adapts games of both kinds.
         return bool(state.turn == CHANCE or told)
-    return defines(game, "odds") or "CHANCE" in Survey(state, REQUIRED_METHODS).names
+    return defines(game, "odds") or "CHANCE" in RulesAnalysis(state, REQUIRED_METHODS).names
 
 
 def weights(state: Game, moves: list[Any], root: Game, route: Sequence[Any]) -> list[Any]:

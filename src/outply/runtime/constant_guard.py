@@ -14,13 +14,13 @@ from types import FunctionType, ModuleType
 from typing import Any, Self
 
 from outply.core import fields, hooks, random_play
-from outply.core.errors import RulesError
 from outply.core.game import REQUIRED_METHODS, Game
 from outply.core.identity import data_digest
 from outply.core.reachability import introspection
 from outply.core.reachability.bytecode import instructions, nested_code, summary_of
 from outply.core.reachability.purity import is_foreign, is_ours
 from outply.core.reachability.walk import Reach
+from outply.errors import RulesError
 
 _SAMPLED_PLIES = 60
 _ROOTS = ("LOAD_FAST", "LOAD_GLOBAL", "LOAD_DEREF", "LOAD_ATTR", "LOAD_METHOD", "PUSH_NULL", "COPY")

@@ -13,10 +13,10 @@ from typing import Any
 
 from outply.core import fields, hooks, random_play, views, weights
 from outply.core.annotations import signature_of
-from outply.core.errors import PositionError
 from outply.core.game import CHANCE, REQUIRED_METHODS, Game, defines
 from outply.core.identity import code_of
 from outply.core.lru import LruCache
+from outply.errors import PositionError
 from outply.runtime import rule_errors
 
 _SAMPLED_PLIES = 300

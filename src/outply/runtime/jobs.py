@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from outply.core import hooks
-from outply.core.errors import InterpretedWarning, source_line
 from outply.core.game import Game
+from outply.errors import InterpretedWarning, source_line
 from outply.native.compiled import CompiledBackend, is_cached
 from outply.native.interpreted import InterpretedBackend
 from outply.native.program import Backend, Program
-from outply.native.reachability import Survey, survey_of
+from outply.native.reachability import RulesAnalysis, analyse_rules
 from outply.native.refusal import Outgrown, Refusal
 from outply.runtime import constant_guard, rule_errors, threads, validation
 from outply.runtime.budget import Budget, Exhausted
@@ -60,21 +60,21 @@ class Job(BaseJob, abc.ABC, Generic[T]):
             raise
 
     def _run_or_fall_back(self, program: Program, watch: constant_guard.Watch) -> T:
-        survey = survey_of(self._state, program.methods)
+        rules = analyse_rules(self._state, program.methods)
         while not self._interpret:
             try:
-                backend = self._compile(program, survey)
+                backend = self._compile(program, rules)
                 if backend is not None:
                     return self._run_on(backend)
             except Outgrown:
                 continue
             except Refusal as refusal:
                 watch.require_unchanged()  # That is an error, and no cause for a warning.
-                _warn(type(self._state), refusal, survey)
+                _warn(type(self._state), refusal, rules)
             break
-        return self._run_on(InterpretedBackend(program, self._state, survey))
+        return self._run_on(InterpretedBackend(program, self._state, rules))
 
-    def _compile(self, program: Program, survey: Survey) -> Backend | None:
+    def _compile(self, program: Program, rules: RulesAnalysis) -> Backend | None:
         """None if the job was stopped first. LLVM does not hear Ctrl-C, so it gets a thread."""
 
         def poll(future: Future[CompiledBackend]) -> None:
@@ -82,7 +82,7 @@ class Job(BaseJob, abc.ABC, Generic[T]):
                 raise Exhausted
 
         with contextlib.suppress(Exhausted):
-            return threads.run(lambda: CompiledBackend(program, self._state, survey), poll)
+            return threads.run(lambda: CompiledBackend(program, self._state, rules), poll)
         return None
 
     @abc.abstractmethod
@@ -92,14 +92,14 @@ class Job(BaseJob, abc.ABC, Generic[T]):
 def is_compiled(state: Game, program: Program) -> bool:
     """Whether it would start without compiling."""
     state = hooks.copy(state)
-    return is_cached(program, state, survey_of(state, program.methods))
+    return is_cached(program, state, analyse_rules(state, program.methods))
 
 
-def _warn(game: type[Game], refusal: Refusal, survey: Survey) -> None:
+def _warn(game: type[Game], refusal: Refusal, rules: RulesAnalysis) -> None:
     if game in _warned:
         return
     _warned.add(game)
-    code = survey.functions[0].__code__
+    code = rules.functions[0].__code__
     place = refusal.place or (code.co_filename, code.co_firstlineno)
     # Point at the caller, whichever of our functions it called.
     level, frame, package = 1, sys._getframe(), str(Path(__file__).parent.parent) + os.sep

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from outply.core.arguments import whole_number
-from outply.core.errors import OptionError, suggestion
+from outply.errors import OptionError, suggestion
 from outply.runtime.time_management import Clock
 
 TECHNIQUES = (

@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, SupportsFloat
 
 from outply.core import hooks
-from outply.core.errors import (
+from outply.core.game import CHANCE, Game
+from outply.errors import (
     LimitError,
     OutplyError,
     RulesError,
@@ -18,7 +19,6 @@ from outply.core.errors import (
     rules_line,
     source_line,
 )
-from outply.core.game import CHANCE, Game
 from outply.native import symbols
 from outply.runtime import scores, workspace
 

@@ -6,8 +6,8 @@ import math
 from collections.abc import Sequence
 from typing import Any, Generic, TypeVar, cast
 
-from outply.core.errors import LimitError
 from outply.core.game import Game
+from outply.errors import LimitError
 from outply.native.compiled import CompiledBackend
 from outply.native.primitives import Halt, Moves, States
 from outply.native.program import Backend, Kernel

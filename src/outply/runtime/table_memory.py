@@ -6,8 +6,8 @@ from typing import cast
 
 import numpy as np
 
-from outply.core.errors import OptionError
 from outply.core.game import Game
+from outply.errors import OptionError
 from outply.native.program import Backend
 from outply.native.record import new_words
 from outply.runtime import transposition_table as table

@@ -4,9 +4,9 @@ import contextlib
 import math
 
 from outply.core import hooks, sources
-from outply.core.errors import OptionError, RulesError, UnsuitableGameError
 from outply.core.game import REQUIRED_METHODS, Game, defines, has_network
 from outply.core.weights import weights_of
+from outply.errors import OptionError, RulesError, UnsuitableGameError
 from outply.nn import attachment, rules_check
 from outply.nn.network import network_of
 from outply.runtime import constant_guard, rule_errors

@@ -11,8 +11,8 @@ import numpy as np
 from outply.algorithms.retrograde.analysis import is_indexed
 from outply.core import fields, hooks
 from outply.core.arguments import whole_number
-from outply.core.errors import LimitError, OptionError, UnsuitableGameError
 from outply.core.game import Game, defines, looks_back
+from outply.errors import LimitError, OptionError, UnsuitableGameError
 from outply.runtime import chance, rule_errors, validation
 from outply.runtime.budget import Budget
 from outply.tablebases import identity, storage

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from outply.algorithms.retrograde.analysis import INDEX_HOOKS
 from outply.algorithms.retrograde.graph import MAX_NODES
 from outply.core import hooks
-from outply.core.errors import LimitError, RulesError, excerpt
 from outply.core.game import Game, defines
+from outply.errors import LimitError, RulesError, excerpt
 from outply.runtime import rule_errors
 from outply.runtime.tablebase_probe import MAX_SLICES
 

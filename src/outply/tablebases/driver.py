@@ -11,8 +11,8 @@ from outply.algorithms.alphabeta.portfolio import Portfolio
 from outply.algorithms.common.call import Call, Finding
 from outply.algorithms.retrograde.analysis import BYTES_PER_NODE, TooLarge, is_indexed
 from outply.core import hooks
-from outply.core.errors import OutplyError, UnsuitableGameError
 from outply.core.game import is_selective, looks_back
+from outply.errors import OutplyError, UnsuitableGameError
 from outply.runtime import rule_errors
 from outply.runtime.budget import Exhausted
 from outply.tablebases import best_play, identity, library, lookup

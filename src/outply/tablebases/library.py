@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from outply.core import hooks
-from outply.core.errors import TableError
 from outply.core.game import Game
 from outply.core.lru import LruCache
+from outply.errors import TableError
 from outply.runtime import rule_errors, tablebase_probe
 from outply.runtime.scores import Score
 from outply.runtime.tablebase_probe import Tablebase

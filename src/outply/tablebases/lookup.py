@@ -9,9 +9,9 @@ from pathlib import Path
 import platformdirs
 
 from outply.core import fields
-from outply.core.errors import OutplyError, TableError, excerpt
 from outply.core.game import Game, defines, title_of
 from outply.core.reachability.bytecode import digest_of
+from outply.errors import OutplyError, TableError, excerpt
 from outply.native import cache
 from outply.tablebases import identity, library, verification
 from outply.tablebases.identity import Rules

@@ -12,8 +12,8 @@ from outply.algorithms.retrograde import analysis
 from outply.algorithms.retrograde.analysis import TooLarge
 from outply.algorithms.retrograde.reachable import ReachableAnalysis
 from outply.algorithms.retrograde.slices import SliceAnalysis
-from outply.core.errors import OptionError, RulesError
 from outply.core.game import Game
+from outply.errors import OptionError, RulesError
 from outply.native.program import Backend
 from outply.runtime import threads
 from outply.runtime.budget import Budget

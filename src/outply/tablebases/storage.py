@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from outply.algorithms.retrograde import graph
 from outply.algorithms.retrograde.analysis import CHUNK, Analysis, chunks
 from outply.core import files
-from outply.core.errors import TableError, excerpt
+from outply.errors import TableError, excerpt
 from outply.runtime.tablebase_probe import HEAD_WORDS, MAX_SLICES
 from outply.tablebases.catalogue import Entry
 from outply.tablebases.identity import KEY_BYTES, Rules

@@ -6,8 +6,8 @@ from typing import Any
 
 from outply.algorithms.retrograde.slices import SliceAnalysis
 from outply.core import hooks
-from outply.core.errors import TableError
 from outply.core.game import Game, defines
+from outply.errors import TableError
 from outply.native.program import Backend
 from outply.runtime import rule_errors, threads
 from outply.runtime.budget import Budget

@@ -8,7 +8,7 @@ import itertools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from outply.core.errors import OptionError
+from outply.errors import OptionError
 from outply.textbook import nodes, values
 from outply.textbook.nodes import Node
 from outply.textbook.record import Record

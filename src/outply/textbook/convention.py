@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, TypedDict, TypeVar
 
-from outply.core.errors import OptionError, suggestion
+from outply.errors import OptionError, suggestion
 from outply.textbook.values import Value
 
 T = TypeVar("T")

@@ -9,7 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from outply.core import files
-from outply.core.errors import OptionError
+from outply.errors import OptionError
 from outply.render import svg
 from outply.render.plot import Plot, Scale
 from outply.textbook import nodes

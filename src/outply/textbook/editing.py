@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from outply.core.errors import LimitError, OptionError, TreeError, excerpt
 from outply.core.game import CHANCE
+from outply.errors import LimitError, OptionError, TreeError, excerpt
 from outply.formats.tree_text import graph, numerals
 from outply.interop.tree import Tree
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from outply.core.errors import OptionError, TreeError, excerpt, suggestion
+from outply.errors import OptionError, TreeError, excerpt, suggestion
 from outply.formats.tree_text.tokens import Text
 from outply.textbook import answer_key
 from outply.textbook.answer_key import Check

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from outply.core.errors import printable
+from outply.errors import printable
 from outply.formats.tree_text import graph, numerals, odds
 from outply.interop.tree import Tree
 from outply.textbook.convention import Convention

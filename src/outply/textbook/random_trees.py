@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from outply.core import files
 from outply.core.arguments import whole_number
-from outply.core.errors import OptionError
+from outply.errors import OptionError
 from outply.interop.tree import Tree
 from outply.textbook import answer_key, nodes
 from outply.textbook.convention import Convention

@@ -4,7 +4,7 @@ import functools
 import math
 from dataclasses import dataclass
 
-from outply.core.errors import UnsuitableGameError
+from outply.errors import UnsuitableGameError
 from outply.textbook import nodes, values
 from outply.textbook.alphabeta import alphabeta
 from outply.textbook.convention import Convention

@@ -8,9 +8,9 @@ from fractions import Fraction
 from typing import Any
 
 from outply.core import files
-from outply.core.errors import LoadError, OptionError
 from outply.core.game import CHANCE
 from outply.engine.loading import TRACE_FORMAT, SavedTrace
+from outply.errors import LoadError, OptionError
 from outply.formats.tree_text import graph
 from outply.textbook import nodes, ucb, values
 from outply.textbook.convention import Convention

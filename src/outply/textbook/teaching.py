@@ -11,10 +11,10 @@ from typing import Any, Unpack
 
 from outply.core import hooks
 from outply.core.arguments import whole_number
-from outply.core.errors import LimitError, OptionError, UnsuitableGameError
 from outply.core.game import Game, has_secrets, title_of
 from outply.engine import loading
 from outply.engine.engine import solve
+from outply.errors import LimitError, OptionError, UnsuitableGameError
 from outply.formats.tree_text import graph
 from outply.formats.tree_text.reader import Branching
 from outply.interop.efg.game import even_utility

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from outply.core import files
-from outply.core.errors import OptionError
+from outply.errors import OptionError
 from outply.textbook import grading, storage, values
 from outply.textbook.convention import Convention
 from outply.textbook.record import Record

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from outply.core import fields, hooks
-from outply.core.errors import LimitError
 from outply.core.game import Game
+from outply.errors import LimitError
 
 MAX_POSITIONS = 1_000_000
 MAX_PLIES = 30_000

@@ -9,9 +9,9 @@ from typing import Any
 from outply import games
 from outply.core import hooks, sources
 from outply.core.annotations import signature_of
-from outply.core.errors import OutplyError, excerpt, suggestion
 from outply.core.game import Game, has_secrets, title_of
 from outply.engine.loading import load
+from outply.errors import OutplyError, excerpt, suggestion
 from outply.runtime import validation
 from outply.web.error_responses import ApiError, blaming
 from outply.web.responses import GameFacts

@@ -6,8 +6,8 @@ from typing import Any
 
 from fastapi import Response
 
-from outply.core.errors import OutplyError, describe_exception
 from outply.core.files import to_json
+from outply.errors import OutplyError, describe_exception
 
 
 class ApiError(OutplyError):

@@ -8,7 +8,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from outply.core.errors import excerpt
+from outply.errors import excerpt
 from outply.textbook.pictures import page
 from outply.web.error_responses import ApiError
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from outply import games
-from outply.core.errors import IllegalMoveError, OptionError
 from outply.core.game import CHANCE, Game, has_secrets
 from outply.core.lru import LruCache
+from outply.errors import IllegalMoveError, OptionError
 from outply.formats.record import NULL_MOVE, Record, Replay
 from outply.interop.records.replay import replay
 from outply.web.catalogue import Catalogue

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import uvicorn
 
 from outply.core.arguments import whole_number
-from outply.core.errors import OptionError
+from outply.errors import OptionError
 from outply.web import app
 
 USUAL_PORT = 8642

@@ -81,7 +81,7 @@ class AlphaBetaDriver(Driver[Finding]):
     def _run_on(self, backend: Backend) -> Finding:
         call, state, settings = self._call, self._state, self._settings
         memory = call.table_for(backend, self._memory_mb)
-        utilities = utility_range(state, backend.survey, backend.has_fixed_lists)
+        utilities = utility_range(state, backend.rules, backend.has_fixed_lists)
         self._budget.forgive_compiling()
         if not backend.compiled and not self._exact:
             self._budget.nodes = min(self._budget.nodes, settings.interpreted_nodes)

@@ -27,7 +27,7 @@ from outply.algorithms.solver.mate_ladder import MateLadder
 from outply.algorithms.solver.null_window import Proof
 from outply.algorithms.solver.root import LocalProver, Solver
 from outply.core import hooks
-from outply.core.game import REQUIRED_METHODS, SELECTIVE_HOOKS, Game, defines, is_selective
+from outply.core.game import REQUIRED_METHODS, Game, defines, is_selective
 from outply.native.program import Kernel, Program
 from outply.runtime import rule_errors, scores
 from outply.runtime.budget import Exhausted
@@ -60,7 +60,8 @@ def search_program(game: type[Game]) -> Program:
         traits["has_gains"] = defines(game, "move_gain")
         traits["has_losses"] = defines(game, "move_loss")
         traits["has_rough_key"] = defines(game, "rough_key")
-        methods, kernel = (*methods, *SELECTIVE_HOOKS, "rough_key"), selective.search_root
+        methods += (*hooks.names(hooks.Group.SELECTIVE), "rough_key")
+        kernel = selective.search_root
     return Program((kernel, null_window.prove_move), record, methods, tuple(traits.items()))
 
 

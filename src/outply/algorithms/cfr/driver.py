@@ -11,8 +11,8 @@ from outply.algorithms.cfr.strategy_table import is_unlearned
 from outply.algorithms.common.answer import Answer
 from outply.algorithms.common.call import Call, Driver, Finding
 from outply.core import fields, hooks, views
-from outply.core.errors import PositionError
 from outply.core.game import CHANCE, Game, title_of
+from outply.errors import PositionError
 from outply.native.program import Backend
 from outply.runtime import chance, rule_errors, tree_size
 from outply.runtime.budget import Exhausted

@@ -14,8 +14,8 @@ from outply.algorithms.cfr.sequence_form import NEVER, Floats, Ints, SequenceFor
 from outply.algorithms.cfr.strategy_table import Entry
 from outply.algorithms.common import infosets
 from outply.core import hooks, views
-from outply.core.errors import RulesError, UnsuitableGameError
 from outply.core.game import Game
+from outply.errors import RulesError, UnsuitableGameError
 from outply.native.program import Backend, Program
 from outply.runtime import rng, rule_errors
 from outply.runtime.budget import Budget, Exhausted

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from outply.core import hooks, move_names, views
-from outply.core.errors import OptionError, excerpt, printable
 from outply.core.game import Game
+from outply.errors import OptionError, excerpt, printable
 
 Entry = tuple[int, str, dict[str, float]]
 """A player, its view as text, and the probability of each move by its name."""

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from outply.algorithms.common.answer import Answer
-from outply.core.errors import IllegalMoveError, OptionError
 from outply.core.game import CHANCE, Game
+from outply.errors import IllegalMoveError, OptionError
 from outply.native.program import Backend
 from outply.runtime import initial_state, rule_errors, tablebase_probe, threads
 from outply.runtime.budget import Budget

@@ -10,8 +10,8 @@ from outply.algorithms.common.answer import Answer
 from outply.algorithms.ismcts import determinization, simulation
 from outply.algorithms.ismcts.record import Ismcts
 from outply.core import hooks, views
-from outply.core.errors import LimitError, RulesError
 from outply.core.game import CHANCE, Game, defines
+from outply.errors import LimitError, RulesError
 from outply.native.program import Backend, Program
 from outply.native.record import new_words
 from outply.runtime import observations, rng, rule_errors

@@ -38,7 +38,7 @@ class MctsDriver(Driver[Finding]):
 
     def _run_on(self, backend: Backend) -> Finding:
         call, state, settings = self._call, self._state, self._settings
-        utilities = utility_range(state, backend.survey, backend.has_fixed_lists)
+        utilities = utility_range(state, backend.rules, backend.has_fixed_lists)
         self._budget.forgive_compiling()
         old = call.cache.take("mcts", None)
         search_tree = SearchTree(backend, state, settings.memory_mb * (1 - TABLE_SHARE))

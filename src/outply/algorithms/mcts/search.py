@@ -13,7 +13,6 @@ from outply.core.game import (
     CHANCE,
     ENDLESS_PLIES,
     REQUIRED_METHODS,
-    SIMULATION_HOOKS,
     Game,
     defines,
     has_network,
@@ -50,7 +49,8 @@ def program_for(game: type[Game]) -> Program:
     }
     is_wide = traits["has_priors"] or traits["has_rave"] or traits["has_odds"] or is_guided
     stride = tree.HOOKED_WORDS if is_wide else tree.PLAIN_WORDS
-    guides = (hook for hook in SIMULATION_HOOKS if hook != "playout_move" or traits["has_policy"])
+    playouts = hooks.names(hooks.Group.PLAYOUTS)
+    guides = (hook for hook in playouts if hook != "playout_move" or traits["has_policy"])
     methods = (*REQUIRED_METHODS, *guides, "odds", "value_bounds", "network_side")
     methods += ("evaluate",) * is_guided
     kernels = (simulation.simulate, tree_reuse.reuse_subtree, playout.play_once)

@@ -12,8 +12,8 @@ from outply.algorithms.retrograde import expansion, propagation
 from outply.algorithms.retrograde import graph as g
 from outply.algorithms.retrograde.graph import Graph
 from outply.core import hooks
-from outply.core.errors import LimitError, OutplyError, RulesError
 from outply.core.game import REQUIRED_METHODS, Game, defines
+from outply.errors import LimitError, OutplyError, RulesError
 from outply.native.program import Backend, Kernel, Program
 from outply.native.record import new_words
 from outply.runtime import rule_errors, tablebase_probe, workspace

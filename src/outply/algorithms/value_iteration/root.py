@@ -9,8 +9,8 @@ from outply.algorithms.value_iteration import bellman, tarjan
 from outply.algorithms.value_iteration import record as at
 from outply.algorithms.value_iteration.record import StateGraph
 from outply.core import hooks
-from outply.core.errors import LimitError
 from outply.core.game import CHANCE, REQUIRED_METHODS, Game
+from outply.errors import LimitError
 from outply.native.program import Backend, Program
 from outply.native.record import new_words
 from outply.runtime import rule_errors, workspace

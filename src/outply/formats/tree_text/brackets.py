@@ -2,7 +2,7 @@
 
 import re
 
-from outply.core.errors import TreeError
+from outply.errors import TreeError
 from outply.formats.tree_text import graph, odds
 from outply.formats.tree_text.graph import Draft
 from outply.formats.tree_text.tokens import Text, Token

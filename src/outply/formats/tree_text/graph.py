@@ -11,8 +11,8 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from outply.core import fields
-from outply.core.errors import OutplyError, excerpt, suggestion
 from outply.core.game import CHANCE
+from outply.errors import OutplyError, excerpt, suggestion
 from outply.formats.tree_text import odds
 
 MAX_NODES = 100_000

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from outply.core import fields
-from outply.core.errors import TreeError, excerpt
+from outply.errors import TreeError, excerpt
 from outply.formats.tree_text import graph, odds
 from outply.formats.tree_text.graph import Draft
 

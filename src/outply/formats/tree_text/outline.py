@@ -5,8 +5,8 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
-from outply.core.errors import TreeError
 from outply.core.game import CHANCE
+from outply.errors import TreeError
 from outply.formats.tree_text import graph, odds
 from outply.formats.tree_text.brackets import Reader
 from outply.formats.tree_text.graph import Draft

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from outply.core.arguments import whole_number
-from outply.core.errors import OptionError
+from outply.errors import OptionError
 from outply.formats.tree_text import brackets, graph, objects, odds, outline
 from outply.formats.tree_text.graph import Blame, Draft, Graph
 from outply.formats.tree_text.tokens import Text

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from outply.core.errors import TreeError, excerpt, printable
+from outply.errors import TreeError, excerpt, printable
 from outply.formats.tree_text.graph import USE_RULES
 
 MAX_CHARACTERS = 8_000_000

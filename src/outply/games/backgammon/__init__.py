@@ -2,8 +2,8 @@
 
 import re
 
-from outply.core.errors import IllegalMoveError, OptionError, PositionError, excerpt
 from outply.core.game import CHANCE
+from outply.errors import IllegalMoveError, OptionError, PositionError, excerpt
 from outply.games.backgammon import bearoff, drawing, ids, notation, plays
 from outply.games.backgammon.evaluation import Evaluation
 from outply.games.backgammon.plays import HOME

@@ -4,7 +4,7 @@ import collections
 import itertools
 import re
 
-from outply.core.errors import IllegalMoveError, excerpt
+from outply.errors import IllegalMoveError, excerpt
 from outply.games.backgammon import plays
 from outply.games.backgammon.plays import BAR, HOME, NO_PLAY, OFF, Checkers
 from outply.games.backgammon.rules import Rules

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from outply.core.errors import IllegalMoveError, OptionError, excerpt
+from outply.errors import IllegalMoveError, OptionError, excerpt
 from outply.games.battleship import rules
 from outply.games.battleship.fleets import Fleets
 from outply.games.battleship.rules import CELLS, FIRST_BERTH, SIDE, SUNK, UNPLACED

@@ -2,8 +2,8 @@
 
 import re
 
-from outply.core.errors import IllegalMoveError, PositionError, excerpt
 from outply.core.history import History
+from outply.errors import IllegalMoveError, PositionError, excerpt
 from outply.games.checkers.board import (
     BLACK,
     CROWNING_ROWS,

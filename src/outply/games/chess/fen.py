@@ -2,8 +2,8 @@
 
 import re
 
-from outply.core.errors import PositionError, excerpt
 from outply.core.history import History
+from outply.errors import PositionError, excerpt
 from outply.games.chess.geometry import KING, LAST_RANKS, NOTHING, PAWN, ROOK, forward
 from outply.games.chess.moves import attackers, king_of, passant_takers
 from outply.games.chess.rules import Rules

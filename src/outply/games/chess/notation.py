@@ -3,7 +3,7 @@
 import re
 from typing import TypeVar
 
-from outply.core.errors import IllegalMoveError, excerpt
+from outply.errors import IllegalMoveError, excerpt
 from outply.games.chess.fen import LETTERS, SQUARES
 from outply.games.chess.geometry import PAWN
 from outply.games.chess.moves import (

@@ -3,7 +3,7 @@
 import re
 from typing import Any, Self
 
-from outply.core.errors import PositionError, excerpt
+from outply.errors import PositionError, excerpt
 from outply.games.connect4.inputs import Inputs
 
 

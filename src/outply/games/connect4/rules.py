@@ -7,8 +7,8 @@ shift never carries a line from one column into the next.
 from collections.abc import Iterator
 from typing import Final
 
-from outply.core.errors import OptionError
 from outply.core.game import Game
+from outply.errors import OptionError
 
 EMPTY_KEY = -(1 << 63)
 """Keys can need all 64 bits, so they count up from the least int that compiles."""

@@ -5,8 +5,8 @@ import math
 import re
 from typing import Self
 
-from outply.core.errors import IllegalMoveError, LoadError, OptionError, PositionError, excerpt
 from outply.core.history import History
+from outply.errors import IllegalMoveError, LoadError, OptionError, PositionError, excerpt
 from outply.formats import sgf
 from outply.formats.sgf import Node
 from outply.games.go import kifu, notation, rule_sets

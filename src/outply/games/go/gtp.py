@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from outply.core import files, hooks
-from outply.core.errors import IllegalMoveError, LoadError, OptionError, PositionError
+from outply.errors import IllegalMoveError, LoadError, OptionError, PositionError
 from outply.formats import gtp, sgf
 from outply.games.go import Go, notation
 from outply.games.go.chains import MAX_SIZE

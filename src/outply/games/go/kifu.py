@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from outply.core.errors import LoadError, excerpt
+from outply.errors import LoadError, excerpt
 from outply.formats.sgf import Node
 from outply.games.go import rule_sets
 from outply.games.go.chains import MAX_SIZE

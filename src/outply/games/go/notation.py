@@ -2,7 +2,7 @@
 
 import re
 
-from outply.core.errors import IllegalMoveError, OptionError, excerpt
+from outply.errors import IllegalMoveError, OptionError, excerpt
 from outply.games.go.chains import Chains
 from outply.games.go.rules import PASS
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from outply.core import hooks
-from outply.core.errors import LoadError, PositionError
+from outply.errors import LoadError, PositionError
 from outply.formats import sgf
 from outply.formats.record import MATCH_TAG, MAX_PLIES, Annotation, Framing, Played, Record, Replay
 from outply.games.go import Go, kifu

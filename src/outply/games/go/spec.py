@@ -3,8 +3,8 @@
 from typing import Any
 
 from outply.core import hooks
-from outply.core.errors import IllegalMoveError, PositionError
 from outply.core.game import Game
+from outply.errors import IllegalMoveError, PositionError
 from outply.games.go import Go
 from outply.games.go.adjudication import GoAdjudicator
 from outply.games.go.gtp import GoGtp

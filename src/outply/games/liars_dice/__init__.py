@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from outply.core.errors import OptionError
 from outply.core.game import CHANCE
+from outply.errors import OptionError
 from outply.games.dealt import Dealt, below, next_roll
 
 LIAR = 0

@@ -4,7 +4,7 @@ import math
 import numbers
 from typing import Any, Self
 
-from outply.core.errors import OptionError
+from outply.errors import OptionError
 from outply.games.dealt import Dealt
 
 _ROCK_PAPER_SCISSORS = ((0, -1, 1), (1, 0, -1), (-1, 1, 0))

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from outply.core.errors import OptionError, PositionError, excerpt
 from outply.core.game import Game
+from outply.errors import OptionError, PositionError, excerpt
 
 MAX_HEAPS = 64
 MAX_HEAP_SIZE = 10_000

@@ -4,8 +4,8 @@ import math
 import re
 from typing import Any
 
-from outply.core.errors import OptionError, PositionError, excerpt
 from outply.core.game import CHANCE, Game
+from outply.errors import OptionError, PositionError, excerpt
 
 _MOST = 10_000
 _WORTH_OF_A_TURN = 8

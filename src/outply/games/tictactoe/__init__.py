@@ -1,7 +1,7 @@
 """Tic-tac-toe, written as plainly as a first game would be."""
 
-from outply.core.errors import PositionError, excerpt
 from outply.core.game import Game
+from outply.errors import PositionError, excerpt
 
 X, O, EMPTY = 1, -1, 0  # noqa: E741
 LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]

@@ -4,8 +4,8 @@ import collections
 from fractions import Fraction
 from typing import Any, Self
 
-from outply.core.errors import PositionError, excerpt
 from outply.core.game import CHANCE, Game
+from outply.errors import PositionError, excerpt
 from outply.formats import efg
 from outply.formats.efg import Extensive, InfoSet
 from outply.interop.adapter import Foreign

@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import Any
 
 from outply.core import fractions, hooks, views
-from outply.core.errors import LimitError, RulesError, UnsuitableGameError
 from outply.core.game import CHANCE, Game, has_secrets, title_of
+from outply.errors import LimitError, RulesError, UnsuitableGameError
 from outply.interop.efg.game import EfgGame
 from outply.runtime import chance, rule_errors, tree_size, validation
 

@@ -10,9 +10,9 @@ from typing import Any
 from outply import games
 from outply.core import files
 from outply.core.annotations import signature_of
-from outply.core.errors import OptionError
 from outply.core.game import Game, title_of
 from outply.core.identity import Identity
+from outply.errors import OptionError
 from outply.formats import journal, pgn
 from outply.formats.record import MATCH_TAG, RESULTS, Outcome, Played, Record
 from outply.interop.records.replay import replay, side_tags

@@ -2,8 +2,8 @@
 
 from outply import games
 from outply.core import hooks
-from outply.core.errors import IllegalMoveError, LoadError, PositionError
 from outply.core.game import Game
+from outply.errors import IllegalMoveError, LoadError, PositionError
 from outply.formats import epd
 from outply.formats.record import Record, Replay
 

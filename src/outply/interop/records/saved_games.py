@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from outply.core import files
-from outply.core.errors import LoadError
+from outply.errors import LoadError
 
 FORMAT, VERSION = "outply game", 1
 _MAX_BYTES = 16 << 20

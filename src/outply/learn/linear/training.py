@@ -13,11 +13,11 @@ import numpy as np
 
 from outply.cluster import Pool
 from outply.core import files, hooks, random_play, sources
-from outply.core.errors import LimitError, LoadError, OptionError
 from outply.core.game import Game, defines
 from outply.core.identity import Identity, identity_of
 from outply.core.weights import weights_of
 from outply.engine.engine import search
+from outply.errors import LimitError, LoadError, OptionError
 from outply.formats import journal
 from outply.learn.linear import fitting
 from outply.learn.linear.fitting import Examples, Floats

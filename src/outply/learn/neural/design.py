@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from outply.core import fields, hooks
-from outply.core.errors import LimitError, RulesError, UnsuitableGameError
 from outply.core.game import CHANCE, ENDLESS_PLIES, REQUIRED_METHODS, Game, defines
-from outply.native.reachability import Survey
+from outply.errors import LimitError, RulesError, UnsuitableGameError
+from outply.native.reachability import RulesAnalysis
 from outply.nn import encoding
 from outply.nn.attachment import setting_of
 from outply.nn.encoding import Encoding
@@ -162,7 +162,7 @@ class Sample:
         return usable
 
     def _settings(self) -> dict[str, Any]:
-        assigned = Survey(self._start, REQUIRED_METHODS).assigned
+        assigned = RulesAnalysis(self._start, REQUIRED_METHODS).assigned
         found = {name: setting_of(value) for name, value in self._start._fields()}
         return {
             name: setting

@@ -167,7 +167,7 @@ class _ByTreeSearch(SelfPlay):
         )
         work.states[tree.START], work.keeps_all = state, True
         work.least_utility, work.most_utility = utility_range(
-            state, backend.survey, backend.has_fixed_lists
+            state, backend.rules, backend.has_fixed_lists
         )
         work.budget, work.lane_count, work.sharpness = self._effort, games, 1.0
         work.lane_words = batched_games.LANE_WORDS + work.budget

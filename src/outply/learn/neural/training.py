@@ -12,9 +12,9 @@ from outply.arena import match
 from outply.arena.standings import Standings
 from outply.cluster import Pool
 from outply.core import files, hooks, sources
-from outply.core.errors import LoadError, OptionError, TrainingError
 from outply.core.game import Game
 from outply.core.identity import identity_of
+from outply.errors import LoadError, OptionError, TrainingError
 from outply.formats import journal
 from outply.learn.neural import curve, examples
 from outply.learn.neural.curve import Point

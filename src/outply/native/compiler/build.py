@@ -16,7 +16,7 @@ from outply.native.compiler.link import Library
 from outply.native.compiler.types import WORD, word
 from outply.native.layout import Layout, Usage
 from outply.native.program import Program
-from outply.native.reachability import Survey
+from outply.native.reachability import RulesAnalysis
 from outply.native.refusal import SIMPLIFY, Place, Refusal
 from outply.native.shapes import Shape
 from outply.native.symbols import Alphabet
@@ -56,7 +56,7 @@ class Guesses:
 class Build:
     program: Program
     state: Game
-    survey: Survey
+    rules: RulesAnalysis
     layout: Layout
     guesses: Guesses
     library: Library = field(default_factory=Library)
@@ -79,7 +79,7 @@ class Build:
 
     @property
     def alphabet(self) -> Alphabet:
-        return self.survey.alphabet()
+        return self.rules.alphabet()
 
     @property
     def move_shape(self) -> Shape:
@@ -99,13 +99,13 @@ class Build:
     def let_grow(self, name: str) -> None:
         shape = self.layout.slots[name].shape
         length = capacities.longest(vars(self.state)[name], shape.rank)
-        self.guesses.usage.rooms[name] = capacities.grown(name, shape, 2 * length + 4)
+        self.guesses.usage.capacities[name] = capacities.grown(name, shape, 2 * length + 4)
         raise Revised
 
     def widen(self, names: Iterable[str], leaf: Shape) -> None:
         for name in names:
-            room = capacities.room_of(self.layout.slots[name].shape)
-            self.guesses.usage.rooms[name] = replace(room, leaf=leaf)
+            room = capacities.capacity_of(self.layout.slots[name].shape)
+            self.guesses.usage.capacities[name] = replace(room, leaf=leaf)
         raise Revised
 
     def trap_if(

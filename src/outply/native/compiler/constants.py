@@ -69,7 +69,7 @@ def constant(name: str, value: Any, *, as_symbol: bool = False, flavour: str = "
     if shape.kind == "history":
         raise Refusal(f"{name} is a History, which all states share", "Make it a field.")
     shape = replace(shape, flavour=flavour) if flavour else shape
-    words = to_words(value, shape, active().survey.alphabet)
+    words = to_words(value, shape, active().rules.alphabet)
     origins = frozenset([f"[{name}]"])
     is_array = shape.kind == "array"
     typ = array_type(shape, readonly=True) if is_array else type_of_shape(shape, origins)

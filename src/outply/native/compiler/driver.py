@@ -20,7 +20,7 @@ from outply.native.compiler.records import RecordType, StateType
 from outply.native.compiler.routines import routine
 from outply.native.layout import Layout, Usage
 from outply.native.program import Program
-from outply.native.reachability import Survey
+from outply.native.reachability import RulesAnalysis
 from outply.native.refusal import Refusal
 from outply.native.shapes import Shape
 
@@ -28,7 +28,7 @@ _MAX_ATTEMPTS = 100
 
 
 def compile_program(
-    program: Program, state: Game, survey: Survey, found: dict[str, Shape], usage: Usage
+    program: Program, state: Game, rules: RulesAnalysis, found: dict[str, Shape], usage: Usage
 ) -> Entry:
     """Object code with the facts needed to run it, or the reason why there is none.
 
@@ -41,9 +41,9 @@ def compile_program(
         cpu_target.target_context.refresh()
         rtsys.initialize(cpu_target.target_context)
         try:
-            return _attempt_until_settled(program, state, survey, found, usage)
+            return _attempt_until_settled(program, state, rules, found, usage)
         except Refusal as refusal:
-            code = survey.functions[0].__code__
+            code = rules.functions[0].__code__
             place = refusal.place or (code.co_filename, code.co_firstlineno)
             return Entry({"refusal": [refusal.reason, refusal.remedy, place]}, b"")
 
@@ -61,12 +61,12 @@ def _without_collecting() -> Iterator[None]:
 
 
 def _attempt_until_settled(
-    program: Program, state: Game, survey: Survey, found: dict[str, Shape], usage: Usage
+    program: Program, state: Game, rules: RulesAnalysis, found: dict[str, Shape], usage: Usage
 ) -> Entry:
     guesses = Guesses(usage)
     for _ in range(_MAX_ATTEMPTS):
-        layout = Layout(capacities.fit(found, vars(state), usage.rooms), usage.written, survey)
-        build = Build(program, state, survey, layout, guesses, state_type=StateType("state"))
+        layout = Layout(capacities.fit(found, vars(state), usage.capacities), usage.written, rules)
+        build = Build(program, state, rules, layout, guesses, state_type=StateType("state"))
         try:
             with activate(build):
                 return _attempt(build)

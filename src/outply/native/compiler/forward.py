@@ -70,9 +70,9 @@ def _block(builder: Any, state: Any, which: int) -> Any:
 
 def write_inputs(context: Any, builder: Any, state: Any, terms: Any, at: Any) -> Any:
     build, terms = active(), memory.offset(builder, terms, at)
-    if not build.survey.uses_network:
+    if not build.rules.uses_network:
         return word(0)
-    if "network_inputs" not in build.survey.network_hooks:
+    if "network_inputs" not in build.rules.network_hooks:
         arrays = ((each, WORD_ARRAY) for each in (state, _block(builder, state, _ENCODING), terms))
         count = routines.call(context, builder, encode.write_terms, *arrays)
         with cgutils.if_unlikely(builder, builder.icmp_signed(">", count, word(MAX_WIDTH))):
@@ -89,7 +89,7 @@ def write_inputs(context: Any, builder: Any, state: Any, terms: Any, at: Any) ->
 def run_layer(
     context: Any, builder: Any, state: Any, number: Any, terms: Any, at: Any, count: Any
 ) -> Any:
-    if not active().survey.uses_network:
+    if not active().rules.uses_network:
         return word(0)
     network, terms = _block(builder, state, _NETWORK), memory.offset(builder, terms, at)
     return _run(context, builder, network, number, terms, count, word(MAX_WIDTH))
@@ -107,9 +107,9 @@ def _run(context: Any, builder: Any, network: Any, number: Any, *arguments: Any)
 
 def output_of(context: Any, builder: Any, state: Any, moves: Any, slot: Any) -> Any:
     build = active()
-    if not build.survey.uses_network:
+    if not build.rules.uses_network:
         return word(0)
-    if "network_output" in build.survey.network_hooks:
+    if "network_output" in build.rules.network_hooks:
         move = MOVES.read(context, builder, moves, slot), MOVES.item_type()
         return routines.call(context, builder, _hooked_output, (state, build.state_type), move)
     arrays = ((each, WORD_ARRAY) for each in (_block(builder, state, _ENCODING), moves))

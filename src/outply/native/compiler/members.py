@@ -55,7 +55,7 @@ def attribute(typ: Any, name: str) -> Attribute | None:
 
 
 def _of_symbol(typ: Any, name: str) -> Attribute | None:
-    enums = [kind for kind in active().survey.classes if issubclass(kind, enum.Enum)]
+    enums = [kind for kind in active().rules.classes if issubclass(kind, enum.Enum)]
     enums = [kind for kind in enums if typ == MIXED or issubclass(kind, int)]
     if enums and name == "value":
         bare = [kind for kind in enums if issubclass(kind, int | str)]
@@ -100,7 +100,7 @@ def _enum_attribute(name: str) -> Tabulated:
 
 
 def _of_record(typ: Any, name: str) -> Attribute | None:
-    classes = active().survey.classes
+    classes = active().rules.classes
     every = {kind: names for kind in classes if (names := symbols.record_fields(kind))}
     fields = {
         kind: names

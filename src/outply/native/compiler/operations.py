@@ -149,7 +149,7 @@ def _identity(operation: Any, one: Any, other: Any) -> Found:
         or (types.boolean in kinds and len(kinds) > 1)
     ):
         raise Untypable("it uses `is` on a tuple, or on what may not be a bool", "Use ==.")
-    bare = (kind for kind in active().survey.classes if issubclass(kind, int | str))
+    bare = (kind for kind in active().rules.classes if issubclass(kind, int | str))
     if types.none not in operands and kinds != {types.boolean} and (kind := next(bare, None)):
         raise Untypable(
             f"it uses `is`, and {kind.__name__}'s members compile as bare values", "Use ==."

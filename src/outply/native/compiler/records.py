@@ -7,9 +7,9 @@ from numba.core import types
 from numba.core.typing import signature as make_signature
 
 from outply.core import hooks
-from outply.core.errors import suggestion
 from outply.core.game import Game
 from outply.core.reachability.introspection import MISSING, lookup
+from outply.errors import suggestion
 from outply.native import primitives
 from outply.native.compiler import aliasing, memory, views
 from outply.native.compiler.build import Untypable, active

@@ -191,7 +191,7 @@ class _Flow:
         if isinstance(self._type(owner), types.Array):
             return _python_kinds(typ) if name in ("shape", "size", "ndim") else self._kinds(owner)
         kinds = self._kinds(owner) | self._held["attribute", name] | _python_kinds(typ)
-        for kind in (type(active().state), *active().survey.classes):
+        for kind in (type(active().state), *active().rules.classes):
             if isinstance(getter := lookup(kind, name), property):
                 function = unwrap(getter), (present(self._type(owner)),)
                 self._add((function, 0), self._kinds(owner))

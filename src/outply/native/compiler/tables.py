@@ -64,7 +64,7 @@ class _Place(Callee):
         table, key = signature.args
         shape = self._shape(table, key)
         rows = [
-            marshalling.to_words(each, shape, active().survey.alphabet) for each in table.shape.keys
+            marshalling.to_words(each, shape, active().rules.alphabet) for each in table.shape.keys
         ]
         parts = memory.to_words(context, builder, shape, values[1], key)
         return builder.call(_finder(builder.module, rows), parts)

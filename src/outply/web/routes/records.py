@@ -7,9 +7,9 @@ from collections.abc import Iterable
 
 from outply import games
 from outply.core import fields, hooks
-from outply.core.errors import LoadError, PositionError, excerpt
 from outply.core.files import decode_text
 from outply.core.game import Game, title_of
+from outply.errors import LoadError, PositionError, excerpt
 from outply.formats import epd, pgn, sgf
 from outply.formats.record import Record
 from outply.interop.records.replay import read_problem, replay, side_tags
