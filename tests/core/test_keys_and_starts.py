@@ -4,6 +4,7 @@ import collections
 import enum
 import inspect
 import random
+import sys
 import types
 
 import oracles
@@ -11,6 +12,7 @@ import pytest
 
 import outply
 from outply.core import fields
+from outply.runtime import constant_guard
 
 Side = enum.Enum("Side", "X O")
 
@@ -148,6 +150,15 @@ def test_it_is_no_reason_to_compile_or_warn():
 )
 def test_a_counter_a_log_and_a_cache_are_harmless(parts):
     assert outply.solve(coins(**parts)).value == oracles.minimax(coins())[0]
+
+
+def test_the_globals_of_an_installed_library_are_left_alone(write, monkeypatch):
+    folder = write("tickets.py", "issued = [0]\ndef take():\n    issued[0] += issued[0] + 1").parent
+    monkeypatch.syspath_prepend(folder)
+    monkeypatch.setattr(constant_guard, "_LIBRARIES", (str(folder),))
+    state = coins(before="import tickets", change="tickets.take()")
+    assert outply.perft(state, 3) == oracles.perft(coins(), 3)
+    assert sys.modules.pop("tickets").issued[0] > 0
 
 
 class Bluff(outply.Game):

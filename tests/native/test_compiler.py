@@ -1,6 +1,7 @@
 """What compiles means what it means in Python."""
 
 import math
+import os
 import sys
 from pathlib import Path
 from typing import Final
@@ -366,4 +367,5 @@ for game in games.Lists, games.Generators, games.EmptyLists, games.Rebinding:
 print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / before)
 """
     pytest.importorskip("resource")
-    assert float(python("-c", program, PYTHONPATH=Path(__file__).parent).stdout) < 1.2
+    folders = os.pathsep.join(map(str, Path(__file__).parents[:2]))
+    assert float(python("-c", program, PYTHONPATH=folders).stdout) < 1.2

@@ -7,6 +7,8 @@ import contextlib
 import dis
 import itertools
 import pickle
+import site
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -18,12 +20,13 @@ from outply.core.game import REQUIRED_METHODS, Game
 from outply.core.identity import data_digest
 from outply.core.reachability import introspection
 from outply.core.reachability.bytecode import instructions, nested_code, summary_of
-from outply.core.reachability.purity import is_foreign, is_ours
+from outply.core.reachability.purity import is_foreign, is_ours, module_of
 from outply.core.reachability.walk import Reach
 from outply.errors import RulesError
 
 _SAMPLED_PLIES = 60
 _ROOTS = ("LOAD_FAST", "LOAD_GLOBAL", "LOAD_DEREF", "LOAD_ATTR", "LOAD_METHOD", "PUSH_NULL", "COPY")
+_LIBRARIES = (*site.getsitepackages(), site.getusersitepackages())
 _swapping = threading.Lock()
 
 
@@ -139,18 +142,32 @@ def _places(state: Game, reach: Reach) -> Iterator[tuple[Any, _Constant]]:
         read, write = (lambda: getattr(owner, name, None)), lambda x: setattr(owner, name, x)
         return owner, _Constant(label or name, remedy, read, write)
 
+    classes = (*type(state).__mro__, *map(type, vars(state).values()))
+    packages = {module_of(each).partition(".")[0] for each in classes}
+
+    def is_the_games(value: Any) -> bool:
+        """Another installed library minds its own globals, and they must never be put back."""
+        name = module_of(value)
+        path = getattr(sys.modules.get(name), "__file__", None) or ""
+        is_installed = path.startswith(_LIBRARIES) and name.partition(".")[0] not in packages
+        return not (is_installed or is_ours(value) or is_foreign(value))
+
     shared = "which is not a field, so all states share it. Keep it in an annotated field."
     for owner in reach.namespaces:
         for name, value in introspection.own_names(owner):
             home = introspection.home_of(owner, name)
             is_used = name in reach.names or (reach.reflects and not name.startswith("_"))
-            if is_used and not is_ours(home) and not (owner is type(state) and name in vars(state)):
+            if (
+                is_used
+                and is_the_games(home)
+                and not (owner is type(state) and name in vars(state))
+            ):
                 remedy = (
                     "which has no annotation, so all states share it. "
                     f"Make it a field: `{name}: {type(value).__name__} = ...`."
                 )
                 yield attribute(home, name, remedy if owner is type(state) else shared)
-    for function in (each for each in reach.functions if not is_ours(each)):
+    for function in filter(is_the_games, reach.functions):
         code, names = summary_of(function.__code__), function.__globals__
         for name in {chain[0] for chain in code.globals} | code.rebound:
             if name in names:
@@ -158,7 +175,7 @@ def _places(state: Game, reach: Reach) -> Iterator[tuple[Any, _Constant]]:
         for name, *attributes in (chain for chain in code.globals if chain[1:]):
             holder = names.get(name)
             if isinstance(holder, type | ModuleType) and attributes[0] in vars(holder):
-                if not (is_ours(holder) or is_foreign(holder)):
+                if is_the_games(holder):
                     yield attribute(holder, attributes[0], shared)
         for name, cell in zip(
             function.__code__.co_freevars, function.__closure__ or (), strict=True
