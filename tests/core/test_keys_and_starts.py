@@ -12,7 +12,8 @@ import pytest
 
 import outply
 from outply.core import fields
-from outply.runtime import constant_guard
+from outply.core.reachability import purity
+from outply.core.reachability.walk import Reach
 
 Side = enum.Enum("Side", "X O")
 
@@ -155,10 +156,17 @@ def test_a_counter_a_log_and_a_cache_are_harmless(parts):
 def test_the_globals_of_an_installed_library_are_left_alone(write, monkeypatch):
     folder = write("tickets.py", "issued = [0]\ndef take():\n    issued[0] += issued[0] + 1").parent
     monkeypatch.syspath_prepend(folder)
-    monkeypatch.setattr(constant_guard, "_LIBRARIES", (str(folder),))
+    monkeypatch.setattr(purity, "LIBRARY_FOLDERS", (str(folder),))
     state = coins(before="import tickets", change="tickets.take()")
     assert outply.perft(state, 3) == oracles.perft(coins(), 3)
     assert sys.modules.pop("tickets").issued[0] > 0
+
+
+def test_the_walk_does_not_go_through_the_whole_of_a_library():
+    reach = Reach()
+    reach.add("a test runner", pytest.main)
+    reach.close()
+    assert reach.unknown and len(reach.functions) < 100
 
 
 class Bluff(outply.Game):

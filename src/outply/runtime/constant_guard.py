@@ -7,8 +7,6 @@ import contextlib
 import dis
 import itertools
 import pickle
-import site
-import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -20,13 +18,12 @@ from outply.core.game import REQUIRED_METHODS, Game
 from outply.core.identity import data_digest
 from outply.core.reachability import introspection
 from outply.core.reachability.bytecode import instructions, nested_code, summary_of
-from outply.core.reachability.purity import is_foreign, is_ours, module_of
+from outply.core.reachability.purity import is_foreign, is_installed, is_ours, module_of
 from outply.core.reachability.walk import Reach
 from outply.errors import RulesError
 
 _SAMPLED_PLIES = 60
 _ROOTS = ("LOAD_FAST", "LOAD_GLOBAL", "LOAD_DEREF", "LOAD_ATTR", "LOAD_METHOD", "PUSH_NULL", "COPY")
-_LIBRARIES = (*site.getsitepackages(), site.getusersitepackages())
 _swapping = threading.Lock()
 
 
@@ -147,10 +144,8 @@ def _places(state: Game, reach: Reach) -> Iterator[tuple[Any, _Constant]]:
 
     def is_the_games(value: Any) -> bool:
         """Another installed library minds its own globals, and they must never be put back."""
-        name = module_of(value)
-        path = getattr(sys.modules.get(name), "__file__", None) or ""
-        is_installed = path.startswith(_LIBRARIES) and name.partition(".")[0] not in packages
-        return not (is_installed or is_ours(value) or is_foreign(value))
+        is_apart = is_installed(value) and module_of(value).partition(".")[0] not in packages
+        return not (is_apart or is_ours(value) or is_foreign(value))
 
     shared = "which is not a field, so all states share it. Keep it in an annotated field."
     for owner in reach.namespaces:

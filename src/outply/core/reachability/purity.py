@@ -5,6 +5,7 @@ network, so a digest cannot vouch for it.
 """
 
 import os
+import site
 import sys
 import types
 from pathlib import Path
@@ -16,6 +17,7 @@ _STANDARD_FOLDERS = (
     str(Path(sys.base_exec_prefix, "DLLs")),
     str(Path(sys.base_exec_prefix, sys.platlibdir)),
 )
+LIBRARY_FOLDERS = (*site.getsitepackages(), site.getusersitepackages())
 # Chance and the clock are listed too: rules may not use them, and a player stays the same player.
 _PURE_PACKAGES = frozenset(
     """
@@ -83,6 +85,12 @@ def is_foreign(value: Any) -> bool:
     # A user's own queue.py or types.py may hide the standard one.
     path = getattr(sys.modules.get(package), "__file__", None) or _STANDARD_FOLDERS[0]
     return path.startswith(_STANDARD_FOLDERS)
+
+
+def is_installed(value: Any) -> bool:
+    """Whether a module, class or function comes from a library, and not from the user's files."""
+    path = getattr(sys.modules.get(module_of(value)), "__file__", None) or ""
+    return path.startswith(LIBRARY_FOLDERS) and not is_ours(value)
 
 
 def is_pure(module: str, name: str) -> bool:

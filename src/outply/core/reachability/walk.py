@@ -211,6 +211,8 @@ class Reach:
         """Empty for what a lasting digest leaves out."""
         if type(value) in _ATOMS:
             return marshal.dumps(value, 2).hex()
+        if self.unknown and purity.is_installed(value) and (self._thorough or not _is_data(value)):
+            return "a library"  # Nothing can be vouched for now, and it may lead to all of Python.
         if isinstance(value, type | ModuleType):
             return self._class(value, is_exposed=True)
         if _is_built_in(value):
@@ -382,6 +384,12 @@ class Reach:
 
 def _is_code(value: Any) -> bool:
     return callable(value) or introspection.wrapped_by(value) is not None
+
+
+def _is_data(value: Any) -> bool:
+    """Whether compiled code may take it for a constant, so that the digest must cover it."""
+    is_record = hasattr(value, "__dataclass_fields__")
+    return is_record or isinstance(value, tuple | enum.Enum | enum.EnumType | ModuleType)
 
 
 def _is_built_in(value: Any) -> bool:

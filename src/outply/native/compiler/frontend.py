@@ -10,7 +10,9 @@ from typing import Any
 from numba.core import bytecode, interpreter, ir, ir_utils, postproc
 
 from outply.core.reachability.bytecode import instructions, nested_code
+from outply.core.reachability.purity import is_installed
 from outply.native.compiler import editing, idioms, inheritance, inlining, local_lists
+from outply.native.compiler.build import active
 from outply.native.compiler.editing import Writer, is_expression
 from outply.native.compiler.naming import convert_globals
 from outply.native.refusal import Place, Refusal
@@ -43,6 +45,9 @@ def place_of(location: Any) -> Place:
 
 def read(function: FunctionType, *, into_sink: bool, into_list: bool = False) -> Any:
     _refuse_opcodes(function)
+    rules = active().rules
+    if rules.unknown and is_installed(function) and function not in rules.functions:
+        raise Refusal(f"it uses {rules.unknown}")  # The digest does not cover this function.
     function_ir = _with_closures_inlined(function)
     editing.reindex(function_ir)
     if is_rules(function):
