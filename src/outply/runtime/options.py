@@ -138,7 +138,7 @@ class Settings:
     level: int | None = _option(None, int, "The strength, from 1 to 10.", least=1, most=len(LEVELS))
     variety: bool = _option(False, bool, "Choose at random among equal moves.")
     interpret: bool = _option(False, bool, "Do not compile the game.")
-    moves: Iterable[Any] | None = _option(None, Iterable, wanted="a list of moves")
+    moves: Iterable[Any] | None = _option(None, Iterable, wanted="a list of moves, such as [4]")
     progress: Callable[[Any], None] | None = _option(None, Callable, wanted="a function")
 
     @property
