@@ -10,7 +10,8 @@ from outply.core import hooks
 from outply.core.game import Game
 from outply.errors import source_line
 from outply.native import symbols
-from outply.native.compiled import CompiledBackend
+from outply.native.compiled import COMPILERS
+from outply.native.program import Compiled
 from outply.native.reachability import analyse_rules
 from outply.native.refusal import Outgrown, Refusal
 from outply.runtime.budget import Budget
@@ -30,26 +31,20 @@ class Verdict:
 
 
 def compare(start: Game, playouts: list[Playout]) -> Verdict:
+    makers, program = list(COMPILERS), single_step.PROGRAM
     while True:
         root = hooks.copy(start)
         try:
-            backend = CompiledBackend(
-                single_step.PROGRAM, root, analyse_rules(root, single_step.PROGRAM.methods)
-            )
-        except Refusal as refusal:
-            return Verdict(describe(refusal))
-        try:
+            backend = makers[0](program, root, analyse_rules(root, program.methods))
             return _replay(root, playouts, backend)
         except Outgrown:
             continue
+        except Refusal as refusal:
+            if not (makers := makers[1:]):
+                return Verdict(refusal.describe())
 
 
-def describe(refusal: Refusal) -> str:
-    place = f"{source_line(*refusal.place)}\n" if refusal.place else ""
-    return f"{refusal.reason}.\n{place}{refusal.remedy}"
-
-
-def _replay(root: Game, playouts: list[Playout], backend: CompiledBackend) -> Verdict:
+def _replay(root: Game, playouts: list[Playout], backend: Compiled) -> Verdict:
     steps = [(playout, ply) for playout in playouts for ply in playout.steps]
     with TreeRunner[single_step.Step](backend, Budget(None, None)) as runner:
         for playout, ply in sorted(steps[:_STEPS], key=lambda step: step[1]):
@@ -58,7 +53,7 @@ def _replay(root: Game, playouts: list[Playout], backend: CompiledBackend) -> Ve
                 difference = _difference(root, playout, ply, runner, backend)
             except Refusal as refusal:
                 if "bits" not in refusal.reason:
-                    return Verdict(describe(refusal))
+                    raise
                 place = source_line(*refusal.place) if refusal.place else place_of(root, "play")
                 problem = f"Compiled code cannot follow Python here, because {refusal.reason}."
                 return Verdict(
@@ -76,7 +71,7 @@ def _difference(
     playout: Playout,
     ply: int,
     runner: TreeRunner[single_step.Step],
-    backend: CompiledBackend,
+    backend: Compiled,
 ) -> str | None:
     parent, child = (_with_defaults(root, playout.states[at]) for at in (ply, ply + 1))
     snapshot = playout.snapshots[ply + 1]
@@ -87,7 +82,7 @@ def _difference(
     if bool(work.count) != bool(snapshot.moves):
         return "is_over()"
     moves = [work.moves[single_step.FIRST_MOVE + place] for place in range(work.count)]
-    if set(moves) != set(map(symbols.plain, snapshot.moves)):
+    if {*map(symbols.move_key, moves)} != {*map(symbols.move_key, snapshot.moves)}:
         return "moves()"
     if not math.isclose(work.value, snapshot.value, abs_tol=1e-12):
         method = "evaluate" if snapshot.moves else "utility"

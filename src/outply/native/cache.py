@@ -7,6 +7,7 @@ import importlib.util
 import json
 import os
 import sys
+import threading
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,6 +21,8 @@ DEFAULT_LIMIT_MB = 256
 _MAGIC = b"outply machine code 1\n"
 _DIGEST_BYTES = hashlib.sha256().digest_size
 _SUFFIX = ".outply"
+compiling = threading.Lock()
+"""Held by the one thread that compiles."""
 
 
 class Entry(NamedTuple):

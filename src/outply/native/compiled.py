@@ -3,8 +3,7 @@
 import array
 import itertools
 import re
-import threading
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, cast
 
 from outply.core.game import Game, defines
@@ -15,7 +14,7 @@ from outply.native.layout import Layout, field_shapes, field_values, first_guess
 from outply.native.object_loader import Module
 from outply.native.packed_keys import PackedKeys
 from outply.native.primitives import Halt, Moves, States
-from outply.native.program import Kernel, Keys, Program
+from outply.native.program import Compiled, Kernel, Keys, Program
 from outply.native.reachability import RulesAnalysis
 from outply.native.record import RecordT, address_of, native_class, new_words
 from outply.native.refusal import Outgrown, Place, Refusal
@@ -25,7 +24,6 @@ from outply.nn.network import network_of
 _Loaded = tuple[dict[str, Any], Module | None]
 _loaded = LruCache[str, _Loaded](64)
 _refused: dict[tuple[str, ...], tuple[dict[str, Any], None]] = {}
-_compiling = threading.Lock()
 
 
 class _StateArray:
@@ -170,9 +168,15 @@ class CompiledBackend:
         return Outgrown() if overfilled else Refusal(reason, remedy, cast(Place, tuple(place)))
 
 
-def is_compiling() -> bool:
-    """Whether any thread is."""
-    return _compiling.locked()
+def _general(program: Program, state: Game, rules: RulesAnalysis) -> Compiled:
+    from outply.native.compiler.backend import GeneralBackend  # Most games start without it.
+
+    return GeneralBackend(program, state, rules)
+
+
+Compiler = Callable[[Program, Game, RulesAnalysis], Compiled]
+COMPILERS: list[Compiler] = [CompiledBackend, _general]
+"""Each takes the games that those before it refuse."""
 
 
 def is_cached(program: Program, state: Game, rules: RulesAnalysis) -> bool:
@@ -220,12 +224,12 @@ class _CodeLoader:
 
     def _compile_once(self) -> _Loaded:
         """Another thread may be compiling the same."""
-        with _compiling:
+        with cache.compiling:
             self._capacities = self._capacities or capacities.recall(self._family)[0]
             return _recall(self.named()[0]) or self._compile()
 
     def _compile(self) -> _Loaded:
-        from outply.native.compiler import compile_program  # Imports Numba, which is slow.
+        from outply.native.compiler.numba_based import compile_program  # Imports Numba, which is slow.
 
         usage = first_guess(self._state, self._rules, self._found, self._capacities)
         entry = compile_program(self._program, self._state, self._rules, self._found, usage)

@@ -72,21 +72,23 @@ def _numba_extension(name: str) -> ModuleType:
     return importlib.util.module_from_spec(spec)
 
 
-class Module:
-    """One game's code. Each has a linker of its own, so that no two games can share a symbol."""
+def link(code: bytes, externals: Iterable[str] = ()) -> Any:
+    """Each object has a linker of its own, so that no two games can share a symbol."""
+    with _lock:
+        linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+        if unknown := resolve(externals):
+            raise OSError(f"cannot link {', '.join(unknown)}")
+        linker.add_object_file(llvm.ObjectFileRef.from_data(code))
+        linker.finalize_object()
+        return linker
 
+
+class Module:
     def __init__(self, code: bytes, entries: dict[str, str], externals: list[str]) -> None:
-        with _lock:
-            self._linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
-            unknown = resolve(externals)
-            if unknown:
-                raise OSError(f"cannot link {', '.join(unknown)}")
-            self._linker.add_object_file(llvm.ObjectFileRef.from_data(code))
-            self._linker.finalize_object()
-            address = self._linker.get_function_address
-            self._entries = {name: _ENTRY(address(symbol)) for name, symbol in entries.items()}
-            trap = self._linker.get_global_value_address(TRAP_SYMBOL)
-            self.trap = ctypes.c_int64.from_address(trap)
+        self._linker = link(code, externals)
+        address = self._linker.get_function_address
+        self._entries = {name: _ENTRY(address(symbol)) for name, symbol in entries.items()}
+        self.trap = ctypes.c_int64.from_address(self._linker.get_global_value_address(TRAP_SYMBOL))
 
     def call(self, entry: str, record: ctypes.Structure) -> bool:
         """Run an entry point without the GIL. Returns False if it raised."""

@@ -8,6 +8,7 @@ from outply.core.game import Game
 from outply.native.primitives import KeyCodec, Moves, States
 from outply.native.reachability import RulesAnalysis
 from outply.native.record import RecordT
+from outply.native.refusal import Outgrown, Refusal
 
 Kernel = Callable[[Any], None]
 
@@ -57,3 +58,8 @@ class Backend(Protocol):
 
     def call(self, kernel: Kernel, record: Any) -> BaseException | None:
         """Run a kernel. Returns what it raised; compiled code can only say `Halt`."""
+
+
+class Compiled(Backend, Protocol):
+    def differing_fields(self, states: States, slot: int, state: Game) -> list[str]: ...
+    def divergence(self) -> Refusal | Outgrown: ...

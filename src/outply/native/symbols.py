@@ -7,9 +7,9 @@ A dataclass equals no tuple, so its class is a symbol too, and stands last in th
 
 import dataclasses
 import enum
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from types import FunctionType
-from typing import Any
+from typing import Any, cast
 
 from outply.native.refusal import Refusal
 
@@ -75,6 +75,14 @@ def plain(value: Any) -> Any:
     if record_fields(type(value)):
         return tuple(map(plain, record_parts(value)))
     return tuple(map(plain, value)) if type(value) is tuple else value
+
+
+def move_key(move: Any) -> Hashable:
+    """Equal for a move of the game's and for what compiled code gives back for it."""
+    if isinstance(move := plain(move), tuple | list):
+        return tuple(map(move_key, move))
+    is_object = hasattr(move, "__dict__") or hasattr(move, "__slots__") or move.__hash__ is None
+    return cast(Hashable, fields.freeze(move) if is_object else move)
 
 
 def is_symbol(value: Any) -> bool:

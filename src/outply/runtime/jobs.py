@@ -8,12 +8,12 @@ import warnings
 import weakref
 from concurrent.futures import Future
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from outply.core import hooks
 from outply.core.game import Game
-from outply.errors import InterpretedWarning, source_line
-from outply.native.compiled import CompiledBackend, is_cached
+from outply.errors import InterpretedWarning
+from outply.native.compiled import COMPILERS, Compiler, is_cached
 from outply.native.interpreted import InterpretedBackend
 from outply.native.program import Backend, Program
 from outply.native.reachability import RulesAnalysis, analyse_rules
@@ -61,28 +61,29 @@ class Job(BaseJob, abc.ABC, Generic[T]):
 
     def _run_or_fall_back(self, program: Program, watch: constant_guard.Watch) -> T:
         rules = analyse_rules(self._state, program.methods)
-        while not self._interpret:
+        makers = [] if self._interpret else list(COMPILERS)
+        while makers:
             try:
-                backend = self._compile(program, rules)
-                if backend is not None:
-                    return self._run_on(backend)
+                if (backend := self._compile(makers[0], program, rules)) is None:
+                    break
+                return self._run_on(backend)
             except Outgrown:
                 continue
             except Refusal as refusal:
                 watch.require_unchanged()  # That is an error, and no cause for a warning.
-                _warn(type(self._state), refusal, rules)
-            break
+                if not (makers := makers[1:]):
+                    _warn(type(self._state), refusal, rules)
         return self._run_on(InterpretedBackend(program, self._state, rules))
 
-    def _compile(self, program: Program, rules: RulesAnalysis) -> Backend | None:
+    def _compile(self, make: Compiler, program: Program, rules: RulesAnalysis) -> Backend | None:
         """None if the job was stopped first. LLVM does not hear Ctrl-C, so it gets a thread."""
 
-        def poll(future: Future[CompiledBackend]) -> None:
+        def poll(future: Future[Any]) -> None:
             if self._budget.stopped:
                 raise Exhausted
 
         with contextlib.suppress(Exhausted):
-            return threads.run(lambda: CompiledBackend(program, self._state, rules), poll)
+            return threads.run(lambda: make(program, self._state, rules), poll)
         return None
 
     @abc.abstractmethod
@@ -100,14 +101,13 @@ def _warn(game: type[Game], refusal: Refusal, rules: RulesAnalysis) -> None:
         return
     _warned.add(game)
     code = rules.functions[0].__code__
-    place = refusal.place or (code.co_filename, code.co_firstlineno)
+    cause = refusal.describe((code.co_filename, code.co_firstlineno))
     # Point at the caller, whichever of our functions it called.
     level, frame, package = 1, sys._getframe(), str(Path(__file__).parent.parent) + os.sep
     while frame.f_back is not None and frame.f_code.co_filename.startswith(package):
         level, frame = level + 1, frame.f_back
     warnings.warn(
-        f"{game.__name__} runs in the interpreter, many times slower, because {refusal.reason}.\n"
-        f"{source_line(*place)}\n{refusal.remedy}",
+        f"{game.__name__} runs in the interpreter, many times slower, because {cause}",
         InterpretedWarning,
         stacklevel=level,
     )

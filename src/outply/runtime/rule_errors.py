@@ -164,9 +164,9 @@ def own_move(state: Game, move: Any, moves: Iterable[Any] | None = None) -> Any:
     """Compiled code knows a move only in its plain form. This is the game's own, such as a bool."""
     if move is NULL_MOVE:
         return move
-    wanted = symbols.plain(move)
+    wanted = symbols.move_key(move)
     moves = state.moves() if moves is None else moves
-    return next((legal for legal in moves if symbols.plain(legal) == wanted), move)
+    return next((legal for legal in moves if symbols.move_key(legal) == wanted), move)
 
 
 def own_moves(root: Game, line: Sequence[Any]) -> list[Any]:

@@ -15,7 +15,7 @@ from outply.core.game import Game
 from outply.engine.engine import Engine
 from outply.engine.options import Options
 from outply.engine.result import Result
-from outply.native.compiled import is_compiling
+from outply.native.cache import compiling
 from outply.runtime import threads
 from outply.web.error_responses import ApiError, api_error_for
 
@@ -37,7 +37,7 @@ class Job:
     def status(self) -> str:
         if not self.is_started:
             return "waiting"
-        return "compiling" if is_compiling() and not self.has_compiled else "working"
+        return "compiling" if compiling.locked() and not self.has_compiled else "working"
 
     def raise_if_cancelled(self) -> None:
         if self.is_cancelled:
@@ -122,7 +122,7 @@ class JobQueue:
             started = time.monotonic()
             if await _happens(ended):
                 return future.result()
-            left -= 0 if is_compiling() else time.monotonic() - started
+            left -= 0 if compiling.locked() else time.monotonic() - started
         job.is_cancelled, deadline = True, time.monotonic() + _GRACE_SECONDS
         while not ended.is_set() and time.monotonic() < deadline:
             for engine in job.engines:

@@ -52,7 +52,7 @@ class MctsDriver(Driver[Finding]):
         del old
         search.expand_root(call.only)
         with rule_errors.blamed(state):
-            own = {_hashable(symbols.plain(move)): _hashable(move) for move in state.moves()}
+            own = {symbols.move_key(move): _hashable(move) for move in state.moves()}
 
         def so_far() -> Finding:
             found = call.finding(
@@ -64,7 +64,7 @@ class MctsDriver(Driver[Finding]):
             visits = search.visits()
             total = sum(count for _, count in visits)
             shares = {
-                own[_hashable(symbols.plain(move))]: count / total if total else 1 / len(visits)
+                own[symbols.move_key(move)]: count / total if total else 1 / len(visits)
                 for move, count in visits
             }
             policy = {move: shares[move] for move in own.values() if move in shares}

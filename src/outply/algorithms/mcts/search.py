@@ -156,10 +156,10 @@ class MonteCarloSearch:
         self._leader.limit = 0
         self._runner.call(simulation.simulate, self._leader)
         nodes, stride, link = self._tree.nodes, self._stride, self._word(ROOT, tree.LINK)
-        wanted = None if only is None else list(map(symbols.plain, only))
+        wanted = None if only is None else list(map(symbols.move_key, only))
         if wanted is not None and len(wanted) < tree.count_of(link):
             moves, first = self._tree.moves, tree.first_of(link)
-            kept = [each for each in self._children(ROOT) if symbols.plain(moves[each]) in wanted]
+            kept = [each for each in self._children(ROOT) if symbols.move_key(moves[each]) in wanted]
             for new, old in enumerate(kept, first):
                 nodes[new * stride : (new + 1) * stride] = nodes[old * stride : (old + 1) * stride]
                 moves[new] = moves[old]

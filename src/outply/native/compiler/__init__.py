@@ -1,9 +1,5 @@
-"""Compiles a program and a game's rules into one self-contained piece of object code.
+"""The compilers. `numba_based` is tried first, and the rest takes whatever that declines.
 
-Numba reads the bytecode, infers types and emits LLVM IR. This package adds the types that make a
-state behave as a Python object does, checks what would otherwise differ from Python, and links.
+The passes are `frontend` (bytecode to operations), `typing` and `codegen` (operations to types and
+LLVM IR) and `driver` (IR to an object). `lib` is Python's own types, in the Python that compiles.
 """
-
-from outply.native.compiler.driver import compile_program
-
-__all__ = ["compile_program"]

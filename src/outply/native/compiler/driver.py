@@ -1,104 +1,97 @@
-"""Compiles a whole program, starting again whenever a guess about the game proves wrong."""
+"""Compiles some functions to one object: inference, lowering, and LLVM's optimiser."""
 
 import contextlib
 import gc
+import sys
 from collections.abc import Iterator
 from typing import Any
 
-from numba.core import targetconfig
-from numba.core.compiler import Flags
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.registry import cpu_target
-from numba.core.runtime import rtsys
+import llvmlite.binding as llvm
 
 from outply.core.game import Game
-from outply.native import capacities
+from outply.native import object_loader, primitives, record
 from outply.native.cache import Entry
-from outply.native.compiler import scalars, sinks
-from outply.native.compiler.build import Build, Guesses, Revised, Untypable, activate
-from outply.native.compiler.records import RecordType, StateType
-from outply.native.compiler.routines import routine
-from outply.native.layout import Layout, Usage
+from outply.native.compiler.codegen import module
+from outply.native.compiler.codegen.memory import FIXED
+from outply.native.compiler.codegen.unit import Instance, Unit
+from outply.native.compiler.lib import intrinsics, kernel
+from outply.native.compiler.typing import description
+from outply.native.compiler.typing.types import FLOAT, INT, POINTER, Const, Object, Struct, Type
+from outply.native.compiler.typing.values import Typist
 from outply.native.program import Program
-from outply.native.reachability import RulesAnalysis
-from outply.native.refusal import Refusal
-from outply.native.shapes import Shape
 
-_MAX_ATTEMPTS = 100
+_PYTHON_FRAMES = 20_000
+_MEMBERS: dict[Any, Type] = {
+    float: FLOAT,
+    intrinsics.Pointer: POINTER,
+    primitives.Words: POINTER,
+    primitives.KeyCodec: POINTER,
+    primitives.States: Struct(kernel.States, [POINTER]),
+    primitives.Moves: Struct(kernel.Moves, [POINTER]),
+}
+
+
+def new_unit() -> Unit:
+    unit = Unit()
+    unit.named["context"] = _record_type(unit, intrinsics.Context, {})
+    unit.named["move"] = unit.lattice.new_object(kernel.MoveHolder)
+    return unit
+
+
+def _record_type(unit: Unit, cls: type, traits: dict[str, int]) -> Object:
+    made = unit.lattice.new_object(cls)
+    made.is_open = False
+    made.facts.add(FIXED)
+    for name, annotation in record.members(cls).items():
+        is_trait = annotation is record.Trait
+        made.fields[name] = Const(traits.get(name, 0)) if is_trait else _MEMBERS.get(annotation, INT)
+    return made
 
 
 def compile_program(
-    program: Program, state: Game, rules: RulesAnalysis, found: dict[str, Shape], usage: Usage
+    program: Program, state: Game, fields: dict[str, Any], names: description.Names
 ) -> Entry:
-    """Object code with the facts needed to run it, or the reason why there is none.
+    """Object code, with the facts needed to run it. `fields` are those that the rules may read."""
+    unit = new_unit()
+    unit.named["state"] = Typist(unit.lattice, "$state").object_of(state, type(state), fields)
+    unit.named["record"] = work = _record_type(unit, program.record, dict(program.traits))
+    module.add_entry(unit, kernel.learn_moves, work)
+    entries = {
+        each.__name__: module.add_entry(unit, kernel.enter, Const(each), work)
+        for each in program.kernels
+    }
+    code = emit(unit, entries)
+    facts = {
+        "types": description.describe([unit.named["state"], unit.named["move"]], unit.lattice, names),
+        "changing": sorted(unit.changing),
+        "traps": list(unit.traps),
+        "halt": unit.exception(primitives.Halt),
+    }
+    return Entry(facts, code)
 
-    `usage` is corrected in place.
-    """
-    flags = Flags()
-    flags.nrt = True
-    with global_compiler_lock, targetconfig.ConfigStack().enter(flags), _without_collecting():
-        cpu_target.typing_context.refresh()
-        cpu_target.target_context.refresh()
-        rtsys.initialize(cpu_target.target_context)
-        try:
-            return _attempt_until_settled(program, state, rules, found, usage)
-        except Refusal as refusal:
-            code = rules.functions[0].__code__
-            place = refusal.place or (code.co_filename, code.co_firstlineno)
-            return Entry({"refusal": [refusal.reason, refusal.remedy, place]}, b"")
+
+def emit(unit: Unit, entries: dict[str, Instance]) -> bytes:
+    with _room_to_work():
+        text = module.lower(unit, entries)
+    target = object_loader.target_machine()
+    parsed = llvm.parse_assembly(text)
+    parsed.triple, parsed.data_layout = target.triple, str(target.target_data)
+    parsed.verify()
+    builder = llvm.create_pass_builder(target, llvm.create_pipeline_tuning_options(speed_level=2))
+    builder.getModulePassManager().run(parsed, builder)
+    return bytes(target.emit_object(parsed))
 
 
 @contextlib.contextmanager
-def _without_collecting() -> Iterator[None]:
-    """The garbage collector would spend a fifth of the time on objects that are all still alive."""
-    was_enabled = gc.isenabled()
+def _room_to_work() -> Iterator[None]:
+    """The garbage collector would spend its time on objects that are all still alive."""
+    was_enabled, limit = gc.isenabled(), sys.getrecursionlimit()
     gc.disable()
+    sys.setrecursionlimit(max(limit, _PYTHON_FRAMES))
     try:
         yield
     finally:
+        if sys.getrecursionlimit() == _PYTHON_FRAMES:
+            sys.setrecursionlimit(limit)
         if was_enabled:
             gc.enable()
-
-
-def _attempt_until_settled(
-    program: Program, state: Game, rules: RulesAnalysis, found: dict[str, Shape], usage: Usage
-) -> Entry:
-    guesses = Guesses(usage)
-    for _ in range(_MAX_ATTEMPTS):
-        layout = Layout(capacities.fit(found, vars(state), usage.capacities), usage.written, rules)
-        build = Build(program, state, rules, layout, guesses, state_type=StateType("state"))
-        try:
-            with activate(build):
-                return _attempt(build)
-        except Revised:
-            continue
-        except (Untypable, Refusal) as error:
-            # Numba does not say which read-only array was written to, so try without any.
-            slots = build.layout.slots.items()
-            shared = [name for name, slot in slots if slot.shared and slot.shape.kind == "array"]
-            if not shared:
-                raise (error.refusal if isinstance(error, Untypable) else error) from None
-            usage.written += shared
-    raise Refusal("a recursive function has no one return type", "Return one kind of value.")
-
-
-def _attempt(build: Build) -> Entry:
-    sinks.lister("moves").symbol()  # Settles what a move is, which the kernels need to know.
-    if build.guesses.usage.move is None:
-        raise Refusal("moves() never gives a move")
-    record = RecordType(build.program.record, dict(build.program.traits))
-    entries = {
-        kernel.__name__: routine(kernel).specialise((record,)).symbol()
-        for kernel in build.program.kernels
-    }
-    scalars.settle()
-    code, externals = build.library.emit(list(entries.values()))
-    facts: dict[str, Any] = {
-        "entries": entries,
-        "externals": externals,
-        "written": build.guesses.usage.written,
-        "move": build.move_shape.as_data(),
-        "hook_key_words": build.hook_key_words,
-        "traps": build.traps,
-    }
-    return Entry(facts, code)

@@ -1,0 +1,220 @@
+"""Attributes: fields, and the members of classes, found as Python finds them."""
+
+import enum
+import types
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from outply.core.reachability.introspection import MISSING
+from outply.core.reachability.purity import is_foreign
+from outply.native.compiler.codegen import memory
+from outply.native.compiler.codegen.builder import Value, known, packed
+from outply.native.compiler.codegen.frame import Frame, Thunk
+from outply.native.compiler.codegen.unit import Generator, Routine
+from outply.native.compiler.lib.intrinsics import CLASSES, FUNCTIONS, ByValue, Text, is_library
+from outply.native.compiler.typing.types import (
+    OPAQUE,
+    UNBOUND,
+    Const,
+    Object,
+    Scalar,
+    Struct,
+    Type,
+    Union,
+)
+from outply.native.compiler.typing.values import BoundMethod, part_names
+
+PLAIN_VALUES = "Use numbers, strings, tuples, lists, dicts, sets, arrays or classes of your own."
+_NEUTRAL = ("abc", "enum", "typing")
+"""The modules whose base classes give an instance nothing that compiled code needs."""
+
+
+class Super(ByValue):
+    cls: Any
+    receiver: Any
+
+
+class Raised(ByValue):
+    """An exception, of which only its class is kept."""
+
+    status: int
+
+
+def class_of(given: Type) -> Any:
+    """As `type` gives it."""
+    if isinstance(given, Const):
+        return type(given.value)
+    assert isinstance(given, Scalar | Struct | Object)
+    if isinstance(given.cls, Routine | Generator):
+        return types.FunctionType if isinstance(given.cls, Routine) else types.GeneratorType
+    if given.cls is Text:
+        return str
+    return getattr(given.cls, "python_type", given.cls) if is_library(given.cls) else given.cls
+
+
+def require_usable(frame: Frame, value: Value) -> None:
+    if value.type is OPAQUE:
+        frame.block("uses a value of a kind that does not compile", PLAIN_VALUES)
+    if isinstance(value.type, Struct) and value.type.cls is Raised:
+        frame.block("looks into an exception", "Catch it by its class alone.")
+
+
+def _bases(given: Type) -> Iterable[type]:
+    own = getattr(given, "cls", None)
+    return own.__mro__ if own is not Text and is_library(own) else class_of(given).__mro__
+
+
+def lookup(bases: Iterable[type], name: str) -> Any:
+    for base in bases:
+        if base in CLASSES:
+            member = lookup(CLASSES[base].__mro__, name)
+        elif base in (object, ByValue) or base.__module__ in _NEUTRAL:
+            continue
+        else:
+            member = vars(base).get(name, MISSING)
+        # A named tuple's own methods are not Python that compiles, so `tuple`'s model has them.
+        is_generated = type(member) is types.FunctionType and issubclass(base, tuple)
+        if member is not MISSING and not (is_generated and is_foreign(member)):
+            return member
+    return MISSING
+
+
+def bind(frame: Frame, member: Any, receiver: Value, cls: Any) -> Value:
+    if isinstance(member, staticmethod):
+        return frame.constant(member.__func__)
+    if isinstance(member, classmethod):
+        return packed(BoundMethod, [known(member.__func__), known(cls)])
+    if isinstance(member, property):
+        return frame.library(member.fget, receiver)
+    if not hasattr(type(member), "__get__") or isinstance(member, types.MethodType):
+        return frame.constant(member)
+    if not callable(member):
+        frame.block(f"uses a {type(member).__name__}", "Use a plain field, method or property.")
+    return packed(BoundMethod, [known(member), frame.plain(receiver) if is_library(member) else receiver])
+
+
+def special(frame: Frame, value: Value, name: str) -> Value | None:
+    """A special method, bound to a value of one type."""
+    require_usable(frame, value)
+    if isinstance(value.type, Const) and isinstance(value.type.value, type):
+        return None
+    member = lookup(_bases(value.type), name)
+    if member is MISSING or member is None:
+        return None
+    return bind(frame, member, value, class_of(value.type))
+
+
+def get(frame: Frame, value: Value, name: str, missing: Thunk | None = None) -> Value:
+    given = value.type
+    if isinstance(given, Union):
+        return frame.split(value, lambda each: get(frame, each, name, missing))
+    if isinstance(given, Struct) and given.cls is Super:
+        return _of_super(frame, value, name)
+    require_usable(frame, value)
+    if name == "__class__":
+        return known(class_of(given))
+    if (own := _own(frame, value, name)) is not None:
+        return own
+    member = lookup(_bases(given), name)
+
+    def of_class() -> Value:
+        if member is not MISSING and not isinstance(member, types.MemberDescriptorType):
+            return bind(frame, member, value, class_of(given))
+        if fallback := special(frame, value, "__getattr__"):
+            return frame.call(fallback, known(name))
+        is_open = isinstance(given, Object) and given.is_open
+        if name == "__dict__" or (not is_open and _python_has(given, name)):
+            frame.block(f"uses {class_of(given).__name__}.{name}")
+        return missing() if missing else frame.throw(AttributeError)
+
+    if not isinstance(given, Object) or isinstance(member, property):
+        return of_class()
+    if not given.is_open:
+        is_field = frame.routine.is_ours and (member is MISSING or name in given.root.fields)
+        return memory.load(frame, value, name) if is_field else of_class()
+    if lookup(given.cls.__mro__, "__getattribute__") is not MISSING:
+        frame.block("has a class with __getattribute__", "Use properties.")
+    return unless_unbound(frame, memory.load(frame, value, name), of_class)
+
+
+def _python_has(given: Type, name: str) -> bool:
+    return hasattr(given.value if isinstance(given, Const) else class_of(given), name)
+
+
+def unless_unbound(frame: Frame, value: Value, otherwise: Callable[[], Value]) -> Value:
+    if value.type is UNBOUND:
+        return otherwise()
+    if not isinstance(value.type, Union) or UNBOUND.kind not in value.type.members:
+        return value
+    bound = value.type.members.keys() - {UNBOUND.kind}
+    is_unbound = frame.is_among(value, frozenset([UNBOUND.kind]))
+    return frame.choose(is_unbound, otherwise, lambda: frame.narrowed(value, bound))
+
+
+def _own(frame: Frame, value: Value, name: str) -> Value | None:
+    """A part of a struct, or an attribute of a constant."""
+    given = value.type
+    if isinstance(given, Struct) and isinstance(given.cls, type):
+        is_visible = issubclass(given.cls, tuple) or frame.routine.is_library
+        names = part_names(given.cls) if is_visible else ()
+        return value.parts[names.index(name)] if name in names else None
+    if not isinstance(given, Const):
+        return None
+    owner = given.value
+    if type(owner) is str and frame.routine.is_library and name in part_names(Text):
+        return frame.text_parts(value)[part_names(Text).index(name)]
+    if isinstance(owner, enum.Enum):
+        is_own = name in vars(owner) or (name in ("name", "value") and name not in vars(type(owner)))
+        return frame.constant(getattr(owner, name)) if is_own else None
+    if isinstance(owner, type) and (member := lookup(owner.__mro__, name)) is not MISSING:
+        if isinstance(member, classmethod | staticmethod):
+            return bind(frame, member, value, owner)
+        return frame.constant(member if is_library(member) else getattr(owner, name))
+    is_namespace = isinstance(owner, type | types.ModuleType) or callable(owner)
+    if is_namespace and hasattr(owner, name) and not isinstance(owner, Routine):
+        member = getattr(owner, name)
+        # A new object each time would not be known again, unless the library models it.
+        return frame.constant(next((x for x in FUNCTIONS if _is_same(x, member)), member))
+    return None
+
+
+def _is_same(one: Any, other: Any) -> bool:
+    return type(one) is type(other) is types.BuiltinFunctionType and one == other
+
+
+def _of_super(frame: Frame, value: Value, name: str) -> Value:
+    cls, receiver = value.parts
+
+    def of(receiver: Value) -> Value:
+        given = receiver.type
+        is_class = isinstance(given, Const) and isinstance(given.value, type)
+        owner = frame.literal(receiver) if is_class else class_of(given)
+        bases = owner.__mro__[owner.__mro__.index(frame.literal(cls)) + 1 :]
+        member = lookup(bases, name)
+        return bind(frame, getattr(object, name, None) if member is MISSING else member, receiver, owner)
+
+    return frame.split(receiver, of)
+
+
+def assign(frame: Frame, holder: Value, name: str, value: Value, *, is_raw: bool = False) -> Value:
+    """`is_raw` passes over the class's own `__setattr__`, as `object.__setattr__` does."""
+    given = holder.type
+    if isinstance(given, Union):
+        return frame.split(holder, lambda each: assign(frame, each, name, value, is_raw=is_raw))
+    require_usable(frame, holder)
+    if isinstance(given, Const) and given.value is not None and not given.general:
+        frame.block("changes a constant", "Keep all that changes in fields.")
+    if not isinstance(given, Object) or not (given.is_open or frame.routine.is_ours):
+        frame.throw(AttributeError)
+    if name in ("__class__", "__dict__"):
+        frame.block(f"assigns to {name}")
+    member = lookup(_bases(given), name)
+    if not is_raw and (setter := special(frame, holder, "__setattr__")):
+        frame.call(setter, known(name), value)
+    elif isinstance(member, property):
+        frame.library(member.fset or frame.throw(AttributeError), holder, value)
+    elif hasattr(type(member), "__set__") and not isinstance(member, types.MemberDescriptorType):
+        frame.block(f"uses a {type(member).__name__}", "Use a plain field or a property.")
+    else:
+        memory.store(frame, holder, name, value)
+    return known(None)

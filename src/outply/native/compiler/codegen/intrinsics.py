@@ -1,0 +1,290 @@
+"""The functions that the compiler itself provides: `lib.intrinsics`, and Python's reflection."""
+
+import dataclasses
+from collections.abc import Callable
+from typing import Any
+
+from outply.native.compiler.codegen import attributes, functions, iteration, memory, operators
+from outply.native.compiler.codegen.arithmetic import float_word
+from outply.native.compiler.codegen.attributes import class_of
+from outply.native.compiler.codegen.builder import Value, known, packed
+from outply.native.compiler.codegen.frame import Frame
+from outply.native.compiler.lib import intrinsics as declared
+from outply.native.compiler.typing.types import (
+    FLOAT,
+    INT,
+    OPAQUE,
+    POINTER,
+    UNBOUND,
+    Const,
+    Object,
+    Struct,
+    Type,
+    members,
+)
+from outply.native.compiler.typing.values import ITEM, part_names
+
+HANDLERS: dict[Any, Callable[..., Value]] = {}
+_RESULTS = {int: INT, float: FLOAT, memoryview: POINTER}
+
+
+def _provides(*functions: Any) -> Callable[[Callable[..., Value]], Callable[..., Value]]:
+    def register(handler: Callable[..., Value]) -> Callable[..., Value]:
+        HANDLERS.update(dict.fromkeys(functions, handler))
+        return handler
+
+    return register
+
+
+def _object_type(value: Value) -> Object:
+    assert isinstance(value.type, Object)
+    return value.type
+
+
+HANDLERS |= {
+    declared.context: memory.context,
+    declared.resume: functions.resume,
+    declared.start: iteration.start,
+    declared.step: lambda frame, iterator: iteration.advance(frame, iterator, lambda: known(None)),
+    declared.is_constant: lambda frame, value: known(_is_constant(value.type)),
+    declared.is_fixed: lambda frame, value: known(operators.is_tuple(value.type)),
+    declared.is_opaque: lambda frame, value: known(value.type is OPAQUE),
+    declared.is_object: lambda frame, value: known(isinstance(value.type, Object)),
+    declared.tag_of: lambda frame, value: known(frame.lattice.tag(value.type)),
+    declared.trap: lambda frame, *texts: frame.trap(*map(frame.literal, texts)),
+    declared.item_words: lambda frame, buffer: Value(INT, [str(memory.item_words(buffer.type))]),
+    declared.size_of: lambda frame, value: Value(INT, [str(_object_type(value).offsets()[1])]),
+    declared.address: lambda frame, x: Value(INT, [frame.emit(f"ptrtoint ptr {x.words[0]} to i64")]),
+    declared.allocate: lambda frame, x: Value(POINTER, [memory.allocate(frame, frame.int_word(x), 1)]),
+    declared.special: lambda frame, x, name: (
+        attributes.special(frame, x, frame.literal(name)) or known(None)
+    ),
+    declared.dispatch: lambda frame, function, value, *rest: frame.split(
+        value, lambda each: frame.call(function, each, *rest)
+    ),
+    bool: lambda frame, value=known(False): operators.truth(frame, value),
+    object.__init__: lambda frame, value: known(None),
+    object.__setattr__: lambda frame, holder, name, value: attributes.assign(
+        frame, holder, frame.literal(name), value, is_raw=True
+    ),
+    setattr: lambda frame, holder, name, value: attributes.assign(
+        frame, holder, frame.literal(name), value
+    ),
+    issubclass: lambda frame, cls, others: frame.split(
+        cls, lambda each: known(issubclass(frame.literal(each), frame.literal(others)))
+    ),
+}
+
+
+def _is_constant(given: Type) -> bool:
+    if isinstance(given, Struct) and given.cls is tuple:
+        return all(map(_is_constant, given.items))
+    return isinstance(given, Const) and given is not OPAQUE
+
+
+@_provides(declared.llvm)
+def _llvm(frame: Frame, result: Value, instruction: Value, *operands: Value) -> Value:
+    def word(value: Value) -> str:
+        if value.type.kind is float:
+            return float_word(frame, value)
+        return value.words[0] if value.type.words == ("ptr",) else frame.int_word(value)
+
+    kind, text = frame.literal(result), frame.literal(instruction).format(*map(word, operands))
+    if kind is None:
+        frame.builder.do(text)
+        return known(None)
+    if kind == "i32":
+        return Value(INT, [frame.emit(f"sext i32 {frame.emit(text)} to i64")])
+    return frame.boolean(text) if kind is bool else Value(_RESULTS[kind], [frame.emit(text)])
+
+
+@_provides(declared.fold)
+def _fold(frame: Frame, function: Value, *arguments: Value) -> Value:
+    called, given = frame.literal(function), tuple(map(frame.literal, arguments))
+    # A second result would be another constant, with a type of its own.
+    key = (frame.at, called, *(each.type.key() for each in arguments))
+    try:
+        if key not in frame.instance.made:
+            frame.instance.made[key] = called(*given)
+    except Exception as error:
+        frame.trap(f"raises {type(error).__name__} while it works out a constant")
+    return frame.constant(frame.instance.made[key])
+
+
+@_provides(declared.has_pointers)
+def _has_pointers(frame: Frame, value: Value) -> Value:
+    given: Type | None = value.type
+    if isinstance(given, Object) and given.cls is declared.Buffer:
+        given = frame.lattice.read(given, ITEM, frame.task)
+    return known(given is not None and "ptr" in given.words)
+
+
+@_provides(declared.Buffer)
+def _new_buffer(frame: Frame, count: Value) -> Value:
+    return _buffer_like(frame, Value(memory.site_type(frame, declared.Buffer)), count)
+
+
+@_provides(declared.buffer_like)
+def _buffer_like(frame: Frame, model: Value, count: Value) -> Value:
+    pointer = memory.allocate(frame, frame.int_word(count), memory.item_words(model.type))
+    return Value(model.type, [pointer])
+
+
+@_provides(declared.copy_items)
+def _copy_items(frame: Frame, target: Value, source: Value, count: Value) -> Value:
+    frame.lattice.join(target.type, source.type)
+    memory.note_change(frame, target)
+    size = frame.emit(f"mul i64 {frame.int_word(count)}, {8 * memory.item_words(target.type)}")
+    _move(frame, target, source, size)
+    return known(None)
+
+
+def _move(frame: Frame, target: Value, source: Value, size: object) -> None:
+    pointers = f"ptr align 8 {target.words[0]}, ptr align 8 {source.words[0]}"
+    frame.builder.do(f"call void @llvm.memmove.p0.p0.i64({pointers}, i64 {size}, i1 false)")
+
+
+@_provides(declared.new_like)
+def _new_like(frame: Frame, model: Value, place: Value | None = None) -> Value:
+    made = _object_type(model)
+    size = made.offsets()[1]
+    twin = Value(made, place.words if place else [memory.allocate(frame, "1", size)])
+    _move(frame, twin, model, 8 * size)
+    return twin
+
+
+@_provides(declared.object_at)
+def _object_at(frame: Frame, pointer: Value, model: Value) -> Value:
+    is_named = isinstance(model.type, Const)
+    return Value(frame.unit.named[frame.literal(model)] if is_named else model.type, pointer.words)
+
+
+@_provides(declared.mapped)
+def _mapped(frame: Frame, value: Value, function: Value, *rest: Value) -> Value:
+    if isinstance(value.type, Struct):
+        static, parts = value.type.static, value.parts
+        changed = [frame.call(function, part, *rest) for part in parts[static:]]
+        return packed(value.type.cls, parts[:static] + changed)
+    holder = _object_type(value)
+    for name in memory.field_names(frame, holder):
+        if "ptr" in holder.root.fields[name].words:
+            part = frame.call(function, memory.load(frame, value, name), *rest)
+            memory.store(frame, value, name, part)
+    return value
+
+
+@_provides(declared.visit)
+def _visit(frame: Frame, value: Value, function: Value, *rest: Value) -> Value:
+    if isinstance(value.type, Struct):
+        for part in value.parts:
+            frame.call(function, part, *rest)
+    else:
+        for name in memory.field_names(frame, _object_type(value)):
+            frame.call(function, memory.load(frame, value, name), *rest)
+    return known(None)
+
+
+@_provides(declared.replaced)
+def _replaced(frame: Frame, value: Value, changes: Value) -> Value:
+    assert isinstance(changes.type, Struct) and isinstance(value.type, Struct)
+    given = dict(zip(changes.type.cls.names, changes.parts, strict=True))
+    names = part_names(value.type.cls)
+    if not given.keys() <= {*names}:
+        frame.throw(TypeError)
+    parts = zip(names, value.parts, strict=True)
+    return packed(value.type.cls, [given.get(name, part) for name, part in parts])
+
+
+@_provides(dataclasses.replace)
+def _replace(frame: Frame, value: Value, /, **changes: Value) -> Value:
+    def of(each: Value) -> Value:
+        if not dataclasses.is_dataclass(cls := class_of(each.type)):
+            frame.throw(TypeError)
+        names = [x.name for x in dataclasses.fields(cls) if x.init and x.name not in changes]
+        kept = {name: attributes.get(frame, each, name) for name in names}
+        return frame.call(known(cls), keywords=kept | changes)
+
+    return frame.split(value, of)
+
+
+@_provides(isinstance)
+def _isinstance(frame: Frame, value: Value, classes: Value) -> Value:
+    def among(classes: Value) -> Value:
+        wanted = frame.literal(classes)
+
+        def fits(given: Type) -> bool:
+            if given is OPAQUE or getattr(given, "cls", None) is attributes.Raised:
+                attributes.require_usable(frame, Value(given))
+            own = getattr(given, "cls", None)
+            is_modelled = declared.is_library(own) and issubclass(own, wanted)
+            return given is not UNBOUND and (is_modelled or issubclass(class_of(given), wanted))
+
+        return frame.is_among(value, frozenset(x.kind for x in members(value.type) if fits(x)))
+
+    return frame.split(classes, among)
+
+
+@_provides(type)
+def _type(frame: Frame, value: Value) -> Value:
+    found = attributes.get(frame, value, "__class__")
+    found.subject = value if found.words else None
+    return found
+
+
+@_provides(getattr)
+def _getattr(frame: Frame, value: Value, name: Value, default: Value | None = None) -> Value:
+    return attributes.get(frame, value, frame.literal(name), default and (lambda: default))
+
+
+@_provides(hasattr)
+def _hasattr(frame: Frame, value: Value, name: Value) -> Value:
+    found = _getattr(frame, value, name, Value(UNBOUND))
+    return operators.unary(frame, "not", frame.is_among(found, frozenset([UNBOUND.kind])))
+
+
+@_provides(len)
+def _len(frame: Frame, value: Value) -> Value:
+    def of(each: Value) -> Value:
+        if isinstance(each.type, Const) and hasattr(type(each.type.value), "__len__"):
+            return known(len(each.type.value))
+        if isinstance(each.type, Struct) and isinstance(each.type.cls, functions.KeywordArguments):
+            return known(len(each.parts))
+        method = attributes.special(frame, each, "__len__") or frame.throw(TypeError)
+        return frame.call(method)
+
+    return frame.split(value, of)
+
+
+@_provides(declared.count_parts)
+def _count_parts(frame: Frame, value: Value) -> Value:
+    return known(len(value.parts))
+
+
+@_provides(declared.joined)
+def concatenate(frame: Frame, one: Value, other: Value) -> Value:
+    return packed(tuple, one.parts + other.parts)
+
+
+@_provides(super)
+def _super(frame: Frame, *given: Value) -> Value:
+    if not given:
+        names = "__class__", frame.routine.code.co_varnames[0]
+        given = tuple(cell_contents(frame, frame.locals[name]) for name in names)
+    return packed(attributes.Super, given)
+
+
+class Cell:
+    """The class of a variable that closures share."""
+
+    __module__ = declared.__name__
+
+
+def cell_contents(frame: Frame, cell: Value) -> Value:
+    """A variable that never changes is its own cell."""
+    if cell.type.kind is Cell:
+        return attributes.unless_unbound(
+            frame, memory.load(frame, cell, "contents"), lambda: frame.throw(TypeError)
+        )
+    if isinstance(cell.type, Const) and type(cell.type.value).__name__ == "cell":
+        return frame.constant(cell.type.value.cell_contents)
+    return cell

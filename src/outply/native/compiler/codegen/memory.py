@@ -1,0 +1,194 @@
+"""Memory: allocation in the arena or on the stack, and the loads and stores of fields."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from outply.native.compiler.codegen.builder import Value
+from outply.native.compiler.codegen.frame import Frame
+from outply.native.compiler.codegen.unit import CONSTANT, FIRST_ALIAS_TAG
+from outply.native.compiler.lib.intrinsics import OUT_OF_MEMORY, Buffer
+from outply.native.compiler.typing.lattice import ANY_FIELD
+from outply.native.compiler.typing.types import (
+    FLOAT,
+    Const,
+    Object,
+    Type,
+    Union,
+    reachable,
+    widened,
+)
+from outply.native.compiler.typing.values import ITEM
+
+FIXED = "$fixed"
+"""A fact of an object whose layout Python has settled: a record or the context."""
+CONSTANT_BYTES = "$CONSTANT_BYTES"
+"""Stands for the size of the constants, until all of them are known."""
+
+
+def context(frame: Frame) -> Value:
+    return Value(frame.unit.named["context"], ["%context"])
+
+
+def site_type(frame: Frame, cls: Any) -> Object:
+    """The type of the objects that are made at this place."""
+    key, made = (frame.at, cls), frame.instance.made
+    found: Object = made.get(key) or made.setdefault(key, frame.lattice.new_object(cls))
+    return found.root
+
+
+def allocate(frame: Frame, count: str, words_each: int) -> str:
+    if frame.builder.is_dry:
+        return "_"
+    top, end = (load(frame, context(frame), name).words[0] for name in ("top", "end"))
+    room = frame.emit(f"sub i64 {_number(frame, end)}, {_number(frame, top)}")
+    most = frame.emit(f"udiv i64 {room}, {8 * max(words_each, 1)}")
+    frame.trap_if(frame.emit(f"icmp ugt i64 {count}, {most}"), OUT_OF_MEMORY)
+    after = frame.emit(f"getelementptr [{max(words_each, 1)} x i64], ptr {top}, i64 {count}")
+    store(frame, context(frame), "top", Value(frame.unit.named["context"].fields["top"], [after]))
+    return top
+
+
+def new_object(frame: Frame, made: Object) -> Value:
+    if frame.builder.is_dry:
+        return Value(made, ["_"])
+    size = made.offsets()[1]
+    if _stays_local(frame, made.root):
+        pointer = frame.emit(f"alloca [{max(size, 1)} x i64]", frame.builder.prologue)
+    else:
+        pointer = allocate(frame, "1", size)
+    if made.is_open:
+        frame.builder.do(f"store [{size} x i64] zeroinitializer, ptr {pointer}")
+    return Value(made, [pointer])
+
+
+def _stays_local(frame: Frame, made: Object) -> bool:
+    """Escape analysis, by types: none that outlives the call, or is in use now, can point to it."""
+    held: list[Type] = []
+    while True:
+        held += [each.type for each in (*frame.locals.values(), *frame.stack)]
+        if frame.parent is None:
+            break
+        frame = frame.parent
+    held += filter(None, (*frame.instance.parameters.values(), frame.instance.result))
+    return made not in frame.unit.lasting and made not in reachable(held)
+
+
+def item_words(holder: Type) -> int:
+    assert isinstance(holder, Object)
+    item = holder.root.fields.get(ITEM)
+    return len(item.words) if item else 0
+
+
+def item_address(frame: Frame, buffer: Value, index: str) -> str:
+    size = item_words(buffer.type)
+    return frame.emit(f"getelementptr [{size} x i64], ptr {buffer.words[0]}, i64 {index}")
+
+
+def field_names(frame: Frame, holder: Object) -> list[str]:
+    """Without those of a state's that never change."""
+    frame.lattice.read(holder, ANY_FIELD, frame.task)
+    state = frame.unit.named.get("state")
+    is_state = state is not None and holder.root is state.root
+    return [name for name in holder.root.fields if not is_state or name in frame.unit.changing]
+
+
+def load(frame: Frame, holder: Value, name: str, index: str = "0") -> Value:
+    assert isinstance(holder.type, Object)
+    held = frame.lattice.read(holder.type, name, frame.task)
+    if held is None:
+        frame.trap("reads a value that nothing has written")
+    if frame.builder.is_dry or not held.words:
+        return Value(held, ["_"] * len(held.words))
+    tag = alias_tag(frame, (holder.type.root, name))
+    pairs = zip(held.words, _addresses(frame, holder, name, index, held), strict=True)
+    return Value(held, [frame.emit(f"load {word}, ptr {at}{tag}") for word, at in pairs])
+
+
+def store(
+    frame: Frame, holder: Value, name: str, value: Value, index: str = "0", *, widens: bool = True
+) -> None:
+    assert isinstance(holder.type, Object)
+    if FIXED in holder.type.root.facts:
+        value = _converted(frame, value, holder.type.root.fields[name])
+    held = frame.lattice.write(holder.type, name, widened(value.type) if widens else value.type)
+    owner = holder.type.root
+    owner.facts.add(name)
+    if frame.builder.is_dry:
+        return
+    _refuse_constant(frame, owner, holder.words[0])
+    words, tag = frame.coerce(value, held).words, alias_tag(frame, (owner, name))
+    if isinstance(held, Union) and isinstance(value.type, Const) and not value.type.general:
+        words = words[:1]
+    addresses = _addresses(frame, holder, name, index, held)
+    for kind, word, at in zip(held.words, words, addresses, strict=False):
+        frame.builder.do(f"store {kind} {word}, ptr {at}{tag}")
+        if kind == "ptr" and word.startswith("%") and owner in frame.unit.in_state:
+            _write_barrier(frame, holder.words[0], word)
+
+
+def note_change(frame: Frame, buffer: Value) -> None:
+    """Before items are copied into a buffer."""
+    assert isinstance(buffer.type, Object)
+    owner = buffer.type.root
+    owner.facts.add(ITEM)
+    if frame.builder.is_dry:
+        return
+    _refuse_constant(frame, owner, buffer.words[0])
+    if owner in frame.unit.in_state and "ptr" in owner.fields.get(ITEM, FLOAT).words:
+        _write_barrier(frame, buffer.words[0], load(frame, context(frame), "arena").words[0])
+
+
+def _refuse_constant(frame: Frame, owner: Object, pointer: str) -> None:
+    if CONSTANT in owner.facts:
+        distance = frame.emit(f"sub i64 {_number(frame, pointer)}, {_number(frame, '@constants')}")
+        is_constant = frame.emit(f"icmp ult i64 {distance}, {CONSTANT_BYTES}")
+        frame.trap_if(is_constant, "changes a constant", "Keep all that changes in fields.")
+
+
+def _write_barrier(frame: Frame, holder: str, pointer: str) -> None:
+    """Note when a state comes to point at a temporary, which must then be moved into its slot."""
+    shared = context(frame)
+    first, end = (load(frame, shared, name).words[0] for name in ("arena", "arena_end"))
+
+    def is_temporary(word: str) -> str:
+        above = frame.emit(f"icmp uge ptr {word}, {first}")
+        return frame.emit(f"and i1 {above}, {frame.emit(f'icmp ule ptr {word}, {end}')}")
+
+    escapes = frame.boolean(f"icmp ugt i1 {is_temporary(pointer)}, {is_temporary(holder)}")
+    was = load(frame, shared, "is_dirty")
+    now = frame.emit(f"or i64 {was.words[0]}, {escapes.words[0]}")
+    store(frame, shared, "is_dirty", Value(was.type, [now]))
+
+
+def _converted(frame: Frame, value: Value, wanted: Type) -> Value:
+    if isinstance(value.type, Union):
+        return frame.split(value, lambda each: _converted(frame, each, wanted))
+    if value.type.kind == wanted.kind:
+        return value
+    if wanted is FLOAT:
+        return Value(FLOAT, [frame.emit(f"sitofp i64 {frame.int_word(value)} to double")])
+    if wanted.kind is not int:
+        frame.throw(TypeError)
+    return Value(wanted, [frame.int_word(value)])
+
+
+def _addresses(frame: Frame, holder: Value, name: str, index: str, held: Type) -> list[str]:
+    assert isinstance(holder.type, Object)
+    if holder.type.cls is Buffer:
+        base, first = item_address(frame, holder, index), 0
+    else:
+        base, first = holder.words[0], holder.type.offsets()[0][name]
+    return [
+        frame.emit(f"getelementptr inbounds i64, ptr {base}, i64 {at}") if at else base
+        for at in range(first, first + len(held.words))
+    ]
+
+
+def alias_tag(frame: Frame, place: Hashable) -> str:
+    """Tells LLVM that no other field shares this memory. It is reused only across a fence."""
+    tags = frame.unit.alias_tags
+    return f", !tbaa !{tags.setdefault(place, FIRST_ALIAS_TAG + 2 * len(tags))}"
+
+
+def _number(frame: Frame, pointer: str) -> str:
+    return frame.emit(f"ptrtoint ptr {pointer} to i64")

@@ -1,0 +1,141 @@
+"""A whole program: inference to a fixed point, and then the text of its LLVM module."""
+
+import graphlib
+from collections.abc import Callable
+from typing import Any
+
+from outply.native.compiler.codegen import memory
+from outply.native.compiler.codegen.builder import Builder, Value
+from outply.native.compiler.codegen.evaluator import Evaluator
+from outply.native.compiler.codegen.unit import ENTRY, Instance, Trap, Unit
+from outply.native.compiler.codegen.walker import Unsettled, result_type
+from outply.native.compiler.typing.image import Offset
+from outply.native.compiler.typing.lattice import ANY_FIELD
+from outply.native.compiler.typing.types import Type, reachable
+from outply.native.refusal import Refusal
+
+_MAX_TASKS = 400_000
+_STACK_FLOOR = "stack_floor"
+
+
+def add_entry(unit: Unit, function: Callable[..., Any], *parameters: Type) -> Instance:
+    routine = unit.routine(function.__code__, function.__globals__, function)
+    named = dict(zip(function.__code__.co_varnames, parameters, strict=False))
+    instance = Instance(routine, named, None)
+    unit.lattice.pending[instance, ENTRY] = None
+    return instance
+
+
+def infer(unit: Unit) -> None:
+    pending = unit.lattice.pending
+    for _ in range(_MAX_TASKS):
+        if not pending and not _find_changing_fields(unit):
+            return
+        if pending:
+            task = next(iter(pending))
+            del pending[task]
+            Evaluator.infer(unit, *task)
+    raise Refusal("its values have too many different types", "Keep each variable to one kind.")
+
+
+def _find_changing_fields(unit: Unit) -> bool:
+    """Whether there are more. A field changes if all that it leads to is not left alone."""
+    if (state := unit.named.get("state")) is None:
+        return False
+    state, count = state.root, len(unit.changing)
+    changed = reachable(x for name, x in state.fields.items() if name in unit.changing)
+    for name, field in state.fields.items():
+        held = reachable([field])
+        is_written = any(each.facts - {"$constant", "$state"} for each in held)
+        if name in state.facts or is_written or held & changed:
+            unit.changing.add(name)
+    if len(unit.changing) > count:
+        unit.lattice.notify(state, ANY_FIELD)
+    return len(unit.changing) > count
+
+
+def lower(unit: Unit, entries: dict[str, Instance]) -> str:
+    """Each entry becomes a C function of a context and a pointer, which returns a status."""
+    while True:
+        infer(unit)
+        unit.begin_lowering()
+        try:
+            return _module(unit, entries)
+        except Unsettled:
+            continue
+
+
+def _module(unit: Unit, entries: dict[str, Instance]) -> str:
+    state = unit.named.get("state")
+    unit.in_state = reachable([state] if state else [])
+    unit.lasting = reachable(unit.named.values())
+    parts = [_wrapper(unit, name, instance) for name, instance in entries.items()]
+    bodies: dict[Instance, tuple[str, Builder]] = {}
+    while waiting := [each for each in unit.symbols if each not in bodies]:
+        bodies |= {instance: _function(unit, instance) for instance in waiting}
+    recursive = _cycle_breakers(unit.calls)
+    for instance, (head, builder) in bodies.items():
+        if instance in recursive:
+            _check_stack(unit, instance, builder)
+        parts.append(f"{head} {{\n{builder.text(result_type(instance))}\n}}")
+    words = [
+        f"i64 ptrtoint (ptr getelementptr (i64, ptr @constants, i64 {word}) to i64)"
+        if type(word) is Offset
+        else f"i64 {word}"
+        for word in (*unit.image.words, 0)
+    ]
+    parts.append(f"@constants = internal constant [{len(words)} x i64] [{', '.join(words)}]")
+    parts += ['!0 = !{!"branch_weights", i32 1, i32 2000}', '!1 = !{!"memory"}']
+    for tag in unit.alias_tags.values():
+        parts.append(f"!{tag} = !{{!{tag + 1}, !{tag + 1}, i64 0}}")
+        parts.append(f'!{tag + 1} = !{{!"{tag}", !1, i64 0}}')
+    return "\n".join(parts).replace(memory.CONSTANT_BYTES, str(8 * len(words)))
+
+
+def _wrapper(unit: Unit, name: str, instance: Instance) -> str:
+    whole = result_type(instance)
+    return f"""define i64 @{name}(ptr %context, ptr %argument) nounwind {{
+  %made = call fastcc {whole} {unit.symbol(instance)}(ptr %context, ptr %argument)
+  %status = extractvalue {whole} %made, 0
+  ret i64 %status
+}}"""
+
+
+def _function(unit: Unit, instance: Instance) -> tuple[str, Builder]:
+    builder, arguments, listed = Builder(), [], ["ptr nonnull %context"]
+    for each in instance.parameters.values():
+        names = [f"%a{len(listed) + at}" for at in range(len(each.words))]
+        listed += map(" ".join, zip(each.words, names, strict=True))
+        arguments.append(Value(each, names))
+    Evaluator(unit, instance, builder).run(arguments)
+    head = f"{result_type(instance)} {unit.symbol(instance)}({', '.join(listed)})"
+    return f"define internal fastcc {head} nounwind", builder
+
+
+def _cycle_breakers(calls: dict[Instance, set[Instance]]) -> set[Instance]:
+    """Functions such that every recursion passes through one, and those with a cache that recur."""
+    graph, found = dict(calls), set[Instance]()
+    while True:
+        try:
+            graphlib.TopologicalSorter(graph).prepare()
+        except graphlib.CycleError as error:
+            cycle: list[Instance] = error.args[1]
+            found.add(chosen := max(cycle, key=lambda each: each.is_memoized))
+            del graph[chosen]
+        else:
+            return found
+
+
+def _check_stack(unit: Unit, instance: Instance, builder: Builder) -> None:
+    code = instance.routine.code
+    place = instance.origin if instance.routine.is_ours else (code.co_filename, code.co_firstlineno)
+    trap = Trap("recurses too deeply", "Use a loop and a list.", place, False)
+    if instance.is_memoized:  # Without its cache it might take for ever.
+        trap = Trap("has a recursive function with a cache", "Fill a table first.", place, True)
+    offset = unit.named["context"].offsets()[0][_STACK_FLOOR]
+    builder.block = builder.prologue
+    floor = builder.emit(f"load ptr, ptr {builder.emit(f'getelementptr i64, ptr %context, i64 {offset}')}")
+    is_low = builder.emit(f"icmp ult ptr {builder.emit('call ptr @llvm.stacksave.p0()')}, {floor}")
+    rare, builder.prologue = builder.branch("true" if instance.is_memoized else is_low, is_rare=True)
+    builder.block = rare
+    builder.jump(builder.failure, [str(unit.trap(trap))])

@@ -1,0 +1,134 @@
+"""The compilation unit: all that is known of the whole program."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from types import CodeType
+from typing import Any, NamedTuple
+
+from outply.core.reachability.purity import is_followed
+from outply.native.compiler.frontend.flow import flow_of
+from outply.native.compiler.lib import intrinsics
+from outply.native.compiler.typing.image import Image
+from outply.native.compiler.typing.lattice import Lattice
+from outply.native.compiler.typing.types import POINTER, Object, Type
+from outply.native.compiler.typing.values import Typist
+from outply.native.refusal import Place
+
+ENTRY = -1
+"""In place of a merge point, for the start of a function."""
+CONSTANT = "$constant"
+FIRST_ALIAS_TAG = 2
+"""The number of the metadata for what a `Pointer` points to, which `lib.keys` relies on."""
+
+
+class Trap(NamedTuple):
+    reason: str
+    remedy: str
+    place: Place | None
+    is_blocker: bool
+    """Whether the rules cannot get past this place, in contrast to a check that may never fail."""
+
+
+@dataclass(eq=False)
+class Routine:
+    """A function's code in its module. It is also the class of the code's closures."""
+
+    code: CodeType
+    namespace: dict[str, Any]
+    is_shared: bool
+    is_checked: bool
+    is_library: bool
+    is_ours: bool
+
+
+@dataclass(frozen=True)
+class Generator:
+    """The class of a generator function's objects."""
+
+    routine: Routine
+
+
+class Instance:
+    """A function, for some types of arguments. A generator's has the generator as its only one."""
+
+    def __init__(
+        self, routine: Routine, parameters: dict[str, Type], creator: "Instance | None"
+    ) -> None:
+        self.routine, self.parameters, self.creator = routine, parameters, creator
+        self.flow = flow_of(routine.code)
+        self.origin: Place | None = None
+        """The line of the rules that first led to it."""
+        self.entries: dict[int, list[Type]] = {ENTRY: []}
+        """At each merge point, the types of the live variables and then of the stack."""
+        self.result: Type | None = None
+        self.callers: dict[Any, None] = {}
+        self.made: dict[Hashable, Any] = {}
+        """By call site, the inlined instances and the types of new objects."""
+        self.is_memoized = False
+
+    def ancestor(self, routine: Routine) -> "Instance | None":
+        found: Instance | None = self
+        while found is not None and found.routine is not routine:
+            found = found.creator
+        return found
+
+
+class Unit:
+    def __init__(self) -> None:
+        self.lattice = Lattice()
+        self.constants = Typist(self.lattice, CONSTANT)
+        self.instances: dict[Hashable, Instance] = {}
+        self.exceptions: dict[type, int] = {StopIteration: 1}
+        self.named: dict[str, Object] = {}
+        """The types of the "context", the "state" and the holder of a "move"."""
+        self.changing: set[str] = {"turn"}
+        """The state's fields that play may change. Its copies share the others."""
+        self.depth = 0
+        """Of the calls that are being inferred."""
+        self._routines: dict[tuple[int, int], Routine] = {}
+        self.begin_lowering()
+
+    def begin_lowering(self) -> None:
+        self.image = Image(self.lattice.tags)
+        self.constant_words: dict[int, list[str]] = {}
+        self.traps: dict[Trap, int] = {}
+        self.symbols: dict[Instance, str] = {}
+        self.calls: dict[Instance, set[Instance]] = {}
+        self.alias_tags: dict[Hashable, int] = {POINTER: FIRST_ALIAS_TAG}
+        self.in_state: set[Object] = set()
+        self.lasting: set[Object] = set()
+        """What outlives any call."""
+
+    def routine(self, code: CodeType, namespace: dict[str, Any], function: Any = None) -> Routine:
+        if (key := (id(code), id(namespace))) not in self._routines:
+            module = str(namespace.get("__name__"))
+            is_library, is_ours = (module.startswith(x) for x in (intrinsics.__package__, "outply."))
+            is_kernel = is_ours and not is_library and not is_followed(_Named(module))
+            self._routines[key] = Routine(
+                code,
+                namespace,
+                is_shared=not is_library or function in intrinsics.SHARED,
+                is_checked=not is_kernel and function not in intrinsics.UNCHECKED,
+                is_library=is_library,
+                is_ours=is_ours,
+            )
+        return self._routines[key]
+
+    def symbol(self, instance: Instance) -> str:
+        name = "".join(x for x in instance.routine.code.co_qualname if x.isalnum() and x.isascii())
+        return self.symbols.setdefault(instance, f"@f{len(self.symbols)}.{name}")
+
+    def trap(self, trap: Trap) -> int:
+        """The status that stands for it."""
+        return self.traps.setdefault(trap, -1 - len(self.traps))
+
+    def exception(self, cls: type) -> int:
+        if cls not in self.exceptions:
+            self.exceptions[cls] = len(self.exceptions) + 1
+            self.lattice.version += 1
+        return self.exceptions[cls]
+
+
+class _Named:
+    def __init__(self, module: str) -> None:
+        self.__module__ = module

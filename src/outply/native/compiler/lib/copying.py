@@ -1,0 +1,154 @@
+"""Deep copies, for `copy.deepcopy` and for the slots of states and moves.
+
+An object of the library is first copied field for field, and then its `__clone__()` replaces what
+those point to. A `ByValue`'s `__clone__()` returns the copy. Without one, each part is copied.
+"""
+
+import copy
+from typing import Any
+
+from outply.core import hooks
+from outply.core.game import Game
+from outply.native.compiler.lib.intrinsics import (
+    Pointer,
+    Text,
+    address,
+    allocate,
+    buffer_like,
+    context,
+    copy_items,
+    dispatch,
+    has_pointers,
+    is_fixed,
+    is_object,
+    llvm,
+    mapped,
+    models,
+    new_like,
+    object_at,
+    shared,
+    special,
+    trap,
+    unchecked,
+)
+
+MEMO_ENTRIES = 1 << 17
+MEMO_WORDS = 3 * MEMO_ENTRIES
+"""Each entry is an object's address, the epoch in which it was met, and a note on it."""
+
+
+def forget() -> None:
+    """Begin another walk over some objects."""
+    context().epoch += 1
+    context().memo_count = 0
+
+
+@unchecked
+def memo_entry(value: Any) -> Pointer:
+    """A word for a note on an object, which is 0 when the walk first meets it."""
+    own, wanted = context(), address(value)
+    at = wanted >> 3
+    while True:
+        entry = own.memo + 3 * (at & MEMO_ENTRIES - 1)
+        if entry[1] != own.epoch:
+            own.memo_count += 1
+            if own.memo_count > MEMO_ENTRIES // 2:
+                trap("has a state of more than 65,536 objects", "Make the state smaller.")
+            entry[0], entry[1], entry[2] = wanted, own.epoch, 0
+            return entry + 2
+        if entry[0] == wanted:
+            return entry + 2
+        at += 1
+
+
+def clone(value: Any) -> Any:
+    return dispatch(_clone_one, value) if has_pointers(value) else value
+
+
+def _clone_one(value: Any) -> Any:
+    if not has_pointers(value):
+        return value
+    if isinstance(value, str):
+        return value if value.code >= 0 else _clone_text(value)  # type: ignore[attr-defined]
+    if is_object(value):
+        return _clone_object(value)
+    if isinstance(value, tuple) and not is_fixed(value):
+        return mapped(value, _clone_part, len(value))
+    method = special(value, "__clone__")
+    return mapped(value, clone) if method is None else method()
+
+
+def _clone_part(part: Any, length: int) -> Any:
+    return cloned_items(part, length, 0) if is_object(part) else part
+
+
+@shared
+def _clone_text(text: Any) -> Text:
+    letters = allocate(-text.code)
+    for at in range(-text.code):
+        letters[at] = text.letters[at]
+    return Text(text.code, letters)
+
+
+@shared
+def _clone_object(value: Any) -> Any:
+    note = memo_entry(value)
+    if note[0]:
+        return object_at(llvm(memoryview, "inttoptr i64 {} to ptr", note[0]), value)
+    if special(value, "__deepcopy__") is not None:
+        trap("has a class with its own __deepcopy__", "Delete that method.")
+    twin = new_like(value)
+    note[0] = address(twin)
+    method = special(twin, "__clone__")
+    if method is None:
+        return mapped(twin, clone)
+    method()
+    return twin
+
+
+@shared
+@unchecked
+def cloned_items(items: Any, count: int, spare: int) -> Any:
+    made = buffer_like(items, count + spare)
+    if has_pointers(items):
+        for at in range(count):
+            made[at] = clone(items[at])
+    else:
+        copy_items(made, items, count)
+    return made
+
+
+@models(copy.deepcopy, Game.copy)
+def deepcopy(value: Any) -> Any:
+    forget()
+    return clone(value)
+
+
+@models(hooks.copy)
+def _copy_by_hook(state: Any) -> Any:
+    return hooks._copy(state)
+
+
+@models(Game.after)
+def _after(state: Any, move: Any) -> Any:
+    if not state.is_over():
+        for legal in state.moves():
+            if legal == move:
+                later = hooks.copy(state)
+                later.play(legal)
+                return later
+    trap("calls after() with a move that is not legal")
+
+
+@models(copy.copy)
+def _copy(value: Any) -> Any:
+    return dispatch(_shallow_copy, value)
+
+
+def _shallow_copy(value: Any) -> Any:
+    method = special(value, "__copy__")
+    if method is not None:
+        return method()
+    if special(value, "__clone__") is not None:
+        trap("calls copy.copy() on a value that it does not suit")
+    return new_like(value) if is_object(value) else value

@@ -1,0 +1,347 @@
+"""What kernels stand on: the arrays of states and moves, and `native.primitives`.
+
+Each slot of an array holds one value and all that it points to. The rules make their new objects in
+the arena. If they leave one in the state, the whole state is copied into its slot's other half.
+"""
+
+from typing import Any
+
+from outply.core import hooks
+from outply.core.game import defines
+from outply.native import primitives
+from outply.native.compiler.lib import keys
+from outply.native.compiler.lib.copying import clone, deepcopy, forget, memo_entry
+from outply.native.compiler.lib.intrinsics import (
+    ByValue,
+    Pointer,
+    address,
+    context,
+    dispatch,
+    fold,
+    has_pointers,
+    is_fixed,
+    llvm,
+    mapped,
+    models,
+    new_like,
+    object_at,
+    shared,
+    size_of,
+    trap,
+    unchecked,
+)
+
+HEADER_WORDS = 8
+"""Of an array. The first is the size of a slot."""
+SLOT_HEADER_WORDS = 2
+"""Of a state's slot: the size of each half, and which is in use. The state itself comes next."""
+IN_ARENA, IN_STATE, IN_MOVE = range(3)
+_STACK_BYTES = 100 << 20
+_MOVE_ARENA_BYTES = 1 << 20
+_GOLDEN_RATIO = primitives.GOLDEN_RATIO - (1 << 64)
+
+
+@shared
+@unchecked
+def enter(kernel: Any, record: Any) -> None:
+    own = context()
+    own.top, own.end, own.is_dirty, own.filling = own.arena, own.arena_end, 0, IN_ARENA
+    own.stack_floor = primitives.stack_address() - _STACK_BYTES
+    kernel(record)
+
+
+@shared
+def learn_moves(record: Any) -> None:
+    """Never run. It gives moves their type, whichever of the rules the kernels call."""
+    primitives.list_moves(record.states[0], record.moves, 0, 1)
+
+
+def _fence() -> None:
+    """Memory is about to hold values of other types."""
+    llvm(None, 'fence syncscope("singlethread") seq_cst')
+
+
+def _free_arena() -> None:
+    own = context()
+    if address(own.top) != address(own.arena):
+        _fence()
+        own.top = own.arena
+
+
+def _fill(first: Pointer, end: Pointer, filling: int) -> Pointer:
+    """Make new objects in a slot, until `_resume` is given the result."""
+    own = context()
+    top, own.top, own.end, own.filling = own.top, first, end, filling
+    forget()
+    _fence()
+    return top
+
+
+def _resume(top: Pointer) -> None:
+    own = context()
+    own.top, own.end, own.filling = top, own.arena_end, IN_ARENA
+    _fence()
+
+
+class Slot(ByValue):
+    """A state, as a kernel sees it."""
+
+    words: Pointer
+
+    @property
+    def game(self) -> Any:
+        return object_at(self.words + SLOT_HEADER_WORDS, "state")
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.game, name)
+
+    def play(self, move: Any) -> None:
+        self.game.play(move)
+        self.settle()
+
+    def is_over(self) -> bool:
+        return self.settled(bool(self.game.is_over()))  # type: ignore[no-any-return]
+
+    def utility(self) -> Any:
+        return self.settled(self.game.utility())
+
+    def settle(self) -> None:
+        """After each call of the rules."""
+        self.settled(None)
+
+    def settled(self, result: Any) -> Any:
+        if context().is_dirty:
+            _copy_state(self, self, 1 - self.words[1])
+        if not has_pointers(result):
+            _free_arena()
+        return result
+
+
+@shared
+@unchecked
+def _copy_state(source: Slot, target: Slot, half: int) -> None:
+    size, game = source.words[0], source.game
+    first = target.words + (SLOT_HEADER_WORDS + size_of(game) + half * size)
+    target.words[0], target.words[1] = size, half
+    top = _fill(first, first + size, IN_STATE)
+    twin = new_like(game, target.words + SLOT_HEADER_WORDS)
+    memo_entry(game)[0] = address(twin)
+    mapped(twin, clone)
+    context().is_dirty = 0
+    _resume(top)
+
+
+def call_hook(hook: Any, state: Slot, *arguments: Any) -> Any:
+    return state.settled(hook(state.game, *arguments))
+
+
+class States(ByValue):
+    words: Pointer
+
+    @unchecked
+    def __getitem__(self, index: int) -> Slot:
+        return Slot(self.words + (HEADER_WORDS + index * self.words[0]))
+
+
+class MoveHolder:
+    move: Any
+
+
+class Moves(ByValue):
+    words: Pointer
+
+    @unchecked
+    def _slot(self, index: int) -> Pointer:
+        return self.words + (HEADER_WORDS + index * self.words[0])
+
+    @unchecked
+    def __getitem__(self, index: int) -> Any:
+        """A copy, which lasts until the rules have been called or many more have been read."""
+        move = object_at(self._slot(index), "move").move
+        if not has_pointers(move):
+            return move
+        if address(context().top) - address(context().arena) > _MOVE_ARENA_BYTES:
+            _free_arena()
+        return deepcopy(move)
+
+    def __setitem__(self, index: int, move: Any) -> None:
+        slot = self._slot(index)
+        holder = object_at(slot, "move")
+        if has_pointers(move):
+            top = _fill(slot + size_of(holder), slot + self.words[0], IN_MOVE)
+            move = clone(move)
+            _resume(top)
+        holder.move = move
+
+
+@models(primitives.copy_state)
+def _copy_slot(states: States, source: int, target: int) -> Slot:
+    if source != target:
+        _copy_state(states[source], states[target], 0)
+    return states[target]
+
+
+@models(primitives.list_moves)
+@shared
+def _list_moves(state: Slot, moves: Moves, first: int, end: int) -> Any:
+    return state.settled(primitives._write_moves(state.game.moves(), moves, first, end))
+
+
+@models(primitives.list_candidates)
+@shared
+def _list_candidates(state: Slot, moves: Moves, first: int, end: int) -> Any:
+    if not fold(defines, type(state.game), "candidate_moves"):
+        return primitives.list_moves(state, moves, first, end)  # type: ignore[arg-type]
+    found = hooks.candidate_moves(state.game)
+    return state.settled(primitives._write_moves(found, moves, first, end))
+
+
+@models(primitives.list_tactics)
+@shared
+def _list_tactics(state: Slot, moves: Moves, first: int, end: int) -> Any:
+    found = hooks.tactical_moves(state.game)
+    return state.settled(primitives._write_moves(found, moves, first, end))
+
+
+@models(primitives.write_playout_move)
+def _write_playout_move(state: Slot, roll: int, moves: Moves, slot: int) -> None:
+    if fold(defines, type(state.game), "playout_move"):
+        moves[slot] = hooks.playout_move(state.game, roll)
+        state.settle()
+
+
+@models(primitives.write_key)
+@shared
+@unchecked
+def _write_key(codec: Pointer, state: Slot, words: Pointer, at: int) -> bool:
+    """A codec is the size of a key, and then the size that the last key too large would need."""
+    has_hook = fold(defines, type(state.game), "table_key")
+    written, count = _key_of(hooks.table_key(state.game) if has_hook else state.game, keys.write)
+    size = codec[0]
+    for index in range(size):
+        words[at + index] = written[index] if index < count else 0
+    state.settle()
+    if count > size:
+        codec[1] = count
+    return count <= size  # type: ignore[no-any-return]
+
+
+def _key_of(value: Any, write: Any) -> tuple[Pointer, int]:
+    keys.begin()
+    write(value)
+    return keys.end()
+
+
+@models(primitives.same_state)
+def _same_state(states: States, one: int, other: int) -> bool:
+    first, count = _key_of(states[one].game, keys.write)
+    context().top = first + count
+    second, other_count = _key_of(states[other].game, keys.write)
+    is_same = count == other_count and all(first[at] == second[at] for at in range(count))
+    context().top = first
+    return is_same
+
+
+@shared
+@unchecked
+def _hashed(words: Pointer, count: int) -> tuple[int, int]:
+    one, other = count, -count
+    for at in range(count):
+        one = _scattered(one ^ words[at], _GOLDEN_RATIO)
+        other = _scattered(other + words[at], 0x2545F4914F6CDD1D) + one
+    return one & primitives.LOW_63_BITS, other & primitives.LOW_63_BITS
+
+
+@unchecked
+def _scattered(word: int, factor: int) -> int:
+    """No two words give the same."""
+    word = (word ^ _shifted(word, 32)) * factor
+    word = (word ^ _shifted(word, 29)) * factor
+    return word ^ _shifted(word, 32)
+
+
+def _shifted(word: int, count: int) -> int:
+    return llvm(int, "lshr i64 {}, {}", word, count)  # type: ignore[no-any-return]
+
+
+@models(primitives.digest)
+def _digest(value: Any) -> tuple[int, int]:
+    found = _hashed(*_key_of(value, keys.write_view))
+    _free_arena()
+    return found
+
+
+@models(primitives.move_hash)
+@shared
+def _move_hash(move: Any) -> Any:
+    return dispatch(_hash_of_one, move)
+
+
+@unchecked
+def _hash_of_one(move: Any) -> int:
+    if move is None:
+        return 0
+    if type(move) is int:
+        return move & primitives.LOW_63_BITS
+    if is_fixed(move):
+        return _hash_of_parts(move, 0)
+    return _hashed(*_key_of(move, keys.write))[0]
+
+
+@unchecked
+def _hash_of_parts(parts: Any, code: int) -> int:
+    if not len(parts):
+        return code
+    return _hash_of_parts(parts[1:], code * 67 + _move_hash(parts[0]) & primitives.LOW_63_BITS)
+
+
+@models(primitives.mix)
+@unchecked
+def _mix(word: int) -> int:
+    return _shifted((word ^ _shifted(word, 32)) * _GOLDEN_RATIO, 1)
+
+
+@models(primitives.float_to_bits)
+def _float_to_bits(number: float) -> Any:
+    return llvm(int, "bitcast double {} to i64", float(number))
+
+
+@models(primitives.bits_to_float)
+def _bits_to_float(bits: int) -> Any:
+    return llvm(float, "bitcast i64 {} to double", bits)
+
+
+@models(primitives.prefetch)
+def _prefetch(words: Pointer, index: int) -> None:
+    llvm(None, "call void @llvm.prefetch.p0(ptr {}, i32 0, i32 3, i32 1)", words + index)
+
+
+@models(primitives.load_shared)
+def _load_shared(words: Pointer, index: int) -> Any:
+    return llvm(int, "load atomic i64, ptr {} acquire, align 8", words + index)
+
+
+@models(primitives.store_shared)
+def _store_shared(words: Pointer, index: int, value: int) -> None:
+    llvm(None, "store atomic i64 {}, ptr {} release, align 8", value, words + index)
+
+
+@models(primitives.swap_if)
+def _swap_if(words: Pointer, index: int, expected: int, value: int) -> Any:
+    swap = "cmpxchg ptr {}, i64 {}, i64 {} acq_rel acquire"
+    return llvm(bool, "extractvalue {{i64, i1}} {}, 1", llvm(int, swap, words + index, expected, value))
+
+
+@models(primitives.stack_address)
+def _stack_address() -> int:
+    return address(llvm(memoryview, "call ptr @llvm.stacksave.p0()"))
+
+
+@models(primitives.past, primitives.has_long_past)
+def _never(_: Any) -> bool:
+    return False
+
+
+@models(primitives.write_image, primitives.write_inputs, primitives.run_layer, primitives.output_of)
+def _of_a_network(*_: Any) -> Any:
+    trap("uses a network with such rules", "Keep the fields to numbers, and lists of them.")

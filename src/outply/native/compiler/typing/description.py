@@ -1,0 +1,102 @@
+"""Types as JSON, so that cached code can be given values without being compiled again."""
+
+import enum
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+from outply.native.compiler.lib.intrinsics import CLASSES, Buffer, Text
+from outply.native.compiler.typing.lattice import Lattice
+from outply.native.compiler.typing.types import (
+    BOOL,
+    FLOAT,
+    INT,
+    OPAQUE,
+    POINTER,
+    UNBOUND,
+    Const,
+    Marker,
+    Object,
+    Struct,
+    Type,
+    Union,
+)
+from outply.native.compiler.typing.values import BoundMethod
+
+_FIXED = [INT, BOOL, FLOAT, POINTER, UNBOUND, OPAQUE]
+
+
+class Names:
+    """Names for classes, functions and enums' members, which hold in any process with these rules."""
+
+    def __init__(self, symbols: Iterable[Any]) -> None:
+        self._by_name: dict[str, Any] = {}
+        self._by_id: dict[int, str] = {}
+        for symbol in (None, tuple, Buffer, Text, BoundMethod, *CLASSES.values(), *symbols):
+            self._add(symbol)
+            for member in symbol if isinstance(symbol, enum.EnumType) else ():
+                self._add(member)
+
+    def _add(self, symbol: Any) -> None:
+        if id(symbol) not in self._by_id:
+            name = getattr(symbol, "__qualname__", None) or getattr(symbol, "_name_", "")
+            name = f"{type(symbol).__qualname__} {name}"
+            while name in self._by_name:
+                name += "'"
+            self._by_name[name], self._by_id[id(symbol)] = symbol, name
+
+    def name(self, symbol: Any) -> str | None:
+        return self._by_id.get(id(symbol))
+
+    def symbol(self, name: str | None) -> Any:
+        """What has no name comes back as something that no value of Python's is."""
+        return self._by_name[name] if name in self._by_name else Marker("unnamed")
+
+
+def describe(roots: list[Object], lattice: Lattice, names: Names) -> list[Any]:
+    """A table of objects, which starts with these."""
+    objects = [each.root for each in roots]
+
+    def of(given: Type) -> Any:
+        if given in _FIXED:
+            return _FIXED.index(given)
+        if isinstance(given, Const):
+            return ["literal", given.value] if given.general else ["symbol", names.name(given.value)]
+        if isinstance(given, Struct):
+            return ["struct", names.name(given.cls), list(map(of, given.items))]
+        if isinstance(given, Union):
+            return ["union", [[lattice.tag(x), of(x)] for x in given.members.values()]]
+        assert isinstance(given, Object)
+        if given.root not in objects:
+            objects.append(given.root)
+        return ["object", objects.index(given.root)]
+
+    return [
+        [names.name(each.cls), each.is_open, {name: of(x) for name, x in each.fields.items()}]
+        for each in objects  # It grows meanwhile.
+    ]
+
+
+def restore(table: list[Any], names: Names) -> tuple[list[Object], dict[Hashable, int]]:
+    """The objects, and the tag of each kind that is in a union."""
+    objects = [Object(names.symbol(cls), 0, is_open=is_open) for cls, is_open, _ in table]
+    tags: dict[Hashable, int] = {}
+
+    def of(data: Any) -> Type:
+        match data:
+            case ["literal", value]:
+                return Const(value)
+            case ["symbol", name]:
+                return Const(names.symbol(name))
+            case ["struct", name, items]:
+                return Struct(names.symbol(name), map(of, items))
+            case ["object", place]:
+                return objects[place]
+            case ["union", tagged]:
+                members = [(of(member), tag) for tag, member in tagged]
+                tags.update((member.kind, tag) for member, tag in members)
+                return Union(member for member, _ in members)
+        return _FIXED[data]
+
+    for made, (_, _, fields) in zip(objects, table, strict=True):
+        made.fields = {name: of(field) for name, field in fields.items()}
+    return objects, tags

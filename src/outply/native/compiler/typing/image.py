@@ -1,0 +1,201 @@
+"""Marshalling: Python's values to and from the memory in which compiled code holds them."""
+
+import ctypes
+import struct
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+from outply.native.compiler.lib.intrinsics import Buffer, Items, Text
+from outply.native.compiler.typing import values
+from outply.native.compiler.typing.types import (
+    FLOAT,
+    LITERALS,
+    OPAQUE,
+    POINTER,
+    UNBOUND,
+    Const,
+    Object,
+    Scalar,
+    Struct,
+    Type,
+    Union,
+    members,
+)
+from outply.native.compiler.typing.values import ITEM, Parts
+
+_DOUBLE, _INT64 = struct.Struct("d"), struct.Struct("q")
+
+
+class Misfit(Exception):
+    """A value is not of the type that the code was compiled for."""
+
+
+class Offset(int):
+    """A pointer to a word of the image itself."""
+
+
+class Image:
+    """Objects, laid out one after another."""
+
+    def __init__(self, tags: dict[Hashable, int]) -> None:
+        self.words: list[int] = []
+        self._tags = tags
+        self._placed: dict[tuple[int, Object], tuple[Any, Offset]] = {}
+
+    def located(self, address: int) -> list[int]:
+        """The words, for when the first lies at this address."""
+        return relocated(self.words, address)
+
+    def words_of(self, value: Any, wanted: Type) -> list[int]:
+        """Whatever they point to is added to the image."""
+        if isinstance(wanted, Scalar) and type(value) is wanted.cls and wanted is not POINTER:
+            if wanted is FLOAT:
+                return [_INT64.unpack(_DOUBLE.pack(value))[0]]
+            if values.fits_word(value):
+                return [int(value)]
+        if isinstance(wanted, Const) and wanted is not OPAQUE:
+            if Const(value).key() == wanted.key():
+                return []
+            raise Misfit
+        for member in members(wanted):
+            try:
+                found = self._member(value, member, is_alone=member is wanted)
+            except Misfit:
+                continue
+            if not isinstance(wanted, Union):
+                return found
+            words = [self._tags[member.kind]] + [0] * (len(wanted.words) - 1)
+            for place, word in zip(wanted.places(member), found, strict=True):
+                words[place] = word
+            return words
+        raise Misfit
+
+    def _member(self, value: Any, wanted: Type, *, is_alone: bool) -> list[int]:
+        if wanted is POINTER and type(value) is memoryview:
+            return [self._add(value.tolist()) if len(value) else 0]
+        if isinstance(wanted, Scalar | Const) and wanted is not OPAQUE:
+            if is_alone:
+                raise Misfit
+            return self.words_of(value, wanted)
+        if type(value) is Items:
+            return [self._buffer(value, wanted)]
+        if values.is_symbol(value) or (type(value) in (bool, float)):
+            raise Misfit
+        if type(value) is int and values.fits_word(value):
+            raise Misfit
+        if isinstance(wanted, Object) and (id(value), wanted.root) in self._placed:
+            return [self._placed[id(value), wanted.root][1]]
+        is_fixed = isinstance(wanted, Struct) and wanted.cls is tuple
+        parts = values.parts_of(value, is_fixed=is_fixed)
+        if parts is None and wanted is OPAQUE:
+            return []
+        if parts is None or not isinstance(wanted, Struct | Object) or parts.cls is not wanted.cls:
+            raise Misfit
+        if isinstance(wanted, Object):
+            return [self.place(value, wanted, parts)]
+        if len(parts.values) != len(wanted.items):
+            raise Misfit
+        pairs = zip(parts.values.values(), wanted.items, strict=True)
+        return [word for part, item in pairs for word in self.words_of(part, item)]
+
+    def reserve(self, value: Any, wanted: Object) -> Offset:
+        """Add room for an object."""
+        at = self._add([0] * max(wanted.offsets()[1], 1))
+        self._placed[id(value), wanted.root] = value, at
+        return at
+
+    def place(self, value: Any, wanted: Object, parts: Parts) -> Offset:
+        """Add an object."""
+        offsets, at = wanted.offsets()[0], self.reserve(value, wanted)
+        if not parts.values.keys() <= offsets.keys():
+            raise Misfit
+        for name, field in wanted.root.fields.items():
+            if wanted.is_open or name in parts.values:
+                words = self.words_of(parts.values.get(name, UNBOUND.value), field)
+                self.words[at + offsets[name] : at + offsets[name] + len(words)] = words
+        return at
+
+    def _buffer(self, items: Items, wanted: Type) -> Offset:
+        if not isinstance(wanted, Object) or wanted.cls is not Buffer:
+            raise Misfit
+        if (item := wanted.root.fields.get(ITEM)) is None:
+            if items:
+                raise Misfit
+            return self._add([0])
+        words = [word for each in items for word in self.words_of(each, item)]
+        return self._add(words + [0] * items.spare * len(item.words) or [0])
+
+    def _add(self, words: list[int]) -> Offset:
+        self.words += words
+        return Offset(len(self.words) - len(words))
+
+
+def relocated(words: list[int], address: int) -> list[int]:
+    return [address + 8 * word if type(word) is Offset else word for word in words]
+
+
+class _Array:
+    """A `Buffer` or a `Pointer`, as a class's `value_of` is given it."""
+
+    def __init__(self, reader: "Reader", address: int, item: Type | None) -> None:
+        self._reader, self._address, self._item = reader, address, item
+
+    def __getitem__(self, index: int) -> Any:
+        assert self._item is not None
+        return self._reader.read(self._address + 8 * index * len(self._item.words), self._item)
+
+
+class Reader:
+    def __init__(self, tags: dict[Hashable, int]) -> None:
+        self._tags = tags
+        self._made: dict[int, Any] = {}
+
+    def read(self, address: int, held: Type) -> Any:
+        words = (ctypes.c_int64 * len(held.words)).from_address(address)
+        return self._value(iter(words), held)
+
+    def _value(self, words: Iterator[int], held: Type) -> Any:
+        if isinstance(held, Const):
+            return held.value
+        if isinstance(held, Union):
+            own = [next(words) for _ in held.words]
+            member = next(x for x in members(held) if self._tags[x.kind] == own[0])
+            return self._value((own[place] for place in held.places(member)), member)
+        if isinstance(held, Struct):
+            return self._struct(held.cls, [self._value(words, each) for each in held.items])
+        word = next(words)
+        if isinstance(held, Object):
+            return self._object(word, held.root)
+        if held is POINTER:
+            return _Array(self, word, LITERALS[int])
+        assert isinstance(held, Scalar)
+        return _DOUBLE.unpack(_INT64.pack(word))[0] if held is FLOAT else held.cls(word)
+
+    def _struct(self, cls: Any, parts: list[Any]) -> Any:
+        if cls is Text:
+            code, letters = parts
+            if code >= 0:
+                return code.to_bytes(8, "little")[: code >> 56].decode("latin-1")
+            return "".join(chr(letters[index]) for index in range(-code))
+        if isinstance(cls, type) and issubclass(cls, tuple):
+            return tuple.__new__(cls, parts)
+        if not hasattr(cls, "value_of"):
+            raise Misfit
+        return cls.value_of(**dict(zip(values.part_names(cls), parts, strict=True)))
+
+    def _object(self, address: int, held: Object) -> Any:
+        if held.cls is Buffer:
+            return _Array(self, address, held.fields.get(ITEM))
+        if address not in self._made:
+            if held.is_open:
+                self._made[address] = object.__new__(held.cls)
+            elif not hasattr(held.cls, "value_of"):
+                raise Misfit
+            offsets = held.offsets()[0]
+            fields = {x: self.read(address + 8 * at, held.fields[x]) for x, at in offsets.items()}
+            if not held.is_open:
+                self._made[address] = held.cls.value_of(**fields)
+            for name, value in fields.items() if held.is_open else ():
+                if value is not UNBOUND.value:
+                    object.__setattr__(self._made[address], name, value)
+        return self._made[address]

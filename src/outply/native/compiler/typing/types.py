@@ -1,0 +1,166 @@
+"""Types, and the words that hold a value of each. No type is None, which stands for no value."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Any
+
+from outply.native.compiler.lib.intrinsics import Text
+
+MAX_NESTING = 10
+"""Of tuples in tuples. A type that grows beyond it is taken to grow for ever."""
+
+
+class Type:
+    kind: Hashable
+    """A union has one member of each kind at most."""
+    words: tuple[str, ...] = ()
+    """The LLVM type of each."""
+    nesting = 0
+
+    def key(self) -> Hashable:
+        """Equal for equal types."""
+        return self.kind
+
+
+class Scalar(Type):
+    def __init__(self, cls: Any, word: str) -> None:
+        self.kind, self.cls, self.words = cls, cls, (word,)
+
+
+INT, BOOL, FLOAT = Scalar(int, "i64"), Scalar(bool, "i64"), Scalar(float, "double")
+POINTER = Scalar(memoryview, "ptr")
+"""The address of some ints."""
+
+
+class Struct(Type):
+    """Parts that are held by value: a tuple, a closure, or one of the library's `ByValue`."""
+
+    def __init__(self, cls: Any, items: Iterable[Type]) -> None:
+        self.cls, self.items = cls, tuple(items)
+        self.static: int = getattr(cls, "static_parts", 0) if isinstance(cls, type) else 0
+        self.kind = cls, len(self.items), *(each.key() for each in self.items[: self.static])
+        self.words = tuple(word for each in self.items for word in each.words)
+        self.nesting = 1 + max((each.nesting for each in self.items), default=0)
+
+    def key(self) -> Hashable:
+        return self.cls, *[each.key() for each in self.items]
+
+
+STR = Struct(Text, (INT, POINTER))
+LITERALS: dict[type, Type] = {int: INT, bool: BOOL, float: FLOAT, str: STR}
+
+
+class Const(Type):
+    """One value, which takes no words: a literal, None, a function, a class, an enum's member."""
+
+    def __init__(self, value: Any) -> None:
+        self.value, self.general = value, LITERALS.get(type(value))
+        self.kind = self.general.kind if self.general else id(value)
+
+    def key(self) -> Hashable:
+        return (self.kind, repr(self.value)) if self.general else self.kind
+
+
+class Marker:
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+
+UNBOUND = Const(Marker("unbound"))
+"""Of a variable or an attribute that has no value. Its tag is 0, so a zeroed object has none."""
+OPAQUE = Const(Marker("opaque"))
+"""Of a value that compiled code cannot use, though it may hold it."""
+NONE = Const(None)
+
+
+class Object(Type):
+    """A pointer to one of the objects that may meet in a variable. They share their fields' types.
+
+    Where two such sets meet they are unified, as in Steensgaard's points-to analysis.
+    """
+
+    words = ("ptr",)
+
+    def __init__(self, cls: Any, number: int, *, is_open: bool) -> None:
+        self.kind, self.cls, self.number = cls, cls, number
+        self.is_open = is_open
+        """Whether an instance may lack an attribute, as one of a user's class may."""
+        self.fields: dict[str, Type] = {}
+        self.facts: set[str] = set()
+        """The attributes that code sets, and "$constant" if some instances are constants."""
+        self.readers: dict[str, dict[Any, None]] = {}
+        """By field, what must be inferred again when it changes."""
+        self.merged_into: Object | None = None
+
+    @property
+    def root(self) -> "Object":
+        found = self
+        while found.merged_into is not None:
+            found = found.merged_into
+        return found
+
+    def key(self) -> Hashable:
+        return self.root
+
+    def offsets(self) -> tuple[dict[str, int], int]:
+        """Where each field starts, and the size, in words."""
+        found, size = {}, 0
+        for name, field in self.root.fields.items():
+            found[name], size = size, size + len(field.words)
+        return found, size
+
+
+class Union(Type):
+    """A tag, then the numbers of whichever member it is, then that member's pointers."""
+
+    kind = "union"
+
+    def __init__(self, members: Iterable[Type]) -> None:
+        self.members = {each.kind: each for each in members}
+        counts = [(len(x.words), x.words.count("ptr")) for x in self.members.values()]
+        self.numbers = max(size - pointers for size, pointers in counts)
+        self.words = ("i64",) * (1 + self.numbers) + ("ptr",) * max(x for _, x in counts)
+        self.nesting = max(each.nesting for each in self.members.values())
+
+    def key(self) -> Hashable:
+        return frozenset([each.key() for each in self.members.values()])
+
+    def places(self, member: Type) -> list[int]:
+        """Of a member's words among its own."""
+        numbers, pointers = iter(range(1, len(self.words))), iter(range(1 + self.numbers, 1 << 30))
+        return [next(pointers if word == "ptr" else numbers) for word in member.words]
+
+
+def members(given: Type) -> list[Type]:
+    return list(given.members.values()) if isinstance(given, Union) else [given]
+
+
+def widened(given: Type) -> Type:
+    """With each literal replaced by its kind of value."""
+    if isinstance(given, Const):
+        return given.general or given
+    if isinstance(given, Struct):
+        items = (*given.items[: given.static], *map(widened, given.items[given.static :]))
+        return given if items == given.items else Struct(given.cls, items)
+    if isinstance(given, Union):
+        general = list(map(widened, members(given)))
+        return given if general == members(given) else Union(general)
+    return given
+
+
+def objects_in(given: Type) -> Iterator[Object]:
+    if isinstance(given, Object):
+        yield given.root
+    elif "ptr" in given.words and isinstance(given, Struct | Union):
+        for each in given.items if isinstance(given, Struct) else given.members.values():
+            yield from objects_in(each)
+
+
+def reachable(given: Iterable[Type]) -> set[Object]:
+    """All that values of these types may point to, by any number of steps."""
+    found, waiting = set[Object](), list(given)
+    while waiting:
+        for each in objects_in(waiting.pop()):
+            if each not in found:
+                found.add(each)
+                waiting += each.fields.values()
+    return found

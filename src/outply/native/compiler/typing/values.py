@@ -1,0 +1,157 @@
+"""Python's own values as the compiler sees them: their parts and their types."""
+
+import array
+import enum
+import functools
+from types import CellType, CodeType, MethodType, ModuleType
+from typing import Any, NamedTuple
+
+from outply.core.annotations import annotations_of
+from outply.core.reachability import introspection
+from outply.core.reachability.purity import is_foreign, is_ours
+from outply.native.compiler.lib.intrinsics import CLASSES, Buffer, ByValue, Items, Text
+from outply.native.compiler.typing.lattice import Lattice
+from outply.native.compiler.typing.types import (
+    LITERALS,
+    OPAQUE,
+    POINTER,
+    Const,
+    Object,
+    Struct,
+    Type,
+    widened,
+)
+
+LONGEST_FIXED = 8
+"""A longer tuple is held in memory, unless it is a named one."""
+ITEM = "item"
+"""The one field of a `Buffer`."""
+_SYMBOLS = (type, ModuleType, CodeType, CellType, enum.Enum, type(None), type(NotImplemented))
+
+
+class Parts(NamedTuple):
+    cls: Any
+    values: dict[Any, Any]
+    is_object: bool = False
+
+
+class BoundMethod(ByValue):
+    static_parts = 1
+    function: Any
+    receiver: Any
+
+
+@functools.cache
+def part_names(cls: type) -> tuple[str, ...]:
+    """Of a named tuple or a `ByValue`."""
+    if issubclass(cls, tuple):
+        return tuple(getattr(cls, "_fields", ()))
+    own = cls.__mro__[: cls.__mro__.index(ByValue)]
+    return tuple(name for base in own[::-1] for name in annotations_of(base))
+
+
+def is_symbol(value: Any) -> bool:
+    """Whether compiled code knows it only as itself."""
+    if isinstance(value, _SYMBOLS) or type(value) is object or value is Ellipsis:
+        return True
+    is_code = callable(value) and (is_foreign(type(value)) or is_ours(type(value)))
+    is_descriptor = isinstance(value, property | staticmethod | classmethod)
+    return (is_code and not isinstance(value, MethodType | functools.partial)) or is_descriptor
+
+
+def text_parts(text: str) -> tuple[int, memoryview]:
+    letters = array.array("q", map(ord, text))
+    if len(text) < 8 and max(letters, default=0) < 256:
+        code = int.from_bytes(text.encode("latin-1"), "little") | len(text) << 56
+        return code, memoryview(array.array("q"))
+    return -len(text), memoryview(letters)
+
+
+def model_of(cls: type) -> Any:
+    return CLASSES.get(cls)
+
+
+def parts_of(value: Any, *, is_fixed: bool | None = None) -> Parts | None:
+    """None if compiled code cannot use it. A plain tuple has two forms, of which one is usual."""
+    cls = type(value)
+    if cls is str:
+        return Parts(Text, dict(enumerate(text_parts(value))))
+    if cls is tuple and (len(value) <= LONGEST_FIXED if is_fixed is None else is_fixed):
+        return Parts(tuple, dict(enumerate(value)))
+    if isinstance(value, tuple) and hasattr(cls, "_fields"):
+        return Parts(cls, dict(enumerate(value)))
+    if cls is MethodType:
+        return Parts(BoundMethod, {0: value.__func__, 1: value.__self__})
+    if hasattr(model := model_of(cls), "parts_of"):
+        found = model.parts_of(value)
+        return found and Parts(model, found, not issubclass(model, ByValue))
+    return Parts(cls, attributes_of(value), True) if has_only_attributes(cls) else None
+
+
+def has_only_attributes(cls: type) -> bool:
+    """Whether it is a user's class, whose instances hold nothing else."""
+    return not is_foreign(cls) and all(
+        base.__module__ in ("abc", "typing", "collections.abc")
+        if is_foreign(base)
+        else introspection.is_written_in_python(base)
+        for base in cls.__mro__[:-1]
+    )
+
+
+def attributes_of(value: Any) -> dict[str, Any]:
+    slots = (
+        name
+        for base in type(value).__mro__
+        for name, member in vars(base).items()
+        if type(member).__name__ == "member_descriptor" and hasattr(value, name)
+    )
+    return {name: getattr(value, name) for name in slots} | getattr(value, "__dict__", {})
+
+
+def fits_word(number: int) -> bool:
+    return -(1 << 63) <= number < 1 << 63
+
+
+class Typist:
+    """Gives types to Python's values. An object keeps its type, however often it is met."""
+
+    def __init__(self, lattice: Lattice, fact: str) -> None:
+        self._lattice, self._fact = lattice, fact
+        self._known: dict[int, tuple[Any, Type]] = {}
+
+    def type_of(self, value: Any) -> Type:
+        is_literal = type(value) in LITERALS and (type(value) is not int or fits_word(value))
+        if is_literal or is_symbol(value):
+            return Const(value)
+        if type(value) is memoryview:
+            return POINTER
+        if id(value) not in self._known:
+            self._known[id(value)] = value, self._compound(value)
+        return self._known[id(value)][1]
+
+    def _compound(self, value: Any) -> Type:
+        if type(value) is Items:
+            buffer = self._new(Buffer, value)
+            for item in value:
+                self._lattice.write(buffer, ITEM, widened(self.type_of(item)))
+            return buffer
+        if (parts := parts_of(value)) is None:
+            return OPAQUE
+        if not parts.is_object:
+            return Struct(parts.cls, map(self.type_of, parts.values.values()))
+        return self.object_of(value, parts.cls, parts.values)
+
+    def object_of(self, value: Any, cls: type, fields: dict[str, Any]) -> Object:
+        made = self._new(cls, value)
+        # An attribute that this instance has is not unbound, as a new one otherwise may be.
+        was_open, made.is_open = made.is_open, False
+        for name, each in fields.items():
+            self._lattice.write(made, name, widened(self.type_of(each)))
+        made.is_open = was_open
+        return made
+
+    def _new(self, cls: type, value: Any) -> Object:
+        made = self._lattice.new_object(cls)
+        made.facts.add(self._fact)
+        self._known[id(value)] = value, made
+        return made

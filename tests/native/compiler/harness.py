@@ -1,0 +1,94 @@
+"""Compiles one function, so that a test can compare it with Python."""
+
+import copy
+import ctypes
+import math
+
+from outply.core import fields
+from outply.native import object_loader
+from outply.native.compiler import driver, slots
+from outply.native.compiler.codegen import module
+from outply.native.compiler.lib import catalogue, kernel
+from outply.native.compiler.typing.image import Image, Reader
+from outply.native.compiler.typing.types import Const
+from outply.native.compiler.typing.values import Typist
+from outply.native.record import address_of, new_words
+
+catalogue.load()
+
+
+class Trapped(Exception):
+    """Compiled code has handed over to the interpreter."""
+
+
+class Call:
+    def __init__(self, arguments):
+        self.arguments = arguments
+
+
+def compiled(function, *cases):
+    """It can then be called with arguments of the types that the cases have."""
+
+    def run(call):
+        call.result = function(*call.arguments)
+
+    unit = driver.new_unit()
+    held = None
+    for case in cases:
+        held = unit.lattice.join(held, Typist(unit.lattice, "$state").type_of(Call(case)))
+    unit.named["call"] = held
+    code = driver.emit(unit, {"run": module.add_entry(unit, kernel.enter, Const(run), held)})
+    linker = object_loader.link(code)
+    entry = slots.ENTRY(linker.get_function_address("run"))
+
+    def call(*arguments):
+        image = Image(unit.lattice.tags)
+        image.words_of(Call(arguments), held)
+        memory = new_words(len(image.words))
+        memory[:] = slots.as_words(image.located(address_of(memory)))
+        status = entry(ctypes.addressof(slots.context()), address_of(memory))
+        if status < 0:
+            raise Trapped(list(unit.traps)[-1 - status])
+        if status:
+            raise list(unit.exceptions)[status - 1]
+        at = address_of(memory) + 8 * held.offsets()[0]["result"]
+        return Reader(unit.lattice.tags).read(at, held.root.fields["result"])
+
+    call.linker = linker
+    return call
+
+
+def spelled(value):
+    """Equal only for values of the same types throughout, in the same order."""
+    if isinstance(value, list | tuple):
+        return type(value), *map(spelled, value)
+    if isinstance(value, dict):
+        return type(value), *map(spelled, value.items())
+    if isinstance(value, set | frozenset):
+        return type(value), frozenset(map(spelled, value))
+    if fields.is_array(value):
+        return value.dtype, value.shape, spelled(value.tolist())
+    if isinstance(value, float):
+        return type(value), "nan" if math.isnan(value) else float(value).hex()
+    if hasattr(value, "__dict__") and type(value).__eq__ is object.__eq__ and not callable(value):
+        if not hasattr(value, "_name_"):
+            return type(value), spelled(sorted(vars(value).items()))
+    return type(value), value
+
+
+def outcome(function, case):
+    try:
+        return spelled(function(*copy.deepcopy(case)))
+    except Trapped:
+        raise
+    except Exception as error:
+        return "raises", type(error)
+
+
+def agrees(function, *cases):
+    """Each case is a tuple of arguments. The result, or the exception's class, must be Python's."""
+    cases = cases or [()]
+    native = compiled(function, *cases)
+    for case in cases:
+        found, expected = outcome(native, case), outcome(function, case)
+        assert found == expected, f"for {case}:\n{found}\nwhere Python gives\n{expected}"
