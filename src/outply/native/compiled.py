@@ -175,7 +175,7 @@ def _general(program: Program, state: Game, rules: RulesAnalysis) -> Compiled:
 
 
 Compiler = Callable[[Program, Game, RulesAnalysis], Compiled]
-COMPILERS: list[Compiler] = [CompiledBackend, _general]
+COMPILERS: list[Compiler] = [_general]
 """Each takes the games that those before it refuse."""
 
 
@@ -229,7 +229,9 @@ class _CodeLoader:
             return _recall(self.named()[0]) or self._compile()
 
     def _compile(self) -> _Loaded:
-        from outply.native.compiler.numba_based import compile_program  # Imports Numba, which is slow.
+        from outply.native.compiler.numba_based import (
+            compile_program,  # Imports Numba, which is slow.
+        )
 
         usage = first_guess(self._state, self._rules, self._found, self._capacities)
         entry = compile_program(self._program, self._state, self._rules, self._found, usage)

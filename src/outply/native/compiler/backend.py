@@ -47,12 +47,10 @@ class GeneralBackend:
     has_fixed_lists = False
     table_share = 1.0
 
-    def __init__(
-        self, program: Program, state: Game, rules: RulesAnalysis
-    ) -> None:
+    def __init__(self, program: Program, state: Game, rules: RulesAnalysis) -> None:
         self.program, self.rules, self._state = program, rules, state
         self._reach = reach = Reach()
-        reach.add_methods(state, (*program.methods, "copy"))
+        reach.add_methods(state, (*program.methods, "copy", "runtime_checks", "unsigned_ints"))
         reach.add_code_in(vars(state).values())
         reach.close()
         if reach.unknown:
@@ -88,7 +86,9 @@ class GeneralBackend:
     def _find_code(self) -> tuple[str, _Code]:
         kernels = [f"{each.__module__}.{each.__name__}" for each in self.program.kernels]
         for number in range(_MOST_LAYOUTS):
-            name = cache.fingerprint("general", self._reach.digest, kernels, self.program.traits, number)
+            name = cache.fingerprint(
+                "general", self._reach.digest, kernels, self.program.traits, number
+            )
             code = _loaded.get(name) or _keep(name, cache.read(name))
             is_new = code is None
             code = code or self._compile(name)
@@ -107,7 +107,9 @@ class GeneralBackend:
         with cache.compiling:
             if (code := _loaded.get(name)) is None:  # Another thread may have compiled the same.
                 state = self._state
-                entry = driver.compile_program(self.program, state, self._fields_of(state), self._names)
+                entry = driver.compile_program(
+                    self.program, state, self._fields_of(state), self._names
+                )
                 cache.write(name, entry)
                 code = _keep(name, entry)
         return cast(_Code, code)

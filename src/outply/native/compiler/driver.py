@@ -31,8 +31,8 @@ _MEMBERS: dict[Any, Type] = {
 }
 
 
-def new_unit() -> Unit:
-    unit = Unit()
+def new_unit(game: type[Game] = Game) -> Unit:
+    unit = Unit(game)
     unit.named["context"] = _record_type(unit, intrinsics.Context, {})
     unit.named["move"] = unit.lattice.new_object(kernel.MoveHolder)
     return unit
@@ -44,7 +44,9 @@ def _record_type(unit: Unit, cls: type, traits: dict[str, int]) -> Object:
     made.facts.add(FIXED)
     for name, annotation in record.members(cls).items():
         is_trait = annotation is record.Trait
-        made.fields[name] = Const(traits.get(name, 0)) if is_trait else _MEMBERS.get(annotation, INT)
+        made.fields[name] = (
+            Const(traits.get(name, 0)) if is_trait else _MEMBERS.get(annotation, INT)
+        )
     return made
 
 
@@ -52,17 +54,20 @@ def compile_program(
     program: Program, state: Game, fields: dict[str, Any], names: description.Names
 ) -> Entry:
     """Object code, with the facts needed to run it. `fields` are those that the rules may read."""
-    unit = new_unit()
-    unit.named["state"] = Typist(unit.lattice, "$state").object_of(state, type(state), fields)
+    unit = new_unit(type(state))
+    typist = Typist(unit.lattice, "$state", is_unsigned=state.unsigned_ints)
+    unit.named["state"] = typist.object_of(state, type(state), fields)
     unit.named["record"] = work = _record_type(unit, program.record, dict(program.traits))
-    module.add_entry(unit, kernel.learn_moves, work)
-    entries = {
+    entries = {"learn_moves": module.add_entry(unit, kernel.learn_moves, work)}
+    entries |= {
         each.__name__: module.add_entry(unit, kernel.enter, Const(each), work)
         for each in program.kernels
     }
     code = emit(unit, entries)
     facts = {
-        "types": description.describe([unit.named["state"], unit.named["move"]], unit.lattice, names),
+        "types": description.describe(
+            [unit.named["state"], unit.named["move"]], unit.lattice, names
+        ),
         "changing": sorted(unit.changing),
         "traps": list(unit.traps),
         "halt": unit.exception(primitives.Halt),

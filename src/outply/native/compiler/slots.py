@@ -86,7 +86,7 @@ class StateLayout:
         self._offsets, self.size = held.offsets()
         self.changing = [name for name in held.fields if name in changing]
         # The fields that never change are laid out once, and all states point to them.
-        image, own = Image(tags), fields_of(state)
+        image, own = Image(tags, is_unsigned=state.unsigned_ints), fields_of(state)
         self.settings = {x: own.get(x, UNBOUND.value) for x in held.fields if x not in changing}
         words = {x: image.words_of(value, held.fields[x]) for x, value in self.settings.items()}
         self._shared = new_words(len(image.words) + 1)
@@ -96,7 +96,7 @@ class StateLayout:
 
     def image(self, state: Game) -> Image:
         """The state's own words, and then all that it points to."""
-        image, own = Image(self._tags), self._fields_of(state)
+        image, own = Image(self._tags, is_unsigned=state.unsigned_ints), self._fields_of(state)
         if not own.keys() <= self._offsets.keys():
             raise Misfit
         image.reserve(state, self._type)

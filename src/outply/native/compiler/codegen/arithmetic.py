@@ -48,6 +48,11 @@ def _sum(frame: Frame, name: str, one: str, other: str) -> str:
 def _shift(frame: Frame, symbol: str, number: str, count: str, amount: int | None) -> str:
     if frame.routine.is_checked and (amount is None or amount < 0):
         frame.rarely(frame.emit(f"icmp slt i64 {count}, 0"), lambda: frame.throw(ValueError))
+    if frame.routine.is_unsigned:
+        shifted = frame.emit(f"{'lshr' if symbol == '>>' else 'shl'} i64 {number}, {count}")
+        return frame.emit(
+            f"select i1 {frame.emit(f'icmp ult i64 {count}, 64')}, i64 {shifted}, i64 0"
+        )
     bounded = frame.emit(f"call i64 @llvm.umin.i64(i64 {count}, i64 63)")
     if symbol == ">>":
         return frame.emit(f"ashr i64 {number}, {bounded}")
@@ -91,7 +96,11 @@ def unary(frame: Frame, symbol: str, number: Value) -> Value:
     if number.type is FLOAT:
         if symbol == "~":
             frame.throw(TypeError)
-        return Value(FLOAT, [frame.emit(f"fneg double {number.words[0]}")]) if symbol == "-" else number
+        return (
+            Value(FLOAT, [frame.emit(f"fneg double {number.words[0]}")])
+            if symbol == "-"
+            else number
+        )
     word = number.words[0]
     if symbol == "~":
         return Value(INT, [frame.emit(f"xor i64 {word}, -1")])

@@ -90,7 +90,9 @@ def bind(frame: Frame, member: Any, receiver: Value, cls: Any) -> Value:
         return frame.constant(member)
     if not callable(member):
         frame.block(f"uses a {type(member).__name__}", "Use a plain field, method or property.")
-    return packed(BoundMethod, [known(member), frame.plain(receiver) if is_library(member) else receiver])
+    return packed(
+        BoundMethod, [known(member), frame.plain(receiver) if is_library(member) else receiver]
+    )
 
 
 def special(frame: Frame, value: Value, name: str) -> Value | None:
@@ -164,7 +166,9 @@ def _own(frame: Frame, value: Value, name: str) -> Value | None:
     if type(owner) is str and frame.routine.is_library and name in part_names(Text):
         return frame.text_parts(value)[part_names(Text).index(name)]
     if isinstance(owner, enum.Enum):
-        is_own = name in vars(owner) or (name in ("name", "value") and name not in vars(type(owner)))
+        is_own = name in vars(owner) or (
+            name in ("name", "value") and name not in vars(type(owner))
+        )
         return frame.constant(getattr(owner, name)) if is_own else None
     if isinstance(owner, type) and (member := lookup(owner.__mro__, name)) is not MISSING:
         if isinstance(member, classmethod | staticmethod):
@@ -191,7 +195,9 @@ def _of_super(frame: Frame, value: Value, name: str) -> Value:
         owner = frame.literal(receiver) if is_class else class_of(given)
         bases = owner.__mro__[owner.__mro__.index(frame.literal(cls)) + 1 :]
         member = lookup(bases, name)
-        return bind(frame, getattr(object, name, None) if member is MISSING else member, receiver, owner)
+        return bind(
+            frame, getattr(object, name, None) if member is MISSING else member, receiver, owner
+        )
 
     return frame.split(receiver, of)
 

@@ -38,7 +38,9 @@ def call(frame: Frame, callee: Value, arguments: Sequence[Value], keywords: Keyw
         function, receiver = callee.parts
         return call(frame, function, [receiver, *arguments], keywords)
     if (found := _callee_of(frame, callee)) is not None:
-        if found.is_memoized and any(x.is_open for each in arguments for x in objects_in(each.type)):
+        if found.is_memoized and any(
+            x.is_open for each in arguments for x in objects_in(each.type)
+        ):
             frame.block("caches a function of an object", "Cache a function of plain values.")
         return functions.call(frame, found, arguments, keywords)
     attributes.require_usable(frame, callee)
@@ -88,7 +90,9 @@ def _callee_of(frame: Frame, callee: Value) -> Callee | None:
     if type(function) is not FunctionType:
         return None
     # Those that `functools.total_ordering` adds are plain enough.
-    if is_foreign(function) and not (module_of(function) == "functools" and "_from_" in function.__code__.co_name):
+    if is_foreign(function) and not (
+        module_of(function) == "functools" and "_from_" in function.__code__.co_name
+    ):
         return None
     return functions.callee_of(frame, function)._replace(is_memoized=is_memoized)
 
@@ -105,7 +109,11 @@ def call_starred(frame: Frame, callee: Value, arguments: Value, keywords: Keywor
         function, *first = callee.parts
     found = _callee_of(frame, function)
     if found is None and isinstance(callee.type, Const) and isinstance(callee.type.value, type):
-        count = len(_signature(callee.type.value).parameters) if not is_foreign(callee.type.value) else None
+        count = (
+            len(_signature(callee.type.value).parameters)
+            if not is_foreign(callee.type.value)
+            else None
+        )
     elif found is None:
         count = None
     elif not found.routine.code.co_flags & inspect.CO_VARARGS:
@@ -150,7 +158,9 @@ def _construct(frame: Frame, cls: type, arguments: Sequence[Value], keywords: Ke
     made, frame.stack = memory.new_object(frame, memory.site_type(frame, cls)), outer
     if issubclass(cls, Game):
         _start_fields(frame, cls, made, keywords)
-    if (setup := lookup(cls.__mro__, "__init__")) is not MISSING and not (is_ours(setup) and not is_library(setup)):
+    if (setup := lookup(cls.__mro__, "__init__")) is not MISSING and not (
+        is_ours(setup) and not is_library(setup)
+    ):
         call(frame, known(setup), [made, *arguments], keywords)
     return made
 
@@ -171,7 +181,9 @@ def _named_tuple(frame: Frame, cls: Any, arguments: Sequence[Value], keywords: K
         frame.throw(TypeError)
     bound.apply_defaults()
     given = bound.arguments.values()
-    return packed(cls, [each if isinstance(each, Value) else frame.constant(each) for each in given])
+    return packed(
+        cls, [each if isinstance(each, Value) else frame.constant(each) for each in given]
+    )
 
 
 def raised(frame: Frame, cls: type) -> Value:

@@ -5,7 +5,15 @@ import enum
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NoReturn
 
-from outply.native.compiler.codegen.builder import ZEROS, Block, Builder, Narrowing, Value, double, known
+from outply.native.compiler.codegen.builder import (
+    ZEROS,
+    Block,
+    Builder,
+    Narrowing,
+    Value,
+    double,
+    known,
+)
 from outply.native.compiler.codegen.unit import ENTRY, Instance, Trap, Unit
 from outply.native.compiler.frontend.flow import Operation
 from outply.native.compiler.typing import values
@@ -28,7 +36,6 @@ Keywords = dict[str, Value]
 Thunk = Callable[[], Value]
 
 ONE_KIND = "Keep each variable to one kind of value."
-
 
 
 class Unreachable(Exception):
@@ -220,8 +227,7 @@ class Frame(abc.ABC):
         return Value(wanted, words)
 
     def constant(self, value: Any) -> Value:
-        if type(value) is int and not self.routine.is_checked and 1 << 63 <= value < 1 << 64:
-            value -= 1 << 64
+        value = value if self.routine.is_checked else values.wrapped(value)
         given = self.unit.constants.type_of(value)
         if self.builder.is_dry or not given.words:
             return Value(given, ["_"] * len(given.words))

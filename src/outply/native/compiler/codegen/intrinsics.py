@@ -43,6 +43,7 @@ def _object_type(value: Value) -> Object:
 
 HANDLERS |= {
     declared.context: memory.context,
+    declared.game_setting: lambda frame, name: known(getattr(frame.unit.game, frame.literal(name))),
     declared.resume: functions.resume,
     declared.start: iteration.start,
     declared.step: lambda frame, iterator: iteration.advance(frame, iterator, lambda: known(None)),
@@ -54,8 +55,12 @@ HANDLERS |= {
     declared.trap: lambda frame, *texts: frame.trap(*map(frame.literal, texts)),
     declared.item_words: lambda frame, buffer: Value(INT, [str(memory.item_words(buffer.type))]),
     declared.size_of: lambda frame, value: Value(INT, [str(_object_type(value).offsets()[1])]),
-    declared.address: lambda frame, x: Value(INT, [frame.emit(f"ptrtoint ptr {x.words[0]} to i64")]),
-    declared.allocate: lambda frame, x: Value(POINTER, [memory.allocate(frame, frame.int_word(x), 1)]),
+    declared.address: lambda frame, x: Value(
+        INT, [frame.emit(f"ptrtoint ptr {x.words[0]} to i64")]
+    ),
+    declared.allocate: lambda frame, x: Value(
+        POINTER, [memory.allocate(frame, frame.int_word(x), 1)]
+    ),
     declared.special: lambda frame, x, name: (
         attributes.special(frame, x, frame.literal(name)) or known(None)
     ),

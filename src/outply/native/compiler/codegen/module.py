@@ -134,8 +134,12 @@ def _check_stack(unit: Unit, instance: Instance, builder: Builder) -> None:
         trap = Trap("has a recursive function with a cache", "Fill a table first.", place, True)
     offset = unit.named["context"].offsets()[0][_STACK_FLOOR]
     builder.block = builder.prologue
-    floor = builder.emit(f"load ptr, ptr {builder.emit(f'getelementptr i64, ptr %context, i64 {offset}')}")
+    floor = builder.emit(
+        f"load ptr, ptr {builder.emit(f'getelementptr i64, ptr %context, i64 {offset}')}"
+    )
     is_low = builder.emit(f"icmp ult ptr {builder.emit('call ptr @llvm.stacksave.p0()')}, {floor}")
-    rare, builder.prologue = builder.branch("true" if instance.is_memoized else is_low, is_rare=True)
+    rare, builder.prologue = builder.branch(
+        "true" if instance.is_memoized else is_low, is_rare=True
+    )
     builder.block = rare
     builder.jump(builder.failure, [str(unit.trap(trap))])

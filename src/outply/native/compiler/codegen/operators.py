@@ -42,7 +42,9 @@ _LARGEST_FOLDED = 4096
 
 def is_tuple(given: Type) -> bool:
     """Whether it is a tuple of known length."""
-    return isinstance(given, Struct) and isinstance(given.cls, type) and issubclass(given.cls, tuple)
+    return (
+        isinstance(given, Struct) and isinstance(given.cls, type) and issubclass(given.cls, tuple)
+    )
 
 
 def _is_users(given: Type, name: str) -> bool:
@@ -53,7 +55,11 @@ def _is_users(given: Type, name: str) -> bool:
 
 def _is_symbol(given: Type) -> bool:
     """Whether it is a constant that equals nothing but itself."""
-    if not isinstance(given, Const) or given is OPAQUE or isinstance(given.value, int | float | str):
+    if (
+        not isinstance(given, Const)
+        or given is OPAQUE
+        or isinstance(given.value, int | float | str)
+    ):
         return False
     return given.value is None or type(given.value).__eq__ is object.__eq__
 
@@ -102,7 +108,9 @@ def _negated(frame: Frame, condition: Value) -> Value:
 
 
 def _folded(frame: Frame, function: Callable[..., Any], *operands: Value) -> Value | None:
-    constants = [x.type.value for x in operands if isinstance(x.type, Const) and x.type is not OPAQUE]
+    constants = [
+        x.type.value for x in operands if isinstance(x.type, Const) and x.type is not OPAQUE
+    ]
     if len(constants) < len(operands):
         return None
     grows = function in (operator.pow, operator.lshift) or any(type(x) is str for x in constants)
@@ -151,7 +159,8 @@ def binary(frame: Frame, symbol: str, left: Value, right: Value) -> Value:
     is_in_place = symbol not in _NAMES
     symbol = symbol[:-1] if is_in_place else symbol
     name = _NAMES[symbol]
-    if folded := _folded(frame, getattr(operator, f"__{name}__"), left, right):
+    is_foldable = not (frame.routine.is_unsigned and symbol in ("<<", ">>", "*", "+", "-"))
+    if is_foldable and (folded := _folded(frame, getattr(operator, f"__{name}__"), left, right)):
         return folded
     left, right = _plain(frame, left, name), _plain(frame, right, name)
     if left.type.kind in NUMBERS and right.type.kind in NUMBERS:
@@ -193,7 +202,9 @@ def _equal_parts(frame: Frame, left: list[Value], right: list[Value]) -> Value:
     same = truth(frame, binary(frame, "==", left[0], right[0]))
     if len(left) == 1:
         return same
-    return frame.choose(same, lambda: _equal_parts(frame, left[1:], right[1:]), lambda: known(False))
+    return frame.choose(
+        same, lambda: _equal_parts(frame, left[1:], right[1:]), lambda: known(False)
+    )
 
 
 def _by_methods(frame: Frame, name: str, left: Value, right: Value, is_in_place: bool) -> Value:
@@ -201,7 +212,9 @@ def _by_methods(frame: Frame, name: str, left: Value, right: Value, is_in_place:
     one, other = class_of(left.type), class_of(right.type)
     if one is not other and issubclass(other, one) and _is_users(right.type, f"__{tries[1][1]}__"):
         mirrored = f"__{tries[1][1]}__"
-        if name in _MIRRORED or lookup(other.__mro__, mirrored) is not lookup(one.__mro__, mirrored):
+        if name in _MIRRORED or lookup(other.__mro__, mirrored) is not lookup(
+            one.__mro__, mirrored
+        ):
             tries.reverse()
     tries[:0] = [(left, f"i{name}", right)] * is_in_place
 

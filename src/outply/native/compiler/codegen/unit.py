@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from types import CodeType
 from typing import Any, NamedTuple
 
+from outply.core.game import Game
 from outply.core.reachability.purity import is_followed
 from outply.native.compiler.frontend.flow import flow_of
 from outply.native.compiler.lib import intrinsics
@@ -37,6 +38,7 @@ class Routine:
     namespace: dict[str, Any]
     is_shared: bool
     is_checked: bool
+    is_unsigned: bool
     is_library: bool
     is_ours: bool
 
@@ -74,9 +76,10 @@ class Instance:
 
 
 class Unit:
-    def __init__(self) -> None:
+    def __init__(self, game: type[Game]) -> None:
+        self.game = game
         self.lattice = Lattice()
-        self.constants = Typist(self.lattice, CONSTANT)
+        self.constants = Typist(self.lattice, CONSTANT, is_unsigned=game.unsigned_ints)
         self.instances: dict[Hashable, Instance] = {}
         self.exceptions: dict[type, int] = {StopIteration: 1}
         self.named: dict[str, Object] = {}
@@ -89,7 +92,7 @@ class Unit:
         self.begin_lowering()
 
     def begin_lowering(self) -> None:
-        self.image = Image(self.lattice.tags)
+        self.image = Image(self.lattice.tags, is_unsigned=self.game.unsigned_ints)
         self.constant_words: dict[int, list[str]] = {}
         self.traps: dict[Trap, int] = {}
         self.symbols: dict[Instance, str] = {}
@@ -102,13 +105,18 @@ class Unit:
     def routine(self, code: CodeType, namespace: dict[str, Any], function: Any = None) -> Routine:
         if (key := (id(code), id(namespace))) not in self._routines:
             module = str(namespace.get("__name__"))
-            is_library, is_ours = (module.startswith(x) for x in (intrinsics.__package__, "outply."))
+            is_library, is_ours = (
+                module.startswith(x) for x in (intrinsics.__package__, "outply.")
+            )
             is_kernel = is_ours and not is_library and not is_followed(_Named(module))
+            is_rules = not (is_kernel or is_library)
+            wraps = is_rules and (self.game.unsigned_ints or not self.game.runtime_checks)
             self._routines[key] = Routine(
                 code,
                 namespace,
                 is_shared=not is_library or function in intrinsics.SHARED,
-                is_checked=not is_kernel and function not in intrinsics.UNCHECKED,
+                is_checked=not (is_kernel or wraps or function in intrinsics.UNCHECKED),
+                is_unsigned=is_rules and self.game.unsigned_ints,
                 is_library=is_library,
                 is_ours=is_ours,
             )

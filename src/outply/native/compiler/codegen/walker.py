@@ -66,7 +66,9 @@ class Walker(Frame, abc.ABC):
             self.give_back(known(None))
         self.go_to(saved.type.cls.at, *self._named_and_stack(saved.type.cls.at, saved.parts))
 
-    def _named_and_stack(self, at: int, values: list[Value]) -> tuple[dict[str, Value], list[Value]]:
+    def _named_and_stack(
+        self, at: int, values: list[Value]
+    ) -> tuple[dict[str, Value], list[Value]]:
         live = self.instance.flow.live[at]
         return dict(zip(live, values, strict=False)), values[len(live) :]
 
@@ -124,7 +126,9 @@ class Walker(Frame, abc.ABC):
             self._returns.append((builder.block, value))
         elif not builder.is_dry:
             whole, made = result_type(instance), "poison"
-            words = zip(("i64", *result.words), ("0", *self.coerce(value, result).words), strict=True)
+            words = zip(
+                ("i64", *result.words), ("0", *self.coerce(value, result).words), strict=True
+            )
             for at, (kind, word) in enumerate(words):
                 made = self.emit(f"insertvalue {whole} {made}, {kind} {word}, {at}")
             builder.do(f"ret {whole} {made}")
@@ -133,7 +137,9 @@ class Walker(Frame, abc.ABC):
     def unwind(self, status: str) -> NoReturn:
         if (handler := self.operation.handler) is not None:
             stack = self.stack[: handler.depth] + [known(0)] * handler.wants_offset
-            self.go_to(handler.target, self.locals, [*stack, packed(Raised, [Value(INT, [status])])])
+            self.go_to(
+                handler.target, self.locals, [*stack, packed(Raised, [Value(INT, [status])])]
+            )
         if self.parent is not None:
             self.parent.unwind(status)
         if GENERATOR in self.instance.parameters:
@@ -197,7 +203,9 @@ class Walker(Frame, abc.ABC):
             fail()
         self.rarely(self.emit(f"icmp ne i64 {status}, 0"), fail)
         places = range(1, 1 + len(instance.result.words))
-        return Value(instance.result, [self.emit(f"extractvalue {whole} {made}, {x}") for x in places])
+        return Value(
+            instance.result, [self.emit(f"extractvalue {whole} {made}, {x}") for x in places]
+        )
 
 
 def _blank(given: Type) -> Value:

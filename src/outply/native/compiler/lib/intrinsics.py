@@ -128,6 +128,10 @@ def context() -> Context:
     raise NotImplementedError
 
 
+def game_setting(name: str) -> Any:
+    """A constant of the game's class, such as `runtime_checks`."""
+
+
 def llvm(result: Any, instruction: str, *operands: Any) -> Any:
     """One instruction, with `{}` for each operand.
 

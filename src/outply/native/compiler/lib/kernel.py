@@ -329,7 +329,9 @@ def _store_shared(words: Pointer, index: int, value: int) -> None:
 @models(primitives.swap_if)
 def _swap_if(words: Pointer, index: int, expected: int, value: int) -> Any:
     swap = "cmpxchg ptr {}, i64 {}, i64 {} acq_rel acquire"
-    return llvm(bool, "extractvalue {{i64, i1}} {}, 1", llvm(int, swap, words + index, expected, value))
+    return llvm(
+        bool, "extractvalue {{i64, i1}} {}, 1", llvm(int, swap, words + index, expected, value)
+    )
 
 
 @models(primitives.stack_address)

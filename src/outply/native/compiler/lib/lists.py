@@ -13,6 +13,7 @@ from outply.native.compiler.lib.intrinsics import (
     buffer_like,
     copy_items,
     count_parts,
+    game_setting,
     is_fixed,
     llvm,
     models,
@@ -34,7 +35,7 @@ def place(index: Any, length: int) -> int:
     at = index + 0 if isinstance(index, int) else operator.index(index)
     if at < 0:
         at += length
-    if llvm(bool, "icmp uge i64 {}, {}", at, length):
+    if game_setting("runtime_checks") and llvm(bool, "icmp uge i64 {}, {}", at, length):
         raise IndexError
     return at  # type: ignore[no-any-return]
 

@@ -30,7 +30,9 @@ def _isfinite(value: Any) -> bool:
 
 @models(math.copysign)
 def _copysign(size: Any, sign: Any) -> Any:
-    return llvm(float, "call double @llvm.copysign.f64(double {}, double {})", _real(size), _real(sign))
+    return llvm(
+        float, "call double @llvm.copysign.f64(double {}, double {})", _real(size), _real(sign)
+    )
 
 
 @models(math.floor)

@@ -7,6 +7,7 @@ from typing import Any
 from outply.native.compiler.lib.intrinsics import (
     dispatch,
     fold,
+    game_setting,
     is_constant,
     llvm,
     models,
@@ -47,6 +48,10 @@ def _power(base: int, exponent: int) -> int:
         if exponent:
             base *= base
     return result
+
+
+def _bits(number: int) -> int:
+    return number if game_setting("unsigned_ints") else abs(number)
 
 
 @models(int)
@@ -90,10 +95,10 @@ class Int:
         return self + 0
 
     def bit_count(self: Any) -> int:
-        return llvm(int, "call i64 @llvm.ctpop.i64(i64 {})", abs(self))  # type: ignore[no-any-return]
+        return llvm(int, "call i64 @llvm.ctpop.i64(i64 {})", _bits(self))  # type: ignore[no-any-return]
 
     def bit_length(self: Any) -> int:
-        return 64 - llvm(int, "call i64 @llvm.ctlz.i64(i64 {}, i1 false)", abs(self))  # type: ignore[no-any-return]
+        return 64 - llvm(int, "call i64 @llvm.ctlz.i64(i64 {}, i1 false)", _bits(self))  # type: ignore[no-any-return]
 
 
 def _is_number(value: Any) -> bool:

@@ -11,13 +11,16 @@ from numba.core import bytecode, interpreter, ir, ir_utils, postproc
 
 from outply.core.reachability.bytecode import instructions, nested_code
 from outply.core.reachability.purity import is_installed
-from outply.native.compiler.numba_based.build import active
 from outply.native.compiler.numba_based import editing, idioms, inheritance, inlining, local_lists
+from outply.native.compiler.numba_based.build import active
 from outply.native.compiler.numba_based.editing import Writer, is_expression
 from outply.native.compiler.numba_based.naming import convert_globals
 from outply.native.refusal import Place, Refusal
 
-_BUILT_INS = ("outply.native.compiler.numba_based.sequences", "outply.native.compiler.numba_based.lookups")
+_BUILT_INS = (
+    "outply.native.compiler.numba_based.sequences",
+    "outply.native.compiler.numba_based.lookups",
+)
 _IN_A_FIELD = "Keep what changes in a field."
 _REFUSED_OPCODES = {
     "STORE_GLOBAL": ("it assigns to a global", _IN_A_FIELD),

@@ -12,7 +12,14 @@ from numba.core import cgutils, ir, types
 from numba.core.typing import signature as make_signature
 
 from outply.native.compiler.numba_based.build import active
-from outply.native.compiler.numba_based.types import MIXED, Callee, CalleeType, is_integer, plain, word
+from outply.native.compiler.numba_based.types import (
+    MIXED,
+    Callee,
+    CalleeType,
+    is_integer,
+    plain,
+    word,
+)
 from outply.native.refusal import Refusal
 
 COMPARISONS = {

@@ -10,7 +10,15 @@ from numba.core import cgutils, types
 from outply.native import shapes
 from outply.native.compiler.numba_based.build import active
 from outply.native.compiler.numba_based.containers import View, type_of_shape
-from outply.native.compiler.numba_based.types import MIXED, WORD, WORDS, Mixed, is_boxable, tag, word
+from outply.native.compiler.numba_based.types import (
+    MIXED,
+    WORD,
+    WORDS,
+    Mixed,
+    is_boxable,
+    tag,
+    word,
+)
 from outply.native.refusal import PLAIN_DATA, Refusal
 from outply.native.shapes import Shape
 

@@ -16,7 +16,14 @@ from outply.native.compiler.numba_based import held, lookups, mixed, routines, s
 from outply.native.compiler.numba_based.build import Untypable, active
 from outply.native.compiler.numba_based.containers import Held, Table, View
 from outply.native.compiler.numba_based.routines import routine
-from outply.native.compiler.numba_based.types import MIXED, Callee, Intrinsic, is_boxable, is_integer, plain
+from outply.native.compiler.numba_based.types import (
+    MIXED,
+    Callee,
+    Intrinsic,
+    is_boxable,
+    is_integer,
+    plain,
+)
 
 Found = tuple[Callee, tuple[Any, ...]] | None
 """What to call, and the types that the operands are to be cast to."""

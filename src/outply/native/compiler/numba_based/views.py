@@ -10,11 +10,27 @@ from numba.core.typing import signature as make_signature
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, lower_cast
 
-from outply.native.compiler.numba_based import aliasing, heap, lookups, memory, routines, sequences, tables
+from outply.native.compiler.numba_based import (
+    aliasing,
+    heap,
+    lookups,
+    memory,
+    routines,
+    sequences,
+    tables,
+)
 from outply.native.compiler.numba_based.build import Untypable, active, fail
 from outply.native.compiler.numba_based.containers import Held, Table, View, ViewIterator
 from outply.native.compiler.numba_based.routines import routine
-from outply.native.compiler.numba_based.types import WORD, Array, Callee, Method, is_integer, plain, word
+from outply.native.compiler.numba_based.types import (
+    WORD,
+    Array,
+    Callee,
+    Method,
+    is_integer,
+    plain,
+    word,
+)
 from outply.native.refusal import Refusal
 from outply.native.shapes import Shape
 

@@ -60,7 +60,9 @@ def describe(roots: list[Object], lattice: Lattice, names: Names) -> list[Any]:
         if given in _FIXED:
             return _FIXED.index(given)
         if isinstance(given, Const):
-            return ["literal", given.value] if given.general else ["symbol", names.name(given.value)]
+            return (
+                ["literal", given.value] if given.general else ["symbol", names.name(given.value)]
+            )
         if isinstance(given, Struct):
             return ["struct", names.name(given.cls), list(map(of, given.items))]
         if isinstance(given, Union):

@@ -37,9 +37,9 @@ class Offset(int):
 class Image:
     """Objects, laid out one after another."""
 
-    def __init__(self, tags: dict[Hashable, int]) -> None:
+    def __init__(self, tags: dict[Hashable, int], *, is_unsigned: bool = False) -> None:
         self.words: list[int] = []
-        self._tags = tags
+        self._tags, self._is_unsigned = tags, is_unsigned
         self._placed: dict[tuple[int, Object], tuple[Any, Offset]] = {}
 
     def located(self, address: int) -> list[int]:
@@ -48,6 +48,7 @@ class Image:
 
     def words_of(self, value: Any, wanted: Type) -> list[int]:
         """Whatever they point to is added to the image."""
+        value = values.wrapped(value) if self._is_unsigned else value
         if isinstance(wanted, Scalar) and type(value) is wanted.cls and wanted is not POINTER:
             if wanted is FLOAT:
                 return [_INT64.unpack(_DOUBLE.pack(value))[0]]

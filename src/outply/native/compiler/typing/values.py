@@ -112,14 +112,20 @@ def fits_word(number: int) -> bool:
     return -(1 << 63) <= number < 1 << 63
 
 
+def wrapped(value: Any) -> Any:
+    """An int of 64 bits without a sign, as the word that holds it."""
+    return value - (1 << 64) if type(value) is int and 1 << 63 <= value < 1 << 64 else value
+
+
 class Typist:
     """Gives types to Python's values. An object keeps its type, however often it is met."""
 
-    def __init__(self, lattice: Lattice, fact: str) -> None:
-        self._lattice, self._fact = lattice, fact
+    def __init__(self, lattice: Lattice, fact: str, *, is_unsigned: bool = False) -> None:
+        self._lattice, self._fact, self._is_unsigned = lattice, fact, is_unsigned
         self._known: dict[int, tuple[Any, Type]] = {}
 
     def type_of(self, value: Any) -> Type:
+        value = wrapped(value) if self._is_unsigned else value
         is_literal = type(value) in LITERALS and (type(value) is not int or fits_word(value))
         if is_literal or is_symbol(value):
             return Const(value)
