@@ -69,7 +69,7 @@ def _clone_one(value: Any) -> Any:
     if not has_pointers(value):
         return value
     if isinstance(value, str):
-        return value if value.code >= 0 else _clone_text(value)  # type: ignore[attr-defined]
+        return value if value.code >= 0 else _clone_text(value)
     if is_object(value):
         return _clone_object(value)
     if isinstance(value, tuple) and not is_fixed(value):

@@ -46,7 +46,7 @@ def models(*originals: Any) -> Callable[[T], T]:
         for original in originals:
             (CLASSES if isinstance(model, type) else FUNCTIONS)[original] = model
         if isinstance(model, type):
-            model.python_type = originals[0]  # type: ignore[attr-defined]
+            model.python_type = originals[0]
         return model
 
     return register

@@ -32,7 +32,7 @@ def _iter(items: Any) -> Any:
 
 
 def _each(items: Any) -> Iterator[Any]:
-    for item in items:  # noqa: UP028
+    for item in items:
         yield item
 
 
@@ -133,7 +133,7 @@ def _sorted(items: Any, *, key: Any = None, reverse: Any = False) -> Any:
 
 @models(any)
 def _any(items: Any) -> bool:
-    for item in items:  # noqa: SIM110
+    for item in items:
         if item:
             return True
     return False
@@ -141,7 +141,7 @@ def _any(items: Any) -> bool:
 
 @models(all)
 def _all(items: Any) -> bool:
-    for item in items:  # noqa: SIM110
+    for item in items:
         if not item:
             return False
     return True

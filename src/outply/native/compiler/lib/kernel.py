@@ -100,7 +100,7 @@ class Slot(ByValue):
         self.settle()
 
     def is_over(self) -> bool:
-        return self.settled(bool(self.game.is_over()))  # type: ignore[no-any-return]
+        return self.settled(bool(self.game.is_over()))
 
     def utility(self) -> Any:
         return self.settled(self.game.utility())
@@ -191,7 +191,7 @@ def _list_moves(state: Slot, moves: Moves, first: int, end: int) -> Any:
 @shared
 def _list_candidates(state: Slot, moves: Moves, first: int, end: int) -> Any:
     if not fold(defines, type(state.game), "candidate_moves"):
-        return primitives.list_moves(state, moves, first, end)  # type: ignore[arg-type]
+        return primitives.list_moves(state, moves, first, end)
     found = hooks.candidate_moves(state.game)
     return state.settled(primitives._write_moves(found, moves, first, end))
 
@@ -223,7 +223,7 @@ def _write_key(codec: Pointer, state: Slot, words: Pointer, at: int) -> bool:
     state.settle()
     if count > size:
         codec[1] = count
-    return count <= size  # type: ignore[no-any-return]
+    return count <= size
 
 
 def _key_of(value: Any, write: Any) -> tuple[Pointer, int]:
@@ -261,7 +261,7 @@ def _scattered(word: int, factor: int) -> int:
 
 
 def _shifted(word: int, count: int) -> int:
-    return llvm(int, "lshr i64 {}, {}", word, count)  # type: ignore[no-any-return]
+    return llvm(int, "lshr i64 {}, {}", word, count)
 
 
 @models(primitives.digest)

@@ -140,7 +140,7 @@ def _write_compound(value: Any) -> None:
         note[0] = context().memo_count
     _write_kind(value)
     method = special(value, "__key__")
-    return visit(value, write) if method is None else method()  # type: ignore[no-any-return]
+    return visit(value, write) if method is None else method()
 
 
 @shared

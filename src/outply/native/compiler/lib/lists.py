@@ -37,7 +37,7 @@ def place(index: Any, length: int) -> int:
         at += length
     if game_setting("runtime_checks") and llvm(bool, "icmp uge i64 {}, {}", at, length):
         raise IndexError
-    return at  # type: ignore[no-any-return]
+    return at
 
 
 class Sequence:
@@ -99,8 +99,8 @@ def _backwards(items: Any, at: int) -> Iterator[Any]:
 def _equal(one: Any, other: Any) -> bool:
     if len(one) != len(other):
         return False
-    for at in range(len(one)):  # noqa: SIM110
-        if not one[at] == other[at]:  # noqa: SIM201
+    for at in range(len(one)):
+        if not one[at] == other[at]:
             return False
     return True
 
@@ -110,7 +110,7 @@ def _ordered(one: Any, other: Any, compare: Any) -> Any:
     if is_fixed(one) and is_fixed(other):
         return _ordered_parts(one, other, compare)
     for at in range(min(len(one), len(other))):
-        if not one[at] == other[at]:  # noqa: SIM201
+        if not one[at] == other[at]:
             return compare(one[at], other[at])
     return compare(len(one), len(other))
 
@@ -164,7 +164,7 @@ class List(Sequence):
     def __getitem__(self, index: Any) -> Any:
         if not isinstance(index, slice):
             return self.items[place(index, self.length)]
-        first, count, stride = index.span(self.length)  # type: ignore[attr-defined]
+        first, count, stride = index.span(self.length)
         made = List(count)
         _copy(made.items, self.items + first, count, stride)
         return made
@@ -203,7 +203,7 @@ class List(Sequence):
     def __delitem__(self, index: Any) -> None:
         if not isinstance(index, slice):
             return self._resize(place(index, self.length) + 1, -1)
-        first, count, stride = index.span(self.length)  # type: ignore[attr-defined]
+        first, count, stride = index.span(self.length)
         if stride == 1:
             return self._resize(first + count, -count)
         for done in range(count):
@@ -367,7 +367,7 @@ class Tuple(Sequence, ByValue):
     def __getitem__(self, index: Any) -> Any:
         if not isinstance(index, slice):
             return self.items[place(index, self.length)]
-        first, count, stride = index.span(self.length)  # type: ignore[attr-defined]
+        first, count, stride = index.span(self.length)
         items = self.items + first
         if stride != 1:
             items = buffer_like(items, count)

@@ -57,12 +57,12 @@ def _bits(number: int) -> int:
 @models(int)
 class Int:
     def __index__(self: Any) -> int:
-        return self + 0  # type: ignore[no-any-return]
+        return self + 0
 
     __int__ = __trunc__ = __floor__ = __ceil__ = __index__
 
     def __float__(self: Any) -> float:
-        return llvm(float, "sitofp i64 {} to double", self)  # type: ignore[no-any-return]
+        return llvm(float, "sitofp i64 {} to double", self)
 
     def __abs__(self: Any) -> Any:
         return -self if self < 0 else self + 0
@@ -95,10 +95,10 @@ class Int:
         return self + 0
 
     def bit_count(self: Any) -> int:
-        return llvm(int, "call i64 @llvm.ctpop.i64(i64 {})", _bits(self))  # type: ignore[no-any-return]
+        return llvm(int, "call i64 @llvm.ctpop.i64(i64 {})", _bits(self))
 
     def bit_length(self: Any) -> int:
-        return 64 - llvm(int, "call i64 @llvm.ctlz.i64(i64 {}, i1 false)", _bits(self))  # type: ignore[no-any-return]
+        return 64 - llvm(int, "call i64 @llvm.ctlz.i64(i64 {}, i1 false)", _bits(self))
 
 
 def _is_number(value: Any) -> bool:
@@ -108,7 +108,7 @@ def _is_number(value: Any) -> bool:
 def _quotient(one: float, other: float) -> float:
     if other == 0:
         raise ZeroDivisionError
-    return llvm(float, "fdiv double {}, {}", one, other)  # type: ignore[no-any-return]
+    return llvm(float, "fdiv double {}, {}", one, other)
 
 
 @shared
@@ -142,7 +142,7 @@ def _whole(number: float) -> int:
         raise OverflowError
     if abs(number) >= 2.0**63:
         overflow()
-    return llvm(int, "fptosi double {} to i64", number)  # type: ignore[no-any-return]
+    return llvm(int, "fptosi double {} to i64", number)
 
 
 @models(float)

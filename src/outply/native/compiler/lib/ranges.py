@@ -50,17 +50,17 @@ class Range(ByValue):
 
     def __contains__(self, value: Any) -> bool:
         if not isinstance(value, int):
-            return any(each == value for each in self)  # type: ignore[attr-defined]
+            return any(each == value for each in self)
         if self.stride > 0:
             return self.first <= value < self.end and (value - self.first) % self.stride == 0
         return self.end < value <= self.first and (value - self.first) % self.stride == 0
 
     def __eq__(self, other: Any) -> Any:
-        return list(self) == list(other) if isinstance(other, range) else NotImplemented  # type: ignore[call-overload]
+        return list(self) == list(other) if isinstance(other, range) else NotImplemented
 
     def __reversed__(self) -> Any:
         last = self.first + (len(self) - 1) * self.stride
-        return iter(Range(last, self.first - self.stride, -self.stride))  # type: ignore[call-overload]
+        return iter(Range(last, self.first - self.stride, -self.stride))
 
 
 @models(range)

@@ -33,7 +33,7 @@ def build_set(items: Any) -> Any:
 
 
 def build_dict(pairs: Any) -> Any:
-    made: dict[Any, Any] = dict()  # noqa: C408
+    made: dict[Any, Any] = dict()
     _add_pairs(made, pairs)
     return made
 
@@ -81,7 +81,7 @@ def exactly(items: Any, count: int) -> Any:
 
 def split_up(items: Any, before: int, after: int) -> Any:
     """For `first, *middle, last = items`."""
-    listed: List = list(items)  # type: ignore[assignment]
+    listed: List = list(items)
     end = len(listed) - after
     if end < before:
         raise ValueError
@@ -89,7 +89,7 @@ def split_up(items: Any, before: int, after: int) -> Any:
 
 
 def contains(container: Any, wanted: Any) -> bool:
-    for item in container:  # noqa: SIM110
+    for item in container:
         if item == wanted:
             return True
     return False
