@@ -28,6 +28,9 @@ _SAMPLED_PLIES = 60
 _MOST_LAYOUTS = 16
 """Of one game's states that differ in type, such as one with an empty list and one without."""
 
+_EXACT_LAYOUTS = 6
+"""So many have the lengths of lists compiled in, where play leaves those alone."""
+
 
 class _Code(NamedTuple):
     facts: dict[str, Any]
@@ -44,7 +47,6 @@ class GeneralBackend:
     """Raises Refusal if the game does not compile."""
 
     compiled = True
-    has_fixed_lists = False
     table_share = 1.0
 
     def __init__(self, program: Program, state: Game, rules: RulesAnalysis) -> None:
@@ -64,7 +66,10 @@ class GeneralBackend:
         if not self._sizes:
             self._sizes |= self._sampled_sizes()
         self._half, self._move_room = self._sizes[kernel.IN_STATE], self._sizes[kernel.IN_MOVE]
-        self._state_stride = kernel.SLOT_HEADER_WORDS + self._layout.size + 2 * self._half
+        self._figures: dict[str, int] = self._code.facts["layout"]
+        self._header = [self._half, 0] * self._figures["is_scattered"]
+        self._state_stride = self._layout.size + len(self._header) + 2 * self._half
+        self.has_fixed_lists = not self._figures["is_scattered"]
         self.move_bytes = 8 * max(1, len(self._move.words) + self._move_room)
         self.slot_bytes = 8 * self._state_stride + self.move_bytes
         self._entries = {
@@ -91,7 +96,7 @@ class GeneralBackend:
             )
             code = _loaded.get(name) or _keep(name, cache.read(name))
             is_new = code is None
-            code = code or self._compile(name)
+            code = code or self._compile(name, is_exact=number < _EXACT_LAYOUTS)
             try:
                 self._adopt(code)
             except Misfit:
@@ -101,14 +106,14 @@ class GeneralBackend:
                 return name, code
         raise Refusal("its fields hold values that cannot be laid out", "Keep them to plain data.")
 
-    def _compile(self, name: str) -> _Code:
+    def _compile(self, name: str, *, is_exact: bool) -> _Code:
         from outply.native.compiler import driver  # Only a miss in the cache needs it.
 
         with cache.compiling:
             if (code := _loaded.get(name)) is None:  # Another thread may have compiled the same.
                 state = self._state
                 entry = driver.compile_program(
-                    self.program, state, self._fields_of(state), self._names
+                    self.program, state, self._fields_of(state), self._names, is_exact=is_exact
                 )
                 cache.write(name, entry)
                 code = _keep(name, entry)
@@ -120,13 +125,17 @@ class GeneralBackend:
             held, self._tags, code.facts["changing"], self._state, self._fields_of
         )
         self._traps: list[Any] = code.facts["traps"]
-        if "move" not in holder.fields:
+        if "value" not in holder.fields:
             raise self._refusal(None)
-        self._move = holder.fields["move"]
+        self._move = holder.fields["value"]
 
     def _sampled_sizes(self) -> dict[int, int]:
         states, moves = [0], [0]
-        for state, legal in self._samples():
+        is_flat = (
+            self._code.facts["layout"]["flat_move"]
+            and not self._code.facts["layout"]["is_scattered"]
+        )
+        for state, legal in () if is_flat else self._samples():
             try:
                 states.append(len(self._layout.image(state).words) - self._layout.size)
                 moves += (len(slots.move_image(x, self._move, self._tags).words) for x in legal[:8])
@@ -143,10 +152,10 @@ class GeneralBackend:
 
     def new_states(self, count: int) -> States:
         def pack(state: Game, address: int) -> list[int]:
-            words = self._fitted(lambda: self._layout.image(state), "a position")
-            if len(words.words) > self._layout.size + self._half:
+            words = self._fitted(lambda: self._layout.image(state, self._header), "a position")
+            if len(words.words) > self._state_stride - self._half:
                 raise self._enlarged(kernel.IN_STATE)
-            return [self._half, 0, *words.located(address + 8 * kernel.SLOT_HEADER_WORDS)]
+            return words.located(address)  # type: ignore[no-any-return]
 
         return slots.SlotArray(count, self._state_stride, pack, lambda address: address)
 
@@ -169,7 +178,11 @@ class GeneralBackend:
             raise self._refusal(None, f"it has {what} that compiled code cannot hold") from None
 
     def new_keys(self, state: Game, budget_bytes: int) -> Keys:
-        return slots.ByteKeys(1)
+        sizes = [self._layout.size_of(name) for name in self._code.facts["packed"]]
+        if defines(type(state), "table_key"):
+            return slots.KeyPlan([], [], self._figures["flat_key"] or 1)
+        words = self._fitted(lambda: self._layout.image(state), "a position").words
+        return slots.KeyPlan(sizes, words, self._figures["has_unpacked"])
 
     def call(self, kernel: Kernel, record: Any) -> BaseException | None:
         context = slots.context()

@@ -34,7 +34,7 @@ _MEMBERS: dict[Any, Type] = {
 def new_unit(game: type[Game] = Game) -> Unit:
     unit = Unit(game)
     unit.named["context"] = _record_type(unit, intrinsics.Context, {})
-    unit.named["move"] = unit.lattice.new_object(kernel.MoveHolder)
+    unit.named |= {name: unit.lattice.new_object(kernel.Holder) for name in ("move", "key")}
     return unit
 
 
@@ -51,11 +51,16 @@ def _record_type(unit: Unit, cls: type, traits: dict[str, int]) -> Object:
 
 
 def compile_program(
-    program: Program, state: Game, fields: dict[str, Any], names: description.Names
+    program: Program,
+    state: Game,
+    fields: dict[str, Any],
+    names: description.Names,
+    *,
+    is_exact: bool,
 ) -> Entry:
     """Object code, with the facts needed to run it. `fields` are those that the rules may read."""
     unit = new_unit(type(state))
-    typist = Typist(unit.lattice, "$state", is_unsigned=state.unsigned_ints)
+    typist = Typist(unit.lattice, "$state", is_unsigned=state.unsigned_ints, is_exact=is_exact)
     unit.named["state"] = typist.object_of(state, type(state), fields)
     unit.named["record"] = work = _record_type(unit, program.record, dict(program.traits))
     entries = {"learn_moves": module.add_entry(unit, kernel.learn_moves, work)}
@@ -69,6 +74,8 @@ def compile_program(
             [unit.named["state"], unit.named["move"]], unit.lattice, names
         ),
         "changing": sorted(unit.changing),
+        "packed": [name for name in unit.named["state"].root.fields if name in unit.packed],
+        "layout": unit.layout,
         "traps": list(unit.traps),
         "halt": unit.exception(primitives.Halt),
     }

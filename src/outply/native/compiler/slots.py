@@ -4,19 +4,20 @@ import array
 import ctypes
 import threading
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any
+from typing import Any, cast
 
 from outply.core import fields
 from outply.core.game import Game
-from outply.native.compiler.lib import copying, kernel
+from outply.native.compiler.lib import copying
 from outply.native.compiler.lib.intrinsics import Context
-from outply.native.compiler.lib.kernel import HEADER_WORDS
+from outply.native.compiler.lib.kernel import CODEC_WORDS, HEADER_WORDS
 from outply.native.compiler.typing.image import Image, Misfit, Reader, relocated
 from outply.native.compiler.typing.types import OPAQUE, UNBOUND, Object, Type
 from outply.native.primitives import States, Words
 from outply.native.record import address_of, native_class, new_words
 
 ARENA_WORDS = 8 << 20
+_LIST_BITS, _NUMBER_BITS = 2, 16
 _local = threading.local()
 
 
@@ -94,22 +95,25 @@ class StateLayout:
         self._settled = {x: relocated(words[x], address_of(self._shared)) for x in words}
         self.image(state)
 
-    def image(self, state: Game) -> Image:
-        """The state's own words, and then all that it points to."""
+    def size_of(self, name: str) -> int:
+        return self._type.size_of(name)
+
+    def image(self, state: Game, header: Sequence[int] = ()) -> Image:
+        """The state's own words, a header, and then all that it points to."""
         image, own = Image(self._tags, is_unsigned=state.unsigned_ints), self._fields_of(state)
         if not own.keys() <= self._offsets.keys():
             raise Misfit
         image.reserve(state, self._type)
+        image.words += header
         for name, at in self._offsets.items():
             words = self._settled.get(name)
             if words is None:
-                words = image.words_of(own.get(name, UNBOUND.value), self._type.fields[name])
+                words = image.field_words(own.get(name, UNBOUND.value), self._type, name)
             image.words[at : at + len(words)] = words
         return image
 
     def read(self, slot: int, name: str) -> Any:
-        at = slot + 8 * (kernel.SLOT_HEADER_WORDS + self._offsets[name])
-        return Reader(self._tags).read(at, self._type.fields[name])
+        return Reader(self._tags).field(slot + 8 * self._offsets[name], self._type, name)
 
 
 def move_image(move: Any, held: Type, tags: dict[Hashable, int]) -> Image:
@@ -119,18 +123,53 @@ def move_image(move: Any, held: Type, tags: dict[Hashable, int]) -> Image:
     return image
 
 
-class ByteKeys:
-    """The codec of `lib.kernel`. A key that is too long stops the search, which widens them all."""
+class KeyPlan:
+    """The codec of `lib.kernel`. A key is some fields of ints, packed, and then bytes for the rest.
 
-    def __init__(self, size: int) -> None:
-        self.words = new_words(2)
-        self.size = self.words[0] = size
+    Each of those fields starts with a few bits for each of its words. A state that does not fit
+    stops the search, which widens the key and carries on, so a key never stands for two states.
+    The codec's words are the size of the packed part, that of the rest, and the size that the rest
+    was last found to need. Then comes the plan for packing.
+    """
+
+    def __init__(self, sizes: list[int], state_words: Sequence[int], rest: int) -> None:
+        self._sizes, self._count = sizes, sum(sizes)
+        self._bits = [_LIST_BITS if size > 1 else _NUMBER_BITS for size in sizes]
+        self.words = new_words(CODEC_WORDS + 4 * self._count)
+        self.words[1] = rest
+        self._fit(state_words)
 
     def write(self, state: Game, keys: Words, at: int) -> bool:
         raise NotImplementedError("only compiled code writes these keys")
 
     def widen(self, states: States, slot: int) -> None:
-        self.size = self.words[0] = max(self.words[1] + self.words[1] // 4, self.size + 1)
+        if (needed := self.words[2]) > self.words[1]:
+            self.words[1] = needed + needed // 4
+        address = cast(SlotArray, states).address(slot)
+        self._fit((ctypes.c_int64 * self._count).from_address(address)[:])
+
+    def _fit(self, state_words: Sequence[int]) -> None:
+        plan, count = self.words[CODEC_WORDS:], self._count
+        first, used, words = 0, 64, 0
+        for field, size in enumerate(self._sizes):
+            indexes, bits = range(first, first := first + size), self._bits[field]
+            while bits < 64 and any((state_words[at] + _bias(bits)) >> bits for at in indexes):
+                bits *= 2
+            self._bits[field] = bits
+            for at in indexes:
+                if used + bits > 64:
+                    words, used = words + 1, 0
+                plan[at], plan[count + at] = _bias(bits), used
+                plan[2 * count + at] = -1 << bits if bits < 64 else 0
+                plan[3 * count + words - 1] = at + 1
+                used += bits
+        self.words[0] = words
+        self.size = words + self.words[1]
+
+
+def _bias(bits: int) -> int:
+    """A quarter of the range goes to negative numbers, so that two bits hold -1 to 2."""
+    return 1 << (bits - 2) if bits < 64 else 0
 
 
 ENTRY = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)

@@ -13,7 +13,9 @@ from outply.native.compiler.codegen.frame import Frame, Thunk
 from outply.native.compiler.codegen.unit import Generator, Routine
 from outply.native.compiler.lib.intrinsics import CLASSES, FUNCTIONS, ByValue, Text, is_library
 from outply.native.compiler.typing.types import (
+    NO_POINTER,
     OPAQUE,
+    POINTER,
     UNBOUND,
     Const,
     Object,
@@ -159,7 +161,10 @@ def _own(frame: Frame, value: Value, name: str) -> Value | None:
     if isinstance(given, Struct) and isinstance(given.cls, type):
         is_visible = issubclass(given.cls, tuple) or frame.routine.is_library
         names = part_names(given.cls) if is_visible else ()
-        return value.parts[names.index(name)] if name in names else None
+        if name not in names:
+            return None
+        part = value.parts[names.index(name)]
+        return frame.coerce(part, POINTER) if part.type is NO_POINTER else part
     if not isinstance(given, Const):
         return None
     owner = given.value
@@ -222,5 +227,7 @@ def assign(frame: Frame, holder: Value, name: str, value: Value, *, is_raw: bool
     elif hasattr(type(member), "__set__") and not isinstance(member, types.MemberDescriptorType):
         frame.block(f"uses a {type(member).__name__}", "Use a plain field or a property.")
     else:
-        memory.store(frame, holder, name, value)
+        memory.store(
+            frame, holder, name, value, widens=name not in getattr(given.cls, "exact_fields", ())
+        )
     return known(None)

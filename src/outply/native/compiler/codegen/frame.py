@@ -22,6 +22,7 @@ from outply.native.compiler.typing.types import (
     BOOL,
     FLOAT,
     INT,
+    NO_POINTER,
     STR,
     Const,
     Object,
@@ -206,6 +207,8 @@ class Frame(abc.ABC):
             return self._into_union(value, wanted)
         if isinstance(given, Const):
             return Value(wanted, self._words_of(given.value, wanted))
+        if given is NO_POINTER:
+            return Value(wanted, ["null"])
         assert isinstance(wanted, Struct)
         parts = map(self.coerce, value.parts, wanted.items)
         return Value(wanted, [word for part in parts for word in part.words])

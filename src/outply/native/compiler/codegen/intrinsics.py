@@ -11,10 +11,13 @@ from outply.native.compiler.codegen.builder import Value, known, packed
 from outply.native.compiler.codegen.frame import Frame
 from outply.native.compiler.lib import intrinsics as declared
 from outply.native.compiler.typing.types import (
+    BOOL,
     FLOAT,
     INT,
+    ITEM,
     OPAQUE,
     POINTER,
+    SHORT_STR,
     UNBOUND,
     Const,
     Object,
@@ -22,7 +25,7 @@ from outply.native.compiler.typing.types import (
     Type,
     members,
 )
-from outply.native.compiler.typing.values import ITEM, part_names
+from outply.native.compiler.typing.values import part_names
 
 HANDLERS: dict[Any, Callable[..., Value]] = {}
 _RESULTS = {int: INT, float: FLOAT, memoryview: POINTER}
@@ -44,6 +47,8 @@ def _object_type(value: Value) -> Object:
 HANDLERS |= {
     declared.context: memory.context,
     declared.game_setting: lambda frame, name: known(getattr(frame.unit.game, frame.literal(name))),
+    declared.layout: lambda frame, x: Value(INT, [str(frame.unit.layout.get(frame.literal(x)))]),
+    declared.short_text: lambda frame, code: Value(SHORT_STR, [frame.int_word(code)]),
     declared.resume: functions.resume,
     declared.start: iteration.start,
     declared.step: lambda frame, iterator: iteration.advance(frame, iterator, lambda: known(None)),
@@ -171,7 +176,7 @@ def _mapped(frame: Frame, value: Value, function: Value, *rest: Value) -> Value:
         changed = [frame.call(function, part, *rest) for part in parts[static:]]
         return packed(value.type.cls, parts[:static] + changed)
     holder = _object_type(value)
-    for name in memory.field_names(frame, holder):
+    for name in memory.field_names(frame, holder, frame.unit.scattered):
         if "ptr" in holder.root.fields[name].words:
             part = frame.call(function, memory.load(frame, value, name), *rest)
             memory.store(frame, value, name, part)
@@ -184,9 +189,22 @@ def _visit(frame: Frame, value: Value, function: Value, *rest: Value) -> Value:
         for part in value.parts:
             frame.call(function, part, *rest)
     else:
-        for name in memory.field_names(frame, _object_type(value)):
+        for name in memory.field_names(frame, _object_type(value), frame.unit.changing):
             frame.call(function, memory.load(frame, value, name), *rest)
     return known(None)
+
+
+@_provides(declared.visit_unpacked)
+def _visit_unpacked(frame: Frame, state: Value, function: Value) -> Value:
+    for name in memory.field_names(frame, _object_type(state), frame.unit.changing):
+        if frame.builder.is_dry or name not in frame.unit.packed:
+            frame.call(function, memory.load(frame, state, name))
+    return known(None)
+
+
+@_provides(declared.is_embedded)
+def _is_embedded(frame: Frame, value: Value) -> Value:
+    return Value(BOOL, [str(int(_object_type(value).root in frame.unit.embedded))])
 
 
 @_provides(declared.replaced)

@@ -10,6 +10,7 @@ from outply.native.compiler.lib.intrinsics import OUT_OF_MEMORY, Buffer
 from outply.native.compiler.typing.lattice import ANY_FIELD
 from outply.native.compiler.typing.types import (
     FLOAT,
+    ITEM,
     Const,
     Object,
     Type,
@@ -17,7 +18,6 @@ from outply.native.compiler.typing.types import (
     reachable,
     widened,
 )
-from outply.native.compiler.typing.values import ITEM
 
 FIXED = "$fixed"
 """A fact of an object whose layout Python has settled: a record or the context."""
@@ -75,8 +75,7 @@ def _stays_local(frame: Frame, made: Object) -> bool:
 
 def item_words(holder: Type) -> int:
     assert isinstance(holder, Object)
-    item = holder.root.fields.get(ITEM)
-    return len(item.words) if item else 0
+    return holder.size_of(ITEM)
 
 
 def item_address(frame: Frame, buffer: Value, index: str) -> str:
@@ -84,12 +83,12 @@ def item_address(frame: Frame, buffer: Value, index: str) -> str:
     return frame.emit(f"getelementptr [{size} x i64], ptr {buffer.words[0]}, i64 {index}")
 
 
-def field_names(frame: Frame, holder: Object) -> list[str]:
-    """Without those of a state's that never change."""
+def field_names(frame: Frame, holder: Object, of_state: set[str]) -> list[str]:
+    """A state's are only those that are given."""
     frame.lattice.read(holder, ANY_FIELD, frame.task)
     state = frame.unit.named.get("state")
     is_state = state is not None and holder.root is state.root
-    return [name for name in holder.root.fields if not is_state or name in frame.unit.changing]
+    return [name for name in holder.root.fields if not is_state or name in of_state]
 
 
 def load(frame: Frame, holder: Value, name: str, index: str = "0") -> Value:
@@ -99,6 +98,8 @@ def load(frame: Frame, holder: Value, name: str, index: str = "0") -> Value:
         frame.trap("reads a value that nothing has written")
     if frame.builder.is_dry or not held.words:
         return Value(held, ["_"] * len(held.words))
+    if name in holder.type.root.embeds:
+        return Value(held, _addresses(frame, holder, name, index, held))
     tag = alias_tag(frame, (holder.type.root, name))
     pairs = zip(held.words, _addresses(frame, holder, name, index, held), strict=True)
     return Value(held, [frame.emit(f"load {word}, ptr {at}{tag}") for word, at in pairs])
@@ -119,6 +120,8 @@ def store(
     words, tag = frame.coerce(value, held).words, alias_tag(frame, (owner, name))
     if isinstance(held, Union) and isinstance(value.type, Const) and not value.type.general:
         words = words[:1]
+    if not words:
+        return
     addresses = _addresses(frame, holder, name, index, held)
     for kind, word, at in zip(held.words, words, addresses, strict=False):
         frame.builder.do(f"store {kind} {word}, ptr {at}{tag}")

@@ -4,13 +4,12 @@ import graphlib
 from collections.abc import Callable
 from typing import Any
 
-from outply.native.compiler.codegen import memory
+from outply.native.compiler.codegen import flattening, memory
 from outply.native.compiler.codegen.builder import Builder, Value
 from outply.native.compiler.codegen.evaluator import Evaluator
 from outply.native.compiler.codegen.unit import ENTRY, Instance, Trap, Unit
 from outply.native.compiler.codegen.walker import Unsettled, result_type
 from outply.native.compiler.typing.image import Offset
-from outply.native.compiler.typing.lattice import ANY_FIELD
 from outply.native.compiler.typing.types import Type, reachable
 from outply.native.refusal import Refusal
 
@@ -29,29 +28,13 @@ def add_entry(unit: Unit, function: Callable[..., Any], *parameters: Type) -> In
 def infer(unit: Unit) -> None:
     pending = unit.lattice.pending
     for _ in range(_MAX_TASKS):
-        if not pending and not _find_changing_fields(unit):
+        if not pending and not flattening.classify_fields(unit):
             return
         if pending:
             task = next(iter(pending))
             del pending[task]
             Evaluator.infer(unit, *task)
     raise Refusal("its values have too many different types", "Keep each variable to one kind.")
-
-
-def _find_changing_fields(unit: Unit) -> bool:
-    """Whether there are more. A field changes if all that it leads to is not left alone."""
-    if (state := unit.named.get("state")) is None:
-        return False
-    state, count = state.root, len(unit.changing)
-    changed = reachable(x for name, x in state.fields.items() if name in unit.changing)
-    for name, field in state.fields.items():
-        held = reachable([field])
-        is_written = any(each.facts - {"$constant", "$state"} for each in held)
-        if name in state.facts or is_written or held & changed:
-            unit.changing.add(name)
-    if len(unit.changing) > count:
-        unit.lattice.notify(state, ANY_FIELD)
-    return len(unit.changing) > count
 
 
 def lower(unit: Unit, entries: dict[str, Instance]) -> str:
@@ -66,8 +49,7 @@ def lower(unit: Unit, entries: dict[str, Instance]) -> str:
 
 
 def _module(unit: Unit, entries: dict[str, Instance]) -> str:
-    state = unit.named.get("state")
-    unit.in_state = reachable([state] if state else [])
+    flattening.lay_out(unit)
     unit.lasting = reachable(unit.named.values())
     parts = [_wrapper(unit, name, instance) for name, instance in entries.items()]
     bodies: dict[Instance, tuple[str, Builder]] = {}

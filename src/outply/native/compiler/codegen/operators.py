@@ -18,6 +18,7 @@ from outply.native.compiler.typing.types import (
     BOOL,
     FLOAT,
     INT,
+    ITEM,
     NONE,
     OPAQUE,
     POINTER,
@@ -28,7 +29,6 @@ from outply.native.compiler.typing.types import (
     Union,
     members,
 )
-from outply.native.compiler.typing.values import ITEM
 
 _NAMES = {
     **{"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod"},

@@ -86,6 +86,8 @@ class Unit:
         """The types of the "context", the "state" and the holder of a "move"."""
         self.changing: set[str] = {"turn"}
         """The state's fields that play may change. Its copies share the others."""
+        self.scattered: set[str] = set()
+        """Those of them that a copy must follow pointers for."""
         self.depth = 0
         """Of the calls that are being inferred."""
         self._routines: dict[tuple[int, int], Routine] = {}
@@ -98,6 +100,10 @@ class Unit:
         self.symbols: dict[Instance, str] = {}
         self.calls: dict[Instance, set[Instance]] = {}
         self.alias_tags: dict[Hashable, int] = {POINTER: FIRST_ALIAS_TAG}
+        self.embedded: set[Object] = set()
+        self.packed: set[str] = set()
+        self.layout: dict[str, int] = {}
+        """See `flattening`."""
         self.in_state: set[Object] = set()
         self.lasting: set[Object] = set()
         """What outlives any call."""

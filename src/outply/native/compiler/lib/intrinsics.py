@@ -39,7 +39,8 @@ def models(*originals: Any) -> Callable[[T], T]:
 
     A class with instances of its own also converts them, with two static methods that Python runs:
     `parts_of(value)` gives its fields by name, and `value_of(**fields)` is the reverse. There an
-    `Items` stands for a `Buffer`, and a `memoryview` of ints for a `Pointer`.
+    `Items` stands for a `Buffer`, and a `memoryview` of ints for a `Pointer`. Its `exact_fields`
+    are compiled in as constants for as long as all instances of a type agree on them.
     """
 
     def register(model: Any) -> Any:
@@ -132,6 +133,20 @@ def game_setting(name: str) -> Any:
     """A constant of the game's class, such as `runtime_checks`."""
 
 
+def layout(name: str) -> int:
+    """A figure of `codegen.flattening`. Types cannot depend on it, but LLVM sees a constant."""
+    raise NotImplementedError
+
+
+def is_embedded(value: Any) -> bool:
+    """Whether an object lies within a state, so that nothing else points to it. Like `layout`."""
+    raise NotImplementedError
+
+
+def short_text(code: int) -> Any:
+    """A short string. Its type says so, which spares a pointer wherever it is kept."""
+
+
 def llvm(result: Any, instruction: str, *operands: Any) -> Any:
     """One instruction, with `{}` for each operand.
 
@@ -208,6 +223,10 @@ def mapped(value: T, function: Callable[..., Any], *rest: Any) -> T:
 
 def visit(value: Any, function: Callable[..., Any], *rest: Any) -> None:
     """Call `function(part, *rest)` for each part of a tuple, a `ByValue` or an object."""
+
+
+def visit_unpacked(state: Any, function: Callable[..., Any]) -> None:
+    """`visit`, but not the fields among the first `layout("packed")` words."""
 
 
 def special(value: Any, name: str) -> Any:

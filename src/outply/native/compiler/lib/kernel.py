@@ -20,6 +20,7 @@ from outply.native.compiler.lib.intrinsics import (
     fold,
     has_pointers,
     is_fixed,
+    layout,
     llvm,
     mapped,
     models,
@@ -29,12 +30,14 @@ from outply.native.compiler.lib.intrinsics import (
     size_of,
     trap,
     unchecked,
+    visit_unpacked,
 )
 
 HEADER_WORDS = 8
 """Of an array. The first is the size of a slot."""
 SLOT_HEADER_WORDS = 2
-"""Of a state's slot: the size of each half, and which is in use. The state itself comes next."""
+"""They follow a state that points to other objects: the size of each half, and which is in use."""
+CODEC_WORDS = 3
 IN_ARENA, IN_STATE, IN_MOVE = range(3)
 _STACK_BYTES = 100 << 20
 _MOVE_ARENA_BYTES = 1 << 20
@@ -61,11 +64,11 @@ def _fence() -> None:
     llvm(None, 'fence syncscope("singlethread") seq_cst')
 
 
-def _free_arena() -> None:
-    own = context()
-    if address(own.top) != address(own.arena):
+def _release(mark: Pointer) -> None:
+    """Free the arena from there on. LLVM drops this where it sees that nothing was made."""
+    if address(context().top) != address(mark):
         _fence()
-        own.top = own.arena
+        context().top = mark
 
 
 def _fill(first: Pointer, end: Pointer, filling: int) -> Pointer:
@@ -90,41 +93,40 @@ class Slot(ByValue):
 
     @property
     def game(self) -> Any:
-        return object_at(self.words + SLOT_HEADER_WORDS, "state")
+        return object_at(self.words, "state")
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.game, name)
 
     def play(self, move: Any) -> None:
+        mark = context().top
         self.game.play(move)
-        self.settle()
+        self.settled(mark, None)
 
     def is_over(self) -> bool:
-        return self.settled(bool(self.game.is_over()))
+        return self.settled(context().top, bool(self.game.is_over()))
 
     def utility(self) -> Any:
-        return self.settled(self.game.utility())
+        return self.settled(context().top, self.game.utility())
 
-    def settle(self) -> None:
-        """After each call of the rules."""
-        self.settled(None)
-
-    def settled(self, result: Any) -> Any:
-        if context().is_dirty:
-            _copy_state(self, self, 1 - self.words[1])
+    def settled(self, mark: Pointer, result: Any) -> Any:
+        """After each call of the rules. `mark` is where the arena's top was before it."""
+        if layout("is_scattered") and context().is_dirty:
+            _copy_scattered(self, self, 1 - (self.words + size_of(self.game))[1])
         if not has_pointers(result):
-            _free_arena()
+            _release(mark)
         return result
 
 
 @shared
 @unchecked
-def _copy_state(source: Slot, target: Slot, half: int) -> None:
-    size, game = source.words[0], source.game
-    first = target.words + (SLOT_HEADER_WORDS + size_of(game) + half * size)
-    target.words[0], target.words[1] = size, half
+def _copy_scattered(source: Slot, target: Slot, half: int) -> None:
+    game = source.game
+    size, header = (source.words + size_of(game))[0], target.words + size_of(game)
+    first = header + (SLOT_HEADER_WORDS + half * size)
+    header[0], header[1] = size, half
     top = _fill(first, first + size, IN_STATE)
-    twin = new_like(game, target.words + SLOT_HEADER_WORDS)
+    twin = new_like(game, target.words)
     memo_entry(game)[0] = address(twin)
     mapped(twin, clone)
     context().is_dirty = 0
@@ -132,7 +134,7 @@ def _copy_state(source: Slot, target: Slot, half: int) -> None:
 
 
 def call_hook(hook: Any, state: Slot, *arguments: Any) -> Any:
-    return state.settled(hook(state.game, *arguments))
+    return state.settled(context().top, hook(state.game, *arguments))
 
 
 class States(ByValue):
@@ -140,11 +142,14 @@ class States(ByValue):
 
     @unchecked
     def __getitem__(self, index: int) -> Slot:
-        return Slot(self.words + (HEADER_WORDS + index * self.words[0]))
+        stride = self.words[0] if layout("is_scattered") else layout("state")
+        return Slot(self.words + (HEADER_WORDS + index * stride))
 
 
-class MoveHolder:
-    move: Any
+class Holder:
+    """Of a move, or of a `table_key`."""
+
+    value: Any
 
 
 class Moves(ByValue):
@@ -152,16 +157,16 @@ class Moves(ByValue):
 
     @unchecked
     def _slot(self, index: int) -> Pointer:
-        return self.words + (HEADER_WORDS + index * self.words[0])
+        return self.words + (HEADER_WORDS + index * (layout("flat_move") or self.words[0]))
 
     @unchecked
     def __getitem__(self, index: int) -> Any:
-        """A copy, which lasts until the rules have been called or many more have been read."""
-        move = object_at(self._slot(index), "move").move
+        """A copy, which lasts until many more have been read."""
+        move = object_at(self._slot(index), "move").value
         if not has_pointers(move):
             return move
         if address(context().top) - address(context().arena) > _MOVE_ARENA_BYTES:
-            _free_arena()
+            _release(context().arena)
         return deepcopy(move)
 
     def __setitem__(self, index: int, move: Any) -> None:
@@ -171,20 +176,22 @@ class Moves(ByValue):
             top = _fill(slot + size_of(holder), slot + self.words[0], IN_MOVE)
             move = clone(move)
             _resume(top)
-        holder.move = move
+        holder.value = move
 
 
 @models(primitives.copy_state)
-def _copy_slot(states: States, source: int, target: int) -> Slot:
-    if source != target:
-        _copy_state(states[source], states[target], 0)
+def _copy_state(states: States, source: int, target: int) -> Slot:
+    if not layout("is_scattered"):
+        new_like(states[source].game, states[target].words)
+    elif source != target:
+        _copy_scattered(states[source], states[target], 0)
     return states[target]
 
 
 @models(primitives.list_moves)
 @shared
 def _list_moves(state: Slot, moves: Moves, first: int, end: int) -> Any:
-    return state.settled(primitives._write_moves(state.game.moves(), moves, first, end))
+    return state.settled(context().top, _write_moves(state.game.moves(), moves, first, end))
 
 
 @models(primitives.list_candidates)
@@ -192,38 +199,88 @@ def _list_moves(state: Slot, moves: Moves, first: int, end: int) -> Any:
 def _list_candidates(state: Slot, moves: Moves, first: int, end: int) -> Any:
     if not fold(defines, type(state.game), "candidate_moves"):
         return primitives.list_moves(state, moves, first, end)
-    found = hooks.candidate_moves(state.game)
-    return state.settled(primitives._write_moves(found, moves, first, end))
+    mark = context().top
+    return state.settled(mark, _write_moves(hooks.candidate_moves(state.game), moves, first, end))
 
 
 @models(primitives.list_tactics)
 @shared
 def _list_tactics(state: Slot, moves: Moves, first: int, end: int) -> Any:
-    found = hooks.tactical_moves(state.game)
-    return state.settled(primitives._write_moves(found, moves, first, end))
+    mark = context().top
+    return state.settled(mark, _write_moves(hooks.tactical_moves(state.game), moves, first, end))
+
+
+@unchecked
+def _write_moves(found: Any, moves: Moves, first: int, end: int) -> int:
+    if isinstance(found, list):
+        if found.length <= end - first:
+            for at in range(found.length):
+                moves[first + at] = found.items[at]
+        return min(found.length, end + 1 - first)
+    return primitives._write_moves(found, moves, first, end)
 
 
 @models(primitives.write_playout_move)
 def _write_playout_move(state: Slot, roll: int, moves: Moves, slot: int) -> None:
     if fold(defines, type(state.game), "playout_move"):
+        mark = context().top
         moves[slot] = hooks.playout_move(state.game, roll)
-        state.settle()
+        state.settled(mark, None)
+
+
+@models(primitives.key_size)
+def _key_size(words: int) -> int:
+    return layout("flat_key") or words
 
 
 @models(primitives.write_key)
-@shared
 @unchecked
 def _write_key(codec: Pointer, state: Slot, words: Pointer, at: int) -> bool:
-    """A codec is the size of a key, and then the size that the last key too large would need."""
-    has_hook = fold(defines, type(state.game), "table_key")
-    written, count = _key_of(hooks.table_key(state.game) if has_hook else state.game, keys.write)
-    size = codec[0]
-    for index in range(size):
-        words[at + index] = written[index] if index < count else 0
-    state.settle()
-    if count > size:
-        codec[1] = count
-    return count <= size
+    """See `slots.KeyPlan` for the codec."""
+    mark = context().top
+    if not fold(defines, type(state.game), "table_key"):
+        fits = not layout("packed") or _pack(codec + CODEC_WORDS, state.words, words + at)
+        if layout("has_unpacked"):
+            keys.begin()
+            visit_unpacked(state.game, keys.write)
+            fits &= _copy_key(codec, words + at)
+        return fits
+    key = hooks.table_key(state.game)
+    if layout("flat_key"):
+        object_at(words + at, "key").value = key
+        _fence()
+        return state.settled(mark, True)
+    keys.begin()
+    keys.write(key)
+    return state.settled(mark, _copy_key(codec, words + at))
+
+
+@unchecked
+def _pack(plan: Pointer, source: Pointer, target: Pointer) -> bool:
+    """A plan has a bias, a shift and a mask for each word, and then the end of each key word."""
+    count = layout("packed")
+    spilled = start = at = 0
+    while start < count:
+        word, end = 0, plan[3 * count + at]
+        for index in range(start, end):
+            value = source[index] + plan[index]
+            word |= value << (plan[count + index] & 63)
+            spilled |= value & plan[2 * count + index]
+        target[at] = word
+        start, at = end, at + 1
+    return spilled == 0
+
+
+@shared
+@unchecked
+def _copy_key(codec: Pointer, target: Pointer) -> bool:
+    written, count = keys.end()
+    target, room = target + codec[0], codec[1]
+    for index in range(room):
+        target[index] = written[index] if index < count else 0
+    if count > room:
+        codec[2] = count
+    return count <= room
 
 
 def _key_of(value: Any, write: Any) -> tuple[Pointer, int]:
@@ -267,7 +324,7 @@ def _shifted(word: int, count: int) -> int:
 @models(primitives.digest)
 def _digest(value: Any) -> tuple[int, int]:
     found = _hashed(*_key_of(value, keys.write_view))
-    _free_arena()
+    _release(context().arena)
     return found
 
 

@@ -12,6 +12,7 @@ from outply.native.compiler.lib.intrinsics import (
     context,
     dispatch,
     is_constant,
+    is_embedded,
     is_fixed,
     is_object,
     is_opaque,
@@ -132,7 +133,7 @@ def _write_sequence(items: Any, write_item: Any) -> None:
 
 
 def _write_compound(value: Any) -> None:
-    if is_object(value):
+    if is_object(value) and not is_embedded(value):
         note = memo_entry(value)
         if note[0]:
             put(_AGAIN, 1)

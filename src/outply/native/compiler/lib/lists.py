@@ -133,6 +133,8 @@ def _copy(target: Any, source: Any, count: int, stride: int) -> None:
 
 @models(list)
 class List(Sequence):
+    exact_fields = ("length", "capacity")
+
     length: int
     capacity: int
     items: Any
@@ -151,9 +153,11 @@ class List(Sequence):
 
     @unchecked
     def __clone__(self) -> None:
-        spare = 0 if self.capacity == _EXACT else _SPARE
-        self.items = cloned_items(self.items, self.length, spare)
-        self.capacity = self.length + spare if spare else _EXACT
+        if self.capacity == _EXACT:
+            self.items = cloned_items(self.items, self.length, 0)
+        else:
+            self.items = cloned_items(self.items, self.length, _SPARE)
+            self.capacity = self.length + _SPARE
 
     def __key__(self) -> None:
         _write_items(self.items, self.length)

@@ -10,6 +10,7 @@ from outply.native.compiler.typing.types import (
     BOOL,
     FLOAT,
     INT,
+    NO_POINTER,
     OPAQUE,
     POINTER,
     UNBOUND,
@@ -22,7 +23,7 @@ from outply.native.compiler.typing.types import (
 )
 from outply.native.compiler.typing.values import BoundMethod
 
-_FIXED = [INT, BOOL, FLOAT, POINTER, UNBOUND, OPAQUE]
+_FIXED = [INT, BOOL, FLOAT, POINTER, NO_POINTER, UNBOUND, OPAQUE]
 
 
 class Names:
@@ -73,14 +74,19 @@ def describe(roots: list[Object], lattice: Lattice, names: Names) -> list[Any]:
         return ["object", objects.index(given.root)]
 
     return [
-        [names.name(each.cls), each.is_open, {name: of(x) for name, x in each.fields.items()}]
+        [
+            names.name(each.cls),
+            each.is_open,
+            sorted(each.embeds),
+            {name: of(x) for name, x in each.fields.items()},
+        ]
         for each in objects  # It grows meanwhile.
     ]
 
 
 def restore(table: list[Any], names: Names) -> tuple[list[Object], dict[Hashable, int]]:
     """The objects, and the tag of each kind that is in a union."""
-    objects = [Object(names.symbol(cls), 0, is_open=is_open) for cls, is_open, _ in table]
+    objects = [Object(names.symbol(cls), 0, is_open=is_open) for cls, is_open, *_ in table]
     tags: dict[Hashable, int] = {}
 
     def of(data: Any) -> Type:
@@ -99,6 +105,7 @@ def restore(table: list[Any], names: Names) -> tuple[list[Object], dict[Hashable
                 return Union(member for member, _ in members)
         return _FIXED[data]
 
-    for made, (_, _, fields) in zip(objects, table, strict=True):
+    for made, (_, _, embeds, fields) in zip(objects, table, strict=True):
+        made.embeds = set(embeds)
         made.fields = {name: of(field) for name, field in fields.items()}
     return objects, tags

@@ -2,14 +2,17 @@
 
 import ctypes
 import struct
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
 from outply.native.compiler.lib.intrinsics import Buffer, Items, Text
 from outply.native.compiler.typing import values
 from outply.native.compiler.typing.types import (
+    COUNT,
     FLOAT,
+    ITEM,
     LITERALS,
+    NO_POINTER,
     OPAQUE,
     POINTER,
     UNBOUND,
@@ -21,7 +24,7 @@ from outply.native.compiler.typing.types import (
     Union,
     members,
 )
-from outply.native.compiler.typing.values import ITEM, Parts
+from outply.native.compiler.typing.values import Parts
 
 _DOUBLE, _INT64 = struct.Struct("d"), struct.Struct("q")
 
@@ -40,7 +43,8 @@ class Image:
     def __init__(self, tags: dict[Hashable, int], *, is_unsigned: bool = False) -> None:
         self.words: list[int] = []
         self._tags, self._is_unsigned = tags, is_unsigned
-        self._placed: dict[tuple[int, Object], tuple[Any, Offset]] = {}
+        self._placed: dict[tuple[int, Object], tuple[Any, Offset | None]] = {}
+        """Where each object lies; or None if it is embedded, so that nothing may point to it."""
 
     def located(self, address: int) -> list[int]:
         """The words, for when the first lies at this address."""
@@ -49,7 +53,11 @@ class Image:
     def words_of(self, value: Any, wanted: Type) -> list[int]:
         """Whatever they point to is added to the image."""
         value = values.wrapped(value) if self._is_unsigned else value
-        if isinstance(wanted, Scalar) and type(value) is wanted.cls and wanted is not POINTER:
+        if (
+            isinstance(wanted, Scalar)
+            and type(value) is wanted.cls
+            and wanted.cls is not memoryview
+        ):
             if wanted is FLOAT:
                 return [_INT64.unpack(_DOUBLE.pack(value))[0]]
             if values.fits_word(value):
@@ -72,6 +80,8 @@ class Image:
         raise Misfit
 
     def _member(self, value: Any, wanted: Type, *, is_alone: bool) -> list[int]:
+        if wanted is NO_POINTER and type(value) is memoryview and not len(value):
+            return []
         if wanted is POINTER and type(value) is memoryview:
             return [self._add(value.tolist()) if len(value) else 0]
         if isinstance(wanted, Scalar | Const) and wanted is not OPAQUE:
@@ -79,13 +89,15 @@ class Image:
                 raise Misfit
             return self.words_of(value, wanted)
         if type(value) is Items:
-            return [self._buffer(value, wanted)]
+            return [self._add(self._items(value, wanted) or [0])]
         if values.is_symbol(value) or (type(value) in (bool, float)):
             raise Misfit
         if type(value) is int and values.fits_word(value):
             raise Misfit
         if isinstance(wanted, Object) and (id(value), wanted.root) in self._placed:
-            return [self._placed[id(value), wanted.root][1]]
+            if (at := self._placed[id(value), wanted.root][1]) is None:
+                raise Misfit
+            return [at]
         is_fixed = isinstance(wanted, Struct) and wanted.cls is tuple
         parts = values.parts_of(value, is_fixed=is_fixed)
         if parts is None and wanted is OPAQUE:
@@ -107,24 +119,45 @@ class Image:
 
     def place(self, value: Any, wanted: Object, parts: Parts) -> Offset:
         """Add an object."""
-        offsets, at = wanted.offsets()[0], self.reserve(value, wanted)
-        if not parts.values.keys() <= offsets.keys():
-            raise Misfit
-        for name, field in wanted.root.fields.items():
-            if wanted.is_open or name in parts.values:
-                words = self.words_of(parts.values.get(name, UNBOUND.value), field)
-                self.words[at + offsets[name] : at + offsets[name] + len(words)] = words
+        at = self.reserve(value, wanted)
+        words = self._contents(wanted, parts.values)
+        self.words[at : at + len(words)] = words
         return at
 
-    def _buffer(self, items: Items, wanted: Type) -> Offset:
+    def _contents(self, wanted: Object, given: dict[str, Any]) -> list[int]:
+        if not given.keys() <= wanted.root.fields.keys():
+            raise Misfit
+        return [
+            word
+            for name in wanted.root.fields
+            for word in (
+                self.field_words(given.get(name, UNBOUND.value), wanted, name)
+                if wanted.is_open or name in given
+                else [0] * wanted.size_of(name)
+            )
+        ]
+
+    def field_words(self, value: Any, holder: Object, name: str) -> list[int]:
+        field = holder.root.fields[name]
+        if name not in holder.root.embeds or not isinstance(field, Object):
+            return self.words_of(value, field)
+        if type(value) is Items:
+            if Const(len(value) + value.spare).key() != field.root.fields[COUNT].key():
+                raise Misfit
+            return self._items(value, field) or [0]
+        parts = None if values.is_symbol(value) else values.parts_of(value)
+        if parts is None or parts.cls is not field.cls or (id(value), field.root) in self._placed:
+            raise Misfit
+        self._placed[id(value), field.root] = value, None
+        return self._contents(field, parts.values) or [0]
+
+    def _items(self, items: Items, wanted: Type) -> list[int]:
         if not isinstance(wanted, Object) or wanted.cls is not Buffer:
             raise Misfit
-        if (item := wanted.root.fields.get(ITEM)) is None:
-            if items:
-                raise Misfit
-            return self._add([0])
-        words = [word for each in items for word in self.words_of(each, item)]
-        return self._add(words + [0] * items.spare * len(item.words) or [0])
+        if items and ITEM not in wanted.root.fields:
+            raise Misfit
+        words = [word for each in items for word in self.field_words(each, wanted, ITEM)]
+        return words + [0] * items.spare * wanted.size_of(ITEM)
 
     def _add(self, words: list[int]) -> Offset:
         self.words += words
@@ -138,12 +171,11 @@ def relocated(words: list[int], address: int) -> list[int]:
 class _Array:
     """A `Buffer` or a `Pointer`, as a class's `value_of` is given it."""
 
-    def __init__(self, reader: "Reader", address: int, item: Type | None) -> None:
-        self._reader, self._address, self._item = reader, address, item
+    def __init__(self, read: Callable[[int], Any]) -> None:
+        self._read = read
 
     def __getitem__(self, index: int) -> Any:
-        assert self._item is not None
-        return self._reader.read(self._address + 8 * index * len(self._item.words), self._item)
+        return self._read(index)
 
 
 class Reader:
@@ -155,6 +187,12 @@ class Reader:
         words = (ctypes.c_int64 * len(held.words)).from_address(address)
         return self._value(iter(words), held)
 
+    def field(self, address: int, holder: Object, name: str) -> Any:
+        held = holder.root.fields[name]
+        if name in holder.root.embeds and isinstance(held, Object):
+            return Reader(self._tags)._object(address, held.root)
+        return self.read(address, held)
+
     def _value(self, words: Iterator[int], held: Type) -> Any:
         if isinstance(held, Const):
             return held.value
@@ -164,11 +202,11 @@ class Reader:
             return self._value((own[place] for place in held.places(member)), member)
         if isinstance(held, Struct):
             return self._struct(held.cls, [self._value(words, each) for each in held.items])
-        word = next(words)
+        word = next(words) if held.words else 0
         if isinstance(held, Object):
             return self._object(word, held.root)
-        if held is POINTER:
-            return _Array(self, word, LITERALS[int])
+        if held.kind is memoryview:
+            return _Array(lambda index: self.read(word + 8 * index, LITERALS[int]))
         assert isinstance(held, Scalar)
         return _DOUBLE.unpack(_INT64.pack(word))[0] if held is FLOAT else held.cls(word)
 
@@ -186,14 +224,14 @@ class Reader:
 
     def _object(self, address: int, held: Object) -> Any:
         if held.cls is Buffer:
-            return _Array(self, address, held.fields.get(ITEM))
+            return _Array(lambda at: self.field(address + 8 * at * held.size_of(ITEM), held, ITEM))
         if address not in self._made:
             if held.is_open:
                 self._made[address] = object.__new__(held.cls)
             elif not hasattr(held.cls, "value_of"):
                 raise Misfit
             offsets = held.offsets()[0]
-            fields = {x: self.read(address + 8 * at, held.fields[x]) for x, at in offsets.items()}
+            fields = {x: self.field(address + 8 * at, held, x) for x, at in offsets.items()}
             if not held.is_open:
                 self._made[address] = held.cls.value_of(**fields)
             for name, value in fields.items() if held.is_open else ():

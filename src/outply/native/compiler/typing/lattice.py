@@ -5,6 +5,7 @@ from typing import Any
 
 from outply.native.compiler.lib.intrinsics import is_library
 from outply.native.compiler.typing.types import (
+    NO_POINTER,
     UNBOUND,
     Const,
     Object,
@@ -47,8 +48,12 @@ class Lattice:
             return old if joined == known else Union(joined.values())
         if isinstance(old, Object) and isinstance(new, Object):
             self._unify(old.root, new.root)
-        elif isinstance(old, Const) and old.key() != new.key():
-            return widened(old)
+        elif isinstance(old, Const):
+            return old if old.key() == new.key() else self.join(widened(old), new)
+        elif isinstance(new, Const):
+            return self.join(old, widened(new))
+        elif old is NO_POINTER:
+            return new
         elif isinstance(old, Struct) and isinstance(new, Struct):
             items = tuple(map(self.join, old.items, new.items))
             return old if items == old.items else Struct(old.cls, items)

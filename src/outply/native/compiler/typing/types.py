@@ -8,6 +8,9 @@ from outply.native.compiler.lib.intrinsics import Text
 MAX_NESTING = 10
 """Of tuples in tuples. A type that grows beyond it is taken to grow for ever."""
 
+ITEM, COUNT = "item", "count"
+"""A `Buffer`'s fields: its items, and how many those buffers have that came from Python."""
+
 
 class Type:
     kind: Hashable
@@ -22,13 +25,18 @@ class Type:
 
 
 class Scalar(Type):
-    def __init__(self, cls: Any, word: str) -> None:
-        self.kind, self.cls, self.words = cls, cls, (word,)
+    def __init__(self, cls: Any, *words: str) -> None:
+        self.kind, self.cls, self.words = cls, cls, words
+
+    def key(self) -> Hashable:
+        return self
 
 
 INT, BOOL, FLOAT = Scalar(int, "i64"), Scalar(bool, "i64"), Scalar(float, "double")
 POINTER = Scalar(memoryview, "ptr")
 """The address of some ints."""
+NO_POINTER = Scalar(memoryview)
+"""One that is always null."""
 
 
 class Struct(Type):
@@ -45,8 +53,12 @@ class Struct(Type):
         return self.cls, *[each.key() for each in self.items]
 
 
-STR = Struct(Text, (INT, POINTER))
+STR, SHORT_STR = Struct(Text, (INT, POINTER)), Struct(Text, (INT, NO_POINTER))
 LITERALS: dict[type, Type] = {int: INT, bool: BOOL, float: FLOAT, str: STR}
+
+
+def is_short(text: str) -> bool:
+    return len(text) < 8 and max(text, default="") <= "\xff"
 
 
 class Const(Type):
@@ -54,6 +66,8 @@ class Const(Type):
 
     def __init__(self, value: Any) -> None:
         self.value, self.general = value, LITERALS.get(type(value))
+        if self.general is STR and is_short(value):
+            self.general = SHORT_STR
         self.kind = self.general.kind if self.general else id(value)
 
     def key(self) -> Hashable:
@@ -90,6 +104,8 @@ class Object(Type):
         self.readers: dict[str, dict[Any, None]] = {}
         """By field, what must be inferred again when it changes."""
         self.merged_into: Object | None = None
+        self.embeds: set[str] = set()
+        """The fields whose objects lie within it, in place of a pointer. See `flattening`."""
 
     @property
     def root(self) -> "Object":
@@ -104,9 +120,17 @@ class Object(Type):
     def offsets(self) -> tuple[dict[str, int], int]:
         """Where each field starts, and the size, in words."""
         found, size = {}, 0
-        for name, field in self.root.fields.items():
-            found[name], size = size, size + len(field.words)
+        for name in self.root.fields:
+            found[name], size = size, size + self.size_of(name)
         return found, size
+
+    def size_of(self, name: str) -> int:
+        """Of a field, or of one of a buffer's items."""
+        field = self.root.fields.get(name)
+        if name not in self.root.embeds or not isinstance(field, Object):
+            return len(field.words) if field else 0
+        count = field.root.fields.get(COUNT)
+        return max(1, field.offsets()[1] * (count.value if isinstance(count, Const) else 1))
 
 
 class Union(Type):

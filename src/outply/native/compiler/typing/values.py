@@ -12,6 +12,8 @@ from outply.core.reachability.purity import is_foreign, is_ours
 from outply.native.compiler.lib.intrinsics import CLASSES, Buffer, ByValue, Items, Text
 from outply.native.compiler.typing.lattice import Lattice
 from outply.native.compiler.typing.types import (
+    COUNT,
+    ITEM,
     LITERALS,
     OPAQUE,
     POINTER,
@@ -19,13 +21,14 @@ from outply.native.compiler.typing.types import (
     Object,
     Struct,
     Type,
+    is_short,
     widened,
 )
 
 LONGEST_FIXED = 8
 """A longer tuple is held in memory, unless it is a named one."""
-ITEM = "item"
-"""The one field of a `Buffer`."""
+ALIASED = "$aliased"
+"""A fact of an object that Python holds in two places."""
 _SYMBOLS = (type, ModuleType, CodeType, CellType, enum.Enum, type(None), type(NotImplemented))
 
 
@@ -61,7 +64,7 @@ def is_symbol(value: Any) -> bool:
 
 def text_parts(text: str) -> tuple[int, memoryview]:
     letters = array.array("q", map(ord, text))
-    if len(text) < 8 and max(letters, default=0) < 256:
+    if is_short(text):
         code = int.from_bytes(text.encode("latin-1"), "little") | len(text) << 56
         return code, memoryview(array.array("q"))
     return -len(text), memoryview(letters)
@@ -120,7 +123,11 @@ def wrapped(value: Any) -> Any:
 class Typist:
     """Gives types to Python's values. An object keeps its type, however often it is met."""
 
-    def __init__(self, lattice: Lattice, fact: str, *, is_unsigned: bool = False) -> None:
+    def __init__(
+        self, lattice: Lattice, fact: str, *, is_unsigned: bool = False, is_exact: bool = True
+    ) -> None:
+        """Unless `is_exact`, a type leaves the lengths of lists open."""
+        self._is_exact = is_exact
         self._lattice, self._fact, self._is_unsigned = lattice, fact, is_unsigned
         self._known: dict[int, tuple[Any, Type]] = {}
 
@@ -133,11 +140,16 @@ class Typist:
             return POINTER
         if id(value) not in self._known:
             self._known[id(value)] = value, self._compound(value)
+        elif isinstance(met := self._known[id(value)][1], Object):
+            met.root.facts.add(ALIASED)
         return self._known[id(value)][1]
 
     def _compound(self, value: Any) -> Type:
         if type(value) is Items:
             buffer = self._new(Buffer, value)
+            self._lattice.write(
+                buffer, COUNT, Const(len(value) + value.spare if self._is_exact else -1)
+            )
             for item in value:
                 self._lattice.write(buffer, ITEM, widened(self.type_of(item)))
             return buffer
@@ -152,7 +164,11 @@ class Typist:
         # An attribute that this instance has is not unbound, as a new one otherwise may be.
         was_open, made.is_open = made.is_open, False
         for name, each in fields.items():
-            self._lattice.write(made, name, widened(self.type_of(each)))
+            found = self.type_of(each)
+            is_kept = name in getattr(cls, "_final_fields", ()) or (
+                self._is_exact and name in getattr(cls, "exact_fields", ())
+            )
+            self._lattice.write(made, name, found if is_kept else widened(found))
         made.is_open = was_open
         return made
 
