@@ -4,23 +4,18 @@ import math
 from dataclasses import dataclass
 
 from outply.algorithms.common import single_step
-from outply.checking.report import Finding, FindingError, place_of
+from outply.checking.report import Finding, FindingError
 from outply.checking.sample_positions import Playout
-from outply.core import hooks
+from outply.core import fields, hooks
 from outply.core.game import Game
-from outply.errors import source_line
-from outply.native import symbols
-from outply.native.compiled import COMPILERS
-from outply.native.program import Compiled
+from outply.native.compiled import CompiledBackend
 from outply.native.reachability import analyse_rules
 from outply.native.refusal import Outgrown, Refusal
 from outply.runtime.budget import Budget
 from outply.runtime.runner import TreeRunner
 
 _STEPS = 4000
-_OVERFLOW = (
-    "Compiled ints have 63 bits and a sign. Mask them, as in `x & (2**63 - 1)`, or split them."
-)
+_WRAPPED = "With unsigned_ints, or without runtime_checks, ints wrap at 64 bits. Mask them."
 
 
 @dataclass
@@ -31,38 +26,26 @@ class Verdict:
 
 
 def compare(start: Game, playouts: list[Playout]) -> Verdict:
-    makers, program = list(COMPILERS), single_step.PROGRAM
+    program = single_step.PROGRAM
     while True:
         root = hooks.copy(start)
         try:
-            backend = makers[0](program, root, analyse_rules(root, program.methods))
+            backend = CompiledBackend(program, root, analyse_rules(root, program.methods))
             return _replay(root, playouts, backend)
         except Outgrown:
             continue
         except Refusal as refusal:
-            if not (makers := makers[1:]):
-                return Verdict(refusal.describe())
+            return Verdict(refusal.describe())
 
 
-def _replay(root: Game, playouts: list[Playout], backend: Compiled) -> Verdict:
+def _replay(root: Game, playouts: list[Playout], backend: CompiledBackend) -> Verdict:
     steps = [(playout, ply) for playout in playouts for ply in playout.steps]
     with TreeRunner[single_step.Step](backend, Budget(None, None)) as runner:
         for playout, ply in sorted(steps[:_STEPS], key=lambda step: step[1]):
             route = tuple(playout.moves[: ply + 1])
-            try:
-                difference = _difference(root, playout, ply, runner, backend)
-            except Refusal as refusal:
-                if "bits" not in refusal.reason:
-                    raise
-                place = source_line(*refusal.place) if refusal.place else place_of(root, "play")
-                problem = f"Compiled code cannot follow Python here, because {refusal.reason}."
-                return Verdict(
-                    fault=FindingError("compiled", problem, _OVERFLOW, place).after(root, route)
-                )
-            if difference:
+            if difference := _difference(root, playout, ply, runner, backend):
                 problem = f"Compiled and interpreted runs differ in {difference}."
-                remedy = f"{_OVERFLOW} Leave runtime_checks on."
-                return Verdict(fault=FindingError("compiled", problem, remedy).after(root, route))
+                return Verdict(fault=FindingError("compiled", problem, _WRAPPED).after(root, route))
     return Verdict()
 
 
@@ -71,7 +54,7 @@ def _difference(
     playout: Playout,
     ply: int,
     runner: TreeRunner[single_step.Step],
-    backend: Compiled,
+    backend: CompiledBackend,
 ) -> str | None:
     parent, child = (_with_defaults(root, playout.states[at]) for at in (ply, ply + 1))
     snapshot = playout.snapshots[ply + 1]
@@ -82,7 +65,7 @@ def _difference(
     if bool(work.count) != bool(snapshot.moves):
         return "is_over()"
     moves = [work.moves[single_step.FIRST_MOVE + place] for place in range(work.count)]
-    if {*map(symbols.move_key, moves)} != {*map(symbols.move_key, snapshot.moves)}:
+    if {*map(fields.freeze, moves)} != {*map(fields.freeze, snapshot.moves)}:
         return "moves()"
     if not math.isclose(work.value, snapshot.value, abs_tol=1e-12):
         method = "evaluate" if snapshot.moves else "utility"

@@ -27,6 +27,11 @@ class Constant:
         return self
 
 
+def is_part_of_rules(value: object) -> bool:
+    """Whether it is a constant that the digest of the rules covers, even in a field."""
+    return isinstance(value, Constant) and hasattr(value, "_made_of")
+
+
 def is_array(value: object) -> bool:
     numpy = sys.modules.get("numpy")  # A game that holds an array has imported NumPy already.
     return numpy is not None and isinstance(value, numpy.ndarray)
@@ -38,8 +43,7 @@ def clone(value: Any, copies: dict[int, Any]) -> Any:
     if kind in ATOMS or (kind is tuple and ATOMS.issuperset(map(type, value))):
         return value
     if kind is set and id(value) not in copies and all(map(is_flat, value)):
-        # Equal sets then list their items in one order, however they came to hold them.
-        copies[id(value)] = set(sorted(value, key=hash))  # noqa: C414
+        copies[id(value)] = set(iter(value))  # In the order that `deepcopy` gives.
     if kind is not list:
         return copy.deepcopy(value, copies)
     twin = copies.get(id(value))
@@ -48,6 +52,15 @@ def clone(value: Any, copies: dict[int, Any]) -> Any:
         if not ATOMS.issuperset(map(type, value)):
             twin[:] = [clone(item, copies) for item in value]
     return twin
+
+
+def sort_sets(copies: dict[int, Any]) -> None:
+    """Equal sets among the copies then list their items in one order, however they got them."""
+    for twin in copies.values():
+        if type(twin) is set and len(twin) > 1:
+            items = sorted(twin, key=hash)
+            twin.clear()
+            twin.update(items)
 
 
 def is_flat(value: Any) -> bool:

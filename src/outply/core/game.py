@@ -299,6 +299,7 @@ class Game:
             name: value if type(value) is int else fields.clone(value, copies)
             for name, value in vars(self).items()
         }
+        fields.sort_sets(copies)
         return twin
 
     def after(self, move: Any) -> Self:

@@ -12,6 +12,14 @@ class Evaluator(Protocol):
     def hooks(self) -> list[str]:
         """Those through which it reads a state."""
 
+    @property
+    def field_names(self) -> list[str]:
+        """Those that it reads without a hook."""
+
+    @property
+    def outline(self) -> str:
+        """How it reads states and moves, which is all that compiled code depends on."""
+
     def value(self, state: Any) -> float: ...
 
 

@@ -1,1 +1,1 @@
-"""From a Python class to machine code. Only `compiler` imports Numba; a cached game needs none."""
+"""From a Python class to machine code, and the interpreter that takes over where that fails."""

@@ -43,7 +43,7 @@ def _environment() -> str:
     for folder in ("core", "nn", "native", "runtime", "algorithms"):
         paths += sorted([*(package / folder).rglob("*.py"), *(package / folder).rglob("*.ll")])
     # Reading a version file takes far less time than importing its package.
-    for name, file in (("numba", "_version"), ("llvmlite", "_version"), ("numpy", "version")):
+    for name, file in (("llvmlite", "_version"), ("numpy", "version")):
         spec = importlib.util.find_spec(name)
         assert spec is not None and spec.origin is not None
         paths.append(Path(spec.origin).with_name(f"{file}.py"))

@@ -7,13 +7,12 @@ from typing import Any, cast
 
 from outply.core import fields, hooks
 from outply.core.game import Game, defines
-from outply.core.reachability.walk import Reach
 from outply.core.weights import weights_of
-from outply.native.layout import fields_seen_to_change
 from outply.native.primitives import Halt, Moves, States, Words
 from outply.native.program import Kernel, Keys, Program
-from outply.native.reachability import RulesAnalysis
+from outply.native.reachability import RulesAnalysis, fields_seen_to_change
 from outply.native.record import RecordT, members
+from outply.nn.network import network_of
 
 _DICT_ENTRY_BYTES = 160
 _LEAST_BUDGET_BYTES = 16 << 20
@@ -65,16 +64,13 @@ class InterpretedBackend:
         self.slot_bytes = 4 * _size(fields.key_of(state.__dict__)) + 512
         settings = None
         if defines(type(state), "table_key"):
-            settings = rules.settings(fields_seen_to_change(state), is_compiled=False)
+            settings = rules.settings(vars(state), fields_seen_to_change(state))
         weights = weights_of(state) if rules.uses_weights else None
-        reach = Reach()
-        reach.add_methods(state, (*program.methods, "copy"))
-        reach.add_code_in(vars(state).values())
-        reach.close()
+        network = network_of(type(state)) if rules.uses_network else None
         # Rules that cannot be followed may have changed since any other call.
-        doubt = object() if reach.unknown and state.rules_version is None else None
+        doubt = object() if rules.unknown and state.rules_version is None else None
         game = cast(Hashable, type(state))
-        self.identity: Hashable = (game, reach.digest, doubt, settings, weights)
+        self.identity: Hashable = (game, rules.digest, doubt, settings, weights, network)
 
     def new_record(self, record: type[RecordT]) -> RecordT:
         instance = record()

@@ -1,6 +1,6 @@
 """The few operations that an algorithm cannot write in the Python that compiles.
 
-These are the interpreter's versions. `compiler.intrinsics` holds the machine code for each.
+These are the interpreter's versions. `compiler.lib` has a model of each.
 """
 
 import hashlib
@@ -68,7 +68,7 @@ def same_state(states: States, one: int, other: int) -> bool:
 
 
 def has_long_past(state: Game) -> bool:
-    """Whether a `History` has used half of its slot's room, so that play must go on in a copy."""
+    """Whether histories have used half of the slot's room, so that play must go on in a copy."""
     return False
 
 

@@ -8,7 +8,6 @@ from outply.core.game import Game
 from outply.native.primitives import KeyCodec, Moves, States
 from outply.native.reachability import RulesAnalysis
 from outply.native.record import RecordT
-from outply.native.refusal import Outgrown, Refusal
 
 Kernel = Callable[[Any], None]
 
@@ -22,6 +21,8 @@ class Program:
     """The game's methods that the kernels call."""
     traits: tuple[tuple[str, int], ...] = ()
     """The values of the record's `Trait` members."""
+    numbers_moves: bool = False
+    """Whether Python takes a move by its place among those that a kernel listed."""
 
 
 class Keys(KeyCodec, Protocol):
@@ -58,8 +59,3 @@ class Backend(Protocol):
 
     def call(self, kernel: Kernel, record: Any) -> BaseException | None:
         """Run a kernel. Returns what it raised; compiled code can only say `Halt`."""
-
-
-class Compiled(Backend, Protocol):
-    def differing_fields(self, states: States, slot: int, state: Game) -> list[str]: ...
-    def divergence(self) -> Refusal | Outgrown: ...

@@ -22,7 +22,7 @@ from outply.core.game import Game
 from outply.core.reachability.bytecode import instructions, nested_code
 from outply.core.reachability.introspection import lookup, plain_bytes
 from outply.core.reachability.purity import REFLECTION, is_foreign
-from outply.native.reachability import RulesAnalysis, unwrap
+from outply.native.reachability import RulesAnalysis
 
 Values = frozenset[Any]
 NOTHING: Values = frozenset()
@@ -58,7 +58,7 @@ class _Items:
 
 @dataclass(frozen=True)
 class _Method:
-    function: FunctionType
+    function: Any
 
 
 def union(sets: Iterable[Values]) -> Values:
@@ -106,7 +106,7 @@ class _Analysis:
         self._results: dict[Any, Values] = {}
         self._depth = 0
         self._trusts_fields = False
-        utility = _Method(unwrap(lookup(type(state), "utility")))
+        utility = _Method(lookup(type(state), "utility"))
         self.utilities = self.call(utility, [])
         if self.utilities == UNKNOWN and (has_fixed_lists or _sees_every_assignment(state, rules)):
             self._trusts_fields = True
@@ -160,7 +160,7 @@ class _Analysis:
         if isinstance(value, FunctionType):
             return frozenset([_Method(value)])
         if isinstance(value, property):
-            return self.call(_Method(unwrap(value)), [])
+            return self.call(_Method(value.fget), [])
         return self._read_field(name)
 
     def item(self, owner: Any) -> Values:

@@ -1,6 +1,6 @@
 """The default encoding of a game for a network: its fields as inputs, its moves as outputs.
 
-Both are chosen from random play. Compiled code has a twin of the reading in `compiler.encode`.
+Both are chosen from random play. Compiled code has a twin of the reading in `lib.networks`.
 """
 
 import collections
@@ -76,10 +76,10 @@ class Encoding:
                 yield from field.terms(found[field.name][path], first)
 
     def output_of(self, move: Any) -> int:
-        return self._outputs.get(literal(move), 0)
+        return self.outputs.get(literal(move), 0)
 
     @functools.cached_property
-    def _outputs(self) -> dict[Any, int]:
+    def outputs(self) -> dict[Any, int]:
         return {move: place for place, move in enumerate(self.moves, 1)}
 
 

@@ -67,6 +67,14 @@ class Network(Constant):
         has_outputs = self.has_policy and not self.encoding.moves
         return ["network_inputs"] * (not self.encoding.fields) + ["network_output"] * has_outputs
 
+    @property
+    def field_names(self) -> list[str]:
+        return [each.name for each in self.encoding.fields]
+
+    @functools.cached_property
+    def outline(self) -> str:
+        return ascii((self.hooks, self.encoding))
+
     def output_of(self, state: Any, move: Any) -> int:
         if "network_output" not in self.hooks:
             return self.encoding.output_of(move)

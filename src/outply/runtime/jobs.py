@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from outply.core import hooks
-from outply.core.game import Game
+from outply.core.game import Game, title_of
 from outply.errors import InterpretedWarning
-from outply.native.compiled import COMPILERS, Compiler, is_cached
+from outply.native.compiled import CompiledBackend, is_cached
 from outply.native.interpreted import InterpretedBackend
 from outply.native.program import Backend, Program
 from outply.native.reachability import RulesAnalysis, analyse_rules
@@ -23,7 +23,8 @@ from outply.runtime.budget import Budget, Exhausted
 
 T = TypeVar("T")
 
-_warned: weakref.WeakSet[type] = weakref.WeakSet()
+_warned = weakref.WeakKeyDictionary[type, set[str]]()
+"""The titles of each class's games, since one adapter serves many."""
 
 
 class BaseJob:
@@ -61,21 +62,20 @@ class Job(BaseJob, abc.ABC, Generic[T]):
 
     def _run_or_fall_back(self, program: Program, watch: constant_guard.Watch) -> T:
         rules = analyse_rules(self._state, program.methods)
-        makers = [] if self._interpret else list(COMPILERS)
-        while makers:
+        while not self._interpret:
             try:
-                if (backend := self._compile(makers[0], program, rules)) is None:
+                if (backend := self._compile(program, rules)) is None:
                     break
                 return self._run_on(backend)
             except Outgrown:
                 continue
             except Refusal as refusal:
                 watch.require_unchanged()  # That is an error, and no cause for a warning.
-                if not (makers := makers[1:]):
-                    _warn(type(self._state), refusal, rules)
+                _warn(self._state, refusal, rules)
+                break
         return self._run_on(InterpretedBackend(program, self._state, rules))
 
-    def _compile(self, make: Compiler, program: Program, rules: RulesAnalysis) -> Backend | None:
+    def _compile(self, program: Program, rules: RulesAnalysis) -> Backend | None:
         """None if the job was stopped first. LLVM does not hear Ctrl-C, so it gets a thread."""
 
         def poll(future: Future[Any]) -> None:
@@ -83,7 +83,7 @@ class Job(BaseJob, abc.ABC, Generic[T]):
                 raise Exhausted
 
         with contextlib.suppress(Exhausted):
-            return threads.run(lambda: make(program, self._state, rules), poll)
+            return threads.run(lambda: CompiledBackend(program, self._state, rules), poll)
         return None
 
     @abc.abstractmethod
@@ -96,10 +96,11 @@ def is_compiled(state: Game, program: Program) -> bool:
     return is_cached(program, state, analyse_rules(state, program.methods))
 
 
-def _warn(game: type[Game], refusal: Refusal, rules: RulesAnalysis) -> None:
-    if game in _warned:
+def _warn(state: Game, refusal: Refusal, rules: RulesAnalysis) -> None:
+    titles, title = _warned.setdefault(type(state), set()), title_of(state)
+    if title in titles:
         return
-    _warned.add(game)
+    titles.add(title)
     code = rules.functions[0].__code__
     cause = refusal.describe((code.co_filename, code.co_firstlineno))
     # Point at the caller, whichever of our functions it called.
@@ -107,7 +108,7 @@ def _warn(game: type[Game], refusal: Refusal, rules: RulesAnalysis) -> None:
     while frame.f_back is not None and frame.f_code.co_filename.startswith(package):
         level, frame = level + 1, frame.f_back
     warnings.warn(
-        f"{game.__name__} runs in the interpreter, many times slower, because {cause}",
+        f"{title} runs in the interpreter, many times slower, because {cause}",
         InterpretedWarning,
         stacklevel=level,
     )

@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, SupportsFloat
 
-from outply.core import hooks
+from outply.core import fields, hooks
 from outply.core.game import CHANCE, Game
 from outply.errors import (
     LimitError,
@@ -19,7 +19,6 @@ from outply.errors import (
     rules_line,
     source_line,
 )
-from outply.native import symbols
 from outply.runtime import scores, workspace
 
 NULL_MOVE = object()
@@ -103,6 +102,7 @@ def follow(root: Game, places: Iterable[int]) -> tuple[Game, list[Any]]:
     with blamed(root, route):
         for place in places:
             route.append(list(state.moves())[place])
+            state = hooks.copy(state)  # As kernels do, since the order of a set depends on it.
             state.play(route[-1])
     return state, route
 
@@ -161,12 +161,12 @@ def contradiction(state: Game) -> RulesError:
 
 
 def own_move(state: Game, move: Any, moves: Iterable[Any] | None = None) -> Any:
-    """Compiled code knows a move only in its plain form. This is the game's own, such as a bool."""
+    """Compiled code gives back a copy of a move. This is the game's own."""
     if move is NULL_MOVE:
         return move
-    wanted = symbols.move_key(move)
+    wanted = fields.freeze(move)
     moves = state.moves() if moves is None else moves
-    return next((legal for legal in moves if symbols.move_key(legal) == wanted), move)
+    return next((legal for legal in moves if fields.freeze(legal) == wanted), move)
 
 
 def own_moves(root: Game, line: Sequence[Any]) -> list[Any]:

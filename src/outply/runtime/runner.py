@@ -8,8 +8,9 @@ from typing import Any, Generic, TypeVar, cast
 
 from outply.core.game import Game
 from outply.errors import LimitError
+from outply.native.compiled import CompiledBackend
 from outply.native.primitives import Halt, Moves, States
-from outply.native.program import Backend, Compiled, Kernel
+from outply.native.program import Backend, Kernel
 from outply.native.record import members, new_words
 from outply.runtime import abdada, rule_errors, threads, workspace
 from outply.runtime.budget import Budget, Exhausted
@@ -106,8 +107,8 @@ class Runner(Generic[R]):
         return self._unexplained(error, origin, route)
 
     def _unexplained(self, error: BaseException, origin: Game, route: list[Any]) -> BaseException:
-        if self._backend.compiled:
-            return cast(Compiled, self._backend).divergence()
+        if isinstance(self._backend, CompiledBackend):
+            return self._backend.divergence()
         return rule_errors.raised(error, origin, route)
 
     def _grow(self, work: R) -> bool:

@@ -4,14 +4,16 @@ import copy
 import ctypes
 import math
 
+from outply import Game
 from outply.core import fields
-from outply.native import object_loader
-from outply.native.compiler import driver, slots
+from outply.native import object_loader, slots
+from outply.native.compiler import driver
 from outply.native.compiler.codegen import module
 from outply.native.compiler.lib import catalogue, kernel
 from outply.native.compiler.typing.image import Image, Reader
 from outply.native.compiler.typing.types import Const
 from outply.native.compiler.typing.values import Typist
+from outply.native.compiler.typing.widths import WIDEST
 from outply.native.record import address_of, new_words
 
 catalogue.load()
@@ -26,13 +28,13 @@ class Call:
         self.arguments = arguments
 
 
-def compiled(function, *cases):
+def compiled(function, *cases, widths=None):
     """It can then be called with arguments of the types that the cases have."""
 
     def run(call):
         call.result = function(*call.arguments)
 
-    unit = driver.new_unit()
+    unit = driver.new_unit(Game, (), widths or {})
     held = None
     for case in cases:
         held = unit.lattice.join(held, Typist(unit.lattice, "$state").type_of(Call(case)))
@@ -48,7 +50,11 @@ def compiled(function, *cases):
         memory[:] = slots.as_words(image.located(address_of(memory)))
         status = entry(ctypes.addressof(slots.context()), address_of(memory))
         if status < 0:
-            raise Trapped(list(unit.traps)[-1 - status])
+            trap = list(unit.traps)[-1 - status]
+            if not trap.site or trap.bits == WIDEST:
+                raise Trapped(trap)
+            wider = unit.widths | {trap.site: max([2 * trap.bits, *unit.widths.values()])}
+            return compiled(function, *cases, widths=wider)(*arguments)
         if status:
             raise list(unit.exceptions)[status - 1]
         at = address_of(memory) + 8 * held.offsets()[0]["result"]

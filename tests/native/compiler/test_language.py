@@ -291,7 +291,7 @@ def endless(n):
 @pytest.mark.parametrize(
     ("function", "reason"),
     [
-        (lambda n: n * 2**62, "63 bits"),
+        (lambda n: n << 2000, "1,023 bits"),
         (lambda n: TABLE[0].append(n), "changes a constant"),
         (lambda n: print(n), "calls print"),
         (lambda n: [0] * (n << 40), "64 MiB"),

@@ -32,7 +32,8 @@ class ImperfectRecall(UnsuitableGameError):
 
 def program_for(game: type[Game]) -> Program:
     sampling = external_sampling.sample, external_sampling.play_games
-    return Program((tree_walk.flatten, *sampling, record.find_root), Regrets, infosets.METHODS)
+    kernels = (tree_walk.flatten, *sampling, record.find_root)
+    return Program(kernels, Regrets, infosets.METHODS, numbers_moves=True)
 
 
 class Equilibrium:

@@ -8,7 +8,6 @@ from outply.algorithms.mcts import playout
 from outply.algorithms.mcts.search import MonteCarloSearch, PlayoutRunner, SearchTree, program_for
 from outply.core import fields
 from outply.core.game import CHANCE, Game
-from outply.native import symbols
 from outply.native.program import Backend
 from outply.native.utility_range import utility_range
 from outply.runtime import rule_errors
@@ -52,7 +51,7 @@ class MctsDriver(Driver[Finding]):
         del old
         search.expand_root(call.only)
         with rule_errors.blamed(state):
-            own = {symbols.move_key(move): _hashable(move) for move in state.moves()}
+            own = {fields.freeze(move): _hashable(move) for move in state.moves()}
 
         def so_far() -> Finding:
             found = call.finding(
@@ -64,7 +63,7 @@ class MctsDriver(Driver[Finding]):
             visits = search.visits()
             total = sum(count for _, count in visits)
             shares = {
-                own[symbols.move_key(move)]: count / total if total else 1 / len(visits)
+                own[fields.freeze(move)]: count / total if total else 1 / len(visits)
                 for move, count in visits
             }
             policy = {move: shares[move] for move in own.values() if move in shares}

@@ -8,7 +8,7 @@ from typing import Any
 from outply.algorithms.common.answer import Answer
 from outply.algorithms.mcts import playout, simulation, tree, tree_reuse
 from outply.algorithms.mcts.tree import ROOT, Simulator
-from outply.core import hooks
+from outply.core import fields, hooks
 from outply.core.game import (
     CHANCE,
     ENDLESS_PLIES,
@@ -18,7 +18,6 @@ from outply.core.game import (
     has_network,
     looks_back,
 )
-from outply.native import symbols
 from outply.native.primitives import TERM_WORDS
 from outply.native.program import Backend, Program
 from outply.native.record import new_words
@@ -156,11 +155,11 @@ class MonteCarloSearch:
         self._leader.limit = 0
         self._runner.call(simulation.simulate, self._leader)
         nodes, stride, link = self._tree.nodes, self._stride, self._word(ROOT, tree.LINK)
-        wanted = None if only is None else list(map(symbols.move_key, only))
+        wanted = None if only is None else list(map(fields.freeze, only))
         if wanted is not None and len(wanted) < tree.count_of(link):
             moves, first = self._tree.moves, tree.first_of(link)
             kept = [
-                each for each in self._children(ROOT) if symbols.move_key(moves[each]) in wanted
+                each for each in self._children(ROOT) if fields.freeze(moves[each]) in wanted
             ]
             for new, old in enumerate(kept, first):
                 nodes[new * stride : (new + 1) * stride] = nodes[old * stride : (old + 1) * stride]

@@ -52,11 +52,10 @@ class Reach:
     """Give it values and a state's methods, and then `close` it.
 
     A `lasting` digest leaves out outply's own code and where the user's lies, so that it holds in
-    another release or folder. A `thorough` walk also follows the special methods, and all that
-    reflection could reach, neither of which compiles.
+    another release or folder. Unless it `covers_weights`, learning does not change it.
     """
 
-    def __init__(self, *, lasting: bool = False, thorough: bool = True) -> None:
+    def __init__(self, *, lasting: bool = False, covers_weights: bool = True) -> None:
         self.functions: list[FunctionType] = []
         self.names: set[str] = set()
         """Every attribute and global name that the reachable code mentions."""
@@ -70,14 +69,18 @@ class Reach:
         """A digest for each value that was given, and for each member that was reached."""
         self.unknown: str | None = None
         """The first thing that could not be followed."""
+        self.skipped: set[int] = set()
+        """The ids of the values that the digest does not cover."""
         self.reflects = False
         """Whether the user's code reads or sets attributes by names that it works out."""
         self.met_objects = False
         """Whether it came upon a class or a module of the user's, other than the game's class."""
         self.uses_weights = self.uses_network = False
-        self._lasting, self._thorough = lasting, thorough
+        self._lasting, self._covers_weights = lasting, covers_weights
         self._state: Any = None
         self._mentions: list[str] = []
+        self._methods: list[str] = []
+        """Asked of the game alone. Another class's `play` may well be a loop that reads input."""
         self._overridden: dict[str, None] = {}
         self._owners: dict[int, _Owner] = {}
         self._digests: dict[int, tuple[Any, str]] = {}
@@ -97,7 +100,7 @@ class Reach:
         try:
             self._note(label, self._read(value))
         except RecursionError:
-            self._give_up(f"the deeply nested {label}")
+            self._skip(value, f"the deeply nested {label}")
 
     def add_methods(self, state: Any, methods: Iterable[str]) -> None:
         """Of the state's fields, it takes in only those that are `Final`."""
@@ -114,10 +117,10 @@ class Reach:
             if type(value) in _ATOMS or id(value) in seen:
                 continue
             seen[id(value)] = value
-            is_shared = isinstance(value, fields.Constant) and hasattr(value, "_made_of")
+            is_shared = fields.is_part_of_rules(value)
             if is_shared or callable(value) or isinstance(value, ModuleType | os.PathLike):
                 self.add("a field", value)
-            elif not (is_ours(type(value)) or purity.is_incidental(value)):
+            elif _may_hold_code(value):
                 is_new = id(type(value)) not in self._owners and not is_foreign(type(value))
                 self._note("a field's class", self._class(type(value)) * is_new)
                 is_plain = introspection.plain_bytes(value) is not None
@@ -141,6 +144,10 @@ class Reach:
             self.unknown = what + (f" in {self._reader.__qualname__}" if self._reader else "")
         return what
 
+    def _skip(self, value: Any, what: str) -> str:
+        self.skipped.add(id(value))
+        return self._give_up(what)
+
     def _mention(self, names: Iterable[str]) -> None:
         for name in names:
             if name not in self.names:
@@ -151,7 +158,7 @@ class Reach:
         """A hook may lie in a base class, hidden by a member of the game's own."""
         game = type(self._state)
         if (hook := hooks.TABLE.get(name)) is None:
-            self._mention([name])
+            self._methods.append(name)
             self._take_members(self._owners[id(game)])
         # A hook that a later release adds must leave the stored digests of other games alone.
         elif issubclass(game, hook.base) or not self._lasting:
@@ -179,10 +186,9 @@ class Reach:
                         self._take(owner, base, name, base.__qualname__)
 
     def _wanted(self, owner: _Owner) -> Iterator[str]:
-        yield from self._mentions  # It grows meanwhile.
         place = owner.namespace
-        if not self._thorough:
-            return
+        yield from self._methods if place is type(self._state) else ()
+        yield from self._mentions  # It grows meanwhile.
         for name in introspection.special_methods(place) if isinstance(place, type) else ():
             if name in CONSTRUCTORS:
                 yield from [name] * (owner.is_exposed or self._constructs)
@@ -211,8 +217,9 @@ class Reach:
         """Empty for what a lasting digest leaves out."""
         if type(value) in _ATOMS:
             return marshal.dumps(value, 2).hex()
-        if self.unknown and purity.is_installed(value) and (self._thorough or not _is_data(value)):
-            return "a library"  # Nothing can be vouched for now, and it may lead to all of Python.
+        if self.unknown and purity.is_installed(value) and not self._is_at_home(value):
+            # Nothing can be vouched for now, and it may lead to all of Python.
+            return self._skip(value, "a library")
         if isinstance(value, type | ModuleType):
             return self._class(value, is_exposed=True)
         if _is_built_in(value):
@@ -225,6 +232,11 @@ class Reach:
             facts = self._describe(value)
             self._digests[id(value)] = value, digest_of(facts) if facts else ""
         return self._digests[id(value)][1]
+
+    def _is_at_home(self, value: Any) -> bool:
+        """Whether it is from the module of a class that was met, as an installed game's helper is."""
+        module = purity.module_of(value)
+        return any(purity.module_of(x) == module for x in self.namespaces if isinstance(x, type))
 
     def _describe(self, value: Any) -> Any:
         kind = type(value)
@@ -277,7 +289,7 @@ class Reach:
         if isinstance(value, ModuleType) and (is_ours(value) or is_foreign(value)):
             if not value.__name__.startswith("numpy"):  # Only some of its members are pure.
                 is_pure = is_ours(value) or purity.is_pure(value.__name__, "")
-                return value.__name__ if is_pure else self._give_up(value.__name__)
+                return value.__name__ if is_pure else self._skip(value, value.__name__)
         if id(value) not in self._owners:
             self.met_objects |= not is_ours(value)
             owner = self._owners[id(value)] = _Owner(value, "again")
@@ -288,7 +300,7 @@ class Reach:
     def _outline(self, value: type | ModuleType) -> Any:
         if isinstance(value, ModuleType):
             if "__getattr__" in vars(value) and not is_foreign(value):
-                self._give_up(f"{value.__name__}.__getattr__")
+                self._skip(value, f"{value.__name__}.__getattr__")
             return value.__name__
         if is_ours(value):
             return value.__qualname__
@@ -308,7 +320,7 @@ class Reach:
             cells = introspection.cells_of(function) if is_wrapper else ()
             return self._by_name(function), [self._digest(each) for _, each in cells]
         if len(self.functions) >= MAX_FUNCTIONS:
-            return self._give_up(f"more than {MAX_FUNCTIONS:,} functions")
+            return self._skip(function, f"more than {MAX_FUNCTIONS:,} functions")
         self.functions.append(function)
         code, outer = summary_of(function.__code__), (self._reader, self._in_outply)
         self._reader, self._in_outply = function, ours
@@ -327,10 +339,11 @@ class Reach:
         if function is weights.sum_features and self._state is not None:
             self.uses_weights = True
             self._add_method("features")
-            self._mention([weights.FIELD] * self._thorough)
+            self._mention([weights.FIELD] * self._covers_weights)
         elif function is learned.value_of and self._state is not None:
             self.uses_network, found = True, game._network()
-            self.add("a network", found.fingerprint if self._thorough else found.hooks)
+            self.add("a network", found.fingerprint if self._covers_weights else found.outline)
+            self._mention(() if self._covers_weights else found.field_names)
             for name in ("network_side", *found.hooks):
                 self._add_method(name)
         elif function.__name__ == "load":
@@ -345,7 +358,7 @@ class Reach:
         if "super" in names:
             self._overridden |= dict.fromkeys(code.names)
         if self._in_outply:  # An adapter asks for the other library's methods by name.
-            self._mention(texts if self._thorough and names & purity.REFLECTION else ())
+            self._mention(texts if names & purity.REFLECTION else ())
             return
         for name in sorted(names & purity.INTROSPECTION):
             self._give_up(name)
@@ -386,10 +399,10 @@ def _is_code(value: Any) -> bool:
     return callable(value) or introspection.wrapped_by(value) is not None
 
 
-def _is_data(value: Any) -> bool:
-    """Whether compiled code may take it for a constant, so that the digest must cover it."""
-    is_record = hasattr(value, "__dataclass_fields__")
-    return is_record or isinstance(value, tuple | enum.Enum | enum.EnumType | ModuleType)
+def _may_hold_code(value: Any) -> bool:
+    if is_ours(type(value)):
+        return purity.is_followed(type(value)) and not isinstance(value, fields.Constant)
+    return not purity.is_incidental(value)
 
 
 def _is_built_in(value: Any) -> bool:

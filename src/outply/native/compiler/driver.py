@@ -3,7 +3,8 @@
 import contextlib
 import gc
 import sys
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from pathlib import Path
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -15,7 +16,6 @@ from outply.native.compiler.codegen import module
 from outply.native.compiler.codegen.memory import FIXED
 from outply.native.compiler.codegen.unit import Instance, Unit
 from outply.native.compiler.lib import intrinsics, kernel
-from outply.native.compiler.typing import description
 from outply.native.compiler.typing.types import FLOAT, INT, POINTER, Const, Object, Struct, Type
 from outply.native.compiler.typing.values import Typist
 from outply.native.program import Program
@@ -31,8 +31,8 @@ _MEMBERS: dict[Any, Type] = {
 }
 
 
-def new_unit(game: type[Game] = Game) -> Unit:
-    unit = Unit(game)
+def new_unit(game: type[Game], skipped: Container[int], widths: dict[str, int]) -> Unit:
+    unit = Unit(game, skipped, widths)
     unit.named["context"] = _record_type(unit, intrinsics.Context, {})
     unit.named |= {name: unit.lattice.new_object(kernel.Holder) for name in ("move", "key")}
     return unit
@@ -51,16 +51,13 @@ def _record_type(unit: Unit, cls: type, traits: dict[str, int]) -> Object:
 
 
 def compile_program(
-    program: Program,
-    state: Game,
-    fields: dict[str, Any],
-    names: description.Names,
-    *,
-    is_exact: bool,
+    unit: Unit, program: Program, fields: dict[str, Any], state: Game, is_exact: bool
 ) -> Entry:
     """Object code, with the facts needed to run it. `fields` are those that the rules may read."""
-    unit = new_unit(type(state))
-    typist = Typist(unit.lattice, "$state", is_unsigned=state.unsigned_ints, is_exact=is_exact)
+    unit.numbers_moves, is_unsigned = program.numbers_moves, state.unsigned_ints
+    typist = Typist(
+        unit.lattice, "$state", unit.skipped, is_unsigned=is_unsigned, is_exact=is_exact
+    )
     unit.named["state"] = typist.object_of(state, type(state), fields)
     unit.named["record"] = work = _record_type(unit, program.record, dict(program.traits))
     entries = {"learn_moves": module.add_entry(unit, kernel.learn_moves, work)}
@@ -70,9 +67,7 @@ def compile_program(
     }
     code = emit(unit, entries)
     facts = {
-        "types": description.describe(
-            [unit.named["state"], unit.named["move"]], unit.lattice, names
-        ),
+        "widths": unit.widths,
         "changing": sorted(unit.changing),
         "packed": [name for name in unit.named["state"].root.fields if name in unit.packed],
         "layout": unit.layout,
@@ -85,6 +80,8 @@ def compile_program(
 def emit(unit: Unit, entries: dict[str, Instance]) -> bytes:
     with _room_to_work():
         text = module.lower(unit, entries)
+    if "@outply_layer" in text:
+        text += "\n" + Path(kernel.__file__).with_name("layers.ll").read_text(encoding="ascii")
     target = object_loader.target_machine()
     parsed = llvm.parse_assembly(text)
     parsed.triple, parsed.data_layout = target.triple, str(target.target_data)

@@ -1,10 +1,12 @@
 """Attributes: fields, and the members of classes, found as Python finds them."""
 
 import enum
+import functools
 import types
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from outply.core.fields import is_part_of_rules
 from outply.core.reachability.introspection import MISSING
 from outply.core.reachability.purity import is_foreign
 from outply.native.compiler.codegen import memory
@@ -14,11 +16,11 @@ from outply.native.compiler.codegen.unit import Generator, Routine
 from outply.native.compiler.lib.intrinsics import CLASSES, FUNCTIONS, ByValue, Text, is_library
 from outply.native.compiler.typing.types import (
     NO_POINTER,
-    OPAQUE,
     POINTER,
     UNBOUND,
     Const,
     Object,
+    Opaque,
     Scalar,
     Struct,
     Type,
@@ -55,8 +57,8 @@ def class_of(given: Type) -> Any:
 
 
 def require_usable(frame: Frame, value: Value) -> None:
-    if value.type is OPAQUE:
-        frame.block("uses a value of a kind that does not compile", PLAIN_VALUES)
+    if isinstance(value.type, Opaque):
+        frame.block(f"uses {value.type.value.name}", PLAIN_VALUES)
     if isinstance(value.type, Struct) and value.type.cls is Raised:
         frame.block("looks into an exception", "Catch it by its class alone.")
 
@@ -88,6 +90,10 @@ def bind(frame: Frame, member: Any, receiver: Value, cls: Any) -> Value:
         return packed(BoundMethod, [known(member.__func__), known(cls)])
     if isinstance(member, property):
         return frame.library(member.fget, receiver)
+    if isinstance(member, functools.cached_property) and member.attrname:
+        value = frame.library(member.func, receiver)
+        assign(frame, receiver, member.attrname, value, is_raw=True)
+        return value
     if not hasattr(type(member), "__get__") or isinstance(member, types.MethodType):
         return frame.constant(member)
     if not callable(member):
@@ -180,6 +186,7 @@ def _own(frame: Frame, value: Value, name: str) -> Value | None:
             return bind(frame, member, value, owner)
         return frame.constant(member if is_library(member) else getattr(owner, name))
     is_namespace = isinstance(owner, type | types.ModuleType) or callable(owner)
+    is_namespace = is_namespace or is_part_of_rules(owner)
     if is_namespace and hasattr(owner, name) and not isinstance(owner, Routine):
         member = getattr(owner, name)
         # A new object each time would not be known again, unless the library models it.

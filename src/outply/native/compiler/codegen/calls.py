@@ -87,7 +87,7 @@ def _callee_of(frame: Frame, callee: Value) -> Callee | None:
     is_memoized = type(function) is functools._lru_cache_wrapper
     if type(function) is not FunctionType and not isinstance(function, type):
         function = (wrapped_by(function) or [None])[0]
-    if type(function) is not FunctionType:
+    if type(function) is not FunctionType or id(function) in frame.unit.skipped:
         return None
     # Those that `functools.total_ordering` adds are plain enough.
     if is_foreign(function) and not (

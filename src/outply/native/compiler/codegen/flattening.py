@@ -6,12 +6,11 @@ follow its pointers. A state with no scattered field is copied as one block.
 """
 
 from outply.native.compiler.codegen.unit import CONSTANT, Unit
-from outply.native.compiler.lib.intrinsics import Buffer, Text
+from outply.native.compiler.lib.intrinsics import TAIL_WORDS, Buffer, Text
 from outply.native.compiler.typing.lattice import ANY_FIELD
 from outply.native.compiler.typing.types import (
-    BOOL,
+    ADDRESS,
     COUNT,
-    INT,
     Const,
     Object,
     Struct,
@@ -76,8 +75,12 @@ def lay_out(unit: Unit) -> None:
     # The fields that hold nothing but ints come first, so that a key can pack them in one sweep.
     unit.packed = {x for x in fields.keys() - unit.scattered if _is_ints(fields[x])}
     state.fields = dict(sorted(state.fields.items(), key=lambda pair: pair[0] not in unit.packed))
+    unit.in_moves = reachable([unit.named["move"]])
+    has_tail = any(ADDRESS in each.fields.values() for each in reachable(fields.values()))
     unit.layout |= {
-        "state": max(1, state.offsets()[1]),
+        "state": max(1, state.offsets()[1]) + TAIL_WORDS * has_tail,
+        "tail": TAIL_WORDS * has_tail,
+        "hides_stores": 0,
         "is_scattered": int(bool(unit.scattered)),
         "packed": sum(map(state.size_of, unit.packed)),
         "has_unpacked": int(fields.keys() != unit.packed),
@@ -90,4 +93,4 @@ def _is_ints(given: Type) -> bool:
         return given.cls is not Text and all(map(_is_ints, given.items))
     if isinstance(given, Object):
         return all(map(_is_ints, given.root.fields.values()))
-    return given in (INT, BOOL) or isinstance(given, Const)
+    return given.kind in (int, bool) or isinstance(given, Const)

@@ -14,7 +14,7 @@ from outply.native.compiler.codegen.builder import (
     double,
     known,
 )
-from outply.native.compiler.codegen.unit import ENTRY, Instance, Trap, Unit
+from outply.native.compiler.codegen.unit import ENTRY, Instance, Unit
 from outply.native.compiler.frontend.flow import Operation
 from outply.native.compiler.typing import values
 from outply.native.compiler.typing.image import Misfit, Offset
@@ -22,16 +22,19 @@ from outply.native.compiler.typing.types import (
     BOOL,
     FLOAT,
     INT,
+    INTS,
     NO_POINTER,
     STR,
     Const,
     Object,
+    Scalar,
     Struct,
     Type,
     Union,
+    bits_of,
     members,
 )
-from outply.native.refusal import Place
+from outply.native.refusal import Place, Trap
 
 Keywords = dict[str, Value]
 Thunk = Callable[[], Value]
@@ -75,7 +78,7 @@ class Frame(abc.ABC):
     @property
     def place(self) -> Place | None:
         """The line of the rules that is running."""
-        if not self.routine.is_ours:
+        if self.routine.is_written_as_rules:
             return self.routine.code.co_filename, self.operation.line
         return self.parent.place if self.parent else self.instance.origin
 
@@ -84,9 +87,9 @@ class Frame(abc.ABC):
 
     # Traps and exceptions.
 
-    def trap(self, reason: str, remedy: str = "", *, is_blocker: bool = False) -> NoReturn:
+    def trap(self, reason: str, remedy: str = "", **details: Any) -> NoReturn:
         if not self.builder.is_dry:
-            status = self.unit.trap(Trap(reason, remedy, self.place, is_blocker))
+            status = self.unit.trap(Trap(reason, remedy, self.place, **details))
             self.builder.jump(self.builder.failure, [str(status)])
         raise Unreachable
 
@@ -107,9 +110,9 @@ class Frame(abc.ABC):
         except Unreachable:
             self.builder.block = usual
 
-    def trap_if(self, flag: str, reason: str, remedy: str = "") -> None:
+    def trap_if(self, flag: str, reason: str, remedy: str = "", **details: Any) -> None:
         if not self.builder.is_dry:
-            self.rarely(flag, lambda: self.trap(reason, remedy))
+            self.rarely(flag, lambda: self.trap(reason, remedy, **details))
 
     # Branches that meet again.
 
@@ -209,6 +212,11 @@ class Frame(abc.ABC):
             return Value(wanted, self._words_of(given.value, wanted))
         if given is NO_POINTER:
             return Value(wanted, ["null"])
+        if isinstance(wanted, Scalar) and len(wanted.words) == len(value.words):
+            return Value(wanted, value.words)
+        if isinstance(wanted, Scalar):
+            sign = self.emit(f"ashr i64 {value.words[-1]}, 63")
+            return Value(wanted, [*value.words, *[sign] * (len(wanted.words) - len(value.words))])
         assert isinstance(wanted, Struct)
         parts = map(self.coerce, value.parts, wanted.items)
         return Value(wanted, [word for part in parts for word in part.words])
@@ -262,7 +270,11 @@ class Frame(abc.ABC):
         value = self.plain(value)
         if value.type.kind not in (int, bool):
             self.throw(TypeError)
-        return str(int(value.type.value)) if isinstance(value.type, Const) else value.words[0]
+        low, *high = self.coerce(value, INTS[bits_of(value.type)]).words
+        for word in high:
+            is_large = self.emit(f"icmp ne i64 {word}, {self.emit(f'ashr i64 {low}, 63')}")
+            self.trap_if(is_large, "uses an int of more than 63 bits as a count or a float")
+        return low
 
     def text_parts(self, value: Value) -> list[Value]:
         """A literal's code is a literal too."""

@@ -11,24 +11,28 @@ from outply.native.compiler.codegen.builder import Value, known, packed
 from outply.native.compiler.codegen.frame import Frame
 from outply.native.compiler.lib import intrinsics as declared
 from outply.native.compiler.typing.types import (
+    ADDRESS,
     BOOL,
     FLOAT,
     INT,
     ITEM,
-    OPAQUE,
     POINTER,
     SHORT_STR,
     UNBOUND,
     Const,
     Object,
+    Opaque,
     Struct,
     Type,
+    bits_of,
     members,
+    widened,
 )
 from outply.native.compiler.typing.values import part_names
 
 HANDLERS: dict[Any, Callable[..., Value]] = {}
-_RESULTS = {int: INT, float: FLOAT, memoryview: POINTER}
+_NOTED = "$noted"
+_RESULTS = {int: INT, float: FLOAT, memoryview: POINTER, declared.Address: ADDRESS}
 
 
 def _provides(*functions: Any) -> Callable[[Callable[..., Value]], Callable[..., Value]]:
@@ -48,13 +52,20 @@ HANDLERS |= {
     declared.context: memory.context,
     declared.game_setting: lambda frame, name: known(getattr(frame.unit.game, frame.literal(name))),
     declared.layout: lambda frame, x: Value(INT, [str(frame.unit.layout.get(frame.literal(x)))]),
+    declared.numbers_moves: lambda frame: known(frame.unit.numbers_moves),
+    declared.is_short: lambda frame, x: known(widened(x.type).key() == SHORT_STR.key()),
+    declared.is_wide: lambda frame, x: known(x.type.kind is int and bits_of(x.type) > 64),
+    declared.is_among_constants: lambda frame, x: memory.is_among_constants(frame, x.words[0]),
+    declared.is_noted: lambda frame, x: Value(
+        BOOL, [str(int(_NOTED in _object_type(x).root.facts))]
+    ),
     declared.short_text: lambda frame, code: Value(SHORT_STR, [frame.int_word(code)]),
     declared.resume: functions.resume,
     declared.start: iteration.start,
     declared.step: lambda frame, iterator: iteration.advance(frame, iterator, lambda: known(None)),
     declared.is_constant: lambda frame, value: known(_is_constant(value.type)),
     declared.is_fixed: lambda frame, value: known(operators.is_tuple(value.type)),
-    declared.is_opaque: lambda frame, value: known(value.type is OPAQUE),
+    declared.is_opaque: lambda frame, value: known(isinstance(value.type, Opaque)),
     declared.is_object: lambda frame, value: known(isinstance(value.type, Object)),
     declared.tag_of: lambda frame, value: known(frame.lattice.tag(value.type)),
     declared.trap: lambda frame, *texts: frame.trap(*map(frame.literal, texts)),
@@ -89,7 +100,13 @@ HANDLERS |= {
 def _is_constant(given: Type) -> bool:
     if isinstance(given, Struct) and given.cls is tuple:
         return all(map(_is_constant, given.items))
-    return isinstance(given, Const) and given is not OPAQUE
+    return isinstance(given, Const) and not isinstance(given, Opaque)
+
+
+@_provides(declared.note)
+def _note(frame: Frame, value: Value) -> Value:
+    _object_type(value).root.facts.add(_NOTED)
+    return known(None)
 
 
 @_provides(declared.llvm)
@@ -97,7 +114,8 @@ def _llvm(frame: Frame, result: Value, instruction: Value, *operands: Value) -> 
     def word(value: Value) -> str:
         if value.type.kind is float:
             return float_word(frame, value)
-        return value.words[0] if value.type.words == ("ptr",) else frame.int_word(value)
+        is_address = value.type.words == ("ptr",) or value.type is ADDRESS
+        return value.words[0] if is_address else frame.int_word(value)
 
     kind, text = frame.literal(result), frame.literal(instruction).format(*map(word, operands))
     if kind is None:
@@ -236,7 +254,7 @@ def _isinstance(frame: Frame, value: Value, classes: Value) -> Value:
         wanted = frame.literal(classes)
 
         def fits(given: Type) -> bool:
-            if given is OPAQUE or getattr(given, "cls", None) is attributes.Raised:
+            if isinstance(given, Opaque) or getattr(given, "cls", None) is attributes.Raised:
                 attributes.require_usable(frame, Value(given))
             own = getattr(given, "cls", None)
             is_modelled = declared.is_library(own) and issubclass(own, wanted)
@@ -276,6 +294,13 @@ def _len(frame: Frame, value: Value) -> Value:
         return frame.call(method)
 
     return frame.split(value, of)
+
+
+@_provides(declared.keywords_of)
+def _keywords_of(frame: Frame, named: Value) -> Value:
+    assert isinstance(named.type, Struct)
+    pairs = zip(map(known, named.type.cls.names), named.parts, strict=True)
+    return packed(tuple, [packed(tuple, pair) for pair in pairs])
 
 
 @_provides(declared.count_parts)

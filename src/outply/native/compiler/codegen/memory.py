@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from typing import Any
 
+from outply.core.game import defines
 from outply.native.compiler.codegen.builder import Value
 from outply.native.compiler.codegen.frame import Frame
 from outply.native.compiler.codegen.unit import CONSTANT, FIRST_ALIAS_TAG
@@ -15,6 +16,7 @@ from outply.native.compiler.typing.types import (
     Object,
     Type,
     Union,
+    objects_in,
     reachable,
     widened,
 )
@@ -117,6 +119,8 @@ def store(
     if frame.builder.is_dry:
         return
     _refuse_constant(frame, owner, holder.words[0])
+    if name == ITEM and owner in frame.unit.embedded and not _is_assignment(frame.parent):
+        frame.unit.layout["hides_stores"] = 1
     words, tag = frame.coerce(value, held).words, alias_tag(frame, (owner, name))
     if isinstance(held, Union) and isinstance(value.type, Const) and not value.type.general:
         words = words[:1]
@@ -127,6 +131,11 @@ def store(
         frame.builder.do(f"store {kind} {word}, ptr {at}{tag}")
         if kind == "ptr" and word.startswith("%") and owner in frame.unit.in_state:
             _write_barrier(frame, holder.words[0], word)
+
+
+def _is_assignment(caller: Frame | None) -> bool:
+    """Whether the rules themselves set an item, so that `utility_range` sees it."""
+    return bool(caller and not caller.routine.is_library and caller.operation.name == "set_item")
 
 
 def note_change(frame: Frame, buffer: Value) -> None:
@@ -143,9 +152,28 @@ def note_change(frame: Frame, buffer: Value) -> None:
 
 def _refuse_constant(frame: Frame, owner: Object, pointer: str) -> None:
     if CONSTANT in owner.facts:
-        distance = frame.emit(f"sub i64 {_number(frame, pointer)}, {_number(frame, '@constants')}")
-        is_constant = frame.emit(f"icmp ult i64 {distance}, {CONSTANT_BYTES}")
+        is_constant = frame.flag(is_among_constants(frame, pointer))
         frame.trap_if(is_constant, "changes a constant", "Keep all that changes in fields.")
+
+
+def is_among_constants(frame: Frame, pointer: str) -> Value:
+    distance = frame.emit(f"sub i64 {_number(frame, pointer)}, {_number(frame, '@constants')}")
+    return frame.boolean(f"icmp ult i64 {distance}, {CONSTANT_BYTES}")
+
+
+def require_own_identity(frame: Frame, left: Value, right: Value) -> None:
+    """Each slot has its own copy of an object, where in Python a move and a state may share one."""
+    unit = frame.unit
+    both = {x.root for each in (left, right) for x in objects_in(each.type)}
+    if frame.builder.is_dry or "state" not in unit.named or not all(x.is_open for x in both):
+        return
+    shares = defines(unit.game, "copy") and any(CONSTANT in each.facts for each in both)
+    if both & unit.in_moves or (shares and both & unit.in_state):
+        frame.trap_if(
+            frame.emit(f"icmp ne ptr {left.words[0]}, {right.words[0]}"),
+            "tells objects apart by identity, and copies them with a move or a state",
+            "Give their class an __eq__, or use strings or an enum.",
+        )
 
 
 def _write_barrier(frame: Frame, holder: str, pointer: str) -> None:

@@ -7,11 +7,12 @@ from typing import Any
 from outply.native.compiler.codegen import flattening, memory
 from outply.native.compiler.codegen.builder import Builder, Value
 from outply.native.compiler.codegen.evaluator import Evaluator
-from outply.native.compiler.codegen.unit import ENTRY, Instance, Trap, Unit
+from outply.native.compiler.codegen.unit import ENTRY, Instance, Unit
 from outply.native.compiler.codegen.walker import Unsettled, result_type
+from outply.native.compiler.lib.intrinsics import Address
 from outply.native.compiler.typing.image import Offset
 from outply.native.compiler.typing.types import Type, reachable
-from outply.native.refusal import Refusal
+from outply.native.refusal import Refusal, Trap
 
 _MAX_TASKS = 400_000
 _STACK_FLOOR = "stack_floor"
@@ -60,10 +61,12 @@ def _module(unit: Unit, entries: dict[str, Instance]) -> str:
         if instance in recursive:
             _check_stack(unit, instance, builder)
         parts.append(f"{head} {{\n{builder.text(result_type(instance))}\n}}")
+    if any(type(word) is Address and word for word in unit.image.words):
+        raise Refusal("it has a History among its constants", "Keep it in a field.")
     words = [
         f"i64 ptrtoint (ptr getelementptr (i64, ptr @constants, i64 {word}) to i64)"
         if type(word) is Offset
-        else f"i64 {word}"
+        else f"i64 {int(word)}"
         for word in (*unit.image.words, 0)
     ]
     parts.append(f"@constants = internal constant [{len(words)} x i64] [{', '.join(words)}]")
@@ -110,7 +113,8 @@ def _cycle_breakers(calls: dict[Instance, set[Instance]]) -> set[Instance]:
 
 def _check_stack(unit: Unit, instance: Instance, builder: Builder) -> None:
     code = instance.routine.code
-    place = instance.origin if instance.routine.is_ours else (code.co_filename, code.co_firstlineno)
+    is_own = instance.routine.is_written_as_rules
+    place = (code.co_filename, code.co_firstlineno) if is_own else instance.origin
     trap = Trap("recurses too deeply", "Use a loop and a list.", place, False)
     if instance.is_memoized:  # Without its cache it might take for ever.
         trap = Trap("has a recursive function with a cache", "Fill a table first.", place, True)

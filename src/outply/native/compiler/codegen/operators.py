@@ -20,10 +20,10 @@ from outply.native.compiler.typing.types import (
     INT,
     ITEM,
     NONE,
-    OPAQUE,
     POINTER,
     Const,
     Object,
+    Opaque,
     Struct,
     Type,
     Union,
@@ -57,7 +57,7 @@ def _is_symbol(given: Type) -> bool:
     """Whether it is a constant that equals nothing but itself."""
     if (
         not isinstance(given, Const)
-        or given is OPAQUE
+        or isinstance(given, Opaque)
         or isinstance(given.value, int | float | str)
     ):
         return False
@@ -77,8 +77,8 @@ def truth(frame: Frame, value: Value) -> Value:
     require_usable(frame, value)
     if isinstance(given, Const):
         return known(bool(given.value))
-    if given is INT:
-        return frame.boolean(f"icmp ne i64 {value.words[0]}, 0")
+    if given.kind is int:
+        return binary(frame, "!=", value, known(0))
     if given is FLOAT:
         return frame.boolean(f"fcmp une double {value.words[0]}, 0.0")
     method = special(frame, value, "__bool__") or special(frame, value, "__len__")
@@ -93,8 +93,8 @@ def unary(frame: Frame, symbol: str, value: Value) -> Value:
         return frame.split(value, lambda each: unary(frame, symbol, each))
     if folded := _folded(frame, getattr(operator, _UNARY[symbol]), value):
         return folded
-    if value.type in (INT, BOOL, FLOAT):
-        return arithmetic.unary(frame, symbol, value)
+    if value.type.kind in NUMBERS:
+        return arithmetic.unary(frame, symbol, value) or frame.throw(TypeError)
     return frame.call(special(frame, value, f"__{_UNARY[symbol]}__") or frame.throw(TypeError))
 
 
@@ -109,7 +109,7 @@ def _negated(frame: Frame, condition: Value) -> Value:
 
 def _folded(frame: Frame, function: Callable[..., Any], *operands: Value) -> Value | None:
     constants = [
-        x.type.value for x in operands if isinstance(x.type, Const) and x.type is not OPAQUE
+        x.type.value for x in operands if isinstance(x.type, Const) and not isinstance(x.type, Opaque)
     ]
     if len(constants) < len(operands):
         return None
@@ -124,7 +124,7 @@ def _folded(frame: Frame, function: Callable[..., Any], *operands: Value) -> Val
 
 def identical(frame: Frame, left: Value, right: Value) -> Value:
     for one, other in ((left, right), (right, left)):
-        if isinstance(one.type, Const) and not one.type.general and one.type is not OPAQUE:
+        if isinstance(one.type, Const) and not one.type.general and not isinstance(one.type, Opaque):
             if (subject := other.subject) is not None:
                 kinds = (x.kind for x in members(subject.type) if class_of(x) is one.type.value)
                 return frame.is_among(subject, frozenset(kinds))
@@ -138,6 +138,7 @@ def identical(frame: Frame, left: Value, right: Value) -> Value:
         return known(False)
     require_usable(frame, left)
     if isinstance(left.type, Object) and isinstance(right.type, Object):
+        memory.require_own_identity(frame, left, right)
         return frame.boolean(f"icmp eq ptr {left.words[0]}, {right.words[0]}")
     return frame.library(syntax.identical, left, right)
 

@@ -1,9 +1,9 @@
 """The compilation unit: all that is known of the whole program."""
 
-from collections.abc import Hashable
+from collections.abc import Container, Hashable
 from dataclasses import dataclass
 from types import CodeType
-from typing import Any, NamedTuple
+from typing import Any
 
 from outply.core.game import Game
 from outply.core.reachability.purity import is_followed
@@ -13,21 +13,13 @@ from outply.native.compiler.typing.image import Image
 from outply.native.compiler.typing.lattice import Lattice
 from outply.native.compiler.typing.types import POINTER, Object, Type
 from outply.native.compiler.typing.values import Typist
-from outply.native.refusal import Place
+from outply.native.refusal import Place, Trap
 
 ENTRY = -1
 """In place of a merge point, for the start of a function."""
 CONSTANT = "$constant"
 FIRST_ALIAS_TAG = 2
 """The number of the metadata for what a `Pointer` points to, which `lib.keys` relies on."""
-
-
-class Trap(NamedTuple):
-    reason: str
-    remedy: str
-    place: Place | None
-    is_blocker: bool
-    """Whether the rules cannot get past this place, in contrast to a check that may never fail."""
 
 
 @dataclass(eq=False)
@@ -41,6 +33,8 @@ class Routine:
     is_unsigned: bool
     is_library: bool
     is_ours: bool
+    is_written_as_rules: bool
+    """Whether its lines are those that a warning should show."""
 
 
 @dataclass(frozen=True)
@@ -76,10 +70,12 @@ class Instance:
 
 
 class Unit:
-    def __init__(self, game: type[Game]) -> None:
-        self.game = game
+    def __init__(self, game: type[Game], skipped: Container[int], widths: dict[str, int]) -> None:
+        self.game, self.skipped, self.widths = game, skipped, widths
+        self.numbers_moves = False
+        """See `Program`."""
         self.lattice = Lattice()
-        self.constants = Typist(self.lattice, CONSTANT, is_unsigned=game.unsigned_ints)
+        self.constants = Typist(self.lattice, CONSTANT, skipped, is_unsigned=game.unsigned_ints)
         self.instances: dict[Hashable, Instance] = {}
         self.exceptions: dict[type, int] = {StopIteration: 1}
         self.named: dict[str, Object] = {}
@@ -105,6 +101,7 @@ class Unit:
         self.layout: dict[str, int] = {}
         """See `flattening`."""
         self.in_state: set[Object] = set()
+        self.in_moves: set[Object] = set()
         self.lasting: set[Object] = set()
         """What outlives any call."""
 
@@ -125,6 +122,8 @@ class Unit:
                 is_unsigned=is_rules and self.game.unsigned_ints,
                 is_library=is_library,
                 is_ours=is_ours,
+                is_written_as_rules=module.startswith("outply.games")
+                or not (is_ours or code.co_filename == "<string>"),
             )
         return self._routines[key]
 

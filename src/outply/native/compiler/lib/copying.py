@@ -19,6 +19,7 @@ from outply.native.compiler.lib.intrinsics import (
     copy_items,
     dispatch,
     has_pointers,
+    is_among_constants,
     is_fixed,
     is_object,
     llvm,
@@ -35,6 +36,8 @@ from outply.native.compiler.lib.intrinsics import (
 MEMO_ENTRIES = 1 << 17
 MEMO_WORDS = 3 * MEMO_ENTRIES
 """Each entry is an object's address, the epoch in which it was met, and a note on it."""
+VERBATIM, DEEPLY, AS_A_STATE = range(3)
+"""What the context's `copying` says that Python does: nothing, `deepcopy`, or `Game.copy`."""
 
 
 def forget() -> None:
@@ -69,7 +72,8 @@ def _clone_one(value: Any) -> Any:
     if not has_pointers(value):
         return value
     if isinstance(value, str):
-        return value if value.code >= 0 else _clone_text(value)
+        is_lasting = value.code >= 0 or is_among_constants(value.letters)
+        return value if is_lasting else _clone_text(value)
     if is_object(value):
         return _clone_object(value)
     if isinstance(value, tuple) and not is_fixed(value):
@@ -95,7 +99,8 @@ def _clone_object(value: Any) -> Any:
     note = memo_entry(value)
     if note[0]:
         return object_at(llvm(memoryview, "inttoptr i64 {} to ptr", note[0]), value)
-    if special(value, "__deepcopy__") is not None:
+    custom = special(value, "__deepcopy__")
+    if custom is not None and context().copying != VERBATIM:
         trap("has a class with its own __deepcopy__", "Delete that method.")
     twin = new_like(value)
     note[0] = address(twin)
@@ -118,10 +123,20 @@ def cloned_items(items: Any, count: int, spare: int) -> Any:
     return made
 
 
-@models(copy.deepcopy, Game.copy)
-def deepcopy(value: Any) -> Any:
+def copied(value: Any, how: int) -> Any:
     forget()
+    context().copying = how
     return clone(value)
+
+
+@models(copy.deepcopy)
+def _deepcopy(value: Any) -> Any:
+    return copied(value, DEEPLY)
+
+
+@models(Game.copy)
+def _copy_state(value: Any) -> Any:
+    return copied(value, AS_A_STATE)
 
 
 @models(hooks.copy)

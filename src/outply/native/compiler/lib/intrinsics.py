@@ -25,6 +25,10 @@ SHARED: set[Any] = set()
 UNCHECKED: set[Any] = set()
 
 OUT_OF_MEMORY = "needs more than 64 MiB for one call of the rules"
+IN_ARENA, IN_STATE, IN_MOVE = range(3)
+SCRATCH_WORDS = 1 << 17
+TAIL_WORDS = 129
+"""They follow a state that holds an `Address`, and are not copied with it. See `histories`."""
 
 Pointer = Any
 """The address of some ints. `p[i]` reads or writes one, with no check, and `p + n` moves on."""
@@ -96,6 +100,12 @@ class Buffer:
     def __add__(self, count: int) -> Any: ...
 
 
+class Address(int):
+    """Of memory that copies of a state share. One that Python makes keeps its `words` alive."""
+
+    words: Any = None
+
+
 class Items(list[Any]):
     """The values that a `Buffer` starts with. `spare` is room for more."""
 
@@ -122,7 +132,20 @@ class Context:
     cursor_end: Pointer
     """See `keys`."""
     filling: int
-    """What `top` lies in: 0 for the arena, 1 for a state's slot, 2 for a move's."""
+    """What `top` lies in: `IN_ARENA`, `IN_STATE` or `IN_MOVE`."""
+    copying: int
+    """See `copying`."""
+    scratch: Pointer
+    scratch_end: Pointer
+    """Of a stack of ints, for when `top` is not to be moved."""
+    hashing: int
+    is_arbitrary: int
+    """See `hashing`."""
+    slot: Pointer
+    """That of the state whose rules are running, if it has a tail."""
+    weights: Pointer
+    network: Pointer
+    """See `native.weight_words`."""
 
 
 def context() -> Context:
@@ -140,6 +163,34 @@ def layout(name: str) -> int:
 
 def is_embedded(value: Any) -> bool:
     """Whether an object lies within a state, so that nothing else points to it. Like `layout`."""
+    raise NotImplementedError
+
+
+def note(value: Any) -> None:
+    """Mark an object's type, whether or not this call is ever reached."""
+
+
+def is_noted(value: Any) -> bool:
+    """Whether any code marks an object's type. Like `layout`."""
+    raise NotImplementedError
+
+
+def numbers_moves() -> bool:
+    """See `Program`."""
+    raise NotImplementedError
+
+
+def is_among_constants(pointer: Pointer) -> bool:
+    raise NotImplementedError
+
+
+def is_wide(value: Any) -> bool:
+    """Whether it is an int of more than one word."""
+    raise NotImplementedError
+
+
+def is_short(text: Any) -> bool:
+    """Whether the compiler knows a string to be short."""
     raise NotImplementedError
 
 
@@ -270,6 +321,10 @@ def step(iterator: Any) -> Any:
 
 def replaced(value: Any, changes: Any) -> Any:
     """A named tuple with other values for some fields. `changes` is what `**changes` holds."""
+
+
+def keywords_of(named: Any) -> Any:
+    """What `**named` holds, as a fixed tuple of pairs."""
 
 
 def count_parts(value: Any) -> int:

@@ -27,6 +27,8 @@ _COMPENSATES = sys.version_info >= (3, 12)
 def _iter(items: Any) -> Any:
     if isinstance(items, types.GeneratorType):
         return items
+    if isinstance(items, (set, frozenset)):
+        items.__first__()
     method = dispatch(special, items, "__iter__")
     return _each(start(items)) if method is None else method()
 
@@ -126,7 +128,10 @@ def _reversed(items: Any) -> Any:
 
 @models(sorted)
 def _sorted(items: Any, *, key: Any = None, reverse: Any = False) -> Any:
-    listed = list(items)
+    is_unordered = key is None and isinstance(items, (set, frozenset))
+    listed = list(items.in_any_order() if is_unordered else items)
+    if is_unordered and len(listed) > 1 and isinstance(listed[0], frozenset):
+        trap("sorts sets, which have no full order", "Sort them with a key.")
     listed.sort(key=key, reverse=reverse)
     return listed
 

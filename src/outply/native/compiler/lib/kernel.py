@@ -9,9 +9,12 @@ from typing import Any
 from outply.core import hooks
 from outply.core.game import defines
 from outply.native import primitives
-from outply.native.compiler.lib import keys
-from outply.native.compiler.lib.copying import clone, deepcopy, forget, memo_entry
+from outply.native.compiler.lib import copying, keys
+from outply.native.compiler.lib.copying import MEMO_WORDS, clone, forget, memo_entry
 from outply.native.compiler.lib.intrinsics import (
+    IN_ARENA,
+    IN_MOVE,
+    IN_STATE,
     ByValue,
     Pointer,
     address,
@@ -38,7 +41,6 @@ HEADER_WORDS = 8
 SLOT_HEADER_WORDS = 2
 """They follow a state that points to other objects: the size of each half, and which is in use."""
 CODEC_WORDS = 3
-IN_ARENA, IN_STATE, IN_MOVE = range(3)
 _STACK_BYTES = 100 << 20
 _MOVE_ARENA_BYTES = 1 << 20
 _GOLDEN_RATIO = primitives.GOLDEN_RATIO - (1 << 64)
@@ -49,6 +51,7 @@ _GOLDEN_RATIO = primitives.GOLDEN_RATIO - (1 << 64)
 def enter(kernel: Any, record: Any) -> None:
     own = context()
     own.top, own.end, own.is_dirty, own.filling = own.arena, own.arena_end, 0, IN_ARENA
+    own.scratch, own.hashing = own.memo + MEMO_WORDS, 0
     own.stack_floor = primitives.stack_address() - _STACK_BYTES
     kernel(record)
 
@@ -71,10 +74,11 @@ def _release(mark: Pointer) -> None:
         context().top = mark
 
 
-def _fill(first: Pointer, end: Pointer, filling: int) -> Pointer:
+def _fill(first: Pointer, end: Pointer, filling: int, how: int = copying.VERBATIM) -> Pointer:
     """Make new objects in a slot, until `_resume` is given the result."""
     own = context()
     top, own.top, own.end, own.filling = own.top, first, end, filling
+    own.copying = how
     forget()
     _fence()
     return top
@@ -99,20 +103,26 @@ class Slot(ByValue):
         return getattr(self.game, name)
 
     def play(self, move: Any) -> None:
-        mark = context().top
+        mark = self.begin()
         self.game.play(move)
         self.settled(mark, None)
 
     def is_over(self) -> bool:
-        return self.settled(context().top, bool(self.game.is_over()))
+        return self.settled(self.begin(), bool(self.game.is_over()))
 
     def utility(self) -> Any:
-        return self.settled(context().top, self.game.utility())
+        return self.settled(self.begin(), self.game.utility())
+
+    def begin(self) -> Pointer:
+        """Before each call of the rules. Returns the mark for `settled`."""
+        if layout("tail"):
+            context().slot = self.words
+        return context().top
 
     def settled(self, mark: Pointer, result: Any) -> Any:
         """After each call of the rules. `mark` is where the arena's top was before it."""
         if layout("is_scattered") and context().is_dirty:
-            _copy_scattered(self, self, 1 - (self.words + size_of(self.game))[1])
+            _copy_scattered(self, self, 1 - self.words[layout("state") + 1], copying.VERBATIM)
         if not has_pointers(result):
             _release(mark)
         return result
@@ -120,12 +130,12 @@ class Slot(ByValue):
 
 @shared
 @unchecked
-def _copy_scattered(source: Slot, target: Slot, half: int) -> None:
+def _copy_scattered(source: Slot, target: Slot, half: int, how: int) -> None:
     game = source.game
-    size, header = (source.words + size_of(game))[0], target.words + size_of(game)
+    size, header = source.words[layout("state")], target.words + layout("state")
     first = header + (SLOT_HEADER_WORDS + half * size)
     header[0], header[1] = size, half
-    top = _fill(first, first + size, IN_STATE)
+    top = _fill(first, first + size, IN_STATE, how)
     twin = new_like(game, target.words)
     memo_entry(game)[0] = address(twin)
     mapped(twin, clone)
@@ -134,7 +144,7 @@ def _copy_scattered(source: Slot, target: Slot, half: int) -> None:
 
 
 def call_hook(hook: Any, state: Slot, *arguments: Any) -> Any:
-    return state.settled(context().top, hook(state.game, *arguments))
+    return state.settled(state.begin(), hook(state.game, *arguments))
 
 
 class States(ByValue):
@@ -167,7 +177,7 @@ class Moves(ByValue):
             return move
         if address(context().top) - address(context().arena) > _MOVE_ARENA_BYTES:
             _release(context().arena)
-        return deepcopy(move)
+        return copying.copied(move, copying.VERBATIM)
 
     def __setitem__(self, index: int, move: Any) -> None:
         slot = self._slot(index)
@@ -184,14 +194,18 @@ def _copy_state(states: States, source: int, target: int) -> Slot:
     if not layout("is_scattered"):
         new_like(states[source].game, states[target].words)
     elif source != target:
-        _copy_scattered(states[source], states[target], 0)
+        shares = fold(defines, type(states[source].game), "copy")
+        how = copying.VERBATIM if shares else copying.AS_A_STATE
+        _copy_scattered(states[source], states[target], 0, how)
+    if layout("tail") and source != target:
+        states[target].words[layout("state") - layout("tail")] = 0
     return states[target]
 
 
 @models(primitives.list_moves)
 @shared
 def _list_moves(state: Slot, moves: Moves, first: int, end: int) -> Any:
-    return state.settled(context().top, _write_moves(state.game.moves(), moves, first, end))
+    return state.settled(state.begin(), _write_moves(state.game.moves(), moves, first, end))
 
 
 @models(primitives.list_candidates)
@@ -199,14 +213,14 @@ def _list_moves(state: Slot, moves: Moves, first: int, end: int) -> Any:
 def _list_candidates(state: Slot, moves: Moves, first: int, end: int) -> Any:
     if not fold(defines, type(state.game), "candidate_moves"):
         return primitives.list_moves(state, moves, first, end)
-    mark = context().top
+    mark = state.begin()
     return state.settled(mark, _write_moves(hooks.candidate_moves(state.game), moves, first, end))
 
 
 @models(primitives.list_tactics)
 @shared
 def _list_tactics(state: Slot, moves: Moves, first: int, end: int) -> Any:
-    mark = context().top
+    mark = state.begin()
     return state.settled(mark, _write_moves(hooks.tactical_moves(state.game), moves, first, end))
 
 
@@ -223,7 +237,7 @@ def _write_moves(found: Any, moves: Moves, first: int, end: int) -> int:
 @models(primitives.write_playout_move)
 def _write_playout_move(state: Slot, roll: int, moves: Moves, slot: int) -> None:
     if fold(defines, type(state.game), "playout_move"):
-        mark = context().top
+        mark = state.begin()
         moves[slot] = hooks.playout_move(state.game, roll)
         state.settled(mark, None)
 
@@ -237,7 +251,7 @@ def _key_size(words: int) -> int:
 @unchecked
 def _write_key(codec: Pointer, state: Slot, words: Pointer, at: int) -> bool:
     """See `slots.KeyPlan` for the codec."""
-    mark = context().top
+    mark = state.begin()
     if not fold(defines, type(state.game), "table_key"):
         fits = not layout("packed") or _pack(codec + CODEC_WORDS, state.words, words + at)
         if layout("has_unpacked"):
@@ -396,11 +410,6 @@ def _stack_address() -> int:
     return address(llvm(memoryview, "call ptr @llvm.stacksave.p0()"))
 
 
-@models(primitives.past, primitives.has_long_past)
+@models(primitives.past)
 def _never(_: Any) -> bool:
     return False
-
-
-@models(primitives.write_image, primitives.write_inputs, primitives.run_layer, primitives.output_of)
-def _of_a_network(*_: Any) -> Any:
-    trap("uses a network with such rules", "Keep the fields to numbers, and lists of them.")

@@ -3,6 +3,7 @@
 A value of the library writes its contents with `__key__()`. Without one, each part is written.
 """
 
+import dataclasses
 from typing import Any
 
 from outply.native.compiler.lib.copying import forget, memo_entry
@@ -11,11 +12,13 @@ from outply.native.compiler.lib.intrinsics import (
     address,
     context,
     dispatch,
+    fold,
     is_constant,
     is_embedded,
     is_fixed,
     is_object,
     is_opaque,
+    is_wide,
     llvm,
     shared,
     special,
@@ -26,7 +29,8 @@ from outply.native.compiler.lib.intrinsics import (
 )
 
 _BIAS = 16
-_SHORT, _WORD, _NONE, _FALSE, _TRUE, _FLOAT, _LETTER, _TEXT, _TUPLE, _KIND, _AGAIN = range(240, 251)
+_SHORT, _WORD, _NONE, _FALSE, _TRUE, _FLOAT, _LETTER, _TEXT, _TUPLE, _KIND = range(240, 250)
+_AGAIN, _WIDE = range(250, 252)
 """The first bytes of all but small ints."""
 
 
@@ -60,7 +64,12 @@ def put(word: int, size: int) -> None:
 @shared
 @unchecked
 def write_int(number: int) -> None:
-    if -_BIAS <= number < _SHORT - _BIAS:
+    if is_wide(number):
+        while not -1 << 62 <= number < 1 << 62:
+            put(_WIDE | (number & (1 << 48) - 1) << 8, 7)
+            number >>= 48
+        write_int(llvm(int, "add i64 {}, 0", number))
+    elif -_BIAS <= number < _SHORT - _BIAS:
         put(number + _BIAS, 1)
     else:
         _write_large(number)
@@ -153,6 +162,14 @@ def write_view(value: Any) -> None:
 def _write_seen(value: Any) -> None:
     if isinstance(value, (tuple, list)):
         _write_sequence(value, write_view)
+    elif isinstance(value, (set, frozenset, dict)):
+        put(_AGAIN, 1)
+        _write_sequence(sorted(value.items() if isinstance(value, dict) else value), write_view)
+    elif hasattr(value, "tolist"):
+        write_view(value.tolist())
+    elif fold(dataclasses.is_dataclass, type(value)):
+        _write_kind(value)
+        visit(value, write_view)
     elif isinstance(value, (int, float)) and not is_constant(value) and value % 1 == 0:
         write_int(int(value))
     elif is_constant(value) or isinstance(value, (float, str)):

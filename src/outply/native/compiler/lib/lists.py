@@ -133,6 +133,7 @@ def _copy(target: Any, source: Any, count: int, stride: int) -> None:
 
 @models(list)
 class List(Sequence):
+    __hash__ = None
     exact_fields = ("length", "capacity")
 
     length: int
@@ -244,6 +245,12 @@ class List(Sequence):
             self.length = at
         else:
             self._resize(at + 1, -1)
+        return value
+
+    def pop_first(self) -> Any:
+        value = self[0]
+        self.items, self.length = self.items + 1, self.length - 1
+        self.capacity = max(self.capacity - 1, _EXACT)
         return value
 
     def remove(self, value: Any) -> None:
@@ -385,6 +392,10 @@ class Tuple(Sequence, ByValue):
         return _frozen(_list(self) * times)
 
     __rmul__ = __mul__
+
+    @classmethod
+    def _make(cls, items: Any) -> Any:
+        return cls(*items)
 
     def _replace(self, **changes: Any) -> Any:
         return replaced(self, changes)

@@ -9,6 +9,7 @@ from outply.native.compiler.lib.intrinsics import (
     fold,
     game_setting,
     is_constant,
+    is_wide,
     llvm,
     models,
     shared,
@@ -18,27 +19,9 @@ from outply.native.compiler.lib.intrinsics import (
 )
 
 _LARGEST_EXACT = 1 << 53
-_LEAST = -(1 << 63)
+_HALF_WORD = 32
 
 
-def overflow() -> Any:
-    trap("has an int that outgrows 63 bits and a sign", "Keep ints within 63 bits, or split them.")
-
-
-@unchecked
-def _divided(one: int, other: int) -> tuple[int, int]:
-    if other == 0:
-        raise ZeroDivisionError
-    if other == -1 and one == _LEAST:
-        overflow()
-    quotient = llvm(int, "sdiv i64 {}, {}", one, other)
-    remainder = one - quotient * other
-    if remainder != 0 and remainder ^ other < 0:
-        return quotient - 1, remainder + other
-    return quotient, remainder
-
-
-@shared
 def _power(base: int, exponent: int) -> int:
     result = 1
     while exponent:
@@ -51,7 +34,7 @@ def _power(base: int, exponent: int) -> int:
 
 
 def _bits(number: int) -> int:
-    return number if game_setting("unsigned_ints") else abs(number)
+    return number if game_setting("unsigned_ints") or number >= 0 else -number
 
 
 @models(int)
@@ -67,12 +50,6 @@ class Int:
     def __abs__(self: Any) -> Any:
         return -self if self < 0 else self + 0
 
-    def __floordiv__(self: Any, other: Any) -> Any:
-        return _divided(self + 0, other + 0)[0] if isinstance(other, int) else NotImplemented
-
-    def __mod__(self: Any, other: Any) -> Any:
-        return _divided(self + 0, other + 0)[1] if isinstance(other, int) else NotImplemented
-
     def __truediv__(self: Any, other: Any) -> Any:
         if not isinstance(other, int):
             return NotImplemented
@@ -87,7 +64,7 @@ class Int:
             return float(self) ** other
         if other < 0:  # A float here would make every power's type a union.
             trap("raises an int to a negative power", "Make the base a float.")
-        return _power(self + 0, other + 0)
+        return 1 << other if is_constant(self) and self == 2 else _power(self + 0, other + 0)
 
     def __round__(self: Any, digits: Any = None) -> Any:
         if digits is not None and digits < 0:
@@ -95,10 +72,17 @@ class Int:
         return self + 0
 
     def bit_count(self: Any) -> int:
-        return llvm(int, "call i64 @llvm.ctpop.i64(i64 {})", _bits(self))
+        number, count = _bits(self), 0
+        while is_wide(number) and number >> _HALF_WORD:
+            count += (number & (1 << _HALF_WORD) - 1).bit_count()
+            number >>= _HALF_WORD
+        return count + llvm(int, "call i64 @llvm.ctpop.i64(i64 {})", number)
 
     def bit_length(self: Any) -> int:
-        return 64 - llvm(int, "call i64 @llvm.ctlz.i64(i64 {}, i1 false)", _bits(self))
+        number, length = _bits(self), 64
+        while is_wide(number) and number >> _HALF_WORD:
+            number, length = number >> _HALF_WORD, length + _HALF_WORD
+        return length - llvm(int, "call i64 @llvm.ctlz.i64(i64 {}, i1 false)", number)
 
 
 def _is_number(value: Any) -> bool:
@@ -134,6 +118,20 @@ def _float_power(base: float, exponent: float) -> float:
     return result
 
 
+def _rounded(number: float, digits: int) -> float:
+    """Python rounds the exact decimal. So does this, by the error of the product."""
+    if not (0 <= digits <= 15 and abs(number) * 10.0**digits < 2.0**51):
+        trap("rounds a float to so many digits", "Multiply, round to an int, and divide.")
+    scale = 10.0**digits
+    scaled = number * scale
+    whole = llvm(float, "call double @llvm.roundeven.f64(double {})", scaled)
+    fused = "call double @llvm.fma.f64(double {}, double {}, double {})"
+    error = llvm(float, fused, number, scale, -scaled)
+    if abs(scaled - whole) == 0.5 and error:
+        whole = math.copysign(scaled + math.copysign(0.5, error), number)
+    return whole / scale
+
+
 def _whole(number: float) -> int:
     """A float that has no fraction, as an int."""
     if number != number:
@@ -141,7 +139,7 @@ def _whole(number: float) -> int:
     if abs(number) == math.inf:
         raise OverflowError
     if abs(number) >= 2.0**63:
-        overflow()
+        trap("makes an int of a float beyond 2**63", "Keep it a float.")
     return llvm(int, "fptosi double {} to i64", number)
 
 
@@ -163,7 +161,7 @@ class Float:
 
     def __round__(self: Any, digits: Any = None) -> int:
         if digits is not None:
-            trap("rounds a float to some digits", "Multiply, round to an int, and divide.")
+            return _rounded(self, digits)
         return _whole(llvm(float, "call double @llvm.roundeven.f64(double {})", self))
 
     def __abs__(self: Any) -> Any:
@@ -239,5 +237,13 @@ def _divmod(one: Any, other: Any) -> Any:
 
 
 @models(pow)
-def _pow(base: Any, exp: Any) -> Any:
-    return base**exp
+def _pow(base: Any, exp: Any, mod: Any = None) -> Any:
+    if mod is None:
+        return base**exp
+    if exp < 0 or not mod:
+        trap("calls pow() with a negative power, or a modulus of 0")
+    result = 1 % mod
+    while exp:
+        result = result * base % mod if exp & 1 else result
+        base, exp = base * base % mod, exp >> 1
+    return result

@@ -52,7 +52,9 @@ def add_pair(key: Any, value: Any, made: Any) -> None:
 
 
 def build_string(parts: Any) -> str:
-    return "".join(list_of(parts))
+    if len(parts) < 2:
+        return parts[0] if len(parts) else ""
+    return build_string(parts[: len(parts) // 2]) + build_string(parts[len(parts) // 2 :])
 
 
 def delete_item(container: Any, key: Any) -> None:

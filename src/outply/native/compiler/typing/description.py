@@ -7,23 +7,24 @@ from typing import Any
 from outply.native.compiler.lib.intrinsics import CLASSES, Buffer, Text
 from outply.native.compiler.typing.lattice import Lattice
 from outply.native.compiler.typing.types import (
+    ADDRESS,
     BOOL,
     FLOAT,
-    INT,
+    INTS,
     NO_POINTER,
-    OPAQUE,
     POINTER,
     UNBOUND,
     Const,
     Marker,
     Object,
+    Opaque,
     Struct,
     Type,
     Union,
 )
 from outply.native.compiler.typing.values import BoundMethod
 
-_FIXED = [INT, BOOL, FLOAT, POINTER, NO_POINTER, UNBOUND, OPAQUE]
+_FIXED = [BOOL, FLOAT, POINTER, NO_POINTER, ADDRESS, UNBOUND, Opaque(""), *INTS.values()]
 
 
 class Names:
@@ -55,11 +56,11 @@ class Names:
 
 def describe(roots: list[Object], lattice: Lattice, names: Names) -> list[Any]:
     """A table of objects, which starts with these."""
-    objects = [each.root for each in roots]
+    objects, fixed = [each.root for each in roots], [each.key() for each in _FIXED]
 
     def of(given: Type) -> Any:
-        if given in _FIXED:
-            return _FIXED.index(given)
+        if (key := given.key()) in fixed:
+            return fixed.index(key)
         if isinstance(given, Const):
             return (
                 ["literal", given.value] if given.general else ["symbol", names.name(given.value)]

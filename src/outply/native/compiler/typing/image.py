@@ -5,19 +5,19 @@ import struct
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
-from outply.native.compiler.lib.intrinsics import Buffer, Items, Text
-from outply.native.compiler.typing import values
+from outply.native.compiler.lib.intrinsics import Address, Buffer, Items, Text
+from outply.native.compiler.typing import values, widths
 from outply.native.compiler.typing.types import (
     COUNT,
     FLOAT,
+    INT,
     ITEM,
-    LITERALS,
     NO_POINTER,
-    OPAQUE,
     POINTER,
     UNBOUND,
     Const,
     Object,
+    Opaque,
     Scalar,
     Struct,
     Type,
@@ -27,6 +27,7 @@ from outply.native.compiler.typing.types import (
 from outply.native.compiler.typing.values import Parts
 
 _DOUBLE, _INT64 = struct.Struct("d"), struct.Struct("q")
+_LEAST_MEANT_NEGATIVE = -(1 << 32)
 
 
 class Misfit(Exception):
@@ -53,17 +54,11 @@ class Image:
     def words_of(self, value: Any, wanted: Type) -> list[int]:
         """Whatever they point to is added to the image."""
         value = values.wrapped(value) if self._is_unsigned else value
-        if (
-            isinstance(wanted, Scalar)
-            and type(value) is wanted.cls
-            and wanted.cls is not memoryview
-        ):
-            if wanted is FLOAT:
-                return [_INT64.unpack(_DOUBLE.pack(value))[0]]
-            if values.fits_word(value):
-                return [int(value)]
-        if isinstance(wanted, Const) and wanted is not OPAQUE:
-            if Const(value).key() == wanted.key():
+        if isinstance(wanted, Scalar) and type(value) is wanted.cls is not memoryview:
+            return _number_words(value, wanted)
+        if isinstance(wanted, Const) and not isinstance(wanted, Opaque):
+            is_same = values.is_literal(value) and Const(value).key() == wanted.key()
+            if is_same or value is wanted.value:
                 return []
             raise Misfit
         for member in members(wanted):
@@ -84,15 +79,13 @@ class Image:
             return []
         if wanted is POINTER and type(value) is memoryview:
             return [self._add(value.tolist()) if len(value) else 0]
-        if isinstance(wanted, Scalar | Const) and wanted is not OPAQUE:
+        if isinstance(wanted, Scalar | Const) and not isinstance(wanted, Opaque):
             if is_alone:
                 raise Misfit
             return self.words_of(value, wanted)
         if type(value) is Items:
             return [self._add(self._items(value, wanted) or [0])]
-        if values.is_symbol(value) or (type(value) in (bool, float)):
-            raise Misfit
-        if type(value) is int and values.fits_word(value):
+        if values.is_symbol(value) or (type(value) is not str and values.is_literal(value)):
             raise Misfit
         if isinstance(wanted, Object) and (id(value), wanted.root) in self._placed:
             if (at := self._placed[id(value), wanted.root][1]) is None:
@@ -100,7 +93,7 @@ class Image:
             return [at]
         is_fixed = isinstance(wanted, Struct) and wanted.cls is tuple
         parts = values.parts_of(value, is_fixed=is_fixed)
-        if parts is None and wanted is OPAQUE:
+        if parts is None and isinstance(wanted, Opaque):
             return []
         if parts is None or not isinstance(wanted, Struct | Object) or parts.cls is not wanted.cls:
             raise Misfit
@@ -164,6 +157,17 @@ class Image:
         return Offset(len(self.words) - len(words))
 
 
+def _number_words(number: Any, wanted: Scalar) -> list[int]:
+    if wanted is FLOAT:
+        return [_INT64.unpack(_DOUBLE.pack(number))[0]]
+    if -(1 << 63) <= number < 1 << 63 and len(wanted.words) == 1:
+        return [number if type(number) is Address else int(number)]
+    if widths.of_int(number) > 64 * len(wanted.words):
+        raise Misfit
+    data = number.to_bytes(8 * len(wanted.words), "little", signed=True)
+    return list(struct.unpack(f"<{len(wanted.words)}q", data))
+
+
 def relocated(words: list[int], address: int) -> list[int]:
     return [address + 8 * word if type(word) is Offset else word for word in words]
 
@@ -179,8 +183,8 @@ class _Array:
 
 
 class Reader:
-    def __init__(self, tags: dict[Hashable, int]) -> None:
-        self._tags = tags
+    def __init__(self, tags: dict[Hashable, int], *, is_unsigned: bool = False) -> None:
+        self._tags, self._is_unsigned = tags, is_unsigned
         self._made: dict[int, Any] = {}
 
     def read(self, address: int, held: Type) -> Any:
@@ -190,7 +194,7 @@ class Reader:
     def field(self, address: int, holder: Object, name: str) -> Any:
         held = holder.root.fields[name]
         if name in holder.root.embeds and isinstance(held, Object):
-            return Reader(self._tags)._object(address, held.root)
+            return Reader(self._tags, is_unsigned=self._is_unsigned)._object(address, held.root)
         return self.read(address, held)
 
     def _value(self, words: Iterator[int], held: Type) -> Any:
@@ -202,11 +206,16 @@ class Reader:
             return self._value((own[place] for place in held.places(member)), member)
         if isinstance(held, Struct):
             return self._struct(held.cls, [self._value(words, each) for each in held.items])
+        if held.kind is int:
+            data = struct.pack(f"<{len(held.words)}q", *(next(words) for _ in held.words))
+            number = int.from_bytes(data, "little", signed=True)
+            is_bitboard = self._is_unsigned and number < _LEAST_MEANT_NEGATIVE
+            return number + (1 << 64) if is_bitboard else number
         word = next(words) if held.words else 0
         if isinstance(held, Object):
             return self._object(word, held.root)
         if held.kind is memoryview:
-            return _Array(lambda index: self.read(word + 8 * index, LITERALS[int]))
+            return _Array(lambda index: self.read(word + 8 * index, INT))
         assert isinstance(held, Scalar)
         return _DOUBLE.unpack(_INT64.pack(word))[0] if held is FLOAT else held.cls(word)
 

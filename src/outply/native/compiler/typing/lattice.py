@@ -5,10 +5,10 @@ from typing import Any
 
 from outply.native.compiler.lib.intrinsics import is_library
 from outply.native.compiler.typing.types import (
-    NO_POINTER,
     UNBOUND,
     Const,
     Object,
+    Scalar,
     Struct,
     Type,
     Union,
@@ -52,7 +52,7 @@ class Lattice:
             return old if old.key() == new.key() else self.join(widened(old), new)
         elif isinstance(new, Const):
             return self.join(old, widened(new))
-        elif old is NO_POINTER:
+        elif isinstance(old, Scalar) and len(new.words) > len(old.words):
             return new
         elif isinstance(old, Struct) and isinstance(new, Struct):
             items = tuple(map(self.join, old.items, new.items))

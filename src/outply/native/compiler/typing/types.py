@@ -3,7 +3,8 @@
 from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
-from outply.native.compiler.lib.intrinsics import Text
+from outply.native.compiler.lib.intrinsics import Address, Text
+from outply.native.compiler.typing import widths
 
 MAX_NESTING = 10
 """Of tuples in tuples. A type that grows beyond it is taken to grow for ever."""
@@ -37,6 +38,9 @@ POINTER = Scalar(memoryview, "ptr")
 """The address of some ints."""
 NO_POINTER = Scalar(memoryview)
 """One that is always null."""
+ADDRESS = Scalar(Address, "i64")
+INTS = {64: INT} | {bits: Scalar(int, *["i64"] * (bits // 64)) for bits in (128, 256, 512, 1024)}
+"""By width. The lowest word comes first."""
 
 
 class Struct(Type):
@@ -68,6 +72,8 @@ class Const(Type):
         self.value, self.general = value, LITERALS.get(type(value))
         if self.general is STR and is_short(value):
             self.general = SHORT_STR
+        elif self.general is INT:
+            self.general = INTS[widths.of_int(value)]
         self.kind = self.general.kind if self.general else id(value)
 
     def key(self) -> Hashable:
@@ -79,10 +85,16 @@ class Marker:
         self.name = name
 
 
+class Opaque(Const):
+    """Of a value that compiled code cannot use, though it may hold it."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(Marker(what))
+        self.kind = Opaque
+
+
 UNBOUND = Const(Marker("unbound"))
 """Of a variable or an attribute that has no value. Its tag is 0, so a zeroed object has none."""
-OPAQUE = Const(Marker("opaque"))
-"""Of a value that compiled code cannot use, though it may hold it."""
 NONE = Const(None)
 
 
@@ -152,6 +164,11 @@ class Union(Type):
         """Of a member's words among its own."""
         numbers, pointers = iter(range(1, len(self.words))), iter(range(1 + self.numbers, 1 << 30))
         return [next(pointers if word == "ptr" else numbers) for word in member.words]
+
+
+def bits_of(number: Type) -> int:
+    """The width of an int or a bool."""
+    return 64 * len(widened(number).words)
 
 
 def members(given: Type) -> list[Type]:

@@ -3,22 +3,26 @@
 import array
 import enum
 import functools
+from collections.abc import Container
 from types import CellType, CodeType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 from outply.core.annotations import annotations_of
+from outply.core.fields import is_part_of_rules
 from outply.core.reachability import introspection
 from outply.core.reachability.purity import is_foreign, is_ours
-from outply.native.compiler.lib.intrinsics import CLASSES, Buffer, ByValue, Items, Text
+from outply.native.compiler.lib.intrinsics import CLASSES, Address, Buffer, ByValue, Items, Text
+from outply.native.compiler.typing import widths
 from outply.native.compiler.typing.lattice import Lattice
 from outply.native.compiler.typing.types import (
+    ADDRESS,
     COUNT,
     ITEM,
     LITERALS,
-    OPAQUE,
     POINTER,
     Const,
     Object,
+    Opaque,
     Struct,
     Type,
     is_short,
@@ -57,9 +61,12 @@ def is_symbol(value: Any) -> bool:
     """Whether compiled code knows it only as itself."""
     if isinstance(value, _SYMBOLS) or type(value) is object or value is Ellipsis:
         return True
-    is_code = callable(value) and (is_foreign(type(value)) or is_ours(type(value)))
+    if is_part_of_rules(value):
+        return True
+    is_known = is_foreign(type(value)) or is_ours(type(value)) or introspection.wrapped_by(value)
+    is_code = callable(value) and bool(is_known) and type(value) not in CLASSES
     is_descriptor = isinstance(value, property | staticmethod | classmethod)
-    return (is_code and not isinstance(value, MethodType | functools.partial)) or is_descriptor
+    return (is_code and not isinstance(value, MethodType)) or is_descriptor
 
 
 def text_parts(text: str) -> tuple[int, memoryview]:
@@ -70,8 +77,9 @@ def text_parts(text: str) -> tuple[int, memoryview]:
     return -len(text), memoryview(letters)
 
 
-def model_of(cls: type) -> Any:
-    return CLASSES.get(cls)
+def model_of(value: Any) -> Any:
+    model: Any = CLASSES.get(type(value))
+    return model.model_for(value) if hasattr(model, "model_for") else model
 
 
 def parts_of(value: Any, *, is_fixed: bool | None = None) -> Parts | None:
@@ -85,9 +93,9 @@ def parts_of(value: Any, *, is_fixed: bool | None = None) -> Parts | None:
         return Parts(cls, dict(enumerate(value)))
     if cls is MethodType:
         return Parts(BoundMethod, {0: value.__func__, 1: value.__self__})
-    if hasattr(model := model_of(cls), "parts_of"):
+    if hasattr(model := model_of(value), "parts_of"):
         found = model.parts_of(value)
-        return found and Parts(model, found, not issubclass(model, ByValue))
+        return None if found is None else Parts(model, found, not issubclass(model, ByValue))
     return Parts(cls, attributes_of(value), True) if has_only_attributes(cls) else None
 
 
@@ -111,8 +119,10 @@ def attributes_of(value: Any) -> dict[str, Any]:
     return {name: getattr(value, name) for name in slots} | getattr(value, "__dict__", {})
 
 
-def fits_word(number: int) -> bool:
-    return -(1 << 63) <= number < 1 << 63
+def is_literal(value: Any) -> bool:
+    return type(value) in LITERALS and (
+        type(value) is not int or widths.of_int(value) <= widths.WIDEST
+    )
 
 
 def wrapped(value: Any) -> Any:
@@ -120,24 +130,45 @@ def wrapped(value: Any) -> Any:
     return value - (1 << 64) if type(value) is int and 1 << 63 <= value < 1 << 64 else value
 
 
+def _described(value: Any) -> str:
+    """A value that does not compile, in a warning's words."""
+    if type(value) is int:
+        return f"an int of more than {widths.WIDEST - 1:,} bits"
+    if isinstance(value, type | ModuleType) or hasattr(value, "__code__"):
+        return f"{value.__name__}, from another library"
+    if hasattr(value, "dtype"):
+        return f"a NumPy array or number of type {value.dtype} and {value.ndim} dimensions"
+    cls = type(value)
+    base = next(each for each in cls.__mro__ if is_foreign(each) or each is cls.__mro__[-1])
+    origin = f", a subclass of {base.__name__}" if base not in (cls, object) else ""
+    return f"a value of class {cls.__name__}{origin}"
+
+
 class Typist:
     """Gives types to Python's values. An object keeps its type, however often it is met."""
 
     def __init__(
-        self, lattice: Lattice, fact: str, *, is_unsigned: bool = False, is_exact: bool = True
+        self,
+        lattice: Lattice,
+        fact: str,
+        skipped: Container[int] = (),
+        *,
+        is_unsigned: bool = False,
+        is_exact: bool = True,
     ) -> None:
-        """Unless `is_exact`, a type leaves the lengths of lists open."""
-        self._is_exact = is_exact
+        """Unless `is_exact`, a type leaves the lengths of lists open. See `Reach.skipped`."""
+        self._is_exact, self._skipped = is_exact, skipped
         self._lattice, self._fact, self._is_unsigned = lattice, fact, is_unsigned
         self._known: dict[int, tuple[Any, Type]] = {}
 
     def type_of(self, value: Any) -> Type:
         value = wrapped(value) if self._is_unsigned else value
-        is_literal = type(value) in LITERALS and (type(value) is not int or fits_word(value))
-        if is_literal or is_symbol(value):
+        if id(value) in self._skipped:
+            return Opaque(_described(value))
+        if is_literal(value) or is_symbol(value):
             return Const(value)
-        if type(value) is memoryview:
-            return POINTER
+        if type(value) in (memoryview, Address):
+            return POINTER if type(value) is memoryview else ADDRESS
         if id(value) not in self._known:
             self._known[id(value)] = value, self._compound(value)
         elif isinstance(met := self._known[id(value)][1], Object):
@@ -154,7 +185,7 @@ class Typist:
                 self._lattice.write(buffer, ITEM, widened(self.type_of(item)))
             return buffer
         if (parts := parts_of(value)) is None:
-            return OPAQUE
+            return Opaque(_described(value))
         if not parts.is_object:
             return Struct(parts.cls, map(self.type_of, parts.values.values()))
         return self.object_of(value, parts.cls, parts.values)

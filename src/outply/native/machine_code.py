@@ -1,0 +1,106 @@
+"""Finds a program's machine code in memory or in the cache, or else has it compiled."""
+
+import itertools
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from outply.core import fields, random_play
+from outply.core.game import Game
+from outply.core.lru import LruCache
+from outply.errors import describe_exception
+from outply.native import cache, object_loader
+from outply.native.compiler.lib import catalogue
+from outply.native.compiler.typing import description, widths
+from outply.native.compiler.typing.values import attributes_of, is_symbol
+from outply.native.program import Program
+from outply.native.reachability import RulesAnalysis, fields_seen_to_change
+from outply.native.refusal import Refusal
+
+MOST_LAYOUTS = 16
+"""Of one game's states that differ in type, such as one with an empty list and one without."""
+_EXACT_LAYOUTS = 6
+"""So many have the lengths of lists compiled in, where play leaves those alone."""
+_SAMPLED_PLIES = 60
+
+
+class Code(NamedTuple):
+    facts: dict[str, Any]
+    linker: Any
+    sizes: dict[int, int]
+    """The words that a state and a move may point to. They grow when a search finds them short."""
+
+
+_loaded = LruCache[str, Code](64)
+
+
+class CodeSource:
+    """The code of one program for one game, in each layout of the game's states."""
+
+    def __init__(self, program: Program, state: Game, rules: RulesAnalysis) -> None:
+        catalogue.load()
+        self._program, self._state, self._rules = program, state, rules
+        symbols = (*rules.namespaces, *rules.functions, *filter(is_symbol, rules.data))
+        self.names = description.Names(symbols)
+
+    def fields_of(self, state: Game) -> dict[str, Any]:
+        """Those that the rules may read."""
+        rules, own = self._rules, attributes_of(state).items()
+        return {x: value for x, value in own if rules.reflects or x == "turn" or x in rules.names}
+
+    def name(self, layout: int) -> str:
+        kernels = [f"{each.__module__}.{each.__name__}" for each in self._program.kernels]
+        return cache.fingerprint(self._rules.digest, kernels, self._program.traits, layout)
+
+    def recall(self, layout: int) -> Code | None:
+        name = self.name(layout)
+        if (code := _loaded.get(name)) is not None:
+            return code
+        entry = cache.read(name)
+        return entry and _loaded.setdefault(name, _linked(entry))
+
+    def compile(self, layout: int, int_widths: dict[str, int] | None = None) -> Code:
+        """With `int_widths`, it replaces the code that there is."""
+        with cache.compiling:
+            code = self.recall(layout)  # Another thread may have compiled the same.
+            if code is None or int_widths not in (None, code.facts.get("widths")):
+                entry = self._entry(layout, int_widths or self._sampled_widths())
+                cache.write(name := self.name(layout), entry)
+                _loaded.discard(name)
+                code = _loaded.setdefault(name, _linked(entry))
+        return code
+
+    def _entry(self, layout: int, int_widths: dict[str, int]) -> cache.Entry:
+        from outply.native.compiler import driver  # Only a miss in the cache needs it.
+
+        state, rules = self._state, self._rules
+        unit = driver.new_unit(type(state), rules.skipped, int_widths)
+        try:
+            entry = driver.compile_program(
+                unit, self._program, self.fields_of(state), state, layout < _EXACT_LAYOUTS
+            )
+        except Refusal as refusal:
+            return cache.Entry({"refusal": [refusal.reason, refusal.remedy]}, b"")
+        except ZeroDivisionError as error:  # DEBUG
+            reason = f"the compiler failed with {describe_exception(error).splitlines()[0]:.200}"
+            return cache.Entry({"refusal": [reason, "Please report this, with the game."]}, b"")
+        types = [unit.named["state"], unit.named["move"]]
+        entry.facts["types"] = description.describe(types, unit.lattice, self.names)
+        entry.facts["seen_to_change"] = fields_seen_to_change(state)
+        return entry
+
+    def samples(self, measure: Callable[[Game, list[Any]], Any]) -> list[Any]:
+        """Of the states of some random games, each with a few of its moves."""
+        found = itertools.chain([(self._state, [])], random_play.sample(self._state, _SAMPLED_PLIES))
+        return [measure(state, moves[:4] + moves[-4:]) for state, moves in found]
+
+    def _sampled_widths(self) -> dict[str, int]:
+        def measure(state: Game, moves: list[Any]) -> int:
+            return widths.needed_by(fields.whole((self.fields_of(state), moves), {}))
+
+        is_checked = self._state.runtime_checks and not self._state.unsigned_ints
+        bits = max(self.samples(measure)) if is_checked else widths.WORD
+        return {widths.SHIFTS: bits} if bits > widths.WORD else {}
+
+
+def _linked(entry: cache.Entry) -> Code:
+    return Code(entry.facts, entry.code and object_loader.link(entry.code), {})

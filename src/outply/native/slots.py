@@ -1,0 +1,191 @@
+"""Python's side of `lib.kernel`: the arrays of states and moves, the key codec and the context."""
+
+import array
+import ctypes
+import itertools
+import threading
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, cast
+
+from outply.core import fields
+from outply.core.game import Game
+from outply.core.history import History
+from outply.native.compiler.lib.copying import MEMO_WORDS
+from outply.native.compiler.lib.intrinsics import SCRATCH_WORDS, Context
+from outply.native.compiler.lib.kernel import CODEC_WORDS, HEADER_WORDS
+from outply.native.compiler.typing.image import Image, Misfit, Reader, relocated
+from outply.native.compiler.typing.types import UNBOUND, Marker, Object, Type
+from outply.native.compiler.typing.values import attributes_of, has_only_attributes, wrapped
+from outply.native.primitives import States, Words
+from outply.native.record import address_of, native_class, new_words
+
+ARENA_WORDS = 8 << 20
+_LIST_BITS, _NUMBER_BITS = 2, 16
+_local = threading.local()
+
+
+def context() -> Any:
+    """This thread's."""
+    if not hasattr(_local, "context"):
+        made: Any = native_class(Context)()
+        made.memory = new_words(ARENA_WORDS + MEMO_WORDS + SCRATCH_WORDS)
+        made.arena = address_of(made.memory)
+        made.memo = made.arena_end = made.arena + 8 * ARENA_WORDS
+        made.scratch_end = made.memo + 8 * (MEMO_WORDS + SCRATCH_WORDS)
+        _local.context = made
+    return _local.context
+
+
+def agrees(compiled: Any, own: Any, met: frozenset[int] = frozenset()) -> bool:
+    """Whether a value that was read back is Python's own, leaving aside what cannot be read."""
+    if isinstance(compiled, Marker) or id(own) in met:
+        return True
+    if type(compiled) is not type(own):
+        return False
+    met |= {id(own)}
+    if isinstance(own, History):
+        compiled, own = compiled.tolist(), own.tolist()
+    elif isinstance(own, dict):
+        compiled, own = list(compiled.items()), list(own.items())
+    elif has_only_attributes(type(own)):
+        compiled, own = (sorted(attributes_of(each).items()) for each in (compiled, own))
+    if isinstance(own, list | tuple):
+        return len(compiled) == len(own) and all(map(agrees, compiled, own, itertools.repeat(met)))
+    return bool(fields.freeze(wrapped(compiled)) == fields.freeze(wrapped(own)))
+
+
+def as_words(numbers: Sequence[int]) -> memoryview:
+    return memoryview(array.array("q", numbers or [0]))
+
+
+class SlotArray:
+    """`pack` gives a slot's words, for an address. `unpack` reads the slot at one."""
+
+    def __init__(
+        self,
+        count: int,
+        stride: int,
+        pack: Callable[[Any, int], list[int]],
+        unpack: Callable[[int], Any],
+    ) -> None:
+        self.words = new_words(HEADER_WORDS + count * stride)
+        self.words[0] = self._stride = stride
+        self._pack, self._unpack = pack, unpack
+        self._given: dict[int, list[int]] = {}
+        """An `Address` among these words keeps its memory alive."""
+
+    def address(self, index: int) -> int:
+        return address_of(self.words) + 8 * (HEADER_WORDS + index * self._stride)
+
+    def __getitem__(self, index: int) -> Any:
+        return self._unpack(self.address(index))
+
+    def __setitem__(self, index: int, value: Any) -> None:
+        words, at = self._pack(value, self.address(index)), HEADER_WORDS + index * self._stride
+        self.words[at : at + len(words)] = as_words(words)[: len(words)]
+        self._given[index] = words
+
+
+class StateLayout:
+    """Raises Misfit if the state is not of the type that the code was compiled for."""
+
+    def __init__(
+        self,
+        held: Object,
+        tags: dict[Hashable, int],
+        changing: Sequence[str],
+        state: Game,
+        fields_of: Callable[[Game], dict[str, Any]],
+    ) -> None:
+        self._type, self._tags, self._fields_of = held, tags, fields_of
+        self._offsets, self.size = held.offsets()
+        self.changing = [name for name in held.fields if name in changing]
+        # The fields that never change are laid out once, and all states point to them.
+        image, own = Image(tags, is_unsigned=state.unsigned_ints), fields_of(state)
+        settings = {x: own.get(x, UNBOUND.value) for x in held.fields if x not in changing}
+        words = {x: image.words_of(value, held.fields[x]) for x, value in settings.items()}
+        self._shared, self._given = new_words(len(image.words) + 1), image.words
+        self._shared[:-1] = as_words(image.located(address_of(self._shared)))[: len(image.words)]
+        self._settled = {x: relocated(words[x], address_of(self._shared)) for x in words}
+        self.settings_key = tuple(itertools.chain(image.words, *words.values()))
+        self.image(state)
+
+    def size_of(self, name: str) -> int:
+        return self._type.size_of(name)
+
+    def image(self, state: Game, header: Sequence[int] = ()) -> Image:
+        """The state's own words, a header, and then all that it points to."""
+        image, own = Image(self._tags, is_unsigned=state.unsigned_ints), self._fields_of(state)
+        if not own.keys() <= self._offsets.keys():
+            raise Misfit
+        image.reserve(state, self._type)
+        image.words += header
+        for name, at in self._offsets.items():
+            words = self._settled.get(name)
+            if words is None:
+                words = image.field_words(own.get(name, UNBOUND.value), self._type, name)
+            image.words[at : at + len(words)] = words
+        return image
+
+    def read(self, reader: Reader, slot: int, name: str) -> Any:
+        return reader.field(slot + 8 * self._offsets[name], self._type, name)
+
+
+def move_image(move: Any, held: Type, tags: dict[Hashable, int], is_unsigned: bool) -> Image:
+    image = Image(tags, is_unsigned=is_unsigned)
+    image.words = [0] * len(held.words)
+    image.words[: len(held.words)] = image.words_of(move, held)
+    return image
+
+
+class KeyPlan:
+    """The codec of `lib.kernel`. A key is some fields of ints, packed, and then bytes for the rest.
+
+    Each of those fields starts with a few bits for each of its words. A state that does not fit
+    stops the search, which widens the key and carries on, so a key never stands for two states.
+    The codec's words are the size of the packed part, that of the rest, and the size that the rest
+    was last found to need. Then comes the plan for packing.
+    """
+
+    def __init__(self, sizes: list[int], state_words: Sequence[int], rest: int) -> None:
+        self._sizes, self._count = sizes, sum(sizes)
+        self._bits = [_LIST_BITS if size > 1 else _NUMBER_BITS for size in sizes]
+        self.words = new_words(CODEC_WORDS + 4 * self._count)
+        self.words[1] = rest
+        self._fit(state_words)
+
+    def write(self, state: Game, keys: Words, at: int) -> bool:
+        raise NotImplementedError("only compiled code writes these keys")
+
+    def widen(self, states: States, slot: int) -> None:
+        if (needed := self.words[2]) > self.words[1]:
+            self.words[1] = needed + needed // 4
+        address = cast(SlotArray, states).address(slot)
+        self._fit((ctypes.c_int64 * self._count).from_address(address)[:])
+
+    def _fit(self, state_words: Sequence[int]) -> None:
+        plan, count = self.words[CODEC_WORDS:], self._count
+        first, used, words = 0, 64, 0
+        for field, size in enumerate(self._sizes):
+            indexes, bits = range(first, first := first + size), self._bits[field]
+            while bits < 64 and any((state_words[at] + _bias(bits)) >> bits for at in indexes):
+                bits *= 2
+            self._bits[field] = bits
+            for at in indexes:
+                if used + bits > 64:
+                    words, used = words + 1, 0
+                plan[at], plan[count + at] = _bias(bits), used
+                plan[2 * count + at] = -1 << bits if bits < 64 else 0
+                plan[3 * count + words - 1] = at + 1
+                used += bits
+        self.words[0] = words
+        self.size = words + self.words[1]
+
+
+def _bias(bits: int) -> int:
+    """A quarter of the range goes to negative numbers, so that two bits hold -1 to 2."""
+    return 1 << (bits - 2) if bits < 64 else 0
+
+
+ENTRY = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
+"""Takes a context and a record, and returns a status."""
