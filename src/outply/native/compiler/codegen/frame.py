@@ -239,6 +239,8 @@ class Frame(abc.ABC):
 
     def constant(self, value: Any) -> Value:
         value = value if self.routine.is_checked else values.wrapped(value)
+        if self.routine.is_library and values.is_literal(value):
+            return known(value)  # The game's `unsigned_ints` does not apply.
         given = self.unit.constants.type_of(value)
         if self.builder.is_dry or not given.words:
             return Value(given, ["_"] * len(given.words))

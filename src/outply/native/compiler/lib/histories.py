@@ -20,6 +20,7 @@ from outply.native.compiler.lib.intrinsics import (
     address,
     allocate,
     context,
+    is_wide,
     layout,
     llvm,
     models,
@@ -146,7 +147,7 @@ def _has_long_past(state: Any) -> bool:
 def _as_int(key: Any) -> int:
     if not isinstance(key, int):
         trap("gives a History something other than an int", "Give it an int.")
-    if not -1 << 63 <= key < 1 << 63 and 0 < key < 1 << 64:
+    if is_wide(key) and 1 << 63 <= key < 1 << 64:
         key -= 1 << 64
     return llvm(int, "add i64 {}, 0", key)
 
