@@ -73,7 +73,6 @@ title_of.register(Foreign, lambda state: state.title())
 class FunctionalGame(Foreign):
     """Its rules are functions of the library's own `state`, which never changes and is shared."""
 
-    always_interpret = True
     rules: Rules
     state: Any
 
@@ -96,7 +95,7 @@ class FunctionalGame(Foreign):
 
 def in_order(moves: Any) -> list[Any]:
     """A set's order can change from run to run, and a search must not."""
-    if not isinstance(moves, set | frozenset):
+    if not isinstance(moves, (set, frozenset)):
         return list(moves)
     try:
         return sorted(moves)

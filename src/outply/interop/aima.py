@@ -4,9 +4,9 @@ import contextlib
 from typing import Any
 
 from outply.core.game import CHANCE
+from outply.core.mutation_guard import Guard, lent
 from outply.errors import OptionError, RulesError
 from outply.interop.adapter import FunctionalGame, Rules, in_order, printed
-from outply.interop.mutation_guard import Guard, lent
 
 
 def suits(game: Any) -> bool:
@@ -62,7 +62,9 @@ class AimaGame(FunctionalGame):
 
     def is_terminal(self, state: Any) -> Any:
         game = self.rules.game
-        return (getattr(game, "terminal_test", None) or game.is_terminal)(state)
+        if hasattr(game, "terminal_test"):
+            return game.terminal_test(state)
+        return game.is_terminal(state)
 
     def move_to(self, state: Any) -> None:
         with lent(state):
@@ -75,13 +77,13 @@ class AimaGame(FunctionalGame):
             return in_order(self.rules.game.actions(state))
 
     def play(self, move: Any) -> None:
-        self.move_to(self.follow("result", move))
+        self.move_to(self.follow("result", self.rules.game.result, move))
 
-    def follow(self, method: str, move: Any) -> Any:
+    def follow(self, method: str, function: Any, move: Any) -> Any:
         """The state that `result` or `outcome` gives. The one before it is never left changed."""
         guard = Guard(self.state)
         try:
-            later = getattr(self.rules.game, method)(self.state, move)
+            later = function(self.state, move)
         finally:
             has_changed = guard.restore()
         if later is None:
@@ -101,7 +103,7 @@ class AimaGame(FunctionalGame):
             return self.rules.game.utility(state, self.rules.first)
 
     def evaluate(self) -> Any:
-        if not self.rules.evaluate:
+        if self.rules.evaluate is None:
             return 0
         with lent(self.state) as state:
             return self.rules.evaluate(state)
@@ -126,7 +128,7 @@ class StochasticAimaGame(AimaGame):
 
     def play(self, move: Any) -> None:
         if self.turn == CHANCE:
-            self.move_to(self.follow("outcome", move))
+            self.move_to(self.follow("outcome", self.rules.game.outcome, move))
         else:
             super().play(move)
             self.turn = CHANCE

@@ -3,9 +3,9 @@
 from typing import Any
 
 from outply.core import fields
+from outply.core.mutation_guard import lent
 from outply.interop.adapter import Rules
 from outply.interop.aima import AimaGame
-from outply.interop.mutation_guard import lent
 
 _FUNCTIONS = ("initial_state", "player", "actions", "result", "terminal", "utility")
 

@@ -123,6 +123,7 @@ class _Position(fields.Constant):
 
 
 class OpenSpielGame(FunctionalGame):
+    always_interpret = True
     player_names = ("Player 0", "Player 1")
     rules: _GameRules
 

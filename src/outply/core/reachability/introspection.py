@@ -1,5 +1,6 @@
 """Static introspection of classes, functions and objects, which runs none of their code."""
 
+import abc
 import collections
 import contextlib
 import enum
@@ -67,11 +68,11 @@ def cells_of(function: FunctionType) -> Iterator[tuple[str, Any]]:
 def wrapped_by(value: Any) -> tuple[Any, ...] | None:
     """What a method, a property or a decorator's object is made of."""
     kind = type(value)
-    if kind in (staticmethod, classmethod):
+    if kind in (staticmethod, classmethod, abc.abstractstaticmethod, abc.abstractclassmethod):
         return (value.__func__,)
     if kind is types.MethodType:
         return value.__func__, value.__self__
-    if kind is property:
+    if kind in (property, abc.abstractproperty):
         return tuple(filter(None, (value.fget, value.fset, value.fdel)))
     if kind is functools.cached_property:
         return (value.func,)
