@@ -33,7 +33,8 @@ GAME = """
 COUNT = """
     import sys, warnings, outply
     warnings.simplefilter("error")
-    print(*(outply.perft(outply.load(path), 2) for path in sys.argv[1:]), "numba" in sys.modules)
+    print(*(outply.perft(outply.load(path), 2) for path in sys.argv[1:]))
+    print("outply.native.compiler.driver" in sys.modules)
 """
 
 
@@ -162,10 +163,3 @@ def test_the_entries_used_longest_ago_go_first(folder, monkeypatch):
     cache.read("a")
     cache.write("d", cache.Entry({}, bytes(300_000)))
     assert sorted(path.stem for path in folder.iterdir()) == ["a", "c", "d", "notes"]
-
-
-def test_a_cached_game_that_allocates_runs_before_and_after_numba_is_imported(game, count):
-    allocating, other = game("a", literal="len(sorted(self.cells) + [1])"), game("b", bonus=1)
-    assert count(allocating) == [25, True]
-    assert count(allocating) == [25, False]
-    assert count(allocating, other, allocating) == [25, 9, 25, True]

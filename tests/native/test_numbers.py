@@ -15,7 +15,6 @@ from outply.native.compiled import CompiledBackend
 from outply.native.primitives import States
 from outply.native.program import Program
 from outply.native.reachability import analyse_rules
-from outply.native.refusal import Refusal
 
 INTS = [0, 1, -1, 2, 3, -7, 63, 64, 100, 127, 128, -128, -129, 255, 300, 2**31, 94906267]
 INTS += [2**53, 2**53 + 1, -(2**53) - 1, 2**62, 2**63 - 1, -(2**63), 1 - 2**63]
@@ -165,12 +164,13 @@ PYTHON = [
     "for z in range(a % 2): pass\nz",
     *("self.side.worth()", "self.side.value", "(a if b > 1 else None) + 1"),
     *("(x if b > 1 else None) < 1", "len(range(x))", "a in (0.5, b)", "x in range(a % 5)"),
+    *("round(x, 1)", "round(x * a, 2)", "math.hypot(a, b)", "MIXED[a % 2] % 10"),
     *("len(self.row[x:])", "z = [x, a, y, 1.0]\nz.sort()\nz[0]"),
 ]
 
 
 def test_pythons_numbers():
-    wrong, timid = differences(PYTHON, with_numbers)
+    wrong, timid = differences(PYTHON, with_numbers, MIXED=[0.5, 2**53 + 1])
     assert wrong == {}
     assert timid == set()
 
@@ -220,6 +220,7 @@ NUMPY = [
         "self.i8[0] += a\n{p}",
         "z = self.i8\nz *= a\n{p}",
         "self.f32[1] = x\nself.f32[1]",
+        *("self.f64.mean()", "(self.i64 // a)[0]", "a.item()"),
         *("{t} - {n}", "self.row[{t}]", "{t} is True if a > 3 else 0", "{w}.bit_length()"),
     )
 ]
@@ -229,19 +230,6 @@ def test_numpys_numbers():
     wrong, timid = differences(NUMPY, with_arrays, SMALL=np.int8(9), TABLE=[1, np.int8(100)])
     assert wrong == {}
     assert timid == set()
-
-
-@pytest.mark.parametrize(
-    "case", ["round(x, 1)", "math.hypot(x, y)", "self.f64.mean()", "(self.i64 // a)[0]", "a.item()"]
-)
-def test_what_numba_works_out_in_its_own_way_does_not_compile(case):
-    with pytest.raises(Refusal, match="might not be Python's"):
-        differences([case], with_arrays)
-
-
-def test_a_starting_int_that_no_float_holds_does_not_compile():
-    with pytest.raises(Refusal, match="beside floats"):
-        differences(["MIXED[a % 2] % 10"], with_numbers, MIXED=[0.5, 2**53 + 1])
 
 
 class Triples(outply.Game):
@@ -269,8 +257,7 @@ class Triples(outply.Game):
 
 
 @pytest.mark.filterwarnings("ignore:overflow encountered")
-def test_a_search_stays_compiled_until_an_int8_wraps():
-    result = outply.solve(Triples(40, 41))
-    assert (result.value, result.compiled) == (1, True)
-    with pytest.warns(outply.InterpretedWarning, match="NumPy number overflows"):
-        assert outply.solve(Triples(50, 51)).value == -1  # 150 to 153, less 256.
+@pytest.mark.parametrize(("steps", "value"), [((40, 41), 1), ((50, 51), -1)])
+def test_an_int8_wraps_in_a_search(steps, value):
+    result = outply.solve(Triples(*steps))  # The second gives 150 to 153, less 256.
+    assert (result.value, result.compiled) == (value, True)

@@ -106,6 +106,13 @@ def key_of(value: Any) -> Hashable:
     return key
 
 
+def size_of_key(key: Any) -> int:
+    """In bytes, roughly."""
+    if isinstance(key, tuple | frozenset):
+        return sys.getsizeof(key) + sum(map(size_of_key, key))
+    return sys.getsizeof(key) if isinstance(key, str | bytes | float) else 0
+
+
 def _is_tree(value: Any, met: set[int]) -> bool:
     """Whether marshal writes all that there is to know of it."""
     kind = type(value)

@@ -1,6 +1,7 @@
 """The compiled backend: it runs a program as machine code."""
 
 import ctypes
+import itertools
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar, cast
 
@@ -108,7 +109,8 @@ class CompiledBackend:
             return own, max((len(x.words) - len(self._move.words) for x in images), default=0)
 
         is_flat = self._figures["flat_move"] and not self._figures["is_scattered"]
-        states, moves = zip(*[(0, 0)] if is_flat else self._source.samples(measure), strict=True)
+        sizes = [(0, 0)] if is_flat else itertools.starmap(measure, self._source.samples())
+        states, moves = zip(*sizes, strict=True)
         return {IN_STATE: 2 * max(states), IN_MOVE: 2 * max(moves)}
 
     def _move_image(self, move: Any) -> Any:

@@ -1,6 +1,5 @@
 """The interpreted backend: it runs a program as plain Python, on any game at all."""
 
-import sys
 import threading
 from collections.abc import Hashable
 from typing import Any, cast
@@ -17,12 +16,6 @@ from outply.nn.network import network_of
 _DICT_ENTRY_BYTES = 160
 _LEAST_BUDGET_BYTES = 16 << 20
 """Keys also tell when a position repeats, which must work with the smallest of tables."""
-
-
-def _size(frozen: Any) -> int:
-    if isinstance(frozen, tuple | frozenset):
-        return sys.getsizeof(frozen) + sum(map(_size, frozen))
-    return sys.getsizeof(frozen) if isinstance(frozen, str | bytes | float) else 0
 
 
 class NumberedKeys:
@@ -42,7 +35,7 @@ class NumberedKeys:
         number = self._numbers.get(contents)
         if number is None:
             with self._lock:
-                self._room -= _size(contents) + _DICT_ENTRY_BYTES
+                self._room -= fields.size_of_key(contents) + _DICT_ENTRY_BYTES
                 if self._room < 0:
                     self._numbers, self._room = {}, self._budget
                 self._issued += 1
@@ -61,7 +54,7 @@ class InterpretedBackend:
 
     def __init__(self, program: Program, state: Game, rules: RulesAnalysis) -> None:
         self.program, self.rules = program, rules
-        self.slot_bytes = 4 * _size(fields.key_of(state.__dict__)) + 512
+        self.slot_bytes = 4 * fields.size_of_key(fields.key_of(state.__dict__)) + 512
         settings = None
         if defines(type(state), "table_key"):
             settings = rules.settings(vars(state), fields_seen_to_change(state))

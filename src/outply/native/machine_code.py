@@ -1,7 +1,6 @@
 """Finds a program's machine code in memory or in the cache, or else has it compiled."""
 
-import itertools
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from outply.core import fields, random_play
@@ -20,7 +19,7 @@ MOST_LAYOUTS = 16
 """Of one game's states that differ in type, such as one with an empty list and one without."""
 _EXACT_LAYOUTS = 6
 """So many have the lengths of lists compiled in, where play leaves those alone."""
-_SAMPLED_PLIES = 60
+_SAMPLED_PLIES, _LARGEST_SAMPLE = 60, 1 << 16
 
 
 class Code(NamedTuple):
@@ -88,17 +87,19 @@ class CodeSource:
         entry.facts["seen_to_change"] = fields_seen_to_change(state)
         return entry
 
-    def samples(self, measure: Callable[[Game, list[Any]], Any]) -> list[Any]:
-        """Of the states of some random games, each with a few of its moves."""
-        found = itertools.chain([(self._state, [])], random_play.sample(self._state, _SAMPLED_PLIES))
-        return [measure(state, moves[:4] + moves[-4:]) for state, moves in found]
+    def samples(self) -> Iterator[tuple[Game, list[Any]]]:
+        """The states of some random games, each with a few of its moves."""
+        yield self._state, []
+        for state, moves in random_play.sample(self._state, _SAMPLED_PLIES):
+            yield state, moves[:4] + moves[-4:]
+            if fields.size_of_key(fields.key_of(self.fields_of(state))) > _LARGEST_SAMPLE:
+                return
 
     def _sampled_widths(self) -> dict[str, int]:
-        def measure(state: Game, moves: list[Any]) -> int:
-            return widths.needed_by(fields.whole((self.fields_of(state), moves), {}))
-
-        is_checked = self._state.runtime_checks and not self._state.unsigned_ints
-        bits = max(self.samples(measure)) if is_checked else widths.WORD
+        if self._state.unsigned_ints or not self._state.runtime_checks:
+            return {}
+        seen = (fields.whole((self.fields_of(x), moves), {}) for x, moves in self.samples())
+        bits = max(map(widths.needed_by, seen))
         return {widths.SHIFTS: bits} if bits > widths.WORD else {}
 
 
