@@ -9,7 +9,7 @@ from outply.native.compiler.typing import widths
 MAX_NESTING = 10
 """Of tuples in tuples. A type that grows beyond it is taken to grow for ever."""
 
-ITEM, COUNT = "item", "count"
+ITEM, COUNT = "item", "$count"
 """A `Buffer`'s fields: its items, and how many those buffers have that came from Python."""
 
 
