@@ -20,6 +20,9 @@ from outply.native.compiler.typing.types import FLOAT, INT, POINTER, Const, Obje
 from outply.native.compiler.typing.values import Typist
 from outply.native.program import Program
 
+# LLVM would divide ints of two words by calling its runtime library, which a process may lack.
+llvm.set_option("outply", "-expand-div-rem-bits=64")
+
 _PYTHON_FRAMES = 20_000
 _MEMBERS: dict[Any, Type] = {
     float: FLOAT,
