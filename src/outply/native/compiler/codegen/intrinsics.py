@@ -1,7 +1,7 @@
 """The functions that the compiler itself provides: `lib.intrinsics`, and Python's reflection."""
 
 import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from typing import Any
 
 from outply.native.compiler.codegen import attributes, functions, iteration, memory, operators
@@ -286,7 +286,7 @@ def _hasattr(frame: Frame, value: Value, name: Value) -> Value:
 @_provides(len)
 def _len(frame: Frame, value: Value) -> Value:
     def of(each: Value) -> Value:
-        if isinstance(each.type, Const) and hasattr(type(each.type.value), "__len__"):
+        if isinstance(each.type, Const) and isinstance(each.type.value, Sized):
             return known(len(each.type.value))
         if isinstance(each.type, Struct) and isinstance(each.type.cls, functions.KeywordArguments):
             return known(len(each.parts))
