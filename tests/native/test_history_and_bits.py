@@ -63,13 +63,13 @@ def test_a_long_history_is_not_copied():
 
 class Greedy(Trail):
     def play(self, move):
-        for key in range(100, 140):
+        for key in range(100, 170):
             self.visited.add(key)
         super().play(move)
 
 
 def test_too_many_keys_at_once_fall_back():
-    with pytest.warns(outply.InterpretedWarning, match="more than 15 keys"):
+    with pytest.warns(outply.InterpretedWarning, match="more than 32 keys"):
         assert outply.perft(Greedy(), 4) == oracles.perft(Trail(), 4)
 
 

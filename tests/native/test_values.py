@@ -291,12 +291,12 @@ def test_it_compiles_and_means_the_same(game):
 
 @pytest.mark.parametrize("name", DOZEN, ids=lambda name: name.rpartition("/")[2])
 def test_a_newcomers_game_compiles_once_and_agrees_with_plain_minimax(name, monkeypatch):
-    from outply.native import compiler
+    from outply.native.compiler import driver
 
     state, chooser = outply.load(name), random.Random(1)
     engine = outply.Engine(depth=2)
     assert engine.search(state).compiled
-    monkeypatch.setattr(compiler, "compile_program", lambda *_: pytest.fail("compiled again"))
+    monkeypatch.setattr(driver, "compile_program", lambda *_: pytest.fail("compiled again"))
     for _ in range(2):
         later = state
         while not later.is_over():
@@ -344,7 +344,7 @@ def test_edited_enums_dicts_and_base_classes_never_run_stale(old, new, value, wr
 
 
 def test_strings_that_only_the_state_holds(write, monkeypatch):
-    from outply.native import compiler
+    from outply.native.compiler import driver
 
     rules = """
         import outply
@@ -363,7 +363,7 @@ def test_strings_that_only_the_state_holds(write, monkeypatch):
                 return 5 if self.hand[0] == "joker" else -len(self.hand[0])
     """
     assert outply.search(outply.load(write("cards.py", rules)), depth=3).value == -2
-    monkeypatch.setattr(compiler, "compile_program", lambda *_: pytest.fail("compiled again"))
+    monkeypatch.setattr(driver, "compile_program", lambda *_: pytest.fail("compiled again"))
     edited = rules.replace("unread", "A").replace('"789"', '"9"')
     result = outply.search(outply.load(write("cards.py", edited)), depth=3)
     assert (result.value, result.move, result.compiled) == (5, "9H", True)

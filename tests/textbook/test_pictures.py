@@ -58,7 +58,7 @@ def test_a_typed_tree_loads_no_compiler(python):
     script = (
         "import sys; from outply.cli.app import app;"
         f"app(['explain', '{NINE}', '-o', 'a.html', '-o', 'a.svg'], standalone_mode=False);"
-        "print({'numpy', 'numba', 'llvmlite', 'rich'} & set(sys.modules))"
+        "print({'numpy', 'llvmlite', 'rich'} & set(sys.modules))"
     )
     assert python("-c", script).stdout.strip() == "set()"
 

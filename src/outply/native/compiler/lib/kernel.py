@@ -57,9 +57,9 @@ def enter(kernel: Any, record: Any) -> None:
 
 
 @shared
-def learn_moves(record: Any) -> None:
+def learn_moves(_: Any) -> None:
     """Never run. It gives moves their type, whichever of the rules the kernels call."""
-    primitives.list_moves(record.states[0], record.moves, 0, 1)
+    primitives.list_moves(Slot(context().top), Moves(context().top), 0, 1)
 
 
 def _fence() -> None:
