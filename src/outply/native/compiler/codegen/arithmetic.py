@@ -139,6 +139,10 @@ def _divide(frame: Frame, symbol: str, left: Value, right: Value, bits: int) -> 
     bits = max(bits, frame.unit.widths.get(site, WORD) if frame.routine.is_checked else WORD)
     room = bits + WORD * (bits > WORD)  # For 128 bits LLVM would call a C library.
     one, other, kind = _whole(frame, left, room), _whole(frame, right, room), f"i{room}"
+    if room > WORD:  # Or it would see that 128 bits are enough after all.
+        hidden = frame.emit(f"alloca {kind}", frame.builder.prologue)
+        frame.builder.do(f"store volatile {kind} {one}, ptr {hidden}")
+        one = frame.emit(f"load volatile {kind}, ptr {hidden}")
     if divisor <= 0:
         is_zero = frame.emit(f"icmp eq {kind} {other}, 0")
         frame.rarely(is_zero, lambda: frame.throw(ZeroDivisionError))
