@@ -8,6 +8,7 @@ import contextlib
 import copy
 import enum
 import operator
+import sys
 from collections.abc import Iterator
 from types import FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
@@ -49,6 +50,16 @@ class Guard:
             self._objects.append((value, attributes := _attributes(value)))
             parts = [*parts, *attributes.values()]
         return parts
+
+    def has_views(self) -> bool:
+        """Whether two of the state's arrays share memory."""
+        arrays = [each for each, _ in self._containers if fields.is_array(each)]
+        return any(
+            view is not other and sys.modules["numpy"].shares_memory(view, other)
+            for view in arrays
+            if view.base is not None
+            for other in arrays
+        )
 
     def restore(self, *, keeps_caches: bool = False) -> bool:
         """Whether anything had changed. A cache is an attribute that was None, or was not set."""

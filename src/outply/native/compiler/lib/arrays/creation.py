@@ -21,7 +21,7 @@ from outply.native.compiler.lib.intrinsics import dispatch, fold, models, trap
 
 
 @models(np.array)
-def _array(object: Any, dtype: Any = None, *, copy: Any = True) -> Any:  # noqa: A002
+def _array(object: Any, dtype: Any = None, *, copy: Any = True) -> Any:
     return dispatch(_from_value, object, kind_of(dtype, None), copy)
 
 
@@ -42,8 +42,8 @@ def _from_value(given: Any, kind: Any, copies: Any) -> Any:
 
 
 @offers("astype")
-def _astype(a: Any, dtype: Any) -> Any:
-    return a.converted(kind_of(dtype))
+def _astype(a: Any, dtype: Any, *, copy: bool = True) -> Any:
+    return _from_value(a, kind_of(dtype), True if copy else None)
 
 
 offers("copy")(Array.copy)
@@ -97,7 +97,7 @@ def _arange(start: Any, stop: Any = None, step: Any = 1, dtype: Any = None) -> A
 
 
 @models(np.eye)
-def _eye(N: Any, M: Any = None, k: Any = 0, dtype: Any = None) -> Any:  # noqa: N803
+def _eye(N: Any, M: Any = None, k: Any = 0, dtype: Any = None) -> Any:
     made = _zeros((N, N if M is None else M), dtype)
     for row in range(len(made)):
         if 0 <= row + operator.index(k) < made.dims[1]:

@@ -1,25 +1,22 @@
 """Operators and universal functions on scalars and arrays, with broadcasting."""
 
+import operator
 from typing import Any
 
 import numpy as np
 
 from outply.native.compiler.lib.arrays import kinds, shapes, ufuncs
 from outply.native.compiler.lib.arrays.scalars import NUMBERS, Operand, Scalar, box, scalar
-from outply.native.compiler.lib.arrays.storage import SEQUENCES, Array, new, operand
+from outply.native.compiler.lib.arrays.storage import SEQUENCES, Array, new, operand, renamed
 from outply.native.compiler.lib.intrinsics import dispatch, fold, models, shared, trap
 
-_ARITHMETIC = {
-    **{"add": np.add, "sub": np.subtract, "mul": np.multiply, "truediv": np.divide},
-    **{"floordiv": np.floor_divide, "mod": np.remainder, "pow": np.power},
-    **{"lshift": np.left_shift, "rshift": np.right_shift},
-    **{"and": np.bitwise_and, "or": np.bitwise_or, "xor": np.bitwise_xor},
-}
-_OTHERS = {
-    **{"eq": np.equal, "ne": np.not_equal, "lt": np.less, "le": np.less_equal},
-    **{"gt": np.greater, "ge": np.greater_equal},
-    **{"neg": np.negative, "pos": np.positive, "invert": np.invert, "abs": np.absolute},
-}
+_ARITHMETIC = {"add": np.add, "sub": np.subtract, "mul": np.multiply, "truediv": np.divide}
+_ARITHMETIC |= {"floordiv": np.floor_divide, "mod": np.remainder, "pow": np.power}
+_ARITHMETIC |= {"lshift": np.left_shift, "rshift": np.right_shift}
+_ARITHMETIC |= {"and": np.bitwise_and, "or": np.bitwise_or, "xor": np.bitwise_xor}
+_OTHERS = {"eq": np.equal, "ne": np.not_equal, "lt": np.less, "le": np.less_equal}
+_OTHERS |= {"gt": np.greater, "ge": np.greater_equal}
+_OTHERS |= {"neg": np.negative, "pos": np.positive, "invert": np.invert, "abs": np.absolute}
 
 
 def unary(one: Any, ufunc: Any) -> Any:
@@ -78,7 +75,7 @@ def _define(name: str, ufunc: Any) -> None:
             if isinstance(other, NUMBERS):
                 return _of_numbers(ufunc, self, other)
             if is_equality and (other is None or isinstance(other, str)):
-                return NotImplemented
+                return fold(_against, name, self.kind, None if other is None else "")
             if repeats and isinstance(other, (str, SEQUENCES)):
                 return NotImplemented
         return binary(ufunc, self, other)
@@ -94,6 +91,11 @@ def _define(name: str, ufunc: Any) -> None:
     if name in _ARITHMETIC:
         setattr(Operand, f"__r{name}__", reflected)
         setattr(Array, f"__i{name}__", in_place)
+
+
+def _against(name: str, kind: Any, other: Any) -> Any:
+    """Python runs this. Whether the answer is its bool or NumPy's depends on the version."""
+    return getattr(operator, name)(kind(0), other)
 
 
 def _store(result: Any, target: Any) -> None:
@@ -112,7 +114,7 @@ def _model(ufunc: Any) -> None:
     def ufunc_of_two(x1: Any, x2: Any) -> Any:
         return binary(ufunc, x1, x2)
 
-    models(ufunc)(ufunc_of_one if ufunc.nin == 1 else ufunc_of_two)
+    models(ufunc)(renamed(ufunc_of_one if ufunc.nin == 1 else ufunc_of_two, ufunc.__name__))
 
 
 for _name, _ufunc in (_ARITHMETIC | _OTHERS).items():

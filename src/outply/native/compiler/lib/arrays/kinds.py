@@ -22,8 +22,8 @@ def promoted(*kinds: Any) -> Any:
     return kind_named(np.result_type(*(x() if x in (int, float) else x for x in kinds)))
 
 
-def _spare_bits(kind: Any) -> int:
-    return 64 - 8 * np.dtype(kind).itemsize
+def size_of(kind: Any) -> int:
+    return np.dtype(kind).itemsize
 
 
 def raw_items(array: Any) -> list[Any]:
@@ -46,7 +46,7 @@ def wrap(raw: Any, kind: Any) -> Any:
     if kind is FLOAT32:
         narrow = llvm(float, "fptrunc double {} to float", raw)
         return llvm(float, "fpext float {} to double", narrow)
-    spare = fold(_spare_bits, kind)
+    spare = 64 - 8 * fold(size_of, kind)
     return raw << spare >> spare if issubclass(kind, SIGNED) else raw & (1 << 64 - spare) - 1
 
 

@@ -9,12 +9,16 @@ from outply.native.compiler.lib.arrays import kinds, shapes
 from outply.native.compiler.lib.arrays.indexing import assign
 from outply.native.compiler.lib.arrays.storage import Array, new, offers
 from outply.native.compiler.lib.intrinsics import (
+    ByValue,
+    context,
     dispatch,
     fold,
     is_fixed,
+    llvm,
     mapped,
     models,
     trap,
+    unchecked,
 )
 
 
@@ -38,9 +42,9 @@ def _reshape(a: Any, *shape: Any) -> Any:
         raise ValueError
     if a.step or not a.count:
         return a.window(0, dims, shapes.dense_steps(dims, a.step))
-    if len(dims) == 1:
-        return _flatten(a).window(0, dims, (1,))
-    trap("reshapes a view whose items are not evenly spaced", "Take its copy() first.")
+    if len(dims) != 1:
+        trap("reshapes a view whose items are not evenly spaced", "Take its copy() first.")
+    return _flatten(a).window(0, dims, (1,))
 
 
 def _count_unknown(dims: Any) -> int:
@@ -204,4 +208,56 @@ def _append(arr: Any, values: Any, axis: Any = None) -> Any:
     return _concatenate((arr, values if is_many or axis is not None else (values,)), axis)
 
 
+@models(np.column_stack)
+def _column_stack(tup: Any) -> Any:
+    return _joined(tup, lambda a: _expand_dims(a, 1) if a.ndim == 1 else _itself(a), lambda _: 1)
+
+
+@offers("pad")
+def _pad(a: Any, pad_width: Any, mode: str = "constant", constant_values: Any = 0) -> Any:
+    if mode != "constant" or not isinstance(pad_width, int) or not isinstance(constant_values, int):
+        trap(
+            "pads an array unevenly, or with other than one int", "Assign to a slice of np.full()."
+        )
+    if pad_width < 0:
+        raise ValueError
+    made = np.full(mapped(a.dims, lambda x: x + 2 * pad_width), constant_values, a.kind)
+    assign(made.window(pad_width * sum(made.steps), a.dims, made.steps), a)
+    return made
+
+
+class Bytes(ByValue):
+    """What `tobytes` gives. It serves only as a key."""
+
+    python_type = bytes
+    flat: Any
+
+    @staticmethod
+    def value_of(flat: Any) -> Any:
+        return flat.tobytes()
+
+    def __len__(self) -> int:
+        return self.flat.count * fold(kinds.size_of, self.flat.kind)
+
+    def __eq__(self, other: Any) -> bool:
+        if not isinstance(other, Bytes) or other.flat.kind is not self.flat.kind:
+            trap("compares the bytes of an array with something else", "Use tuple(array.flat).")
+        one, two = self.flat, other.flat
+        return one.count == two.count and all(
+            _bits(one.at(at)) == _bits(two.at(at)) for at in range(one.count)
+        )
+
+    @unchecked
+    def __hash__(self) -> int:
+        context().is_arbitrary, found = 1, 0
+        for at in range(self.flat.count):
+            found = 31 * found + _bits(self.flat.at(at))
+        return found
+
+
+def _bits(raw: Any) -> int:
+    return raw if isinstance(raw, int) else llvm(int, "bitcast double {} to i64", raw)
+
+
+offers("tobytes")(lambda a: Bytes(_flatten(a)))
 models(np.shape)(lambda a: np.asarray(a).dims)

@@ -9,7 +9,7 @@ from outply.native.compiler.lib.arrays import kinds, shapes, ufuncs
 from outply.native.compiler.lib.arrays.elementwise import for_pair
 from outply.native.compiler.lib.arrays.kinds import FLOAT32, FLOAT64, FLOATS, INT64
 from outply.native.compiler.lib.arrays.scalars import Operand, box
-from outply.native.compiler.lib.arrays.storage import Array, new, offers, operand
+from outply.native.compiler.lib.arrays.storage import Array, new, offers, operand, renamed
 from outply.native.compiler.lib.intrinsics import fold, llvm, models, trap, unchecked
 
 
@@ -42,7 +42,7 @@ def _reduces(*names: str) -> Any:
                 made.items[at] = reducer(_lane(a, along, at), kind)
             return made
 
-        offers(*names, owner=Operand)(reduction)
+        offers(*names, owner=Operand)(renamed(reduction, names[0]))
         return reducer
 
     return register
@@ -238,6 +238,11 @@ def _are_equal(one: Any, other: Any) -> bool:
 @models(np.isin)
 def _isin(element: Any, test_elements: Any) -> Any:
     return (np.asarray(element)[..., None] == np.ravel(test_elements)).any(axis=-1)
+
+
+@offers("diff")
+def _diff(a: Any) -> Any:
+    return a[..., 1:] != a[..., :-1] if a.kind is kinds.BOOL else a[..., 1:] - a[..., :-1]
 
 
 @models(np.dot, np.matmul)

@@ -72,7 +72,9 @@ class Scalar(Operand, ByValue):
     def __ceil__(self) -> Any:
         return float(self).__ceil__()
 
-    def __round__(self) -> Any:
+    def __round__(self, ndigits: Any = None) -> Any:
+        if ndigits is not None:
+            trap("rounds a NumPy number to some digits", "Take float() of it first.")
         return round(self.raw) if issubclass(self.kind, FLOATS) else operator.index(self)
 
     def __hash__(self) -> int:

@@ -6,19 +6,25 @@ from typing import Any
 
 import numpy as np
 
-from outply.native.compiler.lib import keys
+from outply.native.compiler.lib import copying, keys
 from outply.native.compiler.lib.arrays import kinds, shapes
 from outply.native.compiler.lib.arrays.scalars import Operand, scalar, to_python
 from outply.native.compiler.lib.intrinsics import (
     CLASSES,
+    IN_STATE,
     Buffer,
     ByValue,
     Items,
+    address,
     buffer_like,
+    context,
     dispatch,
     fold,
+    is_among_constants,
     joined,
+    llvm,
     models,
+    object_at,
     trap,
     unchecked,
 )
@@ -32,7 +38,7 @@ SEQUENCES = (list, tuple, range)
 class Array(Operand):
     """There is a subclass for each kind and rank. A view is an array that shares a buffer."""
 
-    exact_fields = ("dims", "steps", "count", "step", "is_locked")
+    exact_fields = ("dims", "steps", "count", "step", "is_locked", "first", "extent")
 
     items: Any
     dims: Any
@@ -43,14 +49,18 @@ class Array(Operand):
     """See `shapes.even_step`."""
     is_locked: bool
     """Whether it is read-only, as a diagonal is."""
+    first: int
+    extent: int
+    """How far into the whole buffer `items` is, and the length of that."""
 
     size = property(lambda self: self.count)
     __hash__ = None
 
     def __init__(
-        self, items: Any, dims: Any, steps: Any, count: int, step: int, is_locked: bool
+        self, items: Any, dims: Any, steps: Any, count: int, step: int, is_locked: bool, whole: Any
     ) -> None:
         self.items, self.dims, self.steps = items, dims, steps
+        self.first, self.extent = whole
         self.count, self.step, self.is_locked = count, step, is_locked
 
     @staticmethod
@@ -61,7 +71,8 @@ class Array(Operand):
     def parts_of(value: Any) -> dict[str, Any]:
         steps = tuple(math.prod(value.shape[at + 1 :]) for at in range(value.ndim))
         layout = {"dims": value.shape, "steps": steps, "count": value.size, "step": 1}
-        return {"items": Items(kinds.raw_items(value)), **layout, "is_locked": False}
+        layout |= {"is_locked": False, "first": 0, "extent": value.size}
+        return {"items": Items(kinds.raw_items(value)), **layout}
 
     @classmethod
     def value_of(cls, items: Any, dims: Any, steps: Any, **_: Any) -> Any:
@@ -69,10 +80,19 @@ class Array(Operand):
         return kinds.array_of(cls.kind, [items[at] for at in places]).reshape(dims)
 
     def __clone__(self) -> None:
+        """Python's copies of views stand alone. Where it makes no copy, they must stay views."""
+        own, whole = context(), self.items + -self.first
+        is_moved = own.copying == copying.VERBATIM and own.filling == IN_STATE
+        if is_moved and self.count and not is_among_constants(_pointer(address(whole))):
+            note = copying.memo_entry(whole)
+            if not note[0]:
+                note[0] = address(copying.cloned_items(whole, self.extent, 0))
+            self.items = object_at(_pointer(note[0]), whole) + self.first
+            return
         items = buffer_like(self.items, self.count)
         write_items(items, self, self.kind)
         self.items, self.steps = items, shapes.dense_steps(self.dims)
-        self.step, self.is_locked = 1, False
+        self.step, self.is_locked, self.first, self.extent = 1, False, 0, self.count
 
     def __key__(self) -> None:
         keys.write(self.dims)
@@ -89,11 +109,13 @@ class Array(Operand):
     def at(self, index: int) -> Any:
         return self.items[index if self.step == 1 else self.offset(index)]
 
+    @unchecked
     def window(self, first: int, dims: Any, steps: Any, is_locked: bool = False) -> Any:
         """A view. The caller vouches that it lies within the buffer."""
         count, step = shapes.product(dims), shapes.even_step(dims, steps)
         cls = fold(class_for, self.kind, len(dims))
-        return cls(self.items + first, dims, steps, count, step, is_locked or self.is_locked)
+        is_locked, whole = is_locked or self.is_locked, (self.first + first, self.extent)
+        return cls(self.items + first, dims, steps, count, step, is_locked, whole)
 
     def spread(self, dims: Any) -> Any:
         """Broadcast to a shape."""
@@ -121,6 +143,10 @@ for _kind in kinds.KINDS:
         CLASSES[_kind, _rank] = type(f"{_kind.__name__}_{_rank}d", (Array,), _members)
 
 
+def _pointer(number: int) -> Any:
+    return llvm(memoryview, "inttoptr i64 {} to ptr", number)
+
+
 def class_for(kind: Any, rank: int) -> Any:
     """Python runs this."""
     return CLASSES[kind, rank]
@@ -132,7 +158,7 @@ def new(kind: Any, dims: Any) -> Any:
         trap("has an array of no dimensions, or of more than five", "Use a number, or reshape it.")
     count = shapes.product(dims)
     cls = fold(class_for, kind, len(dims))
-    return cls(Buffer(count), dims, shapes.dense_steps(dims), count, 1, False)
+    return cls(Buffer(count), dims, shapes.dense_steps(dims), count, 1, False, (0, count))
 
 
 def write_items(items: Any, source: Any, kind: Any) -> None:
@@ -229,17 +255,26 @@ def offers(*names: str, owner: type = Array) -> Callable[[Any], Any]:
     """A function of one array stands for NumPy's functions, and methods, of these names."""
 
     def register(function: Any) -> Any:
-        hidden = f"_{names[0]}"
-
         def call(a: Any, *rest: Any, **named: Any) -> Any:
-            return getattr(operand(a), hidden)(*rest, **named)
+            return dispatch(lambda x: function(x, *rest, **named), _owned(operand(a), owner))
 
-        setattr(owner, hidden, function)
         for name in names:
             if hasattr(np.ndarray, name) and name not in vars(owner):
-                setattr(owner, name, function)
+                setattr(owner, name, call)
             if hasattr(np, name):
                 models(getattr(np, name))(call)
         return function
 
     return register
+
+
+def _owned(given: Any, owner: type) -> Any:
+    if owner is Array and not isinstance(given, Array):
+        trap("gives NumPy a number in place of an array", "Put it in a list.")
+    return given
+
+
+def renamed(function: Any, name: str) -> Any:
+    """For a warning about its arguments."""
+    function.__code__ = function.__code__.replace(co_name=name)
+    return function
