@@ -348,3 +348,26 @@ def test_a_method_that_is_nearly_a_hook_earns_a_warning_unless_the_game_calls_it
     state = broken(view=lambda self: "drawn", __str__=lambda self: self.view())()
     report = outply.check(state, playouts=5, interpret=True)
     assert "spelling" not in [each.kind for each in report.warnings]
+
+
+def test_it_names_the_line_that_makes_a_game_slow():
+    class Wasteful(outply.Game):
+        stones: int = 30
+
+        def moves(self):
+            return [take for take in (1, 2, 3) if take <= self.stones]
+
+        def play(self, move):
+            order = sorted(each * 7919 % (self.stones + 500) for each in range(500))
+            self.stones -= move + (order[0] < 0)
+            self.turn = 1 - self.turn
+
+        def is_over(self):
+            return self.stones == 0
+
+        def utility(self):
+            return 1 if self.turn else -1
+
+    report = outply.check(Wasteful(), playouts=5)
+    assert "order = sorted(" in report.outlook.slow_lines[0].place
+    assert "of the time goes on this line" in str(report)

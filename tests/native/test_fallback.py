@@ -59,9 +59,9 @@ class PicksAString(Probe):
 
 class Imports(Probe):
     def compute(self, move):
-        import math  # here
+        import os  # here
 
-        return (math.floor(move / 2),)
+        return (len(os.sep) * move,)
 
 
 REFUSED = [

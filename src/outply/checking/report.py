@@ -98,6 +98,17 @@ class Estimate:
 
 
 @dataclass(frozen=True)
+class SlowLine:
+    share: float
+    """Of the time."""
+    cause: str
+    place: str
+
+    def __str__(self) -> str:
+        return f"{self.share:.0%} of the time goes on {self.cause}:\n{self.place}"
+
+
+@dataclass(frozen=True)
 class Forecast:
     """How hard the game is. Branching, length and size are those of random play."""
 
@@ -112,6 +123,7 @@ class Forecast:
     solve_seconds: Estimate | None = None
     value: float | None = None
     """Set if the game was solved in the time that `check` allows."""
+    slow_lines: tuple[SlowLine, ...] = ()
 
     def __str__(self) -> str:
         why = f"no, because {self.why_interpreted}" if self.why_interpreted else "no"
@@ -131,6 +143,8 @@ class Forecast:
             rows["Solve"] = f"a rough guess is {likely} (from {low} to {high})"
         elif self.nodes_per_second:
             rows["Solve"] = "no estimate: even the last moves of a game were too hard to solve"
+        if self.slow_lines:
+            rows["Slow"] = "\n".join(map(str, self.slow_lines))
         indented = {name: textwrap.indent(text, " " * 11).lstrip() for name, text in rows.items()}
         return "\n".join(f"{name + ':':<11}{text}" for name, text in indented.items())
 

@@ -8,11 +8,19 @@ from concurrent.futures import Future
 from typing import Any
 
 from outply import errors
-from outply.checking import differential, forecast, heuristics, hook_checks, view_checks
+from outply.checking import (
+    differential,
+    forecast,
+    heuristics,
+    hook_checks,
+    profiling,
+    view_checks,
+)
 from outply.checking.report import Finding, FindingError, Forecast, Report, blame
 from outply.checking.sample_positions import Explorer
 from outply.core import fields, hooks
 from outply.core.game import CHANCE, REQUIRED_METHODS, Game, has_secrets, title_of
+from outply.core.reachability import purity
 from outply.core.reachability.bytecode import instructions, nested_code
 from outply.errors import InterpretedWarning, LimitError, RulesError
 from outply.interop.adapter import Foreign
@@ -136,13 +144,18 @@ def _forecast(
         return None
     compiled = not interpret and not verdict.refusal
     outlook = forecast.estimate_size(playouts, compiled, verdict.refusal)
-    if has_secrets(start) or any(CHANCE in playout.turns for playout in playouts):
-        return outlook
-    progress("trying to solve")
+    is_solvable = not (has_secrets(start) or any(CHANCE in each.turns for each in playouts))
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", InterpretedWarning)
         try:
-            outlook = forecast.time_solving(start, outlook, seed)
+            if is_solvable:
+                progress("trying to solve")
+                outlook = forecast.time_solving(start, outlook, seed)
+            is_fast = (outlook.nodes_per_second or 0) > profiling.FAST_NODES_PER_SECOND
+            is_built_in = purity.is_ours(type(start)) and not isinstance(start, Foreign)
+            if outlook.compiled and not (is_fast or is_built_in):
+                progress("profiling")
+                outlook = dataclasses.replace(outlook, slow_lines=profiling.Profile(start).run())
         except RulesError as error:
             problem = f"A search found this: {error}"
             faults.append(Finding("exception", problem, "Correct that line."))

@@ -9,7 +9,13 @@ from outply.core import fields
 from outply.core.game import Game, defines
 from outply.core.weights import weights_of
 from outply.native import slots, weight_words
-from outply.native.compiler.lib.intrinsics import IN_ARENA, IN_MOVE, IN_STATE, OUT_OF_MEMORY
+from outply.native.compiler.lib.intrinsics import (
+    IN_ARENA,
+    IN_MOVE,
+    IN_STATE,
+    OUT_OF_MEMORY,
+    SEARCHING,
+)
 from outply.native.compiler.typing import description, widths
 from outply.native.compiler.typing.image import Misfit, Reader
 from outply.native.machine_code import MOST_LAYOUTS, Code, CodeSource
@@ -17,12 +23,13 @@ from outply.native.primitives import Halt, Moves, States
 from outply.native.program import Kernel, Keys, Program
 from outply.native.reachability import RulesAnalysis
 from outply.native.record import RecordT, address_of, native_class
-from outply.native.refusal import SIMPLIFY, Outgrown, Refusal, Trap
+from outply.native.refusal import SIMPLIFY, Outgrown, Place, Refusal, Trap
 from outply.nn.network import network_of
 
 T = TypeVar("T")
 
 MAX_SLOT_WORDS = 1 << 17
+_serials = itertools.count(1)
 
 
 def is_cached(program: Program, state: Game, rules: RulesAnalysis) -> bool:
@@ -58,6 +65,8 @@ class CompiledBackend:
         self.slot_bytes = 8 * self._state_stride + self.move_bytes
         address = self._linker.get_function_address
         self._entries = {each: slots.ENTRY(address(each.__name__)) for each in program.kernels}
+        self._serial = next(_serials)
+        self._context: Any = None
         self._failures: list[tuple[int, int]] = []
         weights = weights_of(state) if rules.uses_weights else None
         network = network_of(type(state)) if rules.uses_network else None
@@ -161,12 +170,23 @@ class CompiledBackend:
         return slots.KeyPlan(sizes, words, self._figures["has_unpacked"])
 
     def call(self, kernel: Kernel, record: Any) -> BaseException | None:
-        context = slots.context()
+        self._context = context = slots.context()
+        context.serial, context.line = self._serial, SEARCHING
         context.weights, context.network = map(address_of, self._learned)
         status = self._entries[kernel](ctypes.addressof(context), ctypes.addressof(record))
         if status not in (0, self._facts["halt"]):
             self._failures.append((status, context.filling))
         return Halt() if status else None
+
+    def running(self) -> Place | int:
+        """In a profiled program, the line that runs just now; or `SEARCHING` or `COPYING`."""
+        number = SEARCHING if self._context is None else self._context.line
+        return tuple(self._facts["lines"][number]) if number >= 0 else number
+
+    @property
+    def scatterers(self) -> list[Place]:
+        """The lines because of which a state is not copied as one block."""
+        return list(map(tuple, self._facts["scatterers"]))
 
     def read_field(self, states: States, slot: int, name: str) -> Any:
         return self._layout.read(self._reader(), cast(slots.SlotArray, states).address(slot), name)

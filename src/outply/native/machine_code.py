@@ -47,8 +47,10 @@ class CodeSource:
         return {x: value for x, value in own if rules.reflects or x == "turn" or x in rules.names}
 
     def name(self, layout: int) -> str:
-        kernels = [f"{each.__module__}.{each.__name__}" for each in self._program.kernels]
-        return cache.fingerprint(self._rules.digest, kernels, self._program.traits, layout)
+        program = self._program
+        kernels = [f"{each.__module__}.{each.__name__}" for each in program.kernels]
+        facts = kernels, program.traits, program.is_profiled, layout
+        return cache.fingerprint(self._rules.digest, facts)
 
     def recall(self, layout: int) -> Code | None:
         name = self.name(layout)

@@ -23,6 +23,8 @@ class Program:
     """The values of the record's `Trait` members."""
     numbers_moves: bool = False
     """Whether Python takes a move by its place among those that a kernel listed."""
+    is_profiled: bool = False
+    """Whether compiled code tells which line of the rules it is running."""
 
 
 class Keys(KeyCodec, Protocol):

@@ -10,6 +10,7 @@ from typing import Any, cast
 from outply.core import fields
 from outply.core.game import Game
 from outply.core.history import History
+from outply.native.compiler.lib.caching import CACHE_WORDS
 from outply.native.compiler.lib.copying import MEMO_WORDS
 from outply.native.compiler.lib.intrinsics import SCRATCH_WORDS, Context
 from outply.native.compiler.lib.kernel import CODEC_WORDS, HEADER_WORDS
@@ -28,10 +29,10 @@ def context() -> Any:
     """This thread's."""
     if not hasattr(_local, "context"):
         made: Any = native_class(Context)()
-        made.memory = new_words(ARENA_WORDS + MEMO_WORDS + SCRATCH_WORDS)
+        made.memory = new_words(ARENA_WORDS + MEMO_WORDS + SCRATCH_WORDS + CACHE_WORDS)
         made.arena = address_of(made.memory)
         made.memo = made.arena_end = made.arena + 8 * ARENA_WORDS
-        made.scratch_end = made.memo + 8 * (MEMO_WORDS + SCRATCH_WORDS)
+        made.cache = made.scratch_end = made.memo + 8 * (MEMO_WORDS + SCRATCH_WORDS)
         _local.context = made
     return _local.context
 

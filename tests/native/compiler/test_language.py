@@ -1,6 +1,7 @@
 """The language itself: control flow, functions, classes and exceptions. PYTEST_DONT_REWRITE"""
 
 import copy
+import contextlib
 import dataclasses
 import enum
 import functools
@@ -303,3 +304,91 @@ def test_what_cannot_be_done_traps(function, reason):
     assert native(0) == 0
     with pytest.raises(Trapped, match=reason):
         native(5)
+
+
+@functools.cache
+def grundy(heap):
+    """Of Kayles, which takes for ever without the cache."""
+    found = {grundy(a) ^ grundy(heap - pins - a) for pins in (1, 2) for a in range(heap - pins + 1)}
+    return next(value for value in range(heap + 2) if value not in found)
+
+
+@functools.lru_cache(maxsize=None)  # noqa: UP033
+def rows_of(size):
+    return [(row, row + 1) for row in range(size)]
+
+
+def test_cached_functions():
+    agrees(lambda n: (grundy(n), rows_of(3)[n % 3], rows_of(n % 5)), (0,), (7,), (70,), (71,))
+
+
+class Quiet:
+    def __enter__(self):
+        return 5
+
+    def __exit__(self, kind, error, trace):
+        return kind is KeyError or (kind is not None and isinstance(error, ArithmeticError))
+
+
+@contextlib.contextmanager
+def trying(row, at):
+    row[at] += 1
+    try:
+        yield row[at]
+    finally:
+        row[at] -= 1
+
+
+def items_at(row, places):
+    for place in places:
+        try:
+            yield row[place]
+        except (IndexError, KeyError):
+            continue
+
+
+@dataclasses.dataclass
+class Bag:
+    items: list = dataclasses.field(default_factory=list)
+
+    @functools.cached_property
+    def size(self):
+        return len(self.items)
+
+
+def test_contexts_imports_and_factories():
+    def run(n):
+        import math
+        from copy import deepcopy
+
+        row, bag = [1, 2, 3], Bag()
+        with Quiet() as five:
+            row.append([{1: 2}[n], 6 // (n - 1), row[n]][0] if n != 4 else row[five])
+        with contextlib.suppress(IndexError, ValueError):
+            row[n + 2] = 9
+        with trying(row, 0) as raised:
+            bag.items += deepcopy(row)
+        blank = Bag.__new__(Bag)
+        blank.items = [bag.size]
+        bag.items.append(math.gcd(n, 6))
+        return (
+            raised,
+            row,
+            bag.size,
+            blank,
+            list(items_at(row, (n, 9, 0))),
+            isinstance(n, int | str),
+        )
+
+    agrees(run, (0,), (1,), (2,), (4,))
+
+
+def test_a_generator_that_python_would_clean_up_after_traps():
+    def marking(row):
+        try:
+            yield 1
+        finally:
+            row.append(2)
+
+    with pytest.raises(Trapped, match="finally"):
+        compiled(lambda row: (next(marking(row)), row), ([1],))([1])

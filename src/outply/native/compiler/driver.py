@@ -58,6 +58,7 @@ def compile_program(
 ) -> Entry:
     """Object code, with the facts needed to run it. `fields` are those that the rules may read."""
     unit.numbers_moves, is_unsigned = program.numbers_moves, state.unsigned_ints
+    unit.is_profiled = program.is_profiled
     typist = Typist(
         unit.lattice, "$state", unit.skipped, is_unsigned=is_unsigned, is_exact=is_exact
     )
@@ -75,6 +76,8 @@ def compile_program(
         "packed": [name for name in unit.named["state"].root.fields if name in unit.packed],
         "layout": unit.layout,
         "traps": list(unit.traps),
+        "lines": list(unit.lines),
+        "scatterers": sorted(unit.scatterers),
         "halt": unit.exception(primitives.Halt),
     }
     return Entry(facts, code)

@@ -25,6 +25,7 @@ from outply.native.compiler.typing.types import (
     Struct,
     Type,
     Union,
+    members,
 )
 from outply.native.compiler.typing.values import BoundMethod, part_names
 
@@ -44,6 +45,19 @@ class Raised(ByValue):
     status: int
 
 
+def is_raised(frame: Frame, error: Value, fits: Callable[[type], bool]) -> Value:
+    """Whether an exception's class is one that fits."""
+    status, flag = frame.int_word(error.parts[0]), "false"
+    for cls, number in frame.unit.exceptions.items():
+        if fits(cls):
+            flag = frame.emit(f"or i1 {flag}, {frame.emit(f'icmp eq i64 {status}, {number}')}")
+    return frame.boolean(f"or i1 {flag}, false")
+
+
+def is_exception(given: Type) -> bool:
+    return any(getattr(each, "cls", None) is Raised for each in members(given))
+
+
 def class_of(given: Type) -> Any:
     """As `type` gives it."""
     if isinstance(given, Const):
@@ -59,7 +73,7 @@ def class_of(given: Type) -> Any:
 def require_usable(frame: Frame, value: Value) -> None:
     if isinstance(value.type, Opaque):
         frame.block(f"uses {value.type.value.name}", PLAIN_VALUES)
-    if isinstance(value.type, Struct) and value.type.cls is Raised:
+    if is_exception(value.type):
         frame.block("looks into an exception", "Catch it by its class alone.")
 
 

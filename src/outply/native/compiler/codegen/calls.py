@@ -1,5 +1,6 @@
 """Calls of any value: a function, a closure, a method, a class or a hook."""
 
+import contextlib
 import enum
 import functools
 import inspect
@@ -18,12 +19,19 @@ from outply.native.compiler.codegen.frame import Frame, Keywords
 from outply.native.compiler.codegen.functions import Callee
 from outply.native.compiler.codegen.intrinsics import HANDLERS
 from outply.native.compiler.codegen.unit import Routine
-from outply.native.compiler.lib import kernel, syntax
+from outply.native.compiler.lib import caching, contexts, kernel, syntax
 from outply.native.compiler.lib.intrinsics import FUNCTIONS, ByValue, is_library
-from outply.native.compiler.typing.types import Const, Struct, Union, objects_in
+from outply.native.compiler.typing.types import Const, Struct, Union, reachable
 from outply.native.compiler.typing.values import BoundMethod, has_only_attributes
 
+_CONTEXT_MANAGER = contextlib.contextmanager(iter).__code__  # type: ignore[arg-type]
 _REMEDIES = {
+    "logging": "Remove it, or log only on a path that a search never takes.",
+    "input": "The rules must not ask for a move. Have play() take it as its argument.",
+    "id": "Compare the objects with `is`, or give each a number of its own.",
+    "time": "The rules must not read the clock. Remove that line.",
+    "re": "Use the methods of strings, such as .find(), .count() and .split().",
+    "scipy": "Write it with loops, or with the NumPy that the page on compiling lists.",
     "print": "Remove it, or print only on a path that a search never takes.",
     "random": "The rules must not choose at random. Make the choice a move of CHANCE.",
     "numpy": "Rewrite it with the NumPy that the page on compiling lists, or with loops.",
@@ -38,10 +46,8 @@ def call(frame: Frame, callee: Value, arguments: Sequence[Value], keywords: Keyw
         function, receiver = callee.parts
         return call(frame, function, [receiver, *arguments], keywords)
     if (found := _callee_of(frame, callee)) is not None:
-        if found.is_memoized and any(
-            x.is_open for each in arguments for x in objects_in(each.type)
-        ):
-            frame.block("caches a function of an object", "Cache a function of plain values.")
+        if found.is_memoized and frame.routine.code is not caching.uncached.__code__:
+            return _call_cached(frame, callee, arguments, keywords)
         return functions.call(frame, found, arguments, keywords)
     attributes.require_usable(frame, callee)
     if not isinstance(given, Const):
@@ -56,6 +62,10 @@ def call(frame: Frame, callee: Value, arguments: Sequence[Value], keywords: Keyw
         except TypeError:
             _unknown(frame, target)
         return handler(frame, *arguments, **keywords)
+    if getattr(target, "__code__", None) is _CONTEXT_MANAGER:
+        functions.callee_of(frame, target.__wrapped__).routine.manages_context = True
+        generator = call(frame, frame.constant(target.__wrapped__), arguments, keywords)
+        return packed(contexts.Managed, [generator])
     if isinstance(target, Hook):
         return _call_hook(frame, target, arguments)
     if isinstance(target, type):
@@ -64,6 +74,17 @@ def call(frame: Frame, callee: Value, arguments: Sequence[Value], keywords: Keyw
 
 
 _signature = functools.cache(inspect.signature)
+
+
+def _call_cached(
+    frame: Frame, callee: Value, arguments: Sequence[Value], keywords: Keywords
+) -> Value:
+    held = reachable(each.type for each in (*arguments, *keywords.values()))
+    if any(each.is_open and each.cls.__eq__ is object.__eq__ for each in held):
+        frame.block("caches a function of an object", "Cache a function of plain values.")
+    if keywords:
+        frame.block("calls a cached function with keywords", "Pass the arguments in order.")
+    return frame.library(caching.call, callee, packed(tuple, arguments))
 
 
 def _unknown(frame: Frame, target: Any) -> NoReturn:

@@ -3,9 +3,11 @@
 import builtins
 import contextlib
 from collections.abc import Sequence
+from importlib import import_module
 from types import CodeType
 from typing import Any, NoReturn
 
+from outply.core.reachability.purity import is_foreign, is_pure
 from outply.native.compiler.codegen import (
     attributes,
     calls,
@@ -27,8 +29,8 @@ from outply.native.compiler.typing.types import MAX_NESTING, NONE, UNBOUND, Cons
 _FUNCTION_PARTS = ("closure", "defaults", "keywords")
 _REMEDIES = {
     "assigns to a global": "Keep all that changes in fields.",
-    "imports a module inside a function": "Import it at the top of the file.",
-    "yields inside `try` or `with`": "Collect the values in a list, or yield after the block.",
+    "deletes an attribute": "Set it to None.",
+    "defines a class inside a function": "Define it at the top of the file.",
 }
 
 
@@ -84,6 +86,12 @@ class Evaluator(Walker):
             if name in namespace:
                 return self.do_const(namespace[name])
         self._unbound()
+
+    def do_import(self, name: str) -> None:
+        level, _ = map(self.literal, self._pop(2))
+        if level or "." in name or not is_pure(name, "") or not is_foreign(import_module(name)):
+            self.block("imports a module inside a function", "Import it at the top of the file.")
+        self.do_const(import_module(name))
 
     def do_make_cell(self, name: str) -> None:
         made = self.instance.made.get(name) or self.lattice.new_object(intrinsics.Cell)
@@ -256,6 +264,9 @@ class Evaluator(Walker):
         self.give_back(value)
 
     def do_yield(self, _: None) -> None:
+        if self.instance.flow.cleans_up(self.at) and not self.routine.manages_context:
+            remedy = "Collect the values in a list, or yield after the block."
+            self.block("yields before a `finally` or a bare `except`, or inside `with`", remedy)
         value, self.stack[-1] = self.stack[-1], known(None)
         functions.save(self, self.generator, self.routine, self.at + 1, self.locals, self.stack)
         self.give_back(packed(tuple, [value]))
@@ -271,12 +282,10 @@ class Evaluator(Walker):
         self.split(self.stack.pop(), throw)
 
     def do_match_exception(self, _: None) -> None:
-        wanted, status = self.literal(self.stack.pop()), self.int_word(self.stack[-1].parts[0])
-        flag = "false"
-        for cls, number in self.unit.exceptions.items():
-            if issubclass(cls, wanted):
-                flag = self.emit(f"or i1 {flag}, {self.emit(f'icmp eq i64 {status}, {number}')}")
-        self.stack.append(self.boolean(f"or i1 {flag}, false"))
+        wanted = self.literal(self.stack.pop())
+        self.stack.append(
+            attributes.is_raised(self, self.stack[-1], lambda x: issubclass(x, wanted))
+        )
 
     def do_match_class(self, count: int) -> None:
         subject, cls, named = self._pop(3)

@@ -65,7 +65,6 @@ def call(
         return _new_generator(frame, routine, bound)
     types = {name: widened(x.type) if routine.is_shared else x.type for name, x in bound.items()}
     instance = instance_for(frame, routine, types)
-    instance.is_memoized |= callee.is_memoized
     return frame.enter(instance, list(bound.values()))
 
 

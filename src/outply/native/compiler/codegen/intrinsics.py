@@ -1,6 +1,7 @@
 """The functions that the compiler itself provides: `lib.intrinsics`, and Python's reflection."""
 
 import dataclasses
+import typing
 from collections.abc import Callable, Sized
 from typing import Any
 
@@ -24,11 +25,12 @@ from outply.native.compiler.typing.types import (
     Opaque,
     Struct,
     Type,
+    Union,
     bits_of,
     members,
     widened,
 )
-from outply.native.compiler.typing.values import part_names
+from outply.native.compiler.typing.values import has_only_attributes, part_names
 
 HANDLERS: dict[Any, Callable[..., Value]] = {}
 _NOTED = "$noted"
@@ -91,9 +93,11 @@ HANDLERS |= {
     setattr: lambda frame, holder, name, value: attributes.assign(
         frame, holder, frame.literal(name), value
     ),
-    issubclass: lambda frame, cls, others: frame.split(
-        cls, lambda each: known(issubclass(frame.literal(each), frame.literal(others)))
+    typing.cast: lambda frame, cls, value: value,
+    declared.instance_number: lambda frame: Value(
+        INT, ["_" if frame.builder.is_dry else str(list(frame.unit.symbols).index(frame.instance))]
     ),
+    declared.mark_line: lambda frame, number: memory.mark_line(frame, frame.literal(number)),
 }
 
 
@@ -248,10 +252,31 @@ def _replace(frame: Frame, value: Value, /, **changes: Value) -> Value:
     return frame.split(value, of)
 
 
+@_provides(issubclass)
+def _issubclass(frame: Frame, value: Value, classes: Value) -> Value:
+    def of(each: Value) -> Value:
+        if attributes.is_exception(each.type):
+            return attributes.is_raised(
+                frame, each, lambda x: issubclass(x, frame.literal(classes))
+            )
+        return known(issubclass(frame.literal(each), frame.literal(classes)))
+
+    return frame.split(value, of)
+
+
+@_provides(object.__new__)
+def _new(frame: Frame, value: Value) -> Value:
+    if not has_only_attributes(cls := frame.literal(value)):
+        frame.block(f"calls {cls.__name__}.__new__()")
+    return memory.new_object(frame, memory.site_type(frame, cls))
+
+
 @_provides(isinstance)
 def _isinstance(frame: Frame, value: Value, classes: Value) -> Value:
     def among(classes: Value) -> Value:
         wanted = frame.literal(classes)
+        if not isinstance(value.type, Union) and attributes.is_exception(value.type):
+            return _issubclass(frame, value, classes)
 
         def fits(given: Type) -> bool:
             if isinstance(given, Opaque) or getattr(given, "cls", None) is attributes.Raised:

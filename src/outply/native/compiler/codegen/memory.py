@@ -4,13 +4,14 @@ from collections.abc import Hashable
 from typing import Any
 
 from outply.core.game import defines
-from outply.native.compiler.codegen.builder import Value
+from outply.native.compiler.codegen.builder import Value, known
 from outply.native.compiler.codegen.frame import Frame
 from outply.native.compiler.codegen.unit import CONSTANT, FIRST_ALIAS_TAG
 from outply.native.compiler.lib.intrinsics import OUT_OF_MEMORY, Buffer
 from outply.native.compiler.typing.lattice import ANY_FIELD
 from outply.native.compiler.typing.types import (
     FLOAT,
+    INT,
     ITEM,
     Const,
     Object,
@@ -29,6 +30,13 @@ CONSTANT_BYTES = "$CONSTANT_BYTES"
 
 def context(frame: Frame) -> Value:
     return Value(frame.unit.named["context"], ["%context"])
+
+
+def mark_line(frame: Frame, number: int) -> Value:
+    if frame.unit.is_profiled:
+        (at,) = _addresses(frame, context(frame), "line", "0", INT)
+        frame.builder.do(f"store volatile i64 {number}, ptr {at}")
+    return known(None)
 
 
 def site_type(frame: Frame, cls: Any) -> Object:
@@ -179,6 +187,7 @@ def require_own_identity(frame: Frame, left: Value, right: Value) -> None:
 def _write_barrier(frame: Frame, holder: str, pointer: str) -> None:
     """Note when a state comes to point at a temporary, which must then be moved into its slot."""
     shared = context(frame)
+    frame.unit.scatterers.update(filter(None, [frame.place]))
     first, end = (load(frame, shared, name).words[0] for name in ("arena", "arena_end"))
 
     def is_temporary(word: str) -> str:

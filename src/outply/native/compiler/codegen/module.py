@@ -98,14 +98,13 @@ def _function(unit: Unit, instance: Instance) -> tuple[str, Builder]:
 
 
 def _cycle_breakers(calls: dict[Instance, set[Instance]]) -> set[Instance]:
-    """Functions such that every recursion passes through one, and those with a cache that recur."""
+    """Functions such that every recursion passes through one."""
     graph, found = dict(calls), set[Instance]()
     while True:
         try:
             graphlib.TopologicalSorter(graph).prepare()
         except graphlib.CycleError as error:
-            cycle: list[Instance] = error.args[1]
-            found.add(chosen := max(cycle, key=lambda each: each.is_memoized))
+            found.add(chosen := error.args[1][0])
             del graph[chosen]
         else:
             return found
@@ -116,16 +115,12 @@ def _check_stack(unit: Unit, instance: Instance, builder: Builder) -> None:
     is_own = instance.routine.is_written_as_rules
     place = (code.co_filename, code.co_firstlineno) if is_own else instance.origin
     trap = Trap("recurses too deeply", "Use a loop and a list.", place, False)
-    if instance.is_memoized:  # Without its cache it might take for ever.
-        trap = Trap("has a recursive function with a cache", "Fill a table first.", place, True)
     offset = unit.named["context"].offsets()[0][_STACK_FLOOR]
     builder.block = builder.prologue
     floor = builder.emit(
         f"load ptr, ptr {builder.emit(f'getelementptr i64, ptr %context, i64 {offset}')}"
     )
     is_low = builder.emit(f"icmp ult ptr {builder.emit('call ptr @llvm.stacksave.p0()')}, {floor}")
-    rare, builder.prologue = builder.branch(
-        "true" if instance.is_memoized else is_low, is_rare=True
-    )
+    rare, builder.prologue = builder.branch(is_low, is_rare=True)
     builder.block = rare
     builder.jump(builder.failure, [str(unit.trap(trap))])

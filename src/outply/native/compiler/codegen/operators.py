@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from outply.core.reachability.introspection import MISSING
-from outply.native.compiler.codegen import arithmetic, memory
+from outply.native.compiler.codegen import arithmetic, attributes, memory
 from outply.native.compiler.codegen.arithmetic import NUMBERS
 from outply.native.compiler.codegen.attributes import class_of, lookup, require_usable, special
 from outply.native.compiler.codegen.builder import Narrowing, Value, known, packed
@@ -74,6 +74,8 @@ def truth(frame: Frame, value: Value) -> Value:
         kinds = frozenset(given.members)
         result.narrowing = Narrowing(value, kinds - {NONE.kind}, kinds) if result.words else None
         return result
+    if attributes.is_exception(given):
+        return known(True)
     require_usable(frame, value)
     if isinstance(given, Const):
         return known(bool(given.value))
@@ -109,7 +111,9 @@ def _negated(frame: Frame, condition: Value) -> Value:
 
 def _folded(frame: Frame, function: Callable[..., Any], *operands: Value) -> Value | None:
     constants = [
-        x.type.value for x in operands if isinstance(x.type, Const) and not isinstance(x.type, Opaque)
+        x.type.value
+        for x in operands
+        if isinstance(x.type, Const) and not isinstance(x.type, Opaque)
     ]
     if len(constants) < len(operands):
         return None
@@ -124,7 +128,13 @@ def _folded(frame: Frame, function: Callable[..., Any], *operands: Value) -> Val
 
 def identical(frame: Frame, left: Value, right: Value) -> Value:
     for one, other in ((left, right), (right, left)):
-        if isinstance(one.type, Const) and not one.type.general and not isinstance(one.type, Opaque):
+        if (
+            isinstance(one.type, Const)
+            and not one.type.general
+            and not isinstance(one.type, Opaque)
+        ):
+            if isinstance(cls := one.type.value, type) and attributes.is_exception(other.type):
+                return frame.split(other, functools.partial(_is_class_of, frame, cls))
             if (subject := other.subject) is not None:
                 kinds = (x.kind for x in members(subject.type) if class_of(x) is one.type.value)
                 return frame.is_among(subject, frozenset(kinds))
@@ -141,6 +151,13 @@ def identical(frame: Frame, left: Value, right: Value) -> Value:
         memory.require_own_identity(frame, left, right)
         return frame.boolean(f"icmp eq ptr {left.words[0]}, {right.words[0]}")
     return frame.library(syntax.identical, left, right)
+
+
+def _is_class_of(frame: Frame, cls: type, value: Value) -> Value:
+    """For the first argument of `__exit__`."""
+    if not attributes.is_exception(value.type):
+        return identical(frame, value, known(cls))
+    return attributes.is_raised(frame, value, lambda each: each is cls)
 
 
 def _split(frame: Frame, left: Value, right: Value, action: Callable[..., Value]) -> Value:

@@ -35,6 +35,7 @@ class Routine:
     is_ours: bool
     is_written_as_rules: bool
     """Whether its lines are those that a warning should show."""
+    manages_context: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,6 @@ class Instance:
         self.callers: dict[Any, None] = {}
         self.made: dict[Hashable, Any] = {}
         """By call site, the inlined instances and the types of new objects."""
-        self.is_memoized = False
 
     def ancestor(self, routine: Routine) -> "Instance | None":
         found: Instance | None = self
@@ -73,6 +73,7 @@ class Unit:
     def __init__(self, game: type[Game], skipped: Container[int], widths: dict[str, int]) -> None:
         self.game, self.skipped, self.widths = game, skipped, widths
         self.numbers_moves = False
+        self.is_profiled = False
         """See `Program`."""
         self.lattice = Lattice()
         self.constants = Typist(self.lattice, CONSTANT, skipped, is_unsigned=game.unsigned_ints)
@@ -93,6 +94,10 @@ class Unit:
         self.image = Image(self.lattice.tags, is_unsigned=self.game.unsigned_ints)
         self.constant_words: dict[int, list[str]] = {}
         self.traps: dict[Trap, int] = {}
+        self.lines: dict[Place, int] = {}
+        """The number that a profiled line leaves in the context."""
+        self.scatterers: set[Place] = set()
+        """The lines that point a state at another object."""
         self.symbols: dict[Instance, str] = {}
         self.calls: dict[Instance, set[Instance]] = {}
         self.alias_tags: dict[Hashable, int] = {POINTER: FIRST_ALIAS_TAG}

@@ -14,6 +14,7 @@ from outply.native.compiler.codegen.unit import ENTRY, Instance, Unit
 from outply.native.compiler.typing.types import INT, UNBOUND, Struct, Type
 
 _DRY = DryBuilder()
+_FREE = ("const", "copy", "global", "load", "pop", "store", "swap")
 _MAX_DEPTH = 30
 """Deeper calls are inferred later, so that Python's own stack holds."""
 
@@ -77,11 +78,15 @@ class Walker(Frame, abc.ABC):
 
     def _walk(self) -> None:
         operations, merges = self.instance.flow.operations, self.instance.flow.merges
+        is_profiled = self.unit.is_profiled and self.routine.is_written_as_rules
+        lines = self.unit.lines
         while self._waiting:
             self.builder.block, self.at, self.locals, self.stack = self._waiting.pop()
             try:
                 while True:
                     name, argument, _, _ = operations[self.at]
+                    if is_profiled and name not in _FREE and (place := self.place):
+                        memory.mark_line(self, lines.setdefault(place, len(lines)))
                     getattr(self, "do_" + name)(argument)
                     if self.at + 1 in merges:
                         self.go_to(self.at + 1, self.locals, self.stack)

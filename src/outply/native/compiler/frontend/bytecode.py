@@ -81,6 +81,7 @@ _FIXED: dict[str, list[Step]] = {
 _WITH_VALUE = {
     "COPY": "copy",
     "DELETE_FAST": "delete",
+    "IMPORT_NAME": "import",
     "LOAD_CLOSURE": "peek",
     "LOAD_CONST": "const",
     "LOAD_DEREF": "load_cell",
@@ -100,7 +101,6 @@ _UNSUPPORTED = {
     "STORE_GLOBAL": "assigns to a global",
     "DELETE_GLOBAL": "deletes a global",
     "DELETE_ATTR": "deletes an attribute",
-    "IMPORT_NAME": "imports a module inside a function",
     "LOAD_BUILD_CLASS": "defines a class inside a function",
 }
 _BUILDERS = {"BUILD_LIST": "build_list", "BUILD_SET": "build_set", "BUILD_STRING": "build_string"}
@@ -140,6 +140,8 @@ def translate(step: dis.Instruction, keywords: tuple[str, ...]) -> list[Step]:
             return [*[_NULL] * (number & 1), ("global", value)]
         case "LOAD_ATTR":
             return [("attribute", value), *[_NULL] * (number & 1 if _VERSION >= (3, 12) else 0)]
+        case "IMPORT_FROM":
+            return [("copy", 1), ("attribute", value)]
         case "LOAD_METHOD":
             return [("attribute", value), _NULL]
         case "LOAD_SPECIAL":

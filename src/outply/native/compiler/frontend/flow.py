@@ -12,6 +12,8 @@ from outply.native.compiler.frontend import bytecode
 
 _ENDINGS = ("jump", "return", "raise", "unsupported")
 _READS = ("load", "peek", "load_cell", "store_cell", "make_cell")
+_SHUFFLES = ("attribute", "copy", "global", "peek", "store", "swap", "tuple")
+_CATCH_ALLS = ("BaseException", "GeneratorExit")
 _OF_THE_GENERATOR = ("CALL_INTRINSIC_1", "CLEANUP_THROW")
 """The first instructions of the handlers that CPython itself gives a generator."""
 
@@ -54,6 +56,21 @@ class Flow:
         if handler:
             yield handler.target
 
+    def cleans_up(self, at: int) -> bool:
+        """Whether Python would run some code, if it freed a generator that had stopped here."""
+        handler = self.operations[at].handler
+        while handler is not None:
+            at = handler.target
+            while (step := self.operations[at]).name != "raise":
+                if step.name == "match_exception":  # It goes on to the next `except`.
+                    at = self.operations[at + 1].argument[0]
+                elif step.name in _SHUFFLES and step.argument not in _CATCH_ALLS:
+                    at += 1
+                else:
+                    return True
+            handler = step.handler
+        return False
+
     def _liveness(self) -> list[frozenset[str]]:
         live = [frozenset[str]()] * (len(self.operations) + 1)
         before = None
@@ -92,9 +109,6 @@ def _operations(code: CodeType) -> list[Operation]:
         if step.opname in ("KW_NAMES", "CALL"):
             keywords = code.co_consts[step.arg or 0] if step.opname == "KW_NAMES" else ()
         entry = next((each for each in entries if each.start <= step.offset < each.end), None)
-        if entry and step.opname in ("YIELD_VALUE", "SEND"):
-            # Python would run the handler when it frees an unfinished generator.
-            made = [("unsupported", "yields inside `try` or `with`")]
         if step.opname == "MAKE_CELL" and step.argval not in changing:
             made = []  # Closures may then hold the value itself.
         if step.opname == "RESUME" and set(code.co_varnames) & set(code.co_freevars):

@@ -26,6 +26,7 @@ UNCHECKED: set[Any] = set()
 
 OUT_OF_MEMORY = "needs more than 64 MiB for one call of the rules"
 IN_ARENA, IN_STATE, IN_MOVE = range(3)
+SEARCHING, COPYING = -1, -2
 SCRATCH_WORDS = 1 << 17
 TAIL_WORDS = 129
 """They follow a state that holds an `Address`, and are not copied with it. See `histories`."""
@@ -146,6 +147,12 @@ class Context:
     weights: Pointer
     network: Pointer
     """See `native.weight_words`."""
+    cache: Pointer
+    serial: int
+    unkept: int
+    """See `caching`. Each backend has another serial number."""
+    line: int
+    """What is running, in a profiled program: a line of the rules, `SEARCHING` or `COPYING`."""
 
 
 def context() -> Context:
@@ -173,6 +180,15 @@ def note(value: Any) -> None:
 def is_noted(value: Any) -> bool:
     """Whether any code marks an object's type. Like `layout`."""
     raise NotImplementedError
+
+
+def instance_number() -> int:
+    """Differs for each `shared` function, and for each list of its arguments' types."""
+    raise NotImplementedError
+
+
+def mark_line(number: int) -> None:
+    """Set the context's `line`, if the program is profiled."""
 
 
 def numbers_moves() -> bool:

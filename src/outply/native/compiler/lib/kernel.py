@@ -12,9 +12,11 @@ from outply.native import primitives
 from outply.native.compiler.lib import copying, keys
 from outply.native.compiler.lib.copying import MEMO_WORDS, clone, forget, memo_entry
 from outply.native.compiler.lib.intrinsics import (
+    COPYING,
     IN_ARENA,
     IN_MOVE,
     IN_STATE,
+    SEARCHING,
     ByValue,
     Pointer,
     address,
@@ -26,6 +28,7 @@ from outply.native.compiler.lib.intrinsics import (
     layout,
     llvm,
     mapped,
+    mark_line,
     models,
     new_like,
     object_at,
@@ -123,6 +126,7 @@ class Slot(ByValue):
         """After each call of the rules. `mark` is where the arena's top was before it."""
         if layout("is_scattered") and context().is_dirty:
             _copy_scattered(self, self, 1 - self.words[layout("state") + 1], copying.VERBATIM)
+        mark_line(SEARCHING)
         if not has_pointers(result):
             _release(mark)
         return result
@@ -132,6 +136,7 @@ class Slot(ByValue):
 @unchecked
 def _copy_scattered(source: Slot, target: Slot, half: int, how: int) -> None:
     game = source.game
+    mark_line(COPYING)
     size, header = source.words[layout("state")], target.words + layout("state")
     first = header + (SLOT_HEADER_WORDS + half * size)
     header[0], header[1] = size, half
@@ -140,6 +145,7 @@ def _copy_scattered(source: Slot, target: Slot, half: int, how: int) -> None:
     memo_entry(game)[0] = address(twin)
     mapped(twin, clone)
     context().is_dirty = 0
+    mark_line(SEARCHING)
     _resume(top)
 
 

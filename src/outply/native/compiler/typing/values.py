@@ -4,7 +4,15 @@ import array
 import enum
 import functools
 from collections.abc import Container
-from types import CellType, CodeType, MethodType, ModuleType
+from types import (
+    CellType,
+    CodeType,
+    MethodType,
+    ModuleType,
+    NoneType,
+    NotImplementedType,
+    UnionType,
+)
 from typing import Any, NamedTuple
 
 from outply.core.annotations import annotations_of
@@ -33,7 +41,16 @@ LONGEST_FIXED = 8
 """A longer tuple is held in memory, unless it is a named one."""
 ALIASED = "$aliased"
 """A fact of an object that Python holds in two places."""
-_SYMBOLS = (type, ModuleType, CodeType, CellType, enum.Enum, type(None), type(NotImplemented))
+_SYMBOLS = (
+    type,
+    ModuleType,
+    CodeType,
+    CellType,
+    enum.Enum,
+    UnionType,
+    NoneType,
+    NotImplementedType,
+)
 
 
 class Parts(NamedTuple):
@@ -61,7 +78,7 @@ def is_symbol(value: Any) -> bool:
     """Whether compiled code knows it only as itself."""
     if isinstance(value, _SYMBOLS) or type(value) is object or value is Ellipsis:
         return True
-    if is_part_of_rules(value):
+    if is_part_of_rules(value) or type(value).__module__ == "dataclasses":  # Its sentinels.
         return True
     is_known = is_foreign(type(value)) or is_ours(type(value)) or introspection.wrapped_by(value)
     is_code = callable(value) and bool(is_known) and type(value) not in CLASSES
