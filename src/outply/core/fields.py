@@ -123,7 +123,8 @@ def _is_tree(value: Any, met: set[int]) -> bool:
     if kind is dict:
         value = (*value, *value.values())
     elif kind is not list and kind is not tuple:
-        return kind in ATOMS or (is_array(value) and not value.dtype.hasobject)
+        is_dense = is_array(value) and value.flags.c_contiguous and not value.dtype.hasobject
+        return kind in ATOMS or is_dense
     return ATOMS.issuperset(map(type, value)) or all(
         type(item) in ATOMS or _is_tree(item, met) for item in value
     )

@@ -1,12 +1,14 @@
 """The compiled backend: it runs a program as machine code."""
 
 import ctypes
+import sys
 import itertools
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar, cast
 
 from outply.core import fields
 from outply.core.game import Game, defines
+from outply.core.mutation_guard import Guard
 from outply.core.weights import weights_of
 from outply.native import slots, weight_words
 from outply.native.compiler.lib.intrinsics import (
@@ -52,6 +54,11 @@ class CompiledBackend:
     ) -> None:
         self.program, self.rules, self._state = program, rules, state
         self._source = CodeSource(program, state, rules)
+        if "numpy" in sys.modules and defines(type(state), "copy"):
+            own = self._source.fields_of(state).values()
+            # Compiled copies would part them, where the game's own may keep them together.
+            if Guard([x for x in own if not fields.is_part_of_rules(x)]).has_views():
+                raise Refusal("two of its fields are views of one array", "Make one a property.")
         self._number, code = self._find_code(may_compile)
         self._facts, self._linker, self._sizes = code
         self._figures: dict[str, int] = self._facts["layout"]

@@ -44,6 +44,9 @@ def call(frame: Frame, callee: Value, arguments: Sequence[Value], keywords: Keyw
         return frame.split(callee, lambda each: call(frame, each, arguments, keywords))
     if isinstance(given, Struct) and given.cls is BoundMethod:
         function, receiver = callee.parts
+        # Classes of the library share methods that need to know which class they have.
+        if isinstance(receiver.type, Union) and is_library(getattr(function.type, "value", None)):
+            return frame.split(receiver, lambda x: call(frame, function, [x, *arguments], keywords))
         return call(frame, function, [receiver, *arguments], keywords)
     if (found := _callee_of(frame, callee)) is not None:
         if found.is_memoized and frame.routine.code is not caching.uncached.__code__:
