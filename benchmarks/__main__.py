@@ -15,6 +15,7 @@ from benchmarks import (
     learning,
     newcomers,
     opponents,
+    ordinary_python,
     overheads,
     plain_game,
     serving,
@@ -32,7 +33,9 @@ SECTIONS = {
     "overrun": overheads.overrun,
     "explain": explaining.speed,
     "dozen": newcomers.dozen,
-    "easyai": newcomers.adapted_connect4,
+    "styles": ordinary_python.styles,
+    "easyai": ordinary_python.easyai,
+    "easyai-connect4": newcomers.adapted_connect4,
     "othello": newcomers.othello,
     "forecast": newcomers.forecasts,
     "levels": opponents.levels,
@@ -89,6 +92,11 @@ needs_data |= {"chess-perft", "chess-suites", "chess-strength", "checkers-tables
 if needs_data & set(chosen) and not (options.data / "connect4").is_dir():
     parser.error(
         f"there is no folder {options.data / 'connect4'}; give --data, or name other sections"
+    )
+if "styles" in chosen and not ordinary_python.styles_folder(options).is_dir():
+    parser.error(
+        f"there is no folder {ordinary_python.styles_folder(options)}; give --data, or name other "
+        "sections"
     )
 
 print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
