@@ -11,6 +11,7 @@ from conftest import ROOT, oracle
 from foreign import aima_style, cs50_style
 
 import outply
+from outply.core.identity import identity_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::outply.InterpretedWarning")
 EASYAI_GAMES = [
@@ -48,6 +49,38 @@ def test_easyais_bundled_games(name):
     assert any(values) or name == "Awele"  # Its captures never happen, so nobody scores.
 
 
+def leaves(game, depth):
+    """By easyAI's own protocol."""
+    if not depth or game.is_over():
+        return int(not depth)
+    total = 0
+    for move in game.possible_moves():
+        later = game.copy()
+        later.play_move(move)
+        total += leaves(later, depth - 1)
+    return total
+
+
+@pytest.mark.filterwarnings("error::outply.InterpretedWarning")
+@pytest.mark.parametrize("name", EASYAI_GAMES)
+def test_easyais_bundled_games_compile(name):
+    game, chooser = easyai_game(name), random.Random(5)
+    for _ in range(2):
+        game.play_move(chooser.choice(game.possible_moves()))
+    depth = 2 if name == "Cram" else 3
+    assert outply.perft(outply.adapt(game), depth) == leaves(game, depth)
+
+
+@pytest.mark.filterwarnings("error::outply.InterpretedWarning")
+def test_an_easyai_game_compiles_with_the_callers_evaluation():
+    def corners(game):
+        return int((game.board == game.current_player)[:4].sum())
+
+    game, peer = easyai_game("Reversi"), oracle("easyAI").Negamax(3, corners)
+    peer(game.copy())
+    assert outply.search(outply.adapt(game, evaluate=corners), depth=3).value == peer.alpha
+
+
 def test_easyais_connect_four_compiles_and_pickles():
     state = outply.adapt(easyai_game("ConnectFour")).after(3)
     assert outply.search(state, depth=3).compiled
@@ -64,7 +97,8 @@ def test_an_easyai_game_whose_names_clash_with_ours():
             self.turn += 5
             super().make_move(move)
 
-    assert outply.solve(outply.adapt(Clashing())).value == -100
+    result = outply.solve(outply.adapt(Clashing()))
+    assert result.compiled and result.value == -100
 
 
 def test_an_engine_plays_in_easyai():
@@ -123,7 +157,8 @@ def test_an_engine_is_an_openspiel_bot():
 
 def test_the_aima_style():
     game, chooser = aima_style.TicTacToe(), random.Random(0)
-    assert outply.solve(outply.adapt(game)).value == 0
+    result = outply.solve(outply.adapt(game))
+    assert result.compiled and result.value == 0
     for _ in range(5):
         state = game.result(
             game.result(game.initial, chooser.randrange(4)), chooser.randrange(4, 9)
@@ -154,6 +189,17 @@ def test_the_cs50_style():
             board = cs50_style.result(board, chooser.choice(sorted(cs50_style.actions(board))))
     state = outply.adapt(cs50_style).after((1, 1))
     assert pickle.loads(pickle.dumps(state)) == state and outply.check(state, playouts=5)
+    assert outply.solve(state).compiled
+
+
+def test_the_identity_of_adapted_rules_covers_their_result(write):
+    rules = (ROOT / "tests" / "foreign" / "cs50_style.py").read_text()
+    texts = {"one": rules, "same": rules, "other": rules.replace("] = player(board)", "] = X")}
+    one, same, other = (
+        identity_of(outply.load(write(f"{folder}/rules.py", text))).digest
+        for folder, text in texts.items()
+    )
+    assert one == same != other
 
 
 def test_the_command_line_takes_their_files(cli):
@@ -237,21 +283,60 @@ MEDDLING = [
 ]
 
 
-@pytest.mark.parametrize("method", ["result", "actions", "to_move", "terminal_test", "utility"])
+METHODS = ["result", "actions", "to_move", "terminal_test", "utility"]
+
+
+@pytest.mark.parametrize("method", METHODS)
 def test_the_callers_game_is_unchanged_however_late_it_meddles(method):
     for meddle in MEDDLING:
-        game = Late(method, meddle)
+        game, interpret = Late(method, meddle), meddle is not MEDDLING[METHODS.index(method)]
         state = outply.adapt(game)
         for _ in range(147):
             state = state.after(1)
         if method == "result":
             with pytest.raises(outply.RulesError, match="changes the state that it is given"):
-                outply.solve(state)
+                outply.solve(state, interpret=interpret)
         else:
-            assert outply.solve(state).value == -1  # MIN takes one of the four.
+            assert outply.solve(state, interpret=interpret).value == -1  # MIN takes one of four.
         shared = game.initial[2]
         assert (shared["list"], shared["set"], shared["object"].mark) == ([[1], 2], {1}, 0)
         assert len(shared) == 4 and not shared["array"].any()
+
+
+class Tidy:
+    """Stones, in AIMA's style. `actions` tries out a move, and may forget to take it back."""
+
+    def __init__(self, forgets_at):
+        self.initial, self.forgets_at = {"stones": 13, "mover": "A"}, forgets_at
+
+    def to_move(self, state):
+        return state["mover"]
+
+    def actions(self, state):
+        found = []
+        for take in (1, 2, 3):
+            state["stones"] -= take
+            found += [take] * (state["stones"] >= 0)
+            state["stones"] += take
+        state["stones"] += state["stones"] == self.forgets_at
+        return found
+
+    def result(self, state, take):
+        return {"stones": state["stones"] - take, "mover": "AB"[state["mover"] == "A"]}
+
+    def terminal_test(self, state):
+        return not state["stones"]
+
+    def utility(self, state, player):
+        return -1 if state["mover"] == player else 1
+
+
+def test_compiled_code_hands_over_only_if_a_lent_state_is_left_changed():
+    result = outply.solve(outply.adapt(Tidy(forgets_at=99)))
+    assert (result.compiled, result.value, result.move) == (True, 1, 1)
+    with pytest.warns(outply.InterpretedWarning, match="changes a state that it is given"):
+        result = outply.solve(outply.adapt(Tidy(forgets_at=4)))
+    assert (result.value, result.move) == (1, 1)
 
 
 def test_an_easyai_game_is_searched_in_a_copy():

@@ -1,5 +1,6 @@
-"""easyAI's games. A state holds a copy of the game in a field."""
+"""easyAI's games. Where no names clash, the game's own class becomes a `Game`."""
 
+import types
 from typing import Any, TypeVar
 
 from outply.core import fields, sources
@@ -12,6 +13,7 @@ T = TypeVar("T")
 
 _LOST = -100
 """What easyAI's own games score for a loss."""
+_BASES = ("TwoPlayerGame", "ABC", "object")
 _NOT_POSITION = ("AI_algo", "ai_move")
 
 
@@ -43,8 +45,14 @@ def adapt(game: Any, state: Any, evaluate: Any) -> Game:
     values = _without_algorithms(game)
     if isinstance(values.get("players"), list | tuple):
         values["players"] = [_seated(player) for player in values["players"]]
-    own = _instance(type(game), fields.clone(values, {}))
-    return _instance(EasyAiGame, {"game": own, "scorer": evaluate, "turn": game.current_player - 1})
+    values = fields.clone(values, {})
+    adapted: _Adapted
+    if evaluate is None and _has_no_clash(game):
+        adapted = _instance(_merged(type(game)), values)
+    else:
+        adapted = _instance(_Wrapped, {"game": _instance(type(game), values), "scorer": evaluate})
+    adapted.turn = adapted.game.current_player - 1
+    return adapted
 
 
 def _without_algorithms(owner: Any) -> dict[str, Any]:
@@ -62,17 +70,20 @@ def _instance(kind: type[T], values: dict[str, Any]) -> T:
     return instance
 
 
-class EasyAiGame(Foreign):
+def _has_no_clash(game: Any) -> bool:
+    written = (x for x in type(game).__mro__ if x.__name__ not in _BASES)
+    names = {*vars(game), *(name for base in written for name in vars(base))}
+    ours = {name for name in (*dir(_Merged), "turn") if not name.startswith("_")}
+    return names & ours <= {"is_over"}
+
+
+class _Adapted(Foreign):
     player_names = ("Player 1", "Player 2")
     glossary = (
         "moves() is your possible_moves() and play() your make_move(). utility() and evaluate() "
         "are your scoring(), which must answer for the player to move."
     )
     game: Any
-    scorer: Any
-
-    def title(self) -> str:
-        return type(self.game).__name__
 
     def moves(self) -> Any:
         return self.game.possible_moves()
@@ -82,34 +93,68 @@ class EasyAiGame(Foreign):
         self.game.switch_player()
         self.turn = self.game.current_player - 1
 
-    def is_over(self) -> Any:
-        return self.game.is_over()
-
     def utility(self) -> Any:
         return self.evaluate()
-
-    def evaluate(self) -> Any:
-        score = _score_for_mover(self.game) if self.scorer is None else self.scorer(self.game)
-        return -score if self.turn else score
 
     def __str__(self) -> str:
         return printed(self.game.show) if hasattr(self.game, "show") else repr(self)
 
+
+class _Wrapped(_Adapted):
+    scorer: Any
+
+    def title(self) -> str:
+        return type(self.game).__name__
+
+    def is_over(self) -> Any:
+        return self.game.is_over()
+
+    def evaluate(self) -> Any:
+        score = (self.scorer or _scorer_of(type(self.game)))(self.game)
+        return -score if self.turn else score
+
+
+class _Merged(_Adapted):
+    @property
+    def game(self) -> Any:
+        return self
+
+    def evaluate(self) -> Any:
+        score = self.game.score_for_mover()
+        return -score if self.turn else score
+
     def __reduce__(self) -> tuple[Any, ...]:
-        """The game's class may lie in a file that another process has yet to load."""
-        own = {name: value for name, value in vars(self).items() if name != "game"}
-        return _unpickled, (sources.class_reference(type(self.game)), vars(self.game)), own
+        return _blank, (sources.class_reference(type(self).__bases__[1]),), vars(self)
 
 
-def _unpickled(kind: Any, values: dict[str, Any]) -> EasyAiGame:
-    game = sources.blank_instance(kind)
-    vars(game).update(values)
-    return _instance(EasyAiGame, {"game": game})
+def _blank(reference: Any) -> Any:
+    return object.__new__(_merged(type(sources.blank_instance(reference))))
 
 
-def _score_for_mover(game: Any) -> Any:
-    if hasattr(game, "scoring"):
-        return game.scoring()
-    if hasattr(game, "lose"):
-        return _LOST if game.lose() else 0
+_classes: dict[type, type[_Merged]] = {}
+
+
+def _merged(kind: Any) -> type[_Merged]:
+    if kind in _classes:
+        return _classes[kind]
+    members = {
+        "is_over": kind.is_over,
+        "score_for_mover": _scorer_of(kind),
+        "__module__": kind.__module__,
+    }
+    made = types.new_class(kind.__name__, (_Merged, kind), exec_body=lambda x: x.update(members))
+    return _classes.setdefault(kind, made)
+
+
+def _scorer_of(kind: Any) -> Any:
+    if hasattr(kind, "scoring"):
+        return kind.scoring
+    return _by_losing if hasattr(kind, "lose") else _by_winning
+
+
+def _by_losing(game: Any) -> int:
+    return _LOST if game.lose() else 0
+
+
+def _by_winning(game: Any) -> int:
     return -_LOST if game.win() else 0
