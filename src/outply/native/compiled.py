@@ -1,8 +1,8 @@
 """The compiled backend: it runs a program as machine code."""
 
 import ctypes
-import sys
 import itertools
+import sys
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar, cast
 

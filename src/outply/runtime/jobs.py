@@ -7,6 +7,7 @@ import sys
 import warnings
 import weakref
 from concurrent.futures import Future
+from functools import partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -83,7 +84,7 @@ class Job(BaseJob, abc.ABC, Generic[T]):
                 raise Exhausted
 
         with contextlib.suppress(Exhausted):
-            return threads.run(lambda: CompiledBackend(program, self._state, rules), poll)
+            return threads.run(partial(CompiledBackend, program, self._state, rules), poll)
         return None
 
     @abc.abstractmethod

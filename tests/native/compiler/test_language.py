@@ -1,7 +1,7 @@
 """The language itself: control flow, functions, classes and exceptions. PYTEST_DONT_REWRITE"""
 
-import copy
 import contextlib
+import copy
 import dataclasses
 import enum
 import functools

@@ -78,8 +78,9 @@ def require_usable(frame: Frame, value: Value) -> None:
 
 
 def _bases(given: Type) -> Iterable[type]:
-    own = getattr(given, "cls", None)
-    return own.__mro__ if own is not Text and is_library(own) else class_of(given).__mro__
+    own = getattr(given, "cls", Text)
+    cls: type = own if own is not Text and is_library(own) else class_of(given)
+    return cls.__mro__
 
 
 def lookup(bases: Iterable[type], name: str) -> Any:

@@ -24,7 +24,7 @@ from outply.native.compiler.lib.intrinsics import FUNCTIONS, ByValue, is_library
 from outply.native.compiler.typing.types import Const, Struct, Union, reachable
 from outply.native.compiler.typing.values import BoundMethod, has_only_attributes
 
-_CONTEXT_MANAGER = contextlib.contextmanager(iter).__code__  # type: ignore[arg-type]
+_CONTEXT_MANAGER = contextlib.contextmanager(iter).__code__
 _REMEDIES = {
     "logging": "Remove it, or log only on a path that a search never takes.",
     "input": "The rules must not ask for a move. Have play() take it as its argument.",
@@ -71,9 +71,9 @@ def call(frame: Frame, callee: Value, arguments: Sequence[Value], keywords: Keyw
         return packed(contexts.Managed, [generator])
     if isinstance(target, Hook):
         return _call_hook(frame, target, arguments)
-    if isinstance(target, type):
-        return _construct(frame, target, arguments, keywords)
-    _unknown(frame, target)
+    if not isinstance(target, type):
+        _unknown(frame, target)
+    return _construct(frame, target, arguments, keywords)
 
 
 _signature = functools.cache(inspect.signature)

@@ -82,10 +82,8 @@ class Evaluator(Walker):
         self.locals.pop(name, None)
 
     def do_global(self, name: str) -> None:
-        for namespace in (self.routine.namespace, vars(builtins)):
-            if name in namespace:
-                return self.do_const(namespace[name])
-        self._unbound()
+        namespace = self.routine.namespace if name in self.routine.namespace else vars(builtins)
+        self.do_const(namespace[name] if name in namespace else self._unbound())
 
     def do_import(self, name: str) -> None:
         level, _ = map(self.literal, self._pop(2))

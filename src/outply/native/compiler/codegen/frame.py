@@ -155,7 +155,8 @@ class Frame(abc.ABC):
             return self.coerce(ends[0][1], joined)
         target = self.builder.new_block()
         result = Value(joined, self.builder.phis(target, joined.words))
-        for self.builder.block, value in () if self.builder.is_dry else ends:
+        for block, value in () if self.builder.is_dry else ends:
+            self.builder.block = block
             words = self.coerce(value, joined).words
             self.builder.jump(target, words)
         self.builder.block = target

@@ -85,7 +85,7 @@ HANDLERS |= {
     declared.dispatch: lambda frame, function, value, *rest: frame.split(
         value, lambda each: frame.call(function, each, *rest)
     ),
-    bool: lambda frame, value=known(False): operators.truth(frame, value),
+    bool: lambda frame, value=None: operators.truth(frame, value or known(False)),
     object.__init__: lambda frame, value: known(None),
     object.__setattr__: lambda frame, holder, name, value: attributes.assign(
         frame, holder, frame.literal(name), value, is_raw=True
@@ -281,7 +281,7 @@ def _isinstance(frame: Frame, value: Value, classes: Value) -> Value:
         def fits(given: Type) -> bool:
             if isinstance(given, Opaque) or getattr(given, "cls", None) is attributes.Raised:
                 attributes.require_usable(frame, Value(given))
-            own = getattr(given, "cls", None)
+            own: Any = getattr(given, "cls", None)
             is_modelled = declared.is_library(own) and issubclass(own, wanted)
             return given is not UNBOUND and (is_modelled or issubclass(class_of(given), wanted))
 
@@ -299,7 +299,7 @@ def _type(frame: Frame, value: Value) -> Value:
 
 @_provides(getattr)
 def _getattr(frame: Frame, value: Value, name: Value, default: Value | None = None) -> Value:
-    return attributes.get(frame, value, frame.literal(name), default and (lambda: default))
+    return attributes.get(frame, value, frame.literal(name), (lambda: default) if default else None)
 
 
 @_provides(hasattr)

@@ -34,9 +34,9 @@ def start(frame: Frame, iterable: Value) -> Value:
         return frame.split(frame.call(method), lambda each: _of_iterator(frame, each))
     if method := special(frame, iterable, "__start__"):
         return packed(Cursor, [iterable, frame.call(method)])
-    if special(frame, iterable, "__getitem__"):
-        return frame.library(syntax.items_by_index, iterable)
-    frame.throw(TypeError)
+    if not special(frame, iterable, "__getitem__"):
+        frame.throw(TypeError)
+    return frame.library(syntax.items_by_index, iterable)
 
 
 def _of_iterator(frame: Frame, iterator: Value) -> Value:

@@ -31,9 +31,9 @@ from outply.native.compiler.typing.types import (
 )
 
 _NAMES = {
-    **{"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod"},
-    **{"**": "pow", "<<": "lshift", ">>": "rshift", "&": "and", "|": "or", "^": "xor"},
-    **{"@": "matmul", "==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"},
+    "+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod",
+    "**": "pow", "<<": "lshift", ">>": "rshift", "&": "and", "|": "or", "^": "xor",
+    "@": "matmul", "==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge",
 }
 _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 _UNARY = {"-": "neg", "+": "pos", "~": "invert"}
@@ -61,7 +61,7 @@ def _is_symbol(given: Type) -> bool:
         or isinstance(given.value, int | float | str)
     ):
         return False
-    return given.value is None or type(given.value).__eq__ is object.__eq__
+    return given.value is None or lookup(type(given.value).__mro__, "__eq__") is MISSING
 
 
 def truth(frame: Frame, value: Value) -> Value:
@@ -301,7 +301,7 @@ def _of_tuple(frame: Frame, container: Value, key: Value) -> Value:
         key = frame.library(syntax.to_index, key)
     if isinstance(key.type, Const):
         is_inside = -len(parts) <= key.type.value < len(parts)
-        return parts[key.type.value] if is_inside else frame.throw(IndexError)
+        return parts[int(key.type.value)] if is_inside else frame.throw(IndexError)
     word = frame.int_word(key)
     wrapped = frame.emit(f"add i64 {word}, {len(parts)}")
     is_negative = frame.emit(f"icmp slt i64 {word}, 0")

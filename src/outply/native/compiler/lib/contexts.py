@@ -17,10 +17,9 @@ class Managed(ByValue):
             trap("has a context manager that does not yield")
         return found[0]
 
-    def __exit__(self, kind: Any, *_: Any) -> bool:
+    def __exit__(self, kind: Any, *_: Any) -> None:
         if kind is not None or resume(self.generator) is not None:
             trap("raises through a `contextmanager`", "Use try and finally, or a class.")
-        return False
 
 
 class Suppressed(ByValue):

@@ -34,7 +34,6 @@ from outply.native.compiler.lib.intrinsics import (
     object_at,
     shared,
     size_of,
-    trap,
     unchecked,
     visit_unpacked,
 )

@@ -150,7 +150,10 @@ def _write_compound(value: Any) -> None:
         note[0] = context().memo_count
     _write_kind(value)
     method = special(value, "__key__")
-    return visit(value, write) if method is None else method()
+    if method is None:
+        return visit(value, write)
+    method()
+    return None
 
 
 @shared

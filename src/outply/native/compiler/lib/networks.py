@@ -38,7 +38,7 @@ def _sum_features(state: Any) -> tuple[float, float]:
             raise IndexError
         early += bits_to_float(table[2 * place + 1]) * amount
         late += bits_to_float(table[2 * place + 2]) * amount
-        count += 1
+        count += 1  # noqa: SIM113
     return early, late
 
 
@@ -171,7 +171,7 @@ def _literal_of_one(value: Any) -> Any:
     if is_fixed(value):
         return mapped(value[:], _literal)
     if isinstance(value, (tuple, list)):
-        return tuple([_literal(each) for each in value])  # noqa: C409
+        return tuple([_literal(each) for each in value])
     if hasattr(value, "tolist"):
         return _literal(value.tolist())
     return value if isinstance(value, (int, float, str)) else fold(encoding.literal, type(value))

@@ -28,14 +28,15 @@ _FIXED = [BOOL, FLOAT, POINTER, NO_POINTER, ADDRESS, UNBOUND, Opaque(""), *INTS.
 
 
 class Names:
-    """Names for classes, functions and enums' members, which hold in any process with these rules."""
+    """Names for classes, functions and members of enums, which hold in any process."""
 
     def __init__(self, symbols: Iterable[Any]) -> None:
         self._by_name: dict[str, Any] = {}
         self._by_id: dict[int, str] = {}
         for symbol in (None, tuple, Buffer, Text, BoundMethod, *CLASSES.values(), *symbols):
             self._add(symbol)
-            for member in symbol if isinstance(symbol, enum.EnumType) else ():
+            members: Iterable[Any] = symbol if isinstance(symbol, enum.EnumType) else ()
+            for member in members:
                 self._add(member)
 
     def _add(self, symbol: Any) -> None:
@@ -99,12 +100,12 @@ def restore(table: list[Any], names: Names) -> tuple[list[Object], dict[Hashable
             case ["struct", name, items]:
                 return Struct(names.symbol(name), map(of, items))
             case ["object", place]:
-                return objects[place]
+                return objects[int(place)]
             case ["union", tagged]:
                 members = [(of(member), tag) for tag, member in tagged]
                 tags.update((member.kind, tag) for member, tag in members)
                 return Union(member for member, _ in members)
-        return _FIXED[data]
+        return _FIXED[int(data)]
 
     for made, (_, _, embeds, fields) in zip(objects, table, strict=True):
         made.embeds = set(embeds)
