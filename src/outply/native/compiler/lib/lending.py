@@ -22,7 +22,7 @@ class Loan(ByValue):
     """None for a state that nothing can change."""
 
     def restore(self) -> bool:
-        if self.key is not None and not _has_key(self.state, *self.key):
+        if self.key is not None and not _has_key(self.state, self.key):
             trap(
                 "changes a state that it is given, if only to fill a cache",
                 "Work on copy.deepcopy() of the state.",
@@ -52,7 +52,8 @@ def _kept_key(state: Any) -> tuple[Pointer, int]:
 
 @shared
 @unchecked
-def _has_key(state: Any, before: Pointer, length: int) -> bool:
+def _has_key(state: Any, key: tuple[Pointer, int]) -> bool:
+    before, length = key
     keys.begin()
     keys.write(state)
     words, count = keys.end()
