@@ -1,6 +1,7 @@
 """States that grow, share their parts or change their types compile, and play as in Python."""
 
 import enum
+import heapq
 
 import oracles
 import pytest
@@ -250,3 +251,36 @@ def test_a_state_of_objects_is_solved():
     result = outply.solve(Objects())
     assert (result.move, result.exact, result.compiled) == ("right 2", True, True)
     assert (result.value, result.plies) == oracles.value_and_plies(oracles.minimax(Objects()))
+
+
+class Bonus(outply.Game):
+    """The first move wins 1, so a search that trusts too small a range stops there."""
+
+    prize: int = 0
+    scores: list[int] = [0]
+
+    def moves(self):
+        return [0, 1]
+
+    def is_over(self):
+        return self.turn == 1
+
+    def utility(self):
+        return self.prize if self.prize else self.scores[-1]
+
+
+@pytest.mark.filterwarnings("ignore::outply.InterpretedWarning")
+@pytest.mark.parametrize(
+    "line",
+    [
+        "setattr(self, 'prize', 9)",
+        "vars(self)['prize'] = 9",
+        "heapq.heapreplace(self.scores, 9)",
+        "self.scores.__setitem__(0, 9)",
+        "f'{move / 3}', self.scores.append(9)",
+    ],
+)
+def test_a_change_that_is_no_assignment_widens_the_range_of_utilities(line):
+    members = {"heapq": heapq}
+    exec(f"def play(self, move):\n self.turn = 1\n if move: {line}\n else: self.prize = 1", members)
+    assert outply.solve(type("Hidden", (Bonus,), {"play": members["play"]})()).value == 9

@@ -67,7 +67,8 @@ class CompiledBackend:
         self._half, self._move_room = self._sizes[IN_STATE], self._sizes[IN_MOVE]
         self._header = [0] * self._figures["tail"] + [self._half, 0] * self._figures["is_scattered"]
         self._state_stride = self._layout.size + len(self._header) + 2 * self._half
-        self.has_fixed_lists = not (self._figures["is_scattered"] or self._figures["hides_stores"])
+        is_unclear = self._figures["hides_stores"] or any(each.is_blocker for each in self.traps)
+        self.has_fixed_lists = not (self._figures["is_scattered"] or is_unclear)
         self.move_bytes = 8 * max(1, len(self._move.words) + self._move_room)
         self.slot_bytes = 8 * self._state_stride + self.move_bytes
         address = self._linker.get_function_address

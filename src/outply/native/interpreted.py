@@ -54,16 +54,18 @@ class InterpretedBackend:
 
     def __init__(self, program: Program, state: Game, rules: RulesAnalysis) -> None:
         self.program, self.rules = program, rules
+        game: Any = type(state)
         self.slot_bytes = 4 * fields.size_of_key(fields.key_of(state.__dict__)) + 512
         settings = None
         if defines(type(state), "table_key"):
             settings = rules.settings(vars(state), fields_seen_to_change(state))
         weights = weights_of(state) if rules.uses_weights else None
         network = network_of(type(state)) if rules.uses_network else None
+        # Compiled code copies states in its own way, but this runs the game's.
+        whole = RulesAnalysis(state, (*program.methods, "copy")) if defines(game, "copy") else rules
         # Rules that cannot be followed may have changed since any other call.
-        doubt = object() if rules.unknown and state.rules_version is None else None
-        game = cast(Hashable, type(state))
-        self.identity: Hashable = (game, rules.digest, doubt, settings, weights, network)
+        doubt = object() if whole.unknown and state.rules_version is None else None
+        self.identity: Hashable = (game, whole.digest, doubt, settings, weights, network)
 
     def new_record(self, record: type[RecordT]) -> RecordT:
         instance = record()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from outply.core import fields, random_play
-from outply.core.game import Game
+from outply.core.game import Game, defines
 from outply.core.lru import LruCache
 from outply.errors import describe_exception
 from outply.native import cache, object_loader
@@ -49,7 +49,8 @@ class CodeSource:
     def name(self, layout: int) -> str:
         program = self._program
         kernels = [f"{each.__module__}.{each.__name__}" for each in program.kernels]
-        facts = kernels, program.traits, program.is_profiled, layout
+        has_copy = defines(type(self._state), "copy")
+        facts = kernels, program.traits, program.is_profiled, has_copy, layout
         return cache.fingerprint(self._rules.digest, facts)
 
     def recall(self, layout: int) -> Code | None:

@@ -42,7 +42,7 @@ class Backend(Protocol):
     rules: RulesAnalysis
     compiled: bool
     has_fixed_lists: bool
-    """Whether the items of a list are sure to change by assignment alone."""
+    """Whether fields and the items of their lists are sure to change by assignment alone."""
     identity: Hashable
     """Equal for two states only if equal keys mean the same position under the same rules."""
     slot_bytes: int

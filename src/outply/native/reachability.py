@@ -46,7 +46,7 @@ class RulesAnalysis(Reach):
     def __init__(self, state: Game, methods: Iterable[str]) -> None:
         super().__init__(covers_weights=False)
         self.game = type(state)
-        self.add_methods(state, [*methods, "copy", "runtime_checks", "unsigned_ints"])
+        self.add_methods(state, [*methods, "runtime_checks", "unsigned_ints"])
         self.add_code_in(vars(state).values())
         self.close()
 

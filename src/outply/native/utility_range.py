@@ -80,7 +80,8 @@ def constant(value: Any) -> Values:
 
 def utility_range(state: Game, rules: RulesAnalysis, has_fixed_lists: bool) -> tuple[float, float]:
     """Bounds on the value of any position that `state` leads to, endless play included."""
-    if rules.unknown or rules.reflects or rules.assigned & {"utility", "__class__"}:
+    may_reflect = rules.reflects and not has_fixed_lists
+    if rules.unknown or may_reflect or rules.assigned & {"utility", "__class__"}:
         return -math.inf, math.inf
     analysis = _analyses.get(key := (rules.digest, has_fixed_lists))
     if analysis is None or not analysis.holds_for(state):

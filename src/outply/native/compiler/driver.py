@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import re
 import sys
 from collections.abc import Container, Iterator
 from pathlib import Path
@@ -88,6 +89,8 @@ def emit(unit: Unit, entries: dict[str, Instance]) -> bytes:
         text = module.lower(unit, entries)
     if "@outply_layer" in text:
         text += "\n" + Path(kernel.__file__).with_name("layers.ll").read_text(encoding="ascii")
+    for name in sorted({*re.findall(r"call double @(\w+)\(", text)}):
+        text += f"\ndeclare double @{name}(double) nounwind"
     target = object_loader.target_machine()
     parsed = llvm.parse_assembly(text)
     parsed.triple, parsed.data_layout = target.triple, str(target.target_data)

@@ -127,7 +127,7 @@ def store(
     if frame.builder.is_dry:
         return
     _refuse_constant(frame, owner, holder.words[0])
-    if name == ITEM and owner in frame.unit.embedded and not _is_assignment(frame.parent):
+    if not _is_plain_to_see(frame, owner, name):
         frame.unit.layout["hides_stores"] = 1
     words, tag = frame.coerce(value, held).words, alias_tag(frame, (owner, name))
     if isinstance(held, Union) and isinstance(value.type, Const) and not value.type.general:
@@ -141,9 +141,13 @@ def store(
             _write_barrier(frame, holder.words[0], word)
 
 
-def _is_assignment(caller: Frame | None) -> bool:
-    """Whether the rules themselves set an item, so that `utility_range` sees it."""
-    return bool(caller and not caller.routine.is_library and caller.operation.name == "set_item")
+def _is_plain_to_see(frame: Frame, owner: Object, name: str) -> bool:
+    """Whether a store is none of `utility_range`'s concern, or is an assignment in the rules."""
+    if name == ITEM and owner in frame.unit.embedded:
+        caller = frame.parent
+        return bool(caller and not caller.routine.is_library and caller.operation.name == "set_item")
+    is_state = "state" in frame.unit.named and owner is frame.unit.named["state"].root
+    return not is_state or frame.operation.name == "set_attribute"
 
 
 def note_change(frame: Frame, buffer: Value) -> None:

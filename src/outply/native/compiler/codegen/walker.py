@@ -15,6 +15,7 @@ from outply.native.compiler.typing.types import INT, UNBOUND, Struct, Type
 
 _DRY = DryBuilder()
 _FREE = ("const", "copy", "global", "load", "pop", "store", "swap")
+_TRANSFERS = ("branch", "jump", "next", "raise", "return", "yield")
 _MAX_DEPTH = 30
 """Deeper calls are inferred later, so that Python's own stack holds."""
 
@@ -87,12 +88,17 @@ class Walker(Frame, abc.ABC):
                     name, argument, _, _ = operations[self.at]
                     if is_profiled and name not in _FREE and (place := self.place):
                         memory.mark_line(self, lines.setdefault(place, len(lines)))
+                    is_cut_short = name not in _TRANSFERS
                     getattr(self, "do_" + name)(argument)
+                    is_cut_short = False
                     if self.at + 1 in merges:
                         self.go_to(self.at + 1, self.locals, self.stack)
                     self.at += 1
             except Unreachable:
                 self._require_settled()
+                # What comes after a line that always fails has not been looked at.
+                if is_cut_short and not self.builder.is_dry and self.routine.is_written_as_rules:
+                    self.unit.layout["hides_stores"] = 1
 
     def _require_settled(self) -> None:
         if not self.builder.is_dry and self.lattice.version != self._version:
