@@ -1,8 +1,11 @@
 """Compiles one function, so that a test can compare it with Python."""
 
+import collections
 import copy
 import ctypes
 import math
+import re
+import sys
 
 from outply import Game
 from outply.core import fields
@@ -43,7 +46,11 @@ def compiled(function, *cases, widths=None):
     linker = object_loader.link(code)
     entry = slots.ENTRY(linker.get_function_address("run"))
 
+    widened = []
+
     def call(*arguments):
+        if widened:
+            return widened[0](*arguments)
         image = Image(unit.lattice.tags)
         image.words_of(Call(arguments), held)
         memory = new_words(len(image.words))
@@ -54,7 +61,8 @@ def compiled(function, *cases, widths=None):
             if not trap.site or trap.bits == WIDEST:
                 raise Trapped(trap)
             wider = unit.widths | {trap.site: max([2 * trap.bits, *unit.widths.values()])}
-            return compiled(function, *cases, widths=wider)(*arguments)
+            widened.append(compiled(function, *cases, widths=wider))
+            return call(*arguments)
         if status:
             raise list(unit.exceptions)[status - 1]
         at = address_of(memory) + 8 * held.offsets()[0]["result"]
@@ -66,7 +74,7 @@ def compiled(function, *cases, widths=None):
 
 def spelled(value):
     """Equal only for values of the same types throughout, in the same order."""
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | collections.deque):
         return type(value), *map(spelled, value)
     if isinstance(value, dict):
         return type(value), *map(spelled, value.items())
@@ -98,3 +106,30 @@ def agrees(function, *cases):
     for case in cases:
         found, expected = outcome(native, case), outcome(function, case)
         assert found == expected, f"for {case}:\n{found}\nwhere Python gives\n{expected}"
+
+
+_CAUGHT = "IndexError", "KeyError", "ValueError", "ZeroDivisionError", "OverflowError"
+
+
+def _function_of(parameters, expressions, names):
+    lines = [f"def compute({parameters}):"]
+    for at, expression in enumerate(expressions):
+        lines.append(f" try: found{at} = {expression}")
+        lines += [f" except {name}: found{at} = {name}" for name in _CAUGHT]
+    lines.append(" return " + "".join(f"found{at}, " for at in range(len(expressions))))
+    exec("\n".join(lines), names)
+    return names["compute"]
+
+
+def each_agrees(parameters, text, *cases):
+    """Semicolons and lines separate the expressions. They see the caller's globals.
+
+    They are compiled as one function and run in order, and one's exception does not hide the next.
+    """
+    expressions = [each.strip() for each in re.split("[;\n]", text) if each.strip()]
+    function = _function_of(parameters, expressions, dict(sys._getframe(1).f_globals))
+    native = compiled(function, *cases)
+    for case in cases:
+        found, expected = (each(*copy.deepcopy(case)) for each in (native, function))
+        for expression, one, other in zip(expressions, found, expected, strict=True):
+            assert spelled(one) == spelled(other), f"{expression} for {case}: {one}, not {other}"

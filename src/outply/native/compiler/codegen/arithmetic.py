@@ -1,6 +1,6 @@
 """Arithmetic on ints and floats. What takes more than a few instructions is in `lib.numbers`."""
 
-from outply.native.compiler.codegen.builder import Value, double
+from outply.native.compiler.codegen.builder import Value, double, known
 from outply.native.compiler.codegen.frame import Frame
 from outply.native.compiler.typing import widths
 from outply.native.compiler.typing.types import BOOL, FLOAT, INTS, Const, bits_of
@@ -137,12 +137,7 @@ def _divide(frame: Frame, symbol: str, left: Value, right: Value, bits: int) -> 
     """Rounding down, as Python does."""
     site, divisor = _site(frame, symbol), _least(right)
     bits = max(bits, frame.unit.widths.get(site, WORD) if frame.routine.is_checked else WORD)
-    room = bits + WORD * (bits > WORD)  # For 128 bits LLVM would call a C library.
-    one, other, kind = _whole(frame, left, room), _whole(frame, right, room), f"i{room}"
-    if room > WORD:  # Or it would see that 128 bits are enough after all.
-        hidden = frame.emit(f"alloca {kind}", frame.builder.prologue)
-        frame.builder.do(f"store volatile {kind} {one}, ptr {hidden}")
-        one = frame.emit(f"load volatile {kind}, ptr {hidden}")
+    one, other, kind = _whole(frame, left, bits), _whole(frame, right, bits), f"i{bits}"
     if divisor <= 0:
         is_zero = frame.emit(f"icmp eq {kind} {other}, 0")
         frame.rarely(is_zero, lambda: frame.throw(ZeroDivisionError))
@@ -156,9 +151,9 @@ def _divide(frame: Frame, symbol: str, left: Value, right: Value, bits: int) -> 
     is_short = frame.emit(f"and i1 {is_short}, {frame.emit(f'icmp ne {kind} {remainder}, 0')}")
     if symbol == "//":
         lower = frame.emit(f"sub {kind} {quotient}, {frame.emit(f'zext i1 {is_short} to {kind}')}")
-        return _split(frame, lower, room, bits)
+        return _split(frame, lower, bits)
     extra = frame.emit(f"select i1 {is_short}, {kind} {other}, {kind} 0")
-    return _split(frame, frame.emit(f"add {kind} {remainder}, {extra}"), room, bits_of(right.type))
+    return _split(frame, frame.emit(f"add {kind} {remainder}, {extra}"), bits, bits_of(right.type))
 
 
 def _of_floats(frame: Frame, symbol: str, left: Value, right: Value) -> Value | None:
@@ -172,8 +167,8 @@ def _of_floats(frame: Frame, symbol: str, left: Value, right: Value) -> Value | 
         # Python compares an int with a float exactly. Rounding matters only if it makes them equal.
         is_small = isinstance(each.type, Const) and abs(each.type.value) <= _EXACT
         if each.type.kind is int and frame.routine.is_checked and not is_small:
-            shifted = frame.emit(f"add i64 {frame.int_word(each)}, {_EXACT}")
-            is_large = frame.emit(f"icmp ugt i64 {shifted}, {2 * _EXACT}")
+            size = frame.emit(f"call double @llvm.fabs.f64(double {one})")
+            is_large = frame.emit(f"fcmp oge double {size}, {double(float(_EXACT))}")
             is_equal = frame.emit(f"fcmp oeq double {one}, {other}")
             is_unsure = frame.emit(f"and i1 {is_large}, {is_equal}")
             frame.trap_if(is_unsure, "compares a float with an int beyond 2**53", "Use math.inf.")
@@ -185,6 +180,8 @@ def float_word(frame: Frame, number: Value) -> str:
         return double(float(number.type.value))
     if number.type is FLOAT:
         return number.words[0]
+    if bits_of(number.type) > WORD:
+        return frame.call(known(float), number).words[0]
     return frame.emit(f"sitofp i64 {frame.int_word(number)} to double")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from outply.native.compiler.lib.dicts import Dict
-from outply.native.compiler.lib.intrinsics import models, note, trap
+from outply.native.compiler.lib.intrinsics import models, note, shared, trap
 from outply.native.compiler.lib.lists import Sequence
 
 
@@ -74,6 +74,7 @@ class Counter(Dict):
     def __delitem__(self, key: Any) -> None:
         self.pop(key, None)
 
+    @shared
     def _change(self, other: Any, sign: int) -> None:
         for key, count in other.items() if isinstance(other, dict) else ((x, 1) for x in other):
             self[key] = self[key] + count if sign > 0 else self[key] - count
@@ -97,12 +98,16 @@ class Counter(Dict):
         ranked = sorted(self.items(), key=lambda pair: pair[1], reverse=True)
         return ranked if n is None else ranked[: max(n, 0)]
 
+    @shared
     def _combined(self, other: Any, function: Any) -> Any:
         if not isinstance(other, Counter):
             return NotImplemented
         made = Counter()
-        for key in [*self, *(key for key in other if key not in self)]:
-            if (count := function(self[key], other[key])) > 0:
+        for key, count in self.items():
+            if (count := function(count, other[key])) > 0:
+                made[key] = count
+        for key, count in other.items():
+            if key not in self and (count := function(0, count)) > 0:
                 made[key] = count
         return made
 
@@ -128,6 +133,9 @@ class Counter(Dict):
     def __pos__(self) -> Any:
         return self + Counter()
 
+    def __neg__(self) -> Any:
+        return Counter() - self
+
     def __iadd__(self, other: Any) -> Any:
         return self._replaced(self + other)
 
@@ -140,10 +148,15 @@ class Counter(Dict):
     def __iand__(self, other: Any) -> Any:
         return self._replaced(self & other)
 
+    @shared
     def __le__(self, other: Any) -> Any:
         if not isinstance(other, Counter):
             return NotImplemented
-        return all(self[key] <= other[key] for key in [*self, *other])
+        is_within = all(count <= other[key] for key, count in self.items().in_any_order())
+        return is_within and all(x >= 0 or key in self for key, x in other.items().in_any_order())
+
+    def __lt__(self, other: Any) -> Any:
+        return self <= other and self != other if isinstance(other, Counter) else NotImplemented
 
     def __eq__(self, other: Any) -> Any:
         return self <= other <= self if isinstance(other, Counter) else Dict.__eq__(self, other)
@@ -232,6 +245,11 @@ class Deque:
 
     def popleft(self) -> Any:
         return self.held.pop_first()
+
+    def insert(self, index: Any, value: Any) -> None:
+        if len(self.held) == self.most:
+            raise IndexError
+        self.held.insert(index, value)
 
     def remove(self, value: Any) -> None:
         self.held.remove(value)

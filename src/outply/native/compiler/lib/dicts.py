@@ -14,11 +14,13 @@ from outply.native.compiler.lib.intrinsics import (
     Pointer,
     allocate,
     buffer_like,
+    dispatch,
     keywords_of,
     models,
     new_like,
     note,
     shared,
+    special,
     unchecked,
     visit,
 )
@@ -50,9 +52,14 @@ class Dict(Table):
         for at, each in enumerate(() if None in own else hashes):
             _link(index, len(index) - 1, each, at)
         return {
-            **{"length": len(own), "size": len(own), "room": len(own), "mask": len(index) - 1},
-            **{"is_foreign": None in own, "entries": Items(value.items())},
-            **{"hashes": _words(hashes), "index": _words(index)},
+            "length": len(own),
+            "size": len(own),
+            "room": len(own),
+            "mask": len(index) - 1,
+            "is_foreign": None in own,
+            "entries": Items(value.items()),
+            "hashes": _words(hashes),
+            "index": _words(index),
         }
 
     @classmethod
@@ -175,7 +182,7 @@ class Dict(Table):
         self._rebuild()
 
     def update(self, other: Any = (), /, **named: Any) -> None:
-        for key, value in other.items() if hasattr(other, "keys") else other:
+        for key, value in dispatch(_pairs_of, other):
             self[key] = value
         visit(keywords_of(named), lambda pair: self.__setitem__(*pair))
 
@@ -231,6 +238,12 @@ class Dict(Table):
         return Pairs(self)
 
 
+def _pairs_of(other: Any) -> Any:
+    if isinstance(other, Dict):
+        return other.items()
+    return other if special(other, "keys") is None else ((x, other[x]) for x in other.keys())  # noqa: SIM118
+
+
 @models(dict)
 def _dict(other: Any = (), /, **named: Any) -> Any:
     if type(other) is dict and not len(named):
@@ -267,7 +280,7 @@ class View(ByValue):
                 yield self.part(self.source.entries[at])
 
     def __contains__(self, wanted: Any) -> bool:
-        return any(each == wanted for each in self.in_any_order())
+        return any(tables.is_same(each, wanted) for each in self.in_any_order())
 
 
 @models(type({}.values()))
@@ -287,7 +300,17 @@ class Pairs(View):
     def __eq__(self, other: Any) -> Any:
         if not isinstance(other, (set, frozenset, Pairs)):
             return NotImplemented
-        return len(self) == len(other) and all(each in other for each in self.in_any_order())
+        return len(self) == len(other) and self <= other
+
+    def __le__(self, other: Any) -> Any:
+        if not isinstance(other, (set, frozenset, Pairs)):
+            return NotImplemented
+        return all(each in other for each in self.in_any_order())
+
+    def __ge__(self, other: Any) -> Any:
+        if not isinstance(other, (set, frozenset, Pairs)):
+            return NotImplemented
+        return all(each in self for each in other.in_any_order())
 
     def __sub__(self, other: Any) -> Any:
         return self._as_set()._subtract(other)
@@ -316,6 +339,9 @@ class Pairs(View):
 
 @models(type({}.keys()))
 class Keys(Pairs):
+    def __xor__(self, other: Any) -> Any:
+        return self._as_set()._toggle(other)
+
     def part(self, entry: Any) -> Any:
         return entry[0]
 

@@ -7,6 +7,7 @@ tables may use it, but the rules may not see it.
 import enum
 import math
 import numbers
+import sys
 import zlib
 from typing import Any
 
@@ -17,6 +18,7 @@ from outply.native.compiler.lib.intrinsics import (
     is_constant,
     is_fixed,
     is_object,
+    is_wide,
     llvm,
     models,
     shared,
@@ -54,7 +56,7 @@ def is_reproducible(value: Any) -> bool:
 @unchecked
 def _hash_of_one(value: Any) -> int:
     if type(value) is int or type(value) is bool:
-        return value + 0 if 0 <= value < _MODULUS else _of_int(value + 0)
+        return value + 0 if not is_wide(value) and 0 <= value < _MODULUS else _of_int(value + 0)
     if isinstance(value, float):
         return _of_float(value)
     if is_constant(value) and fold(plain_hash, value) is not None:
@@ -108,6 +110,7 @@ def _of_long_text(text: Any) -> int:
     return found
 
 
+@shared
 @unchecked
 def _of_tuple(items: Any) -> int:
     found = _PRIME_5
@@ -156,19 +159,21 @@ def plain_hash(value: Any) -> int | None:
         parts = list(map(plain_hash, value))
         kind = tuple if isinstance(value, tuple) else frozenset
         return None if None in parts else hash(kind(map(_Hashed, parts)))
-    if _is_number(value) and not hasattr(method, "__code__"):
+    if _has_fixed_hash(value) and not hasattr(method, "__code__"):
         return hash(value)
     if value is None or method is enum.Enum.__hash__ or isinstance(value, type):
         return zlib.crc32(ascii(getattr(value, "_name_", None)).encode())
     return 0 if method is object.__hash__ else None
 
 
-def _is_number(value: Any) -> bool:
-    return isinstance(value, numbers.Real) or hasattr(value, "dtype")
+def _has_fixed_hash(value: Any) -> bool:
+    """Whether every process gives it the same one."""
+    is_fixed_none = value is None and sys.version_info >= (3, 12)
+    return isinstance(value, numbers.Real) or hasattr(value, "dtype") or is_fixed_none
 
 
 def _is_arbitrary(value: Any) -> bool:
-    return any(map(_is_arbitrary, value)) if type(value) is tuple else not _is_number(value)
+    return any(map(_is_arbitrary, value)) if type(value) is tuple else not _has_fixed_hash(value)
 
 
 def _hashes_by_identity(cls: type) -> bool:

@@ -84,5 +84,12 @@ def _right(a: Any, x: Any, lo: Any = 0, hi: Any = None, *, key: Any = None) -> i
     return _search(a, lo, hi, key, lambda item: not x < item)
 
 
-models(bisect.insort_left)(lambda a, x: a.insert(_left(a, x), x))
-models(bisect.insort_right)(lambda a, x: a.insert(_right(a, x), x))
+def _inserter(search: Any) -> Any:
+    def insort(a: Any, x: Any, lo: Any = 0, hi: Any = None, *, key: Any = None) -> None:
+        a.insert(search(a, x if key is None else key(x), lo, hi, key=key), x)
+
+    return insort
+
+
+models(bisect.insort_left)(_inserter(_left))
+models(bisect.insort_right)(_inserter(_right))

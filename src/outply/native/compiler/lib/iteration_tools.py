@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from outply.native.compiler.lib.intrinsics import (
+    dispatch,
     is_constant,
     is_fixed,
     joined,
@@ -14,7 +15,7 @@ from outply.native.compiler.lib.intrinsics import (
     start,
     step,
 )
-from outply.native.compiler.lib.iterables import MISSING
+from outply.native.compiler.lib.syntax import next_of
 
 _LONGEST_FIXED = 6
 
@@ -124,10 +125,10 @@ models(itertools.filterfalse)(
 def _zip_longest(*sources: Any, fillvalue: Any = None) -> Iterator[Any]:
     iterators = mapped(sources, iter) if is_fixed(sources) else tuple(map(iter, sources))
     while True:
-        row = [next(each, MISSING) for each in iterators]
-        if all(each is MISSING for each in row):
+        row = [dispatch(next_of, each) for each in iterators]
+        if not any(row):
             return
-        yield tuple(fillvalue if each is MISSING else each for each in row)
+        yield tuple(fillvalue if each is None else each[0] for each in row)
 
 
 @models(itertools.groupby)
@@ -174,7 +175,7 @@ def _nested(pools: Any) -> Iterator[Any]:
 def _counted(pools: Any) -> Iterator[Any]:
     places, at = [0] * len(pools), 0 if all(pools) else -1
     while at >= 0:
-        yield tuple([pool[place] for pool, place in zip(pools, places)])  # noqa: B905, C409
+        yield tuple([pool[place] for pool, place in zip(pools, places)])  # noqa: B905
         at = len(pools) - 1
         while at >= 0 and places[at] == len(pools[at]) - 1:
             places[at] = 0
@@ -212,7 +213,7 @@ def _any_ascending(pool: Any, count: int, gap: int) -> Iterator[Any]:
     places = [gap * at for at in range(count)]
     at = 0 if not count or places[-1] < len(pool) else -1
     while at >= 0:
-        yield tuple([pool[place] for place in places])  # noqa: C409
+        yield tuple([pool[place] for place in places])
         at = count - 1
         while at >= 0 and places[at] == len(pool) - 1 - gap * (count - 1 - at):
             at -= 1

@@ -7,6 +7,8 @@ from typing import Any
 from outply.native.compiler.lib.intrinsics import dispatch, fold, is_constant, llvm, models, trap
 from outply.native.compiler.lib.numbers import by_method
 
+_OUTSIDE = "gives a function of `math` a number outside its range"
+
 
 def _real(value: Any) -> float:
     if isinstance(value, str):
@@ -24,7 +26,7 @@ def _model_of_libm(name: str) -> None:
             return fold(original, value, *rest)
         result = llvm(float, call, _real(value), *((_real(rest[0]),) if len(rest) else ()))
         if not math.isfinite(result) and result != value:
-            trap("gives a function of `math` a number outside its range")
+            trap(_OUTSIDE)
         return result
 
     models(original)(model)
@@ -63,6 +65,13 @@ def _isclose(a: Any, b: Any, *, rel_tol: Any = 1e-9, abs_tol: Any = 0.0) -> bool
 def _copysign(size: Any, sign: Any) -> Any:
     call = "call double @llvm.copysign.f64(double {}, double {})"
     return llvm(float, call, _real(size), _real(sign))
+
+
+@models(math.fmod)
+def _fmod(one: Any, other: Any) -> Any:
+    if math.isinf(one) or math.isnan(one) or other == 0:
+        trap(_OUTSIDE)
+    return llvm(float, "frem double {}, {}", _real(one), _real(other))
 
 
 @models(math.floor)

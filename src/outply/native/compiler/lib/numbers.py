@@ -15,7 +15,6 @@ from outply.native.compiler.lib.intrinsics import (
     shared,
     special,
     trap,
-    unchecked,
 )
 
 _LARGEST_EXACT = 1 << 53
@@ -37,6 +36,15 @@ def _bits(number: int) -> int:
     return number if game_setting("unsigned_ints") or number >= 0 else -number
 
 
+@shared
+def _of_wide(number: int) -> Any:
+    """Its top bits, made odd if any others are set, round as the whole of it would."""
+    dropped = max((~number if number < 0 else number).bit_length() - 62, 0)
+    top = number >> dropped
+    near = llvm(float, "sitofp i64 {} to double", top | (top << dropped != number))
+    return near * llvm(float, "bitcast i64 {} to double", 1023 + dropped << 52)
+
+
 @models(int)
 class Int:
     def __index__(self: Any) -> int:
@@ -45,7 +53,7 @@ class Int:
     __int__ = __trunc__ = __floor__ = __ceil__ = __index__
 
     def __float__(self: Any) -> float:
-        return llvm(float, "sitofp i64 {} to double", self)
+        return _of_wide(self) if is_wide(self) else llvm(float, "sitofp i64 {} to double", self)
 
     def __abs__(self: Any) -> Any:
         return -self if self < 0 else self + 0
@@ -67,9 +75,11 @@ class Int:
         return 1 << other if is_constant(self) and self == 2 else _power(self + 0, other + 0)
 
     def __round__(self: Any, digits: Any = None) -> Any:
-        if digits is not None and digits < 0:
-            trap("rounds an int to tens or more")
-        return self + 0
+        if digits is None or digits >= 0:
+            return self + 0
+        unit = _power(10, -digits)
+        units, rest = divmod(self, unit)
+        return unit * (units + (2 * rest + units % 2 > unit))
 
     def bit_count(self: Any) -> int:
         number, count = _bits(self), 0
@@ -114,6 +124,8 @@ def _floats_divided(one: float, other: float) -> tuple[float, float]:
 def _float_power(base: float, exponent: float) -> float:
     result: float = llvm(float, "call double @llvm.pow.f64(double {}, double {})", base, exponent)
     if not math.isfinite(result) and math.isfinite(base) and math.isfinite(exponent):
+        if base == 0:
+            raise ZeroDivisionError
         trap("takes a power that is no finite float")
     return result
 

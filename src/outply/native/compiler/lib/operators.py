@@ -40,6 +40,7 @@ for _original, _model in {
     operator.contains: lambda a, b: b in a,
     operator.getitem: lambda a, b: a[b],
     operator.setitem: lambda a, b, c: a.__setitem__(b, c),
+    operator.delitem: lambda a, b: a.__delitem__(b),
     operator.countOf: lambda a, b: sum(1 for each in a if each == b),
     operator.neg: lambda a: -a,
     operator.pos: lambda a: +a,
@@ -49,6 +50,23 @@ for _original, _model in {
     operator.abs: lambda a: abs(a),
 }.items():
     models(_original)(_model)
+
+
+@models(operator.iadd)
+def _iadd(one: Any, other: Any) -> Any:
+    one += other
+    return one
+
+
+@models(operator.ior)
+def _ior(one: Any, other: Any) -> Any:
+    one |= other
+    return one
+
+
+@models(operator.methodcaller)
+def _methodcaller(name: str, /, *arguments: Any, **named: Any) -> Any:
+    return lambda holder: getattr(holder, name)(*arguments, **named)
 
 
 @models(operator.itemgetter)
@@ -73,8 +91,13 @@ class AttributeGetter(ItemGetter):
     static_parts = 1
 
     def get(self, holder: Any, name: Any) -> Any:
-        first, _, rest = fold(str.partition, name, ".")
+        first, _, rest = fold(_at_first_dot, name)
         return self.get(getattr(holder, first), rest) if rest else getattr(holder, first)
+
+
+def _at_first_dot(name: str) -> tuple[str, str, str]:
+    """Python runs this."""
+    return name.partition(".")
 
 
 models(operator.itemgetter)(lambda *keys: ItemGetter(keys))

@@ -3,7 +3,14 @@
 import operator
 from typing import Any
 
-from outply.native.compiler.lib.intrinsics import ByValue, models
+from outply.native.compiler.lib.intrinsics import (
+    ByValue,
+    is_constant,
+    llvm,
+    models,
+    shared,
+    unchecked,
+)
 
 
 @models(range)
@@ -55,6 +62,14 @@ class Range(ByValue):
             return self.first <= value < self.end and (value - self.first) % self.stride == 0
         return self.end < value <= self.first and (value - self.first) % self.stride == 0
 
+    def count(self, value: Any) -> int:
+        return int(value in self)
+
+    def index(self, value: Any) -> int:
+        if value not in self:
+            raise ValueError
+        return (int(value) - self.first) // self.stride
+
     def __eq__(self, other: Any) -> Any:
         return list(self) == list(other) if isinstance(other, range) else NotImplemented
 
@@ -97,13 +112,26 @@ class Slice(ByValue):
     def span(self, length: int) -> tuple[int, int, int]:
         """The first index, how many there are, and the stride."""
         first, end, stride = self.indices(length)
-        return first, max(0, end - first) if stride == 1 else len(Range(first, end, stride)), stride
+        if is_constant((first, end, stride)):
+            return first, len(Range(first, end, stride)), stride
+        return first, max(0, end - first) if stride == 1 else _count(first, end, stride), stride
 
 
+@shared
+def _count(first: int, end: int, stride: int) -> int:
+    return len(Range(first, end, stride))
+
+
+@unchecked
 def _bound(given: Any, default: int, low: int, high: int, length: int) -> int:
     if given is None:
         return default
     index = operator.index(given)
+    if not is_constant(index):  # Without branches there is less to compile.
+        index = llvm(
+            int, "call i64 @llvm.smax.i64(i64 {}, i64 {})", index + (index < 0) * length, low
+        )
+        return llvm(int, "call i64 @llvm.smin.i64(i64 {}, i64 {})", index, high)
     if index < 0:
         return index + length if index + length > low else low
     return index if index < high else high

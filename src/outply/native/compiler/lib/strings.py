@@ -4,24 +4,29 @@ import operator
 from collections.abc import Iterator
 from typing import Any
 
-from outply.native.compiler.lib import formatting
+from outply.native.compiler.lib import formatting, letters
 from outply.native.compiler.lib.intrinsics import (
     Text,
+    allocate,
     fold,
     is_constant,
-    is_fixed,
     is_short,
-    llvm,
     models,
     shared,
     short_text,
     trap,
     unchecked,
 )
-from outply.native.compiler.lib.letters import joined_text, letter_at, of_letter, spelled
+from outply.native.compiler.lib.letters import (
+    general,
+    joined_text,
+    letter_at,
+    of_letter,
+    of_letters,
+    put,
+    spelled,
+)
 from outply.native.compiler.lib.lists import place
-
-_ONE_LETTER = 1 << 56
 
 
 def _is_latin(text: str) -> bool:
@@ -59,10 +64,13 @@ def _is_space(text: Any, at: int) -> bool:
     return 9 <= letter <= 13 or 28 <= letter <= 32
 
 
+def _changes_in_title(text: Any, at: int) -> bool:
+    is_inside = at > 0 and _is_alpha(letter_at(text, at - 1))
+    return _is_upper(_ascii(text, at)) if is_inside else _is_lower(_ascii(text, at))
+
+
 def _all(test: Any) -> Any:
     def method(self: Any) -> bool:
-        if is_constant(self) and fold(str.isascii, self):
-            return fold(lambda text: bool(text) and all(map(test, text.encode())), self)
         for at in range(len(self)):
             if not test(_ascii(self, at)):
                 return False
@@ -81,7 +89,9 @@ def _recased(changes: Any) -> Any:
 
 def _compared(compare: Any) -> Any:
     return lambda self, other: (
-        compare(_order(self, other), 0) if isinstance(other, str) else NotImplemented
+        compare(letters.order(general(self), general(other)), 0)
+        if isinstance(other, str)
+        else NotImplemented
     )
 
 
@@ -96,7 +106,9 @@ class Str:
             return NotImplemented
         if is_short(self) or is_short(other):
             return self.code == other.code
-        return self.code == other.code and (self.code >= 0 or _matches(self, other, 0))
+        return self.code == other.code and (
+            self.code >= 0 or letters.matches(general(self), general(other), 0)
+        )
 
     __lt__, __le__ = _compared(operator.lt), _compared(operator.le)
     __gt__, __ge__ = _compared(operator.gt), _compared(operator.ge)
@@ -105,7 +117,7 @@ class Str:
     def _letter(self: Any, at: int) -> Any:
         letter = letter_at(self, at)
         if is_short(self) or (is_constant(self) and fold(_is_latin, self)) or letter < 256:
-            return short_text(_ONE_LETTER | letter)
+            return short_text(letters.ONE_LETTER | letter)
         return Text(-1, self.letters + at)
 
     def __start__(self: Any) -> int:
@@ -118,14 +130,16 @@ class Str:
     def __getitem__(self: Any, index: Any) -> Any:
         if not isinstance(index, slice):
             return self._letter(place(index, len(self)))
-        made = _slice(self, *index.span(len(self)))
+        made = letters.sliced(general(self), *index.span(len(self)))
         return short_text(made.code) if is_short(self) else made
 
     def __add__(self: Any, other: Any) -> Any:
-        return _concatenated(self, other) if isinstance(other, str) else NotImplemented
+        if not isinstance(other, str):
+            return NotImplemented
+        return letters.concatenated(general(self), general(other))
 
     def __mul__(self: Any, times: Any) -> Any:
-        return _repeated(self, max(operator.index(times), 0))
+        return letters.repeated(general(self), max(operator.index(times), 0))
 
     __rmul__ = __mul__
 
@@ -150,17 +164,20 @@ class Str:
         """The places where a part may start."""
         if not isinstance(part, str):
             raise TypeError
+        if start is None and end is None:
+            return 0, len(self) - len(part) + 1
         first, stop, _ = slice(start, end).indices(len(self))
         is_beyond = start is not None and start > len(self)
         return first, first if is_beyond else stop - len(part) + 1
 
     def find(self: Any, part: Any, start: Any = None, end: Any = None) -> int:
-        return _find(self, part, *self._within(part, start, end))
+        first, stop = self._within(part, start, end)
+        return letters.find(general(self), general(part), first, stop)
 
     def rfind(self: Any, part: Any, start: Any = None, end: Any = None) -> int:
         first, stop = self._within(part, start, end)
         for at in range(stop - 1, first - 1, -1):
-            if _matches(self, part, at):
+            if letters.matches(general(self), general(part), at):
                 return at
         return -1
 
@@ -172,21 +189,21 @@ class Str:
 
     def count(self: Any, part: Any, start: Any = None, end: Any = None) -> int:
         (at, stop), count = self._within(part, start, end), 0
-        while (at := _find(self, part, at, stop)) >= 0:
+        while (at := letters.find(general(self), general(part), at, stop)) >= 0:
             at, count = at + max(len(part), 1), count + 1
         return count
 
-    def startswith(self: Any, part: Any, start: Any = None) -> bool:
+    def startswith(self: Any, part: Any, start: Any = None, end: Any = None) -> bool:
         if isinstance(part, tuple):
-            return any(self.startswith(each, start) for each in part)
-        first, stop = self._within(part, start, None)
-        return first < stop and _matches(self, part, first)
+            return any(self.startswith(each, start, end) for each in part)
+        first, stop = self._within(part, start, end)
+        return first < stop and letters.matches(general(self), general(part), first)
 
-    def endswith(self: Any, part: Any) -> bool:
+    def endswith(self: Any, part: Any, start: Any = None, end: Any = None) -> bool:
         if isinstance(part, tuple):
-            return any(self.endswith(each) for each in part)
-        last = self._within(part, None, None)[1] - 1
-        return last >= 0 and _matches(self, part, last)
+            return any(self.endswith(each, start, end) for each in part)
+        first, stop = self._within(part, start, end)
+        return first < stop and letters.matches(general(self), general(part), stop - 1)
 
     def removeprefix(self: Any, part: Any) -> Any:
         return self[len(part) :] if self.startswith(part) else self
@@ -200,37 +217,48 @@ class Str:
     def split(self: Any, sep: Any = None, maxsplit: Any = -1) -> Any:
         return list(_words(self, maxsplit) if sep is None else _parts(self, sep, maxsplit))
 
+    def rsplit(self: Any, sep: Any = None, maxsplit: Any = -1) -> Any:
+        parts = self[::-1].split(None if sep is None else sep[::-1], maxsplit)
+        return [each[::-1] for each in parts[::-1]]
+
     def splitlines(self: Any) -> Any:
-        if not all(each == "\n" or " " <= each <= "~" for each in self):
+        if not all(each in "\n\t" or " " <= each <= "~" for each in self):
             trap("splits lines that hold more than plain ASCII", "Use .split('\\n').")
         return self.removesuffix("\n").split("\n") if self else []
 
     def partition(self: Any, sep: Any) -> Any:
-        parts = self.split(sep, 1)
-        return (parts[0], sep, parts[1]) if len(parts) > 1 else (self, "", "")
+        return self._cut(sep, self.find(sep), (self, "", ""))
+
+    def rpartition(self: Any, sep: Any) -> Any:
+        return self._cut(sep, self.rfind(sep), ("", "", self))
+
+    def _cut(self: Any, separator: Any, at: int, otherwise: Any) -> Any:
+        if not separator:
+            raise ValueError
+        return (self[:at], separator, self[at + len(separator) :]) if at >= 0 else otherwise
 
     def replace(self: Any, old: Any, new: Any, count: Any = -1) -> Any:
-        if not old:
-            trap("replaces the empty string", "Use .join().")
-        return new.join(self.split(old, count))
+        return _replaced(general(self), general(old), general(new), count)
 
-    def _is_stripped(self: Any, at: int, letters: Any) -> bool:
-        return _is_space(self, at) if letters is None else self._letter(at) in letters
+    def _is_stripped(self: Any, at: int, chars: Any) -> bool:
+        return _is_space(self, at) if chars is None else self._letter(at) in chars
 
-    def lstrip(self: Any, letters: Any = None) -> Any:
+    @shared
+    def lstrip(self: Any, chars: Any = None) -> Any:
         at = 0
-        while at < len(self) and self._is_stripped(at, letters):
+        while at < len(self) and self._is_stripped(at, chars):
             at += 1
         return self[at:]
 
-    def rstrip(self: Any, letters: Any = None) -> Any:
+    @shared
+    def rstrip(self: Any, chars: Any = None) -> Any:
         at = len(self)
-        while at and self._is_stripped(at - 1, letters):
+        while at and self._is_stripped(at - 1, chars):
             at -= 1
         return self[:at]
 
-    def strip(self: Any, letters: Any = None) -> Any:
-        return self.lstrip(letters).rstrip(letters)
+    def strip(self: Any, chars: Any = None) -> Any:
+        return self.lstrip(chars).rstrip(chars)
 
     def ljust(self: Any, width: Any, fill: Any = " ") -> Any:
         return self + of_letter(ord(fill)) * (width - len(self))
@@ -252,6 +280,11 @@ class Str:
 
     def capitalize(self: Any) -> Any:
         return self[:1].upper() + self[1:].lower()
+
+    title = _recased(_changes_in_title)
+
+    def isascii(self: Any) -> bool:
+        return all(each < "\x80" for each in self)
 
     isalpha = _all(_is_alpha)
     isdigit = isdecimal = isnumeric = _all(_is_digit)
@@ -283,60 +316,13 @@ def _found(at: int) -> int:
 
 
 @shared
-@unchecked
-def _slice(text: Any, first: int, count: int, stride: int) -> Any:
-    if stride == 1 and count > 7:
-        return Text(-count, text.letters + first)
-    return spelled(count, lambda at: letter_at(text, first + at * stride))
-
-
-@shared
-@unchecked
-def _concatenated(one: Any, other: Any) -> Any:
-    length = len(one)
-    if one.code >= 0 and other.code >= 0 and length + len(other) < 8:
-        letters = other.code & _ONE_LETTER - 1
-        return short_text(one.code + other.code - letters + (letters << 8 * length))
-    return spelled(
-        length + len(other),
-        lambda at: letter_at(one, at) if at < length else letter_at(other, at - length),
-    )
-
-
-@shared
-def _repeated(text: Any, times: int) -> Any:
-    length = len(text)
-    return spelled(length * times, lambda at: letter_at(text, at % length if length > 1 else 0))
-
-
-@shared
-@unchecked
-def _matches(text: Any, part: Any, first: int) -> bool:
-    for at in range(len(part)):
-        if letter_at(text, first + at) != letter_at(part, at):
-            return False
-    return True
-
-
-@shared
-@unchecked
-def _find(text: Any, part: Any, first: int, end: int) -> int:
-    mask = (1 << 8 * len(part)) - 1
-    for at in range(first, end):
-        if text.code >= 0 and part.code >= 0:
-            if (text.code >> 8 * at ^ part.code) & mask == 0:
-                return at
-        elif _matches(text, part, at):
-            return at
-    return -1
-
-
-@shared
-def _order(one: Any, other: Any) -> int:
-    for at in range(min(len(one), len(other))):
-        if letter_at(one, at) != letter_at(other, at):
-            return letter_at(one, at) - letter_at(other, at)
-    return len(one) - len(other)
+def _replaced(text: Any, old: Any, new: Any, most: int) -> Any:
+    count = text.count(old) if most < 0 else min(most, text.count(old))
+    made, done, at = allocate(len(text) + count * (len(new) - len(old))), 0, 0
+    for number in range(count):
+        found = text.find(old, at + (number and not old))
+        done, at = put(made, put(made, done, text[at:found]), new), found + len(old)
+    return of_letters(made, put(made, done, text[at:]))
 
 
 def _parts(text: Any, separator: Any, most: int) -> Iterator[Any]:
@@ -365,13 +351,19 @@ def _parsed(text: Any, base: int) -> int:
         raise ValueError
     for at in range(signs, len(text)):
         letter = _ascii(text, at)
-        digit = letter - 48 if _is_digit(letter) else (letter | 32) - 87 if _is_alpha(letter) else 99
-        if not 2 <= base <= 36 or letter == 95 or (digit >= base != 10 and at == signs + 1):
+        digit = (
+            letter - 48 if _is_digit(letter) else (letter | 32) - 87 if _is_alpha(letter) else 99
+        )
+        if not 2 <= base <= 36 or letter == 95 or (base != 10 and _has_prefix(text, signs)):
             trap("reads an int with a prefix or an underscore", "Take it off first.")
         if digit >= base:
             raise ValueError
         number = number * base + digit
     return -number if text.startswith("-") else number
+
+
+def _has_prefix(text: Any, at: int) -> bool:
+    return len(text) > at + 1 and text[at] == "0" and text[at + 1] in "bBoOxX"
 
 
 @models(ord)

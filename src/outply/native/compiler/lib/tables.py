@@ -28,6 +28,7 @@ DELETED, EMPTY = -1, -1 << 63
 
 class Table:
     __hash__ = None
+    exact_fields = ("is_foreign",)
 
     length: int
     size: int
@@ -41,13 +42,10 @@ class Table:
         return self.length
 
     def holds(self, at: int) -> bool:
-        return self.hashes[at] != DELETED and self.hashes[at] != EMPTY
+        return is_hash(self.hashes[at])
 
-    @unchecked
     def next_place(self, at: int) -> int:
-        while at < self.size and not self.holds(at):
-            at += 1
-        return at
+        return _next_place(self.hashes, self.size, at)
 
     @unchecked
     def step_from(self, cursor: Any) -> Any:
@@ -88,6 +86,18 @@ class Table:
         self.entries, self.hashes = entries, copied_words(self.hashes, self.size, room)
 
 
+def is_hash(word: int) -> bool:
+    return (word != DELETED) & (word != EMPTY)
+
+
+@shared
+@unchecked
+def _next_place(hashes: Pointer, size: int, at: int) -> int:
+    while at < size and not is_hash(hashes[at]):
+        at += 1
+    return at
+
+
 def is_same(one: Any, other: Any) -> Any:
     return (is_object(one) and is_object(other) and address(one) == address(other)) or one == other
 
@@ -100,6 +110,7 @@ def copied_words(words: Pointer, count: int, room: int) -> Pointer:
     return made
 
 
+@shared
 @unchecked
 def filled_words(count: int, word: int) -> Pointer:
     made = allocate(count)
