@@ -1,10 +1,10 @@
 """Games of chance, against plain recursions in exact fractions."""
 
+import collections
 import functools
 import itertools
 import json
 import random
-import types
 from fractions import Fraction
 
 import pytest
@@ -285,10 +285,13 @@ def test_openspiels_chance_games():
     assert 0 < value == near(outply.search(outply.adapt(game), depth=4).value)
 
 
+Throw = collections.namedtuple("Throw", "to_move kept chance")
+
+
 class AimaDice:
     """Each player in turn keeps its throw, or takes a sure 3."""
 
-    initial = types.SimpleNamespace(to_move="A", kept=(), chance=None)
+    initial = Throw(to_move="A", kept=(), chance=None)
 
     def chances(self, state):
         return [1, 6]
@@ -297,13 +300,13 @@ class AimaDice:
         return 0.75 if chance == 1 else 0.25
 
     def outcome(self, state, chance):
-        return types.SimpleNamespace(**vars(state) | {"chance": chance})
+        return state._replace(chance=chance)
 
     def actions(self, state):
         return [state.chance, 3 if state.to_move == "A" else 2]
 
     def result(self, state, move):
-        return types.SimpleNamespace(to_move="B", kept=(*state.kept, move), chance=None)
+        return Throw(to_move="B", kept=(*state.kept, move), chance=None)
 
     def terminal_test(self, state):
         return len(state.kept) == 2
