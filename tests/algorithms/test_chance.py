@@ -315,7 +315,6 @@ class AimaDice:
         return (state.kept[0] - state.kept[1]) * (1 if player == "A" else -1)
 
 
-@pytest.mark.filterwarnings("ignore::outply.InterpretedWarning")
 def test_aimas_stochastic_games():
     state = outply.adapt(AimaDice())
     assert (state.turn, state.player_names) == (CHANCE, ("A", "B"))
