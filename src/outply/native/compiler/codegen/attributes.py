@@ -155,7 +155,8 @@ def get(frame: Frame, value: Value, name: str, missing: Thunk | None = None) -> 
     if not isinstance(given, Object) or isinstance(member, property):
         return of_class()
     if not given.is_open:
-        is_field = frame.routine.is_ours and (member is MISSING or name in given.root.fields)
+        is_expected = member is MISSING and missing is None
+        is_field = frame.routine.is_ours and (is_expected or name in given.root.fields)
         return memory.load(frame, value, name) if is_field else of_class()
     if lookup(given.cls.__mro__, "__getattribute__") is not MISSING:
         frame.block("has a class with __getattribute__", "Use properties.")
