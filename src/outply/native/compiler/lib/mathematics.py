@@ -16,16 +16,16 @@ def _real(value: Any) -> float:
     return float(value)
 
 
-def _model_of_libm(name: str) -> None:
+def _model_of_libm(name: str, symbol: str) -> None:
     """Python calls the same function of the C library, and differs only where that fails."""
     arguments = ", ".join(["double {}"] * (2 if name in ("pow", "atan2") else 1))
-    call, original = f"call double @llvm.{name}.f64({arguments})", getattr(math, name)
+    call, original = f"call double @{symbol}({arguments})", getattr(math, name)
 
     def model(value: Any, *rest: Any) -> Any:
         if is_constant(value) and is_constant(rest):
             return fold(original, value, *rest)
         result = llvm(float, call, _real(value), *((_real(rest[0]),) if len(rest) else ()))
-        if not math.isfinite(result) and result != value:
+        if not math.isfinite(result) and (result != value or len(rest)):
             trap(_OUTSIDE)
         return result
 
@@ -33,7 +33,9 @@ def _model_of_libm(name: str) -> None:
 
 
 for _name in "acos asin atan atan2 cos cosh exp fabs log10 log2 pow sin sinh tan tanh".split():  # noqa: SIM905
-    _model_of_libm(_name)
+    _model_of_libm(_name, f"llvm.{_name}.f64")
+for _name in ("acosh", "asinh", "atanh", "cbrt", "erf", "erfc", "exp2", "expm1", "log1p"):
+    _model_of_libm(_name, _name)
 
 
 @models(math.isnan)
@@ -135,6 +137,32 @@ def _prod(items: Any, *, start: Any = 1) -> Any:
     for item in items:
         start = start * item
     return start
+
+
+@models(math.fsum)
+def _fsum(items: Any) -> float:
+    """Shewchuk's exact sum, kept as parts that do not overlap, and then rounded once."""
+    parts: list[float] = []
+    for item in items:
+        high, count = _real(item), 0
+        for part in parts:
+            high, parts[count] = _sum_and_error(high, part)
+            count += parts[count] != 0
+        if not math.isfinite(high):
+            trap(_OUTSIDE)
+        del parts[count:]
+        parts.append(high)
+    high = low = 0.0
+    while parts and not low:
+        high, low = _sum_and_error(high, parts.pop())
+    is_past_half = len(parts) > 0 and (low < 0) == (parts[-1] < 0)
+    return high + 2 * low if is_past_half and high + 2 * low - high == 2 * low else high
+
+
+def _sum_and_error(one: float, other: float) -> tuple[float, float]:
+    total = one + other
+    taken = total - one
+    return total, one - (total - taken) + (other - taken)
 
 
 @models(math.gcd)
