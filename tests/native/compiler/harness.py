@@ -80,6 +80,8 @@ def spelled(value):
         return type(value), *map(spelled, value.items())
     if isinstance(value, set | frozenset):
         return type(value), frozenset(map(spelled, value))
+    if hasattr(value, "spelled_part"):
+        return type(value), spelled(getattr(value, value.spelled_part))
     if fields.is_array(value):
         return value.dtype, value.shape, spelled(value.tolist())
     if isinstance(value, float):

@@ -41,6 +41,8 @@ class Step:
 
 
 class Box:
+    spelled_part = "value"
+
     def __init__(self, value):
         self.value = value
 

@@ -65,6 +65,8 @@ def _bounded():
 def _judge_function(function):
     with _bounded():
         expected = [harness.outcome(function, case) for case in CASES]
+    if ("raises", NameError) in expected:  # Shrinking has left out too much.
+        return [Verdict("skipped")]
     native, verdicts = harness.compiled(function, *CASES), []
     for case, wanted in zip(CASES, expected, strict=True):
         try:

@@ -1,6 +1,7 @@
 """Ints of any width, floats, and `math`."""
 
 import math
+import random
 
 import pytest
 from harness import Trapped, compiled, each_agrees
@@ -31,11 +32,21 @@ def test_floats():
 
 def test_math():
     names = "acos asin atan cos cosh exp fabs log log10 log2 sin sinh sqrt tan tanh degrees radians"
-    text = "math.atan2(x, 2); math.pow(x, 3); math.log(x, 2); math.hypot(3, int(9 * x));"
+    names += " asinh cbrt erf erfc exp2 expm1 log1p"
+    text = "math.atan2(x, 2); math.pow(x, 3); math.log(x, 2); math.acosh(x + 1);"
+    text += "math.atanh(x / 2); math.hypot(3, int(9 * x));"
     text += "math.dist((0, 1), (int(9 * x), 5));"
     each_agrees("x", text + ";".join(f"math.{x}(x)" for x in names.split()), (0.3,), (1,), (0.9,))
     text = "math.isnan(x); math.isinf(x); math.isfinite(x); int(x); math.sqrt(x); math.log(x)"
     each_agrees("x", text, (math.inf,), (-math.inf,), (math.nan,), (0.0,), (-1.0,))
+
+
+def test_exact_sums():
+    chance, terms = (
+        random.Random(1),
+        [0.1, 1, -1.0, 1e16, -1e16, 1e-16, 2.0**-53, -(2.0**-106), 1e100],
+    )
+    each_agrees("a", "math.fsum(a)", *[(chance.choices(terms, k=k % 9),) for k in range(900)])
 
 
 def test_wide_ints():
