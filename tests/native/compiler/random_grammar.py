@@ -210,9 +210,38 @@ DEFINITIONS = {
     " yield from $iter_T\nNAME = NAME()",
 }
 
+CHANGES = {
+    "int": "V += n; V = (3 * V + n) % 300; V -= 100 * n * m",
+    "big": "V ^= 1 << 55 + 5 * n + m; V += n << 62",
+    "bool": "V ^= n > 0",
+    "float": "V += n / 4",
+    "num": "V += (1, 0.5, False)[n]",
+    "any": "V = (V, m, [m] * m)[n]; V = (None, V, ('x',) * m)[n]",
+    "str": "V += 'xo♞'[n]; V = V[1:] + str(n) * m",
+    "cell": "V = V[1], V[0] + n",
+    "point": "V = V.shifted(n)",
+    "step": "V += Step(Point(0), n)",
+    "colour": "V = V.other if n else V",
+    "piece": "V.moved += n; V = King(n, V); V.guard = (None, V, Piece(m))[n]",
+    "array": "V[n] += 1; V = V[::-1] + n",
+    "grid": "V[n, m % 3] += 1; V = V.T + np.arange(3) * n",
+    "list_T": "V.insert(n, ($T, $T, $T)[n]); V = V[n % 2 :] + [$T] * n; INTO V[n % len(V)]",
+    "deque_T": "V.extendleft([$T, $T][:n]); INTO V[n % len(V)]",
+    "tuple_T": "V = V[n % 2 :] + ($T,) * n",
+    "pair_T": "V = V[0] + n, V[1]",
+    "opt_T": "V = (V, $T, None)[(n + m) % 3]",
+    "box_T": "INTO V.value",
+    "dict_K_T": """
+        V[($K, $K, $K)[n]] = ($T, $T)[m % 2]; V.setdefault($K, $T) if n else V.popitem()
+        INTO V[list(V)[n % len(V)]]
+    """,
+    "set_K": "V ^= {($K, $K, $K)[n]}; V.update([$K, $K][:n])",
+}
+"""What a move n does to a field V, so that a game's states differ. `INTO` changes an item."""
+
 DIGESTS = {
     **dict.fromkeys(["int", "big", "bool"], "V % 1009"),
-    **dict.fromkeys(["float", "num"], "(V > 0) + 2 * (V > 2) + 4 * (V < -1)"),
+    **dict.fromkeys(["float", "num"], "int(4 * V) if abs(V) < 1e9 else 1"),
     **dict.fromkeys(["cell", "point"], "V[0] * 5 + V[1]"),
     **dict.fromkeys(
         ["list_T", "tuple_T", "deque_T"], "sum(I * (1 + {T}) for I, X in enumerate(V, 1))"
@@ -222,8 +251,8 @@ DIGESTS = {
     "step": "V.length + 3 * V.start.row",
     "colour": "V.value",
     "piece": "sum(V.chain())",
-    "array": "int(V[0]) + 3 * int(V.sum())",
-    "grid": "int(V[0, 1]) + 3 * int(V.sum())",
+    "array": "sum(I * X for I, X in enumerate(V.tolist(), 1))",
+    "grid": "sum(I * X for I, X in enumerate(V.flatten().tolist(), 1))",
     "pair_T": "V[0] + sum({T} for X in V[1:])",
     "opt_T": "sum(1 + {T} for X in [V] if X is not None)",
     "box_T": "sum({T} for X in [V.value])",

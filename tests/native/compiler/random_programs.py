@@ -85,7 +85,7 @@ def _compared(what, found, wanted):
 
 
 def _questions(game, **how):
-    yield [outply.perft(game(), depth, **how) for depth in (4, 5)]
+    yield [outply.perft(game(), depth, **how) for depth in (4, 6)]
     # A state that is copied or keyed wrongly may well leave the first state's value as it is.
     for state in (game(), *map(game().after, game().moves())):
         yield outply.solve(state, threads=1, memory_mb=1, **how).value

@@ -22,16 +22,16 @@ GAME = """class Random(outply.Game):
   return ({digest}) % 1009
  def moves(self):
   m = self.plies
-  return [(n, {detail}) for n in range(2 + self.digest() % 2)]
+  return [(n, {detail}) for n in range(3 - (self.digest() % 4 == 1))]
  def play(self, move):
   (n, detail), m, log, fuel = move, self.plies, [], 3
   self.plies += 1
   self.turn = 1 - self.turn
 {body}
  def is_over(self):
-  return self.plies == 5 or self.plies > 2 and self.digest() % 5 == 0
+  return self.plies == 6 or self.plies > 2 and self.digest() % 11 == 10
  def utility(self):
-  return self.digest() - 500
+  return self.digest() * 389 % 1009 - 500
 """
 _HOLE = re.compile(r"([$@?])([A-Za-z_]+)('?)|#|^( +)(\.\.\.|LOOP)$", re.MULTILINE)
 _PARTS = {"list_T": "[$index]", "box_T": ".value", "dict_K_T": "[$K]", "deque_T": "[$index]"}
@@ -221,6 +221,14 @@ class Writer:
         text = re.sub(r"\b[VIX]\b", lambda found: names[found[0]], grammar.DIGESTS[pattern])
         return f"({text.format(**inner)})"
 
+    def change(self, place, kind):
+        pattern = next(x for x in grammar.CHANGES if _matched(x, kind) is not None)
+        given = _matched(pattern, kind)
+        template = re.sub(r"\bV\b", place, self.random.choice(_split(grammar.CHANGES[pattern])))
+        if template.startswith("INTO "):
+            return self.change(template.removeprefix("INTO "), given["T"])
+        return self.filled(template, given, {}, 0)
+
     def game(self):
         scope, fields = {}, []
         for at, kind in enumerate([*self.kinds[: self.random.randint(1, 3)], self.some_kind()]):
@@ -231,15 +239,21 @@ class Writer:
             fields.append(line)
             scope[f"self.v{at}"] = kind
         detail = self.choice([*grammar.KEYS, "colour", "tuple_int", "opt_cell"])
+        # Each field changes at some plies only, so that some states differ in that one alone.
+        body = [
+            f"if m % {len(scope)} == {at} or n == 2:\n"
+            + _indented(_CAUGHT.format(_indented(self.change(*field))))
+            for at, field in enumerate(scope.items())
+        ]
+        rest = self.body(scope | {"detail": detail}, self.random.randint(1, 3), "return")
+        body.append(f"if (n + m) % 3 == 1:\n{_indented(rest)}")
         return GAME.format(
             fields=_indented("\n".join(fields), 2),
             digest=" + ".join(
                 f"{at + 2} * {self.digest(*x)}" for at, x in enumerate(scope.items())
             ),
             detail=self.expression(detail, {}, 0),
-            body=_indented(
-                self.body(scope | {"detail": detail}, self.random.randint(1, 4), "return"), 2
-            ),
+            body=_indented("\n".join(body), 2),
         )
 
 
