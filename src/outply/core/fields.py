@@ -67,9 +67,15 @@ def is_flat(value: Any) -> bool:
     return type(value) in ATOMS or (type(value) is tuple and ATOMS.issuperset(map(type, value)))
 
 
+def _is_only_itself(value: Any) -> bool:
+    """A function is. An object with a `__call__` of its own may have fields that change."""
+    is_function = callable(value) and not hasattr(type(value).__call__, "__code__")
+    return is_function or isinstance(value, enum.Enum | type | Constant)
+
+
 def freeze(value: Any, enclosing: tuple[int, ...] = ()) -> Any:
     """A hashable stand-in that is equal for equal values and for no others."""
-    if type(value) in ATOMS or isinstance(value, enum.Enum | type | Constant) or callable(value):
+    if type(value) in ATOMS or _is_only_itself(value):
         return value
     if id(value) in enclosing:
         return ("enclosing", enclosing.index(id(value)))
@@ -133,7 +139,7 @@ def _is_tree(value: Any, met: set[int]) -> bool:
 def whole(value: Any, met: dict[int, tuple[int, Any]]) -> Any:
     """`key_of`, as nested tuples. `met` numbers the objects that could be changed in place."""
     kind = type(value)
-    if kind in ATOMS or isinstance(value, enum.Enum | type | Constant) or callable(value):
+    if kind in ATOMS or _is_only_itself(value):
         return value
     if getattr(getattr(kind, "__dataclass_params__", None), "frozen", False):
         return (kind, *[whole(getattr(value, x.name), met) for x in dataclasses.fields(value)])

@@ -5,6 +5,7 @@ those point to. A `ByValue`'s `__clone__()` returns the copy. Without one, each 
 """
 
 import copy
+from types import GeneratorType
 from typing import Any
 
 from outply.core import hooks
@@ -96,6 +97,8 @@ def _clone_text(text: Any) -> Text:
 
 @shared
 def _clone_object(value: Any) -> Any:
+    if isinstance(value, GeneratorType):
+        trap("copies a generator, or keeps one in a state", "Make a list of it.")
     note = memo_entry(value)
     if note[0]:
         return object_at(llvm(memoryview, "inttoptr i64 {} to ptr", note[0]), value)

@@ -304,8 +304,9 @@ def _fill(array: Any, value: Any) -> None:
 
 
 def _truth(array: Any) -> Any:
-    if not array.count:
-        trap("takes the truth of an empty array", "Ask for its size.")
+    # Python raises for several items, but not in `in` or `.index()` if it finds that very array.
+    if array.count != 1:
+        trap("takes the truth of an array that has not just one item", "Use .any() or .size.")
     return bool(_item(array))
 
 
