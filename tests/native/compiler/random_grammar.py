@@ -257,6 +257,8 @@ DIGESTS = {
     "opt_T": "sum(1 + {T} for X in [V] if X is not None)",
     "box_T": "sum({T} for X in [V.value])",
     "dict_K_T": "sum(I * {K} for I, X in enumerate(V, 1)) + sum({T} for X in V.values())",
+    "set_int": "sum(I * (X % 1009) for I, X in enumerate(V, 1))",
+    "set_cell": "sum(I * (X[0] * 5 + X[1]) for I, X in enumerate(V, 1))",
     "set_K": "sum(1 + {K} for X in V)",
 }
 """An int that depends on most of a value V. `{T}` is the same for its item X."""

@@ -108,7 +108,7 @@ class Writer:
             return self.choice(_split(grammar.LEAVES[kind]))
         places = [name for name, own in self.places(scope) if own == kind]
         if places and self.random.random() < (0.35 if depth > 0 else 0.75):
-            return self.filled(self.random.choice(places), {}, scope, 0)
+            return self.filled(self.random.choice(places), {}, {}, 0)
         table = grammar.EXPRESSIONS if depth > 0 and self.random.random() < 0.8 else grammar.LEAVES
         groups = [
             (templates, given)
@@ -159,7 +159,7 @@ class Writer:
             kind = _bound(pattern, given)
             if sign == "@":
                 places = [name for name, own in self.places(scope) if own == kind]
-                return self.filled(self.random.choice(places), {}, scope, 0)
+                return self.filled(self.random.choice(places), {}, {}, 0)
             text = self.expression(kind, inner if is_inner else scope, depth)
             return text if kind == "slice" or text.isidentifier() else f"({text})"
 
