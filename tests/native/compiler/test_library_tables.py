@@ -11,7 +11,7 @@ from typing import NamedTuple
 import pytest
 from harness import Trapped, agrees, compiled, each_agrees
 
-from outply import Game
+from outply import Game, solve
 
 
 class Colour(enum.Enum):
@@ -127,6 +127,29 @@ def test_plain_objects_are_keys_by_identity():
 
     one, other = Plain(), Plain()
     agrees(compute, ({one: 1, other: 2}, [other, one, other, Plain()]))
+
+
+class Collecting(Game):
+    def __init__(self):
+        self.taken, self.owners = set(), {}
+
+    def moves(self):
+        return [row for row in range(5) if Frozen("x", row) not in self.taken]
+
+    def play(self, move):
+        self.taken.add(Frozen("x", move))
+        self.owners[1, Hashed(move)] = self.turn
+        self.turn = 1 - self.turn
+
+    def is_over(self):
+        return len(self.taken) == 5
+
+    def utility(self):
+        return self.owners[1, Hashed(0)] + self.owners[1, Hashed(3)] - 1
+
+
+def test_tables_that_start_empty_come_back_from_python_with_objects_in_them():
+    assert solve(Collecting()).value == solve(Collecting(), interpret=True).value
 
 
 def test_default_and_ordered_dicts():

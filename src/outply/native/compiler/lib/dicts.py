@@ -129,6 +129,7 @@ class Dict(Table):
             return
         if self.size == self.room:
             self._rebuild()
+        self.admit(key)
         at = self.size
         self.length, self.size = self.length + 1, at + 1
         self.hashes[at], self.entries[at] = hashed, (key, value)

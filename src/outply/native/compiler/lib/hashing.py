@@ -53,6 +53,19 @@ def is_reproducible(value: Any) -> bool:
     return not context().is_arbitrary
 
 
+def is_plain(value: Any) -> bool:
+    """Whether `plain_hash` is sure to know values of its type."""
+    return dispatch(_is_plain_one, value)
+
+
+def _is_plain_one(value: Any) -> bool:
+    if is_constant(value):
+        return fold(plain_hash, value) is not None
+    if is_fixed(value) and special(value, "__hash__") is None:
+        return not len(value) or (is_plain(value[0]) and is_plain(value[1:]))
+    return isinstance(value, (int, float, str))
+
+
 @unchecked
 def _hash_of_one(value: Any) -> int:
     if type(value) is int or type(value) is bool:

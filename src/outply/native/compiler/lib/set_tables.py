@@ -144,6 +144,7 @@ class SetTable(Table):
     def _insert(self, key: Any, hashed: int) -> None:
         at = ~self._probe(key, hashed)
         if at >= 0:
+            self.admit(key)
             is_new = self.hashes[at] == EMPTY
             self.length, self.filled = self.length + 1, self.filled + is_new
             self.hashes[at], self.entries[at] = hashed, key

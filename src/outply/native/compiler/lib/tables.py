@@ -5,7 +5,7 @@ If no code can see the order of a table, its type is not `note`d, and its key le
 
 from typing import Any
 
-from outply.native.compiler.lib import copying, keys
+from outply.native.compiler.lib import copying, hashing, keys
 from outply.native.compiler.lib.intrinsics import (
     Pointer,
     address,
@@ -40,6 +40,11 @@ class Table:
 
     def __len__(self) -> int:
         return self.length
+
+    def admit(self, key: Any) -> None:
+        """Python may hand the table back with such a key, so `is_foreign` cannot be a constant."""
+        if not hashing.is_plain(key):
+            self.is_foreign = self.length < 0
 
     def holds(self, at: int) -> bool:
         return is_hash(self.hashes[at])
