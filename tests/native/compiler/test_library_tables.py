@@ -261,6 +261,18 @@ def test_sets_have_the_order_of_pythons(make):
     agrees(compute, *[([step(size) for _ in range(30)],) for size in [6, 12, 40, 120] * 15])
 
 
+def test_copies_of_a_set_of_objects_have_the_order_of_pythons():
+    def compute(held):
+        twins = copy.deepcopy(held), Holder(held).copy().held, held.copy()
+        return [[each.row for each in twin] for twin in twins]
+
+    native = compiled(compute, ({Frozen(1, 2)},))
+    for size in range(40):
+        held = {Frozen(1, row) for row in range(2 * size)}
+        held -= {Frozen(1, row) for row in range(size)}
+        assert native(held) == compute(held)
+
+
 def test_displays_of_sets_have_the_order_of_pythons():
     text = "list({n, 8, 16, 0, 24}); list({32, 8, 16, 0, 24}); [x for x in {32, 8, 16, 0, 24}]"
     each_agrees("n", text + "; list({*range(n), 64})", (32,), (3,))

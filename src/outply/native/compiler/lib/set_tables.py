@@ -75,7 +75,7 @@ class SetTable(Table):
     @unchecked
     def __clone__(self) -> None:
         how = context().copying
-        if how == copying.VERBATIM or not is_noted(self) or self.is_foreign:
+        if how == copying.VERBATIM or not is_noted(self):
             return self.detach(self.size, True)
         # Python adds the items to an empty set, which is how big that then is.
         size = LEAST_SIZE
