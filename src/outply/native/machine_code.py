@@ -19,7 +19,7 @@ MOST_LAYOUTS = 16
 """Of one game's states that differ in type, such as one with an empty list and one without."""
 _EXACT_LAYOUTS = 6
 """So many have the lengths of lists compiled in, where play leaves those alone."""
-_SAMPLED_PLIES, _LARGEST_SAMPLE = 60, 1 << 16
+_SAMPLED_PLIES, _LARGEST_SAMPLE = 12, 1 << 16
 
 
 class Code(NamedTuple):
