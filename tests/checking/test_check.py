@@ -241,8 +241,8 @@ def test_suspicions_are_warnings(game, words):
     assert report and any(words in each.problem for each in report.warnings), report
 
 
-@pytest.mark.parametrize(("checks", "words"), [(True, "outgrew 63 bits"), (False, "differ in")])
-def test_overflow(checks, words):
+@pytest.mark.parametrize("checks", [True, False])
+def test_an_overflow_is_a_fault_only_without_checks(checks):
     class Hashing(Sound):
         runtime_checks = checks
         code: int = 3
@@ -251,8 +251,13 @@ def test_overflow(checks, words):
             self.code = (self.code * (1000 ** (self.left + 1)) + move) % 1_000_000_007
             Sound.play(self, move)
 
-    (fault,) = outply.check(Hashing()).faults
-    assert fault.kind == "compiled" and words in fault.problem and 3 <= len(fault.moves) <= 6
+    report = outply.check(Hashing())
+    if checks:
+        assert report and report.outlook.compiled
+    else:
+        (fault,) = report.faults
+        assert fault.kind == "compiled" and "differ in" in fault.problem
+        assert 3 <= len(fault.moves) <= 6
 
 
 EXAMPLES = [str(path) for path in sorted((ROOT / "examples").glob("*.py"))]

@@ -178,6 +178,7 @@ def test_an_engine_keeps_its_table_while_nothing_changes():
     assert engine.solve(state).nodes > engine.solve(state).nodes
 
 
+@pytest.mark.filterwarnings("ignore::outply.InterpretedWarning")
 def test_an_engine_notices_a_change_to_an_adapted_game():
     state = outply.load(f"{ROOT / 'tests' / 'foreign' / 'aima_style.py'}:Countdown")
     engine, game = outply.Engine(), state.rules.game

@@ -4,6 +4,7 @@ import collections
 import enum
 import inspect
 import random
+import re
 import sys
 import types
 
@@ -67,7 +68,9 @@ def test_keys_tell_apart_what_rules_can():
     for one, other in pairs:
         assert one == other and fields.key_of(one) != fields.key_of(other)
         assert fields.key_of(fields.clone(one, {})) == fields.key_of(fields.clone(one, {}))
-    assert fields.key_of(fields.clone({0, 8}, {})) == fields.key_of(fields.clone({8, 0}, {}))
+    one, other = outply.Game(), outply.Game()
+    one.held, other.held = [{"deep": {0, 8}}, re.compile("a")], [{"deep": {8, 0}}, re.compile("a")]
+    assert fields.key_of(vars(one.copy())) == fields.key_of(vars(other.copy()))
 
 
 COINS = """

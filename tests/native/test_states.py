@@ -51,6 +51,16 @@ class Undeclared(Probe):
         return (self.last,)
 
 
+class Forgets(Probe):
+    def compute(self, move):
+        if not hasattr(self, "note"):
+            self.note = move
+            return (5,)
+        note = self.note
+        del self.note
+        return (note,)
+
+
 class BecomesNone(Probe):
     last: float = 0.5
 

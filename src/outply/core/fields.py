@@ -3,6 +3,7 @@
 import ast
 import collections
 import copy
+import copyreg
 import dataclasses
 import enum
 import marshal
@@ -73,6 +74,11 @@ def _is_only_itself(value: Any) -> bool:
     return is_function or isinstance(value, enum.Enum | type | Constant)
 
 
+def _recipe_of(value: Any) -> Any:
+    reduce = copyreg.dispatch_table.get(type(value))
+    return reduce(value) if reduce else value.__reduce_ex__(4)
+
+
 def freeze(value: Any, enclosing: tuple[int, ...] = ()) -> Any:
     """A hashable stand-in that is equal for equal values and for no others."""
     if type(value) in ATOMS or _is_only_itself(value):
@@ -94,7 +100,7 @@ def freeze(value: Any, enclosing: tuple[int, ...] = ()) -> Any:
     if is_array(value):
         return ("array", value.shape, freeze(value.ravel().tolist()))
     # Whatever pickling would save is the whole of an object's state.
-    recipe = value.__reduce_ex__(4)
+    recipe = _recipe_of(value)
     if isinstance(recipe, str):
         return recipe
     parts = [list(part) if hasattr(part, "__next__") else part for part in recipe[1:]]
@@ -154,7 +160,7 @@ def whole(value: Any, met: dict[int, tuple[int, Any]]) -> Any:
         return (kind, *(items if are_atoms else [whole(item, met) for item in items]))
     if is_array(value):
         return ("array", value.shape, whole(value.ravel().tolist(), met))
-    recipe = value.__reduce_ex__(4)
+    recipe = _recipe_of(value)
     if isinstance(recipe, str):
         return recipe
     parts = [list(part) if hasattr(part, "__next__") else part for part in recipe[1:]]

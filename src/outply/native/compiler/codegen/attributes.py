@@ -230,6 +230,17 @@ def _of_super(frame: Frame, value: Value, name: str) -> Value:
     return frame.split(receiver, of)
 
 
+def delete(frame: Frame, holder: Value, name: str) -> Value:
+    is_plain = isinstance(holder.type, Object) and holder.type.is_open
+    if not is_plain or any(
+        lookup(_bases(holder.type), x) is not MISSING for x in (name, "__delattr__")
+    ):
+        frame.block("deletes an attribute that is no plain field", "Set it to None.")
+    unless_unbound(frame, memory.load(frame, holder, name), lambda: frame.throw(AttributeError))
+    memory.store(frame, holder, name, Value(UNBOUND))
+    return known(None)
+
+
 def assign(frame: Frame, holder: Value, name: str, value: Value, *, is_raw: bool = False) -> Value:
     """`is_raw` passes over the class's own `__setattr__`, as `object.__setattr__` does."""
     given = holder.type

@@ -29,7 +29,6 @@ from outply.native.compiler.typing.types import MAX_NESTING, NONE, UNBOUND, Cons
 _FUNCTION_PARTS = ("closure", "defaults", "keywords")
 _REMEDIES = {
     "assigns to a global": "Keep all that changes in fields.",
-    "deletes an attribute": "Set it to None.",
     "defines a class inside a function": "Define it at the top of the file.",
 }
 
@@ -113,6 +112,9 @@ class Evaluator(Walker):
     def do_set_attribute(self, name: str) -> None:
         value, holder = self._pop(2)
         attributes.assign(self, holder, name, value)
+
+    def do_delete_attribute(self, name: str) -> None:
+        self.split(self.stack.pop(), lambda each: attributes.delete(self, each, name))
 
     def do_unary(self, symbol: str) -> None:
         self.stack.append(operators.unary(self, symbol, self.stack.pop()))

@@ -80,6 +80,7 @@ _FIXED: dict[str, list[Step]] = {
 }
 _WITH_VALUE = {
     "COPY": "copy",
+    "DELETE_ATTR": "delete_attribute",
     "DELETE_FAST": "delete",
     "IMPORT_NAME": "import",
     "LOAD_CLOSURE": "peek",
@@ -100,7 +101,6 @@ _WITH_VALUE = {
 _UNSUPPORTED = {
     "STORE_GLOBAL": "assigns to a global",
     "DELETE_GLOBAL": "deletes a global",
-    "DELETE_ATTR": "deletes an attribute",
     "LOAD_BUILD_CLASS": "defines a class inside a function",
 }
 _BUILDERS = {"BUILD_LIST": "build_list", "BUILD_SET": "build_set", "BUILD_STRING": "build_string"}
