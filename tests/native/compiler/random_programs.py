@@ -104,7 +104,7 @@ def _judge_game(game):
         for found, wanted in zip(_questions(game), expected, strict=True):
             verdicts.append(_compared("in solve" if verdicts else "in perft", found, wanted))
     except outply.InterpretedWarning as warning:
-        reason = str(warning).partition("because it ")[2]
+        reason = str(warning).split("because ", 1)[-1].removeprefix("it ")
         verdicts.append(Verdict("differed" if "Python does not" in reason else "trapped", reason))
     return verdicts
 
