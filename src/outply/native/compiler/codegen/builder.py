@@ -68,7 +68,7 @@ class Block:
 class Builder:
     is_dry = False
 
-    def __init__(self) -> None:
+    def __init__(self, result: Sequence[str] = ()) -> None:
         self._count = 0
         self._blocks: list[Block] = []
         self.prologue = self.new_block()
@@ -76,6 +76,10 @@ class Builder:
         self.failure = self.new_block()
         """Returns the status that it is given: an exception's number, or minus a trap's."""
         self.status = self.phis(self.failure, ["i64"])[0]
+        self._result = ("i64", *result)
+        self.exit = self.new_block()
+        """Takes a status and the result. With one way out, LLVM sees through inlined checks."""
+        self._returned = self.phis(self.exit, self._result)
 
     def new_block(self) -> Block:
         self._blocks.append(Block(f"b{len(self._blocks)}"))
@@ -127,15 +131,20 @@ class Builder:
             return word
         return self.emit(f"bitcast {source} {word} to {target}")
 
-    def text(self, result: str) -> str:
-        """The body. `result` is the LLVM type of the status and the words that it returns."""
+    def text(self) -> str:
+        """The body."""
         self.prologue.lines.append("br label %b1")
-        failure = self.emit(f"insertvalue {result} poison, i64 {self.status}, 0", self.failure)
-        self.failure.lines.append(f"ret {result} {failure}")
+        if self.failure.phis[0].sources:
+            self.block = self.failure
+            self.jump(self.exit, [self.status, *["poison"] * (len(self._result) - 1)])
+        whole, made = f"{{{', '.join(self._result)}}}", "poison"
+        for at, (kind, word) in enumerate(zip(self._result, self._returned, strict=True)):
+            made = self.emit(f"insertvalue {whole} {made}, {kind} {word}, {at}", self.exit)
+        self.exit.lines.append(f"ret {whole} {made}")
         return "\n".join(
             "\n  ".join([f"{block.label}:", *map(str, block.phis), *block.lines])
             for block in self._blocks
-            if block is not self.failure or block.phis[0].sources
+            if block not in (self.failure, self.exit) or block.phis[0].sources
         )
 
 

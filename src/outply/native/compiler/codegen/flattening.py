@@ -7,6 +7,7 @@ follow its pointers. A state with no scattered field is copied as one block.
 
 from outply.native.compiler.codegen.unit import CONSTANT, Unit
 from outply.native.compiler.lib.intrinsics import TAIL_WORDS, Buffer, Text
+from outply.native.compiler.lib.lists import List
 from outply.native.compiler.typing.lattice import ANY_FIELD
 from outply.native.compiler.typing.types import (
     ADDRESS,
@@ -44,14 +45,27 @@ def _is_rigid(given: Type, enclosing: set[Object]) -> bool:
     """Whether it is a tree of objects of known sizes, in which no pointer ever changes."""
     if not isinstance(given, Object) or (own := given.root) in enclosing:
         return False
-    count = own.fields.get(COUNT) if own.cls is Buffer else Const(1)
-    if own.facts & {CONSTANT, ALIASED} or not (isinstance(count, Const) and count.value >= 0):
+    if own.facts & {CONSTANT, ALIASED} or not _has_one_size(own):
         return False
     return all(
         name not in own.facts and _is_rigid(field, enclosing | {own})
         for name, field in own.fields.items()
         if "ptr" in field.words
     )
+
+
+def _is_row(table: Object, name: str) -> bool:
+    """Whether a part of a constant can lie within it, so that `table[a][b]` is one load."""
+    part = table.fields[name]
+    if table.cls not in (Buffer, List) or name in table.facts or not isinstance(part, Object):
+        return False
+    is_alone = ALIASED not in part.root.facts and table not in reachable([part])
+    return part.cls in (Buffer, List) and is_alone and _has_one_size(part.root)
+
+
+def _has_one_size(own: Object) -> bool:
+    count = own.fields.get(COUNT) if own.cls is Buffer else Const(1)
+    return isinstance(count, Const) and count.value >= 0
 
 
 def lay_out(unit: Unit) -> None:
@@ -61,12 +75,15 @@ def lay_out(unit: Unit) -> None:
         "flat_move": max(1, len(move.words)) if move and "ptr" not in move.words else 0,
         "flat_key": len(key.words) if key and "ptr" not in key.words and _is_ints(key) else 0,
     }
+    for each in reachable([*unit.constants.types(), *unit.named.values()]):
+        each.embeds = set()
     if "state" not in unit.named:
         return
     state = unit.named["state"].root
-    for each in reachable([state]):
-        each.embeds = set()
     fields = {name: state.fields[name] for name in state.fields if name in unit.changing}
+    tables = reachable([*unit.constants.types(), *state.fields.values()])
+    for each in tables - reachable([*fields.values(), unit.named["move"]]) - {state}:
+        each.embeds = {name for name in each.fields if _is_row(each, name)}
     state.embeds = {x for x, field in fields.items() if "ptr" in field.words} - unit.scattered
     unit.embedded = reachable(fields[name] for name in state.embeds)
     for each in unit.embedded:

@@ -60,7 +60,8 @@ def _module(unit: Unit, entries: dict[str, Instance]) -> str:
     for instance, (head, builder) in bodies.items():
         if instance in recursive:
             _check_stack(unit, instance, builder)
-        parts.append(f"{head} {{\n{builder.text(result_type(instance))}\n}}")
+            head += ' "disable-tail-calls"="true"'  # Endless recursion would become a loop.
+        parts.append(f"{head} {{\n{builder.text()}\n}}")
     if any(type(word) is Address and word for word in unit.image.words):
         raise Refusal("it has a History among its constants", "Keep it in a field.")
     words = [
@@ -87,7 +88,8 @@ def _wrapper(unit: Unit, name: str, instance: Instance) -> str:
 
 
 def _function(unit: Unit, instance: Instance) -> tuple[str, Builder]:
-    builder, arguments, listed = Builder(), [], ["ptr nonnull %context"]
+    builder = Builder(instance.result.words if instance.result else ())
+    arguments, listed = [], ["ptr nonnull %context"]
     for each in instance.parameters.values():
         names = [f"%a{len(listed) + at}" for at in range(len(each.words))]
         listed += map(" ".join, zip(each.words, names, strict=True))

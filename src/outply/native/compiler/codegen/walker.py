@@ -136,13 +136,7 @@ class Walker(Frame, abc.ABC):
         if self.parent is not None:
             self._returns.append((builder.block, value))
         elif not builder.is_dry:
-            whole, made = result_type(instance), "poison"
-            words = zip(
-                ("i64", *result.words), ("0", *self.coerce(value, result).words), strict=True
-            )
-            for at, (kind, word) in enumerate(words):
-                made = self.emit(f"insertvalue {whole} {made}, {kind} {word}, {at}")
-            builder.do(f"ret {whole} {made}")
+            builder.jump(builder.exit, ["0", *self.coerce(value, result).words])
         raise Unreachable
 
     def unwind(self, status: str) -> NoReturn:

@@ -15,6 +15,7 @@ from outply.native.compiler.lib.intrinsics import (
     count_parts,
     game_setting,
     is_fixed,
+    item_words,
     llvm,
     models,
     replaced,
@@ -27,17 +28,25 @@ from outply.native.compiler.lib.keys import write, write_int
 _EXACT = -1
 """The capacity of a list that has never grown. Its copies get no room to spare."""
 _SPARE = 2
+_FIRST_WORDS = 56
+"""Room costs nothing until it is used, and this holds the moves of most positions."""
 
 
 @unchecked
 def place(index: Any, length: int) -> int:
     """An index from either end, checked."""
     at = index + 0 if isinstance(index, int) else operator.index(index)
-    if at < 0:
+    if not game_setting("runtime_checks"):
+        return at + length if is_rarely(at < 0) else at
+    if is_rarely(llvm(bool, "icmp uge i64 {}, {}", at, length)):
         at += length
-    if game_setting("runtime_checks") and llvm(bool, "icmp uge i64 {}, {}", at, length):
-        raise IndexError
+        if llvm(bool, "icmp uge i64 {}, {}", at, length):
+            raise IndexError
     return at
+
+
+def is_rarely(condition: bool) -> bool:
+    return llvm(int, "call i64 @llvm.expect.i64(i64 {}, i64 0)", condition) != 0
 
 
 class Sequence:
@@ -199,8 +208,9 @@ class List(Sequence):
         self.length += change
 
     @shared
+    @unchecked
     def _grow(self, least: int) -> None:
-        capacity = max(2 * self.length, least, 8)
+        capacity = max(2 * self.length, least, _FIRST_WORDS // max(item_words(self.items), 1), 4)
         items = buffer_like(self.items, capacity)
         copy_items(items, self.items, self.length)
         self.items, self.capacity = items, capacity
@@ -218,7 +228,7 @@ class List(Sequence):
     @unchecked
     def append(self, value: Any) -> None:
         length = self.length
-        if length >= self.capacity:
+        if is_rarely(length >= self.capacity):
             self._grow(length + 1)
         self.items[length] = value
         self.length = length + 1

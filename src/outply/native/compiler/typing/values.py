@@ -192,6 +192,10 @@ class Typist:
             met.root.facts.add(ALIASED)
         return self._known[id(value)][1]
 
+    def types(self) -> list[Type]:
+        """All that it has given to values with parts."""
+        return [given for _, given in self._known.values()]
+
     def _compound(self, value: Any) -> Type:
         if type(value) is Items:
             buffer = self._new(Buffer, value)
