@@ -131,9 +131,9 @@ def can_move(state: Position) -> bool:
             return True
     if _safe_for_king(state, king, ALL ^ own):
         return True
-    found = [0]  # Its first item tells the compiler what the list holds.
+    found: list[int] = []
     add_moves(state, found, True)
-    return len(found) > 1
+    return len(found) > 0
 
 
 def _pinned(state: Position, king: int) -> int:

@@ -95,10 +95,7 @@ def emit(unit: Unit, entries: dict[str, Instance]) -> bytes:
     parsed = llvm.parse_assembly(text)
     parsed.triple, parsed.data_layout = target.triple, str(target.target_data)
     parsed.verify()
-    import os
-    options = llvm.create_pipeline_tuning_options(speed_level=int(os.environ.get("O", 2)))
-    options.inlining_threshold = int(os.environ.get("INL", -1))
-    builder = llvm.create_pass_builder(target, options)
+    builder = llvm.create_pass_builder(target, llvm.create_pipeline_tuning_options(speed_level=2))
     builder.getModulePassManager().run(parsed, builder)
     return bytes(target.emit_object(parsed))
 

@@ -81,6 +81,11 @@ class Builder:
         """Takes a status and the result. With one way out, LLVM sees through inlined checks."""
         self._returned = self.phis(self.exit, self._result)
 
+    @property
+    def size(self) -> int:
+        """Roughly, in instructions."""
+        return self._count
+
     def new_block(self) -> Block:
         self._blocks.append(Block(f"b{len(self._blocks)}"))
         return self._blocks[-1]

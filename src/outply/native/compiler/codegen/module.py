@@ -1,6 +1,7 @@
 """A whole program: inference to a fixed point, and then the text of its LLVM module."""
 
 import graphlib
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -15,6 +16,7 @@ from outply.native.compiler.typing.types import Type, reachable
 from outply.native.refusal import Refusal, Trap
 
 _MAX_TASKS = 400_000
+_LARGEST_INLINED = 3000
 _STACK_FLOOR = "stack_floor"
 
 
@@ -57,7 +59,9 @@ def _module(unit: Unit, entries: dict[str, Instance]) -> str:
     while waiting := [each for each in unit.symbols if each not in bodies]:
         bodies |= {instance: _function(unit, instance) for instance in waiting}
     recursive = _cycle_breakers(unit.calls)
+    hints = _inlining_hints({x: builder.size for x, (_, builder) in bodies.items()}, unit, recursive)
     for instance, (head, builder) in bodies.items():
+        head += hints.get(instance, "")
         if instance in recursive:
             _check_stack(unit, instance, builder)
             head += ' "disable-tail-calls"="true"'  # Endless recursion would become a loop.
@@ -99,7 +103,25 @@ def _function(unit: Unit, instance: Instance) -> tuple[str, Builder]:
     return f"define internal fastcc {head} nounwind", builder
 
 
-def _cycle_breakers(calls: dict[Instance, set[Instance]]) -> set[Instance]:
+def _inlining_hints(
+    sizes: dict[Instance, int], unit: Unit, recursive: set[Instance]
+) -> dict[Instance, str]:
+    """LLVM inlines too little of a move generator, and optimises a large caller again and again."""
+    graph = {each: {*unit.calls.get(each, ())} - recursive for each in sizes}
+    sites, hints = sum(unit.calls.values(), Counter[Instance]()), dict[Instance, str]()
+    for each in graphlib.TopologicalSorter(graph).static_order():
+        inlined = (x for x in graph[each] if "noinline" not in hints.get(x, ""))
+        sizes[each] += sum(sizes[x] * unit.calls[each][x] for x in inlined)
+        if each.routine.is_cold:
+            hints[each] = " noinline cold"
+        elif sizes[each] > _LARGEST_INLINED:
+            hints[each] = " noinline"
+        elif sizes[each] * (sites[each] - 1) <= _LARGEST_INLINED and each not in recursive:
+            hints[each] = " alwaysinline"
+    return hints
+
+
+def _cycle_breakers(calls: dict[Instance, Counter[Instance]]) -> set[Instance]:
     """Functions such that every recursion passes through one."""
     graph, found = dict(calls), set[Instance]()
     while True:

@@ -1,5 +1,6 @@
 """The compilation unit: all that is known of the whole program."""
 
+from collections import Counter
 from collections.abc import Container, Hashable
 from dataclasses import dataclass
 from types import CodeType
@@ -29,6 +30,7 @@ class Routine:
     code: CodeType
     namespace: dict[str, Any]
     is_shared: bool
+    is_cold: bool
     is_checked: bool
     is_unsigned: bool
     is_library: bool
@@ -99,7 +101,7 @@ class Unit:
         self.scatterers: set[Place] = set()
         """The lines that point a state at another object."""
         self.symbols: dict[Instance, str] = {}
-        self.calls: dict[Instance, set[Instance]] = {}
+        self.calls: dict[Instance, Counter[Instance]] = {}
         self.alias_tags: dict[Hashable, int] = {POINTER: FIRST_ALIAS_TAG}
         self.embedded: set[Object] = set()
         self.packed: set[str] = set()
@@ -123,6 +125,7 @@ class Unit:
                 code,
                 namespace,
                 is_shared=not is_library or function in intrinsics.SHARED,
+                is_cold=function in intrinsics.COLD,
                 is_checked=not (is_kernel or wraps or function in intrinsics.UNCHECKED),
                 is_unsigned=is_rules and self.game.unsigned_ints,
                 is_library=is_library,

@@ -2,6 +2,7 @@
 
 import abc
 import contextlib
+from collections import Counter
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -188,7 +189,7 @@ class Walker(Frame, abc.ABC):
         while host.parent is not None:
             host = host.parent
             is_handled |= host.operation.handler is not None
-        self.unit.calls.setdefault(host.instance, set()).add(instance)
+        self.unit.calls.setdefault(host.instance, Counter())[instance] += 1
         words = (zip(each.type.words, each.words, strict=True) for each in arguments)
         listed = "".join(f", {kind} {word}" for pairs in words for kind, word in pairs)
         whole = result_type(instance)

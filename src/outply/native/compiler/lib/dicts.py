@@ -14,6 +14,7 @@ from outply.native.compiler.lib.intrinsics import (
     Pointer,
     allocate,
     buffer_like,
+    cold,
     dispatch,
     keywords_of,
     models,
@@ -100,7 +101,7 @@ class Dict(Table):
                 return at
             slot += 1
 
-    @shared
+    @cold
     @unchecked
     def _rebuild(self) -> None:
         """With no deleted entries, and room for more."""

@@ -22,6 +22,7 @@ FUNCTIONS: dict[Any, Any] = {}
 CLASSES: dict[type, type] = {}
 """For a type of Python's, the library's class that has its methods."""
 SHARED: set[Any] = set()
+COLD: set[Any] = set()
 UNCHECKED: set[Any] = set()
 
 OUT_OF_MEMORY = "needs more than 64 MiB for one call of the rules"
@@ -61,6 +62,12 @@ def models(*originals: Any) -> Callable[[T], T]:
 def shared(function: T) -> T:
     SHARED.add(function)
     return function
+
+
+def cold(function: T) -> T:
+    """`shared`, and seldom called, so that LLVM never inlines it."""
+    COLD.add(function)
+    return shared(function)
 
 
 def unchecked(function: T) -> T:
@@ -134,6 +141,9 @@ class Context:
     """See `keys`."""
     filling: int
     """What `top` lies in: `IN_ARENA`, `IN_STATE` or `IN_MOVE`."""
+    offer: Pointer
+    offered: int
+    """Room for so many moves, which a new list may take."""
     copying: int
     """See `copying`."""
     scratch: Pointer

@@ -25,12 +25,14 @@ from outply.native.compiler.lib.intrinsics import (
     fold,
     has_pointers,
     is_fixed,
+    is_noted,
     layout,
     llvm,
     mapped,
     mark_line,
     models,
     new_like,
+    note,
     object_at,
     shared,
     size_of,
@@ -53,7 +55,7 @@ _GOLDEN_RATIO = primitives.GOLDEN_RATIO - (1 << 64)
 def enter(kernel: Any, record: Any) -> None:
     own = context()
     own.top, own.end, own.is_dirty, own.filling = own.arena, own.arena_end, 0, IN_ARENA
-    own.scratch, own.hashing = own.memo + MEMO_WORDS, 0
+    own.scratch, own.hashing, own.offered = own.memo + MEMO_WORDS, 0, 0
     own.stack_floor = primitives.stack_address() - _STACK_BYTES
     kernel(record)
 
@@ -210,7 +212,7 @@ def _copy_state(states: States, source: int, target: int) -> Slot:
 @models(primitives.list_moves)
 @shared
 def _list_moves(state: Slot, moves: Moves, first: int, end: int) -> Any:
-    return state.settled(state.begin(), _write_moves(state.game.moves(), moves, first, end))
+    return _listed(lambda game: game.moves(), state, moves, first, end)
 
 
 @models(primitives.list_candidates)
@@ -218,25 +220,35 @@ def _list_moves(state: Slot, moves: Moves, first: int, end: int) -> Any:
 def _list_candidates(state: Slot, moves: Moves, first: int, end: int) -> Any:
     if not fold(defines, type(state.game), "candidate_moves"):
         return primitives.list_moves(state, moves, first, end)
-    mark = state.begin()
-    return state.settled(mark, _write_moves(hooks.candidate_moves(state.game), moves, first, end))
+    return _listed(hooks.candidate_moves, state, moves, first, end)
 
 
 @models(primitives.list_tactics)
 @shared
 def _list_tactics(state: Slot, moves: Moves, first: int, end: int) -> Any:
-    mark = state.begin()
-    return state.settled(mark, _write_moves(hooks.tactical_moves(state.game), moves, first, end))
+    return _listed(hooks.tactical_moves, state, moves, first, end)
 
 
 @unchecked
-def _write_moves(found: Any, moves: Moves, first: int, end: int) -> int:
-    if isinstance(found, list):
-        if found.length <= end - first:
-            for at in range(found.length):
-                moves[first + at] = found.items[at]
-        return min(found.length, end + 1 - first)
-    return primitives._write_moves(found, moves, first, end)
+def _listed(rule: Any, state: Slot, moves: Moves, first: int, end: int) -> Any:
+    """The slots are offered as a list's room, unless a state or a generator could keep hold of it."""
+    own, mark, gives_others = context(), state.begin(), Holder()
+    is_offered = not (layout("is_scattered") or is_noted(gives_others))
+    if is_offered:
+        own.offer, own.offered = moves._slot(first), end - first
+        _fence()
+    found = rule(state.game)
+    if is_offered:
+        own.offered = 0
+        _fence()
+    if not isinstance(found, list):
+        note(gives_others)
+        return state.settled(mark, primitives._write_moves(found, moves, first, end))
+    note(found)
+    is_in_place = address(found.items) == address(moves._slot(first))
+    for at in range(0 if is_in_place or found.length > end - first else found.length):
+        moves[first + at] = found.items[at]
+    return state.settled(mark, min(found.length, end + 1 - first))
 
 
 @models(primitives.write_playout_move)

@@ -10,6 +10,7 @@ from outply.native.compiler.lib.copying import forget, memo_entry
 from outply.native.compiler.lib.intrinsics import (
     Pointer,
     address,
+    cold,
     context,
     dispatch,
     fold,
@@ -75,7 +76,7 @@ def write_int(number: int) -> None:
         _write_large(number)
 
 
-@shared
+@cold
 @unchecked
 def _write_large(number: int) -> None:
     if 0 <= number < 1 << 24:

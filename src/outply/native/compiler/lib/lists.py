@@ -11,13 +11,19 @@ from outply.native.compiler.lib.intrinsics import (
     ByValue,
     Items,
     buffer_like,
+    cold,
+    context,
     copy_items,
     count_parts,
     game_setting,
+    is_constant,
     is_fixed,
+    is_noted,
     item_words,
+    layout,
     llvm,
     models,
+    object_at,
     replaced,
     shared,
     unchecked,
@@ -152,6 +158,17 @@ class List(Sequence):
     def __init__(self, length: int) -> None:
         """Its items are yet to be set."""
         self.length, self.capacity, self.items = length, _EXACT, Buffer(length)
+        if is_constant(length) and length == 0:
+            self._reserve()
+
+    def _reserve(self) -> None:
+        """The first list of moves is built where the kernel wants them. See `kernel._listed`."""
+        own, size = context(), max(item_words(self.items), 1)
+        if is_noted(self) and size == layout("flat_move") and own.offered >= _FIRST_WORDS:
+            self.items, self.capacity, own.offered = object_at(own.offer, self.items), own.offered, 0
+        else:
+            self.capacity = _FIRST_WORDS // size
+            self.items = buffer_like(self.items, self.capacity)
 
     @staticmethod
     def parts_of(value: list[Any]) -> dict[str, Any]:
@@ -207,10 +224,10 @@ class List(Sequence):
         copy_items(self.items + (at + change), self.items + at, self.length - at)
         self.length += change
 
-    @shared
+    @cold
     @unchecked
     def _grow(self, least: int) -> None:
-        capacity = max(2 * self.length, least, _FIRST_WORDS // max(item_words(self.items), 1), 4)
+        capacity = max(2 * self.length, least, 8)
         items = buffer_like(self.items, capacity)
         copy_items(items, self.items, self.length)
         self.items, self.capacity = items, capacity

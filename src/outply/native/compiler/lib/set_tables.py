@@ -11,6 +11,7 @@ from outply.native.compiler.lib.intrinsics import (
     Items,
     address,
     buffer_like,
+    cold,
     context,
     is_fixed,
     is_noted,
@@ -98,7 +99,7 @@ class SetTable(Table):
         if self.is_foreign:
             self._rehash()
 
-    @shared
+    @cold
     def _rehash(self) -> None:
         self.is_foreign, has_changed = False, False
         for at in range(self.size):
@@ -159,7 +160,7 @@ class SetTable(Table):
             self.hashes[at] = DELETED
         return at >= 0
 
-    @shared
+    @cold
     @unchecked
     def _resize(self, least: int) -> None:
         size = probing.size_above(least)

@@ -11,6 +11,7 @@ from outply.native.compiler.lib.intrinsics import (
     address,
     allocate,
     buffer_like,
+    cold,
     context,
     copy_items,
     has_pointers,
@@ -60,7 +61,7 @@ class Table:
         at = self.next_place(cursor[0])
         return (at, (at + 1, cursor[1])) if at < self.size else None
 
-    @shared
+    @cold
     def scan(self, key: Any) -> int:
         """A key's place, or -1, without the use of hashes."""
         for at in range(self.size):
