@@ -174,8 +174,7 @@ class CompiledBackend:
         if defines(type(state), "table_key"):
             return slots.KeyPlan([], [], self._figures["flat_key"] or 1)
         sizes = [self._layout.size_of(name) for name in self._facts["packed"]]
-        words = self._fitted(self._layout.image, state).words
-        return slots.KeyPlan(sizes, words, self._figures["has_unpacked"])
+        return slots.KeyPlan(sizes, self._layout.first_words, self._figures["has_unpacked"])
 
     def call(self, kernel: Kernel, record: Any) -> BaseException | None:
         self._context = context = slots.context()

@@ -109,7 +109,7 @@ class StateLayout:
         self._shared[:-1] = as_words(image.located(address_of(self._shared)))[: len(image.words)]
         self._settled = {x: relocated(words[x], address_of(self._shared)) for x in words}
         self.settings_key = tuple(itertools.chain(image.words, *words.values()))
-        self.image(state)
+        self.first_words = self.image(state).words
 
     def size_of(self, name: str) -> int:
         return self._type.size_of(name)

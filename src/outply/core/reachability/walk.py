@@ -7,6 +7,7 @@ it names in `unknown`.
 
 import builtins
 import enum
+import functools
 import hashlib
 import marshal
 import os
@@ -46,6 +47,11 @@ class _Owner:
     is_exposed: bool = False
     """Whether code holds the class itself, and so may call it."""
     taken: set[str] = field(default_factory=set)
+
+    @functools.cached_property
+    def special_methods(self) -> list[str]:
+        is_class = isinstance(self.namespace, type)
+        return list(introspection.special_methods(self.namespace)) if is_class else []
 
 
 class Reach:
@@ -189,7 +195,7 @@ class Reach:
         place = owner.namespace
         yield from self._methods if place is type(self._state) else ()
         yield from self._mentions  # It grows meanwhile.
-        for name in introspection.special_methods(place) if isinstance(place, type) else ():
+        for name in owner.special_methods:
             if name in CONSTRUCTORS:
                 yield from [name] * (owner.is_exposed or self._constructs)
             elif self._writes_text or name not in WRITERS or place is not type(self._state):
@@ -234,7 +240,7 @@ class Reach:
         return self._digests[id(value)][1]
 
     def _is_at_home(self, value: Any) -> bool:
-        """Whether it is from the module of a class that was met, as an installed game's helper is."""
+        """Whether it is from the module of a class that was met, as a game's helper is."""
         module = purity.module_of(value)
         return any(purity.module_of(x) == module for x in self.namespaces if isinstance(x, type))
 

@@ -4,7 +4,7 @@ import enum
 from collections.abc import Hashable, Iterable
 from typing import Any
 
-from outply.native.compiler.lib.intrinsics import CLASSES, Buffer, Text
+from outply.native.compiler.lib.intrinsics import CLASSES, Buffer, Text, is_library
 from outply.native.compiler.typing.lattice import Lattice
 from outply.native.compiler.typing.types import (
     ADDRESS,
@@ -24,6 +24,7 @@ from outply.native.compiler.typing.types import (
 )
 from outply.native.compiler.typing.values import BoundMethod
 
+_OWN = (None, tuple, Buffer, Text, BoundMethod)
 _FIXED = [BOOL, FLOAT, POINTER, NO_POINTER, ADDRESS, UNBOUND, Opaque(""), *INTS.values()]
 
 
@@ -33,7 +34,7 @@ class Names:
     def __init__(self, symbols: Iterable[Any]) -> None:
         self._by_name: dict[str, Any] = {}
         self._by_id: dict[int, str] = {}
-        for symbol in (None, tuple, Buffer, Text, BoundMethod, *CLASSES.values(), *symbols):
+        for symbol in (*_OWN, *symbols):
             self._add(symbol)
             members: Iterable[Any] = symbol if isinstance(symbol, enum.EnumType) else ()
             for member in members:
@@ -48,11 +49,17 @@ class Names:
             self._by_name[name], self._by_id[id(symbol)] = symbol, name
 
     def name(self, symbol: Any) -> str | None:
-        return self._by_id.get(id(symbol))
+        return _name_of_model(symbol) if is_library(symbol) and symbol not in _OWN else self._by_id.get(id(symbol))
 
     def symbol(self, name: str | None) -> Any:
         """What has no name comes back as something that no value of Python's is."""
-        return self._by_name[name] if name in self._by_name else Marker("unnamed")
+        if name in self._by_name:
+            return self._by_name[name]
+        return next((x for x in CLASSES.values() if _name_of_model(x) == name), Marker("unnamed"))
+
+
+def _name_of_model(model: type) -> str:
+    return f"{model.__module__} {model.__name__}"
 
 
 def describe(roots: list[Object], lattice: Lattice, names: Names) -> list[Any]:

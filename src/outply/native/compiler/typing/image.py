@@ -138,7 +138,7 @@ class Image:
             if Const(len(value) + value.spare).key() != field.root.fields[COUNT].key():
                 raise Misfit
             return self._items(value, field) or [0]
-        parts = None if values.is_symbol(value) else values.parts_of(value)
+        parts = values.parts_of(value) if type(value) is list or not values.is_symbol(value) else None
         if parts is None or parts.cls is not field.cls or (id(value), field.root) in self._placed:
             raise Misfit
         self._placed[id(value), field.root] = value, None
@@ -149,6 +149,9 @@ class Image:
             raise Misfit
         if items and ITEM not in wanted.root.fields:
             raise Misfit
+        is_plain = wanted.root.fields.get(ITEM) is INT and {*map(type, items)} == {int}
+        if is_plain and -(1 << 63) <= min(items) and max(items) < 1 << 63:
+            return items + [0] * items.spare
         words = [word for each in items for word in self.field_words(each, wanted, ITEM)]
         return words + [0] * items.spare * wanted.size_of(ITEM)
 
