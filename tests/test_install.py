@@ -13,7 +13,7 @@ from conftest import ROOT
 from inputs import NIM
 from serving import Server
 
-from outply.cli.app import app
+from outply.cli.app import application
 
 pytestmark = pytest.mark.install
 
@@ -80,4 +80,4 @@ def test_every_command_works_or_names_its_extra(source, tmp_path, write):
         with urllib.request.urlopen(f"{server.url}main.js") as script:
             assert script.headers.get_content_type() == "text/javascript"
     tried = {words.split()[0] for words, _, _ in COMMANDS} | {"solve", "serve"}
-    assert tried == set(typer.main.get_command(app).commands)
+    assert tried == set(typer.main.get_command(application()).commands)

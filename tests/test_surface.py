@@ -13,7 +13,7 @@ import typer
 from conftest import ROOT
 
 import outply
-from outply.cli.app import app
+from outply.cli.app import application
 
 RELEASED = (ROOT / "tests" / "samples" / "surface-0.1.0.txt").read_text("utf-8").splitlines()
 BREAKS = {
@@ -134,7 +134,7 @@ def lost_parameters(released, function):
 
 def lost_words(words):
     """What a command lacks of its released arguments, in their order, and of its flags."""
-    command = typer.main.get_command(app)
+    command = typer.main.get_command(application())
     while words and words[0] in getattr(command, "commands", ()):
         command = command.commands[words.pop(0)]
     spellings = [each.opts + each.secondary_opts for each in command.params]

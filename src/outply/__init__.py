@@ -1,10 +1,8 @@
 """Write a game's rules once, as an ordinary Python class, and search it at the speed of C++."""
 
-from outply.analysis import analyze
-from outply.analysis.refutations import why
-from outply.arena import match
-from outply.arena.standings import Standings
-from outply.checking import check
+import importlib
+import typing
+
 from outply.core import learned as _learned
 from outply.core.game import CHANCE, Game
 from outply.core.history import History
@@ -29,13 +27,37 @@ from outply.errors import (
     UnsuitableGameError,
 )
 from outply.interop import adapt
-from outply.interop.efg import to_efg
-from outply.interop.tree import Tree
-from outply.learn import train
 from outply.nn import storage as _storage
 from outply.tablebases import Tables
-from outply.textbook.teaching import costs, count, exercises, explain
-from outply.textbook.trace import Trace
+
+if typing.TYPE_CHECKING:
+    from outply.analysis import analyze
+    from outply.analysis.refutations import why
+    from outply.arena import match
+    from outply.arena.standings import Standings
+    from outply.checking import check
+    from outply.interop.efg import to_efg
+    from outply.interop.tree import Tree
+    from outply.learn import train
+    from outply.textbook.teaching import costs, count, exercises, explain
+    from outply.textbook.trace import Trace
+
+# These are imported when they are first used, since a search starts sooner without them.
+_HOMES = {
+    "analyze": "analysis",
+    "why": "analysis.refutations",
+    "match": "arena",
+    "Standings": "arena.standings",
+    "check": "checking",
+    "to_efg": "interop.efg",
+    "Tree": "interop.tree",
+    "train": "learn",
+    "costs": "textbook.teaching",
+    "count": "textbook.teaching",
+    "exercises": "textbook.teaching",
+    "explain": "textbook.teaching",
+    "Trace": "textbook.trace",
+}
 
 _learned.reader = _storage.read_beside
 
@@ -83,3 +105,15 @@ __all__ = [
     "train",
     "why",
 ]
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *_HOMES]
+
+
+if not typing.TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'outply' has no attribute {name!r}")
+        return getattr(importlib.import_module(f"outply.{_HOMES[name]}"), name)

@@ -56,7 +56,7 @@ def test_the_page_grows_linearly():
 
 def test_a_typed_tree_loads_no_compiler(python):
     script = (
-        "import sys; from outply.cli.app import app;"
+        "import sys; from outply.cli.app import application; app = application();"
         f"app(['explain', '{NINE}', '-o', 'a.html', '-o', 'a.svg'], standalone_mode=False);"
         "print({'numpy', 'llvmlite', 'rich'} & set(sys.modules))"
     )

@@ -1,5 +1,6 @@
 """The `outply` command: a thin front over the public library."""
 
+import gc
 import io
 import os
 import sys
@@ -7,9 +8,12 @@ import threading
 import warnings
 from typing import Any
 
-from outply.cli.app import app
+from outply.cli.app import application
 from outply.cli.console import INTERRUPTED, complain
 from outply.errors import OutplyError
+
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+"""At Python's own 700, a tenth of the start goes on looking for garbage among new modules."""
 
 
 def main() -> None:
@@ -19,9 +23,10 @@ def main() -> None:
             encoding = None if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
     warnings.showwarning = _show_warning
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     status: Any = 0
     try:
-        app(prog_name="outply")
+        application(*sys.argv[1:2])(prog_name="outply")
     except SystemExit as leaving:
         status = leaving.code
     except OutplyError as error:

@@ -9,7 +9,6 @@ import os
 import re
 import stat
 import tempfile
-import uuid
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
@@ -226,7 +225,7 @@ def atomic_writer(target: Path, mode: int | None) -> Iterator[IO[bytes]]:
         # The draft of a private file is private from its first byte.
         return os.open(name, flags, 0o666 if mode is None else 0o600)
 
-    draft = target.with_name(f"{DRAFT_PREFIX}{uuid.uuid4().hex}")
+    draft = target.with_name(f"{DRAFT_PREFIX}{os.urandom(16).hex()}")
     try:
         with open(draft, "xb", opener=create) as file:
             yield file

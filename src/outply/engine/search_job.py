@@ -22,6 +22,7 @@ from outply.runtime.jobs import BaseJob, is_compiled
 from outply.runtime.options import Settings
 
 _OTHER_DRIVERS = {
+    "tablebases.probe": "outply.tablebases.probing",
     "tablebases": "outply.tablebases.driver",
     "cluster": "outply.cluster.distributed_solve",
     "strategy": "outply.engine.strategy_driver",
@@ -57,6 +58,7 @@ def is_ready(state: Game) -> bool:
 def _step(name: str) -> Callable[[Call], Finding | None]:
     package, function = name.split(".")
     driver = _OTHER_DRIVERS.get(package, f"outply.algorithms.{package}.driver")
+    driver = _OTHER_DRIVERS.get(name, driver)
     return getattr(importlib.import_module(driver), function)  # type: ignore[no-any-return]
 
 

@@ -1,11 +1,11 @@
 """Records: the annotated classes through which Python and a kernel share their variables."""
 
+import contextlib
 import ctypes
 import functools
 import inspect
+import mmap
 from typing import Annotated, Any, TypeVar
-
-import numpy as np
 
 from outply.native.primitives import KeyCodec, Moves, States, Words
 
@@ -14,6 +14,7 @@ Trait = Annotated[int, "the same for every call, so compiled in"]
 RecordT = TypeVar("RecordT")
 ARRAYS = (Words, States, Moves, KeyCodec)
 _CACHE_LINE_WORDS = 8
+_LEAST_MAPPED_BYTES, _LEAST_HUGE_BYTES = 1 << 17, 1 << 22
 
 
 def members(record: type) -> dict[str, Any]:
@@ -23,9 +24,16 @@ def members(record: type) -> dict[str, Any]:
 
 def new_words(count: int) -> memoryview:
     """Zeroed words that start on a cache line. Pages cost nothing until they are touched."""
-    array = np.zeros(count + 2 * _CACHE_LINE_WORDS, np.int64)
-    skip = -array.ctypes.data // 8 % _CACHE_LINE_WORDS
-    return memoryview(array[skip : skip + count]).cast("B").cast("q")  # type: ignore[arg-type]
+    size = 8 * (count + 2 * _CACHE_LINE_WORDS)
+    if size < _LEAST_MAPPED_BYTES:
+        memory = memoryview(bytearray(size))
+    else:
+        memory = memoryview(pages := mmap.mmap(-1, size, access=mmap.ACCESS_COPY))
+        if size >= _LEAST_HUGE_BYTES:
+            with contextlib.suppress(AttributeError, OSError):  # Only Linux has huge pages.
+                pages.madvise(mmap.MADV_HUGEPAGE)
+    skip = -address_of(memory) % (8 * _CACHE_LINE_WORDS)
+    return memory[skip : skip + 8 * count].cast("q")
 
 
 def address_of(words: memoryview) -> int:

@@ -1,15 +1,14 @@
 """The transposition table's memory, which an engine keeps from one search to the next."""
 
+import ctypes
 import math
 from collections.abc import Sequence
 from typing import cast
 
-import numpy as np
-
 from outply.core.game import Game
 from outply.errors import OptionError
 from outply.native.program import Backend
-from outply.native.record import new_words
+from outply.native.record import address_of, new_words
 from outply.runtime import transposition_table as table
 from outply.runtime import workspace
 from outply.runtime.transposition_table import TableRecord
@@ -52,7 +51,7 @@ class TableMemory:
     def clear(self) -> None:
         for words in (self._words, *self._kept.values()):
             if isinstance(words, memoryview):
-                np.asarray(words).fill(0)
+                ctypes.memset(address_of(words), 0, words.nbytes)
 
     def begin_search(self) -> None:
         self._age = (self._age + 1) % table.AGES
@@ -98,6 +97,6 @@ class TableMemory:
 def table_words(count: int) -> memoryview:
     try:
         return new_words(count)
-    except MemoryError:
+    except (MemoryError, OSError, OverflowError):
         size = f"{count >> 17:,} MiB"
         raise OptionError(f"There is no room for a table of {size}. Lower memory_mb.") from None

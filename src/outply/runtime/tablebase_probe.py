@@ -11,8 +11,6 @@ An entry is its colour, counted from 1, or 0 where an index has no position.
 import ctypes
 from typing import Any
 
-import numpy as np
-
 from outply.core import hooks
 from outply.core.game import Game
 from outply.native import primitives
@@ -72,7 +70,8 @@ class Tablebase:
         self._start = address_of(self.words)
         self._blocks: dict[int, Any] = {}
 
-    def add(self, number: int, block: "np.ndarray[Any, Any]") -> None:
+    def add(self, number: int, block: Any) -> None:
+        """The block is a NumPy array."""
         self._blocks[number] = block
         self.words[1 + number] = (block.ctypes.data - self._start) // 8
         self.words[0] = len(self._blocks)

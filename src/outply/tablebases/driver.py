@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import math
+import os
 import random
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from outply.algorithms.alphabeta.portfolio import Portfolio
 from outply.algorithms.common.call import Call, Finding
 from outply.algorithms.retrograde.analysis import BYTES_PER_NODE, TooLarge, is_indexed
 from outply.core import hooks
-from outply.core.game import is_selective, looks_back
+from outply.core.game import looks_back
 from outply.errors import OutplyError, UnsuitableGameError
 from outply.runtime import rule_errors
 from outply.runtime.budget import Exhausted
@@ -24,12 +25,8 @@ PATIENCE_NODES = {True: 500_000, False: 20_000}
 """How long `solve` goes forwards, compiled or not, before it tries retrograde analysis."""
 
 
-def probe(call: Call) -> Finding | None:
-    """A depth without selective hooks promises plain minimax, so it reads no table."""
-    settings, is_plain = call.settings, not is_selective(type(call.state))
-    choice = not (is_plain and settings.depth) and settings.tables
-    if choice is False or (choice is True and not lookup.may_have_any(call.state)):
-        return None
+def read_tables(call: Call, choice: str | os.PathLike[str] | None) -> Finding | None:
+    settings = call.settings
     rules, budget = identity.rules_of(call.state), call.budget
     # A check that must be made again at every call takes its time from the search.
     allowed = math.inf if rules.code.unknown is None else budget.seconds * _CHECKING_SHARE
@@ -38,7 +35,7 @@ def probe(call: Call) -> Finding | None:
         if budget.stopped or budget.elapsed > allowed:
             raise Exhausted
 
-    folder = None if choice is True else Path(choice).expanduser()
+    folder = None if choice is None else Path(choice).expanduser()
     options = BuildOptions.checked(settings.threads, settings.memory_mb, call.interpret, watch)
     try:
         tables = lookup.open_tables(call.state, rules, folder, options, skips_damaged=True)

@@ -1,19 +1,15 @@
 """Which tables a game may use: those that its digest vouches for, and those that pass a check."""
 
 import contextlib
-import os
-import re
 import warnings
 from pathlib import Path
 
-import platformdirs
-
 from outply.core import fields
-from outply.core.game import Game, defines, title_of
+from outply.core.game import Game, defines
 from outply.core.reachability.bytecode import digest_of
 from outply.errors import OutplyError, TableError, excerpt
 from outply.native import cache
-from outply.tablebases import identity, library, verification
+from outply.tablebases import folders, identity, library, verification
 from outply.tablebases.identity import Rules
 from outply.tablebases.library import Library
 from outply.tablebases.retrograde_jobs import BuildOptions
@@ -22,31 +18,8 @@ from outply.tablebases.storage import Table
 _verdicts: dict[str, bool] = {}
 
 
-def _home() -> Path:
-    chosen = os.environ.get("OUTPLY_TABLES_DIR")
-    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("outply") / "tables"
-
-
-def _stem(title: str) -> str:
-    return re.sub(r"\W", "_", title[:60], flags=re.ASCII)
-
-
-def _folders(*titles: str) -> list[Path]:
-    """Those under the home that are named for these games."""
-    stems = set(map(_stem, titles))
-    try:
-        return sorted(each for each in _home().iterdir() if each.name.rpartition("-")[0] in stems)
-    except OSError:
-        return []
-
-
 def usual_folder(rules: Rules) -> Path:
-    return _home() / f"{_stem(rules.title)}-{rules.digest[:12]}"
-
-
-def may_have_any(state: Game) -> bool:
-    """In the usual place. This spares most searches the walk over their rules."""
-    return bool(_folders(title_of(state), *(base.__name__ for base in type(state).__mro__)))
+    return folders.home() / f"{folders.stem(rules.title)}-{rules.digest[:12]}"
 
 
 def open_tables(
@@ -63,7 +36,7 @@ def open_tables(
     if folder is not None and len(usable) < len(tables):
         raise _of_other_rules(next(each for each in tables if each not in usable), rules)
     # The digests of version 1 missed some code, so those tables lie under other names.
-    for other in _folders(rules.title) if folder is None else ():
+    for other in folders.named_for(rules.title) if folder is None else ():
         taken = {each.summary.path.name for each in usable}
         older = [
             each
