@@ -52,6 +52,8 @@ def agrees(compiled: Any, own: Any, met: frozenset[int] = frozenset()) -> bool:
         compiled, own = (sorted(attributes_of(each).items()) for each in (compiled, own))
     if isinstance(own, list | tuple):
         return len(compiled) == len(own) and all(map(agrees, compiled, own, itertools.repeat(met)))
+    if fields.is_array(own) or isinstance(own, float):
+        return repr(fields.as_literal(compiled)) == repr(fields.as_literal(own))  # It may be NaN.
     return bool(fields.freeze(wrapped(compiled)) == fields.freeze(wrapped(own)))
 
 

@@ -240,9 +240,10 @@ class Reach:
         return self._digests[id(value)][1]
 
     def _is_at_home(self, value: Any) -> bool:
-        """Whether it is from the module of a class that was met, as a game's helper is."""
+        """Whether it is NumPy's, or from the module of a class that was met, as a helper is."""
         module = purity.module_of(value)
-        return any(purity.module_of(x) == module for x in self.namespaces if isinstance(x, type))
+        classes = (each for each in self.namespaces if isinstance(each, type))
+        return is_foreign(value) or any(purity.module_of(each) == module for each in classes)
 
     def _describe(self, value: Any) -> Any:
         kind = type(value)

@@ -156,7 +156,8 @@ def get(frame: Frame, value: Value, name: str, missing: Thunk | None = None) -> 
         return of_class()
     if not given.is_open:
         is_expected = member is MISSING and missing is None
-        is_field = frame.routine.is_ours and (is_expected or name in given.root.fields)
+        is_visible = frame.routine.is_ours or memory.FIXED in given.root.facts
+        is_field = is_visible and (is_expected or name in given.root.fields)
         return memory.load(frame, value, name) if is_field else of_class()
     if lookup(given.cls.__mro__, "__getattribute__") is not MISSING:
         frame.block("has a class with __getattribute__", "Use properties.")

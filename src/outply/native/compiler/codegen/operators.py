@@ -12,7 +12,7 @@ from outply.native.compiler.codegen.arithmetic import NUMBERS
 from outply.native.compiler.codegen.attributes import class_of, lookup, require_usable, special
 from outply.native.compiler.codegen.builder import Narrowing, Value, known, packed
 from outply.native.compiler.codegen.frame import Frame, Thunk
-from outply.native.compiler.lib import syntax
+from outply.native.compiler.lib import lists, syntax
 from outply.native.compiler.lib.intrinsics import Buffer, is_library
 from outply.native.compiler.typing.types import (
     BOOL,
@@ -214,10 +214,17 @@ def _compares_as_identity(one: Type, other: Type) -> bool:
     )
 
 
+def _is_same(frame: Frame, one: Value, other: Value) -> Value:
+    """As items of containers. Only a float or an object can differ from itself."""
+    if any(each.kind is float or isinstance(each, Object) for each in members(one.type)):
+        return truth(frame, frame.library(lists.is_same, one, other))
+    return truth(frame, binary(frame, "==", one, other))
+
+
 def _equal_parts(frame: Frame, left: list[Value], right: list[Value]) -> Value:
     if len(left) != len(right) or not left:
         return known(len(left) == len(right))
-    same = truth(frame, binary(frame, "==", left[0], right[0]))
+    same = _is_same(frame, left[0], right[0])
     if len(left) == 1:
         return same
     return frame.choose(
@@ -265,7 +272,7 @@ def _contains(frame: Frame, container: Value, item: Value) -> Value:
         def among(parts: list[Value]) -> Value:
             if not parts:
                 return known(False)
-            same = truth(frame, binary(frame, "==", parts[0], item))
+            same = _is_same(frame, parts[0], item)
             return frame.choose(same, lambda: known(True), lambda: among(parts[1:]))
 
         return among(container.parts)

@@ -26,6 +26,7 @@ from outply.native.compiler.lib.intrinsics import (
     visit,
 )
 from outply.native.compiler.lib.iterables import MISSING
+from outply.native.compiler.lib.lists import is_same
 from outply.native.compiler.lib.tables import DELETED, Table
 
 _LEAST_INDEX, _SPARE = 16, 2
@@ -97,7 +98,7 @@ class Dict(Table):
         slot = _first_slot(hashed)
         while True:
             at = self.index[slot & self.mask]
-            if at < 0 or (self.hashes[at] == hashed and tables.is_same(self.entries[at][0], key)):
+            if at < 0 or (self.hashes[at] == hashed and is_same(self.entries[at][0], key)):
                 return at
             slot += 1
 
@@ -210,7 +211,7 @@ class Dict(Table):
         for at in range(self.size if self.length == other.length else 0):
             if self.holds(at):
                 found = other.find(self.entries[at][0])
-                if found < 0 or not self.entries[at][1] == other.entries[found][1]:
+                if found < 0 or not is_same(self.entries[at][1], other.entries[found][1]):
                     return False
         return self.length == other.length
 
@@ -282,7 +283,7 @@ class View(ByValue):
                 yield self.part(self.source.entries[at])
 
     def __contains__(self, wanted: Any) -> bool:
-        return any(tables.is_same(each, wanted) for each in self.in_any_order())
+        return any(is_same(each, wanted) for each in self.in_any_order())
 
 
 @models(type({}.values()))

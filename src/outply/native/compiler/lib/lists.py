@@ -10,6 +10,7 @@ from outply.native.compiler.lib.intrinsics import (
     Buffer,
     ByValue,
     Items,
+    address,
     buffer_like,
     cold,
     context,
@@ -19,6 +20,7 @@ from outply.native.compiler.lib.intrinsics import (
     is_constant,
     is_fixed,
     is_noted,
+    is_object,
     item_words,
     layout,
     llvm,
@@ -26,6 +28,7 @@ from outply.native.compiler.lib.intrinsics import (
     object_at,
     replaced,
     shared,
+    trap,
     unchecked,
     visit,
 )
@@ -55,6 +58,13 @@ def is_rarely(condition: bool) -> bool:
     return llvm(int, "call i64 @llvm.expect.i64(i64 {}, i64 0)", condition) != 0
 
 
+def is_same(one: Any, other: Any) -> Any:
+    """Containers take an item for equal to itself, whatever its `==` says."""
+    if isinstance(one, float) and isinstance(other, float) and one != one and other != other:
+        trap("looks for a NaN among items", "Use math.isnan().")
+    return (is_object(one) and is_object(other) and address(one) == address(other)) or one == other
+
+
 class Sequence:
     """What lists and tuples share. A fixed tuple has no fields, so all goes by `len` and index."""
 
@@ -73,14 +83,14 @@ class Sequence:
     def count(self: Any, wanted: Any) -> int:
         count = 0
         for item in self:
-            if item == wanted:
+            if is_same(item, wanted):
                 count += 1
         return count
 
     def index(self: Any, wanted: Any, start: Any = None, stop: Any = None) -> int:
         first, end, _ = slice(start, stop).indices(len(self))
         for at in range(first, end):
-            if self[at] == wanted:
+            if is_same(self[at], wanted):
                 return at
         raise ValueError
 
@@ -115,7 +125,7 @@ def _equal(one: Any, other: Any) -> bool:
     if len(one) != len(other):
         return False
     for at in range(len(one)):
-        if not one[at] == other[at]:
+        if not is_same(one[at], other[at]):
             return False
     return True
 
@@ -125,7 +135,7 @@ def _ordered(one: Any, other: Any, compare: Any) -> Any:
     if is_fixed(one) and is_fixed(other):
         return _ordered_parts(one, other, compare)
     for at in range(min(len(one), len(other))):
-        if not one[at] == other[at]:
+        if not is_same(one[at], other[at]):
             return compare(one[at], other[at])
     return compare(len(one), len(other))
 
@@ -133,7 +143,7 @@ def _ordered(one: Any, other: Any, compare: Any) -> Any:
 def _ordered_parts(one: Any, other: Any, compare: Any) -> Any:
     if not len(one) or not len(other):
         return compare(len(one), len(other))
-    if one[0] == other[0]:
+    if is_same(one[0], other[0]):
         return _ordered_parts(one[1:], other[1:], compare)
     return compare(one[0], other[0])
 
@@ -336,15 +346,17 @@ class List(Sequence):
 
 
 def _less(one: Any, other: Any) -> Any:
+    if (isinstance(one, float) and one != one) or (isinstance(other, float) and other != other):
+        trap("sorts a NaN", "Leave it out first.")
     return one < other
 
 
 def _lesser_key(one: Any, other: Any) -> Any:
-    return one[0] < other[0]
+    return _less(one[0], other[0])
 
 
 def _greater_key(one: Any, other: Any) -> Any:
-    return other[0] < one[0]
+    return _less(other[0], one[0])
 
 
 @shared

@@ -65,6 +65,8 @@ def _isclose(a: Any, b: Any, *, rel_tol: Any = 1e-9, abs_tol: Any = 0.0) -> bool
 
 @models(math.copysign)
 def _copysign(size: Any, sign: Any) -> Any:
+    if math.isnan(sign):
+        trap("takes the sign of a NaN")
     call = "call double @llvm.copysign.f64(double {}, double {})"
     return llvm(float, call, _real(size), _real(sign))
 

@@ -23,6 +23,7 @@ from outply.native.compiler.lib.intrinsics import (
     unchecked,
     visit,
 )
+from outply.native.compiler.lib.lists import is_same
 from outply.native.compiler.lib.probing import LEAST_SIZE
 from outply.native.compiler.lib.tables import DELETED, EMPTY, Table
 
@@ -122,7 +123,7 @@ class SetTable(Table):
         while True:
             for at in range(first, probing.run_end(first, mask)):
                 found = self.hashes[at]
-                if found == hashed and tables.is_same(self.entries[at], key):
+                if found == hashed and is_same(self.entries[at], key):
                     return at
                 if found == EMPTY:
                     return ~(at if free < 0 else free)

@@ -15,7 +15,7 @@ from outply.native.compiler.lib.intrinsics import (
     trap,
     visit,
 )
-from outply.native.compiler.lib.lists import List, Tuple, list_of
+from outply.native.compiler.lib.lists import List, Tuple, is_same, list_of
 from outply.native.compiler.lib.ranges import Slice
 
 build_list = list_of
@@ -92,7 +92,7 @@ def split_up(items: Any, before: int, after: int) -> Any:
 
 def contains(container: Any, wanted: Any) -> bool:
     for item in container:
-        if item == wanted:
+        if is_same(item, wanted):
             return True
     return False
 

@@ -16,12 +16,12 @@ from outply.native.compiler.lib.intrinsics import (
     copy_items,
     has_pointers,
     is_noted,
-    is_object,
     llvm,
     shared,
     trap,
     unchecked,
 )
+from outply.native.compiler.lib.lists import is_same
 
 DELETED, EMPTY = -1, -1 << 63
 """In place of a hash."""
@@ -102,10 +102,6 @@ def _next_place(hashes: Pointer, size: int, at: int) -> int:
     while at < size and not is_hash(hashes[at]):
         at += 1
     return at
-
-
-def is_same(one: Any, other: Any) -> Any:
-    return (is_object(one) and is_object(other) and address(one) == address(other)) or one == other
 
 
 @unchecked

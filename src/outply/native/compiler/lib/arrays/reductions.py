@@ -136,6 +136,11 @@ _reduces("argmax")(lambda a, _: _extreme(a, True)[0])
 _reduces("argmin")(lambda a, _: _extreme(a, False)[0])
 
 
+@offers("nansum")
+def _nansum(a: Any, axis: Any = None) -> Any:
+    return np.where(a == a, a, 0).sum(axis)
+
+
 @offers("trace")
 def _trace(a: Any, offset: Any = 0) -> Any:
     return a.diagonal(offset).sum()
