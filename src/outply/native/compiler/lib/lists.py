@@ -238,6 +238,10 @@ class List(Sequence):
     @unchecked
     def _grow(self, least: int) -> None:
         capacity = max(2 * self.length, least, 8)
+        if self.capacity > 0 and address(self.items + self.capacity) == address(context().top):
+            buffer_like(self.items, capacity - self.capacity)  # It was made last, so it can stay.
+            self.capacity = capacity
+            return
         items = buffer_like(self.items, capacity)
         copy_items(items, self.items, self.length)
         self.items, self.capacity = items, capacity
