@@ -313,7 +313,8 @@ def _len(frame: Frame, value: Value) -> Value:
     def of(each: Value) -> Value:
         if isinstance(each.type, Const) and isinstance(each.type.value, Sized):
             return known(len(each.type.value))
-        if isinstance(each.type, Struct) and isinstance(each.type.cls, functions.KeywordArguments):
+        cls = getattr(each.type, "cls", None)
+        if cls is tuple or isinstance(cls, functions.KeywordArguments):
             return known(len(each.parts))
         method = attributes.special(frame, each, "__len__") or frame.throw(TypeError)
         return frame.call(method)
