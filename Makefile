@@ -6,7 +6,7 @@ PINS := pyproject.toml requirements/pins.txt
 # The tests that lean hardest on Python's bytecode and its numbers.
 CORE := tests/core/test_contract.py tests/native/test_compiler.py tests/native/test_fallback.py \
 	tests/native/test_numbers.py tests/native/compiler/test_language.py \
-	tests/native/compiler/test_library_sets.py tests/test_docs.py::test_python_examples[README.md] \
+	tests/native/compiler/test_library_tables.py tests/test_docs.py::test_python_examples[README.md] \
 	tests/core/test_identity.py::test_no_edit_of_the_rules_gets_a_stored_answer \
 	tests/core/test_identity.py::test_an_engine_notices_changes_that_leave_the_class_alone \
 	tests/core/test_identity.py::test_an_engine_keeps_its_table_while_nothing_changes

@@ -87,7 +87,7 @@ def lookup(bases: Iterable[type], name: str) -> Any:
     for base in bases:
         if base in CLASSES:
             member = lookup(CLASSES[base].__mro__, name)
-        elif base in (object, ByValue) or base.__module__ in _NEUTRAL:
+        elif base in (object, types.NoneType, ByValue) or base.__module__ in _NEUTRAL:
             continue
         else:
             member = vars(base).get(name, MISSING)
