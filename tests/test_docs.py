@@ -71,4 +71,6 @@ def test_the_reference_has_every_public_name_and_command():
     errors = {name for name in outply.__all__ if name.endswith("Error")}
     assert (members | set(outply.__all__)) - errors <= words(DOCS / "reference/interface.md")
     assert errors - {"OutplyError"} <= words(DOCS / "guides/searching.md")
-    assert set(typer.main.get_command(application()).commands) <= words(DOCS / "reference/interface.md")
+    assert set(typer.main.get_command(application()).commands) <= words(
+        DOCS / "reference/interface.md"
+    )

@@ -159,9 +159,7 @@ def test_a_missing_file_suggests_its_neighbour(write):
 
 
 def test_importing_outply_imports_nothing_heavy(python):
-    program = (
-        "import sys, outply.cli; print({'numpy', 'llvmlite', 'rich'} & set(sys.modules))"
-    )
+    program = "import sys, outply.cli; print({'numpy', 'llvmlite', 'rich'} & set(sys.modules))"
     assert python("-c", program).stdout.strip() == "set()"
 
 

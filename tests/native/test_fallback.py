@@ -94,16 +94,24 @@ def test_warns_once_with_the_line_and_gives_pythons_answer(game, words):
 def test_every_blocker_is_named_with_its_line_and_remedy():
     class Several(Probe):
         def compute(self, move):
-            if move == 0:
-                print(move)
-            if move == 1:
-                return (fractions.Fraction(move, 3),)
-            return (len(re.findall("1", "11")),)
+            print(move)
+            for part in [fractions.Fraction(move, 3)]:
+                if part > 1:
+                    return (len(re.findall("1", "11")),)
+            return ()
+
+        def is_over(self):
+            return str(self.code).encode() == 1
 
     with pytest.warns(outply.InterpretedWarning) as caught:
         outply.perft(Several(), 2)
     lines = str(caught[0].message).splitlines()
-    assert [line.split("(")[0].strip() for line in lines[2::4]] == ["print", "return", "return"]
+    assert [line.split("(")[0].strip() for line in lines[2::4]] == [
+        "print",
+        "for part in [fractions.Fraction",
+        "return",
+        "return str",
+    ]
     assert "calls fractions.Fraction()" in lines[4] and "calls re.findall()" in lines[8]
     assert "print only on a path" in lines[3]
 

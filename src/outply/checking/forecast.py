@@ -69,6 +69,7 @@ def _extrapolate(start: Game, speed: float, seed: int, *, interpret: bool) -> Es
 
     The engine plays those games, since random play leaves positions that are lopsided and easy.
     """
+    Engine(interpret=interpret).search(start, nodes=1)  # Compiling must not use up the time.
     deadline = time.perf_counter() + _EXTRAPOLATION_SECONDS
     chooser = random.Random(seed)
     measurements: list[tuple[float, float]] = []

@@ -63,6 +63,8 @@ def look(state: Game, ask: Ask) -> Snapshot:
     if state.turn != CHANCE:
         _ask_selective_hooks(state, moves, ask)
         _ask_simulation_hooks(state, moves, ask)
+        for hook, arguments in hooks.declared_calls(state, moves[:2]):
+            ask(state, hook.name, *arguments)
     return Snapshot(moves, float(estimate), state.turn)
 
 

@@ -10,7 +10,8 @@ its method in `Game`. A new row has `declared_by`, so that it captures no existi
 import enum
 import functools
 import inspect
-from collections.abc import Callable, Hashable, Iterable, Sequence
+import itertools
+from collections.abc import Callable, Iterator, Hashable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from types import FunctionType, MethodType
 from typing import Any, Generic, TypeVar
@@ -228,6 +229,14 @@ set_position = Hook[None]("set_position", Group.PROVIDED)
 position = Hook[str]("position", Group.PROVIDED, needs=set_position.is_defined)
 _after = Hook[Any]("after", Group.PROVIDED)
 _copy = Hook[Any]("copy", Group.PROVIDED)
+
+
+def declared_calls(state: Any, moves: list[Any]) -> Iterator[tuple[Hook[Any], tuple[Any, ...]]]:
+    """The state's hooks that a base class declares, with arguments to try each on."""
+    for hook in TABLE.values():
+        if hook.declared_by != "Game" and hook.is_defined(type(state)):
+            choices = [{"move": moves, "player": [0, 1]}.get(x, []) for x in hook.parameters]
+            yield from ((hook, each) for each in itertools.product(*choices))
 
 
 def member(game: type, name: str) -> Any:

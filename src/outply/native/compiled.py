@@ -112,6 +112,7 @@ class CompiledBackend:
             held, self._tags, facts["changing"], self._state, self._source.fields_of
         )
         self.traps = [Trap.from_data(each) for each in facts["traps"]]
+        self._blockers = [Trap.from_data(each) for each in facts["blockers"]]
         if "value" not in holder.fields:
             raise self._refusal(None, "moves() never gives a move")
         self._move = holder.fields["value"]
@@ -234,7 +235,7 @@ class CompiledBackend:
 
     def _refusal(self, trap: Trap | None, reason: str = "") -> Refusal:
         """For the trap that sprang, or else the first that must; and with all the other such."""
-        blockers = {x.place: x for x in self.traps if x.is_blocker and x.place}
+        blockers = {x.place: x for x in (*self.traps, *self._blockers) if x.is_blocker and x.place}
         if (first := trap or next(iter(blockers.values()), None)) is None:
             return Refusal(reason, SIMPLIFY)
         others = [each for place, each in sorted(blockers.items()) if place != first.place]

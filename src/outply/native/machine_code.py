@@ -87,6 +87,12 @@ class CodeSource:
             return cache.Entry({"refusal": [reason, "Please report this, with the game."]}, b"")
         types = [unit.named["state"], unit.named["move"]]
         entry.facts["types"] = description.describe(types, unit.lattice, self.names)
+        entry.facts["blockers"] = []
+        if any(each.is_blocker for each in unit.traps):
+            unit = driver.new_unit(type(state), rules.skipped, int_widths)
+            entry.facts["blockers"] = driver.survey(
+                unit, self._program, self.fields_of(state), state
+            )
         entry.facts["seen_to_change"] = fields_seen_to_change(state)
         return entry
 

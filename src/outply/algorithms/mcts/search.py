@@ -158,9 +158,7 @@ class MonteCarloSearch:
         wanted = None if only is None else list(map(fields.freeze, only))
         if wanted is not None and len(wanted) < tree.count_of(link):
             moves, first = self._tree.moves, tree.first_of(link)
-            kept = [
-                each for each in self._children(ROOT) if fields.freeze(moves[each]) in wanted
-            ]
+            kept = [each for each in self._children(ROOT) if fields.freeze(moves[each]) in wanted]
             for new, old in enumerate(kept, first):
                 nodes[new * stride : (new + 1) * stride] = nodes[old * stride : (old + 1) * stride]
                 moves[new] = moves[old]

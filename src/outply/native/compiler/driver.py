@@ -20,6 +20,7 @@ from outply.native.compiler.lib import intrinsics, kernel
 from outply.native.compiler.typing.types import FLOAT, INT, POINTER, Const, Object, Struct, Type
 from outply.native.compiler.typing.values import Typist
 from outply.native.program import Program
+from outply.native.refusal import Place, Trap
 
 # LLVM would divide ints of two words by calling its runtime library, which a process may lack.
 llvm.set_option("outply", "-expand-div-rem-bits=64")
@@ -54,10 +55,9 @@ def _record_type(unit: Unit, cls: type, traits: dict[str, int]) -> Object:
     return made
 
 
-def compile_program(
+def _add_program(
     unit: Unit, program: Program, fields: dict[str, Any], state: Game, is_exact: bool
-) -> Entry:
-    """Object code, with the facts needed to run it. `fields` are those that the rules may read."""
+) -> dict[str, Instance]:
     unit.numbers_moves, is_unsigned = program.numbers_moves, state.unsigned_ints
     unit.is_profiled = program.is_profiled
     typist = Typist(
@@ -70,7 +70,23 @@ def compile_program(
         each.__name__: module.add_entry(unit, kernel.enter, Const(each), work)
         for each in program.kernels
     }
-    code = emit(unit, entries)
+    return entries
+
+
+def survey(unit: Unit, program: Program, fields: dict[str, Any], state: Game) -> list[Trap]:
+    """The lines that do not compile, also those that come after another such."""
+    found = unit.survey = dict[Place, Trap]()
+    _add_program(unit, program, fields, state, True)
+    with _room_to_work(), contextlib.suppress(Exception):  # It goes where types are not known.
+        module.infer(unit)
+    return list(found.values())
+
+
+def compile_program(
+    unit: Unit, program: Program, fields: dict[str, Any], state: Game, is_exact: bool
+) -> Entry:
+    """Object code, with the facts needed to run it. `fields` are those that the rules may read."""
+    code = emit(unit, _add_program(unit, program, fields, state, is_exact))
     facts = {
         "widths": unit.widths,
         "changing": sorted(unit.changing),

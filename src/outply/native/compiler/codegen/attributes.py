@@ -11,13 +11,14 @@ from outply.core.reachability.introspection import MISSING
 from outply.core.reachability.purity import is_foreign
 from outply.native.compiler.codegen import memory
 from outply.native.compiler.codegen.builder import Value, known, packed
-from outply.native.compiler.codegen.frame import Frame, Thunk
+from outply.native.compiler.codegen.frame import Blocked, Frame, Thunk
 from outply.native.compiler.codegen.unit import Generator, Routine
 from outply.native.compiler.lib.intrinsics import CLASSES, FUNCTIONS, ByValue, Text, is_library
 from outply.native.compiler.typing.types import (
     NO_POINTER,
     POINTER,
     UNBOUND,
+    UNKNOWN,
     Const,
     Object,
     Opaque,
@@ -30,6 +31,14 @@ from outply.native.compiler.typing.types import (
 from outply.native.compiler.typing.values import BoundMethod, part_names
 
 PLAIN_VALUES = "Use numbers, strings, tuples, lists, dicts, sets, arrays or classes of your own."
+_REMEDIES = {
+    "NumPy": "Use a list of lists, or an array of ints.",
+    "Logger": "Remove it, or log only on a path that a search never takes.",
+    "Random": "The rules must not choose at random. Make the choice a move of CHANCE.",
+    "Pattern": "Use the methods of strings, such as .find(), .count() and .split().",
+    "a subclass": "Use a plain class that holds the list or the dict in a field.",
+    "another library": "Write what it does in plain Python.",
+}
 _NEUTRAL = ("abc", "enum", "typing")
 """The modules whose base classes give an instance nothing that compiled code needs."""
 
@@ -72,7 +81,12 @@ def class_of(given: Type) -> Any:
 
 def require_usable(frame: Frame, value: Value) -> None:
     if isinstance(value.type, Opaque):
-        frame.block(f"uses {value.type.value.name}", PLAIN_VALUES)
+        what = value.type.value.name
+        if value.type is UNKNOWN:
+            raise Blocked
+        frame.block(
+            f"uses {what}", next((_REMEDIES[x] for x in _REMEDIES if x in what), PLAIN_VALUES)
+        )
     if is_exception(value.type):
         frame.block("looks into an exception", "Catch it by its class alone.")
 
@@ -149,7 +163,8 @@ def get(frame: Frame, value: Value, name: str, missing: Thunk | None = None) -> 
             return frame.call(fallback, known(name))
         is_open = isinstance(given, Object) and given.is_open
         if name == "__dict__" or (not is_open and _python_has(given, name)):
-            frame.block(f"uses {class_of(given).__name__}.{name}")
+            remedy = "Do the same with a loop, or with methods that the page on compiling lists."
+            frame.block(f"uses {class_of(given).__name__}.{name}", remedy)
         return missing() if missing else frame.throw(AttributeError)
 
     if not isinstance(given, Object) or isinstance(member, property):

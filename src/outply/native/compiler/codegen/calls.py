@@ -15,13 +15,13 @@ from outply.core.reachability.purity import is_foreign, is_ours, module_of
 from outply.native.compiler.codegen import attributes, functions, iteration, memory, operators
 from outply.native.compiler.codegen.attributes import Raised, class_of, lookup
 from outply.native.compiler.codegen.builder import Value, known, packed
-from outply.native.compiler.codegen.frame import Frame, Keywords
+from outply.native.compiler.codegen.frame import Blocked, Frame, Keywords
 from outply.native.compiler.codegen.functions import Callee
 from outply.native.compiler.codegen.intrinsics import HANDLERS
 from outply.native.compiler.codegen.unit import Routine
 from outply.native.compiler.lib import caching, contexts, kernel, syntax
 from outply.native.compiler.lib.intrinsics import FUNCTIONS, ByValue, is_library
-from outply.native.compiler.typing.types import Const, Struct, Union, reachable
+from outply.native.compiler.typing.types import UNKNOWN, Const, Struct, Union, reachable
 from outply.native.compiler.typing.values import BoundMethod, has_only_attributes
 
 _CONTEXT_MANAGER = contextlib.contextmanager(iter).__code__
@@ -42,6 +42,9 @@ def call(frame: Frame, callee: Value, arguments: Sequence[Value], keywords: Keyw
     given = callee.type
     if isinstance(given, Union):
         return frame.split(callee, lambda each: call(frame, each, arguments, keywords))
+    is_in_doubt = any(each.type is UNKNOWN for each in (*arguments, *keywords.values()))
+    if is_in_doubt and isinstance(given, Const) and _is_provided(given.value):
+        raise Blocked
     if isinstance(given, Struct) and given.cls is BoundMethod:
         function, receiver = callee.parts
         # Classes of the library share methods that need to know which class they have.
@@ -77,6 +80,10 @@ def call(frame: Frame, callee: Value, arguments: Sequence[Value], keywords: Keyw
 
 
 _signature = functools.cache(inspect.signature)
+
+
+def _is_provided(function: Any) -> bool:
+    return is_library(function) or function in HANDLERS or function in FUNCTIONS
 
 
 def _call_cached(

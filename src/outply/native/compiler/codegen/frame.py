@@ -46,6 +46,10 @@ class Unreachable(Exception):
     """The path has ended: it has jumped, returned or trapped, or needs a type not yet known."""
 
 
+class Blocked(Unreachable):
+    """By something that never compiles."""
+
+
 class Frame(abc.ABC):
     def __init__(
         self, unit: Unit, instance: Instance, builder: Builder, parent: "Frame | None" = None
@@ -95,6 +99,9 @@ class Frame(abc.ABC):
 
     def block(self, reason: str, remedy: str = "") -> NoReturn:
         """Trap at something that never compiles."""
+        if self.unit.survey is not None and self.place:
+            self.unit.survey.setdefault(self.place, Trap(reason, remedy, self.place, True))
+            raise Blocked
         self.trap(reason, remedy, is_blocker=True)
 
     def throw(self, exception: type) -> NoReturn:
@@ -290,7 +297,10 @@ class Frame(abc.ABC):
         if isinstance(value.type, Struct) and value.type.cls is tuple:
             return tuple(map(self.literal, value.parts))
         if not isinstance(value.type, Const):
-            self.block("works out something that must be a constant", "Write it out in full.")
+            self.block(
+                "works out an attribute's name, a class or a format as it goes",
+                "Write it out in full. In place of numbered attributes, use a list or a dict.",
+            )
         return value.type.value
 
 

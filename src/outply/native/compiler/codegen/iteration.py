@@ -4,7 +4,7 @@ import enum
 from typing import Any
 
 from outply.native.compiler.codegen import functions, operators
-from outply.native.compiler.codegen.attributes import special
+from outply.native.compiler.codegen.attributes import require_usable, special
 from outply.native.compiler.codegen.builder import Value, known, packed
 from outply.native.compiler.codegen.frame import Frame, Thunk
 from outply.native.compiler.codegen.unit import Generator
@@ -53,6 +53,7 @@ def advance(frame: Frame, iterator: Value, at_end: Thunk) -> Value:
             return at_end() if functions.is_none(found) else packed(tuple, [*found.parts, iterator])
 
         return frame.split(functions.resume(frame, iterator), of_yield)
+    require_usable(frame, iterator)
     sources, position = iterator.parts
 
     def of_source(source: Value) -> Value:

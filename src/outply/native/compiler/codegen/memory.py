@@ -145,7 +145,9 @@ def _is_plain_to_see(frame: Frame, owner: Object, name: str) -> bool:
     """Whether a store is none of `utility_range`'s concern, or is an assignment in the rules."""
     if name == ITEM and owner in frame.unit.embedded:
         caller = frame.parent
-        return bool(caller and not caller.routine.is_library and caller.operation.name == "set_item")
+        return bool(
+            caller and not caller.routine.is_library and caller.operation.name == "set_item"
+        )
     is_state = "state" in frame.unit.named and owner is frame.unit.named["state"].root
     return not is_state or frame.operation.name == "set_attribute"
 

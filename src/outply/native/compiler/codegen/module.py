@@ -59,7 +59,9 @@ def _module(unit: Unit, entries: dict[str, Instance]) -> str:
     while waiting := [each for each in unit.symbols if each not in bodies]:
         bodies |= {instance: _function(unit, instance) for instance in waiting}
     recursive = _cycle_breakers(unit.calls)
-    hints = _inlining_hints({x: builder.size for x, (_, builder) in bodies.items()}, unit, recursive)
+    hints = _inlining_hints(
+        {x: builder.size for x, (_, builder) in bodies.items()}, unit, recursive
+    )
     for instance, (head, builder) in bodies.items():
         head += hints.get(instance, "")
         if instance in recursive:

@@ -74,8 +74,9 @@ class Instance:
 class Unit:
     def __init__(self, game: type[Game], skipped: Container[int], widths: dict[str, int]) -> None:
         self.game, self.skipped, self.widths = game, skipped, widths
-        self.numbers_moves = False
-        self.is_profiled = False
+        self.survey: dict[Place, Trap] | None = None
+        """If it is set, inference goes on past each blocker, and notes it here."""
+        self.numbers_moves = self.is_profiled = False
         """See `Program`."""
         self.lattice = Lattice()
         self.constants = Typist(self.lattice, CONSTANT, skipped, is_unsigned=game.unsigned_ints)

@@ -4,19 +4,30 @@ import abc
 import contextlib
 from collections import Counter
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from outply.native.compiler.codegen import memory
 from outply.native.compiler.codegen.attributes import Raised
 from outply.native.compiler.codegen.builder import Block, Builder, DryBuilder, Value, known, packed
-from outply.native.compiler.codegen.frame import Frame, Unreachable
+from outply.native.compiler.codegen.frame import Blocked, Frame, Unreachable
 from outply.native.compiler.codegen.functions import GENERATOR, SAVED
 from outply.native.compiler.codegen.unit import ENTRY, Instance, Unit
-from outply.native.compiler.typing.types import INT, UNBOUND, Struct, Type
+from outply.native.compiler.typing.types import INT, UNBOUND, UNKNOWN, Struct, Type
 
 _DRY = DryBuilder()
 _FREE = ("const", "copy", "global", "load", "pop", "store", "swap")
 _TRANSFERS = ("branch", "jump", "next", "raise", "return", "yield")
+_GIVERS = (
+    "apply",
+    "attribute",
+    "binary",
+    "call",
+    "call_starred",
+    "get_item",
+    "import",
+    "iterate",
+    "unary",
+)
 _MAX_DEPTH = 30
 """Deeper calls are inferred later, so that Python's own stack holds."""
 
@@ -90,7 +101,10 @@ class Walker(Frame, abc.ABC):
                     if is_profiled and name not in _FREE and (place := self.place):
                         memory.mark_line(self, lines.setdefault(place, len(lines)))
                     is_cut_short = name not in _TRANSFERS
-                    getattr(self, "do_" + name)(argument)
+                    try:
+                        getattr(self, "do_" + name)(argument)
+                    except Blocked:
+                        self._go_past(name, argument)
                     is_cut_short = False
                     if self.at + 1 in merges:
                         self.go_to(self.at + 1, self.locals, self.stack)
@@ -100,6 +114,22 @@ class Walker(Frame, abc.ABC):
                 # What comes after a line that always fails has not been looked at.
                 if is_cut_short and not self.builder.is_dry and self.routine.is_written_as_rules:
                     self.unit.layout["hides_stores"] = 1
+
+    def _go_past(self, name: str, argument: Any) -> None:
+        """In a survey. An operation has taken its operands by the time that it is blocked."""
+        unknown = Value(UNKNOWN)
+        if name == "unpack":
+            self.stack += [unknown] * (argument[0] + (argument[1] is not None and argument[1] + 1))
+        elif name in ("branch", "next"):
+            left = self.stack[:-1] if name == "next" and argument[2] else self.stack[:]
+            with contextlib.suppress(Unreachable):
+                is_padded = name == "next" and argument[3]
+                self.go_to(argument[0], dict(self.locals), left + [unknown] * is_padded)
+            self.stack += [unknown] * (name == "next")
+        elif name in _GIVERS:
+            self.stack.append(unknown)
+        elif name not in ("set_attribute", "set_item", "delete_attribute"):
+            raise Unreachable
 
     def _require_settled(self) -> None:
         if not self.builder.is_dry and self.lattice.version != self._version:

@@ -43,7 +43,10 @@ def _hash(value: Any) -> int:
     if context().hashing:
         return hash_of(value)
     if not is_reproducible(value):
-        trap("takes hash() of a value for which each process has another", "Use the value itself.")
+        trap(
+            "takes hash() of a string or an object, which changes from run to run",
+            "Use the value itself.",
+        )
     return hash_of(value)
 
 

@@ -175,7 +175,11 @@ class List(Sequence):
         """The first list of moves is built where the kernel wants them. See `kernel._listed`."""
         own, size = context(), max(item_words(self.items), 1)
         if is_noted(self) and size == layout("flat_move") and own.offered >= _FIRST_WORDS:
-            self.items, self.capacity, own.offered = object_at(own.offer, self.items), own.offered, 0
+            self.items, self.capacity, own.offered = (
+                object_at(own.offer, self.items),
+                own.offered,
+                0,
+            )
         else:
             self.capacity = _FIRST_WORDS // size
             self.items = buffer_like(self.items, self.capacity)

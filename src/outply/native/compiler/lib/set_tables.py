@@ -27,7 +27,7 @@ from outply.native.compiler.lib.lists import is_same
 from outply.native.compiler.lib.probing import LEAST_SIZE
 from outply.native.compiler.lib.tables import DELETED, EMPTY, Table
 
-_ARBITRARY = "relies on the order of a set of strings or objects, which each process has otherwise"
+_ARBITRARY = "relies on the order of a set of strings or objects, which changes from run to run"
 SETS = (set, frozenset)
 
 
@@ -161,7 +161,7 @@ class SetTable(Table):
             self.hashes[at] = DELETED
         return at >= 0
 
-    @cold
+    @shared
     @unchecked
     def _resize(self, least: int) -> None:
         size = probing.size_above(least)

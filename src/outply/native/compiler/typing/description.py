@@ -49,7 +49,11 @@ class Names:
             self._by_name[name], self._by_id[id(symbol)] = symbol, name
 
     def name(self, symbol: Any) -> str | None:
-        return _name_of_model(symbol) if is_library(symbol) and symbol not in _OWN else self._by_id.get(id(symbol))
+        return (
+            _name_of_model(symbol)
+            if is_library(symbol) and symbol not in _OWN
+            else self._by_id.get(id(symbol))
+        )
 
     def symbol(self, name: str | None) -> Any:
         """What has no name comes back as something that no value of Python's is."""

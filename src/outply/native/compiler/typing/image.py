@@ -138,7 +138,9 @@ class Image:
             if Const(len(value) + value.spare).key() != field.root.fields[COUNT].key():
                 raise Misfit
             return self._items(value, field) or [0]
-        parts = values.parts_of(value) if type(value) is list or not values.is_symbol(value) else None
+        parts = (
+            values.parts_of(value) if type(value) is list or not values.is_symbol(value) else None
+        )
         if parts is None or parts.cls is not field.cls or (id(value), field.root) in self._placed:
             raise Misfit
         self._placed[id(value), field.root] = value, None

@@ -96,6 +96,8 @@ class Opaque(Const):
 UNBOUND = Const(Marker("unbound"))
 """Of a variable or an attribute that has no value. Its tag is 0, so a zeroed object has none."""
 NONE = Const(None)
+UNKNOWN = Opaque("unknown")
+"""In a survey, of the result of what does not compile."""
 
 
 class Object(Type):

@@ -154,7 +154,8 @@ def _described(value: Any) -> str:
     if isinstance(value, type | ModuleType) or hasattr(value, "__code__"):
         return f"{value.__name__}, from another library"
     if hasattr(value, "dtype"):
-        return f"a NumPy array or number of type {value.dtype} and {value.ndim} dimensions"
+        items = {"U": "strings", "S": "bytes", "O": "objects"}.get(value.dtype.kind, value.dtype)
+        return f"a NumPy array of {items} in {value.ndim} dimensions"
     cls = type(value)
     base = next(each for each in cls.__mro__ if is_foreign(each) or each is cls.__mro__[-1])
     origin = f", a subclass of {base.__name__}" if base not in (cls, object) else ""
