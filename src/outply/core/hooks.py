@@ -11,7 +11,7 @@ import enum
 import functools
 import inspect
 import itertools
-from collections.abc import Callable, Iterator, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from types import FunctionType, MethodType
 from typing import Any, Generic, TypeVar

@@ -7,7 +7,6 @@ import sys
 import warnings
 import weakref
 from concurrent.futures import Future
-from functools import partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -84,7 +83,10 @@ class Job(BaseJob, abc.ABC, Generic[T]):
                 raise Exhausted
 
         with contextlib.suppress(Exhausted):
-            return threads.run(partial(CompiledBackend, program, self._state, rules), poll)
+            backend: Backend = threads.run(
+                lambda: CompiledBackend(program, self._state, rules), poll
+            )
+            return backend
         return None
 
     @abc.abstractmethod

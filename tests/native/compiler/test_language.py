@@ -45,7 +45,7 @@ def test_loops_and_comprehensions():
                 break
         else:
             found = [x * y for x in range(n) for y in LONG[:3] if x != y]
-        return total, found, [(i, a, b) for i, (a, b) in enumerate(zip(range(n, 9), LONG[::-2]))]
+        return total, found, [(i, a, b) for i, (a, b) in enumerate(zip(range(n, 9), LONG[::-2]))]  # noqa: B905
 
     agrees(compute, *NUMBERS)
 
@@ -58,7 +58,7 @@ def test_lists():
         grid[1][1:3] = range(n)
         grid.insert(n, [n])
         del grid[0][::2]
-        first, *rest, last = sorted(row, key=lambda x: -x % 4, reverse=n > 0) + [0, 0]
+        first, *rest, last = sorted(row, key=lambda x: -x % 4, reverse=n > 0) + [0, 0]  # noqa: RUF005
         return grid, first, rest, last, max(row), min(row, key=abs), row.pop(n), row < grid[1]
 
     agrees(compute, *NUMBERS)

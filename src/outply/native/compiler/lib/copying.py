@@ -149,13 +149,12 @@ def _copy_by_hook(state: Any) -> Any:
 
 @models(Game.after)
 def _after(state: Any, move: Any) -> Any:
-    if not state.is_over():
-        for legal in state.moves():
-            if legal == move:
-                later = hooks.copy(state)
-                later.play(legal)
-                return later
-    trap("calls after() with a move that is not legal")
+    found = [] if state.is_over() else [legal for legal in state.moves() if legal == move]
+    if not found:
+        trap("calls after() with a move that is not legal")
+    later = hooks.copy(state)
+    later.play(found[0])
+    return later
 
 
 @models(copy.copy)

@@ -77,7 +77,7 @@ def _hash_of_one(value: Any) -> int:
         return _of_float(value)
     if is_constant(value) and fold(plain_hash, value) is not None:
         context().is_arbitrary |= fold(_is_arbitrary, value)
-        return fold(plain_hash, value)
+        return fold(plain_hash, value) or 0
     if isinstance(value, str):
         context().is_arbitrary = 1
         return _of_short_text(value.code) if value.code >= 0 else _of_long_text(value)

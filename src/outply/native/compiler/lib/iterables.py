@@ -90,7 +90,7 @@ def _are_spent(iterators: Any) -> bool:
 
 def _zip_any(iterators: Any, is_strict: Any) -> Iterator[Any]:
     while len(iterators):
-        row = []
+        row: Any = []
         for each in iterators:
             found = dispatch(next_of, each)
             if found is None:

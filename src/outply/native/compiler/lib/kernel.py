@@ -231,7 +231,7 @@ def _list_tactics(state: Slot, moves: Moves, first: int, end: int) -> Any:
 
 @unchecked
 def _listed(rule: Any, state: Slot, moves: Moves, first: int, end: int) -> Any:
-    """The slots are offered as a list's room, unless a state or a generator could keep hold of it."""
+    """The slots are offered as a list's room, unless a state or a generator could keep it."""
     own, mark, gives_others = context(), state.begin(), Holder()
     is_offered = not (layout("is_scattered") or is_noted(gives_others))
     if is_offered:

@@ -171,7 +171,7 @@ class Float:
     def __ceil__(self: Any) -> int:
         return _whole(llvm(float, "call double @llvm.ceil.f64(double {})", self))
 
-    def __round__(self: Any, digits: Any = None) -> int:
+    def __round__(self: Any, digits: Any = None) -> Any:
         if digits is not None:
             return _rounded(self, digits)
         return _whole(llvm(float, "call double @llvm.roundeven.f64(double {})", self))

@@ -44,11 +44,15 @@ class SetTable(Table):
 
     @staticmethod
     def parts_of(value: Any) -> dict[str, Any]:
-        items, own = list(value), list(map(plain_hash, value))
+        items, own = list(value), list[Any](map(plain_hash, value))
         hashes, finger = probing.table_of(value)
         places = [at for at, each in enumerate(hashes) if each not in (DELETED, EMPTY)]
         if None not in own and own != [hashes[at] for at in places]:
-            hashes, places, items = [EMPTY] * len(hashes), [], sorted(items, key=plain_hash)
+            hashes, places, items = (
+                [EMPTY] * len(hashes),
+                [],
+                sorted(items, key=lambda x: plain_hash(x) or 0),
+            )
             for each in sorted(own):
                 places.append(probing.free_place(hashes, len(hashes), each))
                 hashes[places[-1]] = each

@@ -152,7 +152,7 @@ class Image:
         if items and ITEM not in wanted.root.fields:
             raise Misfit
         is_plain = wanted.root.fields.get(ITEM) is INT and {*map(type, items)} == {int}
-        if is_plain and -(1 << 63) <= min(items) and max(items) < 1 << 63:
+        if is_plain and min(items) >= -(1 << 63) and max(items) < 1 << 63:
             return items + [0] * items.spare
         words = [word for each in items for word in self.field_words(each, wanted, ITEM)]
         return words + [0] * items.spare * wanted.size_of(ITEM)

@@ -10,11 +10,16 @@ from outply.native.compiler.lib.arrays.scalars import NUMBERS, Operand, Scalar, 
 from outply.native.compiler.lib.arrays.storage import SEQUENCES, Array, new, operand, renamed
 from outply.native.compiler.lib.intrinsics import dispatch, fold, models, shared, trap
 
-_ARITHMETIC = {"add": np.add, "sub": np.subtract, "mul": np.multiply, "truediv": np.divide}
+_ARITHMETIC: dict[str, Any] = {
+    "add": np.add,
+    "sub": np.subtract,
+    "mul": np.multiply,
+    "truediv": np.divide,
+}
 _ARITHMETIC |= {"floordiv": np.floor_divide, "mod": np.remainder, "pow": np.power}
 _ARITHMETIC |= {"lshift": np.left_shift, "rshift": np.right_shift}
 _ARITHMETIC |= {"and": np.bitwise_and, "or": np.bitwise_or, "xor": np.bitwise_xor}
-_OTHERS = {"eq": np.equal, "ne": np.not_equal, "lt": np.less, "le": np.less_equal}
+_OTHERS: dict[str, Any] = {"eq": np.equal, "ne": np.not_equal, "lt": np.less, "le": np.less_equal}
 _OTHERS |= {"gt": np.greater, "ge": np.greater_equal}
 _OTHERS |= {"neg": np.negative, "pos": np.positive, "invert": np.invert, "abs": np.absolute}
 

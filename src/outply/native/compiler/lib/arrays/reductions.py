@@ -1,5 +1,6 @@
 """Sums, extremes, counts and searches, over a whole array or along an axis."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,7 @@ def _lane(a: Any, axis: int, at: int) -> Any:
     return a.window(first, (a.dims[axis],), (a.steps[axis],))
 
 
-def _reduces(*names: str) -> Any:
+def _reduces(*names: str) -> Callable[[Any], Any]:
     """The function takes an operand and the kind of the result, and gives a raw item."""
 
     def register(reducer: Any) -> Any:
