@@ -12,7 +12,7 @@ from outply.native.compiler.codegen.arithmetic import NUMBERS
 from outply.native.compiler.codegen.attributes import class_of, lookup, require_usable, special
 from outply.native.compiler.codegen.builder import Narrowing, Value, known, packed
 from outply.native.compiler.codegen.frame import Frame, Thunk
-from outply.native.compiler.lib import lists, syntax
+from outply.native.compiler.lib import sequences, syntax
 from outply.native.compiler.lib.intrinsics import Buffer, is_library
 from outply.native.compiler.typing.types import (
     BOOL,
@@ -233,7 +233,7 @@ def _compares_as_identity(one: Type, other: Type) -> bool:
 def _is_same(frame: Frame, one: Value, other: Value) -> Value:
     """As items of containers. Only a float or an object can differ from itself."""
     if any(each.kind is float or isinstance(each, Object) for each in members(one.type)):
-        return truth(frame, frame.library(lists.is_same, one, other))
+        return truth(frame, frame.library(sequences.is_same, one, other))
     return truth(frame, binary(frame, "==", one, other))
 
 

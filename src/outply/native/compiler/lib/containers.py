@@ -7,7 +7,7 @@ from typing import Any
 
 from outply.native.compiler.lib.dicts import Dict
 from outply.native.compiler.lib.intrinsics import models, note, shared, trap
-from outply.native.compiler.lib.lists import Sequence
+from outply.native.compiler.lib.sequences import Sequence
 
 
 @models(collections.defaultdict)

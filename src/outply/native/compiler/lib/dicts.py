@@ -26,7 +26,7 @@ from outply.native.compiler.lib.intrinsics import (
     visit,
 )
 from outply.native.compiler.lib.iterables import MISSING
-from outply.native.compiler.lib.lists import is_same
+from outply.native.compiler.lib.sequences import is_same
 from outply.native.compiler.lib.tables import DELETED, Table
 
 _LEAST_INDEX, _SPARE = 16, 2

@@ -1,4 +1,4 @@
-"""What kernels stand on: the arrays of states and moves, and `native.primitives`.
+"""What kernels stand on: the arrays of states and moves, and the primitives that use them.
 
 Each slot of an array holds one value and all that it points to. The rules make their new objects in
 the arena. If they leave one in the state, the whole state is copied into its slot's other half.
@@ -21,10 +21,8 @@ from outply.native.compiler.lib.intrinsics import (
     Pointer,
     address,
     context,
-    dispatch,
     fold,
     has_pointers,
-    is_fixed,
     is_noted,
     layout,
     llvm,
@@ -47,7 +45,6 @@ SLOT_HEADER_WORDS = 2
 CODEC_WORDS = 3
 _STACK_BYTES = 100 << 20
 _MOVE_ARENA_BYTES = 1 << 20
-_GOLDEN_RATIO = primitives.GOLDEN_RATIO - (1 << 64)
 
 
 @shared
@@ -71,7 +68,7 @@ def _fence() -> None:
     llvm(None, 'fence syncscope("singlethread") seq_cst')
 
 
-def _release(mark: Pointer) -> None:
+def release(mark: Pointer) -> None:
     """Free the arena from there on. LLVM drops this where it sees that nothing was made."""
     if address(context().top) != address(mark):
         _fence()
@@ -129,7 +126,7 @@ class Slot(ByValue):
             _copy_scattered(self, self, 1 - self.words[layout("state") + 1], copying.VERBATIM)
         mark_line(SEARCHING)
         if not has_pointers(result):
-            _release(mark)
+            release(mark)
         return result
 
 
@@ -183,7 +180,7 @@ class Moves(ByValue):
         if not has_pointers(move):
             return move
         if address(context().top) - address(context().arena) > _MOVE_ARENA_BYTES:
-            _release(context().arena)
+            release(context().arena)
         return copying.copied(move, copying.VERBATIM)
 
     def __setitem__(self, index: int, move: Any) -> None:
@@ -314,7 +311,7 @@ def _copy_key(codec: Pointer, target: Pointer) -> bool:
     return count <= room
 
 
-def _key_of(value: Any, write: Any) -> tuple[Pointer, int]:
+def key_of(value: Any, write: Any) -> tuple[Pointer, int]:
     keys.begin()
     write(value)
     return keys.end()
@@ -322,111 +319,9 @@ def _key_of(value: Any, write: Any) -> tuple[Pointer, int]:
 
 @models(primitives.same_state)
 def _same_state(states: States, one: int, other: int) -> bool:
-    first, count = _key_of(states[one].game, keys.write)
+    first, count = key_of(states[one].game, keys.write)
     context().top = first + count
-    second, other_count = _key_of(states[other].game, keys.write)
+    second, other_count = key_of(states[other].game, keys.write)
     is_same = count == other_count and all(first[at] == second[at] for at in range(count))
     context().top = first
     return is_same
-
-
-@shared
-@unchecked
-def _hashed(words: Pointer, count: int) -> tuple[int, int]:
-    one, other = count, -count
-    for at in range(count):
-        one = _scattered(one ^ words[at], _GOLDEN_RATIO)
-        other = _scattered(other + words[at], 0x2545F4914F6CDD1D) + one
-    return one & primitives.LOW_63_BITS, other & primitives.LOW_63_BITS
-
-
-@unchecked
-def _scattered(word: int, factor: int) -> int:
-    """No two words give the same."""
-    word = (word ^ _shifted(word, 32)) * factor
-    word = (word ^ _shifted(word, 29)) * factor
-    return word ^ _shifted(word, 32)
-
-
-def _shifted(word: int, count: int) -> int:
-    return llvm(int, "lshr i64 {}, {}", word, count)
-
-
-@models(primitives.digest)
-def _digest(value: Any) -> tuple[int, int]:
-    found = _hashed(*_key_of(value, keys.write_view))
-    _release(context().arena)
-    return found
-
-
-@models(primitives.move_hash)
-@shared
-def _move_hash(move: Any) -> Any:
-    return dispatch(_hash_of_one, move)
-
-
-@unchecked
-def _hash_of_one(move: Any) -> int:
-    if move is None:
-        return 0
-    if type(move) is int:
-        return move & primitives.LOW_63_BITS
-    if is_fixed(move):
-        return _hash_of_parts(move, 0)
-    return _hashed(*_key_of(move, keys.write))[0]
-
-
-@unchecked
-def _hash_of_parts(parts: Any, code: int) -> int:
-    if not len(parts):
-        return code
-    return _hash_of_parts(parts[1:], code * 67 + _move_hash(parts[0]) & primitives.LOW_63_BITS)
-
-
-@models(primitives.mix)
-@unchecked
-def _mix(word: int) -> int:
-    return _shifted((word ^ _shifted(word, 32)) * _GOLDEN_RATIO, 1)
-
-
-@models(primitives.float_to_bits)
-def _float_to_bits(number: float) -> Any:
-    return llvm(int, "bitcast double {} to i64", float(number))
-
-
-@models(primitives.bits_to_float)
-def _bits_to_float(bits: int) -> Any:
-    return llvm(float, "bitcast i64 {} to double", bits)
-
-
-@models(primitives.prefetch)
-def _prefetch(words: Pointer, index: int) -> None:
-    llvm(None, "call void @llvm.prefetch.p0(ptr {}, i32 0, i32 3, i32 1)", words + index)
-
-
-@models(primitives.load_shared)
-def _load_shared(words: Pointer, index: int) -> Any:
-    return llvm(int, "load atomic i64, ptr {} acquire, align 8", words + index)
-
-
-@models(primitives.store_shared)
-def _store_shared(words: Pointer, index: int, value: int) -> None:
-    llvm(None, "store atomic i64 {}, ptr {} release, align 8", value, words + index)
-
-
-@models(primitives.swap_if)
-def _swap_if(words: Pointer, index: int, expected: int, value: int) -> Any:
-    swap = "cmpxchg ptr {}, i64 {}, i64 {} acq_rel acquire"
-    return llvm(
-        bool, "extractvalue {{i64, i1}} {}, 1", llvm(int, swap, words + index, expected, value)
-    )
-
-
-@models(primitives.stack_address)
-def _stack_address() -> int:
-    return address(llvm(memoryview, "call ptr @llvm.stacksave.p0()"))
-
-
-@models(primitives.past)
-def _never(_: Any) -> bool:
-    return False

@@ -23,8 +23,8 @@ from outply.native.compiler.lib.intrinsics import (
     unchecked,
     visit,
 )
-from outply.native.compiler.lib.lists import is_same
 from outply.native.compiler.lib.probing import LEAST_SIZE
+from outply.native.compiler.lib.sequences import is_same
 from outply.native.compiler.lib.tables import DELETED, EMPTY, Table
 
 _ARBITRARY = "relies on the order of a set of strings or objects, which changes from run to run"

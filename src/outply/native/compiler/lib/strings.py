@@ -26,7 +26,7 @@ from outply.native.compiler.lib.letters import (
     put,
     spelled,
 )
-from outply.native.compiler.lib.lists import place
+from outply.native.compiler.lib.sequences import place
 
 
 def _is_latin(text: str) -> bool:

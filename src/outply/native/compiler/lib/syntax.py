@@ -15,8 +15,9 @@ from outply.native.compiler.lib.intrinsics import (
     trap,
     visit,
 )
-from outply.native.compiler.lib.lists import List, Tuple, is_same, list_of
+from outply.native.compiler.lib.lists import List, Tuple, list_of
 from outply.native.compiler.lib.ranges import Slice
+from outply.native.compiler.lib.sequences import is_same
 
 build_list = list_of
 build_slice = Slice

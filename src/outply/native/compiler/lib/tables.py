@@ -21,7 +21,7 @@ from outply.native.compiler.lib.intrinsics import (
     trap,
     unchecked,
 )
-from outply.native.compiler.lib.lists import is_same
+from outply.native.compiler.lib.sequences import is_same
 
 DELETED, EMPTY = -1, -1 << 63
 """In place of a hash."""

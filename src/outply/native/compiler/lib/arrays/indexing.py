@@ -25,7 +25,7 @@ from outply.native.compiler.lib.intrinsics import (
     trap,
     unchecked,
 )
-from outply.native.compiler.lib.lists import place
+from outply.native.compiler.lib.sequences import place
 
 _INTS = (int, np.integer)
 
