@@ -294,3 +294,13 @@ def test_a_change_that_is_no_assignment_widens_the_range_of_utilities(line):
     members = {"heapq": heapq}
     exec(f"def play(self, move):\n self.turn = 1\n if move: {line}\n else: self.prize = 1", members)
     assert outply.solve(type("Hidden", (Bonus,), {"play": members["play"]})()).value == 9
+
+
+def test_a_long_shift_is_right_without_checks():
+    class Shifts(Probe):
+        runtime_checks = False
+
+        def compute(self, move):
+            return self.code >> 62 + move, -self.code >> 62 + move, (1 << 62 + 2 * move) & 255
+
+    assert outply.perft(Shifts(), 5) == oracles.perft(Shifts(), 5)

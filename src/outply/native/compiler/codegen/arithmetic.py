@@ -111,11 +111,12 @@ def _shift(frame: Frame, symbol: str, left: Value, right: Value) -> Value:
     number, kind = _whole(frame, left, bits), f"i{bits}"
     if is_checked and _least(right) < 0:
         frame.rarely(frame.emit(f"icmp slt i64 {count}, 0"), lambda: frame.throw(ValueError))
-    if frame.routine.is_unsigned:
+    wraps = symbol == "<<" and not is_checked and frame.routine.is_written_as_rules
+    if frame.routine.is_unsigned or wraps:
         shifted = frame.emit(f"{'lshr' if symbol == '>>' else 'shl'} i64 {number}, {count}")
         is_near = frame.emit(f"icmp ult i64 {count}, 64")
         return _split(frame, frame.emit(f"select i1 {is_near}, i64 {shifted}, i64 0"), bits)
-    if is_checked or bits > WORD:
+    if is_checked or bits > WORD or symbol == ">>":
         bounded = frame.emit(f"call i64 @llvm.umin.i64(i64 {count}, i64 {bits - 1})")
     else:
         bounded = frame.emit(f"and i64 {count}, 63")
