@@ -188,7 +188,7 @@ def test_lists_of_arrays_and_iteration():
 def test_numpys_errors():
     def fail(a, which):
         if which == 0:
-            return bool(a == 1)
+            return a.reshape(7, -1)
         if which == 1:
             return a + a[:, 0]
         if which == 2:

@@ -87,6 +87,7 @@ class Reach:
         self._mentions: list[str] = []
         self._methods: list[str] = []
         """Asked of the game alone. Another class's `play` may well be a loop that reads input."""
+        self._home_modules: set[str] = set()
         self._overridden: dict[str, None] = {}
         self._owners: dict[int, _Owner] = {}
         self._digests: dict[int, tuple[Any, str]] = {}
@@ -111,6 +112,7 @@ class Reach:
     def add_methods(self, state: Any, methods: Iterable[str]) -> None:
         """Of the state's fields, it takes in only those that are `Final`."""
         self._state = state
+        self._home_modules |= {each.__module__ for each in type(state).__mro__}
         self._owners[id(type(state))] = _Owner(type(state), "the game")
         for name in methods:
             self._add_method(name)
@@ -123,6 +125,7 @@ class Reach:
             if type(value) in _ATOMS or id(value) in seen:
                 continue
             seen[id(value)] = value
+            self._home_modules.add(type(value).__module__)
             is_shared = fields.is_part_of_rules(value)
             if is_shared or callable(value) or isinstance(value, ModuleType | os.PathLike):
                 self.add("a field", value)
@@ -240,10 +243,8 @@ class Reach:
         return self._digests[id(value)][1]
 
     def _is_at_home(self, value: Any) -> bool:
-        """Whether it is NumPy's, or from the module of a class that was met, as a helper is."""
-        module = purity.module_of(value)
-        classes = (each for each in self.namespaces if isinstance(each, type))
-        return is_foreign(value) or any(purity.module_of(each) == module for each in classes)
+        """Whether it is NumPy's, or from the module of the game's class or of a field's."""
+        return is_foreign(value) or purity.module_of(value) in self._home_modules
 
     def _describe(self, value: Any) -> Any:
         kind = type(value)
