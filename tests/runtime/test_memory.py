@@ -2,8 +2,10 @@
 
 import contextlib
 import gc
+import mmap
 import time
 import tracemalloc
+import weakref
 
 import numpy as np
 import pytest
@@ -81,11 +83,21 @@ def light_the_fuse(_):
 
 def array_bytes():
     only_numpy = tracemalloc.DomainFilter(True, np.lib.tracemalloc_domain)
-    return sum(each.size for each in tracemalloc.take_snapshot().filter_traces([only_numpy]).traces)
+    traces = tracemalloc.take_snapshot().filter_traces([only_numpy]).traces
+    return sum(each.size for each in traces) + sum(map(len, list(mappings)))
+
+
+mappings = weakref.WeakSet()
 
 
 @pytest.fixture
-def no_collection():
+def no_collection(monkeypatch):
+    def noted(*arguments, real=mmap.mmap, **options):
+        mappings.add(made := real(*arguments, **options))
+        return made
+
+    mappings.clear()
+    monkeypatch.setattr(mmap, "mmap", noted)
     gc.collect()
     gc.disable()
     tracemalloc.start()

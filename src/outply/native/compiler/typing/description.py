@@ -2,6 +2,7 @@
 
 import enum
 from collections.abc import Hashable, Iterable
+from types import FunctionType
 from typing import Any
 
 from outply.native.compiler.lib.intrinsics import CLASSES, Buffer, Text, is_library
@@ -42,7 +43,8 @@ class Names:
 
     def _add(self, symbol: Any) -> None:
         if id(symbol) not in self._by_id:
-            name = getattr(symbol, "__qualname__", None) or getattr(symbol, "_name_", "")
+            name = symbol.__qualname__ if isinstance(symbol, type | FunctionType) else ""
+            name = symbol.name if isinstance(symbol, enum.Enum) else name
             name = f"{type(symbol).__qualname__} {name}"
             while name in self._by_name:
                 name += "'"
