@@ -96,6 +96,7 @@ def no_collection(monkeypatch):
         mappings.add(made := real(*arguments, **options))
         return made
 
+    outply.search(Endless(), nodes=1)  # The first search makes what the process keeps.
     mappings.clear()
     monkeypatch.setattr(mmap, "mmap", noted)
     gc.collect()
