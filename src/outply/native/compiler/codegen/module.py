@@ -116,6 +116,8 @@ def _inlining_hints(
         sizes[each] += sum(sizes[x] * unit.calls[each][x] for x in inlined)
         if each.routine.is_cold:
             hints[each] = " noinline cold"
+        elif not each.routine.is_written_as_rules:
+            continue
         elif sizes[each] > _LARGEST_INLINED:
             hints[each] = " noinline"
         elif sizes[each] * (sites[each] - 1) <= _LARGEST_INLINED and each not in recursive:
