@@ -7,7 +7,6 @@ import time
 import tracemalloc
 import weakref
 
-import numpy as np
 import pytest
 
 import outply
@@ -82,9 +81,8 @@ def light_the_fuse(_):
 
 
 def array_bytes():
-    only_numpy = tracemalloc.DomainFilter(True, np.lib.tracemalloc_domain)
-    traces = tracemalloc.take_snapshot().filter_traces([only_numpy]).traces
-    return sum(each.size for each in traces) + sum(map(len, list(mappings)))
+    sizes = (each.size for each in tracemalloc.take_snapshot().traces)
+    return sum(size for size in sizes if size > 40_000) + sum(map(len, list(mappings)))
 
 
 mappings = weakref.WeakSet()

@@ -14,7 +14,8 @@ Trait = Annotated[int, "the same for every call, so compiled in"]
 RecordT = TypeVar("RecordT")
 ARRAYS = (Words, States, Moves, KeyCodec)
 _CACHE_LINE_WORDS = 8
-_LEAST_MAPPED_BYTES, _LEAST_HUGE_BYTES = 1 << 17, 1 << 22
+_LEAST_MAPPED_BYTES = 1 << 22
+"""Less comes from the heap, whose pages are not faulted in again at each search."""
 
 
 def members(record: type) -> dict[str, Any]:
@@ -23,15 +24,14 @@ def members(record: type) -> dict[str, Any]:
 
 
 def new_words(count: int) -> memoryview:
-    """Zeroed words that start on a cache line. Pages cost nothing until they are touched."""
+    """Zeroed words that start on a cache line. Many cost nothing until they are touched."""
     size = 8 * (count + 2 * _CACHE_LINE_WORDS)
     if size < _LEAST_MAPPED_BYTES:
         memory = memoryview(bytearray(size))
     else:
         memory = memoryview(pages := mmap.mmap(-1, size, access=mmap.ACCESS_COPY))
-        if size >= _LEAST_HUGE_BYTES:
-            with contextlib.suppress(AttributeError, OSError):  # Only Linux has huge pages.
-                pages.madvise(mmap.MADV_HUGEPAGE)
+        with contextlib.suppress(AttributeError, OSError):  # Only Linux has huge pages.
+            pages.madvise(mmap.MADV_HUGEPAGE)
     skip = -address_of(memory) % (8 * _CACHE_LINE_WORDS)
     return memory[skip : skip + 8 * count].cast("q")
 
