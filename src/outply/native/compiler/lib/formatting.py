@@ -49,7 +49,7 @@ def _text_of(value: Any, is_repr: bool) -> Any:
             trap("takes repr() of a string with quotes or special letters")
         return "'" + value + "'" if is_repr else value
     if isinstance(value, int):
-        return _signed(value, "", 10)
+        return "0123456789"[value] if 0 <= value < 10 else _signed(value, "", 10)
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
         return ("-" if math.copysign(1, value) < 0 else "") + _digits(int(abs(value)), 10) + ".0"
     if type(value) is list or type(value) is tuple or type(value) is dict:
