@@ -40,8 +40,8 @@ def start_up(options: Namespace) -> Iterator[Row]:
         with tempfile.TemporaryDirectory() as cache:
             cold.append(run_process(*search, cache=cache)[0])
             cached += [run_process(*search, cache=cache)[0] for _ in range(3)]
-    yield seconds_row("first search from the shell, empty cache", cold, 8)
-    yield seconds_row("the same once cached", cached, 1)
+    yield seconds_row("first search from the shell, empty cache", cold, 2)
+    yield seconds_row("the same once cached", cached, 0.3)
     yield seconds_row("outply --help", [run_process(*OUTPLY, "--help")[0] for _ in range(9)], 0.3)
     importing = [run_process(sys.executable, "-c", "import outply")[0] for _ in range(9)]
     yield seconds_row("import outply", importing, 0.3)
