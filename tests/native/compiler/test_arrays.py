@@ -215,3 +215,16 @@ def test_what_might_differ_from_numpy_traps():
     for which, reason in enumerate(["changes a constant", "cannot hold", "must be rounded"]):
         with pytest.raises(Trapped, match=reason):
             native(which)
+
+
+def test_a_reshape_that_numpy_would_copy_is_never_taken_for_a_view():
+    def write_through(a, which):
+        b = a.T + 1 if which == 0 else a[:, [0, 1]] if which == 1 else (a.T + 1).copy()
+        b.ravel()[0] = 9
+        return b
+
+    board = np.arange(6).reshape(2, 3)
+    agrees(write_through, (board, 2))
+    for which in (0, 1):
+        with pytest.raises(Trapped, match="by columns"):
+            compiled(write_through, (board, which))(board, which)

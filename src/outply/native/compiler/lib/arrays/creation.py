@@ -46,7 +46,7 @@ def _astype(a: Any, dtype: Any, *, copy: bool = True) -> Any:
     return _from_value(a, kind_of(dtype), True if copy else None)
 
 
-offers("copy")(Array.copy)
+offers("copy")(Array.__copy__)
 
 
 @models(np.full)
@@ -72,7 +72,7 @@ def _ones(shape: Any, dtype: Any = None) -> Any:
 
 @offers("full_like")
 def _full_like(a: Any, fill_value: Any, dtype: Any = None) -> Any:
-    return _full(a.dims, fill_value, kind_of(dtype, a.kind))
+    return _full(a.dims, fill_value, kind_of(dtype, a.kind)).follow(a)
 
 
 @offers("zeros_like", "empty_like")

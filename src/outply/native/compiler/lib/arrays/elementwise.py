@@ -28,7 +28,7 @@ def unary(one: Any, ufunc: Any) -> Any:
     kind = fold(ufuncs.result_kind, ufunc, one.kind)
     if isinstance(one, Scalar):
         return box(ufuncs.of_one(ufunc, one.raw, one.kind), kind)
-    made = new(kind, one.dims)
+    made = new(kind, one.dims).follow(one)
     for at in range(made.count):
         made.items[at] = ufuncs.of_one(ufunc, one.at(at), one.kind)
     return made
@@ -58,7 +58,7 @@ def _of_operands(one: Any, other: Any, ufunc: Any) -> Any:
     first, second, kind = fold(ufuncs.signature, ufunc, one.kind, other.kind)
     if isinstance(one, Scalar) and isinstance(other, Scalar):
         return box(ufuncs.of_two(ufunc, one.raw, one.kind, other.raw, other.kind), kind)
-    made = new(kind, shapes.broadcast(one.dims, other.dims))
+    made = new(kind, shapes.broadcast(one.dims, other.dims)).follow(one, other)
     if isinstance(one, Array) and isinstance(other, Array):
         one, other = one.spread(made.dims), other.spread(made.dims)
     elif not made.count:  # NumPy minds a Python int that does not fit, even with nothing to do.
@@ -140,7 +140,7 @@ def _chosen(one: Any, other: Any, conditions: Any) -> Any:
     def by(condition: Any) -> Any:
         kind = fold(kinds.promoted, one.kind, other.kind)
         dims = shapes.broadcast(condition.dims, shapes.broadcast(one.dims, other.dims))
-        made, flags = new(kind, dims), condition.spread(dims)
+        made, flags = new(kind, dims).follow(condition, one, other), condition.spread(dims)
         ones, others = one.spread(dims), other.spread(dims)
         for at in range(made.count):
             if_true = kinds.cast(ones.at(at), one.kind, kind)

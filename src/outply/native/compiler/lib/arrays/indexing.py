@@ -210,6 +210,8 @@ def _gather(array: Any, chosen: Any, _: None) -> Any:
         return array.window(chosen.first, chosen.dims, chosen.steps)
     offsets = _offsets(chosen)
     made, items = new(array.kind, offsets.dims), array.items + chosen.first
+    if len(chosen.dims):
+        made.is_turned = True
     for at in range(made.count):
         made.items[at] = items[offsets.at(at)]
     return made

@@ -29,6 +29,7 @@ def _flatten(a: Any) -> Any:
 
 @offers("ravel")
 def _ravel(a: Any) -> Any:
+    _require_plain_order(a)
     return a.window(0, (a.count,), (1,)) if a.step == 1 else _flatten(a)
 
 
@@ -40,11 +41,17 @@ def _reshape(a: Any, *shape: Any) -> Any:
     dims = mapped(given, lambda length: a.count // known if length < 0 else length)
     if shapes.product(dims) != a.count:
         raise ValueError
+    _require_plain_order(a)
     if a.step or not a.count:
         return a.window(0, dims, shapes.dense_steps(dims, a.step))
     if len(dims) != 1:
         trap("reshapes a view whose items are not evenly spaced", "Take its copy() first.")
     return _flatten(a).window(0, dims, (1,))
+
+
+def _require_plain_order(a: Any) -> None:
+    if len(a.dims) > 1 and a.is_turned:
+        trap("reshapes an array that NumPy may lay out by columns", "Take its copy() first.")
 
 
 def _count_unknown(dims: Any) -> int:
@@ -138,7 +145,7 @@ def _roll(a: Any, shift: Any, axis: Any = None) -> Any:
         return _roll(a.ravel(), shift, 0).window(0, a.dims, shapes.dense_steps(a.dims))
     if is_fixed(shift) and is_fixed(axis) and len(shift) == len(axis):
         return _roll(_roll(a, shift[0], axis[0]), shift[1:], axis[1:]) if len(axis) else a.copy()
-    along, made = shapes.axis_of(axis, len(a.dims)), new(a.kind, a.dims)
+    along, made = shapes.axis_of(axis, len(a.dims)), new(a.kind, a.dims).follow(a)
     length = a.dims[along]
     moved = operator.index(shift) % max(length, 1)
     assign(_part(made, along, moved, length - moved), _part(a, along, 0, length - moved))
@@ -174,6 +181,7 @@ def _concatenated(model: Any, arrays: Any, kind: Any, axis: Any) -> Any:
         if part.dims != each.dims:
             raise ValueError
         assign(part, each)
+        made.follow(each)
         done += each.dims[along]
     return made
 

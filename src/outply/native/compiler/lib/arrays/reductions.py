@@ -38,7 +38,7 @@ def _reduces(*names: str) -> Callable[[Any], Any]:
                 return box(reducer(a, kind), kind)
             if not a.dims[along]:
                 trap("reduces along an axis of no length", "Test for that first.")
-            made = new(kind, shapes.without(a.dims, along))
+            made = new(kind, shapes.without(a.dims, along)).follow(a)
             for at in range(made.count):
                 made.items[at] = reducer(_lane(a, along, at), kind)
             return made
@@ -182,7 +182,7 @@ Array.sort = _sort
 
 @offers("sort")
 def _sorted(a: Any, axis: Any = -1) -> Any:
-    made = a.flatten() if axis is None else a.copy()
+    made = a.flatten() if axis is None else a.converted(a.kind)
     _sort(made, 0 if axis is None else axis)
     return made
 

@@ -38,7 +38,7 @@ SEQUENCES = (list, tuple, range)
 class Array(Operand):
     """There is a subclass for each kind and rank. A view is an array that shares a buffer."""
 
-    exact_fields = ("dims", "steps", "count", "step", "is_locked", "first", "extent")
+    exact_fields = ("dims", "steps", "count", "step", "is_locked", "first", "extent", "is_turned")
 
     items: Any
     dims: Any
@@ -53,6 +53,9 @@ class Array(Operand):
     extent: int
     """How far into the whole buffer `items` is, and the length of that."""
 
+    is_turned: bool
+    """Whether NumPy may have laid it out in another order, so that it would copy to reshape it."""
+
     size = property(lambda self: self.count)
     __hash__ = None
 
@@ -60,7 +63,7 @@ class Array(Operand):
         self, items: Any, dims: Any, steps: Any, count: int, step: int, is_locked: bool, whole: Any
     ) -> None:
         self.items, self.dims, self.steps = items, dims, steps
-        self.first, self.extent = whole
+        self.first, self.extent, self.is_turned = whole
         self.count, self.step, self.is_locked = count, step, is_locked
 
     @staticmethod
@@ -72,6 +75,7 @@ class Array(Operand):
         steps = tuple(math.prod(value.shape[at + 1 :]) for at in range(value.ndim))
         layout = {"dims": value.shape, "steps": steps, "count": value.size, "step": 1}
         layout |= {"is_locked": False, "first": 0, "extent": value.size}
+        layout["is_turned"] = _are_turned(value.strides)
         return {"items": Items(kinds.raw_items(value)), **layout}
 
     @classmethod
@@ -91,6 +95,7 @@ class Array(Operand):
             return
         items = buffer_like(self.items, self.count)
         write_items(items, self, self.kind)
+        self.follow(self)
         self.items, self.steps = items, shapes.dense_steps(self.dims)
         self.step, self.is_locked, self.first, self.extent = 1, False, 0, self.count
 
@@ -98,6 +103,15 @@ class Array(Operand):
         keys.write(self.dims)
         for at in range(self.count):
             keys.write(self.at(at))
+
+    def follow(self, *sources: Any) -> Any:
+        """NumPy gives a new array the order of those that it is made from."""
+        if len(self.dims) > 1 and len(sources):
+            if isinstance(sources[0], Array):
+                if sources[0].is_turned or _are_turned(sources[0].steps):
+                    self.is_turned = True
+            self.follow(*sources[1:])
+        return self
 
     def __len__(self) -> int:
         return self.dims[0]
@@ -114,7 +128,8 @@ class Array(Operand):
         """A view. The caller vouches that it lies within the buffer."""
         count, step = shapes.product(dims), shapes.even_step(dims, steps)
         cls = fold(class_for, self.kind, len(dims))
-        is_locked, whole = is_locked or self.is_locked, (self.first + first, self.extent)
+        is_locked = is_locked or self.is_locked
+        whole = self.first + first, self.extent, self.is_turned
         return cls(self.items + first, dims, steps, count, step, is_locked, whole)
 
     def spread(self, dims: Any) -> Any:
@@ -126,12 +141,15 @@ class Array(Operand):
     def converted(self, kind: Any) -> Any:
         made = new(kind, self.dims)
         write_items(made.items, self, kind)
-        return made
+        return made.follow(self)
 
     def copy(self) -> Any:
-        return self.converted(self.kind)
+        made = new(self.kind, self.dims)
+        write_items(made.items, self, self.kind)
+        return made
 
-    __copy__ = copy
+    def __copy__(self) -> Any:
+        return self.converted(self.kind)
 
     def tolist(self) -> Any:
         return _listed(self.items, self.dims, self.steps, self.kind)
@@ -141,6 +159,11 @@ for _kind in kinds.KINDS:
     for _rank in range(1, MAX_RANK + 1):
         _members = {"kind": _kind, "__module__": __name__}
         CLASSES[_kind, _rank] = type(f"{_kind.__name__}_{_rank}d", (Array,), _members)
+
+
+def _are_turned(steps: Any) -> bool:
+    """Python runs this too."""
+    return len(steps) > 1 and (0 < abs(steps[0]) < abs(steps[1]) or _are_turned(steps[1:]))
 
 
 def _pointer(number: int) -> Any:
@@ -158,7 +181,7 @@ def new(kind: Any, dims: Any) -> Any:
         trap("has an array of no dimensions, or of more than five", "Use a number, or reshape it.")
     count = shapes.product(dims)
     cls = fold(class_for, kind, len(dims))
-    return cls(Buffer(count), dims, shapes.dense_steps(dims), count, 1, False, (0, count))
+    return cls(Buffer(count), dims, shapes.dense_steps(dims), count, 1, False, (0, count, False))
 
 
 def write_items(items: Any, source: Any, kind: Any) -> None:
