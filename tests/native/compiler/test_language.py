@@ -392,3 +392,16 @@ def test_a_generator_that_python_would_clean_up_after_traps():
 
     with pytest.raises(Trapped, match="finally"):
         compiled(lambda row: (next(marking(row)), row), ([1],))([1])
+
+
+@pytest.mark.parametrize("make_copy", [copy.copy, copy.deepcopy])
+def test_what_python_cannot_copy_is_not_copied(make_copy):
+    def run(n):
+        return len(list(make_copy((n for _ in "ab") if n else {n: 1}.keys())))
+
+    native = compiled(run, (0,))
+    for n in (0, 1):
+        with pytest.raises(TypeError):
+            run(n)
+        with pytest.raises(Trapped, match="cop"):
+            native(n)

@@ -166,6 +166,6 @@ def _shallow_copy(value: Any) -> Any:
     method = special(value, "__copy__")
     if method is not None:
         return method()
-    if special(value, "__clone__") is not None:
+    if special(value, "__clone__") is not None or isinstance(value, GeneratorType):
         trap("calls copy.copy() on a value that it does not suit")
     return new_like(value) if is_object(value) else value

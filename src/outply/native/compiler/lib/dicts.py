@@ -22,6 +22,7 @@ from outply.native.compiler.lib.intrinsics import (
     note,
     shared,
     special,
+    trap,
     unchecked,
     visit,
 )
@@ -263,6 +264,9 @@ class Proxy(Dict):
 
 class View(ByValue):
     source: Any
+
+    def __clone__(self) -> Any:
+        trap("copies a view of a dict, or keeps one in a state", "Make a list of it.")
 
     def __len__(self) -> int:
         return self.source.length
