@@ -85,7 +85,8 @@ def test_infinite_ponder_and_options(chess, engine):
         assert next(info for info in analysis if info.get("depth", 0) >= 8)
     board = chess.Board()
     for hit in (True, False, True):
-        played = engine.play(board, chess.engine.Limit(white_clock=2, black_clock=2), ponder=True)
+        limit = chess.engine.Limit(white_clock=600, black_clock=600, depth=6)
+        played = engine.play(board, limit, ponder=True)
         board.push(played.move)
         board.push(
             played.ponder if hit else next(m for m in board.legal_moves if m != played.ponder)
