@@ -150,3 +150,16 @@ def test_a_board_without_an_annotation_is_an_error():
 
     with pytest.raises(outply.RulesError, match="'board', which has no annotation"):
         outply.perft(Shared(), 3)
+
+
+def test_a_fault_in_the_compiler_falls_back(monkeypatch):
+    class Unlucky(Probe):
+        def compute(self, move):
+            return (move + 41,)
+
+    def fail(*_):
+        raise KeyError("lost")
+
+    monkeypatch.setattr("outply.native.compiler.driver.compile_program", fail)
+    with pytest.warns(outply.InterpretedWarning, match="the compiler failed with KeyError"):
+        assert outply.perft(Unlucky(), 3) == oracles.perft(Unlucky(), 3)

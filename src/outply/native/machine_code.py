@@ -82,7 +82,7 @@ class CodeSource:
             )
         except Refusal as refusal:
             return cache.Entry({"refusal": [refusal.reason, refusal.remedy]}, b"")
-        except ZeroDivisionError as error:  # DEBUG
+        except Exception as error:
             reason = f"the compiler failed with {describe_exception(error).splitlines()[0]:.200}"
             return cache.Entry({"refusal": [reason, "Please report this, with the game."]}, b"")
         types = [unit.named["state"], unit.named["move"]]
