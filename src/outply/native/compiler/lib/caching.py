@@ -8,11 +8,11 @@ from typing import Any
 from outply.native.compiler.lib import keys
 from outply.native.compiler.lib.intrinsics import (
     context,
+    fence,
     fold,
     has_pointers,
     instance_number,
     is_constant,
-    llvm,
     object_at,
     shared,
     size_of,
@@ -62,7 +62,7 @@ def _cached(function: Any, arguments: Any) -> Any:
     unkept = own.unkept
     result = uncached(function, arguments)
     if not has_pointers(result) and count <= _KEY_WORDS and size_of(model) <= _RESULT_WORDS:
-        llvm(None, 'fence syncscope("singlethread") seq_cst')  # It may have held another type.
+        fence()  # It may have held another type.
         entry[0], entry[1], kept.value = owner, count, result
         for at in range(count):
             entry[2 + at] = key[at]

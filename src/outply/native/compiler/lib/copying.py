@@ -23,11 +23,11 @@ from outply.native.compiler.lib.intrinsics import (
     is_among_constants,
     is_fixed,
     is_object,
-    llvm,
     mapped,
     models,
     new_like,
     object_at,
+    pointer_at,
     shared,
     special,
     trap,
@@ -101,7 +101,7 @@ def _clone_object(value: Any) -> Any:
         trap("copies a generator, or keeps one in a state", "Make a list of it.")
     note = memo_entry(value)
     if note[0]:
-        return object_at(llvm(memoryview, "inttoptr i64 {} to ptr", note[0]), value)
+        return object_at(pointer_at(note[0]), value)
     custom = special(value, "__deepcopy__")
     if custom is not None and context().copying != VERBATIM:
         trap("has a class with its own __deepcopy__", "Delete that method.")

@@ -24,6 +24,7 @@ from outply.native.compiler.lib.intrinsics import (
     layout,
     llvm,
     models,
+    pointer_at,
     shared,
     trap,
     unchecked,
@@ -97,7 +98,7 @@ class History:
         found, node = [], _node(self)
         while address(node):
             found.append(node[_KEY])
-            node = _at(node[_EARLIER])
+            node = pointer_at(node[_EARLIER])
         return found[::-1]
 
     def __eq__(self, other: Any) -> Any:
@@ -112,12 +113,8 @@ def _history(keys: Any = ()) -> History:
     return made
 
 
-def _at(place: Any) -> Pointer:
-    return llvm(memoryview, "inttoptr i64 {} to ptr", place)
-
-
 def _node(held: History) -> Pointer:
-    return _at(held.latest)
+    return pointer_at(held.latest)
 
 
 def _is_within(value: Any, first: Pointer, end: Pointer) -> bool:
@@ -163,5 +160,5 @@ def _count(node: Pointer, key: int) -> int:
     found = 0
     while address(node):
         found += node[_KEY] == key
-        node = _at(node[_EARLIER])
+        node = pointer_at(node[_EARLIER])
     return found

@@ -232,6 +232,16 @@ def llvm(result: Any, instruction: str, *operands: Any) -> Any:
     """
 
 
+def pointer_at(number: int) -> Pointer:
+    """The reverse of `address`."""
+    return llvm(memoryview, "inttoptr i64 {} to ptr", number)
+
+
+def fence() -> None:
+    """Memory is about to hold values of other types."""
+    llvm(None, 'fence syncscope("singlethread") seq_cst')
+
+
 def trap(reason: str, remedy: str = "") -> NoReturn:
     """Hand over to the interpreter, "because it `reason`"."""
     raise NotImplementedError

@@ -21,11 +21,11 @@ from outply.native.compiler.lib.intrinsics import (
     Pointer,
     address,
     context,
+    fence,
     fold,
     has_pointers,
     is_noted,
     layout,
-    llvm,
     mapped,
     mark_line,
     models,
@@ -63,15 +63,10 @@ def learn_moves(_: Any) -> None:
     primitives.list_moves(Slot(context().top), Moves(context().top), 0, 1)
 
 
-def _fence() -> None:
-    """Memory is about to hold values of other types."""
-    llvm(None, 'fence syncscope("singlethread") seq_cst')
-
-
 def release(mark: Pointer) -> None:
     """Free the arena from there on. LLVM drops this where it sees that nothing was made."""
     if address(context().top) != address(mark):
-        _fence()
+        fence()
         context().top = mark
 
 
@@ -81,14 +76,14 @@ def _fill(first: Pointer, end: Pointer, filling: int, how: int = copying.VERBATI
     top, own.top, own.end, own.filling = own.top, first, end, filling
     own.copying = how
     forget()
-    _fence()
+    fence()
     return top
 
 
 def _resume(top: Pointer) -> None:
     own = context()
     own.top, own.end, own.filling = top, own.arena_end, IN_ARENA
-    _fence()
+    fence()
 
 
 class Slot(ByValue):
@@ -233,11 +228,11 @@ def _listed(rule: Any, state: Slot, moves: Moves, first: int, end: int) -> Any:
     is_offered = not (layout("is_scattered") or is_noted(gives_others))
     if is_offered:
         own.offer, own.offered = moves._slot(first), end - first
-        _fence()
+        fence()
     found = rule(state.game)
     if is_offered:
         own.offered = 0
-        _fence()
+        fence()
     if not isinstance(found, list):
         note(gives_others)
         return state.settled(mark, primitives._write_moves(found, moves, first, end))
@@ -276,7 +271,7 @@ def _write_key(codec: Pointer, state: Slot, words: Pointer, at: int) -> bool:
     key = hooks.table_key(state.game)
     if layout("flat_key"):
         object_at(words + at, "key").value = key
-        _fence()
+        fence()
         return state.settled(mark, True)
     keys.begin()
     keys.write(key)

@@ -8,6 +8,7 @@ from outply.native.compiler.lib.intrinsics import (
     address,
     context,
     llvm,
+    pointer_at,
     shared,
     trap,
     unchecked,
@@ -58,13 +59,9 @@ def spread(old: Any, new: Any, words: int) -> None:
             new[1][place] = old[1][at]
             # A `Pointer` would tell LLVM that these words are no part of a `Buffer`.
             for word in range(words):
-                found = llvm(int, "load i64, ptr {}", _pointer(old[2] + 8 * (at * words + word)))
-                target = _pointer(new[2] + 8 * (place * words + word))
+                found = llvm(int, "load i64, ptr {}", pointer_at(old[2] + 8 * (at * words + word)))
+                target = pointer_at(new[2] + 8 * (place * words + word))
                 llvm(None, "store i64 {}, ptr {}", found, target)
-
-
-def _pointer(number: int) -> Pointer:
-    return llvm(memoryview, "inttoptr i64 {} to ptr", number)
 
 
 @shared

@@ -22,9 +22,9 @@ from outply.native.compiler.lib.intrinsics import (
     fold,
     is_among_constants,
     joined,
-    llvm,
     models,
     object_at,
+    pointer_at,
     trap,
     unchecked,
 )
@@ -87,11 +87,11 @@ class Array(Operand):
         """Python's copies of views stand alone. Where it makes no copy, they must stay views."""
         own, whole = context(), self.items + -self.first
         is_moved = own.copying == copying.VERBATIM and own.filling == IN_STATE
-        if is_moved and self.count and not is_among_constants(_pointer(address(whole))):
+        if is_moved and self.count and not is_among_constants(pointer_at(address(whole))):
             note = copying.memo_entry(whole)
             if not note[0]:
                 note[0] = address(copying.cloned_items(whole, self.extent, 0))
-            self.items = object_at(_pointer(note[0]), whole) + self.first
+            self.items = object_at(pointer_at(note[0]), whole) + self.first
             return
         items = buffer_like(self.items, self.count)
         write_items(items, self, self.kind)
@@ -164,10 +164,6 @@ for _kind in kinds.KINDS:
 def _are_turned(steps: Any) -> bool:
     """Python runs this too."""
     return len(steps) > 1 and (0 < abs(steps[0]) < abs(steps[1]) or _are_turned(steps[1:]))
-
-
-def _pointer(number: int) -> Any:
-    return llvm(memoryview, "inttoptr i64 {} to ptr", number)
 
 
 def class_for(kind: Any, rank: int) -> Any:
