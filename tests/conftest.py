@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from outply.runtime import runner
+from outply.runtime import tree_runner
 
 ROOT = Path(__file__).parent.parent
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -40,7 +40,7 @@ def interpret(request):
 @pytest.fixture
 def eager_threads(monkeypatch):
     """Small searches would otherwise be over before a second thread joins."""
-    monkeypatch.setattr(runner, "SOLO_NODES", 0)
+    monkeypatch.setattr(tree_runner, "SOLO_NODES", 0)
 
 
 def lacking(reason):

@@ -9,7 +9,7 @@ from outply.native.program import Program
 from outply.native.reachability import analyse_rules
 from outply.runtime import nodes
 from outply.runtime.budget import Budget
-from outply.runtime.runner import TreeRunner
+from outply.runtime.tree_runner import TreeRunner
 from outply.runtime.workspace import ROOT_MOVE, Workspace, fixed, per_slot
 
 

@@ -12,7 +12,7 @@ from outply.native.compiled import CompiledBackend
 from outply.native.reachability import analyse_rules
 from outply.native.refusal import Outgrown, Refusal
 from outply.runtime.budget import Budget
-from outply.runtime.runner import TreeRunner
+from outply.runtime.tree_runner import TreeRunner
 
 _STEPS = 4000
 _WRAPPED = "With unsigned_ints, or without runtime_checks, ints wrap at 64 bits. Mask them."

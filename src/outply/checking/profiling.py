@@ -16,7 +16,7 @@ from outply.native.refusal import Place
 from outply.runtime import threads
 from outply.runtime.budget import Budget, Exhausted
 from outply.runtime.jobs import Job
-from outply.runtime.runner import TreeRunner
+from outply.runtime.tree_runner import TreeRunner
 
 FAST_NODES_PER_SECOND = 5_000_000
 """No line of a faster game is called slow."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from outply.cluster.pool import Pool
 from outply.core import extras
 from outply.errors import OptionError
-from outply.runtime.options import thread_count
+from outply.runtime.cores import thread_count
 
 if TYPE_CHECKING:
     from outply.cluster.dask_client import Workers

@@ -19,8 +19,8 @@ from outply.native.utility_range import utility_range
 from outply.runtime import rule_errors
 from outply.runtime.budget import Budget, Exhausted
 from outply.runtime.jobs import Job
-from outply.runtime.runner import TreeRunner
 from outply.runtime.table_memory import TableMemory
+from outply.runtime.tree_runner import TreeRunner
 
 if TYPE_CHECKING:
     from outply.cluster.dask_client import Workers

@@ -9,7 +9,7 @@ from outply.errors import OptionError
 
 def whole_number(name: str, value: Any, least: float, most: float) -> int:
     """The value as an int. `1e6` counts as one."""
-    is_whole = isinstance(value, numbers.Integral) or (
+    is_whole = isinstance(value, int | numbers.Integral) or (
         isinstance(value, float) and value.is_integer()
     )
     if not is_whole or isinstance(value, bool):

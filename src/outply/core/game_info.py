@@ -1,12 +1,11 @@
 """`GameInfo`: the facts about a position's game from which an algorithm is chosen."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from outply.core.hooks import Group
 
 
-@dataclass(frozen=True, kw_only=True)
-class GameInfo:
+class GameInfo(NamedTuple):
     title: str
     is_over: bool = False
     has_chance: bool = False

@@ -1,5 +1,6 @@
 """The public searches. What they need of NumPy and LLVM is imported on first use."""
 
+import functools
 import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Unpack
@@ -97,15 +98,13 @@ class Engine:
     ) -> Result:
         with self._lock:
             self._stop_requested = False
-            from outply.algorithms.common.call import Cache
-            from outply.engine.search_job import SearchJob
-            from outply.runtime import validation
-
             if settings.weights is not None:
+                from outply.runtime import validation
+
                 validation.require_rules(state)
                 state = weight_files.with_weights(state, settings.weights)
             # A call that raises takes the table with it.
-            job = self._job = SearchJob(state, settings, self._cache or Cache(), exact=exact)
+            job = self._job = _job_class()(state, settings, self._cache, exact=exact)
             self._cache = None
             if watch is not None:
                 watch(job)
@@ -119,8 +118,17 @@ class Engine:
             return result
 
 
+@functools.cache
+def _job_class() -> "type[SearchJob]":
+    from outply.engine.search_job import SearchJob
+
+    return SearchJob
+
+
 def _updated(settings: Settings, options: Options) -> Settings:
-    require_known((settings := settings.updated(options)).algorithm)
+    settings = settings.updated(options) if options else settings
+    if "algorithm" in options:
+        require_known(settings.algorithm)
     return settings
 
 

@@ -21,7 +21,9 @@ class Options(TypedDict, total=False):
     strategy: Strategy | str | os.PathLike[str] | None
     weights: str | os.PathLike[str] | Mapping[str, Any] | None
     cluster: str | None
-    threads: int
+    distance: bool
+    resume: str | os.PathLike[str] | None
+    threads: int | None
     memory_mb: float
     seed: int | None
     level: int | None

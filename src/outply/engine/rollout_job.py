@@ -18,8 +18,8 @@ from outply.runtime import chance, rng, rule_errors, scores, threads, validation
 from outply.runtime.budget import Budget, Exhausted
 from outply.runtime.jobs import Job
 from outply.runtime.options import MAX_DEPTH
-from outply.runtime.runner import TreeRunner
 from outply.runtime.table_memory import TableMemory
+from outply.runtime.tree_runner import TreeRunner
 
 _TABLE_MB = 16
 _Z = 1.959964

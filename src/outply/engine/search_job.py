@@ -1,17 +1,19 @@
 """One call of `search` or `solve`: check the game, make a plan, and run its steps."""
 
-import dataclasses
+import functools
 import importlib
 import math
 from collections.abc import Callable
+from typing import Any
 
 from outply.algorithms.common.answer import Answer
 from outply.algorithms.common.call import Cache, Call, Finding, chosen_moves
 from outply.algorithms.registry import ALGORITHMS
 from outply.algorithms.registry import CHANCE as WITH_CHANCE
 from outply.core import hooks
-from outply.core.game import CHANCE, Game, defines, has_network, has_secrets, title_of
+from outply.core.game import CHANCE, Game, defines, has_network, title_of
 from outply.core.game_info import GameInfo
+from outply.core.known_rules import KnownRules, known_rules
 from outply.engine.dispatch import Plan, dispatch
 from outply.engine.result import Result
 from outply.engine.strategy import Strategy
@@ -28,20 +30,31 @@ _OTHER_DRIVERS = {
     "strategy": "outply.engine.strategy_driver",
 }
 """They need files or workers, so they lie above the algorithms."""
+_MOST_SOLO_SECONDS, _SOLO_SHARE = 1.0, 0.02
 
 
-def game_info(state: Game) -> GameInfo:
-    game = type(state)
+def game_info(state: Game, known: KnownRules | None = None) -> GameInfo:
+    known = known or known_rules(state := hooks.copy(state))
     with rule_errors.blamed(state):
         is_over = bool(state.is_over())
+    is_secret, has_evaluation, has_policy, groups = known.of_class(_abilities)
     return GameInfo(
         title=title_of(state),
         is_over=is_over,
-        has_chance=not has_secrets(state) and chance.has_chance(state),
-        has_secrets=has_secrets(state),
-        has_evaluation=defines(game, "evaluate"),
-        has_policy=has_network(game) and network_of(game).has_policy,
-        hook_groups=frozenset(group for group in hooks.Group if hooks.uses(game, group)),
+        has_chance=not is_secret and chance.has_chance(state, known),
+        has_secrets=is_secret,
+        has_evaluation=has_evaluation,
+        has_policy=has_policy,
+        hook_groups=groups,
+    )
+
+
+def _abilities(game: type[Game]) -> tuple[bool, bool, bool, frozenset[hooks.Group]]:
+    return (
+        defines(game, "view"),
+        defines(game, "evaluate"),
+        has_network(game) and network_of(game).has_policy,
+        frozenset(group for group in hooks.Group if hooks.uses(game, group)),
     )
 
 
@@ -55,6 +68,7 @@ def is_ready(state: Game) -> bool:
     return all(is_compiled(state, program(type(state))) for program in programs)
 
 
+@functools.cache
 def _step(name: str) -> Callable[[Call], Finding | None]:
     package, function = name.split(".")
     driver = _OTHER_DRIVERS.get(package, f"outply.algorithms.{package}.driver")
@@ -63,10 +77,16 @@ def _step(name: str) -> Callable[[Call], Finding | None]:
 
 
 class SearchJob(BaseJob):
-    def __init__(self, state: Game, settings: Settings, cache: Cache, *, exact: bool) -> None:
+    def __init__(
+        self, state: Game, settings: Settings, cache: Cache | None, *, exact: bool
+    ) -> None:
         super().__init__(state, Budget(settings.seconds, settings.nodes), settings.interpret)
         self._settings, self._result = settings, list[Result]()
-        self.call = Call(self._state, settings, self._budget, cache, exact=exact)
+        if settings.threads is None:
+            self._budget.solo_seconds = min(_MOST_SOLO_SECONDS, _SOLO_SHARE * self._budget.seconds)
+        self.call = Call(
+            self._state, self._known, settings, self._budget, cache or Cache(), exact=exact
+        )
 
     def so_far(self) -> Result | None:
         """Any thread may call it."""
@@ -93,7 +113,7 @@ class SearchJob(BaseJob):
     def _answer(self) -> Finding:
         self._screen()
         call, state, settings = self.call, self._state, self._settings
-        game = game_info(state)
+        game = game_info(state, self._known)
         plan = dispatch(game, settings, exact=call.exact)
         if game.is_over:
             value = rule_errors.utility(state, (), state) * (-1 if state.turn == 1 else 1)
@@ -110,7 +130,7 @@ class SearchJob(BaseJob):
             asked = ALGORITHMS.get(settings.algorithm)
             if game.has_chance or (asked and WITH_CHANCE not in asked.suits):
                 raise
-        game = dataclasses.replace(game, has_chance=True)
+        game = game._replace(has_chance=True)
         call.settings, self._budget.nodes = settings, settings.nodes or math.inf
         self._budget.begin_preparing()
         return self._follow(dispatch(game, settings, exact=call.exact), game)
@@ -121,12 +141,15 @@ class SearchJob(BaseJob):
         if clock is not None and not ALGORITHMS[plan.algorithm].takes_depth:
             # With no depths between which to judge its time, it takes the usual share.
             self._budget.seconds = min(self._budget.seconds, clock.share)
-        return next(found for name in plan.steps if (found := _step(name)(call)))
+        for name in plan.steps:
+            if found := _step(name)(call):
+                return found
+        raise AssertionError("a plan's last step always answers")
 
     def _result_of(self, found: Finding) -> Result:
         sign, seconds = -1 if self._state.turn == 1 else 1, self._budget.elapsed
 
-        def result(answer: Answer) -> Result:
+        def result(answer: Answer, **more: Any) -> Result:
             value = (answer.score[0] or answer.score[1]) * sign
             return Result(
                 move=answer.line[0] if answer.line else None,
@@ -139,12 +162,12 @@ class SearchJob(BaseJob):
                 seconds=seconds,
                 algorithm=found.algorithm,
                 compiled=found.compiled,
+                **more,
             )
 
-        best, *rest = map(result, found.answers)
-        return dataclasses.replace(
-            best,
-            alternatives=tuple(rest),
+        return result(
+            found.best,
+            alternatives=tuple(map(result, found.answers[1:])),
             policy=found.policy,
             exploitability=found.exploitability,
             strategy=self.call.strategy and Strategy(*self.call.strategy),

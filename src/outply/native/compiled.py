@@ -19,7 +19,8 @@ from outply.native.compiler.lib.intrinsics import (
     SEARCHING,
 )
 from outply.native.compiler.typing import description, widths
-from outply.native.compiler.typing.image import Misfit, Reader
+from outply.native.compiler.typing.image import Image, Misfit, Reader
+from outply.native.compiler.typing.types import INT
 from outply.native.machine_code import MOST_LAYOUTS, Code, CodeSource
 from outply.native.primitives import Halt, Moves, States
 from outply.native.program import Kernel, Keys, Program
@@ -32,6 +33,9 @@ T = TypeVar("T")
 
 MAX_SLOT_WORDS = 1 << 17
 _serials = itertools.count(1)
+_AMPLE = 100 << 20, 1 << 62
+_BRIEF = 128 << 10, 1 << 24
+"""The bytes of stack, and the turns of `while` loops, that the rules may take in one kernel."""
 
 
 def is_cached(program: Program, state: Game, rules: RulesAnalysis) -> bool:
@@ -54,11 +58,9 @@ class CompiledBackend:
     ) -> None:
         self.program, self.rules, self._state = program, rules, state
         self._source = CodeSource(program, state, rules)
-        if "numpy" in sys.modules and defines(type(state), "copy"):
-            own = self._source.fields_of(state).values()
-            # Compiled copies would part them, where the game's own may keep them together.
-            if Guard([x for x in own if not fields.is_part_of_rules(x)]).has_views():
-                raise Refusal("two of its fields are views of one array", "Make one a property.")
+        self._has_copy, self._has_key = (defines(type(state), x) for x in ("copy", "table_key"))
+        if self._has_views(state):
+            raise Refusal("two of its fields are views of one array", "Make one a property.")
         self._number, code = self._find_code(may_compile)
         self._facts, self._linker, self._sizes = code
         self._figures: dict[str, int] = self._facts["layout"]
@@ -73,21 +75,39 @@ class CompiledBackend:
         self.slot_bytes = 8 * self._state_stride + self.move_bytes
         address = self._linker.get_function_address
         self._entries = {each: slots.ENTRY(address(each.__name__)) for each in program.kernels}
-        self._serial = next(_serials)
         self._context: Any = None
-        self._failures: list[tuple[int, int]] = []
+        self.spare_record: Any = None
         weights = weights_of(state) if rules.uses_weights else None
         network = network_of(type(state)) if rules.uses_network else None
         self._learned = weight_words.of_weights(weights), weight_words.of_network(network)
-        changing = self._layout.changing if defines(type(state), "table_key") else ()
-        self.identity: Hashable = (
-            self._source.name(self._number),
-            tuple(self._facts["widths"].items()),
-            self._layout.settings_key,
-            rules.settings(changing, self._facts["seen_to_change"]),
-            weights,
-            network,
-        )
+        self._learned_at = tuple(map(address_of, self._learned))
+        code_name = self._source.name(self._number), tuple(self._facts["widths"].items())
+        self._origin = code_name, self._layout.settings_key, weights, network
+        self._begin(state, self._layout.image(state, self._header))
+
+    def _begin(self, state: Game, image: Image) -> None:
+        self._state = self._source.state = state
+        self._image, self._serial, self._failures = image, next(_serials), list[tuple[int, int]]()
+        changing, seen = self._layout.changing, self._facts["seen_to_change"]
+        settings = self._has_key and self.rules.settings(state, changing, seen)
+        self.identity: Hashable = self._origin, settings
+
+    def serve(self, state: Game) -> bool:
+        """Turn to another state under the same rules. False if it needs a backend of its own."""
+        try:
+            if self._has_views(state) or not self._layout.has_settings_of(state):
+                return False
+            self._begin(state, self._layout.image(state, self._header))
+        except Misfit:
+            return False
+        return True
+
+    def _has_views(self, state: Game) -> bool:
+        """Compiled copies would part them, where the game's own may keep them together."""
+        if not (self._has_copy and "numpy" in sys.modules):
+            return False
+        own = self._source.fields_of(state).values()
+        return Guard([x for x in own if not fields.is_part_of_rules(x)]).has_views()
 
     def _find_code(self, may_compile: bool) -> tuple[int, Code]:
         for number in range(MOST_LAYOUTS):
@@ -139,7 +159,9 @@ class CompiledBackend:
 
     def new_states(self, count: int) -> States:
         def pack(state: Game, address: int) -> list[int]:
-            image = self._fitted(lambda x: self._layout.image(x, self._header), state)
+            image = self._image
+            if state is not self._state:
+                image = self._fitted(lambda x: self._layout.image(x, self._header), state)
             if len(image.words) > self._state_stride - self._half:
                 raise self._enlarged(IN_STATE)
             return image.located(address)
@@ -156,7 +178,9 @@ class CompiledBackend:
         def unpack(address: int) -> Any:
             return self._fitted(lambda at: self._reader().read(at, self._move), address)
 
-        return slots.SlotArray(count, self.move_bytes // 8, pack, unpack)
+        is_plain = self._move is INT and self.move_bytes == 8
+        kind = slots.IntArray if is_plain else slots.SlotArray
+        return kind(count, self.move_bytes // 8, pack, unpack)
 
     def _reader(self) -> Reader:
         return Reader(self._tags, is_unsigned=self._state.unsigned_ints)
@@ -172,19 +196,26 @@ class CompiledBackend:
         raise self._refusal(None, f"it has {what} that compiled code cannot hold")
 
     def new_keys(self, state: Game, budget_bytes: int) -> Keys:
-        if defines(type(state), "table_key"):
+        if self._has_key:
             return slots.KeyPlan([], [], self._figures["flat_key"] or 1)
         sizes = [self._layout.size_of(name) for name in self._facts["packed"]]
-        return slots.KeyPlan(sizes, self._layout.first_words, self._figures["has_unpacked"])
+        return slots.KeyPlan(sizes, self._image.words, self._figures["has_unpacked"])
+
+    def try_briefly(self, kernel: Kernel, record: Any) -> bool:
+        return not self._enter(kernel, record, _BRIEF)
 
     def call(self, kernel: Kernel, record: Any) -> BaseException | None:
+        status = self._enter(kernel, record, _AMPLE)
+        if status not in (0, self._facts["halt"]):
+            self._failures.append((status, slots.context().filling))
+        return Halt() if status else None
+
+    def _enter(self, kernel: Kernel, record: Any, allowance: tuple[int, int]) -> int:
         self._context = context = slots.context()
         context.serial, context.line = self._serial, SEARCHING
-        context.weights, context.network = map(address_of, self._learned)
-        status = self._entries[kernel](ctypes.addressof(context), ctypes.addressof(record))
-        if status not in (0, self._facts["halt"]):
-            self._failures.append((status, context.filling))
-        return Halt() if status else None
+        context.weights, context.network = self._learned_at
+        context.stack_bytes, context.fuel = allowance
+        return int(self._entries[kernel](ctypes.addressof(context), ctypes.addressof(record)))
 
     def running(self) -> Place | int:
         """In a profiled program, the line that runs just now; or `SEARCHING` or `COPYING`."""

@@ -53,12 +53,12 @@ class InterpretedBackend:
     move_bytes = 64
 
     def __init__(self, program: Program, state: Game, rules: RulesAnalysis) -> None:
-        self.program, self.rules = program, rules
+        self.program, self.rules, self.spare_record = program, rules, None
         game: Any = type(state)
         self.slot_bytes = 4 * fields.size_of_key(fields.key_of(state.__dict__)) + 512
         settings = None
         if defines(type(state), "table_key"):
-            settings = rules.settings(vars(state), fields_seen_to_change(state))
+            settings = rules.settings(state, vars(state), fields_seen_to_change(state))
         weights = weights_of(state) if rules.uses_weights else None
         network = network_of(type(state)) if rules.uses_network else None
         # Compiled code copies states in its own way, but this runs the game's.
@@ -85,6 +85,9 @@ class InterpretedBackend:
 
     def read_field(self, states: States, slot: int, name: str) -> Any:
         return getattr(states[slot], name)
+
+    def try_briefly(self, kernel: Kernel, record: Any) -> bool:
+        return False  # Only another thread could end a call of the rules that hangs.
 
     def call(self, kernel: Kernel, record: Any) -> BaseException | None:
         try:

@@ -10,7 +10,7 @@ from outply.errors import describe_exception
 from outply.native import cache, object_loader
 from outply.native.compiler.lib import catalogue
 from outply.native.compiler.typing import description, widths
-from outply.native.compiler.typing.values import attributes_of, is_symbol
+from outply.native.compiler.typing.values import is_symbol
 from outply.native.program import Program
 from outply.native.reachability import RulesAnalysis, fields_seen_to_change
 from outply.native.refusal import Refusal
@@ -37,19 +37,19 @@ class CodeSource:
 
     def __init__(self, program: Program, state: Game, rules: RulesAnalysis) -> None:
         catalogue.load()
-        self._program, self._state, self._rules = program, state, rules
+        self._program, self.state, self._rules = program, state, rules
         symbols = (*rules.namespaces, *rules.functions, *filter(is_symbol, rules.data))
         self.names = description.Names(symbols)
 
     def fields_of(self, state: Game) -> dict[str, Any]:
         """Those that the rules may read."""
-        rules, own = self._rules, attributes_of(state).items()
+        rules, own = self._rules, vars(state).items()
         return {x: value for x, value in own if rules.reflects or x == "turn" or x in rules.names}
 
     def name(self, layout: int) -> str:
         program = self._program
         kernels = [f"{each.__module__}.{each.__name__}" for each in program.kernels]
-        has_copy = defines(type(self._state), "copy")
+        has_copy = defines(type(self.state), "copy")
         facts = kernels, program.traits, program.is_profiled, has_copy, layout
         return cache.fingerprint(self._rules.digest, facts)
 
@@ -74,7 +74,7 @@ class CodeSource:
     def _entry(self, layout: int, int_widths: dict[str, int]) -> cache.Entry:
         from outply.native.compiler import driver  # Only a miss in the cache needs it.
 
-        state, rules = self._state, self._rules
+        state, rules = self.state, self._rules
         unit = driver.new_unit(type(state), rules.skipped, int_widths)
         try:
             entry = driver.compile_program(
@@ -98,14 +98,14 @@ class CodeSource:
 
     def samples(self) -> Iterator[tuple[Game, list[Any]]]:
         """The states of some random games, each with a few of its moves."""
-        yield self._state, []
-        for state, moves in random_play.sample(self._state, _SAMPLED_PLIES):
+        yield self.state, []
+        for state, moves in random_play.sample(self.state, _SAMPLED_PLIES):
             yield state, moves[:4] + moves[-4:]
             if fields.size_of_key(fields.key_of(self.fields_of(state))) > _LARGEST_SAMPLE:
                 return
 
     def _sampled_widths(self) -> dict[str, int]:
-        if self._state.unsigned_ints or not self._state.runtime_checks:
+        if self.state.unsigned_ints or not self.state.runtime_checks:
             return {}
         seen = (fields.whole((self.fields_of(x), moves), {}) for x, moves in self.samples())
         bits = max(map(widths.needed_by, seen))

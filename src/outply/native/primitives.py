@@ -187,6 +187,17 @@ def store_shared(words: Words, index: int, value: int) -> None:
     words[index] = value
 
 
+def fence() -> None:
+    """Keep earlier reads before later ones, and earlier writes before later ones."""
+
+
+def add_shared(words: Words, index: int, amount: int) -> int:
+    """Add to a word, as one step. Returns what it held before."""
+    with _atomic:
+        words[index] += amount
+        return words[index] - amount
+
+
 def swap_if(words: Words, index: int, expected: int, value: int) -> bool:
     """Compare and swap, as one step."""
     with _atomic:

@@ -51,6 +51,9 @@ class Backend(Protocol):
     table_share: float
     """The part of the memory budget that the table may take. The keys take the rest."""
 
+    spare_record: Any
+    """What the last runner has left, since buffers take longer to make than a short search."""
+
     def new_record(self, record: type[RecordT]) -> RecordT: ...
     def new_states(self, count: int) -> States: ...
     def new_moves(self, count: int) -> Moves: ...
@@ -58,6 +61,12 @@ class Backend(Protocol):
 
     def read_field(self, states: States, slot: int, name: str) -> Any:
         """The value that a kernel has left in a field."""
+
+    def try_briefly(self, kernel: Kernel, record: Any) -> bool:
+        """Run a kernel on a thread of any kind, with little stack and few turns of any loop.
+
+        False unless it ends well, and it may then be called as usual.
+        """
 
     def call(self, kernel: Kernel, record: Any) -> BaseException | None:
         """Run a kernel. Returns what it raised; compiled code can only say `Halt`."""

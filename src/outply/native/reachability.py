@@ -1,11 +1,13 @@
 """Reachability analysis for the backends: the rules' functions, their names and their digest."""
 
 import enum
+import functools
 from collections.abc import Hashable, Iterable
 from typing import Any
 
 from outply.core import fields, random_play
 from outply.core.game import Game
+from outply.core.history import History
 from outply.core.reachability.introspection import lookup, special_methods
 from outply.core.reachability.purity import is_ours
 from outply.core.reachability.walk import CONSTRUCTORS, WRITERS, Reach
@@ -14,15 +16,10 @@ _FEW_PLIES = 4
 
 
 def analyse_rules(state: Game, methods: Iterable[str]) -> "RulesAnalysis":
-    """Also makes a field of each unannotated attribute that the rules assign to."""
-    rules, own = RulesAnalysis(state, methods), vars(state)
-    undeclared = sorted(rules.assigned - {*state._declared_fields})
-    defaults = {name: lookup(type(state), name) for name in undeclared}
-    adopted = {name: value for name, value in defaults.items() if _is_immutable(value)}
-    is_new = not adopted.keys() <= own.keys()
-    for name, value in adopted.items():
-        own[name] = own.pop(name, value)
-    return RulesAnalysis(state, methods) if is_new else rules
+    """It gives the state the fields that `adopt_fields` does."""
+    rules, count = RulesAnalysis(state, methods), len(vars(state))
+    rules.adopt_fields(state)
+    return RulesAnalysis(state, methods) if len(vars(state)) > count else rules
 
 
 def _is_immutable(value: Any) -> bool:
@@ -50,6 +47,22 @@ class RulesAnalysis(Reach):
         self.add_code_in(vars(state).values())
         self.close()
 
+    @functools.cached_property
+    def digest(self) -> str:
+        return super().digest
+
+    @functools.cached_property
+    def _undeclared(self) -> dict[str, Any]:
+        names = sorted(self.assigned - {*self._state._declared_fields})
+        defaults = {name: lookup(self.game, name) for name in names}
+        return {name: value for name, value in defaults.items() if _is_immutable(value)}
+
+    def adopt_fields(self, state: Game) -> None:
+        """Make a field of each unannotated attribute that the rules assign to."""
+        own = vars(state)
+        for name, value in self._undeclared.items():
+            own[name] = own.pop(name, value)
+
     @property
     def is_whole(self) -> bool:
         """Whether nothing runs but `functions`, and they read no field that is not in `names`."""
@@ -57,8 +70,11 @@ class RulesAnalysis(Reach):
         is_plain = special <= {*CONSTRUCTORS, *WRITERS, "__eq__", "__hash__"}
         return is_plain and not (self.unknown or self.reflects or self.met_objects)
 
-    def settings(self, names: Iterable[str], changed_in_place: Iterable[str]) -> Hashable:
+    def settings(
+        self, state: Game, names: Iterable[str], changed_in_place: Iterable[str]
+    ) -> Hashable:
         """Those of some fields that play leaves alone. A `table_key` may well leave them out."""
-        own = vars(self._state)
+        own = vars(state)
         wanted = {*names} - {"turn", *changed_in_place} - self.assigned
-        return frozenset((name, fields.key_of(own[name])) for name in own.keys() & wanted)
+        kept = (name for name in own.keys() & wanted if type(own[name]) is not History)
+        return frozenset((name, fields.key_of(own[name])) for name in kept)

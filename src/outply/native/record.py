@@ -36,6 +36,18 @@ def new_words(count: int) -> memoryview:
     return memory[skip : skip + 8 * count].cast("q")
 
 
+def clear(words: memoryview) -> None:
+    ctypes.memset(address_of(words), 0, words.nbytes)
+
+
+def duplicate(record: RecordT) -> RecordT:
+    """Another record with the same numbers, and the very same arrays."""
+    kind: Any = type(record)
+    twin = kind.from_buffer_copy(record) if isinstance(record, ctypes.Structure) else kind()
+    vars(twin).update(vars(record))
+    return twin  # type: ignore[no-any-return]
+
+
 def address_of(words: memoryview) -> int:
     return ctypes.addressof(ctypes.c_char.from_buffer(words))
 

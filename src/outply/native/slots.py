@@ -73,12 +73,12 @@ class SlotArray:
     ) -> None:
         self.words = new_words(HEADER_WORDS + count * stride)
         self.words[0] = self._stride = stride
-        self._pack, self._unpack = pack, unpack
+        self._pack, self._unpack, self._start = pack, unpack, address_of(self.words)
         self._given: dict[int, list[int]] = {}
         """An `Address` among these words keeps its memory alive."""
 
     def address(self, index: int) -> int:
-        return address_of(self.words) + 8 * (HEADER_WORDS + index * self._stride)
+        return self._start + 8 * (HEADER_WORDS + index * self._stride)
 
     def __getitem__(self, index: int) -> Any:
         return self._unpack(self.address(index))
@@ -87,6 +87,20 @@ class SlotArray:
         words, at = self._pack(value, self.address(index)), HEADER_WORDS + index * self._stride
         self.words[at : at + len(words)] = as_words(words)[: len(words)]
         self._given[index] = words
+
+
+class IntArray(SlotArray):
+    """For moves that are ints of one word, nearly all of which need no converting."""
+
+    def __getitem__(self, index: int) -> Any:
+        word = self.words[HEADER_WORDS + index]
+        return word if word >= 0 else super().__getitem__(index)
+
+    def __setitem__(self, index: int, value: Any) -> None:
+        if type(value) is int and 0 <= value < 1 << 63:
+            self.words[HEADER_WORDS + index] = value
+        else:
+            super().__setitem__(index, value)
 
 
 class StateLayout:
@@ -104,14 +118,27 @@ class StateLayout:
         self._offsets, self.size = held.offsets()
         self.changing = [name for name in held.fields if name in changing]
         # The fields that never change are laid out once, and all states point to them.
-        image, own = Image(tags, is_unsigned=state.unsigned_ints), fields_of(state)
-        settings = {x: own.get(x, UNBOUND.value) for x in held.fields if x not in changing}
-        words = {x: image.words_of(value, held.fields[x]) for x, value in settings.items()}
+        self._settings = [name for name in held.fields if name not in changing]
+        image, words, self.settings_key = self._settings_of(state)
         self._shared, self._given = new_words(len(image.words) + 1), image.words
         self._shared[:-1] = as_words(image.located(address_of(self._shared)))[: len(image.words)]
         self._settled = {x: relocated(words[x], address_of(self._shared)) for x in words}
-        self.settings_key = tuple(itertools.chain(image.words, *words.values()))
-        self.first_words = self.image(state).words
+        self._rows: dict[str, int] = {}
+        """The lengths of the lists of ints that lie among the state's words just as they are."""
+        first, own = self.image(state).words, vars(state)
+        for name in self.changing:
+            row, at = _as_row(own.get(name), state), self._offsets[name]
+            if row and name in held.embeds and row == first[at : at + held.size_of(name)]:
+                self._rows[name] = len(row)
+
+    def _settings_of(self, state: Game) -> tuple[Image, dict[str, list[int]], tuple[int, ...]]:
+        image, own = Image(self._tags, is_unsigned=state.unsigned_ints), vars(state)
+        kinds = self._type.fields
+        words = {x: image.words_of(own.get(x, UNBOUND.value), kinds[x]) for x in self._settings}
+        return image, words, tuple(itertools.chain(image.words, *words.values()))
+
+    def has_settings_of(self, state: Game) -> bool:
+        return not self._settings or self._settings_of(state)[2] == self.settings_key
 
     def size_of(self, name: str) -> int:
         return self._type.size_of(name)
@@ -121,17 +148,31 @@ class StateLayout:
         image, own = Image(self._tags, is_unsigned=state.unsigned_ints), self._fields_of(state)
         if not own.keys() <= self._offsets.keys():
             raise Misfit
-        image.reserve(state, self._type)
+        image.reserve(state, self._type, self.size)
         image.words += header
         for name, at in self._offsets.items():
             words = self._settled.get(name)
-            if words is None:
+            if words is None and name in self._rows:
+                words = _as_row(own.get(name), state)
+                if words is None or len(words) != self._rows[name]:
+                    raise Misfit
+                image.embed(own[name], self._type.fields[name])
+            elif words is None:
                 words = image.field_words(own.get(name, UNBOUND.value), self._type, name)
             image.words[at : at + len(words)] = words
         return image
 
     def read(self, reader: Reader, slot: int, name: str) -> Any:
         return reader.field(slot + 8 * self._offsets[name], self._type, name)
+
+
+def _as_row(value: Any, state: Game) -> list[int] | None:
+    """The words of a list of ints."""
+    if type(value) is not list or {*map(type, value)} != {int}:
+        return None
+    if max(value) >> 63 > 0 and state.unsigned_ints:
+        value = list(map(wrapped, value))
+    return value if min(value) >= -(1 << 63) and max(value) < 1 << 63 else None
 
 
 def move_image(move: Any, held: Type, tags: dict[Hashable, int], is_unsigned: bool) -> Image:

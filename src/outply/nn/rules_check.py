@@ -57,6 +57,14 @@ def require_same(state: Game, network: Network, origin: str) -> None:
         )
 
 
+def circumstances(state: Game, network: Network) -> list[Any]:
+    """All that `require_same` and `require_fit` read of a state's fields."""
+    stored, own = network.training.get("rules"), vars(state)
+    names = stored.get("parameters") if isinstance(stored, dict) else None
+    settings = [attachment.setting_of(own.get(name)) for name in network.settings]
+    return settings + [_parameter(state, x) for x in (names if isinstance(names, dict) else ())]
+
+
 def _code(state: Game, network: Network) -> Code:
     return code_of(state, (*REQUIRED_METHODS, "odds", "network_side", *network.hooks))
 

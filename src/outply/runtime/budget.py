@@ -21,6 +21,8 @@ class Budget:
         self.nodes = math.inf if nodes is None else nodes
         self.flag = new_words(1)
         self.stopped = False
+        self.solo_seconds = 0.0
+        """How long one thread searches alone, so that a short search gives one answer each time."""
         self._lock = threading.RLock()  # A signal handler may call `stop` at any moment.
         self._started = self._preparing_since = time.perf_counter()
 

@@ -7,16 +7,22 @@ from typing import Any, SupportsFloat
 
 from outply.core import hooks
 from outply.core.game import CHANCE, REQUIRED_METHODS, Game, defines
+from outply.core.known_rules import KnownRules, known_rules
 from outply.native.reachability import RulesAnalysis
 from outply.runtime import rule_errors, workspace
 
 
-def has_chance(state: Game) -> bool:
+def has_chance(state: Game, known: KnownRules | None = None) -> bool:
     """Rules that only ever write -1 for it are missed here. A search then raises `MetChance`."""
     game, told = type(state), getattr(state, "_has_chance", None)
     if state.turn == CHANCE or told is not None:  # One class adapts games of both kinds.
         return bool(state.turn == CHANCE or told)
-    return defines(game, "odds") or "CHANCE" in RulesAnalysis(state, REQUIRED_METHODS).names
+    rules = known or known_rules(state := hooks.copy(state))
+
+    def is_mentioned() -> bool:
+        return "CHANCE" in rules.watch(RulesAnalysis(state, REQUIRED_METHODS)).names
+
+    return rules.remember("chance", lambda: defines(game, "odds") or is_mentioned())
 
 
 def weights(state: Game, moves: list[Any], root: Game, route: Sequence[Any]) -> list[Any]:

@@ -16,6 +16,7 @@ from typing import Any, Self
 from outply.core import fields, hooks, random_play
 from outply.core.game import REQUIRED_METHODS, Game
 from outply.core.identity import data_digest
+from outply.core.known_rules import KnownRules
 from outply.core.reachability import introspection
 from outply.core.reachability.bytecode import instructions, nested_code, summary_of
 from outply.core.reachability.purity import is_foreign, is_installed, is_ours, module_of
@@ -38,12 +39,17 @@ class _Constant:
 class Watch:
     """Around a run of the rules. It puts back what they changed, and raises RulesError."""
 
-    def __init__(self, state: Game) -> None:
-        self._state, self._saved = state, list[tuple[_Constant, Any]]()
-        is_built_in = type(state).__module__.startswith("outply.games.")
-        for constant in () if is_built_in else _constants(state, _reach(state, ["play"])):
-            with contextlib.suppress(Exception):  # What cannot be copied cannot be compared.
-                self._saved.append((constant, _saved(constant.read())))
+    def __init__(self, state: Game, known: KnownRules) -> None:
+        self._state, self._known = state, known
+        self._saved = known.remember("constants", self._save)
+
+    def _save(self) -> list[tuple[_Constant, Any]]:
+        state, saved = self._state, list[tuple[_Constant, Any]]()
+        if not type(state).__module__.startswith("outply.games."):
+            for constant in _constants(state, self._known.watch(_reach(state, ["play"]))):
+                with contextlib.suppress(Exception):  # What cannot be copied cannot be compared.
+                    saved.append((constant, _saved(constant.read())))
+        return saved
 
     def __enter__(self) -> Self:
         return self
@@ -59,6 +65,8 @@ class Watch:
             self.require_unchanged()
 
     def require_unchanged(self) -> None:
+        if not self._saved or self._known.holds():
+            return
         changed = list[tuple[_Constant, Any]]()
         for constant, saved in self._saved:
             with contextlib.suppress(Exception):  # Another thread may be filling a cache.

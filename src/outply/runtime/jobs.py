@@ -6,12 +6,14 @@ import os
 import sys
 import warnings
 import weakref
+from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from outply.core import hooks
 from outply.core.game import Game, title_of
+from outply.core.known_rules import known_rules
 from outply.errors import InterpretedWarning
 from outply.native.compiled import CompiledBackend, is_cached
 from outply.native.interpreted import InterpretedBackend
@@ -31,10 +33,12 @@ class BaseJob:
     """Work on a copy of a state, which any thread can stop."""
 
     def __init__(self, state: Game, budget: Budget, interpret: bool) -> None:
-        validation.require_rules(state)
+        if not isinstance(state, Game):
+            validation.require_rules(state)
         with rule_errors.blamed(state):
             self._state = hooks.copy(state)
-        self._budget = budget
+        self._known, self._budget = known_rules(self._state), budget
+        self._known.remember("has rules", lambda: validation.require_rules(state))
         self._interpret = interpret or state.always_interpret
 
     def stop(self) -> None:
@@ -43,30 +47,43 @@ class BaseJob:
     def _screen(self) -> None:
         """The rules first run here, on a thread of their own in case they loop for ever."""
 
-        def poll(future: Future[None]) -> None:
+        def poll(future: Future[bool]) -> None:
             allowed = 0 if self._budget.stopped else self._budget.seconds
             if self._budget.elapsed > allowed + threads.STUCK_SECONDS:
                 raise rule_errors.stuck(self._state, threads.abandon(future))
 
-        threads.run(lambda: validation.screen(self._state, tries_constants=False), poll)
+        passed = self._known.remember("screened", set[Any])
+        if (case := validation.case_of(self._state)) not in passed:
+            if threads.run(lambda: validation.screen(self._state, self._known), poll):
+                passed.add(case)
 
 
 class Job(BaseJob, abc.ABC, Generic[T]):
-    def run_program(self, program: Program) -> T:
+    def run_program(self, program: Program | Callable[[type[Game]], Program]) -> T:
+        """A function that makes the program for a class is called only once for these rules."""
+        program = program if isinstance(program, Program) else self._known.of_class(program)
         try:
-            with constant_guard.Watch(self._state) as watch:
+            with constant_guard.Watch(self._state, self._known) as watch:
                 return self._run_or_fall_back(program, watch)
         except BaseException as error:
             threads.let_go(error)
             raise
 
     def _run_or_fall_back(self, program: Program, watch: constant_guard.Watch) -> T:
-        rules = analyse_rules(self._state, program.methods)
+        state, known = self._state, self._known
+        rules, spares = known.remember(
+            (program, *vars(state)),
+            lambda: (known.watch(analyse_rules(state, program.methods)), list[CompiledBackend]()),
+        )
+        rules.adopt_fields(state)
         while not self._interpret:
             try:
-                if (backend := self._compile(program, rules)) is None:
+                if (backend := _spare_for(state, spares) or self._compile(program, rules)) is None:
                     break
-                return self._run_on(backend)
+                found = self._run_on(backend)
+                if not self._budget.stopped:  # Else a kernel that is stuck may still be using it.
+                    spares.append(backend)
+                return found
             except Outgrown:
                 continue
             except Refusal as refusal:
@@ -75,7 +92,7 @@ class Job(BaseJob, abc.ABC, Generic[T]):
                 break
         return self._run_on(InterpretedBackend(program, self._state, rules))
 
-    def _compile(self, program: Program, rules: RulesAnalysis) -> Backend | None:
+    def _compile(self, program: Program, rules: RulesAnalysis) -> CompiledBackend | None:
         """None if the job was stopped first. LLVM does not hear Ctrl-C, so it gets a thread."""
 
         def poll(future: Future[Any]) -> None:
@@ -83,14 +100,20 @@ class Job(BaseJob, abc.ABC, Generic[T]):
                 raise Exhausted
 
         with contextlib.suppress(Exhausted):
-            backend: Backend = threads.run(
-                lambda: CompiledBackend(program, self._state, rules), poll
-            )
-            return backend
+            return threads.run(lambda: CompiledBackend(program, self._state, rules), poll)
         return None
 
     @abc.abstractmethod
     def _run_on(self, backend: Backend) -> T: ...
+
+
+def _spare_for(state: Game, spares: list[CompiledBackend]) -> CompiledBackend | None:
+    """A backend that an earlier job has left. One that does not fit is dropped."""
+    try:
+        backend = spares.pop()
+    except IndexError:
+        return None
+    return backend if backend.serve(state) else None
 
 
 def is_compiled(state: Game, program: Program) -> bool:

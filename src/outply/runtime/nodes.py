@@ -9,15 +9,13 @@ from outply.runtime import scores, workspace
 from outply.runtime.scores import HUGE_ESTIMATE, Score
 from outply.runtime.workspace import Record, Workspace, halt
 
-STACK_BYTES = 48 << 20
-"""How much of its thread's stack a kernel may use."""
 _MOST_FORCED = 16
 """Forced moves can go round in a circle, which only a node notices."""
 
 
 def begin(work: Workspace) -> None:
     work.status = workspace.RUNNING
-    work.stack_floor = primitives.stack_address() - STACK_BYTES
+    work.stack_floor = primitives.stack_address() - work.stack_bytes
 
 
 def make_child(work: Workspace, parent: int, move: int, slot: int, ply: int) -> Game:

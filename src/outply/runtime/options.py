@@ -5,11 +5,12 @@ import math
 import numbers
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from outply.core.arguments import whole_number
 from outply.errors import OptionError, suggestion
+from outply.runtime import cores
 from outply.runtime.time_management import Clock
 
 TECHNIQUES = (
@@ -33,7 +34,6 @@ Depth 3 is left out: an odd depth hopes too much of its last move, and can lose 
 LEVEL_SIMULATIONS = (6, 15, 40, 100, 250, 600, 1_500, 4_000, 10_000, None)
 _INTERPRETED_IN_FULL = 4_000
 DEFAULT_SECONDS = 1.0
-MAX_THREADS = 256
 MAX_MEMORY_MB = 1 << 20
 
 
@@ -98,6 +98,12 @@ def _tables(value: Any) -> Any:
     return value
 
 
+def _file(value: Any) -> Any:
+    if not isinstance(value, str | os.PathLike):
+        raise OptionError(f"resume must be the name of a file, not {value!r}.")
+    return value
+
+
 def _strategy(value: Any) -> Any:
     if not isinstance(value, str | os.PathLike) and not hasattr(value, "entries"):
         raise OptionError(f"strategy must be a Strategy or a file, not {value!r}.")
@@ -130,7 +136,15 @@ class Settings:
     cluster: str | None = _option(
         None, str, "Use a Dask scheduler's workers, or `local` processes.", metavar="ADDRESS"
     )
-    threads: int = _option(1, int, "Threads, which share one table.", least=1, most=MAX_THREADS)
+    distance: bool = _option(True, bool, wanted="True or False")
+    resume: str | os.PathLike[str] | None = _option(None, str, read=_file)
+    threads: int | None = _option(
+        None,
+        int,
+        "Threads. By default, one for each core; or one if a depth, nodes or a level is given.",
+        least=1,
+        most=cores.MAX_THREADS,
+    )
     memory_mb: float = _option(
         DEFAULT_MEMORY_MB, float, "The table's budget, in MiB.", most=MAX_MEMORY_MB
     )
@@ -156,17 +170,30 @@ class Settings:
         by_level = LEVEL_SIMULATIONS[self.level - 1] if self.level else None
         return min(self.nodes or math.inf, by_level or math.inf)
 
+    def thread_count(self, *, compiled: bool) -> int:
+        """A limit on work promises the same result each time, and that takes a single thread."""
+        is_timed = (self.depth, self.nodes) == (None, None)
+        return self.threads or (cores.available() if is_timed and compiled else 1)
+
+    def replaced(self, **values: Any) -> "Settings":
+        """`dataclasses.replace`, which would take a tenth of a short search's time."""
+        twin = object.__new__(Settings)
+        vars(twin).update(vars(self), **values)
+        return twin
+
     def for_search(self) -> "Settings":
         """With the limits that a level, or the lack of any, stands for."""
         if self.cluster is not None:
             raise OptionError("A cluster can share a solve, a match or training, but no search.")
+        if self.resume is not None:
+            raise OptionError("`resume` is for solve, not for search.")
         depth, nodes = LEVELS[self.level - 1] if self.level else (None, None)
-        seconds = min(filter(None, (self.seconds, self.clock and self.clock.limit)), default=None)
+        seconds = _least(self.seconds, self.clock and self.clock.limit)
         is_unlimited = (seconds, self.depth, self.nodes) == (None, None, None)
-        return replace(
-            self,
-            depth=min(filter(None, (depth, self.depth)), default=None),
-            nodes=min(filter(None, (nodes, self.nodes)), default=None),
+        return self.replaced(
+            distance=True,
+            depth=_least(depth, self.depth),
+            nodes=_least(nodes, self.nodes),
             seconds=DEFAULT_SECONDS if is_unlimited else seconds,
             tables=self.tables if self.level in (None, len(LEVELS)) else False,
         )
@@ -189,7 +216,11 @@ class Settings:
                 )
             default = getattr(Settings, name)
             values[name] = default if value is None else OPTIONS[name].checked(name, value)
-        return replace(self, **values)
+        return self.replaced(**values)
+
+
+def _least(one: Any, other: Any) -> Any:
+    return min(one, other) if one and other else one or other
 
 
 OPTIONS: dict[str, Option] = {x.name: x.metadata["option"] for x in dataclasses.fields(Settings)}
@@ -199,12 +230,3 @@ def tables_named(text: Any) -> Any:
     """The option `tables` as people type it."""
     words = {"none": False, "false": False, "off": False, "true": True}
     return words.get(text.strip().lower(), text) if isinstance(text, str) else text
-
-
-def thread_count(threads: int | None) -> int:
-    """For work that is done side by side: by default, one for each core."""
-    return (
-        (os.cpu_count() or 1)
-        if threads is None
-        else whole_number("threads", threads, 1, MAX_THREADS)
-    )

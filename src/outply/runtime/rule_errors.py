@@ -5,7 +5,7 @@ import inspect
 import itertools
 import math
 import traceback
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, SupportsFloat
 
 from outply.core import fields, hooks
@@ -76,15 +76,18 @@ def raised(error: BaseException, root: Game, moves: Sequence[Any]) -> BaseExcept
     return problem
 
 
-@contextlib.contextmanager
-def blamed(root: Game, moves: Sequence[Any] = ()) -> Iterator[None]:
+class blamed:
     """For calls into the rules from outside a kernel."""
-    try:
-        yield
-    except OutplyError:
-        raise
-    except Exception as error:
-        raise raised(error, root, moves) from error
+
+    def __init__(self, root: Game, moves: Sequence[Any] = ()) -> None:
+        self._root, self._moves = root, moves
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: Any, error: BaseException | None, traceback: Any) -> None:
+        if isinstance(error, Exception) and not isinstance(error, OutplyError):
+            raise raised(error, self._root, self._moves) from error
 
 
 def reached(root: Game, moves: Sequence[Any]) -> Game:
@@ -170,6 +173,8 @@ def own_move(state: Game, move: Any, moves: Iterable[Any] | None = None) -> Any:
 
 
 def own_moves(root: Game, line: Sequence[Any]) -> list[Any]:
+    if all(map(fields.is_flat, line)):
+        return list(line)
     state, own = hooks.copy(root), list[Any]()
     with blamed(root, own):
         for move in line:

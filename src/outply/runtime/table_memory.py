@@ -1,57 +1,62 @@
 """The transposition table's memory, which an engine keeps from one search to the next."""
 
-import ctypes
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import cast
 
 from outply.core.game import Game
 from outply.errors import OptionError
 from outply.native.program import Backend
-from outply.native.record import address_of, new_words
+from outply.native.record import clear, new_words
 from outply.runtime import transposition_table as table
 from outply.runtime import workspace
 from outply.runtime.transposition_table import TableRecord
 
-_STARTER_BYTES = 1 << 20
-_STARTER_NODES = 40_000
+_STARTERS = (1 << 20, 40_000), (8 << 20, 250_000)
+"""The bytes of each smaller table that comes first, and the nodes that it serves for."""
 MAX_BUCKETS = (1 << 31) - 1
 
 
 class TableMemory:
     """A table starts small, since most searches are over before a large one is even mapped."""
 
-    def __init__(self, backend: Backend, state: Game, budget_mb: float) -> None:
-        self._identity = backend.program.record, backend.identity, backend.compiled, budget_mb
-        record = cast(type[TableRecord], backend.program.record)
-        budget, self._kept = record.kept_fields(int(budget_mb * (1 << 20)))
-        self._full_bytes = int(budget * backend.table_share)
-        self._bytes = min(self._full_bytes, _STARTER_BYTES)
-        self.keys = backend.new_keys(state, budget - self._full_bytes)
-        self.nodes_until_full_size = _STARTER_NODES if self._bytes < self._full_bytes else math.inf
+    def __init__(
+        self, backend: Backend, state: Game, budget_mb: float, *, is_exact: bool = False
+    ) -> None:
+        """It `is_exact` if it is for proofs above all."""
+        self._identity = _identity(backend, budget_mb, is_exact)
+        self._record, self._is_exact = cast(type[TableRecord], backend.program.record), is_exact
+        budget = int(budget_mb * (1 << 20))
+        full = int(budget * backend.table_share)
+        self._sizes = [*(each for each in _STARTERS if each[0] < full), (full, math.inf)]
+        self.keys, self._kept = backend.new_keys(state, budget - full), self._record.kept_fields()
         self._wide_scores = False
-        self._age = 0
-        self._allocate()
+        self._age = self.generation = 0
+        """It goes up whenever the entries are lost."""
+        self._grow()
 
-    def suits(self, backend: Backend, budget_mb: float) -> bool:
+    def suits(self, backend: Backend, budget_mb: float, *, is_exact: bool = False) -> bool:
         """Whether its entries mean the same to another search, which allows the same memory."""
-        return self._identity == (
-            backend.program.record,
-            backend.identity,
-            backend.compiled,
-            budget_mb,
-        )
+        return self._identity == _identity(backend, budget_mb, is_exact)
+
+    def _grow(self) -> None:
+        size, self.nodes_until_growth = self._sizes.pop(0)
+        self._bytes, others = self._record.other_tables(size, self._is_exact)
+        self._kept |= others
+        self._allocate()
 
     def _allocate(self) -> None:
         self._bucket_words = table.bucket_words(self.keys.size, self._wide_scores)
         self._bucket_count = max(1, min(self._bytes // 8 // self._bucket_words, MAX_BUCKETS))
         self._words = table_words(self._bucket_count * self._bucket_words)
         self._next_stamp = 0
+        self.generation += 1
 
     def clear(self) -> None:
+        self.generation += 1
         for words in (self._words, *self._kept.values()):
             if isinstance(words, memoryview):
-                ctypes.memset(address_of(words), 0, words.nbytes)
+                clear(words)
 
     def begin_search(self) -> None:
         self._age = (self._age + 1) % table.AGES
@@ -59,11 +64,9 @@ class TableMemory:
     def account(self, team: Sequence[TableRecord], nodes: int) -> None:
         """After a kernel has searched so many nodes."""
         self._next_stamp = max(work.stamp for work in team) + 1
-        self.nodes_until_full_size -= nodes
-        if self.nodes_until_full_size <= 0:
-            self.nodes_until_full_size = math.inf
-            self._bytes = self._full_bytes
-            self._allocate()
+        self.nodes_until_growth -= nodes
+        if self.nodes_until_growth <= 0:
+            self._grow()
         elif self._next_stamp > table.STAMPS // 2:
             self._allocate()
 
@@ -92,6 +95,12 @@ class TableMemory:
         work.wide_scores = self._wide_scores
         for name, value in self._kept.items():
             setattr(work, name, value)
+
+
+def _identity(backend: Backend, budget_mb: float, is_exact: bool) -> Hashable:
+    record = cast(type[TableRecord], backend.program.record)
+    is_divided = record.other_tables is not TableRecord.other_tables
+    return record, backend.identity, backend.compiled, budget_mb, is_exact and is_divided
 
 
 def table_words(count: int) -> memoryview:

@@ -20,6 +20,7 @@ from concurrent.futures import Future
 from types import FrameType
 from typing import Any, Protocol, TypeVar
 
+from outply.runtime import cores
 from outply.runtime.budget import Budget, Exhausted
 
 T = TypeVar("T")
@@ -35,7 +36,7 @@ _lock = threading.Lock()
 _deep_searches = 0
 _usual_recursion_limit = 0
 
-_Inbox = queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]]
+_Inbox = queue.SimpleQueue[tuple[Callable[[], Any], contextvars.Context, Future[Any]]]
 _idle: list[tuple[int, _Inbox]] = []
 _busy: dict[Future[Any], int] = {}
 """The identifier of the thread that serves each future."""
@@ -45,13 +46,15 @@ class Stuck(Exhausted):
     """Work did not end when it was told to, and was left running."""
 
 
-def submit(function: Callable[[], T]) -> Future[T]:
+def submit(function: Callable[[], T], *, is_side_by_side: bool = False) -> Future[T]:
     """A frame that keeps the future is in a cycle with its error, so prefer `run`."""
     future: Future[T] = Future()
     future.set_running_or_notify_cancel()
+    context = contextvars.Context()
+    context.run(cores.is_side_by_side.set, is_side_by_side or cores.is_side_by_side.get())
     with _lock:
         _busy[future], inbox = _idle.pop() if _idle else _start_thread()
-        inbox.put((function, future))
+        inbox.put((function, context, future))
     return future
 
 
@@ -69,13 +72,13 @@ def _serve(inbox: _Inbox) -> None:
     is_wanted = True
     publish: Callable[[Any], None]
     while is_wanted:
-        function, future = inbox.get()
+        function, context, future = inbox.get()
         try:
-            outcome, publish = contextvars.Context().run(function), future.set_result
+            outcome, publish = context.run(function), future.set_result
         except BaseException as error:
             let_go(error)
             outcome, publish = error, future.set_exception
-        del function
+        del function, context
         # It is idle before the caller wakes, so that the caller's next call finds it.
         with _lock:
             if is_wanted := future in _busy:
@@ -190,7 +193,7 @@ def run_all(
     try:
         while True:
             for place, job in itertools.islice(waiting, at_once - len(running)):
-                running[place] = job, submit(job.run)
+                running[place] = job, submit(job.run, is_side_by_side=True)
             if not running:
                 return
             wait(next(iter(running.values()))[1], POLL_SECONDS / 4)

@@ -1,12 +1,14 @@
 """The transposition table, which all threads share.
 
-A bucket holds four entries, word by word, so that with one-word keys it is one cache line:
+A bucket holds three entries, word by word, so that with one-word keys it fits a cache line:
 
-    4 headers | 4 first key words | 4 second key words | ... | 4 utilities | 4 tiebreaks
+    version | 3 headers | 3 first key words | 3 second key words | ... | 3 utilities | 3 tiebreaks
 
 An entry holds its whole key, so a hash only ever chooses a bucket. A score of small whole numbers
-lies in the header. The last two rows exist once some other score has come up. With several
-threads an entry is locked while it is read or written, and a locked entry counts as absent.
+lies in the header. The last two rows exist once some other score has come up.
+
+With several threads each bucket is a seqlock. A writer makes the version odd, and then even again.
+A reader writes nothing, and takes the entry for absent unless the version was even and stayed so.
 """
 
 from typing import Any
@@ -17,7 +19,7 @@ from outply.runtime import workspace
 from outply.runtime.scores import Score, above
 from outply.runtime.workspace import Workspace, halt, per_slot
 
-WAYS = 4
+WAYS = 3
 
 # A header, from its lowest bit.
 LOWER, UPPER, EXACT = 1, 2, 3
@@ -28,7 +30,6 @@ PROVED, ASSUMED, ESTIMATED, MINIMAX = 0, 1 << 4, 2 << 4, 3 << 4
 _TAG = _USED | _MIN_TO_MOVE | MINIMAX
 GUESSED = 1 << 6
 _MOVE_AT, _DEPTH_AT, _EFFORT_AT, _AGE_AT, _PAYLOAD_AT = 7, 16, 26, 32, 35
-_LOCKED = 1 << 1
 
 NO_MOVE = 511
 AGES = 8
@@ -53,13 +54,18 @@ class TableRecord(Workspace):
     stamp: int
 
     @staticmethod
-    def kept_fields(budget_bytes: int) -> tuple[int, dict[str, Any]]:
-        """The bytes that are left for this table, and other fields that outlive a search."""
+    def kept_fields() -> dict[str, Any]:
+        """Others that outlive a search."""
+        return {}
+
+    @staticmethod
+    def other_tables(budget_bytes: int, is_exact: bool) -> tuple[int, dict[str, Any]]:
+        """The bytes that are left for this table, and the fields of any that shares the budget."""
         return budget_bytes, {}
 
 
 def bucket_words(key_words: int, wide_scores: bool) -> int:
-    return WAYS * (1 + key_words + 2 * wide_scores)
+    return max(1 + WAYS * (1 + key_words + 2 * wide_scores), 8)
 
 
 def identify(work: TableRecord, slot: int) -> None:
@@ -78,19 +84,17 @@ def identify(work: TableRecord, slot: int) -> None:
 
 def probe(work: TableRecord, slot: int, kind: int) -> tuple[int, Score]:
     """An identified slot's header and score. The header is 0 if there is no entry."""
-    tag = _tag(work, slot, kind)
-    at = _find(work, slot, tag)
+    bucket = _bucket(work, slot)
+    version = primitives.load_shared(work.table, bucket)
+    at = _find(work, bucket, slot, _tag(work, slot, kind))
     if at < 0:
         return 0, (0.0, 0.0)
-    header = primitives.load_shared(work.table, at)
-    if work.thread_count == 1:
-        return header, _score(work, at, header)
-    if header & _TAG != tag or not primitives.swap_if(work.table, at, header, _LOCKED):
-        return 0, (0.0, 0.0)
-    found = header if _has_key(work, at, slot, 0) else 0
+    header = work.table[at]
     score = _score(work, at, header)
-    primitives.store_shared(work.table, at, header)
-    return found, score
+    primitives.fence()
+    if version & 1 or primitives.load_shared(work.table, bucket) != version:
+        return 0, (0.0, 0.0)
+    return header, score
 
 
 def store(work: TableRecord, slot: int, kind: int, facts: int, score: Score) -> None:
@@ -98,22 +102,23 @@ def store(work: TableRecord, slot: int, kind: int, facts: int, score: Score) -> 
     payload = work.stamp if work.wide_scores else _narrow(score)
     if payload < 0 or (kind == ASSUMED and not work.wide_scores):
         halt(work, workspace.NEEDS_WIDER_SCORES)
-    tag = _tag(work, slot, kind)
-    at = _find(work, slot, tag)
-    if at < 0:
-        at = _least_valuable(work, slot)
+    tag, bucket = _tag(work, slot, kind), _bucket(work, slot)
+    version = primitives.load_shared(work.table, bucket)
     if work.thread_count > 1:
-        header = primitives.load_shared(work.table, at)
-        if header == _LOCKED or not primitives.swap_if(work.table, at, header, _LOCKED):
+        if version & 1 or not primitives.swap_if(work.table, bucket, version, version + 1):
             return
+        primitives.fence()
+    at = _find(work, bucket, slot, tag)
+    if at < 0:
+        at = _least_valuable(work, bucket)
     size = primitives.key_size(work.key_words)
     for index in range(size):
         work.table[at + WAYS * (1 + index)] = work.keys[slot * size + index]
     if work.wide_scores:
         work.table[at + WAYS * (1 + size)] = primitives.float_to_bits(score[0])
         work.table[at + WAYS * (2 + size)] = primitives.float_to_bits(score[1])
-    header = tag | facts | work.age << _AGE_AT | payload << _PAYLOAD_AT
-    primitives.store_shared(work.table, at, header)
+    work.table[at] = tag | facts | work.age << _AGE_AT | payload << _PAYLOAD_AT
+    primitives.store_shared(work.table, bucket, version + 2)
 
 
 def same_key(work: TableRecord, one: int, other: int) -> bool:
@@ -156,35 +161,30 @@ def _bucket(work: TableRecord, slot: int) -> int:
     return ((work.hashes[slot] >> 31) * work.bucket_count >> 32) * work.bucket_words
 
 
-def _find(work: TableRecord, slot: int, tag: int) -> int:
-    bucket = _bucket(work, slot)
-    first_word = work.keys[slot * primitives.key_size(work.key_words)]
-    for way in range(WAYS):
-        at = bucket + way
-        if work.table[at + WAYS] == first_word:
-            if work.table[at] & _TAG == tag and _has_key(work, at, slot, 1):
+def _find(work: TableRecord, bucket: int, slot: int, tag: int) -> int:
+    size = primitives.key_size(work.key_words)
+    first_word = work.keys[slot * size]
+    for at in range(bucket + 1, bucket + 1 + WAYS):
+        if work.table[at + WAYS] == first_word and work.table[at] & _TAG == tag:
+            same = 1
+            while (
+                same < size and work.table[at + WAYS * (1 + same)] == work.keys[slot * size + same]
+            ):
+                same += 1
+            if same == size:
                 return at
     return -1
 
 
-def _has_key(work: TableRecord, at: int, slot: int, start: int) -> bool:
-    size = primitives.key_size(work.key_words)
-    for index in range(start, size):
-        if work.table[at + WAYS * (1 + index)] != work.keys[slot * size + index]:
-            return False
-    return True
-
-
-def _least_valuable(work: TableRecord, slot: int) -> int:
+def _least_valuable(work: TableRecord, bucket: int) -> int:
     """The entry that took the least effort. Those of earlier searches count for less."""
-    bucket = _bucket(work, slot)
     least = 1 << 20
-    for way in range(WAYS):
+    for way in range(1, 1 + WAYS):
         header = work.table[bucket + way]
         staleness = (work.age - (header >> _AGE_AT)) & (AGES - 1)
         value = (header >> _EFFORT_AT & 63) + 4 * (AGES - staleness) if header else 0
-        least = min(least, value * WAYS + way)
-    return bucket + (least & (WAYS - 1))
+        least = min(least, value << 2 | way)
+    return bucket + (least & 3)
 
 
 def _narrow(score: Score) -> int:

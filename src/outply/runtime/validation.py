@@ -2,9 +2,11 @@
 
 import contextlib
 import math
+from typing import Any
 
 from outply.core import hooks, sources
 from outply.core.game import REQUIRED_METHODS, Game, defines, has_network
+from outply.core.known_rules import KnownRules, known_rules
 from outply.core.weights import weights_of
 from outply.errors import OptionError, RulesError, UnsuitableGameError
 from outply.nn import attachment, rules_check
@@ -12,17 +14,26 @@ from outply.nn.network import network_of
 from outply.runtime import constant_guard, rule_errors
 
 
-def screen(state: Game, *, tries_constants: bool = True) -> None:
-    """A search watches the constants itself, for as long as it runs."""
+def screen(state: Game, known: KnownRules | None = None) -> bool:
+    """Whether it got to try a move. A job gives `known`, and watches the constants as it runs."""
     require_rules(state)
     with rule_errors.blamed(state):
         trial = hooks.copy(state)
-    with constant_guard.Watch(trial) as watch:
-        _require_play_in_place(trial)
-        if tries_constants:
+    with constant_guard.Watch(trial, known or known_rules(trial)) as watch:
+        has_played = _require_play_in_place(trial)
+        if known is None:
             watch.try_out()
     require_weights(trial)
     _require_unit(trial)
+    return has_played
+
+
+def case_of(state: Game) -> str:
+    """What else than the rules `screen` depends on."""
+    facts: list[Any] = [state.evaluation_unit]
+    if has_network(game := type(state)):
+        facts += rules_check.circumstances(state, network_of(game))
+    return repr(facts)
 
 
 def require_rules(state: object) -> None:
@@ -54,7 +65,7 @@ def require_perfect_information(state: Game, algorithm: str) -> None:
         )
 
 
-def _require_play_in_place(state: Game) -> None:
+def _require_play_in_place(state: Game) -> bool:
     """Refuse two slips that would pass for a game that is over, or that never ends."""
     over = returned = None
     later = hooks.copy(state)
@@ -67,6 +78,7 @@ def _require_play_in_place(state: Game) -> None:
         raise RulesError(f"{name}.is_over returns a function, not its result. Add the missing ().")
     if isinstance(returned, Game) and returned is not later:
         raise RulesError(f"{name}.play returns a new state. It must change `self` in place.")
+    return not over
 
 
 def require_weights(state: Game) -> None:

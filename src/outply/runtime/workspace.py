@@ -68,6 +68,7 @@ class Workspace(Record):
     nodes: int
     node_limit: int
     ply_limit: int
+    stack_bytes: int
     stack_floor: int
     guesses: int
     """Goes up whenever a result leans on an estimate."""
@@ -85,11 +86,11 @@ class Workspace(Record):
     ply: int
     """How much of `path` leads to the state whose rules are running."""
 
-    # See `abdada`.
     thread: int
+    """Thread 0 is the leader, whose answer counts. The helpers fill the table for it."""
     thread_count: int
-    trails: Words
-    abandoned_ply: int
+    marks: Words
+    """See `abdada`."""
 
 
 def keep_time(work: Record) -> None:

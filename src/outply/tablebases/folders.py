@@ -1,5 +1,6 @@
 """Where endgame tables are kept, unless a call names a folder."""
 
+import functools
 import os
 import re
 from pathlib import Path
@@ -10,7 +11,11 @@ from outply.core.game import Game, title_of
 
 
 def home() -> Path:
-    chosen = os.environ.get("OUTPLY_TABLES_DIR")
+    return _home(os.environ.get("OUTPLY_TABLES_DIR"))
+
+
+@functools.lru_cache(maxsize=1)
+def _home(chosen: str | None) -> Path:
     return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("outply") / "tables"
 
 
@@ -20,11 +25,12 @@ def stem(title: str) -> str:
 
 def named_for(*titles: str) -> list[Path]:
     """Those under the home that are named for these games."""
-    stems = set(map(stem, titles))
     try:
-        return sorted(each for each in home().iterdir() if each.name.rpartition("-")[0] in stems)
+        names = os.listdir(folder := home())  # noqa: PTH208 - most searches wait for this
     except OSError:
         return []
+    stems = set(map(stem, titles)) if names else ()
+    return [folder / name for name in sorted(names) if name.rpartition("-")[0] in stems]
 
 
 def may_have_any(state: Game) -> bool:

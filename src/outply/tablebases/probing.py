@@ -7,7 +7,7 @@ from outply.tablebases import folders
 
 def probe(call: Call) -> Finding | None:
     """A depth without selective hooks promises plain minimax, so it reads no table."""
-    settings, is_plain = call.settings, not is_selective(type(call.state))
+    settings, is_plain = call.settings, not call.known.of_class(is_selective)
     choice = not (is_plain and settings.depth) and settings.tables
     if choice is False or (choice is True and not folders.may_have_any(call.state)):
         return None

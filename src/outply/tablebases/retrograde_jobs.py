@@ -17,8 +17,9 @@ from outply.errors import OptionError, RulesError
 from outply.native.program import Backend
 from outply.runtime import threads
 from outply.runtime.budget import Budget
+from outply.runtime.cores import thread_count
 from outply.runtime.jobs import Job
-from outply.runtime.options import Settings, thread_count
+from outply.runtime.options import Settings
 from outply.runtime.tablebase_probe import Tablebase
 from outply.tablebases import catalogue, storage
 from outply.tablebases.catalogue import Catalogue, Entry

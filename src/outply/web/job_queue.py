@@ -117,7 +117,7 @@ class JobQueue:
             finally:
                 loop.call_soon_threadsafe(ended.set)
 
-        job.is_started, future = True, threads.submit(run)
+        job.is_started, future = True, threads.submit(run, is_side_by_side=True)
         while left > 0 and not job.is_cancelled:
             started = time.monotonic()
             if await _happens(ended):

@@ -1,8 +1,6 @@
 """Alpha-beta and the exact solver as steps of a call: alone, or before and after MCTS."""
 
 import dataclasses
-import functools
-import weakref
 from collections.abc import Callable
 from typing import Any
 
@@ -10,11 +8,11 @@ from outply.algorithms.alphabeta.portfolio import Portfolio, search_program
 from outply.algorithms.common.call import LOOK_AHEAD_SHARE, TABLE_SHARE, Call, Driver, Finding
 from outply.native.program import Backend
 from outply.native.utility_range import utility_range
-from outply.runtime.runner import TooDeep, TreeRunner
+from outply.runtime.runner import TooDeep
+from outply.runtime.tree_runner import TreeRunner
 
 _NODES_PER_SIMULATION = 30
 """What is left of a limit on simulations buys the solver so many nodes for each."""
-_precompiled: weakref.WeakKeyDictionary[type, set[Any]] = weakref.WeakKeyDictionary()
 
 
 def run(call: Call) -> Finding:
@@ -23,12 +21,8 @@ def run(call: Call) -> Finding:
 
 def precompile(call: Call) -> None:
     """Compile the solver now, or else that would come in the middle of somebody's game."""
-    state = call.state
-    finals = tuple(repr(vars(state).get(name)) for name in sorted(state._final_fields))
-    done = _precompiled.setdefault(type(state), set())
-    if not (call.interpret or call.has_chance or finals in done):
-        _CompileOnly(call).run_program(search_program(type(state)))
-        done.add(finals)
+    if not (call.interpret or call.has_chance):
+        call.known.remember("precompiled", lambda: _CompileOnly(call).run_program(search_program))
 
 
 def look_ahead(call: Call) -> Finding | None:
@@ -53,7 +47,7 @@ def finish_proof(call: Call) -> Finding:
     assert found is not None
     call.only, call.report = call.chosen, lambda *_: None
     call.budget.nodes = _NODES_PER_SIMULATION * (settings.simulations - found.nodes)
-    call.settings = dataclasses.replace(settings, depth=None, clock=None)
+    call.settings = settings.replaced(depth=None, clock=None)
     proved = AlphaBetaDriver(call, exact=True, memory_share=TABLE_SHARE).run()
     if not proved.best.exact:
         return found
@@ -76,18 +70,18 @@ class AlphaBetaDriver(Driver[Finding]):
         self.gave_way = False
 
     def run(self) -> Finding:
-        return self.run_program(search_program(type(self._state)))
+        return self.run_program(search_program)
 
     def _run_on(self, backend: Backend) -> Finding:
         call, state, settings = self._call, self._state, self._settings
-        memory = call.table_for(backend, self._memory_mb)
+        memory = call.table_for(backend, self._memory_mb, is_exact=call.exact)
         utilities = utility_range(state, backend.rules, backend.has_fixed_lists)
         self._budget.forgive_compiling()
         if not backend.compiled and not self._exact:
             self._budget.nodes = min(self._budget.nodes, settings.interpreted_nodes)
-        with TreeRunner[Any](backend, self._budget, memory, settings.threads) as runner:
+        with TreeRunner(backend, self._budget, memory, call.thread_count(backend)) as runner:
             runner.configure(tablebase=call.tablebase)
-            plan = Portfolio(runner, state, utilities, settings, only=call.only)
+            plan = Portfolio(runner, state, call.known, utilities, settings, only=call.only)
 
             def so_far() -> Finding:
                 return call.finding(
@@ -105,9 +99,10 @@ class AlphaBetaDriver(Driver[Finding]):
 
     def _work(self, plan: Portfolio, is_stuck: Callable[[], bool]) -> None:
         try:
-            self._call.supervise(
-                functools.partial(plan.solve, is_stuck) if self._exact else plan.search
-            )
+            if self._exact:
+                self._call.supervise(lambda: plan.solve(is_stuck))
+            elif not plan.glance():
+                self._call.supervise(plan.search)
             self.gave_way = is_stuck() and not (plan.answer.exact or self._budget.is_spent)
         except TooDeep:
             if self._is_stuck is None:

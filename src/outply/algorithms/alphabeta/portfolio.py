@@ -17,23 +17,26 @@ from typing import Any
 
 from outply.algorithms.alphabeta import pvs
 from outply.algorithms.common.answer import Answer
-from outply.algorithms.common.iterative_deepening import Deepening, first_guess
+from outply.algorithms.common.iterative_deepening import FIRST_PAUSE_NODES, Deepening, first_guess
 from outply.algorithms.common.search_record import traits_of
+from outply.algorithms.selective import aspiration
 from outply.algorithms.selective import search as selective
 from outply.algorithms.selective.record import Selective
-from outply.algorithms.selective.root import SelectiveDeepening
+from outply.algorithms.selective.root import SelectiveDeepening, techniques_for
 from outply.algorithms.solver import null_window
 from outply.algorithms.solver.mate_ladder import MateLadder
 from outply.algorithms.solver.null_window import Proof
-from outply.algorithms.solver.root import LocalProver, Solver
+from outply.algorithms.solver.root import LocalProver, Prover, Solver
 from outply.core import hooks
 from outply.core.game import REQUIRED_METHODS, Game, defines, is_selective
+from outply.core.known_rules import KnownRules
 from outply.native.program import Kernel, Program
-from outply.runtime import rule_errors, scores
+from outply.runtime import rule_errors
 from outply.runtime.budget import Exhausted
 from outply.runtime.options import Settings
-from outply.runtime.runner import TooDeep, TreeRunner
+from outply.runtime.runner import TooDeep
 from outply.runtime.time_management import Clock
+from outply.runtime.tree_runner import TreeRunner
 from outply.runtime.workspace import MAX_PLIES
 
 HOOKS = (
@@ -49,11 +52,12 @@ HOOKS = (
 )
 _FIRST_TURN_NODES = 200
 _LEAST_MATE_NODES = 20_000
+_PAUSE_NODES = 50_000
 
 
 def search_program(game: type[Game]) -> Program:
     methods: tuple[str, ...] = (*REQUIRED_METHODS, *HOOKS)
-    kernel: Kernel = pvs.search_move
+    kernels: tuple[Kernel, ...] = pvs.deepen, pvs.test_for_loss
     record, traits = Proof, traits_of(game)
     if is_selective(game):
         record = Selective
@@ -61,8 +65,8 @@ def search_program(game: type[Game]) -> Program:
         traits["has_losses"] = defines(game, "move_loss")
         traits["has_rough_key"] = defines(game, "rough_key")
         methods += (*hooks.names(hooks.Group.SELECTIVE), "rough_key")
-        kernel = selective.search_root
-    return Program((kernel, null_window.prove_move), record, methods, tuple(traits.items()))
+        kernels = (aspiration.deepen,)
+    return Program((*kernels, null_window.prove_move), record, methods, tuple(traits.items()))
 
 
 class Portfolio:
@@ -72,49 +76,66 @@ class Portfolio:
         self,
         runner: TreeRunner[Any],
         state: Game,
+        known: KnownRules,
         utilities: tuple[float, float],
         settings: Settings,
         *,
         only: list[Any] | None,
     ) -> None:
-        depth, seed, variety = settings.depth, settings.seed, settings.variety
-        self._settings = settings
-        self._runner = runner
-        self._depth = depth
-        self._is_finite = defines(type(state), "max_plies_left")
+        depth, variety, lines = settings.depth, settings.variety, settings.lines
+        self._runner, self._state, self._settings, self._depth = runner, state, settings, depth
+        self._utilities, self._has_all_moves = utilities, only is None
+        self._is_finite, self._is_selective = known.of_class(_kind_of)
         with rule_errors.blamed(state):
-            needs_all = depth is not None or variety or settings.lines > 1
-            self._moves = moves = only or rule_errors.legal_moves(
-                state, candidates_only=not needs_all
-            )
-            if seed is not None or variety:
-                random.Random(seed).shuffle(moves)
-            self._preference = list(moves) if variety else []
-            moves.sort(key=hooks.move_priority.of(state), reverse=True)
-            self._extremes = _extremes(state, utilities, all_moves=only is None)
-        self._first_guess = first_guess(state, moves)
+            needs_all = depth is not None or variety or lines > 1
+            moves = only or rule_errors.legal_moves(state, candidates_only=not needs_all)
+        self._moves = moves = list(moves)
+        if settings.seed is not None or variety:
+            random.Random(settings.seed).shuffle(moves)
+        self.prover: Prover = LocalProver(runner, utilities, depth or MAX_PLIES)
         self._proved: Answer | None = None
-        self._solver = Solver(LocalProver(runner, utilities, depth or MAX_PLIES), state, moves)
-        self._obstacle: TooDeep | None = None
+        self._deepest: Answer | None = None
+        """That of the last depth that was finished."""
+        self._solver: Solver | None = None
         self._ladder: MateLadder | None = None
+        self._obstacle: TooDeep | None = None
+        self._nodes_to_prove = 0
         self._deepening: Deepening
-        lines = settings.lines
-        if is_selective(type(state)):
-            most, without = max(map(abs, utilities)), settings.without
+        if self._is_selective:
+            without = settings.without
             self._deepening = SelectiveDeepening(
-                runner, state, moves, most_utility=most, without=without, line_count=lines
+                *(runner, state, moves, lines),
+                last_depth=depth,
+                most_utility=max(-utilities[0], utilities[1]),
+                techniques=known.remember(without, lambda: techniques_for(type(state), without)),
             )
-            self._ladder = MateLadder(self._solver, self._extremes, depth or selective.MAX_DEPTH)
         else:
             self._deepening = Deepening(
-                runner,
-                pvs.search_move,
-                state,
-                moves,
-                lines,
-                preference=self._preference,
+                *(runner, pvs.deepen, state, moves, lines),
+                last_depth=depth,
+                breaks_ties=variety,
                 plain_minimax=depth is not None,
             )
+
+    def _started_solver(self) -> Solver:
+        """Most short searches need none."""
+        if self._solver is None:
+            state, distance = self._state, self._settings.distance
+            with rule_errors.blamed(state):
+                moves = sorted(self._moves, key=hooks.move_priority.of(state), reverse=True)
+            self._solver = Solver(self.prover, state, moves, distance=distance)
+            if self._is_selective:
+                longest = self._depth or selective.MAX_DEPTH
+                self._ladder = MateLadder(self._solver, self._extremes(), longest)
+        return self._solver
+
+    def _extremes(self) -> tuple[float, float]:
+        """The least and the most utility that the player to move can get."""
+        with rule_errors.blamed(self._state):
+            (least, most), (low, high) = self._utilities, hooks.value_bounds(self._state)
+            if self._state.turn:
+                least, most, low, high = -most, -least, -high, -low
+            return max(least, low) if self._has_all_moves else least, min(most, high)
 
     @property
     def has_met_a_cycle(self) -> bool:
@@ -129,7 +150,9 @@ class Portfolio:
     def answer(self) -> Answer:
         if self._proved is not None:
             return self._proved
-        answer = (self._deepening.answers or [self._first_guess])[0]
+        answer = (self._deepening.answers or [first_guess(self._state, self._moves)])[0]
+        if self._solver is None:
+            return answer
         lower, move = self._solver.best
         # A proved win beats any guess, and so does a proved draw when nothing better is left.
         if (lower[0] > 0 and lower > answer.score) or (
@@ -138,25 +161,43 @@ class Portfolio:
             return Answer(lower, (move,), answer.depth)
         return answer
 
+    def glance(self) -> bool:
+        """Begin `search` on the caller's thread. Returns whether nothing is left of it."""
+        if self._deepening.glance():
+            self._take_depth()
+            self._plan_proof(self._runner.nodes)
+        return not (self._nodes_to_prove or self._may_search_deeper())
+
     def search(self) -> None:
         with contextlib.suppress(Exhausted):
-            while self._may_deepen(self._settings.clock):
+            while True:
+                if self._nodes_to_prove:
+                    self._prove(self._nodes_to_prove)
+                if not self._may_search_deeper():
+                    return
                 before = self._runner.nodes
                 self._deepen(math.inf)
-                in_sight = self.answer.score[0] != 0 or not self._deepening.guessed
-                if self._settings.lines > 1:
-                    if not self._deepening.guessed:
-                        return
-                elif self._ladder and (in_sight or self._is_finite):
-                    spent = self._runner.nodes - before
-                    self._prove(_LEAST_MATE_NODES + spent if in_sight else spent // 2)
-                elif self._depth is None and (in_sight or self._is_finite):
-                    self._prove(_FIRST_TURN_NODES + self._runner.nodes // (1 if in_sight else 2))
+                self._plan_proof(self._runner.nodes - before)
+
+    def _may_search_deeper(self) -> bool:
+        is_whole = self._settings.lines > 1 and not self._deepening.guessed
+        return not is_whole and self._may_deepen(self._settings.clock)
+
+    def _plan_proof(self, spent: int) -> None:
+        """After a depth that took so many nodes."""
+        in_sight = self.answer.score[0] != 0 or not self._deepening.guessed
+        self._nodes_to_prove = 0
+        if self._settings.lines > 1 or not (in_sight or self._is_finite):
+            return
+        if self._is_selective:
+            self._nodes_to_prove = _LEAST_MATE_NODES + spent if in_sight else spent // 2
+        elif self._depth is None:
+            self._nodes_to_prove = _FIRST_TURN_NODES + self._runner.nodes // (1 if in_sight else 2)
 
     def solve(self, give_way: Callable[[], bool]) -> None:
         """`give_way` is asked between turns whether to stop, for another method to try."""
         # Where the game is known to end, the solver needs no help to find a short win.
-        ladder, solver = self._ladder, self._solver
+        solver, ladder = self._started_solver(), self._ladder
         share = 256 if self._is_finite and not ladder else 8
         turn, growth = (16 * _FIRST_TURN_NODES, 1.5) if ladder else (_FIRST_TURN_NODES, 4)
         with contextlib.suppress(Exhausted):
@@ -176,62 +217,56 @@ class Portfolio:
 
     def survivors(self) -> list[Any]:
         """The moves that are not seen to lose, at the depth that was reached."""
-        lost = []
+        lost, runner, depth = [], self._runner, self._deepening.depth
+        runner.set_root(self._state)
         with contextlib.suppress(Exhausted):
-            for move in self._moves if self._deepening.depth else ():
-                if self._deepening.loses(move):
+            for move in self._moves if depth and not self._is_selective else ():
+                work = runner.run(pvs.test_for_loss, [move], depth=depth)
+                if (work.score_utility, work.score_tiebreak) <= pvs.LOSS_CUT:
                     lost.append(move)
         return [move for move in self._moves if move not in lost]
 
     def _may_deepen(self, clock: Clock | None = None) -> bool:
-        return self._proved is None and self._deepening.may_go_on(self._depth, clock)
+        return self._proved is None and self._deepening.may_go_on(clock)
 
     def _deepen(self, until: float) -> bool:
-        if not self._deepening.deepen(until):
+        """Only the solver and a clock need a word between depths."""
+        is_alone = self._depth and not (self._is_selective or self._settings.clock)
+        if not self._deepening.deepen(until, _PAUSE_NODES if is_alone else FIRST_PAUSE_NODES):
             return False
-        if self._ladder:
-            return True
-        answer = self._deepening.answers[0]
-        self._solver.learn(answer.line[0], answer.score)
-        # Plain minimax sees every line of its length, so it has the soonest win of each size.
-        is_extreme = answer.score[0] != 0 and answer.score[0] in self._extremes
-        is_plain = self._depth is not None and self._settings.lines == 1
-        if is_plain and (is_extreme or not self._deepening.guessed):
-            self._proved = dataclasses.replace(answer, exact=True)
+        self._take_depth()
         return True
 
+    def _take_depth(self) -> None:
+        if self._is_selective:
+            return
+        answer = self._deepest = self._deepening.answers[0]
+        if self._depth is not None and self._settings.lines == 1:
+            # Plain minimax sees every line of its length, so it has the soonest win of each size.
+            is_extreme = answer.score[0] != 0 and answer.score[0] in self._extremes()
+            if is_extreme or not self._deepening.guessed:
+                self._proved = dataclasses.replace(answer, exact=True)
+
     def _prove(self, nodes: int) -> None:
+        solver = self._started_solver()
+        if self._deepest is not None:
+            solver.learn(self._deepest.line[0], self._deepest.score)
         if self._ladder:
             self._ladder.climb(self.answer, nodes)
             # Once a win is known, what is left to prove has a limit of its own.
-            if self._solver.best[0][0] > 0 or self._solver.upper[0] < 0:
+            if solver.best[0][0] > 0 or solver.upper[0] < 0:
                 self._obstacle = None
             elif not self._is_finite:
                 nodes //= 16
         if self._proved is not None or self._obstacle is not None:
             return
         try:
-            if self._solver.solve(self._runner.nodes + nodes):
-                self._settle([self._solver.best[1]])
-                self._solver.prefer(self._preference)
-                line = []
-                for move in self._solver.line():
-                    line.append(move)
-                    self._settle(line)
+            if solver.solve(self.prover.nodes + nodes):
+                for answer in solver.answers(self._moves if self._settings.variety else []):
+                    self._proved = answer
         except TooDeep as obstacle:
             self._obstacle = obstacle
 
-    def _settle(self, line: list[Any]) -> None:
-        score = self._solver.best[0]
-        depth = int(abs(score[1])) if score != scores.DRAW else len(line)
-        self._proved = Answer(score, tuple(line), depth, exact=True)
 
-
-def _extremes(
-    state: Game, utilities: tuple[float, float], *, all_moves: bool
-) -> tuple[float, float]:
-    """The least and the most utility that the player to move can get."""
-    (least, most), (low, high) = utilities, hooks.value_bounds(state)
-    if state.turn:
-        least, most, low, high = -most, -least, -high, -low
-    return max(least, low) if all_moves else least, min(most, high)
+def _kind_of(game: type[Game]) -> tuple[bool, bool]:
+    return defines(game, "max_plies_left"), is_selective(game)

@@ -6,7 +6,9 @@ do better: it takes deeper results from the table, searches only candidate moves
 repeated position as a draw. The state at each ply lies in the slot of that number.
 """
 
-from outply.algorithms.common import move_ordering, principal_variation, repetition
+import math
+
+from outply.algorithms.common import move_ordering, principal_variation, repetition, root_search
 from outply.algorithms.common.search_record import Search
 from outply.native import primitives
 from outply.runtime import abdada, nodes, scores, tablebase_probe
@@ -14,19 +16,30 @@ from outply.runtime import transposition_table as table
 from outply.runtime.scores import Score, above
 from outply.runtime.workspace import ROOT_MOVE
 
-_LEAST_SHARED_DEPTH = 3
+_LEAST_SHARED_DEPTH = 4
+LOSS_CUT = (0.0, -math.inf)
 
 
-def search_move(work: Search) -> None:
-    """The kernel: score the root's move."""
+def deepen(work: Search) -> None:
+    """The kernel."""
+    root_search.deepen(work, _search_depth)
+
+
+def test_for_loss(work: Search) -> None:
+    """The kernel that bounds the root's one move, on either side of LOSS_CUT."""
     nodes.begin(work)
     repetition.forget_line(work)
-    alpha = (work.alpha_utility, work.alpha_tiebreak)
-    beta = (work.beta_utility, work.beta_tiebreak)
-    score = _score_move(
-        work, 0, ROOT_MOVE, ROOT_MOVE + 1, work.depth, alpha, beta, work.principal != 0
-    )
+    score = _score_root_move(work, ROOT_MOVE, LOSS_CUT, scores.just_above(LOSS_CUT), False)
     work.score_utility, work.score_tiebreak = score
+
+
+def _search_depth(work: Search) -> bool:
+    return root_search.search_in_turn(work, _score_root_move)
+
+
+def _score_root_move(work: Search, move: int, alpha: Score, beta: Score, principal: bool) -> Score:
+    free = ROOT_MOVE + work.root_count
+    return _score_move(work, 0, move, free, work.depth, alpha, beta, principal)
 
 
 def _score_move(
@@ -106,20 +119,23 @@ def _best_move(
     """The best score, and its move's place among the moves."""
     best, best_place = scores.WORST, 0
     end = first + count
-    shared = depth >= _LEAST_SHARED_DEPTH and abdada.is_shared(work, ply)
-    tried = 0
+    shared = depth >= _LEAST_SHARED_DEPTH and work.thread_count > 1
+    tried = mark = 0
     in_full = True
     while tried < count:
         place = move_ordering.pick(work, first + tried, end)
         if shared:
             mark = work.hashes[ply] ^ primitives.mix(place + 1)
-            if move_ordering.is_deferred(work, ply, first + tried, mark, not in_full):
+            if move_ordering.is_deferred(work, first + tried, mark, not in_full):
                 continue
+            abdada.announce(work, mark)
         # Later moves need only be shown no better, which a null window does fastest.
         ceiling = beta if in_full or not principal else scores.just_above(alpha)
         score = _score_move(
             work, ply, first + place, end, depth, alpha, ceiling, principal and in_full
         )
+        if shared:
+            abdada.withdraw(work, mark, False)
         if principal and not in_full and above(score, alpha) and above(beta, score):
             in_full = True
             continue

@@ -87,7 +87,7 @@ class CfrDriver(Driver[Finding | None]):
 
     def run(self) -> Finding | None:
         self._budget.nodes = math.inf  # Here `nodes` counts iterations.
-        return self.run_program(equilibrium.program_for(type(self._state)))
+        return self.run_program(equilibrium.program_for)
 
     def _run_on(self, backend: Backend) -> Finding | None:
         call, settings, first = self._call, self._settings, self._state

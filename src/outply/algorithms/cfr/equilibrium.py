@@ -19,7 +19,8 @@ from outply.errors import RulesError, UnsuitableGameError
 from outply.native.program import Backend, Program
 from outply.runtime import rng, rule_errors
 from outply.runtime.budget import Budget, Exhausted
-from outply.runtime.runner import Halted, TooDeep, TreeRunner
+from outply.runtime.runner import Halted, TooDeep
+from outply.runtime.tree_runner import TreeRunner
 
 _NEGLIGIBLE = (1e-2, 1e-3, 1e-4)
 """Probabilities below these are dropped, if that does no harm."""

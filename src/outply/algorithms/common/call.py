@@ -1,6 +1,5 @@
 """A call of `search` or `solve`, as its steps see it: position, limits, cache and answer so far."""
 
-import dataclasses
 import functools
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -8,6 +7,7 @@ from typing import Any, TypeVar
 
 from outply.algorithms.common.answer import Answer
 from outply.core.game import CHANCE, Game
+from outply.core.known_rules import KnownRules, known_rules
 from outply.errors import IllegalMoveError, OptionError
 from outply.native.program import Backend
 from outply.runtime import initial_state, rule_errors, tablebase_probe, threads
@@ -66,8 +66,16 @@ class Cache:
 
 class Call:
     def __init__(
-        self, state: Game, settings: Settings, budget: Budget, cache: Cache, *, exact: bool
+        self,
+        state: Game,
+        known: KnownRules,
+        settings: Settings,
+        budget: Budget,
+        cache: Cache,
+        *,
+        exact: bool,
     ) -> None:
+        self.known = known
         self.state, self.settings, self.budget, self.cache = state, settings, budget, cache
         self.exact, self.interpret = exact, settings.interpret or state.always_interpret
         self.chosen: list[object] | None = None
@@ -99,15 +107,18 @@ class Call:
             self.cache = Cache()  # It may yet write to the old one.
             return None
 
+    def thread_count(self, backend: Backend) -> int:
+        return self.settings.thread_count(compiled=backend.compiled)
+
     def table_for(
-        self, backend: Backend, memory_mb: float, *, is_narrow: bool = False
+        self, backend: Backend, memory_mb: float, *, is_narrow: bool = False, is_exact: bool = False
     ) -> TableMemory:
         """The last call's, if it fits. What a narrow search has found is no use to a full one."""
         cache = self.cache
-        suits = cache.table is not None and cache.table.suits(backend, memory_mb)
+        suits = cache.table is not None and cache.table.suits(backend, memory_mb, is_exact=is_exact)
         if cache.table is None or not suits or cache.is_narrow > is_narrow:
             cache.table = None  # Free the old table before making another.
-            cache.table = TableMemory(backend, self.state, memory_mb)
+            cache.table = TableMemory(backend, self.state, memory_mb, is_exact=is_exact)
         cache.is_narrow = is_narrow
         cache.table.begin_search()
         return cache.table
@@ -125,7 +136,7 @@ class Call:
 
     def _with_own_moves(self, answer: Answer) -> Answer:
         line = tuple(rule_errors.own_moves(self.state, answer.line))
-        return dataclasses.replace(answer, line=line)
+        return Answer(answer.score, line, answer.depth)
 
 
 class Driver(Job[T]):
@@ -133,6 +144,7 @@ class Driver(Job[T]):
 
     def __init__(self, call: Call, state: Game | None = None) -> None:
         self._call, self._state = call, call.state if state is None else state
+        self._known = call.known if state is None else known_rules(state)
         self._budget, self._settings, self._interpret = call.budget, call.settings, call.interpret
 
 

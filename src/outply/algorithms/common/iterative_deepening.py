@@ -1,31 +1,35 @@
-"""Iterative deepening: the root of every search to a cut-off, one depth after another."""
+"""Iterative deepening, from Python's side: it starts the root's kernel, and reads its answers."""
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
-from outply.algorithms.common import principal_variation
+from outply.algorithms.common import root_search as at
 from outply.algorithms.common.answer import Answer
+from outply.algorithms.common.root_search import entry
+from outply.core import hooks
 from outply.core.game import Game
 from outply.native.program import Kernel
-from outply.runtime import rule_errors, scores
+from outply.native.record import new_words
+from outply.runtime import rule_errors
 from outply.runtime.options import MAX_DEPTH
-from outply.runtime.runner import TreeRunner
-from outply.runtime.scores import Score
 from outply.runtime.time_management import Clock
+from outply.runtime.tree_runner import TreeRunner
+from outply.runtime.workspace import MAX_LINE, real
+
+FIRST_PAUSE_NODES = 200
+"""The depths that take fewer nodes than this are not worth a word with Python."""
 
 
 def first_guess(state: Game, moves: list[Any]) -> Answer:
-    """The answer before any search: the first move, with the position's estimate."""
+    """The answer before any search: the likeliest move, with the position's estimate."""
     with rule_errors.blamed(state):
         guess = rule_errors.estimate(state, (), state)
+        line = (max(moves, key=hooks.move_priority.of(state)),) if moves else ()
     guess = (-guess if state.turn == 1 else guess) if math.isfinite(guess) else 0.0
-    return Answer((0.0, guess), tuple(moves[:1]), 0)
+    return Answer((0.0, guess), line, 0)
 
 
 class Deepening:
-    """The order of the root's moves depends on scores alone, so every backend picks one move."""
-
     max_depth = MAX_DEPTH
 
     def __init__(
@@ -36,104 +40,79 @@ class Deepening:
         moves: list[Any],
         line_count: int = 1,
         *,
-        preference: Sequence[Any] = (),
-        plain_minimax: bool = False,
+        last_depth: int | None = None,
+        width: int = 0,
+        **settings: Any,
     ) -> None:
-        """Among equal moves the first in `preference` wins; without one, the first searched.
+        """`width` moves get an exact score, or else one for each line. `settings` are the record's.
 
         With no moves, as when chance is to move, the kernel scores the root itself.
         """
-        self._runner, self._kernel, self._state, self._moves = runner, kernel, state, list(moves)
-        self._preference, self._plain_minimax = preference, plain_minimax
-        self._line_count = self._width = min(line_count, len(moves)) or 1
-        """`_width` is how many moves get an exact score."""
-        self._has_one_move = len(moves) == 1
+        self._runner, self._kernel, self._state, self._moves = runner, kernel, state, moves
+        self._count = count = len(moves) or 1
+        self._line_count = lines = min(line_count, count)
+        self._last_depth = min(last_depth or MAX_DEPTH, self.max_depth)
+        self._settings = settings | {"line_count": lines, "width": width or lines}
+        self._settings["last_depth"] = self._last_depth
+        self._root = runner.leader.root = new_words(entry(count + lines))
+        self._root[at.ACTIVE], self._root[at.GUESSED] = count, 1
+        runner.leader.lines = runner.new_moves(((width or lines) + lines) * MAX_LINE)
+        runner.followed, self._published = ("root",), 0
         self.depth = 0
         """The last depth that was finished."""
         self.answers: list[Answer] = []
         """The best lines so far, the best first."""
         self.guessed = True
         """Whether that depth's answer leans on an estimate."""
-        self._searched, self._leaders, self._guessing = 0, list[Answer](), False
 
-    def may_go_on(self, depth: int | None, clock: Clock | None = None) -> bool:
+    def may_go_on(self, clock: Clock | None = None) -> bool:
         """On a clock, a depth that would hardly finish is not begun, and a lone move is played."""
-        if (
-            clock
-            and self.depth
-            and (self._has_one_move or self._runner.budget.elapsed >= clock.aim)
-        ):
-            return False
-        return self.depth < min(depth or MAX_DEPTH, self.max_depth)
-
-    def deepen(self, until: float = math.inf) -> bool:
-        """Work on the next depth until `until` nodes are searched. True if it is done."""
-        self._runner.set_root(self._state)
-        if not self._search_depth(until):
-            return False
-        self.depth += 1
-        self.answers, self.guessed = self._leaders[: self._line_count], self._guessing
-        self._searched, self._leaders, self._guessing = 0, [], False
-        return True
-
-    def _search_depth(self, until: float) -> bool:
-        """Fill `_leaders`, by principal-variation search over one move after another."""
-        while self._searched < max(len(self._moves), 1):
-            if not self._search_next_move(until):
+        if clock and self.depth:
+            if len(self._moves) == 1 or self._runner.budget.elapsed >= clock.aim:
                 return False
-            self._searched += 1
-        return True
+        return self.depth < self._last_depth
 
-    def _search_next_move(self, until: float) -> bool:
-        at, depth = slice(self._searched, self._searched + 1), self.depth + 1
-        first, alpha = self._moves[at], scores.WORST
-        if len(self._leaders) == self._width:
-            last, rank = self._leaders[-1], self._preference.index
-            alpha = last.score
-            if self._preference and rank(first[0]) < rank(last.line[0]):
-                alpha = scores.flip(scores.just_above(scores.flip(alpha)))
-            found = self._score(first, depth, alpha, until, principal=False)
-            if found is None or found.score <= alpha:
-                return found is not None
-        found = self._score(first, depth, alpha, until, principal=True)
-        if found is not None and found.score > alpha:
-            kept = self._leaders[: self._width - 1]
-            place = sum(leader.score >= found.score for leader in kept)
-            del self._moves[at]
-            self._moves[place:place] = first
-            kept.insert(place, found)
-            self._leaders = kept
-            if len(kept) >= self._line_count and (self._searched or not self.answers):
-                # They beat the last depth's choice, so use them at once.
-                self.answers = kept[: self._line_count]
-        return found is not None
+    def deepen(self, until: float = math.inf, pause: float = FIRST_PAUSE_NODES) -> bool:
+        """Finish a depth, and more while `pause` nodes are not reached. False if `until` are."""
+        runner, depth = self._runner, self.depth
+        runner.set_root(self._state)
+        while True:
+            try:
+                work = runner.run_until(
+                    until, self._kernel, self._moves, pause_nodes=int(pause), **self._settings
+                )
+            finally:
+                self._read()
+            if work is None or (self.depth > depth and not self._root[at.SEARCHED]):
+                return work is not None
 
-    def loses(self, move: Any) -> bool:
-        """Within the last depth that was finished."""
-        self._runner.set_root(self._state)
-        cut = (0.0, -math.inf)
-        found = self._score([move], self.depth, cut, math.inf, principal=False)
-        return found is not None and found.score <= cut
-
-    def _score(
-        self, first: list[Any], depth: int, alpha: Score, until: float, *, principal: bool
-    ) -> Answer | None:
-        """With a null window, unless it is `principal`."""
-        beta = scores.BEST if principal else scores.just_above(alpha)
-        work = self._runner.run_until(
-            until,
-            self._kernel,
-            first,
-            depth=depth,
-            plain_minimax=self._plain_minimax,
-            principal=principal,
-            alpha_utility=alpha[0],
-            alpha_tiebreak=alpha[1],
-            beta_utility=beta[0],
-            beta_tiebreak=beta[1],
+    def glance(self) -> bool:
+        """The first `deepen`, on any thread. False if it has yet to be called."""
+        runner = self._runner
+        runner.set_root(self._state)
+        has_ended = runner.run_briefly(
+            self._kernel, self._moves, pause_nodes=FIRST_PAUSE_NODES, **self._settings
         )
-        if work is None:
-            return None
-        self._guessing |= work.guesses > 0
-        rest = principal_variation.read(work, 1) if principal and first else ()
-        return Answer((work.score_utility, work.score_tiebreak), (*first, *rest), depth)
+        self._read()
+        return has_ended and not self._root[at.SEARCHED]
+
+    def _read(self) -> None:
+        root = self._root
+        if root[at.ANSWERS] != self._published:
+            self._published = root[at.ANSWERS]
+            self.answers = self._answers()
+        self.depth, self.guessed = root[at.DEPTH], bool(root[at.GUESSED])
+
+    def _answers(self) -> list[Answer]:
+        return [self._answer(entry(self._count + index)) for index in range(self._line_count)]
+
+    def _answer(self, first: int) -> Answer:
+        root = self._root
+        score = real(root, first + at.UTILITY), real(root, first + at.TIEBREAK)
+        return Answer(score, self._line(first), root[at.ANSWER_DEPTH])
+
+    def _line(self, first: int) -> tuple[Any, ...]:
+        root, lines = self._root, self._runner.leader.lines
+        place, row = root[first + at.PLACE], root[first + at.ROW] * MAX_LINE
+        rest = [lines[each] for each in range(row, row + root[first + at.LENGTH])]
+        return (*self._moves[place : place + 1], *rest)

@@ -108,12 +108,11 @@ def pick(work: Ordering, index: int, end: int) -> int:
     return place_of(best)
 
 
-def is_deferred(work: Ordering, ply: int, index: int, mark: int, may_wait: bool) -> bool:
+def is_deferred(work: Ordering, index: int, mark: int, may_wait: bool) -> bool:
     """ABDADA: send a picked move to the back, once, if another thread is inside it."""
-    if may_wait and work.ranks[index] & _NOT_DEFERRED and abdada.is_taken(work, ply, mark):
+    if may_wait and work.ranks[index] & _NOT_DEFERRED and abdada.is_taken(work, mark):
         work.ranks[index] &= ~_NOT_DEFERRED
         return True
-    abdada.announce(work, ply, mark)
     return False
 
 

@@ -4,7 +4,7 @@ from outply.algorithms.common.move_ordering import Ordering
 from outply.algorithms.common.principal_variation import Variations
 from outply.algorithms.common.repetition import Repetitions
 from outply.core.game import Game, defines, has_network
-from outply.native.primitives import Words
+from outply.native.primitives import Moves, Words
 from outply.native.record import Trait
 from outply.runtime.workspace import fixed
 
@@ -15,14 +15,20 @@ class Search(Ordering, Variations, Repetitions):
     has_endgames: Trait
     has_network: Trait
 
-    # What to search, and the answer. A score is two members.
+    # See `root_search`.
+    root: Words
+    lines: Moves
+    line_count: int
+    width: int
+    """How many of the root's moves get an exact score."""
+    breaks_ties: int
+    """Whether of equal moves the one given first wins, and not the one searched first."""
+    last_depth: int
+    pause_nodes: int
+
     depth: int
     plain_minimax: int
-    principal: int
-    alpha_utility: float
-    alpha_tiebreak: float
-    beta_utility: float
-    beta_tiebreak: float
+    # The answer of a kernel that tests one move. A score is two members.
     score_utility: float
     score_tiebreak: float
     tablebase: Words = fixed(1)  # It has no slices, until it is replaced.

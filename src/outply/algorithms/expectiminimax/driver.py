@@ -5,7 +5,7 @@ from typing import Any
 from outply.algorithms.common.call import LOOK_AHEAD_SHARE, Call, Driver, Finding
 from outply.algorithms.expectiminimax.root import ExpectiminimaxSearch, is_narrow, program_for
 from outply.native.program import Backend
-from outply.runtime.runner import TreeRunner
+from outply.runtime.tree_runner import TreeRunner
 
 _BRIEF_NODES = {True: 50_000, False: 1_000}
 """Before a solve, compiled or not. They give it an answer to fall back on."""
@@ -37,7 +37,7 @@ class ExpectiminimaxDriver(Driver[Finding]):
         self._share, self._is_brief = share, is_brief
 
     def run(self) -> Finding:
-        return self.run_program(program_for(type(self._state)))
+        return self.run_program(program_for)
 
     def _run_on(self, backend: Backend) -> Finding:
         call, settings, budget = self._call, self._settings, self._budget
@@ -46,7 +46,7 @@ class ExpectiminimaxDriver(Driver[Finding]):
         budget.forgive_compiling()
         node_share = self._share if settings.level in (None, 10) else 1
         with (
-            TreeRunner[Any](backend, budget, memory, settings.threads) as runner,
+            TreeRunner[Any](backend, budget, memory, call.thread_count(backend)) as runner,
             budget.part(self._share, node_share),
         ):
             if self._is_brief:
@@ -61,5 +61,6 @@ class ExpectiminimaxDriver(Driver[Finding]):
                 return call.finding(plan.answers, nodes, "expectiminimax", compiled=compiled)
 
             call.so_far = so_far
-            call.supervise(plan.search)
+            if not plan.glance():
+                call.supervise(plan.search)
             return so_far()

@@ -10,20 +10,19 @@ from outply.algorithms.common.iterative_deepening import Deepening, first_guess
 from outply.algorithms.common.search_record import traits_of
 from outply.algorithms.expectiminimax import rollouts, search
 from outply.algorithms.expectiminimax.move_filter import FilteredDeepening
-from outply.core import hooks
 from outply.core.game import CHANCE, REQUIRED_METHODS, Game, has_network
 from outply.native.program import Program
 from outply.runtime import rule_errors
 from outply.runtime.budget import Exhausted
 from outply.runtime.options import Settings
-from outply.runtime.runner import TreeRunner
+from outply.runtime.tree_runner import TreeRunner
 
 _HOOKS = ("odds", "evaluate", "table_key", "move_priority", "candidate_moves", "value_bounds")
 
 
 def program_for(game: type[Game]) -> Program:
     traits = tuple(traits_of(game).items())
-    kernels = (search.search_move,)
+    kernels = (search.deepen,)
     return Program(kernels, search.ChanceSearch, (*REQUIRED_METHODS, *_HOOKS), traits)
 
 
@@ -52,35 +51,42 @@ class ExpectiminimaxSearch:
         only: list[Any] | None,
     ) -> None:
         self._settings = settings
-        runner.configure(star1="star1" not in settings.without)
-        runner.configure(star2="star2" not in settings.without)
+        runner.configure(**{name: name not in settings.without for name in ("star1", "star2")})
         with rule_errors.blamed(state):
             moves = [] if state.turn == CHANCE else list(only or rule_errors.legal_moves(state))
             if settings.seed is not None or settings.variety:
                 random.Random(settings.seed).shuffle(moves)
-            moves.sort(key=hooks.move_priority.of(state), reverse=True)
-        self._first_guess = first_guess(state, moves)
+        self._state, self._moves = state, moves
         self._deepening: Deepening
         if is_narrow(state, settings):
             self._deepening = FilteredDeepening(runner, state, moves, settings.lines)
         else:
             self._deepening = Deepening(
                 runner,
-                search.search_move,
+                search.deepen,
                 state,
                 moves,
                 settings.lines,
-                preference=moves if settings.variety else (),
+                last_depth=settings.depth,
+                breaks_ties=settings.variety,
                 plain_minimax=settings.depth is not None,
             )
 
     @property
     def answers(self) -> list[Answer]:
         is_exact, found = not self._deepening.guessed, self._deepening.answers
-        return [dataclasses.replace(each, exact=is_exact) for each in found or [self._first_guess]]
+        found = found or [first_guess(self._state, self._moves)]
+        return [dataclasses.replace(each, exact=True) for each in found] if is_exact else found
+
+    def _may_go_on(self) -> bool:
+        return self._deepening.guessed and self._deepening.may_go_on(self._settings.clock)
+
+    def glance(self) -> bool:
+        """Begin on the caller's thread. Returns whether nothing is left for `search`."""
+        self._deepening.glance()
+        return not self._may_go_on()
 
     def search(self) -> None:
-        deepening, settings = self._deepening, self._settings
         with contextlib.suppress(Exhausted):
-            while deepening.guessed and deepening.may_go_on(settings.depth, settings.clock):
-                deepening.deepen()
+            while self._may_go_on():
+                self._deepening.deepen()

@@ -6,12 +6,13 @@ state lies in the slot of the move that made it.
 
 import math
 
-from outply.algorithms.common import move_ordering, outcomes, principal_variation
+from outply.algorithms.common import move_ordering, outcomes, principal_variation, root_search
 from outply.algorithms.common.search_record import Search
 from outply.core import hooks
 from outply.core.game import CHANCE
 from outply.runtime import nodes, scores, workspace
 from outply.runtime import transposition_table as table
+from outply.runtime.scores import Score
 from outply.runtime.workspace import ROOT_MOVE, halt
 
 _NEAR_UNITS, _WIDE_DEPTH = 0.1, 8
@@ -27,17 +28,25 @@ class ChanceSearch(Search, outcomes.Outcomes):
     """The game's `evaluation_unit`, or 0 to try every move."""
 
 
-def search_move(work: ChanceSearch) -> None:
-    """The kernel: score the root's move for its mover, or with no move the root itself for MAX."""
-    nodes.begin(work)
-    low = work.alpha_tiebreak if work.alpha_utility == 0 else -math.inf
-    high = work.beta_tiebreak if work.beta_utility == 0 else math.inf
+def deepen(work: ChanceSearch) -> None:
+    """The kernel."""
+    root_search.deepen(work, _search_depth)
+
+
+def _search_depth(work: ChanceSearch) -> bool:
+    return root_search.search_in_turn(work, _score_root_move)
+
+
+def _score_root_move(
+    work: ChanceSearch, move: int, alpha: Score, beta: Score, principal: bool
+) -> Score:
+    """For its mover; or, where the root has no moves, the root itself for MAX."""
+    low = alpha[1] if alpha[0] == 0 else -math.inf
+    high = beta[1] if beta[0] == 0 else math.inf
+    free = ROOT_MOVE + work.root_count
     if work.root_count:
-        principal = work.principal != 0
-        value = _move(work, 0, 0, ROOT_MOVE, ROOT_MOVE + 1, work.depth, low, high, principal)
-    else:
-        value = _position(work, 0, 0, ROOT_MOVE, work.depth, low, high, False)
-    work.score_utility, work.score_tiebreak = 0.0, value
+        return 0.0, _move(work, 0, 0, move, free, work.depth, low, high, principal)
+    return 0.0, _position(work, 0, 0, free, work.depth, low, high, False)
 
 
 def _sign(side: int) -> float:

@@ -8,11 +8,12 @@ from outply.algorithms.common.call import Cache, Call, Driver, Finding
 from outply.algorithms.ismcts import search as ismcts
 from outply.core import hooks
 from outply.core.game import Game
+from outply.core.known_rules import known_rules
 from outply.native.program import Backend
 from outply.runtime import rule_errors
 from outply.runtime.budget import Budget
 from outply.runtime.options import DEFAULT_SECONDS, Settings
-from outply.runtime.runner import TreeRunner
+from outply.runtime.tree_runner import TreeRunner
 
 LEAST_SHARE = 0.2
 """Of the time, where it takes over from another step."""
@@ -22,12 +23,14 @@ _MOST_PER_SECOND = 1e6
 
 def run(call: Call) -> Finding:
     call.budget.nodes = math.inf  # Here `nodes` counts simulations.
-    return IsmctsDriver(call, call.first).run_program(ismcts.program_for(type(call.first)))
+    return IsmctsDriver(call, call.first).run_program(ismcts.program_for)
 
 
 def best_move(state: Game, simulations: int, seconds: float) -> Any:
     settings, budget = Settings(nodes=simulations, seed=0), Budget(seconds, None)
-    call = Call(hooks.copy(state), settings, budget, Cache(), exact=False)
+    call = Call(
+        state := hooks.copy(state), known_rules(state), settings, budget, Cache(), exact=False
+    )
     try:
         return run(call).best.line[0]
     finally:

@@ -16,7 +16,8 @@ from outply.native.program import Backend, Program
 from outply.native.record import new_words
 from outply.runtime import observations, rng, rule_errors
 from outply.runtime.budget import Exhausted
-from outply.runtime.runner import Halted, TreeRunner
+from outply.runtime.runner import Halted
+from outply.runtime.tree_runner import TreeRunner
 
 _POOL_MOVES = 1 << 17
 _PATIENCE_NODES = {True: 30_000_000, False: 200_000}

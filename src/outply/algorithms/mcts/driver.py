@@ -21,7 +21,7 @@ _TRIES_TO_FIND = {True: 50_000, False: 200}
 def run(call: Call) -> Finding | None:
     """None if it has proved who wins, but perhaps not how soon."""
     driver = MctsDriver(call)
-    found = driver.run_program(program_for(type(call.state)))
+    found = driver.run_program(program_for)
     is_settled = found.best.exact and call.only is call.chosen
     if call.has_chance or not driver.is_proved or is_settled:
         return found
@@ -44,7 +44,12 @@ class MctsDriver(Driver[Finding]):
         runner = PlayoutRunner(backend, self._budget, state)
         seed = 0 if settings.seed is None and not settings.variety else settings.seed
         search = MonteCarloSearch(
-            runner, search_tree, utilities, seed, settings.threads, has_chance=call.has_chance
+            runner,
+            search_tree,
+            utilities,
+            seed,
+            call.thread_count(backend),
+            has_chance=call.has_chance,
         )
         if old is not None and old.identity == search_tree.identity:
             search.reuse(old, _TRIES_TO_FIND[backend.compiled])
@@ -93,7 +98,7 @@ class Endings(Job[list[Any]]):
         self._field, self._count = field, count
 
     def run(self) -> list[Any]:
-        return self.run_program(program_for(type(self._state)))
+        return self.run_program(program_for)
 
     def _run_on(self, backend: Backend) -> list[Any]:
         runner = PlayoutRunner(backend, self._budget, self._state)

@@ -9,7 +9,7 @@ from outply.native.program import Backend
 from outply.runtime import rule_errors, threads
 from outply.runtime.budget import Budget
 from outply.runtime.jobs import Job
-from outply.runtime.runner import TreeRunner
+from outply.runtime.tree_runner import TreeRunner
 
 
 class PerftJob(Job[int]):

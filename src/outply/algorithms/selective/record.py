@@ -11,6 +11,7 @@ from outply.runtime.workspace import fixed
 
 BUCKET_WORDS = 8
 HISTORY_WORDS = 1 << 18
+_MATE_TABLE_BYTES = 1 << 20
 
 
 class Selective(Proof):
@@ -21,12 +22,6 @@ class Selective(Proof):
     techniques: int
     points_per_value: float
     value_per_point: float
-    floor: int
-    ceiling: int
-    score: int
-    """The kernel's answer. `root_score` is that of the last move to raise alpha."""
-    root_score: int
-    root_tag: int
     last_pass: int
     """The ply of the line's last null move. A repetition across it is no draw."""
 
@@ -38,11 +33,12 @@ class Selective(Proof):
     """Of the move made at each ply."""
 
     @staticmethod
-    def kept_fields(budget_bytes: int) -> tuple[int, dict[str, Any]]:
-        """Its table takes half of the memory, and the solver's the other half."""
-        buckets = max(1, min(budget_bytes // 16 // BUCKET_WORDS, MAX_BUCKETS))
-        return budget_bytes // 2, {
-            "lossy_table": table_words(buckets * BUCKET_WORDS),
-            "lossy_buckets": buckets,
-            "histories": new_words(HISTORY_WORDS),
-        }
+    def kept_fields() -> dict[str, Any]:
+        return {"histories": new_words(HISTORY_WORDS)}
+
+    @staticmethod
+    def other_tables(budget_bytes: int, is_exact: bool) -> tuple[int, dict[str, Any]]:
+        """A search that plays needs next to nothing for the solver, which only confirms mates."""
+        left = budget_bytes // 2 if is_exact else min(budget_bytes // 16, _MATE_TABLE_BYTES)
+        buckets = max(1, min((budget_bytes - left) // 8 // BUCKET_WORDS, MAX_BUCKETS))
+        return left, {"lossy_table": table_words(buckets * BUCKET_WORDS), "lossy_buckets": buckets}

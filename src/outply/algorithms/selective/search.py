@@ -4,6 +4,7 @@ The state at each ply lies in the slot of that number. The root's moves start at
 """
 
 from outply.algorithms.common import move_ordering, principal_variation, repetition
+from outply.algorithms.common.root_search import LEADERS, PLACE, TIEBREAK, entry
 from outply.algorithms.selective import int_scores, move_picker, quiescence, techniques
 from outply.algorithms.selective import transposition_table as table
 from outply.algorithms.selective.int_scores import NO_ESTIMATE
@@ -20,20 +21,27 @@ _LEAST_SHARED_DEPTH = 5
 _NO_CUT = -int_scores.INFINITE
 
 
-def search_root(work: Selective) -> None:
-    """The kernel. Each move that raises alpha leaves its line, and its score in `root_score`."""
-    nodes.begin(work)
-    repetition.forget_line(work)
-    work.line_lengths[0] = work.ply = work.last_pass = 0
+def search_root(work: Selective, floor: int, ceiling: int) -> int:
+    """The best score of the moves that lead no line yet.
+
+    Each move that raises alpha leaves its line, and takes the entry after those of the leaders.
+    """
+    state, work.ply, work.last_pass = work.states[0], 0, 0
     table.identify(work, 0)
-    state = work.states[0]
-    work.estimates[0] = (
-        NO_ESTIMATE if hooks.in_danger(state) else int_scores.estimate(work, state, 0)
-    )
-    move_picker.rank(work, 0, ROOT_MOVE, work.root_count, work.root_tag)
-    work.score = _best_move(
-        work, 0, ROOT_MOVE, work.root_count, work.depth, work.floor, work.ceiling, PRINCIPAL, 0, 0
-    )[0]
+    is_safe = not hooks.in_danger(state)
+    work.estimates[0] = int_scores.estimate(work, state, 0) if is_safe else NO_ESTIMATE
+    last = ROOT_MOVE + work.root[entry(work.root[LEADERS]) + PLACE]
+    tag = move_picker.tag_of(move_picker.code_of(work, last)) if work.depth > 1 else 0
+    move_picker.rank(work, 0, ROOT_MOVE, work.root_count, tag)
+    count = work.root_count
+    return _best_move(work, 0, ROOT_MOVE, count, work.depth, floor, ceiling, PRINCIPAL, 0, 0)[0]
+
+
+def _leads_a_line(work: Selective, move: int) -> bool:
+    for index in range(work.root[LEADERS]):
+        if ROOT_MOVE + work.root[entry(index) + PLACE] == move:
+            return True
+    return False
 
 
 def _score_child(
@@ -140,7 +148,8 @@ def _best_move(
         move = first + move_ordering.pick(work, index, end)
         if move_picker.demote_if_losing(work, ply, index, move):
             continue
-        if tried and _is_put_off(work, ply, index, move, depth):
+        mark = _mark_of(work, ply, move, depth)
+        if mark and move_ordering.is_deferred(work, index, mark, tried > 0):
             continue
         may_prune = ply > 0 and best > -int_scores.DECIDED and work.estimates[ply] != NO_ESTIMATE
         order = move_picker.class_of(work, index)
@@ -151,14 +160,18 @@ def _best_move(
         work.codes[ply] = move_picker.code_of(work, move)
         tag = move_picker.tag_of(work.codes[ply])
         index += 1
-        if tag == skipped_tag or not _make_worthy_child(
-            work, ply, move, depth, alpha, may_prune, order
-        ):
+        if tag == skipped_tag or (ply == 0 and _leads_a_line(work, move)):
+            continue
+        if not _make_worthy_child(work, ply, move, depth, alpha, may_prune, order):
             continue
 
         deeper = depth - 1 + (extension if order == move_picker.TABLE_MOVE else 0)
         less = techniques.reduction(work, ply, depth, tried, kind, index - 1)
+        if mark:
+            abdada.announce(work, mark)
         score = _score_move(work, ply, first + count, deeper, less, alpha, beta, kind, tried)
+        if mark:
+            abdada.withdraw(work, mark, False)
         tried += 1
         best = max(best, score)
         if score > alpha:
@@ -166,7 +179,8 @@ def _best_move(
             if kind == PRINCIPAL:
                 principal_variation.extend(work, ply, move)
             if ply == 0:
-                work.root_score, work.root_tag = score, tag
+                own = entry(work.root[LEADERS])
+                work.root[own + PLACE], work.root[own + TIEBREAK] = move - ROOT_MOVE, score
             if score >= beta:
                 move_picker.learn(work, ply, first, index - 1, depth)
                 break
@@ -217,9 +231,8 @@ def _score_move(
     return _score_child(work, ply, free, depth, alpha, beta, PRINCIPAL)
 
 
-def _is_put_off(work: Selective, ply: int, index: int, move: int, depth: int) -> bool:
-    """Whether another thread is inside this move, so that it is better taken last."""
-    if depth < _LEAST_SHARED_DEPTH or not abdada.is_shared(work, ply + 1):
-        return False
-    mark = work.hashes[ply] ^ primitives.mix(move_picker.code_of(work, move) + 1)
-    return move_ordering.is_deferred(work, ply + 1, index, mark, True)
+def _mark_of(work: Selective, ply: int, move: int, depth: int) -> int:
+    """By which other threads know that this one is inside the move; or 0 if they need not."""
+    if depth < _LEAST_SHARED_DEPTH or work.thread_count == 1:
+        return 0
+    return work.hashes[ply] ^ primitives.mix(move_picker.code_of(work, move) + 1)

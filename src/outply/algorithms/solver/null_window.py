@@ -14,6 +14,7 @@ import math
 
 from outply.algorithms.common import move_ordering, repetition
 from outply.algorithms.common.search_record import Search
+from outply.algorithms.solver import lemmas
 from outply.core import hooks
 from outply.core.game import UNBOUNDED_PLIES, Game
 from outply.runtime import abdada, nodes, scores, tablebase_probe, workspace
@@ -21,19 +22,32 @@ from outply.runtime import transposition_table as table
 from outply.runtime.scores import Score, above
 from outply.runtime.workspace import ROOT_MOVE, halt
 
+_NODES_BETWEEN_LOOKS = 200
+_NEVER = 1 << 62
 
-class Proof(Search):
+
+class Proof(Search, lemmas.Lemmas):
     least_utility: float
     most_utility: float
+    cut_utility: float
+    cut_tiebreak: float
     assumptions: int
     """Goes up whenever a repeated position is assumed to fail."""
 
+    shared_ply: int
+    """The nodes of the line as far as this one are large enough to share with other threads."""
+    next_look: int
+    abandoned_ply: int
+    """That of a node which another thread has settled, while this one goes back to it."""
+
 
 def prove_move(work: Proof) -> None:
-    """The kernel: bound the root's move, on one side of the cut in alpha."""
+    """The kernel: bound the root's move, on one side of the cut."""
     nodes.begin(work)
     repetition.forget_line(work)
-    cut = (work.alpha_utility, work.alpha_tiebreak)
+    is_alone, work.abandoned_ply, work.logged_ply = work.thread_count == 1, 0, 0
+    work.shared_ply, work.next_look = -int(is_alone), _NEVER if is_alone else work.nodes
+    cut = (work.cut_utility, work.cut_tiebreak)
     score = _prove_moves(work, 0, 0, ROOT_MOVE, 1, cut, table.NO_MOVE)[0]
     work.score_utility, work.score_tiebreak = score
 
@@ -46,7 +60,7 @@ def _prove(work: Proof, slot: int, ply: int, free: int, cut: Score) -> Score:
     if _is_assumed_to_fail(work, slot, cut):
         work.assumptions += 1
         return _failure(cut)
-    if abdada.take_notice(work, ply):
+    if work.nodes >= work.next_look and _is_called_off(work, ply):
         return cut
 
     nodes_before, assumptions_before = work.nodes, work.assumptions
@@ -58,16 +72,29 @@ def _prove(work: Proof, slot: int, ply: int, free: int, cut: Score) -> Score:
     succeeded = above(score, cut) == above(cut, scores.DRAW)
     if was_repeated and (succeeded or work.abandoned_ply):
         _forget_assumptions(work)
+    is_sure = succeeded or work.assumptions == assumptions_before
+    facts = table.details(place, 0, work.nodes - nodes_before)
+    facts |= table.LOWER if above(score, cut) else table.UPPER
+    if is_sure and score == known:  # Both bounds have met.
+        facts |= entry & table.EXACT
     if not work.abandoned_ply:
-        is_sure = succeeded or work.assumptions == assumptions_before
-        facts = table.details(place, 0, work.nodes - nodes_before)
-        facts |= table.LOWER if above(score, cut) else table.UPPER
-        if is_sure and score == known:  # Both bounds have met.
-            facts |= entry & table.EXACT
         table.store(work, slot, table.PROVED if is_sure else table.ASSUMED, facts, score)
-        if is_sure and abdada.is_shared(work, ply):
-            abdada.call_off(work, ply, work.hashes[slot])
+    if work.keeps_lemmas and work.nodes - nodes_before >= work.lemma_nodes:
+        lemmas.log(work, ply, facts if is_sure and not work.abandoned_ply else 0, score)
     return score
+
+
+def _is_called_off(work: Proof, ply: int) -> bool:
+    """Now and then a thread shares one more node of its line, and leaves any that is settled."""
+    work.next_look = work.nodes + _NODES_BETWEEN_LOOKS
+    for earlier in range(work.shared_ply + 1 if work.shared_ply < ply else ply):
+        if abdada.is_settled(work, work.hashes[work.path[earlier]]):
+            work.abandoned_ply = earlier + 1
+            return True
+    if work.shared_ply + 1 < ply:
+        work.shared_ply += 1
+        abdada.announce(work, work.hashes[work.path[work.shared_ply]])
+    return False
 
 
 def _prove_moves(
@@ -86,13 +113,20 @@ def _prove_moves(
     while first + tried < end and not above(best, cut):
         place = move_ordering.pick(work, first + tried, end)
         child = first + place
-        if abdada.is_shared(work, ply + 1):
-            mark = work.hashes[child]
-            if move_ordering.is_deferred(work, ply + 1, first + tried, mark, tried > 0):
+        if ply <= work.shared_ply:
+            if move_ordering.is_deferred(work, first + tried, work.hashes[child], tried > 0):
                 continue
+            work.shared_ply += abdada.is_taken(work, work.hashes[child])
+            abdada.announce(work, work.hashes[child])
         work.path[ply] = child
-        nodes_before = work.nodes
+        nodes_before, assumptions_before = work.nodes, work.assumptions
         score = _prove(work, child, ply + 1, first + count, _to_child(work, child, side, cut))
+        if ply <= work.shared_ply:
+            work.shared_ply = ply
+            if not work.abandoned_ply:
+                abdada.withdraw(work, work.hashes[child], work.assumptions == assumptions_before)
+            elif abdada.is_taken(work, work.hashes[child]):
+                abdada.withdraw(work, work.hashes[child], False)
         if work.abandoned_ply:
             if work.abandoned_ply <= ply:
                 break

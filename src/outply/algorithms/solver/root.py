@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterator
 from typing import Any, Protocol
 
+from outply.algorithms.common.answer import Answer
 from outply.algorithms.solver import null_window
 from outply.core import hooks
 from outply.core.game import Game
 from outply.runtime import rule_errors, scores
-from outply.runtime.runner import TreeRunner
 from outply.runtime.scores import Score
+from outply.runtime.tree_runner import TreeRunner
 from outply.runtime.workspace import MAX_PLIES
 
 MAX_LINE = 1000
@@ -50,8 +51,8 @@ class LocalProver:
             null_window.prove_move,
             [move],
             max_plies=self._max_plies,
-            alpha_utility=cut[0],
-            alpha_tiebreak=cut[1],
+            cut_utility=cut[0],
+            cut_tiebreak=cut[1],
             least_utility=self._utilities[0],
             most_utility=self._utilities[1],
         )
@@ -59,8 +60,11 @@ class LocalProver:
 
 
 class Solver:
-    def __init__(self, prover: Prover, state: Game, moves: list[Any]) -> None:
-        self.prover = prover
+    def __init__(
+        self, prover: Prover, state: Game, moves: list[Any], *, distance: bool = True
+    ) -> None:
+        """Without `distance`, it is content with the utility."""
+        self.prover, self._parts = prover, 2 if distance else 1
         self._state = state
         self._moves = list(moves)
         self._ceilings = [scores.BEST] * len(moves)
@@ -96,11 +100,24 @@ class Solver:
     def solve(self, until: float) -> bool:
         """Work until the prover has searched `until` nodes. True if the score is then exact."""
         self.prover.set_root(self._state)
-        while self.best[0] < self.upper:
+        while self.best[0][: self._parts] < self.upper[: self._parts]:
             if not self._test(self._next_cut(), until):
                 return False
             self._cuts_made += 1
         return True
+
+    def answers(self, preference: list[Any]) -> Iterator[Answer]:
+        """Once it is solved: the answer, with ever more of its line. `preference` breaks ties."""
+        score, line = self.best[0], list[Any]()
+        if self._parts == 1:
+            outcome = (score[0], -math.copysign(math.inf, score[0])) if score[0] else scores.DRAW
+            yield Answer(outcome, (self.best[1],), 1, exact=True)
+            return
+        yield Answer(score, (self.best[1],), int(abs(score[1])) or 1, exact=True)
+        self._prefer(preference)
+        for move in self._line():
+            line.append(move)
+            yield Answer(score, tuple(line), int(abs(score[1])) or len(line), exact=True)
 
     def _next_cut(self) -> Score:
         lower, upper = self.best[0], self.upper
@@ -148,7 +165,7 @@ class Solver:
         self._ceilings = [self._ceilings[place] for place in order]
         self.best = score, self._moves[0]
 
-    def prefer(self, moves: list[Any]) -> None:
+    def _prefer(self, moves: list[Any]) -> None:
         """Once the score is exact, lead with the first of these moves that earns it."""
         score, cut = self.best[0], _just_below(self.best[0])
         for move in moves:
@@ -159,7 +176,7 @@ class Solver:
                 self._lead_with(index, score)
                 return
 
-    def line(self) -> Iterator[Any]:
+    def _line(self) -> Iterator[Any]:
         """Best play by both sides, to the end of the game or until a position repeats."""
         state, (score, move) = self._state, self.best
         route: tuple[Any, ...] = ()

@@ -9,17 +9,22 @@ import io
 import marshal
 import operator
 import pickle
+import sys
 import types
 from collections.abc import Iterator
 from types import FunctionType, ModuleType
 from typing import Any
 
-from outply.core.reachability.purity import HEAP_TYPE, NATIVE_METHODS, is_foreign
+from outply.core.reachability.purity import HEAP_TYPE, NATIVE_METHODS, is_foreign, module_of
 
 MISSING = object()
 
 _FOR_CLASS_BODIES = ("__annotate__", "__annotate_func__", "__init_subclass__", "__set_name__")
 _STATELESS_BASES = ("abc", "typing", "collections.abc")
+_BUILT_INS = (
+    *(types.BuiltinFunctionType, types.MethodWrapperType, types.MethodDescriptorType),
+    *(types.WrapperDescriptorType, types.ClassMethodDescriptorType),
+)
 _LARGE = 5000
 _large_tables = collections.deque[tuple[type, tuple[Any, ...], bytes]](maxlen=4)
 
@@ -55,6 +60,16 @@ def is_written_in_python(kind: type) -> bool:
     native = *NATIVE_METHODS, types.BuiltinFunctionType
     methods = (each for each in vars(kind).values() if isinstance(each, native))
     return bool(kind.__flags__ & HEAP_TYPE) and all(map(is_foreign, methods))
+
+
+def is_built_in(value: Any) -> bool:
+    """Whether it is a function that is not written in Python, such as `len` or a ufunc."""
+    if isinstance(value, _BUILT_INS):
+        return True
+    if type(value) is FunctionType or not (callable(value) and is_foreign(type(value))):
+        return False
+    module = sys.modules.get(module_of(value))
+    return is_foreign(value) and getattr(module, getattr(value, "__name__", ""), None) is value
 
 
 def cells_of(function: FunctionType) -> Iterator[tuple[str, Any]]:

@@ -12,7 +12,6 @@ import hashlib
 import marshal
 import os
 import pathlib
-import sys
 import types
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -22,6 +21,7 @@ from typing import Any
 from outply.core import fields, hooks, learned, weights
 from outply.core.reachability import introspection, purity
 from outply.core.reachability.bytecode import Summary, digest_of, summary_of
+from outply.core.reachability.field_code import Role, code_in
 from outply.core.reachability.introspection import MISSING, lookup
 from outply.core.reachability.purity import is_foreign, is_ours
 
@@ -29,10 +29,6 @@ MAX_FUNCTIONS = 5000
 
 _ATOMS = fields.ATOMS | {complex}
 _SLOTS = types.GetSetDescriptorType, types.MemberDescriptorType
-_BUILT_INS = (
-    *(types.BuiltinFunctionType, types.MethodWrapperType, types.MethodDescriptorType),
-    *(types.WrapperDescriptorType, types.ClassMethodDescriptorType),
-)
 CONSTRUCTORS = ("__init__", "__new__", "__post_init__")
 WRITERS = ("__str__", "__repr__", "__format__")
 _FILE_METHODS = frozenset(dir(pathlib.Path)) - frozenset(dir(pathlib.PurePath))
@@ -71,6 +67,10 @@ class Reach:
         """The globals that it does."""
         self.data: list[Any] = []
         """Every global, constant, default and cell that it reads."""
+        self.lookups: list[tuple[dict[str, Any], str]] = []
+        """Each global that it looked for, with the namespace."""
+        self.consulted: list[type] = []
+        """The classes of which it took only a member."""
         self.parts: set[str] = set()
         """A digest for each value that was given, and for each member that was reached."""
         self.unknown: str | None = None
@@ -103,6 +103,11 @@ class Reach:
     def namespaces(self) -> list[type | ModuleType]:
         return [each.namespace for each in self._owners.values()]
 
+    @property
+    def values(self) -> list[Any]:
+        """All that went into the digest."""
+        return [*self.data, *(value for value, _ in self._digests.values())]
+
     def add(self, label: str, value: Any) -> None:
         try:
             self._note(label, self._read(value))
@@ -119,21 +124,15 @@ class Reach:
 
     def add_code_in(self, values: Iterable[Any]) -> None:
         """The classes and functions that fields hold, but not the data that play may change."""
-        waiting, seen = list(values), dict[int, Any]()
-        while waiting:
-            value = waiting.pop()
-            if type(value) in _ATOMS or id(value) in seen:
-                continue
-            seen[id(value)] = value
-            self._home_modules.add(type(value).__module__)
-            is_shared = fields.is_part_of_rules(value)
-            if is_shared or callable(value) or isinstance(value, ModuleType | os.PathLike):
-                self.add("a field", value)
-            elif _may_hold_code(value):
-                is_new = id(type(value)) not in self._owners and not is_foreign(type(value))
-                self._note("a field's class", self._class(type(value)) * is_new)
-                is_plain = introspection.plain_bytes(value) is not None
-                waiting += () if is_plain else self._contents(value)
+        for found, role in code_in(values):
+            self._home_modules.add((type(found) if role is Role.HELD else found).__module__)
+            if role is Role.HELD:
+                self.add("a field", found)
+            elif role is Role.UNREADABLE:
+                self._give_up(f"a {found.__name__}")
+            else:
+                is_new = id(found) not in self._owners and not is_foreign(found)
+                self._note("a field's class", self._class(found) * is_new)
 
     def close(self) -> None:
         """Take in the members of each owner, until they mention nothing new."""
@@ -231,7 +230,7 @@ class Reach:
             return self._skip(value, "a library")
         if isinstance(value, type | ModuleType):
             return self._class(value, is_exposed=True)
-        if _is_built_in(value):
+        if introspection.is_built_in(value):
             owner = getattr(value, "__self__", None)
             is_bound = not isinstance(owner, ModuleType | None)
             return f"{self._digest(owner)}.{value.__name__}" if is_bound else self._by_name(value)
@@ -389,8 +388,15 @@ class Reach:
                 yield value
         for name, *attributes in code.globals:
             value = function.__globals__.get(name, vars(builtins).get(name))
+            self.lookups.append((function.__globals__, name))
+            if name not in function.__globals__:
+                self.lookups.append((vars(builtins), name))
             # `np.where` or `Board.SIZE` is just that member, and not all of its module or class.
             for attribute in attributes:
+                if isinstance(value, ModuleType):
+                    self.lookups.append((vars(value), attribute))
+                elif isinstance(value, type):
+                    self.consulted.append(value)
                 if isinstance(value, ModuleType) and is_foreign(value):
                     value = getattr(value, attribute, None)
                 elif isinstance(value, ModuleType | type) and not is_foreign(value):
@@ -405,19 +411,3 @@ class Reach:
 
 def _is_code(value: Any) -> bool:
     return callable(value) or introspection.wrapped_by(value) is not None
-
-
-def _may_hold_code(value: Any) -> bool:
-    if is_ours(type(value)):
-        return purity.is_followed(type(value)) and not isinstance(value, fields.Constant)
-    return not purity.is_incidental(value)
-
-
-def _is_built_in(value: Any) -> bool:
-    """Whether it is a function that is not written in Python, such as `len` or a ufunc."""
-    if isinstance(value, _BUILT_INS):
-        return True
-    if type(value) is FunctionType or not (callable(value) and is_foreign(type(value))):
-        return False
-    module = sys.modules.get(purity.module_of(value))
-    return is_foreign(value) and getattr(module, getattr(value, "__name__", ""), None) is value

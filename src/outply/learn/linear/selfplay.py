@@ -12,15 +12,15 @@ from outply.algorithms.alphabeta.portfolio import search_program
 from outply.algorithms.common.answer import Answer
 from outply.algorithms.common.iterative_deepening import Deepening
 from outply.algorithms.expectiminimax import root, search
-from outply.algorithms.selective.root import SelectiveDeepening
+from outply.algorithms.selective.root import SelectiveDeepening, techniques_for
 from outply.core import hooks, weights
 from outply.core.game import CHANCE, Game, is_selective
 from outply.native.program import Backend
 from outply.runtime import chance, rule_errors, threads
 from outply.runtime.budget import Budget
 from outply.runtime.jobs import Job
-from outply.runtime.runner import TreeRunner
 from outply.runtime.table_memory import TableMemory
+from outply.runtime.tree_runner import TreeRunner
 
 LONGEST_GAME = 300
 _TABLE_MB = 2
@@ -71,7 +71,7 @@ class SelfPlay(Job[list[Episode]]):
     def run(self) -> list[Episode]:
         self._has_chance = chance.has_chance(self._state)
         program_for = root.program_for if self._has_chance else search_program
-        return self.run_program(program_for(type(self._state)))
+        return self.run_program(program_for)
 
     def _run_on(self, backend: Backend) -> list[Episode]:
         games = (self._play(backend, random.Random(seed)) for seed in self._seeds)
@@ -117,11 +117,16 @@ class SelfPlay(Job[list[Episode]]):
         """Whole depths, until half of the nodes have gone."""
         deepening: Deepening
         if is_selective(type(state)) and not self._has_chance:
-            deepening = SelectiveDeepening(runner, state, moves, most_utility=math.inf)
+            deepening = SelectiveDeepening(
+                *(runner, state, moves),
+                last_depth=_DEEPEST,
+                most_utility=math.inf,
+                techniques=self._known.of_class(techniques_for),
+            )
         else:
-            kernel = search.search_move if self._has_chance else pvs.search_move
-            deepening = Deepening(runner, kernel, state, moves)
-        enough = runner.nodes + self._nodes / 2
-        while runner.nodes < enough and deepening.guessed and deepening.may_go_on(_DEEPEST):
-            deepening.deepen()
+            kernel = search.deepen if self._has_chance else pvs.deepen
+            deepening = Deepening(runner, kernel, state, moves, last_depth=_DEEPEST)
+        enough = runner.nodes + math.ceil(self._nodes / 2)
+        while runner.nodes < enough and deepening.guessed and deepening.may_go_on():
+            deepening.deepen(pause=enough)
         return deepening.answers[0]

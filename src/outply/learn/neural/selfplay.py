@@ -23,8 +23,9 @@ from outply.nn.network import network_of
 from outply.runtime import chance, rng, threads
 from outply.runtime.budget import Budget, Exhausted
 from outply.runtime.jobs import Job
-from outply.runtime.runner import Runner, TreeRunner
+from outply.runtime.runner import Runner
 from outply.runtime.table_memory import TableMemory
+from outply.runtime.tree_runner import TreeRunner
 
 _EXAMPLE_WORDS = 1 << 21
 _OPTIONS_PER_GAME = 1 << 15

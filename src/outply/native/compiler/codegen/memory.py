@@ -39,6 +39,15 @@ def mark_line(frame: Frame, number: int) -> Value:
     return known(None)
 
 
+def burn_fuel(frame: Frame) -> None:
+    """At each turn of a loop that might never end."""
+    (at,) = _addresses(frame, context(frame), "fuel", "0", INT)
+    tag = alias_tag(frame, (frame.unit.named["context"].root, "fuel"))
+    left = frame.emit(f"sub i64 {frame.emit(f'load i64, ptr {at}{tag}')}, 1")
+    frame.builder.do(f"store i64 {left}, ptr {at}{tag}")
+    frame.trap_if(frame.emit(f"icmp eq i64 {left}, 0"), "seems to loop for ever")
+
+
 def site_type(frame: Frame, cls: Any) -> Object:
     """The type of the objects that are made at this place."""
     key, made = (frame.at, cls), frame.instance.made

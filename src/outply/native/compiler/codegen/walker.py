@@ -149,12 +149,21 @@ class Walker(Frame, abc.ABC):
             self.lattice.pending[instance, at] = None
         if not builder.is_dry:
             self._require_settled()
+            if at <= self.at and self._may_loop_for_ever(at):
+                memory.burn_fuel(self)
             words = [word for each in map(self.coerce, given, new) for word in each.words]
             if at not in self._merges:
                 block = self._merges[at] = builder.new_block()
                 self._queue(at, [Value(x, builder.phis(block, x.words)) for x in new], block)
             builder.jump(self._merges[at], words)
         raise Unreachable
+
+    def _may_loop_for_ever(self, start: int) -> bool:
+        """A `for` loop can do so only through a `while` loop in its iterator."""
+        is_jump = self.operation.name in ("jump", "branch")
+        is_while = is_jump and self.instance.flow.operations[start].name != "next"
+        is_generator = GENERATOR in self.instance.parameters
+        return is_while and (self.routine.is_written_as_rules or is_generator)
 
     def give_back(self, value: Value) -> NoReturn:
         instance, builder = self.instance, self.builder

@@ -131,7 +131,10 @@ class Context:
     """Of the memory for temporaries, which is freed whenever the rules return to a kernel."""
     is_dirty: int
     """Whether a state has come to point into the arena."""
+    stack_bytes: int
     stack_floor: int
+    fuel: int
+    """How many more turns the rules' `while` loops may take."""
     memo: Pointer
     epoch: int
     memo_count: int

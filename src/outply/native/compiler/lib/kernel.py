@@ -43,7 +43,6 @@ HEADER_WORDS = 8
 SLOT_HEADER_WORDS = 2
 """They follow a state that points to other objects: the size of each half, and which is in use."""
 CODEC_WORDS = 3
-_STACK_BYTES = 100 << 20
 _MOVE_ARENA_BYTES = 1 << 20
 
 
@@ -53,7 +52,7 @@ def enter(kernel: Any, record: Any) -> None:
     own = context()
     own.top, own.end, own.is_dirty, own.filling = own.arena, own.arena_end, 0, IN_ARENA
     own.scratch, own.hashing, own.offered = own.memo + MEMO_WORDS, 0, 0
-    own.stack_floor = primitives.stack_address() - _STACK_BYTES
+    own.stack_floor = primitives.stack_address() - own.stack_bytes
     kernel(record)
 
 

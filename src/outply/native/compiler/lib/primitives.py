@@ -103,6 +103,16 @@ def _store_shared(words: Pointer, index: int, value: int) -> None:
     llvm(None, "store atomic i64 {}, ptr {} release, align 8", value, words + index)
 
 
+@models(primitives.fence)
+def _fence() -> None:
+    llvm(None, "fence acq_rel")
+
+
+@models(primitives.add_shared)
+def _add_shared(words: Pointer, index: int, amount: int) -> Any:
+    return llvm(int, "atomicrmw add ptr {}, i64 {} acq_rel", words + index, amount)
+
+
 @models(primitives.swap_if)
 def _swap_if(words: Pointer, index: int, expected: int, value: int) -> Any:
     swap = "cmpxchg ptr {}, i64 {}, i64 {} acq_rel acquire"

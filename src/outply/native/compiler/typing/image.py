@@ -104,15 +104,15 @@ class Image:
         pairs = zip(parts.values.values(), wanted.items, strict=True)
         return [word for part, item in pairs for word in self.words_of(part, item)]
 
-    def reserve(self, value: Any, wanted: Object) -> Offset:
+    def reserve(self, value: Any, wanted: Object, size: int) -> Offset:
         """Add room for an object."""
-        at = self._add([0] * max(wanted.offsets()[1], 1))
+        at = self._add([0] * max(size, 1))
         self._placed[id(value), wanted.root] = value, at
         return at
 
     def place(self, value: Any, wanted: Object, parts: Parts) -> Offset:
         """Add an object."""
-        at = self.reserve(value, wanted)
+        at = self.reserve(value, wanted, wanted.offsets()[1])
         words = self._contents(wanted, parts.values)
         self.words[at : at + len(words)] = words
         return at
@@ -132,6 +132,8 @@ class Image:
 
     def field_words(self, value: Any, holder: Object, name: str) -> list[int]:
         field = holder.root.fields[name]
+        if field is INT and type(value) is int and -(1 << 63) <= value < 1 << 63:
+            return [value]
         if name not in holder.root.embeds or not isinstance(field, Object):
             return self.words_of(value, field)
         if type(value) is Items:
@@ -141,10 +143,16 @@ class Image:
         parts = (
             values.parts_of(value) if type(value) is list or not values.is_symbol(value) else None
         )
-        if parts is None or parts.cls is not field.cls or (id(value), field.root) in self._placed:
+        if parts is None or parts.cls is not field.cls:
             raise Misfit
-        self._placed[id(value), field.root] = value, None
+        self.embed(value, field)
         return self._contents(field, parts.values) or [0]
+
+    def embed(self, value: Any, held: Any) -> None:
+        """Note that an object lies inside another, so that nothing else may hold it."""
+        if (id(value), held.root) in self._placed:
+            raise Misfit
+        self._placed[id(value), held.root] = value, None
 
     def _items(self, items: Items, wanted: Type) -> list[int]:
         if not isinstance(wanted, Object) or wanted.cls is not Buffer:
