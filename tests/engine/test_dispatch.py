@@ -1,7 +1,5 @@
 """Dispatch is a pure function, and the plan that it shows is the one that runs."""
 
-import dataclasses
-
 import pytest
 
 import outply
@@ -35,7 +33,7 @@ PLAIN = GameInfo(title="Plain")
     ],
 )
 def test_the_choice_and_its_reason(facts, options, exact, algorithm, reason):
-    game = dataclasses.replace(PLAIN, **facts)
+    game = PLAIN._replace(**facts)
     plan = dispatch(game, Settings().updated(options), exact=exact)
     assert plan.algorithm == algorithm and reason in str(plan)
     assert all(callable(search_job._step(name)) for name in plan.steps)

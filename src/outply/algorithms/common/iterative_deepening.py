@@ -74,7 +74,7 @@ class Deepening:
 
     def deepen(self, until: float = math.inf, pause: float = FIRST_PAUSE_NODES) -> bool:
         """Finish a depth, and more while `pause` nodes are not reached. False if `until` are."""
-        runner, depth = self._runner, self.depth
+        runner, depth, pause = self._runner, self.depth, pause * (len(self._moves) > 1)
         runner.set_root(self._state)
         while True:
             try:
