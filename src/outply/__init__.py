@@ -4,6 +4,7 @@ import importlib
 import typing
 
 from outply.core import learned as _learned
+from outply.core.bounded_wins import BoundedWins as BoundedWins
 from outply.core.game import CHANCE, Game
 from outply.core.history import History
 from outply.engine.engine import Engine, perft, plan, search, solve

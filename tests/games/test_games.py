@@ -175,6 +175,7 @@ def test_connect4_hooks_tell_the_truth(width, height):
         assert low <= utility <= high
         assert best in [outcomes[move] for move in state.candidate_moves()]
         assert not utility or state.soonest_win(int(utility < 0)) <= abs(rest)
+        assert not utility or state.latest_win(int(utility < 0)) >= abs(rest)
         assert by_key.setdefault(state.table_key(), best) == best
         return best
 

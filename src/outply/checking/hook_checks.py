@@ -9,6 +9,7 @@ from outply.checking import position_checks
 from outply.checking.report import Finding, Route, bad_method, names_of
 from outply.checking.sample_positions import Explorer, Playout
 from outply.core import fields, hooks
+from outply.core.bounded_wins import latest_win
 from outply.core.game import CHANCE, Game, defines
 from outply.runtime import chance, scores
 from outply.runtime.scores import Score
@@ -127,6 +128,11 @@ class _HookChecker:
         if plies and (soonest := hooks.soonest_win(state, int(value < 0))) > plies:
             problem = f"is {soonest}, but {hooks.player_names(state)[value < 0]} wins in {plies}"
             self._note("soonest_win", problem, "Never return more than the truth.", route)
+        promised = least if value > 0 else most
+        if plies and promised == value and (latest := latest_win(state, int(value < 0))) < plies:
+            if defines(type(state), "latest_win"):
+                problem = f"is {latest}, but the win takes {plies} plies"
+                self._note("latest_win", problem, "Never return less than the truth.", route)
         if state.turn != CHANCE and not any(x in best_moves for x in hooks.candidate_moves(state)):
             problem = f"leaves out every best move, such as {hooks.move_name(state, best_moves[0])}"
             self._note("candidate_moves", problem, "Keep a fastest win, or a slowest loss.", route)

@@ -46,6 +46,7 @@ HOOKS = (
     "candidate_moves",
     "value_bounds",
     "soonest_win",
+    "latest_win",
     "max_plies_left",
     "endgame_index",
     "plies_to_spare",

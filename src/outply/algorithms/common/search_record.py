@@ -12,6 +12,7 @@ from outply.runtime.workspace import fixed
 class Search(Ordering, Variations, Repetitions):
     has_candidates: Trait
     has_bounds: Trait
+    has_latest: Trait
     has_endgames: Trait
     has_network: Trait
 
@@ -39,6 +40,7 @@ def traits_of(game: type[Game]) -> dict[str, bool]:
         "has_priorities": defines(game, "move_priority"),
         "has_candidates": defines(game, "candidate_moves"),
         "has_bounds": defines(game, "value_bounds"),
+        "has_latest": defines(game, "latest_win"),
         "has_endgames": defines(game, "endgame_index"),
         "has_network": has_network(game),
         "may_cycle": not defines(game, "max_plies_left"),

@@ -16,6 +16,7 @@ from outply.algorithms.common import move_ordering, repetition
 from outply.algorithms.common.search_record import Search
 from outply.algorithms.solver import lemmas
 from outply.core import hooks
+from outply.core.bounded_wins import latest_win
 from outply.core.game import UNBOUNDED_PLIES, Game
 from outply.runtime import abdada, nodes, scores, tablebase_probe, workspace
 from outply.runtime import transposition_table as table
@@ -103,12 +104,12 @@ def _prove_moves(
     """A bound on the best of some moves, and that move's place. A child shares its move's slot."""
     side = int(work.states[slot].turn)
     best, place, end = _make_children(work, slot, ply, first, count, cut)
-    if not above(best, cut):
-        best, place, end = _look_up_children(work, side, first, end, cut, best)
-    if end > first + 1:
+    if end > first + 1:  # Meanwhile the children's buckets arrive from memory.
         if work.has_endgames:
             table_move = _quickest(work, side, first, end, table_move)
         move_ordering.rank(work, slot, ply, first, end, table_move, not work.has_priorities)
+    if not above(best, cut):
+        best, place, end = _look_up_children(work, side, first, end, cut, best)
     tried = 0
     while first + tried < end and not above(best, cut):
         place = move_ordering.pick(work, first + tried, end)
@@ -153,16 +154,15 @@ def _make_children(
     for place in range(count):
         child = nodes.make_child(work, slot, first + place, first + place, ply)
         while True:
-            low, high = _bounds(work, child, side, 1 + work.forced[first + place])
-            is_open = above(cut, low) & above(high, cut)
-            if not (is_open and work.has_candidates):
+            bound = _bound(work, child, side, 1 + work.forced[first + place], cut)
+            if bound != cut or not work.has_candidates:
                 break
             if not nodes.play_if_forced(work, child, first + place, first + count):
                 break
-        if not is_open:
-            if above(low, cut):
-                return low, place, first
-            best = scores.better(best, high)
+        if bound != cut:
+            if above(bound, cut):
+                return bound, place, first
+            best = scores.better(best, bound)
             continue
         table.identify(work, first + place)
         work.ranks[end] = move_ordering.unranked(place)
@@ -212,34 +212,45 @@ def _from_child(work: Proof, child: int, side: int, score: Score) -> Score:
     return score if work.states[child].turn == side else scores.flip(score)
 
 
-def _bounds(work: Proof, state: Game, side: int, plies: int) -> tuple[Score, Score]:
-    """The least and the most that `side` gets from a position `plies` away, without a search."""
+def _bound(work: Proof, state: Game, side: int, plies: int, cut: Score) -> Score:
+    """For `side`, of a position `plies` away: a floor above the cut, a ceiling below, or the cut.
+
+    It takes no search, and asks how long a result takes only if its utility is that of the cut.
+    """
     if state.is_over():
-        score = scores.earlier(nodes.result(work, state, side), plies)
-        return score, score
+        return scores.earlier(nodes.result(work, state, side), plies)
     nodes.mover(work, state)
     if work.has_endgames:
         certainty, score = tablebase_probe.look_up(work.tablebase, state, side)
         if certainty != tablebase_probe.UNKNOWN:
             score = scores.earlier(score, plies)
             other = score if certainty == tablebase_probe.SURE else scores.DRAW
-            return (other, score) if score[0] > 0 else (score, other)
+            low, high = (other, score) if score[0] > 0 else (score, other)
+            return low if above(low, cut) else high if above(cut, high) else cut
     least, most = work.least_utility, work.most_utility
     if work.has_bounds:
-        low, high = hooks.value_bounds(state)
-        least, most = max(least, float(low)), min(most, float(high))
+        for_min, for_max = hooks.value_bounds(state)
+        least, most = max(least, float(for_min)), min(most, float(for_max))
     if side:
         least, most = -most, -least
-    return scores.flip(_ceiling(state, 1 - side, -least, plies)), _ceiling(state, side, most, plies)
+    if least >= cut[0]:
+        floor = scores.flip(_ceiling(work, state, 1 - side, -least, plies))
+        if above(floor, cut):
+            return floor
+    if most <= cut[0]:
+        ceiling = _ceiling(work, state, side, most, plies)
+        if above(cut, ceiling):
+            return ceiling
+    return cut
 
 
-def _ceiling(state: Game, player: int, utility: float, plies: int) -> Score:
+def _ceiling(work: Proof, state: Game, player: int, utility: float, plies: int) -> Score:
     """The best score for `player` that has this utility."""
     if utility > 0:
         return (utility, -float(plies + hooks.soonest_win(state, player)))
     if utility == 0:
         return scores.DRAW
-    left = hooks.max_plies_left(state)
+    left = latest_win(state, 1 - player) if work.has_latest else hooks.max_plies_left(state)
     return (utility, float(plies + left) if left < UNBOUNDED_PLIES else math.inf)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from outply.core.bounded_wins import BoundedWins
 from outply.games.connect4.rules import EMPTY_KEY, Rules
 
 # What a move is worth for ordering. Fitted to make the solver's trees small.
@@ -10,7 +11,7 @@ _OWN_ROW, _WASTES_THREAT = 8, -115
 _OFF_CENTRE, _OFF_MIDDLE, _HIGHER = -10, -4, 8
 
 
-class Strategy(Rules):
+class Strategy(Rules, BoundedWins):
     def evaluate(self) -> int:
         """Threats, above all on rows that will fall to their owner, and stones in open lines."""
         theirs = self.mine ^ self.taken
@@ -89,33 +90,52 @@ class Strategy(Rules):
             return 1 if self.playable() & self.my_wins else 3
         return 4 if self._safe_cells() else 2
 
+    def latest_win(self, player: int) -> int:
+        """Against the follow-up, the loser can fill every cell below the threats, but no more."""
+        if player == self.turn or self.playable() & self.my_wins:
+            return self.max_plies_left()
+        if not self._safe_cells():
+            return 2
+        if self._most_against_follow_up() >= 0:
+            return self.max_plies_left()
+        empty, ends = self.board ^ self.taken, self.their_wins & self._claimed()
+        return (empty & self._below(ends)).bit_count() + (ends != 0)
+
     def value_bounds(self) -> tuple[int, int]:
         is_lost = not (self._safe_cells() | self.playable() & self.my_wins)
         most = -1 if is_lost else self._most_against_follow_up()
         return (-most, 1) if self.turn else (-1, most)
 
     def _most_against_follow_up(self) -> int:
-        """The mover's best result if the opponent answers every move on top of it (after Allis).
+        """The mover's best result if the opponent answers every move on top of it (after Allis)."""
+        claimed, empty = self._claimed(), self.board ^ self.taken
+        if empty.bit_count() & 1 and not self._odd_threats():
+            return 1
+        if self._has_line(self.mine | empty & ~claimed & self._below(self.their_wins & claimed)):
+            return 1
+        return -1 if self._has_line(self.mine ^ self.taken | claimed) else 0
+
+    def _claimed(self) -> int:
+        """The cells that fall to the opponent by the follow-up.
 
         Pair off each column's empty cells from the top. The follower gets the upper cell of every
         pair. A lowest cell left over pairs with another column's, so the mover may get any of them.
         With an odd number of empty cells one column must pair the other way, and that works only
         where it leads up to a cell that wins for the follower.
         """
-        empty, playable = self.board ^ self.taken, self.playable()
-        claimed = self.top_rows
-        if empty.bit_count() & 1:
-            threats = self.their_wins & ~claimed & ~playable
-            if not threats:
-                return 1
-            claimed ^= self.column_cells(self.column_of(threats & -threats))
-        claimed &= empty & ~playable
-        # Nothing above a claimed cell that wins is ever played.
-        ends = self.their_wins & claimed
-        reachable = (ends | self.bottom << self.height) - self.bottom
-        if self._has_line(self.mine | empty & ~claimed & reachable):
-            return 1
-        return -1 if self._has_line(self.mine ^ self.taken | claimed) else 0
+        empty, rows = self.board ^ self.taken, self.top_rows
+        threats = self._odd_threats() if empty.bit_count() & 1 else 0
+        if threats:
+            rows ^= self.column_cells(self.column_of(threats & -threats))
+        return rows & empty & ~self.playable()
+
+    def _odd_threats(self) -> int:
+        return self.their_wins & ~self.top_rows & ~self.playable()
+
+    def _below(self, ends: int) -> int:
+        """The cells of each column as far as the first of these, which would end the game."""
+        stops = ends | self.bottom << self.height
+        return (stops - self.bottom) & ~stops
 
     def _has_line(self, stones: int) -> bool:
         lines = 0
