@@ -23,7 +23,7 @@ from outply.runtime import transposition_table as table
 from outply.runtime.scores import Score, above
 from outply.runtime.workspace import ROOT_MOVE, halt
 
-_NODES_BETWEEN_LOOKS = 200
+_NODES_BETWEEN_LOOKS = 40
 _NEVER = 1 << 62
 
 
