@@ -9,7 +9,8 @@ from outply.native import primitives
 from outply.runtime import nodes, scores, workspace
 from outply.runtime.workspace import halt
 
-_BUSY_VISITS, _LONGEST_TALLY = 128, 128
+_LONGEST_TALLY = 256
+NO_LOSS = 1 << 30
 _NODE, _COUNT, _SUM = range(3)
 
 
@@ -18,16 +19,39 @@ def back_up(work: Simulator, depth: int, result: float) -> None:
     work.lowest, work.highest = min(work.lowest, value), max(work.highest, value)
     for ply in range(depth + 1):
         node = work.path[ply]
-        if work.is_shared and tree.whole(work, node, VISITS) >= _BUSY_VISITS:
+        if not work.busy_visits:
+            work.nodes[node * work.stride + VISITS] += 1
+            _average(work, node, 1, value, tree.whole(work, node, VISITS))
+        elif ply < work.first_loss:
             _tally(work, node, value)
         else:
-            _count(work, node, 1, value)
+            _count(work, node, 1 - tree.VIRTUAL_LOSS, value)
+    work.first_loss = NO_LOSS
     if work.has_rave:
         _update_rave(work, depth, value)
 
 
-def _count(work: Simulator, node: int, visits: int, mean: float) -> None:
-    total = work.nodes[node * work.stride + VISITS] = tree.whole(work, node, VISITS) + visits
+def add_virtual_loss(work: Simulator, node: int, depth: int) -> None:
+    """Below the busy nodes, where one thread's choice would otherwise be that of all."""
+    if work.first_loss < depth or tree.visits(work, node) < work.busy_visits:
+        work.first_loss, work.last_loss = min(work.first_loss, depth), depth
+        primitives.add_shared(work.nodes, node * work.stride + VISITS, tree.VIRTUAL_LOSS)
+
+
+def undo_virtual_losses(work: Simulator) -> None:
+    """Those of a simulation that was cut short."""
+    for ply in range(work.first_loss, work.last_loss + 1):
+        primitives.add_shared(work.nodes, work.path[ply] * work.stride + VISITS, -tree.VIRTUAL_LOSS)
+    work.first_loss = NO_LOSS
+
+
+def _count(work: Simulator, node: int, change: int, mean: float) -> None:
+    before = primitives.add_shared(work.nodes, node * work.stride + VISITS, change)
+    most = tree.VIRTUAL_LOSS - 1
+    _average(work, node, change & most, mean, before + change & most)
+
+
+def _average(work: Simulator, node: int, visits: int, mean: float, total: int) -> None:
     old, share = tree.real(work, node, MEAN), visits / float(total)
     # A proof's mean may be infinite, and another thread writes that before the link.
     if not tree.is_proved(tree.whole(work, node, LINK)) and abs(old) < math.inf:
@@ -43,7 +67,9 @@ def _tally(work: Simulator, node: int, value: float) -> None:
     work.tallies[at + _COUNT] += 1
     total = primitives.bits_to_float(work.tallies[at + _SUM]) + value / _LONGEST_TALLY
     work.tallies[at + _SUM] = primitives.float_to_bits(total)
-    if work.tallies[at + _COUNT] >= min(tree.whole(work, node, VISITS) >> 5, _LONGEST_TALLY):
+    if work.tallies[at + _COUNT] >= min(
+        4 * tree.visits(work, node) // work.busy_visits, _LONGEST_TALLY
+    ):
         _flush(work, at)
 
 
@@ -56,7 +82,7 @@ def _flush(work: Simulator, at: int) -> None:
 
 
 def flush_tallies(work: Simulator) -> None:
-    for place in range(TALLIES if work.is_shared else 0):
+    for place in range(TALLIES if work.busy_visits else 0):
         _flush(work, place * TALLY_WORDS)
 
 

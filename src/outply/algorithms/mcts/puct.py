@@ -2,7 +2,7 @@
 
 import math
 
-from outply.algorithms.mcts import backup, playout, tree
+from outply.algorithms.mcts import backup, playout, selection, tree
 from outply.algorithms.mcts.tree import MEAN, VISITS, WEIGHT, Simulator
 from outply.core import hooks
 from outply.core.game import CHANCE, Game
@@ -21,12 +21,14 @@ _FIRST_PLAY_REDUCTION = 0.2
 def choose(work: Simulator, node: int, link: int, side: int) -> int:
     """The greatest mean for the mover, plus a bonus by the prior that fades with use."""
     sign, first = -1.0 if side else 1.0, tree.first_of(link)
-    reach = _EXPLORATION * work.network_scale * math.sqrt(float(tree.whole(work, node, VISITS)))
+    reach = _EXPLORATION * work.network_scale * math.sqrt(float(tree.visits(work, node)))
     untried = sign * tree.real(work, node, MEAN) - _FIRST_PLAY_REDUCTION * work.network_scale
     best, chosen = -math.inf, first
     for child in range(first, first + tree.count_of(link)):
         visits, worth = tree.whole(work, child, VISITS), sign * tree.real(work, child, MEAN)
         if not tree.is_proved(tree.whole(work, child, tree.LINK)):
+            if visits >= tree.VIRTUAL_LOSS:
+                worth, visits = selection.with_losses(work, child, worth, -work.network_scale, 0)
             bonus = reach * tree.real(work, child, WEIGHT)
             worth = worth + bonus / (visits + 1.0) if visits else untried + bonus
         if worth > best:

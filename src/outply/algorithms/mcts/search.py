@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from outply.algorithms.common.answer import Answer
-from outply.algorithms.mcts import playout, simulation, tree, tree_reuse
+from outply.algorithms.mcts import backup, playout, simulation, tree, tree_reuse
 from outply.algorithms.mcts.tree import ROOT, Simulator
 from outply.core import fields, hooks
 from outply.core.game import (
@@ -31,6 +31,7 @@ from outply.runtime.table_memory import table_words
 _KEPT_SHARE = 1.25
 """For a moment, the old tree and a quarter of a new one both take memory."""
 _SLOT_BYTES = 32 << 20
+_BUSY_VISITS_PER_THREAD = 64
 _NO_LIMIT = 1 << 62
 
 
@@ -74,7 +75,8 @@ class PlayoutRunner(Runner[Simulator]):
         work.states[tree.START] = self._state
         work.move_room = 512
         work.moves, work.route = backend.new_moves(work.move_room), backend.new_moves(plies)
-        work.path, work.sides, work.codes = (new_words(plies) for _ in range(3))
+        work.path, work.sides, work.codes, work.holds = (new_words(plies + 1) for _ in range(4))
+        work.first_loss = backup.NO_LOSS
         if has_network(type(self._state)):
             network = network_of(type(self._state))
             work.terms, work.layer_count = new_words(TERM_WORDS), len(network.layers)
@@ -132,7 +134,8 @@ class MonteCarloSearch:
             work.nodes, work.tree_moves = search_tree.nodes, search_tree.moves
             work.used, work.capacity = search_tree.used, search_tree.capacity
             work.least_utility, work.most_utility = utilities
-            work.is_shared, work.has_met_chance = thread_count > 1, has_chance
+            work.busy_visits = _BUSY_VISITS_PER_THREAD * thread_count * (thread_count > 1)
+            work.has_met_chance = has_chance
             work.tallies = new_words(tree.TALLIES * tree.TALLY_WORDS)
             work.firsts = new_words(tree.RAVE_CODES)
         self._leader = self._team[0]
@@ -203,7 +206,8 @@ class MonteCarloSearch:
         return self._real(ROOT, tree.PROOF if self.is_proved else tree.MEAN)
 
     def _word(self, node: int, word: int) -> int:
-        return self._tree.nodes[node * self._stride + word]
+        found = self._tree.nodes[node * self._stride + word]
+        return found % tree.VIRTUAL_LOSS if word == tree.VISITS else found
 
     def _real(self, node: int, word: int) -> float:
         return float(self._reals[node * self._stride + word])

@@ -22,21 +22,36 @@ def choose(work: Simulator, node: int, link: int, side: int) -> int:
     sign, scale = -1.0 if side else 1.0, work.highest / 2 - work.lowest / 2
     scale = scale if scale > 0 else 1.0
     constant = _RAVE_EXPLORATION if work.has_rave else EXPLORATION
-    reach = constant * scale * math.sqrt(_rough_log(tree.whole(work, node, VISITS) + 2))
-    first = tree.first_of(link)
+    reach = constant * scale * math.sqrt(_rough_log(tree.visits(work, node) + 2))
+    first, loss = tree.first_of(link), -work.highest if side else work.lowest
     best, chosen = -math.inf, first
     for child in range(first, first + tree.count_of(link)):
         visits, worth = tree.whole(work, child, VISITS), sign * tree.real(work, child, MEAN)
         if not tree.is_proved(tree.whole(work, child, tree.LINK)):
             if work.has_priors or work.has_rave:
-                worth = _blended_mean(work, child, sign, scale) + reach / math.sqrt(visits + 1.0)
+                worth = _blended_mean(work, child, sign, scale)
+                if visits >= tree.VIRTUAL_LOSS:
+                    worth, visits = with_losses(work, child, worth, loss, _EVEN_VISITS)
+                worth += reach / math.sqrt(visits + 1.0)
             elif visits:
+                if visits >= tree.VIRTUAL_LOSS:
+                    worth, visits = with_losses(work, child, worth, loss, 0)
                 worth += reach * _rough_inverse_root(visits)
             else:
                 return child
-        if worth > best:
-            best, chosen = worth, child
+        chosen = child if worth > best else chosen
+        best = max(best, worth)
     return chosen
+
+
+def with_losses(
+    work: Simulator, child: int, mean: float, loss: float, imagined: int
+) -> tuple[float, int]:
+    """A mean and its visits, as if the threads below had lost, so that others go elsewhere."""
+    losses = max(tree.virtual_losses(work, child), 1)
+    visits = tree.visits(work, child) + losses
+    share = losses / (visits + imagined)
+    return mean + (min(loss, mean) * share - mean * share), visits
 
 
 def _rough_log(number: int) -> float:
@@ -54,7 +69,7 @@ def _rough_inverse_root(number: int) -> float:
 
 def _blended_mean(work: Simulator, child: int, sign: float, scale: float) -> float:
     """The mean, with the prior's imagined playouts, and leaning on RAVE while visits are few."""
-    visits, prior = float(tree.whole(work, child, VISITS)), tree.real(work, child, WEIGHT)
+    visits, prior = float(tree.visits(work, child)), tree.real(work, child, WEIGHT)
     imagined, middle = _EVEN_VISITS + abs(prior), work.highest / 2 + work.lowest / 2
     total = sign * (visits * tree.real(work, child, MEAN) + imagined * middle) + prior * scale
     count = visits + imagined

@@ -3,7 +3,7 @@
 import math
 
 from outply.algorithms.mcts import backup, playout, puct, selection, tree
-from outply.algorithms.mcts.tree import LINK, MEAN, PROOF, ROOT, VISITS, Simulator
+from outply.algorithms.mcts.tree import LINK, MEAN, PROOF, ROOT, Simulator
 from outply.core import hooks
 from outply.core.game import CHANCE, Game
 from outply.native import primitives
@@ -11,6 +11,7 @@ from outply.runtime import rng, workspace
 from outply.runtime.workspace import halt
 
 BACKED_UP = -1
+_HOLD_BITS, _LONGEST_HOLD = 6, 31
 _CHUNK_NODES = 2048
 _EXPANSION_VISITS, _RAVE_EXPANSION_VISITS = 4, 6
 """The playouts that a leaf gets before it is expanded, while memory is plentiful."""
@@ -19,6 +20,7 @@ _EXPANSION_VISITS, _RAVE_EXPANSION_VISITS = 4, 6
 def simulate(work: Simulator) -> None:
     """The kernel. With a `limit` of 0 it only expands the root, and flushes its tallies."""
     work.status = workspace.RUNNING
+    backup.undo_virtual_losses(work)
     if not tree.count_of(tree.link(work, ROOT)):
         work.path[0] = ROOT
         state = playout.begin(work)
@@ -45,8 +47,11 @@ def _simulate_once(work: Simulator) -> None:
 
 def descend(work: Simulator, state: Game, node: int, depth: int) -> int:
     """The depth of a leaf that needs a value, whose state is the working one; or BACKED_UP."""
+    is_retraced = True
     while True:
         work.path[depth] = node
+        if work.busy_visits:
+            backup.add_virtual_loss(work, node, depth)
         link = tree.link(work, node)
         if tree.is_proved(link):
             break
@@ -65,12 +70,19 @@ def descend(work: Simulator, state: Game, node: int, depth: int) -> int:
             backup.back_up(work, depth, 0.0)
             return BACKED_UP
         side = work.sides[depth] = playout.mover(work, state)
+        last = work.path[depth + 1]
         if side == CHANCE:
             node = selection.sample(work, link)
         elif work.has_network:
             node = puct.choose(work, node, link, side)
+        elif work.holds[depth] and not tree.is_proved(tree.link(work, last)):
+            work.holds[depth], node = work.holds[depth] - 1, last
         else:
+            # One more result hardly changes a move that has had many, so the choice holds a while.
             node = selection.choose(work, node, link, side)
+            work.holds[depth] = min(tree.visits(work, node) >> _HOLD_BITS, _LONGEST_HOLD)
+        is_retraced &= node == last
+        work.holds[depth + 1] *= is_retraced
         work.route[depth] = work.tree_moves[node]
         state, depth = playout.advance(work, state, side), depth + 1
     backup.back_up(work, depth, tree.real(work, node, MEAN))
@@ -86,7 +98,7 @@ def _should_expand(work: Simulator, node: int) -> bool:
     if work.next_node > work.capacity >> 2:
         threshold <<= 8 * work.next_node // work.capacity - 1
     threshold -= int(work.has_network)
-    return tree.whole(work, node, VISITS) >= threshold and work.next_node < work.capacity
+    return tree.visits(work, node) >= threshold and work.next_node < work.capacity
 
 
 def expand(work: Simulator, state: Game, node: int) -> bool:

@@ -1,8 +1,8 @@
 """The MCTS tree, which all threads share, and the record of each thread.
 
 A node is a few words, and the move that leads to it has the same place in `tree_moves`. A node's
-children lie side by side. Values are from MAX's side. Threads take no lock: a race can lose a
-visit, but a link is published only after all that it tells of.
+children lie side by side. Values are from MAX's side. Threads take no lock: a race can blur a
+mean, but a link is published only after all that it tells of.
 """
 
 from outply.native import primitives
@@ -23,6 +23,9 @@ BUSY = 1 << _FIRST_AT
 MAX_NODES = 1 << 27
 ROOT = 0
 
+VIRTUAL_LOSS = 1 << 48
+"""Above its visits, a node counts the threads that are now below it."""
+
 RAVE_CODES = 1 << 12
 TALLIES, TALLY_WORDS = 512, 4
 START, WORKING = 0, 1
@@ -41,7 +44,8 @@ class Simulator(Record):
 
     simulations: int
     limit: int
-    is_shared: int
+    busy_visits: int
+    """From so many on, threads keep off a node's memory. It is 0 for a thread that is alone."""
     rng_state: int
     has_met_chance: int
 
@@ -71,6 +75,11 @@ class Simulator(Record):
     max_plies: int
     route: Moves
     path: Words
+    holds: Words
+    """At each ply: how many more simulations take the same move there without a choice."""
+    first_loss: int
+    last_loss: int
+    """The nodes of the path between these plies have a virtual loss of this thread's."""
     sides: Words
     codes: Words
     firsts: Words
@@ -124,6 +133,14 @@ def link(work: Simulator, node: int) -> int:
 
 def whole(work: Simulator, node: int, word: int) -> int:
     return work.nodes[node * work.stride + word]
+
+
+def visits(work: Simulator, node: int) -> int:
+    return work.nodes[node * work.stride + VISITS] & VIRTUAL_LOSS - 1
+
+
+def virtual_losses(work: Simulator, node: int) -> int:
+    return work.nodes[node * work.stride + VISITS] >> 48
 
 
 def real(work: Simulator, node: int, word: int) -> float:

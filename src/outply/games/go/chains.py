@@ -81,7 +81,7 @@ class Chains(Game):
         """The one liberty that a chain has besides this point; or NOWHERE if it has more."""
         head, touching = self.heads[stone], 0
         for other in self.neighbours(point):
-            touching += BLACK <= self.cells[other] <= WHITE and self.heads[other] == head
+            touching += self.heads[other] == head
         word = self.liberties[head] - touching * _liberty(point)
         count, total = word & (1 << _SUM_AT) - 1, word >> _SUM_AT & (1 << _SQUARES_AT - _SUM_AT) - 1
         is_one = count > 0 and count * (word >> _SQUARES_AT) == total * total
@@ -98,11 +98,11 @@ class Chains(Game):
         self.heads[point] = self.nexts[point] = point
         self.lengths[point], own = 1, 0
         for other in self.neighbours(point):
-            own += _liberty(other) if self.cells[other] == EMPTY else 0
-            self.liberties[self.heads[other]] -= _liberty(point) if self.heads[other] else 0
+            own += _liberty(other) * (self.cells[other] == EMPTY)
+            self.liberties[self.heads[other]] -= _liberty(point) * (self.heads[other] != NOWHERE)
         self.liberties[point] = own
         for other in self.neighbours(point):
-            if self.cells[other] == colour and self.heads[other] != self.heads[point]:
+            if (self.cells[other] == colour) & (self.heads[other] != self.heads[point]):
                 self._join(self.heads[other], self.heads[point])
 
     def _join(self, head: int, joining: int) -> None:
@@ -124,7 +124,7 @@ class Chains(Game):
             self._vacate(stone, colour)
             self.heads[stone] = NOWHERE
             for other in self.neighbours(stone):
-                self.liberties[self.heads[other]] += _liberty(stone) if self.heads[other] else 0
+                self.liberties[self.heads[other]] += _liberty(stone) * (self.heads[other] != 0)
             stone = self.nexts[stone]
 
     def _vacate(self, point: int, colour: int) -> None:

@@ -155,8 +155,13 @@ class Playouts(Rules):
 
     def _answer_to_atari(self, point: int) -> int:
         """Capture a chain at or beside the point, or save one: the largest that can be."""
-        best, most = NOWHERE, 0
-        for stone in (point, point - 1, point + 1, point - self.stride, point + self.stride):
+        best, most, is_any = NOWHERE, 0, False
+        stones = point, point - 1, point + 1, point - self.stride, point + self.stride
+        for stone in stones:  # There is seldom any, and one branch is guessed better than ten.
+            is_any |= (self.heads[stone] != NOWHERE) & self.is_in_atari(stone)
+        if not is_any:
+            return NOWHERE
+        for stone in stones:
             if self.heads[stone] and self.is_in_atari(stone):
                 if self.lengths[self.heads[stone]] > most:
                     is_own = self.cells[stone] == BLACK + self.turn
@@ -193,8 +198,9 @@ class Playouts(Rules):
         found = count = 0
         for row in (centre - self.stride, centre, centre + self.stride):
             for point in (row - 1, row, row + 1):
-                if self.cells[point] == EMPTY and is_urgent(self.around[point]):
-                    found, count = found << 9 & (1 << 54) - 1 | point, min(count + 1, 6)
+                is_wanted = (self.cells[point] == EMPTY) & is_urgent(self.around[point])
+                found = found << 9 * is_wanted & (1 << 54) - 1 | point * is_wanted
+                count = min(count + is_wanted, 6)
         start = roll * count >> 10
         for turn in range(start, start + count):
             point = found >> 9 * (turn - count if turn >= count else turn) & 511

@@ -48,7 +48,7 @@ class Rules(Chains):
         self.held[move] |= colour
         self.put(move, colour)
         for other in self.neighbours(move):
-            if self.cells[other] == EDGE - colour and not self.liberties[self.heads[other]]:
+            if (self.cells[other] == EDGE - colour) & (self.liberties[self.heads[other]] == 0):
                 if 3 <= self.lengths[self.heads[other]] <= 6:
                     self.vital = self._middle_of(other)
                 self.take(other)
