@@ -12,6 +12,7 @@ from outply.errors import OutplyError, source_line
 from outply.native.compiled import CompiledBackend
 from outply.native.compiler.lib.intrinsics import COPYING
 from outply.native.program import Backend
+from outply.native.record import new_words
 from outply.native.refusal import Place
 from outply.runtime import threads
 from outply.runtime.budget import Budget, Exhausted
@@ -63,5 +64,6 @@ class Profile(Job[tuple[SlowLine, ...]]):
             runner.set_root(self._state)
             with contextlib.suppress(Exhausted, OutplyError):
                 while moves := list(self._state.moves()):
-                    runner.run(kernel.count_move, moves[:1], depth=_DEPTH)
+                    runner.configure(drawn=new_words(1), ticket=0)
+                    runner.run(kernel.count_sequences, moves[:1], depth=_DEPTH)
             return runner.nodes

@@ -127,6 +127,7 @@ def perft(
     position: a.Position = None,
     moves: a.Moves = None,
     parameters: a.Parameters = None,
+    threads: Annotated[int | None, typer.Option(help="By default, one for each core.")] = None,
     interpret: a.Interpret = False,
     as_json: a.Json = False,
 ) -> None:
@@ -147,7 +148,8 @@ def perft(
 
         outply.perft(state, min(length, 1), interpret=interpret)  # Compiles, off the clock.
         started = time.perf_counter()
-        count, complete = outply.perft(state, length, interpret=interpret, progress=show), True
+        count = outply.perft(state, length, threads=threads, interpret=interpret, progress=show)
+        complete = True
     seconds = time.perf_counter() - started
     if as_json:
         say(to_json({"depth": length, "count": count, "complete": complete, "seconds": seconds}))

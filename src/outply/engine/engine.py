@@ -166,6 +166,7 @@ def perft(
     state: Game,
     depth: int,
     *,
+    threads: int | None = None,
     interpret: bool = False,
     progress: Callable[[int], None] | None = None,
 ) -> int:
@@ -174,4 +175,4 @@ def perft(
     from outply.runtime.workspace import MAX_PLIES
 
     depth = whole_number("depth", depth, 0, MAX_PLIES)
-    return PerftJob(state, depth, interpret, progress).run()
+    return PerftJob(state, depth, threads, interpret, progress).run()

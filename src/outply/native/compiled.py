@@ -62,7 +62,7 @@ class CompiledBackend:
         if self._has_views(state):
             raise Refusal("two of its fields are views of one array", "Make one a property.")
         self._number, code = self._find_code(may_compile)
-        self._facts, self._linker, self._sizes = code
+        self._facts, self._linker, self._sizes, self._wider_ints = code
         self._figures: dict[str, int] = self._facts["layout"]
         if not self._sizes:
             self._sizes |= self._sampled_sizes()
@@ -115,6 +115,8 @@ class CompiledBackend:
             if known is None and not may_compile:
                 raise LookupError
             code = known or self._source.compile(number)
+            if code.wider_ints:
+                code = self._source.compile(number, dict(code.wider_ints))
             try:
                 self._adopt(code.facts)
             except Misfit:
@@ -252,8 +254,9 @@ class CompiledBackend:
         return self._refusal(trap)
 
     def _widened(self, site: str, bits: int) -> Outgrown:
+        """The next backend compiles, since that must not use up the time of this search."""
         known = self._facts["widths"]
-        self._source.compile(self._number, known | {site: max([bits, *known.values()])})
+        self._wider_ints |= known | {site: max([bits, *known.values()])}
         return Outgrown()
 
     def _enlarged(self, filling: int) -> Refusal | Outgrown:

@@ -27,6 +27,8 @@ class Code(NamedTuple):
     linker: Any
     sizes: dict[int, int]
     """The words that a state and a move may point to. They grow when a search finds them short."""
+    wider_ints: dict[str, int]
+    """The widths with which it must be compiled again, if a search has found its ints short."""
 
 
 _loaded = LruCache[str, Code](64)
@@ -113,4 +115,4 @@ class CodeSource:
 
 
 def _linked(entry: cache.Entry) -> Code:
-    return Code(entry.facts, entry.code and object_loader.link(entry.code), {})
+    return Code(entry.facts, entry.code and object_loader.link(entry.code), {}, {})

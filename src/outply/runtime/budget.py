@@ -15,6 +15,11 @@ class Exhausted(Exception):
     """The search was stopped, or has used all its time or nodes."""
 
 
+def share_of(limit: float, thread: int, thread_count: int) -> int:
+    """One thread's part of a limit, which may be infinite. The parts add up to the whole."""
+    return (int(min(limit, 1 << 62)) + thread_count - 1 - thread) // thread_count
+
+
 class Budget:
     def __init__(self, seconds: float | None, nodes: int | None) -> None:
         self.seconds = math.inf if seconds is None else seconds

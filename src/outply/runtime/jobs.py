@@ -85,7 +85,7 @@ class Job(BaseJob, abc.ABC, Generic[T]):
                     spares.append(backend)
                 return found
             except Outgrown:
-                continue
+                self._budget.begin_preparing()
             except Refusal as refusal:
                 watch.require_unchanged()  # That is an error, and no cause for a warning.
                 _warn(self._state, refusal, rules)

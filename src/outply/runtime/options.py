@@ -34,6 +34,8 @@ Depth 3 is left out: an odd depth hopes too much of its last move, and can lose 
 LEVEL_SIMULATIONS = (6, 15, 40, 100, 250, 600, 1_500, 4_000, 10_000, None)
 _INTERPRETED_IN_FULL = 4_000
 DEFAULT_SECONDS = 1.0
+_SECONDS_PER_THREAD = 0.004
+"""A search takes no more threads than it has time to start."""
 MAX_MEMORY_MB = 1 << 20
 
 
@@ -172,8 +174,9 @@ class Settings:
 
     def thread_count(self, *, compiled: bool) -> int:
         """A limit on work promises the same result each time, and that takes a single thread."""
-        is_timed = (self.depth, self.nodes) == (None, None)
-        return self.threads or (cores.available() if is_timed and compiled else 1)
+        if self.threads or self.depth or self.nodes or not compiled:
+            return self.threads or 1
+        return int(min(cores.available(), 1 + (self.seconds or math.inf) / _SECONDS_PER_THREAD))
 
     def replaced(self, **values: Any) -> "Settings":
         """`dataclasses.replace`, which would take a tenth of a short search's time."""

@@ -45,9 +45,12 @@ class Runner(Generic[R]):
         work.stop, work.deadline = self.budget.flag, self.budget.deadline
         return work
 
-    def call(self, kernel: Kernel, *team: R) -> bool:
-        """Run a kernel to its end, on a thread for each record. False if a limit stopped it."""
-        while (errors := self._attempt(kernel, team)).count(None) < len(team):
+    def call(self, kernel: Kernel, *team: R, is_led: bool = False) -> bool:
+        """Run a kernel to its end, on a thread for each record. False if a limit stopped it.
+
+        If it `is_led`, only the first thread need end.
+        """
+        while any((errors := self._attempt(kernel, team, is_led=is_led))[: 1 if is_led else None]):
             if not self._recover(team, errors):
                 return False
             with contextlib.suppress(Exhausted):

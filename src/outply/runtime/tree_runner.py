@@ -185,12 +185,19 @@ class TreeRunner(Runner[W]):
         self._memory.account(team, self.nodes - nodes)
         return has_ended
 
-    def run_together(self, kernel: Kernel, moves: Sequence[Any] = (), **settings: Any) -> None:
-        """For a kernel whose threads each have their own part of the work. Raises Exhausted."""
-        self._max_plies = MAX_PLIES
+    def run_together(
+        self, kernel: Kernel, moves: Sequence[Any] = (), *, starts_alone: bool = False
+    ) -> None:
+        """For a kernel whose threads each have their own part of the work. Raises Exhausted.
+
+        It `starts_alone` if the leader could do it all, as it then does with a short piece of work.
+        """
+        count, self._max_plies = self.thread_count, MAX_PLIES
+        until = self.nodes + SOLO_NODES * count if starts_alone and count > 1 else 0
         while True:
             self.budget.release_kernels()
-            team = self._prepared(self.thread_count, _NO_LIMIT, moves, settings)
+            left = until - self.nodes
+            team = self._prepared(1 if left > 0 else count, max(left, 0) or _NO_LIMIT, moves, {})
             if not any(errors := self._attempt(kernel, team)):
                 return
             self._recover(team, errors)

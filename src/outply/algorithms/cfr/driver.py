@@ -5,7 +5,7 @@ import math
 import random
 from typing import Any
 
-from outply.algorithms.cfr import equilibrium
+from outply.algorithms.cfr import equilibrium, sequence_form
 from outply.algorithms.cfr.equilibrium import Equilibrium
 from outply.algorithms.cfr.strategy_table import is_unlearned
 from outply.algorithms.common.answer import Answer
@@ -14,7 +14,7 @@ from outply.core import fields, hooks, views
 from outply.core.game import CHANCE, Game, title_of
 from outply.errors import PositionError
 from outply.native.program import Backend
-from outply.runtime import chance, rule_errors, tree_size
+from outply.runtime import chance, rule_errors, threads, tree_size
 from outply.runtime.budget import Exhausted
 
 SAMPLING_SECONDS = 10.0
@@ -91,6 +91,7 @@ class CfrDriver(Driver[Finding | None]):
 
     def _run_on(self, backend: Backend) -> Finding | None:
         call, settings, first = self._call, self._settings, self._state
+        threads.run(sequence_form.compiled_passes)
         self._budget.forgive_compiling()
         key = backend.identity, fields.key_of(vars(first))
         identity = key, settings.memory_mb, settings.level, self._must
@@ -99,6 +100,7 @@ class CfrDriver(Driver[Finding | None]):
             call.cache.put("cfr", identity, _UNFIT, is_final=True)
             return None
         found = Equilibrium(backend, first) if known is None else known
+        found.thread_count = call.thread_count(backend)
         call.so_far = lambda: self._so_far(found)
         is_dealing = call.state.turn == CHANCE
         try:

@@ -10,21 +10,25 @@ import numpy as np
 
 from outply.algorithms.cfr import external_sampling, record, tree_walk
 from outply.algorithms.cfr.record import Regrets
-from outply.algorithms.cfr.sequence_form import NEVER, Floats, Ints, SequenceForm
+from outply.algorithms.cfr.sequence_form import NEVER, Floats, Ints, SequenceForm, choices_of
 from outply.algorithms.cfr.strategy_table import Entry
 from outply.algorithms.common import infosets
 from outply.core import hooks, views
 from outply.core.game import Game
 from outply.errors import RulesError, UnsuitableGameError
 from outply.native.program import Backend, Program
+from outply.native.record import new_words
 from outply.runtime import rng, rule_errors
-from outply.runtime.budget import Budget, Exhausted
+from outply.runtime.budget import Budget, Exhausted, share_of
 from outply.runtime.runner import Halted, TooDeep
 from outply.runtime.tree_runner import TreeRunner
 
 _NEGLIGIBLE = (1e-2, 1e-3, 1e-4)
 """Probabilities below these are dropped, if that does no harm."""
-_FIRST_BYTES = 4 << 20
+_FIRST_BYTES = 1 << 20
+_SUBTREES_PER_THREAD = 64
+_ENDS_AT_ONCE = 3_000_000
+"""Iterations over so many take a few milliseconds, during which no limit is looked at."""
 
 
 class ImperfectRecall(UnsuitableGameError):
@@ -42,7 +46,8 @@ class Equilibrium:
         self.first, self.compiled = first, backend.compiled
         self._runner = TreeRunner[Regrets](backend, Budget(None, None))
         self._work = self._runner.leader
-        record.new_table(self._work, 0)
+        self.thread_count = 1
+        self._new_table(0, 1)
         self.form: SequenceForm | None = None
         self.value, self.exploitability = math.nan, math.inf
         self.is_done = False
@@ -51,33 +56,51 @@ class Equilibrium:
     def close(self) -> None:
         self._runner.close()
 
-    def _run(self, kernel: Any, state: Game, budget: Budget, **settings: Any) -> None:
-        self._runner.serve(budget)
-        self._runner.set_root(state)
+    def _new_table(self, memory_bytes: float, thread_count: int) -> None:
+        self._runner.configure(**infosets.new_table(memory_bytes, "routes", "ends"))
+        blank = dict.fromkeys(("rounds", "ticket", "next_end", "last_end", "ends_kept"), 0)
+        subtrees = _SUBTREES_PER_THREAD * (thread_count - 1)
+        self._runner.configure(drawn=new_words(1), subtrees=subtrees, **blank)
+
+    def _run(
+        self, kernel: Any, state: Game, budget: Budget, thread_count: int = 1, **settings: Any
+    ) -> None:
+        runner = self._runner
+        runner.serve(budget)
+        runner.set_root(state)
+        runner.configure(**settings)
+        runner.thread_count = thread_count
         try:
-            self._runner.run(kernel, **settings)
+            runner.run_together(kernel)
         except Halted as halted:
             raise self._fault(halted) from None
 
     def flatten(self, budget: Budget, memory_bytes: float) -> bool:
         """False if the tree does not fit. Most fit in a little memory, which is far sooner had."""
-        work = self._work
         for room in sorted({min(_FIRST_BYTES, memory_bytes), memory_bytes}):
-            record.new_table(work, room)
+            count = self.thread_count if room == memory_bytes else 1
+            self._new_table(room, count)
             with contextlib.suppress(Halted, TooDeep):
-                self._run(tree_walk.flatten, self.first, budget)
-                ends = _rows(work.ends, work.end_count, tree_walk.END_WORDS)
-                self.form = SequenceForm(self._sets(), ends)
+                self._run(tree_walk.flatten, self.first, budget, count)
+                ends = self._rows("ends", infosets.ENDS, tree_walk.END_WORDS)
+                self.form = SequenceForm(self._sets(), ends, len(self._choices()))
                 self._judge(0)
                 return True
         return False
 
+    def _rows(self, name: str, counter: int, width: int) -> Ints:
+        count = self._work.counters[counter]
+        return np.asarray(getattr(self._work, name))[: count * width].reshape(count, width)
+
     def _sets(self) -> Ints:
-        return _rows(self._work.sets, self._work.set_count, infosets.SET_WORDS)
+        return self._rows("sets", infosets.SETS, infosets.SET_WORDS)
+
+    def _choices(self) -> Ints:
+        return self._rows("choices", infosets.CHOICES, infosets.CHOICE_WORDS)
 
     @property
     def iterations(self) -> int:
-        return self.form.iterations if self.form else self._work.rounds
+        return self.form.iterations if self.form else sum(x.rounds for x in self._runner.records)
 
     def converge(self, budget: Budget, tolerance: float, limit: float) -> None:
         form = self.form
@@ -85,11 +108,11 @@ class Equilibrium:
         tolerance *= min(form.range, 1) or 1  # Else any strategy would do for small payoffs.
         if self.exploitability < tolerance and self.is_done:
             return
-        limit += form.iterations
+        limit, form.thread_count = limit + form.iterations, self.thread_count
         while self.exploitability >= tolerance and form.iterations < limit and not budget.is_spent:
             until = min(form.iterations + 1 + form.iterations // 16, limit)
             while form.iterations < until and not budget.is_spent:
-                form.iterate()
+                form.iterate(int(min(until - form.iterations, _ENDS_AT_ONCE // form.end_count + 1)))
             self._judge(0)
         self.is_done = self.exploitability < tolerance
         allowed = max(self.exploitability, tolerance * 0.999)
@@ -113,13 +136,15 @@ class Equilibrium:
         return self.value
 
     def begin_sampling(self, memory_bytes: float, seed: int) -> None:
-        record.new_table(self._work, memory_bytes)
-        self._work.rng_state = rng.seeded(seed, 0)
+        self._new_table(memory_bytes, 1)
+        self._seed = seed
 
     def sample(self, budget: Budget, limit: float) -> None:
+        for work in (team := self._runner.team(self.thread_count)):
+            work.rng_state = work.rng_state or rng.seeded(self._seed, work.thread)
+            work.limit = work.rounds + share_of(limit, work.thread, len(team))
         with contextlib.suppress(Exhausted):
-            limit = int(min(self.iterations + limit, 1 << 62))
-            self._run(external_sampling.sample, self.first, budget, limit=limit)
+            self._run(external_sampling.sample, self.first, budget, len(team))
 
     def estimate_value(self, games: int) -> None:
         """Of a sampled strategy, by self-play."""
@@ -128,29 +153,26 @@ class Equilibrium:
 
     def _probabilities(self) -> Floats:
         """Of each of the table's choices."""
-        sets = self._sets()
-        owners = np.repeat(np.arange(len(sets)), sets[:, infosets.COUNT])
         if self.form is not None:
-            numbers, is_min = self.form.numbers[1:], sets[owners, infosets.SIDE]
-            both = np.concatenate(self._profile)[numbers + is_min * len(self._profile[0])]
-            return np.concatenate([[1.0], np.where(both < NEVER, 0, both)])
-        choices = _rows(self._work.choices, self._work.choice_count, infosets.CHOICE_WORDS)
-        order = np.argsort(sets[:, infosets.FIRST], kind="stable")
-        owners = np.repeat(order, sets[order, infosets.COUNT])
-        weights = choices[1:, infosets.WEIGHT].view(np.float64) + 1e-300
-        return np.concatenate([[1.0], weights / np.bincount(owners, weights)[owners]])
+            return np.where(self._profile < NEVER, 0, self._profile)[self.form.numbers]
+        sets, shares = self._sets(), np.ones(len(self._choices()))
+        choices = choices_of(sets := sets[sets[:, infosets.FIRST] > 0])
+        owners = np.repeat(np.arange(len(sets)), sets[:, infosets.COUNT])
+        weights = self._choices()[choices, infosets.WEIGHT].view(np.float64) + 1e-300
+        shares[choices] = weights / np.bincount(owners, weights)[owners]
+        return shares
 
     def advice(self, state: Game) -> list[tuple[Any, float, float]] | None:
         """The moves of a player's state, each with its probability and its value, if known."""
         self._run(record.find_root, state, Budget(None, None), player=state.turn)
         index = self._work.found
-        if index == infosets.NONE or not self._sets()[index, infosets.COUNT]:
+        if index == infosets.NONE or not self._sets()[index, infosets.FIRST]:
             return None
         first, count = self._sets()[index, infosets.FIRST : infosets.COUNT + 1]
         shares, values = self._probabilities()[first : first + count], np.full(count, math.nan)
         if self.form is not None:
             numbers = self.form.numbers[first : first + count]
-            values = self.form.values(self._profile, state.turn)[numbers]
+            values = self.form.values(self._profile)[numbers]
         member = self._member(index)[0]
         return list(zip(member.moves(), shares.tolist(), values.tolist(), strict=True))
 
@@ -165,14 +187,14 @@ class Equilibrium:
 
     def entries(self) -> Callable[[], Iterator[Entry]]:
         """The average strategy as it is now. It is spelled out only when this is called."""
-        return functools.partial(self._entries, self._work.set_count, self._probabilities())
+        return functools.partial(self._entries, len(self._sets()), self._probabilities())
 
     def _entries(self, count: int, shares: Floats) -> Iterator[Entry]:
         """Sets that were found one after another share most of their route."""
         line, last = [(self.first, list(self.first.moves()))], list[int]()
         spans = self._sets()[:count, infosets.FIRST : infosets.COUNT + 1].tolist()
         for index, (first, size) in enumerate(spans):
-            if not size or first >= len(shares):
+            if not 0 < first < len(shares):
                 continue
             places, same = self._places(index), 0
             while same < min(len(places), len(last)) and places[same] == last[same]:
@@ -190,8 +212,9 @@ class Equilibrium:
     def _fault(self, halted: Halted) -> Exception:
         if halted.status == infosets.FULL:
             return halted
-        one, route = self._member(self._work.found)
-        other = rule_errors.reached(self.first, other_route := self._runner.locate(self._work)[1])
+        work = next(each for each in self._runner.records if each.status == halted.status)
+        one, route = self._member(work.found)
+        other = rule_errors.reached(self.first, other_route := self._runner.locate(work)[1])
         name, player = type(one).__name__, hooks.player_names(one)[one.turn]
         shown = "".join(
             f"\n  after {rule_errors.names_of(self.first, moves) or 'no move'}: {state!r}, "
@@ -207,7 +230,3 @@ class Equilibrium:
             f"{name} lacks perfect recall, which cfr needs. {same}On the way to them it saw or did "
             "different things. Put that in view(), or use ismcts."
         )
-
-
-def _rows(words: Any, count: int, width: int) -> Ints:
-    return np.asarray(words)[: count * width].reshape(count, width)

@@ -2,6 +2,7 @@
 
 The players learn in turn. The learner tries all of its moves, until a walk is so wide that it
 too must sample. Once the table is full, sets that it lacks are played at random.
+Threads add to the same regrets with no lock. A sum that a race loses is one sample fewer.
 """
 
 from outply.algorithms.cfr.record import Regrets, enter
@@ -39,7 +40,7 @@ def play_games(work: Regrets) -> None:
                 move = outcomes.throw(work, ply, first, count, rng.roll(work))
             else:
                 index = infosets.find(work, state, nodes.mover(work, state), False)
-                index = index if index != NONE and fact(work, index, infosets.COUNT) else NONE
+                index = index if index != NONE and infosets.has_choices(work, index) else NONE
                 _share_out(work, index, first, count, WEIGHT)
                 place = _draw(work, first, count, 0.0)
                 move = (

@@ -1,27 +1,26 @@
 """CFR's record, in which each information set also has a route to one of its states."""
 
 from outply.algorithms.common import infosets
-from outply.algorithms.common.infosets import BEFORE, COUNT, NONE, PLIES, ROUTE, SET_WORDS, fact
+from outply.algorithms.common.infosets import BEFORE, NONE, PLIES, ROUTE, ROUTES, SET_WORDS
 from outply.native.primitives import Words
 from outply.runtime import nodes
-from outply.runtime.table_memory import table_words
-from outply.runtime.workspace import halt, per_slot
+from outply.runtime.tickets import Tickets
+from outply.runtime.workspace import per_slot
 
 
-class Regrets(infosets.InfoSets):
+class Regrets(infosets.InfoSets, Tickets):
     places: Words = per_slot()
     """Of the move made at each ply, among its position's moves."""
     routes: Words
-    route_count: int
-    ends: Words
-    end_count: int
     mean_result: float
 
-
-def new_table(work: Regrets, memory_bytes: float) -> None:
-    words = infosets.new_table(work, memory_bytes)
-    work.routes, work.ends = table_words(words), table_words(words)
-    work.route_count = work.end_count = 0
+    # See `tree_walk`.
+    ends: Words
+    next_end: int
+    last_end: int
+    ends_met: int
+    ends_kept: int
+    subtrees: float
 
 
 def find_root(work: Regrets) -> None:
@@ -37,18 +36,13 @@ def enter(work: Regrets, slot: int, ply: int, first: int, count: int, before: in
     index = infosets.find(work, state, nodes.mover(work, state), before != NONE)
     if index == NONE:
         return NONE
-    if not fact(work, index, COUNT):
-        if not infosets.take_room(work, ply):
-            return NONE
-        at = index * SET_WORDS
-        work.sets[at + BEFORE], work.sets[at + PLIES] = before, ply
-        work.sets[at + ROUTE] = work.route_count
+    route = 0 if infosets.has_choices(work, index) else infosets.allocate(work, ROUTES, ply, 1)
+    if route != NONE and infosets.give_choices(work, index, first, count):
+        work.sets[index * SET_WORDS + ROUTE], work.sets[index * SET_WORDS + PLIES] = route, ply
         for earlier in range(ply):
-            work.routes[work.route_count + earlier] = work.places[earlier]
-        work.route_count += ply
-    if not infosets.give_choices(work, index, first, count):
+            work.routes[route + earlier] = work.places[earlier]
+    if not infosets.has_choices(work, index):
         return NONE
-    if before != NONE and fact(work, index, BEFORE) != before:
-        work.found = index
-        halt(work, infosets.FORGETS)
+    if before != NONE:
+        infosets.require_same(work, index, BEFORE, NONE, before, infosets.FORGETS)
     return index

@@ -52,7 +52,7 @@ class IsmctsDriver(Driver[Finding]):
         limit = settings.simulations * (width if settings.level else 1)
         most = min(limit, budget.seconds * _MOST_PER_SECOND)  # A small table is sooner had.
         room = min(settings.memory_mb * 2**20, _BYTES_PER_SIMULATION * (most + 1000))
-        with TreeRunner[Any](backend, budget) as runner:
+        with TreeRunner[Any](backend, budget, None, call.thread_count(backend)) as runner:
             search = ismcts.IsmctsSearch(runner, backend, state, call.only, settings.seed, room)
 
             def so_far() -> Finding:

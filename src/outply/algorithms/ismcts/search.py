@@ -1,9 +1,12 @@
-"""The root of ISMCTS. Of the true state, nothing but the mover's view is used."""
+"""The root of ISMCTS. Of the true state, nothing but the mover's view is used.
+
+Each thread has its own guesses and its own tree, and their results for the first moves are pooled.
+"""
 
 import contextlib
 import math
 import random
-from typing import Any
+from typing import Any, cast
 
 from outply.algorithms.common import infosets
 from outply.algorithms.common.answer import Answer
@@ -15,7 +18,7 @@ from outply.errors import LimitError, RulesError
 from outply.native.program import Backend, Program
 from outply.native.record import new_words
 from outply.runtime import observations, rng, rule_errors
-from outply.runtime.budget import Exhausted
+from outply.runtime.budget import Exhausted, share_of
 from outply.runtime.runner import Halted
 from outply.runtime.tree_runner import TreeRunner
 
@@ -53,14 +56,17 @@ class IsmctsSearch:
             seed_text = moves and f"{seed} {views.text_of(hooks.view(state, state.turn))}"
         chooser = random.Random(None if seed is None else str(seed_text))
         chooser.shuffle(self._moves)
-        self._tallies = new_words(infosets.CHOICE_WORDS * max(len(moves), 1))
         firsts = backend.new_moves(len(moves) + 1)
         for place, move in enumerate(self._moves):
             firsts[place] = move
-        runner.configure(firsts=firsts, first_count=max(len(moves), 1), tallies=self._tallies)
+        runner.configure(firsts=firsts, first_count=max(len(moves), 1))
         runner.configure(player=int(state.turn == 1), lowest=math.inf, highest=-math.inf)
-        runner.configure(rng_state=rng.seeded(chooser.getrandbits(64), 0))
-        infosets.new_table(runner.leader, memory_bytes)
+        self._team, own_seed = runner.team(runner.thread_count), chooser.getrandbits(64)
+        for work in self._team:
+            work.rng_state = rng.seeded(own_seed, work.thread)
+            work.tallies = new_words(infosets.CHOICE_WORDS * max(len(moves), 1))
+            for name, value in infosets.new_table(memory_bytes / len(self._team)).items():
+                setattr(work, name, value)
 
     def run(self, first: Game, limit: float) -> None:
         runner, state, name = self._runner, self._state, type(self._state).__name__
@@ -74,7 +80,9 @@ class IsmctsSearch:
                 else:
                     way = self._note_waypoints(first)
                     runner.set_root(first)
-                runner.run(simulation.simulate, method=way, limit=int(min(limit, 1 << 62)))
+                for work in self._team:
+                    work.method, work.limit = way, share_of(limit, work.thread, len(self._team))
+                runner.run_together(simulation.simulate)
         except Halted as halted:
             if halted.status != determinization.NOT_FOUND:
                 raise RulesError(
@@ -94,18 +102,19 @@ class IsmctsSearch:
         for count, state in enumerate(states):
             runner.set_root(state)
             runner.run(determinization.note_waypoint, waypoint_count=count)
-        runner.configure(
-            waypoint_count=len(states),
-            pool=backend.new_moves(_POOL_MOVES + determinization.LONGEST),
-            pool_room=_POOL_MOVES,
-            guesses_kept=new_words(determinization.GUESS_WORDS * determinization.MOST_GUESSES),
-            patience=_PATIENCE_NODES[backend.compiled],
-        )
+        runner.configure(waypoint_count=len(states), patience=_PATIENCE_NODES[backend.compiled])
+        for work in self._team:
+            work.pool_room = _POOL_MOVES
+            work.pool = backend.new_moves(_POOL_MOVES + determinization.LONGEST)
+            work.guesses_kept = new_words(
+                determinization.GUESS_WORDS * determinization.MOST_GUESSES
+            )
         return determinization.BY_WAYPOINTS if known else determinization.AT_RANDOM
 
     def _standings(self) -> list[tuple[float, float]]:
         """Each first move's visits, and its mean for the mover."""
-        reals, sign = self._tallies.cast("B").cast("d"), -1 if self._state.turn == 1 else 1
+        each = (cast(memoryview, work.tallies).cast("B").cast("d") for work in self._team)
+        reals, sign = list(map(sum, zip(*each, strict=True))), -1 if self._state.turn == 1 else 1
         words = infosets.WEIGHT, infosets.SUM, simulation.INFINITIES
         rows = zip(*(reals[word :: infosets.CHOICE_WORDS] for word in words), strict=True)
         return [

@@ -132,7 +132,8 @@ def _select(work: Ismcts, ply: int) -> tuple[int, int]:
     if visits <= _PATIENCE:
         return NONE, first
     count = nodes.list_moves(work, state, ply, first, True)
-    if not infosets.give_choices(work, index, first, count):
+    infosets.give_choices(work, index, first, count)
+    if not infosets.has_choices(work, index):
         return NONE, first
     start, reach = fact(work, index, infosets.FIRST), _reach(work, float(visits))
     best, chosen, turn = -math.inf, 0, rng.below(rng.roll(work), count)

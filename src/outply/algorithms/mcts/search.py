@@ -23,7 +23,7 @@ from outply.native.program import Backend, Program
 from outply.native.record import new_words
 from outply.nn.network import network_of
 from outply.runtime import rng, rule_errors, workspace
-from outply.runtime.budget import Budget, Exhausted
+from outply.runtime.budget import Budget, Exhausted, share_of
 from outply.runtime.runner import Runner
 from outply.runtime.scores import Score
 from outply.runtime.table_memory import table_words
@@ -32,7 +32,6 @@ _KEPT_SHARE = 1.25
 """For a moment, the old tree and a quarter of a new one both take memory."""
 _SLOT_BYTES = 32 << 20
 _BUSY_VISITS_PER_THREAD = 64
-_NO_LIMIT = 1 << 62
 
 
 def program_for(game: type[Game]) -> Program:
@@ -170,9 +169,8 @@ class MonteCarloSearch:
                 self._reals[tree.PROOF] = -math.inf if self._state.turn else math.inf
 
     def run(self, limit: float) -> SearchTree:
-        count, limit = len(self._team), int(min(limit, _NO_LIMIT))
         for thread, work in enumerate(self._team):
-            work.limit = (limit + count - 1 - thread) // count
+            work.limit = share_of(limit, thread, len(self._team))
             work.lowest, work.highest, work.largest = self._tree.results
         with contextlib.suppress(Exhausted):
             self._runner.budget.release_kernels()

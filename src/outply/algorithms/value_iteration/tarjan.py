@@ -18,18 +18,22 @@ from outply.native.primitives import Words
 from outply.runtime import nodes, workspace
 from outply.runtime.workspace import halt, set_real
 
+_NO_ROOM = -1
+
 
 def walk(graph: StateGraph) -> None:
     """The kernel. The root's group is left on the stack, with its moves in the first links."""
     graph.status = workspace.RUNNING
-    _open(graph, _find(graph))
-    while True:
+    has_room = _open(graph, _find(graph))
+    while has_room:
         node = graph.path[graph.depth]
-        link = of_node(graph, node, at.NEXT)
-        if link < of_node(graph, node, at.END):
-            graph.nodes[node * NODE_WORDS + at.NEXT] = link + 1
-            _follow(graph, node, link)
+        taken = of_node(graph, node, at.TAKEN)
+        if of_node(graph, node, at.FIRST) + taken < of_node(graph, node, at.END):
+            graph.nodes[node * NODE_WORDS + at.TAKEN] = taken + 1
+            has_room = _follow(graph, node, at.link_of(graph, node, taken))
             continue
+        if graph.thread and not node:
+            return
         entry, oldest = of_node(graph, node, at.ENTRY), of_node(graph, node, at.OLDEST)
         if oldest == node:
             bellman.settle(graph, node)
@@ -39,14 +43,18 @@ def walk(graph: StateGraph) -> None:
             _close(graph, node)
         graph.depth -= 1
         parent = graph.path[graph.depth]
-        _connect(graph, parent, of_node(graph, parent, at.NEXT) - 1, entry, oldest)
+        target = OUT if oldest == node else node
+        _connect(graph, parent, at.last_link(graph, parent), entry, target, oldest)
+    if not graph.thread:  # A helper just gives up.
+        halt(graph, at.FULL)
 
 
-def _follow(graph: StateGraph, node: int, link: int) -> None:
+def _follow(graph: StateGraph, node: int, link: int) -> bool:
+    """False if there is no room."""
     graph.links[link * LINK_WORDS + at.TARGET] = OUT
     if at.weight_of(graph, link) == 0:
         _set_floors(graph.links, link * LINK_WORDS, 0.0, 0.0)
-        return
+        return True
     graph.depth += 1
     move = graph.moves[link]
     child = primitives.copy_state(graph.states, graph.depth - 1, graph.depth)
@@ -55,12 +63,23 @@ def _follow(graph: StateGraph, node: int, link: int) -> None:
         utility = nodes.result(graph, child, 0)[0]
         _set_floors(graph.links, link * LINK_WORDS, utility, -utility)
     else:
-        entry = _find(graph)
-        if not graph.table[entry + at.TAG]:
-            _open(graph, entry)
-            return
-        _connect(graph, node, link, entry, graph.node_count)
+        entry, target = _find(graph), OUT
+        if (
+            entry == _NO_ROOM
+            or not primitives.load_shared(graph.table, entry + at.TAG) & at.SETTLED
+        ):
+            target = graph.heads[_head(graph, entry)] - 1
+            while target != OUT and of_node(graph, target, at.ENTRY) != entry:
+                target = of_node(graph, target, at.CHAIN) - 1
+            if target == OUT:
+                return _open(graph, entry)
+        _connect(graph, node, link, entry, target, target)
     graph.depth -= 1
+    return True
+
+
+def _head(graph: StateGraph, entry: int) -> int:
+    return primitives.mix(entry) >> 30 & graph.head_mask
 
 
 def _set_floors(words: Words, place: int, for_max: float, for_min: float) -> None:
@@ -68,8 +87,7 @@ def _set_floors(words: Words, place: int, for_max: float, for_min: float) -> Non
     set_real(words, place + at.FLOORS + 1, for_min)
 
 
-def _connect(graph: StateGraph, node: int, link: int, entry: int, oldest: int) -> None:
-    target = (graph.table[entry + at.TAG] >> 2) - 1
+def _connect(graph: StateGraph, node: int, link: int, entry: int, target: int, oldest: int) -> None:
     graph.links[link * LINK_WORDS + at.TARGET] = target
     if target == OUT:
         for side in range(2):
@@ -80,7 +98,7 @@ def _connect(graph: StateGraph, node: int, link: int, entry: int, oldest: int) -
 
 
 def _find(graph: StateGraph) -> int:
-    """The entry of the deepest state, or the free one where it belongs."""
+    """The entry of the deepest state, which is made if need be; or _NO_ROOM."""
     state, size = graph.states[graph.depth], primitives.key_size(graph.key_words)
     if state.turn != 0 and state.turn != 1 and state.turn != CHANCE:
         halt(graph, workspace.BAD_TURN)
@@ -92,15 +110,35 @@ def _find(graph: StateGraph) -> int:
     place = (code >> 31) * graph.entry_count >> 32
     while True:
         entry, same = place * (at.KEY + size), 0
+        found = primitives.load_shared(graph.table, entry + at.TAG)
+        if found == at.CLAIMED:
+            continue
+        if not found:
+            if not _has_spare_entry(graph):
+                return _NO_ROOM
+            if not primitives.swap_if(graph.table, entry + at.TAG, 0, at.CLAIMED):
+                continue
+            for word in range(size):
+                graph.table[entry + at.KEY + word] = graph.key[word]
+            primitives.store_shared(graph.table, entry + at.TAG, tag)
+            graph.spare_entries -= 1
+            return entry
         while same < size and graph.table[entry + at.KEY + same] == graph.key[same]:
             same += 1
-        found = graph.table[entry + at.TAG]
-        if not found or (same == size and found & 3 == tag):
+        if same == size and found & 3 == tag:
             return entry
         place = place + 1 if place + 1 < graph.entry_count else 0
 
 
-def _open(graph: StateGraph, entry: int) -> None:
+def _has_spare_entry(graph: StateGraph) -> bool:
+    if not graph.spare_entries:
+        reserved = primitives.add_shared(graph.reserved, 0, graph.chunk) + graph.chunk
+        graph.spare_entries = graph.chunk if 10 * reserved <= 9 * graph.entry_count else 0
+    return graph.spare_entries > 0
+
+
+def _open(graph: StateGraph, entry: int) -> bool:
+    """False if there is no room."""
     state, node, first = graph.states[graph.depth], graph.node_count, graph.link_count
     workspace.keep_time(graph)
     if graph.positions >= graph.position_limit:
@@ -110,8 +148,8 @@ def _open(graph: StateGraph, entry: int) -> None:
         halt(graph, workspace.NO_MOVES)
     used = (node + 1) * 8 * NODE_WORDS + (graph.depth + 2) * graph.state_bytes
     used += (first + count) * graph.link_bytes
-    if used > graph.stack_bytes or 10 * (graph.positions + 1) > 9 * graph.entry_count:
-        halt(graph, at.FULL)
+    if used > graph.stack_bytes or entry == _NO_ROOM:
+        return False
     total = 0.0
     for link in range(first, first + count):
         weight = float(hooks.odds(state, graph.moves[link])) if state.turn == CHANCE else 1.0
@@ -121,22 +159,24 @@ def _open(graph: StateGraph, entry: int) -> None:
         total += weight
     if not 0 < total < math.inf:
         halt(graph, workspace.BAD_ODDS)
-    for word in range(primitives.key_size(graph.key_words)):
-        graph.table[entry + at.KEY + word] = graph.key[word]
-    graph.table[entry + at.TAG] = int(state.turn) + 2 | node + 1 << 2
-    place = node * NODE_WORDS
+    place, head = node * NODE_WORDS, _head(graph, entry)
+    graph.nodes[place + at.CHAIN], graph.heads[head] = graph.heads[head], node + 1
     graph.nodes[place + at.TURN], graph.nodes[place + at.ENTRY] = int(state.turn), entry
-    graph.nodes[place + at.FIRST] = graph.nodes[place + at.NEXT] = first
+    graph.nodes[place + at.FIRST], graph.nodes[place + at.TAKEN] = first, 0
     graph.nodes[place + at.END], graph.nodes[place + at.OLDEST] = first + count, node
     graph.path[graph.depth] = node
     graph.node_count, graph.link_count = node + 1, first + count
     graph.positions += 1
+    return True
 
 
 def _close(graph: StateGraph, first: int) -> None:
-    for node in range(first, graph.node_count):
+    """Each floor is true by itself, so it does not matter if two threads write one entry."""
+    for node in range(graph.node_count - 1, first - 1, -1):
         entry = of_node(graph, node, at.ENTRY)
-        graph.table[entry + at.TAG] &= 3
+        graph.heads[_head(graph, entry)] = of_node(graph, node, at.CHAIN)
         for side in range(2):
             graph.table[entry + side] = graph.nodes[node * NODE_WORDS + side]
+        tag = of_node(graph, node, at.TURN) + 2 | at.SETTLED
+        primitives.store_shared(graph.table, entry + at.TAG, tag)
     graph.node_count, graph.link_count = first, of_node(graph, first, at.FIRST)
