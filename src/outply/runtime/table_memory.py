@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable, Sequence
-from typing import cast
+from typing import Any, cast
 
 from outply.core.game import Game
 from outply.errors import OptionError
@@ -29,7 +29,9 @@ class TableMemory:
         budget = int(budget_mb * (1 << 20))
         full = int(budget * backend.table_share)
         self._sizes = [*(each for each in _STARTERS if each[0] < full), (full, math.inf)]
-        self.keys, self._kept = backend.new_keys(state, budget - full), self._record.kept_fields()
+        self.keys = backend.new_keys(state, budget - full)
+        self._kept: dict[int, dict[str, Any]] = {}
+        """By thread."""
         self._wide_scores = False
         self._age = self.generation = 0
         """It goes up whenever the entries are lost."""
@@ -41,8 +43,7 @@ class TableMemory:
 
     def _grow(self) -> None:
         size, self.nodes_until_growth = self._sizes.pop(0)
-        self._bytes, others = self._record.other_tables(size, self._is_exact)
-        self._kept |= others
+        self._bytes, self._others = self._record.other_tables(size, self._is_exact)
         self._allocate()
 
     def _allocate(self) -> None:
@@ -54,7 +55,8 @@ class TableMemory:
 
     def clear(self) -> None:
         self.generation += 1
-        for words in (self._words, *self._kept.values()):
+        kept = (each for fields in self._kept.values() for each in fields.values())
+        for words in (self._words, *self._others.values(), *kept):
             if isinstance(words, memoryview):
                 clear(words)
 
@@ -93,7 +95,9 @@ class TableMemory:
         work.bucket_words = self._bucket_words
         work.key_words = self.keys.size
         work.wide_scores = self._wide_scores
-        for name, value in self._kept.items():
+        if work.thread not in self._kept:
+            self._kept[work.thread] = self._record.kept_fields()
+        for name, value in (self._others | self._kept[work.thread]).items():
             setattr(work, name, value)
 
 

@@ -55,7 +55,7 @@ class TableRecord(Workspace):
 
     @staticmethod
     def kept_fields() -> dict[str, Any]:
-        """Others that outlive a search."""
+        """Those that outlive a search, and of which each thread has its own."""
         return {}
 
     @staticmethod

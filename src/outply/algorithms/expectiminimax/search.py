@@ -10,6 +10,7 @@ from outply.algorithms.common import move_ordering, outcomes, principal_variatio
 from outply.algorithms.common.search_record import Search
 from outply.core import hooks
 from outply.core.game import CHANCE
+from outply.native import primitives
 from outply.runtime import nodes, scores, workspace
 from outply.runtime import transposition_table as table
 from outply.runtime.scores import Score
@@ -106,6 +107,8 @@ def _position(
         depth -= 1
         if not depth:
             return nodes.estimate(work, work.states[slot], 0)[1]
+    if is_chance and work.plain_minimax:  # Its depths would keep taking one another's entry.
+        work.hashes[slot] = primitives.mix(work.hashes[slot] ^ depth)
     entry, known = table.probe(work, slot, kind)
     if _fits(work, entry, depth) and (is_chance or not principal):
         is_exact = entry & table.EXACT == table.EXACT

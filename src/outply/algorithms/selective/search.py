@@ -17,7 +17,7 @@ from outply.runtime.transposition_table import LOWER, UPPER
 from outply.runtime.workspace import ROOT_MOVE
 
 MAX_DEPTH = 100
-_LEAST_SHARED_DEPTH = 5
+_LEAST_SHARED_DEPTH = 3
 _NO_CUT = -int_scores.INFINITE
 
 
