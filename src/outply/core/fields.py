@@ -6,6 +6,7 @@ import copy
 import copyreg
 import dataclasses
 import enum
+import gc
 import marshal
 import numbers
 import operator
@@ -19,6 +20,7 @@ from outply.errors import PositionError, excerpt, suggestion
 MAX_TEXT_LENGTH = 1_000_000
 _WORDS = {"true": True, "false": False, "none": None}
 ATOMS = frozenset({int, bool, float, str, bytes, type(None)})
+_LISTS, _PLAIN = {list}, ATOMS | {list, tuple, dict}
 
 
 class Constant:
@@ -112,7 +114,7 @@ def key_of(value: Any) -> Hashable:
 
     Unlike `freeze`, it keeps the order of each dict and set, and which lists are one list.
     """
-    if _is_tree(value, set()):
+    if _is_tree(value):
         return marshal.dumps(value, 2)  # Version 2 does not depend on which objects are shared.
     key: Hashable = whole(value, {})
     return key
@@ -125,21 +127,25 @@ def size_of_key(key: Any) -> int:
     return sys.getsizeof(key) if isinstance(key, str | bytes | float) else 0
 
 
-def _is_tree(value: Any, met: set[int]) -> bool:
-    """Whether marshal writes all that there is to know of it."""
-    kind = type(value)
-    if kind is not tuple:
-        if id(value) in met:
+def _is_tree(value: Any) -> bool:
+    """Whether marshal writes all that there is to know of it. It goes level by level, for speed."""
+    level, met, count = [value], set[int](), 0
+    while not (kinds := {*map(type, level)}) <= ATOMS:
+        if kinds != _LISTS:
+            level = [each for each in level if type(each) not in ATOMS]
+            others = [] if kinds <= _PLAIN else [x for x in level if type(x) not in _PLAIN]
+            if not all(
+                is_array(x) and x.flags.c_contiguous and not x.dtype.hasobject for x in others
+            ):
+                return False
+        changeable = (
+            [each for each in level if type(each) is not tuple] if tuple in kinds else level
+        )
+        met.update(map(id, changeable))
+        if len(met) < (count := count + len(changeable)):
             return False
-        met.add(id(value))
-    if kind is dict:
-        value = (*value, *value.values())
-    elif kind is not list and kind is not tuple:
-        is_dense = is_array(value) and value.flags.c_contiguous and not value.dtype.hasobject
-        return kind in ATOMS or is_dense
-    return ATOMS.issuperset(map(type, value)) or all(
-        type(item) in ATOMS or _is_tree(item, met) for item in value
-    )
+        level = gc.get_referents(*level)
+    return True
 
 
 def whole(value: Any, met: dict[int, tuple[int, Any]]) -> Any:

@@ -22,10 +22,10 @@ from outply.native.compiler.typing import description, widths
 from outply.native.compiler.typing.image import Image, Misfit, Reader
 from outply.native.compiler.typing.types import INT
 from outply.native.machine_code import MOST_LAYOUTS, Code, CodeSource
-from outply.native.primitives import Halt, Moves, States
+from outply.native.primitives import Halt, Moves, States, Words
 from outply.native.program import Kernel, Keys, Program
 from outply.native.reachability import RulesAnalysis
-from outply.native.record import RecordT, address_of, native_class
+from outply.native.record import RecordT, address_of, native_class, new_words
 from outply.native.refusal import SIMPLIFY, Outgrown, Place, Refusal, Trap
 from outply.nn.network import network_of
 
@@ -158,6 +158,9 @@ class CompiledBackend:
 
     def new_record(self, record: type[RecordT]) -> RecordT:
         return cast(RecordT, native_class(cast(Hashable, record))())
+
+    def new_words(self, count: int) -> Words:
+        return new_words(count)
 
     def new_states(self, count: int) -> States:
         def pack(state: Game, address: int) -> list[int]:

@@ -74,6 +74,9 @@ class InterpretedBackend:
         vars(instance).update(self.program.traits)
         return instance
 
+    def new_words(self, count: int) -> Words:
+        return [0] * count
+
     def new_states(self, count: int) -> States:
         return cast(States, [None] * count)
 

@@ -9,7 +9,7 @@ import threading
 import time
 import zlib
 from collections.abc import Iterable
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 from outply.core import fields, hooks, views
 from outply.core.game import Game, defines
@@ -142,13 +142,13 @@ def key_size(words: int) -> int:
 
 def move_hash(move: Any) -> int:
     """A number for a move, the same in every process."""
+    if isinstance(move, int):
+        return move & LOW_63_BITS
     if isinstance(move, tuple):
         code = 0
         for part in move:
             code = (code * 67 + move_hash(part)) & LOW_63_BITS
         return code
-    if isinstance(move, int):
-        return move & LOW_63_BITS
     return zlib.crc32(str(move).encode(errors="replace")) if isinstance(move, str) else 0
 
 
@@ -171,6 +171,19 @@ def float_to_bits(number: float) -> int:
 
 def bits_to_float(bits: int) -> float:
     return float(_DOUBLE.unpack(_INT64.pack(bits))[0])
+
+
+def is_above(one: tuple[float, float], other: tuple[float, float]) -> bool:
+    """`one > other`. Compiled code takes no branch for it."""
+    return one > other
+
+
+def bring_greatest(words: Words, start: int, end: int) -> int:
+    """Move the greatest of some words to their start, and return it. The rest may change places."""
+    part = list(cast(Any, words)[start:end])
+    greatest = max(part)
+    words[start + part.index(greatest)], words[start] = part[0], greatest
+    return greatest  # type: ignore[no-any-return]
 
 
 def prefetch(words: Words, index: int) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from outply.core.game import Game
-from outply.native.primitives import KeyCodec, Moves, States
+from outply.native.primitives import KeyCodec, Moves, States, Words
 from outply.native.reachability import RulesAnalysis
 from outply.native.record import RecordT
 
@@ -55,6 +55,7 @@ class Backend(Protocol):
     """What the last runner has left, since buffers take longer to make than a short search."""
 
     def new_record(self, record: type[RecordT]) -> RecordT: ...
+    def new_words(self, count: int) -> Words: ...
     def new_states(self, count: int) -> States: ...
     def new_moves(self, count: int) -> Moves: ...
     def new_keys(self, state: Game, budget_bytes: int) -> Keys: ...

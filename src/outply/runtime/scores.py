@@ -14,6 +14,7 @@ import sys
 from typing import Protocol
 
 from outply.core.game import Game
+from outply.native.primitives import is_above
 
 Score = tuple[float, float]
 
@@ -55,9 +56,7 @@ def counted(work: Sampler, result: float) -> float:
     return result
 
 
-def above(one: Score, other: Score) -> bool:
-    """`one > other`, without a branch."""
-    return (one[0] > other[0]) | ((one[0] == other[0]) & (one[1] > other[1]))
+above = is_above
 
 
 def flip(score: Score) -> Score:

@@ -99,6 +99,8 @@ class TableMemory:
             self._kept[work.thread] = self._record.kept_fields()
         for name, value in (self._others | self._kept[work.thread]).items():
             setattr(work, name, value)
+        for name, value in self._kept[0].items():
+            setattr(work, f"leaders_{name}", value)
 
 
 def _identity(backend: Backend, budget_mb: float, is_exact: bool) -> Hashable:

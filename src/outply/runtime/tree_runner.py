@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, Self, TypeVar, cast
 
 from outply.core.game import Game
-from outply.native.primitives import Moves, States
+from outply.native.primitives import Moves, States, Words
 from outply.native.program import Backend, Kernel
 from outply.native.record import clear, duplicate, members, new_words
 from outply.runtime import abdada, rule_errors, threads, workspace
@@ -56,7 +56,7 @@ class TreeRunner(Runner[W]):
         self._recursion = None if backend.compiled else contextlib.ExitStack()
         self._allow_recursion()
         self._blank, backend.spare_record = backend.spare_record, None
-        if self._blank is None:
+        if self._blank is None or not backend.compiled:
             self._blank = self._new_workspace()
         else:
             for name in _fixed_words(backend.program.record):
@@ -101,10 +101,11 @@ class TreeRunner(Runner[W]):
 
     def _allocate(self, work: W, slots: int) -> None:
         """The buffers that grow with the slots, or with no slots the fixed ones."""
-        makers = {States: self._backend.new_states, Moves: self._backend.new_moves}
+        backend = self._backend
+        makers = {States: backend.new_states, Moves: backend.new_moves, Words: backend.new_words}
         for name, size in workspace.SIZES[self._backend.program.record].items():
             if count := size.per_slot * slots if slots else size.fixed:
-                setattr(work, name, makers.get(self._fields[name], new_words)(count))
+                setattr(work, name, makers[self._fields[name]](count))
 
     def new_moves(self, count: int) -> Moves:
         return self._backend.new_moves(count)

@@ -18,6 +18,7 @@ from outply.runtime.workspace import MAX_MOVES, Workspace, fixed, per_slot
 _HISTORY_SLOTS = 4096
 
 _LEARNED_AT, _PRIORITY_AT = 20, 38
+_PLACES = MAX_MOVES - 1
 _LAG_BITS = 38
 _TABLE_MOVE = 1 << 60
 _NOT_DEFERRED = 1 << 61
@@ -38,7 +39,7 @@ class Ordering(Workspace):
 
 def unranked(place: int) -> int:
     """How `ranks` lists the move at this place among a position's moves."""
-    return _NOT_DEFERRED | (MAX_MOVES - 1 - place)
+    return _NOT_DEFERRED | (_PLACES - place)
 
 
 def ranked_by_lag(place: int, lag: float) -> int:
@@ -50,24 +51,27 @@ def rank(
     work: Ordering, slot: int, ply: int, first: int, end: int, table_move: int, learns: bool
 ) -> None:
     """Rank the moves listed in `ranks[first:end]`, which belong to the state in `slot`."""
-    state = work.states[slot]
-    work.ply = ply
+    state, ranks, moves, history = work.states[slot], work.ranks, work.moves, work.history
+    work.ply, row = ply, 2 * min(ply, MAX_DEPTH)
+    newer, older, own = ~work.killers[row], ~work.killers[row + 1], state.turn * _HISTORY_SLOTS
     for index in range(first, end):
-        place = place_of(work.ranks[index])
+        place = _PLACES - (ranks[index] & _PLACES)
         merit = _TABLE_MOVE if place == table_move else 0
         if work.has_priorities:
-            priority = int(hooks.move_priority(state, work.moves[first + place]))
+            priority = int(hooks.move_priority(state, moves[first + place]))
             merit |= max(0, min(priority + _MAX_PRIORITY, 2 * _MAX_PRIORITY)) << _PRIORITY_AT
         if learns:
-            merit |= _learned(work, int(state.turn), ply, first + place)
-        work.ranks[index] |= merit
+            code = primitives.move_hash(moves[first + place])
+            learned = _KILLER + 2 if code == newer else _KILLER + 1 if code == older else 0
+            merit |= (learned or history[own + code % _HISTORY_SLOTS] + _MAX_HISTORY) << _LEARNED_AT
+        ranks[index] |= merit
 
 
-def _learned(work: Ordering, side: int, ply: int, move: int) -> int:
-    code = primitives.move_hash(work.moves[move])
-    killer = killer_rank(work, ply, code) if ply <= MAX_DEPTH else 0
-    merit = _KILLER + killer if killer else work.history[_history_index(side, code)] + _MAX_HISTORY
-    return merit << _LEARNED_AT
+def list_all(work: Ordering, first: int, count: int) -> None:
+    """Put the moves from the slot `first` on in `ranks`, as yet unranked."""
+    ranks, top = work.ranks, unranked(0) + first
+    for index in range(first, first + count):
+        ranks[index] = top - index
 
 
 def learn(work: Ordering, side: int, ply: int, first: int, tried: int, weight: int) -> None:
@@ -99,13 +103,8 @@ def add_killer(work: Ordering, ply: int, code: int) -> None:
 
 def pick(work: Ordering, index: int, end: int) -> int:
     """Bring the best of `ranks[index:end]` to `index`. Returns that move's place."""
-    best = work.ranks[index]
-    for other in range(index + 1, min(end, index + _LOOKAHEAD)):
-        rival = work.ranks[other]
-        work.ranks[other] = min(rival, best)
-        best = max(rival, best)
-    work.ranks[index] = best
-    return place_of(best)
+    best = primitives.bring_greatest(work.ranks, index, min(end, index + _LOOKAHEAD))
+    return _PLACES - (best & _PLACES)
 
 
 def is_deferred(work: Ordering, index: int, mark: int, may_wait: bool) -> bool:
@@ -117,7 +116,7 @@ def is_deferred(work: Ordering, index: int, mark: int, may_wait: bool) -> bool:
 
 
 def place_of(ranked: int) -> int:
-    return MAX_MOVES - 1 - (ranked & (MAX_MOVES - 1))
+    return _PLACES - (ranked & _PLACES)
 
 
 def _history_index(side: int, code: int) -> int:

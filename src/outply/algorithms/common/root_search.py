@@ -69,8 +69,7 @@ def search_in_turn(work: Search, score_move: ScoreMove) -> bool:
 
 def _order_by_priority(work: Search) -> None:
     end = ROOT_MOVE + work.root_count
-    for place in range(work.root_count):
-        work.ranks[ROOT_MOVE + place] = move_ordering.unranked(place)
+    move_ordering.list_all(work, ROOT_MOVE, work.root_count)
     move_ordering.rank(work, 0, 0, ROOT_MOVE, end, table.NO_MOVE, False)
     for index in range(work.root_count):
         work.root[entry(index) + PLACE] = move_ordering.pick(work, ROOT_MOVE + index, end)

@@ -190,8 +190,7 @@ def _rank(
             guesses = work.guesses
             known = _choose(work, slot, ply, first, count, count, 1, -math.inf, math.inf, False)[1]
             work.guesses = guesses
-        for place in range(count):
-            work.ranks[first + place] = move_ordering.unranked(place)
+        move_ordering.list_all(work, first, count)
         move_ordering.rank(work, slot, ply, first, first + count, known, False)
 
 

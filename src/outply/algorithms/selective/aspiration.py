@@ -6,7 +6,7 @@ An entry of the root holds its score as one int, in place of the tiebreak.
 from outply.algorithms.common import root_search
 from outply.algorithms.common.root_search import GUESSING, LEADERS, TIEBREAK, UTILITY, entry
 from outply.algorithms.selective import int_scores, search, techniques
-from outply.algorithms.selective.record import Selective
+from outply.algorithms.selective.record import HISTORY_WORDS, Selective
 from outply.runtime.workspace import set_real
 
 _FIRST_MARGIN, _LAST_MARGIN = 18, 5000
@@ -14,7 +14,9 @@ _LEAST_ASPIRING_DEPTH = 6
 
 
 def deepen(work: Selective) -> None:
-    """The kernel."""
+    """The kernel. Threads divide the work best if they order moves alike."""
+    for at in range(HISTORY_WORDS if work.thread else 0):
+        work.histories[at] = work.leaders_histories[at]
     root_search.deepen(work, _search_depth)
 
 

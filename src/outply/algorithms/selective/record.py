@@ -28,6 +28,7 @@ class Selective(Proof):
     lossy_table: Words
     lossy_buckets: int
     histories: Words
+    leaders_histories: Words
     estimates: Words = fixed(MAX_DEPTH)
     codes: Words = fixed(MAX_DEPTH)
     """Of the move made at each ply."""

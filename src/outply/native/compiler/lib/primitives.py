@@ -88,6 +88,21 @@ def _bits_to_float(bits: int) -> Any:
     return llvm(float, "bitcast i64 {} to double", bits)
 
 
+@models(primitives.is_above)
+def _is_above(one: tuple[float, float], other: tuple[float, float]) -> bool:
+    return (one[0] > other[0]) | ((one[0] == other[0]) & (one[1] > other[1]))
+
+
+@models(primitives.bring_greatest)
+@unchecked
+def _bring_greatest(words: Pointer, start: int, end: int) -> Any:
+    greatest = words[start]
+    for at in range(start + 1, end):
+        words[at], greatest = min(words[at], greatest), max(words[at], greatest)
+    words[start] = greatest
+    return greatest
+
+
 @models(primitives.prefetch)
 def _prefetch(words: Pointer, index: int) -> None:
     llvm(None, "call void @llvm.prefetch.p0(ptr {}, i32 0, i32 3, i32 1)", words + index)
