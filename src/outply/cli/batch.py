@@ -114,10 +114,10 @@ def _on_cluster(
     from outply.cluster import open_cluster
 
     options, early, given = searcher.options.copy(), dict[int, Record](), 0
-    address, count = options.pop("cluster") or "", options.pop("threads", 1)
+    address, count = options.pop("cluster") or "", options.pop("threads", None)
     pieces = ((_tried(load, text), text, number) for number, text in positions)
     with (
-        open_cluster(address, count if count > 1 else None) as workers,
+        open_cluster(address, count) as workers,
         contextlib.closing(workers.run(_Line, (options, every_move), pieces, lambda: None)) as ends,
     ):
         while given < len(positions):

@@ -22,10 +22,6 @@ from outply.formats.journal import Journal, claimed
 app = typer.Typer()
 
 
-def _searcher(context: typer.Context, *, exact: bool) -> searching.Searcher:
-    return searching.Searcher(a.search_options(context), exact=exact)
-
-
 @app.command()
 @a.search_flags(without=("cluster", "tolerance"))
 def best(
@@ -40,7 +36,7 @@ def best(
     as_json: a.Json = False,
 ) -> None:
     """Find the best move, in one second or another limit."""
-    searcher = _searcher(context, exact=False)
+    searcher = searching.Searcher(a.search_options(context), exact=False)
     state = a.load_state(game, position, moves, parameters, weights)
     if show_plan:
         return say(str(outply.plan(state, **searcher.options)))
@@ -61,10 +57,11 @@ def solve(
     ] = None,
     resume: Annotated[
         Path | None,
-        typer.Option(
-            metavar="FILE", help="With --positions: keep answers here, and skip those it has."
-        ),
+        typer.Option(metavar="FILE", help="Keep the work here, and carry on from what it has."),
     ] = None,
+    distance: Annotated[
+        bool, typer.Option(help="Prove how soon the game ends, and not only who wins.")
+    ] = True,
     moves: a.Moves = None,
     parameters: a.Parameters = None,
     every_move: a.EveryMove = False,
@@ -77,13 +74,13 @@ def solve(
     """Prove the exact value, the best move and the distance to the end."""
     for path in output or ():
         suffix_of(path)
-    searcher = _searcher(context, exact=True)
     if position == "-" and positions is None:
         position, positions = None, "-"
     if positions is not None and position is not None:
         raise OptionError("Give --position or --positions, not both.")
-    if positions is None and resume is not None:
-        raise OptionError("--resume goes with --positions.")
+    own_file = resume if positions is None else None
+    options = a.search_options(context) | {"distance": distance, "resume": own_file}
+    searcher = searching.Searcher(options, exact=True)
     state = a.load_state(game, position, moves if positions is None else None, parameters)
     if output and (positions is not None or not has_secrets(state)):
         raise OptionError("--output is for the strategy of one game with hidden information.")
@@ -101,7 +98,7 @@ def solve(
                 "set": sorted(parameters or ()),
                 "moves": moves,
                 "all": every_move,
-            }
+            } | ({} if distance else {"distance": False})
             from outply.core.identity import identity_of
 
             with claimed(resume):

@@ -37,7 +37,7 @@ class Workers(contextlib.ExitStack, Pool):
     def __init__(self, address: str, threads: int) -> None:
         contextlib.ExitStack.__init__(self)
         self.address, self.threads, self.is_one_thread = address, threads, False
-        self._slots, self._counted_at, self._seen_at = 0, 0.0, time.monotonic()
+        self._threads, self._counted_at, self._seen_at = dict[str, int](), 0.0, time.monotonic()
         # What goes wrong is raised as one error. Dask would log tracebacks of it as well.
         self.enter_context(silence_logging_cmgr(logging.CRITICAL))
         try:
@@ -99,17 +99,20 @@ class Workers(contextlib.ExitStack, Pool):
             raise
 
     def slots(self) -> int:
-        """How many pieces can run at once. Workers may come and go."""
-        if (now := time.monotonic()) > self._counted_at + _COUNTING_SECONDS * bool(self._slots):
+        return sum(self.threads_of_each().values())
+
+    def threads_of_each(self) -> dict[str, int]:
+        """By the worker's address. Workers may come and go."""
+        if (now := time.monotonic()) > self._counted_at + _COUNTING_SECONDS * bool(self._threads):
             with self.errors():
-                self._slots, self._counted_at = sum(self.client.nthreads().values()), now
-            self._seen_at = now if self._slots else self._seen_at
+                self._threads, self._counted_at = self.client.nthreads(), now
+            self._seen_at = now if self._threads else self._seen_at
             if now > self._seen_at + WAITING_SECONDS:
                 raise ClusterError(
                     f"The scheduler at {self.address} has had no worker for {WAITING_SECONDS} s. "
                     f"Start one with: dask worker {self.address}"
                 )
-        return self._slots
+        return self._threads
 
     def run(
         self,
@@ -144,15 +147,17 @@ class TaskGroup(Generic[Shared, Piece, T]):
         """The future of each piece, by its label."""
         self._shared = self._submit("shared", worker_tasks.hold, self._bundle)
 
-    def _submit(self, kind: str, function: Any, *arguments: Any) -> Any:
+    def _submit(self, kind: str, function: Any, *arguments: Any, **options: Any) -> Any:
         key = f"outply-{kind}-{self._token}{next(self._numbers)}"
         with self._workers.errors():
-            return self._workers.client.submit(function, *arguments, key=key)
+            return self._workers.client.submit(function, *arguments, key=key, **options)
 
-    def start(self, label: Any, piece: Piece) -> None:
+    def start(self, label: Any, piece: Piece, worker: str | None = None) -> None:
+        """It runs on the `worker`, unless that is gone."""
         packed = serialization.pack(piece, self._bundle)
         arguments = self._token, self._shared, self._job_for, packed
-        self.running[label] = self._submit("piece", worker_tasks.run, *arguments)
+        place = {"workers": [worker], "allow_other_workers": True} if worker else {}
+        self.running[label] = self._submit("piece", worker_tasks.run, *arguments, **place)
         self.running[label].add_done_callback(lambda _: self._ends.put(label))
 
     def ended(self) -> Iterator[tuple[Any, T]]:

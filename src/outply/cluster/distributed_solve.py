@@ -6,10 +6,12 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from outply.algorithms.alphabeta.driver import AlphaBetaDriver
-from outply.algorithms.alphabeta.portfolio import search_program
+from outply.algorithms.alphabeta.resumption import lemma_program
 from outply.algorithms.common.answer import Answer
 from outply.algorithms.common.call import Call, Finding
-from outply.algorithms.solver.root import LocalProver, Solver
+from outply.algorithms.solver import proof_journal
+from outply.algorithms.solver.lemma_prover import LemmaProver, Log
+from outply.algorithms.solver.root import Solver
 from outply.algorithms.solver.work_splitting import Bound, CutTest, SplittingProver
 from outply.cluster import open_cluster
 from outply.core import hooks
@@ -21,22 +23,24 @@ from outply.runtime.budget import Budget, Exhausted
 from outply.runtime.jobs import Job
 from outply.runtime.table_memory import TableMemory
 from outply.runtime.tree_runner import TreeRunner
+from outply.runtime.workspace import MAX_PLIES
 
 if TYPE_CHECKING:
     from outply.cluster.dask_client import Workers
 
 LOCAL_NODES = 20_000
 """Searched here first, for an answer to fall back on."""
-PIECE_NODES = {True: 8_000_000, False: 50_000}
-"""A test that takes more, compiled or not, is split into those of the next moves."""
+JOB_NODES = {True: 20_000_000, False: 100_000}
+"""For each thread, compiled or not. A test that takes more is split."""
 
 
 class _Problem:
-    """Each worker has one, and keeps a table in it for each of its threads."""
+    """Each worker has one, with the table that all of its threads share."""
 
     def __init__(self, state: Game, memory_mb: float, interpret: bool) -> None:
         self.state, self.memory_mb, self.interpret = state, memory_mb, interpret
         self.tables: list[TableMemory] = []
+        """There is a second only while it stands in for a worker that has died."""
 
 
 class _TestJob(Job[Bound]):
@@ -45,29 +49,31 @@ class _TestJob(Job[Bound]):
         self._problem, self._test = problem, test
 
     def run(self) -> Bound:
-        return self.run_program(search_program(type(self._state)))
+        return self.run_program(lemma_program)
 
     def _run_on(self, backend: Backend) -> Bound:
-        problem, (route, cut, nodes) = self._problem, self._test
-        state, memory = rule_errors.reached(self._state, route[:-1]), None
+        problem, test, start, memory = self._problem, self._test, self._state, None
         with contextlib.suppress(IndexError):
             memory = problem.tables.pop()
-        if memory is None or not memory.suits(backend, problem.memory_mb):
-            memory = TableMemory(backend, self._state, problem.memory_mb)
-        utilities = utility_range(self._state, backend.rules, backend.has_fixed_lists)
-        with TreeRunner[Any](backend, self._budget, memory) as runner:
-            runner.set_root(state, self._state, route[:-1])
-            score = LocalProver(runner, utilities).bound(route[-1], cut, nodes)
+        if memory is None or not memory.suits(backend, problem.memory_mb, is_exact=True):
+            memory = TableMemory(backend, start, problem.memory_mb, is_exact=True)
+        utilities, logs = utility_range(start, backend.rules, backend.has_fixed_lists), list[Log]()
+        count = test.threads if backend.compiled else 1
+        with TreeRunner[Any](backend, self._budget, memory, count) as runner:
+            prover = LemmaProver(
+                runner, memory, start, utilities, MAX_PLIES, known=test.logs, keep=logs.append
+            )
+            prover.log_from(test.lemma_nodes)
+            prover.set_root(rule_errors.reached(start, test.route[:-1]), start, test.route[:-1])
+            score = prover.bound(test.route[-1], test.cut, test.nodes)
             problem.tables.append(memory)
-            return Bound(score, runner.nodes)
+            return Bound(score, runner.nodes, logs)
 
 
 def run(call: Call) -> Finding:
     settings = call.settings
     assert settings.cluster is not None
-    with open_cluster(
-        settings.cluster, settings.threads if settings.threads > 1 else None
-    ) as workers:
+    with open_cluster(settings.cluster, settings.threads) as workers:
         call.budget.forgive_compiling()
         nodes, call.budget.nodes = call.budget.nodes, min(call.budget.nodes, LOCAL_NODES)
         local = AlphaBetaDriver(call, exact=True).run()
@@ -86,26 +92,27 @@ def _distribute(call: Call, workers: "Workers", local: Finding) -> Finding:
         moves = list(call.only or rule_errors.legal_moves(state, candidates_only=True))
         moves.sort(key=hooks.move_priority.of(state), reverse=True)
     call.pass_on(local)
-    with contextlib.closing(TaskGroup(workers, _TestJob, problem)) as tasks:
+    with (
+        proof_journal.opened(state, call.settings.resume, compiled=local.compiled) as journal,
+        contextlib.closing(TaskGroup(workers, _TestJob, problem)) as tasks,
+    ):
         splitting = SplittingProver(
-            state, tasks, workers.slots, call.budget, PIECE_NODES[local.compiled]
+            state, tasks, workers.threads_of_each, call.budget, journal, JOB_NODES[local.compiled]
         )
-        line: list[Any] = []
-        solver = Solver(splitting, state, moves)
+        solver, proved = Solver(splitting, state, moves, distance=call.settings.distance), []
 
         def so_far() -> Finding:
             score, move = solver.best
-            if not line and score[0] <= 0:
-                nodes = local.nodes + splitting.nodes
-                return dataclasses.replace(local, nodes=nodes)
-            depth = (int(abs(score[1])) or len(line)) if line else local.best.depth
-            answer = Answer(score, tuple(line or [move]), depth, exact=bool(line))
+            if not proved and score[0] <= 0:
+                return dataclasses.replace(local, nodes=local.nodes + splitting.nodes)
+            answer = proved[-1] if proved else Answer(score, (move,), local.best.depth)
             return call.finding([answer], splitting.nodes, "alphabeta", compiled=local.compiled)
 
         def work() -> None:
             with contextlib.suppress(Exhausted):
                 solver.solve(math.inf)
-                line.extend(solver.line())
+                for answer in solver.answers([]):
+                    proved.append(answer)
 
         call.so_far = so_far
         call.supervise(work)

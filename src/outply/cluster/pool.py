@@ -14,6 +14,10 @@ class Pool:
     def __init__(self, threads: int) -> None:
         self.threads, self.is_one_thread = threads, threads == 1
 
+    def slots(self) -> int:
+        """How many pieces can run at once."""
+        return self.threads
+
     def run(
         self,
         job_for: Callable[[Shared, Piece], Stoppable[T]],

@@ -46,7 +46,7 @@ def run(
             _works.pop(idle).end()
         work.running.append(job := job_for(work.shared, piece.open(work.places)))
     try:
-        return threads.run(job.run)
+        return threads.run(job.run, is_side_by_side=True)
     finally:
         work.running.remove(job)
 

@@ -49,6 +49,13 @@ def dispatch(game: GameInfo, settings: Settings, *, exact: bool) -> Plan:
                 "chance or hidden information. It can share a batch of any positions."
             )
         return Plan("alphabeta", "a cluster shares its tests", ("tablebases.probe", "cluster.run"))
+    if settings.resume is not None:
+        if plan.algorithm != "alphabeta":
+            raise UnsuitableGameError(
+                "One solve resumes only by alphabeta, in a game without chance or hidden "
+                "information. Endgame tables and batches of any positions resume too."
+            )
+        return Plan("alphabeta", "its proof is kept in a file", ("tablebases.probe", "journal.run"))
     if settings.strategy is not None:
         plan = Plan("cfr", "a strategy was given", ("strategy.run", "ismcts.run"))
     algorithm = ALGORITHMS[plan.algorithm]

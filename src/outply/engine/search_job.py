@@ -26,10 +26,11 @@ from outply.runtime.options import Settings
 _OTHER_DRIVERS = {
     "tablebases.probe": "outply.tablebases.probing",
     "tablebases": "outply.tablebases.driver",
+    "journal": "outply.algorithms.alphabeta.resumption",
     "cluster": "outply.cluster.distributed_solve",
     "strategy": "outply.engine.strategy_driver",
 }
-"""They need files or workers, so they lie above the algorithms."""
+"""Steps that are no algorithm's own. Most need files or workers, so they lie above those."""
 _MOST_SOLO_SECONDS, _SOLO_SHARE = 1.0, 0.02
 
 

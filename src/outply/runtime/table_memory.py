@@ -41,6 +41,11 @@ class TableMemory:
         """Whether its entries mean the same to another search, which allows the same memory."""
         return self._identity == _identity(backend, budget_mb, is_exact)
 
+    def grow_fully(self) -> None:
+        if self._sizes:
+            del self._sizes[:-1]
+            self._grow()
+
     def _grow(self) -> None:
         size, self.nodes_until_growth = self._sizes.pop(0)
         self._bytes, self._others = self._record.other_tables(size, self._is_exact)

@@ -118,9 +118,14 @@ def wait(future: Future[Any], seconds: float) -> bool:
     return future.done()
 
 
-def run(function: Callable[[], T], poll: Callable[[Future[T]], None] = lambda future: None) -> T:
+def run(
+    function: Callable[[], T],
+    poll: Callable[[Future[T]], None] = lambda future: None,
+    *,
+    is_side_by_side: bool = False,
+) -> T:
     """Call a function on the pool. `poll` is called meanwhile, and may raise to stop waiting."""
-    future = submit(function)
+    future = submit(function, is_side_by_side=is_side_by_side)
     try:
         while not wait(future, POLL_SECONDS):
             poll(future)

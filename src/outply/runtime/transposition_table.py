@@ -143,6 +143,11 @@ def depth_of(header: int) -> int:
     return header >> _DEPTH_AT & 1023
 
 
+def nodes_of(header: int) -> int:
+    """At least so many went into it."""
+    return 1 << (header >> _EFFORT_AT & 63) >> 1
+
+
 def stamp_of(header: int) -> int:
     return header >> _PAYLOAD_AT
 

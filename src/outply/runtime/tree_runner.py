@@ -44,7 +44,7 @@ class TreeRunner(Runner[W]):
         super().__init__(backend, budget, cast(Game, None))  # See `set_root`.
         self._memory: Any = memory
         """A TableMemory if the records are TableRecords, and else None."""
-        self.thread_count = thread_count
+        self.thread_count, self.move_bytes = thread_count, backend.move_bytes
         self.followed: tuple[str, ...] = ()
         """The leader's arrays of which each helper gets a copy as it starts."""
         self._ply_limit = MAX_PLIES if backend.compiled else _FIRST_INTERPRETED_PLIES

@@ -82,6 +82,7 @@ class AlphaBetaDriver(Driver[Finding]):
         with TreeRunner(backend, self._budget, memory, call.thread_count(backend)) as runner:
             runner.configure(tablebase=call.tablebase)
             plan = Portfolio(runner, state, call.known, utilities, settings, only=call.only)
+            self._equip(plan, runner, memory, utilities)
 
             def so_far() -> Finding:
                 return call.finding(
@@ -96,6 +97,9 @@ class AlphaBetaDriver(Driver[Finding]):
                 ),
             )
             return so_far()
+
+    def _equip(self, plan: Portfolio, runner: TreeRunner[Any], memory: Any, utilities: Any) -> None:
+        """A subclass may give the plan another prover."""
 
     def _work(self, plan: Portfolio, is_stuck: Callable[[], bool]) -> None:
         try:

@@ -20,7 +20,7 @@ PLY, FORCED, FACTS, UTILITY, TIEBREAK, STEP_WORDS = range(6)
 class Lemmas(TableRecord):
     keeps_lemmas: Trait
     lemma_nodes: int
-    """A proof of fewer is not logged."""
+    """A proof of fewer is not logged, except that of the root's move."""
     steps: Words
     step_moves: Moves
     step_count: int
@@ -30,7 +30,10 @@ class Lemmas(TableRecord):
 
 
 def log(work: Lemmas, ply: int, facts: int, score: Score) -> None:
-    """On leaving a large node, whether or not it has `facts`. All nodes above it are large too."""
+    """On leaving a large node, whether or not it has `facts`. All nodes above it are large too.
+
+    Another thread may read the log meanwhile, as far as `step_count`.
+    """
     first = min(work.logged_ply, ply - 1)
     work.logged_ply = first
     if facts and work.step_count + ply - first <= work.step_room:
@@ -41,6 +44,7 @@ def log(work: Lemmas, ply: int, facts: int, score: Score) -> None:
             work.steps[at + FACTS] = facts if earlier + 1 == ply else 0
             set_real(work.steps, at + UTILITY, score[0])
             set_real(work.steps, at + TIEBREAK, score[1])
+            primitives.fence()
             work.step_count += 1
         work.logged_ply = ply - 1
 

@@ -80,8 +80,10 @@ def _prove(work: Proof, slot: int, ply: int, free: int, cut: Score) -> Score:
         facts |= entry & table.EXACT
     if not work.abandoned_ply:
         table.store(work, slot, table.PROVED if is_sure else table.ASSUMED, facts, score)
-    if work.keeps_lemmas and work.nodes - nodes_before >= work.lemma_nodes:
-        lemmas.log(work, ply, facts if is_sure and not work.abandoned_ply else 0, score)
+    if work.keeps_lemmas and (ply == 1 or work.nodes - nodes_before >= work.lemma_nodes):
+        # At the first ply every repetition lies within the proof, so nothing is left assumed.
+        is_true = (is_sure or ply == 1) and not work.abandoned_ply
+        lemmas.log(work, ply, facts if is_true else 0, score)
     return score
 
 

@@ -39,7 +39,11 @@ class LocalProver:
         max_plies: int = MAX_PLIES,
     ) -> None:
         self._runner, self._utilities, self._max_plies = runner, utilities, max_plies
-        self.set_root = runner.set_root
+
+    def set_root(
+        self, state: Game, origin: Game | None = None, route: tuple[Any, ...] = ()
+    ) -> None:
+        self._runner.set_root(state, origin, route)
 
     @property
     def nodes(self) -> int:
