@@ -39,15 +39,18 @@ def match(
     With `cluster`, a Dask scheduler's address or "local", its workers play the games.
     """
     from outply.arena.openings import Book
+    from outply.arena.players import threads_of
     from outply.arena.time_control import Control
     from outply.arena.tournament import Match
     from outply.cluster import open_pool
-    from outply.runtime import validation
+    from outply.runtime import cores, validation
 
     validation.require_rules(state)
     limits = {"seconds": seconds, "depth": depth, "nodes": nodes, "clock": clock}
     control = Control.checked(limits, max_plies, patience)
     book = Book(state, openings, random_plies, seed)
     contest = Match(state, (one, other), control, book, sprt)
+    if threads is None and cluster is None:
+        threads = max(cores.available() // max(map(threads_of, (one, other))), 1)
     with open_pool(cluster, threads) as pool:
         return contest.run(games, pool, output, progress or (lambda _: None))

@@ -25,7 +25,7 @@ from outply.runtime.options import Settings, tables_named
 _EXAMPLES = "engine, random, level=4, depth=6,weights=FILE, gtp:PROGRAM or uci:PROGRAM,OPTION=VALUE"
 _TABLE_MB = 32
 _TEXT_OPTIONS = ("name", "weights", "tables", "strategy")
-_NOT_FOR_MATCHES = ("moves", "progress", "clock", "lines", "cluster")
+_NOT_FOR_MATCHES = ("moves", "progress", "clock", "lines", "cluster", "resume")
 
 
 class RandomPlayer(Player):
@@ -126,6 +126,15 @@ def player_for(spec: Any, start: Game, control: Control) -> Player:
         )
     player.name = player.name if name is None else str(name)
     return player
+
+
+def threads_of(spec: Any) -> int:
+    """Those that a player is told to take. It gets one otherwise."""
+    options = (
+        _parse(spec)[1] if isinstance(spec, str) else spec if isinstance(spec, Mapping) else {}
+    )
+    counts = [value for name, value in options.items() if str(name).lower() == "threads"]
+    return max([1, *(each for each in counts if type(each) is int)])
 
 
 def _parse(text: str) -> tuple[str, dict[str, Any]]:

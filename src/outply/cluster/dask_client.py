@@ -155,10 +155,15 @@ class TaskGroup(Generic[Shared, Piece, T]):
     def start(self, label: Any, piece: Piece, worker: str | None = None) -> None:
         """It runs on the `worker`, unless that is gone."""
         packed = serialization.pack(piece, self._bundle)
-        arguments = self._token, self._shared, self._job_for, packed
+        arguments = self._token, self._shared, self._job_for, packed, id(label)
         place = {"workers": [worker], "allow_other_workers": True} if worker else {}
         self.running[label] = self._submit("piece", worker_tasks.run, *arguments, **place)
         self.running[label].add_done_callback(lambda _: self._ends.put(label))
+
+    def stop(self, label: Any, worker: str) -> None:
+        """Ask a piece to end early. It is no fault if it has ended, or has gone elsewhere."""
+        with contextlib.suppress(Exception):
+            self._workers.client.run(worker_tasks.stop, self._token, id(label), workers=[worker])
 
     def ended(self) -> Iterator[tuple[Any, T]]:
         """Waits a moment for a piece to end."""

@@ -12,9 +12,8 @@ from outply.algorithms.common.call import Call, Finding
 from outply.algorithms.solver import proof_journal
 from outply.algorithms.solver.lemma_prover import LemmaProver, Log
 from outply.algorithms.solver.root import Solver
-from outply.algorithms.solver.work_splitting import Bound, CutTest, SplittingProver
+from outply.algorithms.solver.work_splitting import Bound, CutTest, SplittingProver, worth_testing
 from outply.cluster import open_cluster
-from outply.core import hooks
 from outply.core.game import Game
 from outply.native.program import Backend
 from outply.native.utility_range import utility_range
@@ -65,9 +64,16 @@ class _TestJob(Job[Bound]):
             )
             prover.log_from(test.lemma_nodes)
             prover.set_root(rule_errors.reached(start, test.route[:-1]), start, test.route[:-1])
-            score = prover.bound(test.route[-1], test.cut, test.nodes)
+            score, answers = None, []
+            with contextlib.suppress(Exhausted):
+                if test.wants_line:
+                    self._budget.nodes, solver = test.nodes, Solver(prover, start, list(test.route))
+                    solver.best = test.cut, test.route[0]
+                    answers.extend(solver.answers([]))
+                else:
+                    score = prover.bound([test.route[-1]], test.cut, test.nodes)
             problem.tables.append(memory)
-            return Bound(score, runner.nodes, logs)
+            return Bound(score, runner.nodes, logs, answers[-1] if answers else None)
 
 
 def run(call: Call) -> Finding:
@@ -89,8 +95,8 @@ def _distribute(call: Call, workers: "Workers", local: Finding) -> Finding:
     state = call.state
     problem = _Problem(state, call.settings.memory_mb, not local.compiled)
     with rule_errors.blamed(state):
-        moves = list(call.only or rule_errors.legal_moves(state, candidates_only=True))
-        moves.sort(key=hooks.move_priority.of(state), reverse=True)
+        moves = call.only or rule_errors.legal_moves(state, candidates_only=True)
+        moves = worth_testing(state, moves)
     call.pass_on(local)
     with (
         proof_journal.opened(state, call.settings.resume, compiled=local.compiled) as journal,
@@ -111,8 +117,9 @@ def _distribute(call: Call, workers: "Workers", local: Finding) -> Finding:
         def work() -> None:
             with contextlib.suppress(Exhausted):
                 solver.solve(math.inf)
-                for answer in solver.answers([]):
-                    proved.append(answer)
+                proved.append(next(solver.answers([])))
+                if call.settings.distance:
+                    proved.append(splitting.answer(*solver.best))
 
         call.so_far = so_far
         call.supervise(work)

@@ -18,7 +18,8 @@ class _Work:
     def __init__(self, bundle: Bundle) -> None:
         self.places: dict[str, Path] = {}
         self.shared = bundle.open(self.places)
-        self.running: list[Stoppable[Any]] = []
+        self.running: dict[Stoppable[Any], int] = {}
+        """Each with the number by which its client knows it."""
 
     def end(self) -> None:
         for job in list(self.running):
@@ -37,18 +38,28 @@ def hold(bundle: Bundle) -> Bundle:
 
 
 def run(
-    token: str, shared: Bundle, job_for: Callable[[Any, Any], Stoppable[Any]], piece: Bundle
+    token: str,
+    shared: Bundle,
+    job_for: Callable[[Any, Any], Stoppable[Any]],
+    piece: Bundle,
+    number: int,
 ) -> Any:
     with _lock:
         work = _works[token] = _works.get(token) or _Work(shared)
         _works.move_to_end(token)
         for idle in [name for name, each in _works.items() if not each.running][:-_KEPT]:
             _works.pop(idle).end()
-        work.running.append(job := job_for(work.shared, piece.open(work.places)))
+        work.running[job := job_for(work.shared, piece.open(work.places))] = number
     try:
         return threads.run(job.run, is_side_by_side=True)
     finally:
-        work.running.remove(job)
+        del work.running[job]
+
+
+def stop(token: str, number: int) -> None:
+    for job, own in list(_works[token].running.items()):
+        if own == number:
+            job.stop()
 
 
 def end(token: str) -> None:

@@ -87,15 +87,14 @@ class LemmaProver(LocalProver):
         for work in self._team:
             work.lemma_nodes = nodes
 
-    def bound(self, move: Any, cut: Score, until: float) -> Score | None:
-        if until > self.nodes + 1:
-            while self._generation != self._memory.generation:
-                self._generation = self._memory.generation
-                for log in self._known[:]:
-                    self._learn(log)
+    def bound(self, moves: list[Any], cut: Score, until: float) -> Score | None:
+        while self._generation != self._memory.generation:
+            self._generation = self._memory.generation
+            for log in self._known[:]:
+                self._learn(log)
         self._runner.set_root(*self._root)
         try:
-            return super().bound(move, cut, until)
+            return super().bound(moves, cut, until)
         finally:
             self.hand_on(has_ended=True)
 

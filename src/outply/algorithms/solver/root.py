@@ -15,6 +15,7 @@ from outply.runtime.workspace import MAX_PLIES
 
 MAX_LINE = 1000
 """The longest proved line that is worked out."""
+_FORESIGHT = 32
 
 
 class Prover(Protocol):
@@ -27,8 +28,11 @@ class Prover(Protocol):
         self, state: Game, origin: Game | None = None, route: tuple[Any, ...] = ()
     ) -> None: ...
 
-    def bound(self, move: Any, cut: Score, until: float) -> Score | None:
-        """A floor above the cut or a ceiling below it; or None if `nodes` reached `until`."""
+    def bound(self, moves: list[Any], cut: Score, until: float) -> Score | None:
+        """Of the first move: a floor above the cut or a ceiling below it.
+
+        None if `nodes` reached `until`. The other moves will be asked about next, if it fails.
+        """
 
 
 class LocalProver:
@@ -49,11 +53,11 @@ class LocalProver:
     def nodes(self) -> int:
         return self._runner.nodes
 
-    def bound(self, move: Any, cut: Score, until: float) -> Score | None:
+    def bound(self, moves: list[Any], cut: Score, until: float) -> Score | None:
         work = self._runner.run_until(
             until,
             null_window.prove_move,
-            [move],
+            moves[:1],
             max_plies=self._max_plies,
             cut_utility=cut[0],
             cut_tiebreak=cut[1],
@@ -158,7 +162,9 @@ class Solver:
         return True
 
     def _bound(self, index: int, cut: Score, until: float) -> Score | None:
-        score = self.prover.bound(self._moves[index], cut, until)
+        later = range(index + 1, min(index + _FORESIGHT, len(self._moves)))
+        moves = [self._moves[x] for x in (index, *later) if x == index or self._ceilings[x] > cut]
+        score = self.prover.bound(moves, cut, until)
         if score is not None and score < cut:
             self._ceilings[index] = score
         return score

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
+from outply.algorithms.common.answer import Answer
 from outply.algorithms.solver.lemma_prover import Log
 from outply.algorithms.solver.proof_journal import ProofJournal
 from outply.core import fields, hooks
@@ -27,10 +28,12 @@ _SHORT_SHARE = 1 / 8
 """Of a job's nodes, where it may be needless or other workers wait for it to be split."""
 _JOBS_PER_WORKER = 300
 """Jobs grow with the work done, so that a solve of days has few."""
-_LEMMAS_PER_JOB = 4000
+_LEMMAS_PER_JOB = 10_000
 """About how many a worker gets from all the others together."""
 _BEST_FIRST = 0.75
 """How often the next move to be tried succeeds, in a position where some move does."""
+_FIRST_HOPE, _LATER_HOPE = 0.6, 0.15
+"""That the root's first move to be tested succeeds, and that any other does."""
 _LIKELY = 0.6
 
 
@@ -42,6 +45,8 @@ class CutTest(NamedTuple):
     threads: int
     lemma_nodes: int
     logs: list[Log]
+    wants_line: bool = False
+    """Whether `cut` is the move's exact score, and the job is to find best play from there."""
 
 
 class Bound(NamedTuple):
@@ -49,12 +54,15 @@ class Bound(NamedTuple):
     """For the side that makes the move: a floor above the cut, or a ceiling below it."""
     nodes: int
     logs: list[Log]
+    answer: Answer | None = None
 
 
 class TestQueue(Protocol):
     running: dict[Any, Any]
 
     def start(self, label: Any, piece: CutTest, worker: str | None = None) -> None: ...
+
+    def stop(self, label: Any, worker: str) -> None: ...
 
     def ended(self) -> Iterator[tuple[Any, Bound]]: ...
 
@@ -104,8 +112,16 @@ class _Move:
 
 @dataclass(eq=False)
 class _Worker:
+    threads: int
     unheard: list[Log]
     last_route: tuple[Any, ...] = ()
+
+
+class _Label(NamedTuple):
+    worker: str
+    move: _Move
+    cut: Score
+    may_split: bool
 
 
 class SplittingProver:
@@ -124,65 +140,94 @@ class SplittingProver:
         self._budget, self._journal, self._job_nodes = budget, journal, job_nodes
         self._tops: dict[Any, _Move] = {}
         self._workers: dict[str, _Worker] = {}
-        self._route: tuple[Any, ...] = ()
+        self._stopped: set[_Label] = set()
+        """Jobs that have become needless, and have yet to end."""
+        self._first_tested: dict[Score, _Move] = {}
         self.nodes = 0
 
     def set_root(
         self, state: Game, origin: Game | None = None, route: tuple[Any, ...] = ()
     ) -> None:
-        self._route = route
+        assert not route, "a line is left to `answer`"
 
-    def bound(self, move: Any, cut: Score, until: float) -> Score | None:
-        top = self._move((*self._route, move))
-        top.gather(cut)
-        while not top.settles(cut):
-            if self._budget.is_spent or self.nodes >= self._budget.nodes:
-                raise Exhausted
+    def bound(self, moves: list[Any], cut: Score, until: float) -> Score | None:
+        tops = [self._tops.setdefault(fields.freeze(move), _Move((move,))) for move in moves]
+        while True:
+            for top in tops:
+                top.gather(cut)
+            if tops[0].settles(cut):
+                return tops[0].floor if tops[0].floor > cut else tops[0].ceiling
             if until - self.nodes < _FEWEST_NODES:
                 return None
-            self._hand_out(top, cut, min(until, self._budget.nodes) - self.nodes)
+            tests, running = list(self._open_tests(tops, cut)), self._queue.running
+            for label in running.keys() - self._stopped:
+                if (label.move, label.cut) not in (each[1:] for each in tests):
+                    self._stopped.add(label)
+                    self._queue.stop(label, label.worker)
+            busy = {(label.move, label.cut) for label in running}
+            needs = sorted((need for need, *_ in tests), reverse=True)
+            for address in self._idle_workers():
+                if free := [each for each in tests if each[1:] not in busy]:
+                    allowed = min(until, self._budget.nodes) - self.nodes
+                    busy.add(self._hand_out(address, free, needs, allowed))
             for label, found in self._queue.ended():
-                self._take(*label, found)
-                top.gather(cut)
-        return top.floor if top.floor > cut else top.ceiling
+                self._take(label, found)
 
-    def _move(self, route: tuple[Any, ...]) -> _Move:
-        return self._tops.setdefault(fields.freeze(route), _Move(route))
+    def answer(self, score: Score, move: Any) -> Answer:
+        """With the whole line. Its tests are many and short, so one worker makes them all."""
+        is_sent = False
+        while True:
+            if (idle := self._idle_workers()) and not is_sent:
+                worker, is_sent = self._workers[idle[0]], True
+                nodes = self._budget.nodes - self.nodes
+                job = CutTest((move,), score, nodes, worker.threads, 1 << 62, worker.unheard, True)
+                self._queue.start(_Label(idle[0], _Move(()), score, False), job, idle[0])
+            for label, found in self._queue.ended():
+                self._take(label, found)
+                if found.answer is not None:
+                    return found.answer
 
-    def _hand_out(self, top: _Move, cut: Score, allowed: float) -> None:
-        threads, running = self._find_workers(), self._queue.running
-        self._workers = {x: self._workers.get(x) or _Worker(self._journal.logs[:]) for x in threads}
-        idle = threads.keys() - {label[0] for label in running}
-        busy = {label[1:3] for label in running}
-        tests = [x for x in top.open_tests(cut, 1, 0.5) if x[1:] not in busy] if idle else []
-        for address in sorted(idle)[: len(tests)]:
-            worker = self._workers[address]
-            need, move, its_cut = test = max(tests, key=lambda x: _merit(x[0], x[1], worker))
-            tests.remove(test)
-            whole = max(
-                self._job_nodes * threads[address], self.nodes // _JOBS_PER_WORKER // len(threads)
-            )
-            others = sorted(
-                [*(label[4] for label in running), *(x[0] for x in tests)], reverse=True
-            )
-            is_sure = min([need, *(others + [0] * len(threads))[: len(threads) - 1]]) >= _LIKELY
-            most = whole if is_sure else whole * _SHORT_SHARE
-            most = most if len(move.route) < _DEEPEST_SPLIT else math.inf
-            lemma_nodes = int(whole * max(len(threads) - 1, 1) / _LEMMAS_PER_JOB) + 1
-            job = CutTest(
-                move.route,
-                its_cut,
-                min(most, allowed),
-                threads[address],
-                lemma_nodes,
-                worker.unheard,
-            )
-            self._queue.start((address, move, its_cut, most <= allowed, need), job, address)
-            worker.unheard, worker.last_route = [], move.route
+    def _idle_workers(self) -> list[str]:
+        """Raises Exhausted."""
+        if self._budget.is_spent or self.nodes >= self._budget.nodes:
+            raise Exhausted
+        self._workers = {
+            address: self._workers.get(address) or _Worker(count, self._journal.logs[:])
+            for address, count in self._find_workers().items()
+        }
+        return sorted(self._workers.keys() - {label.worker for label in self._queue.running})
 
-    def _take(
-        self, address: str, move: _Move, cut: Score, may_split: bool, need: float, found: Bound
-    ) -> None:
+    def _open_tests(self, tops: list[_Move], cut: Score) -> Iterator[tuple[float, _Move, Score]]:
+        need, first = 1.0, self._first_tested.setdefault(cut, tops[0])
+        for top in tops:
+            if top.floor > cut:
+                return
+            if top.ceiling > cut:
+                hope = _FIRST_HOPE if top is first else _LATER_HOPE
+                yield from top.open_tests(cut, need, hope)
+                need *= 1 - hope
+
+    def _hand_out(
+        self, address: str, tests: list[Any], needs: list[float], allowed: float
+    ) -> tuple[_Move, Score]:
+        """`needs` are those of all open tests, the greatest first."""
+        count, worker = len(self._workers), self._workers[address]
+        need, move, cut = max(tests, key=lambda x: _merit(x[0], x[1], worker))
+        whole = max(self._job_nodes * worker.threads, self.nodes // _JOBS_PER_WORKER // count)
+        has_work_for_all = len(needs) >= count and needs[count - 1] >= _LIKELY
+        most = whole if has_work_for_all else whole * _SHORT_SHARE
+        most = most if len(move.route) < _DEEPEST_SPLIT else math.inf
+        least = whole * max(count - 1, 1) // _LEMMAS_PER_JOB + 1
+        job = CutTest(move.route, cut, min(most, allowed), worker.threads, least, worker.unheard)
+        may_split = most <= allowed and need >= _LIKELY
+        self._queue.start(_Label(address, move, cut, may_split), job, address)
+        worker.unheard, worker.last_route = [], move.route
+        return move, cut
+
+    def _take(self, label: _Label, found: Bound) -> None:
+        address, move, cut, may_split = label
+        may_split &= label not in self._stopped
+        self._stopped.discard(label)
         self.nodes += found.nodes
         for log in found.logs:
             self._journal.add(log, self.nodes)
@@ -196,19 +241,23 @@ class SplittingProver:
             self._split(move)
 
     def _split(self, move: _Move) -> None:
-        """Of replies that lead to one position, such as mirror images, it takes the first."""
         side = rule_errors.reached(self._root, move.route[:-1]).turn
-        state, firsts = rule_errors.reached(self._root, move.route), dict[Any, Any]()
+        state = rule_errors.reached(self._root, move.route)
         with rule_errors.blamed(self._root, move.route):
             replies = rule_errors.legal_moves(state, self._root, move.route, candidates_only=True)
-            replies.sort(key=hooks.move_priority.of(state), reverse=True)
-            for place, reply in enumerate(replies):
-                later = rule_errors.reached(state, [reply])
-                has_key = hooks.table_key.is_defined(type(later)) and not later.is_over()
-                key = (later.turn, fields.key_of(hooks.table_key(later))) if has_key else place
-                firsts.setdefault(key, reply)
+            move.replies = [_Move((*move.route, each)) for each in worth_testing(state, replies)]
         move.keeps_turn = state.turn == side
-        move.replies = [self._move((*move.route, reply)) for reply in firsts.values()]
+
+
+def worth_testing(state: Game, moves: list[Any]) -> list[Any]:
+    """By priority, and only the first of those that lead to one position, as mirror images do."""
+    firsts: dict[Any, Any] = {}
+    for place, move in enumerate(sorted(moves, key=hooks.move_priority.of(state), reverse=True)):
+        (later := hooks.copy(state)).play(move)
+        has_key = hooks.table_key.is_defined(type(later)) and not later.is_over()
+        key = (later.turn, fields.key_of(hooks.table_key(later))) if has_key else place
+        firsts.setdefault(key, move)
+    return list(firsts.values())
 
 
 def _merit(need: float, move: _Move, worker: _Worker) -> float:

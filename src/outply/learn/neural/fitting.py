@@ -30,6 +30,8 @@ class Learner:
         self._plan, self._uses = plan, _USES[plan.method] / math.sqrt(1 + symmetries)
         self._buffer: ReplayBuffer | None = None
         self._is_stopped = False
+        self.share = 1.0
+        """Of the next examples, as many as a round of the usual length gives. It sets the steps."""
         self._device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
         torch.set_num_threads(1)  # With more, sums depend on how many, and so would the weights.
         self._take(network)
@@ -61,11 +63,12 @@ class Learner:
         self._make_room(new)
         chooser = np.random.default_rng([plan.seed % (1 << 64), games])
         # Early examples soon go stale, so the window grows with the run.
-        window = min(buffer.size, int(new.size * (1 + games / plan.round_games / 3)))
-        size = int(np.clip(new.size // 8, *_BATCH_EXAMPLES))
+        window = min(buffer.size, int(new.size * (1 + self.share * games / plan.round_games / 3)))
+        size = int(np.clip(self.share * new.size // 8, *_BATCH_EXAMPLES))
         rate = max(_FIRST_RATE[plan.method] * (1 - min(share_done, 1)) ** 2, _LAST_RATE)
         totals, count = torch.zeros(2, device=self._device), 0
-        while count < self._uses * new.size / size and not (count and self._is_stopped):
+        steps = self._uses * self.share * new.size / size
+        while count < steps and not (count and self._is_stopped):
             totals += self._step(buffer.latest(chooser.integers(window, size=size)), rate)
             count += 1
         is_finite = all(tensor.isfinite().all() for layer in self._layers for tensor in layer)

@@ -5,6 +5,7 @@ import functools
 import json
 import math
 import time
+from collections.abc import Iterator
 from concurrent.futures import Future
 from typing import Any
 
@@ -21,7 +22,7 @@ from outply.learn.neural.curve import Point
 from outply.learn.neural.design import Sample
 from outply.learn.neural.examples import Examples
 from outply.learn.neural.fitting import Learner, Losses
-from outply.learn.neural.selfplay import RoundSetup, self_play
+from outply.learn.neural.selfplay import Batch, RoundSetup, self_play
 from outply.learn.plans import Limits, NetworkPlan, Settings, output_exists
 from outply.nn import attachment, rules_check, storage, weight_files
 from outply.nn.network import Network
@@ -90,15 +91,18 @@ class Training:
             # The last round's games are learned from while the next are played.
             fit = functools.partial(learner.learn, new, self._games, self._share_done)
             future = threads.submit(fit) if new and not pool.is_one_thread else None
+            # Only a limit in games promises the same weights, however fast the workers are.
+            fitting = future if math.isinf(self._limits.games) else None
             state = attachment.with_network(self._start, network)
             try:
-                latest = self._play(pool, RoundSetup(state, extent, plan.effort, self._interpret))
+                setup = RoundSetup(state, extent, plan.effort, self._interpret)
+                latest, games = self._play(pool, setup, fitting)
                 if new:
                     network = self._fitted(learner, future or threads.submit(fit), network)
             except BaseException:
                 learner.stop()
                 raise
-            new = latest
+            new, learner.share = latest, min(plan.round_games / games, 1)
             if self._is_arena_due():
                 self._measure(network, pool)
             if self._seconds > self._saved_at + _SAVING_SECONDS:
@@ -136,16 +140,26 @@ class Training:
             )
         return network
 
-    def _play(self, pool: Pool, setup: RoundSetup) -> Examples:
-        end = int(min(self._games + self._plan.round_games, self._limits.games))
-        step = 1 if self._interpret else _BATCH_GAMES[self._plan.method]
-        batches = [(self._plan.seed, x, min(step, end - x)) for x in range(self._games, end, step)]
+    def _play(
+        self, pool: Pool, setup: RoundSetup, fitting: Future[Losses] | None
+    ) -> tuple[Examples, int]:
+        """A round's examples, and its games. It goes on for as long as the `fitting` does."""
+        first, step = self._games, 1 if self._interpret else _BATCH_GAMES[self._plan.method]
+        end, sizes = int(min(first + self._plan.round_games, self._limits.games)), list[int]()
+
+        def batches() -> Iterator[Batch]:
+            number = first
+            while number < end or (fitting is not None and not fitting.done()):
+                sizes.append(min(step, end - number) if number < end else step)
+                yield self._plan.seed, number, sizes[-1]
+                number += sizes[-1]
+
         parts = {}
-        for place, part in pool.run(self_play, setup, batches, lambda: self._report("playing")):
-            parts[place], self._games = part, self._games + batches[place][2]
+        for place, part in pool.run(self_play, setup, batches(), lambda: self._report("playing")):
+            parts[place], self._games = part, self._games + sizes[place]
             if self._is_late:
                 break
-        return examples.joined([parts[place] for place in sorted(parts)])
+        return examples.joined([parts[place] for place in sorted(parts)]), self._games - first
 
     def _fitted(self, learner: Learner, future: Future[Losses], last: Network) -> Network:
         while not threads.wait(future, threads.POLL_SECONDS / 4):
