@@ -13,6 +13,7 @@ from benchmarks import (
     explaining,
     hidden,
     learning,
+    long_solves,
     newcomers,
     opponents,
     ordinary_python,
@@ -20,6 +21,7 @@ from benchmarks import (
     plain_game,
     serving,
     simulating,
+    threads,
 )
 from benchmarks.measuring import ROOT, print_rows
 
@@ -29,6 +31,10 @@ SECTIONS = {
     "perft": plain_game.perft,
     "depth": plain_game.fixed_depth,
     "start": overheads.start_up,
+    "calls": overheads.calls,
+    "interpreter": overheads.interpreter,
+    "threads": threads.gain,
+    "thread-overhead": threads.overhead,
     "memory": overheads.memory,
     "overrun": overheads.overrun,
     "explain": explaining.speed,
@@ -61,6 +67,7 @@ SECTIONS = {
     "learn-go7": learning.go7,
     "learn-example": learning.example,
     "cluster": learning.cluster,
+    "cluster-solve": long_solves.cluster,
     "web": serving.web,
 }
 
@@ -73,6 +80,9 @@ parser.add_argument(
     help="the folder of public test files; see docs/reference/benchmarks.md",
 )
 parser.add_argument("--hard", type=int, default=50, help="positions of the hard set to time")
+parser.add_argument(
+    "--each", type=int, default=1000, help="positions of each set to check, at most"
+)
 parser.add_argument("--openings", type=int, default=5, help="openings of each length to time")
 parser.add_argument("--levels", type=int, nargs="+", default=range(2, 11), help="levels to try")
 parser.add_argument("--gaps", type=int, nargs="+", default=(1, 2), help="levels between opponents")
@@ -87,7 +97,8 @@ options = parser.parse_args()
 chosen = options.sections or list(SECTIONS)
 if unknown := set(chosen) - set(SECTIONS):
     parser.error(f"no section {min(unknown)!r}")
-needs_data = {"exactness", "connect4", "othello", "techniques", "training"}
+needs_data = {"exactness", "connect4", "othello", "techniques", "training", "threads"}
+needs_data |= {"thread-overhead"}
 needs_data |= {"chess-perft", "chess-suites", "chess-strength", "checkers-tables", "backgammon"}
 if needs_data & set(chosen) and not (options.data / "connect4").is_dir():
     parser.error(

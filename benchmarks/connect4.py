@@ -27,10 +27,10 @@ def score(engine: outply.Engine, position: str, threads: int = 1) -> int:
 
 def exactness(options: Namespace) -> Iterator[Row]:
     for name, count in SETS.items():
-        right = 0
+        right, count = 0, min(count, options.each)
         for number, (position, published) in enumerate(read_set(options, name, count)):
-            right += score(outply.Engine(), position, threads=1 + number % 2) == published
-            if number % (count // 10) == 0:
+            right += all(score(outply.Engine(), position, x) == published for x in (1, 8))
+            if number % 100 == 0:
                 progress(f"{name}, {number} of {count}")
         yield Row(f"Test_{name}", f"{right} of {count} scores right", "all", right == count)
 
@@ -53,9 +53,10 @@ def speed(options: Namespace) -> Iterator[Row]:
 
     peer = bitbully.BitBully(opening_book=None)
     engine = outply.Engine(memory_mb=TABLE_MB)
-    score(engine, "44444455")  # Compiles and makes the table, off the clock as the peer's is.
+    score(engine, "4453321")  # Compiles and makes the table, off the clock as the peer's is.
     hard = [position for position, _ in read_set(options, "L1_R3", options.hard)]
-    for name, positions in (("openings", openings(options.openings)), ("hard set", hard)):
+    sets = ("openings", openings(options.openings), 3.5), ("hard set", hard, 6)
+    for name, positions, least in sets:
         times = []
         for position in positions:
             peer.reset_transposition_table()
@@ -71,8 +72,8 @@ def speed(options: Namespace) -> Iterator[Row]:
             )
         theirs, one, two = map(sum, zip(*times, strict=True))
         title = f"{name}, {len(positions)} positions"
-        yield ratio_row(f"{title}, one thread", one, "BitBully", theirs, 2)
-        yield ratio_row(f"{title}, two threads", two, "one thread", one, 1.5)
+        yield ratio_row(f"{title}, one thread", one, "BitBully", theirs, least)
+        yield ratio_row(f"{title}, two threads", two, "one thread", one, 1.75)
         lost = [(p, t[1] - t[0]) for p, t in zip(positions, times, strict=True) if t[0] < t[1]]
         listed = ", ".join(f"{position} by {margin:.3f} s" for position, margin in lost)
         yield Row(f"{name}, where BitBully is faster", listed or "nowhere")

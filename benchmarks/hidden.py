@@ -34,7 +34,7 @@ def _peer(name: str) -> tuple[float, int]:
 def cfr(options: Namespace) -> Iterator[Row]:
     for name, peer, least in (("leduc", "leduc_poker", 50), ("liars_dice", "liars_dice", 20)):
         outply.solve(outply.load(name), nodes=1)
-        runs = [timed(outply.solve, outply.load(name)) for _ in range(3)]
+        runs = [timed(outply.solve, outply.load(name), threads=1) for _ in range(3)]
         result, ours = sorted(runs, key=lambda run: run[1])[1]
         agree("reaching the tolerance", result.exploitability < TOLERANCE, True)
         theirs, count = _peer(peer)
@@ -54,7 +54,7 @@ def _sink(number: int) -> tuple[int, float]:
         move = (
             replies.pop(0)
             if state.turn
-            else outply.search(state, seconds=SECONDS, seed=number).move
+            else outply.search(state, seconds=SECONDS, seed=number, threads=1).move
         )
         longest = max(longest, time.perf_counter() - started)
         state.play(move)

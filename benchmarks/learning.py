@@ -2,18 +2,15 @@
 
 import functools
 import random
-import socket
 import statistics
-import subprocess
-import sys
 import time
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import ExitStack
 from pathlib import Path
 
 import outply
 from benchmarks.chance import backgammon_choices
+from benchmarks.dask_cluster import Cluster
 from benchmarks.measuring import PLAIN_GAME, Row, agree, progress, timed
 from outply.games.backgammon import plays
 from outply.nn import storage
@@ -162,34 +159,16 @@ def example(options: Namespace) -> Iterator[Row]:
 
 
 def cluster(options: Namespace) -> Iterator[Row]:
-    from distributed import Client
-
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    address, start = f"tcp://127.0.0.1:{port}", outply.load(PLAIN_GAME)
-    hard = outply.load("connect4", position="44")
+    start, seconds, results = outply.load(PLAIN_GAME), [], []
     play = functools.partial(outply.match, start, "algorithm=mcts", "algorithm=mcts", nodes=20_000)
-    seconds, results, solving = [], [], []
-    with ExitStack() as stack:
-
-        def dask(*words: str) -> None:
-            loopback = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
-            command = [sys.executable, "-m", "dask", *words, *loopback.split()]
-            process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
-            stack.callback(process.wait)
-            stack.callback(process.kill)
-
-        dask("scheduler", "--port", str(port))
-        client = stack.enter_context(Client(address))
-        for count in (1, 2):
-            dask("worker", address, "--nthreads", "1", "--no-nanny")
-            client.wait_for_workers(count)
+    with Cluster(0) as workers:
+        client, address = workers.client, workers.address
+        for _ in range(2):
+            workers.add_worker()
             play(games=8, cluster=address)  # Compiles.
-            outply.solve(outply.load("connect4", position="44444"), cluster=address)
             result, taken = timed(play, games=100, cluster=address)
             seconds.append(taken)
             results.append(result)
-            solving.append(timed(outply.solve, hard, cluster=address))
         scheduler = client.run_on_scheduler(time.process_time)
         tiny = timed(outply.match, start, "random", "random", games=1000, cluster=address)[1]
         scheduler = client.run_on_scheduler(time.process_time) - scheduler
@@ -205,12 +184,3 @@ def cluster(options: Namespace) -> Iterator[Row]:
     )
     yield Row("the same on one local thread", f"{taken:.1f} s")
     yield Row("1000 games of random moves", f"{tiny:.1f} ms each, {scheduler:.1f} in the scheduler")
-    outply.solve(hard, nodes=1)
-    solving.insert(0, timed(outply.solve, hard))
-    agree("the solve", *((result.value, result.plies) for result, _ in solving))
-    for title, (result, taken) in zip(
-        ("one thread", "one worker", "two workers"), solving, strict=True
-    ):
-        yield Row(
-            f"solving connect four after 44 on {title}", f"{taken:.1f} s, {result.nodes:,} nodes"
-        )

@@ -1,5 +1,6 @@
 """What a search costs besides searching: starting up, memory, and stopping on time."""
 
+import math
 import os
 import signal
 import statistics
@@ -47,6 +48,42 @@ def start_up(options: Namespace) -> Iterator[Row]:
     yield seconds_row("import outply", importing, 0.3)
 
 
+def calls(options: Namespace) -> Iterator[Row]:
+    for name, most in (("tictactoe", 0.15), ("chess", 0.3)):
+        state, engine = outply.load(name), outply.Engine()
+        for title, search in (("Engine.search", engine.search), ("outply.search", outply.search)):
+            search(state, depth=1)
+            taken = statistics.median(1000 * timed(search, state, depth=1)[1] for _ in range(5000))
+            target = f"at most {most} ms" if search == engine.search else ""
+            yield Row(f"{title}, {name}", f"{taken:.3f} ms", target, not target or taken <= most)
+
+
+def _negamax(state: outply.Game, depth: int, alpha: float, beta: float, nodes: list[int]) -> float:
+    nodes[0] += 1
+    if state.is_over():
+        return state.utility() * (1 - 2 * state.turn)
+    if depth == 0:
+        return state.evaluate() * (1 - 2 * state.turn)
+    for move in state.moves():
+        (child := state.copy()).play(move)
+        alpha = max(alpha, -_negamax(child, depth - 1, -beta, -alpha, nodes))
+        if alpha >= beta:
+            break
+    return alpha
+
+
+def interpreter(options: Namespace) -> Iterator[Row]:
+    for game, depth in ((PLAIN_GAME, 8), ("tictactoe", 9), ("nim", 7), ("checkers", 5)):
+        state, shares = outply.load(game), []
+        for _ in range(7):
+            bare = timed(_negamax, state, depth, -math.inf, math.inf, nodes := [0])[1]
+            result, ours = timed(outply.search, state, depth=depth, interpret=True)
+            shares.append((result.nodes / ours / (nodes[0] / bare), bare / ours))
+        rate, speed = map(statistics.median, zip(*shares, strict=True))
+        figure = f"{rate:.2f} of a bare negamax's node rate; {speed:.2f} times as fast to the depth"
+        yield Row(type(state).__name__, figure, "at least 0.5", rate >= 0.5)
+
+
 def memory(options: Namespace) -> Iterator[Row]:
     limits = ("--memory-mb", TABLE_MB, "--seconds", MEMORY_SECONDS)
     for name, arguments in (
@@ -66,8 +103,10 @@ def overrun(options: Namespace) -> Iterator[Row]:
     connect4, plain = outply.load("connect4"), outply.load(PLAIN_GAME)
     for name, run, state, settings in (
         ("search", outply.search, connect4, {}),
-        ("search, two threads", outply.search, plain, {"threads": 2}),
-        ("solve, two threads", outply.solve, connect4, {"threads": 2}),
+        ("search, one thread", outply.search, connect4, {"threads": 1}),
+        ("search, chess", outply.search, outply.load("chess"), {}),
+        ("search, MCTS", outply.search, plain, {}),
+        ("solve", outply.solve, connect4, {}),
         ("search, interpreted", outply.search, plain, {"interpret": True}),
     ):
         progress(name)

@@ -16,7 +16,7 @@ POSITIONS = ("", "33", "3342", "061524", "33324411")
 def perft(options: Namespace) -> Iterator[Row]:
     state = outply.load(PLAIN_GAME)
     outply.perft(state, 2)
-    count, ours = timed(outply.perft, state, PERFT_DEPTH)
+    count, ours = timed(outply.perft, state, PERFT_DEPTH, threads=1)
     slow_count, interpreted = timed(outply.perft, state, PERFT_DEPTH, interpret=True)
     agree("perft", count, slow_count)
     yield ratio_row(f"perft {PERFT_DEPTH}", ours, "the interpreter", interpreted, 40)
@@ -84,8 +84,8 @@ def fixed_depth(options: Namespace) -> Iterator[Row]:
     easy_ai = [functools.partial(_easy_ai, with_table=flag) for flag in (False, True)]
     for search in (_ours, _open_spiel, *easy_ai):
         search([], 2)  # Imports and compiles, off the clock.
-    for depth in (8, 10):
+    for depth, least in ((8, 80), (10, 10)):
         ours, theirs = _race("OpenSpiel", depth, _ours, _open_spiel)
-        yield ratio_row(f"depth {depth}", ours, "OpenSpiel", theirs, 10)
+        yield ratio_row(f"depth {depth}", ours, "OpenSpiel", theirs, least)
     ours, *theirs = _race("easyAI", 8, _ours, *easy_ai)
     yield ratio_row("depth 8", ours, "easyAI at its best, table or none", min(theirs), 100)

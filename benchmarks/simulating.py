@@ -24,8 +24,8 @@ def _bot(game: Any, simulations: int, seed: int) -> Any:
     return pyspiel.MCTSBot(game, evaluator, 2, simulations, 1000, True, seed, False)
 
 
-def _our_rate(state: outply.Game, threads: int = 1) -> float:
-    result, seconds = timed(outply.search, state, algorithm="mcts", seconds=1, threads=threads)
+def _our_rate(state: outply.Game) -> float:
+    result, seconds = timed(outply.search, state, algorithm="mcts", seconds=1, threads=1)
     return result.nodes / seconds
 
 
@@ -39,20 +39,16 @@ def speed(options: Namespace) -> Iterator[Row]:
 
     go = "go(board_size=9,komi=7.5)"
     for title, state, name, simulations, least in (
-        ("connect four", outply.load("connect4"), "connect_four", 100_000, 10),
-        ("9x9 Go", outply.load("go"), go, 8000, 2),
+        ("connect four", outply.load("connect4"), "connect_four", 100_000, 20),
+        ("9x9 Go", outply.load("go"), go, 8000, 8),
         ("9x9 Go, random playouts", outply.load("go", playouts="random"), go, 8000, 5),
     ):
         outply.search(state, algorithm="mcts", nodes=1)
         game = pyspiel.load_game(name)
-        runs = [
-            (_our_rate(state), _their_rate(game, simulations), _our_rate(state, 2))
-            for _ in range(5)
-        ]
-        one, theirs, two = map(statistics.median, zip(*runs, strict=True))
+        runs = [(_our_rate(state), _their_rate(game, simulations)) for _ in range(5)]
+        one, theirs = map(statistics.median, zip(*runs, strict=True))
         figure = f"{one:,.0f} a second against {theirs:,.0f}: {one / theirs:.1f} times"
         yield Row(title, figure, f"at least {least} times", one >= least * theirs)
-        yield Row("  two threads", f"{two / one:.2f} times one", "at least 1.7", two >= 1.7 * one)
 
 
 def _against_bot(number: int) -> tuple[float, float, float]:
@@ -61,7 +57,7 @@ def _against_bot(number: int) -> tuple[float, float, float]:
 
     game, chooser, side = pyspiel.load_game("connect_four"), random.Random(number // 2), number % 2
     ours, theirs = outply.load("connect4"), game.new_initial_state()
-    engine, rate = outply.Engine(algorithm="mcts", seconds=SECONDS, seed=number), 2e5
+    engine, rate = outply.Engine(algorithm="mcts", seconds=SECONDS, seed=number, threads=1), 2e5
     engine.search(ours, nodes=1)
     spent: tuple[list[float], list[float]] = [], []
     while not ours.is_over():

@@ -1,6 +1,7 @@
 """A real Dask scheduler and two workers, which cannot see the client's files."""
 
 import json
+import math
 import os
 import random
 import re
@@ -8,13 +9,14 @@ import socket
 import subprocess
 import sys
 import time
+import types
 
 import pytest
 from conftest import ROOT, oracle
 from nets import random_network
 
 import outply
-from outply.algorithms.solver import work_splitting
+from outply.algorithms.solver import proof_journal, work_splitting
 from outply.cluster import distributed_solve, open_cluster
 from outply.games.tictactoe import TicTacToe
 from outply.nn import storage
@@ -153,7 +155,7 @@ def test_weights_functions_and_stray_modules_reach_the_workers(cluster, tmp_path
 
 def test_one_solve_is_split_and_gives_the_local_answer(cluster, monkeypatch):
     monkeypatch.setattr(distributed_solve, "LOCAL_NODES", 10)
-    monkeypatch.setattr(distributed_solve, "PIECE_NODES", {True: 4000, False: 1000})
+    monkeypatch.setattr(distributed_solve, "JOB_NODES", {True: 8000, False: 8000})
     splits, split, rng = [], work_splitting.SplittingProver._split, random.Random(0)
 
     def counted(self, move):
@@ -178,6 +180,27 @@ def test_one_solve_is_split_and_gives_the_local_answer(cluster, monkeypatch):
             assert state.is_over() and state.utility() == local.value
     assert max(splits) > 2
     assert not outply.solve(outply.load("connect4"), cluster=address, nodes=30_000).exact
+
+
+def test_a_shared_solve_resumes_after_its_client_and_scheduler_die(tmp_path, monkeypatch):
+    monkeypatch.setattr(distributed_solve, "JOB_NODES", {True: 400_000})
+    monkeypatch.setattr(proof_journal, "LEAST_NODES", {True: 4000})
+    state, path = outply.load("connect4", position="327157"), tmp_path / "proof.jsonl"
+    doomed = Cluster(tmp_path)
+
+    def kill_all(result):
+        for process in doomed.processes if result.nodes > 6_000_000 else ():
+            process.kill()
+
+    try:
+        with pytest.raises(outply.ClusterError):
+            outply.solve(state, cluster=doomed.fill(), resume=path, progress=kill_all)
+    finally:
+        kill_all(types.SimpleNamespace(nodes=math.inf))
+        doomed.client.close()
+    whole, rest = outply.solve(state, threads=1), outply.solve(state, resume=path, threads=1)
+    assert (rest.value, rest.plies, rest.exact) == (whole.value, whole.plies, True)
+    assert rest.nodes < 0.8 * whole.nodes
 
 
 def test_a_batch_of_positions_prints_what_it_does_locally(cluster, cli, write):

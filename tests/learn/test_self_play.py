@@ -95,6 +95,27 @@ def test_the_weights_do_not_depend_on_the_threads():
     assert one == three != other
 
 
+def test_with_a_limit_in_time_self_play_goes_on_while_the_fitting_does(monkeypatch):
+    oracle("torch")
+    from outply.learn.neural import fitting, training
+
+    learn, play, played = fitting.Learner.learn, training.self_play, []
+
+    def slow(self, *arguments):
+        wanted, until = len(played) + 20, time.monotonic() + 3
+        while len(played) < wanted and time.monotonic() < until:
+            time.sleep(0.01)
+        outran.append(len(played) >= wanted)
+        return learn(self, *arguments)
+
+    outran = []
+    outply.train(TicTacToe(), games=16, **SMALL)  # Compiles.
+    monkeypatch.setattr(fitting.Learner, "learn", slow)
+    monkeypatch.setattr(training, "self_play", lambda *x: (played.append(x), play(*x))[1])
+    outply.train(TicTacToe(), minutes=0.05, threads=2, **SMALL | {"round_games": 16})
+    assert outran[0]
+
+
 def test_the_replay_buffer_keeps_the_latest_when_it_wraps_and_widens():
     def rows(first, count, width):
         numbers = np.arange(first, first + count)[:, None]

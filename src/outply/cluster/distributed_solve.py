@@ -64,7 +64,7 @@ class _TestJob(Job[Bound]):
             )
             prover.log_from(test.lemma_nodes)
             prover.set_root(rule_errors.reached(start, test.route[:-1]), start, test.route[:-1])
-            score, answers = None, []
+            score, answers = None, list[Answer]()
             with contextlib.suppress(Exhausted):
                 if test.wants_line:
                     self._budget.nodes, solver = test.nodes, Solver(prover, start, list(test.route))
@@ -105,7 +105,8 @@ def _distribute(call: Call, workers: "Workers", local: Finding) -> Finding:
         splitting = SplittingProver(
             state, tasks, workers.threads_of_each, call.budget, journal, JOB_NODES[local.compiled]
         )
-        solver, proved = Solver(splitting, state, moves, distance=call.settings.distance), []
+        solver = Solver(splitting, state, moves, distance=call.settings.distance)
+        proved: list[Answer] = []
 
         def so_far() -> Finding:
             score, move = solver.best

@@ -63,7 +63,7 @@ def known_rules(state: Game) -> KnownRules:
     own, game = vars(state), type(state)
     held = [each for each, _ in code_in(own.values())]
     settings = [own[name] for name in (*game._final_fields, weights.FIELD) if name in own]
-    key = game, tuple(own), tuple(map(id, held)), _exactly(settings)
+    key: Any = game, tuple(own), tuple(map(id, held)), _exactly(settings)
     if (known := _known.get(key)) is not None and known.holds():
         return known
     _known.discard(key)

@@ -65,9 +65,9 @@ def verdict(state: Game, result: Result) -> str:
         how = "a sampled strategy" if gap is None else f"an exploitability of {gap:.2g}"
         return f"Worth {round(result.value, 12) + 0:+.5g} for {player(state, 0)}, with {how}"
     is_zero = result.exact and not result.value and result.algorithm != "expectiminimax"
-    if even_utility(state) and (result.plies is not None or is_zero):
+    if even_utility(state) and (_is_won(result) or is_zero):
         return _share(state, result)
-    if result.plies is None:
+    if not _is_won(result):
         if result.exact and (result.value or result.algorithm == "expectiminimax"):
             return f"The expected value is {result.value:+.6g} for {player(state, 0)}"
         if result.exact:
@@ -77,14 +77,22 @@ def verdict(state: Game, result: Result) -> str:
         digits = 4 if abs(result.value) < 1000 else 6
         return f"Estimate {result.value:+.{digits}g} for {player(state, 0)} at depth {result.depth}"
     winner = int(result.value < 0)
+    margin = f", by {abs(result.value):g}" if abs(result.value) != 1 else ""
+    if judge := games.spec_of(state).adjudicator:
+        margin += f" {judge.caveat}"
+    if result.plies is None:
+        return f"{player(state, winner)} wins{margin}"
     turns = [turn for turn, _ in _steps(state, result)]
     distance = counted(result.plies, "ply", "plies")
     if len(turns) == result.plies and winner in turns:
         distance = f"{counted(turns.count(winner), 'move')} ({distance})"
-    margin = f", by {abs(result.value):g}" if abs(result.value) != 1 else ""
-    if judge := games.spec_of(state).adjudicator:
-        margin += f" {judge.caveat}"
     return f"{player(state, winner)} wins {'in' if result.exact else 'within'} {distance}{margin}"
+
+
+def _is_won(result: Result) -> bool:
+    """Whether either side is proved to win, though perhaps not how soon."""
+    is_outcome = result.exact and result.value != 0 and result.algorithm == "alphabeta"
+    return result.plies is not None or is_outcome
 
 
 def counted(count: int, one: str, many: str = "") -> str:
@@ -103,9 +111,9 @@ def _steps(state: Game, result: Result) -> list[tuple[int, str]]:
 def merit(state: Game, result: Result) -> tuple[float, float]:
     """Sorts results as the player to move ranks them."""
     value = -result.value if state.turn == 1 else result.value
-    if result.plies is None or isinstance(state, Tree):
+    if not _is_won(result) or isinstance(state, Tree):
         return 0, value
-    if even_utility(state):
+    if even_utility(state) or result.plies is None:
         return value, 0
     return value, -result.plies if value > 0 else result.plies
 

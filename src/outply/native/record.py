@@ -23,15 +23,18 @@ def members(record: type) -> dict[str, Any]:
     return {k: v for base in record.__mro__[::-1] for k, v in inspect.get_annotations(base).items()}
 
 
-def new_words(count: int) -> memoryview:
-    """Zeroed words that start on a cache line. Many cost nothing until they are touched."""
+def new_words(count: int, *, is_sparse: bool = False) -> memoryview:
+    """Zeroed words that start on a cache line. Many cost nothing until they are touched.
+
+    They come in huge pages, which are faster, unless their use `is_sparse`.
+    """
     size = 8 * (count + 2 * _CACHE_LINE_WORDS)
     if size < _LEAST_MAPPED_BYTES:
         memory = memoryview(bytearray(size))
     else:
         memory = memoryview(pages := mmap.mmap(-1, size, access=mmap.ACCESS_COPY))
         with contextlib.suppress(AttributeError, OSError):  # Only Linux has huge pages.
-            pages.madvise(mmap.MADV_HUGEPAGE)
+            pages.madvise(mmap.MADV_NOHUGEPAGE if is_sparse else mmap.MADV_HUGEPAGE)
     skip = -address_of(memory) % (8 * _CACHE_LINE_WORDS)
     return memory[skip : skip + 8 * count].cast("q")
 

@@ -29,7 +29,8 @@ def context() -> Any:
     """This thread's."""
     if not hasattr(_local, "context"):
         made: Any = native_class(Context)()
-        made.memory = new_words(ARENA_WORDS + MEMO_WORDS + SCRATCH_WORDS + CACHE_WORDS)
+        size = ARENA_WORDS + MEMO_WORDS + SCRATCH_WORDS + CACHE_WORDS
+        made.memory = new_words(size, is_sparse=True)
         made.arena = address_of(made.memory)
         made.memo = made.arena_end = made.arena + 8 * ARENA_WORDS
         made.cache = made.scratch_end = made.memo + 8 * (MEMO_WORDS + SCRATCH_WORDS)

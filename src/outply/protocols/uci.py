@@ -14,7 +14,8 @@ from outply.errors import OutplyError, excerpt, printable
 from outply.nn import weight_files
 from outply.protocols.precompile import Precompiler
 from outply.protocols.uci_search import Limits, Search
-from outply.runtime.options import DEFAULT_MEMORY_MB, LEVELS, MAX_MEMORY_MB, MAX_THREADS
+from outply.runtime.cores import MAX_THREADS
+from outply.runtime.options import DEFAULT_MEMORY_MB, LEVELS, MAX_MEMORY_MB
 
 _SPINS = {
     "Hash": (DEFAULT_MEMORY_MB, 1, MAX_MEMORY_MB),

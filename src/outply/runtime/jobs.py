@@ -95,7 +95,7 @@ class Job(BaseJob, abc.ABC, Generic[T]):
     def _compile(self, program: Program, rules: RulesAnalysis) -> CompiledBackend | None:
         """None if the job was stopped first. LLVM does not hear Ctrl-C, so it gets a thread."""
 
-        def poll(future: Future[Any]) -> None:
+        def poll(future: Future[CompiledBackend]) -> None:
             if self._budget.stopped:
                 raise Exhausted
 

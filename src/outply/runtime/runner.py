@@ -66,7 +66,8 @@ class Runner(Generic[R]):
 
         def call(work: R) -> BaseException | None:
             error = self._backend.call(kernel, work)
-            if error is not None or (is_led and work is team[0]):
+            has_failed = error is not None and work.status != workspace.INTERRUPTED
+            if has_failed or (is_led and work is team[0]):
                 self.budget.recall_kernels()
             return error
 

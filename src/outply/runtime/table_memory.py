@@ -1,7 +1,7 @@
 """The transposition table's memory, which an engine keeps from one search to the next."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import Any, cast
 
 from outply.core.game import Game
@@ -32,7 +32,7 @@ class TableMemory:
         self.keys = backend.new_keys(state, budget - full)
         self._kept: dict[int, dict[str, Any]] = {}
         """By thread."""
-        self._wide_scores = False
+        self._wide_scores = self._record.starts_wide()
         self._age = self.generation = 0
         """It goes up whenever the entries are lost."""
         self._grow()
@@ -108,7 +108,7 @@ class TableMemory:
             setattr(work, f"leaders_{name}", value)
 
 
-def _identity(backend: Backend, budget_mb: float, is_exact: bool) -> Hashable:
+def _identity(backend: Backend, budget_mb: float, is_exact: bool) -> tuple[Any, ...]:
     record = cast(type[TableRecord], backend.program.record)
     is_divided = record.other_tables is not TableRecord.other_tables
     return record, backend.identity, backend.compiled, budget_mb, is_exact and is_divided

@@ -190,14 +190,14 @@ class Stoppable(Protocol[T_co]):
 
 
 def run_all(
-    jobs: Iterable[Stoppable[T]], at_once: int, report: Callable[[], None]
+    jobs: Iterable[Stoppable[T]], at_once: Callable[[], int], report: Callable[[], None]
 ) -> Generator[tuple[int, T], None, None]:
     """Each job's place and result, as it ends. Leaving early stops those that are running."""
     waiting = enumerate(jobs)
     running: dict[int, tuple[Stoppable[T], Future[T]]] = {}
     try:
         while True:
-            for place, job in itertools.islice(waiting, at_once - len(running)):
+            for place, job in itertools.islice(waiting, max(at_once() - len(running), 0)):
                 running[place] = job, submit(job.run, is_side_by_side=True)
             if not running:
                 return

@@ -54,6 +54,11 @@ class TableRecord(Workspace):
     stamp: int
 
     @staticmethod
+    def starts_wide() -> bool:
+        """Whether its scores are seldom small whole numbers."""
+        return False
+
+    @staticmethod
     def kept_fields() -> dict[str, Any]:
         """Those that outlive a search, and of which each thread has its own."""
         return {}

@@ -50,7 +50,7 @@ class TreeRunner(Runner[W]):
         self._ply_limit = MAX_PLIES if backend.compiled else _FIRST_INTERPRETED_PLIES
         self._slot_count = min(_FIRST_SLOTS, max(4, (1 << 20) // backend.slot_bytes))
         self._fields = _members(backend.program.record)
-        self._settings: dict[str, Any] = {}
+        self._max_plies, self._settings = MAX_PLIES, dict[str, Any]()
         self._loaded: dict[int, Sequence[Any]] = {}
         """The threads that have the root in their first slot, and the moves that follow it."""
         self._recursion = None if backend.compiled else contextlib.ExitStack()

@@ -74,7 +74,7 @@ class _VerifyJob(BackwardJob[int]):
 
         self.status = lambda: f"{count():,} of {total:,} positions checked"
         for place, index in threads.run_all(
-            map(_Check, checks), self._options.threads, lambda: None
+            map(_Check, checks), lambda: self._options.threads, lambda: None
         ):
             for number in checks[place].wanted:
                 raise TableError(

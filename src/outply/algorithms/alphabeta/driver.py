@@ -79,7 +79,7 @@ class AlphaBetaDriver(Driver[Finding]):
         self._budget.forgive_compiling()
         if not backend.compiled and not self._exact:
             self._budget.nodes = min(self._budget.nodes, settings.interpreted_nodes)
-        with TreeRunner(backend, self._budget, memory, call.thread_count(backend)) as runner:
+        with TreeRunner[Any](backend, self._budget, memory, call.thread_count(backend)) as runner:
             runner.configure(tablebase=call.tablebase)
             plan = Portfolio(runner, state, call.known, utilities, settings, only=call.only)
             self._equip(plan, runner, memory, utilities)

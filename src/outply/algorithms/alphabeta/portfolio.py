@@ -17,7 +17,12 @@ from typing import Any
 
 from outply.algorithms.alphabeta import pvs
 from outply.algorithms.common.answer import Answer
-from outply.algorithms.common.iterative_deepening import FIRST_PAUSE_NODES, Deepening, first_guess
+from outply.algorithms.common.iterative_deepening import (
+    FIRST_PAUSE_NODES,
+    GLANCE_NODES,
+    Deepening,
+    first_guess,
+)
 from outply.algorithms.common.search_record import traits_of
 from outply.algorithms.selective import aspiration
 from outply.algorithms.selective import search as selective
@@ -87,6 +92,8 @@ class Portfolio:
         self._runner, self._state, self._settings, self._depth = runner, state, settings, depth
         self._utilities, self._has_all_moves = utilities, only is None
         self._is_finite, self._is_selective = known.of_class(_kind_of)
+        self._is_alone = depth and not (self._is_selective or settings.clock)
+        """Only the solver and a clock need a word between depths."""
         with rule_errors.blamed(state):
             needs_all = depth is not None or variety or lines > 1
             moves = only or rule_errors.legal_moves(state, candidates_only=not needs_all)
@@ -164,7 +171,7 @@ class Portfolio:
 
     def glance(self) -> bool:
         """Begin `search` on the caller's thread. Returns whether nothing is left of it."""
-        if self._deepening.glance():
+        if self._deepening.glance(GLANCE_NODES if self._is_alone else FIRST_PAUSE_NODES):
             self._take_depth()
             self._plan_proof(self._runner.nodes)
         return not (self._nodes_to_prove or self._may_search_deeper())
@@ -231,9 +238,7 @@ class Portfolio:
         return self._proved is None and self._deepening.may_go_on(clock)
 
     def _deepen(self, until: float) -> bool:
-        """Only the solver and a clock need a word between depths."""
-        is_alone = self._depth and not (self._is_selective or self._settings.clock)
-        if not self._deepening.deepen(until, _PAUSE_NODES if is_alone else FIRST_PAUSE_NODES):
+        if not self._deepening.deepen(until, _PAUSE_NODES if self._is_alone else FIRST_PAUSE_NODES):
             return False
         self._take_depth()
         return True

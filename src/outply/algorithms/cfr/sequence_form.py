@@ -43,9 +43,8 @@ def compiled_passes() -> CompiledBackend:
 def choices_of(sets: Ints) -> Ints:
     """The table's numbers for the choices of these sets, in turn."""
     counts = sets[:, COUNT]
-    return np.arange(counts.sum()) + np.repeat(
-        sets[:, FIRST] - (np.cumsum(counts) - counts), counts
-    )
+    offsets: Ints = np.repeat(sets[:, FIRST] - (np.cumsum(counts) - counts), counts)
+    return offsets + np.arange(len(offsets), dtype=np.int64)
 
 
 class SequenceForm:
@@ -179,7 +178,7 @@ class SequenceForm:
         for payoffs in (self._payoffs, self._chances):
             self._run(passes.MEAN, profile, reach, payoffs, 1)
             found.append(self._worths.copy())
-        return found[0] / np.maximum(found[1], 1e-300)  # type: ignore[no-any-return]
+        return found[0] / np.maximum(found[1], 1e-300)
 
 
 def _words(array: Any) -> memoryview:

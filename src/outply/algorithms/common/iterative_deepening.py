@@ -18,6 +18,7 @@ from outply.runtime.workspace import MAX_LINE, real
 
 FIRST_PAUSE_NODES = 200
 """The depths that take fewer nodes than this are not worth a word with Python."""
+GLANCE_NODES = 1000
 
 
 def first_guess(state: Game, moves: list[Any]) -> Answer:
@@ -86,12 +87,12 @@ class Deepening:
             if work is None or (self.depth > depth and not self._root[at.SEARCHED]):
                 return work is not None
 
-    def glance(self) -> bool:
+    def glance(self, pause: int = GLANCE_NODES) -> bool:
         """The first `deepen`, on any thread. False if it has yet to be called."""
         runner = self._runner
         runner.set_root(self._state)
         has_ended = runner.run_briefly(
-            self._kernel, self._moves, pause_nodes=FIRST_PAUSE_NODES, **self._settings
+            self._kernel, self._moves, pause_nodes=pause, **self._settings
         )
         self._read()
         return has_ended and not self._root[at.SEARCHED]

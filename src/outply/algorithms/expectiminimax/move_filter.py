@@ -20,7 +20,7 @@ class FilteredDeepening(Deepening):
         super().__init__(runner, search.deepen, state, moves, lines, width=len(moves) or 1)
         runner.configure(narrow_unit=state.evaluation_unit)
 
-    def glance(self) -> bool:
+    def glance(self, pause: int = 0) -> bool:
         return False
 
     def deepen(self, until: float = math.inf, pause: float = 0) -> bool:

@@ -28,6 +28,10 @@ class ChanceSearch(Search, outcomes.Outcomes):
     narrow_unit: float
     """The game's `evaluation_unit`, or 0 to try every move."""
 
+    @staticmethod
+    def starts_wide() -> bool:
+        return True
+
 
 def deepen(work: ChanceSearch) -> None:
     """The kernel."""

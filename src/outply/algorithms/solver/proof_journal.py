@@ -22,9 +22,9 @@ from outply.runtime import transposition_table as table
 
 _MEMBERS = {"number": int, "moves": list, "bound": str, "score": list, "nodes": int}
 FORMAT = journal.Format("outply proof", 1, "number", _MEMBERS, "solve")
-LEAST_NODES = {True: 1 << 17, False: 1 << 10}
+LEAST_NODES = {True: 1 << 15, False: 1 << 9}
 """A proof of fewer, compiled or not, is sooner made again than written down."""
-_PARTS = 1000
+_PARTS = 2000
 _BOUNDS = {"at least": table.LOWER, "at most": table.UPPER, "exactly": table.EXACT}
 _NAMES = {bound: name for name, bound in _BOUNDS.items()}
 

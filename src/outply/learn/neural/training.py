@@ -90,7 +90,9 @@ class Training:
         while self._share_done < 1 or new is None:
             # The last round's games are learned from while the next are played.
             fit = functools.partial(learner.learn, new, self._games, self._share_done)
-            future = threads.submit(fit) if new and not pool.is_one_thread else None
+            future: Future[Losses] | None = None
+            if new and not pool.is_one_thread:
+                future = pool.other_work = threads.submit(fit)
             # Only a limit in games promises the same weights, however fast the workers are.
             fitting = future if math.isinf(self._limits.games) else None
             state = attachment.with_network(self._start, network)
