@@ -80,9 +80,7 @@ parser.add_argument(
     help="the folder of public test files; see docs/reference/benchmarks.md",
 )
 parser.add_argument("--hard", type=int, default=50, help="positions of the hard set to time")
-parser.add_argument(
-    "--each", type=int, default=1000, help="positions of each set to check, at most"
-)
+parser.add_argument("--each", type=int, default=1000, help="the most to check of each set")
 parser.add_argument("--openings", type=int, default=5, help="openings of each length to time")
 parser.add_argument("--levels", type=int, nargs="+", default=range(2, 11), help="levels to try")
 parser.add_argument("--gaps", type=int, nargs="+", default=(1, 2), help="levels between opponents")

@@ -24,7 +24,7 @@ def pig(options: Namespace) -> Iterator[Row]:
     from open_spiel.python.algorithms.minimax import expectiminimax
 
     outply.solve(Pig(), nodes=100_000)
-    result, seconds = timed(outply.solve, Pig())
+    result, seconds = timed(outply.solve, Pig(), threads=1)
     agree("Pig's value", (round(result.value, 4), result.exact), (0.0612, True))
     figure = f"{seconds:.2f} s for {result.nodes:,} positions; the value is {result.value:.9f}"
     yield Row("solving Pig to 100", figure, "under 10 s", seconds < 10)

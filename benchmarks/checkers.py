@@ -81,7 +81,7 @@ def _against_peer(pair: int, folder: Path) -> list[int]:
     environment["PYTHONSAFEPATH"] = "1"
     for side in (0, 1):
         state, moves = opening, list(names)
-        engine = outply.Engine(seconds=SECONDS, tables=folder, memory_mb=32)
+        engine = outply.Engine(seconds=SECONDS, tables=folder, memory_mb=32, threads=1)
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         with subprocess.Popen(command, env=environment, **pipes) as peer:
             while not state.is_over():

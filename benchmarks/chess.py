@@ -39,7 +39,7 @@ def perft(options: Namespace) -> Iterator[Row]:
 
         ask("isready", "readyok")
         for _ in range(5):
-            count, seconds = timed(outply.perft, state, 6)
+            count, seconds = timed(outply.perft, state, 6, threads=1)
             line, peer_seconds = timed(ask, "go perft 6", "Nodes searched")
             agree("perft 6", count, int(line.split()[-1]))
             ours.append(seconds)
@@ -81,12 +81,12 @@ def strength(options: Namespace) -> Iterator[Row]:
 
 
 def suites(options: Namespace) -> Iterator[Row]:
-    tactics = list(outply.analyze(options.data / "chess" / "wac.epd", seconds=1))
+    tactics = list(outply.analyze(options.data / "chess" / "wac.epd", seconds=1, threads=1))
     missed = [each.name for each in tactics if not each.solved]
     figure = f"{len(tactics) - len(missed)} of {len(tactics)}; missed {' '.join(missed)}"
     yield Row("Win At Chess, 1 s each", figure, "at least 285", len(tactics) - len(missed) >= 285)
     path = options.data / "chess" / "mate-in-1-to-5.epd"
-    mates, seconds = timed(list, outply.analyze(path, seconds=10))
+    mates, seconds = timed(list, outply.analyze(path, seconds=10, threads=1))
     lengths = [2 * int(moves) - 1 for moves in re.findall(r"bm #(\d+)", path.read_text())]
     proved = [(each, plies) for each, plies in zip(mates, lengths, strict=True) if each.value.exact]
     wrong = sum(not each.solved or each.value.plies != plies for each, plies in proved)

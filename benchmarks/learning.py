@@ -54,7 +54,8 @@ def backgammon(options: Namespace) -> Iterator[Row]:
     engine, losses = outply.Engine(), []
     for state, number in zip(backgammon_choices(_quick_play), range(POSITIONS), strict=False):
         chosen = [
-            engine.search(state, **limit).move for limit in ({"seconds": SECONDS}, {"depth": 1})
+            engine.search(state, threads=1, **limit).move
+            for limit in ({"seconds": SECONDS}, {"depth": 1})
         ]
         losses.append(_losses(state, chosen))
         engine.clear()
@@ -70,7 +71,9 @@ def backgammon(options: Namespace) -> Iterator[Row]:
     same = {"clear": [], "other": []}
     for roll, play, kind in (line.split("\t") for line in table):
         state = outply.load("backgammon").after(int(roll))
-        same[kind].append(engine.search(state, seconds=SECONDS).move == state.parse_move(play))
+        same[kind].append(
+            engine.search(state, seconds=SECONDS, threads=1).move == state.parse_move(play)
+        )
     for kind, matches in same.items():
         figure, target = f"{sum(matches)} of {len(matches)}", "all" if kind == "clear" else ""
         yield Row(

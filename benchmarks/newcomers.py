@@ -24,7 +24,7 @@ def dozen(options: Namespace) -> Iterator[Row]:
         pairs = []
         for _ in range(3):
             count, theirs = timed(outply.perft, state, depth, interpret=True)
-            same, ours = timed(outply.perft, state, depth)
+            same, ours = timed(outply.perft, state, depth, threads=1)
             agree(path.name, count, same)
             pairs.append((theirs / ours, ours, theirs))
         _, ours, theirs = sorted(pairs)[1]
@@ -75,14 +75,14 @@ def adapted_connect4(options: Namespace) -> Iterator[Row]:
 def othello(options: Namespace) -> Iterator[Row]:
     game = EXAMPLES / "othello.py"
     outply.perft(outply.load(game), 2)
-    count, seconds = timed(outply.perft, outply.load(game), 9)
+    count, seconds = timed(outply.perft, outply.load(game), 9, threads=1)
     agree("Othello's perft", count, OTHELLO_PERFT_9)
     yield Row("perft 9", f"{count:,} in {seconds:.2f} s")
     times = []
     for line in (options.data / "othello" / "fforum-1-19.obf").read_text().splitlines():
         position, *moves = (part.strip() for part in line.split(";") if part.strip())
         state = outply.load(game, position)
-        result = outply.solve(state)
+        result = outply.solve(state, threads=1)
         progress(f"position {len(times) + 1}: {result.seconds:.1f} s")
         scores = {name.lower(): int(score) for name, score in (move.split(":") for move in moves)}
         value = -result.value if state.turn else result.value

@@ -36,7 +36,7 @@ def score(
 
 def at_level(level: int, seconds: float | None = None) -> Callable[[], Player]:
     def make() -> Player:
-        engine = outply.Engine(level=level, variety=True, seconds=seconds)
+        engine = outply.Engine(level=level, variety=True, seconds=seconds, threads=1)
         return lambda state, seed: engine.search(state, seed=seed).move
 
     return make
@@ -84,7 +84,7 @@ def tutorial(options: Namespace) -> Iterator[Row]:
         ("value_bounds", without("move_priority")),
         ("and move_priority", full),
     ):
-        result = outply.solve(kind(size=4, seeds=4))
+        result = outply.solve(kind(size=4, seeds=4), threads=1)
         yield Row(
             f"solving 4 pits of 4, {name}",
             f"value {result.value}, {result.nodes:,} nodes, {result.seconds:.2f} s",

@@ -71,7 +71,10 @@ def styles(options: Namespace) -> Iterator[Row]:
         # At that depth, setting up would take longer than counting.
         while (trial := timed(outply.perft, state, depth, interpret=True))[1] < 0.4 and trial[0]:
             depth += 1
-        (same, theirs), (count, ours) = trial, _best_of_three(outply.perft, state, depth)
+        (same, theirs), (count, ours) = (
+            trial,
+            _best_of_three(outply.perft, state, depth, threads=1),
+        )
         agree(name, count, same)
         ratios.append(theirs / ours)
         yield ratio_row(f"{Path(name).stem}, perft {depth}", ours, "the interpreter", theirs, None)

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from outply.engine.search_job import SearchJob
     from outply.engine.thinking import Thinking
 
+_SHORT_SECONDS = 0.02
+
 
 class Engine:
     """`search` and `solve`, keeping their table from one call to the next.
@@ -151,7 +153,7 @@ def search(state: Game, **options: Unpack[Options]) -> Result:
     Further options: `clock`, `lines`, `level`, `variety`, `algorithm`, `tables`, `without`,
     `weights`, `threads`, `memory_mb`, `seed`, `moves`, `interpret` and `progress`.
     """
-    return Engine().search(state, **options)
+    return _once(Engine.search, state, options)
 
 
 def solve(state: Game, **options: Unpack[Options]) -> Result:
@@ -159,7 +161,18 @@ def solve(state: Game, **options: Unpack[Options]) -> Result:
 
     It takes the options of `search`. If a limit runs out first, `exact` is False.
     """
-    return Engine().solve(state, **options)
+    return _once(Engine.solve, state, options)
+
+
+def _once(call: Callable[..., Result], state: Game, options: Options) -> Result:
+    """Giving a large table back takes milliseconds, for which the caller need not wait."""
+    result = call(engine := Engine(), state, **options)
+    if result.seconds > _SHORT_SECONDS:
+        from outply.runtime import threads
+
+        held, engine._cache = [engine._cache], None
+        threads.submit(held.clear)
+    return result
 
 
 def perft(

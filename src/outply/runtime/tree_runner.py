@@ -215,7 +215,7 @@ class TreeRunner(Runner[W]):
         if SOLO_NODES and elapsed < solo_seconds:
             if (left := solo_seconds * _USUAL_NODES_PER_SECOND - nodes) >= 1:
                 return 1, min(allowed, left)
-        solo = SOLO_NODES if elapsed < 1 else min(SOLO_NODES, _SOLO_SECONDS * nodes / elapsed)
+        solo = min(SOLO_NODES, 1 + _SOLO_SECONDS * nodes / elapsed if nodes else math.inf)
         solo *= max(self.thread_count // 4, 1)
         if (left := started + solo - nodes) >= 1 or allowed < solo:
             return 1, min(allowed, max(left, solo))
