@@ -14,6 +14,8 @@ from outply.runtime.transposition_table import TableRecord
 
 _STARTERS = (1 << 20, 40_000), (8 << 20, 250_000)
 """The bytes of each smaller table that comes first, and the nodes that it serves for."""
+_NEW_BYTES_PER_SECOND = 8e8
+"""The first write to a page can stall a thread, so a table grows only if there is time for all."""
 MAX_BUCKETS = (1 << 31) - 1
 
 
@@ -67,12 +69,19 @@ class TableMemory:
 
     def begin_search(self) -> None:
         self._age = (self._age + 1) % table.AGES
+        if self._sizes and self.nodes_until_growth == math.inf:
+            self.nodes_until_growth = _STARTERS[0][1]
 
-    def account(self, team: Sequence[TableRecord], nodes: int) -> None:
+    def account(self, team: Sequence[TableRecord], nodes: int, seconds_left: float) -> None:
         """After a kernel has searched so many nodes."""
         self._next_stamp = max(work.stamp for work in team) + 1
         self.nodes_until_growth -= nodes
-        if self.nodes_until_growth <= 0:
+        if (
+            self.nodes_until_growth <= 0
+            and self._sizes[0][0] > seconds_left * _NEW_BYTES_PER_SECOND
+        ):
+            self.nodes_until_growth = math.inf
+        elif self.nodes_until_growth <= 0:
             self._grow()
         elif self._next_stamp > table.STAMPS // 2:
             self._allocate()

@@ -166,7 +166,8 @@ class TreeRunner(Runner[W]):
             team = self._prepared(count, allowed, moves, settings)
             errors = self._attempt(kernel, team, is_led=True)
             if self._memory is not None:
-                self._memory.account(team, self.nodes - nodes)
+                seconds_left = self.budget.seconds - self.budget.elapsed
+                self._memory.account(team, self.nodes - nodes, seconds_left)
             if errors[0] is None:
                 return self.leader
             self._recover(team, errors)
@@ -183,7 +184,7 @@ class TreeRunner(Runner[W]):
         self.leader.stack_bytes = _BRIEF_STACK_BYTES
         has_ended = self._backend.try_briefly(kernel, self.leader)
         self.leader.stack_bytes = _STACK_BYTES
-        self._memory.account(team, self.nodes - nodes)
+        self._memory.account(team, self.nodes - nodes, math.inf)
         return has_ended
 
     def run_together(
