@@ -66,6 +66,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "CHANCE",
+    "BoundedWins",
     "ClusterError",
     "Engine",
     "Game",
