@@ -34,19 +34,19 @@ RUNS = {
 SIGNATURE = {
     "alphabeta": ("alphabeta", "4", 0, 970),
     "alphabeta, three lines": ("alphabeta", "4", 5, 1215),
-    "alphabeta with the solver": ("alphabeta", "0,2", 1, 1796),
+    "alphabeta with the solver": ("alphabeta", "0,2", 1, 2360),
     "solver": ("alphabeta", "2", 1, 201),
     "solver without hooks": ("alphabeta", "5", 0, 3840),
     "selective": ("alphabeta", "11-15", -0.012267, 1475),
     "selective with every hook": ("alphabeta", "Bxa6", 0.141049, 1714),
-    "expectiminimax": ("expectiminimax", "roll", 0.107815, 1907),
+    "expectiminimax": ("expectiminimax", "roll", 0.107815, 1263),
     "value iteration": ("expectiminimax", "roll", 0.36781, 53916),
-    "mcts": ("mcts", "6", 0.108696, 400),
+    "mcts": ("mcts", "4", 0.09375, 400),
     "mcts after a glance": ("mcts", "1,8", 0.189189, 500),
-    "mcts with chance": ("mcts", "roll", 0.358696, 200),
+    "mcts with chance": ("mcts", "roll", 0.187879, 200),
     "mcts with rave": ("mcts", "C3", 0.223322, 60),
     "retrograde": ("retrograde", "0,2", 1, 230),
-    "cfr": ("cfr", None, -0.055554, 81),
+    "cfr": ("cfr", None, -0.055555, 167),
     "sampled cfr": ("cfr", None, -0.2134, 300),
     "ismcts": ("ismcts", "2x1", 0.304348, 300),
 }
@@ -61,7 +61,7 @@ INTERPRETED = {
 def signature(name, interpret):
     run, position, options, *parameters = RUNS[name]
     state = load(*position, **dict(*parameters))
-    result = run(state, seed=1, interpret=interpret, **options)
+    result = run(state, seed=1, threads=1, interpret=interpret, **options)
     assert result.compiled != interpret
     move = None if result.move is None else state.move_name(result.move)
     return result.algorithm, move, round(result.value, 6), result.nodes

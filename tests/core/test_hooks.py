@@ -32,7 +32,8 @@ class Countdown(outply.Game):
 
 
 def with_method(name, parameters):
-    return type("Mine", (Countdown,), {name: eval(f"lambda self, {', '.join(parameters)}: 0")})
+    bases = Countdown, hooks.TABLE[name].base
+    return type("Mine", bases, {name: eval(f"lambda self, {', '.join(parameters)}: 0")})
 
 
 def test_the_reference_lists_each_group_in_one_row():

@@ -39,9 +39,9 @@ def test_node_counts_guard_refactors():
     """A change to the search declares its new counts here. Nothing else may move them."""
     counts = (
         outply.search(connect4("44"), depth=10).nodes,
-        outply.solve(connect4("2416615552")).nodes,
+        outply.solve(connect4("2416615552"), threads=1).nodes,
     )
-    assert counts == (35386, 696016)
+    assert counts == (35393, 704457)
 
 
 def test_an_engine_keeps_its_table_until_it_is_cleared():

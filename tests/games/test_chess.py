@@ -195,9 +195,8 @@ def test_solve_admits_what_it_cannot_prove():
 
 
 def test_both_backends_search_alike(monkeypatch):
-    monkeypatch.setattr(
-        "outply.runtime.runner._FIRST_SLOTS", 16
-    )  # So both need room at one moment.
+    # So both need room at one moment.
+    monkeypatch.setattr("outply.runtime.tree_runner._FIRST_SLOTS", 16)
     compiled, interpreted = (
         outply.search(chess(KIWIPETE), depth=4, interpret=way) for way in (False, True)
     )

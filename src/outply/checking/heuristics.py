@@ -89,8 +89,9 @@ def _meant_as_hooks(start: Game) -> Iterator[tuple[str, str]]:
         is_method = inspect.isfunction(getattr(game, name, None)) and name not in vars(start)
         if is_method and isinstance(start, hook.base) and hook.is_taken(game) and name not in used:
             yield name, f"If it should, write it as {hook}{_PARTNERS.get(name, '')}."
-    unused = [name for name in _OFTEN_MISSPELLED if not defines(game, name)]
-    for name in sorted(set(dir(game)) - set(dir(Game))):
+    offered = (name for name in _OFTEN_MISSPELLED if isinstance(start, hooks.TABLE[name].base))
+    unused = [name for name in offered if not defines(game, name)]
+    for name in sorted(set(dir(game)) - set(dir(Game)) - hooks.TABLE.keys()):
         if meant := difflib.get_close_matches(name, unused, n=1, cutoff=0.88):
             yield name, f"Did you mean {meant[0]}()?"
 

@@ -109,7 +109,7 @@ def test_fixed_arrays_and_ints_are_one_block(monkeypatch):
         adopt(backend, facts)
 
     monkeypatch.setattr(compiled.CompiledBackend, "_adopt", noting)
-    outply.solve(Cells())
+    outply.solve(type("Unmet", (Cells,), {})())  # A class that it has met keeps its backend.
     figures = layouts[-1]
     assert not figures["is_scattered"] and not figures["has_unpacked"]
     assert figures["state"] == 6 + 1 + 1  # The cells, the turn, and a pointer to their worth.

@@ -386,6 +386,7 @@ class Reach:
         for name, value in introspection.cells_of(function):
             if name != "__class__" or "super" not in code.names:
                 yield value
+        self.lookups += ((function.__globals__, name) for name in code.rebound)
         for name, *attributes in code.globals:
             value = function.__globals__.get(name, vars(builtins).get(name))
             self.lookups.append((function.__globals__, name))
