@@ -76,6 +76,12 @@ def _score_position(
     work: Search, ply: int, free: int, depth: int, alpha: Score, beta: Score, principal: bool
 ) -> Score:
     """An unfinished position's score for the player to move."""
+    if depth == 1 and work.plain_minimax and not work.has_estimates:
+        # The table would cost more than the leaves that it could save.
+        count = nodes.list_moves(work, work.states[ply], ply, free, True)
+        move_ordering.list_all(work, free, count)
+        move_ordering.rank(work, ply, ply, free, free + count, table.NO_MOVE, True)
+        return _best_move(work, ply, free, count, depth, alpha, beta, principal)[0]
     table.identify(work, ply)
     if not work.plain_minimax and repetition.repeats(work, ply, 0, False):
         return scores.DRAW

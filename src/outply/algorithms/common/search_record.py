@@ -3,7 +3,7 @@
 from outply.algorithms.common.move_ordering import Ordering
 from outply.algorithms.common.principal_variation import Variations
 from outply.algorithms.common.repetition import Repetitions
-from outply.core.game import Game, defines, has_network
+from outply.core.game import Game, defines
 from outply.native.primitives import Moves, Words
 from outply.native.record import Trait
 from outply.runtime.workspace import fixed
@@ -14,7 +14,7 @@ class Search(Ordering, Variations, Repetitions):
     has_bounds: Trait
     has_latest: Trait
     has_endgames: Trait
-    has_network: Trait
+    has_estimates: Trait
 
     # See `root_search`.
     root: Words
@@ -42,6 +42,6 @@ def traits_of(game: type[Game]) -> dict[str, bool]:
         "has_bounds": defines(game, "value_bounds"),
         "has_latest": defines(game, "latest_win"),
         "has_endgames": defines(game, "endgame_index"),
-        "has_network": has_network(game),
+        "has_estimates": defines(game, "evaluate"),
         "may_cycle": not defines(game, "max_plies_left"),
     }
