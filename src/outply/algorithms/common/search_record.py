@@ -3,7 +3,7 @@
 from outply.algorithms.common.move_ordering import Ordering
 from outply.algorithms.common.principal_variation import Variations
 from outply.algorithms.common.repetition import Repetitions
-from outply.core.game import Game, defines
+from outply.core.game import Game, defines, has_network
 from outply.native.primitives import Moves, Words
 from outply.native.record import Trait
 from outply.runtime.workspace import fixed
@@ -15,6 +15,7 @@ class Search(Ordering, Variations, Repetitions):
     has_latest: Trait
     has_endgames: Trait
     has_estimates: Trait
+    has_network: Trait
 
     # See `root_search`.
     root: Words
@@ -43,5 +44,6 @@ def traits_of(game: type[Game]) -> dict[str, bool]:
         "has_latest": defines(game, "latest_win"),
         "has_endgames": defines(game, "endgame_index"),
         "has_estimates": defines(game, "evaluate"),
+        "has_network": has_network(game),
         "may_cycle": not defines(game, "max_plies_left"),
     }
