@@ -12,6 +12,8 @@ import pytest
 from outply.runtime import tree_runner
 
 ROOT = Path(__file__).parent.parent
+PATIENCE_MS = 200_000
+"""A game may have to compile."""
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
@@ -125,3 +127,28 @@ def server(tmp_path_factory, compile_cache):
     with Server(ROOT / "examples" / "kalah.py", path) as running:
         running.pawns = path
         yield running
+
+
+@pytest.fixture
+def visit(browser, server):
+    """The test fails on any error, dialog or foreign request that it has not taken out."""
+    from playwright.sync_api import expect
+
+    contexts, trouble = [], []
+    expect.set_options(timeout=PATIENCE_MS)
+
+    def open_page(link, **options):
+        contexts.append(browser.new_context(**options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        for event in ("console", "pageerror", "dialog"):
+            page.on(event, lambda report: trouble.append(str(report)))
+        page.on("request", lambda x: server.url.rstrip("/") in x.url or trouble.append(x.url))
+        page.goto(f"{server.url}#{link}")
+        page.trouble = trouble
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not trouble

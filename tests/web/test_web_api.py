@@ -19,7 +19,7 @@ from outply.web.error_responses import ApiError
 from outply.web.job_queue import JobQueue
 from outply.web.positions import board_for
 from outply.web.replay import Node
-from outply.web.responses import Outcome
+from outply.web.schemas.playing import Outcome
 
 SCHOLAR = '[White "A"]\n[Black "B"]\n\n1. e4 {Best.} e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0\n'
 
@@ -145,7 +145,7 @@ def test_work_is_capped_in_number_and_in_time():
 @pytest.mark.parametrize("game", ["kuhn", "leduc", "liars_dice", "battleship", "matrix"])
 def test_what_a_player_is_sent_depends_on_their_view_alone(game):
     from outply.web.positions import describe
-    from outply.web.requests import PositionQuestion
+    from outply.web.schemas.playing import PositionQuestion
 
     small = {"width": 3, "height": 2, "ships": (2,)} if game == "battleship" else {}
     rng, seen, repeats = random.Random(0), {}, 0

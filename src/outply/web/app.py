@@ -13,8 +13,8 @@ from starlette.exceptions import HTTPException
 import outply
 from outply.web.error_responses import ApiError
 from outply.web.middleware import TOO_LARGE, SecurityMiddleware
-from outply.web.responses import Error
 from outply.web.routes import Services, analysing, learning, playing, records
+from outply.web.schemas.common import Error
 
 
 def create(games: Sequence[str], host: str) -> FastAPI:

@@ -14,7 +14,7 @@ from outply.engine.loading import load
 from outply.errors import OutplyError, excerpt, suggestion
 from outply.runtime import validation
 from outply.web.error_responses import ApiError, blaming
-from outply.web.responses import GameFacts
+from outply.web.schemas.playing import GameFacts
 
 MAX_NUMBER, MAX_NUMBERS = 10_000, 400
 """In a game's parameters."""

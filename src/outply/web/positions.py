@@ -12,8 +12,7 @@ from outply.render.board import Board
 from outply.render.grid_board import GridBoard
 from outply.web.error_responses import ApiError
 from outply.web.replay import Node, is_seated
-from outply.web.requests import PositionQuestion
-from outply.web.responses import Drawing, LegalMove, Position
+from outply.web.schemas.playing import Drawing, LegalMove, Position, PositionQuestion
 
 MAX_MOVES = 5000
 

@@ -15,8 +15,8 @@ from outply.formats.record import NULL_MOVE, Record, Replay
 from outply.interop.records.replay import replay
 from outply.web.catalogue import Catalogue
 from outply.web.error_responses import ApiError, blaming
-from outply.web.requests import Line
-from outply.web.responses import PlayedMove
+from outply.web.schemas.common import Line
+from outply.web.schemas.playing import PlayedMove
 
 _POSITIONS_KEPT, _TURNS_KEPT = 2000, 100_000
 

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from outply.web.catalogue import Catalogue
 from outply.web.job_queue import NDJSON, Job, JobQueue
 from outply.web.replay import Replayer
-from outply.web.requests import MAX_SECONDS
+from outply.web.schemas.common import MAX_SECONDS
 
 MOST_WAITING = 60
 _STREAMED = (

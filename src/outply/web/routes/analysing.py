@@ -20,9 +20,17 @@ from outply.web import positions
 from outply.web.error_responses import ApiError, blaming
 from outply.web.job_queue import Job
 from outply.web.replay import Replayer, require_open
-from outply.web.requests import MAX_LINES, MAX_SECONDS, AnalysisQuestion, Line, WhyQuestion
-from outply.web.responses import Analysis, Course, Mistake, MoveValue, Why
 from outply.web.routes import Router
+from outply.web.schemas.analysing import (
+    Analysis,
+    AnalysisQuestion,
+    Course,
+    Mistake,
+    MoveValue,
+    Why,
+    WhyQuestion,
+)
+from outply.web.schemas.common import MAX_LINES, MAX_SECONDS, Line
 
 router = Router(tags=["analyse"])
 

@@ -8,9 +8,19 @@ from outply.textbook import editing, teaching
 from outply.textbook.pictures import slide
 from outply.textbook.trace import Trace
 from outply.web.error_responses import blaming
-from outply.web.requests import Convention, EditQuestion, ExerciseQuestion, TreeQuestion
-from outply.web.responses import EditedTree, Exercise, Ordering, Orderings, Page, TreeNode
 from outply.web.routes import Router
+from outply.web.schemas.common import Page
+from outply.web.schemas.learning import (
+    Convention,
+    EditedTree,
+    EditQuestion,
+    Exercise,
+    ExerciseQuestion,
+    Ordering,
+    Orderings,
+    TreeNode,
+    TreeQuestion,
+)
 
 router = Router(tags=["learn"])
 

@@ -16,9 +16,18 @@ from outply.web import positions
 from outply.web.error_responses import ApiError
 from outply.web.job_queue import Job
 from outply.web.replay import Replayer, is_seated, keeping_secrets
-from outply.web.requests import MAX_SECONDS, Line, MoveQuestion, PositionQuestion, ReplyQuestion
-from outply.web.responses import BestMove, Games, Outcome, Position, Reply
 from outply.web.routes import Router, Services
+from outply.web.schemas.common import MAX_SECONDS, Line
+from outply.web.schemas.playing import (
+    BestMove,
+    Games,
+    MoveQuestion,
+    Outcome,
+    Position,
+    PositionQuestion,
+    Reply,
+    ReplyQuestion,
+)
 
 router = Router(tags=["play"])
 

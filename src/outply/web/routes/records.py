@@ -16,9 +16,9 @@ from outply.interop.records.replay import read_problem, replay, side_tags
 from outply.interop.records.saved_games import SavedGame
 from outply.web.error_responses import ApiError, blaming
 from outply.web.replay import Replayer
-from outply.web.requests import MAX_PLIES, Download, Line, Upload
-from outply.web.responses import Opened, Written
 from outply.web.routes import Router
+from outply.web.schemas.common import MAX_PLIES, Line
+from outply.web.schemas.records import Download, Opened, Upload, Written
 
 router = Router(tags=["records"])
 

@@ -10,6 +10,9 @@ import { onDrop } from "./records.js";
 const WATCHING_PAUSE = 1000;
 const trouble = document.getElementById("trouble");
 const catalogue = { games: [] };
+await Promise.all([...document.querySelectorAll("main")].map(async (root) => {
+  root.innerHTML = await (await fetch(`${root.id}.html`)).text();
+}));
 const views = [new Play(catalogue), new Analyse(catalogue), new Learn()];
 let current = null;
 

@@ -1,20 +1,36 @@
-"""The models of the API's responses. Every value is read from MAX's side."""
+"""The requests and responses of play."""
 
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import Field, create_model
 
-from outply.web.requests import Line
+from outply.runtime.options import LEVELS
+from outply.web.schemas.common import (
+    Level,
+    Line,
+    Model,
+    Name,
+    option_field,
+)
+
+_MOVE_OPTIONS = ("seconds", "depth", "nodes", "level", "lines", "algorithm", "variety", "seed")
 
 
-class Model(BaseModel):
-    model_config = ConfigDict(use_attribute_docstrings=True)
+class PositionQuestion(Line):
+    clicks: Annotated[list[Name], Field(max_length=64)] = []
+    """The board's cells that have been chosen towards the next move."""
 
 
-class Error(Model):
-    error: str
-    field: str | None
-    """The member of the request that caused it, if one did."""
+MoveQuestion: TypeAlias = create_model(  # type: ignore[valid-type]
+    "MoveQuestion",
+    __base__=Line,
+    __doc__="The limits are those of `search`.",
+    **{name: option_field(name) for name in _MOVE_OPTIONS},
+)
+
+
+class ReplyQuestion(Line):
+    level: Level = len(LEVELS)
 
 
 class GameFacts(Model):
@@ -131,89 +147,3 @@ class Reply(Model):
     move_name: str | None = None
     """None with `deal`, where all that follows stays on the server."""
     resigns: bool = False
-
-
-class MoveValue(Model):
-    name: str
-    text: str
-    """Its value, or with a mixed strategy its probability, in a few characters."""
-    value: float
-    standing: float
-    """From -1 to 1."""
-
-
-class Analysis(Model):
-    verdict: str
-    effort: str
-    standing: float
-    line: list[str]
-    moves: list[MoveValue]
-    """The best first."""
-
-
-class Mistake(Model):
-    ply: int
-    """From 1."""
-    mark: str
-    better: str
-
-
-class Course(Model):
-    done: int = 0
-    """How many positions have been searched."""
-    course: list[float] = []
-    """From -1 to 1: how the game stands at the start, and after each move."""
-    mistakes: list[Mistake] = []
-
-
-class Page(Model):
-    html: str
-    """A page that steps through a search."""
-
-
-class Why(Page):
-    depth: int | None
-
-
-class Exercise(Page):
-    tree: str
-    seed: int
-
-
-class Ordering(Model):
-    order: str
-    svg: str
-    leaves_read: int
-    leaves_pruned: int
-
-
-class Orderings(Model):
-    orderings: list[Ordering]
-
-
-class TreeNode(Model):
-    name: str
-    value: str | None
-    turn: int
-    odds: str | None
-    children: list["TreeNode"]
-
-
-class EditedTree(Model):
-    tree: str
-    root: TreeNode
-    path: list[int]
-    """Of the node that it makes sense to choose next."""
-
-
-class Opened(Model):
-    line: Line
-    tags: dict[str, str] = {}
-    comments: dict[int, str] = {}
-    titles: list[str] = []
-    """Of all the file's games."""
-
-
-class Written(Model):
-    filename: str
-    text: str

@@ -1,65 +1,14 @@
-"""The web app, driven in Chromium."""
+"""The view Play, driven in a browser."""
 
 import re
 from urllib.parse import parse_qs
 
 import pytest
+from paging import click, error, forgive_refusals, part, played
 from playwright.sync_api import expect
 from serving import CARDS, OPEN_CARDS, PAWNS
-from test_web_api import SCHOLAR
 
-import outply
 from outply.games import BUILT_IN
-
-MARKUP = "<img src=x onerror=alert(1)>"
-PATIENCE_MS = 200_000
-"""A game may have to compile."""
-
-
-@pytest.fixture
-def visit(browser, server):
-    """The test fails on any error, dialog or foreign request that it has not taken out."""
-    contexts, trouble = [], []
-    expect.set_options(timeout=PATIENCE_MS)
-
-    def open_page(link, **options):
-        contexts.append(browser.new_context(**options))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE_MS)
-        for event in ("console", "pageerror", "dialog"):
-            page.on(event, lambda report: trouble.append(str(report)))
-        page.on("request", lambda x: server.url.rstrip("/") in x.url or trouble.append(x.url))
-        page.goto(f"{server.url}#{link}")
-        page.trouble = trouble
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert not trouble
-
-
-def part(page, name):
-    return page.locator(f"main:visible [data-part={name}]")
-
-
-def error(page, field):
-    return page.locator(f"main:visible [data-error={field}]")
-
-
-def click(page, *cells):
-    for cell in cells:
-        page.locator(f'main:visible [data-cell="{cell}"]').click()
-
-
-def played(page):
-    return parse_qs(page.url.partition("?")[2]).get("m", [])
-
-
-def forgive_refusals(page):
-    """Chromium itself logs a response of status 400."""
-    assert page.trouble and all("status of 400" in each for each in page.trouble)
-    page.trouble.clear()
 
 
 def move_by_mouse(page, server):
@@ -176,74 +125,3 @@ def test_a_hand_stays_hidden_whatever_the_page_took_the_game_for(slip, visit, se
         page.trouble[:] = [each for each in page.trouble if "status of 400" not in each]
     finally:
         server.pawns.write_text(PAWNS)
-
-
-def test_one_person_makes_every_move_of_a_game_with_secrets_in_analysis(visit, server):
-    try:
-        server.pawns.write_text(CARDS)
-        page = visit("analyse?game=pawns")
-        for name in ("Jack", "bet", "show Ace"):
-            part(page, "buttons").locator(f'[value="{name}"]').click()
-        expect(part(page, "turn")).to_have_text(re.compile("MIN has won"))
-        page.close()
-    finally:
-        server.pawns.write_text(PAWNS)
-
-
-def test_an_uploaded_record_is_analysed_explained_and_downloaded(visit):
-    page = visit("analyse?game=tictactoe")
-    text = SCHOLAR.replace("Best.", MARKUP).replace('"A"', f'"{MARKUP}"')
-    upload = {"name": "game.pgn", "mimeType": "text/plain", "buffer": text.encode()}
-    part(page, "file").set_input_files(upload)
-    expect(part(page, "turn")).to_have_text("White has won: checkmate.")
-    expect(part(page, "played").locator(".marked").last).to_have_text("Nf6??")
-    expect(part(page, "plot")).to_be_visible()
-    expect(part(page, "names")).to_contain_text(MARKUP)
-    part(page, "played").get_by_role("button").first.click()
-    expect(part(page, "comment")).to_contain_text(MARKUP)
-    page.keyboard.press("End")
-    page.keyboard.press("ArrowLeft")
-    expect(part(page, "line")).to_have_text("Best line: Qxf7#")
-    expect(page.locator("main:visible .value.best")).to_have_text("#1")
-    expect(part(page, "bar")).to_have_attribute("aria-valuenow", "1")
-    with page.expect_download() as download:
-        part(page, "download").click()
-    assert "Qxf7# 1-0" in " ".join(download.value.path().read_text().split())
-    part(page, "why").click()
-    steps = part(page, "steps").content_frame
-    steps.locator("#last").click()
-    expect(steps.locator("#reason")).to_contain_text("Qxf7#")
-
-
-def test_a_tree_is_stepped_edited_compared_and_restored(visit):
-    page = visit("learn")
-    steps = part(page, "steps").content_frame
-    steps.locator("#next-cut").click()
-    expect(steps.locator("#pruned")).to_have_text("2")
-    page.get_by_role("button", name="Edit").click()
-    part(page, "sketch").get_by_role("button", name="3", exact=True).click()
-    part(page, "value").fill("7")
-    part(page, "value").press("Enter")
-    expect(page.locator("[name=tree]")).to_have_value("[[7, 12, 8], [2, 4, 6], [14, 5, 2]]")
-    page.get_by_label("Right to left").check()
-    page.get_by_role("button", name="Compare orders").click()
-    expect(page.locator("figcaption")).to_have_count(3)
-    again = visit(page.url.partition("#")[2])
-    expect(again.locator("figcaption").nth(1)).to_contain_text("9 leaves read, 0 pruned")
-    again.locator("[name=tree]").fill("[[1, 2]")
-    expect(error(again, "tree")).to_contain_text("column")
-    expect(again.locator("[name=tree]")).to_have_value("[[1, 2]")
-    forgive_refusals(again)
-
-
-def test_an_exercise_is_graded(visit, server):
-    tree = server.ask("trees/exercise", branching="2", depth=3, seed=5)["tree"]
-    leaves, pruned = re.findall(r"-?\d+", tree), outply.explain(tree).leaves_pruned
-    sheet = part(visit("learn?tab=practise&seed=5"), "steps").content_frame
-    sheet.get_by_label(f"Cross out leaf {leaves[0]} under").click()
-    sheet.locator("#check").click()
-    expect(sheet.locator("#verdict")).to_contain_text("is read, not pruned")
-    for leaf in (0, *pruned):
-        sheet.get_by_label(f"Cross out leaf {leaves[leaf]} under").click()
-    sheet.locator("#check").click()
-    expect(sheet.locator("#verdict")).to_contain_text("Correct as far as it goes")
