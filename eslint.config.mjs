@@ -7,7 +7,7 @@ const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) =
 export default [
   {
     files: ["src/outply/web/static/*.js"],
-    languageOptions: { globals: globals.browser },
+    languageOptions: { globals: { ...globals.browser, savePicture: "readonly", saveFile: "readonly" } },
     rules: { ...rules, "no-restricted-properties": ["error", ...markup] },
   },
   {

@@ -4,9 +4,10 @@ import importlib
 import typing
 
 from outply.core import learned as _learned
-from outply.core.bounded_wins import BoundedWins as BoundedWins
+from outply.core.bounded_wins import BoundedWins
 from outply.core.game import CHANCE, Game
 from outply.core.history import History
+from outply.core.narrated import Narrated
 from outply.engine.engine import Engine, perft, plan, search, solve
 from outply.engine.loading import load
 from outply.engine.result import Result
@@ -75,6 +76,7 @@ __all__ = [
     "InterpretedWarning",
     "LimitError",
     "LoadError",
+    "Narrated",
     "OptionError",
     "OutplyError",
     "PositionError",

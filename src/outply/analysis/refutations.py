@@ -91,7 +91,7 @@ class RefutationSearch:
         results.sort(key=lambda x: (not _is_unseen(x), descriptions.merit(state, x)), reverse=True)
         # A cut-off search that ran to its end has shown every other move to be no better.
         has_seen_all = best.exact or (best.depth == asked and not self._ran_out(best))
-        verdicts = [_verdict(state, each, best, has_seen_all) for each in (best, *results)]
+        verdicts = [verdict(state, each, best, has_seen_all) for each in (best, *results)]
         mover, name = descriptions.player(state, state.turn), verdicts[0].move_name
         extent = "The search is exact" if best.exact else f"The search reached depth {best.depth}"
         if best.algorithm == "cfr":
@@ -119,7 +119,7 @@ class RefutationSearch:
         return self._engine.search(state, **options)
 
 
-def _verdict(state: Game, result: Result, best: Result, has_seen_all: bool) -> Verdict:
+def verdict(state: Game, result: Result, best: Result, has_seen_all: bool) -> Verdict:
     is_proved = result.exact or result.plies is not None
     is_settled = is_proved or (not best.exact and result.depth >= best.depth)
     names = descriptions.line_names(state, result)

@@ -18,6 +18,10 @@ def serve(
     ] = None,
     port: Annotated[int | None, typer.Option(help="8642 by default; 0 for any free one.")] = None,
     host: Annotated[str, typer.Option(help="Where to listen.")] = "127.0.0.1",
+    allow_origin: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SITE", help="A site whose pages may call the API. May be repeated."),
+    ] = None,
     browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
 ) -> None:
     """Play, analyse and learn in a browser, or answer other programs in JSON."""
@@ -33,4 +37,4 @@ def serve(
         if browser:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
-    server.serve(games or [], host, port, ready)
+    server.serve(games or [], host, port, allow_origin or [], ready)

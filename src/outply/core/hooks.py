@@ -35,6 +35,7 @@ class Group(enum.Enum):
     NETWORK = "networks"
     ENDGAME_INDEX = "endgame index"
     BOARD = "clickable board"
+    STORY = "narration"
     PROVIDED = "copies and notation"
     """Their defaults run only in the interpreter."""
 

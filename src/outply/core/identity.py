@@ -107,7 +107,8 @@ class Identity(NamedTuple):
 def identity_of(state: Game, *others: Any) -> Identity:
     """It covers the rules, the position, any players or options, and the files that they name."""
     reach = Reach(lasting=True)
-    reach.add_methods(state, (*REQUIRED_METHODS, *hooks.TABLE, *_CONSTANTS))
+    used = (name for name in hooks.TABLE if name not in hooks.names(hooks.Group.STORY))
+    reach.add_methods(state, (*REQUIRED_METHODS, *used, *_CONSTANTS))
     reach.add("the fields", vars(state))
     reach.close()
     unknown = reach.unknown if state.rules_version is None else None

@@ -23,15 +23,15 @@ def adjudicator(state: Game, *, interpret: bool = False) -> games.Adjudicator | 
     return None if kind is None else kind(state, playouts, interpret=interpret)
 
 
-def outcome(state: Game) -> str:
-    """How a finished game ended, without a full stop."""
-    if judge := adjudicator(state):
+def outcome(state: Game, person: int | None = None, judge: games.Adjudicator | None = None) -> str:
+    """How a finished game ended, without a full stop. See `descriptions.ending`."""
+    if judge := judge or adjudicator(state):
         margin = judge.margin()
         stake = f" by {abs(margin):g}" if margin else ""
-        return f"{judge.remark()} {descriptions.ending(state, margin)}{stake}"
+        return f"{judge.remark()} {descriptions.ending(state, margin, person)}{stake}"
     utility, reason = state.utility(), games.spec_of(state).conventions.ending(state)
     stake = "" if abs(utility) in (0, 1) or even_utility(state) else f" by {abs(utility):g}"
-    return descriptions.ending(state, utility) + stake + (f": {reason}" if reason else "")
+    return descriptions.ending(state, utility, person) + stake + (f": {reason}" if reason else "")
 
 
 def fitting_moves(state: Game, *, clean_up: bool, interpret: bool = False) -> list[Any] | None:

@@ -30,9 +30,13 @@ def player(state: Game, turn: int) -> str:
     return hooks.player_names(state)[turn] if turn in (0, 1) else "Chance"
 
 
-def ending(state: Game, utility: float) -> str:
+def ending(state: Game, utility: float, person: int | None = None) -> str:
+    """`person` is the side of one who plays against the engine."""
     lead = utility - even_utility(state)
-    said = f"{player(state, int(lead < 0))} has won" if lead else "The game is drawn"
+    said = f"{player(state, int(lead < 0))} has won"
+    if person is not None:
+        said = "You have won" if person == (lead < 0) else "The engine has won"
+    said = said if lead else "The game is drawn"
     return said + _payoffs(state, utility)
 
 

@@ -34,18 +34,24 @@ def is_blank(line: str) -> bool:
     return not line.strip() or line.lstrip().startswith(("#", "%", ";"))
 
 
-def parse(line: str, state: Game) -> Problem:
-    """It sets `state` up. `bm #3` is read as `dm 3`. An error does not name the line."""
+def split(line: str) -> tuple[str, dict[str, str]]:
+    """A whole FEN, and each operation's operand."""
     fen = fen_of(line)
     parts = (each.split(None, 1) for each in _OPERATION.findall(line.strip()[len(fen) :]))
     given = {part[0].lower(): part[1].strip() for part in parts if part[1:]}
+    if len(words := fen.split()) >= 4:
+        words += [given.get("hmvc", "0"), given.get("fmvn", "1")][len(words) - 4 :]
+    return " ".join(words), given
+
+
+def parse(line: str, state: Game) -> Problem:
+    """It sets `state` up. `bm #3` is read as `dm 3`. An error does not name the line."""
+    fen, given = split(line)
     for code, operand in given.items():
         is_comment = re.fullmatch("c[0-9]", code) and not operand.startswith('"')
         if not is_comment and (lost := _DEMAND.search(_QUOTED.sub(" ", operand))):
             raise LoadError(f"{excerpt(code)} runs on into {lost[0]}. Put a ; between them.")
-    if len(words := fen.split()) >= 4:
-        words += [given.get("hmvc", "0"), given.get("fmvn", "1")][len(words) - 4 :]
-    hooks.set_position(state, " ".join(words))
+    hooks.set_position(state, fen)
     mate = given.pop("bm")[1:] if given.get("bm", "").startswith("#") else given.get("dm")
     if mate is not None and not re.fullmatch(r"-?[1-9][0-9]{0,2}", mate):
         raise LoadError(f"The length of a mate is a whole number, not {excerpt(mate)}.")

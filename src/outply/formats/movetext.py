@@ -30,6 +30,7 @@ _GLYPHS = {
     146: "N TN",
 }
 NAGS = {mark: f"${number}" for number, marks in _GLYPHS.items() for mark in marks.split()}
+FORCED = "$7"
 
 SPELLING = str.maketrans("\u2010\u2011\u2013\u2014\u2212\\,", "-----  ")
 """Word processors change dashes, and forums add backslashes. It keeps a line's length."""

@@ -5,7 +5,6 @@ A damaged game is marked, and reading goes on with the next.
 
 import itertools
 import re
-import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -22,6 +21,7 @@ _SIGN_OF_PDN = re.compile(
 _NO_TITLE = re.compile(r'^[\[{;]|^1\s*\.|"\s*\]')
 """A comment, a first move or a tag, even a broken one."""
 _BOTH_LOSE = "0-0"
+_WIDTH = 79
 _ROSTER = dict.fromkeys(("Event", "Site", "Date", "Round", "White", "Black"), "?")
 _ROSTER["Date"] = "????.??.??"
 
@@ -34,6 +34,8 @@ class Dialect(NamedTuple):
     """The values of that tag which mean this game."""
     subject: str
     """What an error calls that game."""
+    suffixes: Mapping[int, str] = {}
+    """The marks that are written on the end of a move, and not by their numbers."""
 
 
 def guess_dialect(lines: Sequence[str]) -> str:
@@ -53,12 +55,12 @@ def read(lines: Iterable[str], dialect: Dialect) -> Iterator[Record]:
 
 
 def _without_title(lines: Iterator[str], dialect: Dialect) -> Iterator[str]:
-    """Prose above the first game's tags becomes blank lines, which keeps the lines' numbers."""
+    """Prose above the first game's tags becomes blank lines, which keeps the rest in place."""
     above: list[str] = []
     for line in itertools.islice(lines, OPENING_LINES):
         text = line.lstrip("\ufeff \t")
         if movetext.TAG.match(text):
-            return itertools.chain([""] * len(above), [line], lines)
+            return itertools.chain([" " * len(each) for each in above], [line], lines)
         above.append(line)
         tokens = dialect.token.finditer(text.translate(movetext.SPELLING).lower())
         first = next((x.lastgroup for x in tokens if x.lastgroup in ("move", "null", "word")), None)
@@ -71,6 +73,7 @@ class _Reader:
     def __init__(self, dialect: Dialect) -> None:
         self._dialect = dialect
         self.finished: list[Record] = []
+        self._line_end = self._offset = 0
         self._ended: Record | None = None
         """The last game, while the comments that follow its result may still come."""
         self._begin()
@@ -85,6 +88,7 @@ class _Reader:
         self._last_kind: str | None = None
 
     def take(self, line: str, number: int) -> None:
+        line_start, self._line_end = self._line_end, self._line_end + len(line) + 1
         if line.startswith("%") and self._comment is None:
             return
         if not line.strip() and self._comment is None:
@@ -95,6 +99,7 @@ class _Reader:
         at, line = 0, line.replace("\ufeff", "").rstrip("\x1a \t")
         plain = line.translate(movetext.SPELLING)
         while at < len(line):
+            self._offset = line_start + at
             before, at = at, self._take_next(line, plain, at, number)
             self._length += at - before
             if self._length > MAX_GAME_LENGTH:
@@ -106,7 +111,7 @@ class _Reader:
             if not self._game.damage:
                 self._comment.append(line[at:] if end < 0 else line[at:end])
             if end >= 0:
-                self._note(comment(" ".join(self._comment)))
+                self._note(comment("\n".join(self._comment)))
                 self._comment = None
             return len(line) if end < 0 else end + 1
         if tag := movetext.TAG.match(line, at):
@@ -116,7 +121,8 @@ class _Reader:
         if token is None:
             return len(line)
         text = token[token.lastgroup or 0]
-        self._game.line = self._game.line or number
+        if not self._game.line:
+            self._start_here(number)
         if token.lastgroup == "remark":
             self._note(comment(line[token.end() :]))
             return len(line)
@@ -127,6 +133,9 @@ class _Reader:
         self._take_token(token.lastgroup, text, number)
         return token.end()
 
+    def _start_here(self, number: int) -> None:
+        self._game.line, self._game.offset = number, self._offset
+
     def _take_tag(self, name: str, value: str, number: int) -> None:
         dialect = self._dialect
         known = (*_ROSTER, "Result", "FEN", "SetUp", dialect.variant_tag)
@@ -135,7 +144,8 @@ class _Reader:
             self.finish()
         self.release()
         if not self._game.tags:
-            self._game.line, self._saw_a_gap = number, False
+            self._start_here(number)
+            self._saw_a_gap = False
         if not self._game.damage and (name != "FEN" or value.strip(" ?-")):
             self._game.tags[name] = value
         if name == dialect.variant_tag and not dialect.variants.fullmatch(value.strip().lower()):
@@ -156,6 +166,7 @@ class _Reader:
             self._note(text if text[0] == "$" else movetext.NAGS.get(text) or comment(text))
         elif kind in ("check", "star"):
             self._may_have_ended |= kind == "star" and not self._depth
+            self._note(movetext.FORCED * (kind == "star"))
         elif self._depth:
             self._note(NULL_MOVE if kind == "null" else text)
         else:
@@ -168,7 +179,8 @@ class _Reader:
         is_parted = self._is_after_gap and self._game.moves and not self._game.tags
         if (self._may_have_ended or is_parted) and kind == "number" and text in ("1", "1."):
             self.finish()
-            self._game.line, self._is_past_tags = number, True
+            self._start_here(number)
+            self._is_past_tags = True
         self.release()
         game = self._game
         self._may_have_ended = text == _BOTH_LOSE and kind == "move" and self._may_both_lose()
@@ -217,6 +229,8 @@ class _Reader:
             self._mark_damaged(self._opened_on, f"a {'(' if self._depth else '{'} is never closed")
         if self._may_have_ended and game.moves[-1:] == [_BOTH_LOSE]:
             self._drop_moves(1)
+        elif self._may_have_ended and movetext.FORCED in game.notes.get(len(game.moves), ()):
+            game.notes[len(game.moves)].remove(movetext.FORCED)
         if game.result == "*":
             said = game.tags.get("Result", "").translate(movetext.SPELLING).strip()
             game.result = movetext.PDN_RESULTS.get(said, "*")
@@ -247,33 +261,26 @@ def result_of(utility: float) -> str:
 
 
 def comment(text: str) -> str:
-    return "{ " + " ".join(text.replace("}", ")").split()) + " }"
+    return "{ " + text.replace("}", ")").strip() + " }"
 
 
-def comments(record: Record) -> dict[int, str]:
-    """Those of the main line, by the number of moves before them."""
-    found = {}
-    for ply, notes in record.notes.items():
-        depths = itertools.accumulate((note == "(") - (note == ")") for note in notes)
-        own = (note for note, depth in zip(notes, depths, strict=True) if not depth)
-        if text := " ".join(note[2:-2] for note in own if note.startswith("{")):
-            found[ply] = text
-    return found
+def completed(tags: Mapping[str, str], result: str) -> dict[str, str]:
+    """With the seven that every game should have, in their order."""
+    said = _BOTH_LOSE if (tags.get("Result"), result) == (_BOTH_LOSE, "*") else result
+    every = _ROSTER | {"Result": ""} | dict(tags) | {"Result": said}
+    return {name: value for name, value in every.items() if name != "SetUp" or "FEN" in tags}
 
 
 def write(tags: Mapping[str, str], words: Iterable[str], result: str) -> str:
-    """One game, and the blank line after it."""
-    said = _BOTH_LOSE if (tags.get("Result"), result) == (_BOTH_LOSE, "*") else result
-    header = [
-        f'[{name} "{_escaped(value)}"]'
-        for name, value in (_ROSTER | {"Result": ""} | dict(tags) | {"Result": said}).items()
-        if name != "SetUp" or "FEN" in tags
-    ]
-    body = " ".join([*words, result])
-    text = textwrap.wrap(body, 79, break_long_words=False, break_on_hyphens=False)
+    """One game, and the blank line after it. No word is broken, whatever spaces it has."""
+    header, lines = [f'[{name} "{_escaped(value)}"]' for name, value in tags.items()], [""]
+    for word in (*words, result):
+        if lines[-1] and len(lines[-1]) + len(word) >= _WIDTH:
+            lines.append("")
+        lines[-1] += f" {word}" if lines[-1] else word
     # Readers take a line that starts with one of these for something else.
-    lines = [" " * line.startswith(("%", "[Event")) + line for line in text]
-    return "\n".join([*header, "", *lines, "", ""])
+    body = re.sub(r"(?m)^(?=%|\[Event)", " ", "\n".join(lines))
+    return "\n".join([*header, "", body, "", ""])
 
 
 def _escaped(value: str) -> str:

@@ -37,6 +37,47 @@ class Record:
     start: Game | None = None
     """Where a record has its own parameters."""
     tree: sgf.Node | None = None
+    offset: int = 0
+    """Of its first character, in its file's lines joined by newlines."""
+
+
+@dataclass
+class MoveNode:
+    """A node of a game's tree. In a list of them, it comes after its parent and elder siblings."""
+
+    parent: int | None = None
+    """A place in the list. The root has none."""
+    move: str | None = None
+    """As `Conventions.step` reads it. SGF also has nodes that change nothing."""
+    comment: str = ""
+    before: str = ""
+    """A comment in front of a variation's first move."""
+    marks: list[int] = field(default_factory=list)
+    """PGN's numeric annotation glyphs: 1 is !, and 2 is ?."""
+    kept: dict[str, list[str]] = field(default_factory=dict)
+    """The root's tags, or a node's properties in SGF, as they were read."""
+    name: str = ""
+    """This and the rest are found by replaying."""
+    label: str = ""
+    player: int | None = None
+    error: str | None = None
+    """Why the move, or one before it, cannot be played."""
+
+
+def children_of(nodes: Sequence[MoveNode]) -> list[list[int]]:
+    children: list[list[int]] = [[] for _ in nodes]
+    for place, node in enumerate(nodes):
+        if node.parent is not None:
+            children[node.parent].append(place)
+    return children
+
+
+def main_line(nodes: Sequence[MoveNode]) -> list[MoveNode]:
+    """With the root."""
+    children, places = children_of(nodes), [0]
+    while children[places[-1]]:
+        places.append(children[places[-1]][0])
+    return [nodes[place] for place in places]
 
 
 @dataclass

@@ -40,13 +40,21 @@ def decode(data: bytes) -> str:
     return decode_text(data, named[1].decode() if named else None)
 
 
-def parse(text: str) -> Iterator[Node | LoadError]:
-    """Each game's root. A damaged game gives an error with its place, and the next is read."""
+def in_utf8(text: str) -> str:
+    """One game's text, with a CA that is true of it once it is saved as UTF-8."""
+    if text.isascii():
+        return text
+    text, count = re.subn(r"(?<![A-Z])CA\s*\[[^\]]*\]", "CA[UTF-8]", text, count=1)
+    return text if count else _START.sub("(;CA[UTF-8]", text, count=1)
+
+
+def parse(text: str) -> Iterator[tuple[int, Node | LoadError]]:
+    """Each game's offset and root. A damaged one gives an error instead, and the next is read."""
     text, at, line = re.sub(r"\r\n?", "\n", text), 0, 1
     while start := _START.search(text, at):
         line += text.count("\n", at, start.start())
         game, at = _game(text, start.start(), line)
-        yield game
+        yield start.start(), game
         if isinstance(game, LoadError):
             following = re.compile(r"\(\s*+;\s*+(?:GM|FF|CA|SZ|AP)\[").search(text, at)
             at = following.start() if following else len(text)
@@ -54,7 +62,7 @@ def parse(text: str) -> Iterator[Node | LoadError]:
 
 
 def first_game(text: str) -> Node:
-    root = next(parse(text), LoadError("line 1: no game starts here with (;."))
+    _, root = next(parse(text), (0, LoadError("line 1: no game starts here with (;.")))
     if isinstance(root, LoadError):
         raise root
     return root

@@ -2,13 +2,13 @@
 
 from typing import Any, Self
 
-from outply.core.game import Game
+from outply.core.narrated import Narrated
 from outply.errors import IllegalMoveError, PositionError
 
 _LONGEST_TEXT = 10_000
 
 
-class Dealt(Game):
+class Dealt(Narrated):
     rules_version = 1
 
     def _played(self) -> list[Any]:
@@ -43,6 +43,11 @@ class Dealt(Game):
         settings = "".join(f", {name}={value!r}" for name, value in self._settings().items())
         name = type(self).__module__.removeprefix("outply.games.").partition(".")[0]
         return f"outply.load({name!r}, {self.position()!r}{settings})"
+
+
+def mover(state: Narrated) -> str:
+    """As `narrate` writes the player to move."""
+    return f"{{{state.turn}}}"
 
 
 def next_roll(roll: int) -> int:

@@ -6,8 +6,8 @@ from typing import Any
 
 from outply.core import hooks
 from outply.core.game import Game
-from outply.formats import pgn
-from outply.formats.record import MATCH_TAG, RESULTS, Annotation, Framing, Played, Record, Replay
+from outply.formats import pgn, variations
+from outply.formats.record import MATCH_TAG, Annotation, Framing, MoveNode, Played, Record, Replay
 from outply.games.spec import Conventions, RecordFormat
 
 _NAGS = {"inaccuracy": "$6", "mistake": "$2", "blunder": "$4"}
@@ -44,19 +44,26 @@ class PgnFormat(RecordFormat):
     def read(self, lines: Iterable[str], start: Any) -> Iterator[Record]:
         return pgn.read(lines, self.dialect)
 
-    def comments(self, record: Record) -> dict[int, str]:
-        return pgn.comments(record)
+    def tree(self, record: Record, start: Game) -> tuple[Game, list[MoveNode]]:
+        nodes, said = variations.read(record, self.dialect), record.tags.get("Result", "*")
+        tags = record.tags | ({"Result": record.result} if said == "*" != record.result else {})
+        nodes[0].kept = {name: [value] for name, value in tags.items()}
+        return start, nodes
 
     def setup_tags(self, state: Any) -> dict[str, str]:
         position = hooks.position(state)
         return {} if position == hooks.position(self.game()) else {"SetUp": "1", "FEN": position}
 
-    def write(self, game: Replay, tags: Mapping[str, str], comments: Mapping[int, str]) -> str:
-        end = game.states[-1]
-        result = pgn.result_of(end.utility()) if end.is_over() else tags.get("Result", "*")
-        notes = {ply: [pgn.comment(text)] for ply, text in comments.items()}
-        tags = {**tags, **self.setup_tags(game.states[0])}
-        return self._text(game, tags, notes, result if result in RESULTS.values() else "*")
+    def write(
+        self, nodes: Sequence[MoveNode], tags: Mapping[str, str], start: Game, end: Game
+    ) -> str:
+        """A game that was read keeps its tags as they were."""
+        known = {name: " ".join(values) for name, values in nodes[0].kept.items()} | dict(tags)
+        result = self.dialect.results.get(known.get("Result", ""), "*")
+        if not nodes[0].kept:
+            result = pgn.result_of(end.utility()) if end.is_over() else result
+            known = pgn.completed({**known, **self.setup_tags(start), **self.own_tags}, result)
+        return pgn.write(known, variations.words(nodes, self.dialect), result)
 
     def write_played(self, game: Replay, tags: Mapping[str, str], played: Played) -> str:
         known = {**tags, **self.setup_tags(game.states[0]), "Termination": played.termination}
@@ -97,4 +104,5 @@ class PgnFormat(RecordFormat):
             is_numbered = not state.turn or not ply or notes.get(ply)
             words += [self.conventions.label(state, ply), name] if is_numbered else [name]
             words += notes.get(ply + 1, ())
-        return pgn.write({**tags, **self.own_tags}, words, result)
+        tags = pgn.completed({**tags, **self.own_tags}, result)
+        return pgn.write(tags, " ".join(words).split(), result)

@@ -23,8 +23,7 @@ class PokerBoard(Board[Any]):
             if player < len(state.cards):
                 is_seen = is_shown or player == self.side
                 self._draw_card(state.cards[player] if is_seen else "", 70, y)
-            name = f"{hooks.player_names(state)[player]}{' (you)' * (player == self.side)}"
-            words = f"{name} has put in {self.stake(player)}"
+            words = f"{self.name_of(player)} put in {self.stake(player)}"
             self.text("on-black start", words, 125, y, 16)
         if len(state.cards) > 2:
             self._draw_card(state.cards[2], 70, 165)

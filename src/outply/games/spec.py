@@ -11,7 +11,7 @@ from outply.core import hooks
 from outply.core.game import Game
 
 if TYPE_CHECKING:
-    from outply.formats.record import Annotation, Framing, Played, Record, Replay
+    from outply.formats.record import Annotation, Framing, MoveNode, Played, Record, Replay
     from outply.render.board import Board
 
 Playouts = Callable[[Game, str, int], list[Any]]
@@ -30,6 +30,10 @@ class Conventions:
     def label(self, state: Any, ply: int) -> str:
         """The number that is written before the move from this state."""
         return f"{ply + 1}."
+
+    def shown(self, name: str, mover: int, viewer: int) -> str:
+        """A move's name for whoever sits on this side of the board."""
+        return name
 
     def position(self, state: Any) -> str:
         """Text from which `set_position` gives this very state back."""
@@ -56,17 +60,19 @@ class RecordFormat(Protocol):
     def read(self, lines: Iterable[str], start: Any) -> "Iterator[Record]":
         """A game that cannot be read has its `damage` set."""
 
-    def write(self, game: "Replay", tags: Mapping[str, str], comments: Mapping[int, str]) -> str:
-        """Comments are keyed by the number of moves before them."""
+    def tree(self, record: "Record", start: Any) -> "tuple[Game, list[MoveNode]]":
+        """The state at the root, and all that a sound record holds. `start` is its replay's."""
+
+    def write(
+        self, nodes: "Sequence[MoveNode]", tags: Mapping[str, str], start: Any, end: Any
+    ) -> str:
+        """Nodes that have been replayed. `end` is where their main line leads."""
 
     def write_played(self, game: "Replay", tags: Mapping[str, str], played: "Played") -> str:
         """A game of a match."""
 
     def annotate(self, record: "Record", game: "Replay", moves: "Sequence[Annotation]") -> str:
         """The record with its own notes, and the annotation of each move."""
-
-    def comments(self, record: "Record") -> dict[int, str]:
-        """Those of the main line, by the number of moves before them."""
 
     def parameters(self, state: Any) -> dict[str, Any]:
         """Those that a record states, and its position does not."""
@@ -99,6 +105,9 @@ class Adjudicator(Protocol):
 
     def groups(self, status: str) -> list[list[str]]:
         """The names of the points in each group that is alive, dead or in seki."""
+
+    def territory(self, player: int) -> list[str]:
+        """The names of the points that the player surrounds, with those of dead stones."""
 
     def remark(self) -> str:
         """A sentence on what was judged."""

@@ -27,6 +27,8 @@ class Board(abc.ABC, Generic[GameT]):
     """It shows only what `side` may see. A shape's `look` is a class of the page's style sheet."""
 
     is_round = has_steps = False
+    is_playing = False
+    """Whether `side` is a person against the engine."""
 
     def __init__(
         self, state: GameT, side: int, last: tuple[Game, Any] | None = None, throw: Any = None
@@ -55,6 +57,15 @@ class Board(abc.ABC, Generic[GameT]):
     def paths_of(self, move: Any) -> list[list[str]]:
         return [self.cells_for(move)]
 
+    def winning_cells(self) -> list[str]:
+        """Of a finished game."""
+        return []
+
+    def name_of(self, player: int) -> str:
+        if self.is_playing:
+            return "You" if player == self.side else "The engine"
+        return hooks.player_names(self.state)[player]
+
     def last_cells(self) -> list[str]:
         if self.last is None:
             return []
@@ -64,6 +75,10 @@ class Board(abc.ABC, Generic[GameT]):
     def follow(self, moves: list[Any], clicks: list[str]) -> Selection:
         """A click that leads nowhere starts a move anew, if it can."""
         paths = [(path, move) for move in moves for path in self.paths_of(move) if path]
+        # A piece may be taken straight to the end of its way.
+        ways = [path for path, _ in paths if [path[0], path[-1]] == clicks[-2:]]
+        if len(ways) == 1 and not any(path[: len(clicks)] == clicks for path, _ in paths):
+            clicks = ways[0]
         for picked in (clicks, clicks[-1:], []):
             if fitting := [each for each in paths if each[0][: len(picked)] == picked]:
                 break
@@ -86,6 +101,7 @@ class Board(abc.ABC, Generic[GameT]):
             "shapes": self._shapes,
             "cells": self._cells,
             "last": self.last_cells(),
+            "won": self.winning_cells() if self.state.is_over() else [],
             **selection,
             "choices": list(dict.fromkeys(names)),
         }

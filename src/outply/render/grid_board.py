@@ -5,7 +5,7 @@ import itertools
 import operator
 from typing import Any
 
-from outply.core import hooks
+from outply.core import hooks, narrated
 from outply.core.game import Game, defines
 from outply.errors import RulesError
 from outply.render import svg
@@ -60,15 +60,20 @@ class GridBoard(Board[Game]):
             later = hooks.copy(self.state)
             later.play(move)
             return [f"{row},{column}" for row, column in _changed(grid, _grid_of(later))]
-        given = hooks.move_cells(self.state, move)
+        return self._checked(hooks.move_cells(self.state, move), "move_cells", f" For {move!r:.60}")
+
+    def winning_cells(self) -> list[str]:
+        return self._checked(narrated.winning_cells(self.state), "winning_cells", " Here")
+
+    def _checked(self, given: Any, hook: str, case: str) -> list[str]:
         try:
             cells = [(operator.index(row), operator.index(column)) for row, column in given]
         except (TypeError, ValueError):
             cells = [(-1, -1)]
-        if not all(cell in grid for cell in cells):
+        if not all(cell in self._grid for cell in cells):
             raise RulesError(
-                f"{type(self.state).__name__}.move_cells must give a list of (row, column) in the "
-                f"grid. For {move!r:.60} it gives {given!r:.100}."
+                f"{type(self.state).__name__}.{hook} must give a list of (row, column) in the "
+                f"grid.{case} it gives {given!r:.100}."
             )
         return [f"{row},{column}" for row, column in cells]
 

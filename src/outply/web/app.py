@@ -7,17 +7,19 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 import outply
 from outply.web.error_responses import ApiError
-from outply.web.middleware import TOO_LARGE, SecurityMiddleware
+from outply.web.middleware import TOO_LARGE, SecurityMiddleware, origin_of
 from outply.web.routes import Services, analysing, learning, playing, records
 from outply.web.schemas.common import Error
 
 
-def create(games: Sequence[str], host: str) -> FastAPI:
+def create(games: Sequence[str], host: str, origins: Sequence[str]) -> FastAPI:
+    origins = list(map(origin_of, origins))
     # FastAPI's own pages of documentation would fetch their scripts from the network.
     app = FastAPI(
         title="outply",
@@ -32,10 +34,13 @@ def create(games: Sequence[str], host: str) -> FastAPI:
         app.include_router(topic.router, prefix="/api", responses=errors)
     # Windows' registry may call a script plain text, which a browser refuses to run.
     mimetypes.add_type("text/javascript", ".js")
+    app.mount("/textbook", StaticFiles(packages=[("outply.textbook.pictures", "assets")]))
     app.mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
     for kind in (ApiError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)
-    app.add_middleware(SecurityMiddleware, host=host)
+    app.add_middleware(SecurityMiddleware, host=host, origins=origins)
+    if origins:
+        app.add_middleware(CORSMiddleware, allow_origins=origins, allow_methods=("GET", "POST"))
     return app
 
 

@@ -3,12 +3,13 @@
 import ipaddress
 import re
 import socket
+from collections.abc import Sequence
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from outply.errors import excerpt
+from outply.errors import OptionError, excerpt
 from outply.textbook.pictures import page
 from outply.web.error_responses import ApiError
 
@@ -18,11 +19,22 @@ _LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::[0-9]{1,5})?")
 
 
-class SecurityMiddleware:
-    """`host` is where the server listens."""
+def origin_of(text: str) -> str:
+    """As a browser sends it."""
+    found = re.fullmatch(rf"(https?)://({_HOST.pattern})/?", text.strip().lower())
+    if found is None:
+        raise OptionError(
+            "--allow-origin takes one site, without a path, such as http://localhost:5173. "
+            f"Not {excerpt(text)}."
+        )
+    return f"{found[1]}://{found[2].removesuffix(':80' if found[1] == 'http' else ':443')}"
 
-    def __init__(self, app: ASGIApp, host: str) -> None:
-        self._app = RequestBodyLimitMiddleware(app, MAX_BODY_BYTES)
+
+class SecurityMiddleware:
+    """`host` is where the server listens, and `origins` are the other sites that may call it."""
+
+    def __init__(self, app: ASGIApp, host: str, origins: Sequence[str]) -> None:
+        self._app, self._origins = RequestBodyLimitMiddleware(app, MAX_BODY_BYTES), origins
         self._is_open = host in ("0.0.0.0", "::")
         self._names = _LOOPBACK | {(socket.gethostname() if self._is_open else host).lower()}
         # A frame with a step-through inherits this policy, so it must allow that page's script.
@@ -53,7 +65,7 @@ class SecurityMiddleware:
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         if not self._is_own(host):
             raise ApiError(f"This server does not answer as {excerpt(host)}.", status=403)
-        if origin is not None and origin.lower() != f"http://{host}":
+        if origin is not None and origin.lower() not in (f"http://{host}", *self._origins):
             raise ApiError(f"This server does not answer pages of {excerpt(origin)}.", status=403)
         length = headers.get("content-length", "")
         if length.isdecimal() and int(length[:20]) > MAX_BODY_BYTES:

@@ -11,7 +11,7 @@ from outply.interop.efg.game import even_utility
 from outply.render.board import Board
 from outply.render.grid_board import GridBoard
 from outply.web.error_responses import ApiError
-from outply.web.replay import Node, is_seated
+from outply.web.replay import Node, is_seated, person_of
 from outply.web.schemas.playing import Drawing, LegalMove, Position, PositionQuestion
 
 MAX_MOVES = 5000
@@ -43,6 +43,8 @@ def describe(node: Node, question: PositionQuestion) -> Position:
         side = 1 if state.turn else 0
     moves = [] if is_others else legal_moves(state)
     board, is_judged = board_for(state, side, node), games.spec_of(state).adjudicator
+    if board is not None:
+        board.is_playing = question.is_playing
     cells_for = board.cells_for if board else lambda _: []
     return Position(
         position=None if is_hidden else hooks.position(state),
@@ -52,8 +54,12 @@ def describe(node: Node, question: PositionQuestion) -> Position:
         turn=None if is_over else 1 - side if is_others and question.deal else state.turn,
         utility=float(state.utility()) if is_over else None,
         even_utility=even_utility(state),
-        outcome=adjudication.outcome(state) if is_over and not is_judged else None,
+        outcome=adjudication.outcome(state, person_of(question))
+        if is_over and not is_judged
+        else None,
         moves=[LegalMove(name=hooks.move_name(state, x), cells=cells_for(x)) for x in moves],
         played=list(node.played),
+        story=list(node.story),
+        can_undo=question.deal is None or not (is_over or node.others),
         board=Drawing(**board.drawing(moves, question.clicks)) if board else None,
     )

@@ -3,20 +3,23 @@
 import contextlib
 import hashlib
 import logging
-from collections.abc import Iterator
+import os
+import random
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 from outply import games
 from outply.core.game import CHANCE, Game, has_secrets
 from outply.core.lru import LruCache
-from outply.errors import IllegalMoveError, OptionError
+from outply.engine import narration
+from outply.errors import IllegalMoveError, OptionError, excerpt
 from outply.formats.record import NULL_MOVE, Record, Replay
 from outply.interop.records.replay import replay
 from outply.web.catalogue import Catalogue
 from outply.web.error_responses import ApiError, blaming
 from outply.web.schemas.common import Line
-from outply.web.schemas.playing import PlayedMove
+from outply.web.schemas.playing import Event, PlayedMove
 
 _POSITIONS_KEPT, _TURNS_KEPT = 2000, 100_000
 
@@ -32,19 +35,31 @@ class Node:
     throw: Any = None
     """The last move, if it was one of chance."""
     turn_key: bytes | None = None
-    """With a deal, this names what the others do next."""
+    """This names what the others do next."""
     choices: int = 0
     """How many of the moves were a player's."""
+    throws: int = 0
+    story: tuple[Event, ...] = ()
+    others: int = 0
+    """With a deal, how many of the moves were not those of its side."""
 
-    def after(self, text: str) -> "Node":
+    def after(self, text: str, line: Line) -> "Node":
         conventions = games.spec_of(self.state).conventions
-        before, move, name, later = conventions.step(self.state, text)
-        label = conventions.label(before, self.choices)
+        rules = games.Conventions() if line.is_playing else conventions
+        before, move, name, later = rules.step(self.state, text)
+        if name == NULL_MOVE and move is None and not line.recorded:
+            raise IllegalMoveError(f"{excerpt(text)} is not a legal move.")
+        label, story = conventions.label(before, self.choices), self.story
         played = (*self.played, PlayedMove(name=name, label=label, player=before.turn))
+        if line.is_playing and any(told := narration.tell(before, move, line.side)):
+            label = "" if has_secrets(before) else label  # It would count the secret moves.
+            event = Event(**told._asdict(), label=label, player=before.turn)
+            story += (event,) if told.name or story[-1:] != (event,) else ()
+        node = replace(self, state=later, played=played, story=story)
         if before.turn == CHANCE:
-            return Node(later, played, self.choice, move, choices=self.choices)
+            return replace(node, throw=move, throws=self.throws + 1)
         choice = None if name == NULL_MOVE else (before, move)
-        return Node(later, played, choice, choices=self.choices + 1)
+        return replace(node, choice=choice, throw=None, choices=self.choices + 1)
 
 
 class Replayer:
@@ -52,6 +67,7 @@ class Replayer:
         self.catalogue = catalogue
         self._nodes = LruCache[bytes, Node](_POSITIONS_KEPT)
         self._turns = LruCache[bytes, list[str]](_TURNS_KEPT)
+        self._secret = os.urandom(16)
 
     def start(self, line: Line) -> Game:
         return self.catalogue.start(line.game, line.parameters, line.position)
@@ -60,8 +76,10 @@ class Replayer:
         start = self.start(line)
         setting = _chained(b"", (line.game, line.parameters, line.position))
         key = _chained(setting, (self.catalogue.revision(line.game, start), has_secrets(start)))
+        key = _chained(key, (line.recorded, line.is_playing and line.side + 1))
         if line.deal is None:
-            return self._walk(Node(start), key, line.moves, 0)[0]
+            node, key = self._walk(line, Node(start), key, line.moves, 0)
+            return replace(node, turn_key=key)
         if not has_secrets(start):
             raise ApiError("This game hides nothing, so it takes no deal.", "deal")
         with keeping_secrets(line):
@@ -70,30 +88,44 @@ class Replayer:
     def _dealt(self, line: Line, node: Node, key: bytes, turn_key: bytes) -> Node:
         for number, own in enumerate([*line.moves, None]):
             try:
-                node, key = self._walk(node, key, self._turns.get(turn_key) or [], 0)
+                node, key = self._walk(line, node, key, self._turns.get(turn_key) or [], 0)
             except ApiError:
                 raise ApiError("The rules have changed. Start a new game.", "deal") from None
             if own is None:
                 break
             if not node.state.is_over() and node.state.turn != line.side:
                 raise ApiError("The server does not know this deal. Start a new game.", "deal", 404)
-            node, key = self._walk(node, key, [own], number)
+            node, key = self._walk(line, node, key, [own], number)
             turn_key = _chained(turn_key, node.played[-1].name)
         own_moves = [each for each in node.played if each.player == line.side]
         played = (x.model_copy(update={"label": f"{at}."}) for at, x in enumerate(own_moves, 1))
-        return replace(node, played=tuple(played), choice=None, throw=None, turn_key=turn_key)
+        node = replace(node, others=len(node.played) - len(own_moves), turn_key=turn_key)
+        return replace(node, played=tuple(played), choice=None, throw=None)
 
     def keep(self, node: Node, names: list[str]) -> None:
         """The secret moves that follow a node in a deal."""
         assert node.turn_key is not None
         self._turns.setdefault(node.turn_key, names)
 
-    def _walk(self, node: Node, key: bytes, names: list[str], done: int) -> tuple[Node, bytes]:
+    def dice(self, line: Line, text: str | None, throws: int) -> random.Random:
+        """A game's throws are fixed in advance. Those of a deal cannot be worked out from it."""
+        if line.deal is not None:
+            return random.Random(_chained(self._secret, (line.deal, throws)))
+        return random.Random(None if text is None else _chained(b"", (text, throws)))
+
+    def repeated(self, node: Node, occasion: object, choose: Callable[[], list[str]]) -> list[str]:
+        """What was chosen here before, since a search by the clock may not choose so again."""
+        key = _chained(node.turn_key or b"", occasion)
+        return self._turns.get(key) or self._turns.setdefault(key, choose())
+
+    def _walk(
+        self, line: Line, node: Node, key: bytes, names: list[str], done: int
+    ) -> tuple[Node, bytes]:
         for number, name in enumerate(names, done + 1):
             key = _chained(key, name)
             if (later := self._nodes.get(key)) is None:
                 try:
-                    self._nodes.setdefault(key, later := node.after(name))
+                    self._nodes.setdefault(key, later := node.after(name, line))
                 except IllegalMoveError as error:
                     raise ApiError(f"Move {number}: {error}", "moves") from None
             node = later
@@ -112,7 +144,12 @@ def _chained(key: bytes, value: object) -> bytes:
 
 def is_seated(line: Line, state: Game) -> bool:
     """Whether the request is a player's, who may learn only what that player sees."""
-    return line.deal is not None or (has_secrets(state) and "side" in line.model_fields_set)
+    has_side = line.is_playing or "side" in line.model_fields_set
+    return line.deal is not None or (has_secrets(state) and has_side)
+
+
+def person_of(line: Line) -> int | None:
+    return line.side if line.is_playing else None
 
 
 def require_open(line: Line, state: Game | None = None) -> None:

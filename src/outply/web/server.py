@@ -14,9 +14,15 @@ USUAL_PORT = 8642
 _MOST_CONNECTIONS = 1000
 
 
-def serve(games: Sequence[str], host: str, port: int | None, ready: Callable[[str], None]) -> None:
+def serve(
+    games: Sequence[str],
+    host: str,
+    port: int | None,
+    origins: Sequence[str],
+    ready: Callable[[str], None],
+) -> None:
     """`ready` gets the page's address once it can be opened."""
-    application = app.create(games, host)
+    application = app.create(games, host, origins)
     with _listen(host, port) as listener:
         name = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         ready(f"http://{name}:{listener.getsockname()[1]}/")

@@ -129,8 +129,8 @@ def letters(taken: Container[str] = ()) -> Iterator[str]:
         yield from (name for name in names if name not in taken)
 
 
-def link(tops: list[Draft], blame: Blame) -> Graph:
-    """The graph that some definitions describe. Its root is the one that no other mentions."""
+def link(tops: list[Draft], blame: Blame) -> tuple[Graph, list[Draft]]:
+    """The graph of some definitions, and its vertices' drafts. No other mentions its root."""
     linker = _Linker(blame)
     if len(tops) == 1:
         _take_names_from_lists(tops[0])
@@ -256,7 +256,7 @@ class _Linker:
             self._heights[draft] = height
         return self._heights[draft]
 
-    def number(self, root: Draft) -> Graph:
+    def number(self, root: Draft) -> tuple[Graph, list[Draft]]:
         """Level by level, which is also the order in which nodes without a name get a letter."""
         numbers, order, vertices = {root: 0}, [root], []
         fresh = letters(self._defined)
@@ -273,7 +273,7 @@ class _Linker:
             vertices.append(Vertex(name, draft.value, below, labels, draft.player, shares))
             if self._shares and draft.value in (math.inf, -math.inf):
                 raise self.blame(draft.place, "chance averages the leaves. Expected a finite one")
-        return Graph(tuple(vertices))
+        return Graph(tuple(vertices)), order
 
 
 def require_distinct(siblings: list[Draft], blame: Blame) -> None:

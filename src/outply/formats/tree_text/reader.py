@@ -17,6 +17,20 @@ Branching = int | str | Sequence[int | str]
 
 
 def read(written: Any, branching: Branching | None) -> Graph:
+    return read_with_drafts(written, branching)[0]
+
+
+def is_row(written: str) -> bool:
+    """Whether it is a row of leaves, which a branching factor can shape."""
+    text = Text(written)
+    if (row := brackets.read_row(text)) is not None:
+        return len(row) > 1
+    tops = brackets.read(text) if brackets.suits(text) else []
+    return len(tops) == 1 and all(x.value is not None for x in tops[0].children or [Draft(0)])
+
+
+def read_with_drafts(written: Any, branching: Branching | None) -> tuple[Graph, list[Draft]]:
+    """The drafts tell how and where each vertex was written."""
     blame: Blame
     is_bare_row = False
     if isinstance(written, str):
@@ -47,7 +61,9 @@ def _over_row(tops: list[Draft], branching: Branching, blame: Blame) -> Draft:
         raise OptionError("A branching factor goes with a row of leaves. This tree has a shape.")
     count, chances = len(level), {}
     if isinstance(branching, str):
-        branching = branching.split(",")
+        branching = re.split(r"\s*,\s*|(?<=[0-9])\s+(?=[0-9c])", branching.strip())
+        if len(branching) == 1 and branching[0].isdecimal() and _factor(branching[0]) > 1:
+            branching = _factor(branching[0])
     if isinstance(branching, Sequence):
         chances = {ply: found for ply, x in enumerate(branching) if (found := chance_level(x))}
         factors = [len(chances.get(ply, ())) or _factor(x) for ply, x in enumerate(branching)]

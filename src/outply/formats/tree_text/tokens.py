@@ -59,6 +59,11 @@ class Text:
         if not self.plain.strip():
             raise self.blame(0, "there is no tree. Expected one such as [[3, 12, 8], [2, 4, 6]]")
 
+    def comments(self) -> Iterator[tuple[int, str]]:
+        """Each with its place."""
+        found = _HIDDEN.finditer(self._written.translate(_LOOKALIKES))
+        return ((x.start(), self._written[x.start() : x.end()]) for x in found if not x[1])
+
     def tokens(self, start: int = 0, end: int | None = None) -> Iterator[Token]:
         """Every token, and then the end for ever."""
         end = len(self.plain) if end is None else end

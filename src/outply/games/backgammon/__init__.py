@@ -3,6 +3,7 @@
 import re
 
 from outply.core.game import CHANCE
+from outply.core.narrated import Narrated
 from outply.errors import IllegalMoveError, OptionError, PositionError, excerpt
 from outply.games.backgammon import bearoff, drawing, ids, notation, plays
 from outply.games.backgammon.evaluation import Evaluation
@@ -13,7 +14,7 @@ START = "4HPwATDgc/ABMA"
 _ROLL = re.compile(r"([1-6])[-, ]?([1-6])")
 
 
-class Backgammon(Evaluation):
+class Backgammon(Evaluation, Narrated):
     """Backgammon for money, without the cube. A position is a GNU ID, then any roll."""
 
     def __init__(self, position: str = START) -> None:
@@ -58,6 +59,24 @@ class Backgammon(Evaluation):
         if self.roll == OPENING and roll[1] == roll[2]:
             raise IllegalMoveError("The opening roll is one die of each side, and never a double.")
         return int("".join(roll.groups() if self.roll == OPENING else sorted(roll.groups())[::-1]))
+
+    def narrate(self, move: int, player: int) -> str:
+        who, other, later = f"{{{self.roller}}}", f"{{{1 - self.roller}}}", self.after(move)
+        if self.turn == CHANCE:
+            one, two = divmod(move, 10)
+            if self.roll == OPENING:
+                return f"{{0}} rolled a {one} and {{1}} a {two}, so {{{later.roller}}} began."
+            return f"{who} rolled {one}-{two}."
+        if (name := self.move_name(move)) == "pass":
+            return f"{who} could not move."
+        text = f"{who} played {name if player == self.roller else notation.mirrored(name)}"
+        text += {0: ".", 1: ", and hit a blot."}.get(name.count("*"), ", and hit blots.")
+        if not later.is_over() or abs(later.utility()) == 1:
+            return text
+        if abs(later.utility()) == 2:
+            return f"{text} That is a gammon, since {other} had borne off nothing."
+        trapped = f"still had a checker on the bar or in {who}'s home"
+        return f"{text} That is a backgammon, since {other} had borne off nothing and {trapped}."
 
     def pips(self, side: int) -> int:
         return drawing.pips(self, side)

@@ -51,6 +51,11 @@ def write(state: Rules, play: int) -> str:
     return " ".join(words) or "pass"
 
 
+def mirrored(name: str) -> str:
+    """With the points as the other side counts them."""
+    return re.sub(r"(?<![(\d])\d+", lambda point: str(BAR - int(point[0])), name)
+
+
 def read(state: Rules, text: str) -> int:
     """A checker that passes a blot hits it only if the text says so, or it has no other way."""
     steps, legal = _written_steps(text), state.moves()

@@ -1,6 +1,7 @@
 """Backgammon's clickable board, on which a play is made a step at a time.
 
-Its cells are the points as the viewer counts them.
+Its cells are the points as the viewer counts them. So are its numbers in a game against the engine.
+Elsewhere they are those of the side that has rolled last, as in the names of its plays.
 """
 
 import functools
@@ -58,10 +59,18 @@ class BackgammonBoard(Board[Rules]):
             steps = self._steps(stage)
             return [each for each in steps if each[2][:2] in ends or onwards(each[2])]
 
+        def reached(stages: list[_Stage], source: str, target: str) -> list[_Stage]:
+            """By one die; or by several, if the way makes no difference."""
+            steps = [step[1:] for stage in stages for step in onwards(stage) if step[0] == source]
+            if direct := [stage for end, stage in steps if end == target]:
+                return direct
+            further = [each for end, stage in steps for each in reached([stage], end, target)]
+            return further if len({each.hits for each in further}) == 1 else []
+
         stages, picked, chosen = [start], list[str](), list[str]()
         for click in clicks:
             steps = [step for stage in stages for step in onwards(stage)]
-            if later := [stage for *cells, stage in steps if cells == [*chosen, click]]:
+            if chosen and (later := reached(stages, chosen[0], click)):
                 stages, picked, chosen = later, [*picked, *chosen, click], []
             else:
                 chosen = [click] if any(step[0] == click for step in steps) else []
@@ -103,7 +112,7 @@ class BackgammonBoard(Board[Rules]):
             bar, off = (plays.count(state.checkers(side), each) for each in (BAR, OFF))
             self._draw_pile(self._id(side, BAR), "the bar", 6.6 * _STEP, is_own, side, bar)
             self._draw_pile(self._id(side, OFF), "off", 13.7 * _STEP, not is_own, side, off)
-            name = f"{hooks.player_names(state)[side]}, {_COLOURS[side]}"
+            name = f"{self.name_of(side)}, {_COLOURS[side]}"
             pips = f"{name}: {drawing.pips(state, side)} pips"
             self.text("on-white", pips, 3.1 * _STEP, _HIGH / 2 + (9 if is_own else -9))
         self._draw_dice()
@@ -116,7 +125,12 @@ class BackgammonBoard(Board[Rules]):
         edge, reach = _EDGE if is_top else _HIGH - _EDGE, way * _SHOWN * _STEP
         outline = f"M{x - _STEP / 2} {edge}l{_STEP / 2} {reach} {_STEP / 2} {-reach}z"
         self.path("odd" if point % 2 else "even", outline)
-        self.text("on-white", point, x, edge - way * 11, 12)
+        counter = (
+            self.side if state.roll < 0 or self.is_playing else state.roller ^ (not state.roll)
+        )
+        self.text(
+            "on-white", point if counter == self.side else BAR - point, x, edge - way * 11, 12
+        )
         own = plays.count(state.checkers(self.side), point)
         count = own or plays.count(state.checkers(1 - self.side), BAR - point)
         self._draw_pile(str(point), f"point {point}", x, is_top, self.side ^ (not own), count)

@@ -8,6 +8,7 @@ from outply.errors import IllegalMoveError, OptionError, excerpt
 from outply.games.battleship import rules
 from outply.games.battleship.fleets import Fleets
 from outply.games.battleship.rules import CELLS, FIRST_BERTH, SIDE, SUNK, UNPLACED
+from outply.games.dealt import mover
 
 COLUMNS = "ABCDEFGHIJ"
 
@@ -95,6 +96,18 @@ class Battleship(Fleets):
         if self.turn == player and self.placed < len(self.berths):
             lines.append(f"Place a ship of {self.ships[self.placed % len(self.ships)]}.")
         return "\n".join(lines)
+
+    def narrate(self, move: int, player: int) -> str:
+        if move >= FIRST_BERTH:
+            length = self.ships[self.placed % len(self.ships)]
+            if self.turn == player:
+                return f"You placed a ship of {length} on {self.move_name(move)}."
+            return f"{mover(self)} placed its fleet." * ((self.placed + 1) % len(self.ships) == 0)
+        outcome = self.after(move).shots[self.fired] // CELLS
+        result = "hit" if outcome else "missed"
+        if outcome >= SUNK:
+            result = f"sank {{{1 - self.turn}}}'s ship of {self.ships[outcome - SUNK]}"
+        return f"{mover(self)} fired at {name_of(move)} and {result}."
 
     def _played(self) -> list[int]:
         placings = [FIRST_BERTH + berth for berth in self.berths[: self.placed]]

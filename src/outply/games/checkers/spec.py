@@ -24,6 +24,7 @@ class CheckersPdn(PgnFormat):
         "GameType",
         re.compile(r"|21\b.*"),
         "English checkers, which is 21",
+        dict(enumerate(("!", "?", "!!", "??", "!?", "?!", "*"), 1)),
     )
 
 

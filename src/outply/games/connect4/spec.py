@@ -26,6 +26,14 @@ class ConnectFourBoard(Board[ConnectFour]):
                 self.cell(name, f"column {column + 1}", x, y, UNIT * 0.9, area=area)
         return wide, high + 24
 
+    def winning_cells(self) -> list[str]:
+        state, cells = self.state, 0
+        stones = state.mine ^ state.taken
+        for step in (1, state.stride - 1, state.stride, state.stride + 1):
+            firsts = stones & stones >> step & stones >> 2 * step & stones >> 3 * step
+            cells |= firsts | firsts << step | firsts << 2 * step | firsts << 3 * step
+        return [str(bit + 1) for bit in range(cells.bit_length()) if cells >> bit & 1]
+
     def cells_of(self, move: int) -> list[str]:
         return [str(self.state.landing(move).bit_length())]
 

@@ -45,6 +45,11 @@ class GoAdjudicator(Adjudicator):
         name = hooks.move_name.of(self.state)
         return [list(map(name, chain)) for chain in self.count.chains[status]]
 
+    def territory(self, player: int) -> list[str]:
+        return list(
+            map(hooks.move_name.of(self.state), self.count.territory((BLACK, WHITE)[player]))
+        )
+
     def remark(self) -> str:
         return f"Dead stones: {' '.join(map(' '.join, self.groups('dead'))) or 'none'}."
 
@@ -108,6 +113,11 @@ class Count:
             if state.cells[point] == self._state.cells[point]:
                 state.take(point)
         return state
+
+    def territory(self, colour: int) -> list[int]:
+        state = self._cleared(self._state)
+        owners, lost = state.owners(), self._status.seki_eyes * state.counts_territory()
+        return [x for x in self._points(~lost) if state.cells[x] == EMPTY and owners[x] == colour]
 
     def _finished(self) -> Go:
         """With the neutral points filled in turn, and the connections made that this forces.

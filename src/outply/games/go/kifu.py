@@ -60,22 +60,26 @@ def _komi_text(komi: float) -> str:
 def steps(root: Node, size: int) -> Iterator[tuple[Node, list[str], str | None]]:
     """Along the main line: each node, the words that set it up, and its move."""
     for node in root.main_line():
-        words = [
-            f"{word}={','.join(name for each in points for name in _names(each, size, node))}"
-            for key, word in _SETUP.items()
-            if (points := [each for each in node.properties.get(key, ()) if each.strip()])
-        ]
-        movers = [key for key in "BW" if key in node.properties]
-        if movers[1:]:
-            raise LoadError(f"line {node.line}: one node has a move for each side.")
-        turn = {"1": "B", "2": "W"}.get(node.text("PL"), node.text("PL").upper()[:1])
-        if not turn and node is root and "AB" in node.properties and node.text("HA") > "1":
-            turn = "W"
-        words += [f"turn={each}" for each in movers or [turn] if each in ("B", "W")]
-        point = node.text(movers[0]).lower() if movers else None
-        if point is not None:
-            point = "pass" if point in ("", "tt", "pass") else _name(point, size, node)
-        yield node, words, point
+        yield node, *step(node, size, is_root=node is root)
+
+
+def step(node: Node, size: int, *, is_root: bool) -> tuple[list[str], str | None]:
+    words = [
+        f"{word}={','.join(name for each in points for name in _names(each, size, node))}"
+        for key, word in _SETUP.items()
+        if (points := [each for each in node.properties.get(key, ()) if each.strip()])
+    ]
+    movers = [key for key in "BW" if key in node.properties]
+    if movers[1:]:
+        raise LoadError(f"line {node.line}: one node has a move for each side.")
+    turn = {"1": "B", "2": "W"}.get(node.text("PL"), node.text("PL").upper()[:1])
+    if not turn and is_root and "AB" in node.properties and node.text("HA") > "1":
+        turn = "W"
+    words += [f"turn={each}" for each in movers or [turn] if each in ("B", "W")]
+    point = node.text(movers[0]).lower() if movers else None
+    if point is not None:
+        point = "pass" if point in ("", "tt", "pass") else _name(point, size, node)
+    return words, point
 
 
 def _name(point: str, size: int, node: Node) -> str:

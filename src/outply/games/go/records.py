@@ -1,4 +1,4 @@
-"""Games of Go in SGF. Only the main line is played, but annotations keep the whole tree."""
+"""Games of Go in SGF."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -7,7 +7,17 @@ from typing import Any
 from outply.core import hooks
 from outply.errors import LoadError, PositionError
 from outply.formats import sgf
-from outply.formats.record import MATCH_TAG, MAX_PLIES, Annotation, Framing, Played, Record, Replay
+from outply.formats.record import (
+    MATCH_TAG,
+    MAX_PLIES,
+    NULL_MOVE,
+    Annotation,
+    Framing,
+    MoveNode,
+    Played,
+    Record,
+    Replay,
+)
 from outply.games.go import Go, kifu
 from outply.games.spec import RecordFormat
 
@@ -15,6 +25,9 @@ TAGS = {"PB": "Black", "PW": "White", "EV": "Event", "RO": "Round", "DT": "Date"
 TAGS["OM"] = MATCH_TAG
 _WINNERS = {"B": "1-0", "W": "0-1", "0": "1/2-1/2", "D": "1/2-1/2", "J": "1/2-1/2"}
 _MARKS = {"inaccuracy": {"DO": [""]}, "mistake": {"BM": ["1"]}, "blunder": {"BM": ["2"]}}
+
+_GLYPHS = {("TE", "1"): 1, ("BM", "1"): 2, ("TE", "2"): 3, ("BM", "2"): 4, ("IT", "1"): 5}
+_GLYPHS["DO", "1"] = 6
 
 
 class GoSgf(RecordFormat):
@@ -24,17 +37,28 @@ class GoSgf(RecordFormat):
     )
 
     def read(self, lines: Iterable[str], start: Go) -> Iterator[Record]:
-        for root in sgf.parse("\n".join(lines)):
+        for offset, root in sgf.parse("\n".join(lines)):
             try:
                 if isinstance(root, LoadError):
                     raise root
-                yield _record(root, start)
+                record = _record(root, start)
             except LoadError as error:
-                yield Record(0, damage=str(error))
+                record = Record(0, damage=str(error))
+            record.offset = offset
+            yield record
 
-    def comments(self, record: Record) -> dict[int, str]:
-        nodes = _noted_nodes(record.tree) if record.tree else []
-        return {ply: node.text("C") for ply, node in enumerate(nodes) if node.text("C")}
+    def tree(self, record: Record, start: Go) -> tuple[Go, list[MoveNode]]:
+        assert record.tree is not None
+        nodes: list[MoveNode] = []
+        waiting: list[tuple[sgf.Node, int | None]] = [(record.tree, None)]
+        while waiting:
+            node, parent = waiting.pop()
+            waiting += ((child, len(nodes)) for child in reversed(node.children))
+            nodes.append(_move_node(node, parent, start.size))
+        start = start.start_of(record.tree)
+        start.set_up(nodes[0].move or "")
+        nodes[0].move = None
+        return start, nodes
 
     def parameters(self, state: Go) -> dict[str, Any]:
         return {"size": state.size, "komi": state.komi}
@@ -47,12 +71,23 @@ class GoSgf(RecordFormat):
                 record.damage = f"line {record.line}: the match has a board of {start.size}."
         return record
 
-    def write(self, game: Replay, tags: Mapping[str, str], comments: Mapping[int, str]) -> str:
-        root = _tree_of(game.states[-1], {name: x for name, x in tags.items() if x != "*"})
-        for ply, node in enumerate(_noted_nodes(root)[-len(game.names) - 1 :]):
-            if ply in comments:
-                node.properties["C"] = [comments[ply]]
-        return sgf.write(root)
+    def write(self, nodes: Sequence[MoveNode], tags: Mapping[str, str], start: Go, end: Go) -> str:
+        tags = {name: value for name, value in tags.items() if value != "*"}
+        if nodes[0].kept:
+            root = sgf.Node(nodes[0].kept | {key: [x] for key, x in _facts(tags).items()})
+        else:
+            root = _tree_of(start, tags)
+        written = [list(root.main_line())[-1]]
+        for node in nodes[1:]:
+            parent = written[node.parent or 0]
+            if node.kept or node.move is None:
+                parent.children.append(sgf.Node(dict(node.kept)))
+            else:
+                parent.children.append(_new_node(node, start.size))
+            written.append(list(parent.children[-1].main_line())[-1])
+        for node, each in zip(nodes, written, strict=True):
+            each.properties |= {"C": [node.comment]} if node.comment else {}
+        return sgf.in_utf8(sgf.write(root))
 
     def write_played(self, game: Replay, tags: Mapping[str, str], played: Played) -> str:
         utility = played.utility
@@ -106,13 +141,43 @@ def _record(root: sgf.Node, game: Go) -> Record:
 
 
 def _tree_of(state: Any, tags: Mapping[str, str]) -> sgf.Node:
-    facts = {key: tags[name] for key, name in TAGS.items() if name in tags}
-    return kifu.tree_of(hooks.position(state).split(), state.size, state.komi, facts)
+    return kifu.tree_of(hooks.position(state).split(), state.size, state.komi, _facts(tags))
 
 
-def _noted_nodes(root: sgf.Node) -> list[sgf.Node]:
-    """The root, and then those that hold a move."""
-    return [root, *filter(kifu.has_move, root.main_line())]
+def _facts(tags: Mapping[str, str]) -> dict[str, str]:
+    return {key: tags[name] for key, name in TAGS.items() if name in tags}
+
+
+def _move_node(node: sgf.Node, parent: int | None, size: int) -> MoveNode:
+    kept = dict(node.properties)
+    found = MoveNode(parent, comment="\n".join(kept.pop("C", ())), kept=kept)
+    said = [(key, node.text(key) or "1") for key in kept]
+    found.marks = [_GLYPHS[each] for each in said if each in _GLYPHS]
+    try:
+        words, move = kifu.step(node, size, is_root=parent is None)
+        found.move = " ".join([*words, move or ""]).strip() or None
+    except LoadError:
+        found.move = "?"  # Replaying refuses it, and `kept` still has what was written.
+    return found
+
+
+def _new_node(node: MoveNode, size: int) -> sgf.Node:
+    """With one before it, if stones are added first."""
+    assert node.move is not None
+    if node.error:
+        raise LoadError(node.error)
+    setup = [word for word in node.move.split() if "=" in word]
+    if node.name != NULL_MOVE:
+        move = sgf.Node({"BW"[node.player or 0]: [kifu.letters(node.name, size)]})
+        if all(word.startswith("turn") for word in setup):
+            return move
+    top = kifu.tree_of(setup, size, 0, {})
+    top.properties = {
+        key: x for key, x in top.properties.items() if key in ("AE", "AB", "AW", "PL")
+    }
+    if node.name != NULL_MOVE:
+        list(top.main_line())[-1].children.append(move)
+    return top
 
 
 def _branch(node: sgf.Node, colour: str, points: list[str]) -> None:

@@ -1,6 +1,7 @@
 """Kuhn's poker (1950), the smallest with a bluff."""
 
 from outply.core.game import CHANCE
+from outply.games import poker_story
 from outply.games.dealt import Dealt
 
 CARDS = ["J", "Q", "K"]
@@ -41,6 +42,15 @@ class Kuhn(Dealt):
     def view_text(self, player: int) -> str:
         card, actions = self.view(player)
         return f"Your card: {card or 'none yet'}. Betting: {' '.join(actions) or 'none yet'}."
+
+    def narrate(self, move: str, player: int) -> str:
+        if self.turn == CHANCE:
+            return f"You were dealt {poker_story.card(move)}." * (len(self.cards) == player)
+        text, later = poker_story.action(self.turn, move, 1), self.after(move)
+        if not later.is_over():
+            return text
+        pot = 2 + sum(action in ("bet", "call") for action in later.actions)
+        return f"{text} {poker_story.ending(move, self.cards, later.utility(), pot)}"
 
     def _played(self) -> list[str]:
         return self.cards + self.actions

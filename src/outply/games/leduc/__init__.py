@@ -1,6 +1,7 @@
 """Leduc hold'em (Southey and others, 2005)."""
 
 from outply.core.game import CHANCE
+from outply.games import poker_story
 from outply.games.dealt import Dealt
 
 CARDS = ["Js", "Jh", "Qs", "Qh", "Ks", "Kh"]
@@ -66,6 +67,17 @@ class Leduc(Dealt):
             f"Your card: {card or 'none yet'}. So far: {' '.join(public) or 'nothing'}. "
             f"You have put in {self.stakes[player]}, and the other {self.stakes[1 - player]}."
         )
+
+    def narrate(self, move: str, player: int) -> str:
+        if self.turn == CHANCE and len(self.cards) == 2:
+            return f"The shared card is {poker_story.card(move)}."
+        if self.turn == CHANCE:
+            return f"You were dealt {poker_story.card(move)}." * (len(self.cards) == player)
+        later = self.after(move)
+        text = poker_story.action(self.turn, move, max(later.stakes) - max(self.stakes))
+        if not later.is_over():
+            return text
+        return f"{text} {poker_story.ending(move, self.cards, later.utility(), sum(later.stakes))}"
 
     def _played(self) -> list[str]:
         return self.cards[:2] + self.public

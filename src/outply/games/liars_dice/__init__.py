@@ -5,7 +5,7 @@ from typing import Any
 
 from outply.core.game import CHANCE
 from outply.errors import OptionError
-from outply.games.dealt import Dealt, below, next_roll
+from outply.games.dealt import Dealt, below, mover, next_roll
 
 LIAR = 0
 _MOST_DICE, _MOST_SIDES = 10, 20
@@ -74,6 +74,21 @@ class LiarsDice(Dealt):
         faces, bids = self.view(player)
         said = " ".join(map(_name, bids)) or "none yet"
         return f"Your dice: {' '.join(str(face or '?') for face in faces)}. Bids: {said}."
+
+    def narrate(self, move: int, player: int) -> str:
+        if self.turn == CHANCE:
+            return f"You threw a {move}." * (self.faces.index(0) // self.dice == player)
+        if move != LIAR:
+            return f"{mover(self)} bid {_name(move)}."
+        count, face = divmod(bid := self.bids[self.made - 1], 100)
+        first, second = (" ".join(map(str, self.view(each)[0])) for each in (0, 1))
+        found = sum(each in (face, self.sides) for each in self.faces)
+        wild = f", with {self.sides}s wild" * (face != self.sides)
+        return (
+            f"{mover(self)} called liar on {_name(bid)}. "
+            f"{{0}} had {first}, and {{1}} had {second}. "
+            f"That is {found}x{face}{wild}, so the bid was {'true' if found >= count else 'false'}."
+        )
 
     def move_name(self, move: int) -> str:
         return str(move) if self.turn == CHANCE else _name(move)

@@ -1,6 +1,5 @@
 """The spec of liar's dice, with its clickable board."""
 
-from outply.core import hooks
 from outply.games.liars_dice import LIAR, LiarsDice
 from outply.games.spec import GameSpec
 from outply.render.board import UNIT, Board
@@ -24,7 +23,7 @@ class LiarsDiceBoard(Board[LiarsDice]):
                 x = _WIDE / 2 + (place - (state.dice - 1) / 2) * UNIT
                 is_seen = face and (player == self.side or state.is_over())
                 self.die(face if is_seen else None, x, y)
-            self.text("on-black start", hooks.player_names(state)[player], 20, y, 15)
+            self.text("on-black start", self.name_of(player), 20, y, 15)
         for count in range(1, 2 * state.dice + 1):
             for face in range(1, state.sides + 1):
                 x, y, bid = left + (face - 1) * UNIT, 51 + count * UNIT, 100 * count + face

@@ -54,6 +54,12 @@ class Matrix(Dealt):
     def view_text(self, player: int) -> str:
         return "\n".join(" ".join(f"{float(x):6g}" for x in row) for row in self.payoffs)
 
+    def narrate(self, move: int, player: int) -> str:
+        if not self.turn:
+            return "{0} chose a row in secret." if player else f"{{0}} chose row {move}."
+        row, entry = self.chosen[0], f"{float(self.after(move).utility()):g}"
+        return f"{{1}} chose column {move} against {{0}}'s row {row}. That pays {{0}} {entry}."
+
     def _played(self) -> list[int]:
         return self.chosen
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from outply.core.game import Game
+from outply.core.narrated import Narrated
 from outply.errors import OptionError, PositionError, excerpt
 
 MAX_HEAPS = 64
@@ -11,7 +11,7 @@ MAX_HEAP_SIZE = 10_000
 _STONES_DRAWN = 40
 
 
-class Nim(Game):
+class Nim(Narrated):
     """Take the last stone. Position: heap sizes, as 3 4 5. Moves: heap,stones, as 0,2."""
 
     player_names = ("Player 1", "Player 2")
@@ -50,6 +50,10 @@ class Nim(Game):
 
     def max_plies_left(self) -> int:
         return sum(self.heaps)
+
+    def narrate(self, move: tuple[int, int], player: int) -> str:
+        last = ", and with that the last stone" * (move[1] == sum(self.heaps))
+        return f"{{{self.turn}}} took {move[1]} from heap {move[0]}{last}."
 
     def position(self) -> str:
         """The sizes, and `/ 2` after them if it is the second player's turn."""

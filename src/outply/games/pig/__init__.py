@@ -4,14 +4,15 @@ import math
 import re
 from typing import Any
 
-from outply.core.game import CHANCE, Game
+from outply.core.game import CHANCE
+from outply.core.narrated import Narrated
 from outply.errors import OptionError, PositionError, excerpt
 
 _MOST = 10_000
 _WORTH_OF_A_TURN = 8
 
 
-class Pig(Game):
+class Pig(Narrated):
     """Roll to add to the turn's total, or hold to bank it. A 1 loses that total and the turn."""
 
     player_names = ("First", "Second")
@@ -65,6 +66,15 @@ class Pig(Game):
 
     def table_key(self) -> int:
         return ((self.scores[0] << 16 | self.scores[1]) << 16 | self.total) << 1 | self.roller
+
+    def narrate(self, move: Any, player: int) -> str:
+        who, score = f"{{{self.roller}}}", self.scores[self.roller] + self.total
+        if move == "hold":
+            return f"{who} held, and banked {self.total} for a score of {score}."
+        if move == 1:
+            stake = f" and its {self.total} points" * bool(self.total)
+            return f"{who} rolled a 1, and lost the turn{stake}."
+        return "" if move == "roll" else f"{who} rolled a {move}, for {self.total + move} at stake."
 
     def position(self) -> str:
         rolling = " rolling" if self.turn == CHANCE else ""

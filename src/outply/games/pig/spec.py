@@ -1,7 +1,5 @@
 """The spec of Pig, with its clickable board."""
 
-from outply.core import hooks
-from outply.core.game import CHANCE
 from outply.games.pig import Pig
 from outply.games.spec import GameSpec
 from outply.render.board import Board
@@ -18,14 +16,11 @@ class PigBoard(Board[Pig]):
             self.box("tray", 20, y, _WIDE - 40, 22, 4)
             self.box("yellow", 20, y, min(score + total, state.goal) * scale, 22, 4)
             self.box("white", 20, y, min(score, state.goal) * scale, 22, 4)
-            words = f"{hooks.player_names(state)[player]}: {score} of {state.goal}"
+            words = f"{self.name_of(player)}: {score} of {state.goal}"
             words += f", and {total} at stake" * bool(total)
             self.text("on-black start", words, 20, y + (40 if player == self.side else -18), 16)
         if self.throw is not None:
             self.die(self.throw, _WIDE / 2, 130, 72)
-        elif self.last is not None and state.turn != CHANCE:
-            holder = hooks.player_names(state)[1 - state.roller]
-            self.text("on-black", f"{holder} held.", _WIDE / 2, 130, 16)
         return _WIDE, 260
 
 

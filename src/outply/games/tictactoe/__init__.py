@@ -1,6 +1,6 @@
 """Tic-tac-toe, written as plainly as a first game would be."""
 
-from outply.core.game import Game
+from outply.core.narrated import Narrated
 from outply.errors import PositionError, excerpt
 
 X, O, EMPTY = 1, -1, 0  # noqa: E741
@@ -9,7 +9,7 @@ _LETTERS = {X: "X", O: "O", EMPTY: "."}
 _MARKS = {"X": X, "O": O, ".": EMPTY, "-": EMPTY, "_": EMPTY}
 
 
-class TicTacToe(Game):
+class TicTacToe(Narrated):
     """Three in a row. Position: nine cells, row by row, as XX.OO.... Moves: cells 0 to 8."""
 
     player_names = ("X", "O")
@@ -65,6 +65,14 @@ class TicTacToe(Game):
 
     def grid(self) -> list[str]:
         return [self.position()[row : row + 3] for row in (0, 3, 6)]
+
+    def winning_cells(self) -> list[tuple[int, int]]:
+        full = (line for line in LINES if abs(sum(self.cells[cell] for cell in line)) == 3)
+        return [divmod(cell, 3) for line in full for cell in line]
+
+    def narrate(self, move: int, player: int) -> str:
+        row, column = ("top", "middle", "bottom")[move // 3], ("left", "middle", "right")[move % 3]
+        return f"{{{self.turn}}} took the {'centre' if move == 4 else f'{row} {column}'}."
 
     def diagram(self) -> str:
         return "\n".join(map(" ".join, self.grid()))

@@ -2,10 +2,10 @@
 
 from outply import games
 from outply.core import hooks
-from outply.core.game import Game
+from outply.core.game import CHANCE, Game
 from outply.errors import IllegalMoveError, LoadError, PositionError
 from outply.formats import epd
-from outply.formats.record import Record, Replay
+from outply.formats.record import MoveNode, Record, Replay
 
 
 def replay(record: Record, start: Game) -> Replay:
@@ -32,6 +32,31 @@ def replay(record: Record, start: Game) -> Replay:
         found.moves.append(move)
         found.states.append(later)
     return found
+
+
+def replay_tree(nodes: list[MoveNode], start: Game) -> Game:
+    """Names and numbers each move, or gives it an error. Returns the end of the main line."""
+    conventions, last_child = games.spec_of(start).conventions, dict[int | None, int]()
+    for place, node in enumerate(nodes):
+        last_child[node.parent] = place
+    reached, tip, end = {0: (start, 0)}, 0, start
+    for place, node in enumerate(nodes[1:], 1):
+        parent = node.parent or 0
+        state, ply = reached.pop(parent) if last_child[parent] == place else reached[parent]
+        node.name, node.player, node.error = "", None, nodes[parent].error
+        if node.move is not None and not node.error:
+            try:
+                before, _, node.name, state = conventions.step(state, node.move)
+            except IllegalMoveError as error:
+                node.error = str(error)
+            else:
+                node.label, node.player = conventions.label(before, ply), before.turn
+                ply += before.turn != CHANCE
+        if place in last_child:
+            reached[place] = state, ply
+        if parent == tip:
+            tip, end = place, state
+    return end
 
 
 def read_problem(line: str, start: Game) -> epd.Problem:

@@ -16,7 +16,7 @@ from outply.textbook.pictures import glyphs, pseudocode, sheet, slide
 from outply.textbook.record import Record
 from outply.textbook.recorder import Step
 
-_SCRIPTS = ("search.js", "view.js", "exercise.js", "player.js")
+_SCRIPTS = ("search.js", "view.js", "exercise.js", "saving.js", "place.js", "player.js")
 _OPEN_LEAVES, _OPEN_WIDTH = 64, 24
 _PRUNING_HELP = " Click a leaf to cross it out, and type inf for ∞."
 

@@ -4,7 +4,7 @@ import itertools
 import math
 from dataclasses import replace
 
-from outply.analysis import analyzer
+from outply.analysis import analyzer, refutations
 from outply.analysis.findings import value_in
 from outply.core import hooks
 from outply.core.game import Game, has_secrets
@@ -30,11 +30,13 @@ from outply.web.schemas.analysing import (
     Why,
     WhyQuestion,
 )
-from outply.web.schemas.common import MAX_LINES, MAX_SECONDS, Line
+from outply.web.schemas.common import MAX_LINES, Line
 
 router = Router(tags=["analyse"])
 
-_LINE_SHOWN, _COURSE_SECONDS = 16, 0.1
+_LINE_SHOWN = 16
+_COURSE_NODES, _MOST_NODES, _INTERPRETED_SHARE = 12_000_000, 100_000, 1 / 40
+"""For all of a game's positions, and for one. A limit in time would give other marks each time."""
 _FEWEST_VISITS = 50
 """The mean of fewer simulations is noise."""
 _DRAWN_NODES, _DEEPEST_DRAWN, _USUAL_THROWS = 3000, 9, 6
@@ -81,7 +83,14 @@ def _analysis(state: Game, best: Result) -> Analysis:
         return analyzer.standing(value_in(state, result.value, result.plies, result.exact), unit)
 
     def valued(name: str, text: str, result: Result) -> MoveValue:
-        return MoveValue(name=name, text=text, value=result.value, standing=standing(result))
+        line, reason = [name], f"The mixed strategy plays it {text} of the time"
+        if best.algorithm != "cfr":
+            line = descriptions.line_names(state, result)[
+                : 1 if has_secrets(state) else _LINE_SHOWN
+            ]
+            reason = refutations.verdict(state, result, best, False).reason
+        worth = {"value": result.value, "standing": standing(result)}
+        return MoveValue(name=name, text=text, line=line, reason=reason, **worth)
 
     if best.algorithm == "cfr":
         ranked = sorted(shares, key=shares.__getitem__, reverse=True)
@@ -119,8 +128,8 @@ def course(question: Line, job: Job, replayer: Replayer) -> Course:
         job.raise_if_cancelled()
         job.so_far = Course(done=next(counts))
 
-    seconds = min(_COURSE_SECONDS, MAX_SECONDS / 2 / len(played.states))
-    judge = analyzer.Analyzer(job.new_engine(seconds=seconds), None, report)
+    nodes = _affordable_nodes(job, played.states)
+    judge = analyzer.Analyzer(job.new_engine(nodes=nodes, seed=0), None, report)
     found = judge.game(1, Record(0), played)
     mistakes = [
         Mistake(ply=ply, mark=move.mark, better=move.better[0])
@@ -130,6 +139,14 @@ def course(question: Line, job: Job, replayer: Replayer) -> Course:
     return Course(done=len(found.course), course=list(found.course), mistakes=mistakes)
 
 
+def _affordable_nodes(job: Job, states: list[Game]) -> int:
+    start, nodes = states[0], float(min(_COURSE_NODES // len(states), _MOST_NODES))
+    trial = job.search(start, {"nodes": 100})
+    if trial.policy is not None:  # A simulation plays about as many moves as there are.
+        nodes /= max(len(positions.legal_moves(start)), 10)
+    return max(int(nodes * (1 if trial.compiled else _INTERPRETED_SHARE)), 10)
+
+
 @router.job("/why", "stream")
 def why(question: WhyQuestion, replayer: Replayer) -> Why:
     """A page that steps through the textbook's search of this position."""
@@ -137,13 +154,20 @@ def why(question: WhyQuestion, replayer: Replayer) -> Why:
     require_open(question, state)
     if state.is_over():
         raise ApiError("The game is over, so there is nothing to search.", "moves")
+    is_secret = has_secrets(state)
     with blaming("depth"):
-        if has_secrets(state):
-            return Why(html=teaching.explain(state).html(), depth=None)
-        if depth is None and plan(state).algorithm == "mcts":
-            return Why(html=teaching.explain(state, algorithm="mcts").html(), depth=None)
-        depth = depth or _fitting_depth(state)
-        return Why(html=teaching.explain(state, depth=depth).html(), depth=depth)
+        try:
+            if is_secret or (depth is None and plan(state).algorithm == "mcts"):
+                depth, trace = (
+                    None,
+                    teaching.explain(state, algorithm="cfr" if is_secret else "mcts"),
+                )
+            else:
+                trace = teaching.explain(state, depth=(depth := depth or _fitting_depth(state)))
+        except teaching.TooLargeToDraw:
+            remedy = " Choose a lesser depth." * (not is_secret and depth != 1)
+            raise ApiError(f"This search is too large to draw.{remedy}", "depth") from None
+        return Why(html=trace.html(), depth=depth, move_name=None if is_secret else trace.move_name)
 
 
 def _fitting_depth(state: Game) -> int:

@@ -1,13 +1,20 @@
 """The routes of the textbook: the steps, orderings and edits of written trees, and exercises."""
 
+import contextlib
+import re
+from collections.abc import Iterator
 from typing import Any
 
 from outply.core import hooks
+from outply.errors import OutplyError
+from outply.formats.tree_text import graph, reader
 from outply.interop.tree import Tree
-from outply.textbook import editing, teaching
+from outply.textbook import teaching
+from outply.textbook.editable_text import EditableNode
+from outply.textbook.editing import TreeEditor
 from outply.textbook.pictures import slide
 from outply.textbook.trace import Trace
-from outply.web.error_responses import blaming
+from outply.web.error_responses import ApiError, blaming
 from outply.web.routes import Router
 from outply.web.schemas.common import Page
 from outply.web.schemas.learning import (
@@ -18,16 +25,37 @@ from outply.web.schemas.learning import (
     ExerciseQuestion,
     Ordering,
     Orderings,
+    TreeFacts,
     TreeNode,
     TreeQuestion,
 )
 
 router = Router(tags=["learn"])
 
+_IN_PAGE_WORDS = {
+    rf"(?:{re.escape(graph.USE_RULES)}|Use solve or why)\.": "Use a smaller tree.",
+    "a branching factor, as in --branching 3,": "a number under Branching, such as 3,",
+    "^branching": "Branching",
+    "Use more branching, or another order": "Choose another exercise or another order",
+}
+"""The library's messages name its options and commands, which the page does not have."""
+
+
+@contextlib.contextmanager
+def _blaming(field: str) -> Iterator[None]:
+    with blaming(field):
+        try:
+            yield
+        except OutplyError as error:
+            message = str(error)
+            for words, plainer in _IN_PAGE_WORDS.items():
+                message = re.sub(words, plainer, message, count=1)
+            raise ApiError(message, field) from None
+
 
 def _tree(question: TreeQuestion) -> Tree:
     """Never through `load`, which would take the text for a path."""
-    with blaming("tree"):
+    with _blaming("tree"):
         return Tree(question.tree, root=question.root, branching=question.branching)
 
 
@@ -37,8 +65,19 @@ def _options(question: Convention) -> dict[str, Any]:
 
 
 def _trace(tree: Tree, options: dict[str, Any]) -> Trace:
-    with blaming("algorithm"):
+    with _blaming("algorithm"):
         return teaching.explain(tree, **options)
+
+
+@router.job("/trees/facts", "quick")
+def facts(question: TreeQuestion) -> TreeFacts:
+    """What decides the conventions that suit a tree. A row's `branching` may still be wrong."""
+    with _blaming("tree"):
+        found = TreeFacts(is_row=reader.is_row(question.tree))
+        with contextlib.suppress(*[OutplyError] * found.is_row):
+            tree = Tree(question.tree, branching=question.branching if found.is_row else None)
+            found.has_chance, found.has_root = tree.graph.has_chance, tree.vertex.player in (0, 1)
+        return found
 
 
 @router.job("/trees/explain", "quick")
@@ -62,24 +101,25 @@ def orderings(question: TreeQuestion) -> Orderings:
 @router.job("/trees/edit", "quick")
 def edit(question: EditQuestion) -> EditedTree:
     """A tree's nodes and its text, after one change."""
-    with blaming("tree"):
-        sketch = editing.TreeEditor(tree := _tree(question))
-    path, text = question.path, question.tree
+    tree, path, text = _tree(question), question.path, question.tree
+    with _blaming("tree"):
+        sketch = TreeEditor(text, question.branching)
     if question.action != "none":
-        with blaming("value"):
+        with _blaming("value"):
             path = sketch.change(question.action, path, question.value)
-            text = sketch.text()
-            sketch = editing.TreeEditor(tree := Tree(text, root=question.root))
+            sketch = TreeEditor(text := sketch.text(), None)
+            tree = Tree(text, root=None if sketch.root.player in (0, 1) else question.root)
     return EditedTree(tree=text, root=_node(sketch.root, tree), path=path)
 
 
-def _node(twig: editing.EditableNode, state: Tree) -> TreeNode:
+def _node(node: EditableNode, state: Tree) -> TreeNode:
     return TreeNode(
-        name=twig.name,
-        value=twig.value,
+        name=node.name or node.letter,
+        value=node.value,
         turn=state.turn,
-        odds=None if twig.odds is None else str(twig.odds),
-        children=[_node(child, hooks.after(state, at)) for at, child in enumerate(twig.children)],
+        mover=node.player,
+        odds=None if node.odds is None else str(node.odds),
+        children=[_node(child, hooks.after(state, at)) for at, child in enumerate(node.children)],
     )
 
 
@@ -87,6 +127,6 @@ def _node(twig: editing.EditableNode, state: Tree) -> TreeNode:
 def exercise(question: ExerciseQuestion) -> Exercise:
     """A new tree, on a page that marks the answer."""
     shape = question.model_dump(include={"branching", "depth", "deep_cuts", "seed", "root"})
-    with blaming("algorithm"):
+    with _blaming("algorithm"):
         made = teaching.exercises(**shape, **_options(question))
     return Exercise(html=made[0].html(blank=True), tree=str(made.trees[0]), seed=made.seed)

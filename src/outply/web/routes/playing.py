@@ -1,21 +1,20 @@
 """The routes of play: games, positions and moves."""
 
 import dataclasses
-import random
+import itertools
 from typing import Any
 
 from fastapi import Request, Response
 
 from outply.algorithms.registry import ALGORITHMS
 from outply.core import hooks
-from outply.core.game import CHANCE, ENDLESS_PLIES, Game, has_secrets
+from outply.core.game import CHANCE, ENDLESS_PLIES, has_secrets
 from outply.engine import adjudication, descriptions
-from outply.engine.result import Result
 from outply.runtime import chance
 from outply.web import positions
 from outply.web.error_responses import ApiError
 from outply.web.job_queue import Job
-from outply.web.replay import Replayer, is_seated, keeping_secrets
+from outply.web.replay import Replayer, is_seated, keeping_secrets, person_of
 from outply.web.routes import Router, Services
 from outply.web.schemas.common import MAX_SECONDS, Line
 from outply.web.schemas.playing import (
@@ -77,25 +76,31 @@ def reply(question: ReplyQuestion, job: Job, replayer: Replayer) -> Reply:
             raise ApiError("The game is over.", "moves")
         if question.deal is None and has_secrets(state):
             raise ApiError("This game has secrets, so the server moves only in a deal.", "deal")
+        throws = itertools.count(node.throws)
+
+        def choose() -> list[str]:
+            """A move's name, and then a word if the engine would rather resign."""
+            if state.turn == CHANCE:
+                dice = replayer.dice(question, question.dice, next(throws))
+                return [hooks.move_name(state, chance.random_move(state, dice))]
+            moves = adjudication.fitting_moves(state, clean_up=False)
+            result = job.search(state, {"level": question.level, "variety": True, "moves": moves})
+            resigns = adjudication.should_resign(state, result)
+            return [hooks.move_name(state, result.move), *["resigns"] * resigns]
+
         if question.deal is None:
-            name, result = _choose(job, state, question.level)
-            resigns = result is not None and adjudication.should_resign(state, result)
-            return Reply(move_name=None if resigns else name, resigns=resigns)
+            occasion = question.dice, question.level
+            name, *resigns = (
+                replayer.repeated(node, occasion, choose) if question.dice else choose()
+            )
+            return Reply(move_name=None if resigns else name, resigns=bool(resigns))
         while not state.is_over() and state.turn != question.side:
             if len(names) == ENDLESS_PLIES:
                 raise ApiError(f"Your turn has not come in {ENDLESS_PLIES:,} plies.", "game")
-            names.append(_choose(job, state, question.level)[0])
+            names.append(choose()[0])
             state = hooks.after(state, hooks.parse_move(state, names[-1]))
     replayer.keep(node, names)
     return Reply()
-
-
-def _choose(job: Job, state: Game, level: int) -> tuple[str, Result | None]:
-    if state.turn == CHANCE:
-        return hooks.move_name(state, chance.random_move(state, random.SystemRandom())), None
-    moves = adjudication.fitting_moves(state, clean_up=False)
-    result = job.search(state, {"level": level, "variety": True, "moves": moves})
-    return hooks.move_name(state, result.move), result
 
 
 @router.job("/outcome", "stream")
@@ -105,4 +110,9 @@ def outcome(question: Line, replayer: Replayer) -> Outcome:
     with keeping_secrets(question):
         if not state.is_over():
             raise ApiError("The game is not over.", "moves")
-        return Outcome(outcome=adjudication.outcome(state))
+        judge = adjudication.adjudicator(state)
+        found = Outcome(outcome=adjudication.outcome(state, person_of(question), judge))
+        if judge is not None:
+            found.dead = [name for group in judge.groups("dead") for name in group]
+            found.territory = [judge.territory(player) for player in (0, 1)]
+        return found

@@ -28,6 +28,9 @@ class MoveValue(Model):
     value: float
     standing: float
     """From -1 to 1."""
+    line: list[str]
+    """The move, the strongest reply that was found, and so on."""
+    reason: str
 
 
 class Analysis(Model):
@@ -56,3 +59,5 @@ class Course(Model):
 
 class Why(Page):
     depth: int | None
+    move_name: str | None
+    """The textbook's choice, which may not be the engine's."""

@@ -60,6 +60,10 @@ class Line(Question):
     """Who is looking: 0 is MAX and 1 is MIN. With secrets and no deal, it defaults to the mover."""
     deal: Annotated[str, Field(min_length=1, max_length=64)] | None = None
     """With hidden information: any new text starts a game whose secrets the server keeps."""
+    recorded: bool = False
+    """Whether `moves` may have a record's steps that are no moves, such as `--` in chess."""
+    is_playing: bool = False
+    """Whether `side` is a person against the engine. Texts then say you and the engine."""
 
 
 class Page(Model):

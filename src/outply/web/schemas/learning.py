@@ -30,11 +30,24 @@ class TreeQuestion(Convention):
 
 
 class EditQuestion(TreeQuestion):
-    action: Literal["none", "set", "add", "remove", "left", "right"] = "none"
+    action: Literal["none", "set", "name", "mover", "odds", "add", "remove", "left", "right"] = (
+        "none"
+    )
     path: Annotated[list[Annotated[int, Field(ge=0)]], Field(max_length=200)] = []
     """The child to take at each level, from 0."""
     value: Name = ""
-    """For `set`: a leaf's value, or another node's name."""
+    """For `set`: a leaf's value, or another node's name. For `mover`: max, min, chance or nothing.
+
+    For `odds`: those of each child.
+    """
+
+
+class TreeFacts(Model):
+    is_row: bool
+    """Whether it is a row of leaves, and so takes `branching`."""
+    has_chance: bool = False
+    has_root: bool = False
+    """Whether it says who moves at the root."""
 
 
 class ExerciseQuestion(Convention):
@@ -64,6 +77,8 @@ class TreeNode(Model):
     name: str
     value: str | None
     turn: int
+    mover: int | None
+    """Who moves, if the tree says so."""
     odds: str | None
     children: list["TreeNode"]
 

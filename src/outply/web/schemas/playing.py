@@ -31,6 +31,8 @@ MoveQuestion: TypeAlias = create_model(  # type: ignore[valid-type]
 
 class ReplyQuestion(Line):
     level: Level = len(LEVELS)
+    dice: Annotated[str, Field(max_length=64)] | None = None
+    """Any text. With the same one, the same moves meet the same throws and the same replies."""
 
 
 class GameFacts(Model):
@@ -78,6 +80,8 @@ class Drawing(Model):
     cells: list[Cell]
     last: list[str]
     """The cells of the last move."""
+    won: list[str]
+    """Those of a winning line."""
     picked: list[str]
     """Those of `clicks` that lead towards a legal move."""
     chosen: list[str]
@@ -101,6 +105,15 @@ class PlayedMove(Model):
     player: int
 
 
+class Event(Model):
+    text: str
+    """What happened, as `side` learns it. It may be empty."""
+    name: str | None
+    """Of the move, unless that is a secret."""
+    label: str
+    player: int
+
+
 class Position(Model):
     position: str | None
     """In the game's notation, unless the game has secrets."""
@@ -117,11 +130,19 @@ class Position(Model):
     """How a finished game ended. None if that takes work, which /api/outcome does."""
     moves: list[LegalMove]
     played: list[PlayedMove]
+    story: list[Event]
+    """With `is_playing`: the moves of both sides and of chance, as far as `side` learns of them."""
+    can_undo: bool
+    """Not in a deal once anyone else has moved, since what followed may have shown a secret."""
     board: Drawing | None
 
 
 class Outcome(Model):
     outcome: str
+    dead: list[str] = []
+    """The cells of dead stones."""
+    territory: list[list[str]] = []
+    """The cells that each player surrounds."""
 
 
 class BestMove(Model):

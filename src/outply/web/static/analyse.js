@@ -1,198 +1,290 @@
-// A game or a position, with what the engine makes of it.
+// A game's tree or a position, with what the engine makes of it.
 
-import { ask, follow } from "./api.js";
-import { html, onSubmit, setOptions, show } from "./dom.js";
-import { lineFrom, queryOf } from "./lines.js";
+import { ask, follow, Refusal } from "./api.js";
+import { onSubmit, setOptions, show } from "./dom.js";
+import { EnginePanel, NO_ANALYSIS } from "./engine-panel.js";
+import { GameTree } from "./game-tree.js";
+import { lineFrom, numberIn, queryOf } from "./lines.js";
+import { MoveList } from "./move-list.js";
 import { drawPlot } from "./plot.js";
-import { download, encoded } from "./records.js";
+import { changes, Study } from "./study.js";
 import { Table } from "./table.js";
 
-const SIGNS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
-const KEYS = { ArrowLeft: "back", ArrowRight: "next", Home: "first", End: "last" };
-const WAITING_PAGE = '<body style="color: gray; font: 18px system-ui; text-align: center; margin-top: 20vh">Working out the steps…';
+const KEYS = { ArrowLeft: "back", ArrowRight: "next", Home: "first", End: "last", ArrowUp: "above", ArrowDown: "below" };
+/** A file whose first games are all bad is most likely not what it seems. */
+const GAMES_TRIED = 50;
 
 export class Analyse extends Table {
-  /** What an uploaded file said: its `blob`, `number`, `titles`, `tags` and `comments`. */
-  #source = {};
-  /** Of the whole game: a `key` for it, its `played` moves and, once known, its `review`. */
-  #whole = {};
+  /** What is on the board: a `study`, the `number` of one of its games, that game's `tree`, and a `node`. */
+  #at = null;
+  #undoings = [];
+  /** Of the main line: a `key` for it, its `steps` and, once it is known, its `course`. */
+  #review = {};
 
   constructor(catalogue) {
     super("analyse", catalogue);
     const { parts } = this;
-    const clicks = {
-      first: () => this.#goTo(0),
-      back: () => this.#goTo(this.ply - 1),
-      next: () => this.#goTo(this.ply + 1),
-      last: () => this.#goTo(Infinity),
+    this.panel = new EnginePanel(this);
+    this.list = new MoveList(parts.played, (id) => this.#goTo(id));
+    const walks = {
+      first: () => 0,
+      back: ({ tree, node }) => tree.nodes[node].parent,
+      next: ({ tree, node }) => tree.next(node),
+      last: ({ tree, node }) => tree.lineThrough(node).at(-1),
+      above: ({ tree, node }) => tree.beside(node, -1),
+      below: ({ tree, node }) => tree.beside(node, 1),
+    };
+    const walk = (name) => this.#goTo(walks[name](this.#at));
+    this.onClicks({
+      ...Object.fromEntries(["first", "back", "next", "last"].map((name) => [name, () => walk(name)])),
       flip: () => {
-        this.line.side = 1 - this.line.side;
+        this.side = 1 - this.side;
         this.refresh();
       },
-      why: () => this.#why(""),
-      close: () => parts.reasons.close(),
-      download: () => {
-        const { tags = {}, comments = {} } = this.#source;
-        this.run("download", "moves", (signal) => download({ ...this.line, tags, comments }, signal));
-      },
-    };
-    for (const [part, action] of Object.entries(clicks)) parts[part].addEventListener("click", action);
+      promote: () => this.#change(this.#at.tree.promote(this.#at.node), this.#at.node),
+      delete: () => this.#change(this.#at.tree.remove(this.#at.node), walks.back(this.#at)),
+      undo: () => this.#change(null, this.#undoings.pop()()),
+      download: () => this.#download(false),
+      single: () => this.#download(true),
+    });
+    parts.comment.addEventListener("input", () => {
+      this.#at.tree.nodes[this.#at.node].comment = parts.comment.value;
+      this.#store();
+      this.#listMoves();
+    });
     parts.seconds.addEventListener("change", () => this.refresh());
-    parts.depth.addEventListener("change", () => this.#why(parts.depth.value));
-    parts.reasons.addEventListener("close", () => this.stop("why"));
-    parts.number.addEventListener("change", () => this.read(this.#source.blob, Number(parts.number.value)));
+    parts.number.addEventListener("change", () => this.#pick(Number(parts.number.value)));
     parts.file.addEventListener("change", () => parts.file.files.length && this.read(parts.file.files[0]));
     onSubmit(parts.upload, () => this.read(new Blob([parts.record.value])));
-    const isFree = ({ target }) => !this.root.hidden && !parts.reasons.open && !target.matches?.("input, textarea, select");
+    changes.addEventListener("message", ({ data }) => data === this.#at?.study.id && !this.root.hidden && parts.retry.click());
+    const isBusy = () => this.root.hidden || parts.reasons.open;
     addEventListener("keydown", (event) => {
-      if (!isFree(event) || !KEYS[event.key] || event.altKey || event.metaKey) return;
+      const { target, key } = event;
+      const isOwnKey = target.matches?.("select") ? /Up|Down/.test(key) : target.matches?.("textarea, input:not([type=file])") && target.value;
+      if (isBusy() || isOwnKey || !KEYS[key] || event.altKey || event.metaKey) return;
+      if (/Up|Down/.test(key) && walks[KEYS[key]](this.#at) === undefined) return;
       event.preventDefault();
-      clicks[KEYS[event.key]]();
+      walk(KEYS[key]);
     });
     addEventListener("paste", (event) => {
-      if (!isFree(event)) return;
+      if (isBusy() || event.target.matches?.("input, textarea")) return;
       parts.record.value = event.clipboardData.getData("text");
       this.read(event.clipboardData.files[0] ?? new Blob([parts.record.value]));
     });
-    show(parts.bar, true);
+  }
+
+  /** The line through the node, to its end. */
+  get line() {
+    const { tree, node } = this.#at;
+    return { ...tree.setting, moves: tree.moves(tree.lineThrough(node)), side: this.side };
   }
 
   get shownLine() {
-    return { ...this.line, moves: this.line.moves.slice(0, this.ply), side: this.#sideOr(this.line.side) };
+    return this.#lineOf(this.#at.tree, this.#at.tree.moves(this.#at.tree.pathTo(this.#at.node)));
   }
 
   /** With secrets, a side would get its own view alone, and here one person makes every move. */
-  #sideOr(side) {
-    return this.facts?.hidden && !this.facts.error ? undefined : side;
+  #lineOf({ setting }, moves) {
+    const facts = this.catalogue.games.find((each) => each.name === setting.game);
+    return { ...setting, moves, recorded: true, side: facts?.hidden && !facts.error ? undefined : this.side };
   }
 
+  /** The link's moves are added to the stored study, which may be missing or a moment behind. */
   open(query) {
-    const line = { ...lineFrom(query, this.catalogue.games), deal: null };
-    if (!this.line || `${queryOf(line)}` !== `${queryOf(this.line)}`) this.#source = {};
-    this.line = line;
-    this.#whole = {};
-    this.ply = null;
-    this.#goTo(Number.parseInt(query.get("ply"), 10) >= 0 ? Number.parseInt(query.get("ply"), 10) : Infinity);
-  }
-
-  start(choice) {
-    this.open(queryOf({ ...this.line, ...choice, moves: [] }));
-  }
-
-  read(blob, number = 1) {
-    this.run("read", "data", async (signal) => {
-      const { line, ...source } = await ask("records/read", { data: await encoded(blob), game: this.line.game, number }, signal);
-      this.parts.file.value = "";
-      this.parts.opening.open = false;
-      this.open(queryOf(line));
-      this.#source = { ...source, blob, number };
+    const { game, parameters, position, moves, side } = lineFrom(query, this.catalogue.games);
+    const bare = { study: new Study(), number: 0, tree: new GameTree({ setting: { game, parameters, position } }), node: 0 };
+    [this.side, this.#at] = [side, bare];
+    show(this.parts.kept, false);
+    this.chooser.show(this.catalogue.games, this.line);
+    this.run("open", "moves", async (signal) => {
+      const study = query.has("study") && (await Study.stored(query.get("study")));
+      const number = numberIn(query, "n") - 1;
+      const isStored = study?.games?.[number];
+      const at = isStored ? { study, number, tree: await study.treeOf(number, game, signal) } : bare;
+      const [node, ply] = [numberIn(query, "node"), numberIn(query, "ply")];
+      const isSame = isStored && at.tree.has(node) && `${at.tree.moves(at.tree.lineThrough(node))}` === `${moves}`;
+      const path = isSame ? [node] : await this.#extend(at.tree, 0, moves, signal);
+      signal.throwIfAborted();
+      this.#show({ ...at, node: isSame ? node : path[ply] ?? path.at(-1) });
+      if (isStored && !isSame) this.#store();
     });
   }
 
-  /** Another move than the record's replaces the rest of it. */
-  play(name) {
-    if (this.#whole.played?.[this.ply]?.name !== name) {
-      this.line.moves = [...this.shownLine.moves, name];
-      const comments = Object.entries(this.#source.comments ?? {}).filter(([ply]) => ply <= this.ply);
-      this.#source = { ...this.#source, comments: Object.fromEntries(comments), tags: { ...this.#source.tags, Result: "*" } };
-    }
-    this.#goTo(this.ply + 1);
+  start(setting) {
+    this.leaveGame(this.#at.study.id || this.line.moves.length);
+    this.#show({ study: new Study(), number: 0, tree: new GameTree({ setting }), node: 0 });
   }
 
-  #goTo(wanted) {
-    const ply = Math.max(0, Math.min(wanted, this.line.moves.length));
-    if (ply === this.ply) return;
-    this.ply = ply;
+  /** It opens the first game that is sound, and tells of the first that is not. */
+  read(blob) {
+    this.run("read", "data", async (signal) => {
+      const study = await Study.of(blob, signal).finally(() => (this.parts.file.value = ""));
+      let refusal;
+      for (let number = 0; number < Math.min(study.games.length, GAMES_TRIED); number++) {
+        const tree = await this.#treeOf(study, number, signal).catch((error) => void (refusal ??= error));
+        signal.throwIfAborted();
+        if (!tree) continue;
+        this.parts.opening.open = false;
+        this.stop("open");
+        this.leaveGame(this.#at.study.id || this.line.moves.length);
+        this.side = tree.side;
+        this.#show({ study, number, tree, node: 0 });
+        this.run("store", "data", () => study.store());
+        this.#remember();
+        this.parts.unread.textContent = refusal?.message ?? "";
+        return;
+      }
+      throw refusal;
+    });
+  }
+
+  async #treeOf(study, number, signal) {
+    try {
+      return await study.treeOf(number, this.line.game, signal);
+    } catch (error) {
+      if (error.field !== "data" || study.games.length === 1) throw error;
+      throw new Refusal({ error: `Game ${number + 1} cannot be shown. ${error.message}`, field: "data" });
+    }
+  }
+
+  /** The picker goes back to the game on the board if the other cannot be shown. */
+  #pick(number) {
+    const { parts } = this;
+    this.run("read", "moves", async (signal) => {
+      try {
+        this.#show({ ...this.#at, number, tree: await this.#treeOf(this.#at.study, number, signal), node: 0 });
+      } catch (error) {
+        signal.throwIfAborted();
+        parts.unread.textContent = error.message;
+        parts.number.value = this.#at.number;
+      }
+    });
+  }
+
+  /** Returns the node, and then the one after each move. */
+  async #extend(tree, node, moves, signal) {
+    const before = tree.moves(tree.pathTo(node));
+    const { played } = moves.length ? await ask("position", this.#lineOf(tree, [...before, ...moves]), signal) : {};
+    const path = [node];
+    moves.forEach((move, at) => path.push(tree.after(path.at(-1), { ...played[before.length + at], move })));
+    return path;
+  }
+
+  play(...names) {
+    const { tree, node } = this.#at;
+    this.run("click", "moves", async (signal) => {
+      const count = tree.nodes.length;
+      const end = (await this.#extend(tree, node, names, signal)).at(-1);
+      if (tree.nodes.length > count) this.#change(null, end);
+      else this.#goTo(end);
+    });
+  }
+
+  #change(undo, node) {
+    const from = this.#at.node;
+    if (undo) this.#undoings.push(() => (undo(), from));
+    this.#at.node = node;
+    show(this.parts.kept, false);
+    this.#store();
+    this.#showTree();
+  }
+
+  #store() {
+    const { study, number, tree } = this.#at;
+    study.games[number].tree = tree;
+    this.run("store", "data", () => study.store());
+    this.#remember();
+  }
+
+  #download(only) {
+    this.run("download", "moves", (signal) => this.#at.study.download(this.#at, this.side, only, signal));
+  }
+
+  #show(at) {
+    const { parts } = this;
+    const { study: { games }, number } = (this.#at = at);
+    this.#undoings = [];
+    parts.unread.textContent = "";
+    for (const each of [parts.shelf, parts.single]) show(each, games.length > 1);
+    parts.download.textContent = games.length > 1 ? "Download all" : "Download";
+    setOptions(parts.number, games.map(({ title }, each) => [`${each}`, `${each + 1}. ${title}`]), number);
+    parts.names.textContent = games.length > 1 ? "" : games[0].title.replace(/^Untitled$/, "");
+    this.#showTree();
+  }
+
+  #showTree() {
+    this.#reviewMainLine();
+    this.#listMoves();
     this.refresh();
+  }
+
+  #goTo(node) {
+    if (typeof node !== "number" || node === this.#at.node) return;
+    this.#at.node = node;
+    this.refresh();
+  }
+
+  #remember() {
+    const { study: { id }, number, node } = this.#at;
+    const stored = id ? { study: id, n: number + 1, node } : {};
+    this.remember(queryOf(this.line, { ...stored, ply: this.shownLine.moves.length }));
   }
 
   refresh() {
     const { parts } = this;
-    this.remember(queryOf(this.line, { ply: this.ply }));
-    parts.first.disabled = parts.back.disabled = !this.ply;
-    parts.next.disabled = parts.last.disabled = this.ply === this.line.moves.length;
+    const { tree, node } = this.#at;
+    this.#remember();
+    parts.first.disabled = parts.back.disabled = parts.delete.disabled = !node;
+    parts.next.disabled = parts.last.disabled = tree.next(node) === undefined;
+    parts.promote.disabled = !tree.forkOf(node);
+    parts.undo.disabled = !this.#undoings.length;
+    parts.comment.value = tree.nodes[node].comment ?? "";
+    this.#showPlace();
     this.run("turn", "moves", async (signal) => {
       const position = await this.load(signal, () => true);
       parts.why.disabled = position.turn === null;
-      const standing = position.utility === null ? 0 : Math.sign(position.utility - position.even_utility);
-      this.#showAnalysis({ verdict: "", effort: "", line: [], moves: [], standing });
-      await this.#learnWhole(signal);
+      this.panel.show({ ...NO_ANALYSIS, standing: position.utility === null ? 0 : Math.sign(position.utility - position.even_utility) });
+      this.#showPlace();
       if (position.turn === null) return this.announce(signal);
       const question = { ...this.shownLine, seconds: Number(parts.seconds.value) };
-      return this.#showAnalysis(await this.follow("analysis", question, signal, "Searching…", (found) => this.#showAnalysis(found)));
+      return this.panel.show(await this.follow("analysis", question, signal, "Searching…", (found) => this.panel.show(found)));
     });
   }
 
-  async #learnWhole(signal) {
-    const line = { ...this.line, side: this.#sideOr(0) };
-    const key = JSON.stringify([line, this.facts?.revision]);
-    if (key !== this.#whole.key) {
-      this.stop("course");
-      const whole = (this.#whole = { key, played: (await ask("position", line, signal)).played });
-      if (line.moves.length) {
-        this.run("course", "moves", async (own) => {
-          const onNews = ({ result }) => {
-            whole.done = result?.done;
-            this.#showNames();
-          };
-          whole.review = await follow("course", line, own, onNews);
-          this.#showRecord();
-        });
-      }
-    }
-    this.#showRecord();
-  }
-
-  #showAnalysis({ verdict, effort, line, moves, standing }) {
-    const { parts } = this;
-    parts.verdict.textContent = verdict && `${verdict}.`;
-    parts.effort.textContent = effort;
-    parts.line.textContent = line.length ? `Best line: ${line.join(line.some((name) => name.includes(" ")) ? ", " : " ")}` : "";
-    parts.bar.ariaValueNow = standing;
-    parts.bar.firstChild.style.height = `${50 + 50 * standing}%`;
-    parts.bar.style.rotate = this.line.side ? "180deg" : "";
-    parts.sense.textContent = `Values are for ${this.position.players[0]}, who is blue on the bar.`;
-    parts.values.replaceChildren(...moves.map(({ name, text }) => html("button", { click: () => this.play(name) }, name, html("small", {}, text))));
-    this.advise(moves[0]?.name ?? null, moves);
-  }
-
-  #showRecord() {
-    const { parts, ply } = this;
-    const { played, review } = this.#whole;
-    const { titles = [], number, comments = {} } = this.#source;
-    const onClick = (wanted) => this.#goTo(wanted);
-    const mistakes = review?.mistakes ?? [];
-    this.listMoves(played, ply, { onClick, marks: new Map(mistakes.map((each) => [each.ply, SIGNS[each.mark]])) });
-    show(parts.plot, review);
-    if (review) drawPlot(parts.plot, review, ply, this.position.players, onClick);
-    show(parts.shelf, titles.length > 1);
-    setOptions(parts.number, titles.map((title, at) => [`${at + 1}`, `${at + 1}. ${title}`]), number);
-    const mistake = mistakes.find((each) => each.ply === ply);
-    parts.comment.textContent = [mistake && `${mistake.better} was better.`, comments[ply]].filter(Boolean).join(" ");
-    this.#showNames();
-  }
-
-  #showNames() {
-    const { review, done } = this.#whole;
-    const plotting = !review && done ? `Plotting: ${done} of ${this.line.moves.length + 1} positions.` : "";
-    this.parts.names.textContent = plotting || (this.#source.titles?.[this.#source.number - 1] ?? "");
-  }
-
-  #why(depth) {
-    const { parts } = this;
-    this.forgetErrors();
-    if (!parts.reasons.open) parts.steps.srcdoc = WAITING_PAGE;
-    parts.reasons.showModal();
-    parts.drawing.textContent = "Searching…";
-    this.run("why", "depth", async (signal) => {
-      try {
-        const found = await follow("why", { ...this.shownLine, depth: depth ? Number(depth) : null }, signal, () => {});
-        parts.depth.value = found.depth ?? "";
-        parts.steps.srcdoc = found.html;
-        parts.steps.focus();
-      } finally {
-        if (!signal.aborted) parts.drawing.textContent = "The textbook's search, which sees less far than the engine.";
-      }
+  #reviewMainLine() {
+    const { tree } = this.#at;
+    const steps = tree.steps(tree.lineThrough(0));
+    const line = this.#lineOf(tree, tree.moves(steps));
+    const key = JSON.stringify([{ ...line, side: 0 }, this.facts?.revision]);
+    if (key === this.#review.key && this.#review.course) return void (this.#review.steps = steps);
+    const review = (this.#review = { key, steps });
+    this.parts.plotting.textContent = "";
+    return this.run("course", "course", async (signal) => {
+      if (!steps.length) return;
+      const onNews = ({ result }) => (this.parts.plotting.textContent = `Plotting: ${result?.done ?? 0} of ${steps.length + 1} positions.`);
+      review.course = await follow("course", line, signal, onNews).finally(() => signal.aborted || (this.parts.plotting.textContent = ""));
+      this.#listMoves();
     });
+  }
+
+  get #mistakes() {
+    return new Map(this.#review.course?.mistakes.map((each) => [this.#review.steps[each.ply - 1], each]));
+  }
+
+  #listMoves() {
+    this.list.draw(this.#at.tree, this.#mistakes);
+    this.#showPlace();
+  }
+
+  #showPlace() {
+    const { parts } = this;
+    const [{ tree, node }, { course, steps }] = [this.#at, this.#review];
+    const path = tree.steps(tree.pathTo(node));
+    const mistake = this.#mistakes.get(node);
+    this.list.show(path.at(-1));
+    parts.news.textContent = mistake ? `${tree.nodes[node].name} is ${mistake.mark === "inaccuracy" ? "an" : "a"} ${mistake.mark}. ${mistake.better} was better.` : "";
+    show(parts.plot, course && this.position);
+    const ply = path.filter((id, at) => id === steps[at]).length;
+    if (course && this.position) drawPlot(parts.plot, course, ply, this.position.players, (wanted) => this.#goTo(wanted > 0 ? steps[wanted - 1] ?? steps.at(-1) : 0));
   }
 }

@@ -24,6 +24,15 @@ export function pressable(tag, attributes, action, ...children) {
   return svg(tag, { role: "button", tabindex: 0, click: action, keydown, ...attributes }, ...children);
 }
 
+/** Each page gets a new frame. A browser may leave an old one blank, and counts its pages as history. */
+export const stepsFrame = (srcdoc) =>
+  html("iframe", { title: "The search, step by step", sandbox: "allow-scripts allow-downloads", allow: "fullscreen", srcdoc });
+
+/** `drawing` gives the SVG element to save. */
+export const savingButtons = (name, drawing) =>
+  ["SVG", "PNG"].map((kind) =>
+    html("button", { "aria-label": `Save as ${kind}`, title: "Save the picture", click: () => savePicture(drawing(), name, kind.toLowerCase()) }, kind));
+
 export const show = (element, isShown) => element.toggleAttribute("hidden", !isShown);
 
 export function setOptions(select, pairs, chosen) {

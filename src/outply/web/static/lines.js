@@ -1,5 +1,10 @@
 // A game as the API takes it, and as a link holds it.
 
+export const randomText = () => crypto.getRandomValues(new Uint32Array(2)).reduce((text, word) => text + word.toString(36), "");
+
+/** NaN if the link has none. */
+export const numberIn = (query, name) => (/^\d+$/.test(query.get(name)) ? Number(query.get(name)) : NaN);
+
 export function lineFrom(query, games) {
   let parameters;
   try {

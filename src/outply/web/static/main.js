@@ -5,13 +5,14 @@ import { ask } from "./api.js";
 import { show } from "./dom.js";
 import { Learn } from "./learn.js";
 import { Play } from "./play.js";
-import { onDrop } from "./records.js";
+import { onDrop } from "./files.js";
 
 const WATCHING_PAUSE = 1000;
 const trouble = document.getElementById("trouble");
 const catalogue = { games: [] };
 await Promise.all([...document.querySelectorAll("main")].map(async (root) => {
-  root.innerHTML = await (await fetch(`${root.id}.html`)).text();
+  const markup = await (await fetch(`${root.id}.html`)).text();
+  root.append(...new DOMParser().parseFromString(markup, "text/html").body.childNodes);
 }));
 const views = [new Play(catalogue), new Analyse(catalogue), new Learn()];
 let current = null;
@@ -24,6 +25,7 @@ function route() {
     show(view.root, view === current);
     document.getElementById(`to-${view.name}`).ariaCurrent = view === current ? "page" : null;
   }
+  current.forgetErrors();
   current.open(new URLSearchParams(query));
 }
 
@@ -33,7 +35,7 @@ async function watch() {
     if (!current || (typeof before === "string" && !document.hidden)) Object.assign(catalogue, await ask("games"));
     trouble.textContent = "";
     if (!current) route();
-    else if (typeof before === "string" && before !== current.facts?.revision) current.refresh();
+    else if (typeof before === "string" && before !== current.facts?.revision) route();
   } catch (error) {
     trouble.textContent = error.message;
   }

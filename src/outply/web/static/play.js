@@ -1,8 +1,9 @@
 // A person against the engine.
 
 import { ask } from "./api.js";
-import { setOptions } from "./dom.js";
-import { lineFrom, queryOf } from "./lines.js";
+import { setOptions, show } from "./dom.js";
+import { lineFrom, numberIn, queryOf, randomText } from "./lines.js";
+import { tellStory } from "./story.js";
 import { CHANCE, Table } from "./table.js";
 
 const USUAL_LEVEL = 5;
@@ -12,39 +13,52 @@ const PAUSE = 350;
 
 export class Play extends Table {
   #warmed = new Set();
-  #offered = "#analyse";
+  /** The text that fixes the game's throws. */
+  #dice;
+  /** The side that has resigned, if one has. */
+  #resigned = null;
 
   constructor(catalogue) {
     super("play", catalogue);
     const { parts } = this;
-    parts.new.addEventListener("click", () => this.start({}));
-    parts.hint.addEventListener("click", () => this.#hint());
-    parts.undo.addEventListener("click", () => this.#undo());
-    parts.analyse.addEventListener("click", () => (location.hash = `analyse?${queryOf(this.line)}`));
+    this.onClicks({
+      new: () => this.start({}),
+      hint: () => this.#hint(),
+      undo: () => this.#undo(),
+      resign: () => this.#resign(this.line.side),
+      analyse: () => (location.hash = `analyse?${queryOf(this.line)}`),
+    });
     parts.side.addEventListener("change", () => {
-      this.line.side = Number(parts.side.value);
-      if (this.line.deal) this.start({});
-      else this.refresh();
+      const side = Number(parts.side.value);
+      if (this.line.deal) return this.start({ side });
+      this.leaveGame(this.line.moves.length);
+      this.line.side = side;
+      return this.refresh();
     });
     parts.level.addEventListener("change", () => {
       this.level = Number(parts.level.value);
-      this.remember(queryOf(this.line, { level: this.level }));
+      this.#remember();
     });
   }
 
   get shownLine() {
-    return this.line;
+    return { ...this.line, is_playing: true };
   }
 
   open(query) {
     const level = query.get("level");
     this.level = LEVELS.some(([each]) => each === level) ? Number(level) : USUAL_LEVEL;
     this.line = lineFrom(query, this.catalogue.games);
+    this.#dice = query.get("dice") ?? randomText();
+    this.#resigned = numberIn(query, "resigned") <= 1 ? numberIn(query, "resigned") : null;
+    show(this.parts.kept, false);
     this.#begin();
   }
 
   start(choice) {
+    this.leaveGame(this.line.moves.length);
     this.line = { ...this.line, ...choice, moves: [], deal: null };
+    [this.#dice, this.#resigned] = [randomText(), null];
     this.#begin();
   }
 
@@ -54,13 +68,18 @@ export class Play extends Table {
   }
 
   #deal() {
-    this.line = { ...this.line, moves: [], deal: crypto.getRandomValues(new Uint32Array(2)).join("-") };
+    this.line = { ...this.line, moves: [], deal: randomText() };
     this.refresh();
   }
 
   play(name) {
+    if (this.isActive) show(this.parts.kept, false);
     this.line.moves.push(name);
     this.refresh();
+  }
+
+  #remember() {
+    this.remember(queryOf(this.line, { level: this.level, dice: this.line.deal ? null : this.#dice, resigned: this.#resigned }));
   }
 
   refresh() {
@@ -68,31 +87,34 @@ export class Play extends Table {
     this.stop("hint");
     parts.advice.textContent = parts.turn.textContent = "";
     parts.hint.disabled = true;
-    parts.analyse.disabled = Boolean(line.deal);
+    show(parts.analyse, !line.deal);
     setOptions(parts.level, LEVELS, this.level);
-    this.remember(queryOf(line, { level: this.level }));
+    this.#remember();
     if (!line.deal) this.#offerToAnalyse();
     this.run("turn", "moves", async (signal) => {
-      const position = await this.load(signal, ({ turn }) => turn === line.side);
+      const position = await this.load(signal, ({ turn }) => turn === line.side && this.#resigned === null);
       if (position.hidden && !line.deal) return this.#deal();
       setOptions(parts.side, position.players.map((name, side) => [`${side}`, name]), line.side);
-      this.listMoves(position.played, position.played.length);
+      tellStory(parts, position.story, line.side);
       parts.hint.disabled = !this.isActive;
+      parts.resign.disabled = position.turn === null || this.#resigned !== null;
       if (position.turn === null) await this.announce(signal);
+      else if (this.#resigned !== null) this.#announceResignation();
       else if (this.isActive) await this.#prepare(signal);
       else await this.#reply(signal);
     });
   }
 
   onDraw() {
-    this.parts.undo.disabled = this.#ownLastMove < 0 && !this.#isMidMove;
+    const canTakeBack = this.position.can_undo && this.#ownLastMove >= 0;
+    this.parts.undo.disabled = !canTakeBack && !this.#isMidMove && this.#resigned !== this.line.side;
+    this.parts.undo.title = this.position.can_undo ? "" : "A move cannot be taken back once it may have shown a secret.";
   }
 
-  /** The other view's tab follows the game, but keeps a record of its own until a move is made. */
+  /** The other view's tab follows the game, unless it holds work of its own. */
   #offerToAnalyse() {
     const tab = document.getElementById("to-analyse");
-    const link = `#analyse?${queryOf(this.line)}`;
-    if (link !== this.#offered && (this.line.moves.length || tab.hash === this.#offered)) tab.href = this.#offered = link;
+    if (!new URLSearchParams(tab.hash.split("?")[1]).has("study")) tab.href = `#analyse?${queryOf(this.line)}`;
   }
 
   /** The game compiles while the person thinks. */
@@ -106,16 +128,26 @@ export class Play extends Table {
   }
 
   async #reply(signal) {
-    const { turn, players } = this.position;
-    if (this.line.deal) this.parts.turn.textContent = "Wait for your turn.";
+    const { turn } = this.position;
+    this.parts.turn.textContent = turn === CHANCE ? "Chance's move." : "The engine's move.";
     const [reply] = await Promise.all([
-      this.follow("reply", { ...this.line, level: this.level }, signal, turn === CHANCE ? "" : "Thinking…"),
+      this.follow("reply", { ...this.shownLine, level: this.level, dice: this.#dice }, signal, turn === CHANCE ? "" : "Thinking…"),
       new Promise((resolve) => setTimeout(resolve, PAUSE)),
     ]);
     signal.throwIfAborted();
-    if (reply.resigns) this.parts.turn.textContent = `${players[turn]} resigns.`;
+    if (reply.resigns) this.#resign(turn);
     else if (this.line.deal) this.refresh();
     else this.play(reply.move_name);
+  }
+
+  #resign(side) {
+    this.#resigned = side;
+    this.refresh();
+  }
+
+  #announceResignation() {
+    const isOwn = this.#resigned === this.line.side;
+    this.parts.turn.textContent = isOwn ? "You resigned. The engine has won." : "The engine resigned. You have won.";
   }
 
   get #ownLastMove() {
@@ -127,16 +159,20 @@ export class Play extends Table {
   }
 
   #undo() {
-    if (!this.#isMidMove) this.line.moves = this.line.moves.slice(0, Math.max(this.#ownLastMove, 0));
+    if (!this.#isMidMove && this.#resigned !== this.line.side) {
+      if (!this.line.deal) this.keepInHistory();
+      this.line.moves = this.line.moves.slice(0, Math.max(this.#ownLastMove, 0));
+    }
+    this.#resigned = null;
     this.refresh();
   }
 
   #hint() {
     this.parts.advice.textContent = "Looking…";
     this.run("hint", "moves", async (signal) => {
-      const { move_name: name } = await ask("move", this.line, signal).finally(() => (this.parts.advice.textContent = ""));
+      const { move_name: name } = await ask("move", this.shownLine, signal).finally(() => (this.parts.advice.textContent = ""));
       this.parts.advice.textContent = `Try ${name}.`;
-      this.advise(name);
+      this.advise([name]);
     });
   }
 }

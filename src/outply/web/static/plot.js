@@ -2,7 +2,7 @@
 
 import { svg } from "./dom.js";
 
-const [WIDTH, HEIGHT, MARGIN] = [400, 100, 8];
+const [WIDTH, HEIGHT, MARGIN] = [400, 72, 8];
 
 export function drawPlot(element, { course, mistakes }, current, players, onClick) {
   const step = (WIDTH - 2 * MARGIN) / Math.max(course.length - 1, 1);

@@ -8,7 +8,7 @@ const SHAPES = { 0: ["M0-24L25 17H-25z", "f-max", 4], 1: ["M0 24L25-17H-25z", "f
 
 function placed(node, path, edge) {
   const children = node.children.map((child, at) => placed(child, [...path, at], edge));
-  const label = node.value ?? node.name;
+  const label = [node.name, node.value].filter(Boolean).join(" = ");
   const width = Math.max(label.length, node.odds?.length ?? 0, 2) * LETTER + AIR;
   const x = children.length ? (children[0].x + children.at(-1).x) / 2 : (edge.right += width) - width / 2;
   return { ...node, path, children, label, width, x, y: 30 + path.length * ROW };

@@ -1,6 +1,6 @@
-// A view of a game: its board or text, a button for each move that has no cells, and a move list.
+// A view of a game: its board or text, and a button for each move that has no cells.
 
-import { ask, follow } from "./api.js";
+import { ask, follow, Refusal } from "./api.js";
 import { Board } from "./board.js";
 import { Chooser } from "./chooser.js";
 import { html, onSubmit, show } from "./dom.js";
@@ -8,22 +8,39 @@ import { View } from "./view.js";
 
 export const CHANCE = -1;
 
-/** A subclass has `shownLine`, `start(choice)`, `play(name)`, `refresh()` and perhaps `onDraw()`. */
+/** A subclass has `line`, `shownLine`, `start(choice)`, `play(name)`, `refresh()` and perhaps `onDraw()`. */
 export class Table extends View {
   #clicks = [];
   #wantsFocus = false;
-  #advice = { best: null, values: [] };
+  #advice = [];
 
   constructor(name, catalogue) {
     super(name);
     Object.assign(this, { catalogue, position: null, isActive: false });
     this.board = new Board(this.parts.board, (id) => this.#click(id));
-    this.chooser = new Chooser(this.parts, (choice) => this.start(choice));
+    this.chooser = new Chooser(this.parts, (choice) => this.#choose(choice));
+    this.onClicks({ retry: () => dispatchEvent(new HashChangeEvent("hashchange")), return: () => history.back() });
     onSubmit(this.parts.typing, () => this.parts.typed.value.trim() && this.#try(this.parts.typed.value));
   }
 
   get facts() {
     return this.catalogue.games.find((each) => each.name === this.line.game);
+  }
+
+  complain(error, field) {
+    super.complain(error, field);
+    show(this.parts.failure, field === "moves" && (!this.isActive || !error.field));
+  }
+
+  forgetErrors() {
+    super.forgetErrors();
+    show(this.parts.failure, false);
+  }
+
+  /** Before another game takes the board. */
+  leaveGame(hasWork) {
+    this.keepInHistory();
+    show(this.parts.kept, hasWork);
   }
 
   /** Fetches and draws the position. `isActive` tells from it whether a person may move. */
@@ -34,12 +51,12 @@ export class Table extends View {
     this.tell("");
     this.chooser.show(this.catalogue.games, this.line);
     const position = await ask("position", this.shownLine, signal).catch((error) => {
-      if (!signal.aborted) this.#withdraw();
+      if (!signal.aborted && error.field) this.#withdraw();
       if (error.field === "moves") error.message += "\nThe rules or the link have changed: start a new game.";
       throw error;
     });
     this.#clicks = [];
-    this.#advice = { best: null, values: [] };
+    this.#advice = [];
     this.isActive = position.turn !== null && isActive(position);
     this.#draw(position);
     const mover = position.turn === CHANCE ? "Chance" : position.players[position.turn];
@@ -48,8 +65,10 @@ export class Table extends View {
   }
 
   async announce(signal) {
-    const { outcome } = this.position.outcome ? this.position : await this.follow("outcome", this.shownLine, signal, "Counting…");
-    this.parts.turn.textContent = `${outcome}.`;
+    const count = this.position.outcome ? this.position : await this.follow("outcome", this.shownLine, signal, "Counting…");
+    // The board shows the dead stones, which the first sentence lists.
+    this.parts.turn.textContent = `${count.territory?.length ? count.outcome.replace(/^.*?\. /, "") : count.outcome}.`;
+    if (this.position.board) this.board.showCount(count);
   }
 
   /** A search, whose status shows above the board. */
@@ -70,30 +89,25 @@ export class Table extends View {
     this.parts.activity.textContent = text;
   }
 
-  /** Marks the best move, and each of `values` with its `text`. */
-  advise(best, values = []) {
-    this.#advice = { best, values };
+  /** Marks some moves by their names, the best first. */
+  advise(names) {
+    this.#advice = names;
     this.#drawAdvice();
   }
 
-  listMoves(played, current, { onClick, marks = new Map() } = {}) {
-    const items = played.map(({ name, label, player }, ply) => {
-      const isNumbered = player !== CHANCE && !(label.endsWith("...") && ply);
-      const content = [html("small", {}, isNumbered ? label : ""), name + (marks.get(ply + 1) ?? "")];
-      const looks = { class: player === CHANCE ? "chance" : marks.has(ply + 1) ? "marked" : "" };
-      const move = onClick ? html("button", { ...looks, click: () => onClick(ply + 1) }, ...content) : html("span", looks, ...content);
-      return html("li", { "aria-current": ply + 1 === current }, move);
+  /** A set-up that the server refuses leaves the game as it is. */
+  #choose(choice) {
+    this.run("choose", "position", async (signal) => {
+      if (choice.position || Object.keys(choice.parameters).length) await ask("position", choice, signal);
+      this.start(choice);
     });
-    const list = this.parts.played;
-    list.replaceChildren(...items);
-    list.scrollTop = (items[current - 1]?.offsetTop ?? 0) - list.clientHeight / 2;
   }
 
   /** What was drawn last is not the position that was asked for. */
   #withdraw() {
-    const { board, picture, buttons, played, turn } = this.parts;
+    const { board, picture, buttons, news, turn } = this.parts;
     for (const each of [board, picture]) show(each, false);
-    for (const each of [buttons, played, turn]) each.replaceChildren();
+    for (const each of [buttons, news, turn]) each.replaceChildren();
   }
 
   #draw(position) {
@@ -102,38 +116,27 @@ export class Table extends View {
     this.onDraw?.();
     show(board, position.board);
     show(picture, !position.board);
-    if (position.board) this.board.draw(position.board, this.isActive);
+    if (position.board) this.board.draw(position.board, this.isActive, position.moves.some((move) => move.cells.length > 1));
     else picture.textContent = position.text;
     picture.style.setProperty("--letters", Math.max(1, ...position.text.split("\n", 200).map((row) => row.length)));
     const loose = position.moves.filter((move) => !move.cells.length).map((move) => move.name);
     const names = this.isActive ? [...(position.board?.choices ?? []), ...loose] : [];
     const hadFocus = buttons.contains(document.activeElement);
-    buttons.replaceChildren(...names.map((name) => html("button", { value: name, click: () => this.#try(name) }, name, html("small"))));
+    buttons.replaceChildren(...names.map((name) => html("button", { value: name, click: () => this.#try(name) }, name)));
     this.#wantsFocus = hadFocus || (this.#wantsFocus && document.activeElement === document.body);
     if (this.#wantsFocus) buttons.firstChild?.focus({ preventScroll: true });
     typing.querySelector("button").disabled = !this.isActive;
+    show(typing, position.turn !== null);
     this.#drawAdvice();
   }
 
   #drawAdvice() {
-    const { best, values } = this.#advice;
-    const texts = new Map(values.map(({ name, text }) => [name, text]));
-    for (const button of this.parts.buttons.children) {
-      button.classList.toggle("hinted", button.value === best);
-      button.lastChild.textContent = texts.get(button.value) ?? "";
-    }
+    for (const button of this.parts.buttons.children) button.classList.toggle("hinted", button.value === this.#advice[0]);
     if (!this.position?.board) return;
     const cells = new Map(this.position.moves.map((move) => [move.name, move.cells]));
-    const { picked, paired } = this.position.board;
-    const pills = new Map();
-    for (const { name, text, value } of values) {
-      const path = cells.get(name) ?? [];
-      // A play of several steps has no one cell that stands for it.
-      const fits = path.length && (!paired || name === best) && picked.every((id, at) => id === path[at]);
-      const isLost = text.startsWith("#") && value > 0 === (this.position.turn === 1);
-      if (fits && !pills.has(path.at(-1))) pills.set(path.at(-1), { id: path.at(-1), text, isLost, isBest: name === best });
-    }
-    this.board.annotate(cells.get(best) ?? [], [...pills.values()]);
+    // A play of several steps has arrows enough.
+    const names = this.#advice.slice(0, this.position.board.paired ? 1 : Infinity);
+    this.board.showMoves(names.map((name) => cells.get(name) ?? []));
   }
 
   #click(id) {
@@ -153,9 +156,10 @@ export class Table extends View {
     if (!this.isActive) return;
     this.run("click", "moves", async (signal) => {
       const line = this.shownLine;
-      const { played } = await ask("position", { ...line, moves: [...line.moves, text] }, signal);
+      const { name } = (await ask("position", { ...line, moves: [...line.moves, text] }, signal)).played.at(-1);
+      if (!this.position.moves.some((move) => move.name === name)) throw new Refusal({ error: `'${text}' is not a legal move.`, field: "moves" });
       this.parts.typed.value = "";
-      this.play(played.at(-1).name);
+      this.play(name);
     });
   }
 }

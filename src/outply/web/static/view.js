@@ -12,6 +12,13 @@ export class View {
       slot.append(document.getElementById(slot.dataset.template).content.cloneNode(true));
     }
     this.parts = Object.fromEntries([...this.root.querySelectorAll("[data-part]")].map((each) => [each.dataset.part, each]));
+    this.link = document.getElementById(`to-${name}`);
+    this.link.href = sessionStorage.getItem(name) ?? `#${name}`;
+  }
+
+  /** Gives each of some parts its action. */
+  onClicks(actions) {
+    for (const [part, action] of Object.entries(actions)) this.parts[part].addEventListener("click", action);
   }
 
   /** Starts some work, and stops the last of its kind. `field` is where an error goes by default. */
@@ -43,10 +50,15 @@ export class View {
     for (const place of this.root.querySelectorAll("[data-error]")) place.textContent = "";
   }
 
+  /** Leaves what is shown in the browser's history, so that Back returns to it. */
+  keepInHistory() {
+    history.pushState(null, "", location.hash);
+  }
+
   /** Makes the address, and the view's tab, restore it. */
   remember(query) {
     const link = `#${this.name}?${query}`;
-    document.getElementById(`to-${this.name}`).href = link;
+    sessionStorage.setItem(this.name, (this.link.href = link));
     if (!this.root.hidden && location.hash !== link) history.replaceState(null, "", link);
   }
 }

@@ -24,6 +24,7 @@ function show(count) {
   const running = code.querySelector(".running");
   if (running) code.scrollTop = running.offsetTop - code.offsetTop - code.clientHeight / 2;
   if (isLast) pause();
+  tellPlace();
 }
 
 function pause() {
@@ -46,6 +47,7 @@ function jump(count) {
 
 function refit(leastZoom) {
   arrange();
+  byId("stage").style.minHeight = needsThumbRoom() ? `${view.height * THUMB_ZOOM + 2 * PADDING}px` : "";
   view.isFitted = true;
   fit(leastZoom);
   if (leastZoom === undefined) follow(view.isExercise ? nodes[0] : steps[view.count].node ?? nodes[0]);
@@ -59,6 +61,13 @@ function setMode(isExercise) {
   pause();
   refit();
   if (isExercise && !fields.size) addFields(nodes[0]);
+}
+
+function saveTree(kind) {
+  paint({ isWhole: true });
+  const box = { x: -PADDING, y: -PADDING, width: view.width + 2 * PADDING, height: view.height + 2 * PADDING };
+  savePicture(byId("canvas"), view.isExercise ? "tree" : `step-${view.count}`, kind, box);
+  paint();
 }
 
 const stepping = {
@@ -82,6 +91,8 @@ const actions = {
     const request = document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen?.();
     request?.catch(() => { byId("full").textContent = "No full screen here"; });
   },
+  "save-svg": () => saveTree("svg"),
+  "save-png": () => saveTree("png"),
   mode: () => setMode(!view.isExercise),
   check: grade,
   clear: () => {
@@ -122,6 +133,13 @@ byId("speed").addEventListener("change", (event) => {
 });
 byId("mode").hidden = !data.exercise;
 listenToPointer(byId("stage"));
+byId("answers").addEventListener("focusin", ({ target }) => {
+  if (!target.matches(":focus-visible")) return;
+  const [field, stage] = [target, byId("stage")].map((each) => each.getBoundingClientRect());
+  view.x += Math.max(stage.left - field.left, 0) + Math.min(stage.right - field.right, 0);
+  view.isFitted = false;
+  paint();
+});
 
 const darkness = matchMedia("(prefers-color-scheme: dark)");
 darkness.onchange = () => document.documentElement.classList.toggle("dark", darkness.matches);

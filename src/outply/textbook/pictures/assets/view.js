@@ -4,6 +4,9 @@ const LEAST_ZOOM = 0.1, MOST_FITTED_ZOOM = 1.8, MOST_ZOOM = 4;
 // A tree that is shown whole may shrink further than one that is folded and scrolls anyway.
 const LEAST_FITTED_ZOOM = nodes.every((node) => node.depth < data.openDepth) ? 0.4 : 0.8;
 const EXERCISE_WIDTH = 100, FOLDED_HEIGHT = 46, PADDING = 16;
+/** At this zoom a thumb can hit an answer's box. */
+const THUMB_ZOOM = 1.5;
+const needsThumbRoom = () => view.isExercise && matchMedia("(pointer: coarse), (max-width: 500px)").matches;
 
 const view = {
   count: 0,
@@ -65,7 +68,7 @@ function arrange() {
   view.height = view.tops.at(-1) + view.bottoms.at(-1) + (view.hasFolds ? FOLDED_HEIGHT : 0);
 }
 
-function fit(leastZoom = LEAST_FITTED_ZOOM) {
+function fit(leastZoom = needsThumbRoom() ? THUMB_ZOOM : LEAST_FITTED_ZOOM) {
   const { clientWidth, clientHeight } = byId("stage");
   const zoom = Math.min((clientWidth - 2 * PADDING) / view.width, (clientHeight - 2 * PADDING) / view.height);
   view.zoom = Math.min(Math.max(zoom, leastZoom), MOST_FITTED_ZOOM);
@@ -143,10 +146,20 @@ function nodeMarkup(node, count) {
   return `<g class="${classes}" data-id="${node.id}" transform="translate(${node.x} ${view.tops[node.depth]})">${markup}</g>`;
 }
 
-function paint() {
+/** The tree cannot be dragged away. If all its height shows, a swipe up or down scrolls the page. */
+function keepInSight() {
+  const stage = byId("stage");
+  const within = (at, spare) => Math.min(Math.max(at, Math.min(spare - PADDING, PADDING)), Math.max(spare - PADDING, PADDING));
+  view.x = within(view.x, stage.clientWidth - view.width * view.zoom);
+  view.y = within(view.y, stage.clientHeight - view.height * view.zoom);
+  stage.style.touchAction = view.height * view.zoom <= stage.clientHeight ? "pan-y pinch-zoom" : "pinch-zoom";
+}
+
+function paint({ isWhole = false } = {}) {
+  keepInSight();
   const count = view.isExercise ? 0 : view.count;
   const left = -view.x / view.zoom, right = left + byId("stage").clientWidth / view.zoom;
-  const isInSight = (node) => node.left < right && node.left + node.extent > left;
+  const isInSight = (node) => isWhole || (node.left < right && node.left + node.extent > left);
   const layers = [[], [], []];
   const visit = (node) => {
     layers[2].push(nodeMarkup(node, count));
@@ -164,7 +177,7 @@ function paint() {
   };
   visit(nodes[0]);
   byId("world").innerHTML = layers.flat().join("");
-  byId("world").setAttribute("transform", `translate(${view.x} ${view.y}) scale(${view.zoom})`);
+  byId("world").setAttribute("transform", isWhole ? "" : `translate(${view.x} ${view.y}) scale(${view.zoom})`);
   byId("answers").style.transform = `translate(${view.x}px, ${view.y}px) scale(${view.zoom})`;
 }
 
@@ -177,15 +190,15 @@ function toggle(node) {
 function listenToPointer(stage) {
   let drag = null;
   stage.addEventListener("pointerdown", (event) => {
-    if (event.button || event.target.closest("button, input")) return;
+    if (event.button || event.target.closest(event.pointerType === "touch" ? "#zoom" : "button, input")) return;
     const fork = event.target.closest(".fork");
     drag = { x: event.clientX, y: event.clientY, hasMoved: false, node: fork && nodes[fork.dataset.id] };
-    stage.setPointerCapture(event.pointerId);
   });
   stage.addEventListener("pointermove", (event) => {
-    if (!drag) return;
+    if (!drag || !event.buttons) return;
     const across = event.clientX - drag.x, down = event.clientY - drag.y;
     if (!drag.hasMoved && Math.hypot(across, down) < 4) return;
+    stage.setPointerCapture(event.pointerId);
     Object.assign(drag, { x: event.clientX, y: event.clientY, hasMoved: true });
     Object.assign(view, { x: view.x + across, y: view.y + down, isFitted: false });
     paint();

@@ -1,21 +1,13 @@
-// Files into the page, and out of it.
+// Files into the page.
 
-import { ask, Refusal } from "./api.js";
-import { html } from "./dom.js";
+import { Refusal } from "./api.js";
 
 /** As base 64, that is what a request may hold. */
 const MAX_BYTES = 3_000_000;
 
 export async function encoded(blob) {
-  if (blob.size > MAX_BYTES) throw new Refusal({ error: "The page opens files of up to 3 MB. Use outply analyze.", field: "data" });
+  if (blob.size > MAX_BYTES) throw new Refusal({ error: "The page opens files of up to 3 MB. Split this one.", field: "data" });
   return btoa(Array.from(new Uint8Array(await blob.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
-}
-
-export async function download(record, signal) {
-  const { filename, text } = await ask("records/write", record, signal);
-  const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
-  html("a", { href, download: filename }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** A file may be dropped anywhere, in any view. */
