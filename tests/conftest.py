@@ -12,7 +12,7 @@ import pytest
 from outply.runtime import tree_runner
 
 ROOT = Path(__file__).parent.parent
-PATIENCE_MS = 200_000
+PATIENCE_MS = int(os.environ.get("OUTPLY_TEST_PATIENCE_MS", 200_000))
 """A game may have to compile."""
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
@@ -109,12 +109,17 @@ def cli(python):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(request):
+    """Chromium, unless a test gives `firefox` as its parameter."""
     from playwright.sync_api import sync_playwright
 
-    path = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        if getattr(request, "param", None) == "firefox":
+            path = program("firefox-esr", "firefox")
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+        else:
+            path = program("chromium", "chromium-browser", "google-chrome")
+            yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
 @pytest.fixture(scope="session")
@@ -143,7 +148,8 @@ def visit(browser, server):
         page.set_default_timeout(PATIENCE_MS)
         for event in ("console", "pageerror", "dialog"):
             page.on(event, lambda report: trouble.append(str(report)))
-        page.on("request", lambda x: server.url.rstrip("/") in x.url or trouble.append(x.url))
+        own = server.url.rstrip("/"), "data:", "blob:"
+        page.on("request", lambda x: x.url.startswith(own) or trouble.append(x.url))
         page.goto(f"{server.url}#{link}")
         page.trouble = trouble
         return page

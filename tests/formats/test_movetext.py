@@ -7,7 +7,7 @@ import pytest
 from conftest import oracle
 
 import outply
-from outply.formats import pgn
+from outply.formats import variations
 from outply.games import spec_named
 from outply.interop.records.replay import read_problem, replay
 
@@ -19,6 +19,11 @@ def games(text, name="chess"):
     start = outply.load(name)
     records = list(spec_named(name).records.read(text.splitlines(), start))
     return records, [" ".join(replay(each, start).names) for each in records]
+
+
+def comments(record):
+    nodes = variations.read(record, spec_named("chess").records.dialect)[: len(record.moves) + 1]
+    return {ply: node.comment for ply, node in enumerate(nodes) if node.comment}
 
 
 def rewritten(record):
@@ -116,7 +121,7 @@ def test_a_bad_first_game_is_no_title(first):
 def test_words_before_the_result_are_a_comment(number, words, name, one, other):
     records, names = games(f"1. {one} {number}{words} {{sadly}} 0-1 1. {other} *", name)
     assert names == [one, other] and records[0].result == "0-1"
-    assert pgn.comments(records[0]) == {2: f"sadly {words}"}
+    assert comments(records[0]) == {2: f"sadly {words}"}
 
 
 @pytest.mark.parametrize(
@@ -143,7 +148,7 @@ def test_a_blank_line_alone_parts_no_games(text):
 
 def test_a_double_forfeit_keeps_its_tag_and_its_comment():
     first, second = games('[Result "0-0"]\n\n0-0 {Nobody came}\n\n[Result "1:0"]\n1. e4 1:0')[0]
-    assert pgn.comments(first) == {0: "Nobody came"} and '[Result "0-0"]' in rewritten(first)
+    assert comments(first) == {0: "Nobody came"} and '[Result "0-0"]' in rewritten(first)
     assert (first.result, second.result) == ("*", "1-0")
 
 
@@ -163,7 +168,7 @@ def test_a_comment_between_games_goes_with_the_game_that_it_touches(between, own
     records, names = games(f"1. e4 1-0{between}{second}\n\n{{last}}")
     expected = [{}, {1: "last"}]
     expected[owner][1 - owner] = "note"
-    assert names == ["e4", "d4"] and list(map(pgn.comments, records)) == expected
+    assert names == ["e4", "d4"] and list(map(comments, records)) == expected
 
 
 @pytest.mark.parametrize(

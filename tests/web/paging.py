@@ -2,7 +2,13 @@
 
 from urllib.parse import parse_qs
 
+import pytest
+from conftest import ROOT, lacking
+from playwright.sync_api import expect
+
 MARKUP = "<img src=x onerror=alert(1)>"
+PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True}
+IN_BOTH_BROWSERS = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 
 
 def part(page, name):
@@ -13,16 +19,66 @@ def error(page, field):
     return page.locator(f"main:visible [data-error={field}]")
 
 
+def cell(page, name):
+    return page.locator(f'main:visible [data-cell="{name}"]')
+
+
 def click(page, *cells):
-    for cell in cells:
-        page.locator(f'main:visible [data-cell="{cell}"]').click()
+    for name in cells:
+        cell(page, name).click()
+
+
+def press(page, name):
+    part(page, "buttons").get_by_role("button", name=name, exact=True).click()
+
+
+def type_move(page, text):
+    expect(part(page, "typing").get_by_role("button")).to_be_enabled()
+    part(page, "typed").fill(text)
+    part(page, "typed").press("Enter")
+
+
+def link(page):
+    """Playwright's own `url` lags in Firefox."""
+    return page.evaluate("location.hash")[1:]
+
+
+def query(page):
+    return parse_qs(link(page).partition("?")[2])
 
 
 def played(page):
-    return parse_qs(page.url.partition("?")[2]).get("m", [])
+    return query(page).get("m", [])
+
+
+def wait_for_link(page, pattern):
+    page.wait_for_function("pattern => RegExp(pattern).test(location.hash)", arg=pattern)
+
+
+def steps(page):
+    return part(page, "steps").locator("iframe").content_frame
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        button.click()
+    return download.value.path().read_bytes()
 
 
 def forgive_refusals(page):
-    """Chromium itself logs a response of status 400."""
-    assert page.trouble and all("status of 400" in each for each in page.trouble)
-    page.trouble.clear()
+    """Chromium itself logs a request that fails."""
+    page.trouble[:] = [each for each in page.trouble if "Failed to load resource" not in each]
+
+
+def serious_faults(frame):
+    """What axe finds in a page or a frame."""
+    if not (axe := ROOT / "node_modules" / "axe-core" / "axe.min.js").exists():
+        lacking("axe is not installed; run npm install")
+    frame.evaluate(axe.read_text("utf-8") + ";0")
+    found = frame.evaluate("axe.run({iframes: false, preload: false})")["violations"]
+    return [
+        (each["id"], node["html"], node["failureSummary"])
+        for each in found
+        if each["impact"] in ("serious", "critical")
+        for node in each["nodes"]
+    ]

@@ -25,6 +25,6 @@ def test_a_chunked_body(size, status):
     async def send(message):
         sent.append(message)
 
-    asyncio.run(app.create([], "localhost")(scope | {"headers": headers}, receive, send))
+    asyncio.run(app.create([], "localhost", [])(scope | {"headers": headers}, receive, send))
     assert sent[0]["status"] == status
     assert ("4 MiB" in json.loads(sent[1]["body"]).get("error", "")) == (status == 413)

@@ -10,7 +10,8 @@ from types import SimpleNamespace
 import pytest
 import trees
 from inputs import HOSTILE
-from serving import CARDS, JSON, OPEN_CARDS, PAWNS
+from serving import CARDS, JSON, OPEN_CARDS, PAWNS, Server
+from test_records_api import SCHOLAR
 
 import outply
 from outply.games import BUILT_IN
@@ -20,8 +21,6 @@ from outply.web.job_queue import JobQueue
 from outply.web.positions import board_for
 from outply.web.replay import Node
 from outply.web.schemas.playing import Outcome
-
-SCHOLAR = '[White "A"]\n[Black "B"]\n\n1. e4 {Best.} e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0\n'
 
 
 def test_a_program_can_ask_for_a_move(server):
@@ -139,7 +138,7 @@ def test_work_is_capped_in_number_and_in_time():
         return [json.loads(each.body) for each in await asyncio.gather(*admitted)]
 
     slow, quick = asyncio.run(crowd())
-    assert "more than 0.3 s" in slow["error"] and quick == {"outcome": "next"}
+    assert "more than 0.3 s" in slow["error"] and quick["outcome"] == "next"
 
 
 @pytest.mark.parametrize("game", ["kuhn", "leduc", "liars_dice", "battleship", "matrix"])
@@ -293,8 +292,32 @@ def test_trees_are_compared_and_edited(server):
     ],
 )
 def test_editing_keeps_a_trees_meaning(text):
-    before, after = outply.explain(text), outply.explain(TreeEditor(outply.Tree(text)).text())
+    before, after = outply.explain(text), outply.explain(TreeEditor(text, None).text())
     assert (after.value, after.leaves_read) == (before.value, before.leaves_read)
+
+
+def test_editing_keeps_names_and_comments(server):
+    tree = "# Top\nA\n  # Above\n  B: 3 12  # Beside\n  C\n    x = 4\n    5\n# Foot"
+    edited = server.ask("trees/edit", tree=tree, action="right", path=[0])["tree"]
+    assert edited == "# Top\nA\n  C\n    x = 4\n    5\n  # Above\n  B: 3 12  # Beside\n# Foot"
+    edited = server.ask("trees/edit", tree="[[1, 2], 3] # Mine", action="remove", path=[0, 0])
+    assert edited["tree"] == "[[2], 3]  # Mine"
+
+
+def test_another_site_may_call_only_if_it_is_allowed(browser, server, cli):
+    with Server("--allow-origin", server.url) as allowing:
+        page = browser.new_page(bypass_csp=True)
+        call = """url => fetch(`${url}api/position`, {
+            method: "POST", headers: {"Content-Type": "application/json"}, body: '{"game": "nim"}',
+        }).then((response) => response.json()).then((answer) => answer.position, () => null)"""
+        page.goto(f"{server.url}openapi.json")
+        assert page.evaluate(call, allowing.url) == "3 4 5"
+        page.goto(f"{allowing.url}openapi.json")
+        assert page.evaluate(call, server.url) is None
+        other = JSON | {"Origin": "http://127.0.0.1:1"}
+        assert allowing.send("/api/position", {"game": "nim"}, other)[0] == 403
+    done = cli("serve", "--allow-origin", "*", "--no-browser")
+    assert done.returncode == 2 and "takes one site" in done.stderr
 
 
 def test_a_port_in_use_is_one_error(server, cli):

@@ -63,6 +63,8 @@ class PgnFormat(RecordFormat):
         if not nodes[0].kept:
             result = pgn.result_of(end.utility()) if end.is_over() else result
             known = pgn.completed({**known, **self.setup_tags(start), **self.own_tags}, result)
+        elif result != "*":
+            result = known["Result"]
         return pgn.write(known, variations.words(nodes, self.dialect), result)
 
     def write_played(self, game: Replay, tags: Mapping[str, str], played: Played) -> str:

@@ -24,6 +24,7 @@ const newSeed = () => Math.floor(Math.random() * 1e6);
 export class Learn extends View {
   #timer;
   #linking;
+  #linked = 0;
   /** The frame on show, the `tab` that it is for, and the `key` under which its answers are kept. */
   #page = {};
 
@@ -63,6 +64,7 @@ export class Learn extends View {
   }
 
   #remember() {
+    this.#linked = performance.now();
     this.remember(new URLSearchParams({ tab: this.tab, step: this.step, grade: this.parts.grade.value, seed: this.seed, ...this.form.chosen }));
   }
 
@@ -106,6 +108,7 @@ export class Learn extends View {
     frame.addEventListener("load", () => {
       this.#page = { frame, tab, key };
       frame.contentWindow.postMessage({ place }, "*");
+      frame.dataset.ready = "";
       // So that its keys work at once.
       if (tab === "steps" && !parts.form.contains(document.activeElement)) frame.focus({ preventScroll: true });
     });
@@ -118,10 +121,10 @@ export class Learn extends View {
     if (place.answers.length) sessionStorage.setItem(key, JSON.stringify(place));
     if (tab !== "steps" || place.step === this.step) return;
     this.step = place.step;
-    this.#linking ??= setTimeout(() => {
-      this.#linking = null;
-      this.#remember();
-    }, STEPPING_PAUSE);
+    const isDue = performance.now() - this.#linked > STEPPING_PAUSE;
+    clearTimeout(this.#linking);
+    if (isDue) this.#remember();
+    else this.#linking = setTimeout(() => this.#remember(), STEPPING_PAUSE);
   }
 
   #compare({ orderings }) {
