@@ -22,7 +22,8 @@ def story(game, moves, player=0, **parameters):
 def test_a_call_of_liar_shows_the_dice():
     assert story("liars_dice", "3 6 2x3 liar") == (
         "You threw a 3. You bid 2x3. The engine called liar on 2x3. "
-        "You had 3, and the engine had 6. That is 2x3, with 6s wild, so the bid was true.",
+        "You had 3, and the engine had 6. "
+        "The 3s came to 2, with 6s wild, so the bid was true.",
         ["3", "2x3", "liar"],
     )
 

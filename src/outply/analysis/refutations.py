@@ -158,4 +158,6 @@ def _worth(state: Game, result: Result) -> str:
     if result.policy is not None:
         count = descriptions.counted(result.nodes, "simulation")
         return f"Estimate {result.value:+.3g} after {count}"
-    return f"Estimate {result.value:+g} at depth {result.depth}"
+    return (
+        f"Estimate {result.value:+.{4 if abs(result.value) < 1000 else 6}g} at depth {result.depth}"
+    )

@@ -87,7 +87,8 @@ class LiarsDice(Dealt):
         return (
             f"{mover(self)} called liar on {_name(bid)}. "
             f"{{0}} had {first}, and {{1}} had {second}. "
-            f"That is {found}x{face}{wild}, so the bid was {'true' if found >= count else 'false'}."
+            f"The {face}s came to {found}{wild}, "
+            f"so the bid was {'true' if found >= count else 'false'}."
         )
 
     def move_name(self, move: int) -> str:

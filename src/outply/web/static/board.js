@@ -5,6 +5,8 @@ import { Dragging } from "./drag.js";
 
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const LARGEST_SCALE = 2.6;
+/** Where nearly every cell takes a move, dots tell nothing. */
+const MOST_DOTS = 30;
 
 export class Board {
   #focus = null;
@@ -25,7 +27,7 @@ export class Board {
     const byHeight = `max(100dvh - var(--around), 300px) * ${drawing.width / drawing.height}`;
     element.style.width = `min(${drawing.width * LARGEST_SCALE}px, ${byHeight})`;
     const marks = (ids, look) => this.#known(ids).map((cell) => this.#ring(cell, look));
-    const dots = this.#known(isActive ? drawing.targets : []).map((cell) => this.#dot(cell));
+    const dots = this.#known(isActive && drawing.targets.length <= MOST_DOTS ? drawing.targets : []).map((cell) => this.#dot(cell));
     this.buttons = new Map(this.#known(isActive ? [...drawing.starts, ...drawing.targets] : []).map((cell) => [cell, this.#button(cell)]));
     for (const cell of this.#known(hasPieces ? drawing.starts : [])) this.buttons.get(cell)?.classList.add("movable");
     this.shapes = drawing.shapes.map(({ tag, attributes, text }) => svg(tag, attributes, text));

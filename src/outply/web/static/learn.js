@@ -104,11 +104,9 @@ export class Learn extends View {
     const { parts, tab } = this;
     const frame = stepsFrame(markup);
     const place = { ...JSON.parse(sessionStorage.getItem(key)), ...(tab === "steps" && { step: this.step }) };
-    this.#page = {};
+    this.#page = { frame, tab, key };
     frame.addEventListener("load", () => {
-      this.#page = { frame, tab, key };
       frame.contentWindow.postMessage({ place }, "*");
-      frame.dataset.ready = "";
       // So that its keys work at once.
       if (tab === "steps" && !parts.form.contains(document.activeElement)) frame.focus({ preventScroll: true });
     });
@@ -117,6 +115,7 @@ export class Learn extends View {
 
   #keepPlace({ place, height }) {
     const { frame, tab, key } = this.#page;
+    frame.dataset.ready = "";
     if (height > frame.clientHeight) frame.style.height = `${height + 2}px`;
     if (place.answers.length) sessionStorage.setItem(key, JSON.stringify(place));
     if (tab !== "steps" || place.step === this.step) return;

@@ -21,6 +21,7 @@ export class Play extends Table {
   constructor(catalogue) {
     super("play", catalogue);
     const { parts } = this;
+    parts.telling.open = matchMedia("(min-width: 901px)").matches;
     this.onClicks({
       new: () => this.start({}),
       hint: () => this.#hint(),

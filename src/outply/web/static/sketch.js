@@ -24,7 +24,7 @@ export function drawSketch(element, root, chosen, onClick) {
   const edges = nodes.flatMap((node) =>
     node.children.flatMap((child) => [
       svg("line", { class: "s-rule", "stroke-width": 1.5, x1: node.x, y1: node.y, x2: child.x, y2: child.y }),
-      svg("text", { class: "f-soft", "font-size": 13, x: child.x + 18, y: child.y - 32 }, child.odds ?? ""),
+      svg("text", { class: "f-soft", "font-size": 13, x: child.x + (child.x < node.x ? -10 : 14), y: child.y - 32 }, child.odds ?? ""),
     ]));
   const buttons = nodes.map((node) => {
     const box = `M${6 - node.width / 2}-17h${node.width - 12}v34H${6 - node.width / 2}z`;

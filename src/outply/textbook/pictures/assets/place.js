@@ -2,10 +2,13 @@
 
 const answerFields = () => [...byId("answers").children];
 
+/** Until the framing page has given the place, this one's is only the default. */
+let isPlaced = false;
+
 function tellPlace() {
   const answers = answerFields().map((each) => (each.matches("input") ? each.value : each.getAttribute("aria-pressed")));
   const place = { step: view.count, isExercise: view.isExercise, answers };
-  if (window.parent !== window) window.parent.postMessage({ place, height: document.body.scrollHeight }, "*");
+  if (isPlaced) window.parent.postMessage({ place, height: document.body.scrollHeight }, "*");
 }
 
 function restorePlace({ step = 0, isExercise = data.blank, answers = [] }) {
@@ -15,6 +18,7 @@ function restorePlace({ step = 0, isExercise = data.blank, answers = [] }) {
     else each.setAttribute("aria-pressed", answers[at] === "true");
   });
   setMode(Boolean(isExercise && data.exercise));
+  isPlaced = true;
   jump(Number.parseInt(step, 10) || 0);
 }
 

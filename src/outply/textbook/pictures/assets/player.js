@@ -147,4 +147,8 @@ darkness.onchange();
 
 show(0);
 setMode(data.blank);
-new ResizeObserver(() => (view.isFitted ? refit() : paint())).observe(byId("stage"));
+new ResizeObserver(() => requestAnimationFrame(() => {
+  if (view.isFitted) refit();
+  else paint();
+  tellPlace();
+})).observe(byId("stage"));
