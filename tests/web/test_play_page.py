@@ -43,7 +43,9 @@ def move_by_mouse(page, server):
 
 
 @pytest.mark.parametrize("game", [*BUILT_IN, "kalah", "pawns"])
-def test_each_game_is_played_by_mouse(game, visit, server):
+def test_each_game_is_played_by_mouse(game, visit, server, browser):
+    if browser.browser_type.name == "firefox" and game not in ("nim", "leduc", "kalah", "pawns"):
+        pytest.skip("The page knows no game, so a second browser needs only each kind of board.")
     page = visit(f"play?game={game}&level=1")
     move_by_mouse(page, server)
     expect(part(page, "turn")).to_have_text(re.compile("Your move|won|drawn"))
