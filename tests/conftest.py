@@ -109,14 +109,18 @@ def cli(python):
 
 
 @pytest.fixture(scope="module")
-def browser(request):
+def browser(request, tmp_path_factory):
     """Chromium, unless a test gives `firefox` as its parameter."""
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
         if getattr(request, "param", None) == "firefox":
-            path = program("firefox-esr", "firefox")
-            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+            path, folder = program("firefox-esr", "firefox"), tmp_path_factory.mktemp("downloads")
+            firefox = playwright.firefox.launch(
+                channel="moz-firefox", executable_path=path, downloads_path=folder
+            )
+            firefox.downloads = folder
+            yield firefox
         else:
             path = program("chromium", "chromium-browser", "google-chrome")
             yield playwright.chromium.launch(executable_path=path, args=QUIET)

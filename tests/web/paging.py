@@ -3,7 +3,7 @@
 from urllib.parse import parse_qs
 
 import pytest
-from conftest import ROOT, lacking
+from conftest import PATIENCE_MS, ROOT, lacking
 from playwright.sync_api import expect
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -60,6 +60,16 @@ def steps(page):
 
 
 def downloaded(page, button):
+    """Playwright does not hear of Firefox's downloads, so their folder is watched."""
+    if folder := getattr(page.context.browser, "downloads", None):
+        button.click()
+        for _ in range(PATIENCE_MS // 50):
+            page.wait_for_timeout(50)
+            files = list(folder.iterdir())
+            if len(files) == 1 and files[0].suffix != ".part" and (data := files[0].read_bytes()):
+                files[0].unlink()
+                return data
+        pytest.fail("Nothing was downloaded.")
     with page.expect_download() as download:
         button.click()
     return download.value.path().read_bytes()

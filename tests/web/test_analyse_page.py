@@ -59,7 +59,7 @@ def test_one_person_makes_every_move_of_a_game_with_secrets_in_analysis(visit, s
         server.pawns.write_text(PAWNS)
 
 
-def test_a_record_is_marked_alike_each_time_and_explained_twice(visit):
+def test_a_record_is_marked_alike_each_time_and_explained(visit):
     page = opened(visit, SCHOLAR.replace("Best.", MARKUP).replace('"A"', f'"{MARKUP}"'))
     expect(part(page, "names")).to_contain_text(MARKUP)
     expect(part(page, "played").locator(".remark")).to_have_text(MARKUP)
@@ -75,14 +75,20 @@ def test_a_record_is_marked_alike_each_time_and_explained_twice(visit):
     expect(part(page, "lines").locator("li").first).to_have_text("1#1Qxf7#")
     expect(page.locator("main:visible .arrow")).to_have_count(3)
     expect(part(page, "bar")).to_have_attribute("aria-valuenow", "1")
+    part(page, "why").click()
+    expect(part(page, "choice")).to_have_text("The engine plays Qxf7#.")
+    expect(part(page, "verdicts").locator("dd").first).to_contain_text("White wins")
+
+
+def test_why_steps_through_each_time_that_it_is_asked(visit):
+    page = visit("analyse?game=tictactoe&position=XX.OO....")
     for _ in range(2):
         part(page, "why").click()
-        expect(part(page, "choice")).to_have_text("The engine plays Qxf7#.")
-        expect(part(page, "verdicts").locator("dd").first).to_contain_text("White wins")
+        expect(part(page, "choice")).to_have_text("The engine plays 2.")
         part(page, "textbook").click()
         expect(steps(page).locator("#step")).to_contain_text("0 /")
         steps(page).locator("#last").click()
-        expect(steps(page).locator("#reason")).to_contain_text("Qxf7#")
+        expect(steps(page).locator("#root")).to_have_text("W1")
         part(page, "close").click()
 
 

@@ -86,11 +86,11 @@ def test_half_a_play_is_undone_and_the_analyse_tab_follows_the_game(visit):
     assert "analyse?game=backgammon" in link(page) and played(page) == ["31"]
 
 
-def test_a_promotion_by_touch_on_a_phone(visit):
+def test_a_promotion_by_touch_on_a_phone(visit, browser):
+    tap = "click" if browser.browser_type.name == "firefox" else "tap"  # Its taps send no event.
     page = visit("play?game=chess&position=7k/P7/6K1/8/8/8/8/8 w - - 0 1", **PHONE)
-    for name in ("a7", "a8"):
-        cell(page, name).tap()
-    page.get_by_role("button", name="a8=R#").tap()
+    for each in (cell(page, "a7"), cell(page, "a8"), page.get_by_role("button", name="a8=R#")):
+        getattr(each, tap)()
     expect(part(page, "turn")).to_have_text("You have won: checkmate.")
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
 

@@ -79,7 +79,7 @@ class Identity(NamedTuple):
                 return
             problem = "does not show that it was begun with this game and this code"
         elif stored != self.digest:
-            problem = "was begun with other rules, parameters, code, files or options"
+            problem = "was begun with other rules, position, parameters, code, files or options"
         elif self.unknown is not None:
             problem = (
                 f"may have been begun with other code, since outply cannot follow {self.unknown}. "

@@ -24,6 +24,9 @@ class TreeEditor(EditableText):
             _add(node)
             return [*path, len(node.children) - 1]
         if action not in ("remove", "left", "right"):
+            others = (each.name or each.letter for each in self.root.walk() if each is not node)
+            if action != "mover" and value.strip() in filter(None, others):
+                raise OptionError(f"Another node is called {excerpt(value.strip())} already.")
             setters = {"name": _set_name, "mover": _set_mover, "odds": _set_odds}
             setters.get(action, _set_name if node.children else _set_value)(node, value.strip())
             return path

@@ -42,7 +42,8 @@ class SecurityMiddleware:
             "Content-Security-Policy": (
                 f"default-src 'self'; script-src 'self' 'sha256-{page.script_digest()}'; "
                 "style-src 'self' 'unsafe-inline'; img-src 'self' data:; base-uri 'none'; "
-                "form-action 'none'; frame-ancestors 'none'"
+                "form-action 'none'; frame-ancestors 'none'; "
+                "frame-src 'self' blob:"  # Firefox takes a frame's download for a page.
             ),
             "X-Content-Type-Options": "nosniff",
             "Cache-Control": "no-cache",

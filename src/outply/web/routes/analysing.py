@@ -88,7 +88,7 @@ def _analysis(state: Game, best: Result) -> Analysis:
             line = descriptions.line_names(state, result)[
                 : 1 if has_secrets(state) else _LINE_SHOWN
             ]
-            reason = refutations.verdict(state, result, best, False).reason
+            reason = _reason(state, result, best)
         worth = {"value": result.value, "standing": standing(result)}
         return MoveValue(name=name, text=text, line=line, reason=reason, **worth)
 
@@ -112,6 +112,16 @@ def _analysis(state: Game, best: Result) -> Analysis:
         line=descriptions.line_names(state, best)[:_LINE_SHOWN],
         moves=moves,
     )
+
+
+def _reason(state: Game, result: Result, best: Result) -> str:
+    """An estimate refutes nothing, and its last digits mean nothing."""
+    if result.exact or result.plies is not None:
+        return refutations.verdict(state, result, best, False).reason
+    rounded = replace(best, value=round(best.value, 2))
+    result = rounded if result is best else replace(result, value=round(result.value, 2))
+    reason = refutations.verdict(state, result, rounded, False).reason
+    return reason.replace("Refuted by", "The best reply is")
 
 
 def _brief(state: Game, result: Result) -> str:

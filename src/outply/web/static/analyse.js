@@ -152,10 +152,12 @@ export class Analyse extends Table {
     const { parts } = this;
     this.run("read", "moves", async (signal) => {
       try {
-        this.#show({ ...this.#at, number, tree: await this.#treeOf(this.#at.study, number, signal), node: 0 });
+        const tree = await this.#treeOf(this.#at.study, number, signal);
+        this.leaveGame(false);
+        this.#show({ ...this.#at, number, tree, node: 0 });
       } catch (error) {
         signal.throwIfAborted();
-        parts.unread.textContent = error.message;
+        parts.unread.textContent = `${error.message}\nThe board still has game ${this.#at.number + 1}.`;
         parts.number.value = this.#at.number;
       }
     });

@@ -13,6 +13,8 @@ export class Editor {
   #was = {};
   #past = [];
   #future = [];
+  /** The tree as it was last drawn. */
+  #drawn = null;
 
   /** `view` is the Learn that it is a part of. */
   constructor(view) {
@@ -34,6 +36,9 @@ export class Editor {
 
   async show(signal) {
     const { root } = await ask("trees/edit", this.view.form.question, signal);
+    const isTyped = this.#drawn && this.#drawn.tree !== this.#state.tree;
+    if (isTyped) [this.#past, this.#future] = [[...this.#past, this.#drawn], []];
+    this.#drawn = this.#state;
     this.#choose(root, this.#path);
   }
 
@@ -45,6 +50,7 @@ export class Editor {
   #adopt({ tree, branching, path }) {
     const { fields } = this.view.form;
     [fields.tree.value, fields.branching.value, this.#path] = [tree, branching, path];
+    this.#drawn = null;
     this.view.refresh();
   }
 

@@ -46,7 +46,8 @@ export class MoveList {
     const isNumbered = node.player !== CHANCE && !isSetUp && (startsAfresh || !node.label.endsWith("..."));
     const marks = (node.marks ?? []).map((mark) => GLYPHS[mark] ?? ` $${mark}`).join("");
     const text = [html("small", {}, isNumbered ? node.label : ""), (isSetUp ? "set-up" : node.name || node.move) + marks];
-    if (mistake) text.push(html("span", { class: "marked", title: `The engine prefers ${mistake.better}.` }, SIGNS[mistake.mark]));
+    const sign = SIGNS[mistake?.mark];
+    if (sign && sign !== marks) text.push(html("span", { class: "marked", title: `The engine prefers ${mistake.better}.` }, marks ? `(${sign})` : sign));
     const looks = node.error ? { disabled: "", title: node.error } : { class: node.player === CHANCE ? "chance" : "" };
     this.#buttons.set(id, html("button", { ...looks, click: () => this.onClick(id) }, ...text));
     return [...remark(prose(node.before)), this.#buttons.get(id), ...remark(prose(node.comment))];
