@@ -24,6 +24,7 @@ JAPANESE = (
     "(;W[dd]BL[12];C[No move.];AB[aa]AE[cc];B[bb])(;W[bb]BM[2];B[zz]))"
 )
 PROBLEM = """[Event "Shot"]
+[Event "Said twice"]
 [Result "0-2"]
 [GameType "21,B,8,8,N1,0"]
 [FEN "W:W32,27,24,22:B20,15,10,7"]

@@ -147,6 +147,8 @@ class _Reader:
             self._start_here(number)
             self._saw_a_gap = False
         if not self._game.damage and (name != "FEN" or value.strip(" ?-")):
+            if name in self._game.tags:
+                self._game.overridden.setdefault(name, []).append(self._game.tags[name])
             self._game.tags[name] = value
         if name == dialect.variant_tag and not dialect.variants.fullmatch(value.strip().lower()):
             self._mark_damaged(number, f"the variant {excerpt(value)} is not {dialect.subject}")
@@ -271,9 +273,9 @@ def completed(tags: Mapping[str, str], result: str) -> dict[str, str]:
     return {name: value for name, value in every.items() if name != "SetUp" or "FEN" in tags}
 
 
-def write(tags: Mapping[str, str], words: Iterable[str], result: str) -> str:
+def write(tags: Iterable[tuple[str, str]], words: Iterable[str], result: str) -> str:
     """One game, and the blank line after it. No word is broken, whatever spaces it has."""
-    header, lines = [f'[{name} "{_escaped(value)}"]' for name, value in tags.items()], [""]
+    header, lines = [f'[{name} "{_escaped(value)}"]' for name, value in tags], [""]
     for word in (*words, result):
         if lines[-1] and len(lines[-1]) + len(word) >= _WIDTH:
             lines.append("")

@@ -37,6 +37,8 @@ class Record:
     start: Game | None = None
     """Where a record has its own parameters."""
     tree: sgf.Node | None = None
+    overridden: dict[str, list[str]] = field(default_factory=dict)
+    """The earlier values of each tag that is given more than once."""
     offset: int = 0
     """Of its first character, in its file's lines joined by newlines."""
 

@@ -47,7 +47,7 @@ class PgnFormat(RecordFormat):
     def tree(self, record: Record, start: Game) -> tuple[Game, list[MoveNode]]:
         nodes, said = variations.read(record, self.dialect), record.tags.get("Result", "*")
         tags = record.tags | ({"Result": record.result} if said == "*" != record.result else {})
-        nodes[0].kept = {name: [value] for name, value in tags.items()}
+        nodes[0].kept = {name: [*record.overridden.get(name, ()), x] for name, x in tags.items()}
         return start, nodes
 
     def setup_tags(self, state: Any) -> dict[str, str]:
@@ -58,14 +58,16 @@ class PgnFormat(RecordFormat):
         self, nodes: Sequence[MoveNode], tags: Mapping[str, str], start: Game, end: Game
     ) -> str:
         """A game that was read keeps its tags as they were."""
-        known = {name: " ".join(values) for name, values in nodes[0].kept.items()} | dict(tags)
+        kept = nodes[0].kept
+        known = {name: values[-1] for name, values in kept.items() if values} | dict(tags)
         result = self.dialect.results.get(known.get("Result", ""), "*")
-        if not nodes[0].kept:
+        if not kept:
             result = pgn.result_of(end.utility()) if end.is_over() else result
             known = pgn.completed({**known, **self.setup_tags(start), **self.own_tags}, result)
         elif result != "*":
             result = known["Result"]
-        return pgn.write(known, variations.words(nodes, self.dialect), result)
+        pairs = ((name, x) for name in known for x in (*kept.get(name, [])[:-1], known[name]))
+        return pgn.write(pairs, variations.words(nodes, self.dialect), result)
 
     def write_played(self, game: Replay, tags: Mapping[str, str], played: Played) -> str:
         known = {**tags, **self.setup_tags(game.states[0]), "Termination": played.termination}
@@ -107,4 +109,4 @@ class PgnFormat(RecordFormat):
             words += [self.conventions.label(state, ply), name] if is_numbered else [name]
             words += notes.get(ply + 1, ())
         tags = pgn.completed({**tags, **self.own_tags}, result)
-        return pgn.write(tags, " ".join(words).split(), result)
+        return pgn.write(tags.items(), " ".join(words).split(), result)

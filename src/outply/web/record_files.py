@@ -92,5 +92,5 @@ def _problems(rows: list[tuple[int, str]], format_name: str) -> Iterator[Entry]:
         remark = "; ".join(map(" ".join, given.items()))
         tags = pgn.completed({"Event": name, "SetUp": "1", "FEN": fen}, "*")
         tags |= {"GameType": "21"} if format_name == "PDN" else {}
-        text = pgn.write(tags, [pgn.comment(remark)] if remark else [], "*")
+        text = pgn.write(tags.items(), [pgn.comment(remark)] if remark else [], "*")
         yield Entry(title=name, text=text, line=line)
