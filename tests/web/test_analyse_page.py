@@ -1,10 +1,11 @@
 """The view Analyse, driven in a browser."""
 
 import io
+import json
 import re
 
 import pytest
-from conftest import oracle
+from conftest import ROOT, oracle
 from paging import (
     IN_BOTH_BROWSERS,
     MARKUP,
@@ -157,6 +158,16 @@ def test_a_bad_game_hides_no_other_and_the_picker_names_what_is_shown(visit):
     expect(part(page, "number")).to_have_value("1101")
     assert downloaded(page, part(page, "download")).decode() == text
     forgive_refusals(page)
+
+
+def test_version_1_of_a_stored_study_opens(visit):
+    page = visit("learn?tab=edit")
+    sample = json.loads((ROOT / "tests" / "samples" / "study-1.json").read_text("utf-8"))
+    page.evaluate("async x => new (await import('/study.js')).Study(x).store()", sample)
+    page.evaluate("location.hash = 'analyse?game=chess&study=sample&n=1&node=2&m=d4'")
+    expect(current(page)).to_have_text("1.d4")
+    text = downloaded(page, part(page, "download"))
+    assert text == b'[White "Ada"]\n[Black "Bo"]\n\n1. e4 $1 ( 1. d4 { Mine. } ) *\n\n1. c4 *\n'
 
 
 def test_each_position_of_a_suite_is_on_offer(visit):

@@ -139,6 +139,24 @@ def test_a_piece_is_dragged_a_pass_is_refused_and_a_player_resigns(visit):
     forgive_refusals(page)
 
 
+def test_a_finger_drags_a_piece_and_not_the_page(visit, browser):
+    if browser.browser_type.name == "firefox":
+        pytest.skip("Playwright cannot send it touches.")
+    page = visit(
+        "play?game=checkers&level=1", **PHONE | {"viewport": {"width": 375, "height": 500}}
+    )
+    box, screen = cell(page, "11").bounding_box(), page.context.new_cdp_session(page)
+    for step in range(7):
+        share = step / 6
+        point = {"x": box["x"] + (0.5 + share) * box["width"]}
+        point["y"] = box["y"] + (0.5 - share) * box["height"]
+        kind = "touchMove" if step else "touchStart"
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    wait_for_link(page, "m=11-15")
+    assert page.evaluate("scrollY") == 0
+
+
 def test_backgammons_plays_use_the_numbers_on_the_board(visit):
     page = visit("play?game=backgammon&m=13&m=8/5 6/5&m=65")
     expect(part(page, "news")).to_contain_text("The engine played 17/20 19/20.")

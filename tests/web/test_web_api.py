@@ -99,6 +99,12 @@ def test_a_wrong_route_or_method(server):
     assert server.send("/api/move") == (405, {"error": "This route takes POST.", "field": None})
 
 
+def test_the_winning_line_of_connect_four_is_marked(server):
+    board = server.ask("position", game="connect4", moves=list("12233434464"))["board"]
+    columns = sorted(cell["label"] for cell in board["cells"] if cell["id"] in board["won"])
+    assert columns == [f"column {number}" for number in (1, 2, 3, 4)]
+
+
 def test_throws_are_not_numbered(server):
     played = server.ask("position", game="backgammon", moves=["31", "8/5 6/5"])["played"]
     assert played[1]["label"] == "1."

@@ -93,7 +93,10 @@ export class Analyse extends Table {
   open(query) {
     const { game, parameters, position, moves, side } = lineFrom(query, this.catalogue.games);
     const bare = { study: new Study(), number: 0, tree: new GameTree({ setting: { game, parameters, position } }), node: 0 };
-    [this.side, this.#at] = [side, bare];
+    [this.side, this.#at, this.#review, this.isActive] = [side, bare, { steps: [] }, false];
+    this.withdraw();
+    for (const each of [this.parts.lines, this.parts.verdict, this.parts.names]) each.replaceChildren();
+    this.#listMoves();
     show(this.parts.kept, false);
     this.chooser.show(this.catalogue.games, this.line);
     this.run("open", "moves", async (signal) => {

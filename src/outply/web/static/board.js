@@ -29,7 +29,7 @@ export class Board {
     const marks = (ids, look) => this.#known(ids).map((cell) => this.#ring(cell, look));
     const dots = this.#known(isActive && drawing.targets.length <= MOST_DOTS ? drawing.targets : []).map((cell) => this.#dot(cell));
     this.buttons = new Map(this.#known(isActive ? [...drawing.starts, ...drawing.targets] : []).map((cell) => [cell, this.#button(cell)]));
-    for (const cell of this.#known(hasPieces ? drawing.starts : [])) this.buttons.get(cell)?.classList.add("movable");
+    for (const cell of this.#known(hasPieces ? drawing.starts : [])) if (isActive) this.dragging.allow(this.buttons.get(cell));
     this.shapes = drawing.shapes.map(({ tag, attributes, text }) => svg(tag, attributes, text));
     element.replaceChildren(
       ...this.shapes,

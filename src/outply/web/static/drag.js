@@ -21,6 +21,12 @@ export class Dragging {
     element.addEventListener("pointercancel", () => this.#drop(null));
   }
 
+  /** A browser may ignore `touch-action` inside an SVG, and would scroll the page. */
+  allow(button) {
+    button.classList.add("movable");
+    button.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
+  }
+
   /** The board may be drawn again while a piece is held. */
   fade() {
     const cell = this.#held?.isLifted && this.#held.cell;

@@ -51,7 +51,7 @@ export class Table extends View {
     this.tell("");
     this.chooser.show(this.catalogue.games, this.line);
     const position = await ask("position", this.shownLine, signal).catch((error) => {
-      if (!signal.aborted && error.field) this.#withdraw();
+      if (!signal.aborted && error.field) this.withdraw();
       if (error.field === "moves") error.message += "\nThe rules or the link have changed: start a new game.";
       throw error;
     });
@@ -104,7 +104,7 @@ export class Table extends View {
   }
 
   /** What was drawn last is not the position that was asked for. */
-  #withdraw() {
+  withdraw() {
     const { board, picture, buttons, news, turn } = this.parts;
     for (const each of [board, picture]) show(each, false);
     for (const each of [buttons, news, turn]) each.replaceChildren();
