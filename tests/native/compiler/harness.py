@@ -55,7 +55,9 @@ def compiled(function, *cases, widths=None):
         image.words_of(Call(arguments), held)
         memory = new_words(len(image.words))
         memory[:] = slots.as_words(image.located(address_of(memory)))
-        status = entry(ctypes.addressof(slots.context()), address_of(memory))
+        context = slots.context()
+        context.stack_bytes, context.fuel = 100 << 20, -1
+        status = entry(ctypes.addressof(context), address_of(memory))
         if status < 0:
             trap = list(unit.traps)[-1 - status]
             if not trap.site or trap.bits == WIDEST:
