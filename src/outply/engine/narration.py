@@ -11,6 +11,7 @@ from outply.core.game import CHANCE, Game, has_secrets
 from outply.core.narrated import narrate
 from outply.errors import RulesError
 
+UNSEEN = "made a move that you cannot see."
 _MOST_COMPARED = 5000
 
 
@@ -49,7 +50,7 @@ def tell(state: Game, move: Any, player: int) -> Told:
     is_noticed = state.turn != CHANCE and _view_after(state, move, player) != hooks.view(
         state, player
     )
-    return Told(f"{mover} made a move that you cannot see." * is_noticed, None)
+    return Told(f"{mover} {UNSEEN}" * is_noticed, None)
 
 
 def _knows_the_secrets(game: type[Game]) -> bool:

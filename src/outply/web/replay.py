@@ -52,9 +52,10 @@ class Node:
         label, story = conventions.label(before, self.choices), self.story
         played = (*self.played, PlayedMove(name=name, label=label, player=before.turn))
         if line.is_playing and any(told := narration.tell(before, move, line.side)):
-            label = "" if has_secrets(before) else label  # It would count the secret moves.
+            label = "" if has_secrets(before) else label  # Nothing may count the secret moves.
             event = Event(**told._asdict(), label=label, player=before.turn)
-            story += (event,) if told.name or story[-1:] != (event,) else ()
+            if not (told.text.endswith(narration.UNSEEN) and story[-1:] == (event,)):
+                story += (event,)
         node = replace(self, state=later, played=played, story=story)
         if before.turn == CHANCE:
             return replace(node, throw=move, throws=self.throws + 1)

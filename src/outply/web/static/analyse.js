@@ -106,10 +106,11 @@ export class Analyse extends Table {
       const at = isStored ? { study, number, tree: await study.treeOf(number, game, signal) } : bare;
       const [node, ply] = [numberIn(query, "node"), numberIn(query, "ply")];
       const isSame = isStored && at.tree.has(node) && `${at.tree.moves(at.tree.lineThrough(node))}` === `${moves}`;
+      const count = at.tree.nodes.length;
       const path = isSame ? [node] : await this.#extend(at.tree, 0, moves, signal);
       signal.throwIfAborted();
       this.#show({ ...at, node: isSame ? node : path[ply] ?? path.at(-1) });
-      if (isStored && !isSame) this.#store();
+      if (isStored && at.tree.nodes.length > count) this.#store();
     });
   }
 
