@@ -73,7 +73,7 @@ def test_a_file_for_anything_else_is_refused_and_left_alone(tmp_path):
     path, state = tmp_path / "proof.jsonl", outply.load("tictactoe")
     outply.solve(state, resume=path)
     text = path.read_text()
-    with pytest.raises(outply.OptionError, match="other rules, parameters"):
+    with pytest.raises(outply.OptionError, match="other rules, position, parameters"):
         outply.solve(state.after(0), resume=path)
     with pytest.raises(outply.UnsuitableGameError, match="resumes only by alphabeta"):
         outply.solve(outply.load("pig"), resume=path)

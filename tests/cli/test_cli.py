@@ -183,12 +183,14 @@ def test_ctrl_c_prints_the_best_answer_so_far(tmp_path, monkeypatch, cached):
         outply.solve(outply.load("connect4", width=8, height=7), nodes=1)
     else:
         monkeypatch.setenv("OUTPLY_CACHE_DIR", str(tmp_path))
-    command = "-m outply solve connect4 --set width=8 --set height=7 --threads 2 --json"
+    # Connect four may have compiled before the first line of progress.
+    game = "connect4 --set width=8 --set height=7" if cached else "chess"
+    command = f"-m outply solve {game} --threads 2 --seconds 60 --json"
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, *command.split()], **pipes) as process:
-        assert ("nodes" if cached else "ConnectFour") in process.stderr.readline()
+        assert ("nodes" if cached else "compiling Chess") in process.stderr.readline()
         process.send_signal(signal.SIGINT)
         answer = json.loads(process.communicate(timeout=30)[0])
     assert process.returncode == 130
-    assert answer["move"] in range(1, 9)
+    assert answer["move"] in (range(1, 9) if cached else outply.load("chess").moves())
     assert not answer["exact"]

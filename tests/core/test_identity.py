@@ -232,7 +232,7 @@ class TestMatches:
         self.play(path := tmp_path / "m.jsonl", at(0))
         assert self.play(path, at(0), games=4) == 2
         for other in (at(-1), lambda state: state.moves()[-1]):
-            with pytest.raises(outply.OptionError, match="other rules, parameters, code"):
+            with pytest.raises(outply.OptionError, match="other rules, position, parameters, code"):
                 self.play(path, other)
 
     def test_a_player_that_uses_dice_an_engine_or_a_cache_resumes(self, tmp_path):
