@@ -22,8 +22,8 @@ def _add_notes(nodes: list[MoveNode], at: int, notes: list[str], dialect: pgn.Di
             forks.append(at)
             at, is_opening = at if is_opening else nodes[at].parent or 0, True
         elif note == ")":
-            loose, at = _joined(before, number), forks.pop()
-            nodes[at].comment = _joined(nodes[at].comment, loose)
+            last, at = nodes[forks[-1] if is_opening else at], forks.pop()
+            last.comment = _joined(last.comment, _joined(before, number))
             is_opening, before, number = False, "", ""
         elif note[0] == "{" or (note[0] == "$" and (is_opening or not note[1:10].isdecimal())):
             text = note[2:-2] if note[0] == "{" else note

@@ -47,6 +47,7 @@ export class Table extends View {
   async load(signal, isActive) {
     this.stop("click");
     this.isActive = false;
+    this.#setWaiting(true);
     this.forgetErrors();
     this.tell("");
     this.chooser.show(this.catalogue.games, this.line);
@@ -110,6 +111,12 @@ export class Table extends View {
     for (const each of [buttons, news, turn]) each.replaceChildren();
   }
 
+  /** The last position stays on show until the next has come, but takes no move. */
+  #setWaiting(isWaiting) {
+    this.root.classList.toggle("waiting", isWaiting);
+    this.parts.typing.querySelector("button").disabled = !this.isActive;
+  }
+
   #draw(position) {
     const { board, picture, buttons, typing } = this.parts;
     this.position = position;
@@ -125,7 +132,7 @@ export class Table extends View {
     buttons.replaceChildren(...names.map((name) => html("button", { value: name, click: () => this.#try(name) }, name)));
     this.#wantsFocus = hadFocus || (this.#wantsFocus && document.activeElement === document.body);
     if (this.#wantsFocus) buttons.firstChild?.focus({ preventScroll: true });
-    typing.querySelector("button").disabled = !this.isActive;
+    this.#setWaiting(false);
     show(typing, position.turn !== null);
     this.#drawAdvice();
   }
