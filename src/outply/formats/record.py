@@ -66,6 +66,11 @@ class MoveNode:
     """Why the move, or one before it, cannot be played."""
 
 
+def single_line(moves: Sequence[str]) -> list[MoveNode]:
+    """A root, and a node for each move."""
+    return [MoveNode(), *(MoveNode(ply, move) for ply, move in enumerate(moves))]
+
+
 def children_of(nodes: Sequence[MoveNode]) -> list[list[int]]:
     children: list[list[int]] = [[] for _ in nodes]
     for place, node in enumerate(nodes):

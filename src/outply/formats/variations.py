@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from outply.formats import pgn
-from outply.formats.record import MoveNode, Record, children_of
+from outply.formats.record import MoveNode, Record, children_of, single_line
 
 
 def read(record: Record, dialect: pgn.Dialect) -> list[MoveNode]:
     """The main line comes first."""
-    nodes = [MoveNode(), *(MoveNode(ply, move) for ply, move in enumerate(record.moves))]
+    nodes = single_line(record.moves)
     for ply, notes in record.notes.items():
         _add_notes(nodes, ply, notes, dialect)
     return nodes

@@ -78,9 +78,7 @@ def _score_position(
     """An unfinished position's score for the player to move."""
     if depth == 1 and work.plain_minimax and not work.has_estimates:
         # The table would cost more than the leaves that it could save.
-        count = nodes.list_moves(work, work.states[ply], ply, free, True)
-        move_ordering.list_all(work, free, count)
-        move_ordering.rank(work, ply, ply, free, free + count, table.NO_MOVE, True)
+        count = _rank_moves(work, ply, free, table.NO_MOVE)
         return _best_move(work, ply, free, count, depth, alpha, beta, principal)[0]
     table.identify(work, ply)
     if not work.plain_minimax and repetition.repeats(work, ply, 0, False):
@@ -94,9 +92,7 @@ def _score_position(
         return known
 
     nodes_before, guesses_before = work.nodes, work.guesses
-    count = nodes.list_moves(work, work.states[ply], ply, free, work.plain_minimax != 0)
-    move_ordering.list_all(work, free, count)
-    move_ordering.rank(work, ply, ply, free, free + count, table.move_of(entry), True)
+    count = _rank_moves(work, ply, free, table.move_of(entry))
     repetition.enter(work, ply, ply)
     best, place = _best_move(work, ply, free, count, depth, alpha, beta, principal)
     repetition.leave(work, ply, ply)
@@ -109,6 +105,14 @@ def _score_position(
         work, ply, kind, facts | (table.GUESSED if work.guesses > guesses_before else 0), best
     )
     return best
+
+
+def _rank_moves(work: Search, ply: int, first: int, table_move: int) -> int:
+    """List the position's moves from this slot on, and rank them. Returns how many there are."""
+    count = nodes.list_moves(work, work.states[ply], ply, first, work.plain_minimax != 0)
+    move_ordering.list_all(work, first, count)
+    move_ordering.rank(work, ply, ply, first, first + count, table_move, True)
+    return count
 
 
 def _best_move(

@@ -4,7 +4,7 @@ from outply import games
 from outply.core import fields, hooks
 from outply.core.game import title_of
 from outply.errors import LoadError, PositionError, excerpt
-from outply.formats.record import MoveNode, main_line
+from outply.formats.record import MoveNode, main_line, single_line
 from outply.interop.records.replay import replay, replay_tree
 from outply.interop.records.saved_games import SavedGame
 from outply.web import record_files
@@ -78,7 +78,7 @@ def _unrecorded(text: str, likeliest: str, replayer: Replayer) -> Opened:
         replayer.end(line)
     except ApiError as refusal:
         raise PositionError(str(refusal)) from None
-    replay_tree(nodes := _single_line(line.moves, {}), replayer.start(line))
+    replay_tree(nodes := single_line(line.moves), replayer.start(line))
     return Opened(line=line, nodes=nodes)
 
 
@@ -101,8 +101,8 @@ def _saved_line(text: str, likeliest: str, replayer: Replayer) -> Line:
     )
 
 
-def _single_line(moves: list[str], comments: dict[int, str]) -> list[MoveNode]:
-    nodes = [MoveNode(), *(MoveNode(ply, move) for ply, move in enumerate(moves))]
+def _commented(moves: list[str], comments: dict[int, str]) -> list[MoveNode]:
+    nodes = single_line(moves)
     for ply, node in enumerate(nodes):
         node.comment = comments.get(ply, "")
     return nodes
@@ -114,7 +114,7 @@ def write(question: Download, replayer: Replayer) -> Written:
     require_open(question)
     replayer.end(question)
     start = replayer.start(question)
-    nodes = question.nodes or _single_line(question.moves, question.comments)
+    nodes = question.nodes or _commented(question.moves, question.comments)
     with blaming("nodes"):
         end = replay_tree(nodes, start)
         if error := main_line(nodes)[-1].error:
