@@ -14,6 +14,8 @@ from outply.runtime import tree_runner
 ROOT = Path(__file__).parent.parent
 PATIENCE_MS = int(os.environ.get("OUTPLY_TEST_PATIENCE_MS", 200_000))
 """A game may have to compile."""
+FIREFOX_ON_ABORT = "The operation was aborted. "
+"""It may log this of a request that a reload cuts short. Chromium tells of any that we let slip."""
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
@@ -161,4 +163,4 @@ def visit(browser, server):
     yield open_page
     for context in contexts:
         context.close()
-    assert not trouble
+    assert not [each for each in trouble if each != FIREFOX_ON_ABORT]

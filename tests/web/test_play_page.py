@@ -263,3 +263,11 @@ def test_a_hand_stays_hidden_whatever_the_page_took_the_game_for(slip, visit, se
         forgive_refusals(page)
     finally:
         server.pawns.write_text(PAWNS)
+
+
+def test_a_request_that_the_browser_aborts_is_no_uncaught_error(visit):
+    page = visit("play?game=tictactoe")
+    expect(part(page, "typing").get_by_role("button")).to_be_enabled()
+    page.evaluate("fetch = () => Promise.reject(new DOMException('Cut short', 'AbortError')); 0")
+    type_move(page, "4")
+    expect(error(page, "moves")).to_contain_text("The server does not answer")

@@ -7,11 +7,12 @@ export class Refusal extends Error {
   }
 }
 
+/** Firefox aborts requests by itself when the page is left, so only a signal tells that we did. */
 async function reaching(work) {
   try {
     return await work();
   } catch (error) {
-    if (error.name === "AbortError" || error instanceof Refusal) throw error;
+    if (error instanceof Refusal) throw error;
     throw new Refusal({ error: "The server does not answer. Is outply serve still running?" });
   }
 }
@@ -28,11 +29,11 @@ export const ask = (route, body, signal) => reaching(async () => (await send(rou
 /** `onNews` gets each line before the last. */
 export async function follow(route, body, signal, onNews) {
   const response = await reaching(() => send(route, body, signal));
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  const [reader, decoder] = [response.body.getReader(), new TextDecoder()];
   for (let rest = "", last = null; ;) {
-    const { value = "", done } = await reaching(() => reader.read());
+    const { value, done } = await reaching(() => reader.read());
     signal.throwIfAborted();
-    const lines = (rest + value).split("\n");
+    const lines = (rest + decoder.decode(value, { stream: true })).split("\n");
     rest = lines.pop();
     for (const line of lines) {
       last = JSON.parse(line);
