@@ -35,9 +35,12 @@ from outply.tablebases import Tables
 if typing.TYPE_CHECKING:
     from outply.analysis import analyze
     from outply.analysis.refutations import why
-    from outply.arena import match
+    from outply.arena import match, tournament
+    from outply.arena.cross_table import CrossTable
     from outply.arena.standings import Standings
     from outply.checking import check
+    from outply.grader import grade
+    from outply.grader.marks import Mark, Marks
     from outply.interop.efg import to_efg
     from outply.interop.tree import Tree
     from outply.learn import train
@@ -49,7 +52,12 @@ _HOMES = {
     "analyze": "analysis",
     "why": "analysis.refutations",
     "match": "arena",
+    "tournament": "arena",
+    "CrossTable": "arena.cross_table",
     "Standings": "arena.standings",
+    "grade": "grader",
+    "Mark": "grader.marks",
+    "Marks": "grader.marks",
     "check": "checking",
     "to_efg": "interop.efg",
     "Tree": "interop.tree",
@@ -69,6 +77,7 @@ __all__ = [
     "CHANCE",
     "BoundedWins",
     "ClusterError",
+    "CrossTable",
     "Engine",
     "Game",
     "History",
@@ -76,6 +85,8 @@ __all__ = [
     "InterpretedWarning",
     "LimitError",
     "LoadError",
+    "Mark",
+    "Marks",
     "Narrated",
     "OptionError",
     "OutplyError",
@@ -98,6 +109,7 @@ __all__ = [
     "count",
     "exercises",
     "explain",
+    "grade",
     "load",
     "match",
     "perft",
@@ -106,6 +118,7 @@ __all__ = [
     "search",
     "solve",
     "to_efg",
+    "tournament",
     "train",
     "why",
 ]

@@ -70,7 +70,7 @@ def test_an_unreadable_answer_is_an_error_and_not_a_mark(answer):
     [
         {},
         {"branching": "2-3", "depth": 3, "root": "min"},
-        {"branching": [3, 2], "strict": True},
+        {"branching": [3, 2], "strict": True, "ties": False},
         {"deep_cuts": True},
     ],
 )

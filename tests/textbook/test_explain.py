@@ -211,8 +211,9 @@ def test_a_saved_trace_opens_whole(source, tmp_path):
 def test_the_sample_of_trace_version_1():
     path = ROOT / "tests" / "samples" / "trace-1.json"
     stored, opened = json.loads(path.read_text()), json.loads(outply.explain(path).json())
-    for name in ("value", "move", "line", "leaves_read", "convention", "nodes"):
+    for name in ("value", "move", "line", "leaves_read", "nodes"):
         assert opened[name] == stored[name]
+    assert opened["convention"].items() >= stored["convention"].items()
     assert [step["value"] for step in opened["steps"]] == [
         step["value"] for step in stored["steps"]
     ]

@@ -1,9 +1,13 @@
 """The worker's side of a match: a pool of players to reuse, and one game's task."""
 
+import collections
 import contextlib
+import dataclasses
 import threading
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
+from outply.arena.agents import Unfit
 from outply.arena.player import Cancelled, Player
 from outply.arena.players import player_for
 from outply.arena.referee import Referee
@@ -11,57 +15,107 @@ from outply.arena.time_control import Control
 from outply.core.game import Game
 from outply.formats.record import Played, Replay
 
+_MOST_IDLE = 24
+
+
+class Pairing(NamedTuple):
+    number: int
+    places: tuple[int, ...]
+    """Of its players, among all of them."""
+    round: int
+    """Its number among these players' own games."""
+    opening: Replay
+
 
 class PlayerPool:
-    def __init__(self, start: Game, specs: tuple[Any, ...], control: Control, seed: int) -> None:
+    def __init__(
+        self, start: Game, specs: list[Any], control: Control, seed: int, names: Iterable[str] = ()
+    ) -> None:
         self._start, self._specs, self.control, self.seed = start, specs, control, seed
-        self._everyone: list[Player] = []
-        self._idle: list[list[Player]] = []
-        self._lock = threading.Lock()
+        self._names = list(names)
+        self.entrants: list[Player] = []
+        """One of each player, once they are prepared."""
+        self._open: set[Player] = set()
+        self._idle: dict[Player, int] = {}
+        """Each with its place. The one that has waited longest comes first."""
+        self._is_warm: set[int] = set()
+        self._lock = threading.RLock()
 
-    def acquire(self) -> list[Player]:
-        with self._lock:
-            if self._idle:
-                return self._idle.pop()
-            pair = [player_for(spec, self._start, self.control) for spec in self._specs]
-            is_first = not self._everyone
-            self._everyone += pair
-            if pair[0].name == pair[1].name:
-                pair[1].name += " (2)"
-            for player in pair if is_first else ():
+    def prepare(self) -> list[tuple[str, str]]:
+        """Agents that cannot play are left out. Returns the name and the problem of each."""
+        unfit, specs, self._specs, uses = [], self._specs, [], collections.Counter[str]()
+        for spec in specs:
+            self._open.add(player := player_for(spec, self._start, self.control))
+            uses[name := player.name] += 1
+            player.name += f" ({uses[name]})" * (uses[name] > 1)
+            try:
                 player.prepare()
-            return pair
+            except Unfit as problem:
+                unfit.append((player.name, str(problem)))
+                player.close()
+                continue
+            self._is_warm.add(place := len(self.entrants))
+            self.entrants.append(player)
+            self._specs.append(spec)
+            self._names.append(player.name)
+            self.release([place], [player])
+        return unfit
 
-    def release(self, pair: list[Player]) -> None:
-        self._idle.append(pair)
+    def acquire(self, places: Iterable[int]) -> list[Player]:
+        with self._lock:
+            return list(map(self._take, places))
+
+    def _take(self, place: int) -> Player:
+        for player in (each for each, own in self._idle.items() if own == place):
+            del self._idle[player]
+            return player
+        self._open.add(player := player_for(self._specs[place], self._start, self.control))
+        player.name = self._names[place]
+        if place not in self._is_warm:
+            self._is_warm.add(place)
+            with contextlib.suppress(Unfit):  # It will forfeit.
+                player.prepare()
+        return player
+
+    def release(self, places: Iterable[int], players: list[Player]) -> None:
+        with self._lock:
+            self._idle.update(zip(players, places, strict=True))
+            for player in list(self._idle)[:-_MOST_IDLE]:
+                del self._idle[player]
+                self._close(player)
+
+    def _close(self, player: Player) -> None:
+        self._open.discard(player)
+        with contextlib.suppress(OSError):
+            player.close()
 
     def close(self) -> None:
-        for player in self._everyone:
-            with contextlib.suppress(OSError):
-                player.close()
+        for player in list(self._open):
+            self._close(player)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        first = zip(self._everyone, self._specs, strict=False)
-        specs = tuple(player.portable_spec() or spec for player, spec in first)
-        return PlayerPool, (self._start, specs, self.control, self.seed)
+        pairs = zip(self.entrants, self._specs, strict=True)
+        specs = [player.portable_spec() or spec for player, spec in pairs]
+        return PlayerPool, (self._start, specs, self.control, self.seed, self._names)
 
 
 class GameTask:
     """One game, as a piece of work."""
 
-    def __init__(self, pool: PlayerPool, pairing: tuple[int, Replay]) -> None:
-        self._pool, (self._number, self._opening) = pool, pairing
+    def __init__(self, pool: PlayerPool, pairing: Pairing) -> None:
+        self._pool, self._pairing = pool, pairing
         self._referee: Referee | None = None
         self._is_stopped = False
 
     def run(self) -> Played:
-        pool, pair = self._pool, self._pool.acquire()
-        self._referee = Referee(self._number, pair, self._opening, pool.control, pool.seed)
+        pool, (number, places, own_number, opening) = self._pool, self._pairing
+        players = pool.acquire(places)
+        self._referee = Referee(own_number, players, opening, pool.control, pool.seed)
         if self._is_stopped:
             raise Cancelled
         played = self._referee.run()
-        pool.release(pair)
-        return played
+        pool.release(places, players)
+        return dataclasses.replace(played, number=number)
 
     def stop(self) -> None:
         self._is_stopped = True

@@ -60,6 +60,9 @@ class Player:
     """Whatever else makes it this player, so that a match resumes only with the same."""
     code: Any = None
     """Its function or its program, whose code and files count as well."""
+    is_function = False
+    sees_only_its_view = False
+    """Whether it is given a guess at the state, where information is hidden."""
     expects_adjudication = False
     """Whether it ends a game as people do, and leaves the rest to the adjudicator."""
 

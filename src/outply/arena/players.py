@@ -1,5 +1,6 @@
 """The built-in players of a match, and the text that names each player."""
 
+import contextlib
 import os
 import random
 import re
@@ -7,22 +8,29 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from outply.arena.agents import AgentFile, FileAgent, FunctionAgent
 from outply.arena.gtp_player import GtpPlayer
 from outply.arena.player import Cancelled, Forfeit, Player, Resignation, Turn
 from outply.arena.time_control import Control
 from outply.arena.uci_player import UciPlayer
 from outply.core import fields, hooks
 from outply.core.game import Game
+from outply.core.reachability.sharing import shares_data
 from outply.engine import adjudication
 from outply.engine.engine import Engine
 from outply.engine.options import Options
 from outply.engine.strategy import Strategy
-from outply.errors import OptionError, excerpt, suggestion
+from outply.errors import ClusterError, OptionError, excerpt, suggestion
+from outply.isolation import submissions
+from outply.isolation.process import Failure
 from outply.nn import weight_files
 from outply.runtime import threads
 from outply.runtime.options import Settings, tables_named
 
-_EXAMPLES = "engine, random, level=4, depth=6,weights=FILE, gtp:PROGRAM or uci:PROGRAM,OPTION=VALUE"
+_EXAMPLES = (
+    "engine, random, depth=6,weights=FILE, agent.py, gtp:PROGRAM or uci:PROGRAM,OPTION=VALUE"
+)
+_AGENT_OPTIONS = ("name", "seconds", "memory_mb")
 _TABLE_MB = 32
 _TEXT_OPTIONS = ("name", "weights", "tables", "strategy")
 _NOT_FOR_MATCHES = ("moves", "progress", "clock", "lines", "cluster", "resume")
@@ -81,6 +89,10 @@ class EnginePlayer(Player):
 
 
 class FunctionPlayer(Player):
+    """A function that must stay in this process."""
+
+    is_function = True
+
     def __init__(self, function: Callable[[Game], Any], control: Control) -> None:
         self.name = getattr(function, "__name__", type(function).__name__)
         self.code, self._limits = function, control.limits
@@ -101,7 +113,12 @@ class FunctionPlayer(Player):
 
 
 def player_for(spec: Any, start: Game, control: Control) -> Player:
+    if isinstance(spec, AgentFile):
+        return FileAgent(start, spec, control)
     if callable(spec) and not isinstance(spec, Engine):
+        with contextlib.suppress(Failure, ClusterError):
+            if not shares_data(spec):
+                return FunctionAgent(start, spec, control)
         return FunctionPlayer(spec, control)
     if not isinstance(spec, str | Mapping):
         raise OptionError(
@@ -126,6 +143,29 @@ def player_for(spec: Any, start: Game, control: Control) -> Player:
         )
     player.name = player.name if name is None else str(name)
     return player
+
+
+def expanded(spec: Any, memory_mb: float, may_print: bool) -> list[Any]:
+    """The agents that a file or a folder stands for. Any other player stands for itself."""
+    if isinstance(spec, os.PathLike):
+        kind, options = os.fspath(spec), dict[str, Any]()
+    elif isinstance(spec, str):
+        kind, options = _parse(spec)
+        is_known = re.match(r"(engine|random)$|uci:|gtp:", kind.lower())
+        looks_like_path = re.search(r"\.py(:\w+)?$|[/\\]", kind, re.IGNORECASE)
+        if is_known or not (looks_like_path or os.path.isdir(kind.partition(":")[0])):  # noqa: PTH112
+            return [spec]
+    else:
+        return [spec]
+    if unknown := sorted(options.keys() - set(_AGENT_OPTIONS)):
+        raise OptionError(f"An agent takes {', '.join(_AGENT_OPTIONS)}, and not {unknown[0]!r}.")
+    limits = {"seconds": options.get("seconds"), "memory_mb": options.get("memory_mb", memory_mb)}
+    Settings().updated(limits)  # Refuses a bad limit.
+    path, function = submissions.split_function(kind)
+    found = submissions.found_at(path, function := function or "move")
+    own = options.get("name") if len(found) == 1 else None
+    rest = function, limits["seconds"], limits["memory_mb"], may_print
+    return [AgentFile(own or each.name, each.path, *rest, each.problem) for each in found]
 
 
 def threads_of(spec: Any) -> int:

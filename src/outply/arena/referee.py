@@ -9,10 +9,9 @@ from typing import Any
 
 from outply import games
 from outply.arena.player import CLOCK_GRACE_SECONDS, Cancelled, Forfeit, Player, Resignation, Turn
-from outply.arena.players import FunctionPlayer
 from outply.arena.time_control import Control
 from outply.core import fields, hooks
-from outply.core.game import CHANCE, Game
+from outply.core.game import CHANCE, Game, has_secrets
 from outply.engine import adjudication
 from outply.errors import OutplyError
 from outply.formats.record import RESIGNED, Outcome, Played, Replay
@@ -61,7 +60,7 @@ class Referee:
             for name in [*names[self._opening_plies :], *[None] * outcome.is_forfeit]:
                 state = self._state
                 move = name and hooks.parse_move(state, name)
-                if state.turn != CHANCE and isinstance(self._seats[state.turn], FunctionPlayer):
+                if state.turn != CHANCE and self._seats[state.turn].is_function:
                     chosen = self._choice_of(state)
                     if (chosen in state.moves()) if name is None else chosen != move:
                         return False
@@ -118,7 +117,12 @@ class Referee:
         self._to_blame = side
         clocks = (self._clocks[0], self._clocks[1]) if self._clocks else None
         seed, patience = self._chooser.getrandbits(32), self._control.patience
-        turn = Turn(self._state, self._first, self._moves, clocks, seed, patience, self._cancelled)
+        state = self._state
+        if self._seats[side].sees_only_its_view and has_secrets(state):
+            from outply.algorithms.ismcts.driver import guess
+
+            state = guess(state, seed)
+        turn = Turn(state, self._first, self._moves, clocks, seed, patience, self._cancelled)
         started = time.perf_counter()
         move = self._seats[side].choose(turn)
         if self._cancelled.is_set():

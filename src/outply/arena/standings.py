@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from outply.formats.record import Outcome
 
-_Z_95 = statistics.NormalDist().inv_cdf(0.975)
+Z_95 = statistics.NormalDist().inv_cdf(0.975)
 _VERDICTS = {None: "undecided", True: "the greater Elo", False: "the lesser Elo"}
 _RISK = 0.05
 LLR_BOUND = math.log((1 - _RISK) / _RISK)
@@ -143,7 +143,7 @@ class Tally:
         share = 0.5 + games.mean(largest) / usual / 2
         spread = pairs.spread(largest) / (2 * usual) ** 2 + _PRIOR_VARIANCE * (largest / usual) ** 2
         variance = spread / max(pairs.count, 1)
-        error = _Z_95 * math.sqrt(variance / max(pairs.count, 0.5))
+        error = Z_95 * math.sqrt(variance / max(pairs.count, 0.5))
         llr = None
         if self._sprt is not None:
             lesser, greater = map(expected_score, self._sprt)
@@ -174,7 +174,7 @@ class Tally:
         mean = self._games.mean(largest)
         if pairs.count < 2:
             return mean, (-math.inf, math.inf)
-        margin = _Z_95 * math.sqrt(pairs.spread(largest) / (pairs.count - 1) / pairs.count)
+        margin = Z_95 * math.sqrt(pairs.spread(largest) / (pairs.count - 1) / pairs.count)
         return mean, (mean - margin, mean + margin)
 
 

@@ -8,7 +8,9 @@ import typer
 import outply
 from outply.cli.console import say
 
-_TOPICS = "solving playing serving inspecting explaining rollouts matches analysing training"
+_TOPICS = (
+    "solving playing serving inspecting explaining grading rollouts matches analysing training"
+)
 
 
 def application(command: str = "") -> typer.Typer:

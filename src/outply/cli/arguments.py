@@ -63,11 +63,11 @@ GamesSeed = Annotated[int, typer.Option(help="The same seed gives the same games
 
 
 def output(text: str, metavar: str = "FILE", *, resumes: bool = False) -> Any:
-    check = None if resumes else _require_replaceable
+    check = None if resumes else require_replaceable
     return typer.Option("--output", "-o", metavar=metavar, help=text, callback=check)
 
 
-def _require_replaceable(given: Any) -> Any:
+def require_replaceable(given: Any) -> Any:
     """One slip of the hand must not cost hours of games or training."""
     for name in given if isinstance(given, list | tuple) else [given] if given else []:
         with contextlib.suppress(OSError):

@@ -23,6 +23,7 @@ from outply.engine import descriptions, loading
 from outply.engine.options import Options
 from outply.errors import OptionError, suggestion
 from outply.textbook import cost, storage, teaching, trace
+from outply.textbook.convention import ConventionOptions
 from outply.textbook.simulations import record_of
 
 app = typer.Typer()
@@ -40,10 +41,13 @@ Branching = Annotated[
     str | None, typer.Option(help="For a row of leaves: 3, or one for each level, as 3,2,2.")
 ]
 Algorithm = Annotated[
-    str | None, typer.Option(help="alphabeta, minimax, expectiminimax, mcts or cfr.")
+    str | None, typer.Option(help="alphabeta, minimax, expectiminimax, expectimax, mcts or cfr.")
 ]
 Strict = Annotated[bool, typer.Option("--strict", help="Equality does not cut.")]
 FailHard = Annotated[bool, typer.Option("--fail-hard", help="Keep values inside the window.")]
+CutBeforeNarrowing = Annotated[
+    bool, typer.Option("--cut-before-narrowing", help="A cut leaves the window as it was.")
+]
 RightToLeft = Annotated[bool, typer.Option("--right-to-left", help="Visit the last child first.")]
 Order = Annotated[str | None, typer.Option(help="Sort the children: best, worst or given.")]
 Negamax = Annotated[bool, typer.Option("--negamax", help="Show values for the player to move.")]
@@ -56,10 +60,14 @@ def explain(
     algorithm: Algorithm = None,
     strict: Strict = False,
     fail_hard: FailHard = False,
+    cut_before_narrowing: CutBeforeNarrowing = False,
     right_to_left: RightToLeft = False,
     root: Root = None,
     order: Order = None,
     negamax: Negamax = False,
+    deepen: Annotated[
+        bool, typer.Option("--deepen", help="Search to each depth in turn, the best line first.")
+    ] = False,
     branching: Branching = None,
     position: a.Position = None,
     moves: a.Moves = None,
@@ -69,10 +77,11 @@ def explain(
     exploration: Annotated[float | None, typer.Option(help="For mcts: UCB's constant.")] = None,
     seed: Annotated[int | None, typer.Option(help="For mcts: other playouts.")] = None,
     output: Annotated[
-        list[Path] | None, a.output("Write .html, .svg, .dot, .json or .txt. May be repeated.")
+        list[Path] | None,
+        a.output("Write .html, .svg, .tex, .tikz, .dot, .json or .txt. May be repeated."),
     ] = None,
     form: Annotated[
-        str, typer.Option("--format", help="Print text, html, svg, dot or json.")
+        str, typer.Option("--format", help="Print text, html, svg, tex, tikz, dot or json.")
     ] = "text",
     full: Annotated[
         bool, typer.Option("--full", help="Fold nothing, and list every step.")
@@ -83,7 +92,7 @@ def explain(
     """Show every step of a search, on a tree or a game."""
     form = "json" if as_json else form.strip().lower()
     if form not in trace.FORMATS.values():
-        raise OptionError(f"--format takes text, html, svg, dot or json, not {form!r}.")
+        raise OptionError(f"--format takes text, html, svg, tex, tikz, dot or json, not {form!r}.")
     forms = {path: trace.format_of(path) for path in output or ()}
     for path, word in itertools.product(forms, source or ()):
         if os.path.exists(word) and path.exists() and path.samefile(word):  # noqa: PTH110
@@ -192,9 +201,12 @@ def count(
 def exercises(
     context: typer.Context,
     output: Annotated[
-        Path | None, a.output("Write a sheet, its key and a page for each tree.", "FOLDER")
+        Path | None, a.output("Write a sheet and its key, as HTML and LaTeX.", "FOLDER")
     ] = None,
-    number: Annotated[int, typer.Option("--count", help="How many trees.")] = 10,
+    number: Annotated[int, typer.Option("--count", help="How many trees, for each student.")] = 10,
+    students: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Names, each of which gets its own trees.")
+    ] = None,
     branching: Annotated[
         str, typer.Option(help="3; a range, 2-3; or one for each level, 3,2,2.")
     ] = "2",
@@ -204,10 +216,18 @@ def exercises(
     deep_cuts: Annotated[
         bool, typer.Option("--deep-cuts", help="Every tree has a deep cut.")
     ] = False,
+    leaves: Annotated[str | None, typer.Option(help="The range of their values, as -9..9.")] = None,
+    ties: Annotated[
+        bool | None, typer.Option(help="Equality decides a cut; by default, with --strict.")
+    ] = None,
+    even: Annotated[
+        bool | None, typer.Option(help="All take the same work; by default, with --students.")
+    ] = None,
     seed: Annotated[int | None, typer.Option(help="The same seed gives the same trees.")] = None,
     algorithm: Algorithm = None,
     strict: Strict = False,
     fail_hard: FailHard = False,
+    cut_before_narrowing: CutBeforeNarrowing = False,
     right_to_left: RightToLeft = False,
     root: Root = None,
     order: Order = None,
@@ -215,21 +235,27 @@ def exercises(
     as_json: a.Json = False,
 ) -> None:
     """Make trees that are sure to contain cuts, with a key."""
-    with Progress("making the exercises"):
-        shape: dict[str, Any] = {"branching": branching, "depth": depth, "deep_cuts": deep_cuts}
-        made = outply.exercises(number, seed=seed, root=root, **shape, **_convention(context))
+    with Progress("making the exercises") as progress:
+        names = "branching", "depth", "deep_cuts", "leaves", "ties", "even", "students", "root"
+        options = {name: context.params[name] for name in names} | _convention(context)
+        made = outply.exercises(number, seed=seed, progress=progress.show, **options)
         if output is not None:
+            progress.show("drawing them")
             made.save(output)
     if as_json:
         listed = [
             {"tree": tree, "value": each.value, "leaves_pruned": each.leaves_pruned}
             for tree, each in zip(made.trees, made, strict=True)
         ]
+        for entry, student in zip(listed, made.students, strict=False):
+            entry["student"] = student
         say(files.to_json({"seed": made.seed, "exercises": listed}))
     elif output is None:
-        say("\n".join(map(str, made.trees)))
+        owners = [f"  # {student}" for student in made.students] or [""] * len(made)
+        say("\n".join(f"{tree}{owner}" for tree, owner in zip(made.trees, owners, strict=True)))
+    rest = "answers.csv" if students else "a page for each tree"
     next_step = (
-        f"Wrote sheet.html, key.html and a page for each tree in {output}"
+        f"Wrote the sheet and the key, as .html and .tex, and {rest} in {output}"
         if output
         else "Add -o FOLDER for a sheet and its key"
     )
@@ -237,7 +263,7 @@ def exercises(
 
 
 def _convention(context: typer.Context) -> dict[str, Any]:
-    names = ("algorithm", "strict", "fail_hard", "right_to_left", "order", "negamax")
+    names = ConventionOptions.__annotations__
     return {name: context.params[name] for name in names if context.params.get(name)}
 
 

@@ -1,14 +1,16 @@
-"""The `match`, `uci` and `gtp` commands."""
+"""The `match`, `tournament`, `uci` and `gtp` commands."""
 
 import dataclasses
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import outply
+from outply.arena import AGENT_MEMORY_MB
 from outply.cli import arguments as a
 from outply.cli.console import INTERRUPTED, Progress, complain, say
 from outply.core import fields
@@ -16,52 +18,57 @@ from outply.core.files import to_json
 from outply.errors import OptionError, excerpt
 
 app = typer.Typer()
-_Player = Annotated[
-    str,
-    typer.Argument(
-        metavar="PLAYER",
-        help="engine, random, level=4, depth=6,weights=FILE or uci:PROGRAM,OPTION=VALUE.",
-    ),
+_PLAYERS = "engine, random, level=4, depth=6,weights=FILE, agent.py or uci:PROGRAM,OPTION=VALUE."
+_Player = Annotated[str, typer.Argument(metavar="PLAYER", help=_PLAYERS)]
+_Seconds = Annotated[
+    float | None, typer.Option(help="For each move; with no other limit 0.1, and 1 for an agent.")
 ]
+_Clock = Annotated[
+    str | None, typer.Option(metavar="[MOVES/]SECONDS[+INCREMENT]", help="Such as 10+0.1 or 40/60.")
+]
+_Openings = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A position on each line, or PGN.")
+]
+_RandomPlies = Annotated[int | None, typer.Option(help="Start with this many random moves.")]
+_Record = Annotated[
+    Path | None,
+    a.output("Keep the games, as .pgn, .pdn, .sgf or JSON lines, and resume.", resumes=True),
+]
+_MaxPlies = Annotated[
+    int | None, typer.Option(help="A game this long is drawn; by default, one that circles.")
+]
+_Patience = Annotated[float, typer.Option(help="Seconds for an answer that has no time limit.")]
+_Memory = Annotated[float, typer.Option(help="An agent that takes more MiB forfeits.")]
+_AllowPrinting = Annotated[
+    bool, typer.Option("--allow-printing", help="An agent that prints does not forfeit.")
+]
+_OF_THE_COMMAND = ("game", "one", "other", "players", "position", "moves", "parameters", "as_json")
 
 
 @app.command()
 def match(
+    context: typer.Context,
     game: a.GameName,
     one: _Player,
     other: _Player,
     games: Annotated[
         int, typer.Option(help="How many, at most. Each opening is played twice.")
     ] = 100,
-    seconds: Annotated[
-        float | None, typer.Option(help="For each move; 0.1 with no other limit.")
-    ] = None,
+    seconds: _Seconds = None,
     depth: a.Depth = None,
     nodes: a.Nodes = None,
-    clock: Annotated[
-        str | None,
-        typer.Option(metavar="[MOVES/]SECONDS[+INCREMENT]", help="Such as 10+0.1 or 40/60."),
-    ] = None,
-    openings: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A position on each line, or PGN.")
-    ] = None,
-    random_plies: Annotated[
-        int | None, typer.Option(help="Start with this many random moves.")
-    ] = None,
+    clock: _Clock = None,
+    openings: _Openings = None,
+    random_plies: _RandomPlies = None,
     sprt: Annotated[
         str | None,
         typer.Option(metavar="LESSER,GREATER", help="Stop once one Elo is shown, as in 0,20."),
     ] = None,
-    output: Annotated[
-        Path | None,
-        a.output("Keep the games, as .pgn, .pdn, .sgf or JSON lines, and resume.", resumes=True),
-    ] = None,
-    max_plies: Annotated[
-        int | None, typer.Option(help="A game this long is drawn; by default, one that circles.")
-    ] = None,
-    patience: Annotated[
-        float, typer.Option(help="Seconds for an answer that has no time limit.")
-    ] = 60,
+    output: _Record = None,
+    max_plies: _MaxPlies = None,
+    patience: _Patience = 60,
+    memory_mb: _Memory = AGENT_MEMORY_MB,
+    allow_printing: _AllowPrinting = False,
     threads: a.GamesAtOnce = None,
     cluster: a.Cluster = None,
     seed: a.GamesSeed = 0,
@@ -71,53 +78,96 @@ def match(
     as_json: a.Json = False,
 ) -> None:
     """Play two players against each other, and rate them."""
-    state = a.load_state(game, position, moves, parameters)
-    latest, is_complete = None, False
+    given = context.params | {"sprt": None if sprt is None else fields.read_value(sprt)}
+    latest, is_complete = _play(
+        outply.match,
+        [one, other],
+        given,
+        lambda x: f"{x.games} of {games} games. {x if x.games else ''}",
+    )
+    if latest is not None:
+        facts = {**dataclasses.asdict(latest), "complete": is_complete}
+        say(to_json(facts) if as_json else str(latest))
+    raise typer.Exit(0 if is_complete else INTERRUPTED)
+
+
+@app.command()
+def tournament(
+    context: typer.Context,
+    game: a.GameName,
+    players: Annotated[
+        list[str], typer.Argument(metavar="PLAYER...", help=f"A folder of agents, {_PLAYERS}")
+    ],
+    games: Annotated[int, typer.Option(help="For each pair. Each opening is played twice.")] = 2,
+    seconds: _Seconds = None,
+    depth: a.Depth = None,
+    nodes: a.Nodes = None,
+    clock: _Clock = None,
+    openings: _Openings = None,
+    random_plies: _RandomPlies = None,
+    output: _Record = None,
+    table: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE",
+            help="Write the table to .csv, .json or .txt. May be repeated.",
+            callback=a.require_replaceable,
+        ),
+    ] = None,
+    max_plies: _MaxPlies = None,
+    patience: _Patience = 60,
+    memory_mb: _Memory = AGENT_MEMORY_MB,
+    allow_printing: _AllowPrinting = False,
+    threads: a.GamesAtOnce = None,
+    cluster: a.Cluster = None,
+    seed: a.GamesSeed = 0,
+    position: a.Position = None,
+    moves: a.Moves = None,
+    parameters: a.Parameters = None,
+    as_json: a.Json = False,
+) -> None:
+    """Play a round robin, and rate every player. Agents are not sandboxed."""
+    from outply.arena.cross_table import method_for
+
+    for path in table or ():
+        method_for(path)
+        if output is not None and path.resolve() == output.resolve():
+            raise OptionError(f"{path} is to hold the games. Give --table another name.")
+    given = {name: value for name, value in context.params.items() if name != "table"}
+    latest, is_complete = _play(
+        outply.tournament, players, given, lambda x: f"{x.games:,} of {x.planned:,} games"
+    )
+    if latest is not None:
+        say(latest.json() if as_json else str(latest))
+    for path in table or () if is_complete else ():
+        latest.save(path)
+        complain(f"Wrote {path}")
+    raise typer.Exit(0 if is_complete else INTERRUPTED)
+
+
+def _play(
+    contest: Callable[..., Any],
+    players: list[str],
+    given: dict[str, Any],
+    told: Callable[[Any], str],
+) -> tuple[Any, bool]:
+    """The latest standings, and whether they are the last."""
+    state = a.load_state(*(given[name] for name in ("game", "position", "moves", "parameters")))
+    options = {name: value for name, value in given.items() if name not in _OF_THE_COMMAND}
+    options["clock"] = None if given["clock"] is None else _clock(given["clock"])
+    latest = None
     with Progress("getting the players ready") as progress:
 
-        def show(standings: outply.Standings) -> None:
+        def show(standings: Any) -> None:
             nonlocal latest
-            latest = standings
-            progress.show(
-                f"{standings.games} of {games} games. {standings if standings.games else ''}"
-            )
+            progress.show(told(latest := standings))
 
         try:
-            outply.match(
-                state,
-                one,
-                other,
-                games=games,
-                seconds=seconds,
-                depth=depth,
-                nodes=nodes,
-                clock=None if clock is None else _clock(clock),
-                openings=openings,
-                random_plies=random_plies,
-                sprt=None if sprt is None else fields.read_value(sprt),
-                output=output,
-                max_plies=max_plies,
-                patience=patience,
-                threads=threads,
-                cluster=cluster,
-                seed=seed,
-                progress=show,
-            )
-            is_complete = True
+            return contest(state, *players, progress=show, **options), True
         except KeyboardInterrupt:
-            advice = (
-                "The same command carries on."
-                if output
-                else "With --output, a match can be resumed."
-            )
-            complain(f"Stopped. {advice}")
-    if latest is not None:
-        say(
-            to_json({**dataclasses.asdict(latest), "complete": is_complete})
-            if as_json
-            else str(latest)
-        )
-    raise typer.Exit(0 if is_complete else INTERRUPTED)
+            resuming = "The same command carries on." if given["output"] else ""
+            complain(f"Stopped. {resuming or 'With --output, it can be resumed.'}")
+            return latest, False
 
 
 def _clock(text: str) -> tuple[float, float, int | None]:

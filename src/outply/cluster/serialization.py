@@ -1,5 +1,6 @@
 """Serialization of values for a worker that does not share this disk, with their games' files."""
 
+import contextlib
 import hashlib
 import io
 import os
@@ -7,6 +8,8 @@ import pickle
 import sys
 import sysconfig
 import tempfile
+import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,6 +23,7 @@ from outply.native import cache
 from outply.nn import storage
 
 _INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+_registering = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,11 @@ class Folder:
     """A game's file, which comes first, and those that it imported."""
 
     texts: dict[str, bytes]
+
+    @staticmethod
+    def of(texts: dict[Path, bytes]) -> "Folder":
+        top = os.path.commonpath([path.parent for path in texts])
+        return Folder({path.relative_to(top).as_posix(): text for path, text in texts.items()})
 
     def unpack(self) -> Path:
         """Always to one place, since the compile cache knows code by its path too."""
@@ -62,26 +71,34 @@ class Bundle:
 
 def pack(value: Any, known: Bundle | None = None) -> Bundle:
     """The files that went with `known` are left out."""
-    data = io.BytesIO()
-    try:
-        (pickler := _Pickler(data)).dump(value)
-        if pickler.local_modules:
-            data = io.BytesIO()
-            _dump_by_value(pickler.local_modules, _Pickler(data), value)
-    except (pickle.PicklingError, TypeError, AttributeError) as error:
-        raise ClusterError(f"This cannot be sent to a worker: {error}.") from None
+    data, pickler = _dumped(value, _Pickler)
     new = pickler.paths.keys() - (known.folders.keys() if known else set())
-    return Bundle({path: _folder_of(pickler.paths[path]) for path in new}, data.getvalue())
+    return Bundle({path: _folder_of(pickler.paths[path]) for path in new}, data)
 
 
-def _dump_by_value(modules: set[Any], pickler: "_Pickler", value: Any) -> None:
+def dumps(value: Any, game: type[Game] | None = None) -> bytes:
+    """For a process on this disk. It knows the class `game` already, which is left out."""
+    known = game and sources.class_reference(game)
+    return _dumped(value, lambda file: _LocalPickler(file, known))[0]
+
+
+def _dumped(
+    value: Any, pickler_for: Callable[[io.BytesIO], "_Pickler"]
+) -> tuple[bytes, "_Pickler"]:
+    """The user's own modules go by value, so that nobody imports them and runs them again."""
     try:
-        for module in modules:
-            cloudpickle.register_pickle_by_value(module)
-        pickler.dump(value)
-    finally:
-        for module in modules:
-            cloudpickle.unregister_pickle_by_value(module)
+        with _registering, contextlib.ExitStack() as ending:
+            (pickler := pickler_for(data := io.BytesIO())).dump(value)
+            known: set[Any] = set()
+            while unknown := pickler.local_modules - known:
+                for module in unknown:
+                    cloudpickle.register_pickle_by_value(module)
+                    ending.callback(cloudpickle.unregister_pickle_by_value, module)
+                known |= unknown
+                (pickler := pickler_for(data := io.BytesIO())).dump(value)
+    except (pickle.PicklingError, TypeError, AttributeError, ValueError) as error:
+        raise ClusterError(f"This cannot be sent to a worker: {error}.") from None
+    return data.getvalue(), pickler
 
 
 def _folder_of(game: type[Game]) -> Folder:
@@ -91,8 +108,7 @@ def _folder_of(game: type[Game]) -> Folder:
         if sources.texts_of(owner):
             path = storage.path_beside(owner, name).resolve()
             texts[path] = files.read_bytes(path, storage.MAX_BYTES)
-    top = os.path.commonpath([path.parent for path in texts])
-    return Folder({path.relative_to(top).as_posix(): text for path, text in texts.items()})
+    return Folder.of(texts)
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -108,6 +124,19 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         elif callable(value) and _is_local(module := sys.modules.get(_module_of(value))):
             self.local_modules.add(module)
         return tuple(value) if isinstance(value, sources.ClassInFile) else None
+
+
+class _LocalPickler(_Pickler):
+    def __init__(self, file: io.BytesIO, known: Any) -> None:
+        super().__init__(file)
+        self._known = known
+
+    def persistent_id(self, value: Any) -> Any:
+        if isinstance(value, type | sources.ClassInFile) and value == self._known:
+            return "the game"
+        if callable(value):
+            super().persistent_id(value)
+        return None
 
 
 def _module_of(value: Any) -> str:

@@ -125,13 +125,13 @@ def _stamp(path: str) -> tuple[int, ...] | None:
     return status and (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
-def import_file(path: Path) -> ModuleType:
-    """The module in a user's file. It runs again only if it or a file that it read has changed."""
+def import_file(path: Path, *, afresh: bool = False) -> ModuleType:
+    """The module in a user's file. It runs again if it or a file that it read has changed."""
     path = path.resolve()
     name = "_outply_game_" + "".join(c if c.isalnum() else "_" for c in path.stem)
     with _lock:
         record = _imports.get(path)
-        if record is None or not record.is_current():
+        if record is None or afresh or not record.is_current():
             record = _Import()
         finder = _NeighbourFinder(path.parent, record)
         _replace_finder(finder)
@@ -205,6 +205,12 @@ def texts_of(game: type) -> dict[Path, bytes]:
     """The user's file that a class came from, if any, and then those that it imported."""
     path = _file_of(game)
     return {path: b"", **_imports[path].texts} if path else {}
+
+
+def files_read_by(path: Path) -> list[Path]:
+    """By the last import of a user's file: itself, those that it imported, and any data."""
+    record = _imports[path.resolve()]
+    return [*record.texts, *(Path(name) for name, stamp in record.data_files.items() if stamp)]
 
 
 def is_loaded(module: object) -> bool:

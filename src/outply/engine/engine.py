@@ -129,6 +129,8 @@ def _job_class() -> "type[SearchJob]":
 
 def _updated(settings: Settings, options: Options) -> Settings:
     settings = settings.updated(options) if options else settings
+    if options.get("algorithm") == "expectimax":
+        return settings.updated({"algorithm": "expectiminimax"})
     if "algorithm" in options:
         require_known(settings.algorithm)
     return settings

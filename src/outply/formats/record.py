@@ -99,6 +99,7 @@ class Replay:
 class Outcome(NamedTuple):
     utility: float
     termination: str
+    reason: str = ""
 
     @property
     def is_forfeit(self) -> bool:
@@ -126,7 +127,7 @@ class Played:
 
     @property
     def outcome(self) -> Outcome:
-        return Outcome(self.utility, self.termination)
+        return Outcome(self.utility, self.termination, self.reason)
 
     @property
     def is_resigned(self) -> bool:

@@ -33,6 +33,8 @@ class Tree(Game):
         if written not in (None, self.due, CHANCE):
             raise OptionError(f"The tree says that its root is not {self.player_names[self.due]}.")
         self.turn = self.vertex.turn(self.due)
+        if self.graph.has_estimates and type(self) is Tree:
+            self.__class__ = EstimatedTree
 
     @property
     def _has_chance(self) -> bool:
@@ -95,3 +97,10 @@ class Tree(Game):
 
     def __repr__(self) -> str:
         return f"<Tree of {len(self.graph.vertices):,} nodes, at {self}>"
+
+
+class EstimatedTree(Tree):
+    """Only a tree that has estimates may define `evaluate`, since that decides the algorithm."""
+
+    def evaluate(self) -> float:
+        return self.vertex.value or 0

@@ -30,9 +30,11 @@ def max_value(
     observer.enter(node, value, alpha, beta)
     for child in rules.in_order(node.children):
         value = max(value, alphabeta(child, alpha, beta, rules, observer))
-        alpha = max(alpha, value)
+        is_cut = rules.cuts(value, beta)  # value >= beta: MIN will not let play come here.
+        if not (is_cut and rules.cut_before_narrowing):
+            alpha = max(alpha, value)
         observer.update(value, alpha, beta)
-        if rules.cuts(value, beta):  # value >= beta: MIN will not let play come here.
+        if is_cut:
             return observer.cut(beta if rules.fail_hard else value)
     return observer.leave(value)
 
@@ -44,8 +46,10 @@ def min_value(
     observer.enter(node, value, alpha, beta)
     for child in rules.in_order(node.children):
         value = min(value, alphabeta(child, alpha, beta, rules, observer))
-        beta = min(beta, value)
+        is_cut = rules.cuts(alpha, value)  # value <= alpha: MAX will not let play come here.
+        if not (is_cut and rules.cut_before_narrowing):
+            beta = min(beta, value)
         observer.update(value, alpha, beta)
-        if rules.cuts(alpha, value):  # value <= alpha: MAX will not let play come here.
+        if is_cut:
             return observer.cut(alpha if rules.fail_hard else value)
     return observer.leave(value)

@@ -15,12 +15,17 @@ from outply.textbook.record import Record
 from outply.textbook.recorder import Step
 
 MAX_NODES = 400
-_WINDOW_STYLES = {
-    "left": "",
-    "uncut": "not narrowing the window at a cut",
-    "entered": "each window as it was handed down",
-}
-_CHANGES = ["strict", "algorithm", "fail_hard", "right_to_left", "negamax", "root"]
+_WINDOW_STYLES = {"left": "", "entered": "each window as it was handed down"}
+_OF_PRUNING = {"strict", "fail_hard", "cut_before_narrowing"}
+_CHANGES = [
+    "cut_before_narrowing",
+    "strict",
+    "algorithm",
+    "fail_hard",
+    "right_to_left",
+    "negamax",
+    "root",
+]
 _SWITCHES = set(_CHANGES) - {"algorithm", "root"}
 
 
@@ -46,7 +51,6 @@ def require_suitable(record: Record) -> None:
 
 def checks(record: Record, window_style: str = "left") -> Iterator[Check]:
     entered: dict[int, Step] = {}
-    before_update: dict[int, Step] = {}
     latest: dict[int, Step] = {}
     for step in record.steps:
         node = record.nodes[step.node]
@@ -54,12 +58,9 @@ def checks(record: Record, window_style: str = "left") -> Iterator[Check]:
             yield Check("pruned", node.id, False, why=_why_read(record, node, latest))
         elif step.kind == "enter":
             entered[node.id] = step
-        elif step.kind == "update":
-            before_update[node.id] = latest[node.id]
-        else:
+        elif step.kind != "update":
             yield from _pruned_checks(record, step)
-            uncut = before_update[node.id] if step.cut else step
-            shown = {"left": step, "uncut": uncut, "entered": entered[node.id]}[window_style]
+            shown = step if window_style == "left" else entered[node.id]
             yield from _node_checks(record, step, shown, entered[node.id])
         latest[node.id] = step
 
@@ -72,12 +73,15 @@ def _why_read(record: Record, leaf: Node, latest: dict[int, Step]) -> str:
     parent = record.nodes[leaf.parent_id]
     start = f"{_leaf_title(leaf)} under {parent.name} is read, not pruned"
     step = latest[parent.id]
-    if not record.rules.prunes:
+    if not record.rules.prunes():
         return f"{start}: minimax reads every leaf."
     if step.kind == "enter":
         alone = f"{parent.name} cannot cut before it has seen one child"
         return f"{start}: no node above has made a cut, and {alone}."
-    needs = "α > β" if record.rules.strict else "α ≥ β"
+    low, high = "α", "β"
+    if record.rules.cut_before_narrowing:
+        low, high = ("its value", "β") if record.words.maximises(parent) else ("α", "its value")
+    needs = f"{low} {'>' if record.rules.strict else '≥'} {high}"
     return (
         f"{start}: by then the window of {parent.name} is {record.window_label(step)}, "
         f"and a cut needs {needs}."
@@ -112,7 +116,7 @@ def _node_checks(record: Record, step: Step, shown: Step, entered: Step) -> Iter
         why = (
             f"The window of {node.name} ends as {record.window_label(step)}: it is handed "
             f"{record.window_label(entered)}, and {node.player} {own} whenever a child ({gave}) "
-            "beats it."
+            f"beats it{', unless that makes a cut' * record.rules.cut_before_narrowing}."
         )
         yield Check("window", node.id, words.seen_window(node, shown.alpha, shown.beta), why=why)
 
@@ -127,12 +131,12 @@ def other_conventions(record: Record) -> Iterator[tuple[str, list[Check]]]:
     for changed in itertools.chain.from_iterable(subsets):
         options: dict[str, Any] = {x: not getattr(record.rules, x) for x in _SWITCHES & {*changed}}
         if "algorithm" in changed:
-            options["algorithm"] = "minimax" if record.rules.prunes else "alphabeta"
+            options["algorithm"] = "minimax" if record.rules.prunes() else "alphabeta"
         rules = record.rules.updated(options)
-        if not rules.prunes and {"strict", "fail_hard"} & set(changed):
+        if not rules.prunes() and _OF_PRUNING & set(changed):
             continue
         other = Record(flipped if "root" in changed else record.subject, rules)
-        for style, words in _WINDOW_STYLES.items() if rules.prunes else [("left", "")]:
+        for style, words in _WINDOW_STYLES.items() if rules.prunes() else [("left", "")]:
             if changed or words:
                 name = other.heading + (f", {words}" if words else "")
                 yield name[0].lower() + name[1:], list(map(_without_slack, checks(other, style)))

@@ -19,9 +19,11 @@ class ConventionOptions(TypedDict, total=False):
     algorithm: str
     strict: bool
     fail_hard: bool
+    cut_before_narrowing: bool
     right_to_left: bool
     order: str
     negamax: bool
+    deepen: bool
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,10 @@ class Convention:
     order: str = "given"
     negamax: bool = False
     """Pictures and reasons give each value for the player to move."""
+    cut_before_narrowing: bool = False
+    """A node that cuts leaves its window as it was, as in aima-python."""
+    deepen: bool = False
+    """Iterative deepening: each depth tries the best line of the one before it first."""
 
     def updated(self, options: Mapping[str, Any]) -> "Convention":
         known = [field.name for field in fields(self)]
@@ -54,7 +60,6 @@ class Convention:
     def cuts(self, high: Value, low: Value) -> bool:
         return bool(high > low if self.strict else high >= low)
 
-    @property
     def prunes(self) -> bool:
         return self.algorithm == "alphabeta"
 
@@ -63,12 +68,16 @@ class Convention:
             return "Monte Carlo tree search"
         if self.algorithm == "cfr":
             return "An equilibrium by CFR"
-        parts = ["Alpha-beta" if self.prunes else self.algorithm.capitalize()]
-        if self.prunes:
+        parts = ["Alpha-beta" if self.prunes() else self.algorithm.capitalize()]
+        if self.prunes():
             parts.append("fail-hard" if self.fail_hard else "fail-soft")
         parts.append("right to left" if self.right_to_left else "left to right")
-        if self.prunes:
+        if self.prunes():
             parts.append("equality does not cut" if self.strict else "equality cuts")
+        if self.prunes() and self.cut_before_narrowing:
+            parts.append("not narrowing the window at a cut")
+        if self.deepen:
+            parts.append("iterative deepening")
         if self.order != "given":
             parts.append(f"children sorted {self.order} first")
         if self.negamax:
@@ -76,10 +85,19 @@ class Convention:
         return ", ".join(parts)
 
 
+def spelled(value: Any) -> str:
+    return str(value).strip().lower().replace("-", "").replace("_", "")
+
+
+def is_expectimax(options: Mapping[str, Any]) -> bool:
+    """Where no chance is written, that name makes the opponent move at random."""
+    return spelled(options.get("algorithm")) == "expectimax"
+
+
 def _choice(name: str, value: Any) -> str:
-    word = str(value).strip().lower().replace("-", "").replace("_", "")
-    if word == "auto" and name == "algorithm":
-        return "alphabeta"
+    word = spelled(value)
+    if name == "algorithm":
+        word = {"auto": "alphabeta", "expectimax": "expectiminimax"}.get(word, word)
     if word not in _CHOICES[name]:
         hint = " For negamax values, use the negamax option." if word == "negamax" else ""
         raise OptionError(

@@ -19,6 +19,7 @@ class EditableNode:
     name: str = ""
     """Empty unless the writer gave one."""
     value: str | None = None
+    """With children, it is an estimate."""
     player: int | None = None
     odds: Fraction | None = None
     children: list["EditableNode"] = field(default_factory=list)
@@ -48,7 +49,7 @@ class EditableText:
             raise LimitError(f"A tree of more than {MAX_NODES} nodes is edited as text.")
         vertex, draft = self._graph.vertices[number], self._drafts[number]
         name = " ".join(filter(None, (label, draft.name)))
-        value = None if vertex.children else number_text(vertex.value or 0)
+        value = None if vertex.value is None else number_text(vertex.value)
         node = EditableNode(name, value, vertex.player, odds, letter=vertex.name)
         self._places.append((draft.place, node))
         shares = vertex.shares or [None] * len(vertex.children)
@@ -76,7 +77,9 @@ class EditableText:
         """Brackets, if they can say it all."""
         root, *others = nodes = list(self.root.walk())
         has_notes = any(x.above or x.beside for x in others)
-        if has_notes or any(x.name or x.player is not None for x in nodes):
+        if has_notes or any(
+            x.name or x.player is not None or (x.children and x.value) for x in nodes
+        ):
             letters = graph.letters({x.name or x.letter for x in nodes})
             for node in nodes:
                 node.letter = node.letter or (next(letters) if node.children else "")
@@ -100,9 +103,8 @@ def _outline(node: EditableNode, depth: int) -> Iterator[str]:
     yield from (line + comment for comment in node.above)
     if node.odds is not None:
         line += f"{node.odds.numerator}/{node.odds.denominator}: "
-    name = _quoted(
-        (node.name or node.letter) + _PLAYERS[node.player] if node.children else node.name
-    )
+    said = _PLAYERS[node.player] + f" (h={node.value})" * bool(node.value)
+    name = _quoted((node.name or node.letter) + said if node.children else node.name)
     is_row = len(node.children) > 1 and not any(
         x.name or x.children or x.above or x.beside or x.odds is not None for x in node.children
     )
@@ -116,7 +118,9 @@ def _outline(node: EditableNode, depth: int) -> Iterator[str]:
 
 
 def _quoted(name: str) -> str:
-    if re.fullmatch(r"(?!inf|nan|import\b|from\b)[^\W\d]\w*( \(\w+\))?|", name, re.IGNORECASE):
+    if re.fullmatch(
+        r"(?!inf|nan|import\b|from\b)[^\W\d]\w*( \(\w+\))?( \(h=[^()]*\))?|", name, re.IGNORECASE
+    ):
         return name
     name = " ".join(name.replace("\\", "/").split())
     return f"'{name}'" if '"' in name and "'" not in name else '"{}"'.format(name.replace('"', "'"))

@@ -36,7 +36,8 @@ class TreeEditor(EditableText):
         del siblings[path[-1]]
         if action == "remove":
             if not siblings:
-                parent.value, parent.player = next(x.value for x in node.walk() if x.value), None
+                below = next(x.value for x in node.walk() if x.value)
+                parent.value, parent.player = parent.value or below, None
             _rescale(siblings)
             return path[:-1]
         place = max(0, min(path[-1] + (1 if action == "right" else -1), len(siblings)))
@@ -46,7 +47,12 @@ class TreeEditor(EditableText):
 
 def _set_name(node: EditableNode, text: str) -> None:
     means_more = graph.split_player(text)[1] is not None or odds.split(text)[1] is not None
-    if means_more or len(text) > _LONGEST_NAME or re.search(r"^[-+.\d]|[\\\"]", text):
+    if (
+        means_more
+        or graph.split_estimate(text)[1] is not None
+        or len(text) > _LONGEST_NAME
+        or re.search(r"^[-+.\d]|[\\\"]", text)
+    ):
         raise OptionError(
             f"A name has up to {_LONGEST_NAME} characters. It is no number, has no quotes, "
             f"and does not say who moves. Not {excerpt(text)}."
@@ -89,10 +95,9 @@ def _set_odds(node: EditableNode, text: str) -> None:
 
 def _add(node: EditableNode) -> None:
     if not node.children:
-        node.children.append(EditableNode(value=node.value))
+        node.children, node.value = [EditableNode(value=node.value)], None
     share = Fraction(1, len(node.children)) if node.player == CHANCE else None
     node.children.append(EditableNode(value="0", odds=share))
-    node.value = None
     _rescale(node.children)
 
 

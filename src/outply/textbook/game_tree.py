@@ -116,7 +116,7 @@ class TreeBuilder:
             position.node.children, position.node.moves = [], []
 
     def estimate(self, *, every_level: bool = False) -> None:
-        """Evaluate the unfinished positions at the cut-off. Growth ends here."""
+        """Evaluate the unfinished positions at the cut-off, or all of them. Growth ends here."""
         for position in itertools.chain(*self._levels) if every_level else self._levels[-1]:
             self._tick()
             if position.node.value is None:
@@ -148,6 +148,7 @@ class TreeBuilder:
         for position in itertools.chain(*self._levels):
             with rule_errors.blamed(self._start, position.route):
                 position.node.board = nodes.tidy_board(hooks.diagram(position.state))
+                position.node.is_estimate &= not position.node.children
                 if position.node.is_estimate:
                     position.node.terms = _terms(position.state, position.node.value)
         return nodes.unfold(self.root)

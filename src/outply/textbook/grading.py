@@ -50,7 +50,7 @@ def grade(
     if values is not None:
         answer["value"] = _by_node(record, values, "values", _value)
     if windows is not None:
-        if not record.rules.prunes:
+        if not record.rules.prunes():
             raise OptionError("Minimax has no windows.")
         answer["window"] = _by_node(record, windows, "windows", _window)
     if pruned is not None:

@@ -3,14 +3,15 @@
 import collections
 import copy
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from outply.errors import printable
+from outply.errors import OptionError, printable
 from outply.formats.tree_text import graph, numerals, odds
 from outply.interop.tree import Tree
+from outply.textbook import values
 from outply.textbook.convention import Convention
 from outply.textbook.values import Value
 
@@ -36,13 +37,14 @@ class Term(NamedTuple):
 class Node:
     is_max: bool
     value: Value = None
-    """A leaf's value."""
+    """A leaf's value, or any estimate of another node."""
     name: str = ""
     children: list["Node"] = field(default_factory=list)
     moves: list[tuple[Any, str]] = field(default_factory=list)
     """Each child's move and its label, in the order given."""
     board: str = ""
     is_estimate: bool = False
+    """Whether it is a leaf only because the search stops here."""
     terms: tuple[Term, ...] = ()
     shares: list[Fraction] | None = None
     """Each child's probability, in the order given, if chance or a mixed strategy moves here."""
@@ -75,6 +77,10 @@ class Node:
         if self.share is None:
             return self.label
         return f"{self.label} ({odds.show(self.share)})" if self.label else odds.show(self.share)
+
+    @property
+    def estimate_label(self) -> str:
+        return f"h={values.show(self.value)}" if self.children and self.value is not None else ""
 
     @property
     def is_leaf(self) -> bool:
@@ -174,30 +180,61 @@ def _name_apart(nodes: list[Node]) -> None:
 
 
 def exact_values(root: Node) -> dict[Node, Value]:
-    values: dict[Node, Value] = {}
+    found: dict[Node, Value] = {}
     for level in reversed(list(levels(root))):
         for node in level:
-            below = (values[child] for child in node.children)
+            below = (found[child] for child in node.children)
             if node.shares:
-                values[node] = odds.average(node.shares, list(below))
+                found[node] = odds.average(node.shares, list(below))
             else:
-                values[node] = (max if node.is_max else min)(below, default=node.value)
-    return values
+                found[node] = (max if node.is_max else min)(below, default=node.value)
+    return found
 
 
-def rearranged(root: Node, rules: Convention, depth: int = graph.MAX_DEPTH) -> Node:
-    """A copy, cut off at a depth, in which the search meets children in the convention's order."""
+def rearranged(
+    root: Node, rules: Convention, depth: int = graph.MAX_DEPTH, first: Sequence[int] = ()
+) -> Node:
+    """A copy, cut off at a depth, in which the search meets children in the convention's order.
+
+    Those whose ids are in `first` are met before their siblings, and in that order.
+    """
     twins: dict[Node, Node] = {}
     kept = list(zip(range(depth + 1), levels(root), strict=False))
     for ply, level in reversed(kept):
         for node in level:
             twin = twins[node] = copy.copy(node)
             twin.children = [twins[child] for child in node.children] if ply < depth else []
-    if rules.order != "given":
-        values = exact_values(twins[root])
-        for twin in (each for each in twins.values() if each.shares is None):
-            highest_first = twin.is_max == (rules.order == "best")
-            given = rules.in_order(twin.children)
-            met = sorted(given, key=values.__getitem__, reverse=highest_first)
-            twin.children = list(rules.in_order(met))
+    worths = exact_values(twins[root]) if rules.order != "given" else {}
+    places = {number: place for place, number in enumerate(first)}
+    for twin in (each for each in twins.values() if each.shares is None):
+        met = list(rules.in_order(twin.children))
+        if worths:
+            met.sort(key=worths.__getitem__, reverse=twin.is_max == (rules.order == "best"))
+        met.sort(key=lambda child: places.get(child.id, len(places)))
+        twin.children = list(rules.in_order(met))
     return twins[root]
+
+
+def height(node: Node) -> int:
+    """In the players' moves."""
+    return max(map(height, node.children), default=-1) + (not node.is_chance)
+
+
+def cut_off(root: Node, depth: int, *, counts_chance: bool = False) -> list[Node]:
+    """The unfolded tree as far as so many of the players' moves, where estimates are its leaves."""
+
+    def top_of(node: Node, left: int) -> Node:
+        twin = copy.copy(node)
+        if left or not node.children:
+            left -= counts_chance or not node.is_chance
+            twin.children = [top_of(child, left) for child in node.children]
+        elif node.value is None:
+            raise OptionError(
+                f"The search would stop at {node.name}, at depth {depth}, but the tree has values "
+                f"only at its leaves there. Give it an estimate, as in {node.name} (h=3)."
+            )
+        else:
+            twin.children, twin.moves, twin.shares, twin.is_estimate = [], [], None, True
+        return twin
+
+    return unfold(top_of(root, depth))

@@ -1,182 +1,193 @@
 """Seeded trees that are sure to contain cuts."""
 
-import dataclasses
+import collections
 import itertools
-import operator
-import os
 import random
-import re
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from outply.core import files
-from outply.core.arguments import whole_number
 from outply.errors import OptionError
 from outply.interop.tree import Tree
-from outply.textbook import answer_key, nodes
+from outply.textbook import nodes, shapes
 from outply.textbook.convention import Convention
-from outply.textbook.record import Record, Subject
-from outply.textbook.trace import Trace
+from outply.textbook.nodes import Node
+from outply.textbook.observer import Observer
+from outply.textbook.record import Record, Subject, run
+from outply.textbook.shapes import TENTHS, Level
 
-MAX_EXERCISES = 500
-MAX_LEAVES = 128
-_ATTEMPTS = 2000
-Branching = int | range | str | Sequence[int | range | str]
-_TENTHS = 10
-
-
-class Level(NamedTuple):
-    widths: range
-    """The numbers of children that a node may have."""
-    is_chance: bool
+MAX_EXERCISES, MAX_TREES = 500, 5000
+"""For each student, and for all."""
+_ATTEMPTS, _EVEN_ATTEMPTS, _SURVEYED = 2000, 50_000, 60
 
 
-class Exercises:
-    """Trees to be searched by hand. Indexing gives each one's trace, which is its answer."""
+@dataclass(frozen=True)
+class Recipe:
+    shape: list[Level]
+    root: str | None
+    rules: Convention
+    leaves: range | None
+    has_deep_cut: bool
+    has_tie: bool | None
+    """None gives ties to strict exercises, if their shape has room for one."""
+    is_even: bool
 
-    def __init__(self, trees: list[Any], records: list[Record], seed: int) -> None:
-        self.trees = trees
-        """Each tree as nested lists."""
-        self.seed = seed
-        self._records = records
 
-    def __len__(self) -> int:
-        return len(self._records)
+class Exercise(NamedTuple):
+    student: str
+    number: int
+    tree: Any
+    record: Record
 
-    def __getitem__(self, index: int) -> Trace:
-        return Trace(self._records[index])
 
-    def __iter__(self) -> Iterator[Trace]:
-        return map(Trace, self._records)
+class _Work(NamedTuple):
+    """What a search by hand takes."""
 
-    def sheet(self) -> str:
-        """A page to print, without answers."""
-        from outply.textbook.pictures import sheet
-
-        return sheet.draw(self._records, self.seed, answers=False)
-
-    def key(self) -> str:
-        """A page to print, with the answers and the reason for every cut."""
-        from outply.textbook.pictures import sheet
-
-        return sheet.draw(self._records, self.seed, answers=True)
-
-    def save(self, folder: str | os.PathLike[str]) -> None:
-        """Write sheet.html, key.html, trees.txt, and for each tree a page that marks answers."""
-        target = Path(folder).expanduser()
-        try:
-            target.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise OptionError(f"Cannot make the folder {folder}: {error.strerror}.") from None
-        files.write_text(target / "sheet.html", self.sheet())
-        files.write_text(target / "key.html", self.key())
-        files.write_text(target / "trees.txt", "".join(f"{tree}\n" for tree in self.trees))
-        for number, trace in enumerate(self, 1):
-            trace.save(target / f"exercise-{number:02}.html", blank=True)
-
-    def __repr__(self) -> str:
-        return f"<{len(self)} exercises from seed {self.seed}: {self._records[0].heading}>"
+    nodes: int
+    leaves: int
 
 
 def generate(
-    count: int, shape: list[Level], root: str | None, rules: Convention, seed: int, *, deep: bool
-) -> Exercises:
-    # Minimax cuts nothing, but its exercises are still those in which alpha-beta would.
-    pruning = dataclasses.replace(rules, algorithm="alphabeta")
-    has_chance = any(level.is_chance for level in shape)
-    if has_chance and deep:
+    recipe: Recipe, count: int, students: list[str], seed: int, report: Callable[[str], None]
+) -> list[Exercise]:
+    has_chance, is_deep = shapes.has_chance(recipe.shape), recipe.has_deep_cut
+    if has_chance and (is_deep or recipe.has_tie):
         raise OptionError("Exercises with chance are for expectiminimax, which makes no cuts.")
-    if not has_chance and len(shape) < (4 if deep else 2):
-        kind, least = ("A deep cut", 4) if deep else ("A cut", 2)
-        raise OptionError(f"{kind} needs a depth of at least {least}, not {len(shape)}.")
-    chooser = random.Random(seed)
-    trees: list[Any] = []
-    records = []
-    while len(trees) < count:
-        for _ in range(_ATTEMPTS):
-            tree = _random_tree(shape, chooser)
-            subject = Subject(nodes.unfold(nodes.from_tree(Tree(tree, root=root))))
-            steps = [] if has_chance else Record(subject, pruning).steps
-            has_cut = any(step.kind == "cut" and (step.deep or not deep) for step in steps)
-            if (has_chance or has_cut) and tree not in trees:
-                break
-        else:
-            raise OptionError(
-                f"No tree of that shape and order was found with a {'deep ' * deep}cut. "
-                "Use more branching, or another order."
-            )
-        trees.append(tree)
-        records.append(Record(subject, rules))
-    return Exercises(trees, records, seed)
+    if not has_chance and len(recipe.shape) < (4 if is_deep else 2):
+        kind, least = ("A deep cut", 4) if is_deep else ("A cut", 2)
+        raise OptionError(f"{kind} needs a depth of at least {least}, not {len(recipe.shape)}.")
+    if count * len(students) > MAX_TREES:
+        raise OptionError(
+            f"That makes {count * len(students):,} trees. The limit is {MAX_TREES:,}."
+        )
+    if recipe.has_tie is None and recipe.rules.strict and not has_chance:
+        try:
+            return generate(replace(recipe, has_tie=True), count, students, seed, report)
+        except OptionError:
+            pass
+    maker, made = _Maker(recipe, random.Random(seed)), list[Exercise]()
+    for student in students:
+        # By name, so that a student who joins the list changes nobody else's trees.
+        chooser = random.Random(f"{seed} {student}" if student else seed)
+        for number in range(1, count + 1):
+            report(f"{len(made):,} of {count * len(students):,} trees")
+            tree = maker.new_tree(chooser)
+            subject = Subject(_unfolded(tree, recipe.root))
+            made.append(Exercise(student, number, tree, Record(subject, recipe.rules)))
+    return made
 
 
-def _random_tree(shape: list[Level], chooser: random.Random) -> Any:
-    """Its leaves are distinct, so no answer hangs on a tie."""
+class _Maker:
+    def __init__(self, recipe: Recipe, chooser: random.Random) -> None:
+        self._recipe, self._made = recipe, set[str]()
+        # Minimax cuts nothing, but its exercises are still those in which alpha-beta would.
+        self._pruning = replace(recipe.rules, algorithm="alphabeta")
+        self._frame: Any = None
+        self._work: _Work | None = None
+        if recipe.is_even:
+            self._frame = _frame_of(next(self._suitable(chooser), ([], None))[0]) or None
+            self._nodes = _unfolded(self._frame, recipe.root) if self._frame else []
+            surveyed = itertools.islice(self._suitable(chooser), _SURVEYED)
+            works = collections.Counter(work for _, work in surveyed)
+            self._work = max(works, key=works.__getitem__, default=None)
+
+    def new_tree(self, chooser: random.Random) -> Any:
+        for tree, _ in self._suitable(chooser):
+            if str(tree) not in self._made:
+                self._made.add(str(tree))
+                return tree
+        recipe = self._recipe
+        wanted = f"a {'deep ' * recipe.has_deep_cut}cut{' and a tie' * bool(recipe.has_tie)}"
+        raise OptionError(
+            f"No {'other ' * bool(self._made)}tree of that shape was found with {wanted}. "
+            f"Use more branching{' or a wider range' * bool(recipe.leaves)}, or another order."
+        )
+
+    def _suitable(self, chooser: random.Random) -> Iterator[tuple[Any, _Work | None]]:
+        recipe = self._recipe
+        for _ in range(_EVEN_ATTEMPTS if self._work else _ATTEMPTS):
+            frame = self._frame or _random_frame(recipe.shape, chooser)
+            leaves = self._random_leaves(len(_leaves_in(frame)), chooser)
+            if shapes.has_chance(recipe.shape):
+                yield _with_odds(_filled(frame, iter(leaves)), recipe.shape, chooser), None
+                continue
+            # One frame's nodes serve for all its trees, since most are thrown away.
+            unfolded = self._nodes if self._frame else _unfolded(frame, recipe.root)
+            for leaf, value in zip((x for x in unfolded if not x.children), leaves, strict=True):
+                leaf.value = value
+            work = _work_of(unfolded[0], self._pruning)
+            if self._work in (None, work) and self._has_cuts(unfolded, work):
+                yield _filled(frame, iter(leaves)), work
+
+    def _has_cuts(self, unfolded: list[Node], work: _Work) -> bool:
+        recipe, rules = self._recipe, self._pruning
+        if work.nodes == len(unfolded):
+            return False
+        if (
+            recipe.has_tie
+            and _work_of(unfolded[0], replace(rules, strict=not rules.strict)) == work
+        ):
+            return False
+        steps = Record(Subject(unfolded), rules).steps if recipe.has_deep_cut else None
+        return steps is None or any(step.deep for step in steps)
+
+    def _random_leaves(self, count: int, chooser: random.Random) -> list[int]:
+        """They are distinct unless ties are wanted, so that no answer hangs on one by accident."""
+        has_tie, given = self._recipe.has_tie, self._recipe.leaves
+        values = given or range(max(10, count // 2) if has_tie else max(20, count * 3 // 2))
+        if has_tie or len(values) < count:
+            return chooser.choices(chooser.sample(values, min(len(values), count)), k=count)
+        return chooser.sample(values, count)
+
+
+def _unfolded(tree: Any, root: str | None) -> list[Node]:
+    return nodes.unfold(nodes.from_tree(Tree(tree, root=root)))
+
+
+def _work_of(root: Node, rules: Convention) -> _Work:
+    run(
+        root if rules.order == "given" else nodes.rearranged(root, rules), rules, seen := Observer()
+    )
+    return _Work(seen.nodes, seen.leaves)
+
+
+def _random_frame(shape: list[Level], chooser: random.Random) -> list[Any]:
+    """Nested lists, with 0 for each leaf."""
     tree: list[Any] = []
     level = [tree]
     for widths, _ in shape[:-1]:
         for node in level:
             node += ([] for _ in range(chooser.choice(widths)))
         level = [child for node in level for child in node]
-    sizes = [chooser.choice(shape[-1].widths) for _ in level]
-    leaves = iter(chooser.sample(range(max(20, sum(sizes) * 3 // 2)), sum(sizes)))
-    for node, size in zip(level, sizes, strict=True):
-        node += (next(leaves) for _ in range(size))
-    return _with_odds(tree, shape, chooser)
+    for node in level:
+        node += [0] * chooser.choice(shape[-1].widths)
+    return tree
+
+
+def _frame_of(tree: Any) -> Any:
+    if isinstance(tree, dict):
+        return _frame_of(tree.get("children", 0))
+    return list(map(_frame_of, tree)) if isinstance(tree, list) else 0
+
+
+def _leaves_in(tree: Any) -> list[int]:
+    return (
+        [leaf for each in tree for leaf in _leaves_in(each)] if isinstance(tree, list) else [tree]
+    )
+
+
+def _filled(frame: Any, leaves: Iterator[int]) -> Any:
+    return [_filled(child, leaves) for child in frame] if isinstance(frame, list) else next(leaves)
 
 
 def _with_odds(node: Any, shape: list[Level], chooser: random.Random) -> Any:
-    """Odds are in tenths, so that the sums can be done by hand."""
     if not shape:
         return node
     children = [_with_odds(child, shape[1:], chooser) for child in node]
     if not shape[0].is_chance:
         return children
-    cuts = [0, *sorted(chooser.sample(range(1, _TENTHS), len(children) - 1)), _TENTHS]
+    cuts = [0, *sorted(chooser.sample(range(1, TENTHS), len(children) - 1)), TENTHS]
     return [
-        {"p": (end - start) / _TENTHS, "children" if shape[1:] else "value": child}
+        {"p": (end - start) / TENTHS, "children" if shape[1:] else "value": child}
         for (start, end), child in zip(itertools.pairwise(cuts), children, strict=True)
     ]
-
-
-def shape_of(branching: Branching, depth: int | None, usual_depth: int) -> list[Level]:
-    parts: Sequence[Any] = [branching]
-    if isinstance(branching, str):
-        parts = re.split(r"[,x×]", branching)
-    elif isinstance(branching, list | tuple):
-        parts = branching
-    if len(parts) == 1:
-        parts = list(parts) * whole_number("depth", usual_depth if depth is None else depth, 1, 20)
-    if depth not in (None, len(parts)):
-        raise OptionError(f"branching gives {len(parts)} levels, but depth is {depth}.")
-    shape = []
-    for part in parts:
-        is_chance = isinstance(part, str) and part.strip().lower().startswith("c")
-        if isinstance(part, str):
-            part = _written_widths(part.strip()[is_chance:])
-        if not isinstance(part, range):
-            width = whole_number("branching", part, 1, MAX_LEAVES)
-            part = range(width, width + 1)
-        if not part or min(part[0], part[-1]) < 1:
-            raise OptionError("Every node needs at least one child, and a range goes upward.")
-        if is_chance and max(part) > _TENTHS:
-            raise OptionError(f"In an exercise, chance has at most {_TENTHS} outcomes.")
-        shape.append(Level(part, is_chance))
-    widest = (max(widths[0], widths[-1]) for widths, _ in shape)
-    sizes = list(itertools.accumulate(widest, operator.mul, initial=1))
-    if sizes[-1] > MAX_LEAVES or sum(sizes) > answer_key.MAX_NODES:
-        raise OptionError(
-            f"That shape allows {sizes[-1]:,} leaves and {sum(sizes):,} nodes. An exercise has at "
-            f"most {MAX_LEAVES} and {answer_key.MAX_NODES}. Use less branching or depth."
-        )
-    return shape
-
-
-def _written_widths(text: str) -> range:
-    found = re.fullmatch(r"\s*([0-9]{1,4})\s*(?:[-\u2013]\s*([0-9]{1,4})\s*)?", text)
-    if found is None:
-        raise OptionError(
-            f"branching is such as 3, 2-3, 3,2,2 or, with chance, 2,c2,2. Not {text!r}."
-        )
-    return range(int(found[1]), int(found[2] or found[1]) + 1)

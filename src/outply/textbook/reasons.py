@@ -49,6 +49,11 @@ class Visit:
             return "exact" if high <= self.value else "lower"
         return "upper" if high <= self.value else None
 
+    @property
+    def beats_window(self) -> bool:
+        """Whether its value is better than its own end of the window, which a cut left alone."""
+        return bool(self.value > self.alpha if self.node.is_max else self.value < self.beta)
+
     def take(self, child: "Visit") -> None:
         best_of = max if self.node.is_max else min
         low, high = child.range
@@ -123,6 +128,8 @@ class Reasons:
         leaf = visit.node
         value = values.show(leaf.value)
         side = f", which is {self.number(leaf, leaf.value)} for MIN" if self.flips(leaf) else ""
+        if not self.is_game and leaf.is_estimate:
+            return f"The search stops at {leaf.name}, and takes its estimate: {value}{side}."
         if not self.is_game:
             return f"Read leaf {f'{leaf.name}: ' if leaf.name else ''}{value}{side}."
         where = f"After move {leaf.label} the" if leaf.depth else "The"
@@ -163,7 +170,7 @@ class Reasons:
         value = self.number(node, visit.value)
         if visit.best is not child.node and visit.best is not None:
             return f"{gives} no better for {node.player} than {value}, so {node.name} keeps that."
-        if visit.alpha is not None and not narrowed:
+        if visit.alpha is not None and not narrowed and not visit.beats_window:
             limit = self.number(node, visit.alpha if node.is_max else visit.beta)
             kept = f"{node.name}'s best so far, but " if visit.best else ""
             return f"{gives} {kept}no better for {node.player} than {own} = {limit}."

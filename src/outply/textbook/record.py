@@ -2,7 +2,7 @@
 
 import functools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from outply.errors import UnsuitableGameError
 from outply.textbook import nodes, values
@@ -29,6 +29,11 @@ class Subject:
     simulations: tuple[Simulation, ...] = ()
     """Those that grew it, if Monte Carlo tree search did."""
     exploration: float = EXPLORATION
+    first: tuple[int, ...] = ()
+    """The ids of nodes that are searched before their siblings, in this order."""
+
+    def cut_off(self, depth: int) -> "Subject":
+        return replace(self, nodes=nodes.cut_off(self.nodes[0], depth))
 
     @property
     def has_chance(self) -> bool:
@@ -36,13 +41,18 @@ class Subject:
 
 
 def run(root: Node, rules: Convention, observer: Observer) -> Value:
-    if rules.prunes:
+    if rules.prunes():
         return alphabeta(root, -math.inf, math.inf, rules, observer)
     return minimax(root, rules, observer)
 
 
 class Record:
-    def __init__(self, subject: Subject, rules: Convention) -> None:
+    earlier: tuple["Record", ...] = ()
+    """In iterative deepening, the searches to each lesser depth."""
+
+    def __init__(
+        self, subject: Subject, rules: Convention, earlier: tuple["Record", ...] | None = None
+    ) -> None:
         can_average = rules.algorithm in ("expectiminimax", "cfr") and not rules.negamax
         if subject.has_chance and not can_average:
             refused = "negamax" if rules.negamax else rules.algorithm
@@ -55,16 +65,18 @@ class Record:
         self.root = subject.nodes[0]
         self.nodes = subject.nodes
         """By id. Their children stand in the order in which they are drawn."""
-        if rules.order != "given":
-            self.root = nodes.rearranged(self.root, rules)
+        self.earlier = _shallower(subject, rules) if earlier is None else earlier
+        first = _ids_along(self.earlier[-1].line, self.root) if self.earlier else subject.first
+        if rules.order != "given" or first:
+            self.root = nodes.rearranged(self.root, rules, first=first)
             self.nodes = sorted(nodes.walk(self.root), key=lambda node: node.id)
         recorder = Recorder(rules, self.words)
         self.value = run(self.root, rules, recorder)
         self.steps = recorder.steps
         self.asides: dict[int, list[Step]] = {}
         """By a step's place: the new labels that it gives to other nodes."""
-        self.has_windows = rules.prunes or rules.algorithm == "cfr"
-        self.line = [self.root]
+        self.has_windows = rules.prunes() or rules.algorithm == "cfr"
+        self.line: list[Node] = [self.root]
         while self.line[-1].children and self.line[-1].shares is None:
             self.line.append(recorder.best_child[self.line[-1]])
         read = (self.nodes[step.node] for step in self.steps if step.kind == "read")
@@ -146,11 +158,16 @@ class Record:
         """What a reader needs to know about the picture."""
         note = "Above a leaf stands its value for the player to move there."
         remarks = [note] if self.rules.negamax else []
-        if not self.subject.game:
-            return remarks
+        if self.earlier:
+            found = (f"Depth {at}: {x.counters[-1]}." for at, x in enumerate(self.earlier, 1))
+            remarks.append(f"{' '.join(found).replace('Root: ', '')} That line is tried first.")
+        if any(node.estimate_label for node in self.nodes):
+            remarks.append("h is a node's estimate, which counts only if the search stops there.")
         extent = "to the end of the game"
         if leaf := next((node for node in self.nodes if node.is_estimate), None):
             extent = f"cut off at depth {sum(not x.is_chance for x in self.path_to(leaf)[:-1])}"
+        if not self.subject.game:
+            return [f"The tree is {extent}."] * bool(leaf) + remarks
         remarks.insert(0, f"{self.subject.game}, {extent}.{self._sides}")
         if infosets := dict.fromkeys(node.infoset for node in self.nodes if node.infoset):
             remarks.append("A player cannot tell apart the nodes of one information set.")
@@ -164,3 +181,18 @@ class Record:
     def _sides(self) -> str:
         first, second = self.subject.players
         return f" {first} is MAX and {second} is MIN." if first != "MAX" else ""
+
+
+def _shallower(subject: Subject, rules: Convention) -> tuple[Record, ...]:
+    found: tuple[Record, ...] = ()
+    for depth in range(1, nodes.height(subject.nodes[0])) if rules.deepen else ():
+        found += (Record(subject.cut_off(depth), rules, found),)
+    return found
+
+
+def _ids_along(line: list[Node], root: Node) -> tuple[int, ...]:
+    """Of the nodes that the moves of a line reach in a deeper tree."""
+    path = [root]
+    for step in line[1:]:
+        path.append(next(child for child in path[-1].children if child.move == step.move))
+    return tuple(node.id for node in path)

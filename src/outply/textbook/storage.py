@@ -23,23 +23,31 @@ Stored = tuple[Subject, Convention]
 _NUMBER = (int, float)
 
 
-def write(record: Record) -> str:
+def _summary(record: Record) -> dict[str, Any]:
     line = [node.move for node in record.line[1:]]
-    data = {
-        "format": TRACE_FORMAT,
-        "version": VERSION,
+    return {
         "value": values.plain(record.value),
         "move": line[0] if line else None,
         "move_name": record.move_name,
         "line": line,
         "leaves_read": record.leaves_read,
         "leaves_pruned": record.leaves_pruned,
+    }
+
+
+def write(record: Record) -> str:
+    data = {
+        "format": TRACE_FORMAT,
+        "version": VERSION,
+        **_summary(record),
         "convention": dataclasses.asdict(record.rules),
         "game": record.subject.game or None,
         "players": record.subject.players,
         "steps": [_step_data(step) for step in record.steps],
         "nodes": [_node_data(node) for node in record.subject.nodes],
     }
+    if record.rules.deepen:
+        data["iterations"] = [_summary(each) for each in (*record.earlier, record)]
     if simulations := [simulation._asdict() for simulation in record.subject.simulations]:
         data |= {"exploration": record.subject.exploration, "simulations": simulations}
     return files.to_json(data)
@@ -65,6 +73,8 @@ def _node_data(node: Node) -> dict[str, Any]:
     }
     if node.is_leaf:
         data |= {"leaf": node.first_leaf, "value": values.plain(node.value)}
+    if node.estimate_label:
+        data["estimate"] = node.value
     if node.infoset:
         data["infoset"] = node.infoset
     if node.share is not None:
@@ -147,6 +157,9 @@ def _tree(listed: list[Any], *, is_game: bool) -> Node:
         if "value" in data:
             _make_leaf(node, data, where, is_game=is_game)
         made.append(node)
+    for node, data in zip(made, listed, strict=True):
+        if node.children and "estimate" in data:
+            node.value = _field(data, "estimate", _NUMBER, f"Node {node.id}")
     return made[0]
 
 

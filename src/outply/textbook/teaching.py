@@ -5,8 +5,9 @@ import itertools
 import math
 import os
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any, Unpack
 
 from outply.core import hooks
@@ -15,13 +16,15 @@ from outply.core.game import Game, has_secrets, title_of
 from outply.engine import loading
 from outply.engine.engine import solve
 from outply.errors import LimitError, OptionError, UnsuitableGameError
+from outply.formats import roster
 from outply.formats.tree_text import graph
 from outply.formats.tree_text.reader import Branching
 from outply.interop.efg.game import even_utility
 from outply.interop.tree import Tree
 from outply.runtime.options import MAX_DEPTH
-from outply.textbook import cost, nodes, random_trees, storage, tree_counts, ucb
-from outply.textbook.convention import Convention, ConventionOptions
+from outply.textbook import cost, nodes, random_trees, shapes, storage, tree_counts, ucb
+from outply.textbook.convention import Convention, ConventionOptions, is_expectimax
+from outply.textbook.exercise_set import Exercises
 from outply.textbook.record import Record, Subject
 from outply.textbook.simulations import record_of
 from outply.textbook.trace import Trace
@@ -54,6 +57,7 @@ def explain(
     """Every step of a textbook algorithm on a tree, a state, or a saved trace.
 
     A game is searched to `depth`; with none, to its end if that can be drawn, else to depth 2.
+    A tree can be cut off at a `depth` where its inner nodes have estimates.
     `nodes`, which counts simulations, `exploration` and `seed` are for mcts.
     """
     opened = _open(source, root, branching)
@@ -66,15 +70,13 @@ def explain(
     if (nodes, exploration, seed) != (None, None, None):
         raise OptionError("nodes, exploration and seed go with the algorithm mcts.")
     if isinstance(opened, Game) and not isinstance(opened, Tree):
-        subject = _titled(opened, _game_nodes(opened, rules.algorithm, depth))
+        subject = _titled(opened, _game_nodes(opened, rules, depth))
         # Where the sum is not zero the leaves are plain numbers, as in a written tree.
         return Trace(Record(replace(subject, game="") if even_utility(opened) else subject, rules))
     subject = _tree_subject(opened) if isinstance(opened, Tree) else opened[0]
-    if depth is not None and any(node.depth > depth for node in subject.nodes):
-        raise OptionError(
-            "A tree has values only at its leaves, so it cannot be cut off at a depth."
-        )
-    return Trace(Record(subject, rules))
+    if is_expectimax(convention) and not subject.has_chance:
+        subject = _against_chance(subject)
+    return Trace(Record(subject if depth is None else subject.cut_off(depth), rules))
 
 
 def costs(
@@ -108,7 +110,7 @@ def costs(
         sizes = list(itertools.accumulate(sum(level.values()) for level in nodes.levels(top)))
         reached, is_complete = bisect.bisect(sizes, most_nodes) - 1, sizes[-1] <= most_nodes
         for node, value in nodes.exact_values(top).items():
-            node.value = value
+            node.value = value if node.value is None else node.value
     else:
         from outply.textbook.game_tree import TreeBuilder  # A written tree needs no NumPy.
 
@@ -137,25 +139,40 @@ def count(source: Any, *, progress: Report | None = None) -> tree_counts.Count:
 def exercises(
     count: int = 1,
     *,
-    branching: random_trees.Branching = 2,
+    branching: shapes.Branching = 2,
     depth: int | None = None,
     deep_cuts: bool = False,
     seed: int | None = None,
     root: str | None = None,
+    leaves: range | str | None = None,
+    ties: bool | None = None,
+    even: bool | None = None,
+    students: Iterable[str] | str | os.PathLike[str] | None = None,
+    progress: Report | None = None,
     **convention: Unpack[ConventionOptions],
-) -> random_trees.Exercises:
-    """Different trees with distinct leaves, each sure to have a cut under the convention.
+) -> Exercises:
+    """Different trees, each sure to have a cut under the convention.
 
-    `branching` is a number or a range, or a list with one for each level.
+    `branching` is a number or a range, or a list with one for each level. `leaves` is the range of
+    their values. With `ties`, equality decides a cut. `even` trees all take the same work.
+    `students` are names, or a file of them, and each gets `count` even trees of their own.
     """
     count = whole_number("count", count, 1, random_trees.MAX_EXERCISES)
     seed = random.randrange(10**6) if seed is None else whole_number("seed", seed, 0, 10**18)
-    if Convention().updated(convention).algorithm in ("mcts", "cfr"):
-        raise OptionError("Exercises are for alphabeta, minimax and expectiminimax.")
-    shape = random_trees.shape_of(branching, depth, 4 if deep_cuts else 3)
-    usual = Convention("expectiminimax" if any(level.is_chance for level in shape) else "alphabeta")
-    rules = usual.updated(convention)
-    return random_trees.generate(count, shape, root, rules, seed, deep=deep_cuts)
+    given = Convention().updated(convention)
+    if given.algorithm in ("mcts", "cfr") or given.deepen:
+        raise OptionError("Exercises are for alphabeta, minimax and expectiminimax, to the end.")
+    shape = shapes.shape_of(branching, depth, 4 if deep_cuts else 3)
+    if is_expectimax(convention) and not shapes.has_chance(shape):
+        shape = shapes.against_chance(shape)
+    usual = Convention("expectiminimax" if shapes.has_chance(shape) else "alphabeta")
+    names = [""] if students is None else roster.names_of(students)
+    is_even = students is not None if even is None else even
+    recipe = random_trees.Recipe(
+        shape, root, usual.updated(convention), shapes.leaves_of(leaves), deep_cuts, ties, is_even
+    )
+    made = random_trees.generate(recipe, count, names, seed, progress or (lambda text: None))
+    return Exercises(made, seed)
 
 
 def _open(source: Any, root: str | None, branching: Any) -> Game | storage.Stored:
@@ -212,7 +229,16 @@ def _tree_subject(tree: Tree) -> Subject:
     return Subject(nodes.unfold(root))
 
 
-def _game_nodes(state: Game, algorithm: str, depth: int | None) -> list[nodes.Node]:
+def _against_chance(subject: Subject) -> Subject:
+    """The opponent of the root's player makes each of its moves with the same odds."""
+    unfolded = nodes.unfold(subject.nodes[0])
+    for node in unfolded:
+        if node.children and node.is_max != unfolded[0].is_max:
+            node.shares = [Fraction(1, len(node.children))] * len(node.children)
+    return replace(subject, nodes=nodes.unfold(unfolded[0]))
+
+
+def _game_nodes(state: Game, rules: Convention, depth: int | None) -> list[nodes.Node]:
     from outply.textbook.game_tree import TreeBuilder  # A written tree needs no NumPy.
 
     def grown(horizon: float | None, depth: int | None = None) -> TreeBuilder:
@@ -220,13 +246,14 @@ def _game_nodes(state: Game, algorithm: str, depth: int | None) -> list[nodes.No
         builder.grow(depth, MAX_GAME_NODES, MAX_GAME_NODES)
         return builder
 
-    if algorithm == "expectiminimax":
+    if rules.algorithm == "expectiminimax":
         for builder in map(grown, [depth] if depth else [math.inf, DEFAULT_DEPTH, 1]):
             if builder.is_complete:
+                builder.estimate(every_level=rules.deepen)
                 return builder.illustrated()
         raise _too_large("a lesser depth, or ")
-    if algorithm == "cfr":
-        if depth is not None:
+    if rules.algorithm == "cfr":
+        if depth is not None or rules.deepen:
             raise OptionError("An equilibrium is of the whole game, so it takes no depth.")
         if not (builder := grown(math.inf)).is_complete:
             raise _too_large("a later position, or ")
@@ -238,7 +265,7 @@ def _game_nodes(state: Game, algorithm: str, depth: int | None) -> list[nodes.No
         if builder.depth < (depth or 1):
             raise _too_large(f"a depth of {builder.depth} at most, or " if builder.depth else "")
         builder.cut_back(depth or DEFAULT_DEPTH)
-    builder.estimate()
+    builder.estimate(every_level=rules.deepen)
     return builder.illustrated()
 
 

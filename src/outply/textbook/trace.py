@@ -20,6 +20,8 @@ FORMATS = {
     ".html": "html",
     ".htm": "html",
     ".json": "json",
+    ".tex": "tex",
+    ".tikz": "tikz",
 }
 
 
@@ -64,6 +66,11 @@ class Trace:
     def convention(self) -> Convention:
         return self._record.rules
 
+    @property
+    def iterations(self) -> list["Trace"]:
+        """With `deepen`, the search to each depth from 1. This one is the last."""
+        return [*map(Trace, self._record.earlier), self]
+
     def text(self, *, fold: bool = True, width: int = 100, color: bool = False) -> str:
         """The tree and the reasons, for a terminal of that width."""
         from outply.textbook.pictures import terminal
@@ -81,6 +88,18 @@ class Trace:
         from outply.textbook.pictures import dot
 
         return dot.draw(self._record, fold=fold, blank=blank)
+
+    def tikz(self, *, fold: bool = True, blank: bool = False) -> str:
+        """The picture, for a LaTeX document that uses the package tikz."""
+        from outply.render import tex
+
+        return tex.picture(self.svg(fold=fold, blank=blank))
+
+    def tex(self, *, fold: bool = True, blank: bool = False) -> str:
+        """A whole LaTeX document with the picture."""
+        from outply.render import tex
+
+        return tex.document([self.tikz(fold=fold, blank=blank)])
 
     def html(self, *, blank: bool = False) -> str:
         """A page that steps through the search. A blank one opens as an exercise."""
@@ -118,7 +137,10 @@ class Trace:
     def _repr_html_(self) -> str:
         from outply.textbook.pictures import page
 
-        return page.framed(self._record)
+        return page.framed(self._record, self.svg())
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
 
 
 def format_of(path: str | os.PathLike[str]) -> str:
@@ -134,8 +156,8 @@ def render(trace: Trace, form: str, *, fold: bool, blank: bool) -> str:
         raise OptionError("mcts has no blank tree, since its playouts are random.")
     if form == "html":
         return trace.html(blank=blank)
-    if form in ("svg", "dot"):
-        return (trace.svg if form == "svg" else trace.dot)(fold=fold, blank=blank)
+    if form in ("svg", "dot", "tex", "tikz"):
+        return str(getattr(trace, form)(fold=fold, blank=blank))
     if blank:
-        raise OptionError("A blank tree is drawn as svg, dot or html.")
+        raise OptionError("A blank tree is drawn as svg, dot, tex, tikz or html.")
     return trace.json() if form == "json" else trace.text(fold=fold)

@@ -111,6 +111,16 @@ class IsmctsSearch:
             )
         return determinization.BY_WAYPOINTS if known else determinization.AT_RANDOM
 
+    def guessed_line(self, chooser: random.Random) -> list[Any]:
+        """The moves from the start to one of the guesses that were found without a hook."""
+        work = self._team[0]
+        words = cast(memoryview, work.guesses_kept)[
+            : determinization.GUESS_WORDS * work.guess_count
+        ]
+        ends, masses = [0, *words[::2]], words.cast("B").cast("d")[1::2].tolist()
+        (number,) = chooser.choices(range(work.guess_count), cum_weights=masses)
+        return [work.pool[at] for at in range(ends[number], ends[number + 1])]
+
     def _standings(self) -> list[tuple[float, float]]:
         """Each first move's visits, and its mean for the mover."""
         each = (cast(memoryview, work.tallies).cast("B").cast("d") for work in self._team)

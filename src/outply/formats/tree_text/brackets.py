@@ -3,14 +3,14 @@
 import re
 
 from outply.errors import TreeError
-from outply.formats.tree_text import graph, odds
+from outply.formats.tree_text import descriptions, graph, odds
 from outply.formats.tree_text.graph import Draft
 from outply.formats.tree_text.tokens import Text, Token
 
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 _ASSIGNMENT = re.compile(r"(?:(?:const|let|var) +)?(\w++) *+(?::[^=\n]*+)?=\s*+(?=[\[({])")
 
-_CALL = re.compile(r"\w++\((?!(?:m(?:ax|in)|chance)\w*\))", re.IGNORECASE)
+_CALL = re.compile(r"\w++\((?!(?:m(?:ax|in)|chance)\w*\)|h *=)", re.IGNORECASE)
 
 
 def suits(text: Text) -> bool:
@@ -44,7 +44,20 @@ def read(text: Text) -> list[Draft]:
     below = (child for top in tops for child in top.children or ())
     if len(found) > 1 and not any(child.is_reference for child in below):
         raise text.blame(found[1][1].place, "expected one tree, but this is a second")
-    return tops
+    return _with_estimates(tops)
+
+
+def _with_estimates(tops: list[Draft]) -> list[Draft]:
+    """One dict may give the nodes' children, and another their values."""
+    parents = {top.name: top for top in tops if top.children and top.name}
+    kept = []
+    for top in tops:
+        parent = parents.get(top.name or "")
+        if top.children is None and parent is not None and parent.value is None:
+            parent.value = top.value
+        else:
+            kept.append(top)
+    return kept
 
 
 def read_row(text: Text) -> list[Draft] | None:
@@ -101,7 +114,7 @@ class Reader:
         draft = Draft(token.at, children=children)
         if self._was_dict:
             entries = {child.label or child.name: child for child in children}
-            if graph.is_description(set(entries)):
+            if descriptions.is_description({x: y.children is not None for x, y in entries.items()}):
                 return _described(token.at, entries)
             self.last_dict = draft
         return draft
@@ -176,5 +189,6 @@ class Reader:
 
 def _described(at: int, entries: dict[str | None, Draft]) -> Draft:
     words = {key: each.name if each.is_reference else each.value for key, each in entries.items()}
-    children, value = (entries.get(key, Draft(at)) for key in ("children", "value"))
-    return graph.described(at, children, value, words)
+    keys = "children", descriptions.value_key(words)
+    children, value = (entries.get(key, Draft(at)) for key in keys)
+    return descriptions.described(at, children, value, words)

@@ -5,7 +5,7 @@ import itertools
 import math
 import re
 import string
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from outply.core import fields
 from outply.core.game import CHANCE
 from outply.errors import OutplyError, excerpt, suggestion
-from outply.formats.tree_text import odds
+from outply.formats.tree_text import numerals, odds
 
 MAX_NODES = 100_000
 MAX_DEPTH = 200
@@ -21,13 +21,13 @@ USE_RULES = "Write its rules as an outply.Game, and use solve or why"
 TOO_LARGE = f"the tree has more than {MAX_NODES:,} nodes, which is the limit. {USE_RULES}"
 TOO_DEEP = f"the tree is more than {MAX_DEPTH} levels deep, which is the limit. {USE_RULES}"
 _WHO = r"(?:(?:max|min)(?:imi[sz]er)?|chance|expect(?:ation|imax)?)(?: node)?|[▲▼△▽●○]"
+# The word at the end comes first, so that `Max (min)` is a MIN node called Max.
 _PLAYER = re.compile(
-    rf"(?P<before>{_WHO})(?:(?:[\s:-]++|(?<=[▲▼△▽●○]))(?P<rest>.*))?"
-    rf"|(?P<start>.*?[^\s(\[:-])(?:[\s:-]*+[(\[]|[\s:-]++)(?P<after>{_WHO})[)\]]?",
+    rf"(?P<start>.*?[^\s(\[:-])(?:[\s:-]*+[(\[]|[\s:-]++)(?P<after>{_WHO})[)\]]?"
+    rf"|(?P<before>{_WHO})(?:(?:[\s:-]++|(?<=[▲▼△▽●○]))(?P<rest>.*))?",
     re.IGNORECASE,
 )
-_ODDS_KEYS = ("p", "prob", "probability", "odds")
-_DESCRIBING = {"children", "value", "name", "label", "id", "type", "player", *_ODDS_KEYS}
+_ESTIMATE = re.compile(r"(.*?)\s*\(h *= *([^()]{1,120})\)(.*)", re.IGNORECASE)
 
 Blame = Callable[[Any, str], OutplyError]
 """Makes the error for a place and a problem. Only a draft's reader knows what a place is."""
@@ -40,27 +40,40 @@ class Draft:
     place: Any
     name: str | None = None
     value: float | None = None
+    """With children, it is an estimate."""
     children: list["Draft"] | None = None
     player: int | None = None
     label: str = ""
     odds: Fraction | None = None
     """Of chance's move to it."""
+    keyword: str | None = None
+    """A word such as `Max` that stands alone. It is the node's name if another node mentions it."""
 
     @property
     def is_reference(self) -> bool:
         return self.value is None and self.children is None
 
     def named(self, text: str, place: Any) -> "Draft":
-        """This node, under a name that may also say who moves: `B`, `B (min)` or `MIN`."""
+        """This node, under a name that may say more: `B`, `B (min)`, `MIN` or `B (h=7)`."""
+        text, estimate = split_estimate(text)
         text, share = odds.split(text)
+        if estimate is not None and self.children is None:
+            parent = Draft(self.place, value=estimate, children=[self])
+            return parent.named(text, place).with_odds(share)
+        value = self.value if estimate is None else estimate
         if not text:
-            return self.with_odds(share)
+            return replace(self, value=value, odds=share)
         if self.is_reference:
             return Draft(self.place, self.name, label=text, odds=share)
         name, player = split_player(text)
         if self.name is not None:
-            return Draft(place, name, None, [self], player, odds=share)
-        return Draft(place, name, self.value, self.children, player, odds=share)
+            node = Draft(place, name, estimate, [self], player, odds=share)
+        elif self.children is None:
+            return Draft(place, name or text, value, odds=share)
+        else:
+            node = Draft(place, name, value, self.children, player, odds=share)
+        node.keyword = None if name else text.strip()
+        return node
 
     def with_odds(self, share: Fraction | None) -> "Draft":
         return replace(self, odds=share)
@@ -75,27 +88,17 @@ def split_player(text: str) -> tuple[str | None, int | None]:
     return found["rest"] or found["start"], player
 
 
-def is_description(keys: set[Any]) -> bool:
-    """Whether a dict is one node, as in {"name": "B", "children": [...]}, and not several."""
-    return keys <= _DESCRIBING and not keys.isdisjoint(("children", "value"))
-
-
-def described(place: Any, parent: Draft, leaf: Draft, entries: Mapping[Any, Any]) -> Draft:
-    """The drafts are its "children" and "value". Other entries are its odds, name and player."""
-    if parent.children or leaf.value is None:
-        node = Draft(place, children=parent.children or [])
-    else:
-        node = Draft(place, value=leaf.value)
-    words = (x for key, x in entries.items() if key not in ("children", "value", *_ODDS_KEYS))
-    name = " ".join(str(word) for word in words if word is not None)
-    node = node.named(name, place) if name else node
-    share = next((entries[key] for key in _ODDS_KEYS if key in entries), None)
-    return node if share is None else node.with_odds(odds.of(share))
+def split_estimate(text: str) -> tuple[str, float | None]:
+    """A name, and the estimate in it, as in `B (h=7)`."""
+    found = _ESTIMATE.fullmatch(text) if len(text) < 300 else None
+    value = found and numerals.read(found[2])
+    return (text, None) if not found or value is None else (f"{found[1]}{found[3]}".strip(), value)
 
 
 class Vertex(NamedTuple):
     name: str
     value: float | None
+    """With children, it is an estimate."""
     children: tuple[int, ...]
     labels: tuple[str, ...]
     player: int | None
@@ -118,6 +121,10 @@ class Graph(fields.Constant):
     def has_chance(self) -> bool:
         return any(vertex.shares for vertex in self.vertices)
 
+    @functools.cached_property
+    def has_estimates(self) -> bool:
+        return any(vertex.children and vertex.value is not None for vertex in self.vertices)
+
     def __hash__(self) -> int:
         return hash((len(self.vertices), self.vertices[-1]))
 
@@ -132,6 +139,7 @@ def letters(taken: Container[str] = ()) -> Iterator[str]:
 def link(tops: list[Draft], blame: Blame) -> tuple[Graph, list[Draft]]:
     """The graph of some definitions, and its vertices' drafts. No other mentions its root."""
     linker = _Linker(blame)
+    _name_by_keywords(tops)
     if len(tops) == 1:
         _take_names_from_lists(tops[0])
     linker.collect(tops)
@@ -160,9 +168,23 @@ def _take_names_from_lists(top: Draft) -> None:
         seen.update(draft.children or ())
     for draft in drafts:
         if draft.children and draft.children[1:] and draft.children[0].is_reference:
-            name, share = odds.split(draft.children.pop(0).name or "")
+            name, draft.value = split_estimate(draft.children.pop(0).name or "")
+            name, share = odds.split(name)
             draft.name, draft.player = split_player(name)
             draft.odds = draft.odds if share is None else share
+
+
+def _name_by_keywords(tops: list[Draft]) -> None:
+    """It still says who moves if the root does so too, as in {"MAX": ["chance"], "chance": ...}."""
+    drafts = dict.fromkeys(tops)
+    for draft in (waiting := list(tops)):
+        waiting += (child for child in draft.children or () if child not in drafts)
+        drafts.update(dict.fromkeys(draft.children or ()))
+    mentions = {draft.name for draft in drafts if draft.is_reference}
+    says_who = any(top.keyword and top.keyword not in mentions for top in tops)
+    for draft in drafts:
+        if draft.keyword and draft.keyword in mentions:
+            draft.name, draft.player = draft.keyword, draft.player if says_who else None
 
 
 @dataclass

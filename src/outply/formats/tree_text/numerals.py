@@ -1,6 +1,7 @@
 """How the numbers in a tree are written."""
 
 import math
+import re
 from fractions import Fraction
 
 MINUS = "\u2212"
@@ -8,6 +9,13 @@ MINUS = "\u2212"
 
 def tidy(number: float) -> float:
     return int(number) if number.is_integer() and abs(number) <= 2**53 else number
+
+
+def read(text: str) -> float | None:
+    """A finite number, such as -3, 2.5 or 1/3."""
+    text = text.strip().replace(MINUS, "-")
+    is_number = re.fullmatch(r"[-+]?(?:[0-9]+/[1-9][0-9]*|[0-9]+\.?[0-9]*|\.[0-9]+)", text)
+    return tidy(float(Fraction(text))) if is_number else None
 
 
 def show(value: float) -> str:

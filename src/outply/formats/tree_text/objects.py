@@ -8,7 +8,7 @@ from typing import Any
 
 from outply.core import fields
 from outply.errors import TreeError, excerpt
-from outply.formats.tree_text import graph, odds
+from outply.formats.tree_text import descriptions, graph, odds
 from outply.formats.tree_text.graph import Draft
 
 _Place = tuple[Any, ...]
@@ -27,8 +27,16 @@ def blame(place: _Place, problem: str) -> TreeError:
 
 def read(tree: Any) -> list[Draft]:
     top = _Reader().draft(tree, (), 0)
-    is_list_of_nodes = isinstance(tree, Mapping) and not graph.is_description(set(tree))
+    is_list_of_nodes = isinstance(tree, Mapping) and not _is_description(tree)
     return top.children if is_list_of_nodes and top.children else [top]
+
+
+def _holds_nodes(item: Any) -> bool:
+    return isinstance(item, list | tuple | range | Mapping) or fields.is_array(item)
+
+
+def _is_description(item: Mapping[Any, Any]) -> bool:
+    return descriptions.is_description({key: _holds_nodes(each) for key, each in item.items()})
 
 
 class _Reader:
@@ -42,7 +50,7 @@ class _Reader:
             return Draft(place, item)
         if isinstance(item, numbers.Real) and not isinstance(item, bool):
             return Draft(place, value=_number(item, place))
-        if not (isinstance(item, list | tuple | range | Mapping) or fields.is_array(item)):
+        if not _holds_nodes(item):
             found = excerpt(str(item))
             raise blame(place, f"expected a number, a name or a list, but found {found}")
         if id(item) not in self._seen:
@@ -54,13 +62,13 @@ class _Reader:
         return draft
 
     def _node(self, item: Any, place: _Place, depth: int) -> Draft:
-        if not isinstance(item, Mapping) or not graph.is_description(set(item)):
+        if not isinstance(item, Mapping) or not _is_description(item):
             return Draft(place, children=self._children(item, place, depth))
         children, value = (
             Draft(place) if item.get(key) is None else self.draft(item[key], (place, key), depth)
-            for key in ("children", "value")
+            for key in ("children", descriptions.value_key(item))
         )
-        return graph.described(place, children, value, item)
+        return descriptions.described(place, children, value, item)
 
     def _children(self, item: Any, place: _Place, depth: int) -> list[Draft]:
         self._count += len(item)

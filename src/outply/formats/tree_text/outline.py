@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from outply.core.game import CHANCE
 from outply.errors import TreeError
-from outply.formats.tree_text import graph, odds
+from outply.formats.tree_text import graph, numerals, odds
 from outply.formats.tree_text.brackets import Reader
 from outply.formats.tree_text.graph import Draft
 from outply.formats.tree_text.tokens import Text
@@ -19,10 +19,11 @@ _LINE = re.compile(
     re.MULTILINE,
 )
 _NAME = re.compile(
-    r"""("[^"]*+"|'[^']*+'|(?:[^:=\[{"']|(?<=\(p)=)*?[^\s:=\[{"'-])[^\S\n]*+(?::|(?<!\(p)=|->|\u2192)"""
+    r"""("[^"]*+"|'[^']*+'|(?:[^:=\[{"']|(?<=\([ph])=)*?[^\s:=\[{"'-])[^\S\n]*+(?::|(?<!\([ph])=|->|\u2192)"""
 )
 _NAME_BEFORE_LEAVES = re.compile(
-    r"(\S++(?: ++[(\[](?:max|min|chance)[)\]])?+)\s++(?=[-+.0-9\[\u221e]|inf\b)", re.IGNORECASE
+    r"(\S++(?: ++[(\[](?:max|min|chance|h=[^()]*)[)\]])*+)\s++(?=[-+.0-9\[\u221e]|inf\b)",
+    re.IGNORECASE,
 )
 _ODDS = re.compile(rf"({odds.WRITTEN}) *(?::|->|\u2192)[^\S\n]*", re.IGNORECASE)
 _NUMERIC = "-+.0123456789"
@@ -107,9 +108,13 @@ def _heading(text: Text, line: _Line) -> str:
         name, beside = beside, ""
     if beside.lower() in ("max", "min", "chance"):
         return f"{name} ({beside})"
-    if beside or _is_number(text, line):
+    if numerals.read(beside) is not None:
+        return f"{_unquoted(name)} (h={beside})"
+    if beside or (_is_number(text, line) and not name.isalpha()):
         raise text.blame(
-            rest, "this line has a value, and also lines indented under it. Expected a name alone"
+            rest,
+            "this line has a value, and also lines indented under it. "
+            "Expected a name, alone or with one estimate, as in B = 7",
         )
     return _unquoted(name)
 

@@ -20,7 +20,8 @@ _LOOKALIKES = str.maketrans(
 )
 _COMMENT = r"""
     \#[^\n]* | //[^\n]* | /\*.*?(?:\*/|\Z) | \"\"\".*?\"\"\" | ```[^\n]*
-  | ^import[ ][^\n]* | ^from[ ][\w.]+[ ]import[ ][^\n]*
+  | ^import[ ]+[^\W\d][\w.]*+(?:[ ]+as[ ]+\w+|,[^\n]*)?[ ]*(?=[\n;\#]|\Z);?
+  | ^from[ ][\w.]+[ ]import[ ][^\n]*
 """
 _STRING = r""" "(?!"")(?:[^"\\\n]|\\.)*+" | (?<!\w)'(?:[^'\\\n]|\\.)*+' """
 _NUMBER = r"""
@@ -37,6 +38,7 @@ _TOKEN = re.compile(
     r"| (?P<mark>->|\S)",
     _FLAGS,
 )
+_DEFINES = re.compile(r" *(?::|=|->)")
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
 _ESCAPED = {"n": "\n", "t": "\t"}
 
@@ -76,6 +78,8 @@ class Text:
                 if re.match(r"[-+.0-9]", text):
                     raise self.blame(found.start(), f"expected a number, but found {excerpt(text)}")
                 yield Token("name", text, found.start())
+            elif text.isalpha() and _DEFINES.match(self.plain, last, end):
+                yield Token("name", text, found.start())  # Such as a node that is called inf.
             else:
                 yield Token("number" if found.lastgroup == "number" else text, text, found.start())
         while True:
@@ -93,7 +97,10 @@ class Text:
     def number(self, token: Token) -> float:
         text = token.text.lower()
         if "nan" in text:
-            raise self.blame(token.at, "NaN is neither above nor below a value. Expected a number")
+            raise self.blame(
+                token.at,
+                "NaN is neither above nor below a value. Expected a number, or a name in quotes",
+            )
         if "inf" in text or "\u221e" in text:
             return -math.inf if text.count("-") == 1 else math.inf
         if len(text) > _MAX_DIGITS:

@@ -113,7 +113,7 @@ def _is_whole(game: Record) -> bool:
 
 
 def _outcome(game: dict[str, Any]) -> Outcome:
-    return Outcome(game["utility"], str(game.get("termination")))
+    return Outcome(game["utility"], str(game.get("termination")), str(game.get("reason", "")))
 
 
 def read(lines: Iterable[str], path: Path) -> tuple[dict[str, Any], Iterator[Record]]:

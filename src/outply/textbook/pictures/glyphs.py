@@ -69,6 +69,9 @@ class Glyphs:
         if node.name and not name_fits:
             parts.append(_plate(node.name, top, 13, "ink"))
             wide, top = max(wide, svg.width(node.name, 13) + 6), top + _LINE
+        if note := node.estimate_label:
+            parts.append(_plate(note, top, 13, "soft"))
+            wide, top = max(wide, svg.width(note, 13) + 6), top + _LINE
         if node.board:
             markup, board_width, board_height = _board(node.board)
             parts.append(svg.moved(0, top + 3, markup))
@@ -86,7 +89,7 @@ class Glyphs:
 
     def _blanks(self, window_top: float) -> str:
         value = svg.box(self.value_top, 44, _VALUE - 2, svg.paint("paper", "rule"))
-        if not self._record.rules.prunes:
+        if not self._record.rules.prunes():
             return value
         marks = (
             svg.text(mark, x, window_top + 9, 15, "soft")

@@ -39,7 +39,7 @@ def draw(record: Record, *, blank: bool) -> str:
         "digest": script_digest(),
         "heading": escape(record.heading),
         "remarks": escape(" ".join(record.remarks + glyphs.terms_remark(record))),
-        "task": escape(sheet.task(record) + _PRUNING_HELP * record.rules.prunes),
+        "task": escape(sheet.task(record) + _PRUNING_HELP * record.rules.prunes()),
         "style": f":root{{{light};{fonts}}}{''.join(colours)}\n{_asset('page.css')}",
         "legend": slide.legend(record),
         "code": "".join(code),
@@ -50,12 +50,19 @@ def draw(record: Record, *, blank: bool) -> str:
     return re.sub(r"\{\{(\w+)\}\}", lambda found: parts[found[1]], _asset("page.html"))
 
 
-def framed(record: Record) -> str:
-    """In a frame of its own, a page shares no keys, ids or styles with the others in a notebook."""
+def framed(record: Record, still: str) -> str:
+    """In a frame of its own, a page shares no keys, ids or styles with the others in a notebook.
+
+    The frame covers a still picture, which shows where frames are taken out, as on GitHub.
+    """
     page = escape(draw(record, blank=False), quote=False).replace('"', "&quot;")
+    title, picture = escape(record.heading), base64.b64encode(still.encode()).decode()
     return (
-        f'<iframe title="{escape(record.heading)}" srcdoc="{page}" allow="fullscreen" '
-        'style="width:100%;height:640px;border:1px solid #8884;border-radius:6px"></iframe>'
+        f'<div style="display:grid"><img alt="{title}" src="data:image/svg+xml;base64,{picture}" '
+        'style="grid-area:1/1;max-width:100%;max-height:640px">'
+        f'<iframe title="{title}" srcdoc="{page}" allow="fullscreen" style="grid-area:1/1;'
+        'width:100%;height:640px;background:#fff;border:1px solid #8884;border-radius:6px">'
+        "</iframe></div>"
     )
 
 
@@ -129,7 +136,7 @@ def _exercise(record: Record) -> dict[str, Any]:
     for name, checks in answer_key.other_conventions(record):
         others.setdefault(tuple(sorted(pool[check[:4]] for check in checks)), name)
     return {
-        "hasWindows": record.rules.prunes,
+        "hasWindows": record.rules.prunes(),
         "checks": list(answer_key.checks(record)),
         "others": [[name, numbers] for numbers, name in others.items()],
         "pool": list(pool),

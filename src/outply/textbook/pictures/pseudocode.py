@@ -53,16 +53,16 @@ def lines(rules: Convention) -> list[Line]:
         return _MCTS
     if rules.algorithm == "cfr":
         return _MIXED
-    window = ", α, β" if rules.prunes else ""
+    window = ", α, β" if rules.prunes() else ""
     if rules.negamax:
-        call = "-Negamax(child, -β, -α)" if rules.prunes else "-Negamax(child)"
+        call = "-Negamax(child, -β, -α)" if rules.prunes() else "-Negamax(child)"
         return [
             (f"function Negamax(node{window})", ""),
             ("  if leaf: return its value for the mover", "read"),
             *_loop(rules, "max", call),
             ("  # no signs change if a side moves twice", ""),
         ]
-    name = "AlphaBeta" if rules.prunes else rules.algorithm.capitalize()
+    name = "AlphaBeta" if rules.prunes() else rules.algorithm.capitalize()
     has_chance = rules.algorithm == "expectiminimax"
     found = [
         (f"function {name}(node{window})", ""),
@@ -79,14 +79,14 @@ def lines(rules: Convention) -> list[Line]:
 
 def _loop(rules: Convention, side: str, call: str) -> list[Line]:
     own, other, worst, beats = _SIDES[side]
-    is_hard = rules.fail_hard and rules.prunes
+    is_hard = rules.fail_hard and rules.prunes()
     found = [
         (f"  v ← {own if is_hard else worst}", f"{side}-enter"),
         (f"  for each child{', from the right' if rules.right_to_left else ''}", ""),
         (f"    v ← {side}(v, {call})", f"{side}-update"),
     ]
-    if rules.prunes:
-        found.append((f"    {own} ← {side}({own}, v)", f"{side}-update"))
+    if rules.prunes():
         cut = f"    if v {beats[rules.strict]} {other}: return {other if is_hard else 'v'}"
-        found.append((cut, f"{side}-cut"))
+        ending = [(f"    {own} ← {side}({own}, v)", f"{side}-update"), (cut, f"{side}-cut")]
+        found += ending[::-1] if rules.cut_before_narrowing else ending
     return [*found, ("  return v", f"{side}-return")]

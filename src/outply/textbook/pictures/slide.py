@@ -60,7 +60,7 @@ def legend(record: Record, *, blank: bool = False) -> str:
             (pill, 24, "exact" if is_exact else "mean"),
             (f'<path d="M-11 0h22" {glyphs.EDGES["best"]}/>', 22, "best line"),
         ]
-    if record.rules.prunes and not blank:
+    if record.rules.prunes() and not blank:
         entries.insert(3, (small(glyphs.value_pill("≤v", 0, is_exact=False), 0.8, 10), 28, "bound"))
         entries += [(svg.text("[α, β]", 0, 0, 13), 36, "window"), (glyphs.SCISSORS, 18, "cut")]
     parts, left = [], 0.0

@@ -21,10 +21,19 @@ class _Piece(NamedTuple):
 
 
 def draw(record: Record, *, fold: bool, width: int, colour: bool) -> str:
+    searches = (*record.earlier, record)
+    return "\n\n".join(_search(each, fold, width, colour) for each in searches)
+
+
+def tree_lines(record: Record, width: int, *, fold: bool = True, colour: bool = False) -> list[str]:
     tree = _Tree(record, fold=fold, colour=colour)
-    picture = tree.top_down(width) or tree.outline()
+    return tree.top_down(width) or tree.outline()
+
+
+def _search(record: Record, fold: bool, width: int, colour: bool) -> str:
+    picture = tree_lines(record, width, fold=fold, colour=colour)
     key = f"▲ MAX  ▼ MIN  {'● chance  ' * record.subject.has_chance}┃ best line"
-    if record.rules.prunes:
+    if record.rules.prunes():
         key += "  [α, β] window  ≤ ≥ bound  ✂ cut  ┆ pruned"
     lines = [f"{record.heading}.", *record.remarks]
     lines += ["", *picture, "", key, *glyphs.terms_remark(record), ""]
@@ -73,7 +82,7 @@ class _Tree(Layout):
         rows = node.board.splitlines()
         side = max(map(cell_len, rows), default=0)
         below = [_Piece(term.product, faded) for term in node.terms[:12]]
-        below += [_Piece(window), _Piece(cut, "cut")]
+        below += [_Piece(node.estimate_label, faded), _Piece(window), _Piece(cut, "cut")]
         if self.is_folded(node):
             below.append(_Piece(f"({glyphs.folded_note(node)})", faded))
         return [

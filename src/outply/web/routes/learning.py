@@ -115,7 +115,7 @@ def edit(question: EditQuestion) -> EditedTree:
 def _node(node: EditableNode, state: Tree) -> TreeNode:
     return TreeNode(
         name=node.name or node.letter,
-        value=node.value,
+        value=None if node.children else node.value,
         turn=state.turn,
         mover=node.player,
         odds=None if node.odds is None else str(node.odds),

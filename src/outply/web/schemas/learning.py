@@ -18,6 +18,7 @@ class Convention(Question):
     order: Name = "given"
     strict: bool = False
     fail_hard: bool = False
+    cut_before_narrowing: bool = False
     right_to_left: bool = False
     negamax: bool = False
 

@@ -43,6 +43,7 @@ export class Conventions {
       right_to_left: hasOrder,
       negamax: hasOrder && !hasChance,
       strict: isSearched && used === "alphabeta",
+      cut_before_narrowing: isSearched && used === "alphabeta",
       fail_hard: isSearched && used === "alphabeta",
     };
     for (const [name, isOffered] of Object.entries(offered)) {

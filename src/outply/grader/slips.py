@@ -1,0 +1,188 @@
+"""Names the slip behind a failure."""
+
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from outply.core.game import CHANCE
+from outply.grader.cases import Case
+from outply.grader.departures import MISSED_CUT, SWAPPED, Comparison, Departure, show
+from outply.grader.judging import Fault, Judge, Trial
+from outply.grader.reference import reference_of
+from outply.textbook.convention import Convention
+from outply.textbook.record import Record
+
+_IN_PLACE = Departure(
+    "a state changed in place",
+    "It changes the position that it is given, so the later moves start from the wrong "
+    "place. Leave it as it is, and search a copy, such as state.after(move).",
+)
+_OFF_BY_ONE = "a depth off by one"
+_Twist = Callable[[Case], Case]
+
+
+def _deeper(change: Callable[[int], int]) -> _Twist:
+    return lambda case: case._replace(depth=case.depth and change(case.depth))
+
+
+def _with_turns(new: dict[int, int]) -> _Twist:
+    return lambda case: case._replace(turns=tuple(new.get(turn, turn) for turn in case.turns))
+
+
+_swapped = _with_turns({0: 1, 1: 0})
+# A function may give the right answers to another question.
+_OTHER_QUESTIONS: list[tuple[_Twist, str, str]] = [
+    (_deeper(lambda x: x + 1), _OFF_BY_ONE, "It searches one move deeper than it is told."),
+    (_deeper(lambda x: x - 1), _OFF_BY_ONE, "It stops one move short of its depth."),
+    (_deeper(lambda x: 2 * x), "a depth counted in pairs", "Each player's move should count."),
+    (_deeper(lambda _: 99), "a depth that is ignored", "It always searches to the end."),
+    (_swapped, "MAX and MIN swapped", "It takes the least for MAX and the greatest for MIN."),
+    (_with_turns({1: 0}), "MIN taken for MAX", "It takes the greatest value at every node."),
+    (_with_turns({0: 1}), "MAX taken for MIN", "It takes the least value at every node."),
+    (_with_turns({CHANCE: 0}), "chance taken for MAX", "Chance takes the weighted sum."),
+    (_with_turns({CHANCE: 1}), "chance taken for MIN", "Chance takes the weighted sum."),
+    (
+        lambda case: _swapped(case) if case.turns[0] else case,
+        "MAX assumed at the root",
+        "It is right only when MAX is to move. Ask the state whose turn it is.",
+    ),
+    (
+        lambda case: case._replace(tree=case.tree.mapped(lambda node: node._replace(weight=1))),
+        "an average without its odds",
+        "Multiply each child of a chance node by its probability.",
+    ),
+]
+
+
+@dataclass
+class Diagnosis:
+    judge: Judge
+    trials: list[Trial]
+    failure: Trial
+    """On the smallest tree, and watched."""
+    retry: Callable[[Case], Trial]
+    is_negamax: bool
+
+    def __post_init__(self) -> None:
+        judge, failure = self.judge, self.failure
+        self._right, self._read = judge.reference(failure.case), judge.leaves_read(failure)
+        self.record = self._record()
+        self._steps = Comparison(
+            failure, self._read, self._right, self.record, is_negamax=self.is_negamax
+        )
+
+    def _record(self) -> Record:
+        """The right search that is most like its own."""
+        judge, order = self.judge, self._read if self.judge.right_to_left is None else []
+        rules = Convention(right_to_left=bool(judge.right_to_left))
+        if CHANCE in self.failure.case.turns:
+            return self._right.record(replace(rules, algorithm="expectiminimax"), ())
+        if not judge.must_prune:
+            return self._right.record(replace(rules, algorithm="minimax"), order)
+        loose, strict = (
+            any(x <= y for x, y in judge.compared(self.failure, z)) for z in (False, True)
+        )
+        return self._right.record(replace(rules, strict=strict and not loose), order)
+
+    def found(self) -> Departure:
+        fault = self.judge.fault(self.failure)
+        is_misled = self.failure.plays_in_place and fault is not Fault.NEEDLESS_READ
+        if fault is Fault.CHANGE or is_misled:
+            return _IN_PLACE
+        if fault is Fault.ERROR:
+            return Departure("an error", f"It fails: {self.failure.error}")
+        first = next(self._steps.departures(), Departure(None, ""))
+        if fault is Fault.NEEDLESS_READ:
+            slip, words = self._about_cuts(first)
+            return Departure(slip, f"Its answer is right, but it reads too much. {words}")
+        slip, advice = next(self._known_slips(first), (first.slip, ""))
+        told = "" if slip == _OFF_BY_ONE else first.words
+        return Departure(slip, " ".join(filter(None, (self._answer(), told, advice))))
+
+    def _answer(self) -> str:
+        judge, right, words = self.judge, self._right, self.record.words
+        value, (_, move, text) = (
+            self.failure.part(judge.value_place),
+            self.failure.part(judge.move_place),
+        )
+        if not replace(judge, move_place=None).is_answer(self.failure, right):
+            given = value[2] if value[0] is None else show(value[0])
+            return f"It returns {given}, but the value is {show(right.values[''])}."
+        best = f"{words.title(self.record.line[1])} is worth {show(right.values[''])}"
+        if move is None:
+            return f"It returns {text}, which is not a move, and {best}."
+        chosen = right.nodes[right.ids[str(move)]]
+        worth = f", which is worth {show(right.values[str(move)])}" * bool(chosen.name)
+        return f"It chooses {words.title(chosen)}{worth}, but {best}."
+
+    def _known_slips(self, first: Departure) -> Iterator[Departure]:
+        yield from self._other_question()
+        move = self.failure.part(self.judge.move_place)[1]
+        if move is not None and not self._right.is_best(move):
+            step = self.record.last_steps.get(self._right.ids[str(move)])
+            bound = self._steps.returned(str(move))
+            if (step and step.value if bound is None else bound) == self._right.values[""]:
+                yield Departure(
+                    "a bound taken for a tie",
+                    f"Its search of that move gives {show(self._right.values[''])}, but only as a "
+                    "bound. Change the best move only for a value that is strictly better.",
+                )
+        if first.slip != SWAPPED:
+            yield from self._about_zero()
+
+    def _other_question(self) -> Iterator[Departure]:
+        judge = self.judge
+
+        def fits(other: Judge, twist: _Twist = lambda case: case, is_mover: bool = False) -> bool:
+            def is_answer(trial: Trial) -> bool:
+                case = twist(trial.case)
+                right = reference_of(case, other.plies(case))
+                return other.is_answer(trial, right, -1 if is_mover and case.turns[0] else 1)
+
+            return all(map(is_answer, self.trials))
+
+        if judge.move_place is None and fits(replace(judge, value_place=None, move_place=0)):
+            yield Departure("a move in place of a value", "If that is meant, use returns=move.")
+        if fits(judge, is_mover=True):
+            yield Departure("a wrong sign", "Its value is the mover's, and should be MAX's.")
+        for twist, slip, advice in _OTHER_QUESTIONS:
+            if twist(self.failure.case).turns[0] != CHANCE and fits(judge, twist):
+                yield Departure(slip, advice)
+
+    def _about_zero(self) -> Iterator[Departure]:
+        """Such a slip goes away when all the values are moved to one side of 0."""
+        case, given = self.failure.case, self.failure.part(self.judge.value_place)[0]
+        leaves = [self._right.values[path] for path in self._right.leaves]
+        shifts = 1 - min(leaves), -1 - max(leaves)
+        moved = (case.with_values(lambda value, by=by: value + by) for by in shifts)  # type: ignore[misc]
+        cures = [self.judge.fault(self.retry(each)) is not Fault.ANSWER for each in moved]
+        if all(cures) and 0 in leaves:
+            yield Departure(
+                "0 taken for no value", "Test for None with `is`, since 0 is false too."
+            )
+        elif any(cures) and (not given or abs(given) not in map(abs, leaves)):
+            start = (
+                show(given)
+                if given and CHANCE not in case.turns and abs(given) < sys.maxsize
+                else 0
+            )
+            yield Departure(
+                f"a best value that starts at {start}",
+                "MAX's best value and α must start at −∞, and MIN's best value and β at +∞.",
+            )
+
+    def _about_cuts(self, first: Departure) -> Departure:
+        cutters = set()
+        for trial in self.trials:
+            read = self.judge.leaves_read(trial)
+            seen = {path[:end] for path in read for end in range(len(path) + 1)}
+            skipped = (x for x in self.judge.reference(trial.case).paths if x not in seen)
+            cutters |= {trial.case.turn_at(len(x) - 1) for x in skipped if x[:-1] in seen}
+        if not cutters:
+            slip = "no cut at all" if first.slip in (MISSED_CUT, None) else first.slip
+            return Departure(slip, f"{first.words} It makes no cut at all, on any tree.")
+        if len(cutters) == 1 and first.slip == MISSED_CUT:
+            player, test = ("MAX", "≥ β") if 1 in cutters else ("MIN", "≤ α")
+            advice = f"{player} must cut once its best value is {test}. Is it on the wrong side?"
+            return Departure(f"no cut at {player}'s nodes", f"{first.words} {advice}")
+        return first
