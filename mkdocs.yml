@@ -20,6 +20,7 @@ nav:
   - Tutorial:
       - tutorial/your-own-game.md
       - tutorial/lesson.md
+      - tutorial/a-week.md
   - Guides:
       - guides/writing-a-game.md
       - guides/checking.md
@@ -27,6 +28,7 @@ nav:
       - guides/searching.md
       - guides/playing.md
       - guides/explaining.md
+      - guides/grading.md
       - guides/selective.md
       - guides/mcts.md
       - guides/chance.md

@@ -1,5 +1,6 @@
 """The games and the notebook in examples/."""
 
+import ast
 import json
 import random
 
@@ -49,12 +50,29 @@ def test_ultimate_tictactoe():
     assert outply.perft(state.after((4, 4)), 4) == oracles.perft(state.after((4, 4)), 4)
 
 
-def test_the_notebook_runs():
-    cells = json.loads((EXAMPLES / "your_own_game.ipynb").read_text(encoding="utf-8"))["cells"]
-    namespace = {"__name__": "notebook"}
-    for cell in cells:
+def run_notebook(name, namespace):
+    """Each cell's stored outputs, with the value of its last line."""
+    for cell in json.loads((EXAMPLES / name).read_text(encoding="utf-8"))["cells"]:
         if cell["cell_type"] == "code":
-            exec(compile("".join(cell["source"]), "<cell>", "exec"), namespace)
+            code = ast.parse("".join(cell["source"]))
+            last = code.body.pop().value if isinstance(code.body[-1], ast.Expr) else None
+            exec(compile(code, "<cell>", "exec"), namespace)
+            value = last and eval(compile(ast.Expression(last), "<cell>", "eval"), namespace)
+            yield cell["outputs"], value
+
+
+def test_the_lecture_runs_and_shows_what_it_has_stored():
+    cells = list(run_notebook("lecture.ipynb", {"__name__": "notebook"}))
+    for (output,), value in cells:
+        assert "".join(output["data"]["text/plain"]) == repr(value)
+        if isinstance(value, outply.Trace):
+            assert "".join(output["data"]["image/svg+xml"]) == value._repr_svg_()
+    assert sum(isinstance(value, outply.Trace) for _, value in cells) >= 5
+
+
+def test_the_notebook_runs():
+    namespace = {"__name__": "notebook"}
+    list(run_notebook("your_own_game.ipynb", namespace))
     assert namespace["report"] and not namespace["report"].warnings
     # Chomp is a first-player win on any rectangle, by strategy stealing.
     assert (namespace["result"].value, namespace["result"].compiled) == (1, True)

@@ -25,6 +25,8 @@ COMMANDS = [
     ("check my_game.py --playouts 5 --interpret", "", "no faults"),
     ("play my_game.py", "0,2\nquit\n", "MIN plays"),
     ("match my_game.py engine random --games 2", "", "engine against random"),
+    ("tournament tictactoe ada.py random", "", "ada"),
+    ("grade ada.py:alphabeta", "", "Right"),
     ("rollout my_game.py --games 5 --interpret", "", "over 5 games"),
     ("export kuhn", "", "EFG 2 R"),
     ("explain [[3,12,8],[2,4,6]] -o steps.html", "", ""),
@@ -65,6 +67,7 @@ def test_every_command_works_or_names_its_extra(source, tmp_path, write):
     run(shutil.which("pip", path=scripts), "install", package, cwd=tmp_path)
     program, game = shutil.which("outply", path=scripts), write("my_game.py", NIM)
     write("examples/othello.py", (ROOT / "examples" / "othello.py").read_text("utf-8"))
+    shutil.copy(ROOT / "examples" / "class" / "ada.py", tmp_path)
     assert list((tmp_path / "env").glob("**/outply/py.typed"))
 
     answer = json.loads(run(program, "solve", game, "--json", cwd=tmp_path))

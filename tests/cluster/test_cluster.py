@@ -5,6 +5,7 @@ import math
 import os
 import random
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -290,3 +291,19 @@ def test_what_a_cluster_cannot_share_is_refused():
         outply.search(TicTacToe(), cluster="local")
     with pytest.raises(outply.UnsuitableGameError, match="without chance"):
         outply.solve(outply.load("pig"), cluster="local")
+
+
+def test_a_tournaments_agents_reach_the_workers(cluster, write, tmp_path):
+    write(
+        "class/reader.py", "from places import PLACE\ndef move(state): return state.moves()[PLACE]"
+    )
+    write("class/places.py", "PLACE = -1")
+    write("class/crasher.py", "def move(state): return 1 / 0")
+    players = outply.load("tictactoe"), tmp_path / "class", "random"
+    local = outply.tournament(*players).rows
+
+    def remove_the_files(table):
+        shutil.rmtree(tmp_path / "class", ignore_errors=True)
+
+    spread = outply.tournament(*players, cluster=cluster.fill(), progress=remove_the_files)
+    assert spread.rows == local and [row.forfeits for row in local] == [0, 0, 4]

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import hashlib
 import math
+import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -82,7 +83,10 @@ class _Agent(Player):
 
 
 def _abandoned(failure: Failure) -> Forfeit:
-    said = " ".join(str(failure).split())
+    """It names a file without its folder, which differs from one machine to another."""
+    said = " ".join(
+        re.sub(r'\n  File "(?:.*[/\\])?(.*)", (.*)\n?', r" (\1, \2):", str(failure)).split()
+    )
     return Forfeit("abandoned", f"raised {said}" if failure.cause is Cause.RAISED else said)
 
 

@@ -19,10 +19,10 @@ _LINE = re.compile(
     re.MULTILINE,
 )
 _NAME = re.compile(
-    r"""("[^"]*+"|'[^']*+'|(?:[^:=\[{"']|(?<=\([ph])=)*?[^\s:=\[{"'-])[^\S\n]*+(?::|(?<!\([ph])=|->|\u2192)"""
+    r"""("[^"]*+"|'[^']*+'|(?>\([ph] *=[^()]*\)|[^:=\[{"'])+?(?<![\s-]))[^\S\n]*+(?::|=|->|\u2192)"""
 )
 _NAME_BEFORE_LEAVES = re.compile(
-    r"(\S++(?: ++[(\[](?:max|min|chance|h=[^()]*)[)\]])*+)\s++(?=[-+.0-9\[\u221e]|inf\b)",
+    r"(\S++(?: ++[(\[](?:max|min|chance|h *=[^()]*)[)\]])*+)\s++(?=[-+.0-9\[\u221e]|inf\b)",
     re.IGNORECASE,
 )
 _ODDS = re.compile(rf"({odds.WRITTEN}) *(?::|->|\u2192)[^\S\n]*", re.IGNORECASE)
