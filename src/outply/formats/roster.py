@@ -4,6 +4,7 @@ import collections
 import csv
 import os
 import re
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -24,7 +25,8 @@ def names_of(students: Iterable[str] | str | os.PathLike[str]) -> list[str]:
     else:
         written = list(map(str, students))
     uses, names = collections.Counter[str](), []
-    for name in filter(None, (" ".join(each.split())[:MAX_NAME] for each in written)):
+    tidied = (unicodedata.normalize("NFC", " ".join(each.split())) for each in written)
+    for name in (each[:MAX_NAME] for each in tidied if each):
         uses[name] += 1
         names.append(name if uses[name] == 1 else f"{name} ({uses[name]})")
     if not names:
@@ -36,10 +38,11 @@ def _read(path: Path) -> list[str]:
     text = files.read_text(path, MAX_BYTES).rstrip("\x1a")
     if "\0" in text or text.startswith("PK\x03"):
         raise LoadError(f"{path} is not text. Save it as CSV, or with a name on each line.")
-    lines = [x for x in text.splitlines() if x.strip(' \t,;"') and not x.lstrip().startswith("#")]
+    is_filler = re.compile(r"""[\s,;"]*$|\s*(#(?![,;\t])|```)""").match
+    lines = [line for line in text.splitlines(keepends=True) if not is_filler(line)]
     for place, line in enumerate(lines[:_HEADING_LINES]):
         separator = max(",;\t|", key=line.count)
-        headings = [cell.strip().lower() for cell in _cells(line, separator, path)]
+        headings = [cell.strip().lower() for cell in _rows([line], separator, path)[0]]
         names, numbers = (
             [at for at, heading in enumerate(headings) if kind.fullmatch(heading)]
             for kind in (_NAME, _NUMBER)
@@ -48,17 +51,17 @@ def _read(path: Path) -> list[str]:
             rows = lines[place + 1 :]
             if len(headings) == 1:
                 return list(map(_unquoted, rows))
-            cells = (_cells(row, separator, path) for row in rows)
+            cells = _rows(rows, separator, path)
             return [" ".join(row[at] for at in columns if at < len(row)) for row in cells]
     return list(map(_unquoted, lines))
 
 
-def _cells(line: str, separator: str, path: Path) -> list[str]:
+def _rows(lines: list[str], separator: str, path: Path) -> list[list[str]]:
     try:
-        return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        return list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
     except csv.Error as error:
         raise LoadError(f"Cannot read {path}: {error}.") from None
 
 
 def _unquoted(line: str) -> str:
-    return line.strip(" \t,;").strip('"')
+    return line.strip(" \t\r\n,;").strip('"')
