@@ -36,6 +36,15 @@ def is_gone(process):
         return True
 
 
+def test_an_agent_compiles_off_the_clock_and_forgets_its_practice(write):
+    source = (
+        "import outply\nseen = []\ndef move(state):\n    assert state not in seen\n"
+        "    seen.append(state)\n    return outply.search(state, depth=1).move"
+    )
+    table = outply.match("tictactoe", str(write("engine.py", source)), "random", games=2)
+    assert "forfeit" not in str(table)
+
+
 def test_a_class_finishes_and_a_kill_changes_nothing(cli, write, tmp_path):
     for name, text in CLASS.items():
         write(f"class/{name}.py", text)

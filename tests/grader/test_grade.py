@@ -37,6 +37,29 @@ def test_the_first_departure_is_told(write):
     assert "where a right search cuts" in mark.explanation and "cannot matter" in mark.explanation
 
 
+@pytest.mark.parametrize("is_checked", [True, False])
+def test_a_transposition_table_must_know_its_bounds(is_checked):
+    table = {}
+
+    def alphabeta(state, alpha=-99, beta=99):
+        low, high = table.get(state, (-99, 99))
+        if state in table and (low == high or low >= beta or high <= alpha or not is_checked):
+            return low if low > -99 else high
+        best, window = state.utility() if state.is_over() else 99 * (2 * state.turn - 1), alpha
+        limit = beta
+        for move in state.moves():
+            best = (max, min)[state.turn](best, alphabeta(state.after(move), alpha, beta))
+            alpha, beta = (alpha, min(beta, best)) if state.turn else (max(alpha, best), beta)
+            if alpha >= beta:
+                break
+        table[state] = best if best > window else -99, best if best < limit else 99
+        return best
+
+    mark = outply.grade(alphabeta)
+    assert mark.slip == (None if is_checked else "a bound stored as a value"), mark
+    assert is_checked or mark.leaves <= 6
+
+
 def test_a_function_from_python_is_marked_by_its_name():
     def minimax(state):
         values = [minimax(state.after(move)) for move in state.moves()]

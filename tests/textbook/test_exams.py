@@ -60,6 +60,9 @@ def test_each_student_gets_a_sheet_of_equal_work(tmp_path):
     assert "&lt;b&gt;--" in made.sheet() and not list(tmp_path.glob("exercise-*"))
     with (tmp_path / "answers.csv").open(encoding="utf-8-sig", newline="") as file:
         assert list(csv.DictReader(file))[4]["student"] == "'=1+1"
+    made.save(tmp_path)
+    with pytest.raises(outply.OptionError, match="another exam's"):
+        outply.exercises(1, students=["Late"]).save(tmp_path)
 
 
 def test_strict_exercises_depend_on_it_where_they_can():

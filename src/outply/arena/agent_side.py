@@ -56,4 +56,6 @@ def choose(position: bytes, seed: int) -> dict[str, Any]:
         seconds = time.perf_counter() - started
     place = legal.index(move) if move in legal else None
     text = str(move)[:100] if place is None else ""
-    return {"place": place, "text": text, "seconds": seconds, "printed": printed.getvalue()}
+    twin = next((each for each in legal if place is None and str(each) == text), move)
+    why = f" ({type(move).__name__}, not {type(twin).__name__})" * (twin is not move)
+    return {"place": place, "text": [text, why], "seconds": seconds, "printed": printed.getvalue()}

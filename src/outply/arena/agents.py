@@ -23,6 +23,8 @@ from outply.isolation.process import LOADING_SECONDS, Cause, Failure, Process
 USUAL_SECONDS = 1.0
 _DELIVERY_SECONDS = 0.5
 """The agent's process times the move itself. This is for the state to get there, and no more."""
+_COMPILING_SECONDS = 120
+_USES_ENGINE = re.compile(rb"\boutply(?:\.| import .*\b)(?:search|solve|Engine)\b")
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,7 @@ class _Agent(Player):
         if answer["seconds"] > allowance + CLOCK_GRACE_SECONDS:
             raise late
         if answer["place"] is None:
-            raise Forfeit.illegal(answer["text"])
+            raise Forfeit.illegal(*answer["text"])
         return legal[answer["place"]], answer["printed"]
 
     def close(self) -> None:
@@ -99,6 +101,7 @@ class FileAgent(_Agent):
         self._path = spec.folder.unpack() if spec.folder else spec.path
         self._seconds = spec.seconds or control.limits.get("seconds")
         self.facts = [spec.function, spec.seconds, spec.memory_mb, spec.may_print]
+        self._uses_engine, self._practised_in = False, self._process
 
     def prepare(self) -> None:
         if self._spec.problem:
@@ -111,6 +114,7 @@ class FileAgent(_Agent):
         beside = [path for path in others if path.is_relative_to(own.parent)]
         texts = {x: files.read_bytes(x, sources.MAX_SOURCE_BYTES << 4) for x in (own, *beside)}
         self._folder = serialization.Folder.of(texts)
+        self._uses_engine = any(map(_USES_ENGINE.search, texts.values()))
         self.code = [hashlib.sha256(text).hexdigest() for text in texts.values()]
 
     def portable_spec(self) -> Any:
@@ -128,6 +132,13 @@ class FileAgent(_Agent):
             self._import()
         except Failure as failure:
             raise _abandoned(failure) from None
+
+    def warm_up(self, turn: Turn) -> None:
+        """The engine compiles in a practice move, which the agent then forgets."""
+        if self._uses_engine and self._practised_in is not self._process:
+            self._ask(turn, _COMPILING_SECONDS)
+            self.new_game()
+            self._practised_in = self._process
 
     def choose(self, turn: Turn) -> Any:
         limits = [self._seconds, turn.clocks and turn.clocks[turn.state.turn].seconds]

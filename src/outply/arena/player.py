@@ -75,6 +75,9 @@ class Player:
     def new_game(self) -> None:
         """May raise Forfeit."""
 
+    def warm_up(self, turn: Turn) -> None:
+        """Before each move, and off the clock. May raise Forfeit."""
+
     def choose(self, turn: Turn) -> Any:
         """A move, which may be illegal. May raise Forfeit or Cancelled."""
         raise NotImplementedError

@@ -123,6 +123,7 @@ class Referee:
 
             state = guess(state, seed)
         turn = Turn(state, self._first, self._moves, clocks, seed, patience, self._cancelled)
+        self._seats[side].warm_up(turn)
         started = time.perf_counter()
         move = self._seats[side].choose(turn)
         if self._cancelled.is_set():

@@ -38,7 +38,7 @@ def _read(path: Path) -> list[str]:
     text = files.read_text(path, MAX_BYTES).rstrip("\x1a")
     if "\0" in text or text.startswith("PK\x03"):
         raise LoadError(f"{path} is not text. Save it as CSV, or with a name on each line.")
-    is_filler = re.compile(r"""[\s,;"]*$|\s*(#(?![,;\t])|```)""").match
+    is_filler = re.compile(r"""[\s,;"]*$|\s*(#(?![,;\t])|```|"?\s*Points Possible)""").match
     lines = [line for line in text.splitlines(keepends=True) if not is_filler(line)]
     for place, line in enumerate(lines[:_HEADING_LINES]):
         separator = max(",;\t|", key=line.count)

@@ -5,13 +5,14 @@ A node is known by its path: the place of each child on the way from the root, a
 
 import functools
 import itertools
+import math
 import random
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from outply.core.game import CHANCE
 
-COUNT = 420
+COUNT, SHARED_COUNT = 420, 60
 _TURNS = {"expectiminimax": (0, CHANCE, 1, CHANCE), "expectimax": (0, CHANCE)}
 _RANGES = (range(-9, 10), range(-2, 3), range(1, 4), range(-20, 0), range(1, 21), range(-20, 21))
 
@@ -41,6 +42,15 @@ class Case(NamedTuple):
     turns: tuple[int, ...]
     """Who moves at each level, round and round."""
     depth: int | None
+    is_shared: bool = False
+    """Whether equal branches at one level are one position, reached by several ways."""
+
+    def transpositions(self) -> dict[str, str]:
+        """For each such way but the first, the first."""
+        inner = (pair for pair in self.tree.walk() if self.is_shared and pair[1].children)
+        known: dict[tuple[int, Branch], str] = {}
+        firsts = {path: known.setdefault((len(path), node), path) for path, node in inner}
+        return {path: first for path, first in firsts.items() if path != first}
 
     def turn_at(self, ply: int) -> int:
         return self.turns[ply % len(self.turns)]
@@ -48,7 +58,7 @@ class Case(NamedTuple):
     @property
     def size(self) -> tuple[int, ...]:
         count = sum(1 for _ in self.tree.walk())
-        return len(self.tree.leaves), count, self.depth or 0, self.turns[0] != 0
+        return len(self.tree.leaves), count, self.depth or 0, self.turns[0] != 0, self.is_shared
 
     def with_values(self, change: Callable[[int], int]) -> "Case":
         return self._replace(tree=self.tree.mapped(lambda x: x._replace(value=change(x.value))))
@@ -93,6 +103,41 @@ def cases_for(syllabus: Syllabus, seed: int) -> tuple[Case, ...]:
     return tuple(sorted(found, key=lambda case: case.size))
 
 
+@functools.lru_cache(maxsize=8)
+def shared_cases_for(syllabus: Syllabus, seed: int) -> tuple[Case, ...]:
+    """They show a transposition table that takes a bound for a value."""
+    chooser, found = random.Random(seed), list[Case]()
+    values = range(-1, 2) if syllabus.is_win_or_lose else range(-9, 10)
+    while len(found) < SHARED_COUNT and CHANCE not in syllabus.turns:
+        level = [Branch(chooser.choice(values)) for _ in range(6)]
+        for count in (3, 2, 2, 1)[chooser.randrange(2) :]:
+            pairs = (tuple(chooser.sample(level, 2)) for _ in range(count))
+            below, level = level, [Branch(chooser.choice(values), pair) for pair in pairs]
+            level += [Branch(chooser.choice(values))] * (count > 1)
+        case = Case(Branch(0, tuple(below[:2])), syllabus.turns, syllabus.depth, True)
+        found += [case] * _misleads(case)
+    return tuple(sorted(found, key=lambda case: case.size))
+
+
+def _misleads(case: Case) -> bool:
+    """Whether a table of bare values gives a wrong value or a wrong move here."""
+
+    def searched(table: dict[tuple[int, Branch], float] | None) -> list[float]:
+        def value(node: Branch, ply: int, alpha: float, beta: float) -> float:
+            if table is not None and (ply, node) in table:
+                return table[ply, node]
+            best = -math.inf if node.children else node.value * (-1) ** ply
+            for child in node.children:
+                if best < beta:
+                    best = max(best, -value(child, ply + 1, -beta, -max(alpha, best)))
+            return best if table is None else table.setdefault((ply, node), best)
+
+        return [value(child, 1, -math.inf, math.inf) for child in case.tree.children]
+
+    right, misled = searched(None), searched({})
+    return right[misled.index(min(misled))] != min(right)
+
+
 def _random_branch(
     leaves: int, height: int, stopping: float, values: Sequence[int], chooser: random.Random
 ) -> Branch:
@@ -118,12 +163,18 @@ def shrunk(case: Case, syllabus: Syllabus, fails: Callable[[Case], bool]) -> Cas
 
 
 def _smaller(case: Case, syllabus: Syllabus) -> Iterator[Case]:
+    if case.is_shared:
+        yield case._replace(is_shared=False)
+        for old in map(dict(case.tree.walk()).__getitem__, case.transpositions()):
+            for new in _smaller_branches(old):
+                change = {old: new}
+                yield case._replace(tree=case.tree.mapped(lambda x, to=change: to.get(x, x)))  # type: ignore[misc]
     for tree in _smaller_branches(case.tree):
         yield case._replace(tree=tree)
     turned = case.turns[1:] + case.turns[:1]
     if turned[0] == 0 or (turned[0] == 1 and syllabus.may_min_start):
         less = case.depth and max(case.depth - 1, 1)
-        yield from (Case(child, turned, less) for child in case.tree.children)
+        yield from (Case(child, turned, less, case.is_shared) for child in case.tree.children)
     if case.turns[0]:
         yield case.with_values(lambda value: -value)._replace(turns=syllabus.turns)
     if case.depth and case.depth > 1:

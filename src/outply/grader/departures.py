@@ -13,6 +13,7 @@ from outply.textbook.recorder import Step
 
 SWAPPED, NOT_PASSED = "a window that is swapped", "a window that is not passed down"
 WRONG_SIDE, MISSED_CUT = "a cut on the wrong side", "a missed cut"
+LEFT_OUT = "a move that is left out"
 
 
 class Departure(NamedTuple):
@@ -74,7 +75,8 @@ class Comparison:
         ends = wanted[::-1], (-wanted[0], -wanted[1]), (-wanted[1], -wanted[0])
         if (low, high) in ends:
             order = "negamax hands on (−β, −α)" if self._is_negamax else "α comes before β"
-            yield Departure(SWAPPED, f"{words} Look at the recursive call: {order}.")
+            call = f"recursive call: {order}" if node.depth else "first call: α comes before β"
+            yield Departure(SWAPPED, f"{words} Look at the {call}.")
         elif not node.depth:
             start = show(high if math.isinf(low) else low)
             yield Departure(f"a window that starts at {start}", words)
@@ -82,12 +84,19 @@ class Comparison:
             advice = "MAX must raise α and MIN must lower β, and each child must get both."
             yield Departure(NOT_PASSED, f"{words} {advice}")
         else:
-            advice = "Only MAX's nodes raise α, and only MIN's lower β."
+            advice = "α may only rise, and only at MAX's nodes. β may only fall, and only at MIN's."
             yield Departure("a window that is narrowed wrongly", f"{words} {advice}")
 
     def _skipped(self, leaf: Node) -> Iterator[Departure]:
         if self._path(leaf) in self._read:
             return
+        if (own := self._path(leaf)) in self._trial.returns:
+            is_end = not dict(self._trial.case.tree.walk())[own].children
+            yield Departure(
+                "no test for the end of the game" if is_end else "an estimate that is ignored",
+                f"At {self._record.words.title(leaf)} it returns {show(self._trial.returns[own])}, "
+                f"where a right search reads the {'utility' if is_end else 'estimate'}.",
+            )
         path = self._record.path_to(leaf)
         skipped = next(node for node in path if not self._has_read_under(node))
         parent, title = path[max(skipped.depth - 1, 0)], self._record.words.title
@@ -95,9 +104,7 @@ class Comparison:
         earlier = self._record.steps[: self._first_step(skipped)]
         before = next((x for x in reversed(earlier) if x.node == parent.id), None)
         if before is None or before.alpha is None or before.kind == "enter":
-            yield Departure(
-                "a move that is left out", words if skipped.depth else "It reads no leaf."
-            )
+            yield Departure(LEFT_OUT, words if skipped.depth else "It reads no leaf.")
             return
         sign, end, limit = ("≥", "β", before.beta) if parent.is_max else ("≤", "α", before.alpha)
         yield Departure(

@@ -82,7 +82,8 @@ class Judge:
             return Fault.ERROR if trial.is_intact else Fault.CHANGE
         if not self.is_answer(trial, self.reference(trial.case)):
             return Fault.ANSWER
-        if self.must_prune and not any(own <= most for own, most in self.compared(trial, True)):
+        is_counted = self.must_prune and not trial.case.is_shared
+        if is_counted and not any(own <= most for own, most in self.compared(trial, True)):
             return Fault.NEEDLESS_READ
         return None
 

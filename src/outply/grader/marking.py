@@ -97,6 +97,10 @@ class Marking:
             trials, given.returns or _returned(trials), given.algorithm == "alphabeta"
         )
         faults = [(fault, at) for at, each in enumerate(trials) if (fault := judge.fault(each))]
+        for case in () if faults else cases.shared_cases_for(syllabus, given.seed):
+            if found := judge.fault(trial := self._try(case)):
+                faults, trials = [(found, len(trials))], [*trials, trial]
+                break
         if not faults:
             return self._mark(correct=True, convention=self._convention(judge, trials, syllabus))
         fault, failure = min(faults)[0], trials[min(faults)[1]]

@@ -5,11 +5,20 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from outply.core.game import CHANCE
-from outply.grader.cases import Case
-from outply.grader.departures import MISSED_CUT, SWAPPED, Comparison, Departure, show
+from outply.grader.cases import Branch, Case
+from outply.grader.departures import (
+    LEFT_OUT,
+    MISSED_CUT,
+    SWAPPED,
+    WRONG_SIDE,
+    Comparison,
+    Departure,
+    show,
+)
 from outply.grader.judging import Fault, Judge, Trial
 from outply.grader.reference import reference_of
 from outply.textbook.convention import Convention
+from outply.textbook.nodes import Node
 from outply.textbook.record import Record
 
 _IN_PLACE = Departure(
@@ -29,6 +38,21 @@ def _with_turns(new: dict[int, int]) -> _Twist:
     return lambda case: case._replace(turns=tuple(new.get(turn, turn) for turn in case.turns))
 
 
+def _from_movers_side(case: Case) -> Case:
+    def signed(node: Branch, ply: int) -> Branch:
+        is_flipped = case.turn_at(ply) == 1 and bool(node.children or not case.depth)
+        below = tuple(signed(child, ply + 1) for child in node.children)
+        return Branch(-node.value if is_flipped else node.value, below, node.weight)
+
+    return case._replace(tree=signed(case.tree, 0))
+
+
+def _beyond_zero(case: Case, side: int) -> Case:
+    values = (node.value for _, node in case.tree.walk() if case.depth or not node.children)
+    shift = side * (1 - min(side * value for value in values))
+    return case.with_values(lambda value: value + shift)
+
+
 _swapped = _with_turns({0: 1, 1: 0})
 # A function may give the right answers to another question.
 _OTHER_QUESTIONS: list[tuple[_Twist, str, str]] = [
@@ -37,6 +61,7 @@ _OTHER_QUESTIONS: list[tuple[_Twist, str, str]] = [
     (_deeper(lambda x: 2 * x), "a depth counted in pairs", "Each player's move should count."),
     (_deeper(lambda _: 99), "a depth that is ignored", "It always searches to the end."),
     (_swapped, "MAX and MIN swapped", "It takes the least for MAX and the greatest for MIN."),
+    (_from_movers_side, "a wrong sign", "It reads values from the mover's side, and not MAX's."),
     (_with_turns({1: 0}), "MIN taken for MAX", "It takes the greatest value at every node."),
     (_with_turns({0: 1}), "MAX taken for MIN", "It takes the least value at every node."),
     (_with_turns({CHANCE: 0}), "chance taken for MAX", "Chance takes the weighted sum."),
@@ -91,6 +116,8 @@ class Diagnosis:
             return _IN_PLACE
         if fault is Fault.ERROR:
             return Departure("an error", f"It fails: {self.failure.error}")
+        if self.failure.case.is_shared:
+            return Departure("a bound stored as a value", f"{self._answer()} {self._about_table()}")
         first = next(self._steps.departures(), Departure(None, ""))
         if fault is Fault.NEEDLESS_READ:
             slip, words = self._about_cuts(first)
@@ -100,7 +127,7 @@ class Diagnosis:
         return Departure(slip, " ".join(filter(None, (self._answer(), told, advice))))
 
     def _answer(self) -> str:
-        judge, right, words = self.judge, self._right, self.record.words
+        judge, right = self.judge, self._right
         value, (_, move, text) = (
             self.failure.part(judge.value_place),
             self.failure.part(judge.move_place),
@@ -108,12 +135,24 @@ class Diagnosis:
         if not replace(judge, move_place=None).is_answer(self.failure, right):
             given = value[2] if value[0] is None else show(value[0])
             return f"It returns {given}, but the value is {show(right.values[''])}."
-        best = f"{words.title(self.record.line[1])} is worth {show(right.values[''])}"
+
+        def told(node: Node) -> str:
+            worth = show(right.values[right.paths[node.id]])
+            return f"{node.name}, which is worth {worth}" if node.name else f"the leaf of {worth}"
+
+        best = f"{self.record.root.player}'s best move goes to {told(self.record.line[1])}."
         if move is None:
-            return f"It returns {text}, which is not a move, and {best}."
-        chosen = right.nodes[right.ids[str(move)]]
-        worth = f", which is worth {show(right.values[str(move)])}" * bool(chosen.name)
-        return f"It chooses {words.title(chosen)}{worth}, but {best}."
+            return f"It returns {text}, which is not a move. {best}"
+        return f"It chooses {told(right.nodes[right.ids[str(move)]])}, but {best}"
+
+    def _about_table(self) -> str:
+        pairs = self.failure.case.transpositions().items()
+        again, first = next((x for x in pairs if x[0] in self._right.ids), ("", ""))
+        names = (self._right.nodes[self._right.ids[path]].name for path in (first, again))
+        return (
+            "Here {} and {} are one position, reached by two ways. A search that was cut gives "
+            "only a bound, so a table must note that, and use it only where it settles the window."
+        ).format(*names)
 
     def _known_slips(self, first: Departure) -> Iterator[Departure]:
         yield from self._other_question()
@@ -129,6 +168,16 @@ class Diagnosis:
                 )
         if first.slip != SWAPPED:
             yield from self._about_zero()
+        places = {place for trial in self.trials for path, _ in trial.reads for place in path}
+        if first.slip == WRONG_SIDE and len(places) == 1:
+            yield Departure(
+                f"{WRONG_SIDE}, or a return inside the loop", "It never tries a second move."
+            )
+        elif first.slip == WRONG_SIDE and len(places) < 4:
+            yield Departure(LEFT_OUT, f"On no tree does it try more than {len(places)} moves.")
+        elif first.slip is None and self.judge.is_answer(self.failure, self._right, -1):
+            if self.judge.value_place is not None:
+                yield Departure("a wrong sign", "Negamax must negate each child's value.")
 
     def _other_question(self) -> Iterator[Departure]:
         judge = self.judge
@@ -153,9 +202,9 @@ class Diagnosis:
         """Such a slip goes away when all the values are moved to one side of 0."""
         case, given = self.failure.case, self.failure.part(self.judge.value_place)[0]
         leaves = [self._right.values[path] for path in self._right.leaves]
-        shifts = 1 - min(leaves), -1 - max(leaves)
-        moved = (case.with_values(lambda value, by=by: value + by) for by in shifts)  # type: ignore[misc]
-        cures = [self.judge.fault(self.retry(each)) is not Fault.ANSWER for each in moved]
+        wrong = [case, *(x.case for x in self.trials if self.judge.fault(x) is Fault.ANSWER)][:6]
+        moved = ([_beyond_zero(each, side) for each in wrong] for side in (1, -1))
+        cures = [Fault.ANSWER not in map(self.judge.fault, map(self.retry, x)) for x in moved]
         if all(cures) and 0 in leaves:
             yield Departure(
                 "0 taken for no value", "Test for None with `is`, since 0 is false too."
@@ -183,6 +232,6 @@ class Diagnosis:
             return Departure(slip, f"{first.words} It makes no cut at all, on any tree.")
         if len(cutters) == 1 and first.slip == MISSED_CUT:
             player, test = ("MAX", "≥ β") if 1 in cutters else ("MIN", "≤ α")
-            advice = f"{player} must cut once its best value is {test}. Is it on the wrong side?"
+            advice = f"{player} must cut once its best value is {test}. Is that test missing?"
             return Departure(f"no cut at {player}'s nodes", f"{first.words} {advice}")
         return first

@@ -7,7 +7,6 @@ from types import FrameType
 from typing import Any
 
 from outply.core.game import CHANCE, Game
-from outply.errors import IllegalMoveError, OutplyError
 from outply.grader.cases import Case
 
 _serials = itertools.count()
@@ -20,7 +19,7 @@ class Run:
 
     def __init__(self, case: Case) -> None:
         Run.current, self.case, self.serial = self, case, next(_serials)
-        self.nodes = dict(case.tree.walk())
+        self.nodes, self._firsts = dict(case.tree.walk()), case.transpositions()
         self.reads: list[tuple[int, str, list[str]]] = []
         """Each one's time, its node, and the lines of code that led to it."""
         self.clock = itertools.count()
@@ -42,8 +41,9 @@ class Run:
 
     def child(self, path: str, move: Any, moves: list[Any]) -> str:
         if move not in moves:
-            raise IllegalMoveError(f"It plays {move!r}, but the moves there are {moves}.")
-        return f"{path}{moves.index(move)}"
+            raise ValueError(f"It plays {move!r}, but the moves there are {moves}.")
+        path += str(moves.index(move))
+        return self._firsts.get(path, path)
 
     def odds(self, path: str, place: int) -> float:
         children = self.nodes[path].children
@@ -60,7 +60,7 @@ class Run:
 
     def utility(self, path: str) -> int:
         if self.width(path):
-            raise OutplyError("It asks for the utility of a position where the game is not over.")
+            raise ValueError("It asks for the utility of a position where the game is not over.")
         return self.read(path)
 
     def is_at_limit(self, path: str) -> bool:
@@ -113,7 +113,7 @@ class Position(Game):
         run = Run.current
         run.plays_in_place |= id(self) in run.listed
         path = run.child(self.path, move, list(range(run.width(self.path))))
-        self.played.append(int(path[-1]))
+        self.played[:] = map(int, path)
         self.turn = run.turn(path)
 
     def odds(self, move: int) -> float:
@@ -244,6 +244,11 @@ class Aima(Style):
     def result(self, state: AimaState, move: str) -> AimaState:
         return AimaState(self.run.child(state.path, move, self.moves(state.path)))
 
+    def outcome(self, state: AimaState, chance: str) -> AimaState:
+        """That code hands it the state that the last throw gave, whose dice it replaces."""
+        is_thrown = self.run.case.turn_at(len(state.path)) != CHANCE
+        return self.result(AimaState(state.path[:-1]) if is_thrown else state, chance)
+
     def probability(self, chance: str) -> float:
         return self.run.odds(chance[1:-1], int(chance[-1]))
 
@@ -261,7 +266,7 @@ class Aima(Style):
         value = self.run.read(state.path) if self.run.case.depth else self.run.utility(state.path)
         return value if player == "MAX" else -value
 
-    chances, outcome, terminal_test = actions, result, is_terminal
+    chances, terminal_test = actions, is_terminal
 
 
 class Board(list[list[Any]]):

@@ -87,7 +87,7 @@ def _in_folder(folder: Path, function: str) -> Submission:
     if len(chosen := having or paths) == 1:
         return Submission(folder.name, chosen[0])
     names = ", ".join(each.relative_to(folder).as_posix() for each in having[:5])
-    problem = f"Several files define {function}: {names}."
+    problem = f"Several files define {function}: {names}. Rename it in all but one."
     return Submission(folder.name, folder, problem if having else f"No file defines {function}.")
 
 

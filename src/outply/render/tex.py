@@ -63,7 +63,10 @@ def _spelled(letter: str) -> str:
     if parts[0].isascii() and parts[1:] in _ACCENTS:
         return rf"\{_ACCENTS[parts[1:]]}{{{parts[0]}}}"
     # pdfLaTeX has no font for it, and would stop. XeLaTeX and LuaLaTeX may have one.
-    return rf"\ifdefined\Umathchar {letter}\else{{[U+{ord(letter):04X}]}}\fi{{}}"
+    simpler = unicodedata.normalize("NFC", parts[:-1]) or {"đ": "d", "Đ": "D"}.get(letter, "")
+    nearest = _spelled(simpler) if len(simpler) == 1 else ""
+    nearest = nearest if "U+" not in nearest and nearest else f"[U+{ord(letter):04X}]"
+    return rf"\ifdefined\Umathchar {letter}\else{{{nearest}}}\fi{{}}"
 
 
 def document(body: Iterable[str]) -> str:

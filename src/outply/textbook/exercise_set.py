@@ -52,6 +52,9 @@ class Exercises:
         With students it adds answers.csv, and without, a page for each tree that marks answers.
         """
         target = Path(folder).expanduser()
+        earlier = target / "answers.csv"
+        if earlier.exists() and not self._has_answers(earlier):
+            raise OptionError(f"{earlier} is another exam's. Name a new folder, or delete it.")
         try:
             target.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -65,6 +68,10 @@ class Exercises:
             return
         for number, trace in enumerate(self, 1):
             trace.save(target / f"exercise-{number:02}.html", blank=True)
+
+    def _has_answers(self, path: Path) -> bool:
+        own = self._answers().encode() if self.students else b""
+        return path.stat().st_size < 2 * len(own) and path.read_bytes().split() == own.split()
 
     def _answers(self) -> str:
         rows = (

@@ -87,4 +87,6 @@ def leaves_of(given: range | str | None) -> range | None:
     if isinstance(values, range) and values[1:]:
         if max(abs(values[0]), abs(values[-1])) <= _LARGEST_LEAF:
             return values
-    raise OptionError(f"leaves is a range of whole numbers, such as -9..9, not {given!r}.")
+    raise OptionError(
+        f"leaves is a range of two or more whole numbers, such as -9..9, not {given!r}."
+    )

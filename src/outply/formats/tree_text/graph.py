@@ -90,7 +90,8 @@ def split_player(text: str) -> tuple[str | None, int | None]:
 
 def split_estimate(text: str) -> tuple[str, float | None]:
     """A name, and the estimate in it, as in `B (h=7)`."""
-    found = _ESTIMATE.fullmatch(text) if len(text) < 300 else None
+    parted = re.sub(r"\((\w+), *(?=h *=)", r"(\1) (", text[:300])  # As in `B (min, h=7)`.
+    found = _ESTIMATE.fullmatch(parted) if len(text) < 300 else None
     value = found and numerals.read(found[2])
     return (text, None) if not found or value is None else (f"{found[1]}{found[3]}".strip(), value)
 
