@@ -7,6 +7,7 @@ from outply.core import learned as _learned
 from outply.core.bounded_wins import BoundedWins
 from outply.core.game import CHANCE, Game
 from outply.core.history import History
+from outply.core.multiplayer import MultiplayerGame
 from outply.core.narrated import Narrated
 from outply.engine.engine import Engine, perft, plan, search, solve
 from outply.engine.loading import load
@@ -87,6 +88,7 @@ __all__ = [
     "LoadError",
     "Mark",
     "Marks",
+    "MultiplayerGame",
     "Narrated",
     "OptionError",
     "OutplyError",

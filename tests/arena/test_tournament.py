@@ -41,7 +41,9 @@ def test_an_agent_compiles_off_the_clock_and_forgets_its_practice(write):
         "import outply\nseen = []\ndef move(state):\n    assert state not in seen\n"
         "    seen.append(state)\n    return outply.search(state, depth=1).move"
     )
-    table = outply.match("tictactoe", str(write("engine.py", source)), "random", games=2)
+    table = outply.match(
+        outply.load("tictactoe"), str(write("engine.py", source)), "random", games=2
+    )
     assert "forfeit" not in str(table)
 
 

@@ -7,7 +7,9 @@ it is needed. It takes the `Call`, and returns a `Finding`, or None to pass on t
 from typing import NamedTuple
 
 PLAIN, CHANCE, HIDDEN = "neither chance nor hidden information", "chance", "hidden information"
-"""What a game has. One with hidden information may have chance too."""
+"""What a game of two sides has. One with hidden information may have chance too."""
+MANY, MANY_HIDDEN, PUZZLE = "many sides", "many sides and secrets", "one player and no chance"
+"""A `MultiplayerGame` that is not searched as two sides."""
 
 
 class Algorithm(NamedTuple):
@@ -21,12 +23,15 @@ ALGORITHMS = {
     "alphabeta": Algorithm((PLAIN,), ("tablebases.probe", "alphabeta.run")),
     "expectiminimax": Algorithm((PLAIN, CHANCE), ("expectiminimax.run", "value_iteration.run")),
     "mcts": Algorithm(
-        (PLAIN, CHANCE),
+        (PLAIN, CHANCE, MANY, PUZZLE),
         ("alphabeta.precompile", "mcts.run", "alphabeta.finish_proof"),
         solves=False,
         takes_depth=False,
     ),
     "retrograde": Algorithm((PLAIN,), ("tablebases.probe", "tablebases.build", "alphabeta.run")),
     "cfr": Algorithm((HIDDEN,), ("cfr.run", "ismcts.run"), takes_depth=False),
-    "ismcts": Algorithm((HIDDEN,), ("ismcts.run",), solves=False, takes_depth=False),
+    "ismcts": Algorithm((HIDDEN, MANY_HIDDEN), ("ismcts.run",), solves=False, takes_depth=False),
+    "maxn": Algorithm((MANY, PUZZLE), ("maxn.run",)),
+    "paranoid": Algorithm((MANY, PUZZLE), ("maxn.run_paranoid",)),
+    "breadth_first": Algorithm((PUZZLE,), ("breadth_first.run", "maxn.run"), takes_depth=False),
 }

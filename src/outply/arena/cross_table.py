@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from outply.arena import ratings
+from outply.arena.seating import Seating
 from outply.arena.standings import Standings, Tally, expected_score
 from outply.core import files
 from outply.errors import OptionError, printable
@@ -45,7 +46,9 @@ class CrossTable:
         unfit: list[tuple[str, str]],
         planned: int,
         tally_for: Callable[[tuple[str, str]], Tally],
+        seating: Seating,
     ) -> None:
+        self._seating = seating
         self.names, self.planned, self.games = names, planned, 0
         self.absent = dict(unfit)
         """The agents that could not be loaded, each with the reason."""
@@ -53,18 +56,19 @@ class CrossTable:
         self._tallies: dict[tuple[int, int], Tally] = {}
         self._first_forfeits: dict[int, tuple[tuple[int, ...], str]] = {}
 
-    def add(self, places: tuple[int, int], number: int, outcome: Outcome) -> None:
+    def add(self, places: tuple[int, ...], number: int, outcome: Outcome) -> None:
         self.games += 1
-        self._tally(places).add(number, outcome)
+        self._tally((places[0], places[1])).add(number, outcome)
         if outcome.is_forfeit:
-            loser = places[(outcome.utility > 0) == (number % 2 == 1)]
+            loser = places[self._seating.culprit(number, outcome.utility)]
             what = outcome.reason.removeprefix(f"{self.names[loser]} ") or outcome.termination
             forfeit = (number, *places), what
             self._first_forfeits[loser] = min(self._first_forfeits.get(loser, forfeit), forfeit)
 
     def _tally(self, places: tuple[int, int]) -> Tally:
         if places not in self._tallies:
-            self._tallies[places] = self._tally_for((self.names[places[0]], self.names[places[1]]))
+            rivals = " and ".join(self.names[places[1] : places[1] + self._seating.rivals])
+            self._tallies[places] = self._tally_for((self.names[places[0]], rivals))
         return self._tallies[places]
 
     def between(self, one: int, other: int) -> Standings:

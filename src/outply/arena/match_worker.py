@@ -21,9 +21,10 @@ _MOST_IDLE = 24
 class Pairing(NamedTuple):
     number: int
     places: tuple[int, ...]
-    """Of its players, among all of them."""
+    """Of the player in each seat, among all of them."""
     round: int
     """Its number among these players' own games."""
+    opening_number: int
     opening: Replay
 
 
@@ -108,9 +109,9 @@ class GameTask:
         self._is_stopped = False
 
     def run(self) -> Played:
-        pool, (number, places, own_number, opening) = self._pool, self._pairing
+        pool, (number, places, own_number, dice, opening) = self._pool, self._pairing
         players = pool.acquire(places)
-        self._referee = Referee(own_number, players, opening, pool.control, pool.seed)
+        self._referee = Referee((own_number, dice), players, opening, pool.control, pool.seed)
         if self._is_stopped:
             raise Cancelled
         played = self._referee.run()

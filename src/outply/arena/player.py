@@ -39,8 +39,8 @@ class Turn:
     first: Game
     moves: list[Any]
     """From `first` to `state`."""
-    clocks: tuple[Clock, Clock] | None
-    """MAX's and MIN's."""
+    clocks: tuple[Clock, ...] | None
+    """Each seat's."""
     seed: int
     patience: float
     cancelled: threading.Event

@@ -14,7 +14,7 @@ from outply.arena.player import Cancelled, Forfeit, Player, Resignation, Turn
 from outply.arena.time_control import Control
 from outply.arena.uci_player import UciPlayer
 from outply.core import fields, hooks
-from outply.core.game import Game
+from outply.core.game import Game, is_multiplayer
 from outply.core.reachability.sharing import shares_data
 from outply.engine import adjudication
 from outply.engine.engine import Engine
@@ -73,6 +73,8 @@ class EnginePlayer(Player):
 
     def choose(self, turn: Turn) -> Any:
         state = turn.state
+        if is_multiplayer(state) and len(moves := list(state.moves())) == 1:
+            return moves[0]
         if self._weights is not None:
             state = weight_files.with_weights(state, self._weights)
         clock = turn.clocks and turn.clocks[state.turn]

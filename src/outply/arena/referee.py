@@ -10,8 +10,8 @@ from typing import Any
 from outply import games
 from outply.arena.player import CLOCK_GRACE_SECONDS, Cancelled, Forfeit, Player, Resignation, Turn
 from outply.arena.time_control import Control
-from outply.core import fields, hooks
-from outply.core.game import CHANCE, Game, has_secrets
+from outply.core import fields, hooks, multiplayer
+from outply.core.game import CHANCE, Game, has_secrets, is_multiplayer
 from outply.engine import adjudication
 from outply.errors import OutplyError
 from outply.formats.record import RESIGNED, Outcome, Played, Replay
@@ -23,24 +23,29 @@ CIRCLING_PLIES, MAX_PLIES = 1000, 100_000
 
 class Referee:
     def __init__(
-        self, number: int, players: list[Player], opening: Replay, control: Control, seed: int
+        self,
+        numbers: tuple[int, int],
+        seats: list[Player],
+        opening: Replay,
+        control: Control,
+        seed: int,
     ) -> None:
-        self.players = players
-        self._seats = players if number % 2 else players[::-1]
+        """The numbers are those of the game and of its opening."""
+        self._seats, (number, dice) = seats, numbers
         self._number, self._control = number, control
         self._first, self._state = opening.states[0], opening.states[-1]
         self._moves, self._names = list(opening.moves), list(opening.names)
         self._opening_plies, self._spec = len(opening.moves), games.spec_of(self._first)
-        self._clocks = [control.clock] * 2 if control.clock else []
+        self._clocks = [control.clock] * len(seats) if control.clock else []
         self._chooser = random.Random(f"{seed} game {number}")
-        self._dice = random.Random(f"{seed} dice {(number + 1) // 2}")
+        self._dice = random.Random(f"{seed} dice {dice}")
         self._cancelled = threading.Event()
         self._to_blame = 0
         self._recent = collections.deque[Hashable](maxlen=CIRCLING_PLIES)
 
     def stop(self) -> None:
         self._cancelled.set()
-        for player in self.players:
+        for player in self._seats:
             player.stop()
 
     def run(self) -> Played:
@@ -49,10 +54,16 @@ class Referee:
                 return self._play()
             except Forfeit as forfeit:
                 reason = f"{self._seats[self._to_blame].name} {forfeit}"
-                return self._ended(1 if self._to_blame else -1, forfeit.termination, reason)
+                return self._ended(self._awarded(1), forfeit.termination, reason)
             except Resignation:
                 reason = f"{self._seats[self._to_blame].name} {RESIGNED}"
-                return self._ended(1 if self._to_blame else -1, "normal", reason)
+                return self._ended(self._awarded(1), "normal", reason)
+
+    def _awarded(self, stake: int) -> Any:
+        """The team of the player who is to blame loses so much, and all others win it."""
+        teams = multiplayer.teams_of(self._first)
+        values = tuple(-stake if team == teams[self._to_blame] else stake for team in teams)
+        return values if is_multiplayer(self._first) else values[0]
 
     def agrees_with(self, names: list[str], outcome: Outcome) -> bool:
         """Whether a recorded game is legal, ends as it says, and has each function's own moves."""
@@ -72,7 +83,8 @@ class Referee:
             return True
         if outcome.termination != "normal":
             return not self._state.is_over()
-        return bool(self._state.is_over() and self._state.utility() == outcome.utility)
+        end = self._state
+        return bool(end.is_over() and rule_errors.utility(end, (), end) == outcome.utility)
 
     def _choice_of(self, state: Game) -> Any:
         try:
@@ -85,9 +97,10 @@ class Referee:
             player.new_game()
         while not (state := self._state).is_over():
             if self._must_be_cut(state):
-                return self._ended(0, "adjudication", f"drawn after {len(self._moves)} plies")
+                reason = f"drawn after {len(self._moves)} plies"
+                return self._ended(self._awarded(0), "adjudication", reason)
             legal = rule_errors.legal_moves(state, self._first, self._moves)
-            if state.turn in (0, 1):
+            if state.turn in range(len(self._seats)):
                 move = self._ask(state.turn)
             else:
                 move = chance.random_move(state, self._dice, self._first, self._moves)
@@ -96,7 +109,7 @@ class Referee:
             self._moves.append(move := legal[legal.index(move)])
             self._names.append(hooks.move_name(state, move))
             self._state = hooks.after(state, move)
-        is_expected = any(player.expects_adjudication for player in self.players)
+        is_expected = any(player.expects_adjudication for player in self._seats)
         if (judge := adjudication.adjudicator(state)) and (is_expected or judge.is_required()):
             return self._ended(judge.margin(), "normal", judge.method)
         reason = self._spec.conventions.ending(state) or "the end"
@@ -115,7 +128,7 @@ class Referee:
 
     def _ask(self, side: int) -> Any:
         self._to_blame = side
-        clocks = (self._clocks[0], self._clocks[1]) if self._clocks else None
+        clocks = tuple(self._clocks) or None
         seed, patience = self._chooser.getrandbits(32), self._control.patience
         state = self._state
         if self._seats[side].sees_only_its_view and has_secrets(state):
@@ -132,8 +145,8 @@ class Referee:
             self._clocks[side] = _charged(self._clocks[side], time.perf_counter() - started, full)
         return move
 
-    def _ended(self, utility: float, termination: str, reason: str) -> Played:
-        players = self._seats[0].name, self._seats[1].name
+    def _ended(self, utility: Any, termination: str, reason: str) -> Played:
+        players = tuple(player.name for player in self._seats)
         game = self._spec.conventions.position(self._first), self._names, self._opening_plies
         return Played(self._number, players, *game, utility, termination, reason)
 

@@ -1,6 +1,6 @@
 """The runner of a round robin, of which a match is the smallest. It records each game as it ends.
 
-All pairs play their first opening, and then all their second, so that more games extend it.
+All pairs play their first opening, from every seat, and then all their second, so that more games extend it.
 """
 
 import contextlib
@@ -18,12 +18,13 @@ from outply.arena.cross_table import CrossTable
 from outply.arena.match_worker import GameTask, Pairing, PlayerPool
 from outply.arena.openings import Book
 from outply.arena.referee import CIRCLING_PLIES, Referee
+from outply.arena.seating import Seating
 from outply.arena.standings import Tally
 from outply.arena.time_control import Control
 from outply.cluster import Pool
 from outply.core import hooks, random_play, sources
 from outply.core.arguments import whole_number
-from outply.core.game import Game, defines, has_secrets
+from outply.core.game import Game, defines, has_secrets, is_multiplayer
 from outply.core.identity import Identity, identity_of
 from outply.engine.engine import search
 from outply.errors import OptionError
@@ -40,7 +41,13 @@ _SAMPLED_PLIES = 2000
 
 class RoundRobin:
     def __init__(
-        self, start: Game, specs: list[Any], control: Control, book: Book, sprt: Any
+        self,
+        start: Game,
+        specs: list[Any],
+        seating: Seating,
+        control: Control,
+        book: Book,
+        sprt: Any,
     ) -> None:
         is_pair = isinstance(sprt, tuple | list) and len(sprt) == 2
         is_numeric = is_pair and all(isinstance(each, numbers.Real) for each in sprt)
@@ -50,7 +57,7 @@ class RoundRobin:
             raise OptionError(f"It takes from 2 to {MOST_PLAYERS} players, not {len(specs)}.")
         self._start, self._control, self._book, self._sprt = hooks.copy(start), control, book, sprt
         self._players = PlayerPool(self._start, specs, control, book.seed)
-        self._pairs: list[tuple[int, int]] = []
+        self._seating, self._pairs = seating, list[tuple[int, ...]]()
 
     def run(
         self,
@@ -66,7 +73,7 @@ class RoundRobin:
         with rule_errors.blamed(self._start):
             if self._start.is_over():
                 raise OptionError("The game is over in this position, so there is nothing to play.")
-            self._book.prepare(math.ceil(games / 2))
+            self._book.prepare(math.ceil(games / self._seating.games))
         with journal.claimed(path), contextlib.closing(players), contextlib.ExitStack() as ending:
             table, log = self._empty_table(games), Log(path, self._start)
             if path is not None:
@@ -88,22 +95,25 @@ class RoundRobin:
     def _is_decided(self, table: CrossTable) -> bool:
         return self._sprt is not None and table.between(0, 1).stronger is not None
 
-    def _meeting(self, number: int) -> tuple[tuple[int, int], int]:
+    def _meeting(self, number: int) -> tuple[tuple[int, ...], int]:
         """Who plays a game, and its number among their own."""
-        opening, rest = divmod(number - 1, 2 * len(self._pairs))
-        return self._pairs[rest // 2], 2 * opening + rest % 2 + 1
+        each = self._seating.games
+        opening, rest = divmod(number - 1, each * len(self._pairs))
+        return self._pairs[rest // each], each * opening + rest % each + 1
 
     def _pairing(self, number: int) -> Pairing:
         places, own_number = self._meeting(number)
+        seats = tuple(places[player] for player in self._seating.seats(own_number))
+        opening = (own_number - 1) // self._seating.games
         with rule_errors.blamed(self._start):
-            return Pairing(number, places, own_number, self._book.opening((own_number - 1) // 2))
+            return Pairing(number, seats, own_number, opening + 1, self._book.opening(opening))
 
     def _empty_table(self, games: int) -> CrossTable:
         start, unfit = self._start, self._players.prepare()
         names = [player.name for player in self._players.entrants]
-        if len(names) < 2:
+        if len(names) <= self._seating.rivals:
             raise OptionError(f"{unfit[0][0]} cannot play. {unfit[0][1]}")
-        self._pairs = list(itertools.combinations(range(len(names)), 2))
+        self._pairs = list(itertools.combinations(range(len(names)), 1 + self._seating.rivals))
         if (planned := games * len(self._pairs)) > _MOST_GAMES:
             raise OptionError(f"That makes {planned:,} games. The limit is {_MOST_GAMES:,}.")
         has_stakes = has_secrets(start) or chance.has_chance(start)
@@ -115,8 +125,9 @@ class RoundRobin:
             margins=self._largest_margin() if margins_count else None,
             has_stakes=has_stakes,
             even=even_utility(start),
+            seating=self._seating,
         )
-        return CrossTable(names, unfit, planned, tally_for)
+        return CrossTable(names, unfit, planned, tally_for, self._seating)
 
     def _largest_margin(self) -> float:
         """In random play. Else many small wins could end a test before one great loss is seen."""
@@ -124,7 +135,8 @@ class RoundRobin:
         plies, even = _SAMPLED_PLIES if is_needed else 0, even_utility(self._start)
         with rule_errors.blamed(self._start):
             ends = (x for x, moves in random_play.sample(self._start, plies) if not moves)
-            margins = [abs(float(each.utility()) - even) for each in ends if each.is_over()]
+            results = (rule_errors.utility(each, (), each) for each in ends if each.is_over())
+            margins = [abs(self._seating.lead(1, x - even if even else x)[0]) for x in results]
         return max(filter(math.isfinite, margins), default=0)
 
     def _job(self) -> dict[str, Any]:
@@ -135,6 +147,7 @@ class RoundRobin:
             **dataclasses.asdict(self._control),
             "max_plies": self._control.max_plies or CIRCLING_PLIES,
             **self._book.describe(),
+            **({"seating": vars(self._seating)} if is_multiplayer(self._start) else {}),
         }
 
     def _identity(self) -> Identity:
@@ -147,9 +160,9 @@ class RoundRobin:
         if identity.is_evident and not any(each.is_function for each in entrants):
             return True
         for record, outcome in games:
-            _, places, number, opening = self._pairing(int(record.tags["Round"]))
-            pair = [entrants[place] for place in places]
-            referee = Referee(number, pair, opening, self._control, self._book.seed)
+            _, places, number, dice, opening = self._pairing(int(record.tags["Round"]))
+            seats = [entrants[place] for place in places]
+            referee = Referee((number, dice), seats, opening, self._control, self._book.seed)
             if not referee.agrees_with(record.moves, outcome):
                 return False
         return True

@@ -1,6 +1,7 @@
 """A match's score: Elo with its error, and the sequential probability ratio test (SPRT).
 
-The two games of an opening are not independent, so variances are of pairs.
+The games of an opening are not independent, so variances are of their means. With two sides
+those are pairs.
 """
 
 import math
@@ -8,6 +9,8 @@ import statistics
 from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from outply.arena.seating import Seating
 
 if TYPE_CHECKING:
     from outply.formats.record import Outcome
@@ -105,33 +108,38 @@ class Tally:
         margins: float | None = None,
         has_stakes: bool = False,
         even: float = 0,
+        seating: Seating | None = None,
     ) -> None:
+        self._seating = seating or Seating()
         self._names, self._sprt, self._has_stakes, self._even = names, sprt, has_stakes, even
         self._margins_count, self._largest = margins is not None, margins or 0
         self._least = math.inf
         self._counts = Counter[tuple[str, int]]()
         self._games, self._pairs, self._sizes = _Sums(), _Sums(), _Sums()
-        self._unpaired: dict[int, tuple[float, float]] = {}
+        self._unpaired: dict[int, list[tuple[float, float]]] = {}
 
     def add(self, number: int, outcome: "Outcome") -> None:
         is_played_out = not (outcome.is_forfeit or outcome.is_cut)
-        lead = (outcome.utility - self._even * is_played_out) * (1 if number % 2 else -1)
-        sign = (lead > 0) - (lead < 0)
+        utility, seating = outcome.utility, self._seating
+        is_shifted = self._even and is_played_out
+        lead, sign = seating.lead(number, utility - self._even if is_shifted else utility)
+        if outcome.is_forfeit:
+            lead = sign = 1 if seating.culprit(number, utility) else -1
         how = "forfeit" if outcome.is_forfeit else "cut" if outcome.is_cut else ""
         self._counts[how, sign] += 1
         # A forfeit counts as the largest margin, or a player could gain by crashing.
         is_known = self._margins_count and is_played_out and math.isfinite(lead)
-        known, whole = (lead, 0) if is_known else (0, sign)
+        known, whole = (lead, 0) if is_known else (0, (lead > 0) - (lead < 0))
         self._games.add(known, whole)
-        if sign:
+        if lead:
             self._sizes.add(abs(known), abs(whole))
         if known:
             self._least = min(self._least, abs(known))
             self._largest = max(self._largest, abs(known))
-        if (other := self._unpaired.pop((number + 1) // 2, None)) is None:
-            self._unpaired[(number + 1) // 2] = known, whole
-        else:
-            self._pairs.add((known + other[0]) / 2, (whole + other[1]) / 2)
+        alike = self._unpaired.setdefault(opening := (number - 1) // seating.games, [])
+        alike.append((known, whole))
+        if len(alike) == seating.games:
+            self._pairs.add(*map(statistics.fmean, zip(*self._unpaired.pop(opening), strict=True)))
 
     def standings(self) -> Standings:
         counts, games, pairs, largest = self._counts, self._games, self._pairs, self._largest or 1

@@ -42,7 +42,7 @@ _Memory = Annotated[float, typer.Option(help="An agent that takes more MiB forfe
 _AllowPrinting = Annotated[
     bool, typer.Option("--allow-printing", help="An agent that prints does not forfeit.")
 ]
-_OF_THE_COMMAND = ("game", "one", "other", "players", "position", "moves", "parameters", "as_json")
+_OF_THE_COMMAND = ("game", "one", "others", "players", "position", "moves", "parameters", "as_json")
 
 
 @app.command()
@@ -50,7 +50,10 @@ def match(
     context: typer.Context,
     game: a.GameName,
     one: _Player,
-    other: _Player,
+    others: Annotated[
+        list[str],
+        typer.Argument(metavar="OTHER...", help="The same. With more seats, there may be several."),
+    ],
     games: Annotated[
         int, typer.Option(help="How many, at most. Each opening is played twice.")
     ] = 100,
@@ -81,7 +84,7 @@ def match(
     given = context.params | {"sprt": None if sprt is None else fields.read_value(sprt)}
     latest, is_complete = _play(
         outply.match,
-        [one, other],
+        [one, *others],
         given,
         lambda x: f"{x.games} of {games} games. {x if x.games else ''}",
     )

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Self
 from outply.core import fields, hooks, learned, list_lengths, move_names, sources, views
 from outply.core.annotations import annotations_of
 from outply.core.history import History
-from outply.core.learned import Evaluator, value_of
+from outply.core.learned import Evaluator, value_of, values_of
 from outply.core.weights import FIELD as WEIGHTS_FIELD
 from outply.core.weights import Weight, Weights, sum_features
 from outply.errors import (
@@ -66,6 +66,7 @@ class Game:
     network_file: ClassVar[str | os.PathLike[str] | None] = None
     """A network that `train` wrote, which is then the default `evaluate`."""
 
+    _is_multiplayer: ClassVar[bool] = False
     _network: ClassVar[Callable[[], Evaluator] | None] = None
     _declared_fields: ClassVar[tuple[str, ...]] = ("turn",)
     _final_fields: ClassVar[frozenset[str]] = frozenset()
@@ -88,7 +89,7 @@ class Game:
         has_own_evaluate = "evaluate" in vars(cls) and not hooks.evaluate.is_taken(cls)
         if vars(cls).get("network_file") is not None and not has_own_evaluate:
             cls._network = staticmethod(functools.cache(lambda: learned.reader(cls)))
-            setattr(cls, hooks.evaluate.free_name(cls), learned_value)
+            setattr(cls, hooks.evaluate.free_name(cls), learned_evaluate(cls))
         elif has_own_evaluate and "_network" not in vars(cls):
             cls._network = None
 
@@ -342,8 +343,8 @@ class Game:
     def set_position(self, text: str) -> None:
         """Become the position that `text` describes, or raise `PositionError`."""
         values = fields.read_fields(text, dict(self._fields()))
-        if values.get("turn", 0) not in (0, 1, CHANCE):
-            raise PositionError(f"turn must be 0 (MAX) or 1 (MIN), not {values['turn']!r}.")
+        if values.get("turn", 0) not in (*range(hooks.player_count(self)), CHANCE):
+            raise PositionError(f"turn must be {turns_of(self)}, not {values['turn']!r}.")
         given = object.__new__(type(self))
         given.__dict__ = self.__dict__ | values
         list_lengths.require_possible(self, given)
@@ -399,6 +400,15 @@ def has_secrets(state: Game) -> bool:
     return defines(type(state), "view")
 
 
+def is_multiplayer(state: Game | type[Game]) -> bool:
+    return state._is_multiplayer
+
+
+def turns_of(state: Game) -> str:
+    last = hooks.player_count(state) - 1
+    return f"from 0 to {last}" if is_multiplayer(state) else "0 (MAX) or 1 (MIN)"
+
+
 def looks_back(state: Game) -> bool:
     return any(isinstance(value, History) for value in vars(state).values())
 
@@ -410,6 +420,15 @@ def is_weighted(game: type[Game]) -> bool:
 
 def has_network(game: type[Game]) -> bool:
     return game._network is not None
+
+
+def learned_evaluate(game: type[Game]) -> Callable[[Game], Any]:
+    return _learned_values if is_multiplayer(game) else learned_value
+
+
+def _learned_values(self: Game) -> list[float]:
+    low, high = hooks.value_bounds(self)
+    return [min(max(value, float(low)), float(high)) for value in values_of(self)]
 
 
 def learned_value(self: Game) -> float:

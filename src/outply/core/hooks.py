@@ -236,7 +236,8 @@ def declared_calls(state: Any, moves: list[Any]) -> Iterator[tuple[Hook[Any], tu
     """The state's hooks that a base class declares, with arguments to try each on."""
     for hook in TABLE.values():
         if hook.declared_by != "Game" and hook.is_defined(type(state)):
-            choices = [{"move": moves, "player": [0, 1]}.get(x, []) for x in hook.parameters]
+            players = list(range(player_count(state)))
+            choices = [{"move": moves, "player": players}.get(x, []) for x in hook.parameters]
             yield from ((hook, each) for each in itertools.product(*choices))
 
 
@@ -265,12 +266,16 @@ def copy(state: T) -> T:
     )
 
 
-def player_names(state: Any) -> tuple[str, str]:
-    """Its shape is a pair, whether a constant, a field or a property holds it."""
+def player_count(state: Any) -> int:
+    return int(state.players) if state._is_multiplayer else 2
+
+
+def player_names(state: Any) -> tuple[str, ...]:
+    """Its shape is a name for each player, whether a constant, a field or a property holds it."""
     inherited: Any = (vars(base).get("player_names") for base in type(state).__mro__)
-    first, second = next(filter(_is_pair, (state.player_names, *inherited)))
-    return str(first), str(second)
-
-
-def _is_pair(value: Any) -> bool:
-    return isinstance(value, tuple | list | str) and len(value) == 2
+    count, is_many = player_count(state), state._is_multiplayer
+    for names in (state.player_names, *inherited):
+        if isinstance(names, tuple | list | str) and not (is_many and names == ("MAX", "MIN")):
+            if len(names) == count or (is_many and len(names) > count):
+                return tuple(map(str, names[:count]))
+    return tuple(f"Player {number + 1}" for number in range(count))

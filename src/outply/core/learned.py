@@ -21,6 +21,7 @@ class Evaluator(Protocol):
         """How it reads states and moves, which is all that compiled code depends on."""
 
     def value(self, state: Any) -> float: ...
+    def values(self, state: Any) -> list[float]: ...
 
 
 reader: Callable[[Any], Evaluator]
@@ -31,3 +32,9 @@ def value_of(state: Any) -> float:
     """For MAX, by the network of the state's class. Compiled code has a twin of this."""
     network: Evaluator = type(state)._network()
     return network.value(state)
+
+
+def values_of(state: Any) -> list[float]:
+    """The same for each player of a `MultiplayerGame`."""
+    network: Evaluator = type(state)._network()
+    return network.values(state)

@@ -7,7 +7,8 @@ from typing import Any
 
 from outply import games
 from outply.algorithms.mcts.driver import Endings
-from outply.core.game import Game
+from outply.core import multiplayer
+from outply.core.game import Game, is_multiplayer
 from outply.engine import descriptions
 from outply.engine.result import Result
 from outply.interop.efg.game import even_utility
@@ -30,7 +31,8 @@ def outcome(state: Game, person: int | None = None, judge: games.Adjudicator | N
         stake = f" by {abs(margin):g}" if margin else ""
         return f"{judge.remark()} {descriptions.ending(state, margin, person)}{stake}"
     utility, reason = state.utility(), games.spec_of(state).conventions.ending(state)
-    stake = "" if abs(utility) in (0, 1) or even_utility(state) else f" by {abs(utility):g}"
+    is_told = is_multiplayer(state) or abs(utility) in (0, 1) or even_utility(state)
+    stake = "" if is_told else f" by {abs(utility):g}"
     return descriptions.ending(state, utility, person) + stake + (f": {reason}" if reason else "")
 
 
@@ -42,5 +44,5 @@ def fitting_moves(state: Game, *, clean_up: bool, interpret: bool = False) -> li
 
 def should_resign(state: Game, result: Result) -> bool:
     judge = adjudicator(state, interpret=not result.compiled)
-    value = -result.value if state.turn else result.value
+    value = multiplayer.lead_of(result.value, state.turn)
     return judge is not None and judge.should_resign(result.move, value, result.nodes)

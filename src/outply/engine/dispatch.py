@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from outply.algorithms.registry import ALGORITHMS, CHANCE, HIDDEN, PLAIN
+from outply.algorithms.registry import ALGORITHMS, CHANCE, HIDDEN, MANY, MANY_HIDDEN, PLAIN, PUZZLE
 from outply.core.game_info import GameInfo
 from outply.core.hooks import Group
 from outply.errors import OptionError, UnsuitableGameError, suggestion
@@ -33,13 +33,20 @@ def require_known(algorithm: str) -> None:
 def dispatch(game: GameInfo, settings: Settings, *, exact: bool) -> Plan:
     """The plan of `solve` if `exact`, and else of `search`."""
     kind = HIDDEN if game.has_secrets else CHANCE if game.has_chance else PLAIN
+    if game.players is not None:
+        is_puzzle = game.players == 1 and kind == PLAIN
+        kind = MANY_HIDDEN if game.has_secrets else PUZZLE if is_puzzle else MANY
     if settings.strategy is not None:
         _require_suitable("cfr", game, kind)
     if settings.algorithm == "auto":
-        plan = _choose(game, settings, exact)
+        plan = (_choose_for_many if game.players else _choose)(game, settings, exact)
+    elif settings.algorithm in ("maxn", "paranoid") and kind in (PLAIN, CHANCE):
+        plan = _usual(_FIRST[kind], f"with two sides, {settings.algorithm} is minimax")
     else:
         _require_suitable(settings.algorithm, game, kind)
         plan = _usual(settings.algorithm, "it was asked for")
+        if game.players and plan.algorithm == "mcts":
+            plan = Plan("mcts", plan.reason, ("mcts.run",))
     if game.is_over:
         return Plan(plan.algorithm if settings.algorithm != "auto" else _FIRST[kind], _OVER, ())
     if settings.cluster is not None:
@@ -61,7 +68,8 @@ def dispatch(game: GameInfo, settings: Settings, *, exact: bool) -> Plan:
     algorithm = ALGORITHMS[plan.algorithm]
     if (exact and not algorithm.solves) or (settings.has_own_depth and not algorithm.takes_depth):
         use = "takes" if algorithm.solves else "is for search, with"
-        others = "" if algorithm.solves or not exact else f" To solve, use {_FIRST[kind]}."
+        is_plain = algorithm.solves or not exact or kind == MANY_HIDDEN
+        others = "" if is_plain else f" To solve, use {_FIRST[kind]}."
         raise OptionError(
             f"{plan.algorithm} {use} a limit in seconds or nodes, not a depth.{others}"
         )
@@ -69,6 +77,7 @@ def dispatch(game: GameInfo, settings: Settings, *, exact: bool) -> Plan:
 
 
 _FIRST = {PLAIN: "alphabeta", CHANCE: "expectiminimax", HIDDEN: "cfr"}
+_FIRST |= {MANY: "maxn", MANY_HIDDEN: "ismcts", PUZZLE: "breadth_first"}
 _OVER = "the game is over, and nothing is left to search"
 
 
@@ -80,12 +89,14 @@ def _require_suitable(algorithm: str, game: GameInfo, kind: str) -> None:
     suits = ALGORITHMS[algorithm].suits
     if kind in suits:
         return
-    if kind == HIDDEN:
+    if suits == (PUZZLE,):
+        problem = f"is not a MultiplayerGame with {PUZZLE} or secrets, as {algorithm} needs"
+    elif game.has_secrets:
         problem = (
             f"defines view(), so it has hidden information, and {algorithm} would look at what "
             "the player to move cannot see"
         )
-    elif suits == (HIDDEN,):
+    elif HIDDEN in suits:
         problem = "defines no view(), so it hides nothing and needs no mixed strategy"
     elif kind == CHANCE:
         problem = f"is a game of chance, and {algorithm} needs a player to move in every position"
@@ -119,6 +130,21 @@ def _choose(game: GameInfo, settings: Settings, exact: bool) -> Plan:
         steps = "tablebases.probe", "tablebases.build_if_stuck", "alphabeta.run"
         return Plan("alphabeta", f"{reason}; retrograde takes over if cycles hold it up", steps)
     return _usual("alphabeta", reason)
+
+
+def _choose_for_many(game: GameInfo, settings: Settings, exact: bool) -> Plan:
+    if game.has_secrets:
+        return _usual("ismcts", "the game has hidden information, and no two opposed sides")
+    is_puzzle = game.players == 1 and not (game.has_chance or settings.depth or settings.lines > 1)
+    if exact and is_puzzle:
+        return _usual("breadth_first", "a lone player wants the shortest way to its best result")
+    first = ("breadth_first.look_ahead",) * is_puzzle
+    if exact or settings.has_own_depth:
+        return _usual("maxn", "solve needs a proof" if exact else "a depth was given")
+    if game.has_evaluation:
+        return Plan("maxn", "each player has an evaluation of its own", (*first, "maxn.run"))
+    reason = "the game has no evaluate(), so playouts must judge its positions"
+    return Plan("mcts", reason, (*(first or ["maxn.look_ahead"]), "mcts.run"))
 
 
 def _simulation(game: GameInfo, reason: str) -> Plan:

@@ -139,6 +139,7 @@ def _updated(settings: Settings, options: Options) -> Settings:
 def plan(state: Game, *, solve: bool = False, **options: Unpack[Options]) -> Plan:
     """Which algorithm `search`, or with `solve` that call, would use here, and why."""
     from outply.engine.search_job import game_info
+    from outply.engine.sides import searched_form
     from outply.runtime import validation
 
     validation.require_rules(state)
@@ -146,7 +147,7 @@ def plan(state: Game, *, solve: bool = False, **options: Unpack[Options]) -> Pla
     if settings.weights is not None:
         state = weight_files.with_weights(state, settings.weights)
     settings = settings.for_solving() if solve else settings.for_search()
-    return dispatch(game_info(state), settings, exact=solve)
+    return dispatch(game_info(searched_form(state, settings, exact=solve)), settings, exact=solve)
 
 
 def search(state: Game, **options: Unpack[Options]) -> Result:

@@ -10,6 +10,7 @@ from outply import games, interop
 from outply.core import files, hooks, sources
 from outply.core.annotations import signature_of
 from outply.core.game import REQUIRED_METHODS, Game, defines
+from outply.core.multiplayer import MultiplayerGame
 from outply.errors import (
     LoadError,
     OptionError,
@@ -143,7 +144,7 @@ def _start(name: str, parameters: dict[str, Any]) -> Game:
     if _FILE_NAME.search(file):
         raise LoadError(f"There is no file {excerpt(file, 200)}.{suggestion(file, beside)}")
     raise LoadError(
-        f"There is no game {excerpt(name)}.{suggestion(name, [*games.BUILT_IN, *beside])} "
+        f"There is no game {excerpt(name)}.{games.suggested(name, [*games.BUILT_IN, *beside])} "
         f"Give the path of a .py file, a tree, or one of: {', '.join(games.BUILT_IN)}."
     )
 
@@ -176,7 +177,9 @@ def _start_in(path: Path, name: str | None, parameters: dict[str, Any]) -> Game:
 
 
 def _is_game_class(value: Any) -> bool:
-    return isinstance(value, type) and issubclass(value, Game) and value is not Game
+    return (
+        isinstance(value, type) and issubclass(value, Game) and value not in (Game, MultiplayerGame)
+    )
 
 
 def _likeliest(classes: list[type[Any]], module: str) -> list[type[Any]]:

@@ -12,8 +12,11 @@ class Result:
 
     move: Any
     """The best move found, or None on a finished game."""
-    value: float
-    """The utility that best play reaches or, where the search stopped short, an estimate."""
+    value: Any
+    """The utility that best play reaches or, where the search stopped short, an estimate.
+
+    In a `MultiplayerGame` it is a tuple, with a number for each player.
+    """
     exact: bool
     """Whether `value`, `move` and `plies` are proved."""
     plies: int | None

@@ -1,5 +1,6 @@
 """One call of `search` or `solve`: check the game, make a plan, and run its steps."""
 
+import dataclasses
 import functools
 import importlib
 import math
@@ -8,12 +9,20 @@ from typing import Any
 
 from outply.algorithms.common.answer import Answer
 from outply.algorithms.common.call import Cache, Call, Finding, chosen_moves
-from outply.algorithms.registry import ALGORITHMS
+from outply.algorithms.registry import ALGORITHMS, MANY
 from outply.algorithms.registry import CHANCE as WITH_CHANCE
-from outply.core import hooks
-from outply.core.game import CHANCE, Game, defines, has_network, title_of
+from outply.core import hooks, multiplayer
+from outply.core.game import (
+    Game,
+    defines,
+    has_network,
+    has_secrets,
+    is_multiplayer,
+    title_of,
+)
 from outply.core.game_info import GameInfo
 from outply.core.known_rules import KnownRules, known_rules
+from outply.engine import sides
 from outply.engine.dispatch import Plan, dispatch
 from outply.engine.result import Result
 from outply.engine.strategy import Strategy
@@ -47,6 +56,7 @@ def game_info(state: Game, known: KnownRules | None = None) -> GameInfo:
         has_evaluation=has_evaluation,
         has_policy=has_policy,
         hook_groups=groups,
+        players=hooks.player_count(state) if is_multiplayer(state) else None,
     )
 
 
@@ -64,6 +74,8 @@ def is_ready(state: Game) -> bool:
     from outply.algorithms.alphabeta.portfolio import search_program
     from outply.algorithms.mcts.search import program_for
 
+    if is_multiplayer(state):
+        return False
     plan = dispatch(game_info(state), Settings(), exact=False)
     programs = [search_program, *[program_for] * (plan.algorithm == "mcts")]
     return all(is_compiled(state, program(type(state))) for program in programs)
@@ -75,6 +87,10 @@ def _step(name: str) -> Callable[[Call], Finding | None]:
     driver = _OTHER_DRIVERS.get(package, f"outply.algorithms.{package}.driver")
     driver = _OTHER_DRIVERS.get(name, driver)
     return getattr(importlib.import_module(driver), function)  # type: ignore[no-any-return]
+
+
+def _plain(value: float) -> float:
+    return int(value) if value.is_integer() and abs(value) <= 2**53 else value
 
 
 class SearchJob(BaseJob):
@@ -113,15 +129,44 @@ class SearchJob(BaseJob):
 
     def _answer(self) -> Finding:
         self._screen()
+        return self._answer_for_many() if is_multiplayer(self._state) else self._answer_here()
+
+    def _answer_for_many(self) -> Finding:
+        from outply.interop import two_sided
+
         call, state, settings = self.call, self._state, self._settings
-        game = game_info(state, self._known)
+        multiplayer.require_players(state)
+        if not (rule_errors.has_mover(state) or state.is_over()):
+            raise rule_errors.breach(workspace.BAD_TURN, state, ())
+        if (form := sides.searched_form(state, settings, exact=call.exact)) is not state:
+            call.turn_to(form)
+            try:
+                return self._answer_here()
+            except two_sided.NotOpposed as error:
+                if wanted_by := sides.needs_two_sides(settings):
+                    raise two_sided.unopposed(state, wanted_by, *error.args) from None
+                if has_secrets(state) and call.exact:
+                    raise two_sided.unopposed(state, "solve", *error.args) from None
+            call.turn_to(state)
+        found, assured = self._answer_here(), call.assured
+        if assured is None or found.best.exact:
+            return found
+        is_better = (found.best.values or ()) > (assured.best.values or ())
+        return found if is_better else dataclasses.replace(assured, nodes=found.nodes)
+
+    def _answer_here(self) -> Finding:
+        call, state, settings = self.call, self.call.state, self._settings
+        game = game_info(state, call.known)
         plan = dispatch(game, settings, exact=call.exact)
+        if game.is_over and game.players:
+            answer = Answer((0.0, 0.0), (), 0, True, rule_errors.utility(state, (), state), 0)
+            return call.finding([answer], 0, plan.algorithm, compiled=False)
         if game.is_over:
             value = rule_errors.utility(state, (), state) * (-1 if state.turn == 1 else 1)
             score = (0.0, value) if game.has_chance or game.has_secrets else (value, 0.0)
             answer = Answer(score, (), 0, exact=True)
             return call.finding([answer], 0, plan.algorithm, compiled=False)
-        if state.turn not in (0, 1, CHANCE):
+        if not rule_errors.has_mover(state):
             raise rule_errors.breach(workspace.BAD_TURN, state, ())
         with rule_errors.blamed(state):
             call.chosen = chosen_moves(state, settings.moves)
@@ -129,7 +174,7 @@ class SearchJob(BaseJob):
             return self._follow(plan, game)
         except rule_errors.MetChance:
             asked = ALGORITHMS.get(settings.algorithm)
-            if game.has_chance or (asked and WITH_CHANCE not in asked.suits):
+            if game.has_chance or (asked and {WITH_CHANCE, MANY}.isdisjoint(asked.suits)):
                 raise
         game = game._replace(has_chance=True)
         call.settings, self._budget.nodes = settings, settings.nodes or math.inf
@@ -143,18 +188,23 @@ class SearchJob(BaseJob):
             # With no depths between which to judge its time, it takes the usual share.
             self._budget.seconds = min(self._budget.seconds, clock.share)
         for name in plan.steps:
+            if name == "ismcts.run" and call.state is not self._state:
+                call.turn_to(self._state)  # Guesses must fit the view of one player, not a team's.
             if found := _step(name)(call):
                 return found
         raise AssertionError("a plan's last step always answers")
 
     def _result_of(self, found: Finding) -> Result:
-        sign, seconds = -1 if self._state.turn == 1 else 1, self._budget.elapsed
+        searched: Any = self.call.state
+        sign, seconds = -1 if searched.turn == 1 else 1, self._budget.elapsed
 
         def result(answer: Answer, **more: Any) -> Result:
-            value = (answer.score[0] or answer.score[1]) * sign
+            value, values = (answer.score[0] or answer.score[1]) * sign, answer.values
+            if searched is not self._state:
+                values = values or searched.values(value)
             return Result(
                 move=answer.line[0] if answer.line else None,
-                value=int(value) if value.is_integer() and abs(value) <= 2**53 else value,
+                value=tuple(map(_plain, values)) if values else _plain(value),
                 exact=answer.exact,
                 plies=answer.plies,
                 line=answer.line,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from outply.core.game import Game
 from outply.formats import sgf
@@ -97,7 +97,7 @@ class Replay:
 
 
 class Outcome(NamedTuple):
-    utility: float
+    utility: Any
     termination: str
     reason: str = ""
 
@@ -114,13 +114,13 @@ class Outcome(NamedTuple):
 class Played:
     number: int
     """From 1. In an odd game the first of the two players is MAX."""
-    players: tuple[str, str]
-    """MAX, then MIN."""
+    players: tuple[str, ...]
+    """By their seats."""
     position: str
     moves: list[str]
     opening_plies: int
-    utility: float
-    """A forfeit counts as 1 or -1."""
+    utility: Any
+    """A number, or one for each player of a `MultiplayerGame`. A forfeit counts as 1 or -1."""
     termination: str
     """In the words of PGN: normal, adjudication, rules infraction, time forfeit or abandoned."""
     reason: str

@@ -5,9 +5,10 @@ its module `spec` holds `SPEC`: all that the layers above know about it.
 """
 
 import importlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from outply.core.game import Game
+from outply.errors import suggestion
 from outply.games.spec import Adjudicator, Conventions, GameSpec, Gtp, RecordFormat, Uci
 
 __all__ = ["Adjudicator", "Conventions", "GameSpec", "Gtp", "RecordFormat", "Uci"]
@@ -26,8 +27,12 @@ BUILT_IN = {
     "liars_dice": "LiarsDice",
     "battleship": "Battleship",
     "matrix": "Matrix",
+    "landlord": "Landlord",
 }
 """Each game's name, which is also its package's, and its class."""
+
+OTHER_NAMES = {"monopoly": "landlord"}
+"""What people may ask for, and the game that has those rules."""
 
 DEFAULT_SPEC = GameSpec(Game, "a game")
 
@@ -35,6 +40,10 @@ DEFAULT_SPEC = GameSpec(Game, "a game")
 def game_class(name: str) -> type[Game]:
     game: type[Game] = getattr(importlib.import_module(f"{__name__}.{name}"), BUILT_IN[name])
     return game
+
+
+def suggested(name: str, known: Iterable[str]) -> str:
+    return suggestion(OTHER_NAMES.get(name.strip().lower(), name), known)
 
 
 def spec_named(name: str) -> GameSpec:

@@ -202,7 +202,8 @@ class Diagnosis:
         """Such a slip goes away when all the values are moved to one side of 0."""
         case, given = self.failure.case, self.failure.part(self.judge.value_place)[0]
         leaves = [self._right.values[path] for path in self._right.leaves]
-        wrong = [case, *(x.case for x in self.trials if self.judge.fault(x) is Fault.ANSWER)][:6]
+        wrong = [case, *(x.case for x in self.trials if self.judge.fault(x) is Fault.ANSWER)]
+        wrong = wrong[: 1 if self.judge.value_place is not None else 6]  # A move may fit by luck.
         moved = ([_beyond_zero(each, side) for each in wrong] for side in (1, -1))
         cures = [Fault.ANSWER not in map(self.judge.fault, map(self.retry, x)) for x in moved]
         if all(cures) and 0 in leaves:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from outply.core import extras
-from outply.core.game import Game, is_weighted
+from outply.core.game import Game, is_multiplayer, is_weighted
 from outply.errors import OptionError, suggestion
 from outply.formats import journal
 from outply.learn.plans import USUAL_MINUTES, Limits, LinearPlan, NetworkPlan, Settings
@@ -89,6 +89,10 @@ def method_for(state: Game, method: str) -> str:
     with rule_errors.blamed(state):
         if state.is_over():
             raise OptionError("The game is over in this position, so there is nothing to play.")
+    if is_multiplayer(state):
+        if method not in ("auto", "td"):
+            raise OptionError(f"The method {method} needs two sides. A MultiplayerGame takes td.")
+        return "td"
     if method != "auto":
         return method
     if is_weighted(type(state)):

@@ -130,6 +130,31 @@ def _write_moves(found: Iterable[Any], moves: Moves, first: int, end: int) -> in
     return slot - first
 
 
+def write_utilities(state: Game, words: Words, at: int, count: int) -> bool:
+    """A `MultiplayerGame`'s, as floats. False unless there is a number for each player."""
+    return _write_values(state.utility(), words, at, count)
+
+
+def write_playout_scores(state: Game, words: Words, at: int, count: int) -> bool:
+    return _write_values(hooks.playout_score(state), words, at, count)
+
+
+def write_estimates(state: Game, words: Words, at: int, count: int) -> bool:
+    return _write_values(hooks.evaluate(state), words, at, count)
+
+
+def _write_values(found: Any, words: Words, at: int, count: int) -> bool:
+    if isinstance(found, dict) or len(found) != count:
+        return False
+    is_sound = True
+    for given in found:
+        value = float(given)
+        is_sound &= value == value and not (isinstance(given, int) and abs(value) > 2.0**53)
+        words[at] = float_to_bits(value)
+        at += 1
+    return is_sound
+
+
 def write_key(codec: KeyCodec, state: Game, keys: Words, at: int) -> bool:
     """Write a state's key. False means that the codec must be widened to hold it."""
     return codec.write(state, keys, at)

@@ -5,7 +5,14 @@ import types
 from typing import Any, TypeVar
 
 from outply.core import hooks, sources
-from outply.core.game import Game, defines, has_secrets, is_selective, learned_value
+from outply.core.game import (
+    Game,
+    defines,
+    has_secrets,
+    is_multiplayer,
+    is_selective,
+    learned_evaluate,
+)
 from outply.core.learned import value_of
 from outply.errors import LoadError, excerpt
 from outply.nn.network import Network, network_of
@@ -35,6 +42,8 @@ def require_fit(state: Game, network: Network, origin: str) -> None:
     if network.game not in [kind.__name__ for kind in game.__mro__] or has_secrets(state):
         name = excerpt(network.game)
         raise LoadError(f"{origin} holds weights for {name}, not for {game.__name__}.")
+    if network.players != (count := hooks.player_count(state)) * is_multiplayer(state):
+        raise LoadError(f"{origin} is for {network.players or 2} players, not for {count}.")
     for name, trained in network.settings.items():
         if (found := setting_of(vars(state).get(name))) != trained:
             raise LoadError(
@@ -82,8 +91,8 @@ def _blank_instance(reference: Any, network: Network) -> Any:
 @functools.lru_cache(maxsize=8)
 def _subclass(game: type[Game], network: Network, identity: int) -> Any:
     """Networks that are equal may differ in the record of their training."""
-    evaluation: dict[str, Any] = {hooks.evaluate.free_name(game): learned_value}
-    if is_selective(game):
+    evaluation: dict[str, Any] = {hooks.evaluate.free_name(game): learned_evaluate(game)}
+    if is_selective(game) and not is_multiplayer(game):
         units = _UNITS_TO_WIN * game.evaluation_unit / network.scale
         evaluation = {hooks.evaluate.free_name(game): _in_units, "_units_per_value": units}
     members = {

@@ -41,11 +41,13 @@ class Network(Constant):
     """Each one's weights, with a row for each of its inputs, and its biases."""
     playout_share: float = 0.0
     """How much of a leaf's value in MCTS is that of a playout."""
+    players: int = 0
+    """In a `MultiplayerGame` its outputs are their values, in turn from `network_side`."""
     training: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def has_policy(self) -> bool:
-        return len(self.layers[-1][1]) > FIRST_MOVE
+        return len(self.layers[-1][1]) > FIRST_MOVE and not self.players
 
     @property
     def hidden(self) -> tuple[int, ...]:
@@ -105,6 +107,11 @@ class Network(Constant):
         """For MAX."""
         value = self.scale * math.tanh(self.outputs(state)[VALUE])
         return -value if hooks.network_side(state) == 1 else value
+
+    def values(self, state: Any) -> list[float]:
+        outputs, side = self.outputs(state), hooks.network_side(state)
+        places = ((player - side) % len(outputs) for player in range(len(outputs)))
+        return [self.scale * math.tanh(outputs[place]) for place in places]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Network) and self.fingerprint == other.fingerprint

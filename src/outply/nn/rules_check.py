@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from outply.core import hooks, random_play
-from outply.core.game import CHANCE, REQUIRED_METHODS, Game
+from outply.core.game import CHANCE, REQUIRED_METHODS, Game, is_multiplayer
 from outply.core.identity import Code, code_of, data_digest
 from outply.core.reachability.bytecode import digest_of
 from outply.errors import LoadError
@@ -100,7 +100,8 @@ def _facts(start: Game, network: Network) -> Iterator[Any]:
         state = hooks.copy(start)
         for _ in range(_LONGEST_GAME):
             if state.is_over():
-                yield f"{float(state.utility()):.9g}"
+                results: Any = state.utility() if is_multiplayer(state) else [state.utility()]
+                yield " ".join(f"{float(each):.9g}" for each in results)
                 break
             moves = sorted(state.moves(), key=data_digest)
             if state.turn == CHANCE:

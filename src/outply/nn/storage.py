@@ -32,6 +32,7 @@ def write(path: str | os.PathLike[str], network: Network) -> None:
         "encoding": dataclasses.asdict(network.encoding),
         "scale": network.scale,
         "playout_share": network.playout_share,
+        "players": network.players,
         "training": network.training,
     }
     names = {"format": FORMAT, "version": str(VERSION), "game": network.game}
@@ -90,6 +91,7 @@ def _read(path: Path, stamp: object) -> Network:
             scale=float(metadata["scale"]),
             layers=layers,
             playout_share=float(metadata.get("playout_share", 0)),
+            players=int(metadata.get("players", 0)),
             training=dict(json.loads(metadata["training"])),
         )
         if network.fingerprint == metadata["checksum"] and _is_sound(network):
@@ -129,6 +131,7 @@ def _is_sound(network: Network) -> bool:
         and max(len(network.layers[0][0]), network.encoding.inputs) <= MAX_INPUTS
         and 0 < network.scale < math.inf
         and 0 <= network.playout_share <= 1
+        and network.players in (0, rows)
         and all(
             0 <= field.bits <= 64
             and len(field.lengths) <= MAX_NESTING

@@ -62,8 +62,10 @@ class Board(abc.ABC, Generic[GameT]):
         return []
 
     def name_of(self, player: int) -> str:
-        if self.is_playing:
-            return "You" if player == self.side else "The engine"
+        if self.is_playing and player == self.side:
+            return "You"
+        if self.is_playing and hooks.player_count(self.state) == 2:
+            return "The engine"
         return hooks.player_names(self.state)[player]
 
     def last_cells(self) -> list[str]:

@@ -40,7 +40,7 @@ def random_move(
     """By the odds if chance is to move. That takes just one number, so games can share dice."""
     root = state if root is None else root
     moves = rule_errors.legal_moves(state, root, route)
-    if state.turn not in (0, 1, CHANCE):
+    if not rule_errors.has_mover(state):
         raise rule_errors.breach(workspace.BAD_TURN, root, route)
     if state.turn != CHANCE:
         return chooser.choice(moves)

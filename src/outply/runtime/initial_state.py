@@ -147,12 +147,14 @@ def _view(state: Game, player: int) -> str | None:
 
 
 def _outlook(state: Game) -> Hashable:
-    return state.turn, *(_view(state, x) for x in (0, 1) if state.turn in (x, CHANCE))
+    players = range(hooks.player_count(state))
+    return state.turn, *(_view(state, x) for x in players if state.turn in (x, CHANCE))
 
 
 def _is_secret(name: str, target: Game, base: Game) -> bool:
     without = _with(target, base, [name] * (name in vars(base)))
-    return sum(_view(without, player) != _view(target, player) for player in (0, 1)) == 1
+    players = range(hooks.player_count(target))
+    return 0 < sum(_view(without, x) != _view(target, x) for x in players) < len(players)
 
 
 def _fits(target: Game, known: _Known) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, SupportsFloat
 
 from outply.core import fields, hooks
-from outply.core.game import CHANCE, Game
+from outply.core.game import CHANCE, Game, defines, is_multiplayer, turns_of
 from outply.errors import (
     LimitError,
     OutplyError,
@@ -19,6 +19,7 @@ from outply.errors import (
     rules_line,
     source_line,
 )
+from outply.native import primitives
 from outply.runtime import scores, workspace
 
 NULL_MOVE = object()
@@ -30,7 +31,7 @@ _BREACHES = {
         "The game is not over, yet there is no move. "
         "Make is_over() true here, or offer a pass as a move.",
     ),
-    workspace.BAD_TURN: ("play", "turn is {turn!r}, but must be 0 (MAX), 1 (MIN) or CHANCE."),
+    workspace.BAD_TURN: ("play", "turn is {turn!r}, but must be {turns}, or CHANCE."),
     workspace.BAD_UTILITY: (
         "utility",
         "utility() must return a number on every path: not None or NaN, and no int beyond 2**53 "
@@ -112,7 +113,7 @@ def follow(root: Game, places: Iterable[int]) -> tuple[Game, list[Any]]:
 
 def breach(status: int, root: Game, moves: Sequence[Any]) -> OutplyError:
     """The error for one of the workspace's statuses that blame the rules."""
-    state = hooks.copy(root)
+    state = hooks.copy(root := getattr(root, "_seated", root))
     with contextlib.suppress(Exception):
         for move in moves:
             _play(state, move)
@@ -122,9 +123,32 @@ def breach(status: int, root: Game, moves: Sequence[Any]) -> OutplyError:
     method, message = _BREACHES[status]
     if status == workspace.NO_MOVES and list(state.moves()):
         method, message = "candidate_moves", "candidate_moves() must give at least one move."
+    message = message.format(turn=state.turn, turns=turns_of(state))
+    if is_multiplayer(state) and status in (workspace.BAD_UTILITY, workspace.BAD_ESTIMATE):
+        method, message = _about_values(state, method)
     code = getattr(inspect.unwrap(hooks.member(type(root), method)), "__code__", None)
     place = f"{source_line(code.co_filename, code.co_firstlineno)}\n" if code else ""
-    return RulesError(f"{name}: {message.format(turn=state.turn)}\n{place}{_route(root, moves)}")
+    return RulesError(f"{name}: {message}\n{place}{_route(root, moves)}")
+
+
+def _about_values(state: Game, method: str) -> tuple[str, str]:
+    given = state.utility() if method == "utility" else hooks.evaluate(state)
+    if method == "utility" and as_values(state, given) is not None:
+        method, given = "playout_score", hooks.playout_score(state)
+    count = hooks.player_count(state)
+    return method, (
+        f"{method}() must return a tuple or a list with a number for each of the {count} "
+        f"players, such as {(1, *[0] * (count - 1))}. It returned {given!r:.100}."
+    )
+
+
+def as_values(state: Game, given: Any) -> tuple[float, ...] | None:
+    """Held to the same rules as a kernel holds a `MultiplayerGame`'s."""
+    words = [0] * (count := hooks.player_count(state))
+    with contextlib.suppress(TypeError, ValueError, OverflowError):
+        if primitives._write_values(given, words, 0, count):
+            return tuple(map(primitives.bits_to_float, words))
+    return None
 
 
 def legal_moves(
@@ -196,16 +220,27 @@ def with_forced_moves(root: Game, steps: Sequence[tuple[Any, int]]) -> list[Any]
     return moves
 
 
-def utility(root: Game, moves: Sequence[Any], state: Game) -> float:
+def utility(root: Game, moves: Sequence[Any], state: Game) -> Any:
     """The utility of `state`, which `moves` reach, held to the same rules as a kernel holds it."""
+    if is_multiplayer(state):
+        return _values(root, moves, state, state.utility(), workspace.BAD_UTILITY)
     value = scores.utility_of(state) if isinstance(state.utility(), SupportsFloat) else math.nan
     if math.isnan(value):
         raise breach(workspace.BAD_UTILITY, root, moves)
     return value
 
 
-def estimate(root: Game, moves: Sequence[Any], state: Game) -> float:
+def _values(root: Game, moves: Sequence[Any], state: Game, given: Any, status: int) -> Any:
+    if (values := as_values(state, given)) is None:
+        raise breach(status, root, moves)
+    return values
+
+
+def estimate(root: Game, moves: Sequence[Any], state: Game) -> Any:
     value = hooks.evaluate(state)
+    if is_multiplayer(state):
+        given = value if defines(type(state), "evaluate") else [0] * hooks.player_count(state)
+        return _values(root, moves, state, given, workspace.BAD_ESTIMATE)
     if not isinstance(value, SupportsFloat) or math.isnan(value):
         raise breach(workspace.BAD_ESTIMATE, root, moves)
     return float(value)
@@ -228,9 +263,13 @@ def _call_all(
     if state.is_over():
         if "utility" in methods:
             utility(root, moves, state)
-        if "playout_score" in methods:
+        if "playout_score" in methods and is_multiplayer(state):
+            _values(root, moves, state, hooks.playout_score(state), workspace.BAD_UTILITY)
+        elif "playout_score" in methods:
             float(hooks.playout_score(state))
         return
+    if is_multiplayer(state) and not has_mover(state):
+        raise breach(workspace.BAD_TURN, root, moves)
     legal = list(state.moves())
     for hook, arguments in hooks.declared_calls(state, legal):
         if hook.name in methods:
@@ -258,14 +297,19 @@ def _call_all(
         for move in legal if state.turn != CHANCE else ():
             hooks.move_priority(state, move)
     if "view" in methods:
-        hooks.view(state, 0)
-        hooks.view(state, 1)
+        for player in range(hooks.player_count(state)):
+            hooks.view(state, player)
     if "tactical_moves" in methods:
         list(hooks.tactical_moves(state))
         hooks.in_danger(state)
         hooks.rough_key(state)
         for move in legal:
             float(hooks.move_gain(state, move) + hooks.move_loss(state, move))
+
+
+def has_mover(state: Game) -> bool:
+    """Whether `turn` is a player or chance."""
+    return state.turn in range(CHANCE, hooks.player_count(state))
 
 
 def _route(root: Game, moves: Sequence[Any]) -> str:

@@ -5,7 +5,7 @@ import functools
 from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
-from outply.core.game import Game
+from outply.core.game import Game, is_multiplayer
 from outply.errors import LimitError
 from outply.native.compiled import CompiledBackend
 from outply.native.primitives import Halt
@@ -93,7 +93,7 @@ class Runner(Generic[R]):
             return rule_errors.breach(status, origin, route)
         # Compiled code cannot say what it raised, and a TypeError may be ours, about what a rule
         # returned. Either way Python finds the real fault.
-        if isinstance(error, Halt | TypeError):
+        if isinstance(error, Halt | TypeError) or is_multiplayer(origin):
             self._replay(work, origin, route)
         return self._unexplained(error, origin, route)
 

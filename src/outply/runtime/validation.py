@@ -4,8 +4,15 @@ import contextlib
 import math
 from typing import Any
 
-from outply.core import hooks, sources
-from outply.core.game import REQUIRED_METHODS, Game, defines, has_network
+from outply.core import hooks, multiplayer, sources
+from outply.core.game import (
+    REQUIRED_METHODS,
+    Game,
+    defines,
+    has_network,
+    is_multiplayer,
+    is_weighted,
+)
 from outply.core.known_rules import KnownRules, known_rules
 from outply.core.weights import weights_of
 from outply.errors import OptionError, RulesError, UnsuitableGameError
@@ -55,6 +62,13 @@ def require_rules(state: object) -> None:
             raise RulesError(f"{name} has a field {method!r}, which hides the method. Rename it.")
         if not defines(type(state), method):
             raise RulesError(f"{name} needs a method {method}(). See help(outply.Game.{method}).")
+    if is_multiplayer(state):
+        multiplayer.require_players(state)
+        if is_weighted(type(state)):
+            raise RulesError(
+                f"{name}.features() would give one value, and each player needs its own. Write "
+                "evaluate(), or let `outply train` learn a network."
+            )
 
 
 def require_perfect_information(state: Game, algorithm: str) -> None:

@@ -11,7 +11,7 @@ from outply.core import hooks, sources
 from outply.core.annotations import signature_of
 from outply.core.game import Game, has_secrets, title_of
 from outply.engine.loading import load
-from outply.errors import OutplyError, excerpt, suggestion
+from outply.errors import OutplyError, excerpt
 from outply.runtime import validation
 from outply.web.error_responses import ApiError, blaming
 from outply.web.schemas.playing import GameFacts
@@ -71,7 +71,8 @@ class Catalogue:
 
     def start(self, name: str, parameters: Mapping[str, Any], position: str | None) -> Game:
         if name not in self._sources:
-            offer = f"{suggestion(name, self._sources)} This server has: {', '.join(self._sources)}"
+            known = self._sources
+            offer = f"{games.suggested(name, known)} This server has: {', '.join(known)}"
             raise ApiError(f"There is no game {excerpt(name)}.{offer}.", "game", 404)
         with blaming("game"):
             state = _usual_start(self._sources[name])

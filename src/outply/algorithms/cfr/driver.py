@@ -142,9 +142,11 @@ class CfrDriver(Driver[Finding | None]):
         except Exhausted:
             return False
         except equilibrium.ImperfectRecall:
-            if self._must:
+            if not self._must:
+                return False
+            if not getattr(found.first, "_has_partners", False):
                 raise
-            return False
+            fits = False
         if self._must and not fits:
             if math.isinf(min(budget.seconds, settings.simulations)):
                 budget.seconds = SAMPLING_SECONDS

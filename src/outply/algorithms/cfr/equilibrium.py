@@ -138,6 +138,7 @@ class Equilibrium:
     def begin_sampling(self, memory_bytes: float, seed: int) -> None:
         self._new_table(memory_bytes, 1)
         self._seed = seed
+        self._runner.configure(may_forget=getattr(self.first, "_has_partners", False))
 
     def sample(self, budget: Budget, limit: float) -> None:
         for work in (team := self._runner.team(self.thread_count)):

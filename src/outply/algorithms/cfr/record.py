@@ -13,6 +13,8 @@ class Regrets(infosets.InfoSets, Tickets):
     """Of the move made at each ply, among its position's moves."""
     routes: Words
     mean_result: float
+    may_forget: int
+    """Whether a side is a team, whose players do not know what their partners have seen."""
 
     # See `tree_walk`.
     ends: Words
@@ -43,6 +45,6 @@ def enter(work: Regrets, slot: int, ply: int, first: int, count: int, before: in
             work.routes[route + earlier] = work.places[earlier]
     if not infosets.has_choices(work, index):
         return NONE
-    if before != NONE:
+    if before != NONE and not work.may_forget:
         infosets.require_same(work, index, BEFORE, NONE, before, infosets.FORGETS)
     return index

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from outply.algorithms.common.answer import Answer
@@ -87,7 +87,15 @@ class Call:
         """Those of the steps that have ended."""
         self.strategy: Any = None
         """The arguments of the `Strategy` that `solve` has found."""
+        self.assured: Finding | None = None
+        """A way to an end that a lone player is sure of, though there may be a better one."""
         self.close()
+
+    def turn_to(self, state: Game) -> None:
+        """Another form of the same position."""
+        self.state, self.known = state, known_rules(state)
+        vars(self).pop("first", None)
+        self.so_far = lambda: None
 
     def close(self) -> None:
         """These refer to the drivers, whose memory would wait for the garbage collector."""
@@ -136,7 +144,7 @@ class Call:
 
     def _with_own_moves(self, answer: Answer) -> Answer:
         line = tuple(rule_errors.own_moves(self.state, answer.line))
-        return Answer(answer.score, line, answer.depth)
+        return replace(answer, line=line)
 
 
 class Driver(Job[T]):

@@ -4,6 +4,7 @@ The line's positions are chained by hash. `chains` has three words for each ply:
 the ply before it in its chain, and whether some later position has repeated it.
 """
 
+from outply.core.game import CHANCE
 from outply.native.primitives import Words
 from outply.native.record import Trait
 from outply.runtime import transposition_table as table
@@ -11,6 +12,8 @@ from outply.runtime.transposition_table import TableRecord
 from outply.runtime.workspace import fixed, per_slot
 
 _HEAD_WORDS = 512
+_LONGEST_RUN = 64
+"""Chance may go on for ever, so after so many of its moves in a row each counts as a ply."""
 
 
 class Repetitions(TableRecord):
@@ -54,6 +57,17 @@ def leave(work: Repetitions, slot: int, ply: int) -> bool:
         return False
     work.chain_heads[_head(work, slot)] = work.chains[3 * ply + 1]
     return work.chains[3 * ply + 2] != 0
+
+
+def goes_round(work: TableRecord, slot: int, ply: int) -> bool:
+    """Whether chance alone has led back to this position, as when doubles are thrown again."""
+    for back in range(1, min(ply, _LONGEST_RUN) + 1):
+        earlier = work.path[ply - back - 1] if back < ply else 0
+        if work.states[earlier].turn != CHANCE:
+            return False
+        if back == _LONGEST_RUN or table.same_key(work, earlier, slot):
+            return True
+    return False
 
 
 def _head(work: Repetitions, slot: int) -> int:

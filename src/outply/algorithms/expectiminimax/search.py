@@ -6,7 +6,13 @@ state lies in the slot of the move that made it.
 
 import math
 
-from outply.algorithms.common import move_ordering, outcomes, principal_variation, root_search
+from outply.algorithms.common import (
+    move_ordering,
+    outcomes,
+    principal_variation,
+    repetition,
+    root_search,
+)
 from outply.algorithms.common.search_record import Search
 from outply.core import hooks
 from outply.core.game import CHANCE
@@ -18,8 +24,6 @@ from outply.runtime.workspace import ROOT_MOVE, halt
 
 _NEAR_UNITS, _WIDE_DEPTH = 0.1, 8
 """A narrow search that gets so deep is near the end of the game, and then leaves nothing out."""
-_LONGEST_RUN = 64
-"""Chance may go on for ever, so after so many of its moves in a row each counts as a ply."""
 
 
 class ChanceSearch(Search, outcomes.Outcomes):
@@ -107,7 +111,7 @@ def _position(
     kind = table.ESTIMATED if is_chance else table.MINIMAX
     work.ply = ply
     table.identify(work, slot)
-    if is_chance and _goes_round(work, slot, ply):
+    if is_chance and repetition.goes_round(work, slot, ply):
         depth -= 1
         if not depth:
             return nodes.estimate(work, work.states[slot], 0)[1]
@@ -142,17 +146,6 @@ def _fits(work: ChanceSearch, entry: int, depth: int) -> bool:
     if stored > depth:
         return not work.plain_minimax
     return entry != 0 and (stored == depth or not entry & table.GUESSED)
-
-
-def _goes_round(work: ChanceSearch, slot: int, ply: int) -> bool:
-    """Whether chance alone has led back to this position, as when doubles are thrown again."""
-    for back in range(1, min(ply, _LONGEST_RUN) + 1):
-        earlier = work.path[ply - back - 1] if back < ply else 0
-        if work.states[earlier].turn != CHANCE:
-            return False
-        if back == _LONGEST_RUN or table.same_key(work, earlier, slot):
-            return True
-    return False
 
 
 def _list_ranked(

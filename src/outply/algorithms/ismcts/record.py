@@ -3,10 +3,11 @@
 from outply.algorithms.common.infosets import InfoSets
 from outply.native.primitives import Moves, Words
 from outply.native.record import Trait
+from outply.runtime.payoffs import Samples
 from outply.runtime.workspace import per_slot
 
 
-class Ismcts(InfoSets):
+class Ismcts(InfoSets, Samples):
     has_estimates: Trait
     has_score: Trait
     has_policy: Trait
@@ -27,6 +28,5 @@ class Ismcts(InfoSets):
     tallies: Words
     chosen: Words = per_slot()
     """The choices that the running simulation has made in the tree."""
-    lowest: float
-    highest: float
+    choosers: Words = per_slot()
     doubt: float

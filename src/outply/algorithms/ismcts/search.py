@@ -13,11 +13,11 @@ from outply.algorithms.common.answer import Answer
 from outply.algorithms.ismcts import determinization, simulation
 from outply.algorithms.ismcts.record import Ismcts
 from outply.core import hooks, views
-from outply.core.game import CHANCE, Game, defines
+from outply.core.game import CHANCE, Game, defines, is_multiplayer
 from outply.errors import LimitError, RulesError
 from outply.native.program import Backend, Program
 from outply.native.record import new_words
-from outply.runtime import observations, rng, rule_errors
+from outply.runtime import observations, payoffs, rng, rule_errors
 from outply.runtime.budget import Exhausted, share_of
 from outply.runtime.runner import Halted
 from outply.runtime.tree_runner import TreeRunner
@@ -30,6 +30,7 @@ _PATIENCE_NODES = {True: 30_000_000, False: 200_000}
 def program_for(game: type[Game]) -> Program:
     methods = (*infosets.METHODS, "resample", "evaluate", "playout_move", "playout_score")
     traits = (
+        ("is_multiplayer", is_multiplayer(game)),
         ("has_estimates", defines(game, "evaluate")),
         ("has_policy", defines(game, "playout_move")),
         ("has_score", defines(game, "playout_score")),
@@ -60,9 +61,10 @@ class IsmctsSearch:
         for place, move in enumerate(self._moves):
             firsts[place] = move
         runner.configure(firsts=firsts, first_count=max(len(moves), 1))
-        runner.configure(player=int(state.turn == 1), lowest=math.inf, highest=-math.inf)
+        runner.configure(player=max(int(state.turn), 0), lowest=math.inf, highest=-math.inf)
         self._team, own_seed = runner.team(runner.thread_count), chooser.getrandbits(64)
         for work in self._team:
+            payoffs.prepare(work, state, len(moves))
             work.rng_state = rng.seeded(own_seed, work.thread)
             work.tallies = new_words(infosets.CHOICE_WORDS * max(len(moves), 1))
             for name, value in infosets.new_table(memory_bytes / len(self._team)).items():
@@ -124,7 +126,8 @@ class IsmctsSearch:
     def _standings(self) -> list[tuple[float, float]]:
         """Each first move's visits, and its mean for the mover."""
         each = (cast(memoryview, work.tallies).cast("B").cast("d") for work in self._team)
-        reals, sign = list(map(sum, zip(*each, strict=True))), -1 if self._state.turn == 1 else 1
+        reals = list(map(sum, zip(*each, strict=True)))
+        sign = -1 if self._state.turn == 1 and not is_multiplayer(self._state) else 1
         words = infosets.WEIGHT, infosets.SUM, simulation.INFINITIES
         rows = zip(*(reals[word :: infosets.CHOICE_WORDS] for word in words), strict=True)
         return [
@@ -143,10 +146,12 @@ class IsmctsSearch:
 
     def answers(self, count: int) -> list[Answer]:
         lines = [(move,) for move in self._moves] or [()]
-        moves = zip(self._standings(), lines, strict=True)
         sure = [
             (mean - self._runner.leader.doubt / n**0.5 if n else -math.inf, mean, x)
-            for (n, mean), x in moves
+            for x, (n, mean) in enumerate(self._standings())
         ]
         ranked = sorted(sure, key=lambda each: each[0], reverse=True)
-        return [Answer((0.0, mean), line, len(line)) for _, mean, line in ranked[:count]]
+        return [
+            Answer((0.0, mean), lines[at], len(lines[at]), values=payoffs.means(self._team, [at]))
+            for _, mean, at in ranked[:count]
+        ]

@@ -9,7 +9,7 @@ from outply.algorithms.ismcts.record import Ismcts
 from outply.core import hooks
 from outply.core.game import CHANCE, ENDLESS_PLIES
 from outply.native import primitives
-from outply.runtime import nodes, rng, scores
+from outply.runtime import nodes, payoffs, rng, scores
 from outply.runtime.workspace import real
 
 _PATIENCE = 2
@@ -21,7 +21,7 @@ INFINITIES = infosets.CODE
 def simulate(work: Ismcts) -> None:
     """The kernel. `tallies` has a choice's words for each first move."""
     nodes.begin(work)
-    sign = -1.0 if work.player else 1.0
+    sign = _sign(work, work.player)
     while work.rounds < work.limit:
         ply, bar = determinization.guess(work), -math.inf
         work.found += 1
@@ -33,6 +33,11 @@ def simulate(work: Ismcts) -> None:
         for place in range(work.first_count):
             if work.rounds < work.limit and _hope(work.tallies, place, sign, reach) >= bar:
                 _try_first(work, ply, place)
+
+
+def _sign(work: Ismcts, player: int) -> float:
+    """With more players than two sides, a choice's mean is that of the one who makes it."""
+    return -1.0 if player and not work.is_multiplayer else 1.0
 
 
 def _surest(work: Ismcts, sign: float, doubt: float) -> int:
@@ -76,11 +81,15 @@ def _try_first(work: Ismcts, ply: int, place: int) -> None:
         ply += 1
     result, made = _play_on(work, ply)
     value = scores.counted(work, result)
+    if work.is_multiplayer:
+        payoffs.count_sample(work, place)
+        value = real(work.payoffs, work.player)
     if math.isinf(result):
         infosets.add(work.tallies, place * CHOICE_WORDS + INFINITIES, math.copysign(1.0, result))
     work.lowest, work.highest = min(work.lowest, value), max(work.highest, value)
     for step in range(made):
-        _count(work.choices, work.chosen[step], value)
+        own = real(work.payoffs, work.choosers[step]) if work.is_multiplayer else value
+        _count(work.choices, work.chosen[step], own)
     _count(work.tallies, place, value)
     work.rounds += 1
 
@@ -88,9 +97,14 @@ def _try_first(work: Ismcts, ply: int, place: int) -> None:
 def _play_on(work: Ismcts, start: int) -> tuple[float, int]:
     """The result, and the number of choices that it has noted in `chosen`."""
     made, is_in_tree = 0, True
+    if work.is_multiplayer:
+        payoffs.clear(work, 0)
     for ply in range(start, start + ENDLESS_PLIES):
         state, first = work.states[ply], ply + 1
         if state.is_over():
+            if work.is_multiplayer:
+                payoffs.playout_score(work, state)
+                return 0.0, made
             value = nodes.result(work, state, 0)[0]
             return float(hooks.playout_score(state)) if work.has_score else value, made
         slot = first
@@ -101,7 +115,11 @@ def _play_on(work: Ismcts, start: int) -> tuple[float, int]:
             choice, slot = _select(work, ply) if is_in_tree else (NONE, first)
             is_in_tree = choice != NONE
             if is_in_tree:
-                work.chosen[made], made = choice, made + 1
+                work.chosen[made], work.choosers[made] = choice, int(state.turn)
+                made += 1
+            elif work.has_estimates and work.is_multiplayer:
+                payoffs.estimate(work, state, 0)
+                return 0.0, made
             elif work.has_estimates:
                 return nodes.estimate(work, state, 0)[1], made
             else:
@@ -112,7 +130,7 @@ def _play_on(work: Ismcts, start: int) -> tuple[float, int]:
 
 def _choose_at_random(work: Ismcts, ply: int) -> None:
     state, roll = work.states[ply], rng.roll(work)
-    nodes.mover(work, state)
+    payoffs.mover(work, state)
     count = nodes.list_moves(work, state, ply, ply + 1, True)
     if work.has_policy:
         primitives.write_playout_move(state, roll, work.moves, ply + 1)
@@ -123,7 +141,7 @@ def _choose_at_random(work: Ismcts, ply: int) -> None:
 def _select(work: Ismcts, ply: int) -> tuple[int, int]:
     """The choice with the greatest UCB, and its move's slot; or NONE for a set that is too new."""
     state, first = work.states[ply], ply + 1
-    side = nodes.mover(work, state)
+    side = payoffs.mover(work, state)
     index = infosets.find(work, state, side, True)
     if index == NONE:
         return NONE, first
@@ -139,7 +157,7 @@ def _select(work: Ismcts, ply: int) -> tuple[int, int]:
     best, chosen, turn = -math.inf, 0, rng.below(rng.roll(work), count)
     for place in range(count):
         choice = outcomes.in_turn(start, count, turn, place)
-        hope = _hope(work.choices, choice, -1.0 if side else 1.0, reach)
+        hope = _hope(work.choices, choice, _sign(work, side), reach)
         if hope > best:
             best, chosen = hope, choice
     return chosen, infosets.slot_of(work, index, chosen - start, first)

@@ -6,7 +6,7 @@ from outply.algorithms.mcts import playout, tree
 from outply.algorithms.mcts.tree import LINK, MEAN, PROOF, TALLIES, TALLY_WORDS, VISITS, Simulator
 from outply.core.game import CHANCE, Game
 from outply.native import primitives
-from outply.runtime import nodes, scores, workspace
+from outply.runtime import nodes, payoffs, scores, workspace
 from outply.runtime.workspace import halt
 
 _LONGEST_TALLY = 256
@@ -16,9 +16,14 @@ _NODE, _COUNT, _SUM = range(3)
 
 def back_up(work: Simulator, depth: int, result: float) -> None:
     value = scores.counted(work, result)
-    work.lowest, work.highest = min(work.lowest, value), max(work.highest, value)
+    if work.is_multiplayer:
+        payoffs.count_sample(work, work.path[1] - tree.first_of(tree.link(work, tree.ROOT)))
+    else:
+        work.lowest, work.highest = min(work.lowest, value), max(work.highest, value)
     for ply in range(depth + 1):
         node = work.path[ply]
+        if work.is_multiplayer and ply:
+            value = workspace.real(work.payoffs, max(work.sides[ply - 1], 0))
         if not work.busy_visits:
             work.nodes[node * work.stride + VISITS] += 1
             _average(work, node, 1, value, tree.whole(work, node, VISITS))

@@ -1,13 +1,14 @@
 """Monte Carlo tree search, as a step of a call; and playouts on their own."""
 
 import dataclasses
+import math
 from typing import Any
 
 from outply.algorithms.common.call import TABLE_SHARE, Call, Driver, Finding
 from outply.algorithms.mcts import playout
 from outply.algorithms.mcts.search import MonteCarloSearch, PlayoutRunner, SearchTree, program_for
 from outply.core import fields
-from outply.core.game import CHANCE, Game
+from outply.core.game import CHANCE, Game, is_multiplayer
 from outply.native.program import Backend
 from outply.native.utility_range import utility_range
 from outply.runtime import rule_errors
@@ -37,7 +38,9 @@ class MctsDriver(Driver[Finding]):
 
     def _run_on(self, backend: Backend) -> Finding:
         call, state, settings = self._call, self._state, self._settings
-        utilities = utility_range(state, backend.rules, backend.has_fixed_lists)
+        utilities = -math.inf, math.inf
+        if not is_multiplayer(state):
+            utilities = utility_range(state, backend.rules, backend.has_fixed_lists)
         self._budget.forgive_compiling()
         old = call.cache.take("mcts", None)
         search_tree = SearchTree(backend, state, settings.memory_mb * (1 - TABLE_SHARE))

@@ -6,17 +6,21 @@ from outply.algorithms.mcts.tree import RAVE_CODES, START, WORKING, Simulator
 from outply.core import hooks
 from outply.core.game import CHANCE, Game
 from outply.native import primitives
-from outply.runtime import rng, scores, workspace
+from outply.runtime import payoffs, rng, scores, workspace
 from outply.runtime.workspace import halt
 
 
 def begin(work: Simulator) -> Game:
     work.ply, work.slot = 0, WORKING
+    if work.is_multiplayer:
+        payoffs.clear(work, 0)
     return primitives.copy_state(work.states, START, WORKING)
 
 
 def mover(work: Simulator, state: Game) -> int:
     turn = state.turn
+    if work.is_multiplayer:
+        return CHANCE if turn == CHANCE else payoffs.mover(work, state)
     if turn != 0 and turn != 1:
         if turn != CHANCE:
             halt(work, workspace.BAD_TURN)
@@ -58,6 +62,9 @@ def advance(work: Simulator, state: Game, side: int) -> Game:
 
 def score(work: Simulator, state: Game) -> float:
     """What a finished game counts for. Beside a network's values, infinity is their limit."""
+    if work.is_multiplayer:
+        payoffs.playout_score(work, state)
+        return 0.0
     value = float(hooks.playout_score(state)) if work.has_score else scores.utility_of(state)
     if math.isnan(value):
         halt(work, workspace.BAD_UTILITY)
@@ -68,6 +75,9 @@ def score(work: Simulator, state: Game) -> float:
 
 def play_out(work: Simulator, state: Game) -> float:
     """The result from an unfinished state. Play that seems endless is worth 0."""
+    if work.has_learned_values:
+        payoffs.estimate(work, state, 0)
+        return 0.0
     while work.ply < work.max_plies:
         workspace.keep_time(work)
         side = mover(work, state)

@@ -16,13 +16,14 @@ from outply.core.game import (
     Game,
     defines,
     has_network,
+    is_multiplayer,
     looks_back,
 )
 from outply.native.primitives import TERM_WORDS
 from outply.native.program import Backend, Program
 from outply.native.record import new_words
 from outply.nn.network import network_of
-from outply.runtime import rng, rule_errors, workspace
+from outply.runtime import payoffs, rng, rule_errors, workspace
 from outply.runtime.budget import Budget, Exhausted, share_of
 from outply.runtime.runner import Runner
 from outply.runtime.scores import Score
@@ -35,23 +36,26 @@ _BUSY_VISITS_PER_THREAD = 64
 
 
 def program_for(game: type[Game]) -> Program:
-    is_guided = has_network(game)
+    is_many = is_multiplayer(game)
+    is_guided = has_network(game) and not is_many
     knows_utilities = is_guided and not network_of(game).has_policy
     traits = {
         "has_policy": defines(game, "playout_move"),
         "has_priors": defines(game, "move_prior") and not is_guided,
-        "has_rave": defines(game, "rave_code") and not is_guided,
+        "has_rave": defines(game, "rave_code") and not (is_guided or is_many),
         "has_odds": defines(game, "odds"),
         "has_score": defines(game, "playout_score") and not knows_utilities,
         "has_bounds": defines(game, "value_bounds"),
         "has_network": is_guided,
+        "is_multiplayer": is_many,
+        "has_learned_values": is_many and has_network(game),
     }
     is_wide = traits["has_priors"] or traits["has_rave"] or traits["has_odds"] or is_guided
     stride = tree.HOOKED_WORDS if is_wide else tree.PLAIN_WORDS
     playouts = hooks.names(hooks.Group.PLAYOUTS)
     guides = (hook for hook in playouts if hook != "playout_move" or traits["has_policy"])
     methods = (*REQUIRED_METHODS, *guides, "odds", "value_bounds", "network_side")
-    methods += ("evaluate",) * is_guided
+    methods += ("evaluate",) * has_network(game)
     kernels = (simulation.simulate, tree_reuse.reuse_subtree, playout.play_once)
     return Program(kernels, Simulator, methods, (*traits.items(), ("stride", stride)))
 
@@ -76,6 +80,8 @@ class PlayoutRunner(Runner[Simulator]):
         work.moves, work.route = backend.new_moves(work.move_room), backend.new_moves(plies)
         work.path, work.sides, work.codes, work.holds = (new_words(plies + 1) for _ in range(4))
         work.first_loss = backup.NO_LOSS
+        if is_multiplayer(self._state):
+            payoffs.prepare(work, self._state, len(rule_errors.legal_moves(self._state)))
         if has_network(type(self._state)):
             network = network_of(type(self._state))
             work.terms, work.layer_count = new_words(TERM_WORDS), len(network.layers)
@@ -219,15 +225,18 @@ class MonteCarloSearch:
         return [(self._tree.moves[child], self._word(child, tree.VISITS)) for child in children]
 
     def answers(self, count: int) -> list[Answer]:
+        children = self._children(ROOT)
         if self._state.turn == CHANCE:
-            return [Answer((0.0, self.mean), (), 0, exact=self.is_proved)]
+            values = payoffs.means(self._team, range(len(children)))
+            return [Answer((0.0, self.mean), (), 0, self.is_proved, values)]
         found = []
         for child in self._ranked(ROOT, self._state.turn)[:count]:
             line, score = tuple(self._line(child)), self._score(child, self._state.turn)
             is_exact = self.is_proved and (
                 self.has_met_chance or not score[0] or abs(score[1]) == 1
             )
-            found.append(Answer(score, line, len(line), exact=is_exact and count == 1))
+            values = payoffs.means(self._team, [children.index(child)])
+            found.append(Answer(score, line, len(line), is_exact and count == 1, values))
         return found
 
     def _score(self, node: int, side: int) -> Score:
@@ -241,7 +250,7 @@ class MonteCarloSearch:
 
     def _ranked(self, node: int, side: int) -> list[int]:
         """By their visits; but a proved move goes first if it is worth as much, and else last."""
-        children, sign = self._children(node), -1 if side else 1
+        children, sign = self._children(node), -1 if side and not self._leader.players else 1
         proved = {each for each in children if tree.is_proved(self._word(each, tree.LINK))}
 
         def mean(child: int) -> float:

@@ -57,6 +57,9 @@ def descend(work: Simulator, state: Game, node: int, depth: int) -> int:
             break
         if not tree.count_of(link):
             if state.is_over():
+                if work.is_multiplayer:
+                    backup.back_up(work, depth, playout.score(work, state))
+                    return BACKED_UP
                 backup.prove_ending(work, node, state)
                 break
             if not (_should_expand(work, node) and expand(work, state, node)):
@@ -79,7 +82,7 @@ def descend(work: Simulator, state: Game, node: int, depth: int) -> int:
             work.holds[depth], node = work.holds[depth] - 1, last
         else:
             # One more result hardly changes a move that has had many, so the choice holds a while.
-            node = selection.choose(work, node, link, side)
+            node = selection.choose(work, node, link, 0 if work.is_multiplayer else side)
             work.holds[depth] = min(tree.visits(work, node) >> _HOLD_BITS, _LONGEST_HOLD)
         is_retraced &= node == last
         work.holds[depth + 1] *= is_retraced

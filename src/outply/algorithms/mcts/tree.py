@@ -1,14 +1,15 @@
 """The MCTS tree, which all threads share, and the record of each thread.
 
 A node is a few words, and the move that leads to it has the same place in `tree_moves`. A node's
-children lie side by side. Values are from MAX's side. Threads take no lock: a race can blur a
+children lie side by side. Values are from MAX's side; or, in a `MultiplayerGame`, from that of
+the player who moved to the node, and nothing is proved there. Threads take no lock: a race can blur a
 mean, but a link is published only after all that it tells of.
 """
 
 from outply.native import primitives
 from outply.native.primitives import Moves, Words
 from outply.native.record import Trait
-from outply.runtime.workspace import Record
+from outply.runtime.payoffs import Samples
 
 VISITS, MEAN, LINK, PROOF = range(4)
 """Until a node is proved, PROOF holds the most that its mover can hope for."""
@@ -32,7 +33,7 @@ START, WORKING = 0, 1
 """Slots."""
 
 
-class Simulator(Record):
+class Simulator(Samples):
     stride: Trait
     has_policy: Trait
     has_priors: Trait
@@ -41,6 +42,7 @@ class Simulator(Record):
     has_score: Trait
     has_bounds: Trait
     has_network: Trait
+    has_learned_values: Trait
 
     simulations: int
     limit: int
@@ -51,11 +53,6 @@ class Simulator(Record):
 
     least_utility: float
     most_utility: float
-    lowest: float
-    highest: float
-    """Of the results so far. They set the scale of exploration."""
-    largest: float
-    """See `scores.counted`."""
 
     nodes: Words
     tree_moves: Moves

@@ -13,8 +13,8 @@ from outply.runtime.workspace import Record, real, set_real
 TARGET, TRUST, FIRST_OPTION, OPTIONS = range(4)
 NOTE_WORDS = 4
 """Of each ply. Until the game ends, TARGET is the search's value, and TRUST is λ."""
-EXAMPLE_WORDS = 3
-"""How many inputs, how many moves, and the target."""
+FIRST_TARGET = 2
+"""An example is how many inputs, how many moves, and then its targets."""
 AS_PLAYED = -1
 
 
@@ -24,6 +24,9 @@ class Log(Record):
     played: Moves
     notes: Words
     lengths: Words
+    vectors: Words
+    vector_size: int
+    """In a `MultiplayerGame`, each ply has a value for each player here. Otherwise it is 0."""
     options: Moves
     """The legal moves of each searched position. The last slot is for working in."""
     option_shares: Words
@@ -68,11 +71,16 @@ def add_option(work: Log, slot: int, share: float) -> int:
 
 
 def finish(work: Log, game: int, result: float) -> None:
+    blend(work, game, result, work.notes, NOTE_WORDS, TARGET)
+
+
+def blend(work: Log, game: int, result: float, values: Words, stride: int, word: int) -> None:
+    """Replace the search's value at each ply, which is one word of its row, with the target."""
     for ply in range(work.lengths[game] - 1, -1, -1):
-        at = (game * work.longest + ply) * NOTE_WORDS
-        trust = real(work.notes, at + TRUST)
-        result = trust * result + (1 - trust) * real(work.notes, at + TARGET)
-        set_real(work.notes, at + TARGET, result)
+        slot = game * work.longest + ply
+        trust = real(work.notes, slot * NOTE_WORDS + TRUST)
+        result = trust * result + (1 - trust) * real(values, slot * stride + word)
+        set_real(values, slot * stride + word, result)
 
 
 def write_examples(work: Log) -> None:
@@ -81,7 +89,7 @@ def write_examples(work: Log) -> None:
     for ply in range(work.lengths[work.game]):
         slot, work.written_ply = work.game * work.longest + ply, ply
         most = max(work.input_count, work.output_count + work.notes[slot * NOTE_WORDS + OPTIONS])
-        if 2 * most + TERM_WORDS > work.room or EXAMPLE_WORDS * work.example_count + 3 > work.room:
+        if max(2 * most, example_words(work) * work.example_count) + TERM_WORDS > work.room:
             return
         if work.keeps_all or last_turn != CHANCE:
             _write_example(work, state, slot)
@@ -90,6 +98,10 @@ def write_examples(work: Log) -> None:
         last_turn, work.options[work.option_room] = int(state.turn), work.played[slot]
         _reflect(work, state)
         state.play(work.options[work.option_room])
+
+
+def example_words(work: Log) -> int:
+    return FIRST_TARGET + max(work.vector_size, 1)
 
 
 def _reflect(work: Log, state: Game) -> None:
@@ -108,9 +120,12 @@ def _write_example(work: Log, state: Game, slot: int) -> None:
         work.outputs[at] = primitives.output_of(state, work.options, work.option_room)
         work.outputs[at + 1] = work.option_shares[option]
     target = real(work.notes, slot * NOTE_WORDS + TARGET)
-    at = EXAMPLE_WORDS * work.example_count
+    at, side = example_words(work) * work.example_count, int(hooks.network_side(state))
     work.examples[at], work.examples[at + 1] = inputs, count
-    set_real(work.examples, at + 2, -target if hooks.network_side(state) == 1 else target)
+    set_real(work.examples, at + FIRST_TARGET, -target if side == 1 else target)
+    for place in range(work.vector_size):
+        player = (side + place) % work.vector_size
+        work.examples[at + FIRST_TARGET + place] = work.vectors[slot * work.vector_size + player]
     work.example_count += 1
     work.input_count += inputs
     work.output_count += count

@@ -347,7 +347,7 @@ class Reach:
             self.uses_weights = True
             self._add_method("features")
             self._mention([weights.FIELD] * self._covers_weights)
-        elif function is learned.value_of and self._state is not None:
+        elif function in (learned.value_of, learned.values_of) and self._state is not None:
             self.uses_network, found = True, game._network()
             self.add("a network", found.fingerprint if self._covers_weights else found.outline)
             self._mention(() if self._covers_weights else found.field_names)

@@ -17,7 +17,8 @@ from outply.formats import journal, pgn
 from outply.formats.record import MATCH_TAG, RESULTS, Outcome, Played, Record
 from outply.interop.records.replay import replay, side_tags
 
-_MEMBERS = {"number": int, "players": list, "position": str, "moves": list, "utility": int | float}
+_UTILITY = int | float | list
+_MEMBERS = {"number": int, "players": list, "position": str, "moves": list, "utility": _UTILITY}
 FORMAT = journal.Format("outply match", 1, "number", _MEMBERS | {"forfeit": bool}, "--output")
 
 Check = Callable[[Iterable[tuple[Record, Outcome]]], bool]
@@ -113,7 +114,8 @@ def _is_whole(game: Record) -> bool:
 
 
 def _outcome(game: dict[str, Any]) -> Outcome:
-    return Outcome(game["utility"], str(game.get("termination")), str(game.get("reason", "")))
+    utility = tuple(game["utility"]) if isinstance(game["utility"], list) else game["utility"]
+    return Outcome(utility, str(game.get("termination")), str(game.get("reason", "")))
 
 
 def read(lines: Iterable[str], path: Path) -> tuple[dict[str, Any], Iterator[Record]]:
@@ -140,5 +142,5 @@ def _as_record(game: dict[str, Any], number: int) -> Record:
         list(map(str, game["players"])),
         game["position"],
         list(map(str, game["moves"])),
-        result=pgn.result_of(game["utility"]),
+        result="*" if isinstance(game["utility"], list) else pgn.result_of(game["utility"]),
     )

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from outply.core import files
+from outply.core.multiplayer import MAX_PLAYERS
 from outply.errors import LoadError
 
 FORMAT, VERSION = "outply game", 1
@@ -37,7 +38,7 @@ class SavedGame:
         data = files.parse_stored(text, origin, FORMAT, VERSION, "a game that `outply play` saved")
         for each in fields(SavedGame):
             name, value = each.name, data.get(each.name, ...)
-            if not _is_a(value, each.type) or (name == "person" and value not in (0, 1)):
+            if not _is_a(value, each.type) or (name == "person" and not 0 <= value < MAX_PLAYERS):
                 raise LoadError(f"{origin} lacks a valid {name!r}.")
         return SavedGame(*(data[each.name] for each in fields(SavedGame)))
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from outply.core import fields, hooks
-from outply.core.game import CHANCE, ENDLESS_PLIES, REQUIRED_METHODS, Game, defines
+from outply.core.game import CHANCE, ENDLESS_PLIES, REQUIRED_METHODS, Game, defines, is_multiplayer
 from outply.errors import LimitError, RulesError, UnsuitableGameError
 from outply.native.reachability import RulesAnalysis
 from outply.nn import encoding
@@ -118,8 +118,11 @@ class Sample:
             terms = [terms_of(state, code) for state in self._states[:: 10 if code.fields else 1]]
             ends = [each.states[-1] for each in self._games if each.states[-1].is_over()]
             results = [hooks.playout_score(end) if has_policy else end.utility() for end in ends]
+            players = hooks.player_count(self._start) * is_multiplayer(game)
+            if players:
+                results = [x for end in ends for x in rule_errors.utility(end, (), end)]
         inputs = max(code.inputs, 1 + max((place for x in terms for place, _ in x), default=0))
-        outputs = FIRST_MOVE + has_policy * (len(code.moves) + 1)
+        outputs = players or FIRST_MOVE + has_policy * (len(code.moves) + 1)
         energy = statistics.fmean(sum(amount**2 for _, amount in each) for each in terms)
         if not math.isfinite(energy):
             raise RulesError(f"{game.__name__} gives its network an amount that is not finite.")
@@ -137,6 +140,7 @@ class Sample:
             encoding=code,
             scale=float(max(filter(math.isfinite, map(abs, results)), default=0) or 1),
             layers=tuple(layers),
+            players=players,
             playout_share=share if is_helped else 0.0,
         )
 

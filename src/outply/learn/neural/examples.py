@@ -19,7 +19,7 @@ class Examples(NamedTuple):
     outputs: Column
     shares: Column
     targets: Column
-    """From the network's side, in one column."""
+    """From the network's side, in one column; or in one for each player of a `MultiplayerGame`."""
 
     @property
     def size(self) -> int:

@@ -98,8 +98,8 @@ class Learner:
 
     def _losses(self, batch: Examples) -> torch.Tensor:
         outputs = self.outputs(batch)
-        targets = (self._tensor(batch.targets[:, 0]) / self._network.scale).clamp(-1, 1)
-        value_loss = functional.mse_loss(outputs[:, VALUE].tanh(), targets)
+        targets = (self._tensor(batch.targets) / self._network.scale).clamp(-1, 1)
+        value_loss = functional.mse_loss(outputs[:, VALUE : targets.shape[1]].tanh(), targets)
         if not batch.outputs.shape[1]:
             return torch.stack([value_loss, torch.zeros_like(value_loss)])
         places, shares = self._tensor(batch.outputs).long(), self._tensor(batch.shares).float()

@@ -2,16 +2,20 @@
 
 import abc
 import dataclasses
+import math
 from dataclasses import dataclass
 from typing import Any, cast
 
 import numpy as np
 
 from outply.algorithms.expectiminimax import root
+from outply.algorithms.maxn import root as maxn
+from outply.algorithms.maxn.record import EVERYONE
 from outply.algorithms.mcts import search as mcts
 from outply.algorithms.mcts import tree
-from outply.algorithms.selfplay import batched_games, epsilon_greedy, game_log
-from outply.core.game import Game, looks_back
+from outply.algorithms.selfplay import batched_games, epsilon_greedy, game_log, vector_greedy
+from outply.core import hooks
+from outply.core.game import Game, is_multiplayer, looks_back
 from outply.learn.neural import examples
 from outply.learn.neural.design import Extent
 from outply.learn.neural.examples import Examples
@@ -31,6 +35,8 @@ _EXAMPLE_WORDS = 1 << 21
 _OPTIONS_PER_GAME = 1 << 15
 _TABLE_MB = 2
 _RANDOM_PLIES = 8
+_TRACE_PLIES = 100
+"""A game with a limit of many times as many plies needs a λ near 1, to carry its result back."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +56,7 @@ Batch = tuple[int, int, int]
 
 def self_play(setup: RoundSetup, batch: Batch) -> "SelfPlay":
     kind = _ByTreeSearch if network_of(type(setup.start)).has_policy else _ByCutOff
-    return kind(setup, batch)
+    return (_ByMaxn if is_multiplayer(setup.start) else kind)(setup, batch)
 
 
 class SelfPlay(Job[Examples]):
@@ -93,7 +99,8 @@ class SelfPlay(Job[Examples]):
                 if self._budget.stopped:
                     raise Exhausted
                 writer.call(game_log.write_examples, work)
-                if 4 * max(work.input_count, work.output_count, work.example_count) > work.room:
+                used = game_log.example_words(work) * work.example_count // 2
+                if 4 * max(work.input_count, work.output_count, used) > work.room:
                     parts.append(_take_examples(work))
         return examples.joined([*parts, _take_examples(work)])
 
@@ -113,13 +120,14 @@ class _LaneRunner(mcts.PlayoutRunner):
 
 
 def _take_examples(work: Any) -> Examples:
-    rows = np.asarray(work.examples)[: game_log.EXAMPLE_WORDS * work.example_count]
-    inputs, outputs, targets = rows.reshape(-1, game_log.EXAMPLE_WORDS).T
+    width = game_log.example_words(work)
+    rows = np.asarray(work.examples)[: width * work.example_count].reshape(-1, width)
+    inputs, outputs, targets = rows[:, 0], rows[:, 1], rows[:, game_log.FIRST_TARGET :]
     work.example_count = work.input_count = work.output_count = 0
     return Examples(
         *examples.padded(inputs, work.inputs, np.float32),
         *examples.padded(outputs, work.outputs, np.float16),
-        targets.view(np.float64).astype(np.float32)[:, None],
+        targets.view(np.float64).astype(np.float32),
     )
 
 
@@ -131,24 +139,44 @@ class _ByCutOff(SelfPlay):
         )
 
     def _play(self, backend: Backend) -> game_log.Log:
-        with TreeRunner[epsilon_greedy.GreedyGame](
-            backend, self._budget, TableMemory(backend, self._state, _TABLE_MB)
-        ) as runner:
+        memory = TableMemory(backend, self._state, _TABLE_MB)
+        with TreeRunner[Any](backend, self._budget, memory) as runner:
             self._open_log(runner.leader, backend, 0)
             runner.set_root(self._state)
-            runner.configure(star1=True, star2=True, epsilon=self._epsilon())
+            runner.configure(epsilon=self._epsilon(), depth=self._effort, **self._own_settings())
             for game in range(self._games):
                 throws = rng.seeded(self._seed, self._first + game)
-                runner.run(
-                    epsilon_greedy.play_game, depth=self._effort, game=game, rng_state=throws
-                )
-        return runner.leader
+                runner.run(backend.program.kernels[0], game=game, rng_state=throws)
+        return cast(game_log.Log, runner.leader)
+
+    def _own_settings(self) -> dict[str, Any]:
+        return {"star1": True, "star2": True}
 
     def _epsilon(self) -> float:
         """Dice explore a wide game. In a narrow one, a side may never learn to throw them."""
         if not chance.has_chance(self._state):
             return 0.1
         return max(0.01, min(0.4 / self._extent.widest, 0.2))
+
+
+class _ByMaxn(_ByCutOff):
+    def _program(self) -> Program:
+        program = maxn.program_for(type(self._state))
+        return dataclasses.replace(
+            program, kernels=(vector_greedy.play_game,), record=vector_greedy.VectorGame
+        )
+
+    def _own_settings(self) -> dict[str, Any]:
+        players, longest = hooks.player_count(self._state), self._extent.longest
+        return {
+            "players": players,
+            "vector_size": players,
+            "vectors": new_words(self._games * longest * players),
+            "seat": EVERYONE,
+            "max_total": math.inf,
+            "has_chance": True,
+            "trust": max(1 - _TRACE_PLIES / longest, 0.6),
+        }
 
 
 class _ByTreeSearch(SelfPlay):

@@ -55,6 +55,19 @@ def _value_of(state: Any) -> float:
     return -value if hooks.network_side(state) == 1 else value
 
 
+@models(learned.values_of)
+@shared
+@unchecked
+def _values_of(state: Any) -> list[float]:
+    terms, network = allocate(primitives.TERM_WORDS), context().network
+    count, side = _write_terms(state, terms), hooks.network_side(state)
+    for number in range(network[weight_words.LAYERS]):
+        count = _run(number, terms, count, MAX_WIDTH)
+    scale = bits_to_float(network[weight_words.SCALE])
+    places = [2 * ((player - side) % count) + 1 for player in range(count)]
+    return [scale * math.tanh(bits_to_float(terms[place])) for place in places]
+
+
 def _run(number: int, terms: Pointer, count: int, wanted: int) -> int:
     layer = context().network + context().network[weight_words.STARTS + number]
     call = "call i64 @outply_layer(ptr {}, ptr {}, i64 {}, i64 {})"
