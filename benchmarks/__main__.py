@@ -15,6 +15,7 @@ from benchmarks import (
     hidden,
     learning,
     long_solves,
+    multiplayer,
     newcomers,
     opponents,
     ordinary_python,
@@ -64,6 +65,9 @@ SECTIONS = {
     "pruning": chance.pruning,
     "cfr": hidden.cfr,
     "battleship": hidden.battleship,
+    "multiplayer": multiplayer.speed,
+    "landlord-landings": multiplayer.landings,
+    "landlord": multiplayer.strength,
     "backgammon": learning.backgammon,
     "learn-connect4": learning.connect4,
     "learn-go7": learning.go7,
@@ -98,7 +102,7 @@ chosen = options.sections or list(SECTIONS)
 if unknown := set(chosen) - set(SECTIONS):
     parser.error(f"no section {min(unknown)!r}")
 needs_data = {"exactness", "connect4", "othello", "techniques", "training", "threads"}
-needs_data |= {"thread-overhead"}
+needs_data |= {"thread-overhead", "landlord-landings"}
 needs_data |= {"chess-perft", "chess-suites", "chess-strength", "checkers-tables", "backgammon"}
 if needs_data & set(chosen) and not (options.data / "connect4").is_dir():
     parser.error(

@@ -33,5 +33,6 @@ ALGORITHMS = {
     "ismcts": Algorithm((HIDDEN, MANY_HIDDEN), ("ismcts.run",), solves=False, takes_depth=False),
     "maxn": Algorithm((MANY, PUZZLE), ("maxn.run",)),
     "paranoid": Algorithm((MANY, PUZZLE), ("maxn.run_paranoid",)),
+    "rollouts": Algorithm((MANY, PUZZLE), ("rollouts.run", "maxn.run"), False, takes_depth=False),
     "breadth_first": Algorithm((PUZZLE,), ("breadth_first.run", "maxn.run"), takes_depth=False),
 }

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from outply import games
 from outply.analysis import findings
 from outply.analysis.findings import GameAnalysis, Mark, MoveAnalysis, PositionAnalysis, Value
-from outply.core import hooks
-from outply.core.game import Game
+from outply.core import hooks, multiplayer
+from outply.core.game import Game, is_multiplayer
 from outply.engine import descriptions
 from outply.engine.engine import Engine
 from outply.formats import journal
@@ -17,7 +17,8 @@ from outply.formats.epd import Problem
 from outply.formats.record import NULL_MOVE, Record, Replay
 from outply.interop.records.replay import side_tags
 
-_MEMBERS = {"place": str, "value": int | float, "plies": int | None, "exact": bool, "line": list}
+_VALUE: Any = int | float | list
+_MEMBERS = {"place": str, "value": _VALUE, "plies": int | None, "exact": bool, "line": list}
 FORMAT = journal.Format("outply analysis", 1, "place", _MEMBERS, "--resume")
 _DROPS: tuple[tuple[float, Mark], ...] = ((0.3, "blunder"), (0.2, "mistake"), (0.1, "inaccuracy"))
 """How far a move must lower its player's standing, on the scale from -1 to 1."""
@@ -27,6 +28,12 @@ _UNITS_TO_WIN = 5.0
 class _Evaluation(NamedTuple):
     value: Value
     line: tuple[str, ...]
+    payoffs: tuple[float, ...] = ()
+    """In a `MultiplayerGame`, where the value is the first player's lead."""
+
+    def for_player(self, player: int) -> "_Evaluation":
+        lead = multiplayer.lead_of(self.payoffs, player)
+        return self._replace(value=dataclasses.replace(self.value, value=lead))
 
 
 class Analyzer:
@@ -46,7 +53,7 @@ class Analyzer:
             evaluations.append(self._ask(f"{number} {ply}", state))
         evaluations.reverse()
         moves = tuple(
-            _judged(states[ply], ply, name, evaluations[ply], evaluations[ply + 1].value)
+            _judged(states[ply], ply, name, evaluations[ply], evaluations[ply + 1])
             for ply, name in enumerate(played.names)
         )
         values = [evaluation.value for evaluation in evaluations]
@@ -55,14 +62,14 @@ class Analyzer:
         course = tuple(round(standing(value, unit), 4) for value in values)
         tags = dict(zip(side_tags(states[0]), record.players, strict=False)) | record.tags
         return GameAnalysis(
-            number, tags, record.result, *evaluations[0], moves, course, record, played
+            number, tags, record.result, *evaluations[0][:2], moves, course, record, played
         )
 
     def problem(self, number: int, problem: Problem) -> PositionAnalysis:
         self._progress(f"line {number}")
         self._engine.clear()
         state, mate = problem.state, problem.mate
-        value, line = self._ask(str(number), state, exact=mate is not None)
+        value, line, _ = self._ask(str(number), state, exact=mate is not None)
         name_of = hooks.move_name.of(state)
         best, avoid = list(map(name_of, problem.best)), list(map(name_of, problem.avoid))
         tests = {}
@@ -87,12 +94,20 @@ class Analyzer:
             kept |= {"place": place, "line": descriptions.line_names(state, result)}
             if self._kept is not None:
                 self._kept.add(kept)
+        if is_multiplayer(state):
+            value = Value(0, None, kept["exact"])
+            return _Evaluation(value, tuple(kept["line"]), tuple(kept["value"])).for_player(0)
         value = findings.value_in(state, kept["value"], kept["plies"], kept["exact"])
         return _Evaluation(value, tuple(kept["line"]))
 
 
-def _judged(state: Game, ply: int, name: str, before: _Evaluation, after: Value) -> MoveAnalysis:
-    unit, sign = unit_of(state), -1 if state.turn else 1
+def _judged(
+    state: Game, ply: int, name: str, before: _Evaluation, later: _Evaluation
+) -> MoveAnalysis:
+    unit, sign, shown = unit_of(state), -1 if state.turn else 1, (before.value, later.value)
+    if is_multiplayer(state):
+        before, later, sign = before.for_player(state.turn), later.for_player(state.turn), 1
+    after = later.value
     drop = sign * (standing(before.value, unit) - standing(after, unit))
     differs = bool(before.line) and name not in (before.line[0], NULL_MOVE)
     mark = next((mark for least, mark in _DROPS if differs and drop >= least), None)
@@ -101,7 +116,7 @@ def _judged(state: Game, ply: int, name: str, before: _Evaluation, after: Value)
     looks_worse = sign * _rank(before.value, after) > 0 and str(before.value) != str(after)
     better = before.line if differs and (mark or looks_worse) else ()
     label = games.spec_of(state).conventions.label(state, ply)
-    return MoveAnalysis(label, name, state.turn, after, mark, better, before.value)
+    return MoveAnalysis(label, name, state.turn, shown[1], mark, better, shown[0])
 
 
 def _rank(before: Value, after: Value) -> int:

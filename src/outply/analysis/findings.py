@@ -95,8 +95,8 @@ class GameAnalysis:
     @property
     def _names(self) -> tuple[str, str]:
         start = self._replay.states[0]
-        one, other = map(self.tags.get, side_tags(start), hooks.player_names(start))
-        return str(one), str(other)
+        one, *others = map(self.tags.get, side_tags(start), hooks.player_names(start))
+        return str(one), " and ".join(map(str, others)) or "nobody"
 
     def annotated(self) -> str:
         """In the game's own format, with its own notes, and each value, mark and better line."""
@@ -117,7 +117,8 @@ class GameAnalysis:
             if move.mark in ("mistake", "blunder")
         }
         labels = [move.label.rstrip(".") for move in self.moves]
-        players = hooks.player_names(self._replay.states[0])
+        first, *others = hooks.player_names(self._replay.states[0])
+        players = first, others[0] if len(others) == 1 else "Others"
         return plot.draw(self._title, players, self.course, labels, marks)
 
     _repr_svg_ = svg

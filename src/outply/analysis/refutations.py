@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Unpack
 
 from outply.core import files, hooks
-from outply.core.game import Game, has_secrets
+from outply.core.game import Game, has_secrets, is_multiplayer
 from outply.engine import descriptions
 from outply.engine.engine import Engine
 from outply.engine.options import Options
@@ -23,7 +23,7 @@ class Verdict:
 
     move: Any
     move_name: str
-    value: float
+    value: Any
     bound: Literal["upper", "lower"] | None
     """Set if all that is known is that the move is no better than the best."""
     exact: bool
@@ -99,7 +99,7 @@ class RefutationSearch:
         elif best.policy is not None and not best.exact:
             count = descriptions.counted(best.nodes, "simulation")
             extent = f"It led after {count}. Each other move has had a search of its own since"
-        side = descriptions.player(state, 0)
+        side = "each player" if is_multiplayer(state) else descriptions.player(state, 0)
         summary = f"{mover} plays {name}. {extent}, and values are for {side}."
         return Verdicts(best, tuple(verdicts), summary, descriptions.as_object(state, best))
 
@@ -126,7 +126,7 @@ def verdict(state: Game, result: Result, best: Result, has_seen_all: bool) -> Ve
     value, plies = result.value, result.plies
     bound: Literal["upper", "lower"] | None = None
     reason = _worth(state, result)
-    if result is not best and has_seen_all and not is_settled:
+    if result is not best and has_seen_all and not (is_settled or is_multiplayer(state)):
         value, plies, bound = best.value, best.plies, "lower" if state.turn else "upper"
         reason = f"No better than {hooks.move_name(state, best.move)}; {reason.lower()}"
     if has_secrets(state) or _is_unseen(result):
@@ -153,7 +153,8 @@ def _is_unseen(result: Result) -> bool:
 def _worth(state: Game, result: Result) -> str:
     if _is_unseen(result):
         return "No time was left for it"
-    if result.exact or result.plies is not None or result.algorithm == "cfr":
+    is_told = result.algorithm == "cfr" or is_multiplayer(state)
+    if result.exact or result.plies is not None or is_told:
         return descriptions.verdict(state, result)
     if result.policy is not None:
         count = descriptions.counted(result.nodes, "simulation")

@@ -141,7 +141,7 @@ class FileAgent(_Agent):
             self._practised_in = self._process
 
     def choose(self, turn: Turn) -> Any:
-        limits = [self._seconds, turn.clocks and turn.clocks[turn.state.turn].seconds]
+        limits = [self._seconds, *([turn.clocks[turn.state.turn].seconds] if turn.clocks else [])]
         allowance = min((each for each in limits if each is not None), default=USUAL_SECONDS)
         move, printed = self._ask(turn, allowance)
         if printed and not self._spec.may_print:

@@ -77,7 +77,7 @@ class EnginePlayer(Player):
             return moves[0]
         if self._weights is not None:
             state = weight_files.with_weights(state, self._weights)
-        clock = turn.clocks and turn.clocks[state.turn]
+        clock = turn.clocks[state.turn] if turn.clocks else None
         options: Options = {"clock": clock, "seed": turn.seed + self._own_seed}
         if judge := adjudication.adjudicator(state):
             options["moves"] = judge.fitting_moves(clean_up=not judge.is_required())

@@ -1,6 +1,6 @@
 """The runner of a round robin, of which a match is the smallest. It records each game as it ends.
 
-All pairs play their first opening, from every seat, and then all their second, so that more games extend it.
+All pairs play their first opening, and then all their second, so that more games extend it.
 """
 
 import contextlib

@@ -8,11 +8,14 @@ from outply.checking.report import Finding, FindingError
 from outply.checking.sample_positions import Playout
 from outply.core import fields, hooks
 from outply.core.game import Game
+from outply.core.multiplayer import MAX_PLAYERS
 from outply.native.compiled import CompiledBackend
 from outply.native.reachability import analyse_rules
+from outply.native.record import new_words
 from outply.native.refusal import Outgrown, Refusal
 from outply.runtime.budget import Budget
 from outply.runtime.tree_runner import TreeRunner
+from outply.runtime.workspace import real
 
 _STEPS = 4000
 _WRAPPED = "With unsigned_ints, or without runtime_checks, ints wrap at 64 bits. Mask them."
@@ -26,7 +29,7 @@ class Verdict:
 
 
 def compare(start: Game, playouts: list[Playout]) -> Verdict:
-    program = single_step.PROGRAM
+    program = single_step.program_for(type(start))
     while True:
         root = hooks.copy(start)
         try:
@@ -41,6 +44,7 @@ def compare(start: Game, playouts: list[Playout]) -> Verdict:
 def _replay(root: Game, playouts: list[Playout], backend: CompiledBackend) -> Verdict:
     steps = [(playout, ply) for playout in playouts for ply in playout.steps]
     with TreeRunner[single_step.Step](backend, Budget(None, None)) as runner:
+        runner.configure(players=hooks.player_count(root), payoffs=new_words(MAX_PLAYERS))
         for playout, ply in sorted(steps[:_STEPS], key=lambda step: step[1]):
             route = tuple(playout.moves[: ply + 1])
             if difference := _difference(root, playout, ply, runner, backend):
@@ -67,9 +71,11 @@ def _difference(
     moves = [work.moves[single_step.FIRST_MOVE + place] for place in range(work.count)]
     if {*map(fields.freeze, moves)} != {*map(fields.freeze, snapshot.moves)}:
         return "moves()"
-    if not math.isclose(work.value, snapshot.value, abs_tol=1e-12):
-        method = "evaluate" if snapshot.moves else "utility"
-        return f"{method}(): {work.value:g} against Python's {snapshot.value:g}"
+    pairs = [(real(work.payoffs, player), value) for player, value in enumerate(snapshot.values)]
+    for compiled, own in pairs or [(work.value, snapshot.value)]:
+        if not math.isclose(compiled, own, abs_tol=1e-12):
+            method = "evaluate" if snapshot.moves else "utility"
+            return f"{method}(): {compiled:g} against Python's {own:g}"
     return None
 
 

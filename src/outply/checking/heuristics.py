@@ -11,7 +11,7 @@ from outply.checking import position_checks
 from outply.checking.report import Finding, blame
 from outply.checking.sample_positions import MAX_PLIES, Explorer, Playout
 from outply.core import hooks
-from outply.core.game import CHANCE, Game, defines
+from outply.core.game import CHANCE, Game, defines, is_multiplayer
 from outply.core.reachability.bytecode import nested_code
 from outply.interop.efg.game import even_utility
 
@@ -57,6 +57,9 @@ def find(start: Game, playouts: list[Playout]) -> Iterator[Finding]:
     yield from _about_results(start, distinct)
     yield from _about_turns(start, distinct)
     ended = [playout for playout in distinct if playout.has_ended and playout.moves]
+    if is_multiplayer(start):
+        yield from filter(None, [_backwards(start, ended)])
+        return
     if utility_finding := _one_sided(start, ended) or _alternating(start, ended, "utility"):
         yield utility_finding
     if defines(type(start), "evaluate"):
@@ -102,7 +105,8 @@ def _about_results(start: Game, playouts: list[Playout]) -> Iterator[Finding]:
         remedy = "Check that empty cells make no line, and that each method is called with ()."
         yield blame(start, "is_over", "result", problem, remedy).finding
     ended = [playout for playout in playouts if playout.has_ended]
-    if len(ended) >= 3 * _ENOUGH and not any(playout.snapshots[-1].value for playout in ended):
+    results = (x for each in ended for x in (each.snapshots[-1].value, *each.snapshots[-1].values))
+    if len(ended) >= 3 * _ENOUGH and not any(results):
         problem = f"All {len(ended)} games are drawn."
         flaw = blame(start, "utility", "result", problem, "Check that utility() can see a winner.")
         yield flaw.after(start, min((playout.moves for playout in ended), key=len))
@@ -111,7 +115,12 @@ def _about_results(start: Game, playouts: list[Playout]) -> Iterator[Finding]:
 def _about_turns(start: Game, playouts: list[Playout]) -> Iterator[Finding]:
     turns = {turn for playout in playouts for turn in playout.turns}
     longest = max(playouts, key=lambda playout: len(playout.moves))
-    if len(longest.moves) > 2 and not turns >= {0, 1}:
+    idle = set(range(hooks.player_count(start))) - turns
+    if is_multiplayer(start) and idle and len(longest.moves) > hooks.player_count(start):
+        problem = f"turn is never {min(idle)}, so that player never moves."
+        remedy = "End play() with self.turn = (self.turn + 1) % self.players."
+        yield blame(start, "play", "turn", problem, remedy).finding
+    elif len(longest.moves) > 2 and idle and not is_multiplayer(start):
         problem = "Only one player ever moves."
         if CHANCE in turns:
             problem += " turn becomes -1, which means that dice are thrown."
@@ -193,7 +202,8 @@ def _backwards(start: Game, ended: list[Playout]) -> Finding | None:
     wrong = (each for each in ended if each.snapshots[-2].value * each.snapshots[-1].value < 0)
     route = min((each.moves[:-1] for each in wrong), key=len, default=[])
     problem = "evaluate() favours whoever is about to lose, so it or utility() has the wrong sign."
-    return blame(start, "evaluate", "side", problem, _FROM_MAX).after(start, route)
+    remedy = "List the players from 0, whoever is to move." if is_multiplayer(start) else _FROM_MAX
+    return blame(start, "evaluate", "side", problem, remedy).after(start, route)
 
 
 def _correlation(pairs: list[tuple[float, float]]) -> float:

@@ -10,7 +10,7 @@ from outply.checking.report import Finding, Route, bad_method, names_of
 from outply.checking.sample_positions import Explorer, Playout
 from outply.core import fields, hooks
 from outply.core.bounded_wins import latest_win
-from outply.core.game import CHANCE, Game, defines
+from outply.core.game import CHANCE, Game, defines, is_multiplayer
 from outply.runtime import chance, scores
 from outply.runtime.scores import Score
 
@@ -49,6 +49,9 @@ class _HookChecker:
         self._by_key: dict[tuple[str, Any], tuple[Any, Route]] = {}
 
     def check(self, playouts: list[Playout]) -> None:
+        if is_multiplayer(self._start):
+            self._check_payoffs(playouts)
+            return
         has_chance = any(CHANCE in playout.turns for playout in playouts)
         for playout in playouts:
             for ply, state in playout.unfinished:
@@ -64,6 +67,26 @@ class _HookChecker:
                     self._solve(self._reach(playout, len(route)), route, back + _DEEPEST)
                 except _TooLarge:
                     open_games.remove(playout)
+
+    def _check_payoffs(self, playouts: list[Playout]) -> None:
+        """With more sides than two, the bounds must hold for any play, and for the estimates."""
+        most_in_all = getattr(self._start, "max_total", math.inf)
+        for playout in playouts:
+            for ply, state in playout.unfinished:
+                route, (least, most) = tuple(playout.moves[:ply]), hooks.value_bounds(state)
+                self._check_unsolved(state, route, len(playout.moves) - ply)
+                seen = [ply] * defines(type(state), "evaluate") + [-1] * playout.has_ended
+                for values in (playout.snapshots[at].values for at in seen):
+                    if (
+                        min(values) < least
+                        or max(values) > most
+                        or sum(values) > most_in_all + 1e-9
+                    ):
+                        problem = f"is ({least}, {most}) and max_total is {most_in_all}"
+                        remedy = "Let them hold for every player's results and estimates."
+                        self._note(
+                            "value_bounds", f"{problem}, but {values} follows", remedy, route
+                        )
 
     def _reach(self, playout: Playout, ply: int) -> Game:
         """A state that was not kept is played again from the last that was."""

@@ -10,10 +10,10 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from outply.checking.report import FindingError, Route, bad_method, blame, place_of
-from outply.core import fields, hooks
-from outply.core.game import CHANCE, Game, defines
+from outply.core import fields, hooks, multiplayer
+from outply.core.game import CHANCE, Game, defines, is_multiplayer, turns_of
 from outply.errors import RulesError, describe_exception
-from outply.runtime import scores
+from outply.runtime import rule_errors, scores
 from outply.runtime.workspace import MAX_MOVES
 
 _LISTS = {"moves", *(name for name, hook in hooks.TABLE.items() if hook.gives_many)}
@@ -32,6 +32,8 @@ class Snapshot(NamedTuple):
     value: float
     """The utility, or else the estimate."""
     turn: int
+    values: tuple[float, ...] = ()
+    """Each player's, in a `MultiplayerGame`. There `value` is the first one's lead."""
 
 
 def frozen(state: Game) -> Any:
@@ -41,6 +43,10 @@ def frozen(state: Game) -> Any:
 def look(state: Game, ask: Ask) -> Snapshot:
     """Raises FindingError. With `call` in place of `ask` it is quick, and compares no states."""
     if ask(state, "is_over"):
+        if is_multiplayer(state):
+            values, _ = (_ask_values(state, name, ask) for name in ("utility", "playout_score"))
+            _require_shared(state, values)
+            return Snapshot([], multiplayer.lead_of(values, 0), state.turn, values)
         utility = ask(state, "utility")
         if not _is_number(utility) or math.isnan(scores.utility_of(state)):
             remedy = "Return a number that a float holds exactly, on every path: 0 for a draw."
@@ -48,12 +54,15 @@ def look(state: Game, ask: Ask) -> Snapshot:
         if not _is_number(score := ask(state, "playout_score")) or math.isnan(score):
             raise bad_method(state, "playout_score", f"returns {score!r}", "Return a number.")
         return Snapshot([], float(utility), state.turn)
-    if not _is_number(state.turn) or state.turn not in (0, 1, CHANCE):
+    if not _is_number(state.turn) or not rule_errors.has_mover(state):
         remedy = "Set it to 0 for the first player and 1 for the second: self.turn = 1 - self.turn."
+        if is_multiplayer(state):
+            remedy = f"Keep it {turns_of(state)}: self.turn = (self.turn + 1) % self.players."
         raise blame(state, "play", "turn", f"turn is {state.turn!r}.", remedy)
     moves = ask(state, "moves")
     _require_moves(state, moves)
-    estimate = ask(state, "evaluate")
+    values = _ask_values(state, "evaluate", ask) if is_multiplayer(state) else ()
+    estimate = multiplayer.lead_of(values, 0) if values else ask(state, "evaluate")
     if not _is_number(estimate) or math.isnan(estimate):
         remedy = "Return a number on every path, and guard any division."
         raise bad_method(state, "evaluate", f"returns {estimate!r}", remedy, "nan")
@@ -65,7 +74,24 @@ def look(state: Game, ask: Ask) -> Snapshot:
         _ask_simulation_hooks(state, moves, ask)
         for hook, arguments in hooks.declared_calls(state, moves[:2]):
             ask(state, hook.name, *arguments)
-    return Snapshot(moves, float(estimate), state.turn)
+    return Snapshot(moves, float(estimate), state.turn, values)
+
+
+def _ask_values(state: Game, method: str, ask: Ask) -> tuple[float, ...]:
+    count = hooks.player_count(state)
+    is_default = method == "evaluate" and not defines(type(state), method)
+    given = [0] * count if is_default else ask(state, method)
+    if (values := rule_errors.as_values(state, given)) is None:
+        remedy = f"Return a tuple or a list, with a number for each of the {count} players."
+        raise bad_method(state, method, f"returns {given!r}", remedy, "nan")
+    return values
+
+
+def _require_shared(state: Game, values: tuple[float, ...]) -> None:
+    teams = multiplayer.teams_of(state)
+    if any(value != values[teams.index(team)] for value, team in zip(values, teams, strict=True)):
+        problem = f"returns {values}, in which partners differ"
+        raise bad_method(state, "utility", problem, "Give a team one number, or drop `teams`.")
 
 
 def step(state: Game, move: Any) -> Game:
@@ -210,7 +236,8 @@ def _ask_selective_hooks(state: Game, moves: list[Any], ask: Ask) -> None:
     for hook, move in itertools.product(("move_gain", "move_loss"), moves[:2]):
         if not _is_number(amount := ask(state, hook, move)) or not amount >= 0:
             raise bad_method(state, hook, f"returns {amount!r}", "Return a number, 0 or more.")
-    if ask is not call and defines(type(state), "play_null") and not hooks.in_danger(state):
+    may_pass = defines(type(state), "play_null") and not is_multiplayer(state)
+    if ask is not call and may_pass and not hooks.in_danger(state):
         later = hooks.copy(state)
         has_passed = call(later, "play_null")
         if has_passed is None or (has_passed and later.turn != 1 - state.turn):

@@ -121,7 +121,7 @@ class Forecast:
     """The base-10 logarithm of the number of nodes, without transpositions."""
     nodes_per_second: float | None = None
     solve_seconds: Estimate | None = None
-    value: float | None = None
+    value: float | tuple[float, ...] | None = None
     """Set if the game was solved in the time that `check` allows."""
     slow_lines: tuple[SlowLine, ...] = ()
 
@@ -137,7 +137,8 @@ class Forecast:
         if self.nodes_per_second:
             rows["Speed"] = f"{float(f'{self.nodes_per_second:.2g}'):,.0f} nodes a second"
         if (seconds := self.solve_seconds) and self.value is not None:
-            rows["Solve"] = f"done in {seconds.likely:.2f} s; the value is {self.value:g}"
+            value = self.value if isinstance(self.value, tuple) else f"{self.value:g}"
+            rows["Solve"] = f"done in {seconds.likely:.2f} s; the value is {value}"
         elif seconds:
             likely, low, high = map(_duration, dataclasses.astuple(seconds))
             rows["Solve"] = f"a rough guess is {likely} (from {low} to {high})"

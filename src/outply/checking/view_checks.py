@@ -7,7 +7,7 @@ from outply.checking import position_checks
 from outply.checking.report import Finding, FindingError, Route, bad_method, blame, names_of
 from outply.checking.sample_positions import Explorer
 from outply.core import fields, hooks, views
-from outply.core.game import Game, defines
+from outply.core.game import CHANCE, Game, defines
 
 _RESAMPLED = 200
 
@@ -27,7 +27,7 @@ def find(explorer: Explorer) -> Iterator[Finding]:
             state, befores = start, dict[int, tuple[str, Any]]()
             for ply in range(len(route) + 1):
                 tick()
-                if not state.is_over() and state.turn in (0, 1):
+                if not state.is_over() and state.turn != CHANCE:
                     view = checker.visit(state, route[:ply], befores.get(state.turn))
                     befores[state.turn] = view, fields.freeze(route[ply : ply + 1])
                 if ply < len(route):
@@ -43,7 +43,7 @@ def find_warnings(explorer: Explorer, tick: Callable[[], None]) -> Iterator[Find
         state, lasts = hooks.copy(explorer.start), dict[int, str]()
         for ply, move in enumerate(route):
             tick()
-            for player in (0, 1) if state.turn in (0, 1) else ():
+            for player in range(hooks.player_count(state)) if state.turn != CHANCE else ():
                 view, last = _view(state, player), lasts.get(player)
                 lasts[player] = view
                 if view == "None" and player == state.turn:
@@ -72,7 +72,7 @@ class _ViewChecker:
     def visit(self, state: Game, route: Route, before: tuple[str, Any] | None) -> str:
         try:
             view = views.text_of(position_checks.ask(state, "view", state.turn))
-            position_checks.call(state, "view_text", 1 - state.turn)
+            position_checks.call(state, "view_text", (state.turn + 1) % hooks.player_count(state))
             own = _Member(state, route, set(map(fields.freeze, state.moves())), before)
             self._compare(own, self._members.setdefault((state.turn, view), own), view)
         except FindingError as flaw:
@@ -112,7 +112,8 @@ class _ViewChecker:
         remedy = "Draw all that is hidden anew, from the view and the roll alone."
         if guesses[0].turn != player or _view(guesses[0], player) != view:
             raise bad_method(state, "resample", "changes what the player sees", remedy)
-        if len({_view(guess, 1 - player) for guess in guesses}) > 1:
+        players = range(hooks.player_count(state))
+        if len({tuple(_view(guess, each) for each in players) for guess in guesses}) > 1:
             problem = "keeps something that the player cannot see"
             raise bad_method(state, "resample", problem, remedy)
 

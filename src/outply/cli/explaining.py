@@ -41,7 +41,8 @@ Branching = Annotated[
     str | None, typer.Option(help="For a row of leaves: 3, or one for each level, as 3,2,2.")
 ]
 Algorithm = Annotated[
-    str | None, typer.Option(help="alphabeta, minimax, expectiminimax, expectimax, mcts or cfr.")
+    str | None,
+    typer.Option(help="alphabeta, minimax, expectiminimax, expectimax, maxn, mcts or cfr."),
 ]
 Strict = Annotated[bool, typer.Option("--strict", help="Equality does not cut.")]
 FailHard = Annotated[bool, typer.Option("--fail-hard", help="Keep values inside the window.")]

@@ -11,8 +11,8 @@ from outply.analysis import refutations
 from outply.cli.console import Progress, on_interrupt, say
 from outply.cli.searching import Searcher
 from outply.core import hooks
-from outply.core.game import has_secrets
-from outply.engine import adjudication, descriptions
+from outply.core.game import defines, has_secrets, is_multiplayer
+from outply.engine import adjudication, descriptions, narration
 from outply.engine.options import Options
 from outply.errors import LoadError, excerpt, suggestion
 from outply.interop.records.saved_games import SavedGame, require_unused
@@ -34,12 +34,15 @@ _ALIASES = {"?": "moves", "": "moves", "why?": "why", "exit": "quit", "q": "quit
 
 def side_of(state: Game, text: str) -> int:
     """The turn on which the person moves."""
-    first = int(state.turn == 1)
-    sides = {"first": first, "second": 1 - first, "max": 0, "min": 1}
+    count, first = hooks.player_count(state), max(state.turn, 0)
+    ordinals = ("first", "second", "third", "fourth")[:count]
+    sides = {word: (first + place) % count for place, word in enumerate(ordinals)}
+    is_many = is_multiplayer(state)
+    sides |= {str(turn + 1): turn for turn in range(count)} if is_many else {"max": 0, "min": 1}
     sides |= {name.casefold(): turn for turn, name in enumerate(hooks.player_names(state))}
     if text.strip().casefold() not in sides:
         names = " or ".join(hooks.player_names(state))
-        raise OptionError(f"--side takes first, second, {names}, not {text!r}.")
+        raise OptionError(f"--side takes {', '.join(ordinals)}, {names}, not {text!r}.")
     return sides[text.strip().casefold()]
 
 
@@ -64,6 +67,8 @@ class PlaySession:
             "save": self._save,
         }
         self._searcher = self._new_searcher(record.level)
+        if record.person >= hooks.player_count(start):
+            raise LoadError(f"{path} lacks a valid 'person'.")
         for number, name in enumerate(record.moves, 1):
             try:
                 self._states.append(hooks.after(self._state, hooks.parse_move(self._state, name)))
@@ -91,7 +96,7 @@ class PlaySession:
             if not self._state.is_over() and self._state.turn == outply.CHANCE:
                 move = chance.random_move(self._state, self._dice)
                 if not self._is_secret:
-                    say(f"Chance gives {hooks.move_name(self._state, move)}.")
+                    self._tell(move, f"Chance gives {hooks.move_name(self._state, move)}.")
                 self._make(move)
                 continue
             if not self._state.is_over() and self._state.turn != person:
@@ -108,8 +113,21 @@ class PlaySession:
             if (self._state.is_over() and not sys.stdin.isatty()) or not self._converse():
                 return
 
+    def _tell(self, move: object, usual: str) -> None:
+        """At a table of several, the game's own words make it easier to follow."""
+        state = self._state
+        is_told = is_multiplayer(state) and defines(type(state), "narrate")
+        if text := narration.tell(state, move, self._record.person).text if is_told else usual:
+            say(text)
+
     def _reply(self) -> None:
         state = self._state
+        if is_multiplayer(state) and len(legal := list(state.moves())) == 1:
+            if not self._is_secret:
+                mover = descriptions.player(state, state.turn)
+                self._tell(legal[0], f"{mover} plays {hooks.move_name(state, legal[0])}.")
+            self._make(legal[0])
+            return
         moves = adjudication.fitting_moves(state, clean_up=False)
         result = self._choices[len(self._states)] = self._searcher.best(
             state, moves=moves, is_quiet=self._is_secret
@@ -129,7 +147,8 @@ class PlaySession:
                 else ""
             )
             name = hooks.move_name(state, result.move)
-            say(f"{descriptions.player(state, state.turn)} plays {name}.{proved}")
+            mover = descriptions.player(state, state.turn)
+            self._tell(result.move, f"{mover} plays {name}.{proved}")
             self._make(result.move)
 
     def _make(self, move: object) -> None:
@@ -205,7 +224,8 @@ class PlaySession:
         engines = [
             ply
             for ply, state in enumerate(self._states[:-1], 1)
-            if state.turn == 1 - self._record.person
+            if state.turn not in (self._record.person, outply.CHANCE)
+            and (ply in self._choices or not is_multiplayer(state))
         ]
         if not engines or engines[-1] not in self._choices:
             raise OptionError("The engine has not chosen a move yet. Try hint.")

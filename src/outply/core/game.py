@@ -45,7 +45,7 @@ class Game:
     turn: int = 0
     """Who moves: 0 is MAX, 1 is MIN, `CHANCE` is the dice."""
 
-    player_names: ClassVar[tuple[str, str]] = ("MAX", "MIN")
+    player_names: ClassVar[tuple[str, ...]] = ("MAX", "MIN")
     runtime_checks: ClassVar[bool] = True
     """Whether compiled code checks for an index out of range and for 64-bit overflow."""
     always_interpret: ClassVar[bool] = False
@@ -130,11 +130,11 @@ class Game:
         """Whether the game has ended."""
         raise self._missing("is_over(self)")
 
-    def utility(self) -> float:
+    def utility(self) -> Any:
         """The result of a finished game: any number, or infinity. Above 0, MAX won."""
         raise self._missing("utility(self)")
 
-    def evaluate(self) -> float:
+    def evaluate(self) -> Any:
         """An estimate of an unfinished position, on any scale. Above 0 favours MAX."""
         return 0
 

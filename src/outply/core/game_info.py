@@ -15,5 +15,6 @@ class GameInfo(NamedTuple):
     """Whether its network tells how promising each move is."""
     hook_groups: frozenset[Group] = frozenset()
     """The groups of the hooks table of which it defines any."""
+    has_network: bool = False
     players: int | None = None
     """Of a game that gives each player a value of its own."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from outply.core import hooks
 from outply.core.game import Game
@@ -27,12 +27,6 @@ class MultiplayerGame(Game):
     """No result or estimate adds up to more. With `value_bounds`, it lets `maxn` prune."""
 
     _is_multiplayer = True
-
-    if TYPE_CHECKING:
-        player_names: ClassVar[Any]
-
-        def utility(self) -> Any: ...
-        def evaluate(self) -> Any: ...
 
 
 def require_players(state: Any) -> None:
@@ -60,7 +54,7 @@ def values_of(value: Any) -> Values:
 
 
 def lead_of(value: Any, player: int) -> float:
-    """What a player has above the mean, or a lone player's own. With two sides it is their value."""
+    """What a player has above the mean, or a lone player's own. With two sides, their value."""
     values = values_of(value)
     if not isinstance(value, Iterable) or len(values) == 1 or math.isinf(sum(map(abs, values))):
         return values[player]
@@ -68,6 +62,6 @@ def lead_of(value: Any, player: int) -> float:
 
 
 def winners_of(values: Values) -> list[int]:
-    """Those who have the most, unless all do. A lone player needs more than 0."""
+    """Those who have the most, unless all do."""
     best = [player for player, value in enumerate(values) if value == max(values)]
-    return best if len(best) < len(values) or (len(values) == 1 and values[0] > 0) else []
+    return best if len(best) < len(values) else []

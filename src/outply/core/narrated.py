@@ -19,7 +19,7 @@ class Narrated(Game):
     def narrate(self, move: Any, player: int) -> str | None:
         """What `player` learns of a move from this state, in the past tense.
 
-        `{0}` and `{1}` stand for the players. None gives the usual sentence, and "" none.
+        `{0}`, `{1}` and so on stand for the players. None gives the usual sentence, and "" none.
         """
         return None
 

@@ -1,11 +1,12 @@
 """Results in words, and as JSON."""
 
 import dataclasses
+import math
 from typing import Any
 
 from outply import games
-from outply.core import hooks
-from outply.core.game import Game, defines, has_secrets
+from outply.core import hooks, multiplayer
+from outply.core.game import Game, defines, has_secrets, is_multiplayer
 from outply.engine.result import Result
 from outply.interop.efg.game import even_utility
 from outply.interop.tree import Tree
@@ -21,17 +22,55 @@ def picture(state: Game) -> str:
 def board(state: Game) -> str:
     if state.is_over():
         return picture(state)
-    is_private = has_secrets(state) and state.turn in (0, 1)
+    is_private = has_secrets(state) and _is_player(state, state.turn)
     shown = hooks.view_text(state, state.turn) if is_private else picture(state)
     return f"{shown}\n{player(state, state.turn)} to move."
 
 
 def player(state: Game, turn: int) -> str:
-    return hooks.player_names(state)[turn] if turn in (0, 1) else "Chance"
+    return hooks.player_names(state)[turn] if _is_player(state, turn) else "Chance"
 
 
-def ending(state: Game, utility: float, person: int | None = None) -> str:
+def _is_player(state: Game, turn: int) -> bool:
+    return turn in range(hooks.player_count(state))
+
+
+def for_each(state: Game, values: Any, digits: int = 6) -> str:
+    """A value for each player, as in `2 for Red and -1 for Blue`."""
+    pairs = zip(values, hooks.player_names(state), strict=True)
+    return _listed([f"{value + 0:.{digits}g} for {name}" for value, name in pairs])
+
+
+def _listed(words: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+
+
+def _ending_of_many(state: Game, values: Any, person: int | None) -> str:
+    if len(values := tuple(values)) == 1:
+        return f"The game is over, with a result of {values[0]:g}"
+    names = ["you" if x == person else player(state, x) for x in multiplayer.winners_of(values)]
+    verb = "have" if names[1:] or names == ["you"] else "has"
+    said = f"{_listed(names)} {verb} won" if names else "The game is drawn"
+    return f"{said[0].upper()}{said[1:]}, with {for_each(state, values)}"
+
+
+def _verdict_for_many(state: Game, result: Result) -> str:
+    if len(result.value) == 1 and result.plies is not None:
+        kind = "The best result" if result.exact else "The best result found"
+        return f"{kind} is {result.value[0]:g}, in {counted(result.plies, 'move')}"
+    if result.algorithm == "paranoid" and result.exact and _is_player(state, state.turn):
+        mover, own = player(state, state.turn), result.value[state.turn]
+        return f"{mover} can be sure of {own:.6g}, whatever the others do"
+    if result.exact:
+        return f"Best play gives {for_each(state, result.value)}"
+    how = f" at depth {result.depth}" * (result.policy is None and result.algorithm != "rollouts")
+    return f"Estimate {for_each(state, result.value, 3)}{how}"
+
+
+def ending(state: Game, utility: Any, person: int | None = None) -> str:
     """`person` is the side of one who plays against the engine."""
+    if is_multiplayer(state):
+        return _ending_of_many(state, utility, person)
     lead = utility - even_utility(state)
     said = f"{player(state, int(lead < 0))} has won"
     if person is not None:
@@ -64,6 +103,8 @@ def verdict(state: Game, result: Result) -> str:
         return f"The value is {result.value:g}"
     if state.is_over():
         return ending(state, result.value)
+    if is_multiplayer(state):
+        return _verdict_for_many(state, result)
     if result.algorithm == "cfr":
         gap = result.exploitability
         how = "a sampled strategy" if gap is None else f"an exploitability of {gap:.2g}"
@@ -114,6 +155,11 @@ def _steps(state: Game, result: Result) -> list[tuple[int, str]]:
 
 def merit(state: Game, result: Result) -> tuple[float, float]:
     """Sorts results as the player to move ranks them."""
+    if is_multiplayer(state):
+        is_raced = len(result.value) == 1 or result.algorithm == "alphabeta"
+        is_ahead = len(result.value) == 1 or multiplayer.lead_of(result.value, state.turn) > 0
+        plies = math.inf if result.plies is None else result.plies
+        return result.value[state.turn], (-plies if is_ahead else plies) if is_raced else 0
     value = -result.value if state.turn == 1 else result.value
     if not _is_won(result) or isinstance(state, Tree):
         return 0, value
@@ -143,7 +189,7 @@ def so_far(state: Game, result: Result) -> str:
 
 
 def _speed_of(result: Result) -> str:
-    noun = "simulation" if result.algorithm.endswith("mcts") else "node"
+    noun = "simulation" if result.algorithm.endswith(("mcts", "rollouts")) else "node"
     return speed(result.nodes, result.seconds, "iteration" if result.algorithm == "cfr" else noun)
 
 

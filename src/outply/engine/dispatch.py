@@ -87,6 +87,8 @@ def _usual(algorithm: str, reason: str) -> Plan:
 
 def _require_suitable(algorithm: str, game: GameInfo, kind: str) -> None:
     suits = ALGORITHMS[algorithm].suits
+    if algorithm == "rollouts" and not (game.players and game.has_evaluation):
+        raise UnsuitableGameError("rollouts is for a MultiplayerGame that has an evaluate().")
     if kind in suits:
         return
     if suits == (PUZZLE,):
@@ -102,7 +104,7 @@ def _require_suitable(algorithm: str, game: GameInfo, kind: str) -> None:
         problem = f"is a game of chance, and {algorithm} needs a player to move in every position"
     else:
         problem = f"has {kind}, which does not suit {algorithm}"
-    others = " or ".join(name for name, each in ALGORITHMS.items() if kind in each.suits)
+    others = " or ".join(x for x, y in ALGORITHMS.items() if kind in y.suits and x != "rollouts")
     raise UnsuitableGameError(f"{game.title} {problem}. Use {others}.")
 
 
@@ -141,6 +143,8 @@ def _choose_for_many(game: GameInfo, settings: Settings, exact: bool) -> Plan:
     first = ("breadth_first.look_ahead",) * is_puzzle
     if exact or settings.has_own_depth:
         return _usual("maxn", "solve needs a proof" if exact else "a depth was given")
+    if game.has_network and game.has_chance:
+        return _usual("rollouts", "the game has chance and a learned evaluation")
     if game.has_evaluation:
         return Plan("maxn", "each player has an evaluation of its own", (*first, "maxn.run"))
     reason = "the game has no evaluate(), so playouts must judge its positions"

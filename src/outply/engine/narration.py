@@ -21,8 +21,14 @@ class Told(NamedTuple):
     """The move's, unless that is a secret."""
 
 
-def names_for(player: int) -> tuple[str, str]:
-    return ("the engine", "you") if player else ("you", "the engine")
+def names_for(state: Game, player: int) -> list[str]:
+    names = hooks.player_names(state)
+    others = ["the engine"] * 2 if len(names) == 2 else names
+    return ["you" if seat == player else name for seat, name in enumerate(others)]
+
+
+def _capitalised(word: str) -> str:
+    return word[:1].upper() + word[1:]
 
 
 def tell(state: Game, move: Any, player: int) -> Told:
@@ -37,8 +43,8 @@ def tell(state: Game, move: Any, player: int) -> Told:
         state.turn == player or not has_secrets(state) or _is_seen(state, move, player, text)
     )
     if text is not None:
-        return Told(_worded(text, player), shown if is_public else None)
-    mover = "Chance" if state.turn == CHANCE else names_for(player)[state.turn].capitalize()
+        return Told(_worded(text, names_for(state, player)), shown if is_public else None)
+    mover = "Chance" if state.turn == CHANCE else _capitalised(names_for(state, player)[state.turn])
     if is_public:
         did = (
             "passed"
@@ -63,12 +69,13 @@ def _knows_the_secrets(game: type[Game]) -> bool:
     return False
 
 
-def _worded(text: str, player: int) -> str:
+def _worded(text: str, names: list[str]) -> str:
     def name(found: re.Match[str]) -> str:
-        word = (names_for(player)[int(found[2])] + (found[3] or "")).replace("you's", "your")
-        return word if found[1] is None else found[1] + word.capitalize()
+        word = (names[int(found[2])] + (found[3] or "")).replace("you's", "your")
+        return word if found[1] is None else found[1] + _capitalised(word)
 
-    return re.sub(r"(^|[.!?]\s+)?\{([01])\}('s)?", name, text)
+    seats = "|".join(map(str, range(len(names))))
+    return re.sub(rf"(^|[.!?]\s+)?\{{({seats})\}}('s)?", name, text)
 
 
 def _view_after(state: Game, move: Any, player: int) -> Any:

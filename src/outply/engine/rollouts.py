@@ -40,10 +40,12 @@ def rollout(
     `evaluate`, and else 0. If chance is to move, the one answer has no move.
     """
     from outply.engine.rollout_job import RolloutJob  # It imports NumPy.
+    from outply.interop.two_sided import two_sided
 
     def report(rows: list[Any]) -> None:
         if progress is not None:
             progress([Rollout(*row) for row in rows])
 
+    state = two_sided(state, "a rollout") if isinstance(state, Game) else state
     job = RolloutJob(state, games, depth, moves, seed, interpret, report)
     return [Rollout(*row) for row in job.run()]

@@ -56,6 +56,7 @@ def game_info(state: Game, known: KnownRules | None = None) -> GameInfo:
         has_evaluation=has_evaluation,
         has_policy=has_policy,
         hook_groups=groups,
+        has_network=has_network(type(state)),
         players=hooks.player_count(state) if is_multiplayer(state) else None,
     )
 

@@ -24,13 +24,17 @@ class Strategy(StrategyTable):
         """Each legal move's probability. Where a sampled strategy lacks the view, it searches."""
         if state.is_over() or state.turn == CHANCE:
             raise OptionError("No player is to move in this state.")
-        moves = list(state.moves())
-        if self._lacks(state):
+        moves, sided = list(state.moves()), _sided(state)
+        if self._lacks(sided):
             from outply.algorithms.ismcts.driver import best_move
 
-            best = best_move(state, _SIMULATIONS_PER_MOVE * len(moves), _SEARCH_SECONDS)
+            best = best_move(
+                getattr(state, "_seated", state),
+                _SIMULATIONS_PER_MOVE * len(moves),
+                _SEARCH_SECONDS,
+            )
             return {move: float(move == best) for move in moves}
-        return dict(zip(moves, self._shares(state, moves), strict=True))
+        return dict(zip(moves, self._shares(sided, moves), strict=True))
 
     def __call__(self, state: Game) -> Any:
         policy = self.policy(state)
@@ -57,7 +61,13 @@ class Strategy(StrategyTable):
         """Raises LoadError if the file is damaged, or was saved for other rules."""
         from outply.engine import strategy_files
 
-        return strategy_files.read(Path(path).expanduser(), state, Strategy)
+        return strategy_files.read(Path(path).expanduser(), _sided(state), Strategy)
+
+
+def _sided(state: Game) -> Game:
+    from outply.interop.two_sided import two_sided
+
+    return two_sided(state, "a strategy") if isinstance(state, Game) else state
 
 
 def suffix_of(path: str | os.PathLike[str]) -> str:

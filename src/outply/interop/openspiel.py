@@ -10,6 +10,7 @@ from typing import Any
 
 from outply.core import fields
 from outply.core.game import CHANCE
+from outply.core.multiplayer import MultiplayerGame
 from outply.errors import LoadError, OptionError, UnsuitableGameError, excerpt, suggestion
 from outply.interop.adapter import FunctionalGame, Rules
 
@@ -56,43 +57,46 @@ def _typed(name: str, given: Any, kind: type) -> Any:
 
 
 def adapt(game: Any, state: Any, evaluate: Any) -> "OpenSpielGame":
-    """`evaluate(state)` answers for player 0."""
+    """`evaluate(state)` answers for player 0; or for each player, unless there are two sides."""
     if hasattr(game, "get_game"):
         game, state = game.get_game(), game
+    name = str(game)
+    if game.get_type().dynamics.name == "SIMULTANEOUS":
+        game = sys.modules["pyspiel"].convert_to_turn_based(game)  # Each choice is then a secret.
     kind = game.get_type()
     is_hidden = kind.information.name != "PERFECT_INFORMATION"
     needs = {
-        "two players": game.num_players() == 2,
         "turns": kind.dynamics.name == "SEQUENTIAL",
-        "a zero sum": kind.utility.name in ("ZERO_SUM", "CONSTANT_SUM"),
         "its chance as explicit moves": kind.chance_mode.name != "SAMPLED_STOCHASTIC",
         "information states as text": not is_hidden or kind.provides_information_state_string,
     }
     for need in (need for need, is_met in needs.items() if not is_met):
-        raise UnsuitableGameError(f"Cannot adapt {kind.short_name}: it must have {need}.")
-    rules = _GameRules(game, evaluate, 0)
+        raise UnsuitableGameError(f"Cannot adapt {name.partition('(')[0]}: it must have {need}.")
+    rules = _GameRules(game, evaluate, name)
     if is_hidden:
         history = () if state is None else state.history()
         return functools.reduce(HiddenOpenSpielGame.after, history, _start_of(rules))
-    adapted = OpenSpielGame(rules=rules)
+    adapted = (OpenSpielGame if rules.has_two_sides else MultiplayerOpenSpielGame)(rules=rules)
     adapted.move_to(game.new_initial_state() if state is None else state.clone())
     return adapted
 
 
 class _GameRules(Rules):
-    def __init__(self, game: Any, evaluate: Any, first: int) -> None:
-        super().__init__(game, evaluate, first)
-        self.name = str(game)
+    def __init__(self, game: Any, evaluate: Any, name: str) -> None:
+        super().__init__(game, evaluate, 0)
+        self.name, self.players = name, game.num_players()
+        is_opposed = game.get_type().utility.name in ("ZERO_SUM", "CONSTANT_SUM")
+        self.has_two_sides = self.players == 2 and is_opposed
         self.is_told_by_text = game.get_type().short_name in _TOLD_BY_THEIR_TEXT
         self.has_chance = game.get_type().chance_mode.name != "DETERMINISTIC"
-        self.even = (game.utility_sum() or 0) / 2
+        self.even = (game.utility_sum() or 0) / 2 if self.has_two_sides else 0
         self.bounds = game.min_utility() - self.even, game.max_utility() - self.even
 
     def _identity(self) -> tuple[Any, ...]:
         return self.name, id(self.evaluate)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _GameRules, (self.game, self.evaluate, self.first)
+        return _GameRules, (self.game, self.evaluate, self.name)
 
 
 class _Position(fields.Constant):
@@ -176,8 +180,31 @@ class HiddenOpenSpielGame(OpenSpielGame):
         return _start_of(self.rules)
 
 
+class MultiplayerOpenSpielGame(OpenSpielGame, MultiplayerGame):
+    @property
+    def players(self) -> Any:  # type: ignore[override]
+        return self.rules.players
+
+    @property
+    def player_names(self) -> Any:  # type: ignore[override]
+        return [f"Player {player}" for player in range(self.players)]
+
+    def utility(self) -> Any:
+        return self.state.spiel.returns()
+
+    def value_bounds(self) -> tuple[float, float]:
+        return (-math.inf, math.inf) if self.rules.evaluate else self.rules.bounds
+
+    def evaluate(self) -> Any:
+        return self.rules.evaluate(self.state.spiel) if self.rules.evaluate else [0] * self.players
+
+
+class HiddenMultiplayerGame(HiddenOpenSpielGame, MultiplayerOpenSpielGame):
+    pass
+
+
 def _start_of(rules: _GameRules) -> HiddenOpenSpielGame:
-    start = HiddenOpenSpielGame(rules=rules)
+    start = (HiddenOpenSpielGame if rules.has_two_sides else HiddenMultiplayerGame)(rules=rules)
     start.move_to(rules.game.new_initial_state())
     return start
 

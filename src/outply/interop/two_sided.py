@@ -214,7 +214,7 @@ def _sampled_ends(state: Game) -> list[Values]:
 
 
 def _wrapped(game: Any, even: float) -> TwoSided:
-    kind = type(game)
+    kind: Any = type(game)
     names = (name for name in vars(_Hooks) if name in hooks.TABLE and defines(kind, name))
     own = tuple(name for name in names if not hooks.TABLE[name].is_taken(kind))
     constants = [(name, getattr(game, name)) for name in _CONSTANTS.split()]

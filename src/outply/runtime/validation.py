@@ -79,6 +79,15 @@ def require_perfect_information(state: Game, algorithm: str) -> None:
         )
 
 
+def require_plain_sides(state: Game) -> None:
+    require_rules(state)
+    if is_multiplayer(state):
+        raise UnsuitableGameError(
+            f"{type(state).__name__} is a MultiplayerGame, and stored tables hold one value for a "
+            "position. Use solve, whose algorithm may be retrograde if there are two teams."
+        )
+
+
 def _require_play_in_place(state: Game) -> bool:
     """Refuse two slips that would pass for a game that is over, or that never ends."""
     over = returned = None

@@ -27,7 +27,7 @@ class Tables:
         from outply.runtime import validation
         from outply.tablebases import identity, lookup
 
-        validation.require_rules(state)
+        validation.require_plain_sides(state)
         self._state = hooks.copy(state)
         self._chosen = None if folder is None else Path(folder).expanduser()
         self.folder = self._chosen or lookup.usual_folder(identity.rules_of(self._state))

@@ -41,12 +41,15 @@ class Check(NamedTuple):
 
 
 def suits(record: Record) -> bool:
-    return not record.subject.game and 1 < len(record.nodes) <= MAX_NODES
+    is_plain = not record.subject.game and record.rules.algorithm != "maxn"
+    return is_plain and 1 < len(record.nodes) <= MAX_NODES
 
 
 def require_suitable(record: Record) -> None:
     if not suits(record):
-        raise OptionError(f"An exercise is a written tree of 2 to {MAX_NODES} nodes.")
+        raise OptionError(
+            f"An exercise is a written tree of 2 to {MAX_NODES} nodes, for two sides."
+        )
 
 
 def checks(record: Record, window_style: str = "left") -> Iterator[Check]:

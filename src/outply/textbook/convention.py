@@ -10,7 +10,7 @@ from outply.textbook.values import Value
 T = TypeVar("T")
 
 _CHOICES = {
-    "algorithm": ("alphabeta", "minimax", "expectiminimax", "mcts", "cfr"),
+    "algorithm": ("alphabeta", "minimax", "expectiminimax", "maxn", "mcts", "cfr"),
     "order": ("given", "best", "worst"),
 }
 
@@ -86,7 +86,7 @@ class Convention:
 
 
 def spelled(value: Any) -> str:
-    return str(value).strip().lower().replace("-", "").replace("_", "")
+    return str(value).strip().lower().replace("-", "").replace("_", "").replace("^", "")
 
 
 def is_expectimax(options: Mapping[str, Any]) -> bool:

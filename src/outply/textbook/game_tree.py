@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Any
 
 from outply.core import fractions, hooks, views, weights
-from outply.core.game import CHANCE, Game
+from outply.core.game import CHANCE, Game, is_multiplayer
 from outply.formats.tree_text import graph, numerals
 from outply.interop.efg.game import even_utility
 from outply.runtime import chance, rule_errors, validation, workspace
@@ -100,7 +100,9 @@ class TreeBuilder:
 
     def _position(self, state: Game, route: tuple[Any, ...], moves_made: int) -> _Position:
         position = _Position(state, node := Node(state.turn != 1), route, moves_made)
-        if state.is_over():
+        if is_multiplayer(state):
+            self._seat(position)
+        elif state.is_over():
             utility = node.value = numerals.tidy(rule_errors.utility(self._start, route, state))
             if utility and self._has_finishes:
                 node.value = values.Finish(utility, len(route))
@@ -109,6 +111,16 @@ class TreeBuilder:
         elif moves_made == self._horizon:
             self._guess(position)
         return position
+
+    def _seat(self, position: _Position) -> None:
+        state, node, route = position.state, position.node, position.route
+        node.is_max, node.mover = True, 0 if state.is_over() else max(state.turn, 0)
+        if state.is_over() or position.moves_made == self._horizon:
+            read = rule_errors.utility if state.is_over() else rule_errors.estimate
+            node.value = tuple(map(numerals.tidy, read(self._start, route, state)))
+            node.is_estimate = not state.is_over()
+        elif not rule_errors.has_mover(state):
+            raise rule_errors.breach(workspace.BAD_TURN, self._start, route)
 
     def cut_back(self, depth: int) -> None:
         del self._levels[depth + 1 :]
@@ -149,7 +161,7 @@ class TreeBuilder:
             with rule_errors.blamed(self._start, position.route):
                 position.node.board = nodes.tidy_board(hooks.diagram(position.state))
                 position.node.is_estimate &= not position.node.children
-                if position.node.is_estimate:
+                if position.node.is_estimate and position.node.mover is None:
                     position.node.terms = _terms(position.state, position.node.value)
         return nodes.unfold(self.root)
 

@@ -50,6 +50,8 @@ class Node:
     """Each child's probability, in the order given, if chance or a mixed strategy moves here."""
     infoset: str = ""
     """The name of its information set, under a mixed strategy."""
+    mover: int | None = None
+    """In max^n, where every player maximises."""
 
     # Only an unfolded node has these.
     id: int = 0
@@ -81,6 +83,12 @@ class Node:
     @property
     def estimate_label(self) -> str:
         return f"h={values.show(self.value)}" if self.children and self.value is not None else ""
+
+    @property
+    def note(self) -> str:
+        """What stands under it."""
+        is_chosen = self.mover is not None and self.children and not self.is_chance
+        return f"player {(self.mover or 0) + 1}" if is_chosen else self.estimate_label
 
     @property
     def is_leaf(self) -> bool:
@@ -147,7 +155,7 @@ def unfold(root: Node) -> list[Node]:
         nonlocal leaves
         node = Node(shared.is_max, shared.value, shared.name, [], shared.moves, shared.board)
         node.is_estimate, node.terms, node.shares = shared.is_estimate, shared.terms, shared.shares
-        node.infoset = shared.infoset
+        node.infoset, node.mover = shared.infoset, shared.mover
         node.id, node.parent_id, node.depth = len(nodes), parent_id, depth
         node.move, node.label, node.first_leaf = move, label, leaves
         nodes.append(node)

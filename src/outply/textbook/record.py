@@ -25,7 +25,7 @@ class Subject:
 
     nodes: list[Node]
     game: str = ""
-    players: tuple[str, str] = ("MAX", "MIN")
+    players: tuple[str, ...] = ("MAX", "MIN")
     simulations: tuple[Simulation, ...] = ()
     """Those that grew it, if Monte Carlo tree search did."""
     exploration: float = EXPLORATION

@@ -7,6 +7,7 @@ import itertools
 from outply.core.game import ENDLESS_PLIES
 from outply.textbook import ucb, values
 from outply.textbook.convention import Convention
+from outply.textbook.maxn import MaxnRecord
 from outply.textbook.nodes import Node
 from outply.textbook.reasons import Reasons, listed
 from outply.textbook.record import Record, Subject
@@ -15,6 +16,8 @@ from outply.textbook.ucb import Simulation, Tally
 
 
 def record_of(subject: Subject, rules: Convention) -> Record:
+    if rules.algorithm == "maxn":
+        return MaxnRecord(subject, rules)
     return SimulationRecord(subject, rules) if subject.simulations else Record(subject, rules)
 
 

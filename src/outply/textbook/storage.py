@@ -67,7 +67,7 @@ def _node_data(node: Node) -> dict[str, Any]:
     data = {
         "parent": node.parent_id if node.id else None,
         "name": node.name,
-        "turn": CHANCE if node.is_chance else int(not node.is_max),
+        "turn": CHANCE if node.is_chance else node.mover or int(not node.is_max),
         "move": node.move,
         "label": node.label,
     }
@@ -106,15 +106,16 @@ def _parse(text: str) -> Stored:
             f"This trace has version {version}, and this outply reads version {VERSION}."
         )
     game, players = _field(data, "game", (str, type(None))), _field(data, "players", list)
-    if len(players) != 2:
-        raise LoadError("The trace's 'players' must hold two names.")
     try:
         rules = Convention().updated(_field(data, "convention", dict))
     except OptionError as error:
         raise LoadError(f"The trace's convention cannot be read. {error}") from None
     has_finishes = bool(game) and rules.algorithm in ("alphabeta", "minimax")
-    root = _tree(_field(data, "nodes", list), is_game=has_finishes)
-    names = nodes.clipped(str(players[0])), nodes.clipped(str(players[1]))
+    count = len(_field(data, "value", list)) if rules.algorithm == "maxn" else None
+    if len(players) != 2 and not count:
+        raise LoadError("The trace's 'players' must hold two names.")
+    root = _tree(_field(data, "nodes", list), count, is_game=has_finishes)
+    names = tuple(nodes.clipped(str(name)) for name in players)
     subject = Subject(nodes.unfold(root), nodes.clipped(game or ""), names)
     if rules.algorithm == "mcts":
         return _with_simulations(subject, data), rules
@@ -141,7 +142,8 @@ def _with_simulations(subject: Subject, data: Any) -> Subject:
     return dataclasses.replace(subject, simulations=tuple(found), exploration=exploration)
 
 
-def _tree(listed: list[Any], *, is_game: bool) -> Node:
+def _tree(listed: list[Any], players: int | None, *, is_game: bool) -> Node:
+    """`players` is for max^n."""
     if not 1 <= len(listed) <= graph.MAX_NODES:
         raise LoadError(f"A trace has from 1 to {graph.MAX_NODES:,} nodes.")
     made: list[Node] = []
@@ -154,7 +156,9 @@ def _tree(listed: list[Any], *, is_game: bool) -> Node:
         node.board = nodes.tidy_board(data.get("board", ""))
         if made:
             _attach(node, made, data, where)
-        if "value" in data:
+        if players is not None:
+            _seat(node, data, players, where)
+        elif "value" in data:
             _make_leaf(node, data, where, is_game=is_game)
         made.append(node)
     for node, data in zip(made, listed, strict=True):
@@ -177,6 +181,15 @@ def _attach(node: Node, made: list[Node], data: dict[str, Any], where: str) -> N
         if not re.fullmatch(r"[0-9]{1,400}(/[1-9][0-9]{0,400})?", share):
             raise LoadError(f"{where} of the trace lacks a valid 'odds'.")
         parent.shares.append(Fraction(share))
+
+
+def _seat(node: Node, data: dict[str, Any], players: int, where: str) -> None:
+    node.is_max, node.mover, node.is_estimate = True, max(data["turn"], 0), "terms" in data
+    if "value" in data:
+        listed = _field(data, "value", list, where)
+        node.value = tuple(_field({"value": x}, "value", _NUMBER, where) for x in listed)
+    if (len(node.value) != players) if "value" in data else node.mover >= players:
+        raise LoadError(f"{where} of the trace does not fit its {players} players.")
 
 
 def _make_leaf(node: Node, data: dict[str, Any], where: str, *, is_game: bool) -> None:

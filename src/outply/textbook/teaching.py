@@ -12,7 +12,7 @@ from typing import Any, Unpack
 
 from outply.core import hooks
 from outply.core.arguments import whole_number
-from outply.core.game import Game, has_secrets, title_of
+from outply.core.game import Game, has_secrets, is_multiplayer, title_of
 from outply.engine import loading
 from outply.engine.engine import solve
 from outply.errors import LimitError, OptionError, UnsuitableGameError
@@ -22,10 +22,10 @@ from outply.formats.tree_text.reader import Branching
 from outply.interop.efg.game import even_utility
 from outply.interop.tree import Tree
 from outply.runtime.options import MAX_DEPTH
-from outply.textbook import cost, nodes, random_trees, shapes, storage, tree_counts, ucb
-from outply.textbook.convention import Convention, ConventionOptions, is_expectimax
+from outply.textbook import cost, maxn, nodes, random_trees, shapes, storage, tree_counts, ucb
+from outply.textbook.convention import Convention, ConventionOptions, is_expectimax, spelled
 from outply.textbook.exercise_set import Exercises
-from outply.textbook.record import Record, Subject
+from outply.textbook.record import Subject
 from outply.textbook.simulations import record_of
 from outply.textbook.trace import Trace
 
@@ -61,6 +61,14 @@ def explain(
     `nodes`, which counts simulations, `exploration` and `seed` are for mcts.
     """
     opened = _open(source, root, branching)
+    asked = spelled(convention.get("algorithm", "auto"))
+    if isinstance(opened, Tree) and asked == "auto":
+        maxn.require_unambiguous(opened.graph)
+    if isinstance(opened, Game) and is_multiplayer(opened):
+        if asked == "auto" and not has_secrets(opened):
+            convention["algorithm"] = "maxn"
+        elif asked != "maxn":
+            opened = _two_sided(opened, f"a picture of {asked.replace('auto', 'cfr')}")
     rules = _rules_for(opened, convention)
     depth = None if depth is None else whole_number("depth", depth, 1, MAX_DEPTH)
     if rules.algorithm == "mcts" or (not isinstance(opened, Game) and opened[0].simulations):
@@ -72,11 +80,16 @@ def explain(
     if isinstance(opened, Game) and not isinstance(opened, Tree):
         subject = _titled(opened, _game_nodes(opened, rules, depth))
         # Where the sum is not zero the leaves are plain numbers, as in a written tree.
-        return Trace(Record(replace(subject, game="") if even_utility(opened) else subject, rules))
-    subject = _tree_subject(opened) if isinstance(opened, Tree) else opened[0]
+        subject = replace(subject, game="") if even_utility(opened) else subject
+        return Trace(record_of(subject, rules))
+    subject = _tree_subject(opened, rules) if isinstance(opened, Tree) else opened[0]
+    if (rules.algorithm == "maxn") != (subject.nodes[0].mover is not None):
+        raise OptionError(
+            "A saved trace of maxn takes no other algorithm, and no other takes maxn."
+        )
     if is_expectimax(convention) and not subject.has_chance:
         subject = _against_chance(subject)
-    return Trace(Record(subject if depth is None else subject.cut_off(depth), rules))
+    return Trace(record_of(subject if depth is None else subject.cut_off(depth), rules))
 
 
 def costs(
@@ -94,7 +107,7 @@ def costs(
 
     There is a row for each depth up to `depth`; with none, as far as takes a few seconds.
     """
-    state = loading.require_state(_open(source, root, branching))
+    state = _two_sided(loading.require_state(_open(source, root, branching)), "costs")
     report = progress or (lambda text: None)
     _require_no_secrets(state, "minimax")
     if _has_chance(state):
@@ -132,7 +145,7 @@ def costs(
 
 def count(source: Any, *, progress: Report | None = None) -> tree_counts.Count:
     """A small game's distinct positions, tree nodes and complete games."""
-    state = loading.require_state(_open(source, None, None))
+    state = _two_sided(loading.require_state(_open(source, None, None)), "count")
     return tree_counts.take(state, progress or (lambda text: None), even_utility(state))
 
 
@@ -160,7 +173,7 @@ def exercises(
     count = whole_number("count", count, 1, random_trees.MAX_EXERCISES)
     seed = random.randrange(10**6) if seed is None else whole_number("seed", seed, 0, 10**18)
     given = Convention().updated(convention)
-    if given.algorithm in ("mcts", "cfr") or given.deepen:
+    if given.algorithm in ("mcts", "cfr", "maxn") or given.deepen:
         raise OptionError("Exercises are for alphabeta, minimax and expectiminimax, to the end.")
     shape = shapes.shape_of(branching, depth, 4 if deep_cuts else 3)
     if is_expectimax(convention) and not shapes.has_chance(shape):
@@ -201,7 +214,17 @@ def _rules_for(opened: Game | storage.Stored, options: Mapping[str, Any]) -> Con
     if (usual == "cfr") != (rules.algorithm == "cfr"):
         _require_no_secrets(opened, rules.algorithm)
         raise UnsuitableGameError("cfr is for games with hidden information, which define view().")
+    if rules.algorithm == "maxn" and not (is_multiplayer(opened) or isinstance(opened, Tree)):
+        raise UnsuitableGameError("maxn is for a MultiplayerGame. With two sides, use minimax.")
     return rules
+
+
+def _two_sided(state: Game, wanted_by: str) -> Game:
+    if not is_multiplayer(state):
+        return state
+    from outply.interop.two_sided import two_sided  # A written tree needs no NumPy.
+
+    return two_sided(state, wanted_by)
 
 
 def _require_no_secrets(state: Game, algorithm: str) -> None:
@@ -219,8 +242,8 @@ def _has_chance(state: Game) -> bool:
     return chance.has_chance(state)
 
 
-def _tree_subject(tree: Tree) -> Subject:
-    root = nodes.from_tree(tree)
+def _tree_subject(tree: Tree, rules: Convention) -> Subject:
+    root = maxn.tree_of(tree.graph, tree.at) if rules.algorithm == "maxn" else nodes.from_tree(tree)
     if sum(sum(level.values()) for level in nodes.levels(root)) > graph.MAX_NODES:
         raise LimitError(
             f"With each shared node drawn wherever it stands, the tree has more than "
@@ -246,7 +269,7 @@ def _game_nodes(state: Game, rules: Convention, depth: int | None) -> list[nodes
         builder.grow(depth, MAX_GAME_NODES, MAX_GAME_NODES)
         return builder
 
-    if rules.algorithm == "expectiminimax":
+    if rules.algorithm in ("expectiminimax", "maxn"):
         for builder in map(grown, [depth] if depth else [math.inf, DEFAULT_DEPTH, 1]):
             if builder.is_complete:
                 builder.estimate(every_level=rules.deepen)
@@ -296,5 +319,5 @@ def _grown_subject(
 
 
 def _titled(state: Game, unfolded: list[nodes.Node]) -> Subject:
-    first, second = (nodes.clipped(name) for name in hooks.player_names(state))
-    return Subject(unfolded, nodes.clipped(title_of(state)), (first, second))
+    names = tuple(map(nodes.clipped, hooks.player_names(state)))
+    return Subject(unfolded, nodes.clipped(title_of(state)), names)

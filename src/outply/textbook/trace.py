@@ -32,8 +32,8 @@ class Trace:
         self._record = record
 
     @property
-    def value(self) -> float:
-        """The root's value, from MAX's side."""
+    def value(self) -> Any:
+        """The root's value, from MAX's side; or with maxn, a tuple of payoffs."""
         return values.plain(self._record.value)
 
     @property

@@ -31,7 +31,7 @@ class Finish:
 
 
 Value = Any
-"""A number or a `Finish`. They compare with each other."""
+"""A number or a `Finish`, which compare with each other; or in max^n, a tuple of payoffs."""
 
 
 def _rank(value: Value) -> tuple[float, float]:
@@ -40,14 +40,13 @@ def _rank(value: Value) -> tuple[float, float]:
     return (value, 0) if math.isinf(value) else (0, value)
 
 
-def plain(value: Value) -> float:
-    """A value as a number."""
-    number: float = value.utility if isinstance(value, Finish) else value
-    return number
+def plain(value: Value) -> Any:
+    """A value as a number, or as payoffs."""
+    return value.utility if isinstance(value, Finish) else value
 
 
 def show(value: Value) -> str:
     if isinstance(value, Finish):
         size = "" if abs(value.utility) == 1 else f"({show(abs(value.utility))})"
         return f"{'W' if value.utility > 0 else 'L'}{value.plies}{size}"
-    return numerals.show(value)
+    return f"({', '.join(map(show, value))})" if type(value) is tuple else numerals.show(value)

@@ -4,7 +4,7 @@ import itertools
 from typing import Any
 
 from outply import games
-from outply.core import hooks
+from outply.core import hooks, multiplayer
 from outply.core.game import Game, defines, has_secrets
 from outply.engine import adjudication, descriptions
 from outply.interop.efg.game import even_utility
@@ -38,9 +38,10 @@ def describe(node: Node, question: PositionQuestion) -> Position:
     """The whole of a state with secrets is never sent, whatever the request takes the game for."""
     state, side = hooks.copy(node.state), question.side
     is_over, is_hidden = bool(state.is_over()), has_secrets(state)
+    seats = range(hooks.player_count(state))
     is_others = is_seated(question, state) and state.turn != side
-    if is_hidden and not is_seated(question, state) and state.turn in (0, 1) and not is_over:
-        side = 1 if state.turn else 0
+    if is_hidden and not is_seated(question, state) and state.turn in seats and not is_over:
+        side = int(state.turn)
     moves = [] if is_others else legal_moves(state)
     board, is_judged = board_for(state, side, node), games.spec_of(state).adjudicator
     if board is not None:
@@ -51,8 +52,12 @@ def describe(node: Node, question: PositionQuestion) -> Position:
         hidden=is_hidden,
         text=hooks.view_text(state, side) if is_hidden else descriptions.picture(state),
         players=list(hooks.player_names(state)),
-        turn=None if is_over else 1 - side if is_others and question.deal else state.turn,
-        utility=float(state.utility()) if is_over else None,
+        turn=None
+        if is_over
+        else (side + 1) % len(seats)
+        if is_others and question.deal
+        else state.turn,
+        utility=float(multiplayer.lead_of(state.utility(), 0)) if is_over else None,
         even_utility=even_utility(state),
         outcome=adjudication.outcome(state, person_of(question))
         if is_over and not is_judged

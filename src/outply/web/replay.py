@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from outply import games
+from outply.core import hooks
 from outply.core.game import CHANCE, Game, has_secrets
 from outply.core.lru import LruCache
 from outply.engine import narration
@@ -75,6 +76,9 @@ class Replayer:
 
     def end(self, line: Line) -> Node:
         start = self.start(line)
+        count = hooks.player_count(start)
+        if line.side >= (count if line.is_playing or has_secrets(start) else max(count, 2)):
+            raise ApiError(f"side is a player of this game, from 0 to {count - 1}.", "side")
         setting = _chained(b"", (line.game, line.parameters, line.position))
         key = _chained(setting, (self.catalogue.revision(line.game, start), has_secrets(start)))
         key = _chained(key, (line.recorded, line.is_playing and line.side + 1))

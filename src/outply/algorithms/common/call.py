@@ -91,16 +91,16 @@ class Call:
         """A way to an end that a lone player is sure of, though there may be a better one."""
         self.close()
 
-    def turn_to(self, state: Game) -> None:
-        """Another form of the same position."""
-        self.state, self.known = state, known_rules(state)
-        vars(self).pop("first", None)
-        self.so_far = lambda: None
-
     def close(self) -> None:
         """These refer to the drivers, whose memory would wait for the garbage collector."""
         self.so_far: Callable[[], Finding | None] = lambda: None
         self.report: Callable[..., None] = lambda *_: None
+
+    def turn_to(self, state: Game) -> None:
+        """Another form of the same position."""
+        self.so_far = lambda: None
+        self.state, self.known = state, known_rules(state)
+        vars(self).pop("first", None)
 
     @functools.cached_property
     def first(self) -> Game:

@@ -33,10 +33,10 @@ def search(work: Maxn) -> None:
         _position(work, 0, 0, free, work.depth, CHANCE, -math.inf, math.inf, False)
 
 
-def best_of(work: Maxn, ply: int, first: int, count: int) -> int:
-    """The best listed move's place, for the state in the slot `ply`. Its vector is in that row."""
-    mover, never = payoffs.mover(work, work.states[ply]), (math.nan, math.nan)
-    return _choose_own(work, ply, ply, first, count, work.depth, mover, never, False)[1]
+def best_of(work: Maxn, slot: int, ply: int, first: int, count: int) -> int:
+    """The place of the best of a state's listed moves. Its vector is left in the ply's row."""
+    mover, never = payoffs.mover(work, work.states[slot]), (math.nan, math.nan)
+    return _choose_own(work, slot, ply, first, count, work.depth, mover, never, False)[1]
 
 
 def _move(

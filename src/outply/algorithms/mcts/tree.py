@@ -1,8 +1,8 @@
 """The MCTS tree, which all threads share, and the record of each thread.
 
 A node is a few words, and the move that leads to it has the same place in `tree_moves`. A node's
-children lie side by side. Values are from MAX's side; or, in a `MultiplayerGame`, from that of
-the player who moved to the node, and nothing is proved there. Threads take no lock: a race can blur a
+children lie side by side. Values are from MAX's side. In a `MultiplayerGame` they are from that of
+the player who moved to the node, and nothing is proved. Threads take no lock: a race can blur a
 mean, but a link is published only after all that it tells of.
 """
 

@@ -81,7 +81,7 @@ class SelectiveDeepening(Deepening):
         route = rule_errors.own_moves(self._state, line)
         with rule_errors.blamed(self._state, route):
             if (end := rule_errors.reached(self._state, route)).is_over():
-                utility = rule_errors.utility(self._state, route, end)
+                utility = float(rule_errors.utility(self._state, route, end))
                 return -utility if self._state.turn else utility
         return utility
 

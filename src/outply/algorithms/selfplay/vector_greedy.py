@@ -33,7 +33,7 @@ def play_game(work: VectorGame) -> None:
             payoffs.clear(work, ply * ROW)
         else:
             rollouts.shuffle(work, free, count, roll)
-            chosen, trust = free + search.best_of(work, ply, free, count), work.trust
+            chosen, trust = free + search.best_of(work, ply, ply, free, count), work.trust
             if chosen != free and rng.fraction(rng.roll_of(throws + 1)) < work.epsilon:
                 chosen, trust = free, 0.0  # What follows says nothing of this position.
         slot = game_log.note(work, work.game, 0.0, trust)

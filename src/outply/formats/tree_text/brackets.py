@@ -111,7 +111,7 @@ class Reader:
             raise self._text.blame(token.at, graph.TOO_DEEP)
         children = self.items(_CLOSERS[token.kind], token)
         self._depth -= 1
-        draft = Draft(token.at, children=children)
+        draft = Draft(token.at, children=children, is_tuple=token.kind == "(")
         if self._was_dict:
             entries = {child.label or child.name: child for child in children}
             if descriptions.is_description({x: y.children is not None for x, y in entries.items()}):

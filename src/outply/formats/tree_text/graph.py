@@ -48,6 +48,7 @@ class Draft:
     """Of chance's move to it."""
     keyword: str | None = None
     """A word such as `Max` that stands alone. It is the node's name if another node mentions it."""
+    is_tuple: bool = False
 
     @property
     def is_reference(self) -> bool:
@@ -72,6 +73,7 @@ class Draft:
             return Draft(place, name or text, value, odds=share)
         else:
             node = Draft(place, name, value, self.children, player, odds=share)
+            node.is_tuple = self.is_tuple
         node.keyword = None if name else text.strip()
         return node
 
@@ -105,6 +107,8 @@ class Vertex(NamedTuple):
     player: int | None
     shares: tuple[Fraction, ...] = ()
     """Each child's probability, if chance moves here."""
+    is_tuple: bool = False
+    has_own_name: bool = False
 
     def turn(self, due: int) -> int:
         if self.shares:
@@ -293,7 +297,8 @@ class _Linker:
             below = tuple(numbers[child] for child in children)
             labels = tuple(written.label for written in draft.children or ())
             shares = self._shares.get(draft, ())
-            vertices.append(Vertex(name, draft.value, below, labels, draft.player, shares))
+            how = draft.is_tuple, bool(draft.name)
+            vertices.append(Vertex(name, draft.value, below, labels, draft.player, shares, *how))
             if self._shares and draft.value in (math.inf, -math.inf):
                 raise self.blame(draft.place, "chance averages the leaves. Expected a finite one")
         return Graph(tuple(vertices)), order

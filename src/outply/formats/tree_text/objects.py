@@ -63,7 +63,8 @@ class _Reader:
 
     def _node(self, item: Any, place: _Place, depth: int) -> Draft:
         if not isinstance(item, Mapping) or not _is_description(item):
-            return Draft(place, children=self._children(item, place, depth))
+            below = self._children(item, place, depth)
+            return Draft(place, children=below, is_tuple=isinstance(item, tuple))
         children, value = (
             Draft(place) if item.get(key) is None else self.draft(item[key], (place, key), depth)
             for key in ("children", descriptions.value_key(item))

@@ -60,13 +60,16 @@ def story_of(state: Rules, move: Move) -> str:
 
 def at_stake(state: Rules) -> str:
     lot, names = NAMES[state.lot], hooks.player_names(state)
+    if state.is_over():
+        return ""
     if state.turn >= 0 and state.cash[state.turn] < 0:
         return f"{names[state.turn]} must raise {-state.cash[state.turn]}."
+    terms = _terms(state.given, state.price)
     bid = f"{names[state.leader]} bids {state.price}" if state.price else "no bid yet"
     return {
         rules.BUYING: f"{lot} is for sale at {PRICES[state.lot]}.",
         rules.BIDDING: f"Auction of {lot}, worth {PRICES[state.lot]}: {bid}.",
-        rules.TRADING: f"{names[state.roller]} offers {_terms(state.given, state.price)} for {lot}.",
+        rules.TRADING: f"{names[state.roller]} offers {terms} for {lot}.",
     }.get(state.stage, "")
 
 

@@ -26,7 +26,7 @@ class LandlordBoard(Board[Landlord]):
             self._draw_square(square, *_centre(square))
         self.text("on-black", notation.supplies(state), wide / 2, 100, 16)
         for player in range(state.players):
-            y = 160 + 56 * player
+            y = 160.0 + 56 * player
             self._token(player, 100, y + 8, 12)
             self.text("on-black start bold", self.name_of(player), 124, y, 17)
             self.text("on-black start", notation.standing(state, player), 124, y + 21, 15)

@@ -9,6 +9,7 @@ from outply.core import fractions, hooks, views
 from outply.core.game import CHANCE, Game, has_secrets, title_of
 from outply.errors import LimitError, RulesError, UnsuitableGameError
 from outply.interop.efg.game import EfgGame
+from outply.interop.two_sided import two_sided
 from outply.runtime import chance, rule_errors, tree_size, validation
 
 MAX_NODES, MAX_PLIES = 500_000, 1000
@@ -16,6 +17,7 @@ MAX_NODES, MAX_PLIES = 500_000, 1000
 
 def write(start: Game) -> str:
     validation.screen(start)
+    start = two_sided(start, "a Gambit file from outply")
     players = " ".join(map(_quoted, hooks.player_names(start)))
     lines = [f"EFG 2 R {_quoted(title_of(start))} {{ {players} }}", '""', ""]
     sets: list[dict[Any, tuple[int, list[Any]]]] = [{}, {}, {}]

@@ -17,7 +17,7 @@ from outply.formats import journal, pgn
 from outply.formats.record import MATCH_TAG, RESULTS, Outcome, Played, Record
 from outply.interop.records.replay import replay, side_tags
 
-_UTILITY = int | float | list
+_UTILITY: Any = int | float | list
 _MEMBERS = {"number": int, "players": list, "position": str, "moves": list, "utility": _UTILITY}
 FORMAT = journal.Format("outply match", 1, "number", _MEMBERS | {"forfeit": bool}, "--output")
 

@@ -2,7 +2,7 @@
 
 from outply import games
 from outply.core import hooks
-from outply.core.game import CHANCE, Game
+from outply.core.game import CHANCE, Game, is_multiplayer
 from outply.errors import IllegalMoveError, LoadError, PositionError
 from outply.formats import epd
 from outply.formats.record import MoveNode, Record, Replay
@@ -65,7 +65,9 @@ def read_problem(line: str, start: Game) -> epd.Problem:
     return epd.parse(line, records.start_for(start, epd.fen_of(line)))
 
 
-def side_tags(state: Game) -> tuple[str, str]:
+def side_tags(state: Game) -> tuple[str, ...]:
     """The tags that name MAX and MIN."""
     spec = games.spec_of(state)
+    if is_multiplayer(state):
+        return hooks.player_names(state)
     return spec.game.player_names if spec.records else ("White", "Black")

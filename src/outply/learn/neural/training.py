@@ -1,5 +1,6 @@
 """The network's training loop: rounds of self-play and fitting. The output is the checkpoint."""
 
+import contextlib
 import dataclasses
 import functools
 import json
@@ -190,22 +191,28 @@ class Training:
         started = first_game = self._seconds
         limit = {"nodes": _ARENA_NODES, "interpret": self._interpret}
 
+        seen: list[Standings] = []
+
         def watch(standings: Standings) -> None:
             nonlocal first_game
             first_game = first_game if standings.games else self._seconds
+            seen.append(standings)
             self._report("in the arena")
+            if standings.games and self._seconds - first_game > _ARENA_SHARE * self._limits.seconds:
+                raise TimeoutError  # Long games must not take the time that is for learning.
 
-        standings = match(
-            self._start,
-            {"weights": network, "name": "trained", **limit},
-            {"name": "untrained", **limit},
-            games=_ARENA_GAMES,
-            max_plies=_ARENA_PLIES,
-            threads=pool.threads,
-            seed=self._plan.seed + len(self._curve),
-            progress=watch,
-        )
-        self._curve.append(Point(round(started, 1), self._games, *self._losses, standings.score))
+        with contextlib.suppress(TimeoutError):
+            match(
+                self._start,
+                {"weights": network, "name": "trained", **limit},
+                {"name": "untrained", **limit},
+                games=_ARENA_GAMES,
+                max_plies=_ARENA_PLIES,
+                threads=pool.threads,
+                seed=self._plan.seed + len(self._curve),
+                progress=watch,
+            )
+        self._curve.append(Point(round(started, 1), self._games, *self._losses, seen[-1].score))
         self._arena_seconds = self._seconds - first_game
         self._arena_due = first_game + self._arena_seconds / _ARENA_SHARE
 

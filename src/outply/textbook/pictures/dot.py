@@ -58,8 +58,8 @@ def _cells(layout: Layout, node: Node) -> list[str]:
         cells.append(f'<td border="1" cellpadding="4">{values.show(node.value)}</td>')
     if node.name:
         cells.append(f"<td>{_text(node.name)}</td>")
-    if node.estimate_label:
-        cells.append(f"<td>{node.estimate_label}</td>")
+    if node.note:
+        cells.append(f"<td>{node.note}</td>")
     if node.board:
         board = "".join(f'{_text(line)}<br align="left"/>' for line in node.board.splitlines())
         cells.append(f'<td><font face="Courier" point-size="11">{board}</font></td>')

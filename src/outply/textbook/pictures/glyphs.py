@@ -69,7 +69,7 @@ class Glyphs:
         if node.name and not name_fits:
             parts.append(_plate(node.name, top, 13, "ink"))
             wide, top = max(wide, svg.width(node.name, 13) + 6), top + _LINE
-        if note := node.estimate_label:
+        if note := node.note:
             parts.append(_plate(note, top, 13, "soft"))
             wide, top = max(wide, svg.width(note, 13) + 6), top + _LINE
         if node.board:

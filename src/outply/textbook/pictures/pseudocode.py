@@ -24,6 +24,16 @@ _MIXED = [
     ("    v ← v + p × Value(child)", "chance-update"),
     ("  return v", "chance-return"),
 ]
+_MAXN = [
+    ("function Maxn(node)", ""),
+    ("  if leaf: return its payoffs", "read"),
+    ("  if chance moves: return the weighted sums", "chance-return"),
+    ("  p ← the player to move", "max-enter"),
+    ("  for each child", ""),
+    ("    v ← Maxn(child)", "max-update"),
+    ("    if it is the first, or v[p] > best[p]: best ← v", "max-update"),
+    ("  return best", "max-return"),
+]
 _MCTS = [
     ("repeat", ""),
     ("  node ← root", ""),
@@ -49,10 +59,8 @@ def key_of(record: Record, step: Step) -> str:
 
 
 def lines(rules: Convention) -> list[Line]:
-    if rules.algorithm == "mcts":
-        return _MCTS
-    if rules.algorithm == "cfr":
-        return _MIXED
+    if own := {"mcts": _MCTS, "cfr": _MIXED, "maxn": _MAXN}.get(rules.algorithm):
+        return own
     window = ", α, β" if rules.prunes() else ""
     if rules.negamax:
         call = "-Negamax(child, -β, -α)" if rules.prunes() else "-Negamax(child)"

@@ -49,6 +49,8 @@ def legend(record: Record, *, blank: bool = False) -> str:
         return f'<g transform="scale({scale}) translate(0 {-rise})">{markup}</g>'
 
     entries = [(small(glyphs.shape(0, who), 0.5, 16), 20, who) for who in ("MAX", "MIN")]
+    if record.rules.algorithm == "maxn":
+        entries = [(*entries[0][:2], "a player")]
     if record.subject.has_chance:
         entries.append((small(glyphs.shape(0, "chance"), 0.5, 16), 18, "chance"))
     if record.twins:

@@ -32,7 +32,8 @@ def tree_lines(record: Record, width: int, *, fold: bool = True, colour: bool = 
 
 def _search(record: Record, fold: bool, width: int, colour: bool) -> str:
     picture = tree_lines(record, width, fold=fold, colour=colour)
-    key = f"▲ MAX  ▼ MIN  {'● chance  ' * record.subject.has_chance}┃ best line"
+    players = "▲ a player chooses" if record.rules.algorithm == "maxn" else "▲ MAX  ▼ MIN"
+    key = f"{players}  {'● chance  ' * record.subject.has_chance}┃ best line"
     if record.rules.prunes():
         key += "  [α, β] window  ≤ ≥ bound  ✂ cut  ┆ pruned"
     lines = [f"{record.heading}.", *record.remarks]
@@ -82,7 +83,7 @@ class _Tree(Layout):
         rows = node.board.splitlines()
         side = max(map(cell_len, rows), default=0)
         below = [_Piece(term.product, faded) for term in node.terms[:12]]
-        below += [_Piece(node.estimate_label, faded), _Piece(window), _Piece(cut, "cut")]
+        below += [_Piece(node.note, faded), _Piece(window), _Piece(cut, "cut")]
         if self.is_folded(node):
             below.append(_Piece(f"({glyphs.folded_note(node)})", faded))
         return [

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from outply.analysis import analyzer, refutations
 from outply.analysis.findings import value_in
-from outply.core import hooks
-from outply.core.game import Game, has_secrets
+from outply.core import hooks, multiplayer
+from outply.core.game import Game, has_secrets, is_multiplayer
 from outply.engine import descriptions
 from outply.engine.engine import plan
 from outply.engine.options import Options
@@ -74,10 +74,11 @@ def _proved(job: Job, state: Game, best: Result, seconds: float) -> Result:
 def _analysis(state: Game, best: Result) -> Analysis:
     shares = {hooks.move_name(state, move): share for move, share in (best.policy or {}).items()}
     results = [each for each in (best, *best.alternatives) if each.line]
-    estimates = (abs(each.value) for each in (best, *results) if each.plies is None)
+    estimates = (abs(x.value) for x in map(_as_lead, (best, *results)) if x.plies is None)
     unit = analyzer.unit_of(state) or max([1, *estimates]) / 2.5
 
     def standing(result: Result) -> float:
+        result = _as_lead(result)
         if result.plies is None and (result.exact or result.policy is not None):
             return max(-1, min(result.value - even_utility(state), 1))
         return analyzer.standing(value_in(state, result.value, result.plies, result.exact), unit)
@@ -89,7 +90,7 @@ def _analysis(state: Game, best: Result) -> Analysis:
                 : 1 if has_secrets(state) else _LINE_SHOWN
             ]
             reason = _reason(state, result, best)
-        worth = {"value": result.value, "standing": standing(result)}
+        worth = {"value": _as_lead(result).value, "standing": standing(result)}
         return MoveValue(name=name, text=text, line=line, reason=reason, **worth)
 
     if best.algorithm == "cfr":
@@ -98,7 +99,7 @@ def _analysis(state: Game, best: Result) -> Analysis:
     else:
         named = ((hooks.move_name(state, each.move), each) for each in results)
         moves = [
-            valued(name, _brief(state, each), each)
+            valued(name, _brief(state, _as_lead(each)), each)
             for name, each in named
             if not shares
             or each is best
@@ -114,14 +115,26 @@ def _analysis(state: Game, best: Result) -> Analysis:
     )
 
 
+def _as_lead(result: Result) -> Result:
+    """One number, for the bar: what the first of many players has above their mean."""
+    if not isinstance(result.value, tuple):
+        return result
+    return replace(result, value=multiplayer.lead_of(result.value, 0), plies=None)
+
+
 def _reason(state: Game, result: Result, best: Result) -> str:
     """An estimate refutes nothing, and its last digits mean nothing."""
     if result.exact or result.plies is not None:
         return refutations.verdict(state, result, best, False).reason
-    rounded = replace(best, value=round(best.value, 2))
-    result = rounded if result is best else replace(result, value=round(result.value, 2))
+    rounded = _rounded(best)
+    result = rounded if result is best else _rounded(result)
     reason = refutations.verdict(state, result, rounded, False).reason
     return reason.replace("Refuted by", "The best reply is")
+
+
+def _rounded(result: Result) -> Result:
+    is_one = not isinstance(result.value, tuple)
+    return replace(result, value=round(result.value, 2)) if is_one else result
 
 
 def _brief(state: Game, result: Result) -> str:
@@ -167,7 +180,8 @@ def why(question: WhyQuestion, replayer: Replayer) -> Why:
     is_secret = has_secrets(state)
     with blaming("depth"):
         try:
-            if is_secret or (depth is None and plan(state).algorithm == "mcts"):
+            is_sampled = depth is None and not is_multiplayer(state)
+            if is_secret or (is_sampled and plan(state).algorithm == "mcts"):
                 depth, trace = (
                     None,
                     teaching.explain(state, algorithm="cfr" if is_secret else "mcts"),

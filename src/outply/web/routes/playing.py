@@ -8,7 +8,7 @@ from fastapi import Request, Response
 
 from outply.algorithms.registry import ALGORITHMS
 from outply.core import hooks
-from outply.core.game import CHANCE, ENDLESS_PLIES, has_secrets
+from outply.core.game import CHANCE, ENDLESS_PLIES, has_secrets, is_multiplayer
 from outply.engine import adjudication, descriptions
 from outply.runtime import chance
 from outply.web import positions
@@ -83,6 +83,8 @@ def reply(question: ReplyQuestion, job: Job, replayer: Replayer) -> Reply:
             if state.turn == CHANCE:
                 dice = replayer.dice(question, question.dice, next(throws))
                 return [hooks.move_name(state, chance.random_move(state, dice))]
+            if is_multiplayer(state) and len(legal := positions.legal_moves(state)) == 1:
+                return [hooks.move_name(state, legal[0])]
             moves = adjudication.fitting_moves(state, clean_up=False)
             result = job.search(state, {"level": question.level, "variety": True, "moves": moves})
             resigns = adjudication.should_resign(state, result)

@@ -1,10 +1,11 @@
 """What the models of all topics stand on. Every value is read from MAX's side."""
 
 import math
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from outply.core.multiplayer import MAX_PLAYERS
 from outply.runtime.options import OPTIONS, Settings
 
 MAX_SECONDS = 30
@@ -56,8 +57,8 @@ class Line(Question):
     """Where to start, in the game's notation."""
     moves: Annotated[list[Name], Field(max_length=MAX_PLIES)] = []
     """The moves from there, with those of chance. With `deal`, only those of `side`."""
-    side: Literal[0, 1] = 0
-    """Who is looking: 0 is MAX and 1 is MIN. With secrets and no deal, it defaults to the mover."""
+    side: Annotated[int, Field(ge=0, lt=MAX_PLAYERS)] = 0
+    """Who is looking, as a `turn`. With secrets and no deal, it defaults to the mover."""
     deal: Annotated[str, Field(min_length=1, max_length=64)] | None = None
     """With hidden information: any new text starts a game whose secrets the server keeps."""
     recorded: bool = False

@@ -40,7 +40,7 @@ class GameFacts(Model):
     title: str
     description: str = ""
     players: list[str] = []
-    """MAX and MIN."""
+    """MAX and MIN, or each seat's name."""
     parameters: dict[str, Any] = {}
     """Each with its default."""
     hidden: bool = False
@@ -122,8 +122,9 @@ class Position(Model):
     text: str
     players: list[str]
     turn: int | None
-    """0 is MAX, 1 is MIN and -1 is chance. None once the game is over."""
+    """A place in `players`, or -1 for chance. None once the game is over."""
     utility: float | None
+    """Where each player has its own, it is what the first has above their mean."""
     even_utility: float
     """The utility of a draw, which is 0 unless the payoffs have another sum."""
     outcome: str | None
@@ -150,7 +151,7 @@ class BestMove(Model):
 
     move: Any
     move_name: str | None
-    value: int | float
+    value: int | float | list[int | float]
     exact: bool
     plies: int | None
     line: list[Any]

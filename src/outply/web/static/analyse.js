@@ -38,7 +38,7 @@ export class Analyse extends Table {
     this.onClicks({
       ...Object.fromEntries(["first", "back", "next", "last"].map((name) => [name, () => walk(name)])),
       flip: () => {
-        this.side = 1 - this.side;
+        this.side = this.side ? 0 : 1;
         this.refresh();
       },
       promote: () => this.#change(this.#at.tree.promote(this.#at.node), this.#at.node),

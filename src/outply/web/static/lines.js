@@ -17,7 +17,7 @@ export function lineFrom(query, games) {
     parameters,
     position: query.get("position"),
     moves: query.getAll("m"),
-    side: Number(query.get("side") === "1"),
+    side: /^\d{1,2}$/.test(query.get("side")) ? Number(query.get("side")) : 0,
     deal: query.get("deal"),
   };
 }

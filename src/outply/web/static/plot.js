@@ -17,7 +17,8 @@ export function drawPlot(element, { course, mistakes }, current, players, onClic
     svg("path", { class: "s-ink", fill: "none", "stroke-width": 1.5, d: `M${through((standing) => standing)}` }),
     svg("path", { class: "s-first", "stroke-width": 2, d: `M${x(current)} 0V${HEIGHT}` }),
     ...mistakes.map(({ ply }) => svg("circle", { class: "f-cut", cx: x(ply), cy: y(course[ply]), r: 3.5 })),
-    ...players.map((name, side) => svg("text", { x: 14, y: side ? HEIGHT - 6 : 14 }, `${name} ahead`)),
+    svg("text", { x: 14, y: 14 }, `${players[0]} ahead`),
+    svg("text", { x: 14, y: HEIGHT - 6 }, players.length === 2 ? `${players[1]} ahead` : `${players[0]} behind`),
   );
   element.onclick = (event) => {
     const { left, width } = element.getBoundingClientRect();
