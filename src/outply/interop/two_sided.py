@@ -26,6 +26,8 @@ class TwoSided(Game):
     """The first player's team is MAX. Each player keeps its own view."""
 
     game: Any
+    seat: int = 0
+    """The player whose turn it is."""
     sides: Final[tuple[int, ...]] = ()
     even: Final[float] = 0.0
     """Half of what the two teams share."""
@@ -36,7 +38,7 @@ class TwoSided(Game):
         self._follow()
 
     def _follow(self) -> None:
-        turn = int(self.game.turn)
+        turn = self.seat = int(self.game.turn)
         is_player = 0 <= turn < len(self.sides)
         self.turn = self.sides[turn] if is_player else -1 if turn == -1 else _NO_PLAYER
 
@@ -77,7 +79,7 @@ class TwoSided(Game):
     def _player_of(self, side: int) -> int:
         """The mover, if that is one of the side's players."""
         if self.turn == side:
-            return int(self.game.turn)
+            return self.seat
         return self.sides.index(side) if side in self.sides else 0
 
     def values(self, value: float) -> Values:
@@ -86,11 +88,10 @@ class TwoSided(Game):
 
     @property
     def _seated(self) -> Any:
-        return self.game
-
-    @property
-    def _has_partners(self) -> bool:
-        return len(self.sides) > len(set(self.sides))
+        game = hooks.copy(self.game)
+        if has_secrets(game):
+            vars(game)[views.PAST] = vars(self)[views.PAST]
+        return game
 
     @property
     def player_names(self) -> tuple[str, ...]:  # type: ignore[override]
@@ -99,7 +100,7 @@ class TwoSided(Game):
         return tuple(" and ".join(names) or "Nobody" for names in teams)
 
     def first_state(self) -> Any:
-        return _wrapped(initial_state.first_state(self.game), self.even)
+        return _wrapped(initial_state.first_state(self._seated), self.even)
 
     def move_name(self, move: Any) -> str:
         return hooks.move_name(self.game, move)
@@ -108,7 +109,7 @@ class TwoSided(Game):
         return hooks.diagram(self.game)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _wrapped, (self.game, self.even)
+        return _wrapped, (self._seated, self.even)
 
 
 class _Hooks(TwoSided):
@@ -219,9 +220,11 @@ def _wrapped(game: Any, even: float) -> TwoSided:
     own = tuple(name for name in names if not hooks.TABLE[name].is_taken(kind))
     constants = [(name, getattr(game, name)) for name in _CONSTANTS.split()]
     constants.append(("_has_chance", getattr(game, "_has_chance", None)))
-    state: TwoSided = _subclass(kind, own, tuple(constants))(game, even)
-    if views.PAST in vars(game):
-        vars(state)[views.PAST] = vars(game)[views.PAST]
+    teams = multiplayer.teams_of(game)
+    constants.append(("_has_partners", len(teams) > len(set(teams))))
+    state: TwoSided = _subclass(kind, own, tuple(constants))(hooks.copy(game), even)
+    if views.PAST in vars(state.game):  # Compiled code leaves it out only at the top.
+        vars(state)[views.PAST] = vars(state.game).pop(views.PAST)
     return state
 
 

@@ -4,7 +4,7 @@ import functools
 from dataclasses import replace
 
 from outply.errors import OptionError, TreeError, excerpt
-from outply.formats.tree_text import numerals, odds
+from outply.formats.tree_text import odds
 from outply.formats.tree_text.graph import Graph, Vertex
 from outply.textbook import values
 from outply.textbook.convention import Convention
@@ -87,7 +87,7 @@ class MaxnRecord(Record):
         if node.shares:
             self._add("enter", node, None, f"At {node.name}, chance moves.")
             columns = zip(*map(self._search, node.children), strict=True)
-            means = tuple(numerals.tidy(odds.average(node.shares, list(x))) for x in columns)
+            means = tuple(odds.average(node.shares, list(x)) for x in columns)
             reason = f"{node.name} is worth each player's weighted sum, {show(means)}."
             return self._add("return", node, means, reason)
         own, who, best = node.mover or 0, node.note, None

@@ -144,7 +144,7 @@ class CfrDriver(Driver[Finding | None]):
         except equilibrium.ImperfectRecall:
             if not self._must:
                 return False
-            if not getattr(found.first, "_has_partners", False):
+            if not equilibrium.has_partners(type(found.first)):
                 raise
             fits = False
         if self._must and not fits:

@@ -38,7 +38,13 @@ class ImperfectRecall(UnsuitableGameError):
 def program_for(game: type[Game]) -> Program:
     sampling = external_sampling.sample, external_sampling.play_games
     kernels = (tree_walk.flatten, *sampling, record.find_root)
-    return Program(kernels, Regrets, infosets.METHODS, numbers_moves=True)
+    traits = (("has_partners", has_partners(game)),)
+    return Program(kernels, Regrets, infosets.METHODS, traits, numbers_moves=True)
+
+
+def has_partners(game: type[Game]) -> bool:
+    """Such a game is the two-sided form of one with teams, and has a `seat` and their `sides`."""
+    return getattr(game, "_has_partners", False)
 
 
 class Equilibrium:
@@ -138,7 +144,10 @@ class Equilibrium:
     def begin_sampling(self, memory_bytes: float, seed: int) -> None:
         self._new_table(memory_bytes, 1)
         self._seed = seed
-        self._runner.configure(may_forget=getattr(self.first, "_has_partners", False))
+        if has_partners(type(self.first)):
+            sides = vars(self.first)["sides"]
+            bits = sum(side << seat for seat, side in enumerate(sides))
+            self._runner.configure(seats=len(sides), min_seats=bits)
 
     def sample(self, budget: Budget, limit: float) -> None:
         for work in (team := self._runner.team(self.thread_count)):

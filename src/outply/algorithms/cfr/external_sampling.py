@@ -1,7 +1,7 @@
 """Monte Carlo CFR, by external sampling (Lanctot, Waugh, Zinkevich and Bowling, 2009).
 
-The players learn in turn. The learner tries all of its moves, until a walk is so wide that it
-too must sample. Once the table is full, sets that it lacks are played at random.
+The players learn in turn, partners too. The learner tries all of its moves, until a walk is so
+wide that it too must sample. Once the table is full, sets that it lacks are played at random.
 Threads add to the same regrets with no lock. A sum that a race loses is one sample fewer.
 """
 
@@ -21,7 +21,7 @@ def sample(work: Regrets) -> None:
     """The kernel. Later rounds weigh more, as in linear CFR."""
     nodes.begin(work)
     while work.rounds < work.limit:
-        for learner in range(2):
+        for learner in range(work.seats if work.has_partners else 2):
             work.player = learner
             _walk(work, 0, 0, ROOT_MOVE, 0, 0, _WIDEST, work.rounds + 1.0)
         work.rounds += 1
@@ -62,7 +62,8 @@ def _walk(
     """What a state is worth to the learner. `own` and `other` are the players' last choices."""
     state = work.states[slot]
     if state.is_over():
-        return _result(work, slot, work.player)
+        side = work.min_seats >> work.player & 1 if work.has_partners else work.player
+        return _result(work, slot, side)
     if ply >= ENDLESS_PLIES:
         return 0.0
     count, turn = nodes.list_moves(work, state, ply, first, True), int(state.turn)
@@ -70,7 +71,7 @@ def _walk(
         move = outcomes.throw(work, slot, first, count, rng.roll(work))
         _step(work, slot, ply, first, move)
         return _walk(work, move, ply + 1, first + count, own, other, room, weight)
-    is_learner = turn == work.player
+    is_learner = (state.seat if work.has_partners else turn) == work.player  # type: ignore[attr-defined]
     index = enter(work, slot, ply, first, count, own if is_learner else other)
     _share_out(work, index, first, count, SUM)
     tries_all = is_learner and index != NONE and room >= count

@@ -3,6 +3,7 @@
 from outply.algorithms.common import infosets
 from outply.algorithms.common.infosets import BEFORE, NONE, PLIES, ROUTE, ROUTES, SET_WORDS
 from outply.native.primitives import Words
+from outply.native.record import Trait
 from outply.runtime import nodes
 from outply.runtime.tickets import Tickets
 from outply.runtime.workspace import per_slot
@@ -13,8 +14,11 @@ class Regrets(infosets.InfoSets, Tickets):
     """Of the move made at each ply, among its position's moves."""
     routes: Words
     mean_result: float
-    may_forget: int
-    """Whether a side is a team, whose players do not know what their partners have seen."""
+    has_partners: Trait
+    """Whether a side is a team, whose players may not know what their partners have seen."""
+    seats: int
+    min_seats: int
+    """Where such a game is sampled: how many seats there are, and a bit for each of MIN's."""
 
     # See `tree_walk`.
     ends: Words
@@ -45,6 +49,6 @@ def enter(work: Regrets, slot: int, ply: int, first: int, count: int, before: in
             work.routes[route + earlier] = work.places[earlier]
     if not infosets.has_choices(work, index):
         return NONE
-    if before != NONE and not work.may_forget:
+    if before != NONE and not work.seats:
         infosets.require_same(work, index, BEFORE, NONE, before, infosets.FORGETS)
     return index

@@ -15,6 +15,7 @@ class Landlord(Rules, Narrated):
     """Buy streets, build on them and charge rent. After the last round, the richest wins."""
 
     player_names = ("Red", "Blue", "Green", "Gold")
+    runtime_checks = False
     evaluation_unit = 0.2
     # NET two
 

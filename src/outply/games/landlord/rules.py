@@ -24,7 +24,7 @@ BUY, DECLINE, BID, PASS, THROW, DRAW = range(10, 16)
 MANAGING, BUYING, BIDDING, TRADING, THROWING, DRAWING, BILLING = range(7)
 """The stages. Chance moves in the last three."""
 SALARY, FINE = 200, 50
-_RAISES, _PRICE_FACTORS = (20, 100), (2, 4)
+_RAISES = 20, 100
 _TURNS_BETWEEN_OFFERS = 3
 _THROWS = tuple(sorted({(THROW, x + y, int(x == y), 0) for x in range(1, 7) for y in range(1, 7)}))
 
@@ -38,6 +38,8 @@ class Rules(Estates):
         """In jail, the throws that each has left. Otherwise 0."""
         self.waits = [0] * players
         """The turns until each may make another offer."""
+        self.refusals = [0] * FERRIES
+        """For each set. Each makes the next offer for it larger."""
         self.dice = self.doubles = 0
         """The last throw's total, and the doubles in a row that earn another."""
         self.drawn = [0, 0]
@@ -120,21 +122,15 @@ class Rules(Estates):
         return 0
 
     def _offers(self, player: int) -> list[Move]:
-        """For a street that completes a set: cash, or one that completes the owner's."""
-        found = []
+        """For a street that completes a set: one that completes the owner's, or else cash."""
+        found: list[Move] = []
         for group in range(FERRIES):
             if wanted := self._missing_street(player, group):
-                for factor in _PRICE_FACTORS:
-                    if factor * PRICES[wanted] <= self.cash[player]:
-                        found.append((OFFER, wanted, 0, factor * PRICES[wanted]))
-                for other in range(FERRIES):
-                    given = self._missing_street(self.owners[wanted], other)
-                    if given and other != group and self.owners[given] == player:
-                        found.append((OFFER, wanted, given, 0))
-                        extra = 2 * (PRICES[wanted] - PRICES[given])
-                        if 0 < extra <= self.cash[player]:
-                            found.append((OFFER, wanted, given, extra))
-        return found
+                owner, extra = self.owners[wanted], self.refusals[group] * PRICES[wanted]
+                streets = [self._missing_street(owner, x) for x in range(FERRIES) if x != group]
+                swaps = [(OFFER, wanted, x, extra) for x in streets if self.owners[x] == player]
+                found += swaps or [(OFFER, wanted, 0, 2 * PRICES[wanted] + extra)]
+        return [offer for offer in found if offer[3] <= self.cash[player]]
 
     def play(self, move: Move) -> None:
         kind, detail, player = move[0], move[1], self.turn
@@ -185,6 +181,7 @@ class Rules(Estates):
             self.owners[self.lot] = self.roller
             self.owners[self.given] = player if self.given else BANK
         if kind in (ACCEPT, REFUSE):
+            self.refusals[GROUP_OF[self.lot]] += kind == REFUSE
             self.stage, self.lot, self.given, self.price = MANAGING, 0, 0, 0
             return
         if kind == BUY:

@@ -35,7 +35,7 @@ _EXAMPLE_WORDS = 1 << 21
 _OPTIONS_PER_GAME = 1 << 15
 _TABLE_MB = 2
 _RANDOM_PLIES = 8
-_TRACE_PLIES = 100
+_TRACE_PLIES = 60
 """A game with a limit of many times as many plies needs a λ near 1, to carry its result back."""
 
 
