@@ -33,6 +33,7 @@ nav:
       - guides/mcts.md
       - guides/chance.md
       - guides/hidden.md
+      - guides/multiplayer.md
       - guides/tables.md
       - guides/training.md
       - guides/matches.md
@@ -44,6 +45,7 @@ nav:
       - games/checkers.md
       - games/go.md
       - games/backgammon.md
+      - games/landlord.md
   - Reference:
       - reference/interface.md
       - reference/api.md

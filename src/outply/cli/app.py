@@ -16,7 +16,7 @@ _TOPICS = (
 def application(command: str = "") -> typer.Typer:
     """It starts sooner with just the topics up to the one that has this command."""
     app = typer.Typer(
-        help="Search and solve two-player games whose rules are a plain Python class.",
+        help="Search and solve games whose rules are a plain Python class.",
         add_completion=False,
         no_args_is_help=True,
         pretty_exceptions_enable=False,

@@ -13,6 +13,8 @@ from outply.nn.network import Network
 from outply.nn.weight_files import weights_in, with_weights
 
 METHODS = ("auto", "linear", "td", "alphazero")
+_ROUND_GAMES_OF_MANY = 32
+"""Their games are long, and a result travels back only so far in each round."""
 
 
 def train(
@@ -58,6 +60,8 @@ def train(
         fitting = LinearPlan.checked(Limits.checked(minutes, games), rounds, nodes, seed)
         run = linear.Training(state, fitting, settings).run
     else:
+        if round_games is None and is_multiplayer(state):
+            round_games = _ROUND_GAMES_OF_MANY
         options = {"nodes": nodes, "depth": depth, "rounds": rounds, "round_games": round_games}
         plan = NetworkPlan.checked(method, chance.has_chance(state), seed, hidden=hidden, **options)
         if hidden is not None and isinstance(given := weights_in(state), Network):

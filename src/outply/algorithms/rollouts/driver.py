@@ -26,6 +26,8 @@ _CANDIDATES, _THROWS_EACH = 5, 2
 _FIRST_BATCH, _LARGEST_BATCH = 32, 128
 _ERRORS_BEHIND, _NEGLIGIBLE_UNITS = 3.0, 0.005
 """A move goes once it cannot be better than the leader by more than this, in so many errors."""
+_ESTIMATES_SHARE = 0.2
+"""Of a move's value. Its own estimate then decides where the rollouts differ only by noise."""
 _LARGEST = math.sqrt(HUGE_ESTIMATE) / 1e9
 
 
@@ -73,7 +75,7 @@ class _Driver(Driver[Finding]):
         kept = np.argsort(-means[:, mover], kind="stable")[: max(_CANDIDATES, settings.lines)]
         moves, means, done = [moves[place] for place in kept], means[kept], 0
         self._publish(moves, means)
-        horizon, count = _THROWS_EACH * means.shape[1], len(moves)
+        horizon, count, estimates = _THROWS_EACH * means.shape[1], len(moves), means
         squares = np.zeros((count, count))  # Of the differences between two moves.
         while count > 1 or not done:
             affordable = max((settings.simulations - self._count) / count, not done)
@@ -82,6 +84,7 @@ class _Driver(Driver[Finding]):
                 return
             seeds = [chooser.getrandbits(62) for _ in range(size)]
             values = self._batch(runner, moves, seeds, horizon)
+            values += _ESTIMATES_SHARE * (estimates - values)
             own = values[:, :, mover]
             squares += ((own[:, :, None] - own[:, None, :]) ** 2).sum(axis=0)
             means, done = (done * means + values.sum(axis=0)) / (done + size), done + size
@@ -94,6 +97,7 @@ class _Driver(Driver[Finding]):
             stays[best] = True
             moves = [move for move, is_kept in zip(moves, stays, strict=True) if is_kept]
             means, squares, count = means[stays], squares[stays][:, stays], len(moves)
+            estimates = estimates[stays]
 
     def _batch(
         self, runner: TreeRunner[Any], moves: list[Any], seeds: list[int], horizon: int

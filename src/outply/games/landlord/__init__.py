@@ -17,7 +17,7 @@ class Landlord(Rules, Narrated):
     player_names = ("Red", "Blue", "Green", "Gold")
     runtime_checks = False
     evaluation_unit = 0.2
-    # NET two
+    network_file = "two.safetensors"
 
     def __new__(cls, players: Any = 2, *others: Any, **named: Any) -> Self:
         # A network belongs to a class, and to one number of players.
@@ -54,11 +54,11 @@ class Landlord(Rules, Narrated):
 
 
 class _Three(Landlord):
-    pass  # NET three
+    network_file = "three.safetensors"
 
 
 class _Four(Landlord):
-    pass  # NET four
+    network_file = "four.safetensors"
 
 
 _Three.__name__ = _Four.__name__ = Landlord.__name__
