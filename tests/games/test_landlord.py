@@ -131,6 +131,7 @@ def test_a_game_is_told_stored_and_searched_with_its_own_network(players):
         state = state.after(move)
     assert outply.load("landlord", before.position(), players=players) == before
     assert pickle.loads(pickle.dumps(before)) == before
-    rich = played("roll", "3", players=players, cash={0: 4000})
+    rare = {"bankrupt": {2: True}, "refusals": {0: 1}}  # The network must still fit the rules.
+    rich = played("roll", "3", players=players, cash={0: 4000, 2: 0}, **rare)
     found = outply.search(rich, nodes=20, interpret=players > 2)
     assert found.algorithm == "rollouts" and found.value[0] == max(found.value) > 0

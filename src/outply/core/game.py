@@ -229,7 +229,7 @@ class Game:
         moves = list(self.moves())
         return moves[roll % len(moves)]
 
-    def playout_score(self) -> float:
+    def playout_score(self) -> Any:
         """What a finished game counts for in the means, such as a win whatever its margin."""
         return self.utility()
 

@@ -5,12 +5,14 @@ sample of play is kept as well, and the rules must then give that sample again.
 """
 
 import contextlib
+import functools
 import itertools
 import random
 from collections.abc import Iterator
 from typing import Any
 
 from outply.core import hooks, random_play
+from outply.core.annotations import signature_of
 from outply.core.game import CHANCE, REQUIRED_METHODS, Game, is_multiplayer
 from outply.core.identity import Code, code_of, data_digest
 from outply.core.reachability.bytecode import digest_of
@@ -25,7 +27,7 @@ _samples: dict[tuple[Any, ...], bool] = {}
 def describe(start: Game, network: Network) -> dict[str, Any]:
     start = attachment.without_network(start)
     code = _code(start, network)
-    changed = random_play.changed_fields(start, vars(start), _SAMPLED_PLIES)
+    changed = random_play.changed_fields(start, vars(start), 4 * _SAMPLED_PLIES)
     changing = code.assigned | changed | {"turn"}
     return {
         "code": sorted(code.parts),
@@ -42,12 +44,13 @@ def require_same(state: Game, network: Network, origin: str) -> None:
         return
     state = attachment.without_network(state)
     code = _code(state, network)
-    same = (_parameter(state, name) == x for name, x in stored["parameters"].items())
+    known = {x: y for x, y in stored["parameters"].items() if _may_be_given(state, x)}
+    same = (_parameter(state, name) == x for name, x in known.items())
     if all(same) and code.is_among(stored.get("code")):
         return
-    key = network.fingerprint, code.parts, *(_parameter(state, x) for x in stored["parameters"])
+    key = network.fingerprint, code.parts, *(_parameter(state, x) for x in known)
     if code.unknown is not None or not _samples.get(key):
-        starts = _starts(state, str(stored.get("position")), stored["parameters"])
+        starts = _starts(state, str(stored.get("position")), known)
         _samples[key] = any(_sample(each, network) == stored.get("sample") for each in starts)
     if not _samples[key]:
         raise LoadError(
@@ -62,7 +65,21 @@ def circumstances(state: Game, network: Network) -> list[Any]:
     stored, own = network.training.get("rules"), vars(state)
     names = stored.get("parameters") if isinstance(stored, dict) else None
     settings = [attachment.setting_of(own.get(name)) for name in network.settings]
-    return settings + [_parameter(state, x) for x in (names if isinstance(names, dict) else ())]
+    given = (x for x in (names if isinstance(names, dict) else ()) if _may_be_given(state, x))
+    return settings + [_parameter(state, name) for name in given]
+
+
+def _may_be_given(state: Game, name: str) -> bool:
+    """Play may change a list so seldom that no sample shows it. Only an argument is a parameter."""
+    own = _arguments_of(type(state).__init__)
+    return own is None or name in own or not isinstance(vars(state).get(name), list | dict | set)
+
+
+@functools.lru_cache(maxsize=32)
+def _arguments_of(setup: Any) -> set[str] | None:
+    """None if it takes any keyword."""
+    listed = signature_of(setup).parameters
+    return None if any(x.kind is x.VAR_KEYWORD for x in listed.values()) else set(listed)
 
 
 def _code(state: Game, network: Network) -> Code:
