@@ -75,6 +75,25 @@ class Partners(RandomGame):
         return tricks, 13 - tricks, tricks, 13 - tricks
 
 
+class Sticks(outply.MultiplayerGame):
+    """Whoever takes the last of them wins, with its partner."""
+
+    players, teams = 4, (0, 1, 0, 1)
+    left: int = 10
+
+    def moves(self):
+        return list(range(1, min(self.left, 3) + 1))
+
+    def play(self, move):
+        self.left, self.turn = self.left - move, (self.turn + 1) % 4
+
+    def is_over(self):
+        return not self.left
+
+    def utility(self):
+        return (1, 0, 1, 0) if self.turn % 2 else (0, 1, 0, 1)
+
+
 def plain(state, depth=99, paranoid=None):
     """The vector and the first best move, by max^n or for one paranoid player."""
     if state.is_over() or not depth:

@@ -2,7 +2,7 @@
 
 import pytest
 from conftest import ROOT
-from random_games import Partners, RandomGame, SharedPot, plain
+from random_games import Partners, RandomGame, SharedPot, Sticks, plain
 
 import outply
 
@@ -53,25 +53,6 @@ def test_two_teams_are_searched_as_two_sides(interpret):
         found = outply.solve(state, interpret=interpret)
         assert found.exact and found.value == pytest.approx(plain(state)[0])
         assert found.algorithm == "expectiminimax" and found.compiled != interpret
-
-
-class Sticks(outply.MultiplayerGame):
-    """Whoever takes the last of them wins, with its partner."""
-
-    players, teams = 4, (0, 1, 0, 1)
-    left: int = 10
-
-    def moves(self):
-        return list(range(1, min(self.left, 3) + 1))
-
-    def play(self, move):
-        self.left, self.turn = self.left - move, (self.turn + 1) % 4
-
-    def is_over(self):
-        return not self.left
-
-    def utility(self):
-        return (1, 0, 1, 0) if self.turn % 2 else (0, 1, 0, 1)
 
 
 @pytest.mark.parametrize("algorithm", ["auto", "alphabeta", "retrograde", "maxn", "paranoid"])

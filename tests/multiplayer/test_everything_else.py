@@ -5,7 +5,7 @@ import json
 
 import pytest
 from conftest import ROOT
-from random_games import Partners, RandomGame, SharedPot, plain
+from random_games import Partners, RandomGame, SharedPot, Sticks, plain
 
 import outply
 
@@ -52,6 +52,17 @@ def test_a_tournament_is_even_handed_and_a_forfeit_costs_its_own_player(tmp_path
     assert sorted(map("".join, seats_in(path.with_stem("t")))) == ["abab", "baba"]
 
 
+def test_a_move_that_throws_a_teams_win_away_is_a_blunder(tmp_path):
+    state, path = Sticks(left=3), tmp_path / "games.jsonl"
+    outply.match(state, lambda x: 1, lambda x: x.left, games=1, random_plies=0, output=path)
+    (game,) = outply.analyze(path, state, depth=9, interpret=True)
+    assert [move.mark for move in game.moves] == ["blunder", None] and "??" in str(game)
+
+
+def test_a_depth_limits_the_top_level_too():
+    assert outply.plan(Sticks(), depth=2, level=10).algorithm == "alphabeta"
+
+
 def test_a_person_plays_any_seat(cli):
     done = cli("play", PIGS, "--set", "goal=2", "--side", "third", "--level", "1", stdin=b"quit\n")
     assert done.returncode == 0 and "You are Player 3" in done.stdout
@@ -86,6 +97,8 @@ def test_maxn_is_explained_on_payoff_tuples(written, tmp_path):
 def test_payoffs_are_not_taken_for_a_level_in_silence():
     with pytest.raises(outply.TreeError, match=r"ambiguous: \(8, 8, 2\).*maxn"):
         outply.explain(PAYOFFS)
+    with pytest.raises(outply.TreeError, match="ambiguous"):
+        outply.solve(outply.Tree(PAYOFFS), algorithm="maxn")
     assert outply.explain([(3, 12), (2, 4)], algorithm="alphabeta").value == 3
     assert outply.explain(((3, 12), (2, 4))).value == 3
     for tree, words in (([(1, 2), (1, 2, 3)], "differ"), ([(1, 2), 3], "one number")):

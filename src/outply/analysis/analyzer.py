@@ -31,9 +31,14 @@ class _Evaluation(NamedTuple):
     payoffs: tuple[float, ...] = ()
     """In a `MultiplayerGame`, where the value is the first player's lead."""
 
-    def for_player(self, player: int) -> "_Evaluation":
-        lead = multiplayer.lead_of(self.payoffs, player)
-        return self._replace(value=dataclasses.replace(self.value, value=lead))
+    def for_player(self, player: int, unit: float | None) -> "_Evaluation":
+        """With no unit, only a proved lead or lag means anything."""
+        lead, exact = multiplayer.lead_of(self.payoffs, player), self.value.exact
+        value = Value(lead, None, exact) if unit else findings.Payoff(lead, None, exact, 0)
+        return self._replace(value=value)
+
+    def payoff_of(self, player: int) -> Value:
+        return findings.Payoff(self.payoffs[player], None, self.value.exact, 0)
 
 
 class Analyzer:
@@ -96,7 +101,8 @@ class Analyzer:
                 self._kept.add(kept)
         if is_multiplayer(state):
             value = Value(0, None, kept["exact"])
-            return _Evaluation(value, tuple(kept["line"]), tuple(kept["value"])).for_player(0)
+            found = _Evaluation(value, tuple(kept["line"]), tuple(kept["value"]))
+            return found.for_player(0, unit_of(state))
         value = findings.value_in(state, kept["value"], kept["plies"], kept["exact"])
         return _Evaluation(value, tuple(kept["line"]))
 
@@ -106,7 +112,9 @@ def _judged(
 ) -> MoveAnalysis:
     unit, sign, shown = unit_of(state), -1 if state.turn else 1, (before.value, later.value)
     if is_multiplayer(state):
-        before, later, sign = before.for_player(state.turn), later.for_player(state.turn), 1
+        mover, sign = max(state.turn, 0), 1
+        shown = before.payoff_of(mover), later.payoff_of(mover)
+        before, later = before.for_player(mover, unit), later.for_player(mover, unit)
     after = later.value
     drop = sign * (standing(before.value, unit) - standing(after, unit))
     differs = bool(before.line) and name not in (before.line[0], NULL_MOVE)

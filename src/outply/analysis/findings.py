@@ -88,15 +88,13 @@ class GameAnalysis:
 
     @property
     def _title(self) -> str:
-        one, other = self._names
         result = self.tags.get("Result", self.result) if self._record.tree else self.result
-        return f"Game {self.number}: {one} against {other}, {result}"
+        return f"Game {self.number}: {' against '.join(self._names)}, {result}"
 
     @property
-    def _names(self) -> tuple[str, str]:
+    def _names(self) -> list[str]:
         start = self._replay.states[0]
-        one, *others = map(self.tags.get, side_tags(start), hooks.player_names(start))
-        return str(one), " and ".join(map(str, others)) or "nobody"
+        return list(map(str, map(self.tags.get, side_tags(start), hooks.player_names(start))))
 
     def annotated(self) -> str:
         """In the game's own format, with its own notes, and each value, mark and better line."""

@@ -31,7 +31,8 @@ class _TooLarge(Exception):
 
 
 def find(explorer: Explorer) -> Iterator[Finding]:
-    if not any(defines(type(explorer.start), hook) for hook in HOOKS):
+    has_total = is_multiplayer(explorer.start) and getattr(explorer.start, "max_total") < math.inf  # noqa: B009
+    if not (has_total or any(defines(type(explorer.start), hook) for hook in HOOKS)):
         return
     with explorer.stage() as tick:
         checker = _HookChecker(explorer.start, tick)

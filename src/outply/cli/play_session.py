@@ -41,7 +41,8 @@ def side_of(state: Game, text: str) -> int:
     sides |= {str(turn + 1): turn for turn in range(count)} if is_many else {"max": 0, "min": 1}
     sides |= {name.casefold(): turn for turn, name in enumerate(hooks.player_names(state))}
     if text.strip().casefold() not in sides:
-        names = " or ".join(hooks.player_names(state))
+        *others, last = hooks.player_names(state)
+        names = " or ".join(filter(None, (", ".join(others), last)))
         raise OptionError(f"--side takes {', '.join(ordinals)}, {names}, not {text!r}.")
     return sides[text.strip().casefold()]
 

@@ -21,7 +21,7 @@ def play(
     context: typer.Context,
     game: a.GameName,
     side: Annotated[
-        str | None, typer.Option(help="first (the default), second, or a player's name.")
+        str | None, typer.Option(help="first (the default), second and so on, or a player's name.")
     ] = None,
     variety: Annotated[bool, typer.Option(help="Choose at random among equal moves.")] = True,
     save: Annotated[

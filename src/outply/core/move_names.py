@@ -49,7 +49,8 @@ def place_of(text: str, names: list[str], others: Sequence[str] = ()) -> int:
 
 
 def illegal(wanted: str, names: list[str]) -> IllegalMoveError:
-    listed = " ".join(names[:_MOVES_LISTED]) + (" ..." if len(names) > _MOVES_LISTED else "")
+    gap = " | " if any(" " in name and name[0] not in "([" for name in names) else " "
+    listed = gap.join(names[:_MOVES_LISTED]) + (" ..." if len(names) > _MOVES_LISTED else "")
     return IllegalMoveError(f"{wanted} is not a legal move here. Legal moves: {listed}")
 
 

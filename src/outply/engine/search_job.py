@@ -26,6 +26,8 @@ from outply.engine import sides
 from outply.engine.dispatch import Plan, dispatch
 from outply.engine.result import Result
 from outply.engine.strategy import Strategy
+from outply.formats.tree_text import payoffs
+from outply.interop.tree import Tree
 from outply.nn.network import network_of
 from outply.runtime import chance, rule_errors, threads, workspace
 from outply.runtime.budget import Budget
@@ -40,6 +42,7 @@ _OTHER_DRIVERS = {
     "strategy": "outply.engine.strategy_driver",
 }
 """Steps that are no algorithm's own. Most need files or workers, so they lie above those."""
+_MAY_MEAN_PAYOFFS = "auto", "maxn", "paranoid"
 _MOST_SOLO_SECONDS, _SOLO_SHARE = 1.0, 0.02
 
 
@@ -130,6 +133,8 @@ class SearchJob(BaseJob):
 
     def _answer(self) -> Finding:
         self._screen()
+        if isinstance(self._state, Tree) and self._settings.algorithm in _MAY_MEAN_PAYOFFS:
+            payoffs.require_unambiguous(self._state.graph)
         return self._answer_for_many() if is_multiplayer(self._state) else self._answer_here()
 
     def _answer_for_many(self) -> Finding:

@@ -202,7 +202,7 @@ def refusal(state: Game, wanted_by: str, problem: str) -> UnsuitableGameError:
     others = "ismcts" if has_secrets(state) else "maxn, paranoid or mcts"
     return UnsuitableGameError(
         f"{title_of(state)} {problem}, and {wanted_by} needs two sides, of which one loses what "
-        f"the other wins. Search it with {others}; or give it two `teams` with opposed utilities."
+        f"the other wins. To search it, use {others}; or give it two opposed `teams`."
     )
 
 

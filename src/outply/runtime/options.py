@@ -165,7 +165,7 @@ class Settings:
 
     @property
     def has_own_depth(self) -> bool:
-        return self.depth is not None and self.level is None
+        return self.depth is not None and self.level in (None, len(LEVELS))
 
     @property
     def simulations(self) -> float:

@@ -124,6 +124,8 @@ def breach(status: int, root: Game, moves: Sequence[Any]) -> OutplyError:
     if status == workspace.NO_MOVES and list(state.moves()):
         method, message = "candidate_moves", "candidate_moves() must give at least one move."
     message = message.format(turn=state.turn, turns=turns_of(state))
+    if status == workspace.BAD_TURN and not is_multiplayer(state) and state.turn == 2:
+        message += " For more players, derive from outply.MultiplayerGame."
     if is_multiplayer(state) and status in (workspace.BAD_UTILITY, workspace.BAD_ESTIMATE):
         method, message = _about_values(state, method)
     code = getattr(inspect.unwrap(hooks.member(type(root), method)), "__code__", None)
@@ -136,9 +138,10 @@ def _about_values(state: Game, method: str) -> tuple[str, str]:
     if method == "utility" and as_values(state, given) is not None:
         method, given = "playout_score", hooks.playout_score(state)
     count = hooks.player_count(state)
+    whom = f"each of the {count} players" if count > 1 else "its one player"
     return method, (
-        f"{method}() must return a tuple or a list with a number for each of the {count} "
-        f"players, such as {(1, *[0] * (count - 1))}. It returned {given!r:.100}."
+        f"{method}() must return a tuple or a list with a number, and not NaN, for {whom}, "
+        f"such as {(1, *[0] * (count - 1))}. It returned {given!r:.100}."
     )
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import numbers
 from typing import Any
 
 from outply.core import hooks, multiplayer, sources
@@ -31,6 +32,7 @@ def screen(state: Game, known: KnownRules | None = None) -> bool:
         if known is None:
             watch.try_out()
     require_weights(trial)
+    _require_bounds(trial)
     _require_unit(trial)
     return has_played
 
@@ -129,6 +131,17 @@ def require_weights(state: Game) -> None:
             + " If features() is a method of your own, rename it."
             * (count == 0)
         )
+
+
+def _require_bounds(state: Game) -> None:
+    with rule_errors.blamed(state):
+        is_asked = is_multiplayer(state) and not state.is_over()
+        bounds = hooks.value_bounds(state) if is_asked else ()
+        if not all(isinstance(each, numbers.Real) for each in bounds):
+            raise RulesError(
+                f"{type(state).__name__}.value_bounds() must return two numbers, the least and the "
+                f"most for any player. It returned {bounds!r:.100}."
+            )
 
 
 def _require_unit(state: Game) -> None:

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from outply.errors import OptionError, TreeError, excerpt
 from outply.formats.tree_text import odds
-from outply.formats.tree_text.graph import Graph, Vertex
+from outply.formats.tree_text.graph import Graph
+from outply.formats.tree_text.payoffs import is_payoff, payoffs_of
 from outply.textbook import values
 from outply.textbook.convention import Convention
 from outply.textbook.nodes import Node, clipped
@@ -15,33 +16,9 @@ from outply.textbook.recorder import Kind, Step
 from outply.textbook.values import Value, show
 
 
-def _is_payoff(graph: Graph, vertex: Vertex) -> bool:
-    below = [graph.vertices[child] for child in vertex.children]
-    return bool(below) and not (vertex.shares or any(x.children or x.name for x in below))
-
-
-def require_unambiguous(graph: Graph) -> None:
-    """Tuples of one length, at the ends of lists, may be payoffs or one more level."""
-    inner = [vertex for vertex in graph.vertices if vertex.children]
-    ends = [x for x in inner if any(not graph.vertices[child].children for child in x.children)]
-    if all(x.is_tuple and _is_payoff(graph, x) for x in ends) and not all(
-        x.is_tuple for x in inner
-    ):
-        if len({len(x.children) for x in ends}) == 1 and len(ends[0].children) > 1:
-            raise TreeError(
-                f"This tree is ambiguous: {show(_payoffs(graph, ends[0]))} may be a payoff for "
-                f"each of {len(ends[0].children)} players, or one more level of leaves. Give "
-                "the algorithm maxn for payoffs, or alphabeta or square brackets for leaves."
-            )
-
-
-def _payoffs(graph: Graph, vertex: Vertex) -> Value:
-    return tuple(graph.vertices[child].value for child in vertex.children)
-
-
 def tree_of(graph: Graph, top: int) -> Node:
     """Each list of numbers is a leaf. The players move in turn, one level each."""
-    first = next((x for x in graph.vertices if _is_payoff(graph, x)), None)
+    first = next((x for x in graph.vertices if is_payoff(graph, x)), None)
 
     @functools.cache
     def make(at: int, mover: int, depth: int) -> Node:
@@ -52,10 +29,10 @@ def tree_of(graph: Graph, top: int) -> Node:
                 f"The leaf {show(vertex.value or 0)} is one number, and maxn needs a payoff for "
                 "each player, as in [[(1, 2, 6), (4, 2, 3)], [(6, 1, 2), (7, 4, 1)]]."
             )
-        if _is_payoff(graph, vertex):
-            node.value = _payoffs(graph, vertex)
+        if is_payoff(graph, vertex):
+            node.value = payoffs_of(graph, vertex)
             if len(node.value) != len(first.children):
-                one, other = (excerpt(show(_payoffs(graph, x))) for x in (first, vertex))
+                one, other = (excerpt(show(payoffs_of(graph, x))) for x in (first, vertex))
                 raise TreeError(f"The leaves {one} and {other} differ in their number of players.")
             return node
         later = mover if vertex.shares else (mover + 1) % len(first.children)
@@ -75,6 +52,7 @@ class MaxnRecord(Record):
         self.words, self.root = Reasons(False, is_game=bool(subject.game)), subject.nodes[0]
         self.steps, self.asides, self.leaves_read = [], {}, []
         self.has_windows, self._chosen = False, dict[Node, Node]()
+        self._is_named = bool(subject.game) and subject.players[0] != "Player 1"
         self.value, self.line = self._search(self.root), [self.root]
         while self.line[-1] in self._chosen:
             self.line.append(self._chosen[self.line[-1]])
@@ -90,13 +68,16 @@ class MaxnRecord(Record):
             means = tuple(odds.average(node.shares, list(x)) for x in columns)
             reason = f"{node.name} is worth each player's weighted sum, {show(means)}."
             return self._add("return", node, means, reason)
-        own, who, best = node.mover or 0, node.note, None
+        own, best = node.mover or 0, None
+        who = f"{node.note} ({self.subject.players[own]})" if self._is_named else node.note
         self._add("enter", node, None, f"At {node.name}, {who} goes by payoff number {own + 1}.")
         for child in self.rules.in_order(node.children):
             found = self._search(child)
-            reason = f"At {node.name}, {show(found)} gives {who} {show(found[own])}"
+            reason = f"At {node.name}, {show(found)} is worth {show(found[own])} to {node.note}"
             if best is None or found[own] > best[own]:
-                reason += ", which is all so far" if best is None else f", over {show(best[own])}"
+                reason += (
+                    ", and is the first" if best is None else f", which beats {show(best[own])}"
+                )
                 best, self._chosen[node] = found, child
             elif found[own] == best[own]:
                 reason += f", which is a tie, so the earlier {show(best)} stays"

@@ -112,8 +112,8 @@ def _parse(text: str) -> Stored:
         raise LoadError(f"The trace's convention cannot be read. {error}") from None
     has_finishes = bool(game) and rules.algorithm in ("alphabeta", "minimax")
     count = len(_field(data, "value", list)) if rules.algorithm == "maxn" else None
-    if len(players) != 2 and not count:
-        raise LoadError("The trace's 'players' must hold two names.")
+    if len(players) != (count if count and game else 2):
+        raise LoadError("The trace's 'players' must hold a name for each player.")
     root = _tree(_field(data, "nodes", list), count, is_game=has_finishes)
     names = tuple(nodes.clipped(str(name)) for name in players)
     subject = Subject(nodes.unfold(root), nodes.clipped(game or ""), names)

@@ -17,7 +17,7 @@ from outply.engine import loading
 from outply.engine.engine import solve
 from outply.errors import LimitError, OptionError, UnsuitableGameError
 from outply.formats import roster
-from outply.formats.tree_text import graph
+from outply.formats.tree_text import graph, payoffs
 from outply.formats.tree_text.reader import Branching
 from outply.interop.efg.game import even_utility
 from outply.interop.tree import Tree
@@ -63,12 +63,16 @@ def explain(
     opened = _open(source, root, branching)
     asked = spelled(convention.get("algorithm", "auto"))
     if isinstance(opened, Tree) and asked == "auto":
-        maxn.require_unambiguous(opened.graph)
+        payoffs.require_unambiguous(opened.graph)
+    if isinstance(opened, Tree) and asked == "maxn" and opened.due:
+        raise OptionError("In maxn there is no MIN. Player 1 moves at the root.")
     if isinstance(opened, Game) and is_multiplayer(opened):
         if asked == "auto" and not has_secrets(opened):
             convention["algorithm"] = "maxn"
+        elif has_secrets(opened):
+            opened = _two_sided(opened, "a picture of a game with secrets")
         elif asked != "maxn":
-            opened = _two_sided(opened, f"a picture of {asked.replace('auto', 'cfr')}")
+            opened = _two_sided(opened, f"a picture of {asked}")
     rules = _rules_for(opened, convention)
     depth = None if depth is None else whole_number("depth", depth, 1, MAX_DEPTH)
     if rules.algorithm == "mcts" or (not isinstance(opened, Game) and opened[0].simulations):
