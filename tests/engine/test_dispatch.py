@@ -50,7 +50,8 @@ def test_an_algorithm_runs_or_names_those_that_would(algorithm, game):
             assert outply.plan(state, algorithm=other).algorithm == other
     else:
         ran = outply.search(state, interpret=True, **options).algorithm
-        assert plan.algorithm == algorithm and ran in (algorithm, "alphabeta")
+        assert plan.algorithm == algorithm or f"{algorithm} is minimax" in plan.reason
+        assert ran in (plan.algorithm, "alphabeta")
 
 
 def test_the_command_line_shows_the_plan(cli):

@@ -151,8 +151,8 @@ def test_an_engine_is_an_openspiel_bot():
     for seed in range(3):
         bots = [outply.Engine().as_openspiel_bot(), pyspiel.make_uniform_random_bot(1, seed)]
         assert pyspiel.evaluate_bots(game.new_initial_state(), bots, seed) == [1, -1]
-    with pytest.raises(outply.UnsuitableGameError, match="two players"):
-        outply.load("openspiel:kuhn_poker", players=3)
+    with pytest.raises(outply.UnsuitableGameError, match="chance as explicit moves"):
+        outply.load("openspiel:negotiation")
 
 
 def test_the_aima_style():

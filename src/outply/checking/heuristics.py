@@ -27,7 +27,7 @@ def endlessness(explorer: Explorer) -> tuple[list[Finding], list[Finding]]:
     """A fault if no game ends, or if most run away without a repetition. Else a warning."""
     start, playouts = explorer.start, explorer.playouts
     endless = [playout for playout in playouts if not playout.has_ended]
-    if not endless:
+    if not endless or hooks.player_count(start) == 1:  # Random play seldom solves a puzzle.
         return [], []
     seen = set()
     problem = f"was still going after {MAX_PLIES:,} plies"

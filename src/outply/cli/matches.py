@@ -42,7 +42,17 @@ _Memory = Annotated[float, typer.Option(help="An agent that takes more MiB forfe
 _AllowPrinting = Annotated[
     bool, typer.Option("--allow-printing", help="An agent that prints does not forfeit.")
 ]
-_OF_THE_COMMAND = ("game", "one", "others", "players", "position", "moves", "parameters", "as_json")
+_OF_THE_COMMAND = (
+    "game",
+    "one",
+    "other",
+    "others",
+    "players",
+    "position",
+    "moves",
+    "parameters",
+    "as_json",
+)
 
 
 @app.command()
@@ -50,10 +60,10 @@ def match(
     context: typer.Context,
     game: a.GameName,
     one: _Player,
+    other: _Player,
     others: Annotated[
-        list[str],
-        typer.Argument(metavar="OTHER...", help="The same. With more seats, there may be several."),
-    ],
+        list[str] | None, typer.Argument(metavar="[PLAYER]...", help="For any further seats.")
+    ] = None,
     games: Annotated[
         int, typer.Option(help="How many, at most. Each opening is played twice.")
     ] = 100,
@@ -84,7 +94,7 @@ def match(
     given = context.params | {"sprt": None if sprt is None else fields.read_value(sprt)}
     latest, is_complete = _play(
         outply.match,
-        [one, *others],
+        [one, other, *(others or ())],
         given,
         lambda x: f"{x.games} of {games} games. {x if x.games else ''}",
     )

@@ -88,10 +88,10 @@ def _usual(algorithm: str, reason: str) -> Plan:
 def _require_suitable(algorithm: str, game: GameInfo, kind: str) -> None:
     suits = ALGORITHMS[algorithm].suits
     if algorithm == "rollouts" and not (game.players and game.has_evaluation):
-        raise UnsuitableGameError("rollouts is for a MultiplayerGame that has an evaluate().")
-    if kind in suits:
+        problem = "is not a MultiplayerGame with an evaluate(), as rollouts needs"
+    elif kind in suits:
         return
-    if suits == (PUZZLE,):
+    elif suits == (PUZZLE,):
         problem = f"is not a MultiplayerGame with {PUZZLE} or secrets, as {algorithm} needs"
     elif game.has_secrets:
         problem = (

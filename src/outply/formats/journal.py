@@ -81,7 +81,7 @@ class Journal:
         found = read_header(first, form, path)
         if differences(found.get("job"), job, has_digest="identity" in found):
             raise OptionError(
-                f"{path} was begun for another game, or with other rules, players or options. "
+                f"{path} was begun for another game, other rules, other players or other options. "
                 f"Give {form.writer} a new file."
             )
         if lines and _is_torn(lines[-1]):

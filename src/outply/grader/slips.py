@@ -24,7 +24,7 @@ from outply.textbook.record import Record
 _IN_PLACE = Departure(
     "a state changed in place",
     "It changes the position that it is given, so the later moves start from the wrong "
-    "place. Leave it as it is, and search a copy, such as state.after(move).",
+    "place. Leave it as it is, and search a copy, such as the one that `after` gives.",
 )
 _OFF_BY_ONE = "a depth off by one"
 _Twist = Callable[[Case], Case]

@@ -49,6 +49,9 @@ class Landlord(Rules, Narrated):
     def __str__(self) -> str:
         return notation.text_of(self)
 
+    def __repr__(self) -> str:
+        return f"outply.load('landlord', {self.position()!r}, players={self.players})"
+
     def diagram(self) -> str:
         return " ".join(str(self.worth(player)) for player in range(self.players))
 

@@ -26,7 +26,9 @@ def _first(state: Rules, player: int) -> int:
 
 def _owner(state: Rules, square: int) -> int:
     if square == state.lot and state.stage in (BIDDING, TRADING):
-        return state.leader if state.stage == BIDDING else state.roller
+        if state.stage == BIDDING:  # With no bid yet, the next bidder is taken to pay the price.
+            return state.leader if state.price else state.bidder
+        return state.roller
     return state.owners[state.lot if square == state.given else square]
 
 
@@ -34,7 +36,8 @@ def inputs_of(state: Rules) -> list[tuple[int, float]]:
     count, rounds = state.players, min(state.rounds_left, _HORIZON)
     found = [(_TIME, rounds / _HORIZON), (_TIME + 1, 1 / math.sqrt(1 + rounds))]
     cash = state.cash[:]
-    cash[_owner(state, state.lot)] -= state.price
+    is_unbid = state.stage == BIDDING and not state.price
+    cash[_owner(state, state.lot)] -= PRICES[state.lot] if is_unbid else state.price
     cash[state.owners[state.lot] if state.stage == TRADING else count] += state.price
     worths, incomes, hopes, unsold = cash[:count], [0] * count, [0] * count, 0
     promise = [0.0] * (count * _KINDS)
