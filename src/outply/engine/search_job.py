@@ -50,7 +50,7 @@ def game_info(state: Game, known: KnownRules | None = None) -> GameInfo:
     known = known or known_rules(state := hooks.copy(state))
     with rule_errors.blamed(state):
         is_over = bool(state.is_over())
-    is_secret, has_evaluation, has_policy, groups = known.of_class(_abilities)
+    is_secret, has_evaluation, is_learned, has_policy, groups = known.of_class(_abilities)
     return GameInfo(
         title=title_of(state),
         is_over=is_over,
@@ -59,15 +59,16 @@ def game_info(state: Game, known: KnownRules | None = None) -> GameInfo:
         has_evaluation=has_evaluation,
         has_policy=has_policy,
         hook_groups=groups,
-        has_network=has_network(type(state)),
+        has_network=is_learned,
         players=hooks.player_count(state) if is_multiplayer(state) else None,
     )
 
 
-def _abilities(game: type[Game]) -> tuple[bool, bool, bool, frozenset[hooks.Group]]:
+def _abilities(game: type[Game]) -> tuple[bool, bool, bool, bool, frozenset[hooks.Group]]:
     return (
         defines(game, "view"),
         defines(game, "evaluate"),
+        has_network(game),
         has_network(game) and network_of(game).has_policy,
         frozenset(group for group in hooks.Group if hooks.uses(game, group)),
     )
@@ -172,7 +173,7 @@ class SearchJob(BaseJob):
             score = (0.0, value) if game.has_chance or game.has_secrets else (value, 0.0)
             answer = Answer(score, (), 0, exact=True)
             return call.finding([answer], 0, plan.algorithm, compiled=False)
-        if not rule_errors.has_mover(state):
+        if state.turn != 0 and not rule_errors.has_mover(state):
             raise rule_errors.breach(workspace.BAD_TURN, state, ())
         with rule_errors.blamed(state):
             call.chosen = chosen_moves(state, settings.moves)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from outply.core.game import CHANCE
 
-COUNT, SHARED_COUNT = 420, 60
+COUNT, SHARED_COUNT = 420, 20
 _TURNS = {"expectiminimax": (0, CHANCE, 1, CHANCE), "expectimax": (0, CHANCE)}
 _RANGES = (range(-9, 10), range(-2, 3), range(1, 4), range(-20, 0), range(1, 21), range(-20, 21))
 

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from outply.algorithms.common.answer import Answer
@@ -144,7 +144,7 @@ class Call:
 
     def _with_own_moves(self, answer: Answer) -> Answer:
         line = tuple(rule_errors.own_moves(self.state, answer.line))
-        return replace(answer, line=line)
+        return Answer(answer.score, line, answer.depth, False, answer.values, answer.length)
 
 
 class Driver(Job[T]):
