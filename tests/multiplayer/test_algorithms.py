@@ -62,6 +62,18 @@ def test_a_team_wins_at_nim(algorithm):
     assert outply.search(Sticks(), algorithm="mcts", nodes=3000, interpret=True).move == 2
 
 
+def test_what_two_teams_share_may_depend_on_the_position():
+    class Staked(Sticks):
+        stake: int = 1
+
+        def utility(self):
+            return [self.stake * each for each in super().utility()]
+
+    for stake in (1, 4):
+        found = outply.solve(Staked(stake=stake), algorithm="alphabeta", interpret=True)
+        assert found.value == (stake, 0, stake, 0)
+
+
 def test_teams_that_turn_out_not_to_be_opposed_are_left_to_maxn():
     class Truce(Sticks):
         ones: int = 0

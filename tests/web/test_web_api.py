@@ -23,6 +23,17 @@ from outply.web.replay import Node
 from outply.web.schemas.playing import Outcome
 
 
+def test_a_game_of_three_is_played_and_analysed(server):
+    line = {"game": "landlord", "parameters": {"players": 3}, "moves": ["roll", "6"]}
+    assert len(server.ask("move", **line, depth=1)["value"]) == 3
+    told = server.ask("position", **line, side=2, is_playing=True)["story"]
+    assert told[-1]["text"] == "Red threw 6, and came to Wren Close."
+    found = server.ask("analysis", **line, seconds=0.05)
+    assert {each["name"] for each in found["moves"]} == {"buy", "auction"}
+    assert "for Green" in found["verdict"] and "player 1" in server.ask("why", **line)["html"]
+    assert len(server.ask("course", **line)["course"]) == 3
+
+
 def test_a_program_can_ask_for_a_move(server):
     answer = server.ask("move", game="tictactoe", position="XX.OO....")
     assert [answer[key] for key in ("move", "move_name", "value", "plies")] == [2, "2", 1, 1]

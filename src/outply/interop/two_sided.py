@@ -7,13 +7,12 @@ from typing import Any, ClassVar, Final
 
 from outply.core import hooks, multiplayer, random_play, sources, views
 from outply.core.game import Game, defines, has_secrets, is_multiplayer, title_of
-from outply.core.known_rules import known_rules
 from outply.core.multiplayer import Values
 from outply.errors import UnsuitableGameError
 from outply.native.reachability import analyse_rules
 from outply.runtime import initial_state, rule_errors
 
-_SAMPLED_PLIES, _LONGEST_GAME = 1000, 1000
+_USUAL_PLIES, _MOST_PLIES = 300, 1000
 _NO_PLAYER = 2
 _CONSTANTS = "always_interpret runtime_checks unsigned_ints evaluation_unit rules_version"
 
@@ -181,8 +180,7 @@ def two_sided(state: Game, wanted_by: str) -> Game:
     if max(teams) > 1:
         count = f"{max(teams) + 1} {'teams' if len(teams) > max(teams) + 1 else 'players'}"
         raise refusal(state, wanted_by, f"has {count}")
-    game = hooks.copy(state)
-    ends = known_rules(game).remember(("ends", teams), lambda: _sampled_ends(game))
+    ends = _sampled_ends(state)  # Not remembered, since the sum may depend on the position.
     analyse_rules(game := hooks.copy(state), ["play"])  # It gives the state all its fields.
     halves = [end[0] / 2 + end[teams.index(1)] / 2 for end in ends if 1 in teams]
     halves = [0.0 if math.isnan(half) else half for half in halves] or [0.0]
@@ -207,11 +205,14 @@ def refusal(state: Game, wanted_by: str, problem: str) -> UnsuitableGameError:
 
 
 def _sampled_ends(state: Game) -> list[Values]:
+    ends: list[Values] = []
     with rule_errors.blamed(state):
-        sample = random_play.sample(state, _SAMPLED_PLIES, _LONGEST_GAME)
-        given = (end.utility() for end, moves in sample if not moves and end.is_over())
-        ends = [rule_errors.as_values(state, each) for each in given]
-    return [end for end in dict.fromkeys(ends) if end is not None]
+        for plies, (end, moves) in enumerate(random_play.sample(state, _MOST_PLIES, _MOST_PLIES)):
+            if not moves and end.is_over():
+                ends += filter(None, [rule_errors.as_values(state, end.utility())])
+            if ends and plies >= _USUAL_PLIES:
+                break
+    return ends
 
 
 def _wrapped(game: Any, even: float) -> TwoSided:
