@@ -4,13 +4,12 @@ import dataclasses
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 from outply.arena import ratings
 from outply.arena.seating import Seating
 from outply.arena.standings import Standings, Tally, expected_score
 from outply.core import files
-from outply.errors import OptionError, printable
+from outply.errors import printable
 from outply.formats import spreadsheet
 from outply.formats.record import Outcome
 
@@ -160,6 +159,4 @@ class CrossTable:
 
 def method_for(path: str | os.PathLike[str]) -> str:
     methods = {".csv": "csv", ".json": "json", ".txt": "__str__"}
-    if Path(path).suffix.lower() not in methods:
-        raise OptionError(f"Cannot tell what to write to {path}. End it in .csv, .json or .txt.")
-    return methods[Path(path).suffix.lower()]
+    return methods[files.suffix_among(path, *methods)]

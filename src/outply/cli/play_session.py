@@ -14,7 +14,7 @@ from outply.core import hooks
 from outply.core.game import defines, has_secrets, is_multiplayer
 from outply.engine import adjudication, descriptions, narration
 from outply.engine.options import Options
-from outply.errors import LoadError, excerpt, suggestion
+from outply.errors import LoadError, excerpt, joined, suggestion
 from outply.interop.records.saved_games import SavedGame, require_unused
 from outply.runtime import chance
 from outply.runtime.options import LEVELS
@@ -41,8 +41,7 @@ def side_of(state: Game, text: str) -> int:
     sides |= {str(turn + 1): turn for turn in range(count)} if is_many else {"max": 0, "min": 1}
     sides |= {name.casefold(): turn for turn, name in enumerate(hooks.player_names(state))}
     if text.strip().casefold() not in sides:
-        *others, last = hooks.player_names(state)
-        names = " or ".join(filter(None, (", ".join(others), last)))
+        names = joined(hooks.player_names(state), "or")
         raise OptionError(f"--side takes {', '.join(ordinals)}, {names}, not {text!r}.")
     return sides[text.strip().casefold()]
 

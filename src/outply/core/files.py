@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from outply.core import fields
-from outply.errors import LoadError, OptionError
+from outply.errors import LoadError, OptionError, joined
 
 MAX_LINE_LENGTH = 16 << 20
 MAX_PIPED_BYTES = 16 << 30
@@ -181,6 +181,13 @@ def first_words(lines: Iterator[str]) -> tuple[str, Iterator[str]]:
         if line.strip() and not line.lstrip().startswith("#"):
             return line, itertools.chain(itertools.repeat("", skipped), [line], lines)
     return "", iter(())
+
+
+def suffix_among(path: str | os.PathLike[str], *known: str) -> str:
+    """The suffix of a file to be written, in lower case."""
+    if (suffix := Path(path).suffix.lower()) not in known:
+        raise OptionError(f"Cannot tell what to write to {path}. End it in {joined(known, 'or')}.")
+    return suffix
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:

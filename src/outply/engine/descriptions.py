@@ -8,6 +8,7 @@ from outply import games
 from outply.core import hooks, multiplayer
 from outply.core.game import Game, defines, has_secrets, is_multiplayer
 from outply.engine.result import Result
+from outply.errors import joined
 from outply.interop.efg.game import even_utility
 from outply.interop.tree import Tree
 
@@ -38,11 +39,7 @@ def _is_player(state: Game, turn: int) -> bool:
 def for_each(state: Game, values: Any, digits: int = 6) -> str:
     """A value for each player, as in `2 for Red and -1 for Blue`."""
     pairs = zip(values, hooks.player_names(state), strict=True)
-    return _listed([f"{value + 0:.{digits}g} for {name}" for value, name in pairs])
-
-
-def _listed(words: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+    return joined((f"{value + 0:.{digits}g} for {name}" for value, name in pairs), "and")
 
 
 def _ending_of_many(state: Game, values: Any, person: int | None) -> str:
@@ -50,7 +47,7 @@ def _ending_of_many(state: Game, values: Any, person: int | None) -> str:
         return f"The game is over, with a result of {values[0]:g}"
     names = ["you" if x == person else player(state, x) for x in multiplayer.winners_of(values)]
     verb = "have" if names[1:] or names == ["you"] else "has"
-    said = f"{_listed(names)} {verb} won" if names else "The game is drawn"
+    said = f"{joined(names, 'and')} {verb} won" if names else "The game is drawn"
     return f"{said[0].upper()}{said[1:]}, with {for_each(state, values)}"
 
 

@@ -71,7 +71,4 @@ def _sided(state: Game) -> Game:
 
 
 def suffix_of(path: str | os.PathLike[str]) -> str:
-    suffix = Path(path).suffix.lower()
-    if suffix not in (".json", ".txt", ".svg"):
-        raise OptionError(f"Cannot tell what to write to {path}. End it in .json, .txt or .svg.")
-    return suffix
+    return files.suffix_among(path, ".json", ".txt", ".svg")

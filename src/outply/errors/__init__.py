@@ -70,6 +70,12 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     return f" Did you mean {by_lower_case[nearest[0]]!r}?" if nearest else ""
 
 
+def joined(words: Iterable[str], conjunction: str) -> str:
+    """As in `a, b or c`."""
+    *others, last = words
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
 def excerpt(text: str, length: int = 60) -> str:
     """Users' text quoted for a message, cut short if it is long."""
     return repr(text) if len(text) <= length else repr(text[:length]) + "..."

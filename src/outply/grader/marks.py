@@ -4,11 +4,10 @@ import dataclasses
 import os
 import textwrap
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from outply.core import files
-from outply.errors import OptionError, printable
+from outply.errors import printable
 from outply.formats import spreadsheet
 
 _TITLES = {"alphabeta": "alpha-beta"}
@@ -111,6 +110,4 @@ class Marks(list[Mark]):
 
 
 def method_for(path: str | os.PathLike[str]) -> str:
-    if Path(path).suffix.lower() not in _METHODS:
-        raise OptionError(f"Cannot tell what to write to {path}. End it in .csv, .json or .txt.")
-    return _METHODS[Path(path).suffix.lower()]
+    return _METHODS[files.suffix_among(path, *_METHODS)]

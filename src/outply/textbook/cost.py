@@ -6,10 +6,8 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from pathlib import Path
 
 from outply.core import files
-from outply.errors import OptionError
 from outply.render import svg
 from outply.render.plot import Plot, Scale
 from outply.textbook import nodes
@@ -107,9 +105,7 @@ def _plot(rows: Sequence[Mapping[str, float]]) -> str:
 
 def method_for(path: str | os.PathLike[str]) -> str:
     methods = {".svg": "svg", ".json": "json", ".txt": "__repr__"}
-    if Path(path).suffix.lower() not in methods:
-        raise OptionError(f"Cannot tell what to write to {path}. End it in .svg, .json or .txt.")
-    return methods[Path(path).suffix.lower()]
+    return methods[files.suffix_among(path, *methods)]
 
 
 def measure(

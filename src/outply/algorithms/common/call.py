@@ -136,6 +136,13 @@ class Call:
         self.so_far, self.earlier_nodes = lambda: found, found.nodes
         self.budget.begin_preparing()
 
+    def unless_open(self, seen: Finding) -> Finding | None:
+        """A look ahead answers if it is exact or was stopped. Otherwise it passes on."""
+        if seen.best.exact or self.budget.stopped:
+            return seen
+        self.pass_on(seen)
+        return None
+
     def finding(
         self, answers: list[Answer], nodes: int, algorithm: str, *, compiled: bool
     ) -> Finding:

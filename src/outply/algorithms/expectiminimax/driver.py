@@ -23,11 +23,7 @@ def run(call: Call) -> Finding | None:
 
 
 def look_ahead(call: Call) -> Finding | None:
-    seen = ExpectiminimaxDriver(call, LOOK_AHEAD_SHARE).run()
-    if seen.best.exact or call.budget.stopped:
-        return seen
-    call.pass_on(seen)
-    return None
+    return call.unless_open(ExpectiminimaxDriver(call, LOOK_AHEAD_SHARE).run())
 
 
 class ExpectiminimaxDriver(Driver[Finding]):

@@ -18,11 +18,7 @@ def run_paranoid(call: Call) -> Finding:
 
 
 def look_ahead(call: Call) -> Finding | None:
-    seen = MaxnDriver(call, "maxn", LOOK_AHEAD_SHARE).run_program(program_for)
-    if seen.best.exact or call.budget.stopped:
-        return seen
-    call.pass_on(seen)
-    return None
+    return call.unless_open(MaxnDriver(call, "maxn", LOOK_AHEAD_SHARE).run_program(program_for))
 
 
 class MaxnDriver(Driver[Finding]):
