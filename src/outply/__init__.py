@@ -9,6 +9,8 @@ from outply.core.game import CHANCE, Game
 from outply.core.history import History
 from outply.core.multiplayer import MultiplayerGame
 from outply.core.narrated import Narrated
+from outply.core.open_handed import OpenHanded
+from outply.core.partitioned import Partitioned
 from outply.engine.engine import Engine, perft, plan, search, solve
 from outply.engine.loading import load
 from outply.engine.result import Result
@@ -90,8 +92,10 @@ __all__ = [
     "Marks",
     "MultiplayerGame",
     "Narrated",
+    "OpenHanded",
     "OptionError",
     "OutplyError",
+    "Partitioned",
     "PositionError",
     "Result",
     "RulesError",

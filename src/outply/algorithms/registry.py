@@ -28,6 +28,7 @@ ALGORITHMS = {
         solves=False,
         takes_depth=False,
     ),
+    "partition": Algorithm((PLAIN,), ("partition.run",), takes_depth=False),
     "retrograde": Algorithm((PLAIN,), ("tablebases.probe", "tablebases.build", "alphabeta.run")),
     "cfr": Algorithm((HIDDEN,), ("cfr.run", "ismcts.run"), takes_depth=False),
     "ismcts": Algorithm((HIDDEN, MANY_HIDDEN), ("ismcts.run",), solves=False, takes_depth=False),

@@ -119,6 +119,9 @@ def _judged(
     drop = sign * (standing(before.value, unit) - standing(after, unit))
     differs = bool(before.line) and name not in (before.line[0], NULL_MOVE)
     mark = next((mark for least, mark in _DROPS if differs and drop >= least), None)
+    if isinstance(after, findings.Points):
+        lost = sign * (before.value.value - after.value) * (before.value.exact and after.exact)
+        mark = "blunder" if lost > 1 else "mistake" if lost > 0 else None
     if mark and not unit and not after.exact and after.plies is None:
         mark = "inaccuracy"  # It passed up a win that was in sight, and may yet win.
     looks_worse = sign * _rank(before.value, after) > 0 and str(before.value) != str(after)
@@ -145,6 +148,8 @@ def unit_of(state: Game) -> float | None:
 
 
 def standing(value: Value, unit: float | None) -> float:
+    if isinstance(value, findings.Points):
+        return math.tanh((value.value - value.even) / _UNITS_TO_WIN)
     if isinstance(value, findings.Payoff):
         return value.exact * ((value.value > value.even) - (value.value < value.even))
     if value.plies is not None:

@@ -9,9 +9,9 @@ from outply.analysis import plot
 from outply.core import hooks
 from outply.core.files import to_json
 from outply.core.game import Game
+from outply.core.multiplayer import even_utility
 from outply.errors import OptionError
 from outply.formats.record import MATCH_TAG, Annotation, Record, Replay
-from outply.interop.efg.game import even_utility
 from outply.interop.records.replay import side_tags
 
 Mark = Literal["inaccuracy", "mistake", "blunder"]
@@ -43,8 +43,18 @@ class Payoff(Value):
         return f"{self.value + 0.0:+.2f}"
 
 
+@dataclass(frozen=True)
+class Points(Payoff):
+    """The value of a game that is played for whole points, of which each one counts."""
+
+    def __str__(self) -> str:
+        return f"{self.value:g}" if self.exact else f"{self.value:.1f}?"
+
+
 def value_in(state: Game, value: float, plies: int | None, exact: bool) -> Value:
     even = even_utility(state)
+    if hooks.uses(type(state), hooks.Group.PARTITION):
+        return Points(value, None, exact, even)
     return Payoff(value, None, exact, even) if even else Value(value, plies, exact)
 
 
@@ -170,4 +180,4 @@ class Unreadable:
         return self.error
 
 
-Finding = GameAnalysis | PositionAnalysis | Unreadable
+Finding = GameAnalysis | PositionAnalysis | Unreadable | games.Review

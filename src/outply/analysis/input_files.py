@@ -1,5 +1,6 @@
 """The input of `analyze`: it tells a file's format, and feeds its games to the analyzer."""
 
+import functools
 import hashlib
 import itertools
 import re
@@ -10,6 +11,7 @@ from typing import Any
 
 from outply import games
 from outply.analysis.analyzer import FORMAT, Analyzer
+from outply.analysis.exact_values import ExactValues, Unsolved
 from outply.analysis.findings import Finding, Unreadable
 from outply.core import files, sources
 from outply.core.game import Game, title_of
@@ -17,8 +19,8 @@ from outply.core.identity import identity_of
 from outply.engine.engine import Engine
 from outply.engine.loading import load
 from outply.errors import IllegalMoveError, LoadError, OptionError, PositionError, excerpt
-from outply.formats import epd, journal, pgn, sgf
-from outply.formats.record import Record
+from outply.formats import epd, journal, pbn, pgn, sgf
+from outply.formats.record import Record, Replay
 from outply.interop.records import matches
 from outply.interop.records.replay import read_problem, replay
 from outply.nn import weight_files
@@ -38,21 +40,25 @@ def findings(
     # The job's identity needs all of the input first, so with `resume` a pipe is copied.
     with journal.claimed(resume), files.spooled(path) if resume else nullcontext(path) as source:
         start, records, lines = _open(path, source, game)
-        if all(options.get(limit) is None for limit in ("seconds", "depth", "nodes")):
+        spec = games.spec_of(start)
+        is_limited = any(options.get(limit) is not None for limit in ("seconds", "depth", "nodes"))
+        if not (is_limited or spec.review):
             options = options | {"seconds": SUITE_SECONDS if records is None else GAME_SECONDS}
         engine, kept = Engine(**options), None
         if resume is not None:
             job = _job(source, start, options)
             kept = journal.Journal(resume, FORMAT, job, identity_of(start, options))
-        analyzer, form = Analyzer(engine, kept, progress), games.spec_of(start).records
+        analyzer, form = Analyzer(engine, kept, progress), spec.records
         progress(f"compiling {title_of(start)}")
         if not form or form.name != "SGF":  # Each game of SGF states its own size.
             engine.search(start, nodes=1)
         yield None
         if records is None:
             found = _problems(analyzer, lines, start, path)
+        elif spec.review:
+            found = _games(_reviewer(start, options, kept, progress), records, start, path)
         else:
-            found = _games(analyzer, records, start, path)
+            found = _games(analyzer.game, records, start, path)
         if (first := next(found, None)) is None:
             raise LoadError(f"{path} holds no game and no position.")
         yield first
@@ -77,7 +83,12 @@ def _open(
         if source.is_file():
             lines = iter([sgf.decode(files.read_bytes(source, sgf.MAX_BYTES, path))])
         return start, spec.records.read(lines, start), lines
-    start, lines = (game, lines) if game else _guess_game(path, lines)
+    guessed, lines = _guess_game(path, lines)
+    start = game or guessed.game()
+    if guessed.review:
+        if games.spec_of(start).records is not guessed.records:
+            raise OptionError(f"{path} is PBN, which is for {guessed.title}.")
+        start = guessed.game()
     form = games.spec_of(start).records
     if form is None or form.name == "SGF":
         one, other = (games.spec_using(name).title for name in ("PGN", "PDN"))
@@ -90,12 +101,13 @@ def _open(
     return start, form.read(lines, start), lines
 
 
-def _guess_game(path: Path, lines: Iterator[str]) -> tuple[Game, Iterator[str]]:
+def _guess_game(path: Path, lines: Iterator[str]) -> tuple[games.GameSpec, Iterator[str]]:
     """By the file's suffix, or else by how its first game is written."""
     if spec := games.spec_for_suffix(path.suffix):
-        return spec.game(), lines
+        return spec, lines
     opening = list(itertools.islice(lines, pgn.OPENING_LINES))
-    return games.spec_using(pgn.guess_dialect(opening)).game(), itertools.chain(opening, lines)
+    name = "PBN" if any(map(pbn.DEAL.match, opening)) else pgn.guess_dialect(opening)
+    return games.spec_using(name), itertools.chain(opening, lines)
 
 
 def _game_of(job: dict[str, Any], given: Game | None, path: Path) -> Game:
@@ -123,16 +135,39 @@ def _job(path: Path, start: Game, options: dict[str, Any]) -> dict[str, Any]:
     return {"file": digest.hexdigest(), "rules": rules, "options": options}
 
 
+def _reviewer(
+    start: Game,
+    options: dict[str, Any],
+    kept: journal.Journal | None,
+    progress: Callable[[str], None],
+) -> Callable[[int, Record, Replay], Finding]:
+    values, review = ExactValues(options, kept), games.spec_of(start).review
+    values.prepare(start)
+
+    def reviewed(number: int, record: Record, played: Replay) -> Finding:
+        assert review is not None
+        report = functools.partial(progress, f"game {number}")
+        return review(number, record, played, lambda groups: values.solve(groups, report))
+
+    return reviewed
+
+
 def _games(
-    analyzer: Analyzer, records: Iterable[Record], start: Game, path: Path
+    analyse: Callable[[int, Record, Replay], Finding],
+    records: Iterable[Record],
+    start: Game,
+    path: Path,
 ) -> Iterator[Finding]:
     for number, record in enumerate(records, 1):
         try:
             played = replay(record, start)
         except LoadError as error:
             yield Unreadable(number, f"{path}, game {number}, {error}")
-        else:
-            yield analyzer.game(number, record, played)
+            continue
+        try:
+            yield analyse(number, record, played)
+        except Unsolved:
+            yield Unreadable(number, f"{path}, game {number}: it was not solved within the limit.")
 
 
 def _problems(

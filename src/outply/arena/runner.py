@@ -26,11 +26,11 @@ from outply.core import hooks, random_play, sources
 from outply.core.arguments import whole_number
 from outply.core.game import Game, defines, has_secrets, is_multiplayer
 from outply.core.identity import Identity, identity_of
+from outply.core.multiplayer import even_utility
 from outply.engine.engine import search
 from outply.errors import OptionError
 from outply.formats import journal
 from outply.formats.record import Outcome, Record
-from outply.interop.efg.game import even_utility
 from outply.interop.records.matches import Log
 from outply.runtime import chance, rule_errors
 

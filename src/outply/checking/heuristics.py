@@ -12,8 +12,8 @@ from outply.checking.report import Finding, blame
 from outply.checking.sample_positions import MAX_PLIES, Explorer, Playout
 from outply.core import hooks
 from outply.core.game import CHANCE, Game, defines, is_multiplayer
+from outply.core.multiplayer import even_utility, teams_of
 from outply.core.reachability.bytecode import nested_code
-from outply.interop.efg.game import even_utility
 
 _ENOUGH = 20
 """Fewer cases than this show nothing."""
@@ -115,7 +115,8 @@ def _about_results(start: Game, playouts: list[Playout]) -> Iterator[Finding]:
 def _about_turns(start: Game, playouts: list[Playout]) -> Iterator[Finding]:
     turns = {turn for playout in playouts for turn in playout.turns}
     longest = max(playouts, key=lambda playout: len(playout.moves))
-    idle = set(range(hooks.player_count(start))) - turns
+    teams = dict(enumerate(teams_of(start)))  # One partner may play for another.
+    idle = {seat for seat, team in teams.items() if team not in map(teams.get, turns)}
     if is_multiplayer(start) and idle and len(longest.moves) > hooks.player_count(start):
         problem = f"turn is never {min(idle)}, so that player never moves."
         remedy = "End play() with self.turn = (self.turn + 1) % self.players."

@@ -25,12 +25,12 @@ app = typer.Typer()
 def analyze(
     context: typer.Context,
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="PGN, EPD, PDN, SGF, or the record of a match.")
+        Path, typer.Argument(metavar="FILE", help="PGN, EPD, PDN, SGF, PBN, or a match's record.")
     ],
     game: Annotated[
         str | None, typer.Option(metavar="GAME", help="The rules, for a match of your own game.")
     ] = None,
-    output: Annotated[Path | None, a.output("Write annotated PGN, PDN or SGF.")] = None,
+    output: Annotated[Path | None, a.output("Write annotated PGN, PDN, SGF or PBN.")] = None,
     plot: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Plot each game as SVG: FILE, FILE-2 and so on."),
@@ -89,11 +89,13 @@ class _Report:
         if isinstance(finding, Unreadable):
             self.errors += 1
             complain(f"Error: {finding}")
-        elif isinstance(finding, GameAnalysis):
+        elif isinstance(finding, GameAnalysis | games.Review):
             self.games += 1
             if self._annotated is not None:
                 self._annotated.write(finding.annotated().encode("utf-8", "backslashreplace"))
             if self._plot is not None:
+                if not isinstance(finding, GameAnalysis):
+                    raise OptionError("This file's games have no course for --plot to draw.")
                 suffix = f"-{finding.number}" if finding.number > 1 else ""
                 files.write_text(self._plot.with_stem(self._plot.stem + suffix), finding.svg())
         elif self._annotated is not None or self._plot is not None:
@@ -110,7 +112,9 @@ class _Report:
                 end="",
             )
         elif not isinstance(finding, Unreadable):
-            say(f"{finding}\n" if isinstance(finding, GameAnalysis) else str(finding))
+            say(
+                f"{finding}\n" if isinstance(finding, games.Review | GameAnalysis) else str(finding)
+            )
         self._count += 1
 
     def finish(self, *, is_complete: bool) -> None:

@@ -32,7 +32,7 @@ _Openings = Annotated[
 _RandomPlies = Annotated[int | None, typer.Option(help="Start with this many random moves.")]
 _Record = Annotated[
     Path | None,
-    a.output("Keep the games, as .pgn, .pdn, .sgf or JSON lines, and resume.", resumes=True),
+    a.output("Keep the games, in their own format or JSON lines, and resume.", resumes=True),
 ]
 _MaxPlies = Annotated[
     int | None, typer.Option(help="A game this long is drawn; by default, one that circles.")

@@ -1,5 +1,6 @@
 """The contract for any number of players, and values as one number for each."""
 
+import functools
 import math
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar
@@ -46,6 +47,12 @@ def teams_of(state: Any) -> tuple[int, ...]:
     """Each player's team, numbered in the order of their first players."""
     named = (state._is_multiplayer and state.teams) or range(hooks.player_count(state))
     return tuple(map(list(dict.fromkeys(named)).index, named))
+
+
+@functools.singledispatch
+def even_utility(state: Game) -> float:
+    """The utility of a draw: MAX has won above it, and MIN below. It is 0 if the sum is zero."""
+    return 0
 
 
 def values_of(value: Any) -> Values:

@@ -9,9 +9,9 @@ from outply import games
 from outply.algorithms.mcts.driver import Endings
 from outply.core import multiplayer
 from outply.core.game import Game, is_multiplayer
+from outply.core.multiplayer import even_utility
 from outply.engine import descriptions
 from outply.engine.result import Result
-from outply.interop.efg.game import even_utility
 
 
 def adjudicator(state: Game, *, interpret: bool = False) -> games.Adjudicator | None:

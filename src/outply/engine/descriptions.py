@@ -7,12 +7,13 @@ from typing import Any
 from outply import games
 from outply.core import hooks, multiplayer
 from outply.core.game import Game, defines, has_secrets, is_multiplayer
+from outply.core.multiplayer import even_utility
 from outply.engine.result import Result
 from outply.errors import joined
-from outply.interop.efg.game import even_utility
 from outply.interop.tree import Tree
 
-_LINE_SHOWN = 45
+_LINE_SHOWN = 52
+_PROVERS = "alphabeta", "partition"
 
 
 def picture(state: Game) -> str:
@@ -68,6 +69,8 @@ def ending(state: Game, utility: Any, person: int | None = None) -> str:
     """`person` is the side of one who plays against the engine."""
     if is_multiplayer(state):
         return _ending_of_many(state, utility, person)
+    if own := games.spec_of(state).conventions.worth(state, utility):
+        return own
     lead = utility - even_utility(state)
     said = f"{player(state, int(lead < 0))} has won"
     if person is not None:
@@ -106,6 +109,8 @@ def verdict(state: Game, result: Result) -> str:
         gap = result.exploitability
         how = "a sampled strategy" if gap is None else f"an exploitability of {gap:.2g}"
         return f"Worth {round(result.value, 12) + 0:+.5g} for {player(state, 0)}, with {how}"
+    if result.exact and (own := games.spec_of(state).conventions.worth(state, result.value)):
+        return own
     is_zero = result.exact and not result.value and result.algorithm != "expectiminimax"
     if even_utility(state) and (_is_won(result) or is_zero):
         return _share(state, result)
@@ -114,10 +119,11 @@ def verdict(state: Game, result: Result) -> str:
             return f"The expected value is {result.value:+.6g} for {player(state, 0)}"
         if result.exact:
             return "A draw with best play"
-        if result.algorithm.endswith("mcts"):
+        if result.algorithm.endswith(("mcts", "pimc")):
             return f"Estimate {result.value:+.3g} for {player(state, 0)}, a mean of simulations"
         digits = 4 if abs(result.value) < 1000 else 6
-        return f"Estimate {result.value:+.{digits}g} for {player(state, 0)} at depth {result.depth}"
+        how = f" at depth {result.depth}" * (result.algorithm != "partition")
+        return f"Estimate {result.value:+.{digits}g} for {player(state, 0)}{how}"
     winner = int(result.value < 0)
     margin = f", by {abs(result.value):g}" if abs(result.value) != 1 else ""
     if judge := games.spec_of(state).adjudicator:
@@ -133,7 +139,7 @@ def verdict(state: Game, result: Result) -> str:
 
 def _is_won(result: Result) -> bool:
     """Whether either side is proved to win, though perhaps not how soon."""
-    is_outcome = result.exact and result.value != 0 and result.algorithm == "alphabeta"
+    is_outcome = result.exact and result.value != 0 and result.algorithm in _PROVERS
     return result.plies is not None or is_outcome
 
 
@@ -186,7 +192,7 @@ def so_far(state: Game, result: Result) -> str:
 
 
 def _speed_of(result: Result) -> str:
-    noun = "simulation" if result.algorithm.endswith(("mcts", "rollouts")) else "node"
+    noun = "simulation" if result.algorithm.endswith(("mcts", "rollouts", "pimc")) else "node"
     return speed(result.nodes, result.seconds, "iteration" if result.algorithm == "cfr" else noun)
 
 

@@ -115,6 +115,9 @@ def _choose(game: GameInfo, settings: Settings, exact: bool) -> Plan:
     if game.has_secrets:
         reason = "the game has hidden information; ismcts takes over if its tree is too large"
         return Plan("cfr", reason, ("cfr.run_if_small", "ismcts.run"))
+    is_whole = (settings.depth, settings.cluster, settings.resume) == (None, None, None)
+    if Group.PARTITION in game.hook_groups and is_whole and not game.has_chance:
+        return _usual("partition", "the game tells which of its parts decide a result")
     is_selective = Group.SELECTIVE in game.hook_groups and not game.has_chance
     if exact:
         reason = "solve needs a proof"

@@ -39,6 +39,10 @@ class Record:
     tree: sgf.Node | None = None
     overridden: dict[str, list[str]] = field(default_factory=dict)
     """The earlier values of each tag that is given more than once."""
+    text: str | None = None
+    """As it reads alone, where it may lean on the record before it."""
+    utility: Any = None
+    """Of a game in a match, where its `result` does not tell that."""
     offset: int = 0
     """Of its first character, in its file's lines joined by newlines."""
 

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator
 
 from outply.core.game import Game
 from outply.errors import suggestion
-from outply.games.spec import Adjudicator, Conventions, GameSpec, Gtp, RecordFormat, Uci
+from outply.games.spec import Adjudicator, Conventions, GameSpec, Gtp, RecordFormat, Review, Uci
 
-__all__ = ["Adjudicator", "Conventions", "GameSpec", "Gtp", "RecordFormat", "Uci"]
+__all__ = ["Adjudicator", "Conventions", "GameSpec", "Gtp", "RecordFormat", "Review", "Uci"]
 
 BUILT_IN = {
     "tictactoe": "TicTacToe",
@@ -28,6 +28,8 @@ BUILT_IN = {
     "battleship": "Battleship",
     "matrix": "Matrix",
     "landlord": "Landlord",
+    "double_dummy": "DoubleDummy",
+    "bridge": "Bridge",
 }
 """Each game's name, which is also its package's, and its class."""
 

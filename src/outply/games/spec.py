@@ -5,7 +5,7 @@ A state is typed as `Any` here, since each game's parts take states of its own c
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 from outply.core import hooks
 from outply.core.game import Game
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 Playouts = Callable[[Game, str, int], list[Any]]
 """`playouts(state, field, count)` gives what a field holds at the end of so many playouts."""
+Solve = Callable[[Sequence[Sequence[Game]]], list[list[float]]]
+"""`solve(groups)` gives each state's exact value. The states of a group share a table."""
 
 
 class Conventions:
@@ -47,6 +49,22 @@ class Conventions:
         """The rule by which a finished game ended."""
         return None
 
+    def worth(self, state: Any, value: float) -> str | None:
+        """An exact value as a sentence, where that tells more than who wins."""
+        return None
+
+
+@runtime_checkable
+class Review(Protocol):
+    """A game's own analysis of a record. It prints as a report."""
+
+    number: int
+
+    def json(self) -> str: ...
+
+    def annotated(self) -> str:
+        """The record, with what was found."""
+
 
 class RecordFormat(Protocol):
     """The file format in which a game is recorded."""
@@ -73,6 +91,11 @@ class RecordFormat(Protocol):
 
     def annotate(self, record: "Record", game: "Replay", moves: "Sequence[Annotation]") -> str:
         """The record with its own notes, and the annotation of each move."""
+        raise NotImplementedError  # A game with a `review` of its own is never asked.
+
+    def title(self, record: "Record") -> str | None:
+        """In a list of a file's games, if not by its players."""
+        return None
 
     def parameters(self, state: Any) -> dict[str, Any]:
         """Those that a record states, and its position does not."""
@@ -178,6 +201,8 @@ class GameSpec(NamedTuple):
     adjudicator: type[Adjudicator] | None = None
     uci: Uci | None = None
     gtp: type[Gtp] | None = None
+    review: "Callable[[int, Record, Replay, Solve], Review] | None" = None
+    """What `analyze` makes of a record and its number, if not a search of each position."""
 
     @property
     def name(self) -> str:

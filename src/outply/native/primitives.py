@@ -190,6 +190,24 @@ def mix(word: int) -> int:
     return ((word ^ word >> 32) * GOLDEN_RATIO >> 1) & LOW_63_BITS
 
 
+def extract_bits(word: int, mask: int) -> int:
+    """The bits of a word that lie under a mask, packed together. The mask is not negative."""
+    packed, bit = 0, 1
+    while mask:
+        packed |= bit if word & mask & -mask else 0
+        mask, bit = mask & mask - 1, bit << 1 & LOW_63_BITS
+    return packed
+
+
+def deposit_bits(packed: int, mask: int) -> int:
+    """The reverse of `extract_bits`."""
+    word = 0
+    while mask:
+        word |= mask & -mask if packed & 1 else 0
+        mask, packed = mask & mask - 1, packed >> 1
+    return word
+
+
 def float_to_bits(number: float) -> int:
     return int(_INT64.unpack(_DOUBLE.pack(number))[0])
 

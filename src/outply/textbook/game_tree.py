@@ -10,8 +10,8 @@ from typing import Any
 
 from outply.core import fractions, hooks, views, weights
 from outply.core.game import CHANCE, Game, is_multiplayer
+from outply.core.multiplayer import even_utility
 from outply.formats.tree_text import graph, numerals
-from outply.interop.efg.game import even_utility
 from outply.runtime import chance, rule_errors, validation, workspace
 from outply.textbook import nodes, values
 from outply.textbook.nodes import Node, Term

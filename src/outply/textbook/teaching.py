@@ -13,13 +13,13 @@ from typing import Any, Unpack
 from outply.core import hooks
 from outply.core.arguments import whole_number
 from outply.core.game import Game, has_secrets, is_multiplayer, title_of
+from outply.core.multiplayer import even_utility
 from outply.engine import loading
 from outply.engine.engine import solve
 from outply.errors import LimitError, OptionError, UnsuitableGameError
 from outply.formats import roster
 from outply.formats.tree_text import graph, payoffs
 from outply.formats.tree_text.reader import Branching
-from outply.interop.efg.game import even_utility
 from outply.interop.tree import Tree
 from outply.runtime.options import MAX_DEPTH
 from outply.textbook import cost, maxn, nodes, random_trees, shapes, storage, tree_counts, ucb

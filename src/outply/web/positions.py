@@ -6,8 +6,8 @@ from typing import Any
 from outply import games
 from outply.core import hooks, multiplayer
 from outply.core.game import Game, defines, has_secrets
+from outply.core.multiplayer import even_utility
 from outply.engine import adjudication, descriptions
-from outply.interop.efg.game import even_utility
 from outply.render.board import Board
 from outply.render.grid_board import GridBoard
 from outply.web.error_responses import ApiError

@@ -9,7 +9,7 @@ from outply import games
 from outply.core.files import decode_text
 from outply.core.game import Game
 from outply.errors import LoadError
-from outply.formats import epd, pgn, sgf
+from outply.formats import epd, pbn, pgn, sgf
 from outply.formats.record import Record
 from outply.interop.records.replay import side_tags
 from outply.web.schemas.records import Contents, Entry
@@ -39,7 +39,9 @@ def split(encoded: str, format_name: str | None) -> Contents:
     if format_name is None and not is_saved_game(text):
         if suite := _suite(rows):
             return suite
-        if _GAME_TEXT.search(text):
+        if pbn.DEAL.search(text):
+            format_name = "PBN"
+        elif _GAME_TEXT.search(text):
             format_name = pgn.guess_dialect([row for _, row in rows[: pgn.OPENING_LINES]])
     if format_name is None:
         return Contents(format=None, games=[Entry(title="", text=text, line=1)])
@@ -53,14 +55,15 @@ def is_saved_game(text: str) -> bool:
 def _recorded(format_name: str, text: str) -> Contents:
     spec, form = using(format_name)
     start = spec.game()
-    found = [(x.offset, _title(x, start)) for x in form.read(text.split("\n"), start)]
+    records = form.read(text.split("\n"), start)
+    found = [(x.offset, form.title(x) or _title(x, start), x.text) for x in records]
     if not found:
         raise LoadError(f"There is no game in this {format_name}.")
     head, entries = text[: found[0][0]], []
     line = head.count("\n") + 1
-    for (begin, title), (end, _) in itertools.pairwise([*found, (len(text), "")]):
+    for (begin, title, own), (end, *_) in itertools.pairwise([*found, (len(text), "", None)]):
         part = sgf.in_utf8(text[begin:end]) if format_name == "SGF" else text[begin:end]
-        entries.append(Entry(title=title, text=part, line=line))
+        entries.append(Entry(title=title, text=own or part, line=line))
         line += part.count("\n")
     return Contents(format=format_name, head=head, games=entries)
 
@@ -79,7 +82,7 @@ def _suite(rows: list[tuple[int, str]]) -> Contents | None:
     for first, (_, row) in enumerate(rows[:_TITLE_ROWS]):
         if row.lstrip().startswith(("[", "{")):
             break
-        for form in filter(None, (spec.records for spec in games.specs())):
+        for _, form in map(using, ("PGN", "PDN")):
             if form.position_line and form.position_line.match(row.strip('" ')):
                 return Contents(format=form.name, games=list(_problems(rows[first:], form.name)))
     return None

@@ -4,7 +4,8 @@ import collections
 from fractions import Fraction
 from typing import Any, Self
 
-from outply.core.game import CHANCE, Game
+from outply.core.game import CHANCE
+from outply.core.multiplayer import even_utility
 from outply.errors import PositionError, excerpt
 from outply.formats import efg
 from outply.formats.efg import Extensive, InfoSet
@@ -92,9 +93,9 @@ class EfgGame(Foreign):
         return f"<the node on line {self.tree.nodes[self.at].line}>"
 
 
-def even_utility(state: Game) -> float:
-    """The utility of a draw: MAX has won above it, and MIN below. It is 0 if the sum is zero."""
-    return float(state.tree.total / 2) if isinstance(state, EfgGame) else 0
+@even_utility.register
+def _even(state: EfgGame) -> float:
+    return float(state.tree.total / 2)
 
 
 class HiddenEfgGame(EfgGame):

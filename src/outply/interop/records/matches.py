@@ -1,4 +1,4 @@
-"""The record of a match, as JSON lines, PGN, PDN or SGF. Each game is added as it ends."""
+"""The record of a match, as JSON lines or in its game's format. Each game is added as it ends."""
 
 import dataclasses
 import hashlib
@@ -94,8 +94,11 @@ class Log:
                 f"{path} holds another match, or one with other options. Give --output a new file."
             )
         utilities = {text: utility for utility, text in RESULTS.items()}
-        endings = ((x.result, x.tags.get("Termination", "normal")) for x in found)
-        outcomes = [Outcome(utilities[result], termination) for result, termination in endings]
+        results = (utilities[x.result] if x.utility is None else x.utility for x in found)
+        outcomes = [
+            _outcome({"utility": utility, "termination": x.tags.get("Termination", "normal")})
+            for x, utility in zip(found, results, strict=True)
+        ]
         for digest in {each[2] for each in stamps if each[2:]} or [None] * bool(found):
             identity.require(digest, path, lambda: check(zip(found, outcomes, strict=True)))
         self.earlier = {int(x.tags["Round"]): y for x, y in zip(found, outcomes, strict=True)}

@@ -8,12 +8,12 @@ from outply.analysis import analyzer, refutations
 from outply.analysis.findings import value_in
 from outply.core import hooks, multiplayer
 from outply.core.game import Game, has_secrets, is_multiplayer
+from outply.core.multiplayer import even_utility
 from outply.engine import descriptions
 from outply.engine.engine import plan
 from outply.engine.options import Options
 from outply.engine.result import Result
 from outply.formats.record import Record
-from outply.interop.efg.game import even_utility
 from outply.runtime import chance
 from outply.textbook import teaching
 from outply.web import positions
@@ -37,6 +37,7 @@ router = Router(tags=["analyse"])
 _LINE_SHOWN = 16
 _COURSE_NODES, _MOST_NODES, _INTERPRETED_SHARE = 12_000_000, 100_000, 1 / 40
 """For all of a game's positions, and for one. A limit in time would give other marks each time."""
+_SOLVED_SAMPLES = 100
 _FEWEST_VISITS = 50
 """The mean of fewer simulations is noise."""
 _DRAWN_NODES, _DEEPEST_DRAWN, _USUAL_THROWS = 3000, 9, 6
@@ -79,7 +80,8 @@ def _analysis(state: Game, best: Result) -> Analysis:
 
     def standing(result: Result) -> float:
         result = _as_lead(result)
-        if result.plies is None and (result.exact or result.policy is not None):
+        is_mean = result.exact or result.policy is not None
+        if result.plies is None and is_mean and result.algorithm not in ("partition", "pimc"):
             return max(-1, min(result.value - even_utility(state), 1))
         return analyzer.standing(value_in(state, result.value, result.plies, result.exact), unit)
 
@@ -101,7 +103,7 @@ def _analysis(state: Game, best: Result) -> Analysis:
         moves = [
             valued(name, _brief(state, _as_lead(each)), each)
             for name, each in named
-            if not shares
+            if not (shares and best.algorithm.endswith("mcts"))
             or each is best
             or each.plies is not None
             or shares.get(name, 0) * best.nodes >= _FEWEST_VISITS
@@ -165,7 +167,11 @@ def course(question: Line, job: Job, replayer: Replayer) -> Course:
 def _affordable_nodes(job: Job, states: list[Game]) -> int:
     start, nodes = states[0], float(min(_COURSE_NODES // len(states), _MOST_NODES))
     trial = job.search(start, {"nodes": 100})
-    if trial.policy is not None:  # A simulation plays about as many moves as there are.
+    if trial.algorithm == "partition":  # Its estimates tell nothing, and its proofs share a table.
+        nodes = _COURSE_NODES
+    elif trial.algorithm == "pimc":
+        nodes = _SOLVED_SAMPLES
+    elif trial.policy is not None:  # A simulation plays about as many moves as there are.
         nodes /= max(len(positions.legal_moves(start)), 10)
     return max(int(nodes * (1 if trial.compiled else _INTERPRETED_SHARE)), 10)
 

@@ -110,7 +110,7 @@ def _commented(moves: list[str], comments: dict[int, str]) -> list[MoveNode]:
 
 @router.job("/records/write", "quick")
 def write(question: Download, replayer: Replayer) -> Written:
-    """A game as PGN, PDN or SGF; or else as `outply play --resume` reads it."""
+    """A game in its own format, such as PGN; or else as `outply play --resume` reads it."""
     require_open(question)
     replayer.end(question)
     start = replayer.start(question)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from outply.native import primitives
+from outply.native import object_loader, primitives
 from outply.native.compiler.lib import kernel, keys
 from outply.native.compiler.lib.intrinsics import (
     Pointer,
@@ -76,6 +76,17 @@ def _hash_of_parts(parts: Any, code: int) -> int:
 @unchecked
 def _mix(word: int) -> int:
     return _shifted((word ^ _shifted(word, 32)) * _GOLDEN_RATIO, 1)
+
+
+if "+bmi2" in object_loader.host()[2]:  # Elsewhere the loops in Python are compiled.
+
+    @models(primitives.extract_bits)
+    def _extract_bits(word: int, mask: int) -> Any:
+        return llvm(int, "call i64 @llvm.x86.bmi.pext.64(i64 {}, i64 {})", word, mask)
+
+    @models(primitives.deposit_bits)
+    def _deposit_bits(packed: int, mask: int) -> Any:
+        return llvm(int, "call i64 @llvm.x86.bmi.pdep.64(i64 {}, i64 {})", packed, mask)
 
 
 @models(primitives.float_to_bits)
