@@ -147,7 +147,7 @@ def test_an_agent_learns_no_secret(game):
     import pickle
     import random
 
-    from outply.algorithms.ismcts.driver import guess
+    from outply.algorithms.determinization.driver import guess
 
     chooser, given, compared = random.Random(0), {}, 0
     for _ in range(12):

@@ -32,6 +32,7 @@ ALGORITHMS = {
     "retrograde": Algorithm((PLAIN,), ("tablebases.probe", "tablebases.build", "alphabeta.run")),
     "cfr": Algorithm((HIDDEN,), ("cfr.run", "ismcts.run"), takes_depth=False),
     "ismcts": Algorithm((HIDDEN, MANY_HIDDEN), ("ismcts.run",), solves=False, takes_depth=False),
+    "pimc": Algorithm((HIDDEN, MANY_HIDDEN), ("pimc.run", "ismcts.run"), False, takes_depth=False),
     "maxn": Algorithm((MANY, PUZZLE), ("maxn.run",)),
     "paranoid": Algorithm((MANY, PUZZLE), ("maxn.run_paranoid",)),
     "rollouts": Algorithm((MANY, PUZZLE), ("rollouts.run", "maxn.run"), False, takes_depth=False),

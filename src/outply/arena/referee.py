@@ -132,7 +132,7 @@ class Referee:
         seed, patience = self._chooser.getrandbits(32), self._control.patience
         state = self._state
         if self._seats[side].sees_only_its_view and has_secrets(state):
-            from outply.algorithms.ismcts.driver import guess
+            from outply.algorithms.determinization.driver import guess
 
             state = guess(state, seed)
         turn = Turn(state, self._first, self._moves, clocks, seed, patience, self._cancelled)

@@ -1,6 +1,5 @@
 """The contract between a game's rules and every algorithm."""
 
-import dataclasses
 import functools
 import math
 import os
@@ -311,7 +310,7 @@ class Game:
         state = hooks.copy(self)
         state.play(move := legal[legal.index(move)])
         if past := vars(self).get(views.PAST):
-            vars(state)[views.PAST] = dataclasses.replace(past, moves=(*past.moves, move))
+            vars(state)[views.PAST] = past.after(move)
         return state
 
     def move_name(self, move: Any) -> str:

@@ -60,7 +60,7 @@ class Hook(Generic[T]):
     """Whether it only refines what another hook of its group switches on."""
 
     def __post_init__(self) -> None:
-        self._spare_name = f"_{self.name}_hook"
+        self.spare_name = f"_{self.name}_hook"
         self._last: tuple[Any, Any, Any] = None, None, None
         """The class that it last served, what that had under this name, and what was called."""
         TABLE[self.name] = self
@@ -94,7 +94,7 @@ class Hook(Generic[T]):
         """The nearest member of this shape, as it was written; or else the default."""
         if issubclass(game, self.base) and (self.needs is None or self.needs(game)):
             for owner in game.__mro__:
-                for name in (self.name, self._spare_name):
+                for name in (self.name, self.spare_name):
                     if name in vars(owner) and _has_shape(owner, name, self.parameters):
                         return vars(owner)[name]
         return self.default
@@ -109,7 +109,7 @@ class Hook(Generic[T]):
 
     def free_name(self, game: type) -> str:
         """Where the engine may give a class this hook, and hide nothing of the class's own."""
-        return self._spare_name if self.is_taken(game) else self.name
+        return self.spare_name if self.is_taken(game) else self.name
 
 
 def declaration(base: type[T]) -> type[T]:

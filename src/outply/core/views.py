@@ -20,6 +20,9 @@ class Past(fields.Constant):
     keywords: dict[str, Any] = dataclasses.field(compare=False)
     moves: tuple[Any, ...] = dataclasses.field(default=(), compare=False)
 
+    def after(self, *moves: Any) -> "Past":
+        return Past(self.arguments, self.keywords, (*self.moves, *moves))
+
 
 def text_of(view: Any) -> str:
     """Equal for equal views, and for no others."""

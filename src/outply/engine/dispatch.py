@@ -89,6 +89,8 @@ def _require_suitable(algorithm: str, game: GameInfo, kind: str) -> None:
     suits = ALGORITHMS[algorithm].suits
     if algorithm == "rollouts" and not (game.players and game.has_evaluation):
         problem = "is not a MultiplayerGame with an evaluate(), as rollouts needs"
+    elif algorithm == "partition" and kind == PLAIN and Group.PARTITION not in game.hook_groups:
+        problem = "is not Partitioned with an outline(), as partition needs"
     elif kind in suits:
         return
     elif suits == (PUZZLE,):
@@ -104,7 +106,8 @@ def _require_suitable(algorithm: str, game: GameInfo, kind: str) -> None:
         problem = f"is a game of chance, and {algorithm} needs a player to move in every position"
     else:
         problem = f"has {kind}, which does not suit {algorithm}"
-    others = " or ".join(x for x, y in ALGORITHMS.items() if kind in y.suits and x != "rollouts")
+    usual = (x for x in ALGORITHMS if x not in ("rollouts", "partition"))
+    others = " or ".join(x for x in usual if kind in ALGORITHMS[x].suits)
     raise UnsuitableGameError(f"{game.title} {problem}. Use {others}.")
 
 
@@ -113,8 +116,9 @@ def _choose(game: GameInfo, settings: Settings, exact: bool) -> Plan:
     if game.has_secrets and exact:
         return _usual("cfr", "only an equilibrium solves a game with hidden information")
     if game.has_secrets:
-        reason = "the game has hidden information; ismcts takes over if its tree is too large"
-        return Plan("cfr", reason, ("cfr.run_if_small", "ismcts.run"))
+        other = "pimc" if _solves_samples(game) else "ismcts"
+        reason = f"the game has hidden information; {other} takes over if its tree is too large"
+        return Plan("cfr", reason, ("cfr.run_if_small", *ALGORITHMS[other].steps))
     is_whole = (settings.depth, settings.cluster, settings.resume) == (None, None, None)
     if Group.PARTITION in game.hook_groups and is_whole and not game.has_chance:
         return _usual("partition", "the game tells which of its parts decide a result")
@@ -137,7 +141,14 @@ def _choose(game: GameInfo, settings: Settings, exact: bool) -> Plan:
     return _usual("alphabeta", reason)
 
 
+def _solves_samples(game: GameInfo) -> bool:
+    """Without these hooks a sample takes so long that ISMCTS plays better."""
+    return not {Group.OPEN_GAME, Group.PARTITION}.isdisjoint(game.hook_groups)
+
+
 def _choose_for_many(game: GameInfo, settings: Settings, exact: bool) -> Plan:
+    if game.has_secrets and _solves_samples(game):
+        return _usual("pimc", "the game has hidden information, and is quick to solve without it")
     if game.has_secrets:
         return _usual("ismcts", "the game has hidden information, and no two opposed sides")
     is_puzzle = game.players == 1 and not (game.has_chance or settings.depth or settings.lines > 1)

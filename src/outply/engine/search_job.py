@@ -40,8 +40,9 @@ _OTHER_DRIVERS = {
     "journal": "outply.algorithms.alphabeta.resumption",
     "cluster": "outply.cluster.distributed_solve",
     "strategy": "outply.engine.strategy_driver",
+    "pimc": "outply.engine.pimc",
 }
-"""Steps that are no algorithm's own. Most need files or workers, so they lie above those."""
+"""Steps that need files, workers or other searches, and so lie above those."""
 _MAY_MEAN_PAYOFFS = "auto", "maxn", "paranoid"
 _MOST_SOLO_SECONDS, _SOLO_SHARE = 1.0, 0.02
 
@@ -195,7 +196,7 @@ class SearchJob(BaseJob):
             # With no depths between which to judge its time, it takes the usual share.
             self._budget.seconds = min(self._budget.seconds, clock.share)
         for name in plan.steps:
-            if name == "ismcts.run" and call.state is not self._state:
+            if name in ("ismcts.run", "pimc.run") and call.state is not self._state:
                 call.turn_to(self._state)  # Guesses must fit the view of one player, not a team's.
             if found := _step(name)(call):
                 return found

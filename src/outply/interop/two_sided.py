@@ -85,6 +85,10 @@ class TwoSided(Game):
         """Each player's, where MAX's is this."""
         return tuple(self.even - value if side else self.even + value for side in self.sides)
 
+    def around(self, game: Game) -> "TwoSided":
+        """Another position of the same game, in this form."""
+        return _wrapped(game, self.even)
+
     @property
     def _seated(self) -> Any:
         game = hooks.copy(self.game)

@@ -2,15 +2,13 @@
 
 import contextlib
 import dataclasses
-import functools
 import math
-import random
 from typing import Any
 
 from outply.algorithms.common.call import Cache, Call, Driver, Finding
 from outply.algorithms.ismcts import search as ismcts
-from outply.core import hooks, views
-from outply.core.game import Game, defines
+from outply.core import hooks
+from outply.core.game import Game
 from outply.core.known_rules import known_rules
 from outply.native.program import Backend
 from outply.runtime import rule_errors
@@ -30,33 +28,14 @@ def run(call: Call) -> Finding:
 
 
 def best_move(state: Game, simulations: int, seconds: float) -> Any:
-    with contextlib.closing(_call_for(state, simulations, seconds, 0)) as call:
+    settings, budget = Settings(nodes=simulations, seed=0), Budget(seconds, None)
+    state = hooks.copy(state)
+    call = Call(state, known_rules(state), settings, budget, Cache(), exact=False)
+    with contextlib.closing(call):
         return run(call).best.line[0]
 
 
-def guess(state: Game, seed: int) -> Game:
-    """A state that the mover cannot tell from this one. It holds none of this one's secrets."""
-    chooser = random.Random(seed)
-    with contextlib.closing(_call_for(state, 1, math.inf, seed)) as call:
-        if defines(type(state), "resample"):
-            hooks.resample(call.state, state.turn, chooser.getrandbits(48))
-            vars(call.state)[views.PAST] = vars(call.first)[views.PAST]
-            return call.state
-        call.budget.nodes = math.inf
-        (driver := IsmctsDriver(call, call.first)).run_program(ismcts.program_for)
-        line = rule_errors.own_moves(call.first, driver.search.guessed_line(chooser))
-        return functools.reduce(hooks.after, line, call.first)
-
-
-def _call_for(state: Game, simulations: int, seconds: float, seed: int) -> Call:
-    settings, budget = Settings(nodes=simulations, seed=seed), Budget(seconds, None)
-    state = hooks.copy(state)
-    return Call(state, known_rules(state), settings, budget, Cache(), exact=False)
-
-
 class IsmctsDriver(Driver[Finding]):
-    search: ismcts.IsmctsSearch
-
     def _run_on(self, backend: Backend) -> Finding:
         call, settings, budget = self._call, self._settings, self._budget
         budget.forgive_compiling()
@@ -73,7 +52,6 @@ class IsmctsDriver(Driver[Finding]):
         room = min(settings.memory_mb * 2**20, _BYTES_PER_SIMULATION * (most + 1000))
         with TreeRunner[Any](backend, budget, None, call.thread_count(backend)) as runner:
             search = ismcts.IsmctsSearch(runner, backend, state, call.only, settings.seed, room)
-            self.search = search
 
             def so_far() -> Finding:
                 answers, count = search.answers(settings.lines), search.simulations

@@ -4,7 +4,8 @@ import math
 
 from outply.algorithms.common import infosets, outcomes
 from outply.algorithms.common.infosets import CHOICE_WORDS, NONE, SUM, WEIGHT, fact
-from outply.algorithms.ismcts import determinization
+from outply.algorithms.determinization import guessing
+from outply.algorithms.determinization.record import AS_IT_IS
 from outply.algorithms.ismcts.record import Ismcts
 from outply.core import hooks
 from outply.core.game import CHANCE, ENDLESS_PLIES
@@ -20,10 +21,10 @@ INFINITIES = infosets.CODE
 
 def simulate(work: Ismcts) -> None:
     """The kernel. `tallies` has a choice's words for each first move."""
-    nodes.begin(work)
+    guessing.begin(work)
     sign = _sign(work, work.player)
     while work.rounds < work.limit:
-        ply, bar = determinization.guess(work), -math.inf
+        ply, bar = guessing.guess(work), -math.inf
         work.found += 1
         reach = _reach(work, float(work.found))
         work.doubt = reach / 2
@@ -74,7 +75,7 @@ def _count(choices: primitives.Words, choice: int, value: float) -> None:
 
 
 def _try_first(work: Ismcts, ply: int, place: int) -> None:
-    if work.method != determinization.AS_IT_IS:
+    if work.method != AS_IT_IS:
         nodes.make_room(work, ply)
         work.moves[ply + 1] = work.firsts[place]
         infosets.step(work, ply, ply + 1)

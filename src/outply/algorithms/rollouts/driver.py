@@ -10,6 +10,7 @@ import numpy as np
 
 from outply.algorithms.common.answer import Answer
 from outply.algorithms.common.call import Call, Driver, Finding
+from outply.algorithms.common.racing import LARGEST, Race
 from outply.algorithms.maxn import root as maxn
 from outply.algorithms.maxn.record import EVERYONE
 from outply.algorithms.rollouts import simulation
@@ -19,16 +20,13 @@ from outply.native.program import Backend, Program
 from outply.native.record import new_words
 from outply.runtime import rule_errors
 from outply.runtime.budget import Exhausted
-from outply.runtime.scores import HUGE_ESTIMATE
 from outply.runtime.tree_runner import TreeRunner
 
 _CANDIDATES, _THROWS_EACH = 5, 2
 _FIRST_BATCH, _LARGEST_BATCH = 32, 128
-_ERRORS_BEHIND, _NEGLIGIBLE_UNITS = 3.0, 0.005
-"""A move goes once it cannot be better than the leader by more than this, in so many errors."""
+_NEGLIGIBLE_UNITS = 0.005
 _ESTIMATES_SHARE = 0.2
 """Of a move's value. Its own estimate then decides where the rollouts differ only by noise."""
-_LARGEST = math.sqrt(HUGE_ESTIMATE) / 1e9
 
 
 def program_for(game: type[Game]) -> Program:
@@ -73,31 +71,21 @@ class _Driver(Driver[Finding]):
         chooser = random.Random(settings.seed if settings.variety else settings.seed or 0)
         means = self._batch(runner, moves, [0], 0)[0]
         kept = np.argsort(-means[:, mover], kind="stable")[: max(_CANDIDATES, settings.lines)]
-        moves, means, done = [moves[place] for place in kept], means[kept], 0
-        self._publish(moves, means)
-        horizon, count, estimates = _THROWS_EACH * means.shape[1], len(moves), means
-        squares = np.zeros((count, count))  # Of the differences between two moves.
-        while count > 1 or not done:
-            affordable = max((settings.simulations - self._count) / count, not done)
-            size = int(min(_LARGEST_BATCH, done or _FIRST_BATCH, affordable))
+        race = Race([moves[place] for place in kept], estimates := means[kept], mover)
+        self._publish(race)
+        while (count := len(race.moves)) > 1 or not race.samples:
+            affordable = max((settings.simulations - self._count) / count, not race.samples)
+            size = int(min(_LARGEST_BATCH, race.samples or _FIRST_BATCH, affordable))
             if size < 1:
                 return
             seeds = [chooser.getrandbits(62) for _ in range(size)]
-            values = self._batch(runner, moves, seeds, horizon)
-            values += _ESTIMATES_SHARE * (estimates - values)
-            own = values[:, :, mover]
-            squares += ((own[:, :, None] - own[:, None, :]) ** 2).sum(axis=0)
-            means, done = (done * means + values.sum(axis=0)) / (done + size), done + size
+            values = self._batch(runner, race.moves, seeds, _THROWS_EACH * means.shape[1])
+            race.add(values + _ESTIMATES_SHARE * (estimates - values))
             self._count += size * count
-            self._publish(moves, means)
-            lags = means[best := means[:, mover].argmax(), mover] - means[:, mover]
-            errors = np.sqrt(np.maximum(squares[best] / done - lags**2, 0) / done)
-            hopes = _ERRORS_BEHIND * errors - lags
-            stays = (hopes > _NEGLIGIBLE_UNITS * self._state.evaluation_unit) | (settings.lines > 1)
-            stays[best] = True
-            moves = [move for move, is_kept in zip(moves, stays, strict=True) if is_kept]
-            means, squares, count = means[stays], squares[stays][:, stays], len(moves)
-            estimates = estimates[stays]
+            self._publish(race)
+            if settings.lines == 1:
+                stays = race.drop_losers(_NEGLIGIBLE_UNITS * self._state.evaluation_unit)
+                estimates = estimates[stays]
 
     def _batch(
         self, runner: TreeRunner[Any], moves: list[Any], seeds: list[int], horizon: int
@@ -108,9 +96,7 @@ class _Driver(Driver[Finding]):
         np.asarray(words)[:] = seeds
         runner.configure(seeds=words, seed_count=len(seeds), horizon=horizon, results=results)
         runner.run_together(simulation.simulate, moves, starts_alone=True)
-        return np.asarray(results).view(np.float64).reshape(shape).clip(-_LARGEST, _LARGEST)
+        return np.asarray(results).view(np.float64).reshape(shape).clip(-LARGEST, LARGEST)
 
-    def _publish(self, moves: list[Any], means: Any) -> None:
-        rows = zip(moves, map(tuple, means.tolist()), strict=True)
-        ranked = sorted(rows, key=lambda row: -row[1][self._state.turn])
-        self._answers = [Answer((0.0, 0.0), (move,), 1, values=row) for move, row in ranked]
+    def _publish(self, race: Race) -> None:
+        self._answers = [Answer((0.0, 0.0), (x,), 1, values=row) for x, row in race.standings()]

@@ -1,0 +1,118 @@
+"""Sets determinization up for a kernel, and gives its guesses to Python."""
+
+import contextlib
+import math
+import random
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+from outply.algorithms.common import infosets
+from outply.algorithms.common.call import Cache, Call, Driver
+from outply.algorithms.determinization import guessing, markov_chain, record, rejection, waypoints
+from outply.algorithms.determinization.record import LONGEST, Guesses
+from outply.core import hooks, views
+from outply.core.game import CHANCE, Game, defines
+from outply.core.known_rules import known_rules
+from outply.errors import LimitError
+from outply.native.program import Backend, Program
+from outply.native.record import new_words
+from outply.runtime import observations, rng, rule_errors
+from outply.runtime.budget import Budget
+from outply.runtime.options import Settings
+from outply.runtime.runner import Halted
+from outply.runtime.tree_runner import TreeRunner
+
+T = TypeVar("T")
+
+METHODS = (*infosets.METHODS, "resample")
+_PROGRAM = Program((guessing.draw, waypoints.note), Guesses, METHODS)
+_POOL_MOVES = 1 << 17
+_PATIENCE_NODES = {True: 30_000_000, False: 500_000}
+"""To find a first guess, compiled or not."""
+
+
+def seeded(state: Game, seed: int | None) -> random.Random:
+    """By the mover's view too, or every turn of a game would meet the same rolls."""
+    is_seated = seed is not None and state.turn != CHANCE
+    view = views.text_of(hooks.view(state, state.turn)) if is_seated else ""
+    return random.Random(None if seed is None else f"{seed} {view}" if is_seated else "[]")
+
+
+def prepare(runner: TreeRunner[Any], backend: Backend, state: Game, first: Game) -> None:
+    """For the threads that the runner has."""
+    runner.configure(player=max(int(state.turn), 0))
+    runner.set_root(state)
+    if state.turn == CHANCE or defines(type(state), "resample"):
+        runner.configure(method=record.AS_IT_IS if state.turn == CHANCE else record.BY_HOOK)
+        return
+    with rule_errors.blamed(state):
+        moves = observations.history(state, first)
+    runner.set_root(state if moves is None else first)
+    runner.configure(waypoints=new_words(2 * len(moves or ()) + 2))
+    runner.configure(waypoint_count=runner.run(waypoints.note, moves or ()).waypoint_count)
+    method = record.AT_RANDOM if moves is None else record.BY_WAYPOINTS
+    runner.configure(method=method, patience=_PATIENCE_NODES[backend.compiled])
+    runner.set_root(first)
+    for work in runner.records:
+        work.pool_room, work.pool = _POOL_MOVES, backend.new_moves(_POOL_MOVES + LONGEST)
+        work.guesses_kept = new_words(rejection.GUESS_WORDS * rejection.MOST_GUESSES)
+        work.history = backend.new_moves(2 * LONGEST)
+        work.plies = new_words(2 * LONGEST * markov_chain.PLY_WORDS)
+        work.pack = backend.new_moves(markov_chain.LARGEST_PACK + 1)
+        work.pack_codes = new_words(markov_chain.LARGEST_PACK)
+
+
+def not_found(state: Game) -> LimitError:
+    return LimitError(
+        f"Random play from the start of {type(state).__name__} found no state with the mover's "
+        "view. Reach the position with after() or --moves, or give the game a resample() hook."
+    )
+
+
+def with_guesses(call: Call, chooser: random.Random, use: Callable[[Iterator[Game]], T]) -> T:
+    """The guesses have no end, but asking for one raises Exhausted once time is up."""
+    if defines(type(call.state), "resample"):
+        return use(_resampled(call.state, call.first, chooser))
+    return _Replayer(call, chooser.getrandbits(64), use).run_program(_PROGRAM)
+
+
+def guess(state: Game, seed: int) -> Game:
+    """A state that the mover cannot tell from this one. It holds none of this one's secrets."""
+    state, budget = hooks.copy(state), Budget(math.inf, None)
+    call = Call(state, known_rules(state), Settings(), budget, Cache(), exact=False)
+    with contextlib.closing(call):
+        return with_guesses(call, random.Random(seed), next)
+
+
+def _resampled(state: Game, first: Game, chooser: random.Random) -> Iterator[Game]:
+    while True:
+        with rule_errors.blamed(state):
+            hooks.resample(twin := hooks.copy(state), state.turn, chooser.getrandbits(48))
+        vars(twin)[views.PAST] = vars(first)[views.PAST]
+        yield twin
+
+
+class _Replayer(Driver[T]):
+    def __init__(self, call: Call, seed: int, use: Callable[[Iterator[Game]], T]) -> None:
+        super().__init__(call, call.first)
+        self._seed, self._use = seed, use
+
+    def _run_on(self, backend: Backend) -> T:
+        self._budget.forgive_compiling()
+        with TreeRunner[Guesses](backend, self._budget) as runner:
+            runner.leader.rng_state = rng.seeded(self._seed, 0)
+            return self._use(self._guesses(runner, backend))
+
+    def _guesses(self, runner: TreeRunner[Guesses], backend: Backend) -> Iterator[Game]:
+        prepare(runner, backend, self._call.state, first := self._state)
+        while True:
+            try:
+                work = runner.run(guessing.draw)
+            except Halted:
+                raise not_found(first) from None
+            line = rule_errors.own_moves(
+                first, [work.moves[x + 1] for x in range(work.guessed_ply)]
+            )
+            state = rule_errors.reached(first, line)
+            vars(state)[views.PAST] = vars(first)[views.PAST].after(*line)
+            yield state
