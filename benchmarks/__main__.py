@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import (
+    bridge,
     chance,
     checkers,
     chess,
@@ -65,6 +66,10 @@ SECTIONS = {
     "pruning": chance.pruning,
     "cfr": hidden.cfr,
     "battleship": hidden.battleship,
+    "bridge-exactness": bridge.exactness,
+    "bridge-speed": bridge.speed,
+    "bridge-play": bridge.play,
+    "hearts": bridge.hearts,
     "multiplayer": multiplayer.speed,
     "landlord-landings": multiplayer.landings,
     "landlord": multiplayer.strength,
@@ -102,7 +107,7 @@ chosen = options.sections or list(SECTIONS)
 if unknown := set(chosen) - set(SECTIONS):
     parser.error(f"no section {min(unknown)!r}")
 needs_data = {"exactness", "connect4", "othello", "techniques", "training", "threads"}
-needs_data |= {"thread-overhead", "landlord-landings"}
+needs_data |= {"thread-overhead", "landlord-landings", "bridge-exactness"}
 needs_data |= {"chess-perft", "chess-suites", "chess-strength", "checkers-tables", "backgammon"}
 if needs_data & set(chosen) and not (options.data / "connect4").is_dir():
     parser.error(

@@ -12,6 +12,7 @@ from outply.formats import journal
 from outply.runtime import cores, threads
 from outply.runtime.options import DEFAULT_MEMORY_MB
 
+_PROVED: dict[str, Any] = {"plies": None, "exact": True, "line": []}
 _VALUES_KEPT = 20_000
 """A file of a match or of a club's evening has each deal many times."""
 
@@ -24,7 +25,7 @@ class ExactValues:
     def __init__(self, options: dict[str, Any], kept: journal.Journal | None) -> None:
         self._count = options.get("threads") or cores.available()
         memory_mb = (options.get("memory_mb") or 2 * DEFAULT_MEMORY_MB) / min(self._count, 6)
-        self._options = options | {"threads": 1, "distance": False, "memory_mb": memory_mb}
+        self._options: Any = options | {"threads": 1, "distance": False, "memory_mb": memory_mb}
         self._idle, self._kept = [Engine(**self._options)], kept
         self._values = LruCache[str, float](_VALUES_KEPT)
 
@@ -46,8 +47,7 @@ class ExactValues:
                 for text, value in values.items():
                     self._values.setdefault(text, value)
                     if self._kept is not None:
-                        answer = {"value": value, "plies": None, "exact": True, "line": []}
-                        self._kept.add({"place": text, **answer})
+                        self._kept.add(dict(place=text, value=value, **_PROVED))
         return [[known[text] or 0 for text in each] for each in texts]
 
     def _known(self, text: str) -> float | None:

@@ -13,6 +13,7 @@ from outply.checking import (
     forecast,
     heuristics,
     hook_checks,
+    partition_checks,
     profiling,
     view_checks,
 )
@@ -91,6 +92,7 @@ def _test_rules(
         if not faults:
             explorer.route = []
             faults += hook_checks.find(explorer)
+            faults += () if faults else partition_checks.find(explorer)
             faults += view_checks.find(explorer) if has_secrets(start) else ()
         if not faults and has_secrets(start):
             with explorer.stage() as tick:

@@ -1,4 +1,4 @@
-"""Checks of `view` and `resample`: consistent information sets and perfect recall."""
+"""Checks of the hooks for hidden information: consistent information sets and perfect recall."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
@@ -8,6 +8,7 @@ from outply.checking.report import Finding, FindingError, Route, bad_method, bla
 from outply.checking.sample_positions import Explorer
 from outply.core import fields, hooks, views
 from outply.core.game import CHANCE, Game, defines
+from outply.core.multiplayer import values_of
 
 _RESAMPLED = 200
 
@@ -75,6 +76,8 @@ class _ViewChecker:
             position_checks.call(state, "view_text", (state.turn + 1) % hooks.player_count(state))
             own = _Member(state, route, set(map(fields.freeze, state.moves())), before)
             self._compare(own, self._members.setdefault((state.turn, view), own), view)
+            if defines(type(state), "open_game"):
+                _compare_open_game(state, own.moves)
         except FindingError as flaw:
             self.findings.setdefault(flaw.finding.kind, flaw.after(self._start, route))
             return ""
@@ -116,6 +119,21 @@ class _ViewChecker:
         if len({tuple(_view(guess, each) for each in players) for guess in guesses}) > 1:
             problem = "keeps something that the player cannot see"
             raise bad_method(state, "resample", problem, remedy)
+
+
+def _compare_open_game(state: Game, moves: set[Any]) -> None:
+    opened = position_checks.call(hooks.copy(state), "open_game")
+    if not isinstance(opened, Game) or set(map(fields.freeze, opened.moves())) != moves:
+        remedy = "Return a Game in the same position, whose moves are written in the same way."
+        raise bad_method(state, "open_game", "does not give a game with these moves", remedy)
+    move, later, opened = next(iter(state.moves())), hooks.copy(state), hooks.copy(opened)
+    later.play(move)
+    opened.play(move)
+    if later.is_over() and opened.is_over():
+        given = position_checks.call(state, "open_result", opened.utility())
+        if values_of(given) != values_of(later.utility()):
+            problem = f"gives {given} for {opened.utility()}, but the utility is {later.utility()}"
+            raise bad_method(state, "open_result", problem, "Make the two agree at the end.")
 
 
 def _view(state: Game, player: int) -> str:

@@ -46,7 +46,7 @@ class Partitioned(Game):
         return EVERY_PART
 
     def quick_test(self, target: int) -> tuple[int, int]:
-        """1 if MAX is sure of the target, -1 if sure to miss it, or 0; and the parts that show it."""
+        """1 if MAX is sure of the target, -1 if it must miss it, or 0; and the parts that tell."""
         return 0, 0
 
     def stands_for(self, move: Any, other: Any, mattered: int) -> bool:

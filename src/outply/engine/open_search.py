@@ -1,4 +1,4 @@
-"""The values of some moves in a guess at a hidden state, which is searched with its secrets open."""
+"""The values of some moves in a guess at a hidden state, searched with its secrets open."""
 
 import copy
 import functools
@@ -30,7 +30,8 @@ def opened(guess: Game) -> Game:
             f"{type(guess).__name__}.open_game() must return a Game, not {state!r:.60}."
         )
     if has_secrets(state):
-        state.__class__ = _without_view(type(state))
+        game: Any = type(state)
+        state.__class__ = _without_view(game)
         vars(state).pop(views.PAST, None)
     return state
 

@@ -43,7 +43,7 @@ Board = list[Section]
 
 
 def boards(lines: Iterable[str]) -> Iterator[Board]:
-    """People leave out the blank line between boards, and add others, so repeated tags part them."""
+    """People leave out the blank lines between boards, or add some, so repeated tags part them."""
     board, names, earlier = Board(), set[str](), dict[str, Section]()
     for section in _sections(lines):
         is_repeated = section.name in names and section.name != "note"

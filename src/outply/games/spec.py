@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 from outply.core import hooks
 from outply.core.game import Game
+from outply.errors import OptionError
 
 if TYPE_CHECKING:
     from outply.formats.record import Annotation, Framing, MoveNode, Played, Record, Replay
@@ -58,7 +59,8 @@ class Conventions:
 class Review(Protocol):
     """A game's own analysis of a record. It prints as a report."""
 
-    number: int
+    @property
+    def number(self) -> int: ...
 
     def json(self) -> str: ...
 
@@ -91,7 +93,7 @@ class RecordFormat(Protocol):
 
     def annotate(self, record: "Record", game: "Replay", moves: "Sequence[Annotation]") -> str:
         """The record with its own notes, and the annotation of each move."""
-        raise NotImplementedError  # A game with a `review` of its own is never asked.
+        raise OptionError(f"This analysis cannot be written as {self.name}. Take it as JSON.")
 
     def title(self, record: "Record") -> str | None:
         """In a list of a file's games, if not by its players."""

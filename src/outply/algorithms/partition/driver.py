@@ -9,7 +9,7 @@ from outply.algorithms.common.answer import Answer
 from outply.algorithms.common.call import Call, Driver, Finding
 from outply.algorithms.partition import patterns, root
 from outply.algorithms.partition.patterns import LARGEST
-from outply.algorithms.partition.search import NOT_WHOLE, Partition
+from outply.algorithms.partition.search import LARGEST_UTILITY, NOT_WHOLE, TOO_WIDE, Partition
 from outply.core import hooks
 from outply.core.game import REQUIRED_METHODS, Game, defines
 from outply.errors import RulesError
@@ -21,7 +21,11 @@ from outply.runtime.runner import Halted
 from outply.runtime.table_memory import table_words
 from outply.runtime.tree_runner import TreeRunner
 
-_HOOKS = "evaluate", "move_priority", "candidate_moves", "rough_key"
+_HOOKS = "move_priority", "candidate_moves", "rough_key"
+_DEMANDS = {
+    NOT_WHOLE: f"utility() must be a whole number, of less than {LARGEST_UTILITY:,} in size",
+    TOO_WIDE: "outline() and details() must keep within 62 bits, and banked() within the utility",
+}
 
 
 def program_for(game: type[Game]) -> Program:
@@ -45,18 +49,21 @@ class _Driver(Driver[Finding]):
                 random.Random(settings.seed).shuffle(moves)
             if not settings.variety:
                 moves.sort(key=hooks.move_priority.of(state), reverse=True)
-            self._guess = rule_errors.estimate(state, (), state) * (-1 if state.turn else 1)
+            estimate = rule_errors.estimate(state, (), state)
         self._moves, self._lines = moves, dict[int, tuple[Any, ...]]()
         self._floors, self._ceilings = new_words(len(moves)), new_words(len(moves))
         for place in range(len(moves)):
             self._floors[place], self._ceilings[place] = -LARGEST, LARGEST
         size = max(int(settings.memory_mb * 2**17), patterns.LEAST_WORDS)
         key = backend.identity, backend.compiled, size
-        table = call.cache.take("partition", key) or table_words(size)
-        call.cache.put("partition", key, table)
+        # Positions that come in a row tend to be alike, and so to be misjudged alike.
+        table, errors = call.cache.take("partition", key) or (table_words(size), [])
+        call.cache.put("partition", key, (table, errors))
+        sign, guess = -1 if state.turn else 1, estimate + sum(errors) / max(len(errors), 1)
+        self._guess = sign * max(-LARGEST_UTILITY, min(guess, LARGEST_UTILITY))
         with TreeRunner[Any](backend, self._budget) as runner:
             runner.configure(table=table, table_words=size, width=settings.lines)
-            runner.configure(floors=self._floors, ceilings=self._ceilings)
+            runner.configure(floors=self._floors, ceilings=self._ceilings, guess=round(self._guess))
             runner.set_root(state)
 
             def so_far() -> Finding:
@@ -65,6 +72,8 @@ class _Driver(Driver[Finding]):
 
             call.so_far = so_far
             call.supervise(lambda: self._solve(runner))
+            if max(self._floors) == max(self._ceilings) and math.isfinite(estimate):
+                errors[:] = *errors[-2:], sign * max(self._floors) - estimate
             return so_far()
 
     def _solve(self, runner: TreeRunner[Any]) -> None:
@@ -78,12 +87,10 @@ class _Driver(Driver[Finding]):
                     line = [work.line[ply] for ply in range(work.line_length)]
                     self._lines[place] = tuple(rule_errors.own_moves(state, line))
         except Halted as halted:
-            if halted.status != NOT_WHOLE:
+            if halted.status not in _DEMANDS:
                 raise rule_errors.contradiction(state) from None
-            raise RulesError(
-                f"{type(state).__name__} is Partitioned, so utility() must return whole numbers, "
-                "of less than 100,000,000 in size."
-            ) from None
+            demand = _DEMANDS[halted.status]
+            raise RulesError(f"{type(state).__name__} is Partitioned, so {demand}.") from None
 
     def _ranking(self) -> list[int]:
         """Until a move has a floor, the first that has not failed is the likeliest."""

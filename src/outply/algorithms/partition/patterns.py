@@ -11,7 +11,7 @@ The index and the lists move to twice the room as they grow.
 from outply.native import primitives
 from outply.native.primitives import Words
 
-_USED, _INDEX, _BUCKETS, _OUTLINES, HEADER_WORDS = range(5)
+_USED, _INDEX, _BUCKETS, _OUTLINES, _HEADER_WORDS = range(5)
 _MASK, _ONE, _OTHER, _BOUNDS, _ENTRY_WORDS = range(5)
 _FIRST_BUCKETS = 256
 LEAST_WORDS = 1 << 12
@@ -25,7 +25,7 @@ def prepare(table: Words) -> None:
 
 
 def _empty(table: Words) -> None:
-    table[_USED], table[_OUTLINES] = HEADER_WORDS, 0
+    table[_USED], table[_OUTLINES] = _HEADER_WORDS, 0
     _new_index(table, _FIRST_BUCKETS)
 
 
@@ -59,13 +59,17 @@ def probe(table: Words, key: int, one: int, other: int, target: int) -> tuple[in
         return 0, 0
     last = start + 1 + _ENTRY_WORDS * (table[start] - 1)
     for at in range(last, start, -_ENTRY_WORDS):
-        mask = table[at + _MASK]
-        if not (table[at + _ONE] ^ one | table[at + _OTHER] ^ other) & mask:
-            low, high = _bounds(table, at)
+        if _agrees(table, at, one, other):
+            mask, (low, high) = table[at + _MASK], _bounds(table, at)
             if low >= target or high < target:
+                # It moves halfway to the end, where the next probe begins.
                 _exchange(table, at, at + ((last - at) // _ENTRY_WORDS + 1) // 2 * _ENTRY_WORDS)
                 return 1 if low >= target else -1, mask
     return 0, 0
+
+
+def _agrees(table: Words, at: int, one: int, other: int) -> bool:
+    return not (table[at + _ONE] ^ one | table[at + _OTHER] ^ other) & table[at + _MASK]
 
 
 def _bounds(table: Words, at: int) -> tuple[int, int]:
@@ -84,22 +88,17 @@ def store(
     bucket = _bucket(table, key)
     start = table[bucket + 1]
     count = table[start] if start else 0
-    at = start + 1
-    while at < start + 1 + _ENTRY_WORDS * count:
-        own = table[at + _MASK]
-        if not mask & ~own and not (table[at + _ONE] ^ one | table[at + _OTHER] ^ other) & mask:
+    for at in range(start + 1, start + 1 + _ENTRY_WORDS * count, _ENTRY_WORDS):
+        if table[at + _MASK] == mask and _agrees(table, at, one, other):
             own_low, own_high = _bounds(table, at)
-            if own == mask:
-                table[at + _BOUNDS] = max(low, own_low) << 32 | min(high, own_high) + LARGEST
-                return
-        at += _ENTRY_WORDS
-    if not count & count - 1:
+            table[at + _BOUNDS] = max(low, own_low) << 32 | min(high, own_high) + LARGEST
+            return
+    if count != 1 and not count & count - 1:  # A list has room for a power of two.
         if table[_USED] + 1 + _ENTRY_WORDS * (2 * count + 2) + 4 * table[_BUCKETS] > size:
             _empty(table)
             return
-        if count != 1:
-            start = _move_list(table, start, count)
-            table[bucket], table[bucket + 1] = key, start
+        start = _move_list(table, start, count)
+        table[bucket], table[bucket + 1] = key, start
     at = start + 1 + _ENTRY_WORDS * count
     table[at + _MASK], table[at + _ONE], table[at + _OTHER] = mask, one, other
     table[at + _BOUNDS], table[start] = low << 32 | high + LARGEST, count + 1

@@ -5,21 +5,16 @@ Each move of the root has a floor and a ceiling, from the mover's side.
 
 from outply.algorithms.partition import patterns, search
 from outply.algorithms.partition.patterns import LARGEST
-from outply.algorithms.partition.search import Partition
+from outply.algorithms.partition.search import CONTRADICTION, LARGEST_UTILITY, Partition
 from outply.runtime import nodes
 from outply.runtime.workspace import ROOT_MOVE, halt
-
-CONTRADICTION = search.NOT_WHOLE + 1
-_FURTHEST = LARGEST // 4
 
 
 def solve(work: Partition) -> None:
     """Make the bounds of the `width` best moves meet."""
     nodes.begin(work)
     patterns.prepare(work.table)
-    work.ply = 0
-    guess = nodes.estimate(work, work.states[0], nodes.mover(work, work.states[0]))[1]
-    target, limit, found = int(max(-_FURTHEST, min(guess + 0.5, _FURTHEST))), LARGEST, 0
+    target, limit, found = work.guess, LARGEST, 0
     while found < min(work.width, work.root_count):
         target = _best_below(work, limit, target)
         limit, found = target, 0
@@ -35,9 +30,9 @@ def _best_below(work: Partition, limit: int, target: int) -> int:
     low, high, steps = -LARGEST, limit - 1, 0
     while low < high:
         target = max(low + 1, min(target, high))
-        if abs(target) > 2 * _FURTHEST:
+        if abs(target) > 4 * LARGEST_UTILITY:
             halt(work, CONTRADICTION)
-        stride = 1 << min(max(steps - 2, 0), 28)
+        stride = 1 << min(max(steps - 2, 0), 26)
         if _does_any_reach(work, limit, target):
             low, target = target, min(target + stride, (target + high + 1) // 2)
         else:

@@ -10,7 +10,10 @@ from outply.native.record import Trait
 from outply.runtime import nodes, workspace
 from outply.runtime.workspace import MAX_MOVES, Workspace, fixed, halt, per_slot
 
-NOT_WHOLE = workspace.FIRST_OWN_STATUS
+NOT_WHOLE, TOO_WIDE, CONTRADICTION = range(
+    workspace.FIRST_OWN_STATUS, workspace.FIRST_OWN_STATUS + 3
+)
+LARGEST_UTILITY = 100_000_000
 _KILLERS = 1 << 14
 _KILLER = 1 << 40
 _MOST_PRIORITY = 1 << 30
@@ -28,6 +31,7 @@ class Partition(Workspace):
     floors: Words
     ceilings: Words
     width: int
+    guess: int
     value: int
     line: Moves = per_slot()
     line_length: int
@@ -35,7 +39,7 @@ class Partition(Workspace):
 
 def whole_utility(work: Partition, state: Game) -> int:
     utility = nodes.result(work, state, 0)[0]
-    if not abs(utility) < patterns.LARGEST // 4 or utility != int(utility):
+    if not abs(utility) < LARGEST_UTILITY or utility != int(utility):
         halt(work, NOT_WHOLE)
     return int(utility)
 
@@ -45,7 +49,7 @@ def reaches(work: Partition, slot: int, ply: int, free: int, target: int) -> tup
     state, table = work.states[slot], work.table
     if state.is_over():
         return whole_utility(work, state) >= target, EVERY_PART
-    key = int(partitioned.outline(state))
+    key = outline = int(partitioned.outline(state))
     if key >= 0:
         key = (key & EVERY_PART) << 1 | nodes.mover(work, state)
         patterns.prefetch(table, key)
@@ -55,8 +59,10 @@ def reaches(work: Partition, slot: int, ply: int, free: int, target: int) -> tup
     if key < 0:
         return try_moves(work, slot, ply, free, target)[:2]
     in_play, one, other = partitioned.details(state)
-    one, other = primitives.extract_bits(one, in_play), primitives.extract_bits(other, in_play)
     wanted = target - int(partitioned.banked(state))
+    if (outline | in_play) & ~EVERY_PART or abs(wanted) >= patterns.LARGEST:
+        halt(work, TOO_WIDE)
+    one, other = primitives.extract_bits(one, in_play), primitives.extract_bits(other, in_play)
     verdict, mask = patterns.probe(table, key, one, other, wanted)
     if verdict:
         return verdict > 0, primitives.deposit_bits(mask, in_play)

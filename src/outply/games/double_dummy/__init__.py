@@ -45,7 +45,7 @@ class DoubleDummy(Shortcuts, Narrated):
                 contract, declarer = notation.contract_of(given["contract"])
                 settings["trumps"] = STRAINS[contract.strain]
                 settings |= {} if declarer is None else {"declarer": "NESW"[declarer]}
-            state = DoubleDummy(**{name: given.get(name, x) for name, x in settings.items()})
+            state = DoubleDummy(**settings | {x: given[x] for x in settings.keys() & given.keys()})
         state.hands = notation.hands_of(deal or text)
         play_all(state, cards)
         vars(self).update(vars(state))

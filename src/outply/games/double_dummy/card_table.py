@@ -58,9 +58,12 @@ class CardTable(Board[Any]):
 
     def _draw_side(self, cards: list[int | None], across: int) -> None:
         """A row for each suit. The backs of cards lie in one fan, which tells nothing."""
-        rows = [[x for x in cards if x is not None and x >> 4 == suit] for suit in range(4)]
+        rows: list[list[Any]] = [
+            [x for x in cards if x is not None and x >> 4 == suit] for suit in range(4)
+        ]
         start = 14 if across < 0 else _WIDE - 14 - _SIDE_WIDE
-        for suit, row in enumerate([[], cards] if None in cards else rows):
+        rows = [[], cards] if None in cards else rows
+        for suit, row in enumerate(rows):
             pitch = min(34, _SIDE_WIDE / max(len(row), 1))
             for place, card in enumerate(row):
                 x, y = start + (place + 0.5) * pitch, _MIDDLE - 72 + 48 * suit

@@ -1,4 +1,4 @@
-"""What `analyze` tells of a board: its table of tricks, its par, and the cards that cost a trick."""
+"""What `analyze` tells of a board: its table of tricks, its par, and the cards that cost one."""
 
 import dataclasses
 import itertools
@@ -55,7 +55,7 @@ class DealAnalysis:
     def annotated(self) -> str:
         """The board as it was, with the usual tags for a table and a par, and a comment."""
         board = next(pbn.boards((self._record.text or "").split("\n")))
-        texts = []
+        texts = list[str]()
         for section in board:
             kept = (x for _, x in section.words() if x[0] == "{" and section.name in _OUR_TAGS)
             texts += kept if section.name in _OUR_TAGS else [section.text]

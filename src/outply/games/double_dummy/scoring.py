@@ -1,5 +1,7 @@
 """Duplicate scores, and the par of a deal."""
 
+import collections
+import math
 from collections.abc import Sequence
 
 from outply.games.double_dummy.cards import NO_TRUMPS
@@ -31,7 +33,8 @@ def _doubled_penalty(later: int) -> int:
 def par(tricks: Sequence[Sequence[int]], dealer: int, vulnerability: int) -> tuple[int, list[str]]:
     """The score for North and South, and its contracts, given the tricks by strain and declarer.
 
-    It is minimax on an auction in which all see the table, and every failure is doubled.
+    It is minimax on an auction in which all see the table, and every failure is doubled. A
+    contract is named at the lowest level at which the other side has nothing better above it.
     """
 
     def result(bid: Contract, seat: int) -> int:
@@ -45,24 +48,22 @@ def par(tricks: Sequence[Sequence[int]], dealer: int, vulnerability: int) -> tup
         return if_all_pass
 
     higher: list[list[int]] = [[], [], [], []]  # What each seat gets by each bid that is left.
+    best_above = [-math.inf, -math.inf]  # For each side, if a higher bid of its own were left in.
     standing: list[tuple[Contract, int]] = []
     for bid in reversed(_BIDS):
-        for seat, value in enumerate(
-            [after_turns(range(seat + 1, seat + 4), result(bid, seat)) for seat in range(4)]
-        ):
-            higher[seat].append(value)
-            standing += [(bid, seat)] * (value == result(bid, seat))
-    best, lowest = after_turns(range(dealer, dealer + 4), 0), dict[int, tuple[Contract, str]]()
+        values = [after_turns(range(seat + 1, seat + 4), result(bid, seat)) for seat in range(4)]
+        own = [result(bid, seat) * (-1 if seat & 1 else 1) for seat in range(4)]
+        for seat in range(4):
+            higher[seat].append(values[seat])
+            standing += [(bid, seat)] * (best_above[1 - seat % 2] <= -own[seat])
+        best_above = [max(best_above[side], own[side], own[side + 2]) for side in (0, 1)]
+    best = after_turns(range(dealer, dealer + 4), 0)
+    lowest: dict[tuple[int, int], Contract] = {}
+    declarers = collections.defaultdict[Contract, str](str)
     for bid, seat in sorted(standing):
-        if (
-            result(bid, seat) == best
-            and lowest.setdefault(2 * bid.strain + seat % 2, (bid, ""))[0] == bid
-        ):
-            lowest[2 * bid.strain + seat % 2] = (
-                bid,
-                lowest[2 * bid.strain + seat % 2][1] + "NESW"[seat],
-            )
-    return best, [_named(bid, seats, tricks) for bid, seats in lowest.values()]
+        if result(bid, seat) == best and lowest.setdefault((bid.strain, seat & 1), bid) == bid:
+            declarers[bid] += "NESW"[seat]
+    return best, [_named(bid, seats, tricks) for bid, seats in declarers.items()]
 
 
 def _named(bid: Contract, seats: str, tricks: Sequence[Sequence[int]]) -> str:

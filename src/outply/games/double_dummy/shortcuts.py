@@ -52,8 +52,9 @@ class Shortcuts(Rules, Partitioned):
             tops = cards & ~(and_below(cards) >> 1 & PACK)
             points += weight * (2 * (tops & ours).bit_count() - tops.bit_count())
             cards ^= tops
-        lead = ((0.2 if self.trump_suit else 0.26) * points + 0.5 * fit) * left / 13
-        return self.won + min(max(left / 2 + lead + (-0.3 if self.turn else 0.3), 0.0), float(left))
+        lead = 0.19 * points + 0.5 * fit if self.trump_suit else 0.3 * points - 0.7
+        lead = lead * left / 13 + (-0.1 if self.turn else 0.4)
+        return self.won + min(max(left / 2 + lead, 0.0), float(left))
 
     def max_plies_left(self) -> int:
         return self._in_play().bit_count()
