@@ -30,6 +30,7 @@ nav:
       - guides/explaining.md
       - guides/grading.md
       - guides/selective.md
+      - guides/partition.md
       - guides/mcts.md
       - guides/chance.md
       - guides/hidden.md
@@ -45,6 +46,7 @@ nav:
       - games/checkers.md
       - games/go.md
       - games/backgammon.md
+      - games/bridge.md
       - games/landlord.md
   - Reference:
       - reference/interface.md

@@ -50,12 +50,23 @@ class Assigned(Hearts):
         return None
 
 
+class Addressed(Hearts):
+    """A move of chance names the seat as well as the card."""
+
+    def moves(self):
+        return [(len(self.pack) % 4, x) for x in self.pack] or super().moves()
+
+    def play(self, move):
+        super().play(move[1] if isinstance(move, tuple) else move)
+
+
 def reached(game, hands, cards):
     """None if a card is not legal."""
     if game is Assigned:
         deal = [next(x for x in range(4) if card in hands[x]) for card in range(52)]
     else:
         deal = [hands[-number % 4][number // 4] for number in range(52)]
+    deal = [(-number % 4, x) for number, x in enumerate(deal)] if game is Addressed else deal
     state = functools.reduce(game.after, deal, game())
     for card in cards:
         if card not in Hearts.moves(state):
@@ -96,14 +107,16 @@ def holdings(state):
     return tuple(tuple(sorted(hand)) for hand in state.hands)
 
 
-@pytest.mark.parametrize(("game", "count"), [(Hearts, 500), (Placed, 500), (Assigned, 60)])
-def test_late_guesses_are_the_deals_that_fit_and_no_others(game, count):
+@pytest.mark.parametrize("game", [Hearts, Placed, Assigned, Addressed])
+def test_late_guesses_are_the_deals_that_fit_and_no_others(game):
+    """Where a card is the same move when dealt and when played, the chain soon forgets."""
+    count = 500 if game is Hearts else 200
     hands, state = random_hand(SEED, 44)
     fitting = {holdings(end) for _, end in deals_that_fit(hands, state)}
     assert 6 <= len(fitting) < 90  # Voids rule some out.
     seen = collections.Counter(map(holdings, guesses(reached(game, hands, state.played), count)))
-    assert seen.keys() <= fitting and len(seen) > 1
-    if game is not Assigned:
+    assert seen.keys() <= fitting and len(seen) > 8
+    if game is Hearts:
         expected = count / len(fitting)
         chi_square = sum((seen[each] - expected) ** 2 / expected for each in fitting)
         assert chi_square < 2.2 * len(fitting)

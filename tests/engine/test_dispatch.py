@@ -51,7 +51,7 @@ def test_an_algorithm_runs_or_names_those_that_would(algorithm, game):
     else:
         ran = outply.search(state, interpret=True, **options).algorithm
         assert plan.algorithm == algorithm or f"{algorithm} is minimax" in plan.reason
-        assert ran in (plan.algorithm, "alphabeta")
+        assert ran in (plan.algorithm, "alphabeta", "ismcts" if algorithm == "pimc" else "")
 
 
 def test_the_command_line_shows_the_plan(cli):

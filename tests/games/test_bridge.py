@@ -41,7 +41,7 @@ def test_with_no_contract_it_deals_and_picks_one_that_fits():
         state = outply.load("bridge")
         while state.turn == outply.CHANCE:
             state = state.after(rng.choice(list(state.moves())))
-        assert state.turn == 3 and outply.load("bridge", state.position()) == state
+        assert state.turn == 1 and outply.load("bridge", state.position()) == state
         misses.append(abs(outply.solve(state.open_game()).value - 6 - state.level))
     assert sum(misses) / len(misses) < 1.6
 

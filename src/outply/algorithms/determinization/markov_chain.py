@@ -8,6 +8,8 @@ The first history is grown a ply at a time. Where no move fits, the chain runs u
 `history` and `plies` each have two halves: one holds the `current` history, and one the proposal.
 """
 
+from typing import Any
+
 from outply.algorithms.common import outcomes
 from outply.algorithms.common.infosets import step
 from outply.algorithms.determinization import waypoints
@@ -17,11 +19,10 @@ from outply.native import primitives
 from outply.runtime import nodes, rng
 from outply.runtime.workspace import real, set_real
 
-_CODE, _SHARE, _REACHED, _IS_UNSEEN, PLY_WORDS = range(5)
-"""The move's digest and its probability, and the waypoint after it."""
+_CODE, _SHARE, _LEGAL, _REACHED, _IS_UNSEEN, PLY_WORDS = range(6)
+"""The move's digest and probability, a hash of the legal moves, and the waypoint after it."""
 LARGEST_PACK = 512
 _SMALLEST_PACK = 8
-"""Fewer moves of chance than this are a die's faces or the seats, and no cards."""
 _FIRST_PATIENCE = 5000
 """Proposals without progress, after which the history is begun again."""
 _NONE = -1
@@ -61,23 +62,37 @@ def _extend(work: Guesses, ply: int, reached: int) -> bool:
     step(work, ply, chosen)
     work.plies[at * PLY_WORDS + _REACHED] = reached + arrives
     work.plies[at * PLY_WORDS + _IS_UNSEEN] = is_unseen
-    _take(work, at, chosen, count, total)
+    _take(work, ply, at, chosen, count, total)
     work.length, work.tries = ply + 1, 0
     if not is_unseen:
         _pin(work, _add_to_pack(work, chosen) if total else _place_of(work, _fact(work, at, _CODE)))
+    work.widest = max(work.widest, count if total else 0)
     for slot in range(count if is_unseen and total else 0):
         _add_to_pack(work, waypoints.first_slot(ply) + slot)
     return True
 
 
-def _take(work: Guesses, at: int, slot: int, count: int, total: float) -> float:
+def _take(work: Guesses, ply: int, at: int, slot: int, count: int, total: float) -> float:
     """Note a listed move. Returns its probability."""
     work.history[at] = work.moves[slot]
     work.plies[at * PLY_WORDS + _CODE] = primitives.digest(work.moves[slot])[0]
-    share = 1 / count if _fact(work, at, _IS_UNSEEN) else 1.0
+    share = 1.0
+    if _fact(work, at, _IS_UNSEEN):
+        share, work.plies[at * PLY_WORDS + _LEGAL] = 1 / count, _legal_hash(work, ply, count)
     share = outcomes.weight(work, slot) / total if total else share
     set_real(work.plies, at * PLY_WORDS + _SHARE, share)
     return share
+
+
+def _hash(move: Any) -> int:
+    return primitives.mix(primitives.mix(primitives.move_hash(move) | 1 << 62))
+
+
+def _legal_hash(work: Guesses, ply: int, count: int) -> int:
+    code = 0
+    for slot in range(waypoints.first_slot(ply), waypoints.first_slot(ply) + count):
+        code ^= _hash(work.moves[slot])
+    return code
 
 
 # The pack is all that chance might have done unseen. Its `loose` cards, which have not been seen
@@ -124,9 +139,11 @@ def propose(work: Guesses) -> bool:
     for word in range(work.length * PLY_WORDS):
         work.plies[trial * PLY_WORDS + word] = work.plies[work.current * PLY_WORDS + word]
     kind = rng.below(rng.roll(work), 8)
-    if kind > 1 and work.pack_size >= _SMALLEST_PACK and work.loose_count > 1:
+    # Otherwise chance's moves are no cards alone: they name a seat too, or the face of a die.
+    is_pack = _SMALLEST_PACK <= work.pack_size <= work.widest
+    if kind > 1 and is_pack and work.loose_count > 1:
         _shuffle(work, trial)
-    elif kind & 1:
+    elif kind & 1 and work.pack_size <= work.widest:
         one, other = _any_unseen(work), _any_unseen(work)
         _copy_move(work, work.current + one, trial + other)
         _copy_move(work, work.current + other, trial + one)
@@ -170,14 +187,14 @@ def _shuffle(work: Guesses, trial: int) -> None:
             work.plies[at * PLY_WORDS + _CODE] = work.pack_codes[(place + 1) % count]
 
 
-def _redraw(work: Guesses, trial: int, ply: int, slot: int) -> None:
-    """The ply takes another move. Later unseen plies that had either of the two get the other."""
-    old, new = _fact(work, trial + ply, _CODE), primitives.digest(work.moves[slot])[0]
-    for at in range(trial + ply, trial + work.length):
-        if _fact(work, at, _IS_UNSEEN) and _fact(work, at, _CODE) == old:
-            work.history[at], work.plies[at * PLY_WORDS + _CODE] = work.moves[slot], new
-        elif _fact(work, at, _IS_UNSEEN) and _fact(work, at, _CODE) == new:
-            _copy_move(work, work.current + ply, at)
+def _freed(work: Guesses, ply: int, count: int) -> int:
+    """Where an earlier ply has taken this one's card, the slot of the card that it gave up."""
+    at = work.current + ply
+    wanted = _legal_hash(work, ply, count) ^ _fact(work, at, _LEGAL) ^ _hash(work.history[at])
+    for slot in range(waypoints.first_slot(ply), waypoints.first_slot(ply) + count):
+        if _hash(work.moves[slot]) == wanted:
+            return slot
+    return 0
 
 
 def _play_again(work: Guesses, trial: int, redrawn: int) -> float:
@@ -188,8 +205,11 @@ def _play_again(work: Guesses, trial: int, redrawn: int) -> float:
             return 0.0
         at, (count, total) = trial + ply, waypoints.list_moves(work, ply)
         if ply == redrawn:
-            _redraw(work, trial, ply, waypoints.first_slot(ply) + rng.below(rng.roll(work), count))
-        slot = _slot_of(work, at, waypoints.first_slot(ply), count)
+            slot = waypoints.first_slot(ply) + rng.below(rng.roll(work), count)
+        else:
+            slot = _slot_of(work, at, waypoints.first_slot(ply), count)
+        if not slot and redrawn != _NONE and _fact(work, at, _IS_UNSEEN):
+            slot = _freed(work, ply, count)
         if slot and not _fits(work, ply, slot, total, _fact(work, at, _REACHED)):
             slot = 0
         if not slot and not _fact(work, at, _IS_UNSEEN):
@@ -204,7 +224,7 @@ def _play_again(work: Guesses, trial: int, redrawn: int) -> float:
             return 0.0
         share = real(work.plies, (work.current + ply) * PLY_WORDS + _SHARE)
         ratio, reached = (
-            ratio * _take(work, at, slot, count, total) / share,
+            ratio * _take(work, ply, at, slot, count, total) / share,
             _fact(work, at, _REACHED),
         )
     is_whole = work.guess_count > 0

@@ -33,4 +33,5 @@ class Guesses(infosets.InfoSets):
     pack_codes: Words
     pack_size: int
     loose_count: int
+    widest: int
     restarts: int

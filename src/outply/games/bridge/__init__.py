@@ -71,8 +71,8 @@ class Bridge(MultiplayerGame, OpenHanded, Narrated):
             return
         deal.hands[self._in_play().bit_count() & 3] |= 1 << move - _DEALT
         if self._in_play() == PACK:
-            if self.picks_declarer:  # The table is turned, so that a person can choose to declare.
-                shift, hands = self._fitting()[0] - _SOUTH, deal.hands[:]
+            if self.picks_declarer:  # The table is turned, so that the first seat declares.
+                shift, hands = self._fitting()[0], deal.hands[:]
                 for seat in range(4):
                     deal.hands[seat] = hands[seat + shift & 3]
             self._begin()

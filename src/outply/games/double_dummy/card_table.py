@@ -77,7 +77,7 @@ class CardTable(Board[Any]):
             self.text(f"{look} bold", _rank(card), x, y - high / 5, size)
             self.text(look, SYMBOLS[card >> 4], x, y + high / 5, size)
             label = f"{_RANK_WORDS[card & 15]} of {STRAIN_WORDS[card >> 4]}"
-            self.cell(card_name(card), label, x, y, high, area=area, occupied=True)
+            self.cell(card_name(card), label, x, y, max(wide, 28), area=area, occupied=True)
 
     def cells_of(self, card: int) -> list[str]:
         return [card_name(card)]

@@ -58,7 +58,8 @@ export class Play extends Table {
 
   start(choice) {
     this.leaveGame(this.line.moves.length);
-    this.line = { ...this.line, ...choice, moves: [], deal: null };
+    const side = choice.game && this.line.side > 1 ? 0 : this.line.side; // The next game may lack that seat.
+    this.line = { ...this.line, side, ...choice, moves: [], deal: null };
     [this.#dice, this.#resigned] = [randomText(), null];
     this.#begin();
   }
