@@ -1,10 +1,11 @@
 """PBN: reading, analysing, annotating, and as the record of a match."""
 
 import json
+import shutil
 
 import pytest
 from bridge_data import STRAINS, as_endplay, dds_hands
-from conftest import oracle
+from conftest import ROOT, oracle
 
 import outply
 from outply.games.double_dummy.records import PBN
@@ -130,3 +131,11 @@ def test_a_match_is_kept_in_pbn_and_resumes(game, write, tmp_path):
     assert str(resumed) == str(fresh)
     found = list(outply.analyze(options["output"]))
     assert [(each.tricks, len(each.cards)) for each in found] == [(3, 16)] * 4
+
+
+def test_version_1_of_a_match_resumes_and_is_analysed(tmp_path):
+    path, seen = shutil.copy(ROOT / "tests" / "samples" / "match-1.pbn", tmp_path), []
+    options = {"games": 4, "output": path, "progress": seen.append, "threads": 1}
+    outply.match(outply.load("bridge"), "random", "random", **options)
+    assert [each.games for each in seen] == [2, 3, 4]
+    assert [len(board.cards) for board in outply.analyze(path)] == [52] * 4

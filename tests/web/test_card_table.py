@@ -22,7 +22,7 @@ SJ SQ {{Worth a try.}} SK S2
 def test_a_seat_is_sent_nothing_that_depends_on_the_hidden_hands(server):
     swapped = "N:AQ.K.A. JT9.2.. 32.A.2. K876..."
     for side, deals in ((2, (ENDING, swapped)), (3, (ENDING, "N:32.A.2. K876... AQ.K.A. JT9.2.."))):
-        lines = (dict(game="bridge", position=f"{x} contract=7NT", side=side) for x in deals)
+        lines = ({"game": "bridge", "position": f"{x} contract=7NT", "side": side} for x in deals)
         one, other = (json.dumps(server.ask("position", **x, is_playing=True)) for x in lines)
         assert one == other and "Declarer has 0" in one
 
@@ -45,7 +45,7 @@ def test_a_board_is_analysed_changed_and_downloaded(visit):
     expect(cell(page, "SJ")).to_have_accessible_name("jack of spades")
     click(page, "SJ")
     wait_for_link(page, "m=SJ")
-    text = downloaded(page, "download")
+    text = downloaded(page, part(page, "download")).decode()
     assert '[Room "Open"]' in text and re.search(
         r"H2 \{Or SJ\} HK.*SQ \{Worth a try.\}", text, re.S
     )

@@ -215,12 +215,13 @@ def test_the_server_keeps_secrets_from_a_request_that_knows_of_none(server):
 @pytest.mark.parametrize("game", BUILT_IN)
 def test_every_legal_move_can_be_clicked_or_has_a_button(game):
     rng, state = random.Random(1), outply.load(game)
-    for _ in range(60):
+    for _ in range(80):
         state = outply.load(game) if state.is_over() else state
         moves = list(state.moves())
         move = rng.choice(moves)
         board = board_for(state, max(state.turn, 0), Node(state))
-        if cells := board.cells_for(move):
+        assert board or state.turn == outply.CHANCE
+        if board and (cells := board.cells_for(move)):
             drawing = board.drawing(moves, cells)
             assert state.move_name(move) in drawing["choices"]
             assert set(cells) <= {cell["id"] for cell in drawing["cells"]}

@@ -39,7 +39,9 @@ class DoubleDummy(Shortcuts, Narrated):
     def set_position(self, text: str) -> None:
         """It takes a position of `bridge` too, if that names its contract."""
         deal, given, cards = notation.read_position(text, SETTINGS)
-        settings = self.settings() | ({"leader": None} if "declarer" in given else {})
+        settings = self.settings()
+        if "declarer" in given:
+            settings["leader"] = None
         with as_position_error():
             if "contract" in given:
                 contract, declarer = notation.contract_of(given["contract"])
