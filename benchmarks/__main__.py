@@ -70,6 +70,7 @@ SECTIONS = {
     "bridge-speed": bridge.speed,
     "bridge-play": bridge.play,
     "hearts": bridge.hearts,
+    "pimc": bridge.against_ismcts,
     "multiplayer": multiplayer.speed,
     "landlord-landings": multiplayer.landings,
     "landlord": multiplayer.strength,

@@ -21,6 +21,7 @@ from bridge_data import STRAINS
 
 DEALS, POSITIONS, PLAYED, HANDS = 100, 1000, 200, 200
 CARD_SECONDS, PEERS_SAMPLES, HEARTS_SECONDS = 1.0, 20, 0.2
+HEARTS = ROOT / "examples" / "hearts.py"
 PEERS_EXPLORATION = 13.0
 """Half of the range of the scores."""
 
@@ -157,7 +158,7 @@ def _hand_of_hearts(number: int) -> list[float]:
 
     rules = {"pass_cards": False, "qs_breaks_hearts": True, "must_break_hearts": True}
     game, rng, seat = pyspiel.load_game("hearts", rules), random.Random(number // 4), number % 4
-    state, theirs = outply.load(ROOT / "examples" / "hearts.py"), game.new_initial_state()
+    state, theirs = outply.load(HEARTS), game.new_initial_state()
     theirs.apply_action(0)  # Nothing is passed.
     actions = {state.move_name(card): card for card in range(52)}
     cards = {x: actions[theirs.action_to_string(pyspiel.PlayerId.CHANCE, x)] for x in range(52)}
@@ -197,3 +198,14 @@ def hearts(options: Namespace) -> Iterator[Row]:
     figure = f"{_mean(ours)} against {', '.join(map(_mean, others))}"
     is_best = all(sum(ours) < sum(each) for each in others)
     yield Row(f"points taken in {HANDS} hands of hearts", figure, "the fewest", is_best)
+
+
+def against_ismcts(options: Namespace) -> Iterator[Row]:
+    """`auto` takes `pimc` for the first game, and `ismcts` for the second."""
+    for title, game, count in (("bridge", "bridge", 120), ("hearts", HEARTS, 60)):
+        players = ("algorithm=pimc", "algorithm=ismcts")
+        found = outply.match(
+            outply.load(game), *players, games=count, seconds=0.1, threads=options.jobs
+        )
+        low, high = found.mean_range or (0, 0)
+        yield Row(f"{title}, {count} games", f"{found.mean:+.1f} ({low:+.1f} to {high:+.1f})")

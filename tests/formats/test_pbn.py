@@ -65,6 +65,7 @@ def test_marks_agree_with_dds_and_another_program_reads_the_annotated_file(data,
     "change",
     [
         str.lower,
+        lambda x: x.replace('"3"', "3").replace('"Club"', "“Club”").replace('"7NT"', "'7NT'"),
         lambda x: "Tuesday's hands\n\n" + x.replace("\n", "\n\n"),
         lambda x: x.replace("]\n[", "] [").replace(" HK", "\tHK! =1= $7"),
         lambda x: x.replace("SJ SQ", "SJ {a comment\n\n[of two] parts} SQ ; and one more\n"),
@@ -99,6 +100,12 @@ def test_a_board_may_inherit_its_deal():
         ('"7NT"', '"Pass"', "line 18: cards need a Contract"),
         ('"Club"]', '"Club"] {', "line 12: the comment is never closed"),
         ('"S"]', '"S]', "line 15: a tag is written"),
+        ('"Club"]', '"Club]', "board 3, line 12: a tag is written"),
+        (
+            'AQ.K.A. K876... 32.A.2. JT9.2.."]\n[Declarer "S"]',
+            '...AKQJT98765432 ..AKQJT98765432. .AKQJT98765432.. AKQJT98765432..."]\n[Declarer "N"]',
+            "Play must name East",
+        ),
     ],
 )
 def test_a_bad_board_is_named_and_the_others_are_read(write, old, new, message):

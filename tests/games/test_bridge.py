@@ -84,3 +84,8 @@ def test_the_declarer_takes_the_finesse_whoever_has_the_king(threads):
         state = bridge("H2 HK S6 HA S2 S9", f"N:AQ.K.A. {east} 32.A.2. {west}", contract="7NT")
         result = outply.search(state, nodes=400, threads=threads, seed=0)
         assert state.move_name(result.move) == "SQ" and result.compiled
+
+
+def test_every_search_compiles():
+    state = outply.load("bridge", "N:AQ.K.A. K876... 32.A.2. JT9.2.. contract=7NT")
+    assert all(outply.search(state, algorithm=x, nodes=20).compiled for x in ("ismcts", "pimc"))

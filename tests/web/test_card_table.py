@@ -36,6 +36,13 @@ def test_the_declarer_clicks_the_cards_of_both_hands(visit):
     expect(part(page, "board")).to_contain_text("Last trick: W")
 
 
+def test_one_click_deals_a_hand_to_analyse(visit):
+    page = visit("analyse?game=bridge")
+    part(page, "chance").click()
+    expect(part(page, "board")).to_contain_text("East to play")
+    expect(part(page, "chance")).to_be_hidden()
+
+
 def test_a_board_is_analysed_changed_and_downloaded(visit):
     page = visit("analyse?game=tictactoe")
     expect(part(page, "turn")).not_to_be_empty()

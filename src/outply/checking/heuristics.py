@@ -133,7 +133,8 @@ def _one_sided(start: Game, ended: list[Playout]) -> Finding | None:
     even = even_utility(start)
     decided = [playout for playout in ended if playout.snapshots[-1].value != even]
     signs = {playout.snapshots[-1].value > even for playout in decided}
-    if len(decided) < _ENOUGH or len(signs) > 1:
+    is_count = defines(type(start), "banked")  # Such as of tricks, which is never below 0.
+    if len(decided) < _ENOUGH or len(signs) > 1 or is_count:
         return None
     winner = 0 if signs.pop() else 1
     # Under most rules the last move wins, so a loser's last move is the one that looks wrong.

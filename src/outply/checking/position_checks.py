@@ -166,7 +166,9 @@ def call(state: Game, method: str, *arguments: Any, then: Route = ()) -> Any:
 def _method(state: Game, name: str) -> Any:
     if name == "copy":
         return lambda: hooks.copy(state)
-    return hooks.TABLE[name].of(state) if name in hooks.TABLE else getattr(state, name)
+    if (hook := hooks.TABLE.get(name)) is None:
+        return getattr(state, name)
+    return functools.partial(hook if hook.declared_by == "Game" else hook.checked, state)
 
 
 def possible(state: Game, moves: list[Any]) -> list[Any]:

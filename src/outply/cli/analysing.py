@@ -125,5 +125,7 @@ class _Report:
             say(("" if self._count else '{"results": [') + "], " + rest[1:])
         elif self._asked:
             say(f"Solved {self._solved} of {self._asked} ({self._solved / self._asked:.1%}).")
+        if self.errors and self.games and self._annotated is not None:
+            complain(f"The output leaves out what could not be read: {self.errors} of the games.")
         if not is_complete:
             complain("Stopped. With --resume FILE, an analysis can carry on.")

@@ -110,6 +110,8 @@ class PlaySession:
                 say(f"\n{descriptions.picture(self._state)}")
             if self._state.is_over():
                 say(f"{adjudication.outcome(self._state)}.")
+                if self._states[1:] and all(x.turn != person for x in self._states[:-1]):
+                    say(f"{name} had no move to make in this game. Try another --side.")
             if (self._state.is_over() and not sys.stdin.isatty()) or not self._converse():
                 return
 
@@ -182,7 +184,7 @@ class PlaySession:
                 if word in ("quit", "resign"):
                     return False
                 if word not in self._commands:
-                    say(f"{error}{suggestion(word, self._commands)}")
+                    say(f"{error}{suggestion(word, self._commands) * (len(word) > 2)}")
                     continue
             else:
                 self._make(move)

@@ -11,10 +11,10 @@ import enum
 import functools
 import inspect
 import itertools
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Sized
 from dataclasses import KW_ONLY, dataclass
 from types import FunctionType, MethodType
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, get_args
 
 from outply.core import sources
 from outply.core.annotations import annotations_of, signature_of
@@ -69,8 +69,17 @@ class Hook(Generic[T]):
         self.base, self.default = base, vars(base)[self.name]
         code = self.default.__code__
         self.parameters: tuple[str, ...] = code.co_varnames[1 : code.co_argcount]
-        self.gives_many = "Iterable[" in str(annotations_of(self.default)["return"])
+        result = annotations_of(self.default)["return"]
+        self.gives_many = "Iterable[" in str(result)
         """Whether its result is a list or a generator."""
+        self._size = len(get_args(result)) if str(result).startswith("tuple[") else None
+
+    def checked(self, state: Any, *arguments: Any) -> T:
+        """A call that also refuses a tuple of the wrong length."""
+        found: Any = self(state, *arguments)
+        if self._size and not (isinstance(found, Sized) and len(found) == self._size):
+            raise RulesError(f"{self.name}() returns {found!r:.60}. Return {self._size} values.")
+        return found  # type: ignore[no-any-return]
 
     @property
     def description(self) -> str:

@@ -6,8 +6,11 @@ from dataclasses import dataclass, field
 
 MAX_BOARD_LENGTH = 1 << 20
 TAG = re.compile(r'\[\s*(\w+)\s*"((?:[^"\\\n]|\\.)*+)"\s*\]')
-DEAL = re.compile(r'^\s*\[\s*deal\s*"', re.IGNORECASE | re.MULTILINE)
-_PIECE = re.compile(rf"{TAG.pattern}|\{{[^}}]*+\}}?|;.*|\[|[^\[{{;]++")
+DEAL = re.compile(r"^\s*\[\s*deal\b", re.IGNORECASE | re.MULTILINE)
+_LOOSE_TAG = r"""\[\s*+(\w++)(?:\s++[“”']?([^][“”"]{0,300}?)[“”']?\s*\])?"""
+"""Its quotes are curly or missing. Without its second group, it is beyond reading."""
+_PIECE = re.compile(rf"{TAG.pattern}|{_LOOSE_TAG}|\{{[^}}]*+\}}?|;.*|\[|[^\[{{;]++")
+_BAD_TAG = 'line {}: a tag is written as [Name "value"].'
 _WORD = re.compile(r"\{[^}]*+\}?|;.*|^%.*|=\d+=|[^\s{;,=]+", re.MULTILINE)
 _OPENING = re.compile(r'\s*\[\s*(event|deal)\s*"', re.IGNORECASE)
 _ONCE = "event", "board", "deal"
@@ -90,15 +93,17 @@ def _sections(lines: Iterable[str]) -> Iterator[Section]:
             is_gap |= not line.strip()
         section.parts.append(line[:start])
         for piece in _PIECE.finditer(line, start):
-            if piece[1]:
+            if name := piece[1] or ((section.name or piece[4]) and piece[3]):
                 yield from [section] * bool(section.name)
-                value = re.sub(r'\\(["\\])', r"\1", piece[2]).strip()
-                section = Section(piece[1].lower(), value, number, piece[0], follows_a_gap=is_gap)
+                value = re.sub(r'\\(["\\])', r"\1", piece[2] or piece[4] or "").strip()
+                head = tag(name, value).rstrip() if piece[4] else piece[0]
+                section = Section(name.lower(), value, number, head, follows_a_gap=is_gap)
+                section.damage = None if piece[1] or piece[4] else _BAD_TAG.format(number)
                 section.offset, is_gap = offset + piece.start(), False
                 continue
             section.parts.append(piece[0])
             if piece[0] == "[" and section.name:
-                section.damage = f'line {number}: a tag is written as [Name "value"].'
+                section.damage = _BAD_TAG.format(number)
             elif piece[0].startswith("{") and not piece[0].endswith("}"):
                 opened = number
         section.parts.append("\n")

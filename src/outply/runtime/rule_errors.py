@@ -276,7 +276,7 @@ def _call_all(
     legal = list(state.moves())
     for hook, arguments in hooks.declared_calls(state, legal):
         if hook.name in methods:
-            hook(state, *arguments)
+            hook.checked(state, *arguments)
     if "odds" in methods and state.turn == CHANCE:
         if not all(isinstance(hooks.odds(state, move), SupportsFloat) for move in legal):
             raise breach(workspace.BAD_ODDS, root, moves)

@@ -24,6 +24,16 @@ def test_arithmetic():
     agrees(compute, *[(a, b) for a in values for b in values])
 
 
+def test_a_class_may_be_called_with_its_type_arguments():
+    def compute(n):
+        row, table = list[int](), dict[int, list[int]]()
+        row.append(n)
+        table[n] = list[int](range(n))
+        return row, table
+
+    agrees(compute, *NUMBERS)
+
+
 def test_bits():
     def compute(a, b):
         return a & b, a | b, a ^ b, ~a, a >> b, a << b % 8, a**2, a // 4, a % 8, a.bit_length()

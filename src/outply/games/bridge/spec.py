@@ -21,9 +21,11 @@ class BridgeTable(CardTable):
 
 class Contracts(Conventions):
     def ending(self, state: Any) -> str:
-        over = state.deal.won + 13 - state.deal.tricks_in_all() - scoring.BOOK - state.level
+        earlier = 13 - state.deal.tricks_in_all()
+        over = state.deal.won + earlier - scoring.BOOK - state.level
         made = f"made with {over} over" if over else "just made"
-        return f"{state.contract()} {f'went {-over} down' if over < 0 else made}"
+        counting = f", counting {earlier} earlier tricks" * bool(earlier)
+        return f"{state.contract()} {f'went {-over} down' if over < 0 else made}{counting}"
 
 
 SPEC = GameSpec(Bridge, "bridge", BridgeTable, Contracts(), PBN)

@@ -39,7 +39,7 @@ class CardTable(Board[Any]):
             cards = cards if seat in shown else [None] * len(cards)
             (self._draw_side if across else self._draw_row)(cards, across or down)
             is_next = seat == deal.seat and not deal.is_over()
-            label = f"{name} to play" if is_next else name
+            label = name + " (dummy)" * (seat == deal.declaring ^ 2) + " to play" * is_next
             x, y = _WIDE / 2 + across * 190, _MIDDLE + (down * 146 or -112)
             self.text("yellow bold" if is_next else "on-black", label, x, y, 16)
             x, y = _WIDE / 2 + across * 48, _MIDDLE + down * 48

@@ -87,7 +87,8 @@ def contract_of(value: object) -> tuple[Contract, int | None]:
     found = _CONTRACT.fullmatch("".join(_plain(value).split()))
     if found is None or (found[3] and found[5]):
         raise OptionError(
-            f"contract must be a level and a strain, as in 3NT or 4SX, not {excerpt(str(value))}."
+            "contract must be a level from 1 to 7 and a strain, as in 3NT or 4SX, "
+            f"not {excerpt(str(value))}."
         )
     strain = NO_TRUMPS if found[2][0] == "N" else STRAINS.index(found[2])
     declarer = "NESW".index(found[4]) if found[4] else None

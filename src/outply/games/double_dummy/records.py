@@ -144,6 +144,9 @@ def _fill_in(record: Record, board: pbn.Board, start: Any) -> None:
         leader = play and "NESW"[notation.seat_of("Play", play.value)]
         record.start, table = hooks.copy(start), DoubleDummy()
         table.set_position(notation.position_text(deal, settings | {"leader": leader}, []))
+        is_whole = "contract" in settings and "declarer" in settings and table.tricks_in_all() == 13
+        if is_whole and table.opener != (usual := table.declaring + 1 & 3):
+            raise OptionError(f"Play must name {SEATS[usual]}, who leads, on the declarer's left.")
         if isinstance(start, DoubleDummy):
             settings["leader"] = leader
         else:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import random
 from typing import Any
 
 from fastapi import Request, Response
@@ -14,7 +15,7 @@ from outply.runtime import chance
 from outply.web import positions
 from outply.web.error_responses import ApiError
 from outply.web.job_queue import Job
-from outply.web.replay import Replayer, is_seated, keeping_secrets, person_of
+from outply.web.replay import Replayer, is_seated, keeping_secrets, person_of, require_open
 from outply.web.routes import Router, Services
 from outply.web.schemas.common import MAX_SECONDS, Line
 from outply.web.schemas.playing import (
@@ -26,6 +27,7 @@ from outply.web.schemas.playing import (
     PositionQuestion,
     Reply,
     ReplyQuestion,
+    Throws,
 )
 
 router = Router(tags=["play"])
@@ -103,6 +105,17 @@ def reply(question: ReplyQuestion, job: Job, replayer: Replayer) -> Reply:
             state = hooks.after(state, hooks.parse_move(state, names[-1]))
     replayer.keep(node, names)
     return Reply()
+
+
+@router.job("/chance", "quick")
+def throws(question: Line, replayer: Replayer) -> Throws:
+    """Moves of chance, by their odds, until a player is to move."""
+    state, names, dice = replayer.end(question).state, list[str](), random.Random()
+    require_open(question, state)
+    while not state.is_over() and state.turn == CHANCE and len(names) < ENDLESS_PLIES:
+        names.append(hooks.move_name(state, move := chance.random_move(state, dice)))
+        state = hooks.after(state, move)
+    return Throws(moves=names)
 
 
 @router.job("/outcome", "stream")

@@ -165,6 +165,10 @@ class BestMove(Model):
     exploitability: float | None
 
 
+class Throws(Model):
+    moves: list[str]
+
+
 class Reply(Model):
     move_name: str | None = None
     """None with `deal`, where all that follows stays on the server."""

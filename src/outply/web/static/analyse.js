@@ -8,7 +8,7 @@ import { lineFrom, numberIn, queryOf } from "./lines.js";
 import { MoveList } from "./move-list.js";
 import { drawPlot } from "./plot.js";
 import { changes, Study } from "./study.js";
-import { Table } from "./table.js";
+import { CHANCE, Table } from "./table.js";
 
 const KEYS = { ArrowLeft: "back", ArrowRight: "next", Home: "first", End: "last", ArrowUp: "above", ArrowDown: "below" };
 /** A file whose first games are all bad is most likely not what it seems. */
@@ -41,6 +41,7 @@ export class Analyse extends Table {
         this.side = this.side ? 0 : 1;
         this.refresh();
       },
+      chance: () => this.run("chance", "moves", async (signal) => this.play(...(await ask("chance", this.shownLine, signal)).moves)),
       promote: () => this.#change(this.#at.tree.promote(this.#at.node), this.#at.node),
       delete: () => this.#change(this.#at.tree.remove(this.#at.node), walks.back(this.#at)),
       undo: () => this.#change(null, this.#undoings.pop()()),
@@ -249,6 +250,7 @@ export class Analyse extends Table {
     this.run("turn", "moves", async (signal) => {
       const position = await this.load(signal, () => true);
       parts.why.disabled = position.turn === null;
+      show(parts.chance, position.turn === CHANCE);
       this.panel.show({ ...NO_ANALYSIS, standing: position.utility === null ? 0 : Math.sign(position.utility - position.even_utility) });
       this.#showPlace();
       if (position.turn === null) return this.announce(signal);

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from outply.core.reachability.introspection import MISSING
+from outply.core.reachability.purity import is_foreign
 from outply.native.compiler.codegen import arithmetic, attributes, memory
 from outply.native.compiler.codegen.arithmetic import NUMBERS
 from outply.native.compiler.codegen.attributes import class_of, lookup, require_usable, special
@@ -309,6 +310,9 @@ def get_item(frame: Frame, container: Value, key: Value) -> Value:
         return memory.load(frame, container, ITEM, frame.int_word(key))
     if is_tuple(given) and not _is_users(given, "__getitem__"):
         return frame.split(key, lambda each: _of_tuple(frame, container, each))
+    if isinstance(given, Const) and isinstance(given.value, type):
+        if hasattr(given.value, "__class_getitem__") and is_foreign(given.value):
+            return container  # `list[int]()` makes a plain list.
     if folded := _folded(frame, operator.getitem, container, key):
         return folded
     return frame.call(special(frame, container, "__getitem__") or frame.throw(TypeError), key)
