@@ -34,6 +34,7 @@ nav:
       - guides/mcts.md
       - guides/chance.md
       - guides/hidden.md
+      - guides/simulation.md
       - guides/multiplayer.md
       - guides/tables.md
       - guides/training.md
@@ -47,6 +48,8 @@ nav:
       - games/go.md
       - games/backgammon.md
       - games/bridge.md
+      - games/crossword.md
+      - games/hidden-army.md
       - games/landlord.md
   - Reference:
       - reference/interface.md

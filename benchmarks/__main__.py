@@ -11,9 +11,11 @@ from benchmarks import (
     checkers,
     chess,
     connect4,
+    crossword,
     explaining,
     grading,
     hidden,
+    hidden_army,
     learning,
     long_solves,
     multiplayer,
@@ -71,6 +73,11 @@ SECTIONS = {
     "bridge-play": bridge.play,
     "hearts": bridge.hearts,
     "pimc": bridge.against_ismcts,
+    "crossword-static": crossword.static,
+    "crossword-simulation": crossword.simulation,
+    "army-random": hidden_army.against_random,
+    "army-peternlewis": hidden_army.against_peternlewis,
+    "army-inference": hidden_army.inference,
     "multiplayer": multiplayer.speed,
     "landlord-landings": multiplayer.landings,
     "landlord": multiplayer.strength,
@@ -102,6 +109,8 @@ parser.add_argument("--games", type=int, default=200, help="games for each techn
 parser.add_argument("--nodes", type=int, default=5000, help="nodes a move in those games")
 parser.add_argument("--tables", type=Path, help="a folder in which to keep the checkers tables")
 parser.add_argument("--networks", type=Path, help="a folder in which to keep trained networks")
+parser.add_argument("--magpie", type=Path, help="MAGPIE's folder, with ENABLE as TWLENABLE")
+parser.add_argument("--peternlewis", type=Path, help="that Stratego program")
 parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="games of a match at once")
 options = parser.parse_args()
 chosen = options.sections or list(SECTIONS)
@@ -109,6 +118,7 @@ if unknown := set(chosen) - set(SECTIONS):
     parser.error(f"no section {min(unknown)!r}")
 needs_data = {"exactness", "connect4", "othello", "techniques", "training", "threads"}
 needs_data |= {"thread-overhead", "landlord-landings", "bridge-exactness"}
+needs_data |= {"crossword-static", "crossword-simulation"}
 needs_data |= {"chess-perft", "chess-suites", "chess-strength", "checkers-tables", "backgammon"}
 if needs_data & set(chosen) and not (options.data / "connect4").is_dir():
     parser.error(

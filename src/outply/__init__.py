@@ -7,10 +7,13 @@ from outply.core import learned as _learned
 from outply.core.bounded_wins import BoundedWins
 from outply.core.game import CHANCE, Game
 from outply.core.history import History
+from outply.core.int_table import IntTable
 from outply.core.multiplayer import MultiplayerGame
 from outply.core.narrated import Narrated
 from outply.core.open_handed import OpenHanded
 from outply.core.partitioned import Partitioned
+from outply.core.simulated import Simulated
+from outply.core.weights import weight_of
 from outply.engine.engine import Engine, perft, plan, search, solve
 from outply.engine.loading import load
 from outply.engine.result import Result
@@ -85,6 +88,7 @@ __all__ = [
     "Game",
     "History",
     "IllegalMoveError",
+    "IntTable",
     "InterpretedWarning",
     "LimitError",
     "LoadError",
@@ -99,6 +103,7 @@ __all__ = [
     "PositionError",
     "Result",
     "RulesError",
+    "Simulated",
     "Standings",
     "Strategy",
     "TableError",
@@ -126,6 +131,7 @@ __all__ = [
     "to_efg",
     "tournament",
     "train",
+    "weight_of",
     "why",
 ]
 

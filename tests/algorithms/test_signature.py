@@ -48,7 +48,7 @@ SIGNATURE = {
     "retrograde": ("retrograde", "0,2", 1, 230),
     "cfr": ("cfr", None, -0.055555, 167),
     "sampled cfr": ("cfr", None, -0.2134, 300),
-    "ismcts": ("ismcts", "2x1", 0.304348, 300),
+    "ismcts": ("ismcts", "1x5", 0.214286, 300),
 }
 INTERPRETED = {
     "selective with every hook": ("alphabeta", "Bxa6", 0.141049, 1746),

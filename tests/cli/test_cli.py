@@ -42,7 +42,7 @@ def test_games_are_listed(cli):
     names = [game["name"] for game in json.loads(cli("games", "--json").stdout)["games"]]
     assert " ".join(names) == (
         "tictactoe nim connect4 chess checkers go pig backgammon kuhn leduc liars_dice battleship "
-        "matrix landlord double_dummy bridge"
+        "matrix landlord double_dummy bridge crossword hidden_army"
     )
     assert "--set width=7" in cli("games").stdout
 

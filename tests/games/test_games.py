@@ -26,7 +26,7 @@ def playout(state, seed):
 
 def affordable_depth(state):
     """For an oracle in Python."""
-    return next((depth for depth in (3, 2) if outply.perft(state, depth) < 1000), 1)
+    return next((depth - 1 for depth in (2, 3) if outply.perft(state, depth) >= 1000), 3)
 
 
 def spread(name, seed):

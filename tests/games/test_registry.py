@@ -72,7 +72,7 @@ def test_loading_a_game_imports_no_other_and_no_board():
     script = "import outply, sys; outply.load('checkers'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     own = {name.split(".")[2] for name in loaded if name.startswith("outply.games.")}
-    assert own == {"checkers", "spec"} and "outply.render.board" not in loaded
+    assert own == {"checkers", "feature_names", "spec"} and "outply.render.board" not in loaded
 
 
 @pytest.mark.parametrize(

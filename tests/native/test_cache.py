@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from outply.native import cache
+from outply.core import cache
 
 GAME = """
     import outply

@@ -6,6 +6,7 @@ import json
 import pytest
 
 from outply.web import app
+from outply.web.catalogue import Catalogue
 from outply.web.middleware import MAX_BODY_BYTES
 
 
@@ -25,6 +26,8 @@ def test_a_chunked_body(size, status):
     async def send(message):
         sent.append(message)
 
-    asyncio.run(app.create([], "localhost", [])(scope | {"headers": headers}, receive, send))
+    asyncio.run(
+        app.create(Catalogue([], {}), "localhost", [])(scope | {"headers": headers}, receive, send)
+    )
     assert sent[0]["status"] == status
     assert ("4 MiB" in json.loads(sent[1]["body"]).get("error", "")) == (status == 413)

@@ -18,6 +18,10 @@ class Algorithm(NamedTuple):
     solves: bool = True
     takes_depth: bool = True
 
+    @property
+    def deepens(self) -> bool:
+        return self.solves and self.takes_depth
+
 
 ALGORITHMS = {
     "alphabeta": Algorithm((PLAIN,), ("tablebases.probe", "alphabeta.run")),
@@ -35,6 +39,8 @@ ALGORITHMS = {
     "pimc": Algorithm((HIDDEN, MANY_HIDDEN), ("pimc.run", "ismcts.run"), False, takes_depth=False),
     "maxn": Algorithm((MANY, PUZZLE), ("maxn.run",)),
     "paranoid": Algorithm((MANY, PUZZLE), ("maxn.run_paranoid",)),
-    "rollouts": Algorithm((MANY, PUZZLE), ("rollouts.run", "maxn.run"), False, takes_depth=False),
+    "rollouts": Algorithm(
+        (PLAIN, CHANCE, HIDDEN, MANY, MANY_HIDDEN, PUZZLE), ("rollouts.run", "maxn.run"), False
+    ),
     "breadth_first": Algorithm((PUZZLE,), ("breadth_first.run", "maxn.run"), takes_depth=False),
 }

@@ -9,7 +9,7 @@ from outply import games
 from outply.analysis import findings
 from outply.analysis.findings import GameAnalysis, Mark, MoveAnalysis, PositionAnalysis, Value
 from outply.core import hooks, multiplayer
-from outply.core.game import Game, is_multiplayer
+from outply.core.game import Game, has_secrets, is_multiplayer
 from outply.engine import descriptions
 from outply.engine.engine import Engine
 from outply.formats import journal
@@ -58,8 +58,8 @@ class Analyzer:
             evaluations.append(self._ask(f"{number} {ply}", state))
         evaluations.reverse()
         moves = tuple(
-            _judged(states[ply], ply, name, evaluations[ply], evaluations[ply + 1])
-            for ply, name in enumerate(played.names)
+            self._judge(number, ply, played, *evaluations[ply : ply + 2])
+            for ply in range(len(played.moves))
         )
         values = [evaluation.value for evaluation in evaluations]
         widest = max((abs(each.value) for each in values if each.plies is None), default=0)
@@ -69,6 +69,25 @@ class Analyzer:
         return GameAnalysis(
             number, tags, record.result, *evaluations[0][:2], moves, course, record, played
         )
+
+    def _judge(
+        self, number: int, ply: int, played: Replay, before: _Evaluation, later: _Evaluation
+    ) -> MoveAnalysis:
+        """With secrets, the next player knows other things, so the mover's view decides alone."""
+        state, move, name = played.states[ply], played.moves[ply], played.names[ply]
+        if not (has_secrets(state) and before.line):
+            return _judged(state, ply, name, before, later)
+        self._progress(f"game {number}: weighing move {ply + 1} of {len(played.moves)}")
+        best, place = hooks.parse_move(state, before.line[0]), f"{number} {ply}"
+        if move not in state.moves():
+            return dataclasses.replace(_judged(state, ply, name, before, later), mark=None)
+        if move == best:
+            later = before
+        else:
+            before = self._ask(f"{place} best", state, moves=[best], seed=0)
+            later = self._ask(f"{place} played", state, moves=[move], seed=0)
+        found = _judged(state, ply, hooks.move_name(state, move), before, later)
+        return dataclasses.replace(found, name=name)
 
     def problem(self, number: int, problem: Problem) -> PositionAnalysis:
         self._progress(f"line {number}")
@@ -90,10 +109,10 @@ class Analyzer:
         move, solved = line[0] if line else None, all(tests.values()) if tests else None
         return PositionAnalysis(number, name, position, ", ".join(tests), move, value, solved)
 
-    def _ask(self, place: str, state: Game, *, exact: bool = False) -> _Evaluation:
+    def _ask(self, place: str, state: Game, *, exact: bool = False, **options: Any) -> _Evaluation:
         kept: dict[str, Any] | None = self._kept.get(place) if self._kept else None
         if kept is None:
-            result = (self._engine.solve if exact else self._engine.search)(state)
+            result = (self._engine.solve if exact else self._engine.search)(state, **options)
             plies = 0 if state.is_over() and result.value else result.plies
             kept = dataclasses.asdict(Value(result.value, plies, result.exact))
             kept |= {"place": place, "line": descriptions.line_names(state, result)}

@@ -19,7 +19,7 @@ from outply.core.identity import identity_of
 from outply.engine.engine import Engine
 from outply.engine.loading import load
 from outply.errors import IllegalMoveError, LoadError, OptionError, PositionError, excerpt
-from outply.formats import epd, journal, pbn, pgn, sgf
+from outply.formats import epd, journal, pgn, sgf, signs
 from outply.formats.record import Record, Replay
 from outply.interop.records import matches
 from outply.interop.records.replay import read_problem, replay
@@ -69,7 +69,7 @@ def _open(
     path: Path, source: Path, game: Game | None
 ) -> tuple[Game, Iterable[Record] | None, Iterator[str]]:
     """The game's start; the file's records, or None for a test suite; and its lines."""
-    first, lines = files.first_words(files.stream_lines(source, path))
+    first, lines = files.first_words(files.stream_lines(source, path), signs.PRAGMAS)
     if game is not None:
         validation.require_rules(game)
     if first.lstrip().startswith('{"'):
@@ -85,11 +85,10 @@ def _open(
         return start, spec.records.read(lines, start), lines
     guessed, lines = _guess_game(path, lines)
     start = game or guessed.game()
-    if guessed.review:
-        if games.spec_of(start).records is not guessed.records:
-            raise OptionError(f"{path} is PBN, which is for {guessed.title}.")
-        start = guessed.game()
-    form = games.spec_of(start).records
+    form, own = games.spec_of(start).records, guessed.records
+    if own and own.name not in ("PGN", "PDN") and form is not own:
+        raise OptionError(f"{path} is {own.name}, which is for {guessed.title}.")
+    start = guessed.game() if guessed.review else start
     if form is None or form.name == "SGF":
         one, other = (games.spec_using(name).title for name in ("PGN", "PDN"))
         raise OptionError(
@@ -106,7 +105,7 @@ def _guess_game(path: Path, lines: Iterator[str]) -> tuple[games.GameSpec, Itera
     if spec := games.spec_for_suffix(path.suffix):
         return spec, lines
     opening = list(itertools.islice(lines, pgn.OPENING_LINES))
-    name = "PBN" if any(map(pbn.DEAL.match, opening)) else pgn.guess_dialect(opening)
+    name = signs.format_of("\n".join(opening)) or pgn.guess_dialect(opening)
     return games.spec_using(name), itertools.chain(opening, lines)
 
 

@@ -25,12 +25,13 @@ app = typer.Typer()
 def analyze(
     context: typer.Context,
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="PGN, EPD, PDN, SGF, PBN, or a match's record.")
+        Path,
+        typer.Argument(metavar="FILE", help="PGN, EPD, PDN, SGF, PBN, GCG, or a match's record."),
     ],
     game: Annotated[
         str | None, typer.Option(metavar="GAME", help="The rules, for a match of your own game.")
     ] = None,
-    output: Annotated[Path | None, a.output("Write annotated PGN, PDN, SGF or PBN.")] = None,
+    output: Annotated[Path | None, a.output("Write the record, with annotations.")] = None,
     plot: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Plot each game as SVG: FILE, FILE-2 and so on."),
@@ -52,7 +53,7 @@ def analyze(
     if plot and plot.suffix.lower() != ".svg":
         raise OptionError(f"--plot writes SVG, so name the file {plot.with_suffix('.svg')}.")
     if parameters and not game:
-        game = games.spec_using("PGN").name
+        game = (games.spec_for_suffix(file.suffix) or games.spec_using("PGN")).name
     state = a.load_state(game, None, None, parameters) if game else None
     answers, is_complete = sys.stdout, False
     with contextlib.ExitStack() as stack:

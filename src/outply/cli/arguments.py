@@ -132,13 +132,18 @@ def load_state(
     return state if weights is None else weight_files.with_weights(state, weights)
 
 
+def parameters_of(settings: Sequence[str] | None, *, is_typed: bool = False) -> dict[str, Any]:
+    parameters = dict(_parameter(text, is_typed=is_typed) for text in settings or ())
+    if "position" in parameters:
+        raise OptionError("Give the position with --position, not with --set.")
+    return parameters
+
+
 def open_source(
     game: str, position: str | None, moves: str | None, settings: Sequence[str] | None
 ) -> outply.Game | SavedTrace:
     is_typed = game.strip().lower().startswith(loading.OPENSPIEL)
-    parameters = dict(_parameter(text, is_typed=is_typed) for text in settings or ())
-    if "position" in parameters:
-        raise OptionError("Give the position with --position, not with --set.")
+    parameters = parameters_of(settings, is_typed=is_typed)
     with contextlib.redirect_stdout(sys.stderr):
         try:
             state = loading.open_source(game, position, parameters)

@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
+from outply.cli import arguments
 from outply.cli.console import complain, say
+from outply.errors import OptionError
 
 app = typer.Typer()
 
@@ -16,6 +18,7 @@ def serve(
         list[str] | None,
         typer.Argument(metavar="[GAME]...", help="Your own games, beside the built-in ones."),
     ] = None,
+    parameters: arguments.Parameters = None,
     port: Annotated[int | None, typer.Option(help="8642 by default; 0 for any free one.")] = None,
     host: Annotated[str, typer.Option(help="Where to listen.")] = "127.0.0.1",
     allow_origin: Annotated[
@@ -28,6 +31,10 @@ def serve(
     import webbrowser
 
     from outply.web import server
+    from outply.web.catalogue import Catalogue
+
+    if parameters and not games:
+        raise OptionError("Name the game that --set is for.")
 
     def ready(address: str) -> None:
         say(f"outply is at {address}")
@@ -37,4 +44,5 @@ def serve(
         if browser:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
-    server.serve(games or [], host, port, allow_origin or [], ready)
+    catalogue = Catalogue(games or [], arguments.parameters_of(parameters))
+    server.serve(catalogue, host, port, allow_origin or [], ready)

@@ -16,10 +16,9 @@ from typing import Any
 
 import cloudpickle
 
-from outply.core import files, sources
+from outply.core import cache, files, sources
 from outply.core.game import Game, has_network
 from outply.errors import ClusterError
-from outply.native import cache
 from outply.nn import storage
 
 _INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))

@@ -5,6 +5,7 @@ import importlib.util
 from outply.errors import OptionError
 
 _MODULES = {"learn": ("torch", "PyTorch"), "cluster": ("distributed", "Dask")}
+_MODULES["words"] = "spellchecker", "pyspellchecker"
 
 
 def require(extra: str, purpose: str) -> None:

@@ -175,10 +175,10 @@ def _decoded(lines: list[str]) -> Iterator[str]:
         yield line if line.isascii() or is_refused else decode_text(data, encoding)
 
 
-def first_words(lines: Iterator[str]) -> tuple[str, Iterator[str]]:
+def first_words(lines: Iterator[str], pragmas: tuple[str, ...] = ()) -> tuple[str, Iterator[str]]:
     """The first line that is neither blank nor a # comment; and all the lines, with those blank."""
     for skipped, line in enumerate(lines):
-        if line.strip() and not line.lstrip().startswith("#"):
+        if line.strip() and (line.lstrip()[0] != "#" or line.lstrip().lower().startswith(pragmas)):
             return line, itertools.chain(itertools.repeat("", skipped), [line], lines)
     return "", iter(())
 

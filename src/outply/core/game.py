@@ -310,7 +310,7 @@ class Game:
         state = hooks.copy(self)
         state.play(move := legal[legal.index(move)])
         if past := vars(self).get(views.PAST):
-            vars(state)[views.PAST] = past.after(move)
+            vars(state)[views.PAST] = past.after_move_in(self, move)
         return state
 
     def move_name(self, move: Any) -> str:

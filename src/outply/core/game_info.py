@@ -16,5 +16,8 @@ class GameInfo(NamedTuple):
     hook_groups: frozenset[Group] = frozenset()
     """The groups of the hooks table of which it defines any."""
     has_network: bool = False
+    is_simulated: bool = False
+    is_open: bool = False
+    """Whether a game with secrets has none left in this position."""
     players: int | None = None
     """Of a game that gives each player a value of its own."""

@@ -30,6 +30,7 @@ class Group(enum.Enum):
     CHANCE = "chance"
     HIDDEN = "hidden information"
     OPEN_GAME = "open game"
+    SIMULATION = "simulation"
     SPEED = "speed"
     PARTITION = "partition search"
     SELECTIVE = "selective search"

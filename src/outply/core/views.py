@@ -6,7 +6,7 @@ import numbers
 import re
 from typing import Any
 
-from outply.core import fields
+from outply.core import fields, hooks
 
 PAST = "_past"
 """The name under which a state keeps its `Past`. It is not one of the fields."""
@@ -20,8 +20,17 @@ class Past(fields.Constant):
     keywords: dict[str, Any] = dataclasses.field(compare=False)
     moves: tuple[Any, ...] = dataclasses.field(default=(), compare=False)
 
+    start: Any = dataclasses.field(default=None, compare=False)
+    """Where those moves began, if that is known. `movers` then has who made each."""
+    movers: tuple[int, ...] = dataclasses.field(default=(), compare=False)
+
     def after(self, *moves: Any) -> "Past":
         return Past(self.arguments, self.keywords, (*self.moves, *moves))
+
+    def after_move_in(self, state: Any, move: Any) -> "Past":
+        start = self.start if self.moves else hooks.copy(state)
+        moves, movers = (*self.moves, move), (*self.movers, state.turn)
+        return Past(self.arguments, self.keywords, moves, start, movers)
 
 
 def text_of(view: Any) -> str:

@@ -56,6 +56,13 @@ def weights_of(state: Any) -> Weights:
     return found if isinstance(found, Weights) else Weights(found)
 
 
+def weight_of(state: Any, place: int) -> float:
+    """The weight that a feature has in this state, at phase 0. Compiled code has a twin of this."""
+    if place < 0:
+        raise IndexError(f"there is no weight at place {place}")
+    return weights_of(state).pairs[place][0]
+
+
 def terms(state: Any) -> Iterator[tuple[int, float]]:
     """Each place among the weights that `features` gives an amount, in either of its forms."""
     for place, item in enumerate(hooks.features(state)):

@@ -119,7 +119,7 @@ def verdict(state: Game, result: Result) -> str:
             return f"The expected value is {result.value:+.6g} for {player(state, 0)}"
         if result.exact:
             return "A draw with best play"
-        if result.algorithm.endswith(("mcts", "pimc")):
+        if result.algorithm.endswith(("mcts", "pimc", "rollouts")):
             return f"Estimate {result.value:+.3g} for {player(state, 0)}, a mean of simulations"
         digits = 4 if abs(result.value) < 1000 else 6
         how = f" at depth {result.depth}" * (result.algorithm != "partition")

@@ -38,7 +38,12 @@ def dispatch(game: GameInfo, settings: Settings, *, exact: bool) -> Plan:
         kind = MANY_HIDDEN if game.has_secrets else PUZZLE if is_puzzle else MANY
     if settings.strategy is not None:
         _require_suitable("cfr", game, kind)
-    if settings.algorithm == "auto":
+    if settings.algorithm == "auto" and game.is_open:
+        name = "maxn" if game.players else "alphabeta"
+        plan = Plan(name, "nothing is hidden any more", ("open.lay_open", f"{name}.run"))
+    elif settings.algorithm == "auto" and game.is_simulated and not exact:
+        plan = _usual("rollouts", "the game is Simulated")
+    elif settings.algorithm == "auto":
         plan = (_choose_for_many if game.players else _choose)(game, settings, exact)
     elif settings.algorithm in ("maxn", "paranoid") and kind in (PLAIN, CHANCE):
         plan = _usual(_FIRST[kind], f"with two sides, {settings.algorithm} is minimax")
@@ -70,6 +75,8 @@ def dispatch(game: GameInfo, settings: Settings, *, exact: bool) -> Plan:
         use = "takes" if algorithm.solves else "is for search, with"
         is_plain = algorithm.solves or not exact or kind == MANY_HIDDEN
         others = "" if is_plain else f" To solve, use {_FIRST[kind]}."
+        if algorithm.takes_depth:
+            raise OptionError(f"{plan.algorithm} is for search.{others}")
         raise OptionError(
             f"{plan.algorithm} {use} a limit in seconds or nodes, not a depth.{others}"
         )
@@ -87,8 +94,8 @@ def _usual(algorithm: str, reason: str) -> Plan:
 
 def _require_suitable(algorithm: str, game: GameInfo, kind: str) -> None:
     suits = ALGORITHMS[algorithm].suits
-    if algorithm == "rollouts" and not (game.players and game.has_evaluation):
-        problem = "is not a MultiplayerGame with an evaluate(), as rollouts needs"
+    if algorithm == "rollouts" and not game.has_evaluation:
+        problem = "has no evaluate(), which rollouts needs"
     elif algorithm == "partition" and kind == PLAIN and Group.PARTITION not in game.hook_groups:
         problem = "is not Partitioned with an outline(), as partition needs"
     elif kind in suits:

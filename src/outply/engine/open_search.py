@@ -29,15 +29,20 @@ def opened(guess: Game) -> Game:
         raise RulesError(
             f"{type(guess).__name__}.open_game() must return a Game, not {state!r:.60}."
         )
+    return without_view(state)
+
+
+def without_view(state: Game) -> Game:
+    """It changes the state's class."""
     if has_secrets(state):
         game: Any = type(state)
-        state.__class__ = _without_view(game)
+        state.__class__ = _open_class(game)
         vars(state).pop(views.PAST, None)
     return state
 
 
 @functools.lru_cache(maxsize=16)
-def _without_view(game: Any) -> Any:
+def _open_class(game: Any) -> Any:
     """Its rules may still call their own `view`."""
     members = {"__module__": game.__module__, sources.WRITTEN_CLASS: sources.written_class(game)}
     members[hooks.view.spare_name] = Game.view

@@ -11,8 +11,9 @@ from outply.algorithms.common.answer import Answer
 from outply.algorithms.common.call import Cache, Call, Finding, chosen_moves
 from outply.algorithms.registry import ALGORITHMS, MANY
 from outply.algorithms.registry import CHANCE as WITH_CHANCE
-from outply.core import hooks, multiplayer
+from outply.core import hooks, multiplayer, simulated
 from outply.core.game import (
+    CHANCE,
     Game,
     defines,
     has_network,
@@ -41,6 +42,7 @@ _OTHER_DRIVERS = {
     "cluster": "outply.cluster.distributed_solve",
     "strategy": "outply.engine.strategy_driver",
     "pimc": "outply.engine.pimc",
+    "open": "outply.engine.open_driver",
 }
 """Steps that need files, workers or other searches, and so lie above those."""
 _MAY_MEAN_PAYOFFS = "auto", "maxn", "paranoid"
@@ -50,7 +52,8 @@ _MOST_SOLO_SECONDS, _SOLO_SHARE = 1.0, 0.02
 def game_info(state: Game, known: KnownRules | None = None) -> GameInfo:
     known = known or known_rules(state := hooks.copy(state))
     with rule_errors.blamed(state):
-        is_over = bool(state.is_over())
+        is_over, is_simulated = bool(state.is_over()), isinstance(state, simulated.Simulated)
+        is_open = is_simulated and state.turn != CHANCE and not is_over and simulated.is_open(state)
     is_secret, has_evaluation, is_learned, has_policy, groups = known.of_class(_abilities)
     return GameInfo(
         title=title_of(state),
@@ -61,6 +64,8 @@ def game_info(state: Game, known: KnownRules | None = None) -> GameInfo:
         has_policy=has_policy,
         hook_groups=groups,
         has_network=is_learned,
+        is_simulated=is_simulated and has_evaluation,
+        is_open=is_secret and bool(is_open),
         players=hooks.player_count(state) if is_multiplayer(state) else None,
     )
 
@@ -192,7 +197,7 @@ class SearchJob(BaseJob):
     def _follow(self, plan: Plan, game: GameInfo) -> Finding:
         call, clock = self.call, self._settings.clock
         call.has_chance, call.only = game.has_chance, call.chosen
-        if clock is not None and not ALGORITHMS[plan.algorithm].takes_depth:
+        if clock is not None and not ALGORITHMS[plan.algorithm].deepens:
             # With no depths between which to judge its time, it takes the usual share.
             self._budget.seconds = min(self._budget.seconds, clock.share)
         for name in plan.steps:
@@ -208,7 +213,7 @@ class SearchJob(BaseJob):
 
         def result(answer: Answer, **more: Any) -> Result:
             value, values = (answer.score[0] or answer.score[1]) * sign, answer.values
-            if searched is not self._state:
+            if is_multiplayer(self._state) and not is_multiplayer(searched):
                 values = values or searched.values(value)
             return Result(
                 move=answer.line[0] if answer.line else None,

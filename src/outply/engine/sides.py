@@ -6,6 +6,7 @@ from typing import Any
 from outply.algorithms.registry import ALGORITHMS, MANY, MANY_HIDDEN, PUZZLE
 from outply.core import multiplayer
 from outply.core.game import Game, has_network, has_secrets, is_multiplayer
+from outply.core.simulated import Simulated
 from outply.errors import UnsuitableGameError
 from outply.runtime import chance
 from outply.runtime.options import Settings
@@ -30,6 +31,8 @@ def searched_form(state: Any, settings: Settings, *, exact: bool) -> Game:
         return two_sided(state, wanted_by)
     if settings.algorithm == "auto" and has_secrets(state) and exact:
         return two_sided(state, "solving a game with hidden information")
+    if isinstance(state, Simulated) and not exact:
+        return state
     teams = multiplayer.teams_of(state)
     if has_secrets(state):
         is_better = settings.algorithm == "auto" and teams == (0, 1)

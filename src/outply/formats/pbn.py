@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 MAX_BOARD_LENGTH = 1 << 20
 TAG = re.compile(r'\[\s*(\w+)\s*"((?:[^"\\\n]|\\.)*+)"\s*\]')
-DEAL = re.compile(r"^\s*\[\s*deal\b", re.IGNORECASE | re.MULTILINE)
 _LOOSE_TAG = r"""\[\s*+(\w++)(?:\s++[“”']?([^][“”"]{0,300}?)[“”']?\s*\])?"""
 """Its quotes are curly or missing. Without its second group, it is beyond reading."""
 _PIECE = re.compile(rf"{TAG.pattern}|{_LOOSE_TAG}|\{{[^}}]*+\}}?|;.*|\[|[^\[{{;]++")

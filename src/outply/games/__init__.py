@@ -30,10 +30,12 @@ BUILT_IN = {
     "landlord": "Landlord",
     "double_dummy": "DoubleDummy",
     "bridge": "Bridge",
+    "crossword": "Crossword",
+    "hidden_army": "HiddenArmy",
 }
 """Each game's name, which is also its package's, and its class."""
 
-OTHER_NAMES = {"monopoly": "landlord"}
+OTHER_NAMES = {"monopoly": "landlord", "scrabble": "crossword", "stratego": "hidden_army"}
 """What people may ask for, and the game that has those rules."""
 
 DEFAULT_SPEC = GameSpec(Game, "a game")

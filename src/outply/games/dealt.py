@@ -55,5 +55,11 @@ def next_roll(roll: int) -> int:
     return roll * 25214903917 + 11 & (1 << 48) - 1
 
 
+def mixed(digest: int, number: int) -> int:
+    """A digest of 62 bits that has taken in one more number."""
+    digest = (digest ^ number) * 0x2545F4914F6CDD1D + 1 & (1 << 62) - 1
+    return digest ^ digest >> 29
+
+
 def below(roll: int, count: int) -> int:
     return (roll >> 16) * count >> 32

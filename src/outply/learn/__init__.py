@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from outply.core import extras
-from outply.core.game import Game, is_multiplayer, is_weighted
-from outply.errors import OptionError, suggestion
+from outply.core.game import Game, has_secrets, is_multiplayer, is_weighted
+from outply.errors import OptionError, UnsuitableGameError, suggestion
 from outply.formats import journal
 from outply.learn.plans import USUAL_MINUTES, Limits, LinearPlan, NetworkPlan, Settings
 from outply.nn.network import Network
@@ -89,7 +89,11 @@ def method_for(state: Game, method: str) -> str:
             f"Choose from: {', '.join(METHODS)}."
         )
     validation.screen(state)
-    validation.require_perfect_information(state, "train")
+    if has_secrets(state) and not (is_weighted(type(state)) and method in ("auto", "linear")):
+        raise UnsuitableGameError(
+            f"{type(state).__name__} defines view(), so it has hidden information. For such a "
+            "game, train only fits the weights of features(), by the method linear."
+        )
     with rule_errors.blamed(state):
         if state.is_over():
             raise OptionError("The game is over in this position, so there is nothing to play.")

@@ -1,16 +1,18 @@
 """Finds a program's machine code in memory or in the cache, or else has it compiled."""
 
+import threading
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from outply.core import fields, random_play
+from outply.core import cache, fields, random_play
 from outply.core.game import Game, defines
 from outply.core.lru import LruCache
 from outply.errors import describe_exception
-from outply.native import cache, object_loader
+from outply.native import object_loader
 from outply.native.compiler.lib import catalogue
 from outply.native.compiler.typing import description, widths
 from outply.native.compiler.typing.values import is_symbol
+from outply.native.fingerprint import fingerprint
 from outply.native.program import Program
 from outply.native.reachability import RulesAnalysis, fields_seen_to_change
 from outply.native.refusal import Refusal
@@ -32,6 +34,8 @@ class Code(NamedTuple):
 
 
 _loaded = LruCache[str, Code](64)
+compiling = threading.Lock()
+"""Held by the one thread that compiles."""
 
 
 class CodeSource:
@@ -53,7 +57,7 @@ class CodeSource:
         kernels = [f"{each.__module__}.{each.__name__}" for each in program.kernels]
         has_copy = defines(type(self.state), "copy")
         facts = kernels, program.traits, program.is_profiled, has_copy, layout
-        return cache.fingerprint(self._rules.digest, facts)
+        return fingerprint(self._rules.digest, facts)
 
     def recall(self, layout: int) -> Code | None:
         name = self.name(layout)
@@ -64,7 +68,7 @@ class CodeSource:
 
     def compile(self, layout: int, int_widths: dict[str, int] | None = None) -> Code:
         """With `int_widths`, it replaces the code that there is."""
-        with cache.compiling:
+        with compiling:
             code = self.recall(layout)  # Another thread may have compiled the same.
             if code is None or int_widths not in (None, code.facts.get("widths")):
                 entry = self._entry(layout, int_widths or self._sampled_widths())

@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Iterable
 from typing import Any, Protocol, cast
 
-from outply.core import fields, hooks, views
+from outply.core import fields, hooks, simulated, views
 from outply.core.game import Game, defines
 from outply.nn.encoding import Term
 from outply.nn.network import MAX_WIDTH, network_of
@@ -58,7 +58,12 @@ _DOUBLE, _INT64 = struct.Struct("d"), struct.Struct("q")
 
 def copy_state(states: States, source: int, target: int) -> Game:
     """Copy one state over another, and return the copy."""
-    state = states[target] = hooks.copy(states[source])
+    return copy_across(states, source, states, target)
+
+
+def copy_across(sources: States, source: int, targets: States, target: int) -> Game:
+    """The same, from one array to another."""
+    state = targets[target] = hooks.copy(sources[source])
     return state
 
 
@@ -141,6 +146,23 @@ def write_playout_scores(state: Game, words: Words, at: int, count: int) -> bool
 
 def write_estimates(state: Game, words: Words, at: int, count: int) -> bool:
     return _write_values(hooks.evaluate(state), words, at, count)
+
+
+def write_merits(state: Game, words: Words, at: int, count: int) -> bool:
+    return _write_values(simulated.move_merits(state), words, at, count)
+
+
+def write_features(state: Game, terms: Words, at: int, end: int) -> int:
+    """Write the place and amount of each that is present, as far as `end`. Returns their end."""
+    return _write_amounts(hooks.features(state), terms, at, end)
+
+
+def _write_amounts(features: Iterable[Any], terms: Words, at: int, end: int) -> int:
+    for count, item in enumerate(features):
+        place, amount = item if isinstance(item, tuple) else (count, item)
+        if amount and at < end:
+            terms[at], terms[at + 1], at = place, float_to_bits(float(amount)), at + 2
+    return at
 
 
 def _write_values(found: Any, words: Words, at: int, count: int) -> bool:

@@ -47,6 +47,10 @@ class Board(abc.ABC, Generic[GameT]):
     def draw(self) -> tuple[float, float]:
         """Returns the width and the height."""
 
+    def offered(self) -> list[Any] | None:
+        """The moves of a player that the page lists, if not all. `follow` may lead to others."""
+        return None
+
     def cells_of(self, move: Any) -> list[str]:
         """What to click for a player's move, in order. With none, the move gets a button."""
         return []

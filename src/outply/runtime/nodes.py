@@ -79,10 +79,10 @@ def list_tactics(work: Workspace, state: Game, ply: int, first: int) -> int:
     return _fitted(work, first, primitives.list_tactics(state, work.moves, first, work.slot_count))
 
 
-def make_room(work: Workspace, ply: int) -> None:
-    """For one more move and state, where each ply has the slot of its number."""
+def make_room(work: Workspace, ply: int, count: int = 1) -> None:
+    """For some more moves and states, where each ply has the slot of its number."""
     _descend(work, ply)
-    _fitted(work, ply + 1, 1)
+    _fitted(work, ply + 1, count)
 
 
 def _descend(work: Workspace, ply: int) -> None:

@@ -18,7 +18,7 @@ TECHNIQUES = (
     *("futility", "reverse_futility", "late_move_pruning", "exchange_pruning", "extensions"),
 )
 """Of the selective search."""
-_OMISSIONS = (*TECHNIQUES, "star1", "star2", "narrowing")
+_OMISSIONS = (*TECHNIQUES, "star1", "star2", "narrowing", "inference")
 DEFAULT_MEMORY_MB = 128
 MAX_DEPTH = 1000
 """The table keeps a depth in ten bits."""

@@ -45,6 +45,7 @@ _BREACHES = {
     workspace.BAD_ESTIMATE: ("evaluate", "evaluate() must return a number, not NaN or None."),
     workspace.BAD_ODDS: ("odds", "odds() must be finite, 0 or more, and above 0 for some move."),
     workspace.BAD_PRIOR: ("move_prior", "move_prior() must return a finite number."),
+    workspace.BAD_MERITS: ("move_merits", "move_merits() must return a number for each move."),
 }
 
 

@@ -187,6 +187,15 @@ class TreeRunner(Runner[W]):
         self._memory.account(team, self.nodes - nodes, math.inf)
         return has_ended
 
+    def run_alone(self, kernel: Kernel) -> W:
+        """On the leader, whatever threads there are. Raises Exhausted."""
+        count, self.thread_count = self.thread_count, 1
+        try:
+            self.run_together(kernel)
+        finally:
+            self.thread_count = count
+        return self.leader
+
     def run_together(
         self, kernel: Kernel, moves: Sequence[Any] = (), *, starts_alone: bool = False
     ) -> None:

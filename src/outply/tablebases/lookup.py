@@ -4,11 +4,10 @@ import contextlib
 import warnings
 from pathlib import Path
 
-from outply.core import fields
+from outply.core import cache, fields
 from outply.core.game import Game, defines
 from outply.core.reachability.bytecode import digest_of
 from outply.errors import OutplyError, TableError, excerpt
-from outply.native import cache
 from outply.tablebases import folders, identity, library, verification
 from outply.tablebases.identity import Rules
 from outply.tablebases.library import Library

@@ -12,13 +12,14 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 import outply
+from outply.web.catalogue import Catalogue
 from outply.web.error_responses import ApiError
 from outply.web.middleware import TOO_LARGE, SecurityMiddleware, origin_of
 from outply.web.routes import Services, analysing, learning, playing, records
 from outply.web.schemas.common import Error
 
 
-def create(games: Sequence[str], host: str, origins: Sequence[str]) -> FastAPI:
+def create(catalogue: Catalogue, host: str, origins: Sequence[str]) -> FastAPI:
     origins = list(map(origin_of, origins))
     # FastAPI's own pages of documentation would fetch their scripts from the network.
     app = FastAPI(
@@ -28,7 +29,7 @@ def create(games: Sequence[str], host: str, origins: Sequence[str]) -> FastAPI:
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.services = Services(games)
+    app.state.services = Services(catalogue)
     errors: dict[int | str, dict[str, Any]] = {"4XX": {"model": Error}, 503: {"model": Error}}
     for topic in (playing, analysing, records, learning):
         app.include_router(topic.router, prefix="/api", responses=errors)

@@ -4,7 +4,7 @@ import inspect
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args, get_origin
 
 from outply import games
 from outply.core import hooks, sources
@@ -23,12 +23,14 @@ MAX_NUMBER, MAX_NUMBERS = 10_000, 400
 class Catalogue:
     """Those that were named come first, and then the other built-in games."""
 
-    def __init__(self, wanted: Sequence[str]) -> None:
-        self._sources: dict[str, str] = {}
+    def __init__(self, wanted: Sequence[str], parameters: Mapping[str, Any]) -> None:
+        """The parameters are for the games that were named."""
+        self._sources, self._given = dict[str, str](), dict[str, Mapping[str, Any]]()
         for source in dict.fromkeys(wanted):
-            _usual_start(source)
+            validation.require_rules(load(source, **parameters))
             name = source.strip().lower()
-            self._sources[name if name in games.BUILT_IN else self._free_name(source)] = source
+            name = name if name in games.BUILT_IN else self._free_name(source)
+            self._sources[name], self._given[name] = source, parameters
         self._sources |= {name: name for name in games.BUILT_IN}
         self._built_in = {name: self._facts(name) for name in games.BUILT_IN}
 
@@ -43,7 +45,7 @@ class Catalogue:
 
     def _facts(self, name: str) -> GameFacts:
         try:
-            state = _usual_start(self._sources[name])
+            state = self._load(name)
         except OutplyError as error:
             problem = str(error)
             return GameFacts(name=name, title=name, hidden=True, revision=problem, error=problem)
@@ -56,7 +58,10 @@ class Catalogue:
             title=title,
             description=inspect.cleandoc(type(state).__doc__ or "").partition("\n")[0],
             players=list(hooks.player_names(state)),
-            parameters=_parameters_of(state),
+            parameters={
+                x: self._given.get(name, {}).get(x, y) for x, y in _defaults(state).items()
+            },
+            choices=_choices_of(state),
             hidden=has_secrets(state),
             revision=self.revision(name, state),
         )
@@ -75,30 +80,40 @@ class Catalogue:
             offer = f"{games.suggested(name, known)} This server has: {', '.join(known)}"
             raise ApiError(f"There is no game {excerpt(name)}.{offer}.", "game", 404)
         with blaming("game"):
-            state = _usual_start(self._sources[name])
+            state = self._load(name)
         if parameters:
-            _require_plain(parameters, _parameters_of(state))
+            _require_plain(parameters, state)
             with blaming("parameters"):
-                state = load(self._sources[name], **parameters)
+                state = self._load(name, None, parameters)
         if position is None:
             return state
         with blaming("position"):
-            return load(self._sources[name], position, **parameters)
+            return self._load(name, position, parameters)
+
+    def _load(
+        self, name: str, position: str | None = None, parameters: Mapping[str, Any] = {}
+    ) -> Game:
+        state = load(self._sources[name], position, **{**self._given.get(name, {}), **parameters})
+        validation.require_rules(state)
+        return state
 
 
-def _usual_start(source: str) -> Game:
-    state = load(source)
-    validation.require_rules(state)
-    return state
-
-
-def _parameters_of(state: Game) -> dict[str, Any]:
-    """Only those that are numbers, since a game may take text for a path."""
+def _choices_of(state: Game) -> dict[str, list[str]]:
+    """Of each parameter that is annotated as one of a few words."""
     accepted = signature_of(type(state).__init__).parameters.values()
+    literals = ((x.name, x.annotation) for x in accepted if get_origin(x.annotation) is Literal)
+    found = {name: list(get_args(annotation)) for name, annotation in literals}
+    return {name: words for name, words in found.items() if all(type(x) is str for x in words)}
+
+
+def _defaults(state: Game) -> dict[str, Any]:
+    """No other text is taken, since a game may take it for a path."""
+    accepted, choices = signature_of(type(state).__init__).parameters.values(), _choices_of(state)
     return {
         each.name: each.default
         for each in accepted
-        if each.name not in ("position", "weights") and _numbers_in(each.default)
+        if each.name not in ("position", "weights")
+        and (_numbers_in(each.default) or each.default in choices.get(each.name, ()))
     }
 
 
@@ -111,11 +126,16 @@ def _numbers_in(value: Any, depth: int = 2) -> list[float] | None:
     return None if None in parts else [number for part in parts for number in part or ()]
 
 
-def _require_plain(parameters: Mapping[str, Any], known: Mapping[str, Any]) -> None:
+def _require_plain(parameters: Mapping[str, Any], state: Game) -> None:
+    known, choices = _defaults(state), _choices_of(state)
     for name, value in parameters.items():
         if name not in known:
             offer = f"This game has: {', '.join(known) or 'none'}."
             raise ApiError(f"There is no parameter {excerpt(name)}. {offer}", "parameters")
+        if name in choices:
+            if value not in choices[name]:
+                raise ApiError(f"{name} is one of: {', '.join(choices[name])}.", "parameters")
+            continue
         numbers = _numbers_in(value) or []
         if not 0 < len(numbers) <= MAX_NUMBERS or not all(abs(x) <= MAX_NUMBER for x in numbers):
             wanted = f"a number up to {MAX_NUMBER:,}, or a list of up to {MAX_NUMBERS}"

@@ -15,7 +15,7 @@ from outply.core.game import Game
 from outply.engine.engine import Engine
 from outply.engine.options import Options
 from outply.engine.result import Result
-from outply.native.cache import compiling
+from outply.native.machine_code import compiling
 from outply.runtime import threads
 from outply.web.error_responses import ApiError, api_error_for
 

@@ -42,10 +42,12 @@ def describe(node: Node, question: PositionQuestion) -> Position:
     is_others = is_seated(question, state) and state.turn != side
     if is_hidden and not is_seated(question, state) and state.turn in seats and not is_over:
         side = int(state.turn)
-    moves = [] if is_others else legal_moves(state)
     board, is_judged = board_for(state, side, node), games.spec_of(state).adjudicator
+    offered = None
     if board is not None:
         board.is_playing = question.is_playing
+        offered = None if is_others or is_over else board.offered()
+    moves = [] if is_others else offered or legal_moves(state)
     cells_for = board.cells_for if board else lambda _: []
     return Position(
         position=None if is_hidden else hooks.position(state),
@@ -63,6 +65,7 @@ def describe(node: Node, question: PositionQuestion) -> Position:
         if is_over and not is_judged
         else None,
         moves=[LegalMove(name=hooks.move_name(state, x), cells=cells_for(x)) for x in moves],
+        has_more_moves=offered is not None,
         played=list(node.played),
         story=list(node.story),
         can_undo=question.deal is None or not (is_over or node.others),

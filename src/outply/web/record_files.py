@@ -9,7 +9,7 @@ from outply import games
 from outply.core.files import decode_text
 from outply.core.game import Game
 from outply.errors import LoadError
-from outply.formats import epd, pbn, pgn, sgf
+from outply.formats import epd, pgn, sgf, signs
 from outply.formats.record import Record
 from outply.interop.records.replay import side_tags
 from outply.web.schemas.records import Contents, Entry
@@ -39,9 +39,8 @@ def split(encoded: str, format_name: str | None) -> Contents:
     if format_name is None and not is_saved_game(text):
         if suite := _suite(rows):
             return suite
-        if pbn.DEAL.search(text):
-            format_name = "PBN"
-        elif _GAME_TEXT.search(text):
+        format_name = signs.format_of(text)
+        if format_name is None and _GAME_TEXT.search(text):
             format_name = pgn.guess_dialect([row for _, row in rows[: pgn.OPENING_LINES]])
     if format_name is None:
         return Contents(format=None, games=[Entry(title="", text=text, line=1)])

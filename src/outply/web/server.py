@@ -9,20 +9,21 @@ import uvicorn
 from outply.core.arguments import whole_number
 from outply.errors import OptionError
 from outply.web import app
+from outply.web.catalogue import Catalogue
 
 USUAL_PORT = 8642
 _MOST_CONNECTIONS = 1000
 
 
 def serve(
-    games: Sequence[str],
+    catalogue: Catalogue,
     host: str,
     port: int | None,
     origins: Sequence[str],
     ready: Callable[[str], None],
 ) -> None:
     """`ready` gets the page's address once it can be opened."""
-    application = app.create(games, host, origins)
+    application = app.create(catalogue, host, origins)
     with _listen(host, port) as listener:
         name = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         ready(f"http://{name}:{listener.getsockname()[1]}/")

@@ -23,6 +23,10 @@ def weight(work: Outcomes, slot: int) -> float:
     return real(work.shares, slot * _WORDS + _WEIGHT)
 
 
+def set_weight(work: Outcomes, slot: int, value: float) -> None:
+    set_real(work.shares, slot * _WORDS + _WEIGHT, value)
+
+
 def floor(work: Outcomes, slot: int, side: int) -> float:
     return real(work.shares, slot * _WORDS + _FLOORS + side)
 
@@ -47,14 +51,14 @@ def weigh(work: Outcomes, parent: int, first: int, count: int) -> float:
         odds = float(hooks.odds(work.states[parent], work.moves[slot]))
         if not odds >= 0:
             halt(work, workspace.BAD_ODDS)
-        set_real(work.shares, slot * _WORDS + _WEIGHT, odds)
+        set_weight(work, slot, odds)
         total += odds
     if not 0 < total < math.inf:
         halt(work, workspace.BAD_ODDS)
     while total * scale > 1:
         scale /= 2
     for slot in range(first, first + count):
-        set_real(work.shares, slot * _WORDS + _WEIGHT, weight(work, slot) * scale)
+        set_weight(work, slot, weight(work, slot) * scale)
     return total * scale
 
 

@@ -6,12 +6,20 @@ import random
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from outply.algorithms.common import infosets
+from outply.algorithms.common import infosets, merits
 from outply.algorithms.common.call import Cache, Call, Driver
-from outply.algorithms.determinization import guessing, markov_chain, record, rejection, waypoints
+from outply.algorithms.determinization import (
+    guessing,
+    inference,
+    markov_chain,
+    particle_filter,
+    record,
+    rejection,
+    waypoints,
+)
 from outply.algorithms.determinization.record import LONGEST, Guesses
-from outply.core import hooks, views
-from outply.core.game import CHANCE, Game, defines
+from outply.core import hooks, simulated, views
+from outply.core.game import CHANCE, Game, defines, has_secrets, is_multiplayer
 from outply.core.known_rules import known_rules
 from outply.errors import LimitError
 from outply.native.program import Backend, Program
@@ -24,29 +32,53 @@ from outply.runtime.tree_runner import TreeRunner
 
 T = TypeVar("T")
 
-METHODS = (*infosets.METHODS, "resample")
-_PROGRAM = Program((guessing.draw, waypoints.note), Guesses, METHODS)
 _POOL_MOVES = 1 << 17
 _PATIENCE_NODES = {True: 30_000_000, False: 500_000}
 """To find a first guess, compiled or not."""
 
 
+def program_with(game: type[Game], program: Program) -> Program:
+    """With what its guesses need."""
+    if not defines(game, "view"):
+        return program
+    has_model = defines(game, "evaluate") or simulated.move_merits.is_defined(game)
+    infers = has_model and issubclass(game, simulated.Simulated) and game.temperature is not None
+    kernels = *program.kernels, waypoints.note, *[particle_filter.advance] * infers
+    methods = *program.methods, "view", "resample", *(merits.METHODS if infers else ())
+    traits = *program.traits, ("has_secrets", True), ("infers", infers)
+    return Program(kernels, program.record, tuple(dict.fromkeys(methods)), traits)
+
+
+def _program_for(game: type[Game]) -> Program:
+    program = Program((guessing.draw,), Guesses, infosets.METHODS, merits.traits_of(game))
+    return program_with(game, program)
+
+
 def seeded(state: Game, seed: int | None) -> random.Random:
     """By the mover's view too, or every turn of a game would meet the same rolls."""
-    is_seated = seed is not None and state.turn != CHANCE
+    is_seated = seed is not None and state.turn != CHANCE and has_secrets(state)
     view = views.text_of(hooks.view(state, state.turn)) if is_seated else ""
-    return random.Random(None if seed is None else f"{seed} {view}" if is_seated else "[]")
+    return random.Random(None if seed is None else f"{seed} {view}")
 
 
-def prepare(runner: TreeRunner[Any], backend: Backend, state: Game, first: Game) -> None:
+def prepare(runner: TreeRunner[Any], backend: Backend, call: Call) -> None:
     """For the threads that the runner has."""
+    state = call.state
     runner.configure(player=max(int(state.turn), 0))
+    runner.configure(players=hooks.player_count(state) * is_multiplayer(state))
     runner.set_root(state)
-    if state.turn == CHANCE or defines(type(state), "resample"):
-        runner.configure(method=record.AS_IT_IS if state.turn == CHANCE else record.BY_HOOK)
+    if state.turn == CHANCE or not has_secrets(state):
+        runner.configure(method=record.AS_IT_IS)
+        return
+    infers = dict(backend.program.traits)["infers"] and "inference" not in call.settings.without
+    runner.configure(temperature=simulated.setting(state, "temperature") if infers else 0.0)
+    if defines(type(state), "resample"):
+        runner.configure(method=record.BY_HOOK)
+        if infers:
+            inference.catch_up(runner, backend, call)
         return
     with rule_errors.blamed(state):
-        moves = observations.history(state, first)
+        moves = observations.history(state, first := call.first)
     runner.set_root(state if moves is None else first)
     runner.configure(waypoints=new_words(2 * len(moves or ()) + 2))
     runner.configure(waypoint_count=runner.run(waypoints.note, moves or ()).waypoint_count)
@@ -55,7 +87,7 @@ def prepare(runner: TreeRunner[Any], backend: Backend, state: Game, first: Game)
     runner.set_root(first)
     for work in runner.records:
         work.pool_room, work.pool = _POOL_MOVES, backend.new_moves(_POOL_MOVES + LONGEST)
-        work.guesses_kept = new_words(rejection.GUESS_WORDS * rejection.MOST_GUESSES)
+        work.pool_ends, work.masses = (new_words(rejection.MOST_GUESSES) for _ in range(2))
         work.history = backend.new_moves(2 * LONGEST)
         work.plies = new_words(2 * LONGEST * markov_chain.PLY_WORDS)
         work.pack = backend.new_moves(markov_chain.LARGEST_PACK + 1)
@@ -73,7 +105,7 @@ def with_guesses(call: Call, chooser: random.Random, use: Callable[[Iterator[Gam
     """The guesses have no end, but asking for one raises Exhausted once time is up."""
     if defines(type(call.state), "resample"):
         return use(_resampled(call.state, call.first, chooser))
-    return _Replayer(call, chooser.getrandbits(64), use).run_program(_PROGRAM)
+    return _Replayer(call, chooser.getrandbits(64), use).run_program(_program_for)
 
 
 def guess(state: Game, seed: int) -> Game:
@@ -104,7 +136,8 @@ class _Replayer(Driver[T]):
             return self._use(self._guesses(runner, backend))
 
     def _guesses(self, runner: TreeRunner[Guesses], backend: Backend) -> Iterator[Game]:
-        prepare(runner, backend, self._call.state, first := self._state)
+        prepare(runner, backend, self._call)
+        first = self._state
         while True:
             try:
                 work = runner.run(guessing.draw)

@@ -1,6 +1,6 @@
 """One guess, by whichever method suits. The search for new ones gets half of the nodes."""
 
-from outply.algorithms.determinization import markov_chain, rejection
+from outply.algorithms.determinization import markov_chain, particle_filter, rejection
 from outply.algorithms.determinization.record import (
     AS_IT_IS,
     BY_CHAIN,
@@ -39,11 +39,12 @@ def draw(work: Guesses) -> None:
 
 def guess(work: Guesses) -> int:
     """Returns the ply of the state."""
-    if work.method == AS_IT_IS:
+    if not work.has_secrets or work.method == AS_IT_IS:
         return 0
     if work.method == BY_HOOK:
         work.path[0], work.ply = workspace.NULL_SLOT, 1
-        hooks.resample(primitives.copy_state(work.states, 0, 1), work.player, rng.roll(work))
+        if not work.infers or particle_filter.draw(work, rng.fraction(rng.roll(work))) < 0:
+            hooks.resample(primitives.copy_state(work.states, 0, 1), work.player, rng.roll(work))
         return 1
     head_start = min(work.patience // 100, _HEAD_START)
     while not work.guess_count or _wants_more(work, head_start):

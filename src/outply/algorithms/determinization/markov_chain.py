@@ -2,7 +2,7 @@
 
 A ply is *unseen* if the views do not fix its move. A proposal changes some unseen moves, and the
 rules then play the history again, so whatever they imply holds, such as a void. A history weighs
-as much as its moves of chance are likely, and as its players' unseen moves would be at random.
+as much as its moves are likely. Without a model of the players, only their unseen moves count.
 
 The first history is grown a ply at a time. Where no move fits, the chain runs until one does.
 `history` and `plies` each have two halves: one holds the `current` history, and one the proposal.
@@ -58,16 +58,18 @@ def _extend(work: Guesses, ply: int, reached: int) -> bool:
         chosen, arrives, _, fitting = waypoints.choose(work, ply, count, total, reached, True)
     if not chosen:
         return False
-    at, is_unseen = work.current + ply, fitting > 1 or not arrives or (count == 1 and total > 0)
+    is_chance = work.states[ply].turn == CHANCE
+    at, is_unseen = work.current + ply, fitting > 1 or not arrives or (count == 1 and is_chance)
     step(work, ply, chosen)
     work.plies[at * PLY_WORDS + _REACHED] = reached + arrives
     work.plies[at * PLY_WORDS + _IS_UNSEEN] = is_unseen
     _take(work, ply, at, chosen, count, total)
     work.length, work.tries = ply + 1, 0
     if not is_unseen:
-        _pin(work, _add_to_pack(work, chosen) if total else _place_of(work, _fact(work, at, _CODE)))
-    work.widest = max(work.widest, count if total else 0)
-    for slot in range(count if is_unseen and total else 0):
+        code = _fact(work, at, _CODE)
+        _pin(work, _add_to_pack(work, chosen) if is_chance else _place_of(work, code))
+    work.widest = max(work.widest, count if is_chance else 0)
+    for slot in range(count if is_unseen and is_chance else 0):
         _add_to_pack(work, waypoints.first_slot(ply) + slot)
     return True
 
@@ -251,7 +253,7 @@ def _fits(work: Guesses, ply: int, slot: int, total: float, waypoint: int) -> bo
     if total and not outcomes.weight(work, slot):
         return False
     state = step(work, ply, slot)
-    if total and state.turn == CHANCE and ply + 1 < work.length:
+    if work.states[ply].turn == state.turn == CHANCE and ply + 1 < work.length:
         return True
     return waypoints.is_at(work, waypoints.view_code(work, state), waypoint)
 

@@ -1,14 +1,18 @@
 """The record of determinization."""
 
 from outply.algorithms.common import infosets
-from outply.native.primitives import Moves, Words
+from outply.algorithms.common.merits import Merits
+from outply.native.primitives import Moves, States, Words
+from outply.native.record import Trait
 
 AS_IT_IS, BY_HOOK, BY_WAYPOINTS, AT_RANDOM, BY_CHAIN = range(5)
 LONGEST = 1000
 NOT_FOUND = infosets.FORGETS + 1
 
 
-class Guesses(infosets.InfoSets):
+class Guesses(Merits):
+    has_secrets: Trait
+    infers: Trait
     method: int
     waypoints: Words
     waypoint_count: int
@@ -21,7 +25,21 @@ class Guesses(infosets.InfoSets):
     # See `rejection`.
     pool: Moves
     pool_room: int
-    guesses_kept: Words
+    pool_ends: Words
+    masses: Words
+    """For each guess, the sum of the weights so far."""
+
+    # See `particle_filter`.
+    particles: States
+    lineages: Words
+    particle_count: int
+    half: int
+    fresh_share: float
+    births: int
+    played: Moves
+    played_count: int
+    played_at: int
+    first_followed: int
 
     # See `markov_chain`.
     history: Moves

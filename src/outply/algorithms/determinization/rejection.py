@@ -5,10 +5,9 @@ from outply.algorithms.determinization import waypoints
 from outply.algorithms.determinization.record import AT_RANDOM, LONGEST, Guesses
 from outply.native import primitives
 from outply.runtime import nodes, rng
-from outply.runtime.workspace import real
+from outply.runtime.workspace import real, set_real
 
-MOST_GUESSES, GUESS_WORDS = 4096, 2
-"""Of each guess, where its moves end in the pool, and the sum of the weights so far."""
+MOST_GUESSES = 4096
 
 
 def has_room(work: Guesses) -> bool:
@@ -16,21 +15,27 @@ def has_room(work: Guesses) -> bool:
 
 
 def _end(work: Guesses, count: int) -> int:
-    return work.guesses_kept[(count - 1) * GUESS_WORDS] if count else 0
+    return work.pool_ends[count - 1] if count else 0
 
 
 def _mass(work: Guesses, count: int) -> float:
-    return real(work.guesses_kept, (count - 1) * GUESS_WORDS + 1) if count else 0.0
+    return real(work.masses, count - 1) if count else 0.0
+
+
+def first_above(masses: primitives.Words, low: int, end: int, wanted: float) -> int:
+    """Among sums of weights, which only grow. If none is above, it is the last."""
+    high = end - 1
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if real(masses, middle) <= wanted else (low, middle)
+    return low
 
 
 def replay_one(work: Guesses) -> int:
     """Returns its plies."""
     wanted = rng.fraction(rng.roll(work)) * _mass(work, work.guess_count)
-    low, high = 0, work.guess_count - 1
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (middle + 1, high) if _mass(work, middle + 1) <= wanted else (low, middle)
-    start, end = _end(work, low), _end(work, low + 1)
+    chosen = first_above(work.masses, 0, work.guess_count, wanted)
+    start, end = _end(work, chosen), _end(work, chosen + 1)
     for ply in range(end - start):
         nodes.make_room(work, ply)
         work.moves[ply + 1] = work.pool[start + ply]
@@ -39,28 +44,34 @@ def replay_one(work: Guesses) -> int:
 
 
 def try_one(work: Guesses) -> None:
-    """One game. A guess weighs as much as chance's moves are likely to fit."""
+    plies, weight = play_on(work, 0)
+    if weight:
+        _keep(work, plies, weight)
+
+
+def play_on(work: Guesses, start: int) -> tuple[int, float]:
+    """From the first waypoint to the last. Returns that ply, and how likely play was to fit."""
     last, reached, weight = work.waypoint_count - 1, 0, 1.0
-    for ply in range(LONGEST):
+    for ply in range(start, LONGEST):
         state = work.states[ply]
         if state.is_over():
-            return
+            break
         if state.turn == work.player and (reached == last or work.method == AT_RANDOM):
             if waypoints.is_at(work, waypoints.view_code(work, state), last):
-                _keep(work, ply, weight)
-                return
+                return ply, weight
         count, total = waypoints.list_moves(work, ply)
         chosen, arrives, allowed, _ = waypoints.choose(work, ply, count, total, reached, True)
         if not chosen:
-            return
+            break
         step(work, ply, chosen)
         reached, weight = reached + arrives, weight * allowed if total else weight
+    return 0, 0.0
 
 
 def _keep(work: Guesses, plies: int, weight: float) -> None:
-    start, at = _end(work, work.guess_count), work.guess_count * GUESS_WORDS
+    start, at = _end(work, work.guess_count), work.guess_count
     for ply in range(plies):
         work.pool[start + ply] = work.moves[ply + 1]
-    work.guesses_kept[at] = start + plies
-    work.guesses_kept[at + 1] = primitives.float_to_bits(_mass(work, work.guess_count) + weight)
+    work.pool_ends[at] = start + plies
+    set_real(work.masses, at, _mass(work, at) + weight)
     work.guess_count += 1

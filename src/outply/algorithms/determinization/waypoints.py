@@ -1,6 +1,6 @@
 """Which moves keep to the views that the mover has had."""
 
-from outply.algorithms.common import outcomes
+from outply.algorithms.common import merits, outcomes
 from outply.algorithms.common.infosets import step
 from outply.algorithms.determinization.record import AT_RANDOM, Guesses
 from outply.core import hooks
@@ -14,12 +14,16 @@ def note(work: Guesses) -> None:
     nodes.begin(work)
     state, work.ply, work.waypoint_count = work.states[0], 0, 0
     for ply in range(work.root_count + 1):
-        code, at = view_code(work, state), work.waypoint_count
-        if not at or not is_at(work, code, at - 1):
-            work.waypoints[2 * at], work.waypoints[2 * at + 1] = code
-            work.waypoint_count = at + 1
+        add(work, state)
         if ply < work.root_count:
             state = nodes.make_child(work, ply, ply + 1, ply + 1, ply)
+
+
+def add(work: Guesses, state: Game) -> None:
+    code, at = view_code(work, state), work.waypoint_count
+    if not at or not is_at(work, code, at - 1):
+        work.waypoints[2 * at], work.waypoints[2 * at + 1] = code
+        work.waypoint_count = at + 1
 
 
 def view_code(work: Guesses, state: Game) -> tuple[int, int]:
@@ -36,10 +40,13 @@ def first_slot(ply: int) -> int:
 
 
 def list_moves(work: Guesses, ply: int) -> tuple[int, float]:
-    """Their number, and their total weight if chance is to move."""
+    """Their number and their total weight. That is 0 if it tells nothing which was chosen."""
     count = nodes.list_moves(work, work.states[ply], ply, first_slot(ply), True)
-    is_chance = work.states[ply].turn == CHANCE
-    return count, outcomes.weigh(work, ply, first_slot(ply), count) if is_chance else 0.0
+    if work.states[ply].turn == CHANCE:
+        return count, outcomes.weigh(work, ply, first_slot(ply), count)
+    if work.infers and work.temperature and work.states[ply].turn != work.player:
+        return count, merits.weigh(work, ply, first_slot(ply), count)
+    return count, 0.0
 
 
 def choose(

@@ -59,5 +59,5 @@ class IsmctsDriver(Driver[Finding]):
                 return dataclasses.replace(found, policy=dict(search.policy) or None)
 
             call.so_far = so_far
-            call.supervise(lambda: search.run(self._state, limit))
+            call.supervise(lambda: search.run(call, limit))
             return so_far()

@@ -7,10 +7,10 @@ import contextlib
 import math
 from typing import Any, cast
 
-from outply.algorithms.common import infosets
+from outply.algorithms.common import infosets, merits
 from outply.algorithms.common.answer import Answer
+from outply.algorithms.common.call import Call
 from outply.algorithms.determinization import driver as determinization
-from outply.algorithms.determinization import waypoints
 from outply.algorithms.determinization.record import NOT_FOUND
 from outply.algorithms.ismcts import simulation
 from outply.algorithms.ismcts.record import Ismcts
@@ -26,14 +26,15 @@ from outply.runtime.tree_runner import TreeRunner
 
 
 def program_for(game: type[Game]) -> Program:
-    methods = (*determinization.METHODS, "evaluate", "playout_move", "playout_score")
+    methods = (*infosets.METHODS, "evaluate", "playout_move", "playout_score")
     traits = (
-        ("is_multiplayer", is_multiplayer(game)),
+        *merits.traits_of(game),
         ("has_estimates", defines(game, "evaluate")),
         ("has_policy", defines(game, "playout_move")),
-        ("has_score", defines(game, "playout_score")),
     )
-    return Program((simulation.simulate, waypoints.note), Ismcts, methods, traits)
+    return determinization.program_with(
+        game, Program((simulation.simulate,), Ismcts, methods, traits)
+    )
 
 
 class IsmctsSearch:
@@ -67,11 +68,11 @@ class IsmctsSearch:
             for name, value in infosets.new_table(memory_bytes / len(self._team)).items():
                 setattr(work, name, value)
 
-    def run(self, first: Game, limit: float) -> None:
+    def run(self, call: Call, limit: float) -> None:
         runner, state, name = self._runner, self._state, type(self._state).__name__
         try:
             with contextlib.suppress(Exhausted):
-                determinization.prepare(runner, self._backend, state, first)
+                determinization.prepare(runner, self._backend, call)
                 for work in self._team:
                     work.limit = share_of(limit, work.thread, len(self._team))
                 runner.run_together(simulation.simulate)

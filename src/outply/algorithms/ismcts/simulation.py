@@ -6,6 +6,7 @@ from outply.algorithms.common import infosets, outcomes
 from outply.algorithms.common.infosets import CHOICE_WORDS, NONE, SUM, WEIGHT, fact
 from outply.algorithms.determinization import guessing
 from outply.algorithms.determinization.record import AS_IT_IS
+from outply.algorithms.ismcts import playout_policy
 from outply.algorithms.ismcts.record import Ismcts
 from outply.core import hooks
 from outply.core.game import CHANCE, ENDLESS_PLIES
@@ -92,12 +93,14 @@ def _try_first(work: Ismcts, ply: int, place: int) -> None:
         own = real(work.payoffs, work.choosers[step]) if work.is_multiplayer else value
         _count(work.choices, work.chosen[step], own)
     _count(work.tallies, place, value)
+    if not (work.has_estimates or work.has_policy):
+        playout_policy.learn(work, value)
     work.rounds += 1
 
 
 def _play_on(work: Ismcts, start: int) -> tuple[float, int]:
     """The result, and the number of choices that it has noted in `chosen`."""
-    made, is_in_tree = 0, True
+    made, is_in_tree, work.trace_end = 0, True, 0
     if work.is_multiplayer:
         payoffs.clear(work, 0)
     for ply in range(start, start + ENDLESS_PLIES):
@@ -124,19 +127,19 @@ def _play_on(work: Ismcts, start: int) -> tuple[float, int]:
             elif work.has_estimates:
                 return nodes.estimate(work, state, 0)[1], made
             else:
-                _choose_at_random(work, ply)
+                _choose_for_playout(work, ply)
         infosets.step(work, ply, slot)
     return 0.0, made
 
 
-def _choose_at_random(work: Ismcts, ply: int) -> None:
+def _choose_for_playout(work: Ismcts, ply: int) -> None:
     state, roll = work.states[ply], rng.roll(work)
-    payoffs.mover(work, state)
+    player = payoffs.mover(work, state)
     count = nodes.list_moves(work, state, ply, ply + 1, True)
     if work.has_policy:
         primitives.write_playout_move(state, roll, work.moves, ply + 1)
     else:
-        work.moves[ply + 1] = work.moves[ply + 1 + rng.below(roll, count)]
+        work.moves[ply + 1] = work.moves[playout_policy.choose(work, ply, player, count, roll)]
 
 
 def _select(work: Ismcts, ply: int) -> tuple[int, int]:

@@ -16,6 +16,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from outply.core import fields, hooks
+from outply.core.int_table import IntTable
 from outply.core.reachability import introspection
 from outply.core.reachability.purity import is_foreign, is_incidental
 from outply.core.weights import Weights
@@ -30,7 +31,7 @@ _CONTAINERS = (
 )
 _FIXED = (
     *(type, types.ModuleType, types.CodeType, hooks.Hook, Weights, range, re.Pattern, type(...)),
-    *(types.GetSetDescriptorType, types.MemberDescriptorType, types.NotImplementedType),
+    *(types.GetSetDescriptorType, types.MemberDescriptorType, types.NotImplementedType, IntTable),
 )
 _DIVIDER = (object(),)
 """Between two containers, so that an item cannot pass unseen from one to the next."""

@@ -19,6 +19,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from outply.core import fields, hooks, learned, weights
+from outply.core.int_table import IntTable
 from outply.core.reachability import introspection, purity
 from outply.core.reachability.bytecode import Summary, digest_of, summary_of
 from outply.core.reachability.field_code import Role, code_in
@@ -199,7 +200,7 @@ class Reach:
         yield from self._mentions  # It grows meanwhile.
         for name in owner.special_methods:
             if name in CONSTRUCTORS:
-                yield from [name] * (owner.is_exposed or self._constructs)
+                yield from [name] * (owner.is_exposed or self._constructs or _is_helper(place))
             elif self._writes_text or name not in WRITERS or place is not type(self._state):
                 yield name
         if self.reflects:
@@ -211,7 +212,8 @@ class Reach:
         value = vars(home).get(name, MISSING)
         if value is MISSING or (isinstance(home, type) and is_foreign(home)):
             return
-        if name.startswith("__") and (is_ours(home) or not _is_code(value)):
+        is_provided = is_ours(home) and not (name == "__init__" and _is_helper(home))
+        if name.startswith("__") and (is_provided or not _is_code(value)):
             return
         if _is_code(value) or not (self._lasting and is_ours(home)):
             owner.is_exposed |= isinstance(value, classmethod) and not is_ours(home)
@@ -268,6 +270,8 @@ class Reach:
         if isinstance(value, os.PathLike):
             self._met_paths |= not self._in_outply
             return self._read(os.fspath(value))
+        if kind is IntTable:
+            return kind.__name__, value.digest
         if is_ours(kind) and hasattr(kind, "_made_of"):
             return kind.__name__, list(map(self._read, value._made_of()))
         if kind.__module__ == "numpy" and hasattr(value, "tobytes") and not value.dtype.hasobject:
@@ -343,7 +347,7 @@ class Reach:
     def _library_function(self, function: FunctionType) -> str:
         """Weights are data to compiled code, so that new ones need no compiling."""
         game = type(self._state)
-        if function is weights.sum_features and self._state is not None:
+        if function in (weights.sum_features, weights.weight_of) and self._state is not None:
             self.uses_weights = True
             self._add_method("features")
             self._mention([weights.FIELD] * self._covers_weights)
@@ -408,6 +412,12 @@ class Reach:
                 else:
                     break
             yield value
+
+
+def _is_helper(owner: Any) -> bool:
+    """Whether it is a class of which a built-in game's rules make objects."""
+    is_built_in = isinstance(owner, type) and purity.module_of(owner).startswith("outply.games.")
+    return is_built_in and not issubclass(owner, hooks.evaluate.base)
 
 
 def _is_code(value: Any) -> bool:

@@ -1,10 +1,5 @@
 """The evaluation, in men. Each side's features are read with the board turned to make it Black."""
 
-import json
-from collections.abc import Iterable
-from importlib import resources
-
-from outply.core.weights import Weights
 from outply.games.checkers.board import (
     BLACK,
     BOARD,
@@ -17,48 +12,37 @@ from outply.games.checkers.board import (
     turned,
 )
 from outply.games.checkers.endgames import Endgames
+from outply.games.feature_names import FeatureNames
 
 Terms = list[tuple[int, float]]
-NAMES: list[str] = []
+NAMES = FeatureNames()
 
 
-def _family(pattern: str, members: Iterable[object] = ("",)) -> int:
-    first = len(NAMES)
-    NAMES.extend(pattern.format(member) for member in members)
-    return first
-
-
-_MAN, _KING = _family("man"), _family("king")
-_TEMPO = _family("the move")
-_OPPOSITION = _family("the opposition, with equal numbers")
-_TRADES = _family("lead, as a share of the pieces")
-_ONLY_KINGS = _family("the only side with kings")
-_CLOSENESS = _family("leader's piece within {} steps of an enemy", (2, 3))
-_MAN_STEPS, _KING_STEPS = _family("safe step of a man"), _family("safe step of a king")
-_FEW_STEPS = _family("just {} safe steps", range(4))
-_TRAPPED = _family("king with no safe step")
-_THREAT = _family("piece that threatens a jump")
-_GAP = _family("own piece with a gap behind it, facing an enemy king")
-_RUNAWAY = _family("man {} from a crown that nothing guards", ("1 row", "2 rows", "3 rows"))
-_BACK_ROW = _family("men on 4 to 1 as {:04b}, with enemy men left", range(16))
-_MAN_ON = _family("man on {}", range(1, 29))
-_KING_ON = _family("king on {}", range(1, 33))
-_PAIR = _family("men on {} and the lower square ahead", range(1, 25))
-_OTHER_PAIR = _family("men on {} and the higher square ahead", range(1, 25))
-_HOLD = _family("man on {}, with an enemy man two rows ahead", range(1, 25))
-_CONTACT = _family("man on {}, touching an enemy ahead", range(1, 29))
+_MAN, _KING = NAMES.add("man"), NAMES.add("king")
+_TEMPO = NAMES.add("the move")
+_OPPOSITION = NAMES.add("the opposition, with equal numbers")
+_TRADES = NAMES.add("lead, as a share of the pieces")
+_ONLY_KINGS = NAMES.add("the only side with kings")
+_CLOSENESS = NAMES.add("leader's piece within {} steps of an enemy", (2, 3))
+_MAN_STEPS, _KING_STEPS = NAMES.add("safe step of a man"), NAMES.add("safe step of a king")
+_FEW_STEPS = NAMES.add("just {} safe steps", range(4))
+_TRAPPED = NAMES.add("king with no safe step")
+_THREAT = NAMES.add("piece that threatens a jump")
+_GAP = NAMES.add("own piece with a gap behind it, facing an enemy king")
+_RUNAWAY = NAMES.add("man {} from a crown that nothing guards", ("1 row", "2 rows", "3 rows"))
+_BACK_ROW = NAMES.add("men on 4 to 1 as {:04b}, with enemy men left", range(16))
+_MAN_ON = NAMES.add("man on {}", range(1, 29))
+_KING_ON = NAMES.add("king on {}", range(1, 33))
+_PAIR = NAMES.add("men on {} and the lower square ahead", range(1, 25))
+_OTHER_PAIR = NAMES.add("men on {} and the higher square ahead", range(1, 25))
+_HOLD = NAMES.add("man on {}, with an enemy man two rows ahead", range(1, 25))
+_CONTACT = NAMES.add("man on {}, touching an enemy ahead", range(1, 29))
 
 _ODD_ROWS = ROWS[0] | ROWS[2] | ROWS[4] | ROWS[6]
 
 
-def _fitted_weights() -> Weights:
-    text = resources.files(__package__).joinpath("weights.json").read_text(encoding="utf-8")
-    fitted = json.loads(text)["weights"]
-    return Weights({name: tuple(fitted[name]) for name in NAMES})
-
-
 class Evaluation(Endgames):
-    feature_weights = _fitted_weights()
+    feature_weights = NAMES.fitted(__package__)
     evaluation_unit = 1
     named_weights = {"textbook": {"man": 1, "king": 5}, "untrained": {"man": 1, "king": 1.3}}
 

@@ -4,11 +4,8 @@ Every amount is White's less Black's, and every weight has one value for the ope
 the ending.
 """
 
-import json
 import math
-from importlib import resources
 
-from outply.core.weights import Weights
 from outply.games.chess import features as f
 from outply.games.chess.endgames import Endgames
 from outply.games.chess.geometry import (
@@ -52,14 +49,8 @@ _FREEDOM = [math.sqrt(moves + 0.5) for moves in range(28)]
 _USUAL_FREEDOM = (0.0, 2.0, 2.5, 2.5, 3.5)
 
 
-def _fitted_weights() -> Weights:
-    text = resources.files(__package__).joinpath("weights.json").read_text(encoding="utf-8")
-    fitted = json.loads(text)["weights"]
-    return Weights({name: tuple(fitted[name]) for name in f.NAMES})
-
-
 class Evaluation(Endgames):
-    feature_weights = _fitted_weights()
+    feature_weights = f.NAMES.fitted(__package__)
     evaluation_unit = 1
     named_weights = {"material": f.MATERIAL_ONLY, "untrained": f.UNTRAINED}
 

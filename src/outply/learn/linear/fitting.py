@@ -18,6 +18,9 @@ Floats = NDArray[np.float64]
 
 MAX_WEIGHTS = 4096
 _LAMBDA = 0.8
+_STEPS_IN_A_GAME = 16
+"""Without a search, a target looks about this fraction of a game ahead."""
+_WIDE_UNITS = 100
 _PULL = 5.0
 """How hard the starting weights pull. It decides those of features that seldom come up."""
 _NEWTON_STEPS = 3
@@ -63,14 +66,27 @@ def scale_of(episodes: Sequence[Episode], otherwise: float) -> float:
     return float(min(scales, key=lambda scale: np.mean((_chance(values / scale) - results) ** 2)))
 
 
-def examples_from(episodes: Sequence[Episode], scale: float) -> Examples:
-    return Examples.joined([_examples(episode, scale) for episode in episodes])
+def margins_scale(episodes: Sequence[Episode], unit: float) -> float | None:
+    """In a game for points, one so wide that the regression is as good as linear."""
+    sizes = {abs(each.utility) for each in episodes if each.utility}
+    return _WIDE_UNITS * unit if len(sizes) > 1 and max(sizes) < math.inf else None
 
 
-def _examples(episode: Episode, scale: float) -> Examples:
+def examples_from(episodes: Sequence[Episode], scale: float, *, by_margins: bool) -> Examples:
+    mean_length = sum(len(each.values) for each in episodes) / len(episodes)
+    is_searched = episodes[0].utility is None
+    decay = _LAMBDA if is_searched else max(mean_length / (mean_length + _STEPS_IN_A_GAME), 0.5)
+    return Examples.joined([_examples(each, scale, decay, by_margins) for each in episodes])
+
+
+def _examples(episode: Episode, scale: float, decay: float, by_margins: bool) -> Examples:
     targets, later = _chance(np.array(episode.values) / scale).tolist(), episode.result
+    if by_margins:
+        later = float(_chance(np.array(episode.utility) / scale))
+    if episode.utility is not None:  # A position's own value tells nothing new.
+        targets = [*targets[1:], later][: len(targets)]
     for ply in reversed(range(len(targets))):
-        later = targets[ply] = (1 - _LAMBDA) * targets[ply] + _LAMBDA * later
+        later = targets[ply] = (1 - decay) * targets[ply] + decay * later
     return Examples(
         np.array(episode.lengths, np.int32),
         np.array(episode.places, np.int16),
@@ -110,10 +126,10 @@ def fit(
             current, loss, step = current + step, tried, further
         else:
             step = step / 4
-    return _in_units_of(anchor, (current * scale).reshape(lanes, count), examples)
+    return (current * scale).reshape(lanes, count)
 
 
-def _in_units_of(anchor: Floats, weights: Floats, examples: Examples) -> Floats:
+def in_units_of(anchor: Floats, weights: Floats, examples: Examples) -> Floats:
     """Scaled to give sums as large as the anchor's, so that a pawn stays about a pawn."""
     both, squares = np.stack([anchor.ravel(), weights.ravel()], axis=1), np.zeros(2)
     for rows, _ in examples.dense(*reversed(weights.shape)):

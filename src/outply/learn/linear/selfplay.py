@@ -40,6 +40,8 @@ class Episode:
     lengths: list[int] = field(default_factory=list)
     places: "array[int]" = field(default_factory=lambda: array("h"))
     amounts: "array[float]" = field(default_factory=lambda: array("f"))
+    utility: float | None = None
+    """Of a game in which nobody searched, so that each value is only `evaluate`'s."""
 
     def keep(self, state: Game) -> None:
         """Take the terms of the position whose value came last."""

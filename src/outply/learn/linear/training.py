@@ -13,7 +13,7 @@ import numpy as np
 
 from outply.cluster import Pool
 from outply.core import files, hooks, random_play, sources
-from outply.core.game import Game, defines
+from outply.core.game import Game, defines, has_secrets
 from outply.core.identity import Identity, identity_of
 from outply.core.weights import weights_of
 from outply.engine.engine import search
@@ -21,6 +21,7 @@ from outply.errors import LimitError, LoadError, OptionError
 from outply.formats import journal
 from outply.learn.linear import fitting
 from outply.learn.linear.fitting import Examples, Floats
+from outply.learn.linear.greedy_play import GreedyPlay
 from outply.learn.linear.selfplay import Episode, RoundSetup, SelfPlay
 from outply.learn.plans import LinearPlan, Settings, output_exists
 from outply.nn import attachment, weight_files
@@ -68,7 +69,8 @@ class Training:
         elif self._output and self._output.exists():
             raise output_exists(self._output)
         self._progress(f"compiling {type(self._start).__name__}")
-        search(self._start, nodes=1, interpret=self._interpret)
+        if not has_secrets(self._start):
+            search(self._start, nodes=1, interpret=self._interpret)
         first_round = self._rounds_done
         while True:
             state = self._weighted(self._weights) if self._rounds_done else self._start
@@ -122,9 +124,10 @@ class Training:
         out_of = f" of {self._plan.rounds}" if self._plan.rounds else ""
         title = f"round {self._rounds_done + 1}{out_of}"
         episodes = self._play(pool, state, self._rounds_done, title)
-        scale = fitting.scale_of(episodes, state.evaluation_unit)
+        wide = fitting.margins_scale(episodes, state.evaluation_unit)
+        scale = wide or fitting.scale_of(episodes, state.evaluation_unit)
         self._rounds_done += 1
-        self._recent.append(fitting.examples_from(episodes, scale))
+        self._recent.append(fitting.examples_from(episodes, scale, by_margins=bool(wide)))
         del self._recent[: -(self._rounds_done // 2 + 1)]
         while self._recent[1:] and sum(len(each.places) for each in self._recent) > _MOST_TERMS:
             del self._recent[0]
@@ -133,7 +136,8 @@ class Training:
             raise OptionError(f"{type(state).__name__}.features gave an amount that is not finite.")
         text = f"{title}: fitting to {len(examples.targets):,} positions"
         tick = functools.partial(self._progress, text)
-        self._weights = fitting.fit(examples, self._weights, self._anchor, scale, tick)
+        fitted = fitting.fit(examples, self._weights, self._anchor, scale, tick)
+        self._weights = fitted if wide else fitting.in_units_of(self._anchor, fitted, examples)
 
     def _play(self, pool: Pool, state: Game, number: int, title: str) -> list[Episode]:
         first, end = self._plan.games_before(number), self._plan.games_before(number + 1)
@@ -148,7 +152,9 @@ class Training:
             played = first + sum(map(len, batches.values()))
             self._progress(f"{title}: {played:,} of {self._plan.games or end:,} games played")
 
-        for place, batch in pool.run(SelfPlay, setup, pieces, report):
+        for place, batch in pool.run(
+            GreedyPlay if has_secrets(state) else SelfPlay, setup, pieces, report
+        ):
             batches[place] = batch
             if time.perf_counter() >= self._deadline:
                 break

@@ -10,9 +10,9 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
+from outply.core.cache import Entry
 from outply.core.game import Game
 from outply.native import object_loader, primitives, record
-from outply.native.cache import Entry
 from outply.native.compiler.codegen import module
 from outply.native.compiler.codegen.memory import FIXED
 from outply.native.compiler.codegen.unit import Instance, Unit

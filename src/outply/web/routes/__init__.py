@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
@@ -22,8 +22,8 @@ _STREAMED = (
 
 
 class Services:
-    def __init__(self, games: Sequence[str]) -> None:
-        self.replayer = Replayer(Catalogue(games))
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.replayer = Replayer(catalogue)
         self.searches = JobQueue(max(os.cpu_count() or 1, 4), MOST_WAITING, 2 * MAX_SECONDS)
         self.quick_jobs = JobQueue(8, 4 * MOST_WAITING, MAX_SECONDS)
         """Quick work, which must not wait for the searches."""

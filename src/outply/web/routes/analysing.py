@@ -9,6 +9,7 @@ from outply.analysis.findings import value_in
 from outply.core import hooks, multiplayer
 from outply.core.game import Game, has_secrets, is_multiplayer
 from outply.core.multiplayer import even_utility
+from outply.core.simulated import Simulated
 from outply.engine import descriptions
 from outply.engine.engine import plan
 from outply.engine.options import Options
@@ -37,7 +38,7 @@ router = Router(tags=["analyse"])
 _LINE_SHOWN = 16
 _COURSE_NODES, _MOST_NODES, _INTERPRETED_SHARE = 12_000_000, 100_000, 1 / 40
 """For all of a game's positions, and for one. A limit in time would give other marks each time."""
-_SOLVED_SAMPLES = 100
+_SOLVED_SAMPLES, _NODES_IN_A_ROLLOUT = 100, 300
 _FEWEST_VISITS = 50
 """The mean of fewer simulations is noise."""
 _DRAWN_NODES, _DEEPEST_DRAWN, _USUAL_THROWS = 3000, 9, 6
@@ -48,7 +49,10 @@ def analysis(question: AnalysisQuestion, job: Job, replayer: Replayer) -> Analys
     """Each move's value, again and again as the search deepens."""
     state = hooks.copy(replayer.end(question).state)
     require_open(question, state)
-    lines = min(max(len(positions.legal_moves(state)), 1), MAX_LINES)
+    if isinstance(state, Simulated):
+        lines = state.rollout_width
+    else:
+        lines = min(max(len(positions.legal_moves(state)), 1), MAX_LINES)
     options: Options = {"seconds": question.seconds, "lines": lines}
     result = job.search(state, options, lambda so_far: _analysis(state, so_far))
     job.so_far = _analysis(state, result)
@@ -171,6 +175,8 @@ def _affordable_nodes(job: Job, states: list[Game]) -> int:
         nodes = _COURSE_NODES
     elif trial.algorithm == "pimc":
         nodes = _SOLVED_SAMPLES
+    elif trial.algorithm == "rollouts":
+        nodes /= _NODES_IN_A_ROLLOUT
     elif trial.policy is not None:  # A simulation plays about as many moves as there are.
         nodes /= max(len(positions.legal_moves(start)), 10)
     return max(int(nodes * (1 if trial.compiled else _INTERPRETED_SHARE)), 10)

@@ -42,6 +42,8 @@ class GameFacts(Model):
     players: list[str] = []
     """MAX and MIN, or each seat's name."""
     parameters: dict[str, Any] = {}
+    choices: dict[str, list[str]] = {}
+    """For each parameter that is one of a few words."""
     """Each with its default."""
     hidden: bool = False
     """Whether it has hidden information, and so takes a `deal`. One that does not load may."""
@@ -130,6 +132,8 @@ class Position(Model):
     outcome: str | None
     """How a finished game ended. None if that takes work, which /api/outcome does."""
     moves: list[LegalMove]
+    has_more_moves: bool
+    """Whether others are legal too, as where there are thousands."""
     played: list[PlayedMove]
     story: list[Event]
     """With `is_playing`: the moves of both sides and of chance, as far as `side` learns of them."""

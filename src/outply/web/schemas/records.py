@@ -12,12 +12,12 @@ from outply.web.schemas.common import Level, Line, Model, Name, Question
 
 MAX_NODES = 20_000
 _TAG_NAME = r"^[\w+#=:-]*$"
-Format = Literal["PGN", "PDN", "SGF", "PBN"]
+Format = Literal["PGN", "PDN", "SGF", "PBN", "GCG"]
 
 
 class Upload(Question):
     data: str
-    """The bytes of a file, in base 64: PGN, PDN, SGF, PBN, EPD, a saved game or a position."""
+    """The bytes of a file, in base 64: PGN, PDN, SGF, PBN, GCG, EPD, a saved game or a position."""
     game: Name = games.spec_using("PGN").name
     """Whose position it is, if it is in none of those formats."""
     number: Annotated[int, Field(ge=1)] = 1

@@ -28,8 +28,8 @@ export class Chooser {
     this.parts = parts;
     parts.game.addEventListener("change", () => onChoice({ game: parts.game.value, parameters: {}, position: null }));
     onSubmit(parts.settings, () => {
-      const changed = [...parts.parameters.querySelectorAll("input")].filter((each) => textOf(each) && textOf(each) !== each.placeholder);
-      const parameters = Object.fromEntries(changed.map((each) => [each.name, valueOf(textOf(each))]));
+      const changed = [...parts.parameters.querySelectorAll("input, select")].filter((each) => textOf(each) && textOf(each) !== each.placeholder);
+      const parameters = Object.fromEntries(changed.map((each) => [each.name, each.options ? each.value : valueOf(textOf(each))]));
       onChoice({ game: parts.game.value, parameters, position: parts.position.value.trim() || null });
     });
   }
@@ -45,6 +45,11 @@ export class Chooser {
     const fields = Object.entries(facts?.parameters ?? {}).map(([name, usual]) => {
       const given = line.parameters[name] ?? usual;
       const value = typeof given === "string" ? given : JSON.stringify(given);
+      if (facts.choices[name]) {
+        const select = html("select", { name });
+        setOptions(select, facts.choices[name].map((word) => [word, word]), given);
+        return html("label", {}, name, Object.assign(select, { placeholder: usual }));
+      }
       const input = html("input", { name, value, placeholder: JSON.stringify(usual), autocomplete: "off" });
       if (typeof usual === "boolean") Object.assign(input, { type: "checkbox", checked: Boolean(given) });
       return html("label", {}, name, input);

@@ -164,7 +164,8 @@ export class Table extends View {
     this.run("click", "moves", async (signal) => {
       const line = this.shownLine;
       const { name } = (await ask("position", { ...line, moves: [...line.moves, text] }, signal)).played.at(-1);
-      if (!this.position.moves.some((move) => move.name === name)) throw new Refusal({ error: `'${text}' is not a legal move.`, field: "moves" });
+      const isLegal = this.position.has_more_moves || this.position.moves.some((move) => move.name === name);
+      if (!isLegal) throw new Refusal({ error: `'${text}' is not a legal move.`, field: "moves" });
       this.parts.typed.value = "";
       this.play(name);
     });

@@ -190,7 +190,7 @@ def _construct(frame: Frame, cls: type, arguments: Sequence[Value], keywords: Ke
     if issubclass(cls, Game):
         _start_fields(frame, cls, made, keywords)
     if (setup := lookup(cls.__mro__, "__init__")) is not MISSING and not (
-        is_ours(setup) and not is_library(setup)
+        is_ours(setup) and issubclass(cls, Game)
     ):
         call(frame, known(setup), [made, *arguments], keywords)
     return made

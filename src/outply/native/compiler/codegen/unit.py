@@ -94,7 +94,9 @@ class Unit:
         self.begin_lowering()
 
     def begin_lowering(self) -> None:
-        self.image = Image(self.lattice.tags, is_unsigned=self.game.unsigned_ints)
+        self.image = Image(
+            self.lattice.tags, is_unsigned=self.game.unsigned_ints, stands_alone=True
+        )
         self.constant_words: dict[int, list[str]] = {}
         self.traps: dict[Trap, int] = {}
         self.lines: dict[Place, int] = {}

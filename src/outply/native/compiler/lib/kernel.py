@@ -189,15 +189,22 @@ class Moves(ByValue):
 
 @models(primitives.copy_state)
 def _copy_state(states: States, source: int, target: int) -> Slot:
+    if (layout("is_scattered") or layout("tail")) and source == target:
+        return states[target]
+    return _copy_across(states, source, states, target)
+
+
+@models(primitives.copy_across)
+def _copy_across(sources: States, source: int, targets: States, target: int) -> Slot:
     if not layout("is_scattered"):
-        new_like(states[source].game, states[target].words)
-    elif source != target:
-        shares = fold(defines, type(states[source].game), "copy")
+        new_like(sources[source].game, targets[target].words)
+    else:
+        shares = fold(defines, type(sources[source].game), "copy")
         how = copying.VERBATIM if shares else copying.AS_A_STATE
-        _copy_scattered(states[source], states[target], 0, how)
-    if layout("tail") and source != target:
-        states[target].words[layout("state") - layout("tail")] = 0
-    return states[target]
+        _copy_scattered(sources[source], targets[target], 0, how)
+    if layout("tail"):
+        targets[target].words[layout("state") - layout("tail")] = 0
+    return targets[target]
 
 
 @models(primitives.list_moves)

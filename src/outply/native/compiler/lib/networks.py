@@ -42,6 +42,22 @@ def _sum_features(state: Any) -> tuple[float, float]:
     return early, late
 
 
+@models(weights.weight_of)
+@unchecked
+def _weight_of(state: Any, place: int) -> float:
+    if game_setting("runtime_checks") and not 0 <= place < context().weights[0]:
+        raise IndexError
+    return bits_to_float(context().weights[2 * place + 1])
+
+
+@models(primitives.write_features)
+def _write_features(state: Any, terms: Pointer, at: int, end: int) -> int:
+    mark = state.begin()
+    return state.settled(
+        mark, primitives._write_amounts(hooks.features(state.game), terms, at, end)
+    )
+
+
 @models(learned.value_of)
 @shared
 @unchecked

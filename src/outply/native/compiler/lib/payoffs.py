@@ -1,8 +1,8 @@
-"""The primitives that read a number for each player. In a game of two sides they are empty."""
+"""The primitives that read a number for each player or move. A game may have no use for them."""
 
 from typing import Any
 
-from outply.core import hooks
+from outply.core import hooks, simulated
 from outply.core.game import defines, is_multiplayer
 from outply.native import primitives
 from outply.native.compiler.lib.intrinsics import Pointer, fold, models
@@ -13,6 +13,12 @@ def _written(rule: Any, state: Any, words: Pointer, at: int, count: int) -> Any:
         return False
     mark = state.begin()
     return state.settled(mark, primitives._write_values(rule(state.game), words, at, count))
+
+
+@models(primitives.write_merits)
+def _write_merits(state: Any, words: Pointer, at: int, count: int) -> Any:
+    mark, merits = state.begin(), simulated.move_merits(state.game)
+    return state.settled(mark, primitives._write_values(merits, words, at, count))
 
 
 @models(primitives.write_utilities)

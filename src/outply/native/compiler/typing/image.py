@@ -3,7 +3,7 @@
 import ctypes
 import struct
 from collections.abc import Callable, Hashable, Iterator
-from typing import Any
+from typing import Any, cast
 
 from outply.native.compiler.lib.intrinsics import Address, Buffer, Items, Text
 from outply.native.compiler.typing import values, widths
@@ -41,8 +41,12 @@ class Offset(int):
 class Image:
     """Objects, laid out one after another."""
 
-    def __init__(self, tags: dict[Hashable, int], *, is_unsigned: bool = False) -> None:
+    def __init__(
+        self, tags: dict[Hashable, int], *, is_unsigned: bool = False, stands_alone: bool = False
+    ) -> None:
+        """Unless it `stands_alone`, it points to memory that never changes, and holds no copy."""
         self.words: list[int] = []
+        self._stands_alone = stands_alone
         self._tags, self._is_unsigned = tags, is_unsigned
         self._placed: dict[tuple[int, Object], tuple[Any, Offset | None]] = {}
         """Where each object lies; or None if it is embedded, so that nothing may point to it."""
@@ -78,6 +82,9 @@ class Image:
         if wanted is NO_POINTER and type(value) is memoryview and not len(value):
             return []
         if wanted is POINTER and type(value) is memoryview:
+            if value.readonly and not self._stands_alone:
+                (lent := Address(cast(Any, value.obj).buffer_info()[0])).words = value
+                return [lent]
             return [self._add(value.tolist()) if len(value) else 0]
         if isinstance(wanted, Scalar | Const) and not isinstance(wanted, Opaque):
             if is_alone:

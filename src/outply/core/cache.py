@@ -1,13 +1,9 @@
-"""The compile cache on disk. An entry's name is the fingerprint of all that went into it."""
+"""The cache on disk. An entry's name is a digest of all that went into it."""
 
 import contextlib
-import functools
 import hashlib
-import importlib.util
 import json
 import os
-import sys
-import threading
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,41 +11,16 @@ import platformdirs
 
 from outply.core import files
 from outply.errors import OptionError
-from outply.native import object_loader
 
 DEFAULT_LIMIT_MB = 256
 _MAGIC = b"outply machine code 1\n"
 _DIGEST_BYTES = hashlib.sha256().digest_size
 _SUFFIX = ".outply"
-compiling = threading.Lock()
-"""Held by the one thread that compiles."""
 
 
 class Entry(NamedTuple):
     facts: dict[str, Any]
     code: bytes
-
-
-def fingerprint(*facts: object) -> str:
-    """The name for code built from these facts, by this library, on this machine."""
-    return hashlib.sha256(ascii((_environment(), facts)).encode()).hexdigest()
-
-
-@functools.cache
-def _environment() -> str:
-    digest = hashlib.sha256(ascii((sys.version, object_loader.host())).encode())
-    package = Path(__file__).parent.parent
-    paths: list[Path] = []
-    for folder in ("core", "nn", "native", "runtime", "algorithms"):
-        paths += sorted([*(package / folder).rglob("*.py"), *(package / folder).rglob("*.ll")])
-    # Reading a version file takes far less time than importing its package.
-    for name, file in (("llvmlite", "_version"), ("numpy", "version")):
-        spec = importlib.util.find_spec(name)
-        assert spec is not None and spec.origin is not None
-        paths.append(Path(spec.origin).with_name(f"{file}.py"))
-    for path in paths:
-        digest.update(path.read_bytes())
-    return digest.hexdigest()
 
 
 def folder() -> Path:

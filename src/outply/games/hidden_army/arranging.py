@@ -1,0 +1,48 @@
+"""Where a sensible player puts each rank. It gives the engine its set-ups, and its guesses."""
+
+from outply.games.dealt import below, next_roll
+from outply.games.hidden_army.pieces import (
+    BOMB,
+    FLAG,
+    MOVED,
+    RANK,
+    RANKS,
+    SIDE,
+    distance,
+    own_square,
+)
+
+_BY_ROW = (
+    *(400, 50, 8, 1, 2, 12, 12, 2, 4, 6, 8, 18, 16, 12, 4, 2),
+    *(8, 8, 4, 2, 4, 6, 6, 6, 2, 4, 6, 8, 2, 4, 8, 6),
+    *(1, 2, 8, 8, 1, 2, 8, 8, 1, 2, 8, 8, 8, 8, 8, 3),
+)
+"""For each rank, how likely each row is, from the back."""
+_BESIDE_THE_FLAG = 60
+_ORDER = (FLAG, BOMB, *range(BOMB - 1, FLAG, -1))
+
+
+def fitness(rank: int, square: int, cell: int, player: int) -> int:
+    """A piece that has moved most likely stood in front."""
+    if cell & MOVED:
+        return 0 if rank in (FLAG, BOMB) else _BY_ROW[4 * rank + 3]
+    return _BY_ROW[4 * rank + min(own_square(square, player) // SIDE, 3)]
+
+
+def arrange(
+    board: list[int], squares: list[int], counts: list[int], player: int, roll: int
+) -> None:
+    """Give some of these squares the ranks. Those that are left over stay in `squares`."""
+    flag = -1
+    for place in range(RANKS):
+        rank = _ORDER[place]
+        for _ in range(counts[rank]):
+            total = chosen = 0
+            for at in range(len(squares)):
+                weight = fitness(rank, squares[at], board[squares[at]], player)
+                if rank == BOMB and flag >= 0 and distance(flag, squares[at]) == 1:
+                    weight *= _BESIDE_THE_FLAG
+                total, roll = total + weight, next_roll(roll)
+                chosen = at if below(roll, total) < weight else chosen
+            square = squares.pop(chosen)
+            board[square], flag = board[square] & ~RANK | rank, square if rank == FLAG else flag
