@@ -68,7 +68,6 @@ def spoken(game, words, card=LOW):
 
 
 def chance_of_high(search, state, **options):
-    """A value has a fifth of the estimate from one guess, which the two calls share."""
     found = search(state, moves=[HIGH], nodes=6000, seed=1, algorithm="ismcts", **options)
     return (found.value + 1) / 2
 

@@ -80,7 +80,7 @@ def test_until_the_end_a_player_is_told_only_what_their_views_hold(game):
 @pytest.mark.parametrize("game", BUILT_IN)
 def test_every_game_says_what_each_side_did(game):
     rng, state, texts = random.Random(2), outply.load(game), []
-    while len(texts) < 80 and not state.is_over():
+    while len(texts) < 130 and not state.is_over():
         texts.append(tell(state, move := rng.choice(list(state.moves())), 0).text)
         state = state.after(move)
     text = " ".join(texts)

@@ -104,7 +104,9 @@ class _Driver(Driver[Finding]):
 
     def _race(self, runner: TreeRunner[Any], moves: list[Any], ratings: Any) -> None:
         settings, state, mover = self._settings, self._state, max(self._state.turn, 0)
-        estimates = self._batch(runner, moves, 1, 0)[0]
+        estimates = self._batch(
+            runner, moves, _SAMPLES_TO_DROP if has_secrets(state) else 1, 0
+        ).mean(0)
         has_merits = simulated.move_merits.is_defined(type(state))
         if state.turn != CHANCE:
             estimates[:, mover] = ratings + has_merits * (estimates[0, mover] - ratings[0])
