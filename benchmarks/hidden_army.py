@@ -74,7 +74,10 @@ def _rows(state: Any, player: int) -> list[str]:
 
 
 def _game(program: Path, limits: dict[str, Any], number: int) -> int:
-    """Our result, by the protocol of the UCC's contest of 2012."""
+    """Our result, by the protocol of the UCC's contest of 2012.
+
+    If the peer makes an illegal move, as it seldom does, another game is played instead.
+    """
     state, peer, rng = Lenient(), number % 2, random.Random(number)
     vars(state)["peer"], engine, news = peer, outply.Engine(threads=1, **limits), "START"
     with subprocess.Popen(program, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as bot:
@@ -98,6 +101,10 @@ def _game(program: Path, limits: dict[str, Any], number: int) -> int:
             else:
                 start = int(words[0]) + 10 * int(words[1])
                 move = start << 7 | start + WAYS[words[2]] * int(words[3] if words[3:] else 1)
+                if move not in state.moves():
+                    bot.kill()
+                    progress(f"game {number} is void")
+                    return _game(program, limits, number + 2 * PEER_GAMES)
                 print(_report(state, move), file=bot.stdin, flush=True)
             state = state.after(move)
         bot.kill()

@@ -42,7 +42,8 @@ class HiddenArmy(Policy, Narrated):
                 f"army is classic or barrage, not {army!r}.{suggestion(self.army, ARMIES)}"
             )
         self.max_quiet = whole_number("max_quiet", max_quiet, 1, 1_000_000)
-        self.first_weight = list(ARMIES).index(self.army) * len(evaluation.NAMES) // len(ARMIES)
+        self.kind = list(ARMIES).index(self.army)
+        self.first_weight = self.kind * len(evaluation.NAMES) // len(ARMIES)
         self.alive = list(ARMIES[self.army] * 2)
         for player in range(2):
             self.draft(player, 0)

@@ -1,11 +1,10 @@
 """What each move is worth at a glance, by what the mover sees: fights, dangers and ways to prey."""
 
-from typing import NamedTuple
-
 from outply.core.weights import weight_of
 from outply.games.dealt import next_roll
 from outply.games.hidden_army.arranging import fitness
 from outply.games.hidden_army.evaluation import PIECE, SECRET, SUPREMACY, WIN, Evaluation
+from outply.games.hidden_army.habits import HABITS, Habits
 from outply.games.hidden_army.pieces import (
     BOMB,
     DRAFT,
@@ -18,7 +17,9 @@ from outply.games.hidden_army.pieces import (
     RANKS,
     READY,
     RED,
+    SCOUT,
     SHOWN,
+    SIDE,
     SQUARES,
     distance,
     is_mobile,
@@ -32,45 +33,12 @@ _OUTCOMES = tuple(outcome(one, other) for one in range(RANKS) for other in range
 _NOISE = 2.0
 
 
-class Habits(NamedTuple):
-    pull: float
-    """The share of a prey's worth that a step towards it earns."""
-    flight: float
-    """What is left of that, if the prey has moved and so may flee."""
-    boldness: float
-    impatience: float
-    """A bonus for any fight, and more for each move since the last."""
-    flag: float
-    defence: float
-    """The worth of the enemy's flag, and of stopping an enemy beside our own."""
-    fear_shown: float
-    fear_unshown: float
-    fear_unknown: float
-    fear_after: float
-    """How much a danger counts: to each kind of piece, from an unknown one, and after a fight."""
-    secrecy: float
-    curiosity: float
-    """How much our own secrets count, and the enemy's."""
-    stillness: float
-    """The cost of showing that a piece is no bomb."""
-    caution: float
-    """How much more a loss counts than a gain."""
-    mining: float
-    """What a miner is worth besides, for each bomb that it must answer for."""
-
-
-_HABITS = (
-    Habits(0.4, 0.69, 23.0, 0.14, 440.0, 140.0, 0.88, 1.3, 0.57, 0.21, 0.3, 0.61, 1.3, 1.9, 12.0),
-    Habits(0.29, 0.35, 2.8, 0.43, 990.0, 820.0, 0.55, 0.39, 0.26, 0.7, 0.62, 0.68, 5.4, 1.9, 7.5),
-)
-"""For each army. They were tuned by self-play."""
-
-
 class _Outlook:
     """The mover's odds against each enemy piece."""
 
     def __init__(self, state: Evaluation, habits: Habits) -> None:
         self.board, self.player, self.habits = state.board, state.turn, habits
+        self.kind = state.kind
         self.enemy, self.own_flag = RED << 1 - state.turn, state.flag_of(state.turn)
         self.own = _values(state, state.turn, habits)
         self.prey = _values(state, 1 - state.turn, habits)
@@ -91,11 +59,37 @@ class _Outlook:
         unmoved = total = 0
         for square in range(SQUARES):
             if self.board[square] & (LAKE | MOVED | SHOWN) == self.enemy:
-                unmoved, total = unmoved + 1, total + fitness(FLAG, square, 0, 1 - self.player)
+                unmoved += 1
+                total += fitness(self.kind, FLAG, square, 0, 1 - self.player)
         self.flag_unit = unshown[FLAG] / max(total, 1)
         self.bomb_share = unshown[BOMB] / max(unmoved - unshown[FLAG], 1)
         self.steps, self.firsts, self.queue = [0] * SQUARES, [0] * SQUARES, [0] * SQUARES
         self.pulls = [0.0] * SQUARES
+        self.shield = habits.shield * (state.alive[RANKS * (1 - state.turn) + SCOUT] > 0)
+        self._post_guards()
+
+    def _post_guards(self) -> None:
+        """Find how near the enemy is to our flag, and the two pieces that guard it best."""
+        self.siege, self.keeper, self.best_cover, self.next_cover = SIDE, -1, 0.0, 0.0
+        for square in range(SQUARES):
+            if self.board[square] & (LAKE | MOVED) == self.enemy | MOVED:
+                self.siege = min(self.siege, distance(square, self.own_flag))
+        for square in range(SQUARES):
+            if (cell := self.board[square]) & LAKE == RED << self.player and is_mobile(cell):
+                cover = self._cover(cell, square)
+                self.next_cover = max(self.next_cover, min(cover, self.best_cover))
+                if cover > self.best_cover:
+                    self.keeper, self.best_cover = square, cover
+
+    def _cover(self, piece: int, square: int) -> float:
+        lag = distance(square, self.own_flag) - self.siege // 2
+        return self.kills[piece & RANK] * _FADING[max(lag, 0)]
+
+    def guarding(self, start: int, end: int) -> float:
+        others = self.next_cover if start == self.keeper else self.best_cover
+        gain = max(others, self._cover(self.board[start], end)) - self.best_cover
+        shields = (distance(end, self.own_flag) == 1) - (distance(start, self.own_flag) == 1)
+        return self.habits.guard * _FADING[self.siege] * gain + self.shield * shields
 
     def _duel(self, rank: int, other: int) -> float:
         result = _OUTCOMES[RANKS * rank + other]
@@ -114,7 +108,7 @@ class _Outlook:
         if cell & MOVED:
             gain += kills * habits.defence * _FADING[2 * distance(square, self.own_flag)]
         elif not cell & SHOWN:
-            flag = self.flag_unit * fitness(FLAG, square, 0, 1 - self.player)
+            flag = self.flag_unit * fitness(self.kind, FLAG, square, 0, 1 - self.player)
             gain += self.bomb_share * (self._probe(rank, BOMB) - gain)
             gain += flag * (habits.flag - gain)
         gain -= habits.fear_after * kills * self.danger(piece | SHOWN, square)
@@ -145,24 +139,26 @@ class _Outlook:
         board, piece, steps, queue = self.board, self.board[start], self.steps, self.queue
         for square in range(SQUARES):
             steps[square] = 0
-        steps[start], count, at = 1, 0, 0
-        for way in range(4):
-            self.pulls[square := NEXT[4 * start + way]] = 0.0
-            if not board[square]:
-                steps[square], self.firsts[square] = 1, square
-                queue[count], count = square, count + 1
+        steps[start], queue[0], count, at = 1, start, 1, 0
+        runs = piece & RANK == SCOUT
         while at < count:
             here, at = queue[at], at + 1
             for way in range(4):
                 square = NEXT[4 * here + way]
-                if not steps[square]:
-                    steps[square], cell, first = steps[here] + 1, board[square], self.firsts[here]
-                    if not cell:
-                        self.firsts[square], queue[count], count = first, square, count + 1
-                    elif cell & LAKE == self.enemy:
-                        pull = self.attack(piece, square) * _FADING[steps[here]]
-                        pull *= self.habits.flight if cell & MOVED else 1.0
-                        self.pulls[first] = max(self.pulls[first], pull)
+                while True:
+                    cell, first = board[square], square if here == start else self.firsts[here]
+                    if not steps[square]:
+                        steps[square], self.pulls[square] = steps[here] + 1, 0.0
+                        if not cell:
+                            self.firsts[square], queue[count], count = first, square, count + 1
+                        elif cell & LAKE == self.enemy and here != start:
+                            pull = self.attack(piece, square) * _FADING[steps[here] - 1]
+                            pull *= self.habits.flight if cell & MOVED else 1.0
+                            pull *= self.habits.aim if runs else 1.0
+                            self.pulls[first] = max(self.pulls[first], pull)
+                    if cell or not runs:
+                        break
+                    square = NEXT[4 * square + way]
 
 
 def _values(state: Evaluation, player: int, habits: Habits) -> list[float]:
@@ -179,11 +175,11 @@ def _values(state: Evaluation, player: int, habits: Habits) -> list[float]:
 
 
 class Policy(Evaluation):
-    temperature = 5.0
+    temperature = 8.0
     rollout_width, rollout_depth = 6, 6
 
     def habits(self) -> Habits:
-        return _HABITS[self.first_weight > 0]
+        return HABITS[self.kind]
 
     def move_merits(self) -> list[float]:
         if self.changes != BATTLE:
@@ -197,12 +193,12 @@ class Policy(Evaluation):
                 outlook.look_from(start)
                 last, fear = start, outlook.danger(piece, start)
             merit = fear - (0.0 if piece & (MOVED | SHOWN) else habits.stillness)
+            merit += outlook.guarding(start, end)
             if self.board[end]:
                 merit += outlook.attack(piece, end)
-            elif distance(start, end) == 1:
-                merit += habits.pull * outlook.pulls[end] - outlook.danger(piece, end)
             else:
-                merit -= outlook.danger(piece, end) + outlook.cost_of_showing(piece)
+                merit += habits.pull * outlook.pulls[end] - outlook.danger(piece, end)
+                merit -= outlook.cost_of_showing(piece) * (distance(start, end) > 1)
             merits.append(merit - _NOISE * (self.recent[3 * self.turn] == end << 7 | start))
         return merits
 

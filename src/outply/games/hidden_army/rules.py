@@ -44,6 +44,8 @@ class Rules(Simulated):
     quiet: int = 0
     """The moves since the last fight."""
     max_quiet: int
+    kind: int
+    """The army's place in `ARMIES`."""
     recent: list[int] = [0] * 6
     """Each side's last three moves, the latest first."""
     key: int = 0
@@ -131,6 +133,7 @@ class Rules(Simulated):
         for square in squares:
             self.board[square] = RED << player
         arrange(
+            self.kind,
             self.board,
             squares,
             self.alive[RANKS * player : RANKS * (player + 1)],
@@ -243,7 +246,12 @@ class Rules(Simulated):
         if self.changes == BATTLE:
             squares = [x for x in range(SQUARES) if self.seen(x, player) & RANK == RANK]
             arrange(
-                self.board, squares, self.unshown[RANKS * other : RANKS * (other + 1)], other, roll
+                self.kind,
+                self.board,
+                squares,
+                self.unshown[RANKS * other : RANKS * (other + 1)],
+                other,
+                roll,
             )
         else:
             self.draft(other, roll << 14)
