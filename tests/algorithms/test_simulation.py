@@ -11,6 +11,15 @@ from outply import CHANCE
 HIGH, LOW = 1, 0
 
 
+@pytest.mark.parametrize(
+    "members",
+    [{"rollout_width": 2.5}, {"rollout_width": 0}, {"rollout_depth": -1}, {"temperature": -1}],
+)
+def test_a_bad_member_is_named(members):
+    with pytest.raises(outply.RulesError, match=f"Odd.{next(iter(members))} must be a"):
+        outply.search(type("Odd", (Tell,), members)().after(LOW), nodes=10, interpret=True)
+
+
 class Tell(outply.Simulated):
     """MIN sees a card and speaks some times, and then MAX calls the card for 1 or -1."""
 

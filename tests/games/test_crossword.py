@@ -158,7 +158,7 @@ def test_the_generator_equals_brute_force(seed, write):
         (WINDY, "F6 SENSE", "has no more S"),
         (WINDY, "1A TEA", "must touch a tile"),
         (WINDY, "8D WINES", "G8 has D on it"),
-        (WINDY, "F9 EST", "would start before F9"),
+        (WINDY, "F9 EST", "must take in the N on F8"),
         (WINDY, "F6 TE", "would go on to F8"),
         (WINDY, "8D WINDY", "lays no tile"),
         (WINDY, "-ZZ", "has no more Z"),
@@ -218,7 +218,7 @@ def test_the_exact_search_takes_over_once_the_bag_is_empty(enable):
 
     state = ending(enable, 1, 9)
     racks = state.position().split()[1]
-    assert outply.plan(state).algorithm == "alphabeta"
+    assert outply.plan(state).reason == "nothing is hidden any more"
     with pytest.raises(outply.IllegalMoveError, match="needs 7 tiles in the bag, and it has 0"):
         state.parse_move(f"-{racks[0]}")
     while len(state.position().split()[1]) > 5:  # The rest of the tiles go anywhere.
@@ -229,6 +229,27 @@ def test_the_exact_search_takes_over_once_the_bag_is_empty(enable):
     state.scoreless = 4
     result = outply.solve(state)
     assert result.exact and result.compiled and result.value == minimax(state)
+
+
+def test_a_sure_loss_by_little_beats_a_likely_loss_by_much(enable):
+    board = (
+        "W1C3PEA4H1/ETA2VERB3QI1/BEN1JO6UM1/1I1ZAX5GO2/LI2V5RET2/AD1RED4ETH2/T1GALE1RILL4/"
+        "IF1WINDY2I4/NU2N1EAU1g4/ODONATES2I4/4SAT3OM3/10NU3/11R3/5COY3K3/7ARIOSE2"
+    )
+    state = outply.load("crossword", f"{board} ?FS/EGOP 310/451 0", words=enable)
+    result = outply.search(state, depth=1, interpret=True)
+    assert state.after(result.move).is_over() and result.value == 310 + 21 + 2 * 7 - 451
+
+
+def test_the_shortest_limit_still_gives_an_estimate(enable):
+    state = outply.load("crossword", f"{WINDY} AEGLSTU/ 0/32 0", words=enable)
+    move = state.parse_move("F8 NEST")
+    assert outply.search(state, seconds=1e-6, moves=[move]).value != 0
+
+
+def test_a_title_that_is_set_apart_is_no_word():
+    text = "My club list\n\nWINDY having wind\nNEST a home\n"
+    assert lexicon.words_in(text, "list") == {"WINDY", "NEST"}
 
 
 def test_going_out_scores_twice_the_other_rack(data):
@@ -294,7 +315,7 @@ def test_a_word_list_is_compiled_once_and_again_when_it_changes(write, python):
     [
         ("15/15 AB/", "2 rows"),
         (f"{WINDY.replace('Y7', 'Y6')} AB/", "Row 8 of the board"),
-        (f"{WINDY} WWA/", "W more than the 2 times"),
+        (f"{WINDY} WWA/", "W too often. The set has 2"),
         (f"{WINDY} ABCDEFGH/", "more than 7 tiles"),
         (f"{WINDY} AB/ 3-4", "cannot go on with '3-4"),
         (WINDY, "A position is CGP"),

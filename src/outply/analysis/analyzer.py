@@ -37,6 +37,12 @@ class _Evaluation(NamedTuple):
         value = Value(lead, None, exact) if unit else findings.Payoff(lead, None, exact, 0)
         return self._replace(value=value)
 
+    def merit(self, player: int) -> tuple[float, ...]:
+        if self.payoffs:
+            return (self.payoffs[player],)
+        value = -self.value.value if player else self.value.value
+        return (0, value) if self.value.plies is None else (value, 0)
+
     def payoff_of(self, player: int) -> Value:
         return findings.Payoff(self.payoffs[player], None, self.value.exact, 0)
 
@@ -84,8 +90,11 @@ class Analyzer:
         if move == best:
             later = before
         else:
+            is_proved = before.value.exact
             before = self._ask(f"{place} best", state, moves=[best], seed=0)
             later = self._ask(f"{place} played", state, moves=[move], seed=0)
+            before = max(before, later, key=lambda each: each.merit(state.turn))
+            before = before._replace(value=dataclasses.replace(before.value, exact=is_proved))
         found = _judged(state, ply, hooks.move_name(state, move), before, later)
         return dataclasses.replace(found, name=name)
 

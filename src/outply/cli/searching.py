@@ -11,7 +11,7 @@ from outply import Game, Result
 from outply.cli.console import Progress, complain, on_interrupt, say
 from outply.core import hooks
 from outply.core.files import to_json
-from outply.core.game import title_of
+from outply.core.game import has_secrets, title_of
 from outply.engine import descriptions
 from outply.engine.options import Options
 from outply.runtime.options import DEFAULT_SECONDS
@@ -48,11 +48,13 @@ class Searcher:
         seconds, nodes = self.options.get("seconds"), self.options.get("nodes")
         if not self.exact and (seconds, nodes, self.options.get("depth")) == (None, None, None):
             seconds = DEFAULT_SECONDS
-        results = []
+        results, seed = [], self.options.get("seed")
+        seed = seed or 0 if has_secrets(state) else seed  # All moves then meet the same guesses.
         with self._watched(state, label) as progress:
             for move in moves:
                 share: Options = {
                     "moves": [move],
+                    "seed": seed,
                     "seconds": seconds and seconds / len(moves),
                     "nodes": nodes and max(nodes // len(moves), 1),
                 }

@@ -19,5 +19,6 @@ class GameInfo(NamedTuple):
     is_simulated: bool = False
     is_open: bool = False
     """Whether a game with secrets has none left in this position."""
+    has_playout_score: bool = False
     players: int | None = None
     """Of a game that gives each player a value of its own."""

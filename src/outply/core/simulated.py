@@ -5,7 +5,9 @@ from typing import Any, ClassVar
 
 from outply.core import hooks
 from outply.core.game import Game
+from outply.errors import RulesError
 
+SETTINGS = "rollout_width", "rollout_depth", "temperature"
 move_merits = hooks.Hook[Sequence[float]](
     "move_merits", hooks.Group.SIMULATION, declared_by="Simulated"
 )
@@ -35,3 +37,13 @@ class Simulated(Game):
 def setting(state: Any, name: str) -> Any:
     """Any other game may use these names for its own ends."""
     return getattr(state if isinstance(state, Simulated) else Simulated, name)
+
+
+def require_settings(state: Any) -> None:
+    for name in SETTINGS:
+        value, kind = setting(state, name), "number" if name == "temperature" else "whole number"
+        is_number = isinstance(value, int) or (isinstance(value, float) and kind == "number")
+        if not ((is_number and value > 0) or value is getattr(Simulated, name)):
+            raise RulesError(
+                f"{type(state).__name__}.{name} must be a {kind} above 0, not {value!r}."
+            )

@@ -39,7 +39,9 @@ def dispatch(game: GameInfo, settings: Settings, *, exact: bool) -> Plan:
     if settings.strategy is not None:
         _require_suitable("cfr", game, kind)
     if settings.algorithm == "auto" and game.is_open:
-        name = "maxn" if game.players else "alphabeta"
+        # Alpha-beta ranks any loss below every estimate, which is wrong where both are in points.
+        is_in_points = game.has_evaluation and not (exact or game.has_playout_score)
+        name = "maxn" if game.players else "expectiminimax" if is_in_points else "alphabeta"
         plan = Plan(name, "nothing is hidden any more", ("open.lay_open", f"{name}.run"))
     elif settings.algorithm == "auto" and game.is_simulated and not exact:
         plan = _usual("rollouts", "the game is Simulated")

@@ -66,6 +66,7 @@ def game_info(state: Game, known: KnownRules | None = None) -> GameInfo:
         has_network=is_learned,
         is_simulated=is_simulated and has_evaluation,
         is_open=is_secret and bool(is_open),
+        has_playout_score=is_simulated and defines(type(state), "playout_score"),
         players=hooks.player_count(state) if is_multiplayer(state) else None,
     )
 

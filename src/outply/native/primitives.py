@@ -166,7 +166,7 @@ def _write_amounts(features: Iterable[Any], terms: Words, at: int, end: int) -> 
 
 
 def _write_values(found: Any, words: Words, at: int, count: int) -> bool:
-    if isinstance(found, dict) or len(found) != count:
+    if found is None or isinstance(found, dict) or len(found) != count:
         return False
     is_sound = True
     for given in found:

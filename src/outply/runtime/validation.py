@@ -5,7 +5,7 @@ import math
 import numbers
 from typing import Any
 
-from outply.core import hooks, multiplayer, sources
+from outply.core import hooks, multiplayer, simulated, sources
 from outply.core.game import (
     REQUIRED_METHODS,
     Game,
@@ -34,12 +34,16 @@ def screen(state: Game, known: KnownRules | None = None) -> bool:
     require_weights(trial)
     _require_bounds(trial)
     _require_unit(trial)
+    simulated.require_settings(trial)
     return has_played
 
 
 def case_of(state: Game) -> str:
     """What else than the rules `screen` depends on."""
-    facts: list[Any] = [state.evaluation_unit]
+    facts: list[Any] = [
+        state.evaluation_unit,
+        *(simulated.setting(state, x) for x in simulated.SETTINGS),
+    ]
     if has_network(game := type(state)):
         facts += rules_check.circumstances(state, network_of(game))
     return repr(facts)

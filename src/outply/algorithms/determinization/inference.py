@@ -15,7 +15,7 @@ from outply.runtime.tree_runner import TreeRunner
 
 _MOST_TURNS = 12
 """With nothing kept, it goes so far back."""
-_TIME_SHARE, _TRIES_PER_SECOND = 0.5, 25_000
+_TIME_SHARE, _TRIES_PER_SECOND = 0.5, 10_000
 _TRIES = {True: (200, MOST), False: (100, 100)}
 """The least and the most for each turn, compiled or not."""
 _KEPT = "particles", "masses", "lineages", "particle_count", "half", "fresh_share", "births"

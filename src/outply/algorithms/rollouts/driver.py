@@ -25,6 +25,8 @@ _THROWS_EACH = _MOVES_EACH = 2
 _LEAST_BATCH, _LARGEST_BATCH, _SAMPLES_TO_DROP = 8, 128, 32
 _USUAL_SIMULATIONS = 1000
 """Where a depth is the only limit."""
+_LEAST_SECONDS = 0.02
+"""The moves' first estimates may take so long under any limit, since there is no answer before."""
 _NEGLIGIBLE_UNITS = 0.005
 _ESTIMATES_SHARE = 0.2
 """Of a move's value. Its own estimate then decides where the rollouts differ only by noise."""
@@ -52,6 +54,8 @@ class _Driver(Driver[Finding]):
     def _run_on(self, backend: Backend) -> Finding:
         call, state, settings = self._call, self._state, self._settings
         self._budget.forgive_compiling()
+        self._seconds = settings.seconds or self._budget.seconds
+        self._budget.seconds = max(self._budget.seconds, _LEAST_SECONDS)
         self._backend, self._count, self._answers = backend, 0, list[Answer]()
         is_fixed = not (settings.variety or has_secrets(state))
         seed = settings.seed or 0 if is_fixed else settings.seed
@@ -107,9 +111,8 @@ class _Driver(Driver[Finding]):
         estimates = self._batch(
             runner, moves, _SAMPLES_TO_DROP if has_secrets(state) else 1, 0
         ).mean(0)
-        has_merits = simulated.move_merits.is_defined(type(state))
         if state.turn != CHANCE:
-            estimates[:, mover] = ratings + has_merits * (estimates[0, mover] - ratings[0])
+            estimates[:, mover] = ratings + estimates[0, mover] - ratings[0]
         self._publish(race := Race(moves, estimates, mover))
         horizon, limit = self._set_horizon(runner), settings.simulations
         if math.isinf(min(limit, self._budget.seconds)):
@@ -119,7 +122,7 @@ class _Driver(Driver[Finding]):
         while horizon and ((count := len(race.moves)) > 1 or not race.samples or is_asked):
             affordable = max((limit - self._count) / count, not race.samples)
             size = int(min(_LARGEST_BATCH, max(race.samples // 4, _LEAST_BATCH), affordable))
-            if size < 1:
+            if size < 1 or self._budget.elapsed >= self._seconds:
                 return
             values = self._batch(runner, race.moves, size, horizon)
             race.add(values + _ESTIMATES_SHARE * (estimates - values))

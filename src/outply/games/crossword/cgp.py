@@ -66,7 +66,7 @@ def read(state: Position, text: str) -> None:
         if state.pool[letter] < 0:
             name = SIGNS[letter] if letter else "a blank"
             raise PositionError(
-                f"The position has {name} more than the {COUNTS[letter]} times that the set does."
+                f"The position has {name} too often. The set has {COUNTS[letter]} of that tile."
             )
     state.pooled = sum(state.pool)
     state.owed = _usual_owed(state)

@@ -34,6 +34,7 @@ MAX_LINES = 20_000
 _STEP = re.compile(r"([A-Z?]{0,7}): (.+?)( --)?(?: ([-+]\d{1,5})/([-+]\d{1,5}))?")
 _EVENT = re.compile(r">\s*([^:]+?)\s*:\s*(.*?)\s+([-+]-?\d{1,5})\s+(-?\d{1,5})(?:\s+[A-Za-z,]+)?")
 _PRAGMA = re.compile(r"#\s*([\w-]*)\s*(.*)")
+_OWN_NOTE = re.compile(r"Value (?:[-+#][-\d.]+|draw)\.(?: \w+; better is [^.]+\.)?")
 _OPENERS = "character-encoding", "title", "player1", "player2"
 _UTILITY_TAG = "OutplyUtility"
 _MATCH_TITLE = "#title outply match"
@@ -169,7 +170,10 @@ class Gcg(RecordFormat):
         return text + "".join(f"#{name} {value}\n" for name, value in last.items()) + "\n"
 
     def annotate(self, record: Record, game: Replay, moves: Sequence[Annotation]) -> str:
-        notes = {ply: list(each) for ply, each in record.notes.items()}
+        notes = {
+            ply: [x for x in each if not _OWN_NOTE.fullmatch(x)]
+            for ply, each in record.notes.items()
+        }
         for ply, move in enumerate(moves, 1):
             remark = f" {move.mark.capitalize()}; better is {move.better[0]}." if move.mark else ""
             notes.setdefault(ply, []).append(f"Value {move.value}.{remark}")

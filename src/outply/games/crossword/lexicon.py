@@ -67,11 +67,13 @@ def words_in(text: str, origin: object) -> set[str]:
     if "\0" in text:
         raise LoadError(f"{origin} is not text. A word list has one word on each line.")
     plain = unicodedata.normalize("NFKD", text.upper().replace("\ufeff", ""))
-    lines = [x for x in re.sub(r"[\u0300-\u036f]", "", plain).splitlines() if x.strip()]
+    every = re.sub(r"[\u0300-\u036f]", "", plain).strip().splitlines()
+    lines = [x for x in every if x.strip()]
     firsts = [_FIRST_WORD.match(line) or [""] * 3 for line in lines]
     alone = sum(not found[2] for found in firsts)
-    if alone > len(firsts) // 2 and firsts[0][2] == " " and lines[0].split()[1:]:
-        del firsts[0]  # A title, where the words have no definitions.
+    is_set_apart = len(every) > 3 and [bool(x.strip()) for x in every[1:4]] == [False, True, True]
+    if (alone > len(firsts) // 2 or is_set_apart) and firsts[0][2] == " " and lines[0].split()[1:]:
+        del firsts[0]  # A title.
     spelled = (found[1].rstrip("#$+*.") for found in firsts)
     words = {x for x in spelled if 2 <= len(x) <= SIDE and x.isascii() and x.isalpha()}
     if not words or len(words) > MAX_WORDS:

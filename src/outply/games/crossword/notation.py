@@ -86,7 +86,7 @@ def parse(state: Position, text: str, *, knows_words: bool = True) -> int:
 
 
 def exchange(state: Position, letters: str) -> int:
-    _require_held(state, list(map(tile_of, letters)))
+    _require_held(state, list(map(tile_of, letters)), "as ?")
     if letters and state.in_bag() < RACK:
         raise IllegalMoveError(
             f"an exchange needs {RACK} tiles in the bag, and it has {state.in_bag()}"
@@ -97,8 +97,10 @@ def exchange(state: Position, letters: str) -> int:
 def _tiles_laid(state: Position, square: int, step: int, word: str, is_lax: bool) -> dict[int, int]:
     """If all of the text is in lower case, a blank is used only where the rack needs one."""
     laid, rack, letters = {}, state.racks[state.due], re.sub("[()]", "", word)
-    if state.tile_at(tiles.neighbour(square, -step)):
-        raise IllegalMoveError(f"the word would start before {square_name(square)}")
+    if tile := state.tile_at(earlier := tiles.neighbour(square, -step)):
+        raise IllegalMoveError(
+            f"the word must take in the {letter_of(tile)} on {square_name(earlier)}"
+        )
     for letter in letters:
         if square < 0:
             raise IllegalMoveError("the word runs off the board")
@@ -118,12 +120,12 @@ def _tiles_laid(state: Position, square: int, step: int, word: str, is_lax: bool
     return laid
 
 
-def _require_held(state: Position, wanted: list[int]) -> None:
+def _require_held(state: Position, wanted: list[int], spelling: str) -> None:
     rack = left = state.racks[state.due]
     for tile in map(tiles.unplayed, wanted):
         if tile not in tiles.each_of(left):
             name, more = "blank" if tile == BLANK else letter_of(tile), tile in tiles.each_of(rack)
-            advice = ", and a blank is written in lower case" * (BLANK in tiles.each_of(left))
+            advice = f", and a blank is written {spelling}" * (BLANK in tiles.each_of(left))
             raise IllegalMoveError(
                 f"the rack {text_of(rack)} has no {'more ' * more}{name}{advice}"
             )
@@ -134,7 +136,7 @@ def placement(state: Position, laid: dict[int, int], step: int, *, knows_words: 
     """The move that lays these tiles, which lie in one word. Its error is a part of a sentence."""
     if not laid:
         raise IllegalMoveError("it lays no tile")
-    _require_held(state, list(laid.values()))
+    _require_held(state, list(laid.values()), "in lower case")
     first = min(laid)
     if len(laid) == 1:
         step = 1 if len(word_through(state, laid, first, 1)) > 1 else SIDE

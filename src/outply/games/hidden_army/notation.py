@@ -63,9 +63,11 @@ def parse(state: Rules, text: str) -> int:
             move = SWAP | min(_squares(found)) << 7 | max(_squares(found)) if found else 0
         if move in state.moves():
             return move
-        problem = (
-            f"write ready, draft 1 to draft {DRAFTS}, or swap and two of your squares that differ"
-        )
+        problem = f"write ready, draft 1 to draft {DRAFTS}, or swap and two squares"
+        if found and max(pieces.own_square(x, state.turn) for x in _squares(found)) >= pieces.HOME:
+            problem = f"your army stands in the rows {('1 to 4', '7 to 10')[state.turn]}"
+        elif found:
+            problem = "both squares hold the same, so nothing would change"
         if state.changes == MOST_CHANGES:
             problem = f"a set-up may be changed {MOST_CHANGES} times, so write ready"
     elif not found or found[1]:
