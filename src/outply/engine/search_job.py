@@ -94,7 +94,7 @@ def is_ready(state: Game) -> bool:
 
 
 @functools.cache
-def _step(name: str) -> Callable[[Call], Finding | None]:
+def step_named(name: str) -> Callable[[Call], Finding | None]:
     package, function = name.split(".")
     driver = _OTHER_DRIVERS.get(package, f"outply.algorithms.{package}.driver")
     driver = _OTHER_DRIVERS.get(name, driver)
@@ -204,7 +204,7 @@ class SearchJob(BaseJob):
         for name in plan.steps:
             if name in ("ismcts.run", "pimc.run") and call.state is not self._state:
                 call.turn_to(self._state)  # Guesses must fit the view of one player, not a team's.
-            if found := _step(name)(call):
+            if found := step_named(name)(call):
                 return found
         raise AssertionError("a plan's last step always answers")
 

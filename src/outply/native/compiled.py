@@ -21,7 +21,7 @@ from outply.native.compiler.lib.intrinsics import (
 from outply.native.compiler.typing import description, widths
 from outply.native.compiler.typing.image import Image, Misfit, Reader
 from outply.native.compiler.typing.types import INT
-from outply.native.machine_code import MOST_LAYOUTS, Code, CodeSource
+from outply.native.machine_code import MOST_LAYOUTS, Code, CodeSource, samples
 from outply.native.primitives import Halt, Moves, States, Words
 from outply.native.program import Kernel, Keys, Program
 from outply.native.reachability import RulesAnalysis
@@ -149,7 +149,8 @@ class CompiledBackend:
             return own, max((len(x.words) - len(self._move.words) for x in images), default=0)
 
         is_flat = self._figures["flat_move"] and not self._figures["is_scattered"]
-        sizes = [(0, 0)] if is_flat else itertools.starmap(measure, self._source.samples())
+        sampled = samples(self._state, self._source.fields_of)
+        sizes = [(0, 0)] if is_flat else itertools.starmap(measure, sampled)
         states, moves = zip(*sizes, strict=True)
         return {IN_STATE: 2 * max(states), IN_MOVE: 2 * max(moves)}
 
@@ -157,7 +158,8 @@ class CompiledBackend:
         return slots.move_image(move, self._move, self._tags, self._state.unsigned_ints)
 
     def new_record(self, record: type[RecordT]) -> RecordT:
-        return cast(RecordT, native_class(cast(Hashable, record))())
+        vars(made := native_class(cast(Hashable, record))()).update(self.program.traits)
+        return cast(RecordT, made)
 
     def new_words(self, count: int) -> Words:
         return new_words(count)
@@ -202,7 +204,7 @@ class CompiledBackend:
 
     def new_keys(self, state: Game, budget_bytes: int) -> Keys:
         if self._has_key:
-            return slots.KeyPlan([], [], self._figures["flat_key"] or 1)
+            return slots.KeyPlan([], self._image.words, self._figures["flat_key"] or 1)
         sizes = [self._layout.size_of(name) for name in self._facts["packed"]]
         return slots.KeyPlan(sizes, self._image.words, self._figures["has_unpacked"])
 

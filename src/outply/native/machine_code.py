@@ -1,7 +1,7 @@
 """Finds a program's machine code in memory or in the cache, or else has it compiled."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from outply.core import cache, fields, random_play
@@ -16,6 +16,8 @@ from outply.native.fingerprint import fingerprint
 from outply.native.program import Program
 from outply.native.reachability import RulesAnalysis, fields_seen_to_change
 from outply.native.refusal import Refusal
+
+FieldsOf = Callable[[Game], dict[str, Any]]
 
 MOST_LAYOUTS = 16
 """Of one game's states that differ in type, such as one with an empty list and one without."""
@@ -71,7 +73,7 @@ class CodeSource:
         with compiling:
             code = self.recall(layout)  # Another thread may have compiled the same.
             if code is None or int_widths not in (None, code.facts.get("widths")):
-                entry = self._entry(layout, int_widths or self._sampled_widths())
+                entry = self._entry(layout, int_widths or sampled_widths(self.state, self.fields_of))
                 cache.write(name := self.name(layout), entry)
                 _loaded.discard(name)
                 code = _loaded.setdefault(name, _linked(entry))
@@ -102,20 +104,22 @@ class CodeSource:
         entry.facts["seen_to_change"] = fields_seen_to_change(state)
         return entry
 
-    def samples(self) -> Iterator[tuple[Game, list[Any]]]:
-        """The states of some random games, each with a few of its moves."""
-        yield self.state, []
-        for state, moves in random_play.sample(self.state, _SAMPLED_PLIES):
-            yield state, moves[:4] + moves[-4:]
-            if fields.size_of_key(fields.key_of(self.fields_of(state))) > _LARGEST_SAMPLE:
-                return
 
-    def _sampled_widths(self) -> dict[str, int]:
-        if self.state.unsigned_ints or not self.state.runtime_checks:
-            return {}
-        seen = (fields.whole((self.fields_of(x), moves), {}) for x, moves in self.samples())
-        bits = max(map(widths.needed_by, seen))
-        return {widths.SHIFTS: bits} if bits > widths.WORD else {}
+def samples(start: Game, fields_of: FieldsOf) -> Iterator[tuple[Game, list[Any]]]:
+    """The states of some random games, each with a few of its moves."""
+    yield start, []
+    for state, moves in random_play.sample(start, _SAMPLED_PLIES):
+        yield state, moves[:4] + moves[-4:]
+        if fields.size_of_key(fields.key_of(fields_of(state))) > _LARGEST_SAMPLE:
+            return
+
+
+def sampled_widths(start: Game, fields_of: FieldsOf) -> dict[str, int]:
+    if start.unsigned_ints or not start.runtime_checks:
+        return {}
+    seen = (fields.whole((fields_of(x), moves), {}) for x, moves in samples(start, fields_of))
+    bits = max(map(widths.needed_by, seen))
+    return {widths.SHIFTS: bits} if bits > widths.WORD else {}
 
 
 def _linked(entry: cache.Entry) -> Code:

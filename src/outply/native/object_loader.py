@@ -19,14 +19,24 @@ def host() -> tuple[str, str, str]:
     return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
 
 
-def target_machine() -> Any:
+def foreign_machine(triple: str, features: str = "") -> Any:
+    """For any processor of a platform, and code that a linker may put anywhere."""
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    reloc = "static" if triple.startswith("wasm") else "pic"
+    return llvm.Target.from_triple(triple).create_target_machine(
+        features=features, opt=3, reloc=reloc, codemodel="small"
+    )
+
+
+def target_machine(opt: int = 3) -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     triple, processor, features = host()
     return llvm.Target.from_triple(triple).create_target_machine(
         cpu=processor,
         features=features,
-        opt=3,
+        opt=opt,
         reloc="static" if triple.startswith("x86") else "default",
         codemodel="jitdefault",
         jit=True,

@@ -64,7 +64,9 @@ def native_class(record: type) -> type[ctypes.Structure]:
         if annotation in ARRAYS:
             slots.append((f"{name}_address", ctypes.c_int64))
             namespace[name] = _array_member(name)
-        elif annotation is not Trait:
+        elif annotation is Trait:
+            namespace[name] = 0
+        else:
             slots.append((name, ctypes.c_double if annotation is float else ctypes.c_int64))
     # Keeps two threads' records off one cache line.
     slots.append(("padding", ctypes.c_int64 * (2 * _CACHE_LINE_WORDS)))

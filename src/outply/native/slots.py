@@ -205,26 +205,31 @@ class KeyPlan:
     def widen(self, states: States, slot: int) -> None:
         if (needed := self.words[2]) > self.words[1]:
             self.words[1] = needed + needed // 4
-        address = cast(SlotArray, states).address(slot)
-        self._fit((ctypes.c_int64 * self._count).from_address(address)[:])
+        self._fit(first_words(states, slot, self._count))
 
     def _fit(self, state_words: Sequence[int]) -> None:
-        plan, count = self.words[CODEC_WORDS:], self._count
+        plan, count = self.words, self._count
         first, used, words = 0, 64, 0
         for field, size in enumerate(self._sizes):
-            indexes, bits = range(first, first := first + size), self._bits[field]
-            while bits < 64 and any((state_words[at] + _bias(bits)) >> bits for at in indexes):
-                bits *= 2
+            end, bits = first + size, self._bits[field]
+            for at in range(first, end):
+                while bits < 64 and (state_words[at] + _bias(bits)) >> bits:
+                    bits *= 2
             self._bits[field] = bits
-            for at in indexes:
+            for at in range(CODEC_WORDS + first, CODEC_WORDS + end):
                 if used + bits > 64:
                     words, used = words + 1, 0
                 plan[at], plan[count + at] = _bias(bits), used
                 plan[2 * count + at] = -1 << bits if bits < 64 else 0
-                plan[3 * count + words - 1] = at + 1
+                plan[CODEC_WORDS + 3 * count + words - 1] = at - CODEC_WORDS + 1
                 used += bits
+            first = end
         self.words[0] = words
         self.size = words + self.words[1]
+
+
+def first_words(states: States, slot: int, count: int) -> Sequence[int]:
+    return (ctypes.c_int64 * count).from_address(cast(SlotArray, states).address(slot))[:]
 
 
 def _bias(bits: int) -> int:

@@ -9,7 +9,7 @@ from outply.core.game import CHANCE, Game
 
 def history(state: Game, first: Game) -> list[Any] | None:
     """Moves from the first state to the mover's view, or None if `after` did not make this one."""
-    player, moves = state.turn, list(vars(state)[views.PAST].moves)
+    player, moves = state.turn, moves_made(state)
     wanted, dealings = _view(state, player), list[list[int]]()
     if _view_after(first, moves, player, dealings) != wanted:
         return None
@@ -23,6 +23,10 @@ def history(state: Game, first: Game) -> list[Any] | None:
                 moves = tidied
                 break
     return moves
+
+
+def moves_made(state: Game) -> list[Any]:
+    return list(vars(state)[views.PAST].moves)
 
 
 def _view(state: Game, player: int) -> str:

@@ -83,6 +83,8 @@ def prepare(work: Samples, state: Game, first_moves: int) -> None:
 
 def means(team: list[Any], first_moves: Iterable[int]) -> Values | None:
     """Over some threads and some first moves, in a game of any number of players."""
+    if not team[0].is_multiplayer:
+        return None
     count = team[0].players
     rows = [(work.totals, move * (count + 1)) for move in first_moves for work in team if count]
     visits = [words[at] for words, at in rows]

@@ -1,7 +1,7 @@
 """A counter-based random number generator, the same in compiled code and in the interpreter."""
 
 import random
-from typing import Protocol
+from typing import Any, Protocol
 
 from outply.native import primitives
 
@@ -11,7 +11,21 @@ _COUNTS = (1 << 62) - 1
 
 
 def seeded(seed: int | None, stream: int) -> int:
-    return random.Random(None if seed is None else f"{seed} {stream}").getrandbits(62)
+    """A first counter. Each stream of one seed gives other rolls."""
+    start = entropy() if seed is None else seed
+    return primitives.mix(primitives.mix(advanced(start)) ^ stream) & _COUNTS
+
+
+def entropy() -> int:
+    return random.SystemRandom().getrandbits(62)
+
+
+def shuffle(items: list[Any], seed: int | None) -> None:
+    counter = seeded(seed, 0)
+    for last in range(1, len(items)):
+        counter = advanced(counter)
+        other = below(roll_of(counter), last + 1)
+        items[last], items[other] = items[other], items[last]
 
 
 def advanced(counter: int) -> int:

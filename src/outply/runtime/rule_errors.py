@@ -25,7 +25,7 @@ from outply.runtime import scores, workspace
 NULL_MOVE = object()
 """Stands in a line for `play_null`."""
 _MOVES_SHOWN = 200
-_BREACHES = {
+BREACHES = {
     workspace.NO_MOVES: (
         "moves",
         "The game is not over, yet there is no move. "
@@ -121,7 +121,7 @@ def breach(status: int, root: Game, moves: Sequence[Any]) -> OutplyError:
     name = type(root).__name__
     if status == workspace.BAD_TURN and state.turn == CHANCE:
         return MetChance(f"{refusal_of_chance(name, 'alphabeta')} {_route(root, moves)}")
-    method, message = _BREACHES[status]
+    method, message = BREACHES[status]
     if status == workspace.NO_MOVES and list(state.moves()):
         method, message = "candidate_moves", "candidate_moves() must give at least one move."
     message = message.format(turn=state.turn, turns=turns_of(state))

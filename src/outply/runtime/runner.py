@@ -50,6 +50,9 @@ class Runner(Generic[R]):
 
         If it `is_led`, only the first thread need end.
         """
+        return self.call_team(kernel, team, is_led=is_led)
+
+    def call_team(self, kernel: Kernel, team: Sequence[R], *, is_led: bool = False) -> bool:
         while any((errors := self._attempt(kernel, team, is_led=is_led))[: 1 if is_led else None]):
             if not self._recover(team, errors):
                 return False

@@ -12,9 +12,9 @@ from outply.runtime import transposition_table as table
 from outply.runtime import workspace
 from outply.runtime.transposition_table import TableRecord
 
-_STARTERS = (1 << 20, 40_000), (8 << 20, 250_000)
+STARTERS = (1 << 20, 40_000), (8 << 20, 250_000)
 """The bytes of each smaller table that comes first, and the nodes that it serves for."""
-_NEW_BYTES_PER_SECOND = 8e8
+NEW_BYTES_PER_SECOND = 8e8
 """The first write to a page can stall a thread, so a table grows only if there is time for all."""
 MAX_BUCKETS = (1 << 31) - 1
 
@@ -30,7 +30,7 @@ class TableMemory:
         self._record, self._is_exact = cast(type[TableRecord], backend.program.record), is_exact
         budget = int(budget_mb * (1 << 20))
         full = int(budget * backend.table_share)
-        self._sizes = [*(each for each in _STARTERS if each[0] < full), (full, math.inf)]
+        self._sizes = [*(each for each in STARTERS if each[0] < full), (full, math.inf)]
         self.keys = backend.new_keys(state, budget - full)
         self._kept: dict[int, dict[str, Any]] = {}
         """By thread."""
@@ -70,7 +70,7 @@ class TableMemory:
     def begin_search(self) -> None:
         self._age = (self._age + 1) % table.AGES
         if self._sizes and self.nodes_until_growth == math.inf:
-            self.nodes_until_growth = _STARTERS[0][1]
+            self.nodes_until_growth = STARTERS[0][1]
 
     def account(self, team: Sequence[TableRecord], nodes: int, seconds_left: float) -> None:
         """After a kernel has searched so many nodes."""
@@ -78,7 +78,7 @@ class TableMemory:
         self.nodes_until_growth -= nodes
         if (
             self.nodes_until_growth <= 0
-            and self._sizes[0][0] > seconds_left * _NEW_BYTES_PER_SECOND
+            and self._sizes[0][0] > seconds_left * NEW_BYTES_PER_SECOND
         ):
             self.nodes_until_growth = math.inf
         elif self.nodes_until_growth <= 0:

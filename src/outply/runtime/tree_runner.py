@@ -22,15 +22,18 @@ SOLO_NODES = 3000
 """Other threads join a call only once it has outlasted the time that they take to start."""
 _SOLO_SECONDS = 0.0005
 _USUAL_NODES_PER_SECOND = 1e6
-_BRIEF_NODES = 5000
+BRIEF_NODES = 5000
 _STACK_BYTES, _BRIEF_STACK_BYTES = 48 << 20, 64 << 10
 """How much a kernel may use of the stack: of a thread of the pool, and of any other."""
-_FIRST_SLOTS = 1024
 _MAX_SLOT_BYTES = 160 << 20
 _FIRST_INTERPRETED_PLIES = 200
 _FRAMES_PER_PLY = 5
 _NO_LIMIT = 1 << 62
 _members = functools.cache(members)
+
+
+def first_slot_count(slot_bytes: int) -> int:
+    return min(1024, max(4, (1 << 20) // slot_bytes))
 
 
 class TreeRunner(Runner[W]):
@@ -48,7 +51,7 @@ class TreeRunner(Runner[W]):
         self.followed: tuple[str, ...] = ()
         """The leader's arrays of which each helper gets a copy as it starts."""
         self._ply_limit = MAX_PLIES if backend.compiled else _FIRST_INTERPRETED_PLIES
-        self._slot_count = min(_FIRST_SLOTS, max(4, (1 << 20) // backend.slot_bytes))
+        self._slot_count = first_slot_count(backend.slot_bytes)
         self._fields = _members(backend.program.record)
         self._max_plies, self._settings = MAX_PLIES, dict[str, Any]()
         self._loaded: dict[int, Sequence[Any]] = {}
@@ -180,7 +183,7 @@ class TreeRunner(Runner[W]):
         if self.budget.seconds < math.inf or self.budget.stopped or not self._backend.compiled:
             return False
         nodes, self._max_plies = self.nodes, MAX_PLIES
-        team = self._prepared(1, self._allowed(nodes + _BRIEF_NODES, nodes), moves, settings)
+        team = self._prepared(1, self._allowed(nodes + BRIEF_NODES, nodes), moves, settings)
         self.leader.stack_bytes = _BRIEF_STACK_BYTES
         has_ended = self._backend.try_briefly(kernel, self.leader)
         self.leader.stack_bytes = _STACK_BYTES

@@ -115,9 +115,8 @@ class AlphaBetaDriver(Driver[Finding]):
 
 
 class _LookAhead(AlphaBetaDriver):
-    survivors: list[Any] | None = None
-
     def _work(self, plan: Portfolio, is_stuck: Callable[[], bool]) -> None:
+        self.survivors: list[Any] | None = None
         nodes = 1 if self._settings.level not in (None, 10) else LOOK_AHEAD_SHARE
         with self._budget.part(LOOK_AHEAD_SHARE, nodes):
             super()._work(plan, is_stuck)

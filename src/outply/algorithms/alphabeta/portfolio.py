@@ -11,7 +11,6 @@ the solver's mate search.
 import contextlib
 import dataclasses
 import math
-import random
 from collections.abc import Callable
 from typing import Any
 
@@ -36,7 +35,7 @@ from outply.core import hooks
 from outply.core.game import REQUIRED_METHODS, Game, defines, is_selective
 from outply.core.known_rules import KnownRules
 from outply.native.program import Kernel, Program
-from outply.runtime import rule_errors
+from outply.runtime import rng, rule_errors
 from outply.runtime.budget import Exhausted
 from outply.runtime.options import Settings
 from outply.runtime.runner import TooDeep
@@ -78,6 +77,9 @@ def search_program(game: type[Game]) -> Program:
 class Portfolio:
     """The search of one unfinished position. Other threads may read `answer` at any time."""
 
+    exact_fields = "_is_finite", "_is_selective"
+    """An export compiles these in, and so leaves out the search that the game has no use for."""
+
     def __init__(
         self,
         runner: TreeRunner[Any],
@@ -99,7 +101,7 @@ class Portfolio:
             moves = only or rule_errors.legal_moves(state, candidates_only=not needs_all)
         self._moves = moves = list(moves)
         if settings.seed is not None or variety:
-            random.Random(settings.seed).shuffle(moves)
+            rng.shuffle(moves, settings.seed)
         self.prover: Prover = LocalProver(runner, utilities, depth or MAX_PLIES)
         self._proved: Answer | None = None
         self._deepest: Answer | None = None
@@ -118,12 +120,8 @@ class Portfolio:
                 techniques=known.remember(without, lambda: techniques_for(type(state), without)),
             )
         else:
-            self._deepening = Deepening(
-                *(runner, pvs.deepen, state, moves, lines),
-                last_depth=depth,
-                breaks_ties=variety,
-                plain_minimax=depth is not None,
-            )
+            runner.configure(breaks_ties=variety, plain_minimax=depth is not None)
+            self._deepening = Deepening(runner, pvs.deepen, state, moves, lines, last_depth=depth)
 
     def _started_solver(self) -> Solver:
         """Most short searches need none."""

@@ -21,6 +21,7 @@ from outply.native.record import new_words
 from outply.runtime import rng, rule_errors
 from outply.runtime.budget import Budget, Exhausted, share_of
 from outply.runtime.runner import Halted, TooDeep
+from outply.runtime.table_memory import table_words
 from outply.runtime.tree_runner import TreeRunner
 
 _NEGLIGIBLE = (1e-2, 1e-3, 1e-4)
@@ -29,6 +30,8 @@ _FIRST_BYTES = 1 << 20
 _SUBTREES_PER_THREAD = 64
 _ENDS_AT_ONCE = 3_000_000
 """Iterations over so many take a few milliseconds, during which no limit is looked at."""
+
+_TABLE = "sets", "choices", "table", "bucket_count", "counters"
 
 
 class ImperfectRecall(UnsuitableGameError):
@@ -45,6 +48,8 @@ def program_for(game: type[Game]) -> Program:
 def has_partners(game: type[Game]) -> bool:
     """Such a game is the two-sided form of one with teams, and has a `seat` and their `sides`."""
     return getattr(game, "_has_partners", False)
+
+_TABLE = "sets", "choices", "table", "bucket_count", "counters"
 
 
 class Equilibrium:
@@ -63,7 +68,9 @@ class Equilibrium:
         self._runner.close()
 
     def _new_table(self, memory_bytes: float, thread_count: int) -> None:
-        self._runner.configure(**infosets.new_table(memory_bytes, "routes", "ends"))
+        words = infosets.new_table(memory_bytes, self._work)
+        self._runner.configure(**{name: getattr(self._work, name) for name in _TABLE})
+        self._runner.configure(routes=table_words(words), ends=table_words(words))
         blank = dict.fromkeys(("rounds", "ticket", "next_end", "last_end", "ends_kept"), 0)
         subtrees = _SUBTREES_PER_THREAD * (thread_count - 1)
         self._runner.configure(drawn=new_words(1), subtrees=subtrees, **blank)

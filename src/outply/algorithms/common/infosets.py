@@ -48,13 +48,14 @@ class InfoSets(outcomes.Outcomes):
     """See `scores.counted`."""
 
 
-def new_table(memory_bytes: float, *others: str) -> dict[str, Any]:
-    """A record's fields. Its arrays share one budget, since untouched pages cost nothing."""
+def new_table(memory_bytes: float, work: InfoSets) -> int:
+    """Returns the words of each array. They share one budget, as untouched pages cost nothing."""
     words = max(int(memory_bytes) // 8, 1 << 10)
     buckets, counters = min(words // 8, _MOST_SETS), new_words(_COUNTERS)
     counters[ROOM], counters[CHOICES] = words - buckets, 1
-    arrays = {name: table_words(words) for name in ("sets", "choices", *others)}
-    return arrays | {"table": table_words(buckets), "bucket_count": buckets, "counters": counters}
+    work.sets, work.choices = table_words(words), table_words(words)
+    work.table, work.bucket_count, work.counters = table_words(buckets), buckets, counters
+    return words
 
 
 def add(words: Words, at: int, amount: float) -> None:

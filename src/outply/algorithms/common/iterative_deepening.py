@@ -43,9 +43,8 @@ class Deepening:
         *,
         last_depth: int | None = None,
         width: int = 0,
-        **settings: Any,
     ) -> None:
-        """`width` moves get an exact score, or else one for each line. `settings` are the record's.
+        """`width` moves get an exact score, or else one for each line.
 
         With no moves, as when chance is to move, the kernel scores the root itself.
         """
@@ -53,8 +52,7 @@ class Deepening:
         self._count = count = len(moves) or 1
         self._line_count = lines = min(line_count, count)
         self._last_depth = min(last_depth or MAX_DEPTH, self.max_depth)
-        self._settings = settings | {"line_count": lines, "width": width or lines}
-        self._settings["last_depth"] = self._last_depth
+        runner.configure(line_count=lines, width=width or lines, last_depth=self._last_depth)
         self._root = runner.leader.root = new_words(entry(count + lines))
         self._root[at.ACTIVE], self._root[at.GUESSED] = count, 1
         runner.leader.lines = runner.new_moves(((width or lines) + lines) * MAX_LINE)
@@ -79,9 +77,7 @@ class Deepening:
         runner.set_root(self._state)
         while True:
             try:
-                work = runner.run_until(
-                    until, self._kernel, self._moves, pause_nodes=int(pause), **self._settings
-                )
+                work = runner.run_until(until, self._kernel, self._moves, pause_nodes=int(pause))
             finally:
                 self._read()
             if work is None or (self.depth > depth and not self._root[at.SEARCHED]):
@@ -91,9 +87,7 @@ class Deepening:
         """The first `deepen`, on any thread. False if it has yet to be called."""
         runner = self._runner
         runner.set_root(self._state)
-        has_ended = runner.run_briefly(
-            self._kernel, self._moves, pause_nodes=pause, **self._settings
-        )
+        has_ended = runner.run_briefly(self._kernel, self._moves, pause_nodes=pause)
         self._read()
         return has_ended and not self._root[at.SEARCHED]
 

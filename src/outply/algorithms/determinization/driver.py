@@ -22,6 +22,7 @@ from outply.core import hooks, simulated, views
 from outply.core.game import CHANCE, Game, defines, has_secrets, is_multiplayer
 from outply.core.known_rules import known_rules
 from outply.errors import LimitError
+from outply.native import primitives
 from outply.native.program import Backend, Program
 from outply.native.record import new_words
 from outply.runtime import observations, rng, rule_errors
@@ -54,11 +55,17 @@ def _program_for(game: type[Game]) -> Program:
     return program_with(game, program)
 
 
-def seeded(state: Game, seed: int | None) -> random.Random:
+def seed_for(state: Game, seed: int | None) -> int:
     """By the mover's view too, or every turn of a game would meet the same rolls."""
     is_seated = seed is not None and state.turn != CHANCE and has_secrets(state)
-    view = views.text_of(hooks.view(state, state.turn)) if is_seated else ""
-    return random.Random(None if seed is None else f"{seed} {view}")
+    counter = rng.seeded(seed, 0)
+    for letter in views.text_of(hooks.view(state, state.turn)) if is_seated else "":
+        counter = primitives.mix(counter ^ ord(letter))
+    return counter
+
+
+def seeded(state: Game, seed: int | None) -> random.Random:
+    return random.Random(seed_for(state, seed))
 
 
 def prepare(runner: TreeRunner[Any], backend: Backend, call: Call) -> None:
@@ -70,7 +77,7 @@ def prepare(runner: TreeRunner[Any], backend: Backend, call: Call) -> None:
     if state.turn == CHANCE or not has_secrets(state):
         runner.configure(method=record.AS_IT_IS)
         return
-    infers = dict(backend.program.traits)["infers"] and "inference" not in call.settings.without
+    infers = runner.leader.infers and "inference" not in call.settings.without
     runner.configure(temperature=simulated.setting(state, "temperature") if infers else 0.0)
     if defines(type(state), "resample"):
         runner.configure(method=record.BY_HOOK)
@@ -87,7 +94,8 @@ def prepare(runner: TreeRunner[Any], backend: Backend, call: Call) -> None:
     runner.set_root(first)
     for work in runner.records:
         work.pool_room, work.pool = _POOL_MOVES, backend.new_moves(_POOL_MOVES + LONGEST)
-        work.pool_ends, work.masses = (new_words(rejection.MOST_GUESSES) for _ in range(2))
+        work.pool_ends = new_words(rejection.MOST_GUESSES)
+        work.masses = new_words(rejection.MOST_GUESSES)
         work.history = backend.new_moves(2 * LONGEST)
         work.plies = new_words(2 * LONGEST * markov_chain.PLY_WORDS)
         work.pack = backend.new_moves(markov_chain.LARGEST_PACK + 1)

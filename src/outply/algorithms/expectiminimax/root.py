@@ -2,7 +2,6 @@
 
 import contextlib
 import dataclasses
-import random
 from typing import Any
 
 from outply.algorithms.common.answer import Answer
@@ -12,7 +11,7 @@ from outply.algorithms.expectiminimax import rollouts, search
 from outply.algorithms.expectiminimax.move_filter import FilteredDeepening
 from outply.core.game import CHANCE, REQUIRED_METHODS, Game, has_network
 from outply.native.program import Program
-from outply.runtime import rule_errors
+from outply.runtime import rng, rule_errors
 from outply.runtime.budget import Exhausted
 from outply.runtime.options import Settings
 from outply.runtime.tree_runner import TreeRunner
@@ -51,25 +50,20 @@ class ExpectiminimaxSearch:
         only: list[Any] | None,
     ) -> None:
         self._settings = settings
-        runner.configure(**{name: name not in settings.without for name in ("star1", "star2")})
+        runner.configure(star1="star1" not in settings.without)
+        runner.configure(star2="star2" not in settings.without)
         with rule_errors.blamed(state):
             moves = [] if state.turn == CHANCE else list(only or rule_errors.legal_moves(state))
             if settings.seed is not None or settings.variety:
-                random.Random(settings.seed).shuffle(moves)
+                rng.shuffle(moves, settings.seed)
         self._state, self._moves = state, moves
         self._deepening: Deepening
         if is_narrow(state, settings):
             self._deepening = FilteredDeepening(runner, state, moves, settings.lines)
         else:
+            runner.configure(breaks_ties=settings.variety, plain_minimax=settings.depth is not None)
             self._deepening = Deepening(
-                runner,
-                search.deepen,
-                state,
-                moves,
-                settings.lines,
-                last_depth=settings.depth,
-                breaks_ties=settings.variety,
-                plain_minimax=settings.depth is not None,
+                runner, search.deepen, state, moves, settings.lines, last_depth=settings.depth
             )
 
     @property

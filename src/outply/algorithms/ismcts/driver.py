@@ -56,7 +56,7 @@ class IsmctsDriver(Driver[Finding]):
             def so_far() -> Finding:
                 answers, count = search.answers(settings.lines), search.simulations
                 found = call.finding(answers, count, "ismcts", compiled=backend.compiled)
-                return dataclasses.replace(found, policy=dict(search.policy) or None)
+                return dataclasses.replace(found, policy=search.policy())
 
             call.so_far = so_far
             call.supervise(lambda: search.run(call, limit))

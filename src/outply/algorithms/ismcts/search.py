@@ -23,6 +23,7 @@ from outply.runtime import payoffs, rng, rule_errors
 from outply.runtime.budget import Exhausted, share_of
 from outply.runtime.runner import Halted
 from outply.runtime.tree_runner import TreeRunner
+from outply.runtime.workspace import real
 
 
 def program_for(game: type[Game]) -> Program:
@@ -53,20 +54,19 @@ class IsmctsSearch:
         with rule_errors.blamed(state):
             moves = [] if state.turn == CHANCE else only or rule_errors.legal_moves(state)
             self._moves = sorted(moves, key=views.text_of)
-            chooser = determinization.seeded(state, seed)
-        chooser.shuffle(self._moves)
+            own_seed = determinization.seed_for(state, seed)
+        rng.shuffle(self._moves, own_seed)
         firsts = backend.new_moves(len(moves) + 1)
         for place, move in enumerate(self._moves):
             firsts[place] = move
         runner.configure(firsts=firsts, first_count=max(len(moves), 1))
         runner.configure(lowest=math.inf, highest=-math.inf)
-        self._team, own_seed = runner.team(runner.thread_count), chooser.getrandbits(64)
+        self._team = runner.team(runner.thread_count)
         for work in self._team:
             payoffs.prepare(work, state, len(moves))
-            work.rng_state = rng.seeded(own_seed, work.thread)
+            work.rng_state = rng.seeded(own_seed, work.thread + 1)
             work.tallies = new_words(infosets.CHOICE_WORDS * max(len(moves), 1))
-            for name, value in infosets.new_table(memory_bytes / len(self._team)).items():
-                setattr(work, name, value)
+            infosets.new_table(memory_bytes / len(self._team), work)
 
     def run(self, call: Call, limit: float) -> None:
         runner, state, name = self._runner, self._state, type(self._state).__name__
@@ -85,24 +85,27 @@ class IsmctsSearch:
 
     def _standings(self) -> list[tuple[float, float]]:
         """Each first move's visits, and its mean for the mover."""
-        each = (cast(memoryview, work.tallies).cast("B").cast("d") for work in self._team)
-        reals = list(map(sum, zip(*each, strict=True)))
         sign = -1 if self._state.turn == 1 and not is_multiplayer(self._state) else 1
-        words = infosets.WEIGHT, infosets.SUM, simulation.INFINITIES
-        rows = zip(*(reals[word :: infosets.CHOICE_WORDS] for word in words), strict=True)
-        return [
-            (n, sign * (infinities * math.inf if 0 < n == abs(infinities) else total / max(n, 1)))
-            for n, total, infinities in rows
-        ]
+        found = []
+        for place in range(max(len(self._moves), 1)):
+            n, total = self._tally(place, infosets.WEIGHT), self._tally(place, infosets.SUM)
+            infinities = self._tally(place, simulation.INFINITIES)
+            mean = infinities * math.inf if 0 < n == abs(infinities) else total / max(n, 1.0)
+            found.append((n, sign * mean))
+        return found
+
+    def _tally(self, place: int, word: int) -> float:
+        at = place * infosets.CHOICE_WORDS + word
+        return sum((real(work.tallies, at) for work in self._team), 0.0)
 
     @property
     def simulations(self) -> int:
         return int(sum(visits for visits, _ in self._standings()))
 
-    @property
-    def policy(self) -> list[tuple[Any, float]]:
+    def policy(self) -> dict[Any, float] | None:
         visits = [each + 1e-300 for each, _ in self._standings()]
-        return [(move, n / sum(visits)) for move, n in zip(self._moves, visits, strict=False)]
+        pairs = zip(self._moves, visits, strict=False)
+        return {move: n / sum(visits) for move, n in pairs} or None
 
     def answers(self, count: int) -> list[Answer]:
         lines = [(move,) for move in self._moves] or [()]

@@ -3,7 +3,6 @@
 import contextlib
 import dataclasses
 import math
-import random
 from typing import Any
 
 from outply.algorithms.common import principal_variation
@@ -13,7 +12,7 @@ from outply.algorithms.maxn.record import EVERYONE, LENGTH, ROW, Maxn
 from outply.core import hooks, multiplayer
 from outply.core.game import CHANCE, REQUIRED_METHODS, Game, defines
 from outply.native.program import Program
-from outply.runtime import rule_errors
+from outply.runtime import rng, rule_errors
 from outply.runtime.budget import Exhausted
 from outply.runtime.options import MAX_DEPTH, Settings
 from outply.runtime.tree_runner import TreeRunner
@@ -53,7 +52,7 @@ class MaxnSearch:
             moves = [] if state.turn == CHANCE else list(only or rule_errors.legal_moves(state))
             guess = rule_errors.estimate(state, (), state)
         if settings.variety or (settings.seed is not None and not self._keeps_order):
-            random.Random(settings.seed).shuffle(moves)
+            rng.shuffle(moves, settings.seed)
         self._moves, teams = moves, multiplayer.teams_of(state)
         self.answers = [Answer((0.0, 0.0), tuple(moves[:1]), 0, values=guess)]
         runner.configure(

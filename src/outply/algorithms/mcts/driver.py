@@ -58,8 +58,7 @@ class MctsDriver(Driver[Finding]):
             search.reuse(old, _TRIES_TO_FIND[backend.compiled])
         del old
         search.expand_root(call.only)
-        with rule_errors.blamed(state):
-            own = {fields.freeze(move): _hashable(move) for move in state.moves()}
+        own = own_moves(state)
 
         def so_far() -> Finding:
             found = call.finding(
@@ -68,14 +67,8 @@ class MctsDriver(Driver[Finding]):
                 "mcts",
                 compiled=backend.compiled,
             )
-            visits = search.visits()
-            total = sum(count for _, count in visits)
-            shares = {
-                own[fields.freeze(move)]: count / total if total else 1 / len(visits)
-                for move, count in visits
-            }
-            policy = {move: shares[move] for move in own.values() if move in shares}
-            return dataclasses.replace(found, policy=None if state.turn == CHANCE else policy)
+            policy = None if state.turn == CHANCE else policy_of(search, own)
+            return dataclasses.replace(found, policy=policy)
 
         call.so_far = so_far
         limit = settings.simulations - (0 if settings.level else call.earlier_nodes)
@@ -83,6 +76,22 @@ class MctsDriver(Driver[Finding]):
             call.cache.put("mcts", None, tree)
         self.is_proved = search.is_proved and not search.has_met_chance
         return so_far()
+
+
+def own_moves(state: Game) -> dict[Any, Any]:
+    """The game's own moves, by what their copies in the tree freeze to."""
+    with rule_errors.blamed(state):
+        return {fields.freeze(move): _hashable(move) for move in state.moves()}
+
+
+def policy_of(search: MonteCarloSearch, own: dict[Any, Any]) -> dict[Any, float]:
+    visits = search.visits()
+    total = sum(count for _, count in visits)
+    shares = {
+        own[fields.freeze(move)]: count / total if total else 1 / len(visits)
+        for move, count in visits
+    }
+    return {move: shares[move] for move in own.values() if move in shares}
 
 
 def _hashable(move: Any) -> Any:

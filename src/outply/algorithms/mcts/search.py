@@ -60,6 +60,11 @@ def program_for(game: type[Game]) -> Program:
     return Program(kernels, Simulator, methods, (*traits.items(), ("stride", stride)))
 
 
+def network_figures(game: type[Game]) -> tuple[int, float, float]:
+    network = network_of(game)
+    return len(network.layers), float(network.scale), float(network.playout_share)
+
+
 class PlayoutRunner(Runner[Simulator]):
     """For kernels that play from one state."""
 
@@ -78,15 +83,14 @@ class PlayoutRunner(Runner[Simulator]):
         work.states[tree.START] = self._state
         work.move_room = 512
         work.moves, work.route = backend.new_moves(work.move_room), backend.new_moves(plies)
-        work.path, work.sides, work.codes, work.holds = (new_words(plies + 1) for _ in range(4))
+        work.path, work.sides = new_words(plies + 1), new_words(plies + 1)
+        work.codes, work.holds = new_words(plies + 1), new_words(plies + 1)
         work.first_loss = backup.NO_LOSS
         if is_multiplayer(self._state):
             payoffs.prepare(work, self._state, len(rule_errors.legal_moves(self._state)))
         if has_network(type(self._state)):
-            network = network_of(type(self._state))
-            work.terms, work.layer_count = new_words(TERM_WORDS), len(network.layers)
-            work.network_scale, work.playout_share = network.scale, network.playout_share
-            work.sharpness = 1 - network.playout_share
+            work.layer_count, work.network_scale, share = network_figures(type(self._state))
+            work.terms, work.playout_share, work.sharpness = new_words(TERM_WORDS), share, 1 - share
         return work
 
     def _grow(self, work: Simulator) -> bool:
@@ -108,7 +112,7 @@ class SearchTree:
         self.identity = backend.identity, backend.compiled, memory_mb
         self.state, self.is_whole, self.has_chance = state, True, False
         self.results = math.inf, -math.inf, 0.0
-        stride = dict(backend.program.traits)["stride"]
+        self.stride = stride = backend.new_record(Simulator).stride
         room = memory_mb * 2**20 * backend.table_share / _KEPT_SHARE
         with rule_errors.blamed(state):
             least = len(rule_errors.legal_moves(state)) + 1
@@ -143,9 +147,7 @@ class MonteCarloSearch:
             work.has_met_chance = has_chance
             work.tallies = new_words(tree.TALLIES * tree.TALLY_WORDS)
             work.firsts = new_words(tree.RAVE_CODES)
-        self._leader = self._team[0]
-        self._stride = len(search_tree.nodes) // search_tree.capacity
-        self._reals = search_tree.nodes.cast("B").cast("d")
+        self._leader, self._stride = self._team[0], search_tree.stride
 
     def reuse(self, old: SearchTree, most_tries: int) -> None:
         if old.is_whole or old.state != self._state:
@@ -168,11 +170,12 @@ class MonteCarloSearch:
             moves, first = self._tree.moves, tree.first_of(link)
             kept = [each for each in self._children(ROOT) if fields.freeze(moves[each]) in wanted]
             for new, old in enumerate(kept, first):
-                nodes[new * stride : (new + 1) * stride] = nodes[old * stride : (old + 1) * stride]
+                for word in range(stride):
+                    nodes[new * stride + word] = nodes[old * stride + word]
                 moves[new] = moves[old]
             nodes[tree.LINK], self._tree.is_whole = tree.link_to(first, len(kept)), False
             if tree.is_proved(link):
-                self._reals[tree.PROOF] = -math.inf if self._state.turn else math.inf
+                workspace.set_real(nodes, tree.PROOF, -math.inf if self._state.turn else math.inf)
 
     def run(self, limit: float) -> SearchTree:
         for thread, work in enumerate(self._team):
@@ -180,7 +183,7 @@ class MonteCarloSearch:
             work.lowest, work.highest, work.largest = self._tree.results
         with contextlib.suppress(Exhausted):
             self._runner.budget.release_kernels()
-        if not self._runner.call(simulation.simulate, *self._team):
+        if not self._runner.call_team(simulation.simulate, self._team):
             for work in self._team:  # A thread that stopped in a playout still has its tallies.
                 work.limit = 0
                 self._runner.call(simulation.simulate, work)
@@ -214,7 +217,7 @@ class MonteCarloSearch:
         return found % tree.VIRTUAL_LOSS if word == tree.VISITS else found
 
     def _real(self, node: int, word: int) -> float:
-        return float(self._reals[node * self._stride + word])
+        return workspace.real(self._tree.nodes, node * self._stride + word)
 
     def _children(self, node: int) -> range:
         link = self._word(node, tree.LINK)
@@ -235,7 +238,7 @@ class MonteCarloSearch:
             is_exact = self.is_proved and (
                 self.has_met_chance or not score[0] or abs(score[1]) == 1
             )
-            values = payoffs.means(self._team, [children.index(child)])
+            values = payoffs.means(self._team, [child - children.start])
             found.append(Answer(score, line, len(line), is_exact and count == 1, values))
         return found
 
@@ -251,20 +254,25 @@ class MonteCarloSearch:
     def _ranked(self, node: int, side: int) -> list[int]:
         """By their visits; but a proved move goes first if it is worth as much, and else last."""
         children, sign = self._children(node), -1 if side and not self._leader.players else 1
-        proved = {each for each in children if tree.is_proved(self._word(each, tree.LINK))}
 
-        def mean(child: int) -> float:
-            return sign * self._real(child, tree.MEAN)
+        def is_proved(node: int) -> bool:
+            return tree.is_proved(self._word(node, tree.LINK))
 
-        others = sorted(set(children) - proved)
-        others.sort(key=lambda each: (self._word(each, tree.VISITS), mean(each)), reverse=True)
-        bar = -math.inf
-        if others and not tree.is_proved(self._word(node, tree.LINK)):
-            bar = mean(others[0]) if self._word(others[0], tree.VISITS) else 0.0
-        sure = sorted(sorted(proved), key=lambda each: self._score(each, side), reverse=True)
-        # A proved loss is no better than a move that has only lost so far.
-        good = [each for each in sure if mean(each) > bar or mean(each) == bar >= 0]
-        return [*good, *others, *(each for each in sure if each not in good)]
+        def merit(child: int) -> tuple[float, float]:
+            if is_proved(child):
+                return self._score(child, side)
+            return float(self._word(child, tree.VISITS)), sign * self._real(child, tree.MEAN)
+
+        most = max((merit(each) for each in children if not is_proved(each)), default=None)
+        bar = -math.inf if most is None or is_proved(node) else most[1] if most[0] else 0.0
+
+        def rank(child: int) -> tuple[int, tuple[float, float]]:
+            # A proved loss is no better than a move that has only lost so far.
+            mean = sign * self._real(child, tree.MEAN)
+            is_good = mean > bar or mean == bar >= 0
+            return 2 * is_good if is_proved(child) else 1, merit(child)
+
+        return sorted(children, key=rank, reverse=True)
 
     def _line(self, node: int) -> Iterator[Any]:
         state = hooks.copy(self._state)

@@ -22,6 +22,7 @@ class Selective(Proof):
     techniques: int
     points_per_value: float
     value_per_point: float
+    largest_utility: float
     last_pass: int
     """The ply of the line's last null move. A repetition across it is no draw."""
 
@@ -39,7 +40,11 @@ class Selective(Proof):
 
     @staticmethod
     def other_tables(budget_bytes: int, is_exact: bool) -> tuple[int, dict[str, Any]]:
-        """A search that plays needs next to nothing for the solver, which only confirms mates."""
-        left = budget_bytes // 2 if is_exact else min(budget_bytes // 16, _MATE_TABLE_BYTES)
-        buckets = max(1, min((budget_bytes - left) // 8 // BUCKET_WORDS, MAX_BUCKETS))
+        left, buckets = divide(budget_bytes, is_exact)
         return left, {"lossy_table": table_words(buckets * BUCKET_WORDS), "lossy_buckets": buckets}
+
+
+def divide(budget_bytes: int, is_exact: bool) -> tuple[int, int]:
+    """The solver's bytes, and our buckets. In play it needs little, as it only confirms mates."""
+    left = budget_bytes // 2 if is_exact else min(budget_bytes // 16, _MATE_TABLE_BYTES)
+    return left, max(1, min((budget_bytes - left) // 8 // BUCKET_WORDS, MAX_BUCKETS))

@@ -37,17 +37,12 @@ class SelectiveDeepening(Deepening):
         most_utility: float,
         techniques: int,
     ) -> None:
-        super().__init__(
-            runner,
-            aspiration.deepen,
-            state,
-            moves,
-            line_count,
-            last_depth=last_depth,
+        super().__init__(runner, aspiration.deepen, state, moves, line_count, last_depth=last_depth)
+        runner.configure(
             techniques=techniques,
             points_per_value=int_scores.UNIT / state.evaluation_unit,
             value_per_point=state.evaluation_unit / int_scores.UNIT,
-            most_utility=most_utility,
+            largest_utility=most_utility,
         )
         runner.leader.line_lengths[0] = 0
 
@@ -58,8 +53,8 @@ class SelectiveDeepening(Deepening):
         if work.line_lengths[0] and not root[at.LEADERS]:
             place, score = (root[at.entry(0) + word] for word in (at.PLACE, at.TIEBREAK))
             line = self._moves[place], *principal_variation.read(work, 0)[1:]
-            if not self.answers or line[0] is not self.answers[0].line[0]:
-                others = (each for each in self.answers if each.line[0] is not line[0])
+            if not self.answers or line[0] != self.answers[0].line[0]:
+                others = (each for each in self.answers if each.line[0] != line[0])
                 found = self._scored(score, line, self.depth + 1)
                 self.answers = [found, *others][: self._line_count]
 

@@ -72,7 +72,7 @@ def _score_position(
 ) -> int:
     """An unfinished position's score for the player to move. Slots from `free` on are unused."""
     state = work.states[ply]
-    soonest_win = int_scores.of_utility(work.most_utility, ply + 1)
+    soonest_win = int_scores.of_utility(work.largest_utility, ply + 1)
     if alpha >= soonest_win > 0 or beta <= -soonest_win < 0:
         return alpha if alpha > 0 else beta
 

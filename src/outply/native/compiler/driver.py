@@ -38,12 +38,19 @@ _MEMBERS: dict[Any, Type] = {
 
 def new_unit(game: type[Game], skipped: Container[int], widths: dict[str, int]) -> Unit:
     unit = Unit(game, skipped, widths)
-    unit.named["context"] = _record_type(unit, intrinsics.Context, {})
+    unit.named["context"] = record_type(unit, intrinsics.Context, {})
     unit.named |= {name: unit.lattice.new_object(kernel.Holder) for name in ("move", "key")}
     return unit
 
 
-def _record_type(unit: Unit, cls: type, traits: dict[str, int]) -> Object:
+def add_state(unit: Unit, fields: dict[str, Any], state: Game, is_exact: bool) -> None:
+    typist = Typist(
+        unit.lattice, "$state", unit.skipped, is_unsigned=state.unsigned_ints, is_exact=is_exact
+    )
+    unit.named["state"] = typist.object_of(state, type(state), fields)
+
+
+def record_type(unit: Unit, cls: type, traits: dict[str, Any]) -> Object:
     made = unit.lattice.new_object(cls)
     made.is_open = False
     made.facts.add(FIXED)
@@ -58,13 +65,9 @@ def _record_type(unit: Unit, cls: type, traits: dict[str, int]) -> Object:
 def _add_program(
     unit: Unit, program: Program, fields: dict[str, Any], state: Game, is_exact: bool
 ) -> dict[str, Instance]:
-    unit.numbers_moves, is_unsigned = program.numbers_moves, state.unsigned_ints
-    unit.is_profiled = program.is_profiled
-    typist = Typist(
-        unit.lattice, "$state", unit.skipped, is_unsigned=is_unsigned, is_exact=is_exact
-    )
-    unit.named["state"] = typist.object_of(state, type(state), fields)
-    unit.named["record"] = work = _record_type(unit, program.record, dict(program.traits))
+    unit.numbers_moves, unit.is_profiled = program.numbers_moves, program.is_profiled
+    add_state(unit, fields, state, is_exact)
+    unit.named["record"] = work = record_type(unit, program.record, dict(program.traits))
     entries = {"learn_moves": module.add_entry(unit, kernel.learn_moves, work)}
     entries |= {
         each.__name__: module.add_entry(unit, kernel.enter, Const(each), work)
@@ -101,17 +104,26 @@ def compile_program(
 
 
 def emit(unit: Unit, entries: dict[str, Instance]) -> bytes:
+    return object_code(lower(unit, entries), object_loader.target_machine())
+
+
+def lower(unit: Unit, entries: dict[str, Instance]) -> str:
+    """The LLVM module, which suits any processor."""
     with _room_to_work():
         text = module.lower(unit, entries)
     if "@outply_layer" in text:
         text += "\n" + Path(kernel.__file__).with_name("layers.ll").read_text(encoding="ascii")
     for name in sorted({*re.findall(r"call double @(\w+)\(", text)}):
         text += f"\ndeclare double @{name}(double) nounwind"
-    target = object_loader.target_machine()
+    return text
+
+
+def object_code(text: str, target: Any, speed_level: int = 2) -> bytes:
     parsed = llvm.parse_assembly(text)
     parsed.triple, parsed.data_layout = target.triple, str(target.target_data)
     parsed.verify()
-    builder = llvm.create_pass_builder(target, llvm.create_pipeline_tuning_options(speed_level=2))
+    tuning = llvm.create_pipeline_tuning_options(speed_level=speed_level)
+    builder = llvm.create_pass_builder(target, tuning)
     builder.getModulePassManager().run(parsed, builder)
     return bytes(target.emit_object(parsed))
 

@@ -73,6 +73,7 @@ def lay_out(unit: Unit) -> None:
     move, key = (unit.named[name].root.fields.get("value") for name in ("move", "key"))
     unit.layout = {
         "flat_move": max(1, len(move.words)) if move and "ptr" not in move.words else 0,
+        "move": max(1, len(move.words)) if move else 1,
         "flat_key": len(key.words) if key and "ptr" not in key.words and _is_ints(key) else 0,
     }
     for each in reachable([*unit.constants.types(), *unit.named.values()]):

@@ -1,6 +1,7 @@
 """The functions that the compiler itself provides: `lib.intrinsics`, and Python's reflection."""
 
 import dataclasses
+import functools
 import typing
 from collections.abc import Callable, Sized
 from typing import Any
@@ -214,6 +215,22 @@ def _visit(frame: Frame, value: Value, function: Value, *rest: Value) -> Value:
         for name in memory.field_names(frame, _object_type(value), frame.unit.changing):
             frame.call(function, memory.load(frame, value, name), *rest)
     return known(None)
+
+
+@_provides(declared.visit_attributes)
+def _visit_attributes(frame: Frame, value: Value, function: Value, *rest: Value) -> Value:
+    holder = _object_type(value)
+    for name in memory.field_names(frame, holder, {*holder.root.fields}):
+        part = memory.load(frame, value, name)
+        for_part = functools.partial(_call_if_bound, frame, function, known(name), rest)
+        frame.split(part, for_part)
+    return known(None)
+
+
+def _call_if_bound(
+    frame: Frame, function: Value, name: Value, rest: tuple[Value, ...], part: Value
+) -> Value:
+    return known(None) if part.type is UNBOUND else frame.call(function, name, part, *rest)
 
 
 @_provides(declared.visit_unpacked)

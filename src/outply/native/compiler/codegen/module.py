@@ -68,20 +68,25 @@ def _module(unit: Unit, entries: dict[str, Instance]) -> str:
             _check_stack(unit, instance, builder)
             head += ' "disable-tail-calls"="true"'  # Endless recursion would become a loop.
         parts.append(f"{head} {{\n{builder.text()}\n}}")
-    if any(type(word) is Address and word for word in unit.image.words):
+    if unit.image.has_history:
         raise Refusal("it has a History among its constants", "Keep it in a field.")
-    words = [
-        f"i64 ptrtoint (ptr getelementptr (i64, ptr @constants, i64 {word}) to i64)"
-        if type(word) is Offset
-        else f"i64 {int(word)}"
-        for word in (*unit.image.words, 0)
-    ]
-    parts.append(f"@constants = internal constant [{len(words)} x i64] [{', '.join(words)}]")
+    parts.append(constant("constants", words := [*unit.image.words, 0]))
     parts += ['!0 = !{!"branch_weights", i32 1, i32 2000}', '!1 = !{!"memory"}']
     for tag in unit.alias_tags.values():
         parts.append(f"!{tag} = !{{!{tag + 1}, !{tag + 1}, i64 0}}")
         parts.append(f'!{tag + 1} = !{{!"{tag}", !1, i64 0}}')
     return "\n".join(parts).replace(memory.CONSTANT_BYTES, str(8 * len(words)))
+
+
+def constant(name: str, words: list[int]) -> str:
+    """A global array. An `Offset` points to another of its words."""
+    spelled = (
+        f"i64 ptrtoint (ptr getelementptr (i64, ptr @{name}, i64 {word}) to i64)"
+        if type(word) is Offset
+        else f"i64 {int(word)}"
+        for word in words
+    )
+    return f"@{name} = internal constant [{len(words)} x i64] [{', '.join(spelled)}]"
 
 
 def _wrapper(unit: Unit, name: str, instance: Instance) -> str:

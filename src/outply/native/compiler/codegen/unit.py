@@ -119,7 +119,7 @@ class Unit:
         if (key := (id(code), id(namespace))) not in self._routines:
             module = str(namespace.get("__name__"))
             is_library, is_ours = (
-                module.startswith(x) for x in (intrinsics.__package__, "outply.")
+                module.startswith(x) for x in (intrinsics.LIBRARIES, "outply.")
             )
             is_kernel = is_ours and not is_library and not is_followed(_Named(module))
             is_rules = not (is_kernel or is_library)

@@ -36,8 +36,11 @@ Pointer = Any
 """The address of some ints. `p[i]` reads or writes one, with no check, and `p + n` moves on."""
 
 
+LIBRARIES = __package__, "outply.exporting.lib"
+
+
 def is_library(value: Any) -> bool:
-    return str(getattr(value, "__module__", "")).startswith(__package__)
+    return str(getattr(value, "__module__", "")).startswith(LIBRARIES)
 
 
 def models(*originals: Any) -> Callable[[T], T]:
@@ -166,6 +169,10 @@ class Context:
     """See `caching`. Each backend has another serial number."""
     line: int
     """What is running, in a profiled program: a line of the rules, `SEARCHING` or `COPYING`."""
+
+    def is_past(self, deadline: float) -> bool:
+        """Python's timer stops the kernels, so they need not read a clock."""
+        return False
 
 
 def context() -> Context:
@@ -313,6 +320,10 @@ def mapped(value: T, function: Callable[..., Any], *rest: Any) -> T:
 
 def visit(value: Any, function: Callable[..., Any], *rest: Any) -> None:
     """Call `function(part, *rest)` for each part of a tuple, a `ByValue` or an object."""
+
+
+def visit_attributes(value: Any, function: Callable[..., Any], *rest: Any) -> None:
+    """Call `function(name, part, *rest)` for each attribute that an object has."""
 
 
 def visit_unpacked(state: Any, function: Callable[..., Any]) -> None:

@@ -124,12 +124,15 @@ class Slot(ByValue):
         return result
 
 
+def _copy_scattered(source: Slot, target: Slot, half: int, how: int) -> None:
+    _copy_game(source.game, source.words[layout("state")], target, half, how)
+
+
 @shared
 @unchecked
-def _copy_scattered(source: Slot, target: Slot, half: int, how: int) -> None:
-    game = source.game
+def _copy_game(game: Any, size: int, target: Slot, half: int, how: int) -> None:
     mark_line(COPYING)
-    size, header = source.words[layout("state")], target.words + layout("state")
+    header = target.words + layout("state")
     first = header + (SLOT_HEADER_WORDS + half * size)
     header[0], header[1] = size, half
     top = _fill(first, first + size, IN_STATE, how)
@@ -152,6 +155,23 @@ class States(ByValue):
     def __getitem__(self, index: int) -> Slot:
         stride = self.words[0] if layout("is_scattered") else layout("state")
         return Slot(self.words + (HEADER_WORDS + index * stride))
+
+    def __setitem__(self, index: int, game: Any) -> None:
+        _put_state(game, self, index, copying.VERBATIM)
+
+
+@shared
+@unchecked
+def _put_state(game: Any, states: States, index: int, how: int) -> None:
+    """From anywhere else than a slot."""
+    target = states[index]
+    if layout("is_scattered"):
+        size = (states.words[0] - layout("state") - SLOT_HEADER_WORDS) // 2
+        _copy_game(game, size, target, 0, how)
+    else:
+        new_like(game, target.words)
+    if layout("tail"):
+        target.words[layout("state") - layout("tail")] = 0
 
 
 class Holder:

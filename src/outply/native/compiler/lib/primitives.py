@@ -153,5 +153,5 @@ def _stack_address() -> int:
 
 
 @models(primitives.past)
-def _never(_: Any) -> bool:
-    return False
+def _past(deadline: float) -> bool:
+    return context().is_past(deadline)

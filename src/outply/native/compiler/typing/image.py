@@ -2,12 +2,13 @@
 
 import ctypes
 import struct
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, cast
 
 from outply.native.compiler.lib.intrinsics import Address, Buffer, Items, Text
 from outply.native.compiler.typing import values, widths
 from outply.native.compiler.typing.types import (
+    ADDRESS,
     COUNT,
     FLOAT,
     INT,
@@ -46,7 +47,7 @@ class Image:
     ) -> None:
         """Unless it `stands_alone`, it points to memory that never changes, and holds no copy."""
         self.words: list[int] = []
-        self._stands_alone = stands_alone
+        self._stands_alone, self.has_history = stands_alone, False
         self._tags, self._is_unsigned = tags, is_unsigned
         self._placed: dict[tuple[int, Object], tuple[Any, Offset | None]] = {}
         """Where each object lies; or None if it is embedded, so that nothing may point to it."""
@@ -58,6 +59,8 @@ class Image:
     def words_of(self, value: Any, wanted: Type) -> list[int]:
         """Whatever they point to is added to the image."""
         value = values.wrapped(value) if self._is_unsigned else value
+        if self._stands_alone and wanted is ADDRESS and type(value) is Address and value:
+            return [self._chain(value.words[::2])]
         if isinstance(wanted, Scalar) and type(value) is wanted.cls is not memoryview:
             return _number_words(value, wanted)
         if isinstance(wanted, Const) and not isinstance(wanted, Opaque):
@@ -171,6 +174,14 @@ class Image:
             return items + [0] * items.spare
         words = [word for each in items for word in self.field_words(each, wanted, ITEM)]
         return words + [0] * items.spare * wanted.size_of(ITEM)
+
+    def _chain(self, keys: Iterable[int]) -> int:
+        """A `History`'s nodes. Returns the last."""
+        latest = 0
+        for key in keys:
+            latest = self._add([values.wrapped(key), latest])
+        self.has_history = True
+        return latest
 
     def _add(self, words: list[int]) -> Offset:
         self.words += words

@@ -19,6 +19,9 @@ from outply.native.compiler.typing.types import (
 ANY_FIELD, IDENTITY = "$any", "$identity"
 """In place of a field's name, for a reader of them all, and for one that a merge concerns."""
 
+_TIDY = "outply.algorithms.", "outply.runtime.", "outply.native."
+"""Their classes, which an export compiles, set each attribute before it is read."""
+
 
 class Lattice:
     def __init__(self) -> None:
@@ -34,7 +37,8 @@ class Lattice:
 
     def new_object(self, cls: Any) -> Object:
         self._count += 1
-        return Object(cls, self._count, is_open=isinstance(cls, type) and not is_library(cls))
+        is_open = isinstance(cls, type) and not (is_library(cls) or cls.__module__.startswith(_TIDY))
+        return Object(cls, self._count, is_open=is_open)
 
     def join(self, old: Type | None, new: Type) -> Type:
         """The least type that holds both. It is `old` itself if that already holds `new`."""

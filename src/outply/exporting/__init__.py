@@ -1,0 +1,110 @@
+"""`export`: a game and its search as WebAssembly, as an object file, or for another Python program."""
+
+import json
+import os
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from outply.core import files, hooks, views
+from outply.core.game import Game, defines, has_secrets, is_multiplayer, title_of
+from outply.errors import OptionError, UnsuitableGameError, suggestion
+from outply.exporting import c, wasm
+from outply.exporting.recipe import Recipe
+from outply.exporting.trial import tried_module
+from outply.native.machine_code import compiling
+from outply.native.refusal import Refusal
+from outply.runtime import threads, validation
+from outply.runtime.initial_state import first_state
+
+KINDS = "wasm", "c"
+_STATIC = Path(__file__).parent / "static"
+_PAGE = "index.html"
+_MARK = 'content="outply export"'
+
+
+class Export(NamedTuple):
+    files: list[Path]
+    algorithm: str
+
+
+def export(
+    state: Game,
+    folder: str | os.PathLike[str],
+    *,
+    to: str = "wasm",
+    target: str | None = None,
+    algorithm: str = "auto",
+    prefix: str = "engine",
+) -> Export:
+    """Write an engine that needs no Python. Its games start from `state`."""
+    kind, place = str(to).strip().lower(), Path(folder).expanduser()
+    if kind not in KINDS:
+        raise OptionError(f"Export to {' or '.join(KINDS)}, not {to!r}.{suggestion(kind, KINDS)}")
+    if kind != "c" and (target, prefix) != (None, "engine"):
+        raise OptionError("A target and a prefix are for an export to c.")
+    if not re.fullmatch(r"[A-Za-z]\w{0,60}", prefix, re.ASCII):
+        raise OptionError(f"A prefix must be a name in C, such as my_game, not {prefix!r}.")
+    if place.exists() and not place.is_dir():
+        raise OptionError(f"{folder} is a file. Name a folder.")
+    target = c.target_named(target) if kind == "c" else ""
+    validation.screen(state)
+    _require_exportable(state := hooks.copy(state))
+    recipe = Recipe(state, algorithm)
+    try:
+        # LLVM does not hear Ctrl-C, so it gets a thread.
+        contents = threads.run(lambda: _contents(state, recipe, target, prefix))
+    except Refusal as refusal:
+        raise UnsuitableGameError(
+            f"{title_of(state)} does not compile, so it cannot be exported. That is because "
+            f"{refusal.describe()}"
+        ) from None
+    if (page := place / _PAGE).is_file() and _MARK.encode() not in page.read_bytes():
+        contents = {"play.html" if name == _PAGE else name: contents[name] for name in contents}
+    place.mkdir(parents=True, exist_ok=True)
+    for name, data in contents.items():
+        files.write_bytes(place / name, data)
+    return Export([place / name for name in contents], recipe.algorithm)
+
+
+def _require_exportable(state: Game) -> None:
+    if state.always_interpret:
+        raise UnsuitableGameError(f"{title_of(state)} runs only in Python, so it cannot be exported.")
+    if has_secrets(state) and not defines(type(state), "resample"):
+        if state != first_state(state):
+            raise UnsuitableGameError(
+                f"{title_of(state)} guesses its secrets by replaying the game, so export it from "
+                "its start, and play the moves afterwards."
+            )
+
+
+def _contents(state: Game, recipe: Recipe, target: str, prefix: str) -> dict[str, bytes]:
+    with compiling:
+        module = tried_module(state, recipe)
+        code = c.compiled(module.text, target, prefix) if target else wasm.compiled(module.text)
+    if target:
+        header = _filled("engine.h", players=hooks.player_count(state), overhead=module.overhead)
+        header = header.replace(b"engine_", f"{prefix}_".encode())
+        header = header.replace(b"ENGINE_", f"{prefix.upper()}_".encode())
+        return {f"{prefix}.{'obj' if 'windows' in target else 'o'}": code, f"{prefix}.h": header}
+    about = {
+        "title": title_of(state),
+        "players": hooks.player_names(state),
+        "algorithm": recipe.algorithm,
+        "isMultiplayer": is_multiplayer(state),
+        "hasSecrets": has_secrets(state),
+        "overhead": module.overhead,
+    }
+    return {
+        "engine.wasm": code,
+        "engine.mjs": _filled("engine.mjs", about=json.dumps(json.dumps(about))[1:-1]),
+        "engine.d.mts": _filled("engine.d.mts", value="number" + "[]" * is_multiplayer(state)),
+        "engine-worker.mjs": _filled("engine-worker.mjs"),
+        "engine-page.mjs": _filled("engine-page.mjs"),
+        _PAGE: _filled(_PAGE),
+    }
+
+
+def _filled(name: str, **values: Any) -> bytes:
+    text = (_STATIC / name).read_text(encoding="utf-8")
+    return re.sub(r"\$([a-z]+)", lambda found: str(values[found[1]]), text).encode()

@@ -1,0 +1,181 @@
+// A game and its opponent, exported by outply. engine.d.mts describes each call.
+
+export const about = Object.freeze(JSON.parse("$about"));
+export const CHANCE = -1;
+
+const [OPEN, RESET, PLAY, UNDO, SEARCH, UTILITY, TURN, IS_OVER, , ERROR] = Array(10).keys();
+const [MOVES, MOVE, MOVE_NAMES, ODDS, FIELDS, TEXT, GRID, MOVE_CELLS] = [10, 11, 12, 13, 14, 15, 16, 17];
+const CODES = { 2: "ILLEGAL_MOVE", 3: "BAD_ARGUMENT", 4: "RULES_FAULT", 5: "OUT_OF_MEMORY" };
+const LIMITS = ["seconds", "depth", "nodes", "level", "seed"];
+const PAGE = 1 << 16;
+const STACK_BYTES = 1 << 20;
+const MOST_MEMORY_MB = 1900;
+
+export class EngineError extends Error {
+  constructor(code, message) {
+    super(message);
+    this.name = "EngineError";
+    this.code = code;
+  }
+}
+
+async function bytesOf(url) {
+  if (url.protocol === "file:") return (await import(/* webpackIgnore: true */ "node:fs/promises")).readFile(url);
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url} could not be fetched: ${response.status}.`);
+  return response.arrayBuffer();
+}
+
+export async function load({ memoryMb = 128, wasm } = {}) {
+  if (!(memoryMb > 0 && memoryMb <= MOST_MEMORY_MB)) {
+    const code = memoryMb <= 0 ? "OUT_OF_MEMORY" : "BAD_ARGUMENT";
+    throw new EngineError(code, `memoryMb must be above 0 and at most ${MOST_MEMORY_MB}, not ${memoryMb}.`);
+  }
+  const bytes = wasm ?? (await bytesOf(new URL("engine.wasm", import.meta.url)));
+  const module = await WebAssembly.compile(bytes);
+  // The module's data comes first. Then come the stack, a page for arguments, and the game.
+  const top = (Math.ceil(bytes.byteLength / PAGE) + 1) * PAGE + STACK_BYTES;
+  const size = about.overhead + Math.ceil(memoryMb * 2 ** 20);
+  const memory = new WebAssembly.Memory({ initial: Math.ceil((top + PAGE + size) / PAGE) });
+  const stack = new WebAssembly.Global({ value: "i32", mutable: true }, top);
+  const env = {
+    ...Object.fromEntries(WebAssembly.Module.imports(module).map(({ name }) => [name, Math[name]])),
+    __linear_memory: memory,
+    __stack_pointer: stack,
+    __indirect_function_table: new WebAssembly.Table({ initial: 1, element: "anyfunc" }),
+    now: () => performance.now() / 1000,
+    fmod: (one, other) => one % other,
+    exp2: (power) => 2 ** power,
+    ldexp: (number, power) => number * 2 ** power,
+  };
+  return new Game((await WebAssembly.instantiate(module, { env })).exports.call, memory, stack, size);
+}
+
+// Equal for equal moves, whatever the order of their keys.
+function keyOf(move) {
+  const isRecord = (value) => value && typeof value === "object" && !Array.isArray(value);
+  return JSON.stringify(move, (_, value) => (isRecord(value) ? Object.fromEntries(Object.entries(value).sort()) : value));
+}
+
+class Game {
+  #call;
+  #memory;
+  #stack;
+  #top;
+
+  constructor(call, memory, stack, size) {
+    [this.#call, this.#memory, this.#stack, this.#top] = [call, memory, stack, stack.value];
+    this.#ask(OPEN, size, STACK_BYTES / 4);
+  }
+
+  #ask(kind, first = 0, second = 0) {
+    let answer;
+    this.#stack.value = this.#top;
+    try {
+      answer = Number(this.#call(this.#top + PAGE, BigInt(kind), BigInt(first), BigInt(second)));
+    } catch (error) {
+      const isTooDeep = error instanceof RangeError || error.name === "InternalError";
+      throw new EngineError(isTooDeep ? "OUT_OF_MEMORY" : "RULES_FAULT", `The engine stopped: ${error.message}.`);
+    }
+    if (answer < CHANCE) throw new EngineError(CODES[-answer], this.#text(this.#ask(ERROR)));
+    return answer;
+  }
+
+  #text(address) {
+    const bytes = new Uint8Array(this.#memory.buffer, address);
+    return new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(0)));
+  }
+
+  #json(kind, argument) {
+    return JSON.parse(this.#text(this.#ask(kind, argument)));
+  }
+
+  #values(address) {
+    const values = [...new Float64Array(this.#memory.buffer, address, about.players.length)];
+    return about.isMultiplayer ? values : values[0];
+  }
+
+  moves() {
+    return this.#json(MOVES);
+  }
+
+  play(move) {
+    const place = this.moves().map(keyOf).indexOf(keyOf(move));
+    if (place < 0) {
+      const why = this.isOver() ? "cannot be played: the game is over" : "is not a legal move here";
+      throw new EngineError("ILLEGAL_MOVE", `${keyOf(move)} ${why}.`);
+    }
+    this.#ask(PLAY, place);
+  }
+
+  undo() {
+    this.#ask(UNDO);
+  }
+
+  reset() {
+    this.#ask(RESET);
+  }
+
+  turn() {
+    return this.#ask(TURN);
+  }
+
+  isOver() {
+    return this.#ask(IS_OVER) === 1;
+  }
+
+  utility() {
+    this.#ask(UTILITY, this.#top);
+    return this.#values(this.#top);
+  }
+
+  fields() {
+    return this.#json(FIELDS);
+  }
+
+  odds() {
+    return this.#json(ODDS);
+  }
+
+  moveNames() {
+    const name = (move) => (move === null ? "pass" : typeof move === "object" ? JSON.stringify(move) : String(move));
+    return this.#json(MOVE_NAMES) ?? this.moves().map(name);
+  }
+
+  moveCells() {
+    return this.#json(MOVE_CELLS);
+  }
+
+  grid() {
+    return this.#json(GRID);
+  }
+
+  text(player = Math.max(this.turn(), 0)) {
+    if (!Number.isInteger(player)) throw new EngineError("BAD_ARGUMENT", `${player} is not the number of a player.`);
+    return this.#json(TEXT, player);
+  }
+
+  search(limits = {}) {
+    if (typeof limits !== "object" || limits === null) {
+      throw new EngineError("BAD_ARGUMENT", "search takes its limits in an object, such as { depth: 8 }.");
+    }
+    for (const [name, value] of Object.entries(limits)) {
+      if (!LIMITS.includes(name)) {
+        throw new EngineError("BAD_ARGUMENT", `There is no option ${name}. The options are: ${LIMITS.join(", ")}.`);
+      }
+      const kind = name === "seconds" ? "a number" : "a whole number";
+      const isNumber = name === "seconds" ? Number.isFinite(value) : Number.isSafeInteger(value);
+      if (value !== undefined && value !== null && !(isNumber && (value > 0 || name === "seed"))) {
+        throw new EngineError("BAD_ARGUMENT", `${name} must be ${kind}${name === "seed" ? "" : " above 0"}, not ${value}.`);
+      }
+    }
+    const words = new BigInt64Array(this.#memory.buffer, this.#top, 9);
+    const { seconds, depth, nodes, level, seed } = limits;
+    words.set([0, depth, nodes, level, seed, Number.isInteger(seed)].map((each) => BigInt(each ?? 0)));
+    new Float64Array(this.#memory.buffer, this.#top)[0] = seconds ?? 0;
+    this.#ask(SEARCH, this.#top, this.#top + 48);
+    const [place, exact, count] = [...words.subarray(6)].map(Number);
+    const value = this.#values(this.#top + 72);
+    return { move: place < 0 ? null : this.#json(MOVE, place), value, exact: exact === 1, nodes: count };
+  }
+}
