@@ -11,6 +11,11 @@ export default [
     rules: { ...rules, "no-restricted-properties": ["error", ...markup] },
   },
   {
+    files: ["src/outply/exporting/static/*.mjs"],
+    languageOptions: { globals: globals.browser },
+    rules: { ...rules, "no-restricted-properties": ["error", ...markup] },
+  },
+  {
     // These are joined into one script, so each uses the others' names.
     files: ["src/outply/textbook/pictures/assets/*.js"],
     languageOptions: { sourceType: "script" },

@@ -27,6 +27,7 @@ nav:
       - guides/adapting.md
       - guides/searching.md
       - guides/playing.md
+      - guides/exporting.md
       - guides/explaining.md
       - guides/grading.md
       - guides/selective.md

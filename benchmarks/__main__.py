@@ -13,6 +13,7 @@ from benchmarks import (
     connect4,
     crossword,
     explaining,
+    exporting,
     grading,
     hidden,
     hidden_army,
@@ -88,6 +89,8 @@ SECTIONS = {
     "cluster": learning.cluster,
     "cluster-solve": long_solves.cluster,
     "web": serving.web,
+    "export-exactness": exporting.exactness,
+    "export-speed": exporting.speed,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Speed beside the peers.")
@@ -124,7 +127,9 @@ if needs_data & set(chosen) and not (options.data / "connect4").is_dir():
     parser.error(
         f"there is no folder {options.data / 'connect4'}; give --data, or name other sections"
     )
-if "styles" in chosen and not ordinary_python.styles_folder(options).is_dir():
+if {"styles", "export-exactness"} & set(chosen) and not ordinary_python.styles_folder(
+    options
+).is_dir():
     parser.error(
         f"there is no folder {ordinary_python.styles_folder(options)}; give --data, or name other "
         "sections"

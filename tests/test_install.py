@@ -29,6 +29,7 @@ COMMANDS = [
     ("grade ada.py:alphabeta", "", "Right"),
     ("rollout my_game.py --games 5 --interpret", "", "over 5 games"),
     ("export kuhn", "", "EFG 2 R"),
+    ("export tictactoe --to wasm --algorithm alphabeta -o engine", "", "engine.wasm"),
     ("explain [[3,12,8],[2,4,6]] -o steps.html", "", ""),
     ("why my_game.py", "", "MAX plays 0,2"),
     ("costs [[3,12,8],[2,4,6]]", "", "minimax"),

@@ -35,6 +35,7 @@ from outply.errors import (
     UnsuitableGameError,
 )
 from outply.interop import adapt
+from outply.native.carried import use_compiled
 from outply.nn import storage as _storage
 from outply.tablebases import Tables
 
@@ -45,6 +46,7 @@ if typing.TYPE_CHECKING:
     from outply.arena.cross_table import CrossTable
     from outply.arena.standings import Standings
     from outply.checking import check
+    from outply.exporting import export
     from outply.grader import grade
     from outply.grader.marks import Mark, Marks
     from outply.interop.efg import to_efg
@@ -65,6 +67,7 @@ _HOMES = {
     "Mark": "grader.marks",
     "Marks": "grader.marks",
     "check": "checking",
+    "export": "exporting",
     "to_efg": "interop.efg",
     "Tree": "interop.tree",
     "train": "learn",
@@ -120,6 +123,7 @@ __all__ = [
     "count",
     "exercises",
     "explain",
+    "export",
     "grade",
     "load",
     "match",
@@ -131,6 +135,7 @@ __all__ = [
     "to_efg",
     "tournament",
     "train",
+    "use_compiled",
     "weight_of",
     "why",
 ]

@@ -10,6 +10,7 @@ from outply.cli.console import say
 
 _TOPICS = (
     "solving playing serving inspecting explaining grading rollouts matches analysing training"
+    " exporting"
 )
 
 

@@ -1,6 +1,5 @@
-"""The commands about rules: `games`, `check` and `export`."""
+"""The commands about rules: `games` and `check`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,8 +9,7 @@ from outply import games as built_in
 from outply.cli import arguments as a
 from outply.cli.console import Progress, say
 from outply.core.annotations import signature_of
-from outply.core.files import to_json, write_text
-from outply.errors import OptionError
+from outply.core.files import to_json
 
 app = typer.Typer()
 
@@ -61,23 +59,3 @@ def check(
         )
     say(report.json() if as_json else str(report))
     raise typer.Exit(0 if report else 1)
-
-
-@app.command()
-def export(
-    game: a.GameName,
-    output: Annotated[Path | None, a.output("Write it here.")] = None,
-    position: a.Position = None,
-    moves: a.Moves = None,
-    parameters: a.Parameters = None,
-) -> None:
-    """Write a small game in Gambit's .efg format."""
-    state = a.load_state(game, position, moves, parameters)
-    if output and output.exists() and Path(game).exists() and output.samefile(game):
-        raise OptionError(f"{output} is the input. Write to another file.")
-    with a.running(state), Progress("walking the game"):
-        text = outply.to_efg(state)
-    if output:
-        write_text(output, text)
-    else:
-        say(text.rstrip())

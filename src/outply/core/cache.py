@@ -28,9 +28,13 @@ def folder() -> Path:
     return Path(chosen).expanduser() if chosen else platformdirs.user_cache_path("outply")
 
 
-def read(name: str) -> Entry | None:
+def path_of(name: str, directory: Path | None = None) -> Path:
+    return (directory or folder()) / (name + _SUFFIX)
+
+
+def read(name: str, directory: Path | None = None) -> Entry | None:
     """The entry, unless it is absent, damaged or filed under another's name."""
-    path = folder() / (name + _SUFFIX)
+    path = path_of(name, directory)
     try:
         data = path.read_bytes()
     except OSError:
@@ -47,14 +51,17 @@ def read(name: str) -> Entry | None:
 
 def write(name: str, entry: Entry) -> None:
     """Store an entry if the folder allows it. Readers see all of it or none."""
-    limit = _limit_bytes()
-    body = json.dumps(entry.facts).encode() + b"\n" + entry.code
-    directory = folder()
+    limit, directory = _limit_bytes(), folder()
     with contextlib.suppress(OSError):
         directory.mkdir(parents=True, exist_ok=True, mode=0o700)
-        with files.atomic_writer(directory / (name + _SUFFIX), 0o600) as file:
-            file.write(_MAGIC + _checksum(name, body) + body)
+        with files.atomic_writer(path_of(name), 0o600) as file:
+            file.write(encoded(name, entry))
         _trim(directory, limit)
+
+
+def encoded(name: str, entry: Entry) -> bytes:
+    body = json.dumps(entry.facts).encode() + b"\n" + entry.code
+    return _MAGIC + _checksum(name, body) + body
 
 
 def _checksum(name: str, body: bytes) -> bytes:

@@ -1,4 +1,4 @@
-"""`export`: a game and its search as WebAssembly, as an object file, or for another Python program."""
+"""`export`: a game and its search as WebAssembly, as an object file, or for Python."""
 
 import json
 import os
@@ -6,10 +6,11 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from outply.core import files, hooks, views
+from outply.core import files, hooks
 from outply.core.game import Game, defines, has_secrets, is_multiplayer, title_of
-from outply.errors import OptionError, UnsuitableGameError, suggestion
-from outply.exporting import c, wasm
+from outply.engine.engine import plan
+from outply.errors import OptionError, UnsuitableGameError, joined, suggestion
+from outply.exporting import c, python, wasm
 from outply.exporting.recipe import Recipe
 from outply.exporting.trial import tried_module
 from outply.native.machine_code import compiling
@@ -17,7 +18,7 @@ from outply.native.refusal import Refusal
 from outply.runtime import threads, validation
 from outply.runtime.initial_state import first_state
 
-KINDS = "wasm", "c"
+KINDS = "wasm", "c", "python"
 _STATIC = Path(__file__).parent / "static"
 _PAGE = "index.html"
 _MARK = 'content="outply export"'
@@ -37,10 +38,10 @@ def export(
     algorithm: str = "auto",
     prefix: str = "engine",
 ) -> Export:
-    """Write an engine that needs no Python. Its games start from `state`."""
+    """Write an engine whose games start from `state`, or the machine code for `use_compiled`."""
     kind, place = str(to).strip().lower(), Path(folder).expanduser()
     if kind not in KINDS:
-        raise OptionError(f"Export to {' or '.join(KINDS)}, not {to!r}.{suggestion(kind, KINDS)}")
+        raise OptionError(f"Export to {joined(KINDS, 'or')}, not {to!r}.{suggestion(kind, KINDS)}")
     if kind != "c" and (target, prefix) != (None, "engine"):
         raise OptionError("A target and a prefix are for an export to c.")
     if not re.fullmatch(r"[A-Za-z]\w{0,60}", prefix, re.ASCII):
@@ -49,7 +50,14 @@ def export(
         raise OptionError(f"{folder} is a file. Name a folder.")
     target = c.target_named(target) if kind == "c" else ""
     validation.screen(state)
-    _require_exportable(state := hooks.copy(state))
+    if state.always_interpret:
+        raise UnsuitableGameError(f"{title_of(state)} is always interpreted, so it has no export.")
+    if kind == "python":
+        place.mkdir(parents=True, exist_ok=True)
+        return Export(
+            python.write(state, place, algorithm), plan(state, algorithm=algorithm).algorithm
+        )
+    _require_start(state := hooks.copy(state))
     recipe = Recipe(state, algorithm)
     try:
         # LLVM does not hear Ctrl-C, so it gets a thread.
@@ -67,9 +75,7 @@ def export(
     return Export([place / name for name in contents], recipe.algorithm)
 
 
-def _require_exportable(state: Game) -> None:
-    if state.always_interpret:
-        raise UnsuitableGameError(f"{title_of(state)} runs only in Python, so it cannot be exported.")
+def _require_start(state: Game) -> None:
     if has_secrets(state) and not defines(type(state), "resample"):
         if state != first_state(state):
             raise UnsuitableGameError(

@@ -5,7 +5,8 @@ import re
 import sys
 
 from outply.errors import OptionError, suggestion
-from outply.exporting.lib import calls, session
+from outply.exporting.lib import calls
+from outply.exporting.lib.session import BAD_ARGUMENT, CODES, OUT_OF_MEMORY, STACK_BYTES
 from outply.native import object_loader
 from outply.native.compiler import driver
 
@@ -24,7 +25,7 @@ TARGETS = {
 _SPELLINGS = {"x86-64": "x86_64", "amd64": "x86_64", "x64": "x86_64", "aarch64": "arm64"}
 _SPELLINGS |= {"darwin": "macos", "win32": "windows"}
 
-_FUNCTIONS = {
+_FUNCTIONS: dict[str, tuple[int, str, *tuple[str, ...]]] = {
     "reset": (calls.RESET, "i32"),
     "play": (calls.PLAY, "i32", "i32"),
     "undo": (calls.UNDO, "i32"),
@@ -54,11 +55,11 @@ _OPEN = f"""define i32 @$open(ptr %game, i64 %bytes) nounwind {{
   %is.fit = and i1 %is.there, %is.aligned
   br i1 %is.fit, label %open, label %refuse
 open:
-  %answer = call i64 @outply.call(ptr %game, i64 {calls.OPEN}, i64 %bytes, i64 {session.STACK_BYTES})
+  %answer = call i64 @outply.call(ptr %game, i64 {calls.OPEN}, i64 %bytes, i64 {STACK_BYTES})
   %code = trunc i64 %answer to i32
   ret i32 %code
 refuse:
-  %why = select i1 %is.there, i32 {session.CODES[session.BAD_ARGUMENT]}, i32 {session.CODES[session.OUT_OF_MEMORY]}
+  %why = select i1 %is.there, i32 {CODES[BAD_ARGUMENT]}, i32 {CODES[OUT_OF_MEMORY]}
   ret i32 %why
 }}"""
 _CLOCK = """define internal double @outply.now() nounwind {{
@@ -74,7 +75,8 @@ _CLOCK = """define internal double @outply.now() nounwind {{
 }}
 {}"""
 _WINDOWS_CLOCK = _CLOCK.format(
-    "call i32 @QueryPerformanceCounter(ptr %first) call i32 @QueryPerformanceFrequency(ptr %second)",
+    "call i32 @QueryPerformanceCounter(ptr %first) "
+    "call i32 @QueryPerformanceFrequency(ptr %second)",
     "%seconds = fdiv double %a, %b",
     "declare i32 @QueryPerformanceCounter(ptr) declare i32 @QueryPerformanceFrequency(ptr)",
 )
@@ -118,9 +120,11 @@ def _function(name: str, kind: int, result: str, *parameters: str) -> str:
     for at, each in enumerate(parameters):
         lines.append(f"%a{at} = {'ptrtoint' if each == 'ptr' else 'sext'} {each} %p{at} to i64")
     first, second, *_ = *(f"%a{at}" for at in range(len(parameters))), "0", "0"
-    lines.append(f"%answer = call i64 @outply.call(ptr %game, i64 {kind}, i64 {first}, i64 {second})")
+    lines.append(
+        f"%answer = call i64 @outply.call(ptr %game, i64 {kind}, i64 {first}, i64 {second})"
+    )
     if result == "ptr":  # An error's code becomes NULL. An address may have its top bit set.
-        lines.append(f"%has.failed = icmp uge i64 %answer, {min(session.CODES.values())}")
+        lines.append(f"%has.failed = icmp uge i64 %answer, {min(CODES.values())}")
         lines.append("%place = select i1 %has.failed, i64 0, i64 %answer")
         lines.append("%result = inttoptr i64 %place to ptr")
     else:

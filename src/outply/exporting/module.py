@@ -9,9 +9,8 @@ from typing import Any
 from outply.algorithms.alphabeta.portfolio import search_program
 from outply.core import hooks
 from outply.core.game import REQUIRED_METHODS, Game, defines, is_multiplayer
-from outply.core.random_play import sample
 from outply.core.weights import weights_of
-from outply.exporting.lib import calls, session
+from outply.exporting.lib import STAND_INS, calls, session
 from outply.exporting.recipe import Recipe
 from outply.native import slots, weight_words
 from outply.native.compiler import driver
@@ -58,6 +57,7 @@ class Module:
         rules = analyse_rules(state, (*REQUIRED_METHODS, *methods, *sorted(recipe.shown)))
         self._state, self.takes_depth = state, recipe.takes_depth
         self.unit = unit = driver.new_unit(type(state), rules.skipped, widths)
+        unit.stand_ins = STAND_INS
         traits = {"recipe": recipe.for_unit(unit)}
         unit.named["context"] = driver.record_type(unit, session.Session, traits)
         driver.add_state(unit, fields_of(state), state, True)
@@ -65,7 +65,9 @@ class Module:
             f"outply.{each.__name__}": codegen.add_entry(unit, each, POINTER)
             for each in (kernel.learn_moves, calls.answer, calls.serve)
         }
-        code = driver.lower(unit, entries).replace("define i64 @outply.", "define internal i64 @outply.")
+        code = driver.lower(unit, entries).replace(
+            "define i64 @outply.", "define internal i64 @outply."
+        )
         if "value" not in unit.named["move"].root.fields:
             raise Refusal("moves() never gives a move", others=self.blockers)
         weights = weights_of(state) if rules.uses_weights else None
@@ -81,7 +83,7 @@ class Module:
         self.text = "\n".join([self._with_small_drivers(code), *lines, _ENTRY])
 
     def _with_small_drivers(self, code: str) -> str:
-        """Only what the kernels call needs to be fast."""
+        """Only what kernels call must be fast. `minsize` would need a library for wide shifts."""
         unit = self.unit
         hot = {x for x in unit.symbols if x.routine.code is session.halts.__code__}
         waiting = list(hot)
@@ -90,18 +92,23 @@ class Module:
             hot |= found
         fast = {unit.symbols[each] for each in hot}
         head = r"(?m)^(define internal fastcc .*? (@f[\w.]+)\(.*) \{$"
-        return re.sub(head, lambda x: x[0] if x[2] in fast else f"{x[1]} minsize optsize {{", code)
+        return re.sub(head, lambda x: x[0] if x[2] in fast else f"{x[1]} optsize {{", code)
 
     @property
     def blockers(self) -> list[Trap]:
-        return sorted({x.place: x for x in self.unit.traps if x.is_blocker and x.place}.values(), key=lambda x: x.place or ())
+        return sorted(
+            {x.place: x for x in self.unit.traps if x.is_blocker and x.place}.values(),
+            key=lambda x: x.place or (),
+        )
 
     def _image(self, state: Game) -> Image:
         image = Image(self.unit.lattice.tags, is_unsigned=state.unsigned_ints, stands_alone=True)
         try:
             image.place(state, self.unit.named["state"], Parts(type(state), fields_of(state)))
         except Misfit:
-            raise Refusal("its fields hold values that cannot be laid out", "Keep them to plain data.") from None
+            raise Refusal(
+                "its fields hold values that cannot be laid out", "Keep them to plain data."
+            ) from None
         return image
 
     def _facts(self) -> list[int]:
@@ -140,7 +147,7 @@ class Module:
         return half, move_room
 
     def _messages(self) -> list[int]:
-        """Where status 0 lies; for each status its text's place and its code; and then the texts."""
+        """Where status 0 lies; for each status its text's place and its code; then the texts."""
         unit = self.unit
         errors = [*map(_of_trap, reversed(unit.traps)), ("", session.RULES_FAULT)]
         errors += map(_of_exception, unit.exceptions)
@@ -162,5 +169,8 @@ def _of_trap(trap: Trap) -> tuple[str, str]:
 
 def _of_exception(cls: Any) -> tuple[str, str]:
     if cls is TooDeep:
-        return "A line of the search is too long for the stack. Limit the depth.", session.OUT_OF_MEMORY
+        return (
+            "A line of the search is too long for the stack. Limit the depth.",
+            session.OUT_OF_MEMORY,
+        )
     return f"The rules raised {cls.__name__}.", session.RULES_FAULT

@@ -38,7 +38,9 @@ class Recipe:
         self._info = info._replace(is_over=False, is_open=False, has_chance=has_chance)
         self._game, self._asked = type(state), algorithm
         self.algorithm, self._steps = self._plan(None)
-        self.takes_depth = not info.has_secrets and (algorithm == "auto" or ALGORITHMS[algorithm].takes_depth)
+        self.takes_depth = not info.has_secrets and (
+            algorithm == "auto" or ALGORITHMS[algorithm].takes_depth
+        )
         self._steps_to_depth = self._plan(1)[1] if self.takes_depth else ()
         self.shown = {name for name in SHOWN if defines(self._game, name)}
         self.shown |= {"view_text"} if info.has_secrets else set()

@@ -15,7 +15,9 @@ _PADDED = {0: False, 1: True, 3: False, 4: True, 6: False, 7: False, 20: False}
 
 
 def compiled(text: str) -> bytes:
-    text = re.sub(r"(?m)^(@\w+ = internal constant) \[\d+ x i64\] \[(.*ptrtoint.*)\]", _narrowed, text)
+    text = re.sub(
+        r"(?m)^(@\w+ = internal constant) \[\d+ x i64\] \[(.*ptrtoint.*)\]", _narrowed, text
+    )
     text = text.replace("@llvm.smul.with.overflow.i64(", "@outply.multiply(")
     text = re.sub(r"(?m)^(define i64 @outply.call.*) \{$", r'\1 "wasm-export-name"="call" {', text)
     support = (Path(__file__).parent / "static" / "wasm.ll").read_text(encoding="ascii")
@@ -25,7 +27,7 @@ def compiled(text: str) -> bytes:
 
 def _narrowed(found: re.Match[str]) -> str:
     """A pointer fills half of its word."""
-    kinds, parts = [], []
+    kinds, parts = list[str](), list[str]()
     for pointer, number in re.findall(r"i64 ptrtoint \((.*?) to i64\)|(i64 -?\d+)", found[2]):
         kinds += ("ptr", "i32") if pointer else ("i64",)
         parts += (pointer, "i32 0") if pointer else (number,)
@@ -80,7 +82,9 @@ def _packed(code: bytes, notes: bytes) -> bytes:
         while padded and padded[-1][0] < end:
             place, has_sign = padded.pop()
             value, after = _number(code, place)
-            body += code[at:place] + (code[place:after] if value >> 31 else _encoded(value, has_sign))
+            body += code[at:place] + (
+                code[place:after] if value >> 31 else _encoded(value, has_sign)
+            )
             at = after
         body += code[at : (at := end)]
         packed += _encoded(len(body)) + body

@@ -3,20 +3,24 @@
 import functools
 import hashlib
 import importlib.util
+import platform
 import sys
 from pathlib import Path
 
 from outply.native import object_loader
 
 
-def fingerprint(*facts: object) -> str:
-    """The name for code built from these facts, by this library, on this machine."""
-    return hashlib.sha256(ascii((_environment(), facts)).encode()).hexdigest()
+def fingerprint(*facts: object, is_portable: bool = False) -> str:
+    """The name for code built from these facts by this library, for this processor or for any."""
+    return hashlib.sha256(ascii((_environment(is_portable), facts)).encode()).hexdigest()
 
 
 @functools.cache
-def _environment() -> str:
-    digest = hashlib.sha256(ascii((sys.version, object_loader.host())).encode())
+def _environment(is_portable: bool) -> str:
+    machine: object = sys.version, object_loader.host()
+    if is_portable:
+        machine = sys.version_info[:2], sys.platform, platform.machine()
+    digest = hashlib.sha256(ascii(machine).encode())
     package = Path(__file__).parent.parent
     paths: list[Path] = []
     for folder in ("core", "nn", "native", "runtime", "algorithms"):

@@ -4,11 +4,11 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from outply.core import cache, fields, random_play
+from outply.core import cache, fields, files, random_play
 from outply.core.game import Game, defines
 from outply.core.lru import LruCache
 from outply.errors import describe_exception
-from outply.native import object_loader
+from outply.native import carried, object_loader
 from outply.native.compiler.lib import catalogue
 from outply.native.compiler.typing import description, widths
 from outply.native.compiler.typing.values import is_symbol
@@ -54,18 +54,23 @@ class CodeSource:
         rules, own = self._rules, vars(state).items()
         return {x: value for x, value in own if rules.reflects or x == "turn" or x in rules.names}
 
-    def name(self, layout: int) -> str:
+    def name(self, layout: int, *, is_portable: bool = False) -> str:
         program = self._program
         kernels = [f"{each.__module__}.{each.__name__}" for each in program.kernels]
         has_copy = defines(type(self.state), "copy")
         facts = kernels, program.traits, program.is_profiled, has_copy, layout
-        return fingerprint(self._rules.digest, facts)
+        is_portable |= carried.destination is not None
+        return fingerprint(self._rules.digest, facts, is_portable=is_portable)
 
     def recall(self, layout: int) -> Code | None:
         name = self.name(layout)
+        if carried.destination and cache.path_of(name, carried.destination) not in carried.written:
+            return None
         if (code := _loaded.get(name)) is not None:
             return code
-        entry = cache.read(name)
+        entry = cache.read(name, carried.destination)
+        if entry is None and carried.folders:
+            entry = carried.read(self.name(layout, is_portable=True))
         return entry and _loaded.setdefault(name, _linked(entry))
 
     def compile(self, layout: int, int_widths: dict[str, int] | None = None) -> Code:
@@ -73,8 +78,10 @@ class CodeSource:
         with compiling:
             code = self.recall(layout)  # Another thread may have compiled the same.
             if code is None or int_widths not in (None, code.facts.get("widths")):
-                entry = self._entry(layout, int_widths or sampled_widths(self.state, self.fields_of))
-                cache.write(name := self.name(layout), entry)
+                entry = self._entry(
+                    layout, int_widths or sampled_widths(self.state, self.fields_of)
+                )
+                _keep(name := self.name(layout), entry)
                 _loaded.discard(name)
                 code = _loaded.setdefault(name, _linked(entry))
         return code
@@ -120,6 +127,14 @@ def sampled_widths(start: Game, fields_of: FieldsOf) -> dict[str, int]:
     seen = (fields.whole((fields_of(x), moves), {}) for x, moves in samples(start, fields_of))
     bits = max(map(widths.needed_by, seen))
     return {widths.SHIFTS: bits} if bits > widths.WORD else {}
+
+
+def _keep(name: str, entry: cache.Entry) -> None:
+    if carried.destination is None:
+        cache.write(name, entry)
+    elif entry.code:
+        carried.written.add(path := cache.path_of(name, carried.destination))
+        files.write_bytes(path, cache.encoded(name, entry))
 
 
 def _linked(entry: cache.Entry) -> Code:

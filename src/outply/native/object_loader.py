@@ -29,13 +29,13 @@ def foreign_machine(triple: str, features: str = "") -> Any:
     )
 
 
-def target_machine(opt: int = 3) -> Any:
+def target_machine(opt: int = 3, *, is_portable: bool = False) -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     triple, processor, features = host()
     return llvm.Target.from_triple(triple).create_target_machine(
-        cpu=processor,
-        features=features,
+        cpu="" if is_portable else processor,
+        features="" if is_portable else features,
         opt=opt,
         reloc="static" if triple.startswith("x86") else "default",
         codemodel="jitdefault",

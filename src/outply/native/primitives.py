@@ -214,6 +214,10 @@ def mix(word: int) -> int:
 
 def extract_bits(word: int, mask: int) -> int:
     """The bits of a word that lie under a mask, packed together. The mask is not negative."""
+    return _extract_in_turn(word, mask)
+
+
+def _extract_in_turn(word: int, mask: int) -> int:
     packed, bit = 0, 1
     while mask:
         packed |= bit if word & mask & -mask else 0
@@ -223,6 +227,10 @@ def extract_bits(word: int, mask: int) -> int:
 
 def deposit_bits(packed: int, mask: int) -> int:
     """The reverse of `extract_bits`."""
+    return _deposit_in_turn(packed, mask)
+
+
+def _deposit_in_turn(packed: int, mask: int) -> int:
     word = 0
     while mask:
         word |= mask & -mask if packed & 1 else 0

@@ -15,6 +15,7 @@ from outply.core import hooks
 from outply.core.game import Game, title_of
 from outply.core.known_rules import known_rules
 from outply.errors import InterpretedWarning
+from outply.native import carried
 from outply.native.compiled import CompiledBackend, is_cached
 from outply.native.interpreted import InterpretedBackend
 from outply.native.program import Backend, Program
@@ -72,7 +73,7 @@ class Job(BaseJob, abc.ABC, Generic[T]):
     def _run_or_fall_back(self, program: Program, watch: constant_guard.Watch) -> T:
         state, known = self._state, self._known
         rules, spares = known.remember(
-            (program, *vars(state)),
+            (program, carried.destination and object(), *vars(state)),  # No spare may serve.
             lambda: (known.watch(analyse_rules(state, program.methods)), list[CompiledBackend]()),
         )
         rules.adopt_fields(state)

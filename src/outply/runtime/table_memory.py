@@ -76,10 +76,7 @@ class TableMemory:
         """After a kernel has searched so many nodes."""
         self._next_stamp = max(work.stamp for work in team) + 1
         self.nodes_until_growth -= nodes
-        if (
-            self.nodes_until_growth <= 0
-            and self._sizes[0][0] > seconds_left * NEW_BYTES_PER_SECOND
-        ):
+        if self.nodes_until_growth <= 0 and self._sizes[0][0] > seconds_left * NEW_BYTES_PER_SECOND:
             self.nodes_until_growth = math.inf
         elif self.nodes_until_growth <= 0:
             self._grow()

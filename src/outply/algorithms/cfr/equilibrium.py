@@ -49,6 +49,7 @@ def has_partners(game: type[Game]) -> bool:
     """Such a game is the two-sided form of one with teams, and has a `seat` and their `sides`."""
     return getattr(game, "_has_partners", False)
 
+
 _TABLE = "sets", "choices", "table", "bucket_count", "counters"
 
 

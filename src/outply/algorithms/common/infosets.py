@@ -7,8 +7,6 @@ Threads may share a table. Each writes a set or its choices in room of its own, 
 them by compare-and-swap. What loses such a race is left unused.
 """
 
-from typing import Any
-
 from outply.algorithms.common import outcomes
 from outply.core import hooks
 from outply.core.game import REQUIRED_METHODS, Game

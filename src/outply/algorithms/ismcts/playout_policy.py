@@ -5,8 +5,6 @@ that of each of the last few moves. So it can learn to play just below a card, o
 The weights are hashed into `preferences`, where a collision costs little.
 """
 
-import math
-
 from outply.algorithms.ismcts.record import PREFERENCES, TRACE_WORDS, Ismcts
 from outply.native import primitives
 from outply.runtime import rng
@@ -34,7 +32,7 @@ def choose(work: Ismcts, ply: int, player: int, count: int, roll: int) -> int:
             gap = max(-_FARTHEST, min(gap, _FARTHEST)) + _FARTHEST
             traces[row + back] = (phase * _FEATURES + back) * (2 * _FARTHEST + 1) + gap
             preference += real(work.preferences, traces[row + back])
-        traces[row + _PLAYER], weight = player, math.exp(preference)
+        traces[row + _PLAYER], weight = player, _exp(preference)
         set_real(traces, row + _SLOPE, weight)
         total += weight
     left, chosen = rng.fraction(roll), first
@@ -45,6 +43,14 @@ def choose(work: Ismcts, ply: int, player: int, count: int, roll: int) -> int:
     set_real(traces, chosen + _SLOPE, 1 + real(traces, chosen + _SLOPE))
     work.trace_end = end
     return ply + 1 + (chosen - first) // _ROW
+
+
+def _exp(power: float) -> float:
+    """Roughly. Learning magnifies the last bit, in which the libraries of two platforms differ."""
+    value = 1 + power / 1024
+    for _ in range(10):
+        value *= value
+    return value
 
 
 def _result(work: Ismcts, player: int, value: float) -> float:

@@ -5,7 +5,7 @@ Each thread has its own guesses and its own tree, and their results for the firs
 
 import contextlib
 import math
-from typing import Any, cast
+from typing import Any
 
 from outply.algorithms.common import infosets, merits
 from outply.algorithms.common.answer import Answer

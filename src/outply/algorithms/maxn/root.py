@@ -80,7 +80,8 @@ class MaxnSearch:
                     # An earlier choice keeps a tie, so a win is not put off for ever.
                     order = [found[0][0], *(each for each in order if each != found[0][0])]
                     before, taken = taken, budget.elapsed - started
-                    if self._is_late(taken * min(max(taken / before, _LEAST_GROWTH), _MOST_GROWTH)):
+                    growth = taken / before if before else _LEAST_GROWTH  # A clock may be coarse.
+                    if self._is_late(taken * min(max(growth, _LEAST_GROWTH), _MOST_GROWTH)):
                         return
 
     def _is_late(self, foreseen: float) -> bool:

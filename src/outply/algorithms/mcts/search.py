@@ -60,6 +60,11 @@ def program_for(game: type[Game]) -> Program:
     return Program(kernels, Simulator, methods, (*traits.items(), ("stride", stride)))
 
 
+def frozen(move: Any) -> Any:
+    """Equal for a move and for its copy in the tree."""
+    return fields.freeze(move)
+
+
 def network_figures(game: type[Game]) -> tuple[int, float, float]:
     network = network_of(game)
     return len(network.layers), float(network.scale), float(network.playout_share)
@@ -165,10 +170,10 @@ class MonteCarloSearch:
         self._leader.limit = 0
         self._runner.call(simulation.simulate, self._leader)
         nodes, stride, link = self._tree.nodes, self._stride, self._word(ROOT, tree.LINK)
-        wanted = None if only is None else list(map(fields.freeze, only))
+        wanted = None if only is None else list(map(frozen, only))
         if wanted is not None and len(wanted) < tree.count_of(link):
             moves, first = self._tree.moves, tree.first_of(link)
-            kept = [each for each in self._children(ROOT) if fields.freeze(moves[each]) in wanted]
+            kept = [each for each in self._children(ROOT) if frozen(moves[each]) in wanted]
             for new, old in enumerate(kept, first):
                 for word in range(stride):
                     nodes[new * stride + word] = nodes[old * stride + word]

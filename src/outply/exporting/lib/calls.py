@@ -5,7 +5,7 @@ its answer. That is a number, the address of a text, or an error's code.
 from typing import Any
 
 from outply.core import hooks
-from outply.core.game import CHANCE, defines, has_secrets, is_multiplayer
+from outply.core.game import CHANCE, has_secrets, is_multiplayer
 from outply.exporting.lib import history, runtime, session, stand_ins, text
 from outply.exporting.lib.history import EARLIER, MOVE_COUNT, TURN
 from outply.exporting.lib.session import BAD_ARGUMENT, CODES, ILLEGAL_MOVE, facts
@@ -167,7 +167,13 @@ def _write_values(value: Any, words: Pointer) -> None:
 
 def _search(limits: Pointer, result: Pointer) -> None:
     """`engine.h` has the layouts of the two."""
-    own, seconds, depth, nodes, level = context(), bits_to_float(limits[0]), limits[1], limits[2], limits[3]
+    own, seconds, depth, nodes, level = (
+        context(),
+        bits_to_float(limits[0]),
+        limits[1],
+        limits[2],
+        limits[3],
+    )
     if not (seconds >= 0 and 0 <= depth <= MAX_DEPTH and nodes >= 0 and 0 <= level <= _LEVEL_COUNT):
         trap("No limit may be negative. A depth is at most 1000, and a level 10.", BAD_ARGUMENT)
     seed = limits[4] if limits[5] else None
@@ -206,7 +212,11 @@ def _describe(kind: int, state: Any, number: int) -> None:
         return text.write(_text_for(state, number))
     if kind == GRID:
         return text.write([list(row) for row in hooks.grid(state)] if _has(state, "grid") else None)
-    moves = history.moves_of(state)[: context().latest[MOVE_COUNT]] if context().latest[MOVE_COUNT] else []
+    moves = (
+        history.moves_of(state)[: context().latest[MOVE_COUNT]]
+        if context().latest[MOVE_COUNT]
+        else []
+    )
     if kind == MOVES:
         return text.write_items(moves)
     if kind == MOVE:

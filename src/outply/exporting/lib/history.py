@@ -39,7 +39,9 @@ def end_of(ply: Pointer) -> Pointer:
 def new_ply(game: Any) -> Pointer:
     ply = session.slots(1, session.state_words())
     shares = fold(defines, type(game), "copy")
-    kernel._put_state(game, kernel.States(ply), 0, copying.VERBATIM if shares else copying.AS_A_STATE)
+    kernel._put_state(
+        game, kernel.States(ply), 0, copying.VERBATIM if shares else copying.AS_A_STATE
+    )
     return ply
 
 

@@ -7,7 +7,7 @@ import math
 from typing import Any, NoReturn
 
 from outply.algorithms.selective import record as selective
-from outply.exporting.lib import session
+from outply.exporting.lib import session, stands_for
 from outply.exporting.lib.session import RULES_FAULT, facts, reserve, zeroed
 from outply.native import slots
 from outply.native.compiler.lib import kernel
@@ -19,7 +19,6 @@ from outply.native.compiler.lib.intrinsics import (
     fold,
     keywords_of,
     layout,
-    models,
     object_at,
     shared,
     size_of,
@@ -127,7 +126,9 @@ class TableMemory:
         self.full, self.stage, self.version = max(int(budget_mb * (1 << 20)), 1 << 16), 0, 0
         self.region = reserve(self.full // 8 + 16)
         self.histories = zeroed(selective.HISTORY_WORDS * self.is_divided)
-        sizes = [facts()[at + session.PACKED_FIELDS + 1] for at in range(facts()[session.PACKED_FIELDS])]
+        sizes = [
+            facts()[at + session.PACKED_FIELDS + 1] for at in range(facts()[session.PACKED_FIELDS])
+        ]
         rest = layout("flat_key") or 1 if context().recipe.has_key else layout("has_unpacked")
         self.keys = slots.KeyPlan(sizes, session.pointer_at(address(state)), rest)
         self.grow()
@@ -297,7 +298,9 @@ class TreeRunner:
         work.ply_limit, work.deadline = max_plies, self.budget.deadline
         has_halted = session.halts(function, work)
         if memory is not None:
-            memory.account(work.stamp, self.nodes - nodes, self.budget.seconds - self.budget.elapsed)
+            memory.account(
+                work.stamp, self.nodes - nodes, self.budget.seconds - self.budget.elapsed
+            )
         return has_halted
 
     @shared
@@ -318,10 +321,10 @@ class TreeRunner:
             breach(work.status)
 
 
-models(tree_runner.TreeRunner[Any])(lambda *arguments: TreeRunner(*arguments))
+stands_for(tree_runner.TreeRunner[Any])(lambda *arguments: TreeRunner(*arguments))
 
 
-@models(runner.Runner.call_team)
+@stands_for(runner.Runner.call_team)
 @shared
 def _call_team(self: Any, function: Any, team: Any, *, is_led: bool = False) -> bool:
     work = team[0]

@@ -103,7 +103,9 @@ def zeroed(count: int) -> Pointer:
 
 @unchecked
 def state_words() -> int:
-    return layout("state") + layout("is_scattered") * (kernel.SLOT_HEADER_WORDS + 2 * context().half)
+    return layout("state") + layout("is_scattered") * (
+        kernel.SLOT_HEADER_WORDS + 2 * context().half
+    )
 
 
 @unchecked

@@ -11,11 +11,11 @@ from outply.algorithms.mcts import driver as mcts
 from outply.algorithms.mcts import search as mcts_search
 from outply.algorithms.selective.root import techniques_for
 from outply.algorithms.solver.root import Solver
-from outply.core import fields, game, known_rules
-from outply.exporting.lib import history, runtime, session
+from outply.core import game, known_rules
+from outply.exporting.lib import history, runtime, session, stands_for
 from outply.native import primitives, record, slots, utility_range
 from outply.native.compiler.lib import copying
-from outply.native.compiler.lib.intrinsics import ByValue, context, fold, layout, models, shared
+from outply.native.compiler.lib.intrinsics import ByValue, context, fold, layout, shared
 from outply.runtime import jobs, observations, rng, rule_errors, table_memory, workspace
 from outply.runtime import transposition_table as table
 from outply.runtime.options import Settings
@@ -43,12 +43,10 @@ class Limits(Settings):
 
 
 class _Nothing(ByValue):
-    """As a cache it keeps nothing, and as a context it does nothing."""
-
-    def take(self, *_: Any, **__: Any) -> None:
+    def __enter__(self, *_: Any) -> None:
         pass
 
-    put = __enter__ = __exit__ = take
+    __exit__ = __enter__
 
 
 class _Known(ByValue):
@@ -102,41 +100,41 @@ class Call(FullCall):
 
 
 def _folded(function: Any) -> None:
-    models(function)(lambda *arguments: fold(function, *arguments))
+    stands_for(function)(lambda *arguments: fold(function, *arguments))
 
 
 for _function in (game.defines, game.has_network, mcts_search.network_figures, techniques_for):
     _folded(_function)
 
-models(known_rules.known_rules)(lambda _: _Known())
-models(rule_errors.blamed)(lambda *_: _Nothing())
-models(record.new_words, table_memory.table_words)(lambda count: session.zeroed(count))
-models(slots.first_words)(lambda states, slot, _: states[slot].words)
-models(game.looks_back)(lambda _: layout("tail") > 0)
-models(fields.freeze)(lambda move: move)
-models(rule_errors.own_moves)(lambda _, line: line)
-models(rule_errors.breach)(lambda status, *_: runtime.breach(status))
-models(rule_errors.too_many_moves)(lambda _: session.lack_memory())
-models(observations.moves_made)(lambda _: history.moves_made())
-models(rng.entropy)(lambda: primitives.float_to_bits(session.now()))
+stands_for(known_rules.known_rules)(lambda _: _Known())
+stands_for(rule_errors.blamed)(lambda *_: _Nothing())
+stands_for(record.new_words, table_memory.table_words)(lambda count: session.zeroed(count))
+stands_for(slots.first_words)(lambda states, slot, _: states[slot].words)
+stands_for(game.looks_back)(lambda _: layout("tail") > 0)
+stands_for(mcts_search.frozen)(lambda move: move)
+stands_for(rule_errors.own_moves)(lambda _, line: line)
+stands_for(rule_errors.breach)(lambda status, *_: runtime.breach(status))
+stands_for(rule_errors.too_many_moves)(lambda _: session.lack_memory())
+stands_for(observations.moves_made)(lambda _: history.moves_made())
+stands_for(rng.entropy)(lambda: primitives.float_to_bits(session.now()))
 # An export gives a move and its value, but no line and no policy, and keeps nothing between turns.
-models(mcts.own_moves, mcts.policy_of, IsmctsSearch.policy, inference.catch_up)(lambda *_: None)
-models(Solver._line)(lambda _: ())
-models(mcts_search.MonteCarloSearch._line)(lambda self, node: [self._tree.moves[node]])
+stands_for(mcts.own_moves, mcts.policy_of, IsmctsSearch.policy, inference.catch_up)(lambda *_: None)
+stands_for(Solver._line)(lambda _: ())
+stands_for(mcts_search.MonteCarloSearch._line)(lambda self, node: [self._tree.moves[node]])
 
 
-@models(jobs.Job.run_program)
+@stands_for(jobs.Job.run_program)
 def _run_program(self: Any, program: Any) -> Any:
     return self._run_on(runtime.Backend(fold(context().recipe.describe, program)))
 
 
-@models(utility_range.utility_range)
+@stands_for(utility_range.utility_range)
 def _utility_range(*_: Any) -> tuple[float, float]:
     low, high = session.facts()[session.LEAST_UTILITY], session.facts()[session.MOST_UTILITY]
     return primitives.bits_to_float(low), primitives.bits_to_float(high)
 
 
-@models(rule_errors.reached)
+@stands_for(rule_errors.reached)
 def _reached(root: Any, moves: Any) -> Any:
     state = copying.copied(root, copying.AS_A_STATE)
     for move in moves:
@@ -144,7 +142,7 @@ def _reached(root: Any, moves: Any) -> Any:
     return state
 
 
-@models(rule_errors.legal_moves)
+@stands_for(rule_errors.legal_moves)
 def _legal_moves(state: Any, *, candidates_only: bool = False) -> Any:
     is_narrowed = fold(game.defines, type(state), "candidate_moves") and candidates_only
     moves = list(game.hooks.candidate_moves(state)) if is_narrowed else history.moves_of(state)
@@ -160,7 +158,7 @@ def _checked(value: Any, status: int) -> float:
     return float(value)
 
 
-@models(rule_errors.utility)
+@stands_for(rule_errors.utility)
 def _utility(_: Any, __: Any, state: Any) -> Any:
     if not game.is_multiplayer(state):
         return _checked(state.utility(), workspace.BAD_UTILITY)
@@ -170,7 +168,7 @@ def _utility(_: Any, __: Any, state: Any) -> Any:
     return tuple(values)
 
 
-@models(rule_errors.estimate)
+@stands_for(rule_errors.estimate)
 def _estimate(_: Any, __: Any, state: Any) -> Any:
     if not game.is_multiplayer(state):
         return _checked(game.hooks.evaluate(state), workspace.BAD_ESTIMATE)

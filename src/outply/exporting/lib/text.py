@@ -7,7 +7,7 @@ from typing import Any
 
 from outply.core import views
 from outply.core.int_table import IntTable
-from outply.exporting.lib import session
+from outply.exporting.lib import session, stands_for
 from outply.native import primitives
 from outply.native.compiler.lib import copying
 from outply.native.compiler.lib.intrinsics import (
@@ -23,7 +23,6 @@ from outply.native.compiler.lib.intrinsics import (
     is_opaque,
     is_wide,
     llvm,
-    models,
     pointer_at,
     shared,
     special,
@@ -56,7 +55,12 @@ def put(byte: int) -> None:
     own = context()
     if own.text_end >= address(own.limit):
         session.lack_memory()
-    llvm(None, "store volatile i8 {}, ptr {}", llvm(int, "trunc i64 {} to i8", byte), pointer_at(own.text_end))
+    llvm(
+        None,
+        "store volatile i8 {}, ptr {}",
+        llvm(int, "trunc i64 {} to i8", byte),
+        pointer_at(own.text_end),
+    )
     own.text_end += 1
 
 
@@ -100,7 +104,11 @@ def _write_int(number: int) -> None:
     """One that JavaScript would round is written as a string."""
     is_large = not -_EXACT_INTS <= number <= _EXACT_INTS
     if is_wide(number):
-        return _write_string(str(number)) if is_large else _write_int(llvm(int, "add i64 {}, 0", number))
+        return (
+            _write_string(str(number))
+            if is_large
+            else _write_int(llvm(int, "add i64 {}, 0", number))
+        )
     if number < 0 and not (game_setting("unsigned_ints") and number < _LEAST_MEANT_NEGATIVE):
         _put_bytes(_packed_sign(is_large))
         number = -number
@@ -251,7 +259,7 @@ def _write_object(value: Any) -> None:
     return _put_text("}")
 
 
-@models(views.text_of)
+@stands_for(views.text_of)
 @shared
 def _text_of(view: Any) -> str:
     return dispatch(_outer_text, view)

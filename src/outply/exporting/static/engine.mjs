@@ -26,6 +26,19 @@ async function bytesOf(url) {
   return response.arrayBuffer();
 }
 
+// JavaScript lacks the error function. This is its series, and then a continued fraction.
+function nearErf(x) {
+  let sum = 0;
+  for (let term = x, odd = 3; sum + term !== sum; odd += 2) [sum, term] = [sum + term, (term * 2 * x * x) / odd];
+  return (2 * sum * Math.exp(-x * x)) / Math.sqrt(Math.PI);
+}
+
+function farErfc(x) {
+  let rest = x;
+  for (let count = 60; count > 0; count--) rest = x + count / 2 / rest;
+  return Math.exp(-x * x) / Math.sqrt(Math.PI) / rest;
+}
+
 export async function load({ memoryMb = 128, wasm } = {}) {
   if (!(memoryMb > 0 && memoryMb <= MOST_MEMORY_MB)) {
     const code = memoryMb <= 0 ? "OUT_OF_MEMORY" : "BAD_ARGUMENT";
@@ -45,6 +58,8 @@ export async function load({ memoryMb = 128, wasm } = {}) {
     __indirect_function_table: new WebAssembly.Table({ initial: 1, element: "anyfunc" }),
     now: () => performance.now() / 1000,
     fmod: (one, other) => one % other,
+    erf: (x) => (Math.abs(x) < 2 ? nearErf(x) : Math.sign(x) * (1 - farErfc(Math.abs(x)))),
+    erfc: (x) => (Math.abs(x) < 2 ? 1 - nearErf(x) : x > 0 ? farErfc(x) : 2 - farErfc(-x)),
     exp2: (power) => 2 ** power,
     ldexp: (number, power) => number * 2 ** power,
   };

@@ -12,7 +12,7 @@ import llvmlite.binding as llvm
 
 from outply.core.cache import Entry
 from outply.core.game import Game
-from outply.native import object_loader, primitives, record
+from outply.native import carried, object_loader, primitives, record
 from outply.native.compiler.codegen import module
 from outply.native.compiler.codegen.memory import FIXED
 from outply.native.compiler.codegen.unit import Instance, Unit
@@ -104,7 +104,8 @@ def compile_program(
 
 
 def emit(unit: Unit, entries: dict[str, Instance]) -> bytes:
-    return object_code(lower(unit, entries), object_loader.target_machine())
+    target = object_loader.target_machine(is_portable=carried.destination is not None)
+    return object_code(lower(unit, entries), target)
 
 
 def lower(unit: Unit, entries: dict[str, Instance]) -> str:

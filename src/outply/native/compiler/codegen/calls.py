@@ -114,7 +114,7 @@ def _callee_of(frame: Frame, callee: Value) -> Callee | None:
         return Callee(given.cls, cells.parts, defaults.parts, keywords)
     if not isinstance(given, Const) or not callable(given.value) or given.value in HANDLERS:
         return None
-    function = FUNCTIONS.get(given.value, given.value)
+    function = frame.unit.stand_ins.get(given.value) or FUNCTIONS.get(given.value, given.value)
     is_memoized = type(function) is functools._lru_cache_wrapper
     if type(function) is not FunctionType and not isinstance(function, type):
         function = (wrapped_by(function) or [None])[0]

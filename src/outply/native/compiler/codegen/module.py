@@ -10,7 +10,6 @@ from outply.native.compiler.codegen.builder import Builder, Value
 from outply.native.compiler.codegen.evaluator import Evaluator
 from outply.native.compiler.codegen.unit import ENTRY, Instance, Unit
 from outply.native.compiler.codegen.walker import Unsettled, result_type
-from outply.native.compiler.lib.intrinsics import Address
 from outply.native.compiler.typing.image import Offset
 from outply.native.compiler.typing.types import Type, reachable
 from outply.native.refusal import Refusal, Trap

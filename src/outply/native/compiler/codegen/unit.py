@@ -78,6 +78,8 @@ class Unit:
         """If it is set, inference goes on past each blocker, and notes it here."""
         self.numbers_moves = self.is_profiled = False
         """See `Program`."""
+        self.stand_ins: dict[Any, Any] = {}
+        """Models of functions that hold for this unit alone."""
         self.lattice = Lattice()
         self.constants = Typist(self.lattice, CONSTANT, skipped, is_unsigned=game.unsigned_ints)
         self.instances: dict[Hashable, Instance] = {}
@@ -118,9 +120,7 @@ class Unit:
     def routine(self, code: CodeType, namespace: dict[str, Any], function: Any = None) -> Routine:
         if (key := (id(code), id(namespace))) not in self._routines:
             module = str(namespace.get("__name__"))
-            is_library, is_ours = (
-                module.startswith(x) for x in (intrinsics.LIBRARIES, "outply.")
-            )
+            is_library, is_ours = (module.startswith(x) for x in (intrinsics.LIBRARIES, "outply."))
             is_kernel = is_ours and not is_library and not is_followed(_Named(module))
             is_rules = not (is_kernel or is_library)
             wraps = is_rules and (self.game.unsigned_ints or not self.game.runtime_checks)

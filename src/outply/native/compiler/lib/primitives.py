@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from outply.native import object_loader, primitives
+from outply.native import carried, object_loader, primitives
 from outply.native.compiler.lib import kernel, keys
 from outply.native.compiler.lib.intrinsics import (
     Pointer,
     address,
     context,
     dispatch,
+    fold,
     is_fixed,
     llvm,
     models,
@@ -78,15 +79,22 @@ def _mix(word: int) -> int:
     return _shifted((word ^ _shifted(word, 32)) * _GOLDEN_RATIO, 1)
 
 
-if "+bmi2" in object_loader.host()[2]:  # Elsewhere the loops in Python are compiled.
+def _has_bmi2() -> bool:
+    return carried.destination is None and "+bmi2" in object_loader.host()[2]
 
-    @models(primitives.extract_bits)
-    def _extract_bits(word: int, mask: int) -> Any:
-        return llvm(int, "call i64 @llvm.x86.bmi.pext.64(i64 {}, i64 {})", word, mask)
 
-    @models(primitives.deposit_bits)
-    def _deposit_bits(packed: int, mask: int) -> Any:
-        return llvm(int, "call i64 @llvm.x86.bmi.pdep.64(i64 {}, i64 {})", packed, mask)
+@models(primitives.extract_bits)
+def _extract_bits(word: int, mask: int) -> Any:
+    if not fold(_has_bmi2):
+        return primitives._extract_in_turn(word, mask)
+    return llvm(int, "call i64 @llvm.x86.bmi.pext.64(i64 {}, i64 {})", word, mask)
+
+
+@models(primitives.deposit_bits)
+def _deposit_bits(packed: int, mask: int) -> Any:
+    if not fold(_has_bmi2):
+        return primitives._deposit_in_turn(packed, mask)
+    return llvm(int, "call i64 @llvm.x86.bmi.pdep.64(i64 {}, i64 {})", packed, mask)
 
 
 @models(primitives.float_to_bits)

@@ -37,7 +37,9 @@ class Lattice:
 
     def new_object(self, cls: Any) -> Object:
         self._count += 1
-        is_open = isinstance(cls, type) and not (is_library(cls) or cls.__module__.startswith(_TIDY))
+        is_open = isinstance(cls, type) and not (
+            is_library(cls) or cls.__module__.startswith(_TIDY)
+        )
         return Object(cls, self._count, is_open=is_open)
 
     def join(self, old: Type | None, new: Type) -> Type:
