@@ -4,6 +4,7 @@ import ctypes
 import re
 import subprocess
 
+import pytest
 from conftest import ROOT, program
 
 import outply
@@ -27,6 +28,10 @@ FROM_THE_SYSTEM |= {"log", "floor", "trunc", "fmod"}
 def test_the_example_plays_as_python_does(tmp_path):
     compiler, state = program("cc"), outply.load("tictactoe")
     outply.export(state, tmp_path, to="c")
+    outply.exporting._write(tmp_path, {"engine.o": (tmp_path / "engine.o").read_bytes()})
+    (tmp_path / "mine.h").write_text("int mine;")
+    with pytest.raises(outply.OptionError, match=r"mine\.h is not from an export"):
+        outply.exporting._write(tmp_path, {"engine.o": b"", "mine.h": b""})
     source, flags = ROOT / "examples" / "exported" / "play.c", ["-lm", "-Wall", "-Werror", "-I."]
     subprocess.check_call([compiler, source, "engine.o", *flags, "-o", "play"], cwd=tmp_path)
     moves = []

@@ -2,6 +2,8 @@
 
 import dataclasses
 import enum
+import re
+import subprocess
 
 import exports
 import pytest
@@ -82,6 +84,9 @@ def test_the_page_plays(browser, tmp_path, cli):
     game = ROOT / "examples" / "plain_connect4.py"
     assert "The search is mcts" in cli("export", game, "--to", "wasm", "-o", tmp_path).stdout
     assert exports.compare(outply.load(game), tmp_path, [*LIMITS, {"depth": 6}], every=4)[1] > 10
+    guide = (ROOT / "docs" / "guides" / "exporting.md").read_text("utf-8")
+    (tmp_path / "example.mjs").write_text(re.search(r"```js\n(.*?)```", guide, re.S)[1])
+    assert b"X" in subprocess.check_output(["node", tmp_path / "example.mjs"])
     with exports.hosted(tmp_path) as address:
         page, trouble = browser.new_page(), []
         page.set_default_timeout(PATIENCE_MS)

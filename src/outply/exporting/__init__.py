@@ -11,6 +11,7 @@ from outply.core.game import Game, defines, has_secrets, is_multiplayer, title_o
 from outply.engine.engine import plan
 from outply.errors import OptionError, UnsuitableGameError, joined, suggestion
 from outply.exporting import c, python, wasm
+from outply.exporting.module import MARK
 from outply.exporting.recipe import Recipe
 from outply.exporting.trial import tried_module
 from outply.native.machine_code import compiling
@@ -21,7 +22,6 @@ from outply.runtime.initial_state import first_state
 KINDS = "wasm", "c", "python"
 _STATIC = Path(__file__).parent / "static"
 _PAGE = "index.html"
-_MARK = 'content="outply export"'
 
 
 class Export(NamedTuple):
@@ -67,12 +67,24 @@ def export(
             f"{title_of(state)} does not compile, so it cannot be exported. That is because "
             f"{refusal.describe()}"
         ) from None
-    if (page := place / _PAGE).is_file() and _MARK.encode() not in page.read_bytes():
+    return Export(_write(place, contents), recipe.algorithm)
+
+
+def _write(folder: Path, contents: dict[str, bytes]) -> list[Path]:
+    def is_taken(name: str) -> bool:
+        path = folder / name
+        return path.exists() and not (path.is_file() and MARK.encode() in path.read_bytes())
+
+    if is_taken(_PAGE):
         contents = {"play.html" if name == _PAGE else name: contents[name] for name in contents}
-    place.mkdir(parents=True, exist_ok=True)
+    for name in filter(is_taken, contents):
+        raise OptionError(
+            f"{folder / name} is not from an export. Move it, or name another folder."
+        )
+    folder.mkdir(parents=True, exist_ok=True)
     for name, data in contents.items():
-        files.write_bytes(place / name, data)
-    return Export([place / name for name in contents], recipe.algorithm)
+        files.write_bytes(folder / name, data)
+    return [folder / name for name in contents]
 
 
 def _require_start(state: Game) -> None:

@@ -27,6 +27,8 @@ from outply.native.utility_range import utility_range
 from outply.nn.network import network_of
 from outply.runtime.runner import TooDeep
 
+MARK = "exported by outply"
+"""Every file of an export has it, and only such a file is replaced."""
 _SPARE_BYTES, _SPARE_SLOTS, _MOST_SLOT_BYTES = 8 << 20, 6000, 64 << 20
 """For the game's states and a search's slots."""
 _ENTRY = f"""
@@ -149,7 +151,7 @@ class Module:
     def _messages(self) -> list[int]:
         """Where status 0 lies; for each status its text's place and its code; then the texts."""
         unit = self.unit
-        errors = [*map(_of_trap, reversed(unit.traps)), ("", session.RULES_FAULT)]
+        errors = [*map(_of_trap, reversed(unit.traps)), (MARK, session.RULES_FAULT)]
         errors += map(_of_exception, unit.exceptions)
         texts = [text.encode(errors="replace") + b"\0" for text in dict(errors)]
         starts = itertools.accumulate(map(len, texts), initial=8 * (len(errors) + 1))

@@ -4,6 +4,7 @@ It plays random games, asks for all that a caller can, and searches now and then
 """
 
 import ctypes
+import json
 import random
 from typing import Any
 
@@ -94,12 +95,13 @@ class _Trial:
             self._ask(calls.RESET)
             self._places, searches = [], _SEARCHES_EACH
             while (count := self._ask(calls.GET_MOVE_COUNT)) and len(self._places) < _PLIES:
-                for kind in (calls.MOVES, calls.ODDS, calls.FIELDS, *_SHOWN):
+                for kind in (calls.MOVES, calls.FIELDS, *_SHOWN):
                     self._ask(kind)
                 if searches and self._ask(calls.GET_TURN) != CHANCE and chooser.random() < 0.3:
                     searches -= 1
                     self._search(searches * self._module.takes_depth)
-                self._places.append(chooser.randrange(count))
+                odds = json.loads(ctypes.string_at(self._ask(calls.ODDS)))
+                self._places += chooser.choices(range(count), odds)
                 self._ask(calls.PLAY, self._places[-1])
             if not count:
                 self._ask(calls.UTILITY, address_of(self._result))

@@ -1,4 +1,4 @@
-// The page that plays the game. All that comes from the game is set as text.
+// The page that plays a game exported by outply. All that comes from the game is set as text.
 import { about, CHANCE, load } from "./engine.mjs";
 
 const MOST_BUTTONS = 400;

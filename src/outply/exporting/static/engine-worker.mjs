@@ -1,4 +1,5 @@
-// Searches for index.html, so that the page never stalls. It is told the moves, and answers with one.
+// Searches a game exported by outply, so that its page never stalls.
+// It is told the moves, and answers with one.
 import { load } from "./engine.mjs";
 
 const loading = load();

@@ -1,3 +1,5 @@
+// The types of a game exported by outply.
+
 /** Tuples, lists and sets are arrays. An enum is its name, and an int beyond 2**53 is a string. */
 export type Json = null | boolean | number | string | Json[] | { [name: string]: Json };
 export type Move = Json;
