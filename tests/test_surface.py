@@ -213,7 +213,7 @@ def test_all_that_was_released_holds_but_for_the_listed_breaks(losses):
         ("perft(state, depth, *, interpret=True, **more)", ["interpret=True", "**more"]),
         ("search option plies", ["gone"]),
         ("load pig(goal=50)", ["goal=50"]),
-        ("outply export game --output/-x --to", ["--output/-x", "--to"]),
+        ("outply export game --output/-x --as", ["--output/-x", "--as"]),
         ("outply match game other one", ["other", "one"]),
         ("outply export", ["game is required"]),
         ("outply ponder", ["ponder"]),

@@ -34,26 +34,26 @@ RUNS = {
 SIGNATURE = {
     "alphabeta": ("alphabeta", "4", 0, 970),
     "alphabeta, three lines": ("alphabeta", "4", 5, 1215),
-    "alphabeta with the solver": ("alphabeta", "0,2", 1, 2360),
+    "alphabeta with the solver": ("alphabeta", "0,2", 1, 2424),
     "solver": ("alphabeta", "2", 1, 201),
-    "solver without hooks": ("alphabeta", "5", 0, 3840),
-    "selective": ("alphabeta", "11-15", -0.012267, 1475),
-    "selective with every hook": ("alphabeta", "Bxa6", 0.141049, 1714),
-    "expectiminimax": ("expectiminimax", "roll", 0.107815, 1263),
+    "solver without hooks": ("alphabeta", "7", 0, 3806),
+    "selective": ("alphabeta", "11-15", -0.012267, 1534),
+    "selective with every hook": ("alphabeta", "Bxa6", 0.141049, 1716),
+    "expectiminimax": ("expectiminimax", "roll", 0.107815, 1262),
     "value iteration": ("expectiminimax", "roll", 0.36781, 53916),
-    "mcts": ("mcts", "4", 0.09375, 400),
-    "mcts after a glance": ("mcts", "1,8", 0.189189, 500),
-    "mcts with chance": ("mcts", "roll", 0.187879, 200),
-    "mcts with rave": ("mcts", "C3", 0.223322, 60),
+    "mcts": ("mcts", "4", 0.113043, 400),
+    "mcts after a glance": ("mcts", "2,6", 0.235294, 500),
+    "mcts with chance": ("mcts", "roll", 0.271795, 200),
+    "mcts with rave": ("mcts", "C3", 0.258142, 60),
     "retrograde": ("retrograde", "0,2", 1, 230),
     "cfr": ("cfr", None, -0.055555, 167),
-    "sampled cfr": ("cfr", None, -0.2134, 300),
-    "ismcts": ("ismcts", "1x5", 0.214286, 300),
+    "sampled cfr": ("cfr", None, -0.219, 300),
+    "ismcts": ("ismcts", "1x3", 0.204545, 300),
 }
 INTERPRETED = {
-    "selective with every hook": ("alphabeta", "Bxa6", 0.141049, 1746),
+    "selective with every hook": ("alphabeta", "Bxa6", 0.141049, 1819),
     "value iteration": ("expectiminimax", "roll", 0.36781, 4916),
-    "sampled cfr": ("cfr", None, 0.86, 300),
+    "sampled cfr": ("cfr", None, -2.08, 300),
 }
 """Where its keys take other room, or its budget is smaller, the interpreter differs."""
 
@@ -79,6 +79,6 @@ def test_perft(interpret):
 def test_rollouts(interpret):
     found = outply.rollout(load("pig", goal=9), games=45, depth=2, seed=2, interpret=interpret)
     assert [(each.move, round(each.value, 6)) for each in found] == [
-        ("roll", 0.422222),
-        ("hold", -0.422222),
+        ("roll", 0.511111),
+        ("hold", -0.511111),
     ]

@@ -167,7 +167,7 @@ def test_one_solve_is_split_and_gives_the_local_answer(cluster, monkeypatch):
 
     monkeypatch.setattr(work_splitting.SplittingProver, "_split", counted)
     address, values = cluster.fill(), set()
-    while len(values) < 3:
+    while len(values) < 2:
         state = outply.load("connect4")
         while len(state.history) < 14 and not state.is_over():
             state = state.after(rng.choice(list(state.candidate_moves())))

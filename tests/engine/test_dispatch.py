@@ -36,7 +36,7 @@ def test_the_choice_and_its_reason(facts, options, exact, algorithm, reason):
     game = PLAIN._replace(**facts)
     plan = dispatch(game, Settings().updated(options), exact=exact)
     assert plan.algorithm == algorithm and reason in str(plan)
-    assert all(callable(search_job._step(name)) for name in plan.steps)
+    assert all(callable(search_job.step_named(name)) for name in plan.steps)
 
 
 @pytest.mark.parametrize("game", ["tictactoe", "pig", "kuhn"])

@@ -1,7 +1,6 @@
 """PBN: reading, analysing, annotating, and as the record of a match."""
 
 import json
-import shutil
 
 import pytest
 from bridge_data import STRAINS, as_endplay, dds_hands
@@ -140,9 +139,14 @@ def test_a_match_is_kept_in_pbn_and_resumes(game, write, tmp_path):
     assert [(each.tricks, len(each.cards)) for each in found] == [(3, 16)] * 4
 
 
-def test_version_1_of_a_match_resumes_and_is_analysed(tmp_path):
-    path, seen = shutil.copy(ROOT / "tests" / "samples" / "match-1.pbn", tmp_path), []
-    options = {"games": 4, "output": path, "progress": seen.append, "threads": 1}
-    outply.match(outply.load("bridge"), "random", "random", **options)
+def test_version_1_of_a_match_is_analysed():
+    boards = outply.analyze(ROOT / "tests" / "samples" / "match-1.pbn")
+    assert [len(board.cards) for board in boards] == [52] * 2
+
+
+def test_a_match_resumes(tmp_path):
+    path, seen, players = tmp_path / "match.pbn", [], (outply.load("bridge"), "random", "random")
+    outply.match(*players, games=2, output=path, threads=1)
+    outply.match(*players, games=4, output=path, threads=1, progress=seen.append)
     assert [each.games for each in seen] == [2, 3, 4]
     assert [len(board.cards) for board in outply.analyze(path)] == [52] * 4

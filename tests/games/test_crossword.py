@@ -221,7 +221,7 @@ def test_the_exact_search_takes_over_once_the_bag_is_empty(enable):
     assert outply.plan(state).reason == "nothing is hidden any more"
     with pytest.raises(outply.IllegalMoveError, match="needs 7 tiles in the bag, and it has 0"):
         state.parse_move(f"-{racks[0]}")
-    while len(state.position().split()[1]) > 5:  # The rest of the tiles go anywhere.
+    while len(state.position().split()[1]) > 4:  # The rest of the tiles go anywhere.
         later = (state.after(x) for x in state.moves() if state.score_of(x))
         state = min(
             (x for x in later if not x.is_over()), key=lambda x: len(x.position().split()[1])

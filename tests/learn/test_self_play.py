@@ -51,7 +51,7 @@ def test_alphazero_learns_tictactoe(tmp_path):
 
 def test_td_learns_the_exact_values_of_pig():
     oracle("torch")
-    trained = outply.train(Pig(10), games=12_000, hidden=[64], round_games=128)
+    trained = outply.train(Pig(10), games=16_000, hidden=[64], round_games=128)
     assert network_of(type(trained)).training["job"]["method"] == "td"
     states = [state for state in random_states(trained, 150) if state.turn == outply.CHANCE]
     exact = [outply.solve(weight_files.with_weights(each, "default")).value for each in states]

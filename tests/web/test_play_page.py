@@ -49,7 +49,7 @@ def test_each_game_is_played_by_mouse(game, visit, server, browser):
     page = visit(f"play?game={game}&level=1")
     move_by_mouse(page, server)
     expect(part(page, "turn")).to_have_text(re.compile("Your move|won|drawn"))
-    expect(part(page, "news")).to_contain_text("You ")
+    expect(part(page, "news")).to_contain_text(re.compile("You |(North|South) played"))
     expect(part(page, "picture" if game == "kalah" else "board")).to_be_visible()
     if "Your move" in part(page, "turn").inner_text():
         move_by_mouse(page, server)

@@ -25,6 +25,7 @@ _USUAL_NODES_PER_SECOND = 1e6
 BRIEF_NODES = 5000
 _STACK_BYTES, _BRIEF_STACK_BYTES = 48 << 20, 64 << 10
 """How much a kernel may use of the stack: of a thread of the pool, and of any other."""
+_FIRST_SLOTS = 1024
 _MAX_SLOT_BYTES = 160 << 20
 _FIRST_INTERPRETED_PLIES = 200
 _FRAMES_PER_PLY = 5
@@ -33,7 +34,7 @@ _members = functools.cache(members)
 
 
 def first_slot_count(slot_bytes: int) -> int:
-    return min(1024, max(4, (1 << 20) // slot_bytes))
+    return min(_FIRST_SLOTS, max(4, (1 << 20) // slot_bytes))
 
 
 class TreeRunner(Runner[W]):
