@@ -30,7 +30,7 @@ def test_the_example_plays_as_python_does(tmp_path):
     outply.export(state, tmp_path, to="c")
     outply.exporting._write(tmp_path, {"engine.o": (tmp_path / "engine.o").read_bytes()})
     (tmp_path / "mine.h").write_text("int mine;")
-    with pytest.raises(outply.OptionError, match=r"mine\.h is not from an export"):
+    with pytest.raises(outply.OptionError, match=r"mine\.h is not as an export left it"):
         outply.exporting._write(tmp_path, {"engine.o": b"", "mine.h": b""})
     source, flags = ROOT / "examples" / "exported" / "play.c", ["-lm", "-Wall", "-Werror", "-I."]
     subprocess.check_call([compiler, source, "engine.o", *flags, "-o", "play"], cwd=tmp_path)
@@ -52,6 +52,7 @@ def test_the_example_plays_as_python_does(tmp_path):
     assert (engine.engine_play(one, 4), engine.engine_play(one, 8)) == (0, -2)
     assert (engine.engine_move(one, 8), engine.engine_move(other, 8)) == (None, b"8")
     limits, result = (ctypes.c_double * 6)(0.05), (ctypes.c_int64 * 5)()
+    assert engine.engine_search(one, None, None) == -3
     assert engine.engine_search(one, limits, result) == 0
     assert engine.engine_move(one, result[0]) in b"0268"  # Only a corner holds the draw.
 

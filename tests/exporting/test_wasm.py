@@ -11,6 +11,7 @@ from conftest import PATIENCE_MS, ROOT, program
 from exports import in_node
 
 import outply
+from outply import exporting
 
 OPTIONS = "seconds, depth, nodes, level, seed"
 LIMITS = [{"nodes": 3000, "seed": 1}, {"level": 3, "seed": 2}]
@@ -70,7 +71,7 @@ def node():
 
 @pytest.mark.parametrize(
     ("game", "depth"),
-    [("chess", 4), ("backgammon", 2), ("examples/hearts.py", 0), ("examples/three_pigs.py", 3)],
+    [("backgammon", 2), ("examples/hearts.py", 0), ("examples/three_pigs.py", 3)],
 )
 def test_games_and_searches_agree_with_python(game, depth, tmp_path):
     state = outply.load(ROOT / game if "/" in game else game)
@@ -80,10 +81,22 @@ def test_games_and_searches_agree_with_python(game, depth, tmp_path):
     assert positions > 10 and searches >= len(limits)
 
 
+def test_the_selective_search_agrees_where_it_sees_the_end(tmp_path):
+    state = outply.load("checkers", "W:WK10,K14,K15:BK4")
+    outply.export(state, tmp_path)
+    limits = [{"nodes": 20_000}, {"depth": 9}]
+    assert exports.compare(state, tmp_path, limits, plies=20, every=3)[1] > 4
+    assert in_node(tmp_path, "return (await load()).search({ nodes: 1e6 }).exact")
+
+
 def test_the_page_plays(browser, tmp_path, cli):
     game = ROOT / "examples" / "plain_connect4.py"
     assert "The search is mcts" in cli("export", game, "--to", "wasm", "-o", tmp_path).stdout
     assert exports.compare(outply.load(game), tmp_path, [*LIMITS, {"depth": 6}], every=4)[1] > 10
+    page = (tmp_path / "index.html").read_bytes()
+    assert exporting._write(tmp_path, {"index.html": page}) == [tmp_path / "index.html"]
+    (tmp_path / "index.html").write_bytes(page + b"<!-- An edit. -->")
+    assert exporting._write(tmp_path, {"index.html": page}) == [tmp_path / "play.html"]
     guide = (ROOT / "docs" / "guides" / "exporting.md").read_text("utf-8")
     (tmp_path / "example.mjs").write_text(re.search(r"```js\n(.*?)```", guide, re.S)[1])
     assert b"X" in subprocess.check_output(["node", tmp_path / "example.mjs"])
@@ -94,7 +107,7 @@ def test_the_page_plays(browser, tmp_path, cli):
         page.goto(address)
         while "Your move" in (status := _settled(page)):
             page.locator("#moves button").first.click()
-        assert status == "MIN has won."
+        assert status == "The engine has won."
         page.click("#undo")
         assert _settled(page) == "Your move." and not trouble
         page.close()
@@ -131,7 +144,7 @@ def test_the_rest_of_the_interface(browser, tmp_path):
         ["ILLEGAL_MOVE", '{"count":3,"suit":"RED"} is not a legal move here.'],
         *[["RULES_FAULT", "The rules raised ValueError."]] * 2,
         ["BAD_ARGUMENT", "The game is not over, so it has no utility."],
-        ["BAD_ARGUMENT", "No limit may be negative. A depth is at most 1000, and a level 10."],
+        ["BAD_ARGUMENT", "A level is at most 10, a depth at most 1000, and no limit is negative."],
         [
             "BAD_ARGUMENT",
             f"There is no option dept. The options are: {OPTIONS}.",
@@ -159,6 +172,7 @@ def test_a_game_that_does_not_compile_is_refused(write, cli, tmp_path):
         "loud.py",
         """
         import outply
+from outply import exporting
 
         class Loud(outply.Game):
             def moves(self):

@@ -7,7 +7,7 @@ import typer
 
 import outply
 from outply.cli import arguments as a
-from outply.cli.console import Progress, say
+from outply.cli.console import Progress, complain, say
 from outply.core.files import write_text
 from outply.core.game import title_of
 from outply.errors import OptionError
@@ -46,7 +46,7 @@ def export(
         )
     say(f"Wrote these to {output}. The search is {made.algorithm}.")
     for path in made.files:
-        say(f"  {path.name}  {path.stat().st_size / 1000:,.0f} kB")
+        say(f"  {path.name}  {path.stat().st_size / 1000:,.1f} kB")
     return None
 
 
@@ -57,5 +57,7 @@ def _write_efg(game: str, state: outply.Game, output: Path | None) -> None:
         text = outply.to_efg(state)
     if output:
         write_text(output, text)
+        if output.suffix.lower() != ".efg":
+            complain(f"Wrote {output} in Gambit's format. For an engine, add --to wasm or --to c.")
     else:
         say(text.rstrip())

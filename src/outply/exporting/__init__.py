@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import zlib
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ from outply.runtime.initial_state import first_state
 
 KINDS = "wasm", "c", "python"
 _STATIC = Path(__file__).parent / "static"
+_STAMP = re.compile(rf"{MARK} \(#\w*\)".encode())
 _PAGE = "index.html"
 
 
@@ -72,19 +74,26 @@ def export(
 
 def _write(folder: Path, contents: dict[str, bytes]) -> list[Path]:
     def is_taken(name: str) -> bool:
-        path = folder / name
-        return path.exists() and not (path.is_file() and MARK.encode() in path.read_bytes())
+        if not (path := folder / name).is_file():
+            return path.exists()
+        return MARK.encode() not in (data := path.read_bytes()) or data != _stamped(data)
 
     if is_taken(_PAGE):
         contents = {"play.html" if name == _PAGE else name: contents[name] for name in contents}
     for name in filter(is_taken, contents):
         raise OptionError(
-            f"{folder / name} is not from an export. Move it, or name another folder."
+            f"{folder / name} is not as an export left it. Move it, or name another folder."
         )
     folder.mkdir(parents=True, exist_ok=True)
     for name, data in contents.items():
-        files.write_bytes(folder / name, data)
+        files.write_bytes(folder / name, _stamped(data))
     return [folder / name for name in contents]
+
+
+def _stamped(data: bytes) -> bytes:
+    """With a checksum of its other text, by which the next export tells that it is unedited."""
+    checksum = zlib.crc32(_STAMP.sub(b"", data).replace(b"\r", b""))
+    return _STAMP.sub(f"{MARK} (#{checksum:08x})".encode(), data)
 
 
 def _require_start(state: Game) -> None:
@@ -125,4 +134,5 @@ def _contents(state: Game, recipe: Recipe, target: str, prefix: str) -> dict[str
 
 def _filled(name: str, **values: Any) -> bytes:
     text = (_STATIC / name).read_text(encoding="utf-8")
+    text = text.replace(MARK, f"{MARK} (#)")
     return re.sub(r"\$([a-z]+)", lambda found: str(values[found[1]]), text).encode()

@@ -4,7 +4,7 @@ import platform
 import re
 import sys
 
-from outply.errors import OptionError, suggestion
+from outply.errors import OptionError
 from outply.exporting.lib import calls
 from outply.exporting.lib.session import BAD_ARGUMENT, CODES, OUT_OF_MEMORY, STACK_BYTES
 from outply.native import object_loader
@@ -89,8 +89,7 @@ def target_named(name: str | None) -> str:
     text = next((each for each, triple in TARGETS.items() if triple == name), text)
     if text not in TARGETS:
         raise OptionError(
-            f"There is no target {name or text!r}.{suggestion(text, TARGETS)} "
-            f"Choose from: {', '.join(TARGETS)}."
+            f"There is no target {name or text!r}. Choose from: {', '.join(TARGETS)}."
         )
     return text
 

@@ -28,7 +28,7 @@ from outply.nn.network import network_of
 from outply.runtime.runner import TooDeep
 
 MARK = "exported by outply"
-"""Every file of an export has it, and only such a file is replaced."""
+"""Every file of an export has it. In text, a checksum follows it."""
 _SPARE_BYTES, _SPARE_SLOTS, _MOST_SLOT_BYTES = 8 << 20, 6000, 64 << 20
 """For the game's states and a search's slots."""
 _ENTRY = f"""
@@ -166,7 +166,8 @@ def _of_trap(trap: Trap) -> tuple[str, str]:
     if trap.reason == intrinsics.OUT_OF_MEMORY:
         return "One call of the rules needs more than 8 MiB.", session.OUT_OF_MEMORY
     where = f", in line {trap.place[1]} of {Path(trap.place[0]).name}" if trap.place else ""
-    return f"The game {trap.reason}{where}.", session.RULES_FAULT
+    reason = "has an int that is wider than any in the export's trial" if trap.site else trap.reason
+    return f"The game {reason}{where}.", session.RULES_FAULT
 
 
 def _of_exception(cls: Any) -> tuple[str, str]:

@@ -30,7 +30,9 @@ class Recipe:
     def __init__(self, state: Game, algorithm: str) -> None:
         require_known(algorithm)
         if algorithm not in ("auto", *EXPORTED):
-            raise OptionError(f"{algorithm} cannot be exported. Use {', '.join(EXPORTED)} or auto.")
+            raise OptionError(
+                f"{algorithm} cannot be exported. With auto, the export finds one that can."
+            )
         info = game_info(state)
         meets_chance = any(each.turn == CHANCE for each, _ in sample(state, _SAMPLED_PLIES))
         has_chance = info.has_chance or (meets_chance and not info.has_secrets)

@@ -1,6 +1,6 @@
 """The trial of an export on this machine, which finds what inference cannot: whether it runs.
 
-It plays random games, asks for all that a caller can, and searches now and then.
+It plays random games, asks for all that a caller can, and searches some of their positions.
 """
 
 import ctypes
@@ -22,7 +22,8 @@ from outply.native.record import address_of, new_words
 from outply.native.refusal import SIMPLIFY, Refusal, Trap
 from outply.runtime import rule_errors, threads
 
-_GAMES, _PLIES, _SEARCHES_EACH, _NODES = 3, 150, 2, 200
+_MOST_GAMES, _MOST_PLIES, _LONGEST = 40, 600, 300
+_SEARCHES, _NODES = 30, 150
 _STACK_BYTES, _MEMORY_BYTES = 16 << 20, 8 << 20
 _CLOCK = "\ndefine internal double @outply.now() { ret double 0.0 }"
 _CALL = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * 4)
@@ -61,6 +62,8 @@ def tried_module(state: Game, recipe: Recipe) -> Module:
 def _explained(state: Game, module: Module, failed: _Failed) -> Exception:
     trap = failed.trap
     if trap and trap.remedy not in session.CODES:
+        if trap.place is None:
+            trap = next((each for each in module.blockers if each.reason == trap.reason), trap)
         others = [each for each in module.blockers if each.place != trap.place]
         return Refusal(f"it {trap.reason}", trap.remedy or SIMPLIFY, trap.place, others)
     route = rule_errors.follow(state, failed.places)[1]
@@ -91,20 +94,31 @@ class _Trial:
     def play(self) -> None:
         self._ask(calls.OPEN, self._memory.nbytes, _STACK_BYTES)
         chooser = random.Random(0)
-        for _ in range(_GAMES):
+        decisions, plies = list[list[int]](), 0
+        for _ in range(_MOST_GAMES):
+            decisions += self._play_game(chooser) if plies < _MOST_PLIES else ()
+            plies += len(self._places)
+        for number, places in enumerate(chooser.sample(decisions, min(len(decisions), _SEARCHES))):
             self._ask(calls.RESET)
-            self._places, searches = [], _SEARCHES_EACH
-            while (count := self._ask(calls.GET_MOVE_COUNT)) and len(self._places) < _PLIES:
-                for kind in (calls.MOVES, calls.FIELDS, *_SHOWN):
-                    self._ask(kind)
-                if searches and self._ask(calls.GET_TURN) != CHANCE and chooser.random() < 0.3:
-                    searches -= 1
-                    self._search(searches * self._module.takes_depth)
-                odds = json.loads(ctypes.string_at(self._ask(calls.ODDS)))
-                self._places += chooser.choices(range(count), odds)
-                self._ask(calls.PLAY, self._places[-1])
-            if not count:
-                self._ask(calls.UTILITY, address_of(self._result))
+            self._places = places
+            for place in places:
+                self._ask(calls.PLAY, place)
+            self._search(2 * (number % 2) * self._module.takes_depth)
+
+    def _play_game(self, chooser: random.Random) -> list[list[int]]:
+        """Returns the way to each position in which a player was to move."""
+        self._ask(calls.RESET)
+        self._places, decisions = [], []
+        while (count := self._ask(calls.GET_MOVE_COUNT)) and len(self._places) < _LONGEST:
+            for kind in (calls.MOVES, calls.FIELDS, *_SHOWN):
+                self._ask(kind)
+            if (odds := json.loads(ctypes.string_at(self._ask(calls.ODDS)))) is None:
+                decisions.append(self._places[:])
+            self._places += chooser.choices(range(count), odds)
+            self._ask(calls.PLAY, self._places[-1])
+        if not count:
+            self._ask(calls.UTILITY, address_of(self._result))
+        return decisions
 
     def _search(self, depth: int) -> None:
         self._limits[1], self._limits[2] = depth, _NODES

@@ -104,4 +104,8 @@ def as_score(score: int, unit: float) -> Score:
         return (0.0, sign * (size - DECIDED) * unit / UNIT)
     code, plies = divmod(_LEAST_WIN - size, 1 << _PLY_BITS)
     utility = primitives.bits_to_float(-code << _DROPPED_BITS)
-    return (sign * float(f"{utility:.9g}"), -sign * plies)
+    return (sign * nine_digits(utility), -sign * plies)
+
+
+def nine_digits(number: float) -> float:
+    return float(f"{number:.9g}")

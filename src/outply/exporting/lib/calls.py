@@ -129,17 +129,23 @@ def _act(kind: int, first: int, second: int) -> int:
             trap("There is no move to undo.", ILLEGAL_MOVE)
         own.latest = pointer_at(own.latest[EARLIER])
     elif kind == SEARCH:
-        _search(pointer_at(first), pointer_at(second))
+        _search(pointer_at(first) if first else session.zeroed(6), _given(second))
     elif kind == UTILITY:
         if own.latest[MOVE_COUNT]:
             trap("The game is not over, so it has no utility.", BAD_ARGUMENT)
         state = history.copy_of(own.latest)
-        _write_values(rule_errors.utility(state, (), state), pointer_at(first))
+        _write_values(rule_errors.utility(state, (), state), _given(first))
     elif kind == IS_OVER:
         return int(not own.latest[MOVE_COUNT])
     else:
         return own.latest[TURN if kind == GET_TURN else MOVE_COUNT]
     return 0
+
+
+def _given(place: int) -> Pointer:
+    if not place:
+        trap("The place for the answer is NULL.", BAD_ARGUMENT)
+    return pointer_at(place)
 
 
 def _require_move(place: int) -> None:
@@ -175,7 +181,7 @@ def _search(limits: Pointer, result: Pointer) -> None:
         limits[3],
     )
     if not (seconds >= 0 and 0 <= depth <= MAX_DEPTH and nodes >= 0 and 0 <= level <= _LEVEL_COUNT):
-        trap("No limit may be negative. A depth is at most 1000, and a level 10.", BAD_ARGUMENT)
+        trap("A level is at most 10, a depth at most 1000, and no limit is negative.", BAD_ARGUMENT)
     seed = limits[4] if limits[5] else None
     asked = stand_ins.Limits(seconds or None, depth or None, nodes or None, level or None, seed)
     state = copying.copied(history.copy_of(own.latest), copying.AS_A_STATE)
@@ -236,8 +242,8 @@ def _has(state: Any, method: str) -> bool:
 
 
 def _text_for(state: Any, player: int) -> Any:
-    if not has_secrets(state):
-        return str(state) if _has(state, "__str__") else None
     if not 0 <= player < hooks.player_count(state):
         trap("That is not the number of a player.", BAD_ARGUMENT)
+    if not has_secrets(state):
+        return str(state) if _has(state, "__str__") else None
     return hooks.view_text(state, player) if _has(state, "view_text") else None

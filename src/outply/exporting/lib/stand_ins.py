@@ -9,9 +9,10 @@ from outply.algorithms.determinization import inference
 from outply.algorithms.ismcts.search import IsmctsSearch
 from outply.algorithms.mcts import driver as mcts
 from outply.algorithms.mcts import search as mcts_search
+from outply.algorithms.selective import int_scores
 from outply.algorithms.selective.root import techniques_for
 from outply.algorithms.solver.root import Solver
-from outply.core import game, known_rules
+from outply.core import game, known_rules, simulated
 from outply.exporting.lib import history, runtime, session, stands_for
 from outply.native import primitives, record, slots, utility_range
 from outply.native.compiler.lib import copying
@@ -132,6 +133,23 @@ def _run_program(self: Any, program: Any) -> Any:
 def _utility_range(*_: Any) -> tuple[float, float]:
     low, high = session.facts()[session.LEAST_UTILITY], session.facts()[session.MOST_UTILITY]
     return primitives.bits_to_float(low), primitives.bits_to_float(high)
+
+
+@stands_for(int_scores.nine_digits)
+@shared
+def _nine_digits(number: float) -> float:
+    """Powers of ten are exact up to 1e22."""
+    if not 1e-14 < number < 1e9:
+        return number
+    scale = 1.0
+    while number * scale < 1e8:
+        scale *= 10
+    return int(number * scale + 0.5) / scale
+
+
+@stands_for(simulated.setting)
+def _setting(state: Any, name: str) -> Any:
+    return getattr(state if isinstance(state, simulated.Simulated) else simulated.Simulated, name)
 
 
 @stands_for(rule_errors.reached)

@@ -59,7 +59,8 @@ function status() {
   if (!game.isOver()) return game.turn() === seat() ? "Your move." : `${about.players[game.turn()]} is thinking.`;
   const utility = game.utility();
   if (about.isMultiplayer) return `The game is over. ${about.players.map((name, at) => `${name}: ${utility[at]}`).join(", ")}.`;
-  return utility ? `${about.players[utility > 0 ? 0 : 1]} has won.` : "It is a draw.";
+  const margin = [1, Infinity].includes(Math.abs(utility)) ? "" : ` by ${Math.abs(utility)}`;
+  return utility ? `${utility > 0 === (seat() === 0) ? "You have" : "The engine has"} won${margin}.` : "It is a draw.";
 }
 
 // By default, a move's cells are those that it changes.
@@ -112,8 +113,9 @@ function draw() {
   $("status").textContent = status();
   $("undo").disabled = !played.some(({ turn }) => turn === seat());
   // With secrets, even the name of another's move may give one away.
-  const news = played.filter(({ turn }) => !about.hasSecrets || turn === seat()).slice(-8);
-  $("log").replaceChildren(...news.map(({ turn, name }) => make("li", { textContent: `${about.players[turn] ?? "Chance"}: ${name}` })));
+  const told = ({ turn, name }) => (!about.hasSecrets || turn === seat() ? `: ${name}` : " moved");
+  const news = played.filter(({ turn }) => !about.hasSecrets || turn !== CHANCE).slice(-8);
+  $("log").replaceChildren(...news.map((each) => make("li", { textContent: (about.players[each.turn] ?? "Chance") + told(each) })));
   drawMoves();
 }
 

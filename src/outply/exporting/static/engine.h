@@ -26,7 +26,8 @@ extern "C" {
 #define ENGINE_RULES_FAULT (-4)
 #define ENGINE_OUT_OF_MEMORY (-5)
 
-/* 0 means no limit. With no seconds, depth or nodes, a search takes at most a second. */
+/* 0 means no limit. With no seconds, depth or nodes, or with NULL for the limits,
+ * a search takes at most a second. */
 typedef struct {
     double seconds;
     int64_t depth, nodes, level;

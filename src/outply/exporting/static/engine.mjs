@@ -39,12 +39,26 @@ function farErfc(x) {
   return Math.exp(-x * x) / Math.sqrt(Math.PI) / rest;
 }
 
-export async function load({ memoryMb = 128, wasm } = {}) {
-  if (!(memoryMb > 0 && memoryMb <= MOST_MEMORY_MB)) {
-    const code = memoryMb <= 0 ? "OUT_OF_MEMORY" : "BAD_ARGUMENT";
-    throw new EngineError(code, `memoryMb must be above 0 and at most ${MOST_MEMORY_MB}, not ${memoryMb}.`);
+const shown = (value) => (typeof value === "bigint" ? `${value}n` : typeof value === "string" ? `"${value}"` : String(value));
+
+function requireAmong(options, names, example) {
+  if (typeof options !== "object" || options === null) {
+    throw new EngineError("BAD_ARGUMENT", `The options go in an object, such as ${example}.`);
+  }
+  for (const name of Object.keys(options).filter((each) => !names.includes(each))) {
+    throw new EngineError("BAD_ARGUMENT", `There is no option ${name}. The options are: ${names.join(", ")}.`);
+  }
+}
+
+export async function load(options = {}) {
+  requireAmong(options, ["memoryMb", "wasm"], "{ memoryMb: 16 }");
+  const { memoryMb = 128, wasm } = options;
+  if (!(Number.isFinite(memoryMb) && memoryMb > 0 && memoryMb <= MOST_MEMORY_MB)) {
+    const code = memoryMb === 0 ? "OUT_OF_MEMORY" : "BAD_ARGUMENT";
+    throw new EngineError(code, `memoryMb must be above 0 and at most ${MOST_MEMORY_MB}, not ${shown(memoryMb)}.`);
   }
   const bytes = wasm ?? (await bytesOf(new URL("engine.wasm", import.meta.url)));
+  if (!bytes.byteLength) throw new EngineError("BAD_ARGUMENT", "wasm must be the bytes of engine.wasm.");
   const module = await WebAssembly.compile(bytes);
   // The module's data comes first. Then come the stack, a page for arguments, and the game.
   const top = (Math.ceil(bytes.byteLength / PAGE) + 1) * PAGE + STACK_BYTES;
@@ -69,7 +83,15 @@ export async function load({ memoryMb = 128, wasm } = {}) {
 // Equal for equal moves, whatever the order of their keys.
 function keyOf(move) {
   const isRecord = (value) => value && typeof value === "object" && !Array.isArray(value);
-  return JSON.stringify(move, (_, value) => (isRecord(value) ? Object.fromEntries(Object.entries(value).sort()) : value));
+  const sorted = (value) => (isRecord(value) ? Object.fromEntries(Object.entries(value).sort()) : value);
+  return JSON.stringify(move, (_, value) => (typeof value === "bigint" ? shown(value) : sorted(value)));
+}
+
+// As Python names a move by default.
+function nameOf(move) {
+  if (move === null || typeof move !== "object") return String(move ?? "pass");
+  const parts = Object.values(move);
+  return parts.map((part) => (part === null ? "None" : nameOf(part))).join(parts.some(Array.isArray) ? "-" : ",");
 }
 
 class Game {
@@ -153,8 +175,7 @@ class Game {
   }
 
   moveNames() {
-    const name = (move) => (move === null ? "pass" : typeof move === "object" ? JSON.stringify(move) : String(move));
-    return this.#json(MOVE_NAMES) ?? this.moves().map(name);
+    return this.#json(MOVE_NAMES) ?? this.moves().map(nameOf);
   }
 
   moveCells() {
@@ -171,17 +192,12 @@ class Game {
   }
 
   search(limits = {}) {
-    if (typeof limits !== "object" || limits === null) {
-      throw new EngineError("BAD_ARGUMENT", "search takes its limits in an object, such as { depth: 8 }.");
-    }
+    requireAmong(limits, LIMITS, "{ depth: 8 }");
     for (const [name, value] of Object.entries(limits)) {
-      if (!LIMITS.includes(name)) {
-        throw new EngineError("BAD_ARGUMENT", `There is no option ${name}. The options are: ${LIMITS.join(", ")}.`);
-      }
       const kind = name === "seconds" ? "a number" : "a whole number";
       const isNumber = name === "seconds" ? Number.isFinite(value) : Number.isSafeInteger(value);
       if (value !== undefined && value !== null && !(isNumber && (value > 0 || name === "seed"))) {
-        throw new EngineError("BAD_ARGUMENT", `${name} must be ${kind}${name === "seed" ? "" : " above 0"}, not ${value}.`);
+        throw new EngineError("BAD_ARGUMENT", `${name} must be ${kind}${name === "seed" ? "" : " above 0"}, not ${shown(value)}.`);
       }
     }
     const words = new BigInt64Array(this.#memory.buffer, this.#top, 9);

@@ -26,6 +26,7 @@ from outply.native.compiler.frontend.bytecode import NULL
 from outply.native.compiler.lib import syntax
 from outply.native.compiler.typing.types import MAX_NESTING, NONE, UNBOUND, Const, Struct
 
+_UNNEST = "Use a list. Or, where a field takes a move that is an int, store int(move)."
 _FUNCTION_PARTS = ("closure", "defaults", "keywords")
 _REMEDIES = {
     "assigns to a global": "Keep all that changes in fields.",
@@ -137,7 +138,7 @@ class Evaluator(Walker):
     def do_tuple(self, count: int) -> None:
         self.stack.append(packed(tuple, self._pop(count)))
         if self.stack[-1].type.nesting > MAX_NESTING:
-            self.block("nests tuples ever more deeply", "Use a list.")
+            self.block("nests tuples ever more deeply", _UNNEST)
 
     def do_unpack(self, counts: tuple[int, int | None]) -> None:
         before, after = counts
