@@ -32,9 +32,13 @@ def carrying(write, cli, tmp_path):
 
 
 def test_a_carried_game_needs_no_compiler(carrying, python, tmp_path):
-    done = python(carrying, OUTPLY_CACHE_DIR=str(tmp_path / "empty"))
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    for name in ("main.py", "my_game.py", "compiled"):
+        (tmp_path / name).rename(elsewhere / name)
+    done = python(elsewhere / "main.py", OUTPLY_CACHE_DIR=str(tmp_path / "empty"))
     assert done.stdout.split() == ["True", "True", "False"], done.stderr
-    objects = b"".join(each.read_bytes() for each in (tmp_path / "compiled").iterdir())
+    objects = b"".join(each.read_bytes() for each in (elsewhere / "compiled").iterdir())
+    assert tmp_path.name.encode() not in objects
     assert b"\xc5\xf8\x77" not in objects  # vzeroupper, which any code with AVX has.
 
 

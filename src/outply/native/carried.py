@@ -1,11 +1,12 @@
 """Machine code that a program carries with it: entries of the cache that suit any processor."""
 
 import contextlib
+import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from outply.core import cache
+from outply.core import cache, files
 from outply.errors import LoadError
 
 folders: list[Path] = []
@@ -32,6 +33,15 @@ def writing_to(folder: Path) -> Iterator[set[Path]]:
         yield written
     finally:
         destination = None
+
+
+def write(name: str, entry: cache.Entry, sources: set[str]) -> None:
+    """The places of its traps lose their folders, which are nobody else's business."""
+    text = json.dumps(entry.facts)
+    for source in sources:
+        text = text.replace(json.dumps(source)[1:-1], json.dumps(Path(source).name)[1:-1])
+    written.add(path := cache.path_of(name, destination))
+    files.write_bytes(path, cache.encoded(name, entry._replace(facts=json.loads(text))))
 
 
 def read(name: str) -> cache.Entry | None:

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from outply.core import cache, fields, files, random_play
+from outply.core import cache, fields, random_play
 from outply.core.game import Game, defines
 from outply.core.lru import LruCache
 from outply.errors import describe_exception
@@ -60,7 +60,8 @@ class CodeSource:
         has_copy = defines(type(self.state), "copy")
         facts = kernels, program.traits, program.is_profiled, has_copy, layout
         is_portable |= carried.destination is not None
-        return fingerprint(self._rules.digest, facts, is_portable=is_portable)
+        digest = self._rules.portable_digest if is_portable else self._rules.digest
+        return fingerprint(digest, facts, is_portable=is_portable)
 
     def recall(self, layout: int) -> Code | None:
         name = self.name(layout)
@@ -81,10 +82,16 @@ class CodeSource:
                 entry = self._entry(
                     layout, int_widths or sampled_widths(self.state, self.fields_of)
                 )
-                _keep(name := self.name(layout), entry)
+                self._keep(name := self.name(layout), entry)
                 _loaded.discard(name)
                 code = _loaded.setdefault(name, _linked(entry))
         return code
+
+    def _keep(self, name: str, entry: cache.Entry) -> None:
+        if carried.destination is None:
+            cache.write(name, entry)
+        elif entry.code:
+            carried.write(name, entry, {x.__code__.co_filename for x in self._rules.functions})
 
     def _entry(self, layout: int, int_widths: dict[str, int]) -> cache.Entry:
         from outply.native.compiler import driver  # Only a miss in the cache needs it.
@@ -127,14 +134,6 @@ def sampled_widths(start: Game, fields_of: FieldsOf) -> dict[str, int]:
     seen = (fields.whole((fields_of(x), moves), {}) for x, moves in samples(start, fields_of))
     bits = max(map(widths.needed_by, seen))
     return {widths.SHIFTS: bits} if bits > widths.WORD else {}
-
-
-def _keep(name: str, entry: cache.Entry) -> None:
-    if carried.destination is None:
-        cache.write(name, entry)
-    elif entry.code:
-        carried.written.add(path := cache.path_of(name, carried.destination))
-        files.write_bytes(path, cache.encoded(name, entry))
 
 
 def _linked(entry: cache.Entry) -> Code:

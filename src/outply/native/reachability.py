@@ -8,6 +8,7 @@ from typing import Any
 from outply.core import fields, random_play
 from outply.core.game import Game
 from outply.core.history import History
+from outply.core.reachability.bytecode import digest_of
 from outply.core.reachability.introspection import lookup, special_methods
 from outply.core.reachability.purity import is_ours
 from outply.core.reachability.walk import CONSTRUCTORS, WRITERS, Reach
@@ -50,6 +51,11 @@ class RulesAnalysis(Reach):
     @functools.cached_property
     def digest(self) -> str:
         return super().digest
+
+    @property
+    def portable_digest(self) -> str:
+        """It holds wherever the files lie."""
+        return digest_of(sorted(self.parts))
 
     @functools.cached_property
     def _undeclared(self) -> dict[str, Any]:

@@ -98,7 +98,8 @@ class Reach:
 
     @property
     def digest(self) -> str:
-        return digest_of(sorted(self.parts))
+        files = {f"{x.__qualname__} in {x.__code__.co_filename}" for x in self.functions}
+        return digest_of(sorted(self.parts if self._lasting else self.parts | files))
 
     @property
     def namespaces(self) -> list[type | ModuleType]:
@@ -342,7 +343,7 @@ class Reach:
             self._reader, self._in_outply = outer
         if self._lasting:
             return None if ours else facts
-        return facts, function.__code__.co_filename, code.lines
+        return facts, code.lines
 
     def _library_function(self, function: FunctionType) -> str:
         """Weights are data to compiled code, so that new ones need no compiling."""
