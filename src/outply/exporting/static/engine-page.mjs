@@ -7,6 +7,7 @@ const worker = new Worker(new URL("engine-worker.mjs", import.meta.url), { type:
 const $ = (id) => document.getElementById(id);
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const seat = () => Number($("seat").value);
+const isEmpty = (cell) => ["", " ", ".", "-", null].includes(cell);
 const played = [];
 let game;
 let clicked = [];
@@ -63,13 +64,15 @@ function status() {
   return utility ? `${utility > 0 === (seat() === 0) ? "You have" : "The engine has"} won${margin}.` : "It is a draw.";
 }
 
-// By default, a move's cells are those that it changes.
+// By default, a move's cells are those that it changes; or, if it empties none, those that it fills.
 function cellsOfMoves(grid) {
   return game.moveCells() ?? game.moves().map((move) => {
     game.play(move);
     const later = game.grid();
     game.undo();
-    return grid.flatMap((row, y) => row.flatMap((cell, x) => (cell === later[y]?.[x] ? [] : [[y, x]])));
+    const changed = grid.flatMap((row, y) => row.flatMap((cell, x) => (cell === later[y]?.[x] ? [] : [[y, x]])));
+    const isPlacement = changed.every(([y, x]) => !isEmpty(later[y]?.[x])) && changed.some(([y, x]) => isEmpty(grid[y][x]));
+    return changed.filter(([y, x]) => !isPlacement || isEmpty(grid[y][x]));
   });
 }
 
@@ -85,7 +88,7 @@ function drawGrid(grid, isOurs) {
       clicked = left.length ? [...clicked, key] : [];
       draw();
     };
-    const textContent = ["", ".", "-", null].includes(cell) ? "" : String(cell);
+    const textContent = isEmpty(cell) ? "" : String(cell);
     const className = clicked.includes(key) ? "chosen" : "";
     const [row, column] = key.split(",").map((each) => Number(each) + 1);
     const ariaLabel = `Row ${row}, column ${column}: ${textContent || "empty"}`;
