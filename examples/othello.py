@@ -98,6 +98,30 @@ class Othello(outply.Game):
     def max_plies_left(self):
         return 2 * self.board.count(EMPTY)
 
+    # What a network sees: the mover's discs, and then the opponent's.
+
+    def network_side(self):
+        return self.turn
+
+    def network_inputs(self):
+        own, other = (WHITE, BLACK) if self.turn else (BLACK, WHITE)
+        return [
+            outply.Bits(first + half, self.bits_of(disc, half))
+            for first, disc in ((0, own), (64, other))
+            for half in (0, 32)
+        ]
+
+    def bits_of(self, disc, first):
+        return sum((self.board[first + n] == disc) << n for n in range(32))
+
+    def symmetries(self, move):
+        return (
+            [PASS] * 7
+            if move == PASS
+            else [(move ^ x) % 64 for x in (7, 56, 63)]
+            + [(8 * (move % 8) + move // 8) ^ x for x in (0, 7, 56, 63)]
+        )
+
     # How people read and write it.
 
     def move_name(self, move):

@@ -10,6 +10,7 @@ from outply.core.history import History
 from outply.core.int_table import IntTable
 from outply.core.multiplayer import MultiplayerGame
 from outply.core.narrated import Narrated
+from outply.core.network_hooks import Bits, HelpedNetwork
 from outply.core.open_handed import OpenHanded
 from outply.core.partitioned import Partitioned
 from outply.core.simulated import Simulated
@@ -84,11 +85,13 @@ __version__ = "0.1.0"
 
 __all__ = [
     "CHANCE",
+    "Bits",
     "BoundedWins",
     "ClusterError",
     "CrossTable",
     "Engine",
     "Game",
+    "HelpedNetwork",
     "History",
     "IllegalMoveError",
     "IntTable",

@@ -84,13 +84,17 @@ class Game:
             name for name, text in annotations.items() if re.match(r"(\w+\.)?Final\b", text)
         )
         if defines(cls, "features") and not defines(cls, "evaluate"):
-            setattr(cls, hooks.evaluate.free_name(cls), _weighted_sum)
+            setattr(cls, hooks.evaluate.free_name(cls), weighted_sum)
         has_own_evaluate = "evaluate" in vars(cls) and not hooks.evaluate.is_taken(cls)
         if vars(cls).get("network_file") is not None and not has_own_evaluate:
             cls._network = staticmethod(functools.cache(lambda: learned.reader(cls)))
             setattr(cls, hooks.evaluate.free_name(cls), learned_evaluate(cls))
-        elif has_own_evaluate and "_network" not in vars(cls):
+        elif "_network" not in vars(cls) and has_own_evaluate:
             cls._network = None
+        elif "_network" not in vars(cls) and cls._network and cls.feature_weights:
+            # A network knows only the rules that it was trained under. Features suit any.
+            cls._network = None
+            setattr(cls, hooks.evaluate.free_name(cls), weighted_sum)
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         # Fields get their starting values here, so that an __init__ need not call super().
@@ -243,7 +247,7 @@ class Game:
     # Hooks that help a network to learn.
 
     def network_inputs(self) -> Iterable[int | tuple[int, float]]:
-        """What a network sees: the places of inputs that are 1, or each as (place, amount)."""
+        """What a network sees: each input that is 1 as its place, (place, amount), or `Bits`."""
         return ()
 
     def network_side(self) -> int:
@@ -414,7 +418,7 @@ def looks_back(state: Game) -> bool:
 
 def is_weighted(game: type[Game]) -> bool:
     """Whether `evaluate` is the weighted sum of the features."""
-    return hooks.evaluate.member(game) is _weighted_sum
+    return hooks.evaluate.member(game) is weighted_sum
 
 
 def has_network(game: type[Game]) -> bool:
@@ -432,9 +436,9 @@ def _learned_values(self: Game) -> list[float]:
 
 def learned_value(self: Game) -> float:
     low, high = hooks.value_bounds(self)
-    return min(max(value_of(self), float(low)), float(high))
+    return value_of(self, float(low), float(high)) + hooks.network_bonus(self)
 
 
-def _weighted_sum(self: Game) -> float:
+def weighted_sum(self: Game) -> float:
     early, late = sum_features(self)
     return early + (late - early) * hooks.phase(self)

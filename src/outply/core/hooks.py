@@ -224,6 +224,7 @@ network_inputs = Hook[Iterable[int | tuple[int, float]]]("network_inputs", Group
 network_side = Hook[int]("network_side", Group.NETWORK)
 network_output = Hook[int]("network_output", Group.NETWORK)
 symmetries = Hook[Sequence[Any]]("symmetries", Group.NETWORK)
+network_bonus = Hook[float]("network_bonus", Group.NETWORK, declared_by="HelpedNetwork")
 
 endgame_slices = Hook[Iterable[tuple[int, str, int]]](
     "endgame_slices", Group.ENDGAME_INDEX, is_auxiliary=True

@@ -20,7 +20,7 @@ class Evaluator(Protocol):
     def outline(self) -> str:
         """How it reads states and moves, which is all that compiled code depends on."""
 
-    def value(self, state: Any) -> float: ...
+    def value(self, state: Any, low: float, high: float) -> float: ...
     def values(self, state: Any) -> list[float]: ...
 
 
@@ -28,10 +28,13 @@ reader: Callable[[Any], Evaluator]
 """Reads a class's `network_file`. The package sets it on import."""
 
 
-def value_of(state: Any) -> float:
-    """For MAX, by the network of the state's class. Compiled code has a twin of this."""
+def value_of(state: Any, low: float, high: float) -> float:
+    """For MAX, by the network of the state's class. Compiled code has a twin of this.
+
+    A value on the scale of `utility` is kept within the bounds.
+    """
     network: Evaluator = type(state)._network()
-    return network.value(state)
+    return network.value(state, low, high)
 
 
 def values_of(state: Any) -> list[float]:

@@ -34,7 +34,7 @@ def claimed(path: Path | None) -> Iterator[None]:
         return
     import filelock
 
-    with _errors(path):
+    with errors(path):
         target = path.resolve()
         target.parent.stat()  # The lock would make a folder that is missing.
         marker = target.with_name(f".{target.name[-200:]}.lock")
@@ -126,12 +126,12 @@ def _is_torn(line: bytes) -> bool:
 
 def read(path: Path) -> bytes:
     """A pipe or a device holds nothing to carry on from."""
-    with _errors(path):
+    with errors(path):
         return path.read_bytes() if path.is_file() else b""
 
 
 def append(path: Path, text: str) -> None:
-    with _errors(path), path.open("ab") as file:
+    with errors(path), path.open("ab") as file:
         file.write(text.encode("utf-8", "backslashreplace"))
 
 
@@ -153,7 +153,7 @@ def read_record(line: bytes | str, form: Format, path: Path, number: int) -> dic
 
 
 @contextlib.contextmanager
-def _errors(path: Path) -> Iterator[None]:
+def errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

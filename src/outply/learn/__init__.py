@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 from outply.core import extras
 from outply.core.game import Game, has_secrets, is_multiplayer, is_weighted
@@ -10,9 +11,10 @@ from outply.errors import OptionError, UnsuitableGameError, suggestion
 from outply.formats import journal
 from outply.learn.plans import USUAL_MINUTES, Limits, LinearPlan, NetworkPlan, Settings
 from outply.nn.network import Network
+from outply.nn.nnue import Nnue, is_nnue, nnue_of
 from outply.nn.weight_files import weights_in, with_weights
 
-METHODS = ("auto", "linear", "td", "alphazero")
+METHODS = ("auto", "linear", "td", "alphazero", "nnue")
 _ROUND_GAMES_OF_MANY = 32
 """Their games are long, and a result travels back only so far in each round."""
 
@@ -56,27 +58,43 @@ def train(
 
         for name, value in (("depth", depth), ("round_games", round_games), ("hidden", hidden)):
             if value is not None:
-                raise OptionError(f"The method linear takes no `{name}`. Choose td or alphazero.")
+                raise OptionError(f"The method linear takes no `{name}`. Choose a network.")
         fitting = LinearPlan.checked(Limits.checked(minutes, games), rounds, nodes, seed)
         run = linear.Training(state, fitting, settings).run
     else:
         if round_games is None and is_multiplayer(state):
             round_games = _ROUND_GAMES_OF_MANY
-        options = {"nodes": nodes, "depth": depth, "rounds": rounds, "round_games": round_games}
-        plan = NetworkPlan.checked(method, chance.has_chance(state), seed, hidden=hidden, **options)
-        if hidden is not None and isinstance(given := weights_in(state), Network):
-            widths = ",".join(map(str, given.hidden))
-            if plan.hidden != given.hidden:
-                raise OptionError(f"The weights to start from fix `hidden` at {widths}.")
+        options: dict[str, Any] = {"nodes": nodes, "depth": depth, "rounds": rounds}
+        options["round_games"] = round_games
+        given = _network_to_start_from(state, method)
+        options["hidden"] = given.hidden if given and hidden is None else hidden
+        plan = NetworkPlan.checked(method, chance.has_chance(state), seed, **options)
+        if given and (
+            plan.hidden < given.hidden if method == "nnue" else plan.hidden != given.hidden
+        ):
+            widths = ",".join(map(str, given.hidden)) + " or more" * (method == "nnue")
+            raise OptionError(f"The weights to start from fix `hidden` at {widths}.")
         is_unlimited = minutes is None and games is None
         limits = Limits.checked(USUAL_MINUTES if is_unlimited else minutes, games)
         extras.require("learn", "Training a network")
         report("loading PyTorch")
-        from outply.learn.neural.training import Training
+        from outply.learn.neural import training as neural
+        from outply.learn.nnue import training as nnue
 
-        run = Training(state, plan, limits, settings).run
+        kind = nnue.Training if method == "nnue" else neural.Training
+        run = kind(state, plan, limits, settings).run
     with journal.claimed(path), open_pool(cluster, threads) as pool:
         return run(pool)
+
+
+def _network_to_start_from(state: Game, method: str) -> Network | None:
+    """An NNUE also goes on from the one that the game's class has."""
+    given = nnue_of(type(state)) if method == "nnue" and is_nnue(type(state)) else weights_in(state)
+    if not isinstance(given, Network):
+        return None
+    if isinstance(given, Nnue) != (method == "nnue"):
+        raise OptionError(f"The weights to start from were not trained by {method}.")
+    return given
 
 
 def method_for(state: Game, method: str) -> str:

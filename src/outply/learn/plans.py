@@ -10,9 +10,15 @@ from typing import Any, NamedTuple
 from outply.core.arguments import whole_number
 from outply.errors import OptionError
 from outply.nn.network import MAX_LAYERS, MAX_WIDTH
+from outply.nn.nnue import MAX_UNITS
 
 USUAL_MINUTES = 5
-_MOST_SIMULATIONS = 2000
+_USUAL: dict[str, dict[str, Any]] = {
+    "td": {"round_games": 256, "hidden": (256, 64)},
+    "alphazero": {"round_games": 128, "hidden": (256, 128), "nodes": 24},
+    "nnue": {"round_games": 1024, "hidden": (128,), "nodes": 1000},
+}
+_MOST_EFFORT = {"td": 20, "alphazero": 2000, "nnue": 10**7}
 _GAMES, _ROUNDS, _NODES = 2000, 8, 1000
 _GROWTH, _MOST_ROUND_GAMES = 48, 5000
 
@@ -99,21 +105,25 @@ class NetworkPlan:
 
     @staticmethod
     def checked(method: str, has_chance: bool, seed: int, **given: Any) -> "NetworkPlan":
-        own, other = ("nodes", "depth") if method == "alphazero" else ("depth", "nodes")
+        own, other = ("depth", "nodes") if method == "td" else ("nodes", "depth")
         for name in (other, "rounds"):
             if given[name] is not None:
                 raise OptionError(f"The method {method} takes no `{name}`.")
-        usual = {"nodes": 24, "depth": 1 if has_chance else 2}
-        usual |= {"round_games": 128 if method == "alphazero" else 256}
+        usual = {"depth": 1 if has_chance else 2} | _USUAL[method]
         values = usual | {name: value for name, value in given.items() if value is not None}
-        hidden = values.get("hidden", (256, 128) if method == "alphazero" else (256, 64))
+        hidden = values["hidden"]
         hidden = tuple(hidden) if isinstance(hidden, list | tuple) else (hidden,)
+        if method == "nnue" and len(hidden) != 1:
+            raise OptionError(
+                "An NNUE has one hidden layer, so hidden takes one width, such as 256."
+            )
         if not 0 < len(hidden) < MAX_LAYERS:
             raise OptionError(f"hidden takes from 1 to {MAX_LAYERS - 1} widths, such as 256,128.")
+        widest = MAX_UNITS if method == "nnue" else MAX_WIDTH
         return NetworkPlan(
             method,
-            tuple(whole_number("A hidden layer's width", each, 1, MAX_WIDTH) for each in hidden),
-            whole_number(own, values[own], 1, _MOST_SIMULATIONS if own == "nodes" else 20),
+            tuple(whole_number("A hidden layer's width", each, 1, widest) for each in hidden),
+            whole_number(own, values[own], 1, _MOST_EFFORT[method]),
             whole_number("round_games", values["round_games"], 1, 1 << 16),
             whole_number("seed", seed, -math.inf, math.inf),
         )

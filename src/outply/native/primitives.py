@@ -15,6 +15,7 @@ from outply.core import fields, hooks, simulated, views
 from outply.core.game import Game, defines
 from outply.nn.encoding import Term
 from outply.nn.network import MAX_WIDTH, network_of
+from outply.nn.nnue import nnue_of
 
 
 class Words(Protocol):
@@ -91,6 +92,18 @@ def write_image(state: Game, moves: Moves, slot: int, symmetry: int) -> None:
 def write_inputs(state: Game, terms: Words, at: int) -> int:
     """Write each input's place and amount from `at` on, within TERM_WORDS. Returns how many."""
     return _write_terms(network_of(type(state)).terms(state), terms, at)
+
+
+def write_input_bits(state: Game, words: Words, at: int) -> None:
+    """Write the inputs of the state's NNUE from `at` on. It may change two more words."""
+    network = nnue_of(type(state))
+    data = network.input_bits(state).to_bytes(8 * network.words, "little")
+    for index, word in enumerate(struct.unpack(f"<{network.words}q", data)):
+        words[at + index] = word
+
+
+def note_ply(state: Game, ply: int) -> None:
+    """Tell how deep a state lies that is to be evaluated, so that an NNUE finds its parent."""
 
 
 def run_layer(state: Game, number: int, terms: Words, at: int, count: int) -> int:

@@ -10,6 +10,7 @@ from typing import Any, cast
 from outply.core import fields
 from outply.core.game import Game
 from outply.core.history import History
+from outply.native.compiler.lib.accumulators import ACCUMULATOR_WORDS
 from outply.native.compiler.lib.caching import CACHE_WORDS
 from outply.native.compiler.lib.copying import MEMO_WORDS
 from outply.native.compiler.lib.intrinsics import SCRATCH_WORDS, Context
@@ -29,9 +30,10 @@ def context() -> Any:
     """This thread's."""
     if not hasattr(_local, "context"):
         made: Any = native_class(Context)()
-        size = ARENA_WORDS + MEMO_WORDS + SCRATCH_WORDS + CACHE_WORDS
+        size = ACCUMULATOR_WORDS + ARENA_WORDS + MEMO_WORDS + SCRATCH_WORDS + CACHE_WORDS
         made.memory = new_words(size, is_sparse=True)
-        made.arena = address_of(made.memory)
+        made.accumulators = address_of(made.memory)
+        made.arena = made.accumulators + 8 * ACCUMULATOR_WORDS
         made.memo = made.arena_end = made.arena + 8 * ARENA_WORDS
         made.cache = made.scratch_end = made.memo + 8 * (MEMO_WORDS + SCRATCH_WORDS)
         _local.context = made

@@ -1,6 +1,7 @@
 """Gives a state a network as its `evaluate`, by making it an instance of a subclass."""
 
 import functools
+import math
 import types
 from typing import Any, TypeVar
 
@@ -8,10 +9,12 @@ from outply.core import hooks, sources
 from outply.core.game import (
     Game,
     defines,
+    has_network,
     has_secrets,
     is_multiplayer,
     is_selective,
     learned_evaluate,
+    weighted_sum,
 )
 from outply.core.learned import value_of
 from outply.errors import LoadError, excerpt
@@ -27,6 +30,14 @@ def with_network(state: GameT, network: Network, origin: str = "The network") ->
     state = hooks.copy(state)
     game: Any = sources.written_class(type(state))
     state.__class__ = _subclass(game, network, id(network))
+    return state
+
+
+def with_features(state: GameT) -> GameT:
+    """With the weighted sum of its features, where its class has a network beside them."""
+    state = without_network(state)
+    if has_network(game := type(state)) and game.feature_weights:
+        state.__class__ = _subclass(game, None, 0)
     return state
 
 
@@ -75,32 +86,35 @@ def _words(name: str, setting: Any) -> str:
 
 def _in_units(self: Any) -> float:
     """A selective search weighs `evaluate` against `move_gain`, so it keeps the game's scale."""
-    return value_of(self) * self._units_per_value  # type: ignore[no-any-return]
+    value: float = value_of(self, -math.inf, math.inf) * self._units_per_value
+    return value + hooks.network_bonus(self)
 
 
 def _reduce(self: Game) -> tuple[Any, ...]:
     reference = sources.class_reference(sources.written_class(type(self)))
-    return _blank_instance, (reference, network_of(type(self))), self.__dict__
+    network = network_of(type(self)) if has_network(type(self)) else None
+    return _blank_instance, (reference, network), self.__dict__
 
 
-def _blank_instance(reference: Any, network: Network) -> Any:
+def _blank_instance(reference: Any, network: Network | None) -> Any:
     game: Any = type(sources.blank_instance(reference))
     return object.__new__(_subclass(game, network, 0))
 
 
 @functools.lru_cache(maxsize=8)
-def _subclass(game: type[Game], network: Network, identity: int) -> Any:
+def _subclass(game: type[Game], network: Network | None, identity: int) -> Any:
     """Networks that are equal may differ in the record of their training."""
-    evaluation: dict[str, Any] = {hooks.evaluate.free_name(game): learned_evaluate(game)}
-    if is_selective(game) and not is_multiplayer(game):
+    name = hooks.evaluate.free_name(game)
+    evaluation: dict[str, Any] = {name: learned_evaluate(game) if network else weighted_sum}
+    if type(network) is Network and is_selective(game) and not is_multiplayer(game):
         units = _UNITS_TO_WIN * game.evaluation_unit / network.scale
-        evaluation = {hooks.evaluate.free_name(game): _in_units, "_units_per_value": units}
+        evaluation = {name: _in_units, "_units_per_value": units}
     members = {
         "__module__": game.__module__,
         "__qualname__": game.__qualname__,
         "__doc__": game.__doc__,
         "__reduce__": _reduce,
-        "_network": staticmethod(lambda: network),
+        "_network": network and staticmethod(lambda: network),
         sources.WRITTEN_CLASS: game,
         **evaluation,
     }

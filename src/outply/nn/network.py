@@ -7,12 +7,13 @@ import functools
 import hashlib
 import math
 import operator
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from outply.core import hooks
 from outply.core.fields import Constant
+from outply.core.network_hooks import Bits
 from outply.nn.encoding import Encoding, Term
 
 if TYPE_CHECKING:
@@ -53,9 +54,14 @@ class Network(Constant):
     def hidden(self) -> tuple[int, ...]:
         return tuple(len(biases) for _, biases in self.layers[:-1])
 
+    @property
+    def _figures(self) -> tuple[Any, ...]:
+        """What else than the layers a value depends on."""
+        return self.scale, self.encoding
+
     @functools.cached_property
     def fingerprint(self) -> str:
-        digest = hashlib.sha256(ascii((self.scale, self.encoding)).encode())
+        digest = hashlib.sha256(ascii(self._figures).encode())
         for weights, biases in self.layers:
             digest.update(ascii(weights.shape).encode() + weights.tobytes() + biases.tobytes())
         return digest.hexdigest()[:32]
@@ -103,15 +109,33 @@ class Network(Constant):
             terms = self.run_layer(number, terms)
         return [amount for _, amount in terms]
 
-    def value(self, state: Any) -> float:
-        """For MAX."""
+    def value(self, state: Any, low: float, high: float) -> float:
         value = self.scale * math.tanh(self.outputs(state)[VALUE])
-        return -value if hooks.network_side(state) == 1 else value
+        return min(max(-value if hooks.network_side(state) == 1 else value, low), high)
 
     def values(self, state: Any) -> list[float]:
         outputs, side = self.outputs(state), hooks.network_side(state)
         places = ((player - side) % len(outputs) for player in range(len(outputs)))
         return [self.scale * math.tanh(outputs[place]) for place in places]
+
+    def is_well_formed(self) -> bool:
+        """Compiled code trusts its layers."""
+        import numpy as np
+
+        rows = len(self.layers[0][0])
+        for weights, biases in self.layers:
+            is_plain = all(
+                x.dtype == np.float32 and np.isfinite(x).all() for x in (weights, biases)
+            )
+            if not is_plain or biases.ndim != 1 or weights.shape != (rows, len(biases)):
+                return False
+            rows = len(biases)
+        return (
+            len(self.layers) <= MAX_LAYERS
+            and all(0 < len(biases) <= MAX_WIDTH for _, biases in self.layers)
+            and len(self.layers[0][0]) <= MAX_INPUTS
+            and self.players in (0, rows)
+        )
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Network) and self.fingerprint == other.fingerprint
@@ -132,14 +156,26 @@ def terms_of(state: Any, encoding: Encoding) -> list[Term]:
     if encoding.fields:
         terms = list(encoding.terms(state))
     else:
-        given = (x if isinstance(x, tuple) else (x, 1) for x in hooks.network_inputs(state))
-        terms = [(operator.index(place), float(amount)) for place, amount in given]
+        terms = [term for item in hooks.network_inputs(state) for term in _terms_in(item)]
     if len(terms) > MAX_WIDTH:
         raise IndexError(f"a position gives more than {MAX_WIDTH:,} inputs")
     for place, _ in terms:
         if not 0 <= place < MAX_INPUTS:
             raise IndexError(f"network_inputs() gives {place}, not 0 to {MAX_INPUTS - 1:,}")
     return terms
+
+
+def _terms_in(item: Any) -> Iterator[Term]:
+    place, amount = item if isinstance(item, tuple) else (item, 1)
+    if not isinstance(item, Bits):
+        yield operator.index(place), float(amount)
+        return
+    if not 0 <= place <= MAX_INPUTS - 64:
+        raise IndexError(f"network_inputs() gives Bits at {place}, not 0 to {MAX_INPUTS - 64:,}")
+    bits = operator.index(amount) & (1 << 64) - 1
+    while bits:
+        yield operator.index(place) + (bits & -bits).bit_length() - 1, 1.0
+        bits &= bits - 1
 
 
 def network_of(game: Any) -> Network:

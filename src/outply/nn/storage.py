@@ -12,12 +12,19 @@ from typing import Any
 from outply.core import files
 from outply.errors import LoadError
 from outply.nn.encoding import MAX_NESTING, Encoding, Field, literal
-from outply.nn.network import MAX_INPUTS, MAX_LAYERS, MAX_WIDTH, Network
+from outply.nn.network import MAX_INPUTS, Network
+from outply.nn.nnue import Nnue
 
 FORMAT = "outply network"
-VERSION = 1
+VERSIONS = {"1": Network, "2": Nnue}
 SUFFIX = ".safetensors"
 MAX_BYTES = 1 << 30
+_NNUE_FACTS: dict[str, Any] = {
+    "gain": float,
+    "unit": float,
+    "counts": lambda pair: (int(pair[0]), int(pair[1])),
+    "spacing": int,
+}
 
 
 def write(path: str | os.PathLike[str], network: Network) -> None:
@@ -35,7 +42,11 @@ def write(path: str | os.PathLike[str], network: Network) -> None:
         "players": network.players,
         "training": network.training,
     }
-    names = {"format": FORMAT, "version": str(VERSION), "game": network.game}
+    if isinstance(network, Nnue):
+        network.require_room()
+        facts |= {name: getattr(network, name) for name in _NNUE_FACTS}
+    version = next(number for number, kind in VERSIONS.items() if kind is type(network))
+    names = {"format": FORMAT, "version": version, "game": network.game}
     metadata = {name: json.dumps(value) for name, value in facts.items()}
     files.write_bytes(path, save(tensors, names | metadata | {"checksum": network.fingerprint}))
 
@@ -84,7 +95,10 @@ def _read(path: Path, stamp: object) -> Network:
                 for number in range(len(file.keys()) // 2)
             )
         encoding = json.loads(metadata["encoding"])
-        network = Network(
+        kind = VERSIONS[metadata["version"]]
+        more = _NNUE_FACTS.items() if kind is Nnue else ()
+        network = kind(
+            **{name: read(json.loads(metadata[name])) for name, read in more},
             game=metadata["game"],
             settings=dict(json.loads(metadata["settings"])),
             encoding=Encoding(tuple(map(_field, encoding["fields"])), literal(encoding["moves"])),
@@ -96,7 +110,15 @@ def _read(path: Path, stamp: object) -> Network:
         )
         if network.fingerprint == metadata["checksum"] and _is_sound(network):
             return network
-    except (SafetensorError, OSError, ValueError, LookupError, TypeError, RecursionError):
+    except (
+        SafetensorError,
+        OSError,
+        ValueError,
+        LookupError,
+        TypeError,
+        RecursionError,
+        OverflowError,
+    ):
         pass
     raise LoadError(f"{path} is damaged, or is not a network as `outply train` writes them.")
 
@@ -104,10 +126,9 @@ def _read(path: Path, stamp: object) -> Network:
 def _require_format(path: Path, metadata: dict[str, str]) -> None:
     if metadata.get("format") != FORMAT:
         raise LoadError(f"{path} holds tensors, but not a network that `outply train` wrote.")
-    if metadata.get("version") != str(VERSION):
-        raise LoadError(
-            f"{path} has version {metadata.get('version')!s:.20}, and this outply reads {VERSION}."
-        )
+    if (version := metadata.get("version")) not in VERSIONS:
+        known = " and ".join(VERSIONS)
+        raise LoadError(f"{path} has version {version!s:.20}, and this outply reads {known}.")
 
 
 def _field(data: Any) -> Field:
@@ -117,21 +138,11 @@ def _field(data: Any) -> Field:
 
 def _is_sound(network: Network) -> bool:
     """Compiled code trusts these."""
-    import numpy as np
-
-    rows = len(network.layers[0][0])
-    for weights, biases in network.layers:
-        is_plain = all(x.dtype == np.float32 and np.isfinite(x).all() for x in (weights, biases))
-        if not is_plain or biases.ndim != 1 or weights.shape != (rows, len(biases)):
-            return False
-        rows = len(biases)
     return (
-        len(network.layers) <= MAX_LAYERS
-        and all(0 < len(biases) <= MAX_WIDTH for _, biases in network.layers)
-        and max(len(network.layers[0][0]), network.encoding.inputs) <= MAX_INPUTS
+        network.is_well_formed()
+        and network.encoding.inputs <= MAX_INPUTS
         and 0 < network.scale < math.inf
         and 0 <= network.playout_share <= 1
-        and network.players in (0, rows)
         and all(
             0 <= field.bits <= 64
             and len(field.lengths) <= MAX_NESTING

@@ -31,18 +31,20 @@ def with_weights(state: GameT, source: Any, *, must_fit_rules: bool = True) -> G
             rules_check.require_same(state, network_of(type(state)), str(source))
         return state
     state = attachment.without_network(state)
-    if not is_weighted(type(state)):
-        if isinstance(source, str) and source.strip().casefold() == "default":
-            return state
-        if isinstance(source, str | os.PathLike):
-            files.read_bytes(Path(source).expanduser(), storage.MAX_BYTES)
-            raise OptionError(
-                f"{source} is not a network that `outply train` wrote, and "
-                f"{type(state).__name__} has no features to weigh."
-            )
+    is_default = isinstance(source, str) and source.strip().casefold() == "default"
+    if is_default and not is_weighted(type(state)):
+        vars(state).pop(weights.FIELD, None)
+        return state
+    state = attachment.with_features(state)
+    if not is_weighted(type(state)) and isinstance(source, str | os.PathLike):
+        files.read_bytes(Path(source).expanduser(), storage.MAX_BYTES)
+        raise OptionError(
+            f"{source} is not a network that `outply train` wrote, and "
+            f"{type(state).__name__} has no features to weigh."
+        )
     require_weighted(state)
-    named = {name.casefold(): each for name, each in state.named_weights.items()}
-    named.setdefault("default", type(state).feature_weights)
+    own = dict.fromkeys(("default", "features"), type(state).feature_weights)
+    named = own | {name.casefold(): each for name, each in state.named_weights.items()}
     if isinstance(source, str) and source.strip().casefold() in named:
         source = named[source.strip().casefold()]
     if isinstance(source, Weights) and list(source) == list(type(state).feature_weights):
@@ -65,7 +67,7 @@ def with_weights(state: GameT, source: Any, *, must_fit_rules: bool = True) -> G
 
 def weights_in(state: Game) -> Network | Weights | None:
     """What `with_weights` gave a state, if anything."""
-    if sources.written_class(type(state)) is not type(state):
+    if has_network(type(state)) and sources.written_class(type(state)) is not type(state):
         return network_of(type(state))
     return vars(state).get(weights.FIELD)
 

@@ -3,7 +3,7 @@
 import re
 import threading
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from outply import games
@@ -52,7 +52,7 @@ class _Session:
         self._name = name
         self._engine = Engine()
         self._spins = {name.casefold(): spin[0] for name, spin in _SPINS.items()}
-        self._weights: Mapping[str, Any] | None = None
+        self._weights: Any = None
         self._is_chess960 = False
         self._spec = games.spec_using("UCI")
         assert self._spec.uci is not None
@@ -110,7 +110,8 @@ class _Session:
                 self._spins[name] = max(least, min(int(value), most))
         elif name == "weights":
             chosen = "default" if value in ("", "<empty>") else value
-            self._weights = weight_files.with_weights(self._uci.start(), chosen).feature_weights
+            weighted = weight_files.with_weights(self._uci.start(), chosen)
+            self._weights = weight_files.weights_in(weighted)
         elif name == "uci_chess960":
             self._is_chess960, self._position = value.lower() == "true", []
             if self._state is not None and self._is_chess960:

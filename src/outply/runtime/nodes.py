@@ -115,6 +115,7 @@ def result(work: Record, state: Game, side: int) -> Score:
 
 
 def estimate(work: Workspace, state: Game, side: int) -> Score:
+    primitives.note_ply(state, work.ply)
     value = float(hooks.evaluate(state))
     if math.isnan(value):
         halt(work, workspace.BAD_ESTIMATE)

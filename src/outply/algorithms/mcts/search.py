@@ -23,6 +23,7 @@ from outply.native.primitives import TERM_WORDS
 from outply.native.program import Backend, Program
 from outply.native.record import new_words
 from outply.nn.network import network_of
+from outply.nn.nnue import has_layers
 from outply.runtime import payoffs, rng, rule_errors, workspace
 from outply.runtime.budget import Budget, Exhausted, share_of
 from outply.runtime.runner import Runner
@@ -37,7 +38,7 @@ _BUSY_VISITS_PER_THREAD = 64
 
 def program_for(game: type[Game]) -> Program:
     is_many = is_multiplayer(game)
-    is_guided = has_network(game) and not is_many
+    is_guided = has_layers(game) and not is_many
     knows_utilities = is_guided and not network_of(game).has_policy
     traits = {
         "has_policy": defines(game, "playout_move"),
@@ -55,7 +56,7 @@ def program_for(game: type[Game]) -> Program:
     playouts = hooks.names(hooks.Group.PLAYOUTS)
     guides = (hook for hook in playouts if hook != "playout_move" or traits["has_policy"])
     methods = (*REQUIRED_METHODS, *guides, "odds", "value_bounds", "network_side")
-    methods += ("evaluate",) * has_network(game)
+    methods += ("evaluate",) * has_layers(game)
     kernels = (simulation.simulate, tree_reuse.reuse_subtree, playout.play_once)
     return Program(kernels, Simulator, methods, (*traits.items(), ("stride", stride)))
 
@@ -93,7 +94,7 @@ class PlayoutRunner(Runner[Simulator]):
         work.first_loss = backup.NO_LOSS
         if is_multiplayer(self._state):
             payoffs.prepare(work, self._state, len(rule_errors.legal_moves(self._state)))
-        if has_network(type(self._state)):
+        if has_layers(type(self._state)):
             work.layer_count, work.network_scale, share = network_figures(type(self._state))
             work.terms, work.playout_share, work.sharpness = new_words(TERM_WORDS), share, 1 - share
         return work

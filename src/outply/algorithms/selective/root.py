@@ -38,12 +38,7 @@ class SelectiveDeepening(Deepening):
         techniques: int,
     ) -> None:
         super().__init__(runner, aspiration.deepen, state, moves, line_count, last_depth=last_depth)
-        runner.configure(
-            techniques=techniques,
-            points_per_value=int_scores.UNIT / state.evaluation_unit,
-            value_per_point=state.evaluation_unit / int_scores.UNIT,
-            largest_utility=most_utility,
-        )
+        configure(runner, state, most_utility, techniques)
         runner.leader.line_lengths[0] = 0
 
     def _read(self) -> None:
@@ -79,6 +74,15 @@ class SelectiveDeepening(Deepening):
                 utility = float(rule_errors.utility(self._state, route, end))
                 return -utility if self._state.turn else utility
         return utility
+
+
+def configure(runner: TreeRunner[Any], state: Game, most_utility: float, techniques: int) -> None:
+    runner.configure(
+        techniques=techniques,
+        points_per_value=int_scores.UNIT / state.evaluation_unit,
+        value_per_point=state.evaluation_unit / int_scores.UNIT,
+        largest_utility=most_utility,
+    )
 
 
 def techniques_for(game: type[Game], without: tuple[str, ...] = ()) -> int:

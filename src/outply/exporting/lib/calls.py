@@ -12,6 +12,7 @@ from outply.exporting.lib.session import BAD_ARGUMENT, CODES, ILLEGAL_MOVE, fact
 from outply.native import primitives
 from outply.native.compiled import MAX_SLOT_WORDS
 from outply.native.compiler.lib import copying
+from outply.native.compiler.lib.accumulators import ACCUMULATOR_WORDS
 from outply.native.compiler.lib.intrinsics import (
     IN_ARENA,
     IN_STATE,
@@ -37,7 +38,7 @@ OPEN, RESET, PLAY, UNDO, SEARCH, UTILITY, GET_TURN, IS_OVER, GET_MOVE_COUNT, ERR
 MOVES, MOVE, MOVE_NAMES, ODDS, FIELDS, TEXT, GRID, MOVE_CELLS = range(10, 18)
 KIND, FIRST, SECOND, ANSWER = range(4)
 ARENA_WORDS = 1 << 20
-BUFFER_WORDS = ARENA_WORDS + copying.MEMO_WORDS + SCRATCH_WORDS
+BUFFER_WORDS = ACCUMULATOR_WORDS + ARENA_WORDS + copying.MEMO_WORDS + SCRATCH_WORDS
 _NO_MEMORY = CODES[session.OUT_OF_MEMORY]
 _LEVEL_COUNT = len(LEVELS)
 
@@ -105,6 +106,7 @@ def _lay_out(size: int, stack_bytes: int) -> None:
     own.memo = session.zero(session.reserve(copying.MEMO_WORDS + SCRATCH_WORDS), copying.MEMO_WORDS)
     own.scratch_end = own.memo + (copying.MEMO_WORDS + SCRATCH_WORDS)
     own.cache, own.serial = session.zeroed(facts()[session.CACHE_WORDS]), 1
+    own.accumulators = session.zero(session.reserve(ACCUMULATOR_WORDS), 1)
     own.weights = llvm(memoryview, "getelementptr i64, ptr @weights, i64 0")
     own.network = llvm(memoryview, "getelementptr i64, ptr @network, i64 0")
     own.half = max(own.half, facts()[session.HALF])

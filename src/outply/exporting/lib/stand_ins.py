@@ -17,6 +17,7 @@ from outply.exporting.lib import history, runtime, session, stands_for
 from outply.native import primitives, record, slots, utility_range
 from outply.native.compiler.lib import copying
 from outply.native.compiler.lib.intrinsics import ByValue, context, fold, layout, shared
+from outply.nn import nnue
 from outply.runtime import jobs, observations, rng, rule_errors, table_memory, workspace
 from outply.runtime import transposition_table as table
 from outply.runtime.options import Settings
@@ -104,7 +105,13 @@ def _folded(function: Any) -> None:
     stands_for(function)(lambda *arguments: fold(function, *arguments))
 
 
-for _function in (game.defines, game.has_network, mcts_search.network_figures, techniques_for):
+for _function in (
+    game.defines,
+    game.has_network,
+    nnue.has_layers,
+    mcts_search.network_figures,
+    techniques_for,
+):
     _folded(_function)
 
 stands_for(known_rules.known_rules)(lambda _: _Known())

@@ -4,14 +4,14 @@ from typing import Self
 
 from outply.games.checkers import drawing, notation
 from outply.games.checkers.board import BLACK, WHITE, route_of
-from outply.games.checkers.evaluation import Evaluation
+from outply.games.checkers.inputs import Inputs
 from outply.games.checkers.rules import FORTY_MOVES
 
 _PLIES_GRANTED = 20
 _CLOCK_MATTERS = FORTY_MOVES - 30
 
 
-class Checkers(Evaluation):
+class Checkers(Inputs):
     """English checkers. A position is a PDN FEN, and a move is 11-15 or 9x18x27."""
 
     rules_version = 1

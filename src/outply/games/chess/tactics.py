@@ -1,6 +1,5 @@
 """The hooks of the selective search: captures, move ordering, null moves and keys."""
 
-from outply.games.chess.evaluation import Evaluation
 from outply.games.chess.geometry import (
     ALL,
     BISHOP,
@@ -12,6 +11,7 @@ from outply.games.chess.geometry import (
     pawn_attacks,
     piece_moves,
 )
+from outply.games.chess.inputs import Inputs
 from outply.games.chess.moves import (
     add_moves,
     attackers,
@@ -28,7 +28,7 @@ _WORTH = [1, 3, 3, 5, 9, 100, 0]
 _CLOCK_MATTERS = FIFTY_MOVES - 24
 
 
-class Tactics(Evaluation):
+class Tactics(Inputs):
     def tactical_moves(self) -> list[int]:
         found: list[int] = []
         add_moves(self, found, False)

@@ -38,7 +38,7 @@ _DIGITS = 4
 
 class Training:
     def __init__(self, state: Game, plan: LinearPlan, settings: Settings) -> None:
-        state = attachment.without_network(state)
+        state = attachment.with_features(state)
         weight_files.require_weighted(state)
         validation.require_weights(state)
         self._start, self._plan = hooks.copy(state), plan

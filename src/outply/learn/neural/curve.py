@@ -27,10 +27,10 @@ def path_beside(output: Path) -> Path:
     return output.with_name(f"{output.stem}-curve.svg")
 
 
-def draw(points: Sequence[Point]) -> str:
+def draw(points: Sequence[Point], score_title: str) -> str:
     minutes = [point.seconds / 60 for point in points]
     panels = [
-        ("Score against the untrained engine, %", [100 * point.score for point in points], 100.0),
+        (score_title, [100 * point.score for point in points], 100.0),
         ("Value loss", [point.value_loss for point in points], 0.0),
         ("Policy loss", [point.policy_loss for point in points], 0.0),
     ]

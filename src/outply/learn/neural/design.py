@@ -23,6 +23,7 @@ _SAMPLED_PLIES, _FEWEST_GAMES = 6000, 8
 _LONGEST_SAMPLE = ENDLESS_PLIES // 2
 _MIRRORED_GAMES = 4
 _SHORTEST_LIMIT = 200
+_MOST_RANDOM_PLIES = 10
 _RAW_PLAYOUT_SHARE, _HOOKED_PLAYOUT_SHARE = 0.5, 0.3
 """A small network misses tactics, most of all in raw fields. Short playouts make up for that."""
 _LONGEST_USEFUL_PLAYOUT = 150
@@ -34,6 +35,8 @@ class Extent:
     """A game of self-play is drawn after so many plies."""
     widest: int
     symmetries: int
+    random_plies: int
+    """The most that open a game, for variety."""
 
 
 @dataclass
@@ -49,7 +52,7 @@ class Sample:
         while plies < _SAMPLED_PLIES or len(self._games) < _FEWEST_GAMES:
             self._games.append(game := self._play(chooser))
             plies += len(game.moves)
-        self._states = [state for game in self._games for state in game.states[:-1]]
+        self.states = [state for game in self._games for state in game.states[:-1]]
         self._usual_plies = statistics.median(len(game.moves) for game in self._games)
 
     def _play(self, chooser: random.Random) -> _Game:
@@ -68,7 +71,8 @@ class Sample:
 
     def extent(self) -> Extent:
         longest = min(max(int(3 * self._usual_plies), _SHORTEST_LIMIT), ENDLESS_PLIES)
-        return Extent(longest, max(map(len, self._legal), default=1), self._symmetries())
+        widest, opening = max(map(len, self._legal), default=1), int(self._usual_plies) // 2
+        return Extent(longest, widest, self._symmetries(), min(opening, _MOST_RANDOM_PLIES))
 
     def _symmetries(self) -> int:
         """None of them hold in a position that is not symmetric itself."""
@@ -115,7 +119,7 @@ class Sample:
             has_moves = has_policy and not defines(game, "network_output")
             moves = itertools.chain.from_iterable(self._legal if has_moves else ())
             code = Encoding(self._fields(), encoding.commonest_moves(moves, MAX_WIDTH - 2))
-            terms = [terms_of(state, code) for state in self._states[:: 10 if code.fields else 1]]
+            terms = [terms_of(state, code) for state in self.states[:: 10 if code.fields else 1]]
             ends = [each.states[-1] for each in self._games if each.states[-1].is_over()]
             results = [hooks.playout_score(end) if has_policy else end.utility() for end in ends]
             players = hooks.player_count(self._start) * is_multiplayer(game)
@@ -149,7 +153,7 @@ class Sample:
         if defines(type(self._start), "network_inputs"):
             return ()
         found = (
-            encoding.field_of(field, [vars(state).get(field) for state in self._states])
+            encoding.field_of(field, [vars(state).get(field) for state in self.states])
             for field, _ in self._start._fields()
         )
         usable = tuple(filter(None, found))
@@ -173,5 +177,5 @@ class Sample:
             for name, setting in found.items()
             if setting is not None
             and (isinstance(setting, list) or name not in assigned)
-            and all(setting_of(vars(state).get(name)) == setting for state in self._states)
+            and all(setting_of(vars(state).get(name)) == setting for state in self.states)
         }

@@ -113,10 +113,17 @@ def lower(unit: Unit, entries: dict[str, Instance]) -> str:
     with _room_to_work():
         text = module.lower(unit, entries)
     if "@outply_layer" in text:
-        text += "\n" + Path(kernel.__file__).with_name("layers.ll").read_text(encoding="ascii")
+        text += _library_text("layers.ll")
+    if shape := re.search(r"@outply_accumulate_(\d+)_(\d+)", text):
+        template = _library_text("accumulators.ll")
+        text += template.replace("WORDS", shape[1]).replace("UNITS", shape[2])
     for name in sorted({*re.findall(r"call double @(\w+)\(", text)}):
         text += f"\ndeclare double @{name}(double) nounwind"
     return text
+
+
+def _library_text(name: str) -> str:
+    return "\n" + Path(kernel.__file__).with_name(name).read_text(encoding="ascii")
 
 
 def object_code(text: str, target: Any, speed_level: int = 2) -> bytes:

@@ -163,6 +163,9 @@ class Context:
     weights: Pointer
     network: Pointer
     """See `native.weight_words`."""
+    accumulators: Pointer
+    ply: int
+    """See `accumulators`."""
     cache: Pointer
     serial: int
     unkept: int

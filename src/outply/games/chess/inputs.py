@@ -1,0 +1,91 @@
+"""What the network sees, and the lone king that it is helped to mate.
+
+The board is turned so that the mover plays upwards, and mirrored so that its king is on the right.
+"""
+
+from outply.core.network_hooks import Bits, HelpedNetwork
+from outply.games.chess.evaluation import Evaluation
+from outply.games.chess.geometry import (
+    A_FILE,
+    BISHOP,
+    BLACK,
+    DARK,
+    KING,
+    KNIGHT,
+    PAWN,
+    QUEEN,
+    ROOK,
+    WHITE,
+    ahead,
+    distance,
+    east,
+    west,
+)
+from outply.games.chess.moves import king_of
+
+_LEFT_HALF = 15 * A_FILE
+_SURE_WIN = 6.0
+
+
+def _swapped(squares: int, mask: int, step: int) -> int:
+    return (squares & mask) << step | squares >> step & mask
+
+
+def _seen(squares: int, is_turned: bool, is_mirrored: bool) -> int:
+    turned = _swapped(squares, 0x00FF00FF00FF00FF, 8)
+    turned = _swapped(_swapped(turned, 0x0000FFFF0000FFFF, 16), 0xFFFFFFFF, 32)
+    squares = turned if is_turned else squares
+    mirrored = _swapped(
+        _swapped(_swapped(squares, 0x55 * A_FILE, 1), 0x33 * A_FILE, 2), _LEFT_HALF, 4
+    )
+    return mirrored if is_mirrored else squares
+
+
+def _passed(pawns: int, enemies: int, side: int) -> int:
+    return pawns & ~ahead(enemies | east(enemies) | west(enemies), 1 - side)
+
+
+class Inputs(Evaluation, HelpedNetwork):
+    def network_side(self) -> int:
+        return self.turn
+
+    def network_inputs(self) -> tuple[Bits, ...]:
+        """A rook that may castle is also marked among the pawns, on a rank that they never use."""
+        pieces, own = self.pieces, self.sides[self.turn]
+        way = self.turn == BLACK, pieces[KING] & own & _LEFT_HALF != 0
+        own, rights = _seen(own, *way), _seen(self.castling, *way)
+        pawns, knights = _seen(pieces[PAWN], *way), _seen(pieces[KNIGHT], *way)
+        bishops, rooks = _seen(pieces[BISHOP], *way), _seen(pieces[ROOK], *way)
+        queens, kings = _seen(pieces[QUEEN], *way), _seen(pieces[KING], *way)
+        return (
+            Bits(0, _passed(pawns & own, pawns & ~own, WHITE)),
+            Bits(64, _passed(pawns & ~own, pawns & own, BLACK)),
+            Bits(128, (pawns | rights) & own),
+            Bits(192, (pawns | rights) & ~own),
+            Bits(256, knights & own),
+            Bits(320, knights & ~own),
+            Bits(384, bishops & own),
+            Bits(448, bishops & ~own),
+            Bits(512, rooks & own),
+            Bits(576, rooks & ~own),
+            Bits(640, queens & own),
+            Bits(704, queens & ~own),
+            Bits(768, kings & own),
+            Bits(832, kings & ~own),
+        )
+
+    def network_bonus(self) -> float:
+        """To the network all sure wins are alike, so this drives a lone king to its corner."""
+        pieces, leader = self.pieces, int(self.sides[WHITE].bit_count() == 1)
+        if self.sides[1 - leader].bit_count() > 1:
+            return 0.0
+        bare, bishops = king_of(self, 1 - leader), pieces[BISHOP]
+        file, rank = bare & 7, bare >> 3
+        if pieces[ROOK] | pieces[QUEEN] or (bishops & DARK and bishops & ~DARK):
+            cornered = 0.25 * (abs(2 * file - 7) + abs(2 * rank - 7))
+        elif bishops and pieces[KNIGHT]:
+            cornered = 1.5 * abs(file + rank - 7 if bishops & DARK else file - rank)
+        else:
+            return 0.0
+        bonus = _SURE_WIN + cornered + 0.5 * (7 - distance(king_of(self, leader), bare))
+        return -bonus if leader else bonus

@@ -1,0 +1,108 @@
+"""Gradient descent on an NNUE's weights as floats, with PyTorch, on a GPU if there is one."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import torch
+
+from outply.learn.nnue.store import LABEL, Block, Store
+from outply.nn.nnue import MOST_SUM, ONE, PHASES, Nnue, head_of
+
+_BUFFER_BYTES = 64 << 20
+"""So much of the store is shuffled together."""
+_BATCH_ROWS = 128, 1024
+_LEAST_STEPS = 1000
+_RATE, _WARMING_SHARE = 2e-3, 0.05
+_DECAY = 0.05
+_RETURN_SHARE = 0.6
+"""Of a target. The rest is the search's value."""
+_MOST_HEAD_WEIGHT = 1.0
+_CLIPPING_STEPS = 64
+
+
+class Learner:
+    def __init__(self, network: Nnue) -> None:
+        self._network, self._is_stopped, self.share_done = network, False, 0.0
+        self._device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
+        torch.set_num_threads(1)  # With more, sums depend on how many, and so would the weights.
+        rows, biases, heads, offsets = network.as_floats()
+        # The heads share most of their weights, so that each learns from the others' positions.
+        shared = heads.mean(1, keepdims=True)
+        parts = rows, biases, shared, heads - shared, offsets
+        self._tensors = [torch.tensor(x, device=self._device, requires_grad=True) for x in parts]
+        self._optimiser = torch.optim.AdamW(self._tensors, weight_decay=_DECAY, fused=True)
+        counts = range(len(rows) + 1)
+        self._phases = np.array([head_of(count, False, *network.counts) for count in counts])
+        self._bits = self._tensor(
+            np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], 1, bitorder="little")
+        ).float()
+
+    def stop(self) -> None:
+        self._is_stopped = True
+
+    def network(self) -> Nnue:
+        rows, biases, shared, heads, offsets = (x.numpy(force=True) for x in self._tensors)
+        return self._network.with_floats([rows, biases, shared + heads, offsets])
+
+    def learn(self, store: Store, blocks: list[Block], count: int, seed: Any) -> float:
+        """From so many rows of these blocks. Returns the mean loss of the last tenth."""
+        size = int(np.clip(count // _LEAST_STEPS, *_BATCH_ROWS))
+        steps, losses = -(-count // size), list[torch.Tensor]()
+        batches = _batches(store, blocks, size, np.random.default_rng(seed))
+        for step, rows in enumerate(itertools.islice(batches, steps)):
+            self.share_done = done = (step + 0.5) / steps
+            self._optimiser.param_groups[0]["lr"] = _RATE * min(done / _WARMING_SHARE, 1 - done)
+            self._optimiser.zero_grad()
+            loss = self.loss(rows)
+            loss.backward()  # type: ignore[no-untyped-call]
+            self._optimiser.step()
+            if step % _CLIPPING_STEPS == 0:
+                self._clip()
+            if step >= 0.9 * steps - 1 or self._is_stopped:
+                losses.append(loss.detach())
+            if self._is_stopped:
+                break
+        self._clip()
+        is_finite = all(tensor.isfinite().all() for tensor in self._tensors)
+        return float(torch.stack(losses).mean()) if is_finite else math.nan
+
+    def outputs(self, rows: Any) -> torch.Tensor:
+        weights, biases, shared, heads, offsets = self._tensors
+        words, is_other = rows[:, :-1].view(np.uint64), rows[:, -1].view(LABEL)["is_other"]
+        head = self._tensor(self._phases[np.bitwise_count(words).sum(1)] + PHASES * is_other)
+        inputs = torch.embedding(self._bits, self._tensor(words.view(np.uint8).astype(np.int32)))
+        units = torch.nn.functional.hardtanh_(torch.addmm(biases, inputs.flatten(1), weights), 0, 1)
+        return torch.addmm(offsets, units * units, shared + heads).gather(1, head[:, None])[:, 0]
+
+    def loss(self, rows: Any) -> torch.Tensor:
+        label = rows[:, -1].view(LABEL)
+        value, later = (self._tensor(label[name].astype(np.float32)) for name in ("value", "later"))
+        return (self.outputs(rows).tanh() - value.lerp(later, _RETURN_SHARE)).square().mean()
+
+    def _tensor(self, array: Any) -> torch.Tensor:
+        return torch.from_numpy(array).to(self._device)
+
+    @torch.no_grad()
+    def _clip(self) -> None:
+        """Keep each unit's sum within 16 bits for any inputs, even once the weights are rounded."""
+        weights, biases, shared, heads, _ = self._tensors
+        reach = (weights.abs().sum(0) + weights.sum(0).abs()) / 2 + biases.abs()
+        factors = ((MOST_SUM - len(weights) / 2 - 8) / ONE / reach).clamp(max=1)
+        weights *= factors
+        biases *= factors
+        for tensor in (shared, heads):
+            tensor.clamp_(-_MOST_HEAD_WEIGHT, _MOST_HEAD_WEIGHT)
+
+
+def _batches(store: Store, blocks: list[Block], size: int, chooser: Any) -> Iterator[Any]:
+    """Pass after pass, a buffer of random blocks at a time."""
+    buffers = math.ceil(sum(8 * x.words * x.rows for x in blocks) / _BUFFER_BYTES)
+    while True:
+        for part in np.array_split(chooser.permutation(len(blocks)), min(buffers, len(blocks))):
+            rows = np.concatenate([store.read(blocks[at]) for at in part])
+            order = chooser.permutation(len(rows))
+            for chosen in np.array_split(order, max(len(rows) // size, 1)):
+                yield rows.take(chosen, 0)

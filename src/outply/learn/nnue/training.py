@@ -1,0 +1,195 @@
+"""An NNUE's training loop. Each generation plays, is fitted, and must pass a match to play on."""
+
+import contextlib
+import hashlib
+import math
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from outply.arena import match
+from outply.cluster import Pool
+from outply.core.game import Game, defines, has_network
+from outply.errors import TrainingError
+from outply.learn.neural.curve import Point
+from outply.learn.neural.design import Sample
+from outply.learn.neural.run import Run
+from outply.learn.nnue import design
+from outply.learn.nnue.fitting import Learner
+from outply.learn.nnue.selfplay import SelfPlay, Setup
+from outply.learn.nnue.store import SUFFIX, Store
+from outply.nn import attachment, rules_check
+from outply.nn.network import Network, network_of
+from outply.nn.nnue import Nnue
+from outply.runtime import threads
+
+_BATCH_GAMES = 32
+_GROWTH = 0.4
+"""A generation adds so large a share to the games, so that its gain can be told from luck."""
+_USES = 12
+"""How often each position is learned from, on average, if it has no images."""
+_KEPT_SHARE = 0.7
+"""Of the store. Older positions come from weaker play."""
+_GATE_GAMES, _GAMES_PER_GATE_GAME = (20, 400), 60
+_GATE_SPREAD = 0.45
+"""The standard deviation of one game's score."""
+
+
+class Training(Run):
+    curve_title = "Score of each generation against the best before it, %"
+    _fitted_games = _passed = 0
+    _overhead = 0.5
+    """The time that fitting and the gate take, for each second of self-play."""
+
+    def run(self, pool: Pool) -> Game:
+        own = network_of(type(self._start)) if has_network(type(self._start)) else None
+        resumed = self._resumed()
+        resuming = f"carrying on after {self._games:,} games: " if self._games else ""
+        self._progress(f"{resuming}sampling {type(self._start).__name__}")
+        sample, plan = Sample(attachment.without_network(self._start)), self._plan
+        if isinstance(resumed, Nnue):
+            self._best, self._fitted_games = resumed, self._curve[-1].games if self._curve else 0
+            self._passed = int(bool(resumed.training.get("passed")))
+        elif isinstance(own, Nnue):
+            self._best = design.widened(own, plan.hidden[0], plan.seed)
+        else:
+            self._best = design.first_network(self._start, sample, plan.hidden[0], plan.seed)
+        self._extent, self._learner = sample.extent(), Learner(self._best)
+        del sample
+        self._rules = rules_check.describe(self._start, self._best)
+        with self._opened_store() as self._store:
+            self._games, is_last = self._store.games, False
+            self._fitted_games = min(self._fitted_games, self._games)
+            self._save(self._best)
+            while not is_last:
+                is_last = self._generation(pool)
+        return attachment.with_network(self._start, self._save(self._best, is_last=True))
+
+    @contextlib.contextmanager
+    def _opened_store(self) -> Iterator[Store]:
+        facts = self._rules["sample"], self._best.words, self._best.spacing, self._best.scale
+        digest = hashlib.sha256(ascii(facts).encode()).digest()[:16]
+        with tempfile.TemporaryDirectory() as folder:
+            output = self._output or Path(folder, "network")
+            yield Store(output.with_name(output.name + SUFFIX), digest)
+
+    @property
+    def _has_rival(self) -> bool:
+        """Whether the game's own evaluation is yet to be beaten."""
+        return not self._passed and defines(type(self._start), "evaluate")
+
+    def _player(self) -> Game:
+        return self._start if self._has_rival else attachment.with_network(self._start, self._best)
+
+    def _generation(self, pool: Pool) -> bool:
+        """Returns whether it was the last."""
+        began, limits, first = self._seconds, self._limits, self._games
+        end = self._fitted_games + max(self._plan.round_games, int(_GROWTH * self._fitted_games))
+        is_last = end * (1 + _GROWTH / 2) >= limits.games
+
+        def needed() -> float:
+            """The time that it would take to finish this generation."""
+            pace = (self._seconds - began) / max(self._games - first, _BATCH_GAMES)
+            return self._overhead * pace * (self._games - self._fitted_games)
+
+        def is_enough() -> bool:
+            nonlocal is_last
+            if self._games >= end:  # A short last generation would only add noise.
+                is_last |= (self._seconds + needed()) * (1 + _GROWTH / 2) >= limits.seconds
+            is_late = (
+                self._games > self._fitted_games and self._seconds + needed() >= limits.seconds
+            )
+            is_last |= is_late
+            return is_late or (self._games >= end and not is_last)
+
+        self._play(pool, limits.games if is_last or math.isinf(limits.games) else end, is_enough)
+        played, guess, games = self._seconds, needed(), self._games
+        candidate, loss = self._fit(pool, goes_on=not is_last and math.isinf(limits.games))
+        score = self._gate(candidate, pool, games - self._fitted_games)
+        self._curve.append(Point(round(self._seconds, 1), games, loss, 0.0, score))
+        if guess and self._fitted_games:
+            self._overhead = min(self._overhead * (self._seconds - played) / guess, 4)
+        self._fitted_games = games
+        self._save(self._best)
+        return is_last or limits.share_done(self._seconds, games) >= 1
+
+    def _play(self, pool: Pool, end: float, is_enough: Callable[[], bool]) -> None:
+        reader = attachment.with_network(self._start, self._best)
+        setup = Setup(self._player(), reader, self._extent, self._plan.effort, self._interpret)
+
+        def batches() -> Iterator[tuple[int, int, int]]:
+            number = self._games
+            while number < end and not is_enough():
+                size = int(min(1 if self._interpret else _BATCH_GAMES, end - number))
+                yield self._plan.seed, number, size
+                number += size
+
+        # Blocks are stored in order, so that the weights do not depend on which worker is quick.
+        waiting, stored = {}, 0
+        for place, block in pool.run(SelfPlay, setup, batches(), lambda: self._report("playing")):
+            waiting[place] = block
+            while stored in waiting:
+                self._store.add(waiting.pop(stored))
+                self._games, stored = self._store.games, stored + 1
+            self._save_if_due(self._best)
+            if self._seconds >= self._limits.seconds and stored:
+                break
+
+    def _fit(self, pool: Pool, *, goes_on: bool) -> tuple[Nnue, float]:
+        """If play `goes_on`, the other cores begin the next generation meanwhile."""
+        store, learner = self._store, self._learner
+        if not store.rows:
+            raise TrainingError(
+                f"In {self._games:,} games, no position was quiet: each was in_danger(), or its "
+                "best move had a move_gain(). A search would evaluate none of them."
+            )
+        new_share = max(1 - self._fitted_games / store.games, 0.01)
+        blocks = store.blocks[int(len(store.blocks) * (1 - max(_KEPT_SHARE, new_share))) :]
+        count = _USES * new_share * store.rows / math.sqrt(1 + self._extent.symmetries)
+        seed = self._plan.seed % (1 << 64), self._games
+        blocks = [each for each in blocks if each.rows] or store.blocks[:]
+        future = threads.submit(lambda: learner.learn(store, blocks, math.ceil(count), seed))
+        try:
+            if goes_on and not pool.is_one_thread:
+                pool.other_work = future
+                self._play(pool, math.inf, future.done)
+            while not threads.wait(future, threads.POLL_SECONDS / 4):
+                self._report(f"fitting, {learner.share_done:.0%}")
+        except BaseException:
+            learner.stop()
+            raise
+        if not math.isfinite(loss := future.result()):
+            raise self._diverged()
+        return learner.network(), loss
+
+    def _gate(self, candidate: Nnue, pool: Pool, new_games: int) -> float:
+        """It must equal the game's own evaluation. Against a network, it is given the doubt."""
+        least, most = _GATE_GAMES
+        games = max(least, min(new_games // _GAMES_PER_GATE_GAME // 2 * 2, most))
+        limit = {"nodes": self._plan.effort, "interpret": self._interpret, "memory_mb": 1}
+        score = match(
+            self._player(),
+            {"weights": candidate, "name": "candidate", **limit},
+            {"name": "best", **limit},
+            games=games,
+            max_plies=self._extent.longest,
+            threads=pool.threads,
+            seed=self._plan.seed + len(self._curve),
+            progress=lambda now: self._report(f"at the gate, game {now.games} of {games}"),
+        ).score
+        has_passed = score >= 0.5 - (0 if self._has_rival else _GATE_SPREAD / math.sqrt(games))
+        if has_passed or self._has_rival:
+            self._best = candidate
+        self._passed += has_passed
+        return score
+
+    def _save(self, network: Network, is_last: bool = False, **more: Any) -> Network:
+        return super()._save(network, is_last, passed=bool(self._passed))
+
+    def _report(self, doing: str) -> None:
+        share = min(self._limits.share_done(self._seconds, self._games), 1)
+        parts = [f"{share:.0%}", f"{self._games:,} games", f"generation {len(self._curve) + 1}"]
+        if self._curve:
+            parts.append(f"the last scored {self._curve[-1].score:.0%} against the best before it")
+        self._progress(f"{', '.join(parts)}: {doing}")
