@@ -1,8 +1,8 @@
 """Quiescence search: tactical moves are played out until the position is quiet."""
 
-from outply.algorithms.common import move_ordering
-from outply.algorithms.selective import int_scores, move_picker, techniques
+from outply.algorithms.selective import correction_history, int_scores, move_picker, techniques
 from outply.algorithms.selective import transposition_table as table
+from outply.algorithms.selective.int_scores import NO_ESTIMATE
 from outply.algorithms.selective.record import Selective
 from outply.core import hooks
 from outply.runtime import nodes
@@ -16,18 +16,16 @@ def settle(work: Selective, ply: int, free: int, alpha: int, beta: int) -> int:
     state = work.states[ply]
     if ply >= MAX_PLY or not techniques.uses(work, techniques.QUIESCENCE):
         return int_scores.estimate(work, state, ply)
+    # The mover need not take anything, and may stand on the estimate. Meanwhile the entry arrives.
+    best = NO_ESTIMATE if hooks.in_danger(state) else correction_history.estimate(work, ply)
+    if best >= beta:
+        return best
     facts, known = table.probe(work, ply)
     if table.settles(facts, known, alpha, beta):
         return known
-
-    best, tag, estimate = -int_scores.INFINITE, 0, int_scores.NO_ESTIMATE
-    in_danger = bool(hooks.in_danger(state))
-    if not in_danger:  # The mover need not take anything, and may stand on the estimate.
-        estimate = table.estimate_of(work, ply, facts, known)
-        best = table.refined(facts, known, estimate)
-    if best < beta:
-        best, tag = _best_tactic(work, ply, free, best, alpha, beta, table.tag_of(facts))
-    table.store(work, ply, 0, LOWER if best >= beta else UPPER, best, tag, estimate)
+    best = best if best == NO_ESTIMATE else table.refined(facts, known, best)
+    best, tag = _best_tactic(work, ply, free, best, alpha, beta, table.tag_of(facts))
+    table.store(work, ply, 0, LOWER if best >= beta else UPPER, best, tag)
     return best
 
 
@@ -35,16 +33,16 @@ def _best_tactic(
     work: Selective, ply: int, first: int, standing: int, alpha: int, beta: int, table_tag: int
 ) -> tuple[int, int]:
     """The best score and its move's tag. With nothing to stand on, every move is considered."""
-    state, must_move = work.states[ply], standing == -int_scores.INFINITE
+    state, must_move = work.states[ply], standing == NO_ESTIMATE
     side = int(state.turn)
     if must_move:
         count = nodes.list_moves(work, state, ply, first, True)
     else:
         count = nodes.list_tactics(work, state, ply, first)
-    move_picker.rank(work, ply, first, count, table_tag)
+    move_picker.begin(work, first, count, table_tag)
     best, tag, end = standing, 0, first + count
     for index in range(first, end):
-        move = first + move_ordering.pick(work, index, end)
+        move = move_picker.pick(work, ply, first, index, end)
         alpha = max(alpha, best)
         if work.has_gains and best > -int_scores.DECIDED:
             gain = move_picker.gain(work, ply, move)

@@ -24,6 +24,13 @@ from outply.runtime.transposition_table import LOWER
     LATE_MOVE_PRUNING,
     EXCHANGE_PRUNING,
     EXTENSIONS,
+    CORRECTION_HISTORY,
+    XS,
+    XP,
+    XR,
+    XH,
+    XE,
+    XQ,
 ) = (1 << place for place in range(len(TECHNIQUES)))
 
 PRINCIPAL, CUT, ALL = 0, 1, 2
@@ -57,6 +64,9 @@ def null_move_depth(work: Selective, ply: int, depth: int, estimate: int, beta: 
         return -1
     if int_scores.is_decided(beta):
         return -1
+    if uses(work, XQ):
+        lead = (int_scores.value_of(estimate) - int_scores.value_of(beta)) * work.points_per_value
+        return max(depth - 4 - depth // 3 - int(min(lead / 200, 3.0)), 0)
     return max(depth - 3 - depth // 4, 1)
 
 
@@ -64,6 +74,14 @@ def has_tried_enough(work: Selective, ply: int, depth: int, tried: int) -> bool:
     """Late-move pruning: near the leaves, quiet moves this far down the order are seldom best."""
     enough = (4 + depth * depth) // (1 if is_improving(work, ply) else 2) + 1
     return uses(work, LATE_MOVE_PRUNING) and depth <= 7 and tried >= enough
+
+
+def hopeless(work: Selective, ply: int, move: int, depth: int, tried: int, alpha: int) -> bool:
+    if not (uses(work, XP) and work.has_gains):
+        return False
+    history = move_picker.history(work, ply, move_picker.code_of(work, move))
+    left = max(depth - (600 + _LOGS[min(depth, 63)] * _LOGS[min(tried + 1, 63)] // 9) // 1024, 0)
+    return is_futile(work, ply, left, alpha) or (depth <= 4 and history < -2500 * depth)
 
 
 def is_futile(work: Selective, ply: int, depth: int, alpha: int) -> bool:
@@ -94,7 +112,7 @@ def cannot_catch_up(work: Selective, estimate: int, gain: float, alpha: int) -> 
 def reduction(work: Selective, ply: int, depth: int, tried: int, kind: int, index: int) -> int:
     """Late-move reductions: how much less deep a first look at a late move may be."""
     order = move_picker.class_of(work, index)
-    if not uses(work, REDUCTIONS) or depth < 3 or order >= move_picker.GAINING:
+    if not uses(work, REDUCTIONS) or depth < 3 - uses(work, XR) or order >= move_picker.GAINING:
         return 0
     if tried < (2 if kind == PRINCIPAL else 1):
         return 0
@@ -104,6 +122,8 @@ def reduction(work: Selective, ply: int, depth: int, tried: int, kind: int, inde
     share -= 1024 * bool(hooks.in_danger(work.states[ply + 1]))
     if order == move_picker.QUIET:
         share -= move_picker.history(work, ply, work.codes[ply]) // 8
+    if uses(work, XR):
+        share += 512
     return max(0, min(share // 1024, depth - 2))
 
 

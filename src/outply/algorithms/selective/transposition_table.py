@@ -5,8 +5,7 @@ A bucket is one cache line of four entries. An entry is two words:
     score
     seal    38 bits of the hash | the facts, scrambled with the score
 
-The facts are: whether the score is the position's own estimate (1 bit) | age (3) | depth (7) |
-bound (2) | the best move's tag (12).
+The facts are: age (3 bits) | depth (7) | bound (2) | the best move's tag (12).
 
 Threads take no lock: an entry that two of them tore has a seal that fits no position.
 """
@@ -19,7 +18,6 @@ from outply.runtime import transposition_table as table
 from outply.runtime.transposition_table import AGES, LOWER, UPPER
 
 _BOUND_AT, _DEPTH_AT, _AGE_AT, _CHECK_AT = 12, 14, 21, 25
-_IS_ESTIMATE = 1 << 24
 _CHECKED = (1 << 38) - 1
 
 
@@ -46,9 +44,7 @@ def probe(work: Selective, ply: int) -> tuple[int, int]:
     return 0, 0
 
 
-def store(
-    work: Selective, ply: int, depth: int, bound: int, score: int, tag: int, estimate: int
-) -> None:
+def store(work: Selective, ply: int, depth: int, bound: int, score: int, tag: int) -> None:
     """The entry takes the place of the position's own, or else of the shallowest and oldest."""
     bucket, check = _bucket(work, ply), work.hashes[ply] & _CHECKED
     place, least = bucket, 1 << 20
@@ -63,7 +59,7 @@ def store(
         worth = depth_of(known) - 4 * staleness if known else -100
         if worth < least:
             place, least = at, worth
-    seal = check << _CHECK_AT | (_IS_ESTIMATE if score == estimate else 0) | work.age << _AGE_AT
+    seal = check << _CHECK_AT | work.age << _AGE_AT
     seal |= depth << _DEPTH_AT | bound << _BOUND_AT | tag
     score = int_scores.sooner(score, ply)
     primitives.store_shared(work.lossy_table, place, score)
@@ -80,11 +76,6 @@ def bound_of(facts: int) -> int:
 
 def depth_of(facts: int) -> int:
     return facts >> _DEPTH_AT & 127
-
-
-def estimate_of(work: Selective, ply: int, facts: int, score: int) -> int:
-    """Of the state at this ply. Its entry often spares a call of `evaluate`."""
-    return score if facts & _IS_ESTIMATE else int_scores.estimate(work, work.states[ply], ply)
 
 
 def settles(facts: int, score: int, alpha: int, beta: int) -> bool:

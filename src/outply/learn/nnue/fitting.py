@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch.nn import functional
 
 from outply.learn.nnue.store import LABEL, Block, Store
 from outply.nn.nnue import MOST_SUM, ONE, PHASES, Nnue, head_of
@@ -36,9 +37,6 @@ class Learner:
         self._optimiser = torch.optim.AdamW(self._tensors, weight_decay=_DECAY, fused=True)
         counts = range(len(rows) + 1)
         self._phases = np.array([head_of(count, False, *network.counts) for count in counts])
-        self._bits = self._tensor(
-            np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], 1, bitorder="little")
-        ).float()
 
     def stop(self) -> None:
         self._is_stopped = True
@@ -54,33 +52,45 @@ class Learner:
         batches = _batches(store, blocks, size, np.random.default_rng(seed))
         for step, rows in enumerate(itertools.islice(batches, steps)):
             self.share_done = done = (step + 0.5) / steps
-            self._optimiser.param_groups[0]["lr"] = _RATE * min(done / _WARMING_SHARE, 1 - done)
-            self._optimiser.zero_grad()
-            loss = self.loss(rows)
-            loss.backward()  # type: ignore[no-untyped-call]
-            self._optimiser.step()
+            loss = self._step(rows, _RATE * min(done / _WARMING_SHARE, 1 - done))
             if step % _CLIPPING_STEPS == 0:
                 self._clip()
             if step >= 0.9 * steps - 1 or self._is_stopped:
-                losses.append(loss.detach())
+                losses.append(loss)
             if self._is_stopped:
                 break
         self._clip()
         is_finite = all(tensor.isfinite().all() for tensor in self._tensors)
         return float(torch.stack(losses).mean()) if is_finite else math.nan
 
-    def outputs(self, rows: Any) -> torch.Tensor:
+    def _step(self, rows: Any, rate: float) -> torch.Tensor:
         weights, biases, shared, heads, offsets = self._tensors
-        words, is_other = rows[:, :-1].view(np.uint64), rows[:, -1].view(LABEL)["is_other"]
-        head = self._tensor(self._phases[np.bitwise_count(words).sum(1)] + PHASES * is_other)
-        inputs = torch.embedding(self._bits, self._tensor(words.view(np.uint8).astype(np.int32)))
-        units = torch.nn.functional.hardtanh_(torch.addmm(biases, inputs.flatten(1), weights), 0, 1)
-        return torch.addmm(offsets, units * units, shared + heads).gather(1, head[:, None])[:, 0]
-
-    def loss(self, rows: Any) -> torch.Tensor:
-        label = rows[:, -1].view(LABEL)
+        bits = np.unpackbits(rows[:, :-1].view(np.uint8), axis=1, bitorder="little")
+        positions, inputs = np.divmod(
+            np.flatnonzero(bits.view(bool)).astype(np.int32), len(weights)
+        )
+        counts, label = np.bincount(positions, minlength=len(rows)), rows[:, -1].view(LABEL)
         value, later = (self._tensor(label[name].astype(np.float32)) for name in ("value", "later"))
-        return (self.outputs(rows).tanh() - value.lerp(later, _RETURN_SHARE)).square().mean()
+        head = self._tensor(self._phases[counts] + PHASES * label["is_other"])
+
+        sums = self._sums(weights.detach(), inputs, counts).requires_grad_()
+        units = functional.hardtanh_(sums + biases, 0, 1).square()
+        outputs = torch.addmm(offsets, units, shared + heads).gather(1, head[:, None])[:, 0]
+        loss = functional.mse_loss(outputs.tanh(), value.lerp(later, _RETURN_SHARE))
+        self._optimiser.zero_grad()
+        loss.backward()  # type: ignore[no-untyped-call]
+        # The first layer's gradient is the same sum the other way round. PyTorch's own way to it
+        # takes ten times as long.
+        by_input = positions[np.argsort(inputs.astype(np.int16), kind="stable")]
+        weights.grad = self._sums(sums.grad, by_input, np.bincount(inputs, minlength=len(weights)))
+        self._optimiser.param_groups[0]["lr"] = rate
+        self._optimiser.step()
+        return loss.detach()
+
+    def _sums(self, table: Any, places: Any, counts: Any) -> torch.Tensor:
+        """Of the rows at the first so many places, at the next so many, and so on."""
+        starts = self._tensor((counts.cumsum() - counts).astype(np.int32))
+        return functional.embedding_bag(self._tensor(places), table, starts, mode="sum")
 
     def _tensor(self, array: Any) -> torch.Tensor:
         return torch.from_numpy(array).to(self._device)
