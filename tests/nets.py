@@ -7,6 +7,7 @@ import numpy as np
 
 import outply
 from outply.learn.neural.design import Sample
+from outply.learn.nnue.design import first_network
 
 
 def random_network(state, *, has_policy=False, hidden=(70, 9)):
@@ -56,3 +57,9 @@ class Medley(outply.Game):
 
     def utility(self):
         return int(self.grid[0, 0]) - int(self.grid[1, 2])
+
+
+def random_nnue(state, units=40):
+    network = first_network(state, Sample(state), units, 0)
+    rng = np.random.default_rng(1)
+    return network.with_floats([x + rng.normal(0, 0.05, x.shape) for x in network.as_floats()])

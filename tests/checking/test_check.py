@@ -271,7 +271,9 @@ def test_sound_games_pass_and_agree_with_their_compiled_selves(name, monkeypatch
     monkeypatch.setattr("outply.checking.forecast.time_solving", lambda _, outlook, seed: outlook)
     state = outply.load(name)
     interpret = name in DOZEN[3:] or state.always_interpret  # test_values compiles all of those.
-    report = outply.check(state, playouts=10 if name in BUILT_IN else 40, interpret=interpret)
+    is_lopsided = name in DOZEN and "tricks" in name  # MAX seldom wins its one deal.
+    playouts = 10 if name in BUILT_IN else 200 if is_lopsided else 40
+    report = outply.check(state, playouts=playouts, interpret=interpret)
     assert not report.faults and not report.warnings, report
     assert interpret or report.outlook.compiled
 

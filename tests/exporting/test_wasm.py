@@ -2,6 +2,7 @@
 
 import dataclasses
 import enum
+import functools
 import re
 import subprocess
 
@@ -28,10 +29,10 @@ class Take:
 
 
 class Awkward(outply.Game):
-    """Its fields try the writing of JSON, its state grows, and taking five is a fault."""
+    """Its fields try the writing of JSON, its state grows, and one rare line is a fault."""
 
     player_names = ("<img src=x onerror=alert(1)>", '"$about"</script>')
-    left: int = 9
+    left: int = 29
     taken: list[int] = []
     wide: int = 1
     floats: tuple = (0.1, -2.5e-300, 1e300, 5e-324, float("inf"), 3.0)
@@ -44,7 +45,7 @@ class Awkward(outply.Game):
         self.taken += [move.count] * 300
         self.left -= move.count
         self.wide = self.wide * 1000003 % 2**80
-        if self.left == 4 and self.taken == [2] * 600 + [1] * 300:
+        if self.left == 4 and self.taken == [2] * 3600 + [1] * 300:
             raise ValueError
         self.turn = 1 - self.turn
 
@@ -128,7 +129,7 @@ def test_the_rest_of_the_interface(browser, tmp_path):
           try { await action(); } catch (error) { errors.push([error.code, error.message]); }
         };
         await fails(() => game.undo());
-        take(2); take(2);
+        for (let ply = 0; ply < 12; ply++) take(2);
         for (const action of [
           () => take(3), () => take(1), () => game.search({ depth: 3 }), () => game.utility(),
           () => game.search({ level: 11 }), () => game.search({ dept: 1 }),
@@ -151,7 +152,7 @@ def test_the_rest_of_the_interface(browser, tmp_path):
         ],
         ["OUT_OF_MEMORY", "memoryMb must be above 0 and at most 1900, not 0."],
     ]
-    state = Awkward().after(Take(2))
+    state = functools.reduce(Awkward.after, 11 * [Take(2)], Awkward())
     assert kept == exports.as_json(state.after(Take(2)))
     for _ in range(4):
         state = state.after(Take(1))
@@ -162,7 +163,7 @@ def test_the_rest_of_the_interface(browser, tmp_path):
         page.goto(f"{address}play.html")
         page.wait_for_selector("#moves button")
         assert page.locator("#seat option").all_inner_texts() == list(Awkward.player_names)
-        assert page.locator("#grid button").all_inner_texts() == ["<b>", "9"]
+        assert page.locator("#grid button").all_inner_texts() == ["<b>", "29"]
         assert not page.locator("img, b").count()
         page.close()
 
@@ -172,7 +173,6 @@ def test_a_game_that_does_not_compile_is_refused(write, cli, tmp_path):
         "loud.py",
         """
         import outply
-from outply import exporting
 
         class Loud(outply.Game):
             def moves(self):

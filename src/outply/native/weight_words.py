@@ -4,7 +4,7 @@ the weights   how many | two floats for each
 the network   how many layers | the scale | where each layer starts
 a layer       its rows | its width | whether it is the last | to the end of the cache line; then,
               for each CHUNK of its outputs: the biases, the rows, and a row of zeros
-an NNUE       0 | the scale | the gain | each head's offset; then, as rows of 16-bit ints: the heads,
+an NNUE       0 | the scale | the gain | each head's offset; then, in rows of 16 bits: the heads,
               the biases, and a row for each input
 """
 

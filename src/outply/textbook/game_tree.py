@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Any
 
 from outply.core import fractions, hooks, views, weights
-from outply.core.game import CHANCE, Game, is_multiplayer
+from outply.core.game import CHANCE, Game, has_network, is_multiplayer
 from outply.core.multiplayer import even_utility
 from outply.formats.tree_text import graph, numerals
 from outply.runtime import chance, rule_errors, validation, workspace
@@ -168,6 +168,8 @@ class TreeBuilder:
 
 def _terms(state: Game, total: float) -> tuple[Term, ...]:
     validation.require_weights(state)
+    if has_network(type(state)):
+        return ()
     amounts: collections.Counter[int] = collections.Counter()
     for place, amount in weights.terms(state):
         amounts[place] += amount  # type: ignore[assignment]

@@ -12,7 +12,7 @@ from outply.runtime.workspace import fixed
 BUCKET_WORDS = 8
 HISTORY_WORDS = 1 << 18
 CORRECTIONS = 1 << 16
-"""The histories are those of single moves, then the corrections, and from half way those of pairs."""
+"""The histories hold single moves, from here the corrections, and from half way pairs of moves."""
 _MATE_TABLE_BYTES = 1 << 20
 
 
