@@ -1,7 +1,7 @@
 """The `train` command."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -28,7 +28,7 @@ def train(
         Path | None,
         a.output("GAME.safetensors by default, or GAME-weights.json for linear.", resumes=True),
     ] = None,
-    method: Annotated[str, typer.Option(help="auto, linear, td or alphazero.")] = "auto",
+    method: Annotated[str, typer.Option(help="auto, linear, td, alphazero or nnue.")] = "auto",
     minutes: Annotated[
         float | None, typer.Option(help="How long. With no limit, a network gets 5.")
     ] = None,
@@ -37,7 +37,8 @@ def train(
         typer.Option(help="Games of self-play, in all. With no limit, linear gets 2000."),
     ] = None,
     nodes: Annotated[
-        int | None, typer.Option(help="For each move: 1000 for linear, 24 for alphazero.")
+        int | None,
+        typer.Option(help="For each move: 1000 for linear, 400 for nnue, 24 for alphazero."),
     ] = None,
     depth: Annotated[
         int | None, typer.Option(help="For each move of td: 1 with chance, otherwise 2.")
@@ -46,7 +47,8 @@ def train(
         int | None, typer.Option(help="How often linear fits its weights anew: 8.")
     ] = None,
     round_games: Annotated[
-        int | None, typer.Option(help="Games between two fits of a network: 128, or 256 for td.")
+        int | None,
+        typer.Option(help="Games between two fits: 128, 256 for td, and at least 2048 for nnue."),
     ] = None,
     hidden: Annotated[
         str | None, typer.Option(metavar="WIDTHS", help="A network's layers, such as 256,128.")
@@ -67,7 +69,9 @@ def train(
     state = a.load_state(game, position, moves, [x for x in parameters or () if x not in networks])
     for path in networks.values():
         state = with_weights(state, path.strip(), must_fit_rules=False)
-    method = learn.method_for(state, method)
+    given: dict[str, Any] = {"minutes": minutes, "nodes": nodes, "depth": depth, "rounds": rounds}
+    given |= {"round_games": round_games, "hidden": hidden and fields.read_value(hidden)}
+    method = learn.method_for(state, method, output, given)
     ending = "-weights.json" if method == "linear" else storage.SUFFIX
     output = output or Path(type(state).__name__.lower() + ending)
     try:
@@ -76,18 +80,13 @@ def train(
                 state,
                 output,
                 method=method,
-                minutes=minutes,
                 games=games,
-                nodes=nodes,
-                depth=depth,
-                rounds=rounds,
-                round_games=round_games,
-                hidden=None if hidden is None else fields.read_value(hidden),
                 threads=threads,
                 cluster=cluster,
                 seed=seed,
                 interpret=interpret,
                 progress=progress.show,
+                **given,
             )
     except KeyboardInterrupt:
         complain("Stopped. The same command carries on from what was last saved.")
@@ -119,8 +118,15 @@ def _of_features(state: outply.Game, trained: outply.Game) -> tuple[dict[str, ob
 def _of_network(trained: outply.Game, output: Path) -> tuple[dict[str, object], list[str]]:
     training = network_of(type(trained)).training
     facts = {name: training[name] for name in ("games", "seconds", "curve")}
+    verdict = f"It scored {facts['curve'][-1]['score']:.0%} in a short match against the untrained."
+    if "passed" in training:
+        count = len(facts["curve"])
+        verdict = f"{training['passed']} of {count} generations passed their match."
+        if not training["passed"]:
+            verdict += " The evaluation that it started from is still better. Raise --minutes."
+        facts["passed"] = training["passed"]
     return facts | {"plot": str(path_beside(output))}, [
         f"Played {facts['games']:,} games in {facts['seconds'] / 60:.1f} minutes.",
-        f"It scored {facts['curve'][-1]['score']:.0%} in a short match against the untrained.",
+        verdict,
         f"The learning curve is in {path_beside(output)}.",
     ]

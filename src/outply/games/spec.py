@@ -148,6 +148,8 @@ class Uci(Protocol):
     """A game's side of the Universal Chess Interface. No method changes a state."""
 
     name: str = "UCI"
+    rated_nodes: tuple[tuple[int, int], ...]
+    """Ratings that matches have given to so many nodes a move, in rising order."""
 
     def start(self, fen: str | None = None, chess960: bool = False) -> Game: ...
 

@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from outply.core import extras
-from outply.core.game import Game, has_secrets, is_multiplayer, is_weighted
-from outply.errors import OptionError, UnsuitableGameError, suggestion
+from outply.core.game import Game, is_multiplayer
+from outply.errors import OptionError
 from outply.formats import journal
+from outply.learn.methods import method_for
 from outply.learn.plans import USUAL_MINUTES, Limits, LinearPlan, NetworkPlan, Settings
 from outply.nn.network import Network
 from outply.nn.nnue import Nnue, is_nnue, nnue_of
 from outply.nn.weight_files import weights_in, with_weights
 
-METHODS = ("auto", "linear", "td", "alphazero", "nnue")
 _ROUND_GAMES_OF_MANY = 32
 """Their games are long, and a result travels back only so far in each round."""
 
@@ -40,32 +40,34 @@ def train(
 ) -> Game:
     """The state, with weights learned in `minutes` or `games` of self-play from it.
 
-    `linear` fits the game's features, `td` trains a value network, and `alphazero` one that also
-    guides MCTS. The weights go to `output` as they improve, and the same call carries on from there
-    if it was stopped. `progress` gets a line of text now and then. `weights` to start from may
-    have been trained under other rules.
+    `linear` fits the game's features, `td` trains a value network, `alphazero` one that also guides
+    MCTS, and `nnue` one that is quick enough for alpha-beta. The weights go to `output` as they
+    improve, and the same call carries on from there if it was stopped. `progress` gets a line of
+    text now and then. `weights` to start from may have been trained under other rules.
     """
     from outply.cluster import open_pool
     from outply.runtime import chance
 
     if weights is not None:
         state = with_weights(state, weights, must_fit_rules=False)
-    method, report = method_for(state, method), progress or (lambda text: None)
-    path = None if output is None else Path(output).expanduser()
-    settings = Settings(path, interpret, report)
+    path, report = (
+        None if output is None else Path(output).expanduser(),
+        progress or (lambda _: None),
+    )
+    options: dict[str, Any] = {"minutes": minutes, "nodes": nodes, "depth": depth, "rounds": rounds}
+    options |= {"round_games": round_games, "hidden": hidden}
+    method, settings = method_for(state, method, path, options), Settings(path, interpret, report)
     if method == "linear":
         from outply.learn.linear import training as linear
 
-        for name, value in (("depth", depth), ("round_games", round_games), ("hidden", hidden)):
-            if value is not None:
+        for name in ("depth", "round_games", "hidden"):
+            if options[name] is not None:
                 raise OptionError(f"The method linear takes no `{name}`. Choose a network.")
         fitting = LinearPlan.checked(Limits.checked(minutes, games), rounds, nodes, seed)
         run = linear.Training(state, fitting, settings).run
     else:
         if round_games is None and is_multiplayer(state):
-            round_games = _ROUND_GAMES_OF_MANY
-        options: dict[str, Any] = {"nodes": nodes, "depth": depth, "rounds": rounds}
-        options["round_games"] = round_games
+            options["round_games"] = _ROUND_GAMES_OF_MANY
         given = _network_to_start_from(state, method)
         options["hidden"] = given.hidden if given and hidden is None else hidden
         plan = NetworkPlan.checked(method, chance.has_chance(state), seed, **options)
@@ -95,34 +97,3 @@ def _network_to_start_from(state: Game, method: str) -> Network | None:
     if isinstance(given, Nnue) != (method == "nnue"):
         raise OptionError(f"The weights to start from were not trained by {method}.")
     return given
-
-
-def method_for(state: Game, method: str) -> str:
-    """Also refuses a game that cannot be trained."""
-    from outply.runtime import chance, rule_errors, validation
-
-    if method not in METHODS:
-        raise OptionError(
-            f"There is no method {method!r}.{suggestion(str(method), METHODS)} "
-            f"Choose from: {', '.join(METHODS)}."
-        )
-    validation.screen(state)
-    if has_secrets(state) and not (is_weighted(type(state)) and method in ("auto", "linear")):
-        raise UnsuitableGameError(
-            f"{type(state).__name__} defines view(), so it has hidden information. For such a "
-            "game, train only fits the weights of features(), by the method linear."
-        )
-    with rule_errors.blamed(state):
-        if state.is_over():
-            raise OptionError("The game is over in this position, so there is nothing to play.")
-    if is_multiplayer(state):
-        if method not in ("auto", "td"):
-            raise OptionError(f"The method {method} needs two sides. A MultiplayerGame takes td.")
-        return "td"
-    if method != "auto":
-        return method
-    if is_weighted(type(state)):
-        return "linear"
-    if isinstance(given := weights_in(state), Network):
-        return "alphazero" if given.has_policy else "td"
-    return "td" if chance.has_chance(state) else "alphazero"

@@ -1,5 +1,7 @@
 """The Universal Chess Interface: its commands and options. `uci_search` answers `go`."""
 
+import itertools
+import math
 import re
 import threading
 import warnings
@@ -28,6 +30,7 @@ _SPINS = {
 _OTHER_OPTIONS = (
     "Ponder type check default false",
     "UCI_Chess960 type check default false",
+    "UCI_LimitStrength type check default false",
     "Weights type string default <empty>",
     "Clear Hash type button",
 )
@@ -45,18 +48,26 @@ def serve(lines: Iterable[str], name: str) -> None:
         session.close()
 
 
+def _nodes_for(rating: int, rated: tuple[tuple[int, int], ...]) -> int:
+    """Between two measured ratings, each doubling of the nodes adds about as much."""
+    (low, few), (high, many) = next(x for x in itertools.pairwise(rated) if rating <= x[1][0])
+    return round(few * math.pow(many / few, (rating - low) / (high - low)))
+
+
 class _Session:
     """Each method that starts with `do_` is a command, and takes the words that follow it."""
 
     def __init__(self, name: str) -> None:
         self._name = name
         self._engine = Engine()
-        self._spins = {name.casefold(): spin[0] for name, spin in _SPINS.items()}
         self._weights: Any = None
-        self._is_chess960 = False
+        self._is_chess960 = self._is_limited = False
         self._spec = games.spec_using("UCI")
         assert self._spec.uci is not None
         self._uci = self._spec.uci
+        (least, _), *_, (most, _) = self._uci.rated_nodes
+        self._ranges = _SPINS | {"UCI_Elo": (least, least, most)}
+        self._spins = {name.casefold(): spin[0] for name, spin in self._ranges.items()}
         self._state: Game | None = self._uci.start()
         self._position: list[str] = []
         """The words that gave `_state`. The next position usually adds two moves to them."""
@@ -87,7 +98,7 @@ class _Session:
     def do_uci(self, _: list[str]) -> None:
         self._send(f"id name {self._name}")
         self._send("id author the outply project")
-        for name, (default, least, most) in _SPINS.items():
+        for name, (default, least, most) in self._ranges.items():
             self._send(f"option name {name} type spin default {default} min {least} max {most}")
         for option in _OTHER_OPTIONS:
             self._send(f"option name {option}")
@@ -103,7 +114,9 @@ class _Session:
         found = re.fullmatch(r"name (.+?)(?: value ?(.*))?", " ".join(words), re.IGNORECASE)
         name, value = (found[1].casefold(), found[2] or "") if found else ("", "")
         if name in self._spins:
-            _, least, most = next(x for known, x in _SPINS.items() if known.casefold() == name)
+            _, least, most = next(
+                x for known, x in self._ranges.items() if known.casefold() == name
+            )
             if not re.fullmatch(r"[-+]?[0-9]{1,18}", value):
                 self._send(f"info string {name} takes a whole number, not {excerpt(value)}.")
             else:
@@ -116,6 +129,8 @@ class _Session:
             self._is_chess960, self._position = value.lower() == "true", []
             if self._state is not None and self._is_chess960:
                 self._state = self._uci.as_chess960(self._state)
+        elif name == "uci_limitstrength":
+            self._is_limited = value.lower() == "true"
         elif name == "clear hash":
             self.do_ucinewgame([])
         elif name != "ponder":
@@ -154,6 +169,10 @@ class _Session:
             "variety": self._spins["skill level"] < len(LEVELS),
         }
         limits = Limits(words, state, self._spins["move overhead"] / 1000)
+        if self._is_limited:  # All as it was in the matches that gave the ratings.
+            options |= {"threads": 1, "lines": 1, "level": None, "variety": True, "tables": False}
+            nodes = _nodes_for(self._spins["uci_elo"], self._uci.rated_nodes)
+            limits.numbers["nodes"] = min(limits.numbers.get("nodes", nodes), nodes)
         self._search = Search(
             self._engine, self._uci, state, limits, options, self._precompiled(), self._send
         )

@@ -9,7 +9,6 @@ import math
 from outply.games.chess import features as f
 from outply.games.chess.endgames import Endgames
 from outply.games.chess.geometry import (
-    A_FILE,
     BISHOP,
     BLACK,
     DARK,
@@ -26,6 +25,7 @@ from outply.games.chess.geometry import (
     bishop_moves,
     distance,
     east,
+    files_of,
     forward,
     lowest,
     pawn_attacks,
@@ -116,9 +116,9 @@ def _add_pieces(state: Rules, terms: Terms, side: int) -> Reach:
     dark, light = own & pieces[BISHOP] & DARK, own & pieces[BISHOP] & ~DARK
     terms.append((f.BISHOP_PAIR, sign if dark and light else 0))
     _tally(terms, f.BISHOP_PAWNS, side, pawns & ((DARK if dark else 0) | (~DARK if light else 0)))
-    half_open = own & pieces[ROOK] & ~_files_of(pawns)
+    half_open = own & pieces[ROOK] & ~files_of(pawns)
     _tally(terms, f.OPEN_FILE, side, half_open)
-    _tally(terms, f.OPEN_FILE + 1, side, half_open & ~_files_of(enemy_pawns))
+    _tally(terms, f.OPEN_FILE + 1, side, half_open & ~files_of(enemy_pawns))
     return knights, bishops, rooks, queens, reach, twice
 
 
@@ -147,16 +147,10 @@ def _add_kind(
     return reach, twice, attackers
 
 
-def _files_of(squares: int) -> int:
-    squares |= squares >> 32
-    squares |= squares >> 16
-    return ((squares | squares >> 8) & 255) * A_FILE
-
-
 def _add_pawns(state: Rules, terms: Terms, side: int, attacked: int) -> None:
     pawns = state.pieces[PAWN] & state.sides[side]
     enemies, beside = state.pieces[PAWN] ^ pawns, east(pawns) | west(pawns)
-    isolated = pawns & ~_files_of(beside)
+    isolated = pawns & ~files_of(beside)
     _tally(terms, f.ISOLATED, side, isolated)
     _tally(terms, f.DOUBLED, side, pawns & ahead(pawns, side))
     stopped = forward(pawn_attacks(enemies, 1 - side) & ~ahead(beside, side), 1 - side)
@@ -201,7 +195,7 @@ def _add_shelter(state: Rules, terms: Terms, side: int) -> None:
     _tally(terms, f.SHELTER, side, pawns & (row | near))
     _tally(terms, f.SHELTER + 1, side, pawns & far)
     _tally(terms, f.STORM, side, state.pieces[PAWN] & ~own & (far | forward(far, side)))
-    _tally(terms, f.KING_OPEN_FILE, side, row & ~_files_of(pawns))
+    _tally(terms, f.KING_OPEN_FILE, side, row & ~files_of(pawns))
     if state.pieces[QUEEN] & ~own:
         lines = piece_moves(QUEEN, king, own | state.pieces[PAWN])
         _tally(terms, f.KING_EXPOSURE, side, lines & ~own)

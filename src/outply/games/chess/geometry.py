@@ -110,6 +110,12 @@ def ahead(squares: int, side: int) -> int:
     return (squares | squares << 32) & ALL
 
 
+def files_of(squares: int) -> int:
+    squares |= squares >> 32
+    squares |= squares >> 16
+    return ((squares | squares >> 8) & 255) * A_FILE
+
+
 def line_through(one: int, other: int) -> int:
     """The line from one square through another, without the first. There must be such a line."""
     bit = 1 << other

@@ -4,6 +4,7 @@ The board is turned so that the mover plays upwards, and mirrored so that its ki
 """
 
 from outply.core.network_hooks import Bits, HelpedNetwork
+from outply.games.chess import tallies
 from outply.games.chess.evaluation import Evaluation
 from outply.games.chess.geometry import (
     A_FILE,
@@ -16,10 +17,7 @@ from outply.games.chess.geometry import (
     QUEEN,
     ROOK,
     WHITE,
-    ahead,
     distance,
-    east,
-    west,
 )
 from outply.games.chess.moves import king_of
 
@@ -41,10 +39,6 @@ def _seen(squares: int, is_turned: bool, is_mirrored: bool) -> int:
     return mirrored if is_mirrored else squares
 
 
-def _passed(pawns: int, enemies: int, side: int) -> int:
-    return pawns & ~ahead(enemies | east(enemies) | west(enemies), 1 - side)
-
-
 class Inputs(Evaluation, HelpedNetwork):
     def network_side(self) -> int:
         return self.turn
@@ -57,21 +51,25 @@ class Inputs(Evaluation, HelpedNetwork):
         pawns, knights = _seen(pieces[PAWN], *way), _seen(pieces[KNIGHT], *way)
         bishops, rooks = _seen(pieces[BISHOP], *way), _seen(pieces[ROOK], *way)
         queens, kings = _seen(pieces[QUEEN], *way), _seen(pieces[KING], *way)
+        mover, other = self.turn, 1 - self.turn
+        ours, theirs = tallies.attacks_of(self, mover), tallies.attacks_of(self, other)
         return (
-            Bits(0, _passed(pawns & own, pawns & ~own, WHITE)),
-            Bits(64, _passed(pawns & ~own, pawns & own, BLACK)),
-            Bits(128, (pawns | rights) & own),
-            Bits(192, (pawns | rights) & ~own),
-            Bits(256, knights & own),
-            Bits(320, knights & ~own),
-            Bits(384, bishops & own),
-            Bits(448, bishops & ~own),
-            Bits(512, rooks & own),
-            Bits(576, rooks & ~own),
-            Bits(640, queens & own),
-            Bits(704, queens & ~own),
-            Bits(768, kings & own),
-            Bits(832, kings & ~own),
+            Bits(0, (pawns | rights) & own),
+            Bits(64, (pawns | rights) & ~own),
+            Bits(128, knights & own),
+            Bits(192, knights & ~own),
+            Bits(256, bishops & own),
+            Bits(320, bishops & ~own),
+            Bits(384, rooks & own),
+            Bits(448, rooks & ~own),
+            Bits(512, queens & own),
+            Bits(576, queens & ~own),
+            Bits(640, kings & own),
+            Bits(704, kings & ~own),
+            Bits(768, tallies.of_pieces(self, mover, ours, theirs)),
+            Bits(832, tallies.of_pieces(self, other, theirs, ours)),
+            Bits(896, tallies.of_structure(self, mover, ours, theirs)),
+            Bits(960, tallies.of_structure(self, other, theirs, ours)),
         )
 
     def network_bonus(self) -> float:

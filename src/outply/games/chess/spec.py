@@ -70,6 +70,7 @@ def _as_chess960(state: Chess) -> Chess:
 class ChessUci(Uci):
     as_chess960 = staticmethod(_as_chess960)
     move_text = staticmethod(notation.uci)
+    rated_nodes = (1350, 30), (2500, 30_000)
 
     def start(self, fen: str | None = None, chess960: bool = False) -> Chess:
         return Chess(START if fen is None else fen, chess960)

@@ -16,9 +16,9 @@ _BUFFER_BYTES = 64 << 20
 """So much of the store is shuffled together."""
 _BATCH_ROWS = 128, 1024
 _LEAST_STEPS = 1000
-_RATE, _WARMING_SHARE = 2e-3, 0.05
-_DECAY = 0.05
-_RETURN_SHARE = 0.6
+_RATE, _WARMING_SHARE = 5e-3, 0.05
+_DECAY = 0.1
+_RETURN_SHARE = 0.4
 """Of a target. The rest is the search's value."""
 _MOST_HEAD_WEIGHT = 1.0
 _CLIPPING_STEPS = 64
@@ -47,7 +47,7 @@ class Learner:
 
     def learn(self, store: Store, blocks: list[Block], count: int, seed: Any) -> float:
         """From so many rows of these blocks. Returns the mean loss of the last tenth."""
-        size = int(np.clip(count // _LEAST_STEPS, *_BATCH_ROWS))
+        self.share_done, size = 0.0, int(np.clip(count // _LEAST_STEPS, *_BATCH_ROWS))
         steps, losses = -(-count // size), list[torch.Tensor]()
         batches = _batches(store, blocks, size, np.random.default_rng(seed))
         for step, rows in enumerate(itertools.islice(batches, steps)):

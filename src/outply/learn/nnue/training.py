@@ -10,7 +10,7 @@ from typing import Any
 
 from outply.arena import match
 from outply.cluster import Pool
-from outply.core.game import Game, defines, has_network
+from outply.core.game import Game, defines
 from outply.errors import TrainingError
 from outply.learn.neural.curve import Point
 from outply.learn.neural.design import Sample
@@ -20,14 +20,14 @@ from outply.learn.nnue.fitting import Learner
 from outply.learn.nnue.selfplay import SelfPlay, Setup
 from outply.learn.nnue.store import SUFFIX, Store
 from outply.nn import attachment, rules_check
-from outply.nn.network import Network, network_of
-from outply.nn.nnue import Nnue
+from outply.nn.network import Network
+from outply.nn.nnue import Nnue, is_nnue, nnue_of
 from outply.runtime import threads
 
 _BATCH_GAMES = 32
 _GROWTH = 0.4
 """A generation adds so large a share to the games, so that its gain can be told from luck."""
-_USES = 12
+_USES = 9
 """How often each position is learned from, on average, if it has no images."""
 _KEPT_SHARE = 0.7
 """Of the store. Older positions come from weaker play."""
@@ -43,16 +43,16 @@ class Training(Run):
     """The time that fitting and the gate take, for each second of self-play."""
 
     def run(self, pool: Pool) -> Game:
-        own = network_of(type(self._start)) if has_network(type(self._start)) else None
         resumed = self._resumed()
         resuming = f"carrying on after {self._games:,} games: " if self._games else ""
         self._progress(f"{resuming}sampling {type(self._start).__name__}")
         sample, plan = Sample(attachment.without_network(self._start)), self._plan
         if isinstance(resumed, Nnue):
             self._best, self._fitted_games = resumed, self._curve[-1].games if self._curve else 0
-            self._passed = int(bool(resumed.training.get("passed")))
-        elif isinstance(own, Nnue):
-            self._best = design.widened(own, plan.hidden[0], plan.seed)
+            passed = resumed.training.get("passed")
+            self._passed = passed if isinstance(passed, int) else 0
+        elif is_nnue(type(self._start)):
+            self._best = design.widened(nnue_of(type(self._start)), plan.hidden[0], plan.seed)
         else:
             self._best = design.first_network(self._start, sample, plan.hidden[0], plan.seed)
         self._extent, self._learner = sample.extent(), Learner(self._best)
@@ -77,7 +77,8 @@ class Training(Run):
     @property
     def _has_rival(self) -> bool:
         """Whether the game's own evaluation is yet to be beaten."""
-        return not self._passed and defines(type(self._start), "evaluate")
+        game = type(self._start)
+        return not (self._passed or is_nnue(game)) and defines(game, "evaluate")
 
     def _player(self) -> Game:
         return self._start if self._has_rival else attachment.with_network(self._start, self._best)
@@ -154,7 +155,7 @@ class Training(Run):
             if goes_on and not pool.is_one_thread:
                 pool.other_work = future
                 self._play(pool, math.inf, future.done)
-            while not threads.wait(future, threads.POLL_SECONDS / 4):
+            while not threads.wait(future, threads.POLL_SECONDS):
                 self._report(f"fitting, {learner.share_done:.0%}")
         except BaseException:
             learner.stop()
@@ -185,7 +186,7 @@ class Training(Run):
         return score
 
     def _save(self, network: Network, is_last: bool = False, **more: Any) -> Network:
-        return super()._save(network, is_last, passed=bool(self._passed))
+        return super()._save(network, is_last, passed=self._passed)
 
     def _report(self, doing: str) -> None:
         share = min(self._limits.share_done(self._seconds, self._games), 1)

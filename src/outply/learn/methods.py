@@ -1,0 +1,64 @@
+"""Which methods of training suit a game, and which of them `auto` stands for."""
+
+import numbers
+from pathlib import Path
+from typing import Any
+
+from outply.core import extras, hooks
+from outply.core.game import Game, has_secrets, is_multiplayer, is_weighted
+from outply.errors import OptionError, UnsuitableGameError, suggestion
+from outply.nn import attachment, storage
+from outply.nn.network import Network
+from outply.nn.nnue import Nnue
+from outply.nn.weight_files import weights_in
+from outply.runtime import chance, rule_errors, validation
+
+METHODS = ("auto", "linear", "td", "alphazero", "nnue")
+_LEAST_MINUTES = 10
+"""In less time, an NNUE may not yet beat well-fitted features."""
+
+
+def method_for(state: Game, method: str, output: Path | None, options: dict[str, Any]) -> str:
+    """Also refuses a game that cannot be trained."""
+    if method not in METHODS:
+        raise OptionError(
+            f"There is no method {method!r}.{suggestion(str(method), METHODS)} "
+            f"Choose from: {', '.join(METHODS)}."
+        )
+    validation.screen(state)
+    if has_secrets(state) and not (is_weighted(type(state)) and method in ("auto", "linear")):
+        raise UnsuitableGameError(
+            f"{type(state).__name__} defines view(), so it has hidden information. For such a "
+            "game, train only fits the weights of features(), by the method linear."
+        )
+    with rule_errors.blamed(state):
+        if state.is_over():
+            raise OptionError("The game is over in this position, so there is nothing to play.")
+    if is_multiplayer(state):
+        if method not in ("auto", "td"):
+            raise OptionError(f"The method {method} needs two sides. A MultiplayerGame takes td.")
+        return "td"
+    return _choose(state, output, options) if method == "auto" else method
+
+
+def _choose(state: Game, output: Path | None, options: dict[str, Any]) -> str:
+    """A run that has begun, its weights or its options may leave no choice."""
+    game, given = type(state), weights_in(state)
+    if output is not None and output.is_file() and storage.is_network(output):
+        given = storage.read(output)
+    if isinstance(given, Network):
+        return "nnue" if isinstance(given, Nnue) else "alphazero" if given.has_policy else "td"
+    if is_weighted(type(attachment.with_features(state))):
+        is_long = (
+            isinstance(minutes := options["minutes"], numbers.Real) and minutes >= _LEAST_MINUTES
+        )
+        wants_features = (
+            given or has_secrets(state) or (output and output.suffix.lower() == ".json")
+        )
+        if wants_features or not is_long or chance.has_chance(state) or not extras.has("learn"):
+            return "linear"
+        return "linear" if options["rounds"] else "nnue"
+    if chance.has_chance(state):
+        return "td"
+    has_layers = isinstance(options["hidden"], list | tuple) and len(options["hidden"]) > 1
+    return "alphazero" if has_layers or hooks.uses(game, hooks.Group.PLAYOUTS) else "nnue"

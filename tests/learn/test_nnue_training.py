@@ -1,0 +1,120 @@
+"""The method nnue: what it learns, its store of positions, and how a run resumes."""
+
+import random
+import shutil
+
+import numpy as np
+import pytest
+from conftest import ROOT, oracle
+
+import outply
+from outply.games.pig import Pig
+from outply.games.tictactoe import TicTacToe
+from outply.learn.nnue import store
+from outply.nn.network import network_of
+from outply.nn.weight_files import with_weights
+from outply.runtime import chance
+
+SMALL = {"method": "nnue", "hidden": [32], "nodes": 60, "round_games": 600}
+DIGEST = bytes(range(16))
+
+
+def random_states(start, count):
+    rng, state = random.Random(0), start
+    for _ in range(count):
+        state = state.after(chance.random_move(state, rng))
+        state = start if state.is_over() else state
+        yield state
+
+
+def exact(state):
+    return outply.solve(with_weights(state, "default")).value
+
+
+def test_it_learns_tictactoe_and_carries_on(tmp_path):
+    oracle("torch")
+    path, lines = tmp_path / "t.safetensors", []
+    first = outply.train(TicTacToe(), path, games=600, threads=1, **SMALL)
+    again = outply.train(TicTacToe(), games=600, threads=2, **SMALL)
+    assert network_of(type(first)) == network_of(type(again))
+    with (tmp_path / "t.safetensors.positions").open("ab") as file:
+        file.write(store.MAGIC + b"torn")
+    with pytest.warns(UserWarning, match="20 of the .* bytes of .* are damaged or cut short"):
+        trained = outply.train(TicTacToe(), path, games=2500, progress=lines.append, **SMALL)
+    assert "carrying on after 600 games: sampling TicTacToe" in lines
+    assert network_of(type(trained)).training["games"] == 2500
+    states = list(random_states(trained, 200))
+    assert np.corrcoef([x.evaluate() for x in states], list(map(exact, states)))[0, 1] > 0.7
+
+
+def test_it_learns_a_game_of_chance():
+    oracle("torch")
+    trained = outply.train(Pig(10), games=2500, **SMALL)
+    states = [state for state in random_states(trained, 150) if state.turn == outply.CHANCE]
+    values = list(map(exact, states))
+    assert np.abs(np.array([x.evaluate() for x in states]) - values).mean() < np.std(values) / 2
+
+
+def test_a_generation_that_loses_its_match_does_not_replace_the_best():
+    oracle("torch")
+    from outply.learn.nnue import fitting
+
+    class Contrary(fitting.Learner):
+        def network(self):
+            rows, biases, heads, offsets = self._network.as_floats()
+            return self._network.with_floats([rows, biases, -heads, -offsets])
+
+    start = outply.load("checkers")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("outply.learn.nnue.training.Learner", Contrary)
+        kept = network_of(type(outply.train(start, method="nnue", games=8, nodes=50)))
+    assert kept == network_of(type(start)) and kept.training["curve"][0]["score"] < 0.2
+
+
+def blocks():
+    return [np.random.default_rng(x).integers(-(2**63), 2**63, (50 + x, 3)) for x in range(3)]
+
+
+def test_the_sample_of_version_1_opens(tmp_path):
+    path = shutil.copy(ROOT / "tests" / "samples" / "positions-1.positions", tmp_path / "copy")
+    opened = store.Store(path, DIGEST)
+    (rows,) = map(opened.read, opened.blocks)
+    assert (opened.games, rows[:, 0].tolist()) == (2, [1, 3, -1, 7])
+    assert rows[:, 1].view(store.LABEL).tolist() == 4 * [(0.5, -1.0, 1)]
+
+
+@pytest.mark.parametrize("place", [0, 20, 34, 40, 52, 300])
+def test_damage_costs_only_its_block(tmp_path, place):
+    path = tmp_path / "s"
+    written = store.Store(path, DIGEST)
+    for rows in blocks():
+        written.add(store.pack(rows, 2))
+    data = bytearray(path.read_bytes())
+    data[data.index(store.MAGIC, 1) + place] ^= 1
+    path.write_bytes(data)
+    with pytest.warns(UserWarning, match="The other 102 positions are whole"):
+        opened = store.Store(path, DIGEST)
+    assert [opened.read(x).tolist() for x in opened.blocks] == [x.tolist() for x in blocks()[::2]]
+
+
+def test_other_files_are_left_alone(tmp_path):
+    store.Store(tmp_path / "s", DIGEST).add(store.pack(blocks()[0], 1))
+    with pytest.raises(outply.OptionError, match="other rules or network inputs"):
+        store.Store(tmp_path / "s", bytes(16))
+    (tmp_path / "notes").write_text("1. e4")
+    with pytest.raises(outply.OptionError, match="is no store of positions"):
+        store.Store(tmp_path / "notes", DIGEST)
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"hidden": [64, 32]}, "one hidden layer"),
+        ({"hidden": [2000]}, "from 1 to 1,?024"),
+        ({"hidden": [32]}, "fix `hidden` at .* or more"),
+        ({"depth": 2}, "takes no `depth`"),
+    ],
+)
+def test_bad_options(options, words):
+    with pytest.raises(outply.OptionError, match=words):
+        outply.train(outply.load("checkers"), method="nnue", **options)
