@@ -115,12 +115,9 @@ class Othello(outply.Game):
         return sum((self.board[first + n] == disc) << n for n in range(32))
 
     def symmetries(self, move):
-        return (
-            [PASS] * 7
-            if move == PASS
-            else [(move ^ x) % 64 for x in (7, 56, 63)]
-            + [(8 * (move % 8) + move // 8) ^ x for x in (0, 7, 56, 63)]
-        )
+        """Those that the first position has: a half turn, and a flip over either diagonal."""
+        flipped = 8 * (move % 8) + move // 8
+        return [PASS] * 3 if move == PASS else [63 - move, flipped, 63 - flipped]
 
     # How people read and write it.
 

@@ -38,7 +38,7 @@ def train(
     ] = None,
     nodes: Annotated[
         int | None,
-        typer.Option(help="For each move: 1000 for linear, 400 for nnue, 24 for alphazero."),
+        typer.Option(help="For each move: 1000 for linear, 200 for nnue, 24 for alphazero."),
     ] = None,
     depth: Annotated[
         int | None, typer.Option(help="For each move of td: 1 with chance, otherwise 2.")

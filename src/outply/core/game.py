@@ -396,7 +396,12 @@ def title_of(state: Game) -> str:
 
 
 def is_selective(game: type[Game]) -> bool:
-    return hooks.uses(game, hooks.Group.SELECTIVE)
+    return hooks.uses(game, hooks.Group.SELECTIVE) or has_learned_margins(game)
+
+
+def has_learned_margins(game: type[Game]) -> bool:
+    """Whether its network's values are on the scale of `evaluation_unit`, whatever the game."""
+    return game._network is not None and game._network().unit > 0
 
 
 def has_secrets(state: Game) -> bool:

@@ -9,6 +9,10 @@ class Evaluator(Protocol):
     def fingerprint(self) -> str: ...
 
     @property
+    def unit(self) -> float:
+        """Above 0 if its values are on the scale of `evaluation_unit`, and not of `utility`."""
+
+    @property
     def hooks(self) -> list[str]:
         """Those through which it reads a state."""
 

@@ -12,10 +12,10 @@ from outply.core.game import (
     has_network,
     has_secrets,
     is_multiplayer,
-    is_selective,
     learned_evaluate,
     weighted_sum,
 )
+from outply.core.hooks import Group
 from outply.core.learned import value_of
 from outply.errors import LoadError, excerpt
 from outply.nn.network import Network, network_of
@@ -106,7 +106,7 @@ def _subclass(game: type[Game], network: Network | None, identity: int) -> Any:
     """Networks that are equal may differ in the record of their training."""
     name = hooks.evaluate.free_name(game)
     evaluation: dict[str, Any] = {name: learned_evaluate(game) if network else weighted_sum}
-    if type(network) is Network and is_selective(game) and not is_multiplayer(game):
+    if type(network) is Network and hooks.uses(game, Group.SELECTIVE) and not is_multiplayer(game):
         units = _UNITS_TO_WIN * game.evaluation_unit / network.scale
         evaluation = {name: _in_units, "_units_per_value": units}
     members = {

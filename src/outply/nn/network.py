@@ -44,6 +44,8 @@ class Network(Constant):
     """How much of a leaf's value in MCTS is that of a playout."""
     players: int = 0
     """In a `MultiplayerGame` its outputs are their values, in turn from `network_side`."""
+    unit: float = 0.0
+    """Above 0, which only an NNUE has, a value is so many times the output, with no tanh."""
     training: Mapping[str, Any] = field(default_factory=dict)
 
     @property

@@ -31,8 +31,6 @@ AMOUNT_BITS = 8
 class Nnue(Network):
     gain: float
     """What 1 in the last layer's total is worth."""
-    unit: float
-    """Above 0, the value is so many times the output. Otherwise it is `scale` times its tanh."""
     counts: tuple[int, int]
     """The fewest and the most inputs that are set. The phases divide that range."""
     spacing: int

@@ -60,11 +60,11 @@ _LEAST_MATE_NODES = 20_000
 _PAUSE_NODES = 50_000
 
 
-def search_program(game: type[Game]) -> Program:
+def search_program(game: type[Game], *, is_for_selective: bool = False) -> Program:
     methods: tuple[str, ...] = (*REQUIRED_METHODS, *HOOKS)
     kernels: tuple[Kernel, ...] = pvs.deepen, pvs.test_for_loss
     record, traits = Proof, traits_of(game)
-    if is_selective(game):
+    if is_for_selective or is_selective(game):
         record = Selective
         traits["has_gains"] = defines(game, "move_gain")
         traits["has_losses"] = defines(game, "move_loss")

@@ -102,9 +102,13 @@ def as_score(score: int, unit: float) -> Score:
         return (0.0, value_of(score))
     if size < (_UNSURE_WIN + _LEAST_WIN) // 2:
         return (0.0, sign * (size - DECIDED) * unit / UNIT)
-    code, plies = divmod(_LEAST_WIN - size, 1 << _PLY_BITS)
-    utility = primitives.bits_to_float(-code << _DROPPED_BITS)
-    return (sign * nine_digits(utility), -sign * plies)
+    return (nine_digits(rough_utility(score)), -sign * ((_LEAST_WIN - size) % (1 << _PLY_BITS)))
+
+
+def rough_utility(score: int) -> float:
+    """Of a sure win or loss."""
+    size = primitives.bits_to_float(-(_LEAST_WIN - abs(score) >> _PLY_BITS) << _DROPPED_BITS)
+    return size if score > 0 else -size
 
 
 def nine_digits(number: float) -> float:

@@ -8,7 +8,7 @@ from outply.algorithms.common.answer import Answer
 from outply.algorithms.common.iterative_deepening import Deepening
 from outply.algorithms.selective import aspiration, int_scores, search, techniques
 from outply.algorithms.selective.record import Selective
-from outply.core.game import Game, defines
+from outply.core.game import Game, defines, has_learned_margins
 from outply.runtime import rule_errors
 from outply.runtime.options import TECHNIQUES
 from outply.runtime.tree_runner import TreeRunner
@@ -21,6 +21,8 @@ _HOOKS_NEEDED = {
     techniques.LATE_MOVE_PRUNING: "move_gain",
     techniques.EXCHANGE_PRUNING: "move_loss",
 }
+_BY_MARGINS = {techniques.REDUCTIONS, techniques.FUTILITY, techniques.REVERSE_FUTILITY}
+"""An NNUE switches these on without a hook."""
 
 
 class SelectiveDeepening(Deepening):
@@ -87,4 +89,5 @@ def configure(runner: TreeRunner[Any], state: Game, most_utility: float, techniq
 
 def techniques_for(game: type[Game], without: tuple[str, ...] = ()) -> int:
     chosen = {1 << place for place, name in enumerate(TECHNIQUES) if name not in without}
-    return sum(each for each in chosen if defines(game, _HOOKS_NEEDED.get(each, "play")))
+    found = sum(each for each in chosen if defines(game, _HOOKS_NEEDED.get(each, "play")))
+    return found | sum(chosen & _BY_MARGINS) if has_learned_margins(game) else found

@@ -1,4 +1,4 @@
-"""Self-play by the game's usual search, cut short, and the input bits of the positions played.
+"""Self-play by a shallow search, and the input bits of the positions played.
 
 A game never returns to Python between its moves. After any stop it goes on at the same ply.
 """
@@ -7,9 +7,8 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from outply.algorithms.alphabeta import pvs
 from outply.algorithms.common import outcomes, root_search
-from outply.algorithms.common.root_search import PLACE, TIEBREAK, UTILITY, entry
+from outply.algorithms.common.root_search import PLACE, TIEBREAK, entry
 from outply.algorithms.common.search_record import Search
 from outply.algorithms.expectiminimax import search as expectiminimax
 from outply.algorithms.selective import aspiration, int_scores
@@ -64,10 +63,6 @@ class SelectiveGame(Selective, ShallowGame):
 
 class ChanceGame(expectiminimax.ChanceSearch, ShallowGame):
     pass
-
-
-def play_plain(work: ShallowGame) -> None:
-    _play(work, _search_plainly, _throw_nothing)
 
 
 def play_selective(work: SelectiveGame) -> None:
@@ -137,15 +132,10 @@ def _deepen(work: Any, deepen: Callable[[Any], None]) -> int:
     return entry(work.root_count)
 
 
-def _search_plainly(work: ShallowGame) -> tuple[float, float]:
-    answer = _deepen(work, pvs.deepen)
-    return real(work.root, answer + UTILITY), real(work.root, answer + TIEBREAK)
-
-
 def _search_selectively(work: SelectiveGame) -> tuple[float, float]:
     score = work.root[_deepen(work, aspiration.deepen) + TIEBREAK]
     if int_scores.is_decided(score):
-        return math.inf if score > 0 else -math.inf, 0.0
+        return int_scores.rough_utility(score), 0.0
     return 0.0, int_scores.value_of(score)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from outply.core.game import Game, is_selective
+from outply.core.game import Game
 from outply.errors import LimitError
 from outply.learn.neural.design import Sample
 from outply.nn.encoding import Encoding, Field
@@ -35,7 +35,6 @@ def first_network(start: Game, sample: Sample, units: int, seed: int) -> Nnue:
             f"{plain.game} gives amounts, for each of which an NNUE takes {AMOUNT_BITS} inputs. "
             f"That makes {inputs:,}, and the limit is {MAX_INPUTS:,}."
         )
-    is_linear = is_selective(type(start)) and not chance.has_chance(start)
     network = Nnue(
         game=plain.game,
         settings=plain.settings,
@@ -43,7 +42,8 @@ def first_network(start: Game, sample: Sample, units: int, seed: int) -> Nnue:
         scale=plain.scale,
         layers=(),
         gain=1.0,
-        unit=_UNITS_PER_OUTPUT * start.evaluation_unit * is_linear,
+        # Expectiminimax takes means of values and utilities, so there the two share a scale.
+        unit=0.0 if chance.has_chance(start) else _UNITS_PER_OUTPUT * start.evaluation_unit,
         counts=(min(counts), max(counts)),
         spacing=spacing,
     )

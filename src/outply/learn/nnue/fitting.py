@@ -15,10 +15,11 @@ from outply.nn.nnue import MOST_SUM, ONE, PHASES, Nnue, head_of
 _BUFFER_BYTES = 64 << 20
 """So much of the store is shuffled together."""
 _BATCH_ROWS = 128, 1024
-_LEAST_STEPS = 1000
+_LEAST_STEPS, _LEAST_PASS_STEPS = 1000, 400
 _RATE, _WARMING_SHARE = 5e-3, 0.05
-_DECAY = 0.1
-_RETURN_SHARE = 0.4
+_MEMORY_PASSES = 0.4
+"""Weights decay within so much of a pass. Otherwise they would learn each game's luck by heart."""
+_RETURN_SHARE = 0.6
 """Of a target. The rest is the search's value."""
 _MOST_HEAD_WEIGHT = 1.0
 _CLIPPING_STEPS = 64
@@ -34,7 +35,7 @@ class Learner:
         shared = heads.mean(1, keepdims=True)
         parts = rows, biases, shared, heads - shared, offsets
         self._tensors = [torch.tensor(x, device=self._device, requires_grad=True) for x in parts]
-        self._optimiser = torch.optim.AdamW(self._tensors, weight_decay=_DECAY, fused=True)
+        self._optimiser = torch.optim.AdamW(self._tensors, fused=True)
         counts = range(len(rows) + 1)
         self._phases = np.array([head_of(count, False, *network.counts) for count in counts])
 
@@ -49,6 +50,8 @@ class Learner:
         """From so many rows of these blocks. Returns the mean loss of the last tenth."""
         self.share_done, size = 0.0, int(np.clip(count // _LEAST_STEPS, *_BATCH_ROWS))
         steps, losses = -(-count // size), list[torch.Tensor]()
+        pass_steps = max(sum(each.rows for each in blocks) / size, _LEAST_PASS_STEPS)
+        self._optimiser.param_groups[0]["weight_decay"] = 1 / (_RATE * _MEMORY_PASSES * pass_steps)
         batches = _batches(store, blocks, size, np.random.default_rng(seed))
         for step, rows in enumerate(itertools.islice(batches, steps)):
             self.share_done = done = (step + 0.5) / steps

@@ -20,7 +20,7 @@ from outply.algorithms.selfplay.shallow_games import (
     NOTE_WORDS,
     SEEN_UTILITY,
 )
-from outply.core.game import REQUIRED_METHODS, Game, is_selective, looks_back
+from outply.core.game import REQUIRED_METHODS, Game, looks_back
 from outply.learn.neural.design import Extent
 from outply.learn.nnue import store
 from outply.native.program import Backend, Program
@@ -35,7 +35,7 @@ from outply.runtime.tree_runner import TreeRunner
 
 _TABLE_MB = 1
 _DEEPEST = 30
-_LAMBDA = 0.95
+_LAMBDA = 0.85
 _WRITING = Program(
     (shallow_games.write_rows,),
     shallow_games.Writing,
@@ -51,6 +51,8 @@ class Setup:
     """The start, with the evaluation that plays."""
     reader: Game
     """The start, with a network whose inputs are wanted."""
+    is_blind: bool
+    """Whether the player knows nothing yet, so that only results can be learned from."""
     extent: Extent
     nodes: int
     interpret: bool
@@ -70,19 +72,18 @@ class SelfPlay(Job[Any]):
 
     def run(self) -> bytes:
         game, self._has_chance = type(self._state), chance.has_chance(self._state)
-        self._is_selective = is_selective(game) and not self._has_chance
         played: list[Played] = self.run_program(self._program(game))
-        targets = _targets(played, nnue_of(type(self._setup.reader)), is_nnue(game))
+        network = nnue_of(type(self._setup.reader))
+        targets = _targets(played, network, is_own=is_nnue(game), is_blind=self._setup.is_blind)
         rows = _Writer(self._setup, self._budget, played, targets).run_program(_WRITING)
         return store.pack(rows, self._games)
 
     def _program(self, game: type[Game]) -> Program:
-        kind: Any = shallow_games.play_plain, shallow_games.ShallowGame
-        if self._is_selective:
-            kind = shallow_games.play_selective, shallow_games.SelectiveGame
-        elif self._has_chance:
+        kind: Any = shallow_games.play_selective, shallow_games.SelectiveGame
+        program = search_program(game, is_for_selective=True)
+        if self._has_chance:
             kind = shallow_games.play_with_chance, shallow_games.ChanceGame
-        program = (root.program_for if self._has_chance else search_program)(game)
+            program = root.program_for(game)
         methods = (*program.methods, "in_danger", "move_gain")
         return dataclasses.replace(program, kernels=kind[:1], record=kind[1], methods=methods)
 
@@ -97,10 +98,10 @@ class SelfPlay(Job[Any]):
             _make_room(work, backend, state, extent.longest)
             runner.set_root(state)
             runner.configure(line_count=1, width=1, last_depth=_DEEPEST, longest=extent.longest)
-            if self._is_selective:
-                selective.configure(runner, state, math.inf, selective.techniques_for(type(state)))
-            elif self._has_chance:
+            if self._has_chance:
                 runner.configure(star1=True, star2=True)
+            else:
+                selective.configure(runner, state, math.inf, selective.techniques_for(type(state)))
             most = 0 if self._has_chance else extent.random_plies
             for number in range(self._first, self._first + self._games):
                 work.length, work.rng_state = 0, rng.seeded(self._seed, number)
@@ -164,7 +165,7 @@ class _Writer(Job[Any]):
                 yield rows
 
 
-def _targets(played: list[Played], network: Nnue, is_own: bool) -> list[Any]:
+def _targets(played: list[Played], network: Nnue, *, is_own: bool, is_blind: bool) -> list[Any]:
     """For each ply, from -1 to 1 for MAX: the search's value, and its λ-return."""
     scores = [each.notes[:, [SEEN_UTILITY, ESTIMATE]].view(np.float64) for each in played]
     results = np.clip([each.result / network.scale for each in played], -1, 1)
@@ -176,7 +177,7 @@ def _targets(played: list[Played], network: Nnue, is_own: bool) -> list[Any]:
         kinds, rows = game.notes[:, KIND].tolist(), []
         value = later = 0.0 if math.isnan(result) else float(result)
         for seen, kind in zip(values[::-1], kinds[::-1], strict=True):
-            if kind != IS_THROW:
+            if kind != IS_THROW and not is_blind:
                 # What follows a random move says nothing of the position before it.
                 value, later = seen, seen + (0 if kind & IS_RANDOM else _LAMBDA) * (later - seen)
             rows.append((value, later))

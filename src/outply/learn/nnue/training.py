@@ -25,13 +25,13 @@ from outply.nn.nnue import Nnue, is_nnue, nnue_of
 from outply.runtime import threads
 
 _BATCH_GAMES = 32
-_GROWTH = 0.4
+_GROWTH = 0.25
 """A generation adds so large a share to the games, so that its gain can be told from luck."""
-_USES = 9
+_USES = 5
 """How often each position is learned from, on average, if it has no images."""
 _KEPT_SHARE = 0.7
 """Of the store. Older positions come from weaker play."""
-_GATE_GAMES, _GAMES_PER_GATE_GAME = (20, 400), 60
+_GATE_GAMES, _GAMES_PER_GATE_GAME = (20, 400), 100
 _GATE_SPREAD = 0.45
 """The standard deviation of one game's score."""
 
@@ -117,7 +117,9 @@ class Training(Run):
 
     def _play(self, pool: Pool, end: float, is_enough: Callable[[], bool]) -> None:
         reader = attachment.with_network(self._start, self._best)
-        setup = Setup(self._player(), reader, self._extent, self._plan.effort, self._interpret)
+        is_blind = not (self._passed or defines(type(self._start), "evaluate"))
+        effort = self._plan.effort
+        setup = Setup(self._player(), reader, is_blind, self._extent, effort, self._interpret)
 
         def batches() -> Iterator[tuple[int, int, int]]:
             number = self._games

@@ -21,7 +21,7 @@ from outply.native.compiler.lib.intrinsics import (
 )
 from outply.native.primitives import bits_to_float
 from outply.nn.network import MAX_WIDTH, VALUE, network_of
-from outply.nn.nnue import has_layers, is_nnue, nnue_of
+from outply.nn.nnue import has_layers, is_nnue
 
 
 @models(weights.sum_features)
@@ -135,4 +135,4 @@ def _outputs(game: Any) -> dict[Any, int]:
 
 
 def _unit(game: Any) -> float:
-    return nnue_of(game).unit if is_nnue(game) else 0.0
+    return network_of(game).unit
