@@ -309,3 +309,14 @@ def test_chess960_agrees_with_python_chess():
             state = state.after(state.parse_move(chosen))
             board.push_uci(chosen)
     assert castlings > 15
+
+
+@pytest.mark.parametrize(
+    "position", ["8/8/8/4k3/8/8/8/KBN5 w", "7K/8/8/8/3k4/8/1b6/n7 b", "k7/8/8/8/8/8/8/1NB4K w"]
+)
+def test_bishop_and_knight_mate_within_fifty_moves(position):
+    state = start = outply.load("chess", position)
+    engine = outply.Engine(nodes=100_000, tables=False)
+    while not state.is_over():
+        state = state.after(engine.search(state).move)
+    assert state.ending() == "checkmate" and state.turn != start.turn

@@ -13,6 +13,7 @@ from outply.games.tictactoe import TicTacToe
 from outply.nn import storage
 from outply.nn.network import network_of
 from outply.nn.weight_files import with_weights
+from outply.runtime.options import TECHNIQUES
 
 
 class Lamps(outply.Game):
@@ -71,9 +72,11 @@ def test_a_search_gives_the_minimax_of_full_evaluations(game):
     state = with_weights(game(), random_nnue(game()))
     other = with_weights(state, random_nnue(game(), 41))
     for each, depth in ((state, 1), (other, 2), (state, 3), (state.after(state.moves()[1]), 2)):
-        result = outply.search(each, depth=depth)
+        result, slow = (
+            outply.search(each, depth=depth, without=TECHNIQUES, interpret=x) for x in (False, True)
+        )
         assert result.compiled and result.value == pytest.approx(minimax(each, depth), abs=1e-12)
-        assert result.value == outply.search(each, depth=depth, interpret=True).value
+        assert result.value == slow.value
 
 
 def test_each_form_of_input_has_its_bits():
@@ -99,7 +102,8 @@ def test_the_incremental_value_is_the_full_one_at_every_node(name):
 def test_the_sample_of_version_2_opens():
     state = with_weights(TicTacToe(), ROOT / "tests" / "samples" / "network-2.safetensors")
     assert state.evaluate() == pytest.approx(full_value(state), abs=1e-12)
-    assert state.after(4).after(1).evaluate() > 0.5 > state.after(4).after(0).evaluate()
+    won, drawn = (state.after(4).after(reply).evaluate() for reply in (1, 0))
+    assert won > 5 and abs(drawn) < 2
 
 
 def test_weights_that_could_overflow_are_never_written_or_read(tmp_path, monkeypatch):

@@ -38,7 +38,7 @@ def train(
     ] = None,
     nodes: Annotated[
         int | None,
-        typer.Option(help="For each move: 1000 for linear, 200 for nnue, 24 for alphazero."),
+        typer.Option(help="For each move: 1000 linear, 200 nnue, 24 alphazero."),
     ] = None,
     depth: Annotated[
         int | None, typer.Option(help="For each move of td: 1 with chance, otherwise 2.")
@@ -48,7 +48,7 @@ def train(
     ] = None,
     round_games: Annotated[
         int | None,
-        typer.Option(help="Games between two fits: 128, 256 for td, and at least 2048 for nnue."),
+        typer.Option(help="Games between two fits: 128 alphazero, 256 td, 2048 nnue."),
     ] = None,
     hidden: Annotated[
         str | None, typer.Option(metavar="WIDTHS", help="A network's layers, such as 256,128.")

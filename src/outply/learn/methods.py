@@ -4,12 +4,12 @@ import numbers
 from pathlib import Path
 from typing import Any
 
-from outply.core import extras, hooks
+from outply.core import extras
 from outply.core.game import Game, has_secrets, is_multiplayer, is_weighted
 from outply.errors import OptionError, UnsuitableGameError, suggestion
 from outply.nn import attachment, storage
 from outply.nn.network import Network
-from outply.nn.nnue import Nnue
+from outply.nn.nnue import Nnue, is_nnue
 from outply.nn.weight_files import weights_in
 from outply.runtime import chance, rule_errors, validation
 
@@ -42,23 +42,16 @@ def method_for(state: Game, method: str, output: Path | None, options: dict[str,
 
 
 def _choose(state: Game, output: Path | None, options: dict[str, Any]) -> str:
-    """A run that has begun, its weights or its options may leave no choice."""
-    game, given = type(state), weights_in(state)
+    """A run that has begun, or the weights to start from, may leave no choice."""
+    given, minutes = weights_in(state), options["minutes"]
     if output is not None and output.is_file() and storage.is_network(output):
         given = storage.read(output)
     if isinstance(given, Network):
         return "nnue" if isinstance(given, Nnue) else "alphazero" if given.has_policy else "td"
-    if is_weighted(type(attachment.with_features(state))):
-        is_long = (
-            isinstance(minutes := options["minutes"], numbers.Real) and minutes >= _LEAST_MINUTES
-        )
-        wants_features = (
-            given or has_secrets(state) or (output and output.suffix.lower() == ".json")
-        )
-        if wants_features or not is_long or chance.has_chance(state) or not extras.has("learn"):
-            return "linear"
-        return "linear" if options["rounds"] else "nnue"
-    if chance.has_chance(state):
-        return "td"
-    has_layers = isinstance(options["hidden"], list | tuple) and len(options["hidden"]) > 1
-    return "alphazero" if has_layers or hooks.uses(game, hooks.Group.PLAYOUTS) else "nnue"
+    if not is_weighted(type(attachment.with_features(state))):
+        return "nnue" if is_nnue(type(state)) else "td" if chance.has_chance(state) else "alphazero"
+    is_json = output is not None and output.suffix.lower() == ".json"
+    if given or is_json or options["rounds"] or has_secrets(state) or chance.has_chance(state):
+        return "linear"
+    is_long = isinstance(minutes, numbers.Real) and float(minutes) >= _LEAST_MINUTES
+    return "nnue" if is_long and extras.has("learn") else "linear"

@@ -15,6 +15,7 @@ class Checkers(Inputs):
     """English checkers. A position is a PDN FEN, and a move is 11-15 or 9x18x27."""
 
     rules_version = 1
+    network_file = "network.safetensors"
 
     def __init__(self, position: str = notation.START) -> None:
         self.set_position(position)

@@ -14,6 +14,7 @@ class Chess(Tactics):
     """Chess. A position is a FEN, and a move is SAN (Nf3) or UCI (g1f3)."""
 
     rules_version = 1
+    network_file = "network.safetensors"
 
     def __init__(self, position: str = fen.START, chess960: bool = False) -> None:
         self.chess960 = bool(chess960)

@@ -23,6 +23,7 @@ _RETURN_SHARE = 0.6
 """Of a target. The rest is the search's value."""
 _MOST_HEAD_WEIGHT = 1.0
 _CLIPPING_STEPS = 64
+_SAMPLED_BLOCKS = 64
 
 
 class Learner:
@@ -49,9 +50,10 @@ class Learner:
     def learn(self, store: Store, blocks: list[Block], count: int, seed: Any) -> float:
         """From so many rows of these blocks. Returns the mean loss of the last tenth."""
         self.share_done, size = 0.0, int(np.clip(count // _LEAST_STEPS, *_BATCH_ROWS))
-        steps, losses = -(-count // size), list[torch.Tensor]()
+        steps, losses = max(count // size, _LEAST_STEPS), list[torch.Tensor]()
         pass_steps = max(sum(each.rows for each in blocks) / size, _LEAST_PASS_STEPS)
-        self._optimiser.param_groups[0]["weight_decay"] = 1 / (_RATE * _MEMORY_PASSES * pass_steps)
+        memory = _MEMORY_PASSES * _repeats(store, blocks[-_SAMPLED_BLOCKS:]) ** 2
+        self._optimiser.param_groups[0]["weight_decay"] = 1 / (_RATE * memory * pass_steps)
         batches = _batches(store, blocks, size, np.random.default_rng(seed))
         for step, rows in enumerate(itertools.islice(batches, steps)):
             self.share_done = done = (step + 0.5) / steps
@@ -108,6 +110,12 @@ class Learner:
         biases *= factors
         for tensor in (shared, heads):
             tensor.clamp_(-_MOST_HEAD_WEIGHT, _MOST_HEAD_WEIGHT)
+
+
+def _repeats(store: Store, blocks: list[Block]) -> float:
+    """How often a position comes up. In a small game that is often, and luck evens out."""
+    inputs = [row.tobytes() for each in blocks for row in store.read(each)[:, :-1]]
+    return len(inputs) / len(set(inputs))
 
 
 def _batches(store: Store, blocks: list[Block], size: int, chooser: Any) -> Iterator[Any]:

@@ -148,10 +148,10 @@ class Training(Run):
                 "best move had a move_gain(). A search would evaluate none of them."
             )
         new_share = max(1 - self._fitted_games / store.games, 0.01)
-        blocks = store.blocks[int(len(store.blocks) * (1 - max(_KEPT_SHARE, new_share))) :]
+        blocks = [each for each in store.blocks if each.rows]
+        blocks = blocks[int(len(blocks) * (1 - max(_KEPT_SHARE, new_share))) :]
         count = _USES * new_share * store.rows / math.sqrt(1 + self._extent.symmetries)
         seed = self._plan.seed % (1 << 64), self._games
-        blocks = [each for each in blocks if each.rows] or store.blocks[:]
         future = threads.submit(lambda: learner.learn(store, blocks, math.ceil(count), seed))
         try:
             if goes_on and not pool.is_one_thread:

@@ -64,7 +64,9 @@ def _write_item(item: Any, terms: Any, count: int) -> int:
 
 
 def _as_word(bits: int) -> int:
-    return llvm(int, "add i64 {}, 0", bits)
+    """The lowest 64 bits of an int of any width."""
+    high = llvm(int, "shl i64 {}, 32", bits >> 32 & 0xFFFFFFFF)
+    return llvm(int, "or i64 {}, {}", high, bits & 0xFFFFFFFF)
 
 
 @unchecked
