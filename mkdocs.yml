@@ -39,6 +39,7 @@ nav:
       - guides/multiplayer.md
       - guides/tables.md
       - guides/training.md
+      - guides/nnue.md
       - guides/matches.md
       - guides/analysis.md
       - guides/cluster.md

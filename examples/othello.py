@@ -1,6 +1,7 @@
 """Othello. A player with no move must pass, and a pass is a move like any other.
 
 Try: outply play examples/othello.py --level 4
+For a far stronger opponent, add: --weights examples/othello.safetensors
 """
 
 import outply

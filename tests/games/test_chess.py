@@ -195,8 +195,8 @@ def test_solve_admits_what_it_cannot_prove():
 
 
 def test_both_backends_search_alike(monkeypatch):
-    # So both need room at one moment.
-    monkeypatch.setattr("outply.runtime.tree_runner._FIRST_SLOTS", 16)
+    # A search that needs more room does some of its work again.
+    monkeypatch.setattr("outply.runtime.tree_runner.first_slot_count", lambda _: 1024)
     compiled, interpreted = (
         outply.search(chess(KIWIPETE), depth=4, interpret=way) for way in (False, True)
     )

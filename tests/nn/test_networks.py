@@ -157,7 +157,7 @@ def test_foreign_newer_and_unsound_files_are_refused(tmp_path, medley_file):
         metadata = file.metadata()
     assert (metadata["format"], metadata["version"]) == ("outply network", "1")
     assert json.loads(metadata["settings"])["marks"] == [2, 3]
-    for name, changed in (("foreign", None), ("newer", metadata | {"version": "2"})):
+    for name, changed in (("foreign", None), ("newer", metadata | {"version": "3"})):
         save_file(load_file(medley_file), tmp_path / f"{name}.safetensors", changed)
     network = storage.read(medley_file)
     storage.write(
@@ -167,7 +167,7 @@ def test_foreign_newer_and_unsound_files_are_refused(tmp_path, medley_file):
     storage.write(tmp_path / "nan.safetensors", dataclasses.replace(network, layers=nan))
     problems = {
         "foreign": "not a network",
-        "newer": "version 2",
+        "newer": "version 3",
         "gap": "damaged",
         "nan": "damaged",
     }

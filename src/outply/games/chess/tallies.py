@@ -13,6 +13,7 @@ from outply.games.chess.geometry import (
     KNIGHT_MOVES,
     PAWN,
     QUEEN,
+    RANKS,
     ROOK,
     ahead,
     bishop_moves,
@@ -116,7 +117,7 @@ def of_structure(state: Position, side: int, own: Attacks, enemy: Attacks) -> in
         )
     enemies = pieces[PAWN] ^ pawns
     if passed := pawns & ~ahead(enemies | east(enemies) | west(enemies), 1 - side):
-        first = lowest(passed) if side else passed.bit_length() - 1
+        first = lowest(passed if side else passed & RANKS[passed.bit_length() - 1 >> 3])
         front = first + 8 - 16 * side
         step, taken = ((first ^ 56 * side) >> 3) - 1, men | state.sides[1 - side] | enemy[_ANY]
         bits |= _count(passed, 3) << 40 | _level(step, 5) << 43

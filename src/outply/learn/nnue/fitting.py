@@ -17,6 +17,8 @@ _BUFFER_BYTES = 64 << 20
 _BATCH_ROWS = 128, 1024
 _LEAST_STEPS, _LEAST_PASS_STEPS = 1000, 400
 _RATE, _WARMING_SHARE = 5e-3, 0.05
+_BEGINNER_ROWS = 200_000
+"""Beyond so many rows learned from, the rate falls with their square root."""
 _MEMORY_PASSES = 0.4
 """Weights decay within so much of a pass. Otherwise they would learn each game's luck by heart."""
 _RETURN_SHARE = 0.6
@@ -47,17 +49,21 @@ class Learner:
         rows, biases, shared, heads, offsets = (x.numpy(force=True) for x in self._tensors)
         return self._network.with_floats([rows, biases, shared + heads, offsets])
 
-    def learn(self, store: Store, blocks: list[Block], count: int, seed: Any) -> float:
-        """From so many rows of these blocks. Returns the mean loss of the last tenth."""
+    def learn(self, store: Store, blocks: list[Block], count: int, known: int, seed: Any) -> float:
+        """From `count` rows of these blocks. Returns the mean loss of the last tenth.
+
+        The weights have learned from `known` rows before.
+        """
         self.share_done, size = 0.0, int(np.clip(count // _LEAST_STEPS, *_BATCH_ROWS))
         steps, losses = max(count // size, _LEAST_STEPS), list[torch.Tensor]()
-        pass_steps = max(sum(each.rows for each in blocks) / size, _LEAST_PASS_STEPS)
+        pass_steps = max(sum(each.rows for each in blocks), known, _LEAST_PASS_STEPS * size) / size
+        rate = _RATE / math.sqrt(1 + known / _BEGINNER_ROWS)
         memory = _MEMORY_PASSES * _repeats(store, blocks[-_SAMPLED_BLOCKS:]) ** 2
         self._optimiser.param_groups[0]["weight_decay"] = 1 / (_RATE * memory * pass_steps)
         batches = _batches(store, blocks, size, np.random.default_rng(seed))
         for step, rows in enumerate(itertools.islice(batches, steps)):
             self.share_done = done = (step + 0.5) / steps
-            loss = self._step(rows, _RATE * min(done / _WARMING_SHARE, 1 - done))
+            loss = self._step(rows, rate * min(done / _WARMING_SHARE, 1 - done))
             if step % _CLIPPING_STEPS == 0:
                 self._clip()
             if step >= 0.9 * steps - 1 or self._is_stopped:

@@ -36,6 +36,11 @@ _GATE_SPREAD = 0.45
 """The standard deviation of one game's score."""
 
 
+def _count_in(network: Network, name: str) -> int:
+    count = network.training.get(name)
+    return count if isinstance(count, int) and 0 <= count < 1 << 60 else 0
+
+
 class Training(Run):
     curve_title = "Score of each generation against the best before it, %"
     _fitted_games = _passed = 0
@@ -49,13 +54,14 @@ class Training(Run):
         sample, plan = Sample(attachment.without_network(self._start)), self._plan
         if isinstance(resumed, Nnue):
             self._best, self._fitted_games = resumed, self._curve[-1].games if self._curve else 0
-            passed = resumed.training.get("passed")
-            self._passed = passed if isinstance(passed, int) else 0
+            self._passed = _count_in(resumed, "passed")
         elif is_nnue(type(self._start)):
             self._best = design.widened(nnue_of(type(self._start)), plan.hidden[0], plan.seed)
         else:
             self._best = design.first_network(self._start, sample, plan.hidden[0], plan.seed)
         self._extent, self._learner = sample.extent(), Learner(self._best)
+        self._positions = _count_in(self._best, "positions")
+        """How many the weights have learned from, in this run and in those that it goes on from."""
         del sample
         self._rules = rules_check.describe(self._start, self._best)
         with self._opened_store() as self._store:
@@ -151,8 +157,8 @@ class Training(Run):
         blocks = [each for each in store.blocks if each.rows]
         blocks = blocks[int(len(blocks) * (1 - max(_KEPT_SHARE, new_share))) :]
         count = _USES * new_share * store.rows / math.sqrt(1 + self._extent.symmetries)
-        seed = self._plan.seed % (1 << 64), self._games
-        future = threads.submit(lambda: learner.learn(store, blocks, math.ceil(count), seed))
+        seed, known = (self._plan.seed % (1 << 64), self._games), self._positions
+        future = threads.submit(lambda: learner.learn(store, blocks, int(count), known, seed))
         try:
             if goes_on and not pool.is_one_thread:
                 pool.other_work = future
@@ -164,6 +170,7 @@ class Training(Run):
             raise
         if not math.isfinite(loss := future.result()):
             raise self._diverged()
+        self._positions += int(count / _USES)
         return learner.network(), loss
 
     def _gate(self, candidate: Nnue, pool: Pool, new_games: int) -> float:
@@ -188,7 +195,7 @@ class Training(Run):
         return score
 
     def _save(self, network: Network, is_last: bool = False, **more: Any) -> Network:
-        return super()._save(network, is_last, passed=self._passed)
+        return super()._save(network, is_last, passed=self._passed, positions=self._positions)
 
     def _report(self, doing: str) -> None:
         share = min(self._limits.share_done(self._seconds, self._games), 1)
