@@ -21,6 +21,7 @@ from benchmarks import (
     long_solves,
     multiplayer,
     newcomers,
+    nnue,
     opponents,
     ordinary_python,
     overheads,
@@ -57,6 +58,12 @@ SECTIONS = {
     "chess-start": chess.cold_start,
     "chess-suites": chess.suites,
     "chess-strength": chess.strength,
+    "chess-glaurung": chess.glaurung,
+    "chess-ratings": chess.ratings,
+    "chess-nodes": nnue.node_rate,
+    "chess-mate": nnue.bishop_and_knight,
+    "nnue": nnue.shipped,
+    "nnue-hookless": nnue.hookless,
     "techniques": chess.techniques,
     "training": chess.training,
     "checkers-tables": checkers.tables,
@@ -106,10 +113,12 @@ parser.add_argument("--each", type=int, default=1000, help="the most to check of
 parser.add_argument("--openings", type=int, default=5, help="openings of each length to time")
 parser.add_argument("--levels", type=int, nargs="+", default=range(2, 11), help="levels to try")
 parser.add_argument("--gaps", type=int, nargs="+", default=(1, 2), help="levels between opponents")
-parser.add_argument("--elos", type=int, nargs="+", default=(2500, 2100), help="Stockfish's ratings")
+parser.add_argument("--elos", type=int, nargs="+", default=(2500, 2850), help="Stockfish's ratings")
 parser.add_argument("--techniques", nargs="+", help="those to try doing without; all by default")
-parser.add_argument("--games", type=int, default=200, help="games for each technique")
-parser.add_argument("--nodes", type=int, default=5000, help="nodes a move in those games")
+parser.add_argument(
+    "--games", type=int, default=200, help="games of each match in chess or by an NNUE"
+)
+parser.add_argument("--nodes", type=int, default=5000, help="nodes a move in `techniques`")
 parser.add_argument("--tables", type=Path, help="a folder in which to keep the checkers tables")
 parser.add_argument("--networks", type=Path, help="a folder in which to keep trained networks")
 parser.add_argument("--magpie", type=Path, help="MAGPIE's folder, with ENABLE as TWLENABLE")
@@ -122,6 +131,7 @@ if unknown := set(chosen) - set(SECTIONS):
 needs_data = {"exactness", "connect4", "othello", "techniques", "training", "threads"}
 needs_data |= {"thread-overhead", "landlord-landings", "bridge-exactness"}
 needs_data |= {"crossword-static", "crossword-simulation"}
+needs_data |= {"chess-glaurung", "chess-ratings", "nnue"}
 needs_data |= {"chess-perft", "chess-suites", "chess-strength", "checkers-tables", "backgammon"}
 if needs_data & set(chosen) and not (options.data / "connect4").is_dir():
     parser.error(

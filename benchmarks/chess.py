@@ -55,7 +55,7 @@ def perft(options: Namespace) -> Iterator[Row]:
     yield Row("the standard suite", f"all {counts} counts match")
 
 
-def _match(options: Namespace, one: Any, other: Any, **settings: Any) -> outply.Standings:
+def match(options: Namespace, one: Any, other: Any, **settings: Any) -> outply.Standings:
     def show(now: outply.Standings) -> None:
         if now.games % 20 == 0:
             progress(str(now))
@@ -70,21 +70,34 @@ def _match(options: Namespace, one: Any, other: Any, **settings: Any) -> outply.
 def strength(options: Namespace) -> Iterator[Row]:
     for elo in options.elos:
         peer = f"uci:{stockfish()},Threads=1,UCI_Elo={elo},name=Stockfish at {elo}"
-        found = _match(options, "name=outply", peer, games=100, seconds=0.1)
-        target = "at least 50%, no forfeit" if elo == 2500 else ""
-        yield Row(
-            f"UCI_Elo {elo}",
-            str(found),
-            target,
-            not target or (found.score >= 0.5 and not any(found.forfeits)),
-        )
+        yield _strength_row(options, f"UCI_Elo {elo}", peer, {2500: 0.7, 2850: 0.4}.get(elo, 0))
+
+
+def glaurung(options: Namespace) -> Iterator[Row]:
+    path = shutil.which("glaurung") or "/usr/games/glaurung"
+    yield _strength_row(options, "Glaurung", f"uci:{path},Threads=1,OwnBook=false", 0.5)
+
+
+def _strength_row(options: Namespace, title: str, peer: str, least: float) -> Row:
+    found = match(options, "name=outply", peer, games=options.games, seconds=0.1)
+    is_met = found.score >= least and not any(found.forfeits)
+    return Row(title, str(found), f"at least {least:.0%}, no forfeit", is_met)
+
+
+def ratings(options: Namespace) -> Iterator[Row]:
+    """For `rated_nodes`. Stockfish 15.1 has chosen its move at that depth, whatever its time."""
+    for nodes, elo in ((50, 1350), (200, 1600), (1000, 1900), (4000, 2100), (16_000, 2100)):
+        depth = 1 + int(((elo - 1346.6) / 143.4) ** (1 / 0.806))
+        peer = f"uci:{stockfish()},Threads=1,UCI_Elo={elo},depth={depth},name=Stockfish at {elo}"
+        found = match(options, f"nodes={nodes}", peer, games=options.games)
+        yield Row(f"{nodes:,} nodes", f"{elo + found.elo:.0f}, from {found}")
 
 
 def suites(options: Namespace) -> Iterator[Row]:
     tactics = list(outply.analyze(options.data / "chess" / "wac.epd", seconds=1, threads=1))
     missed = [each.name for each in tactics if not each.solved]
     figure = f"{len(tactics) - len(missed)} of {len(tactics)}; missed {' '.join(missed)}"
-    yield Row("Win At Chess, 1 s each", figure, "at least 285", len(tactics) - len(missed) >= 285)
+    yield Row("Win At Chess, 1 s each", figure, "at least 297", len(tactics) - len(missed) >= 297)
     path = options.data / "chess" / "mate-in-1-to-5.epd"
     mates, seconds = timed(list, outply.analyze(path, seconds=10, threads=1))
     lengths = [2 * int(moves) - 1 for moves in re.findall(r"bm #(\d+)", path.read_text())]
@@ -145,7 +158,7 @@ def cold_start(options: Namespace) -> Iterator[Row]:
 
 def techniques(options: Namespace) -> Iterator[Row]:
     for name in options.techniques or TECHNIQUES:
-        found = _match(
+        found = match(
             options,
             "name=all",
             f"without={name}",
@@ -157,7 +170,7 @@ def techniques(options: Namespace) -> Iterator[Row]:
 
 
 def training(options: Namespace) -> Iterator[Row]:
-    found = _match(options, "name=fitted", "weights=material", games=100, nodes=10_000)
+    found = match(options, "weights=features", "weights=material", games=100, nodes=10_000)
     yield Row("chess, 10,000 nodes", str(found))
     start = outply.load(ROOT / "examples" / "othello.py")
     with tempfile.TemporaryDirectory() as folder:

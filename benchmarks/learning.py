@@ -81,7 +81,9 @@ def backgammon(options: Namespace) -> Iterator[Row]:
         )
 
 
-def _trained(state: outply.Game, name: str, minutes: float, options: Namespace) -> tuple[Path, Row]:
+def trained(
+    state: outply.Game, name: str, minutes: float, options: Namespace, method: str = "auto"
+) -> tuple[Path, Row]:
     """A file that is kept from an earlier run is used again, or carried on."""
     path, shown = options.networks / f"{name}.safetensors", [0.0]
 
@@ -91,25 +93,27 @@ def _trained(state: outply.Game, name: str, minutes: float, options: Namespace) 
             progress(text)
 
     if not (path.exists() and storage.read(path).training["reached"]):
-        outply.train(state, path, minutes=minutes, threads=options.jobs, progress=show)
+        outply.train(
+            state, path, method=method, minutes=minutes, threads=options.jobs, progress=show
+        )
     facts = storage.read(path).training
     figure = f"{facts['games']:,} games in {facts['seconds'] / 60:.1f} minutes"
     return path, Row(f"training with --jobs {options.jobs}", figure)
 
 
-def _match_row(title: str, standings: outply.Standings, least: float) -> Row:
+def match_row(title: str, standings: outply.Standings, least: float) -> Row:
     figure = f"+{standings.wins} ={standings.draws} -{standings.losses}, {standings.score:.1%}"
     return Row(title, figure, f"at least {least:.0%}", standings.score >= least)
 
 
 def connect4(options: Namespace) -> Iterator[Row]:
     start = outply.load("connect4")
-    path, row = _trained(start, "connect4", 20, options)
+    path, row = trained(start, "connect4", 20, options)
     yield row
     plain = {"algorithm": "mcts", "nodes": 400}
     players = {"the network": plain | {"weights": path}, "plain MCTS": plain}
     standings = outply.match(start, *players.values(), games=200, threads=options.jobs)
-    yield _match_row("against plain MCTS, 400 simulations each", standings, 0.85)
+    yield match_row("against plain MCTS, 400 simulations each", standings, 0.85)
     kept, solver = dict.fromkeys(players, 0), outply.Engine()
     for state, values in _decisions(start, players["the network"], solver):
         for name, player in players.items():
@@ -138,14 +142,14 @@ def _decisions(start: outply.Game, player: dict, solver: outply.Engine) -> Itera
 
 
 def go7(options: Namespace) -> Iterator[Row]:
-    path, row = _trained(outply.load("go", size=7), "go7", 40, options)
+    path, row = trained(outply.load("go", size=7), "go7", 40, options)
     yield row
     for playouts, least in (("random", 0.8), ("shapes", 0)):
         start = outply.load("go", size=7, playouts=playouts)
         standings = outply.match(
             start, {"weights": path}, "engine", games=100, nodes=200, threads=options.jobs
         )
-        row = _match_row(
+        row = match_row(
             f"against MCTS with {playouts} playouts, 200 simulations each", standings, least
         )
         yield row if least else Row(row.measure, row.figure)
@@ -153,12 +157,12 @@ def go7(options: Namespace) -> Iterator[Row]:
 
 def example(options: Namespace) -> Iterator[Row]:
     start = outply.load(PLAIN_GAME)
-    path, row = _trained(start, "example", 5, options)
+    path, row = trained(start, "example", 5, options)
     yield row
     standings = outply.match(
         start, {"weights": path}, "engine", games=100, seconds=0.1, threads=options.jobs
     )
-    yield _match_row("against its untrained self, 0.1 s a move", standings, 0.65)
+    yield match_row("against its untrained self, 0.1 s a move", standings, 0.65)
 
 
 def cluster(options: Namespace) -> Iterator[Row]:

@@ -6,11 +6,11 @@ from typing import Annotated, Any
 import typer
 
 import outply
-from outply import learn
 from outply.cli import arguments as a
 from outply.cli.console import INTERRUPTED, Progress, complain, say
 from outply.core import fields
 from outply.core.files import to_json
+from outply.learn.methods import method_for
 from outply.learn.neural.curve import path_beside
 from outply.nn import storage
 from outply.nn.network import network_of
@@ -71,7 +71,7 @@ def train(
         state = with_weights(state, path.strip(), must_fit_rules=False)
     given: dict[str, Any] = {"minutes": minutes, "nodes": nodes, "depth": depth, "rounds": rounds}
     given |= {"round_games": round_games, "hidden": hidden and fields.read_value(hidden)}
-    method = learn.method_for(state, method, output, given)
+    method = method_for(state, method, output, given)
     ending = "-weights.json" if method == "linear" else storage.SUFFIX
     output = output or Path(type(state).__name__.lower() + ending)
     try:
@@ -120,11 +120,14 @@ def _of_network(trained: outply.Game, output: Path) -> tuple[dict[str, object], 
     facts = {name: training[name] for name in ("games", "seconds", "curve")}
     verdict = f"It scored {facts['curve'][-1]['score']:.0%} in a short match against the untrained."
     if "passed" in training:
+        from outply.learn.nnue import store
+
         count = len(facts["curve"])
         verdict = f"{training['passed']} of {count} generations passed their match."
         if not training["passed"]:
             verdict += " The evaluation that it started from is still better. Raise --minutes."
         facts["passed"] = training["passed"]
+        verdict += f"\nOnly further training needs the positions in {output}{store.SUFFIX}."
     return facts | {"plot": str(path_beside(output))}, [
         f"Played {facts['games']:,} games in {facts['seconds'] / 60:.1f} minutes.",
         verdict,

@@ -36,7 +36,8 @@ def with_network(state: GameT, network: Network, origin: str = "The network") ->
 def with_features(state: GameT) -> GameT:
     """With the weighted sum of its features, where its class has a network beside them."""
     state = without_network(state)
-    if has_network(game := type(state)) and game.feature_weights:
+    game: Any = type(state)
+    if has_network(game) and game.feature_weights:
         state.__class__ = _subclass(game, None, 0)
     return state
 

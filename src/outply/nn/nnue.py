@@ -121,7 +121,7 @@ class Nnue(Network):
         last = (columns / step).round().astype("int16"), (offsets * ONE**2 / step).round()
         dataclasses.replace(self, layers=(first, last)).require_room()
         layers = tuple(x.astype("int16") for x in first), (last[0], last[1].astype("int32"))
-        return dataclasses.replace(self, layers=layers, gain=step / ONE**2)  # type: ignore[arg-type]
+        return dataclasses.replace(self, layers=layers, gain=step / ONE**2)
 
     def require_room(self) -> None:
         if problem := self.overflow():

@@ -97,7 +97,7 @@ def _read(path: Path, stamp: object) -> Network:
         encoding = json.loads(metadata["encoding"])
         kind = VERSIONS[metadata["version"]]
         more = _NNUE_FACTS.items() if kind is Nnue else ()
-        network = kind(
+        network: Network = kind(
             **{name: read(json.loads(metadata[name])) for name, read in more},
             game=metadata["game"],
             settings=dict(json.loads(metadata["settings"])),

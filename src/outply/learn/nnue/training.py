@@ -44,6 +44,8 @@ def _count_in(network: Network, name: str) -> int:
 class Training(Run):
     curve_title = "Score of each generation against the best before it, %"
     _fitted_games = _passed = 0
+    _pace = 0.0
+    """Seconds for each game."""
     _overhead = 0.5
     """The time that fitting and the gate take, for each second of self-play."""
 
@@ -97,8 +99,9 @@ class Training(Run):
 
         def needed() -> float:
             """The time that it would take to finish this generation."""
-            pace = (self._seconds - began) / max(self._games - first, _BATCH_GAMES)
-            return self._overhead * pace * (self._games - self._fitted_games)
+            if self._games > first:
+                self._pace = (self._seconds - began) / (self._games - first)
+            return self._overhead * self._pace * (self._games - self._fitted_games)
 
         def is_enough() -> bool:
             nonlocal is_last
