@@ -14,7 +14,6 @@ from outply.core.network_hooks import Bits, HelpedNetwork
 from outply.core.open_handed import OpenHanded
 from outply.core.partitioned import Partitioned
 from outply.core.simulated import Simulated
-from outply.core.structured import Structured
 from outply.core.weights import weight_of
 from outply.engine.engine import Engine, perft, plan, search, solve
 from outply.engine.loading import load
@@ -113,7 +112,6 @@ __all__ = [
     "Simulated",
     "Standings",
     "Strategy",
-    "Structured",
     "TableError",
     "Tables",
     "Trace",

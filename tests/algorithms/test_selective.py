@@ -8,7 +8,9 @@ import pytest
 from graphs import BRANCHES, NODES, Graph
 
 import outply
+from outply.algorithms.selective import int_scores
 from outply.runtime.options import TECHNIQUES
+from outply.runtime.transposition_table import UPPER
 
 SOUND = ("principal_variation", "aspiration")
 
@@ -258,3 +260,48 @@ class Windfall(outply.Game):
 def test_gains_count_on_any_scale(scale, depth):
     result = outply.search(Windfall(gains=[2 * scale, 3 * scale]), depth=depth, interpret=True)
     assert result.value == -3 * scale
+
+
+class Heaps(outply.Game):
+    """A move gains just what it says."""
+
+    heaps: list[int] = []
+    lead: int = 0
+
+    def moves(self):
+        return [0, -1]
+
+    def tactical_moves(self):
+        return [0, -1] if len(self.heaps) > 3 else []
+
+    def play(self, end):
+        self.lead += self.heaps.pop(end) * (1 - 2 * self.turn)
+        self.turn = 1 - self.turn
+
+    def is_over(self):
+        return not self.heaps
+
+    def utility(self):
+        return 0
+
+    def evaluate(self):
+        return self.lead
+
+    def move_gain(self, end):
+        return self.heaps[end]
+
+
+def test_quiescence_stores_no_bound_that_a_futile_move_would_beat(monkeypatch):
+    def quiet_value(state):
+        later = (-quiet_value(state.after(end)) for end in state.tactical_moves())
+        return max([state.lead * (1 - 2 * state.turn), *later])
+
+    def store(work, ply, depth, bound, score, tag):
+        if depth == 0 and bound == UPPER:
+            margins.append(int_scores.value_of(score) - quiet_value(work.states[ply]))
+
+    margins, chooser = [], random.Random(0)
+    monkeypatch.setattr("outply.algorithms.selective.transposition_table.store", store)
+    for _ in range(30):
+        outply.search(Heaps(heaps=chooser.choices(range(1, 30), k=9)), depth=1, interpret=True)
+    assert len(margins) > 50 and min(margins) >= 0

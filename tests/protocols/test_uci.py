@@ -194,3 +194,15 @@ def test_a_chess960_match_tells_the_programs(chess, tmp_path, write):
         outply.match(start, f"uci:{sys.executable} {plain}", stockfish, **options)
     with pytest.raises(outply.OptionError, match="UCI_Chess960 set by the match"):
         outply.match(outply.load("chess"), f"{stockfish},UCI_Chess960=true", stockfish, **options)
+
+
+def test_a_rating_limits_the_nodes(chess, engine):
+    def nodes(**options):
+        engine.configure(options)
+        return engine.analyse(chess.Board(), chess.engine.Limit(nodes=60_000))["nodes"]
+
+    least, most = engine.options["UCI_Elo"].min, engine.options["UCI_Elo"].max
+    assert nodes(UCI_Elo=least) == 60_000
+    ratings = least, (least + most) // 2, most
+    counts = [nodes(UCI_LimitStrength=True, UCI_Elo=rating) for rating in ratings]
+    assert 5 * counts[0] < counts[1] < counts[2] / 5 and counts[2] < 60_000

@@ -61,9 +61,6 @@ def begin(work: Selective, first: int, count: int, table_tag: int) -> None:
 
 def pick(work: Selective, ply: int, first: int, index: int, end: int) -> int:
     """Bring the next move to `index`, and return its slot. Each stage is ranked when it is due."""
-    if index == first and not work.techniques & 1 << 11:
-        _sort_out(work, ply, first, index, end)
-        _rank_quiet_moves(work, ply, first, index, end)
     while True:
         move, stage = first + move_ordering.pick(work, index, end), class_of(work, index)
         if stage == _UNSORTED:

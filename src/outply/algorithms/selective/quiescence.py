@@ -1,6 +1,6 @@
 """Quiescence search: tactical moves are played out until the position is quiet."""
 
-from outply.algorithms.selective import correction_history, int_scores, move_picker, techniques
+from outply.algorithms.selective import int_scores, move_picker, techniques
 from outply.algorithms.selective import transposition_table as table
 from outply.algorithms.selective.int_scores import NO_ESTIMATE
 from outply.algorithms.selective.record import Selective
@@ -17,7 +17,7 @@ def settle(work: Selective, ply: int, free: int, alpha: int, beta: int) -> int:
     if ply >= MAX_PLY or not techniques.uses(work, techniques.QUIESCENCE):
         return int_scores.estimate(work, state, ply)
     # The mover need not take anything, and may stand on the estimate. Meanwhile the entry arrives.
-    best = NO_ESTIMATE if hooks.in_danger(state) else correction_history.estimate(work, ply)
+    best = NO_ESTIMATE if hooks.in_danger(state) else int_scores.estimate(work, state, ply)
     if best >= beta:
         return best
     facts, known = table.probe(work, ply)

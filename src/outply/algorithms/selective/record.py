@@ -11,8 +11,6 @@ from outply.runtime.workspace import fixed
 
 BUCKET_WORDS = 8
 HISTORY_WORDS = 1 << 18
-CORRECTIONS = 1 << 16
-"""The histories hold single moves, from here the corrections, and from half way pairs of moves."""
 _MATE_TABLE_BYTES = 1 << 20
 
 
@@ -20,14 +18,11 @@ class Selective(Proof):
     has_gains: Trait
     has_losses: Trait
     has_rough_key: Trait
-    has_structures: Trait
 
     techniques: int
     points_per_value: float
     value_per_point: float
     largest_utility: float
-    has_gained: int
-    """Whether the best move of the position just searched has a gain."""
     last_pass: int
     """The ply of the line's last null move. A repetition across it is no draw."""
 
@@ -38,8 +33,6 @@ class Selective(Proof):
     estimates: Words = fixed(MAX_DEPTH)
     codes: Words = fixed(MAX_DEPTH)
     """Of the move made at each ply."""
-    corrected: Words = fixed(2 * MAX_DEPTH)
-    """See `correction_history`."""
 
     @staticmethod
     def kept_fields() -> dict[str, Any]:

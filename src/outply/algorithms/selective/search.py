@@ -6,7 +6,6 @@ The state at each ply lies in the slot of that number. The root's moves start at
 from outply.algorithms.common import move_ordering, principal_variation, repetition
 from outply.algorithms.common.root_search import LEADERS, PLACE, TIEBREAK, entry
 from outply.algorithms.selective import (
-    correction_history,
     int_scores,
     move_picker,
     quiescence,
@@ -35,7 +34,7 @@ def search_root(work: Selective, floor: int, ceiling: int) -> int:
     state, work.ply, work.last_pass = work.states[0], 0, 0
     table.identify(work, 0)
     is_safe = not hooks.in_danger(state)
-    work.estimates[0] = correction_history.estimate(work, 0) if is_safe else NO_ESTIMATE
+    work.estimates[0] = int_scores.estimate(work, state, 0) if is_safe else NO_ESTIMATE
     last = ROOT_MOVE + work.root[entry(work.root[LEADERS]) + PLACE]
     tag = move_picker.tag_of(move_picker.code_of(work, last)) if work.depth > 1 else 0
     move_picker.begin(work, ROOT_MOVE, work.root_count, tag)
@@ -84,7 +83,7 @@ def _score_position(
 
     # The estimate comes first, so that the table's entry has time to arrive.
     in_danger = bool(hooks.in_danger(state))
-    estimate = NO_ESTIMATE if in_danger else correction_history.estimate(work, ply)
+    estimate = NO_ESTIMATE if in_danger else int_scores.estimate(work, state, ply)
     facts, known = table.probe(work, ply)
     if kind != PRINCIPAL and table.depth_of(facts) >= depth:
         if table.settles(facts, known, alpha, beta):
@@ -111,26 +110,14 @@ def _score_position(
         others = _best_move(work, ply, free, count, (depth - 1) // 2, bar - 1, bar, ALL, tag, 0)[0]
         if others >= bar >= beta and kind != PRINCIPAL:
             return bar  # Two moves refute, so one of them will do.
-        extension = int(others < bar)
-        if techniques.uses(work, techniques.XE):
-            if (
-                kind != PRINCIPAL
-                and others < int_scores.plus(work, bar, -20.0)
-                and ply < work.depth
-            ):
-                extension = 2
-            elif others >= bar and (known >= beta or kind == CUT):
-                extension = -2
+        extension = techniques.singular_extension(work, ply, kind, others, bar, known >= beta)
 
     move_picker.begin(work, free, count, table.tag_of(facts))
     best, tag = _best_move(work, ply, free, count, depth, alpha, beta, kind, 0, extension)
     bound = (LOWER if best > alpha else 0) | (UPPER if best < beta else 0)
     table.store(work, ply, depth, bound, best, tag)
-    if bound == UPPER and techniques.uses(work, techniques.XH):
+    if bound == UPPER:
         move_picker.reward_last_move(work, ply, depth)
-    is_news = bound & (LOWER if best > estimate else UPPER) and not int_scores.is_decided(best)
-    if is_news and not in_danger and not (tag and work.has_gained):
-        correction_history.learn(work, ply, depth, best)
     return best
 
 
@@ -163,7 +150,7 @@ def _best_move(
     extension: int,
 ) -> tuple[int, int]:
     """The best score among ranked moves, and the tag of a move that raised alpha, or 0."""
-    best, best_tag, best_move, tried = -int_scores.INFINITE, 0, 0, 0
+    best, best_tag, tried = -int_scores.INFINITE, 0, 0
     index, end = first, first + count
     while index < end:
         move = move_picker.pick(work, ply, first, index, end)
@@ -175,9 +162,8 @@ def _best_move(
         may_prune = ply > 0 and best > -int_scores.DECIDED and work.estimates[ply] != NO_ESTIMATE
         order = move_picker.class_of(work, index)
         if may_prune and order == move_picker.QUIET and kind != PRINCIPAL:
-            if techniques.has_tried_enough(work, ply, depth, index - first) or techniques.hopeless(
-                work, ply, move, depth, tried, alpha
-            ):
+            is_late = techniques.has_tried_enough(work, ply, depth, index - first)
+            if is_late or techniques.is_hopeless(work, ply, move, depth, tried, alpha):
                 end = move_picker.drop_quiet_moves(work, index, end)
                 continue
         work.codes[ply] = move_picker.code_of(work, move)
@@ -198,7 +184,7 @@ def _best_move(
         tried += 1
         best = max(best, score)
         if score > alpha:
-            alpha, best_tag, best_move = score, tag, move
+            alpha, best_tag = score, tag
             if kind == PRINCIPAL:
                 principal_variation.extend(work, ply, move)
             if ply == 0:
@@ -207,7 +193,6 @@ def _best_move(
             if score >= beta:
                 move_picker.learn(work, ply, first, index - 1, depth)
                 break
-    work.has_gained = best_tag != 0 and move_picker.gain(work, ply, best_move) > 0
     return best, best_tag
 
 
@@ -248,8 +233,7 @@ def _score_move(
         score = _score_child(work, ply, free, depth - reduction, alpha, alpha + 1, CUT)
         if score <= alpha:
             return score
-        if techniques.uses(work, techniques.XR) and not int_scores.is_decided(alpha):
-            depth += ply < work.depth and score > int_scores.plus(work, alpha, 40.0 + 2 * depth)
+        depth += techniques.has_surprised(work, ply, depth, score, alpha)
     if kind != PRINCIPAL or (tried and ceiling < beta):
         score = _score_child(work, ply, free, depth, alpha, ceiling, ALL if kind == CUT else CUT)
         if kind != PRINCIPAL or score <= alpha:

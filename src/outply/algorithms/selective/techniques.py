@@ -24,13 +24,6 @@ from outply.runtime.transposition_table import LOWER
     LATE_MOVE_PRUNING,
     EXCHANGE_PRUNING,
     EXTENSIONS,
-    CORRECTION_HISTORY,
-    XS,
-    XP,
-    XR,
-    XH,
-    XE,
-    XQ,
 ) = (1 << place for place in range(len(TECHNIQUES)))
 
 PRINCIPAL, CUT, ALL = 0, 1, 2
@@ -64,10 +57,8 @@ def null_move_depth(work: Selective, ply: int, depth: int, estimate: int, beta: 
         return -1
     if int_scores.is_decided(beta):
         return -1
-    if uses(work, XQ):
-        lead = (int_scores.value_of(estimate) - int_scores.value_of(beta)) * work.points_per_value
-        return max(depth - 4 - depth // 3 - int(min(lead / 200, 3.0)), 0)
-    return max(depth - 3 - depth // 4, 1)
+    lead = (int_scores.value_of(estimate) - int_scores.value_of(beta)) * work.points_per_value
+    return max(depth - 4 - depth // 3 - int(min(lead / 200, 3.0)), 0)
 
 
 def has_tried_enough(work: Selective, ply: int, depth: int, tried: int) -> bool:
@@ -76,12 +67,19 @@ def has_tried_enough(work: Selective, ply: int, depth: int, tried: int) -> bool:
     return uses(work, LATE_MOVE_PRUNING) and depth <= 7 and tried >= enough
 
 
-def hopeless(work: Selective, ply: int, move: int, depth: int, tried: int, alpha: int) -> bool:
-    if not (uses(work, XP) and work.has_gains):
+def is_hopeless(work: Selective, ply: int, move: int, depth: int, tried: int, alpha: int) -> bool:
+    """A quiet move is futile at its reduced depth, or has a bad history. So are all after it."""
+    if not uses(work, LATE_MOVE_PRUNING):
         return False
-    history = move_picker.history(work, ply, move_picker.code_of(work, move))
-    left = max(depth - (600 + _LOGS[min(depth, 63)] * _LOGS[min(tried + 1, 63)] // 9) // 1024, 0)
-    return is_futile(work, ply, left, alpha) or (depth <= 4 and history < -2500 * depth)
+    if is_futile(work, ply, max(depth - (600 + _lateness(depth, tried)) // 1024, 0), alpha):
+        return True
+    code = move_picker.code_of(work, move)
+    return depth <= 4 and move_picker.history(work, ply, code) < -2500 * depth
+
+
+def _lateness(depth: int, tried: int) -> int:
+    """In 1,024ths of a ply."""
+    return _LOGS[min(depth, 63)] * _LOGS[min(tried + 1, 63)] // 9
 
 
 def is_futile(work: Selective, ply: int, depth: int, alpha: int) -> bool:
@@ -112,19 +110,24 @@ def cannot_catch_up(work: Selective, estimate: int, gain: float, alpha: int) -> 
 def reduction(work: Selective, ply: int, depth: int, tried: int, kind: int, index: int) -> int:
     """Late-move reductions: how much less deep a first look at a late move may be."""
     order = move_picker.class_of(work, index)
-    if not uses(work, REDUCTIONS) or depth < 3 - uses(work, XR) or order >= move_picker.GAINING:
+    if not uses(work, REDUCTIONS) or depth < 3 or order >= move_picker.GAINING:
         return 0
     if tried < (2 if kind == PRINCIPAL else 1):
         return 0
-    share = 300 + _LOGS[min(depth, 63)] * _LOGS[min(tried + 1, 63)] // 9
+    share = 812 + _lateness(depth, tried)
     share += 1024 * ((kind == CUT) - (kind == PRINCIPAL) - (order != move_picker.QUIET))
     share += 512 * (not is_improving(work, ply))
     share -= 1024 * bool(hooks.in_danger(work.states[ply + 1]))
     if order == move_picker.QUIET:
         share -= move_picker.history(work, ply, work.codes[ply]) // 8
-    if uses(work, XR):
-        share += 512
     return max(0, min(share // 1024, depth - 2))
+
+
+def has_surprised(work: Selective, ply: int, depth: int, score: int, alpha: int) -> bool:
+    """Whether a reduced move did so well that its second look is to be a ply deeper than usual."""
+    if ply >= work.depth or int_scores.is_decided(alpha):
+        return False
+    return score > int_scores.plus(work, alpha, 40.0 + 2 * depth)
 
 
 def may_be_singular(work: Selective, ply: int, depth: int, facts: int, score: int) -> bool:
@@ -133,6 +136,16 @@ def may_be_singular(work: Selective, ply: int, depth: int, facts: int, score: in
         return False
     is_trusted = table.bound_of(facts) & LOWER != 0 and table.depth_of(facts) >= depth - 3
     return is_trusted and not int_scores.is_decided(score)
+
+
+def singular_extension(
+    work: Selective, ply: int, kind: int, others: int, bar: int, does_cut: bool
+) -> int:
+    """For the table's move, given the best of the others. One of several good moves loses depth."""
+    if others >= bar:
+        return -2 if does_cut or kind == CUT else 0
+    is_far_ahead = others < int_scores.plus(work, bar, -20.0)
+    return 1 + (is_far_ahead and kind != PRINCIPAL and ply < work.depth)
 
 
 def extends_for_danger(work: Selective, ply: int) -> bool:

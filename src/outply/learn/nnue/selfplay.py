@@ -35,7 +35,7 @@ from outply.runtime.tree_runner import TreeRunner
 
 _TABLE_MB = 1
 _DEEPEST = 30
-_LAMBDA = 0.85
+_LAMBDA = 0.95
 _WRITING = Program(
     (shallow_games.write_rows,),
     shallow_games.Writing,

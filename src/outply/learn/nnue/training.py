@@ -27,7 +27,7 @@ from outply.runtime import threads
 _BATCH_GAMES = 32
 _GROWTH = 0.25
 """A generation adds so large a share to the games, so that its gain can be told from luck."""
-_USES = 5
+_USES = 8
 """How often each position is learned from, on average, if it has no images."""
 _KEPT_SHARE = 0.7
 """Of the store. Older positions come from weaker play."""
