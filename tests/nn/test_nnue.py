@@ -152,3 +152,25 @@ def test_chess_s_network_sees_both_colours_and_both_wings_alike():
     )
     first, mirrored, swapped = (outply.load("chess", each).evaluate() for each in positions)
     assert first == mirrored == -swapped > 0
+
+
+@pytest.mark.parametrize(
+    ("inputs", "bonus", "problem"),
+    [
+        (outply.Bits(0, 1 << 20), 0.5, None),
+        ([-1], 0, "network_inputs() gives -1"),
+        (["a"], 0, "network_inputs() gives an unusable item"),
+        (None, 0, "network_inputs() returns None"),
+        ([1], float("nan"), "network_bonus() returns nan"),
+    ],
+)
+def test_check_tries_the_hooks(inputs, bonus, problem):
+    class Helped(Lamps, outply.HelpedNetwork):
+        def network_inputs(self):
+            return inputs
+
+        def network_bonus(self):
+            return bonus
+
+    faults = outply.check(Helped(), playouts=2, interpret=True).faults
+    assert [problem in each.problem for each in faults] == [True] * bool(problem)

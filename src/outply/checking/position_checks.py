@@ -13,6 +13,8 @@ from outply.checking.report import FindingError, Route, bad_method, blame, place
 from outply.core import fields, hooks, multiplayer
 from outply.core.game import CHANCE, Game, defines, is_multiplayer, turns_of
 from outply.errors import RulesError, describe_exception
+from outply.nn.encoding import Encoding
+from outply.nn.network import terms_of
 from outply.runtime import rule_errors, scores
 from outply.runtime.workspace import MAX_MOVES
 
@@ -69,12 +71,28 @@ def look(state: Game, ask: Ask) -> Snapshot:
     if state.turn == CHANCE:
         _ask_odds(state, moves, ask)
     _ask_hooks(state, moves, ask)
+    _ask_network_hooks(state, ask)
     if state.turn != CHANCE:
         _ask_selective_hooks(state, moves, ask)
         _ask_simulation_hooks(state, moves, ask)
         for hook, arguments in hooks.declared_calls(state, moves[:2]):
             ask(state, hook.name, *arguments)
     return Snapshot(moves, float(estimate), state.turn, values)
+
+
+def _ask_network_hooks(state: Game, ask: Ask) -> None:
+    if defines(type(state), "network_inputs"):
+        ask(state, "network_inputs")
+        try:
+            terms_of(state, Encoding())
+        except (IndexError, TypeError, ValueError) as error:
+            remedy = "Give each input as its place from 0, as (place, amount), or as outply.Bits."
+            problem = str(error).removeprefix("network_inputs() ")
+            problem = problem if problem != str(error) else f"gives an unusable item: {error}"
+            raise bad_method(state, "network_inputs", problem, remedy, "contract") from None
+    bonus = ask(state, "network_bonus")
+    if not _is_number(bonus) or math.isnan(bonus):
+        raise bad_method(state, "network_bonus", f"returns {bonus!r}", "Return a number.", "nan")
 
 
 def _ask_values(state: Game, method: str, ask: Ask) -> tuple[float, ...]:

@@ -125,7 +125,9 @@ def _of_network(trained: outply.Game, output: Path) -> tuple[dict[str, object], 
         count = len(facts["curve"])
         verdict = f"{training['passed']} of {count} generations passed their match."
         if not training["passed"]:
-            verdict += " The evaluation that it started from is still better. Raise --minutes."
+            verdict += (
+                " So this network may be no better than what it started from. Raise the limit."
+            )
         facts["passed"] = training["passed"]
         verdict += f"\nOnly further training needs the positions in {output}{store.SUFFIX}."
     return facts | {"plot": str(path_beside(output))}, [

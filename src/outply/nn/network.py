@@ -158,7 +158,10 @@ def terms_of(state: Any, encoding: Encoding) -> list[Term]:
     if encoding.fields:
         terms = list(encoding.terms(state))
     else:
-        terms = [term for item in hooks.network_inputs(state) for term in _terms_in(item)]
+        if (items := hooks.network_inputs(state)) is None:
+            raise TypeError("network_inputs() returns None, and not a list")
+        items = [items] if isinstance(items, Bits) else items
+        terms = [term for item in items for term in _terms_in(item)]
     if len(terms) > MAX_WIDTH:
         raise IndexError(f"a position gives more than {MAX_WIDTH:,} inputs")
     for place, _ in terms:

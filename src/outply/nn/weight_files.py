@@ -36,7 +36,8 @@ def with_weights(state: GameT, source: Any, *, must_fit_rules: bool = True) -> G
         vars(state).pop(weights.FIELD, None)
         return state
     state = attachment.with_features(state)
-    if not is_weighted(type(state)) and isinstance(source, str | os.PathLike):
+    is_file = isinstance(source, str | os.PathLike) and source != "features"
+    if is_file and not is_weighted(type(state)):
         files.read_bytes(Path(source).expanduser(), storage.MAX_BYTES)
         raise OptionError(
             f"{source} is not a network that `outply train` wrote, and "

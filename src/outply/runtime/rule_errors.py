@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, SupportsFloat
 
 from outply.core import fields, hooks
-from outply.core.game import CHANCE, Game, defines, is_multiplayer, turns_of
+from outply.core.game import CHANCE, Game, defines, has_network, is_multiplayer, turns_of
 from outply.errors import (
     LimitError,
     OutplyError,
@@ -124,6 +124,9 @@ def breach(status: int, root: Game, moves: Sequence[Any]) -> OutplyError:
     method, message = BREACHES[status]
     if status == workspace.NO_MOVES and list(state.moves()):
         method, message = "candidate_moves", "candidate_moves() must give at least one move."
+    if status == workspace.BAD_ESTIMATE and has_network(type(root)):
+        method = "network_bonus" if defines(type(root), "network_bonus") else "network_inputs"
+        message = f"its network's value is not a number. Check what {method}() returns."
     message = message.format(turn=state.turn, turns=turns_of(state))
     if status == workspace.BAD_TURN and not is_multiplayer(state) and state.turn == 2:
         message += " For more players, derive from outply.MultiplayerGame."

@@ -1,5 +1,6 @@
 """Quiescence search: tactical moves are played out until the position is quiet."""
 
+from outply.algorithms.common import move_ordering
 from outply.algorithms.selective import int_scores, move_picker, techniques
 from outply.algorithms.selective import transposition_table as table
 from outply.algorithms.selective.int_scores import NO_ESTIMATE
@@ -39,10 +40,10 @@ def _best_tactic(
         count = nodes.list_moves(work, state, ply, first, True)
     else:
         count = nodes.list_tactics(work, state, ply, first)
-    move_picker.begin(work, first, count, table_tag)
+    move_picker.rank(work, ply, first, count, table_tag)
     best, tag, end = standing, 0, first + count
     for index in range(first, end):
-        move = move_picker.pick(work, ply, first, index, end)
+        move = first + move_ordering.pick(work, index, end)
         alpha = max(alpha, best)
         if work.has_gains and best > -int_scores.DECIDED:
             gain = move_picker.gain(work, ply, move)

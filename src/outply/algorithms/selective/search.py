@@ -37,7 +37,7 @@ def search_root(work: Selective, floor: int, ceiling: int) -> int:
     work.estimates[0] = int_scores.estimate(work, state, 0) if is_safe else NO_ESTIMATE
     last = ROOT_MOVE + work.root[entry(work.root[LEADERS]) + PLACE]
     tag = move_picker.tag_of(move_picker.code_of(work, last)) if work.depth > 1 else 0
-    move_picker.begin(work, ROOT_MOVE, work.root_count, tag)
+    move_picker.rank(work, 0, ROOT_MOVE, work.root_count, tag)
     count = work.root_count
     return _best_move(work, 0, ROOT_MOVE, count, work.depth, floor, ceiling, PRINCIPAL, 0, 0)[0]
 
@@ -106,13 +106,13 @@ def _score_position(
     if techniques.may_be_singular(work, ply, depth, facts, known):
         bar = int_scores.plus(work, known, -2.0 * depth)
         tag = table.tag_of(facts)
-        move_picker.begin(work, free, count, 0)
+        move_picker.rank(work, ply, free, count, 0)
         others = _best_move(work, ply, free, count, (depth - 1) // 2, bar - 1, bar, ALL, tag, 0)[0]
         if others >= bar >= beta and kind != PRINCIPAL:
             return bar  # Two moves refute, so one of them will do.
         extension = techniques.singular_extension(work, ply, kind, others, bar, known >= beta)
 
-    move_picker.begin(work, free, count, table.tag_of(facts))
+    move_picker.rank(work, ply, free, count, table.tag_of(facts))
     best, tag = _best_move(work, ply, free, count, depth, alpha, beta, kind, 0, extension)
     bound = (LOWER if best > alpha else 0) | (UPPER if best < beta else 0)
     table.store(work, ply, depth, bound, best, tag)
@@ -153,7 +153,7 @@ def _best_move(
     best, best_tag, tried = -int_scores.INFINITE, 0, 0
     index, end = first, first + count
     while index < end:
-        move = move_picker.pick(work, ply, first, index, end)
+        move = first + move_ordering.pick(work, index, end)
         if move_picker.demote_if_losing(work, ply, index, move):
             continue
         mark = _mark_of(work, ply, move, depth)

@@ -53,7 +53,7 @@ def pack(rows: Any, games: int) -> bytes:
 class Store:
     def __init__(self, path: Path, digest: bytes) -> None:
         """The digest is of what the inputs mean. A store with another is refused."""
-        self._path, self._digest, self.blocks = path, digest, list[Block]()
+        self.path, self._digest, self.blocks = path, digest, list[Block]()
         with journal.errors(path), path.open("a+b") as file:
             self._size = file.seek(0, 2)
             if self._size:
@@ -80,10 +80,10 @@ class Store:
                 at += 1
                 continue
             if version != VERSION:
-                raise LoadError(f"{self._path} has version {version}. This outply reads {VERSION}.")
+                raise LoadError(f"{self.path} has version {version}. This outply reads {VERSION}.")
             if digest != self._digest:
                 raise OptionError(
-                    f"{self._path} holds positions of other rules or network inputs. Delete it, or "
+                    f"{self.path} holds positions of other rules or network inputs. Delete it, or "
                     "choose another output."
                 )
             yield block
@@ -91,14 +91,14 @@ class Store:
 
     def add(self, packed: bytes) -> None:
         seal = _SEAL.pack(MAGIC, self._digest, zlib.crc32(self._digest + packed))
-        with journal.errors(self._path), self._path.open("ab") as file:
+        with journal.errors(self.path), self.path.open("ab") as file:
             start = file.tell() + _SEAL.size + _SIZES.size
             file.write(seal + packed)
         self.blocks.append(block := Block(start, *_SIZES.unpack_from(packed)[1:]))
         self.games, self.rows = self.games + block.games, self.rows + block.rows
 
     def read(self, block: Block) -> Any:
-        with journal.errors(self._path), self._path.open("rb") as file:
+        with journal.errors(self.path), self.path.open("rb") as file:
             file.seek(block.start)
             data = zlib.decompress(file.read(block.length))
         columns = np.frombuffer(data, np.uint8).reshape(8 * block.words, block.rows)

@@ -67,6 +67,10 @@ class Training(Run):
         del sample
         self._rules = rules_check.describe(self._start, self._best)
         with self._opened_store() as self._store:
+            if self._store.games and not resumed:
+                self._progress(
+                    f"going on from the {self._store.games:,} games in {self._store.path}"
+                )
             self._games, is_last = self._store.games, False
             self._fitted_games = min(self._fitted_games, self._games)
             self._save(self._best)

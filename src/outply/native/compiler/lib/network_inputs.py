@@ -48,8 +48,8 @@ class BitSet(ByValue):
 def write(state: Any, terms: Any) -> int:
     if not fold(has_hook, type(state), "network_inputs"):
         return _write_fields(state, 0, fold(_field_count, type(state)), terms, 0)
-    count = 0
-    for item in hooks.network_inputs(state):
+    count, items = 0, hooks.network_inputs(state)
+    for item in (items,) if isinstance(items, Bits) else items:
         count = dispatch(_write_item, item, terms, count)
     return count
 
