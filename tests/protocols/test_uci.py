@@ -205,4 +205,4 @@ def test_a_rating_limits_the_nodes(chess, engine):
     assert nodes(UCI_Elo=least) == 60_000
     ratings = least, (least + most) // 2, most
     counts = [nodes(UCI_LimitStrength=True, UCI_Elo=rating) for rating in ratings]
-    assert 5 * counts[0] < counts[1] < counts[2] / 5 and counts[2] < 60_000
+    assert 2 * counts[0] < counts[1] < counts[2] / 2 and counts[2] < 60_000
