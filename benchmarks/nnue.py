@@ -47,7 +47,7 @@ def node_rate(options: Namespace) -> Iterator[Row]:
 
 
 def bishop_and_knight(options: Namespace) -> Iterator[Row]:
-    """Stockfish defends, from seeded positions that it takes to be lost."""
+    """Stockfish defends, from seeded positions. Those that it sees to be drawn are left out."""
     import chess as library
     from chess.engine import Limit, SimpleEngine
 
@@ -59,7 +59,7 @@ def bishop_and_knight(options: Namespace) -> Iterator[Row]:
                 board.set_piece_at(square, library.Piece.from_symbol(letter))
             if not board.is_valid():
                 continue
-            if peer.analyse(board, Limit(depth=12))["score"].white().score(mate_score=9999) < 1000:
+            if peer.analyse(board, Limit(depth=12))["score"].white().score(mate_score=9999) < 50:
                 continue
             state = outply.load("chess", board.fen())
             while not state.is_over():

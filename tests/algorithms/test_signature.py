@@ -37,8 +37,8 @@ SIGNATURE = {
     "alphabeta with the solver": ("alphabeta", "0,2", 1, 2424),
     "solver": ("alphabeta", "2", 1, 201),
     "solver without hooks": ("alphabeta", "7", 0, 3806),
-    "selective": ("alphabeta", "11-15", -0.012267, 1534),
-    "selective with every hook": ("alphabeta", "Bxa6", 0.141049, 1716),
+    "selective": ("alphabeta", "11-15", 0.078665, 1179),
+    "selective with every hook": ("alphabeta", "Bxa6", -0.098342, 1592),
     "expectiminimax": ("expectiminimax", "roll", 0.107815, 1262),
     "value iteration": ("expectiminimax", "roll", 0.36781, 53916),
     "mcts": ("mcts", "4", 0.113043, 400),
@@ -51,7 +51,7 @@ SIGNATURE = {
     "ismcts": ("ismcts", "1x3", 0.204545, 300),
 }
 INTERPRETED = {
-    "selective with every hook": ("alphabeta", "Bxa6", 0.141049, 1819),
+    "selective with every hook": ("alphabeta", "Bxa6", -0.098342, 1695),
     "value iteration": ("expectiminimax", "roll", 0.36781, 4916),
     "sampled cfr": ("cfr", None, -2.08, 300),
 }
