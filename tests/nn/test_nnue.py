@@ -6,7 +6,7 @@ import pickle
 import numpy as np
 import pytest
 from conftest import ROOT
-from nets import Medley, random_nnue
+from nets import Medley, random_network, random_nnue
 
 import outply
 from outply.games.tictactoe import TicTacToe
@@ -87,8 +87,10 @@ def test_each_form_of_input_has_its_bits():
 
 
 @pytest.mark.parametrize("name", ["chess", "checkers"])
-def test_the_incremental_value_is_the_full_one_at_every_node(name):
+def test_the_incremental_value_is_the_full_one_at_every_node(name, monkeypatch):
     """Estimates steer the selective search, so one wrong value would change the nodes."""
+    # A search that needs more room does some of its work again.
+    monkeypatch.setattr("outply.runtime.tree_runner.first_slot_count", lambda _: 1024)
     state = outply.load(name)
     for seed in range(3):
         for _ in range(12):
@@ -135,12 +137,17 @@ def test_features_stand_in_for_a_game_s_network():
         def is_dead(self):
             return False
 
+    class Hopeful(type(outply.load("chess"))):
+        def evaluate(self):
+            return super().evaluate() + 1
+
     position = "4k3/pp6/8/8/8/8/8/R3K3 w"
     usual, fitted, counted = (
         outply.load("chess", position, weights=name) for name in ("default", "features", "material")
     )
     assert counted.evaluate() == pickle.loads(pickle.dumps(counted)).evaluate() == 3
     assert Variant(position).evaluate() == fitted.evaluate() != usual.evaluate()
+    assert Hopeful(position).evaluate() == fitted.evaluate() + 1
     assert with_weights(counted, "default").evaluate() == usual.evaluate() == full_value(usual)
 
 
@@ -174,3 +181,19 @@ def test_check_tries_the_hooks(inputs, bonus, problem):
 
     faults = outply.check(Helped(), playouts=2, interpret=True).faults
     assert [problem in each.problem for each in faults] == [True] * bool(problem)
+
+
+def test_a_network_of_version_1_ignores_the_hooks_that_its_game_has_gained():
+    class Sided(Medley, outply.HelpedNetwork):
+        def network_inputs(self):
+            return [self.plies]
+
+        def network_side(self):
+            return self.turn
+
+        def network_bonus(self):
+            return 1
+
+    network = random_network(Medley())
+    before, now = (with_weights(game().after((0, 1)), network) for game in (Medley, Sided))
+    assert before.evaluate() == now.evaluate() != 0

@@ -67,6 +67,7 @@ class Game:
 
     _is_multiplayer: ClassVar[bool] = False
     _network: ClassVar[Callable[[], Evaluator] | None] = None
+    _usual_value: ClassVar[Any] = None
     _declared_fields: ClassVar[tuple[str, ...]] = ("turn",)
     _final_fields: ClassVar[frozenset[str]] = frozenset()
 
@@ -88,13 +89,19 @@ class Game:
         has_own_evaluate = "evaluate" in vars(cls) and not hooks.evaluate.is_taken(cls)
         if vars(cls).get("network_file") is not None and not has_own_evaluate:
             cls._network = staticmethod(functools.cache(lambda: learned.reader(cls)))
-            setattr(cls, hooks.evaluate.free_name(cls), learned_evaluate(cls))
-        elif "_network" not in vars(cls) and has_own_evaluate:
-            cls._network = None
+            cls._usual_value = learned_evaluate(cls)
+            setattr(
+                cls,
+                hooks.evaluate.free_name(cls),
+                _usual_value if cls.feature_weights else cls._usual_value,
+            )
         elif "_network" not in vars(cls) and cls._network and cls.feature_weights:
             # A network knows only the rules that it was trained under. Features suit any.
+            cls._network, cls._usual_value = None, weighted_sum
+            if not has_own_evaluate:
+                setattr(cls, hooks.evaluate.free_name(cls), weighted_sum)
+        elif "_network" not in vars(cls) and has_own_evaluate:
             cls._network = None
-            setattr(cls, hooks.evaluate.free_name(cls), weighted_sum)
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         # Fields get their starting values here, so that an __init__ need not call super().
@@ -442,6 +449,11 @@ def _learned_values(self: Game) -> list[float]:
 def learned_value(self: Game) -> float:
     low, high = hooks.value_bounds(self)
     return value_of(self, float(low), float(high)) + hooks.network_bonus(self)
+
+
+def _usual_value(self: Game) -> Any:
+    """A subclass that has no network reaches its features through `super().evaluate()`."""
+    return self._usual_value()
 
 
 def weighted_sum(self: Game) -> float:

@@ -110,6 +110,11 @@ def _subclass(game: type[Game], network: Network | None, identity: int) -> Any:
     if type(network) is Network and hooks.uses(game, Group.SELECTIVE) and not is_multiplayer(game):
         units = _UNITS_TO_WIN * game.evaluation_unit / network.scale
         evaluation = {name: _in_units, "_units_per_value": units}
+    if network and network.encoding.fields and defines(game, "network_inputs"):
+        # It reads the fields, so it was trained before the game had its network hooks.
+        evaluation |= {
+            x.free_name(game): x.default for x in (hooks.network_side, hooks.network_bonus)
+        }
     members = {
         "__module__": game.__module__,
         "__qualname__": game.__qualname__,
