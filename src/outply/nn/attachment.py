@@ -18,7 +18,7 @@ from outply.core.game import (
 from outply.core.hooks import Group
 from outply.core.learned import value_of
 from outply.errors import LoadError, excerpt
-from outply.nn.network import Network, network_of
+from outply.nn.network import Network, network_if_any
 
 GameT = TypeVar("GameT", bound=Game)
 
@@ -93,8 +93,7 @@ def _in_units(self: Any) -> float:
 
 def _reduce(self: Game) -> tuple[Any, ...]:
     reference = sources.class_reference(sources.written_class(type(self)))
-    network = network_of(type(self)) if has_network(type(self)) else None
-    return _blank_instance, (reference, network), self.__dict__
+    return _blank_instance, (reference, network_if_any(type(self))), self.__dict__
 
 
 def _blank_instance(reference: Any, network: Network | None) -> Any:

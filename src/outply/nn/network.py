@@ -187,3 +187,8 @@ def network_of(game: Any) -> Network:
     """That of a class which `has_network`."""
     found: Network = game._network()
     return found
+
+
+def network_if_any(game: Any) -> Network | None:
+    """The analysis of rules does not look in here, so new weights need no compiling."""
+    return network_of(game) if game._network else None
