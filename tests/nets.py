@@ -2,12 +2,14 @@
 
 import dataclasses
 import enum
+import random
 
 import numpy as np
 
 import outply
 from outply.learn.neural.design import Sample
 from outply.learn.nnue.design import first_network
+from outply.runtime import chance
 
 
 def random_network(state, *, has_policy=False, hidden=(70, 9)):
@@ -19,6 +21,14 @@ def random_network(state, *, has_policy=False, hidden=(70, 9)):
         for layer in layers
     )
     return dataclasses.replace(network, layers=noisy)
+
+
+def random_states(start, count):
+    rng, state = random.Random(0), start
+    for _ in range(count):
+        state = state.after(chance.random_move(state, rng))
+        state = start if state.is_over() else state
+        yield state
 
 
 class Mood(enum.Enum):

@@ -1,11 +1,11 @@
 """The method nnue: what it learns, its store of positions, and how a run resumes."""
 
-import random
 import shutil
 
 import numpy as np
 import pytest
 from conftest import ROOT, oracle
+from nets import random_states
 
 import outply
 from outply.games.pig import Pig
@@ -14,18 +14,9 @@ from outply.learn.methods import method_for
 from outply.learn.nnue import store
 from outply.nn.network import network_of
 from outply.nn.weight_files import with_weights
-from outply.runtime import chance
 
 SMALL = {"method": "nnue", "hidden": [32], "nodes": 60, "round_games": 600}
 DIGEST = bytes(range(16))
-
-
-def random_states(start, count):
-    rng, state = random.Random(0), start
-    for _ in range(count):
-        state = state.after(chance.random_move(state, rng))
-        state = start if state.is_over() else state
-        yield state
 
 
 def exact(state):

@@ -1,7 +1,6 @@
 """Training networks: what they learn, and how a run stops and resumes."""
 
 import json
-import random
 import subprocess
 import sys
 import time
@@ -10,7 +9,7 @@ import xml.dom.minidom
 import numpy as np
 import pytest
 from conftest import ROOT, oracle
-from nets import random_network
+from nets import random_network, random_states
 
 import outply
 from outply.core import extras
@@ -21,17 +20,8 @@ from outply.learn.neural.examples import Examples, ReplayBuffer
 from outply.learn.neural.selfplay import RoundSetup, self_play
 from outply.nn import storage, weight_files
 from outply.nn.network import network_of
-from outply.runtime import chance
 
 SMALL = {"method": "alphazero", "hidden": [64], "round_games": 64}
-
-
-def random_states(start, count):
-    rng, state = random.Random(0), start
-    for _ in range(count):
-        state = state.after(chance.random_move(state, rng))
-        state = start if state.is_over() else state
-        yield state
 
 
 def test_alphazero_learns_tictactoe(tmp_path):

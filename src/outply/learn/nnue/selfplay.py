@@ -171,7 +171,8 @@ def _targets(played: list[Played], network: Nnue, *, is_own: bool, is_blind: boo
     results = np.clip([each.result / network.scale for each in played], -1, 1)
     unit = network.unit if is_own else _fitted_unit(scores, np.nan_to_num(results))
     targets = []
-    for game, (utilities, estimates), result in zip(played, (x.T for x in scores), results):  # noqa: B905
+    for game, score, result in zip(played, scores, results, strict=True):
+        utilities, estimates = score.T
         guesses = np.tanh(estimates / unit) if unit else estimates / network.scale
         values = np.where(utilities != 0, utilities / network.scale, guesses).clip(-1, 1).tolist()
         kinds, rows = game.notes[:, KIND].tolist(), []
