@@ -4,11 +4,21 @@ from urllib.parse import parse_qs
 
 import pytest
 from conftest import PATIENCE_MS, ROOT, lacking
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 MARKUP = "<img src=x onerror=alert(1)>"
 PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True}
 IN_BOTH_BROWSERS = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
+
+
+def reload(page):
+    """Firefox drops a reload if the page changes its address just then, as a late answer can."""
+    try:
+        page.reload()
+    except Error as error:
+        if "NS_BINDING_ABORTED" not in error.message:
+            raise
+        page.reload()
 
 
 def part(page, name):

@@ -17,6 +17,7 @@ from paging import (
     part,
     played,
     press,
+    reload,
     steps,
     type_move,
     wait_for_link,
@@ -67,7 +68,7 @@ def test_a_record_is_marked_alike_each_time_and_explained(visit):
     expect(move(page, "Nf6").locator(".marked")).to_have_text("??")
     marks, course = part(page, "played").inner_text(), part(page, "plot").locator(".s-ink")
     outline = course.get_attribute("d")
-    page.reload()
+    reload(page)
     expect(course).to_have_attribute("d", outline)
     assert part(page, "played").inner_text() == marks
     page.keyboard.press("End")
@@ -102,7 +103,7 @@ def test_a_side_line_is_kept_promoted_deleted_and_brought_back(visit):
     part(page, "comment").fill("A gambit.")
     part(page, "number").select_option("1")
     expect(move(page, "Qxf7#")).to_be_visible()
-    page.reload()
+    reload(page)
     expect(move(page, "Qxf7#")).to_be_visible()
     wanted = ANNOTATED.replace("2. Nf3 $14", "2. Nf3 $14 (2. f4 {A gambit.})") + SCHOLAR
     assert pgn_trees(downloaded(page, part(page, "download")).decode()) == pgn_trees(wanted)
@@ -136,7 +137,7 @@ def test_an_sgf_keeps_its_rules_and_all_else_through_a_side_line_and_a_reload(vi
     page = opened(visit, JAPANESE, "game.sgf")
     click(page, "A1")
     expect(current(page)).to_have_text("1.A1")
-    page.reload()
+    reload(page)
     expect(current(page)).to_have_text("1.A1")
     text = downloaded(page, part(page, "download")).decode().replace("\n", "")
     assert text == JAPANESE.replace("XY[mine];", "XY[mine](;")[:-1] + ")(;B[ae]))"

@@ -12,6 +12,7 @@ from paging import (
     forgive_refusals,
     link,
     part,
+    reload,
     steps,
     wait_for_link,
 )
@@ -74,7 +75,8 @@ def test_answers_are_graded_and_outlast_a_reload_and_a_change_of_tab(visit, serv
     sheet.get_by_label("Value of A").fill("41")
     page.wait_for_function("() => JSON.stringify(sessionStorage).includes('\"41')")
     tab(page, "Step through")
-    page.reload()
+    ready(page)
+    reload(page)
     tab(page, "Practise")
     expect(sheet.get_by_label("Value of A")).to_have_value("41")
     expect(sheet.locator("#answers [aria-pressed=true]")).to_have_count(len(trace.leaves_pruned))

@@ -15,6 +15,7 @@ from paging import (
     played,
     press,
     query,
+    reload,
     type_move,
     wait_for_link,
 )
@@ -131,7 +132,7 @@ def test_a_piece_is_dragged_a_pass_is_refused_and_a_player_resigns(visit):
     expect(part(page, "news")).to_have_text(re.compile("You played e4. The engine played"))
     expect(part(page, "played").locator("li")).to_have_count(2)
     part(page, "resign").click()
-    page.reload()
+    reload(page)
     expect(part(page, "turn")).to_have_text("You resigned. The engine has won.")
     part(page, "undo").click()
     expect(part(page, "turn")).to_have_text(YOUR_MOVE)
