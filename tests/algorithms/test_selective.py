@@ -1,5 +1,6 @@
 """The selective search on games other than chess, and the options that came with it."""
 
+import functools
 import math
 import random
 
@@ -305,3 +306,57 @@ def test_quiescence_stores_no_bound_that_a_futile_move_would_beat(monkeypatch):
     for _ in range(30):
         outply.search(Heaps(heaps=chooser.choices(range(1, 30), k=9)), depth=1, interpret=True)
     assert len(margins) > 50 and min(margins) >= 0
+
+
+def test_an_unsettled_or_falling_search_gets_more_of_the_clock():
+    from outply.runtime.time_management import Clock
+
+    aim_after = Clock(60).aim_after
+    assert aim_after(0, 0) > aim_after(3, 0) > aim_after(9, 0) == aim_after(99, 0) > 0
+    assert aim_after(3, 9e99) == aim_after(3, 1) > aim_after(3, 0.1) > aim_after(3, -9e99) > 0
+
+
+class Misjudged(outply.Structured):
+    """Each move costs MAX a tenth, which `evaluate` never sees coming."""
+
+    plies: int = 0
+    path: int = 0
+
+    def moves(self):
+        return [0, 1]
+
+    def play(self, move):
+        self.plies, self.path, self.turn = self.plies + 1, 2 * self.path + move, 1 - self.turn
+
+    def is_over(self):
+        return self.plies == 60
+
+    def utility(self):
+        return 0
+
+    def evaluate(self):
+        return -self.plies / 10
+
+    def in_danger(self):
+        return False
+
+    def structures(self):
+        return (0,)
+
+
+def test_correction_history_learns_what_searches_find(interpret):
+    search = functools.partial(outply.search, Misjudged(), depth=4, interpret=interpret)
+    assert search(without=["correction_history"]).value == -0.4 > search().value
+
+
+class Zeroed(Heaps):
+    def rough_key(self):
+        return len(self.heaps) + 8 * self.lead - 12
+
+    def tactical_moves(self):
+        return []
+
+
+def test_a_hash_of_0_gets_its_own_estimate(interpret):
+    state = Zeroed(heaps=[-1, 1, 1, 1, 2], lead=3, turn=1)
+    assert outply.search(state, depth=1, interpret=interpret).value == 1

@@ -16,6 +16,7 @@ from outply.runtime.time_management import Clock
 TECHNIQUES = (
     *("quiescence", "principal_variation", "aspiration", "null_move", "reductions"),
     *("futility", "reverse_futility", "late_move_pruning", "exchange_pruning", "extensions"),
+    "correction_history",
 )
 """Of the selective search."""
 _OMISSIONS = (*TECHNIQUES, "star1", "star2", "narrowing", "inference")

@@ -69,6 +69,7 @@ def search_program(game: type[Game], *, is_for_selective: bool = False) -> Progr
         traits["has_gains"] = defines(game, "move_gain")
         traits["has_losses"] = defines(game, "move_loss")
         traits["has_rough_key"] = defines(game, "rough_key")
+        traits["has_structures"] = defines(game, "structures")
         methods += hooks.names(hooks.Group.SELECTIVE)
         kernels = (aspiration.deepen,)
     return Program((*kernels, null_window.prove_move), record, methods, tuple(traits.items()))

@@ -63,11 +63,15 @@ class Deepening:
         """The best lines so far, the best first."""
         self.guessed = True
         """Whether that depth's answer leans on an estimate."""
+        self._choice = self._chosen_at = 0
+        self._estimate = self._usual_estimate = 0.0
 
     def may_go_on(self, clock: Clock | None = None) -> bool:
         """On a clock, a depth that would hardly finish is not begun, and a lone move is played."""
         if clock and self.depth:
-            if len(self._moves) == 1 or self._runner.budget.elapsed >= clock.aim:
+            fall = (self._usual_estimate - self._estimate) / self._state.evaluation_unit
+            aim = clock.aim_after(self.depth - self._chosen_at, fall)
+            if len(self._moves) == 1 or self._runner.budget.elapsed >= aim:
                 return False
         return self.depth < self._last_depth
 
@@ -96,7 +100,17 @@ class Deepening:
         if root[at.ANSWERS] != self._published:
             self._published = root[at.ANSWERS]
             self.answers = self._answers()
+        if root[at.DEPTH] > self.depth and self.answers:
+            self._note_trend(root[entry(self._count) + at.PLACE], root[at.DEPTH])
         self.depth, self.guessed = root[at.DEPTH], bool(root[at.GUESSED])
+
+    def _note_trend(self, choice: int, depth: int) -> None:
+        if choice != self._choice:
+            self._choice, self._chosen_at = choice, depth
+        utility, estimate = self.answers[0].score
+        if not utility:
+            earlier = (self._usual_estimate + self._estimate) / 2 if self.depth else estimate
+            self._usual_estimate, self._estimate = earlier, estimate
 
     def _answers(self) -> list[Answer]:
         return [self._answer(entry(self._count + index)) for index in range(self._line_count)]

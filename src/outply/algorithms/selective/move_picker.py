@@ -10,7 +10,8 @@ from outply.algorithms.selective.record import HISTORY_WORDS, Selective
 from outply.core import hooks
 from outply.native import primitives
 
-TABLE_MOVE, GAINING, KILLER, QUIET, LOSING = 4, 3, 2, 1, 0
+LOSING, QUIET, FORCING, _UNRANKED, KILLER, GAINING, _UNSORTED, TABLE_MOVE = range(8)
+"""The classes of moves. Those of a stage that is not ranked yet stand just before it."""
 _CLASS_AT, _MERIT_AT = 50, 20
 _ZERO_MERIT = 1 << 28
 _CODE_BITS = 15
@@ -48,30 +49,59 @@ def is_forcing(work: Selective, ply: int, move: int) -> bool:
     return hooks.move_priority(work.states[ply], work.moves[move]) > 0
 
 
-def rank(work: Selective, ply: int, first: int, count: int, table_tag: int) -> None:
-    state = work.states[ply]
-    work.ply = ply
+def begin(work: Selective, first: int, count: int, table_tag: int) -> None:
+    """List the moves. Only the table's is ranked yet, since it often spares all the rest."""
     for place in range(count):
-        code = code_of(work, first + place)
-        kind, merit = QUIET, 0
-        if hooks.move_gain(state, work.moves[first + place]) > 0:
-            kind = GAINING
-            merit = int(64 * min(gain(work, ply, first + place), _MOST_GAIN))
-            merit += work.histories[_anywhere(work, ply, code)]
-        elif ply and move_ordering.killer_rank(work, ply, code):
-            kind, merit = KILLER, move_ordering.killer_rank(work, ply, code) - 1
-        elif is_forcing(work, ply, first + place):
-            kind, merit = KILLER, history(work, ply, code) - 4 * _MAX_HISTORY
+        work.ranks[first + place] = move_ordering.unranked(place) | _UNSORTED << _CLASS_AT
+    for move in range(first, first + count if table_tag else first):
+        if tag_of(code_of(work, move)) == table_tag:
+            work.ranks[move] |= TABLE_MOVE << _CLASS_AT
+            break
+
+
+def pick(work: Selective, ply: int, first: int, index: int, end: int) -> int:
+    """Bring the next move to `index`, and return its slot. Each stage is ranked when it is due."""
+    while True:
+        move, stage = first + move_ordering.pick(work, index, end), class_of(work, index)
+        if stage == _UNSORTED:
+            _rank_gains_and_killers(work, ply, first, index, end)
+        elif stage == _UNRANKED:
+            _rank_quiet_moves(work, ply, first, index, end)
         else:
-            merit = history(work, ply, code)
-        if work.has_priorities and not work.has_gains:
-            priority = int(hooks.move_priority(state, work.moves[first + place]))
-            merit += max(-1000, min(priority, 1000)) * 8 * _MAX_HISTORY
-        if tag_of(code) == table_tag:
-            kind = TABLE_MOVE
-        work.ranks[first + place] = (
-            move_ordering.unranked(place) | kind << _CLASS_AT | _ZERO_MERIT + merit << _MERIT_AT
-        )
+            return move
+
+
+def _rank_gains_and_killers(work: Selective, ply: int, first: int, start: int, end: int) -> None:
+    state, work.ply = work.states[ply], ply
+    for index in range(start, end):
+        if class_of(work, index) == _UNSORTED:
+            move = first + move_ordering.place_of(work.ranks[index])
+            code, amount = code_of(work, move), float(hooks.move_gain(state, work.moves[move]))
+            if amount > 0:
+                merit = int(64 * min(int_scores.of_amount(work, amount), _MOST_GAIN))
+                merit += work.histories[_anywhere(work, ply, code)]
+                _set_rank(work, ply, index, move, GAINING, merit)
+            elif killer := move_ordering.killer_rank(work, ply, code) if ply else 0:
+                _set_rank(work, ply, index, move, KILLER, killer)
+            else:
+                work.ranks[index] ^= (_UNSORTED ^ _UNRANKED) << _CLASS_AT
+
+
+def _rank_quiet_moves(work: Selective, ply: int, first: int, start: int, end: int) -> None:
+    work.ply = ply
+    for index in range(start, end):
+        if class_of(work, index) == _UNRANKED:
+            move = first + move_ordering.place_of(work.ranks[index])
+            kind = FORCING if is_forcing(work, ply, move) else QUIET
+            _set_rank(work, ply, index, move, kind, history(work, ply, code_of(work, move)))
+
+
+def _set_rank(work: Selective, ply: int, index: int, move: int, kind: int, merit: int) -> None:
+    if work.has_priorities and not work.has_gains:
+        priority = int(hooks.move_priority(work.states[ply], work.moves[move]))
+        merit += max(-1000, min(priority, 1000)) * 8 * _MAX_HISTORY
+    listed = work.ranks[index] & ~(7 << _CLASS_AT)
+    work.ranks[index] = listed | kind << _CLASS_AT | _ZERO_MERIT + merit << _MERIT_AT
 
 
 def class_of(work: Selective, index: int) -> int:
@@ -108,7 +138,7 @@ def history(work: Selective, ply: int, code: int) -> int:
 
 def learn(work: Selective, ply: int, first: int, index: int, depth: int) -> None:
     """The move ranked at `index` made a cut: reward it, and mark down those before it."""
-    weight = min(160 * depth - 80, 1600)
+    weight = min(320 * depth - 160, 3200)
     best = first + move_ordering.place_of(work.ranks[index])
     is_quiet = gain(work, ply, best) <= 0
     for other in range(first, index + 1):

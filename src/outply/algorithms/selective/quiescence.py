@@ -1,7 +1,6 @@
 """Quiescence search: tactical moves are played out until the position is quiet."""
 
-from outply.algorithms.common import move_ordering
-from outply.algorithms.selective import int_scores, move_picker, techniques
+from outply.algorithms.selective import estimates, int_scores, move_picker, techniques
 from outply.algorithms.selective import transposition_table as table
 from outply.algorithms.selective.int_scores import NO_ESTIMATE
 from outply.algorithms.selective.record import Selective
@@ -18,7 +17,7 @@ def settle(work: Selective, ply: int, free: int, alpha: int, beta: int) -> int:
     if ply >= MAX_PLY or not techniques.uses(work, techniques.QUIESCENCE):
         return int_scores.estimate(work, state, ply)
     # The mover need not take anything, and may stand on the estimate. Meanwhile the entry arrives.
-    best = NO_ESTIMATE if hooks.in_danger(state) else int_scores.estimate(work, state, ply)
+    best = NO_ESTIMATE if hooks.in_danger(state) else estimates.estimate(work, ply)
     if best >= beta:
         return best
     facts, known = table.probe(work, ply)
@@ -40,10 +39,10 @@ def _best_tactic(
         count = nodes.list_moves(work, state, ply, first, True)
     else:
         count = nodes.list_tactics(work, state, ply, first)
-    move_picker.rank(work, ply, first, count, table_tag)
+    move_picker.begin(work, first, count, table_tag)
     best, tag, end = standing, 0, first + count
     for index in range(first, end):
-        move = first + move_ordering.pick(work, index, end)
+        move = move_picker.pick(work, ply, first, index, end)
         alpha = max(alpha, best)
         if work.has_gains and best > -int_scores.DECIDED:
             gain = move_picker.gain(work, ply, move)

@@ -11,6 +11,10 @@ from outply.runtime.workspace import fixed
 
 BUCKET_WORDS = 8
 HISTORY_WORDS = 1 << 18
+CORRECTIONS = 1 << 16
+"""The histories are those of single moves, the corrections, and from half way those of pairs."""
+CACHE_WORDS = 1 << 17
+"""After the histories lie pairs of a hash, inverted so that it is never 0, and its estimate."""
 _MATE_TABLE_BYTES = 1 << 20
 
 
@@ -18,6 +22,7 @@ class Selective(Proof):
     has_gains: Trait
     has_losses: Trait
     has_rough_key: Trait
+    has_structures: Trait
 
     techniques: int
     points_per_value: float
@@ -30,13 +35,17 @@ class Selective(Proof):
     lossy_buckets: int
     histories: Words
     leaders_histories: Words
+    corrected: Words = fixed(2 * MAX_DEPTH)
+    """See `estimates`."""
+    best_gains: int
+    """Whether the best move of the position just searched has a gain."""
     estimates: Words = fixed(MAX_DEPTH)
     codes: Words = fixed(MAX_DEPTH)
     """Of the move made at each ply."""
 
     @staticmethod
     def kept_fields() -> dict[str, Any]:
-        return {"histories": new_words(HISTORY_WORDS)}
+        return {"histories": new_words(HISTORY_WORDS + CACHE_WORDS)}
 
     @staticmethod
     def other_tables(budget_bytes: int, is_exact: bool) -> tuple[int, dict[str, Any]]:

@@ -6,6 +6,7 @@ The state at each ply lies in the slot of that number. The root's moves start at
 from outply.algorithms.common import move_ordering, principal_variation, repetition
 from outply.algorithms.common.root_search import LEADERS, PLACE, TIEBREAK, entry
 from outply.algorithms.selective import (
+    estimates,
     int_scores,
     move_picker,
     quiescence,
@@ -34,10 +35,10 @@ def search_root(work: Selective, floor: int, ceiling: int) -> int:
     state, work.ply, work.last_pass = work.states[0], 0, 0
     table.identify(work, 0)
     is_safe = not hooks.in_danger(state)
-    work.estimates[0] = int_scores.estimate(work, state, 0) if is_safe else NO_ESTIMATE
+    work.estimates[0] = estimates.estimate(work, 0) if is_safe else NO_ESTIMATE
     last = ROOT_MOVE + work.root[entry(work.root[LEADERS]) + PLACE]
     tag = move_picker.tag_of(move_picker.code_of(work, last)) if work.depth > 1 else 0
-    move_picker.rank(work, 0, ROOT_MOVE, work.root_count, tag)
+    move_picker.begin(work, ROOT_MOVE, work.root_count, tag)
     count = work.root_count
     return _best_move(work, 0, ROOT_MOVE, count, work.depth, floor, ceiling, PRINCIPAL, 0, 0)[0]
 
@@ -83,7 +84,7 @@ def _score_position(
 
     # The estimate comes first, so that the table's entry has time to arrive.
     in_danger = bool(hooks.in_danger(state))
-    estimate = NO_ESTIMATE if in_danger else int_scores.estimate(work, state, ply)
+    estimate = NO_ESTIMATE if in_danger else estimates.estimate(work, ply)
     facts, known = table.probe(work, ply)
     if kind != PRINCIPAL and table.depth_of(facts) >= depth:
         if table.settles(facts, known, alpha, beta):
@@ -91,9 +92,7 @@ def _score_position(
 
     work.estimates[ply] = estimate
     work.killers[2 * ply + 2] = work.killers[2 * ply + 3] = 0
-    if in_danger:
-        depth += techniques.extends_for_danger(work, ply)
-    elif kind != PRINCIPAL:
+    if not in_danger and kind != PRINCIPAL:
         cut = _cut_early(work, ply, free, depth, table.refined(facts, known, estimate), beta)
         if cut != _NO_CUT:
             return cut
@@ -102,20 +101,24 @@ def _score_position(
     if depth >= 4 and kind != ALL and not table.tag_of(facts):
         depth -= techniques.uses(work, techniques.REDUCTIONS)
     count = nodes.list_moves(work, state, ply, free, not work.has_candidates)
+    depth += in_danger and techniques.extends_for_danger(work, ply, count)
     extension = 0
     if techniques.may_be_singular(work, ply, depth, facts, known):
         bar = int_scores.plus(work, known, -2.0 * depth)
         tag = table.tag_of(facts)
-        move_picker.rank(work, ply, free, count, 0)
+        move_picker.begin(work, free, count, 0)
         others = _best_move(work, ply, free, count, (depth - 1) // 2, bar - 1, bar, ALL, tag, 0)[0]
         if others >= bar >= beta and kind != PRINCIPAL:
             return bar  # Two moves refute, so one of them will do.
         extension = techniques.singular_extension(work, ply, kind, others, bar, known >= beta)
 
-    move_picker.rank(work, ply, free, count, table.tag_of(facts))
+    move_picker.begin(work, free, count, table.tag_of(facts))
     best, tag = _best_move(work, ply, free, count, depth, alpha, beta, kind, 0, extension)
     bound = (LOWER if best > alpha else 0) | (UPPER if best < beta else 0)
     table.store(work, ply, depth, bound, best, tag)
+    is_news = bound & (LOWER if best > estimate else UPPER) and not int_scores.is_decided(best)
+    if is_news and not in_danger and not work.best_gains:
+        estimates.learn(work, ply, depth, best)
     if bound == UPPER:
         move_picker.reward_last_move(work, ply, depth)
     return best
@@ -150,10 +153,10 @@ def _best_move(
     extension: int,
 ) -> tuple[int, int]:
     """The best score among ranked moves, and the tag of a move that raised alpha, or 0."""
-    best, best_tag, tried = -int_scores.INFINITE, 0, 0
+    best, best_tag, best_move, tried = -int_scores.INFINITE, 0, 0, 0
     index, end = first, first + count
     while index < end:
-        move = first + move_ordering.pick(work, index, end)
+        move = move_picker.pick(work, ply, first, index, end)
         if move_picker.demote_if_losing(work, ply, index, move):
             continue
         mark = _mark_of(work, ply, move, depth)
@@ -162,7 +165,7 @@ def _best_move(
         may_prune = ply > 0 and best > -int_scores.DECIDED and work.estimates[ply] != NO_ESTIMATE
         order = move_picker.class_of(work, index)
         if may_prune and order == move_picker.QUIET and kind != PRINCIPAL:
-            is_late = techniques.has_tried_enough(work, ply, depth, index - first)
+            is_late = techniques.has_tried_enough(work, ply, depth, tried)
             if is_late or techniques.is_hopeless(work, ply, move, depth, tried, alpha):
                 end = move_picker.drop_quiet_moves(work, index, end)
                 continue
@@ -184,7 +187,7 @@ def _best_move(
         tried += 1
         best = max(best, score)
         if score > alpha:
-            alpha, best_tag = score, tag
+            alpha, best_tag, best_move = score, tag, move
             if kind == PRINCIPAL:
                 principal_variation.extend(work, ply, move)
             if ply == 0:
@@ -193,6 +196,7 @@ def _best_move(
             if score >= beta:
                 move_picker.learn(work, ply, first, index - 1, depth)
                 break
+    work.best_gains = best_tag != 0 and move_picker.gain(work, ply, best_move) > 0
     return best, best_tag
 
 

@@ -24,6 +24,7 @@ from outply.runtime.transposition_table import LOWER
     LATE_MOVE_PRUNING,
     EXCHANGE_PRUNING,
     EXTENSIONS,
+    CORRECTION_HISTORY,
 ) = (1 << place for place in range(len(TECHNIQUES)))
 
 PRINCIPAL, CUT, ALL = 0, 1, 2
@@ -45,9 +46,9 @@ def is_improving(work: Selective, ply: int) -> bool:
 
 def is_far_above(work: Selective, ply: int, depth: int, estimate: int, beta: int) -> bool:
     """Reverse futility: so far ahead that a shallow search will not change it."""
-    if not uses(work, REVERSE_FUTILITY) or depth > 7 or int_scores.is_decided(beta):
+    if not uses(work, REVERSE_FUTILITY) or depth > 5 or int_scores.is_decided(beta):
         return False
-    return int_scores.plus(work, estimate, -75.0 * (depth - is_improving(work, ply)) - 15) >= beta
+    return int_scores.plus(work, estimate, -70.0 * (depth - is_improving(work, ply)) - 5) >= beta
 
 
 def null_move_depth(work: Selective, ply: int, depth: int, estimate: int, beta: int) -> int:
@@ -63,7 +64,7 @@ def null_move_depth(work: Selective, ply: int, depth: int, estimate: int, beta: 
 
 def has_tried_enough(work: Selective, ply: int, depth: int, tried: int) -> bool:
     """Late-move pruning: near the leaves, quiet moves this far down the order are seldom best."""
-    enough = (4 + depth * depth) // (1 if is_improving(work, ply) else 2) + 1
+    enough = (4 + depth * depth) // (1 if is_improving(work, ply) else 2) + 4
     return uses(work, LATE_MOVE_PRUNING) and depth <= 7 and tried >= enough
 
 
@@ -84,7 +85,7 @@ def _lateness(depth: int, tried: int) -> int:
 
 def is_futile(work: Selective, ply: int, depth: int, alpha: int) -> bool:
     """Futility: so far behind that no quiet move will catch up in the depth that is left."""
-    if not uses(work, FUTILITY) or depth > 6:
+    if not uses(work, FUTILITY) or depth > 4:
         return False
     return int_scores.plus(work, work.estimates[ply], 90.0 + 90 * depth) <= alpha
 
@@ -93,7 +94,7 @@ def loses_too_much(work: Selective, ply: int, move: int, depth: int, gain: float
     """Exchange pruning: the move gives away more than so shallow a search could win back."""
     if not uses(work, EXCHANGE_PRUNING) or depth > 7:
         return False
-    allowed = 110 * depth if gain > 0 else 60 * depth
+    allowed = 110 * depth if gain > 0 else 30 * depth
     return move_picker.loss(work, ply, move) - gain > allowed
 
 
@@ -110,17 +111,18 @@ def cannot_catch_up(work: Selective, estimate: int, gain: float, alpha: int) -> 
 def reduction(work: Selective, ply: int, depth: int, tried: int, kind: int, index: int) -> int:
     """Late-move reductions: how much less deep a first look at a late move may be."""
     order = move_picker.class_of(work, index)
-    if not uses(work, REDUCTIONS) or depth < 3 or order >= move_picker.GAINING:
+    if not uses(work, REDUCTIONS) or depth < 2 or order >= move_picker.GAINING:
         return 0
     if tried < (2 if kind == PRINCIPAL else 1):
         return 0
-    share = 812 + _lateness(depth, tried)
+    share = 2100 + _lateness(depth, tried)
     share += 1024 * ((kind == CUT) - (kind == PRINCIPAL) - (order != move_picker.QUIET))
     share += 512 * (not is_improving(work, ply))
     share -= 1024 * bool(hooks.in_danger(work.states[ply + 1]))
-    if order == move_picker.QUIET:
-        share -= move_picker.history(work, ply, work.codes[ply]) // 8
-    return max(0, min(share // 1024, depth - 2))
+    if order != move_picker.QUIET:  # Sacrifices and threats are where the surprises lie.
+        return max(0, min(share // 2048, depth - 2))
+    share -= move_picker.history(work, ply, work.codes[ply]) // 10
+    return max(0, min(share // 1024, depth - 1))
 
 
 def has_surprised(work: Selective, ply: int, depth: int, score: int, alpha: int) -> bool:
@@ -132,7 +134,7 @@ def has_surprised(work: Selective, ply: int, depth: int, score: int, alpha: int)
 
 def may_be_singular(work: Selective, ply: int, depth: int, facts: int, score: int) -> bool:
     """Whether to test that the table's move is the only good one, and then look deeper at it."""
-    if not uses(work, EXTENSIONS) or depth < 7 or ply == 0 or ply >= 2 * work.depth:
+    if not uses(work, EXTENSIONS) or depth < 5 or ply == 0 or ply >= 2 * work.depth:
         return False
     is_trusted = table.bound_of(facts) & LOWER != 0 and table.depth_of(facts) >= depth - 3
     return is_trusted and not int_scores.is_decided(score)
@@ -148,5 +150,6 @@ def singular_extension(
     return 1 + (is_far_ahead and kind != PRINCIPAL and ply < work.depth)
 
 
-def extends_for_danger(work: Selective, ply: int) -> bool:
-    return uses(work, EXTENSIONS) and 0 < ply < 2 * work.depth + 2
+def extends_for_danger(work: Selective, ply: int, count: int) -> bool:
+    """Only if there is no choice. Any other move that puts in danger is reduced less."""
+    return uses(work, EXTENSIONS) and 0 < ply < 2 * work.depth + 2 and count == 1

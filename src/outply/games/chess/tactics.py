@@ -1,5 +1,6 @@
 """The hooks of the selective search: captures, move ordering, null moves and keys."""
 
+from outply.core.structured import Structured
 from outply.games.chess.geometry import (
     ALL,
     BISHOP,
@@ -28,7 +29,12 @@ _WORTH = [1, 3, 3, 5, 9, 100, 0]
 _CLOCK_MATTERS = FIFTY_MOVES - 24
 
 
-class Tactics(Inputs):
+class Tactics(Inputs, Structured):
+    def structures(self) -> tuple[int, int, int]:
+        """The pawns, and each side's other pieces."""
+        pawns, white = self.pieces[PAWN], self.sides[0]
+        return pawns ^ (pawns & white) >> 8, white & ~pawns, self.sides[1] & ~pawns
+
     def tactical_moves(self) -> list[int]:
         found: list[int] = []
         add_moves(self, found, False)
