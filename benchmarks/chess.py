@@ -86,7 +86,7 @@ def _strength_row(options: Namespace, title: str, peer: str, least: float) -> Ro
 
 def ratings(options: Namespace) -> Iterator[Row]:
     """For `rated_nodes`. Stockfish 15.1 has chosen its move at that depth, whatever its time."""
-    for nodes, elo in ((50, 1350), (200, 1600), (1000, 1900), (4000, 2100), (16_000, 2100)):
+    for nodes, elo in ((35, 1350), (100, 1600), (1300, 1900), (11_000, 2100)):
         depth = 1 + int(((elo - 1346.6) / 143.4) ** (1 / 0.806))
         peer = f"uci:{stockfish()},Threads=1,UCI_Elo={elo},depth={depth},name=Stockfish at {elo}"
         found = match(options, f"nodes={nodes}", peer, games=options.games)

@@ -12,7 +12,7 @@ VERDICTS = {"1-0": 1, "1/2-1/2": 0, "0-1": -1}
 
 def test_win_at_chess(data):
     found = list(outply.analyze(data / "chess" / "wac.epd", nodes=10_000, memory_mb=4))
-    assert len(found) == 300 and sum(each.solved for each in found) >= 205
+    assert len(found) == 300 and sum(each.solved for each in found) >= 210
 
 
 def test_mates_in_four_and_five_are_proved_at_their_length_or_not_at_all(data):

@@ -24,6 +24,7 @@ from outply.runtime.workspace import MAX_LINE, ROOT_MOVE, Record, fixed, per_slo
 SEEN_UTILITY, ESTIMATE, KIND, NOTE_WORDS = range(4)
 """Of each ply. The two parts of the search's score are for MAX."""
 IS_QUIET, IS_RANDOM, IS_THROW = 1, 2, 4
+DECIDING_PLIES = 4
 _RANDOM_SHARE = 0.004
 """Of the moves after the opening. Blunders show the network what it must not allow."""
 
@@ -53,8 +54,11 @@ class ShallowGame(Search, Replay):
     random_plies: int
     longest: int
     move_nodes: int
+    decisive: float
+    """An estimate of this size decides the game, if it lasts some plies."""
+    decided_plies: int
     result: float
-    """For MAX, or NaN if the game was cut short."""
+    """For MAX, or NaN if the game was cut short or adjudicated."""
 
 
 class SelectiveGame(Selective, ShallowGame):
@@ -76,9 +80,9 @@ def play_with_chance(work: ChanceGame) -> None:
 def _play(work: Any, search: Callable[..., Any], throw: Callable[..., int]) -> None:
     nodes.begin(work)
     if not work.length:
-        work.copy = 1
+        work.copy, work.decided_plies = 1, 0
         primitives.copy_state(work.copies, 0, 1)
-    while work.length < work.longest:
+    while work.length < work.longest and work.decided_plies < DECIDING_PLIES:
         state, work.ply = primitives.copy_across(work.copies, work.copy, work.states, 0), 0
         if state.is_over():
             work.result = nodes.result(work, state, 0)[0]
@@ -107,6 +111,7 @@ def _choose(work: ShallowGame, search: Callable[..., Any], roll: int, at: int) -
     utility, estimate = search(work)
     set_real(work.notes, at + SEEN_UTILITY, sign * utility)
     set_real(work.notes, at + ESTIMATE, sign * estimate)
+    work.decided_plies = (work.decided_plies + 1) * (abs(estimate) > work.decisive)
     move, work.ply = ROOT_MOVE + work.root[entry(count) + PLACE], 0
     is_tactical = bool(hooks.in_danger(state)) or hooks.move_gain(state, work.moves[move]) > 0
     work.notes[at + KIND] = 0 if is_tactical else IS_QUIET

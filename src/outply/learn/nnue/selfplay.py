@@ -36,6 +36,8 @@ from outply.runtime.tree_runner import TreeRunner
 _TABLE_MB = 1
 _DEEPEST = 30
 _LAMBDA = 0.95
+_DECISIVE, _PLAYED_OUT = math.atanh(0.95), 5
+"""A game is adjudicated at that value, since little is learned beyond it. One in so many is not."""
 _WRITING = Program(
     (shallow_games.write_rows,),
     shallow_games.Writing,
@@ -62,6 +64,7 @@ class Played(NamedTuple):
     moves: list[Any]
     notes: Any
     result: float
+    is_adjudicated: bool
 
 
 class SelfPlay(Job[Any]):
@@ -103,12 +106,15 @@ class SelfPlay(Job[Any]):
             else:
                 selective.configure(runner, state, math.inf, selective.techniques_for(type(state)))
             most = 0 if self._has_chance else extent.random_plies
+            decisive = _DECISIVE * nnue_of(type(state)).unit if is_nnue(type(state)) else 0
             for number in range(self._first, self._first + self._games):
+                work.decisive = decisive if decisive and number % _PLAYED_OUT else math.inf
                 work.length, work.rng_state = 0, rng.seeded(self._seed, number)
                 work.random_plies = random.Random(work.rng_state).randint(most // 2, most)
                 runner.run(backend.program.kernels[0], move_nodes=self._setup.nodes)
                 notes = np.array(work.notes[: NOTE_WORDS * work.length]).reshape(-1, NOTE_WORDS)
-                played.append(Played(_moves(work, work.length), notes, work.result))
+                is_adjudicated = work.decided_plies >= shallow_games.DECIDING_PLIES
+                played.append(Played(_moves(work, work.length), notes, work.result, is_adjudicated))
         return played
 
 
@@ -177,6 +183,8 @@ def _targets(played: list[Played], network: Nnue, *, is_own: bool, is_blind: boo
         values = np.where(utilities != 0, utilities / network.scale, guesses).clip(-1, 1).tolist()
         kinds, rows = game.notes[:, KIND].tolist(), []
         value = later = 0.0 if math.isnan(result) else float(result)
+        if game.is_adjudicated:
+            value = later = values[-1]
         for seen, kind in zip(values[::-1], kinds[::-1], strict=True):
             if kind != IS_THROW and not is_blind:
                 # What follows a random move says nothing of the position before it.

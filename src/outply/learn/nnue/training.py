@@ -27,8 +27,11 @@ from outply.runtime import threads
 _BATCH_GAMES = 32
 _GROWTH = 0.25
 """A generation adds so large a share to the games, so that its gain can be told from luck."""
+_STRETCH = 1 + _GROWTH / 2
+"""A generation that would end so near the limit goes on to it. A short last one would add noise."""
 _USES = 8
 """How often each position is learned from, on average, if it has no images."""
+_MOST_LATER_PASSES = 2
 _KEPT_SHARE = 0.7
 """Of the store. Older positions come from weaker play."""
 _GATE_GAMES, _GAMES_PER_GATE_GAME = (20, 400), 100
@@ -98,8 +101,8 @@ class Training(Run):
     def _generation(self, pool: Pool) -> bool:
         """Returns whether it was the last."""
         began, limits, first = self._seconds, self._limits, self._games
-        end = self._fitted_games + max(self._plan.round_games, int(_GROWTH * self._fitted_games))
-        is_last = end * (1 + _GROWTH / 2) >= limits.games
+        due = self._fitted_games + max(self._plan.round_games, int(_GROWTH * self._fitted_games))
+        end = limits.games if due * _STRETCH >= limits.games else due
 
         def needed() -> float:
             """The time that it would take to finish this generation."""
@@ -107,17 +110,16 @@ class Training(Run):
                 self._pace = (self._seconds - began) / (self._games - first)
             return self._overhead * self._pace * (self._games - self._fitted_games)
 
-        def is_enough() -> bool:
-            nonlocal is_last
-            if self._games >= end:  # A short last generation would only add noise.
-                is_last |= (self._seconds + needed()) * (1 + _GROWTH / 2) >= limits.seconds
-            is_late = (
-                self._games > self._fitted_games and self._seconds + needed() >= limits.seconds
-            )
-            is_last |= is_late
-            return is_late or (self._games >= end and not is_last)
+        def would_be_late(stretch: float) -> bool:
+            return (self._seconds + needed()) * stretch >= limits.seconds
 
-        self._play(pool, limits.games if is_last or math.isinf(limits.games) else end, is_enough)
+        def is_enough() -> bool:
+            if would_be_late(1):
+                return self._games > self._fitted_games
+            return self._games >= end and not would_be_late(_STRETCH)
+
+        self._play(pool, math.inf if math.isinf(limits.games) else end, is_enough)
+        is_last = would_be_late(_STRETCH) or end == limits.games
         played, guess, games = self._seconds, needed(), self._games
         candidate, loss = self._fit(pool, goes_on=not is_last and math.isinf(limits.games))
         score = self._gate(candidate, pool, games - self._fitted_games)
@@ -163,8 +165,11 @@ class Training(Run):
         new_share = max(1 - self._fitted_games / store.games, 0.01)
         blocks = [each for each in store.blocks if each.rows]
         blocks = blocks[int(len(blocks) * (1 - max(_KEPT_SHARE, new_share))) :]
-        count = _USES * new_share * store.rows / math.sqrt(1 + self._extent.symmetries)
-        seed, known = (self._plan.seed % (1 << 64), self._games), self._positions
+        worth = store.rows / math.sqrt(1 + self._extent.symmetries)
+        count, known = _USES * new_share * worth, self._positions
+        if known > worth:  # The weights come from a store that is gone, and must not forget it.
+            count, known = min(count, _MOST_LATER_PASSES * worth), int(known * known / worth)
+        seed = self._plan.seed % (1 << 64), self._games
         future = threads.submit(lambda: learner.learn(store, blocks, int(count), known, seed))
         try:
             if goes_on and not pool.is_one_thread:
@@ -177,7 +182,7 @@ class Training(Run):
             raise
         if not math.isfinite(loss := future.result()):
             raise self._diverged()
-        self._positions += int(count / _USES)
+        self._positions += int(new_share * worth)
         return learner.network(), loss
 
     def _gate(self, candidate: Nnue, pool: Pool, new_games: int) -> float:
