@@ -14,6 +14,8 @@ from outply.core.network_hooks import Bits, HelpedNetwork
 from outply.core.open_handed import OpenHanded
 from outply.core.partitioned import Partitioned
 from outply.core.simulated import Simulated
+from outply.core.structured import Structured
+from outply.core.weighted_moves import WeightedMoves
 from outply.core.weights import weight_of
 from outply.engine.engine import Engine, perft, plan, search, solve
 from outply.engine.loading import load
@@ -112,6 +114,7 @@ __all__ = [
     "Simulated",
     "Standings",
     "Strategy",
+    "Structured",
     "TableError",
     "Tables",
     "Trace",
@@ -119,6 +122,7 @@ __all__ = [
     "Tree",
     "TreeError",
     "UnsuitableGameError",
+    "WeightedMoves",
     "adapt",
     "analyze",
     "check",

@@ -10,6 +10,7 @@ from inputs import KO, WALLS, go
 import outply
 from outply.engine import adjudication
 from outply.formats import sgf
+from outply.games.go import shapes
 
 
 def stones(state, mark):
@@ -291,3 +292,36 @@ def test_a_match_by_territory_takes_dead_stones_off_and_gives_openings_its_rules
     outply.match(start, *players, games=1, openings=book, random_plies=0, output=record)
     root = sgf.first_game(record.read_text())
     assert (root.text("RU"), root.text("RE")) == ("Japanese", "B+7.5")
+
+
+def test_shapes_are_numbered_once_for_all_their_images():
+    """By Burnside's lemma there are 954 in the middle, 135 on an edge and 18 in a corner."""
+    assert len(set(shapes.NAMES)) == len(shapes.NAMES) == 954 + 135 + 18
+
+
+def test_a_move_keeps_its_features_when_the_board_turns_and_the_colours_swap():
+    rng, start = random.Random(0), go(size=7)
+    state, images = start, [go(size=7, position="turn=W") for _ in range(7)]
+    for _ in range(45):
+        for move in state.moves():
+            for image, turned in zip(images, start.symmetries(move), strict=True):
+                assert sorted(image.move_features(turned)) == sorted(state.move_features(move))
+        move = state.playout_move(rng.getrandbits(48))
+        state = state.after(move)
+        images = [x.after(turned) for x, turned in zip(images, start.symmetries(move), strict=True)]
+
+
+@pytest.mark.parametrize(
+    ("position", "move", "names"),
+    [
+        ("B=D5,E6,F5 W=E5", "E4", {"captures a stone", "line 4"}),
+        ("B=D5,E6,F5 W=E5 turn=W", "E4", {"extends a stone from atari", "in line with XO"}),
+        ("B=A2 turn=W", "A1", {"self-atari of a stone"}),
+        ("E5", "D3", {"5 from the last move", "an open knight's move from an enemy stone"}),
+        ("B=A2,B1", "A1", {"fills an eye"}),
+    ],
+)
+def test_features_are_what_their_names_say(position, move, names):
+    state = go(position=position)
+    places = state.move_features(state.parse_move(move))
+    assert names <= {list(state.feature_weights)[place] for place in places}

@@ -10,7 +10,7 @@ from outply.cli import arguments as a
 from outply.cli.console import INTERRUPTED, Progress, complain, say
 from outply.core import fields
 from outply.core.files import to_json
-from outply.learn.methods import method_for
+from outply.learn.methods import FEATURE_METHODS, method_for
 from outply.learn.neural.curve import path_beside
 from outply.nn import storage
 from outply.nn.network import network_of
@@ -26,25 +26,27 @@ def train(
     game: a.GameName,
     output: Annotated[
         Path | None,
-        a.output("GAME.safetensors by default, or GAME-weights.json for linear.", resumes=True),
+        a.output("GAME.safetensors by default, or else GAME-weights.json.", resumes=True),
     ] = None,
-    method: Annotated[str, typer.Option(help="auto, linear, td, alphazero or nnue.")] = "auto",
+    method: Annotated[
+        str, typer.Option(help="auto, linear, policy, td, alphazero or nnue.")
+    ] = "auto",
     minutes: Annotated[
         float | None, typer.Option(help="How long. With no limit, a network gets 5.")
     ] = None,
     games: Annotated[
         int | None,
-        typer.Option(help="Games of self-play, in all. With no limit, linear gets 2000."),
+        typer.Option(help="Games of self-play, in all. With no limit, features get 2000."),
     ] = None,
     nodes: Annotated[
         int | None,
-        typer.Option(help="For each move: 1000 linear, 200 nnue, 24 alphazero."),
+        typer.Option(help="For each move: 1000 linear or policy, 200 nnue, 24 alphazero."),
     ] = None,
     depth: Annotated[
         int | None, typer.Option(help="For each move of td: 1 with chance, otherwise 2.")
     ] = None,
     rounds: Annotated[
-        int | None, typer.Option(help="How often linear fits its weights anew: 8.")
+        int | None, typer.Option(help="How often linear or policy fits its weights anew: 8.")
     ] = None,
     round_games: Annotated[
         int | None,
@@ -72,7 +74,7 @@ def train(
     given: dict[str, Any] = {"minutes": minutes, "nodes": nodes, "depth": depth, "rounds": rounds}
     given |= {"round_games": round_games, "hidden": hidden and fields.read_value(hidden)}
     method = method_for(state, method, output, given)
-    ending = "-weights.json" if method == "linear" else storage.SUFFIX
+    ending = "-weights.json" if method in FEATURE_METHODS else storage.SUFFIX
     output = output or Path(type(state).__name__.lower() + ending)
     try:
         with Progress("starting") as progress, a.running(state):
@@ -92,7 +94,7 @@ def train(
         complain("Stopped. The same command carries on from what was last saved.")
         raise typer.Exit(INTERRUPTED) from None
     facts, lines = (
-        _of_features(state, trained) if method == "linear" else _of_network(trained, output)
+        _of_features(state, trained) if method in FEATURE_METHODS else _of_network(trained, output)
     )
     lines.append(f'Wrote {output}. To use it, add: --weights "{output}"')
     say(

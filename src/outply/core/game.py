@@ -93,9 +93,9 @@ class Game:
             setattr(
                 cls,
                 hooks.evaluate.free_name(cls),
-                _usual_value if cls.feature_weights else cls._usual_value,
+                _usual_value if defines(cls, "features") else cls._usual_value,
             )
-        elif "_network" not in vars(cls) and cls._network and cls.feature_weights:
+        elif "_network" not in vars(cls) and cls._network and defines(cls, "features"):
             # A network knows only the rules that it was trained under. Features suit any.
             cls._network, cls._usual_value = None, weighted_sum
             if not has_own_evaluate:
@@ -431,6 +431,11 @@ def looks_back(state: Game) -> bool:
 def is_weighted(game: type[Game]) -> bool:
     """Whether `evaluate` is the weighted sum of the features."""
     return hooks.evaluate.member(game) is weighted_sum
+
+
+def has_weights(game: type[Game]) -> bool:
+    """For its positions, or else for its moves."""
+    return is_weighted(game) or defines(game, "move_features")
 
 
 def has_network(game: type[Game]) -> bool:

@@ -9,7 +9,7 @@ from outply.core import extras
 from outply.core.game import Game, is_multiplayer
 from outply.errors import OptionError
 from outply.formats import journal
-from outply.learn.methods import method_for
+from outply.learn.methods import FEATURE_METHODS, method_for
 from outply.learn.plans import USUAL_MINUTES, Limits, LinearPlan, NetworkPlan, Settings
 from outply.nn.network import Network
 from outply.nn.nnue import Nnue, is_nnue, nnue_of
@@ -40,10 +40,11 @@ def train(
 ) -> Game:
     """The state, with weights learned in `minutes` or `games` of self-play from it.
 
-    `linear` fits the game's features, `td` trains a value network, `alphazero` one that also guides
-    MCTS, and `nnue` one that is quick enough for alpha-beta. The weights go to `output` as they
-    improve, and the same call carries on from there if it was stopped. `progress` gets a line of
-    text now and then. `weights` to start from may have been trained under other rules.
+    `linear` fits the game's features, and `policy` those of its moves. `td` trains a value network,
+    `alphazero` one that also guides MCTS, and `nnue` one that is quick enough for alpha-beta. The
+    weights go to `output` as they improve, and the same call carries on from there if it was
+    stopped. `progress` gets a line of text now and then. `weights` to start from may have been
+    trained under other rules.
     """
     from outply.cluster import open_pool
     from outply.runtime import chance
@@ -57,14 +58,17 @@ def train(
     options: dict[str, Any] = {"minutes": minutes, "nodes": nodes, "depth": depth, "rounds": rounds}
     options |= {"round_games": round_games, "hidden": hidden}
     method, settings = method_for(state, method, path, options), Settings(path, interpret, report)
-    if method == "linear":
+    if method in FEATURE_METHODS:
         from outply.learn.linear import training as linear
+        from outply.learn.policy import training as policy
 
         for name in ("depth", "round_games", "hidden"):
             if options[name] is not None:
-                raise OptionError(f"The method linear takes no `{name}`. Choose a network.")
+                raise OptionError(f"The method {method} takes no `{name}`. Choose a network.")
         fitting = LinearPlan.checked(Limits.checked(minutes, games), rounds, nodes, seed)
-        run = linear.Training(state, fitting, settings).run
+        run = (linear.Training if method == "linear" else policy.Training)(
+            state, fitting, settings
+        ).run
     else:
         if round_games is None and is_multiplayer(state):
             options["round_games"] = _ROUND_GAMES_OF_MANY

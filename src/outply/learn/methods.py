@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from outply.core import extras
-from outply.core.game import Game, has_secrets, is_multiplayer, is_weighted
+from outply.core.game import Game, defines, has_secrets, is_multiplayer, is_weighted
 from outply.errors import OptionError, UnsuitableGameError, suggestion
 from outply.nn import attachment, storage
 from outply.nn.network import Network
@@ -13,7 +13,8 @@ from outply.nn.nnue import Nnue, is_nnue
 from outply.nn.weight_files import weights_in
 from outply.runtime import chance, rule_errors, validation
 
-METHODS = ("auto", "linear", "td", "alphazero", "nnue")
+FEATURE_METHODS = ("linear", "policy")
+METHODS = ("auto", *FEATURE_METHODS, "td", "alphazero", "nnue")
 _LEAST_MINUTES = 10
 """In less time, an NNUE may not yet beat well-fitted features."""
 
@@ -38,6 +39,16 @@ def method_for(state: Game, method: str, output: Path | None, options: dict[str,
         if method not in ("auto", "td"):
             raise OptionError(f"The method {method} needs two sides. A MultiplayerGame takes td.")
         return "td"
+    weighs_moves = defines(type(state), "move_features")
+    if method == "policy" and not weighs_moves:
+        raise OptionError(
+            f"The method policy needs move_features(), in a class that derives from "
+            f"outply.WeightedMoves. {type(state).__name__} has none."
+        )
+    if method == "linear" and weighs_moves:
+        raise OptionError(
+            f"{type(state).__name__} weighs its moves, so it takes the method policy."
+        )
     return _choose(state, output, options) if method == "auto" else method
 
 
@@ -48,10 +59,14 @@ def _choose(state: Game, output: Path | None, options: dict[str, Any]) -> str:
         given = storage.read(output)
     if isinstance(given, Network):
         return "nnue" if isinstance(given, Nnue) else "alphazero" if given.has_policy else "td"
+    is_json = output is not None and output.suffix.lower() == ".json"
+    asks_for_features = given or is_json or options["rounds"]
+    if defines(type(state), "move_features"):
+        if asks_for_features or not defines(type(state), "network_inputs"):
+            return "policy"
     if not is_weighted(type(attachment.with_features(state))):
         return "nnue" if is_nnue(type(state)) else "td" if chance.has_chance(state) else "alphazero"
-    is_json = output is not None and output.suffix.lower() == ".json"
-    if given or is_json or options["rounds"] or has_secrets(state) or chance.has_chance(state):
+    if asks_for_features or has_secrets(state) or chance.has_chance(state):
         return "linear"
     is_long = isinstance(minutes, numbers.Real) and float(minutes) >= _LEAST_MINUTES
     return "nnue" if is_long and extras.has("learn") else "linear"

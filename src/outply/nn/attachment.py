@@ -37,7 +37,7 @@ def with_features(state: GameT) -> GameT:
     """With the weighted sum of its features, where its class has a network beside them."""
     state = without_network(state)
     game: Any = type(state)
-    if has_network(game) and game.feature_weights:
+    if has_network(game) and defines(game, "features"):
         state.__class__ = _subclass(game, None, 0)
     return state
 

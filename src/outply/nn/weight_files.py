@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from outply.core import files, sources, weights
-from outply.core.game import Game, has_network, is_weighted
+from outply.core.game import Game, has_network, has_weights
 from outply.core.weights import Weights
 from outply.errors import LoadError, OptionError, excerpt, suggestion
 from outply.nn import attachment, storage
@@ -32,12 +32,12 @@ def with_weights(state: GameT, source: Any, *, must_fit_rules: bool = True) -> G
         return state
     state = attachment.without_network(state)
     is_default = isinstance(source, str) and source.strip().casefold() == "default"
-    if is_default and not is_weighted(type(state)):
+    if is_default and not has_weights(type(state)):
         vars(state).pop(weights.FIELD, None)
         return state
     state = attachment.with_features(state)
     is_file = isinstance(source, str | os.PathLike) and source != "features"
-    if is_file and not is_weighted(type(state)):
+    if is_file and not has_weights(type(state)):
         files.read_bytes(Path(source).expanduser(), storage.MAX_BYTES)
         raise OptionError(
             f"{source} is not a network that `outply train` wrote, and "
@@ -79,7 +79,7 @@ def fingerprint_of(state: Game) -> str:
 
 
 def require_weighted(state: Game) -> None:
-    if not is_weighted(type(state)):
+    if not has_weights(type(state)):
         raise OptionError(
             f"{type(state).__name__} has no features to weigh: that takes features() and "
             "feature_weights, and no evaluate() of its own."

@@ -1,12 +1,14 @@
 """Quick checks on a game before a search, for slips that would otherwise give nonsense."""
 
 import contextlib
+import itertools
 import math
 import numbers
 from typing import Any
 
 from outply.core import hooks, multiplayer, simulated, sources
 from outply.core.game import (
+    CHANCE,
     REQUIRED_METHODS,
     Game,
     defines,
@@ -15,6 +17,7 @@ from outply.core.game import (
     is_weighted,
 )
 from outply.core.known_rules import KnownRules, known_rules
+from outply.core.weighted_moves import move_features
 from outply.core.weights import weights_of
 from outply.errors import OptionError, RulesError, UnsuitableGameError
 from outply.nn import attachment, rules_check
@@ -115,14 +118,25 @@ def require_weights(state: Game) -> None:
         origin = f"The network_file {str(game.network_file)!r}"
         attachment.require_fit(state, network_of(game), origin)
         rules_check.require_same(state, network_of(game), origin)
-    if not defines(type(state), "features"):
+    name, weighs_moves = game.__name__, defines(game, "move_features")
+    if not (weighs_moves or defines(game, "features")):
         return
-    name = type(state).__name__
+    if weighs_moves and (defines(game, "features") or defines(game, "phase")):
+        raise RulesError(
+            f"{name}.feature_weights are those of move_features(), so it cannot have features() "
+            "or phase() too. Write evaluate() in their place."
+        )
     try:
         count = len(weights_of(state).pairs)
     except (TypeError, ValueError):
         problem = "must be a dict from each name to a number, or to a pair of numbers"
         raise RulesError(f"{name}.feature_weights {problem}.") from None
+    if weighs_moves:
+        with rule_errors.blamed(state):
+            moves = () if state.is_over() or state.turn == CHANCE else state.moves()
+            rows = [list(move_features(state, move)) for move in itertools.islice(moves, 20)]
+        require_places(state, rows)
+        return
     with rule_errors.blamed(state):
         given = hooks.features(state)
         amounts = None if isinstance(given, dict) else list(given)
@@ -135,6 +149,17 @@ def require_weights(state: Game) -> None:
             + " If features() is a method of your own, rename it."
             * (count == 0)
         )
+
+
+def require_places(state: Game, rows: list[list[Any]]) -> None:
+    """Of what `move_features` gave for some moves."""
+    places = range(len(weights_of(state)))
+    for place in itertools.chain(*rows):
+        if isinstance(place, float) or place not in places:
+            raise RulesError(
+                f"{type(state).__name__}.move_features gives {place!r:.60}. Give places among its "
+                f"{len(places)} feature_weights, counted from 0."
+            )
 
 
 def _require_bounds(state: Game) -> None:

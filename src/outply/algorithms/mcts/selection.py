@@ -9,7 +9,7 @@ from outply.runtime import rng
 
 EXPLORATION = 1.0
 """UCB's constant, where results run from -1 to 1."""
-_RAVE_EXPLORATION = 0.04
+_RAVE_EXPLORATION = 0.005
 _RAVE_HALF_LIFE = 3000
 """After about so many visits, a move's own mean counts as much as RAVE's."""
 _EVEN_VISITS = 10

@@ -6,6 +6,7 @@ import math
 import statistics
 import time
 import zipfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -22,14 +23,13 @@ from outply.formats import journal
 from outply.learn.linear import fitting
 from outply.learn.linear.fitting import Examples, Floats
 from outply.learn.linear.greedy_play import GreedyPlay
-from outply.learn.linear.selfplay import Episode, RoundSetup, SelfPlay
+from outply.learn.linear.selfplay import RoundSetup, SelfPlay
 from outply.learn.plans import LinearPlan, Settings, output_exists
 from outply.nn import attachment, weight_files
 from outply.runtime import validation
 
 FORMAT = "outply training"
 VERSION = 1
-_BATCH_GAMES = 8
 _MOST_RANDOM_PLIES = 10
 _MOST_TERMS = 40_000_000
 """Of all the positions that are kept, at six bytes each."""
@@ -37,6 +37,9 @@ _DIGITS = 4
 
 
 class Training:
+    _kept: Any = Examples
+    _batch_games = 8
+
     def __init__(self, state: Game, plan: LinearPlan, settings: Settings) -> None:
         state = attachment.with_features(state)
         weight_files.require_weighted(state)
@@ -58,7 +61,7 @@ class Training:
             "start": self._anchor.tolist(),
         }
         self._weights, self._rounds_done = self._anchor, 0
-        self._recent: list[Examples] = []
+        self._recent: list[Any] = []
         """The positions of the last few rounds."""
 
     def run(self, pool: Pool) -> Game:
@@ -105,7 +108,7 @@ class Training:
                 if (header["format"], header["version"]) != (FORMAT, VERSION):
                     raise ValueError
                 self._recent = [
-                    Examples(*(arrays[f"{name}{number}"] for name in Examples._fields))
+                    self._kept(*(arrays[f"{name}{number}"] for name in self._kept._fields))
                     for number in range(header["kept"])
                 ]
                 self._weights, self._rounds_done = arrays["weights"], header["rounds"]
@@ -124,37 +127,48 @@ class Training:
         out_of = f" of {self._plan.rounds}" if self._plan.rounds else ""
         title = f"round {self._rounds_done + 1}{out_of}"
         episodes = self._play(pool, state, self._rounds_done, title)
-        wide = fitting.margins_scale(episodes, state.evaluation_unit)
-        scale = wide or fitting.scale_of(episodes, state.evaluation_unit)
         self._rounds_done += 1
-        self._recent.append(fitting.examples_from(episodes, scale, by_margins=bool(wide)))
+        self._weights = self._learn(
+            episodes,
+            state,
+            lambda count: self._progress(f"{title}: fitting to {count:,} positions"),
+        )
+
+    def _with_recent(self, examples: Any) -> Any:
+        self._recent.append(examples)
         del self._recent[: -(self._rounds_done // 2 + 1)]
         while self._recent[1:] and sum(len(each.places) for each in self._recent) > _MOST_TERMS:
             del self._recent[0]
-        examples = Examples.joined(self._recent)
+        return self._kept.joined(self._recent)
+
+    def _job_for(self, state: Game) -> Any:
+        return GreedyPlay if has_secrets(state) else SelfPlay
+
+    def _learn(self, games: list[Any], state: Game, report: Callable[[int], None]) -> Floats:
+        wide = fitting.margins_scale(games, state.evaluation_unit)
+        scale = wide or fitting.scale_of(games, state.evaluation_unit)
+        examples = self._with_recent(fitting.examples_from(games, scale, by_margins=bool(wide)))
         if not np.isfinite(examples.amounts).all():
             raise OptionError(f"{type(state).__name__}.features gave an amount that is not finite.")
-        text = f"{title}: fitting to {len(examples.targets):,} positions"
-        tick = functools.partial(self._progress, text)
+        tick = functools.partial(report, len(examples.targets))
         fitted = fitting.fit(examples, self._weights, self._anchor, scale, tick)
-        self._weights = fitted if wide else fitting.in_units_of(self._anchor, fitted, examples)
+        return fitted if wide else fitting.in_units_of(self._anchor, fitted, examples)
 
-    def _play(self, pool: Pool, state: Game, number: int, title: str) -> list[Episode]:
+    def _play(self, pool: Pool, state: Game, number: int, title: str) -> list[Any]:
         first, end = self._plan.games_before(number), self._plan.games_before(number + 1)
         seeds = [f"{self._plan.seed} {game}" for game in range(first, end)]
         lengths = random_play.lengths(self._start, 9, 4 * _MOST_RANDOM_PLIES)
         random_plies = max(int(statistics.median(lengths)) // 4, 2)
         setup = RoundSetup(state, self._plan.nodes, random_plies, self._interpret)
-        pieces = [seeds[at : at + _BATCH_GAMES] for at in range(0, len(seeds), _BATCH_GAMES)]
-        batches: dict[int, list[Episode]] = {}
+        size = self._batch_games
+        pieces = [seeds[at : at + size] for at in range(0, len(seeds), size)]
+        batches: dict[int, list[Any]] = {}
 
         def report() -> None:
             played = first + sum(map(len, batches.values()))
             self._progress(f"{title}: {played:,} of {self._plan.games or end:,} games played")
 
-        for place, batch in pool.run(
-            GreedyPlay if has_secrets(state) else SelfPlay, setup, pieces, report
-        ):
+        for place, batch in pool.run(self._job_for(state), setup, pieces, report):
             batches[place] = batch
             if time.perf_counter() >= self._deadline:
                 break
