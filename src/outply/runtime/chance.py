@@ -8,6 +8,7 @@ from typing import Any, SupportsFloat
 from outply.core import hooks
 from outply.core.game import CHANCE, REQUIRED_METHODS, Game, defines
 from outply.core.known_rules import KnownRules, known_rules
+from outply.core.reachability.bytecode import summary_of
 from outply.native.reachability import RulesAnalysis
 from outply.runtime import rule_errors, workspace
 
@@ -20,7 +21,10 @@ def has_chance(state: Game, known: KnownRules | None = None) -> bool:
     rules = known or known_rules(state := hooks.copy(state))
 
     def is_mentioned() -> bool:
-        return "CHANCE" in rules.watch(RulesAnalysis(state, REQUIRED_METHODS)).names
+        """The analysis may reach the contract's own code, which speaks of every kind of game."""
+        reached = rules.watch(RulesAnalysis(state, REQUIRED_METHODS)).functions
+        own = (each for each in reached if each.__module__ != Game.__module__)
+        return any("CHANCE" in summary_of(each.__code__).names for each in own)
 
     return rules.remember("chance", lambda: defines(game, "odds") or is_mentioned())
 
