@@ -48,6 +48,31 @@ def test_it_learns_a_game_of_chance():
     assert np.abs(np.array([x.evaluate() for x in states]) - values).mean() < np.std(values) / 2
 
 
+def test_a_network_gives_no_chance_to_a_game_without_it():
+    oracle("torch")
+    trained = outply.train(outply.load(ROOT / "examples/ultimate_tictactoe.py"), games=4, **SMALL)
+    assert outply.search(trained, nodes=100).algorithm == "alphabeta"
+
+
+def test_a_few_games_do_not_make_a_network_forget_those_of_a_store_that_is_gone():
+    oracle("torch")
+    from outply.learn.nnue import fitting
+
+    fitted, start = [], outply.load("checkers")
+
+    class Watched(fitting.Learner):
+        def network(self):
+            fitted.append(super().network())
+            return fitted[-1]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("outply.learn.nnue.training.Learner", Watched)
+        outply.train(start, method="nnue", games=8, nodes=50)
+    states = list(random_states(start, 100))
+    before, after = ([x.outputs(s)[0] for s in states] for x in (network_of(type(start)), *fitted))
+    assert np.std(np.subtract(before, after)) < np.std(before) / 10
+
+
 def test_a_generation_that_loses_its_match_does_not_replace_the_best():
     oracle("torch")
     from outply.learn.nnue import fitting

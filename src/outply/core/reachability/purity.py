@@ -45,7 +45,10 @@ INTROSPECTION = frozenset(
     "__builtins__ __closure__ __globals__ __subclasses__ f_back f_globals".split()  # noqa: SIM905
 )
 """These attributes lead to anything at all."""
-_FOLLOWED = ("outply.core.game", "outply.games", "outply.interop", "outply.nn.attachment")
+_FOLLOWED = tuple(
+    f"outply.{part}"
+    for part in ("core.game", "core.weighted_moves", "games", "interop", "nn.attachment")
+)
 """The parts of outply that rules are made of. The rest is known by name."""
 HEAP_TYPE = 1 << 9
 """The flag of every class that is written in Python, and of some others."""

@@ -348,11 +348,9 @@ class Reach:
     def _library_function(self, function: FunctionType) -> str:
         """Weights are data to compiled code, so that new ones need no compiling."""
         game = type(self._state)
-        is_prior = function.__qualname__ == "WeightedMoves.move_prior"
-        reads_weights = is_prior or function in (weights.sum_features, weights.weight_of)
-        if reads_weights and self._state is not None:
+        if function in (weights.sum_features, weights.weight_of) and self._state is not None:
             self.uses_weights = True
-            self._add_method("move_features" if is_prior else "features")
+            self._add_method("features")
             self._mention([weights.FIELD] * self._covers_weights)
         elif function in (learned.value_of, learned.values_of) and self._state is not None:
             self.uses_network, found = True, game._network()

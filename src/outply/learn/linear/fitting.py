@@ -7,7 +7,7 @@ the result, with the nearer ones counting more. That is TD(λ): far less noisy t
 import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +27,9 @@ _NEWTON_STEPS = 3
 _CHUNK_CELLS = 1 << 22
 
 
+_Columns = TypeVar("_Columns", bound=tuple[Any, ...])
+
+
 class Examples(NamedTuple):
     """Positions as the rows of a sparse matrix."""
 
@@ -35,10 +38,6 @@ class Examples(NamedTuple):
     amounts: NDArray[np.float32]
     phases: Floats
     targets: Floats
-
-    @staticmethod
-    def joined(parts: Sequence["Examples"]) -> "Examples":
-        return Examples(*map(np.concatenate, zip(*parts, strict=True)))
 
     def dense(self, count: int, lanes: int) -> Iterator[tuple[NDArray[np.float32], Floats]]:
         """Some rows at a time, with their targets. With two lanes, a column for each phase."""
@@ -76,7 +75,11 @@ def examples_from(episodes: Sequence[Episode], scale: float, *, by_margins: bool
     mean_length = sum(len(each.values) for each in episodes) / len(episodes)
     is_searched = episodes[0].utility is None
     decay = _LAMBDA if is_searched else max(mean_length / (mean_length + _STEPS_IN_A_GAME), 0.5)
-    return Examples.joined([_examples(each, scale, decay, by_margins) for each in episodes])
+    return joined([_examples(each, scale, decay, by_margins) for each in episodes])
+
+
+def joined(parts: Sequence[_Columns]) -> _Columns:
+    return type(parts[0])(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _examples(episode: Episode, scale: float, decay: float, by_margins: bool) -> Examples:

@@ -3,9 +3,9 @@
 import math
 import random
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from outply.algorithms.alphabeta import pvs
 from outply.algorithms.alphabeta.portfolio import search_program
@@ -22,7 +22,9 @@ from outply.runtime.jobs import Job
 from outply.runtime.table_memory import TableMemory
 from outply.runtime.tree_runner import TreeRunner
 
-LONGEST_GAME = 300
+T = TypeVar("T")
+
+_LONGEST_GAME = 300
 _TABLE_MB = 2
 _DEEPEST = 12
 
@@ -63,33 +65,44 @@ class RoundSetup:
     interpret: bool
 
 
-class SelfPlay(Job[list[Episode]]):
+class Batch(Job[list[T]]):
     """One game for each seed. The rules are compiled and loaded once for all of them."""
 
     def __init__(self, setup: RoundSetup, seeds: Sequence[str]) -> None:
         super().__init__(setup.start, Budget(None, None), setup.interpret)
         self._seeds, self._nodes, self._random_plies = seeds, setup.nodes, setup.random_plies
 
+    def _run_on(self, backend: Backend) -> list[T]:
+        games = (self._play(backend, random.Random(seed)) for seed in self._seeds)
+        return threads.run(lambda: list(games))
+
+    def _play(self, backend: Backend, chooser: random.Random) -> T:
+        raise NotImplementedError
+
+    def _positions(self, route: list[Any]) -> Iterator[tuple[Game, list[Any]]]:
+        """Each with its moves. The caller adds the one that it chooses to the route."""
+        state = self._state
+        while not state.is_over() and len(route) < _LONGEST_GAME:
+            yield state, rule_errors.legal_moves(state, self._state, route)
+            state = hooks.copy(state)
+            state.play(route[-1])
+
+
+class SelfPlay(Batch[Episode]):
     def run(self) -> list[Episode]:
         self._has_chance = chance.has_chance(self._state)
         program_for = root.program_for if self._has_chance else search_program
         return self.run_program(program_for)
 
-    def _run_on(self, backend: Backend) -> list[Episode]:
-        games = (self._play(backend, random.Random(seed)) for seed in self._seeds)
-        return threads.run(lambda: list(games))
-
     def _play(self, backend: Backend, chooser: random.Random) -> Episode:
         start, episode, route = self._state, Episode(), list[Any]()
-        state = hooks.copy(start)
         random_plies = chooser.randint(self._random_plies // 2, self._random_plies)
         memory = TableMemory(backend, start, _TABLE_MB)
         with (
             TreeRunner[Any](backend, self._budget, memory) as runner,
             rule_errors.blamed(start, route),
         ):
-            while not state.is_over() and len(route) < LONGEST_GAME:
-                moves = rule_errors.legal_moves(state, start, route)
+            for state, moves in self._positions(route):
                 chooser.shuffle(moves)
                 move = moves[0]
                 if state.turn == CHANCE:
@@ -109,9 +122,8 @@ class SelfPlay(Job[list[Episode]]):
                     if not hooks.in_danger(state) and not hooks.move_gain(state, move):
                         episode.keep(state)
                 route.append(move)
-                state = hooks.copy(state)
-                state.play(move)
-            if state.is_over() and (utility := rule_errors.utility(start, route, state)):
+            end = rule_errors.reached(start, route)
+            if end.is_over() and (utility := rule_errors.utility(start, route, end)):
                 episode.result = float(utility > 0)
         return episode
 

@@ -139,7 +139,7 @@ class Training:
         del self._recent[: -(self._rounds_done // 2 + 1)]
         while self._recent[1:] and sum(len(each.places) for each in self._recent) > _MOST_TERMS:
             del self._recent[0]
-        return self._kept.joined(self._recent)
+        return fitting.joined(self._recent)
 
     def _job_for(self, state: Game) -> Any:
         return GreedyPlay if has_secrets(state) else SelfPlay

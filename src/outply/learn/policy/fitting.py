@@ -32,10 +32,6 @@ class Choices(NamedTuple):
             np.array([share for _, shares in positions for share in shares], np.float32),
         )
 
-    @staticmethod
-    def joined(parts: Sequence["Choices"]) -> "Choices":
-        return Choices(*map(np.concatenate, zip(*parts, strict=True)))
-
 
 def fit(games: Choices, weights: Floats, anchor: Floats, tick: Callable[[], None]) -> Floats:
     """Gradient descent with momentum. A weight's step is less, the more its feature comes up."""

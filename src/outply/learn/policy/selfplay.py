@@ -2,20 +2,17 @@
 
 import math
 import random
-from collections.abc import Sequence
 from typing import Any
 
 from outply.algorithms.mcts.driver import own_moves, policy_of
 from outply.algorithms.mcts.search import MonteCarloSearch, PlayoutRunner, SearchTree, program_for
-from outply.core import hooks
 from outply.core.game import CHANCE, Game
 from outply.core.weighted_moves import move_features
-from outply.learn.linear.selfplay import LONGEST_GAME, RoundSetup
+from outply.learn.linear.selfplay import Batch
 from outply.learn.policy.fitting import Choices
 from outply.native.program import Backend
-from outply.runtime import chance, rule_errors, threads, validation
-from outply.runtime.budget import Budget, Exhausted
-from outply.runtime.jobs import Job
+from outply.runtime import chance, rule_errors, validation
+from outply.runtime.budget import Exhausted
 
 _TREE_MB = 32
 _RANDOM_PLIES = 2
@@ -23,27 +20,15 @@ _DECIDED = 0.8
 """Of the way from an even result to the best one. From there on, any move will do."""
 
 
-class SelfPlay(Job[list[Choices]]):
-    """One game for each seed."""
-
-    def __init__(self, setup: RoundSetup, seeds: Sequence[str]) -> None:
-        super().__init__(setup.start, Budget(None, None), setup.interpret)
-        self._seeds, self._nodes = seeds, setup.nodes
-
+class SelfPlay(Batch[Choices]):
     def run(self) -> list[Choices]:
         self._has_chance = chance.has_chance(self._state)
         return self.run_program(program_for)
 
-    def _run_on(self, backend: Backend) -> list[Choices]:
-        games = (self._play(backend, random.Random(seed)) for seed in self._seeds)
-        return threads.run(lambda: list(games))
-
     def _play(self, backend: Backend, chooser: random.Random) -> Choices:
-        start, route, positions, is_decided = self._state, list[Any](), list[Any](), False
-        state = hooks.copy(start)
+        start, route, positions = self._state, list[Any](), list[Any]()
         with rule_errors.blamed(start, route):
-            while not (is_decided or state.is_over()) and len(route) < LONGEST_GAME:
-                moves = rule_errors.legal_moves(state, start, route)
+            for state, moves in self._positions(route):
                 if state.turn == CHANCE:
                     move = chance.random_move(state, chooser, start, route)
                 else:
@@ -53,11 +38,11 @@ class SelfPlay(Job[list[Choices]]):
                     # Squares count for less of the visits that only explored.
                     total = sum(each * each for each in shares)
                     positions.append((rows, [each * each / total for each in shares]))
+                    if is_decided:
+                        break
                     best = moves[shares.index(max(shares))]
                     move = chooser.choice(moves) if len(route) < _RANDOM_PLIES else best
                 route.append(move)
-                state = hooks.copy(state)
-                state.play(move)
         return Choices.of(positions)
 
     def _search(self, backend: Backend, state: Game, seed: int) -> tuple[list[float], bool]:

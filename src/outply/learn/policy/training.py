@@ -5,7 +5,7 @@ from typing import Any
 
 from outply.core.game import Game
 from outply.learn.linear import training as linear
-from outply.learn.linear.fitting import Floats
+from outply.learn.linear.fitting import Floats, joined
 from outply.learn.policy import fitting
 from outply.learn.policy.fitting import Choices
 from outply.learn.policy.selfplay import SelfPlay
@@ -18,7 +18,7 @@ class Training(linear.Training):
         return SelfPlay
 
     def _learn(self, games: list[Any], state: Game, report: Callable[[int], None]) -> Floats:
-        choices = self._with_recent(Choices.joined(games))
+        choices = self._with_recent(joined(games))
         anchor, fitted = self._anchor[0], 2 * self._weights[0] - self._anchor[0]
         fitted = fitting.fit(choices, fitted, anchor, lambda: report(len(choices.counts)))
         # Only half way, since a search that imitates itself in full plays worse.
