@@ -100,9 +100,9 @@ def _against_gnu_go(options: Namespace, size: int, games: int, seconds: float) -
 
 def go9(options: Namespace) -> Iterator[Row]:
     found = _against_gnu_go(options, 9, 100, 0.5)
-    yield Row("9x9, 0.5 s", str(found), "at least 70%", found.score >= 0.7)
+    yield Row("9x9, 0.5 s", str(found), "at least 95%", found.score >= 0.95)
 
 
 def go19(options: Namespace) -> Iterator[Row]:
-    found = _against_gnu_go(options, 19, 10, 1)
-    yield Row("19x19, 1 s", str(found), "no forfeit", not any(found.forfeits))
+    found = _against_gnu_go(options, 19, 10, 2)
+    yield Row("19x19, 2 s", str(found), "at least 50%", found.score >= 0.5)

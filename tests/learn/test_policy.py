@@ -43,7 +43,7 @@ def test_it_learns_the_winning_rule_and_carries_on(tmp_path):
     resumed = outply.train(Race(), path, threads=1, **options)
     best, *others = whole.feature_weights.values()
     assert best > max(others) + 0.3 and resumed.feature_weights == whole.feature_weights
-    assert whole.move_prior(1) == 10 * best
+    assert whole.move_prior(1) == 6 * best
 
 
 def test_the_weights_and_the_features_guide_a_search(interpret, monkeypatch):

@@ -10,7 +10,7 @@ from outply.core.weights import weight_of
 move_features = hooks.Hook[Iterable[int]](
     "move_features", hooks.Group.PLAYOUTS, declared_by="WeightedMoves", is_auxiliary=True
 )
-_PLAYOUTS_PER_LOGIT = 10
+_PLAYOUTS_PER_LOGIT = 6
 
 
 @hooks.declaration
@@ -22,7 +22,7 @@ class WeightedMoves(Game):
         return ()
 
     def move_prior(self, move: Any) -> float:
-        """Ten playouts for each 1 in the sum of the move's weights."""
+        """Six playouts for each 1 in the sum of the move's weights."""
         logit = 0.0
         for place in move_features(self, move):
             logit += weight_of(self, place)
