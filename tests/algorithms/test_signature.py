@@ -44,7 +44,7 @@ SIGNATURE = {
     "mcts": ("mcts", "4", 0.113043, 400),
     "mcts after a glance": ("mcts", "2,6", 0.235294, 500),
     "mcts with chance": ("mcts", "roll", 0.271795, 200),
-    "mcts with rave": ("mcts", "C3", 0.458441, 60),
+    "mcts with rave": ("mcts", "C3", 0.526563, 60),
     "retrograde": ("retrograde", "0,2", 1, 230),
     "cfr": ("cfr", None, -0.055555, 167),
     "sampled cfr": ("cfr", None, -0.219, 300),

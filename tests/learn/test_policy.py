@@ -6,6 +6,7 @@ import pytest
 import outply
 from outply.learn.methods import method_for
 from outply.learn.policy import fitting
+from outply.nn.weight_files import with_weights
 
 
 class Race(outply.WeightedMoves):
@@ -91,3 +92,14 @@ def test_each_method_takes_its_own_games(tmp_path):
     go, options = outply.load("go"), {"minutes": None, "rounds": None}
     assert method_for(go, "auto", None, options) == "alphazero"
     assert method_for(go, "auto", tmp_path / "go.json", options) == "policy"
+
+
+def test_weights_open_under_a_network_s_name(tmp_path):
+    trained = outply.train(Race(), path := tmp_path / "w.safetensors", games=2, nodes=9)
+    assert with_weights(Race(), path).feature_weights == trained.feature_weights
+
+
+def test_check_finds_the_hook_misspelled():
+    members = {name.replace("move_features", "move_feature"): x for name, x in vars(Race).items()}
+    report = outply.check(type("Typo", (outply.WeightedMoves,), members)(), interpret=True)
+    assert "Did you mean move_features()?" in [each.remedy for each in report.warnings]

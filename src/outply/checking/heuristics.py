@@ -17,7 +17,8 @@ from outply.core.reachability.bytecode import nested_code
 
 _ENOUGH = 20
 """Fewer cases than this show nothing."""
-_OFTEN_MISSPELLED = ("evaluate", "move_name", "parse_move", *hooks.names(hooks.Group.SPEED))
+_OFTEN_MISSPELLED: tuple[str, ...] = ("evaluate", "move_name", "parse_move", "move_features")
+_OFTEN_MISSPELLED += tuple(hooks.names(hooks.Group.SPEED))
 _PARTNERS = {"position": ", with set_position()", "features": ", with feature_weights"}
 _FROM_MAX = "Score every position for the first player (turn 0), whoever is to move."
 _Series = dict[Playout, dict[int, float]]

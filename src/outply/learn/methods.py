@@ -43,7 +43,7 @@ def method_for(state: Game, method: str, output: Path | None, options: dict[str,
     if method == "policy" and not weighs_moves:
         raise OptionError(
             f"The method policy needs move_features(), in a class that derives from "
-            f"outply.WeightedMoves. {type(state).__name__} has none."
+            f"outply.WeightedMoves. Give {type(state).__name__} both."
         )
     if method == "linear" and weighs_moves:
         raise OptionError(

@@ -52,12 +52,13 @@ def write(path: str | os.PathLike[str], network: Network) -> None:
 
 
 def is_network(path: Path) -> bool:
-    """By its name, or by its start: the length of a header that is far shorter than 4 GiB."""
+    """By its start, which is the length of its header; or by its name, unless it holds weights."""
     try:
         with path.open("rb") as file:
-            return path.suffix.lower() == SUFFIX or file.read(9)[4:] == b"\0\0\0\0{"
+            start = file.read(9)
     except OSError:
         return False
+    return start[4:] == b"\0\0\0\0{" or (path.suffix.lower() == SUFFIX and start[:2] != b"{\n")
 
 
 def read(path: Path) -> Network:
