@@ -23,6 +23,8 @@ from outply.games.chess.moves import king_of
 
 _LEFT_HALF = 15 * A_FILE
 _SURE_WIN = 6.0
+_URGENCY = 3.0
+"""The network's values of such wins differ by some pawns, which progress must outweigh."""
 
 
 def _swapped(squares: int, mask: int, step: int) -> int:
@@ -85,5 +87,6 @@ class Inputs(Evaluation, HelpedNetwork):
             cornered = 1.5 * abs(file + rank - 7 if bishops & DARK else file - rank)
         else:
             return 0.0
-        bonus = _SURE_WIN + cornered + 0.5 * (7 - distance(king_of(self, leader), bare))
+        progress = cornered + 0.5 * (7 - distance(king_of(self, leader), bare))
+        bonus = _SURE_WIN + _URGENCY * progress
         return -bonus if leader else bonus
