@@ -105,4 +105,5 @@ def go9(options: Namespace) -> Iterator[Row]:
 
 def go19(options: Namespace) -> Iterator[Row]:
     found = _against_gnu_go(options, 19, 10, 2)
-    yield Row("19x19, 2 s", str(found), "at least 50%", found.score >= 0.5)
+    is_met = found.score >= 0.5 and not any(found.forfeits)
+    yield Row("19x19, 2 s", str(found), "at least 50%, no forfeit", is_met)
