@@ -218,6 +218,20 @@ def test_a_rule_that_loops_for_ever(monkeypatch):
         outply.search(broken(play=play)(), seconds=0.01)
 
 
+@pytest.mark.parametrize("call", [outply.check, lambda x, **y: outply.search(x, seconds=0.01, **y)])
+def test_a_table_that_is_slow_to_build_is_no_endless_loop(monkeypatch, tmp_path, call):
+    class Priced(Sound):
+        prices: outply.IntTable = outply.IntTable.cached(
+            str(tmp_path), lambda: time.sleep(1) or [1]
+        )
+
+        def moves(self):
+            return Sound.moves(self) * self.prices[0]
+
+    monkeypatch.setattr(threads, "STUCK_SECONDS", 0.5)
+    assert not getattr(call(Priced(), interpret=True), "faults", ())
+
+
 def tictactoe(**methods):
     return type("Broken", (type(outply.load("tictactoe")),), methods)
 

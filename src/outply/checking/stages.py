@@ -56,7 +56,7 @@ def _watch(future: Future[None], explorer: Explorer, progress: Progress) -> Find
             progress(f"playing: {explorer.positions:,} positions")
             if explorer.beat != beat:
                 beat, since = explorer.beat, time.perf_counter()
-            elif time.perf_counter() - since > threads.STUCK_SECONDS:
+            elif threads.is_stuck(time.perf_counter() - since):
                 route, stack = (*explorer.route, *explorer.trying), threads.abandon(future)
                 place = errors.rules_line([(frame.filename, frame.lineno or 0) for frame in stack])
                 problem = f"A rule did not return within {threads.STUCK_SECONDS:g} s."

@@ -3,8 +3,10 @@
 import array
 import functools
 import hashlib
+import math
+import time
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Any, ClassVar
 
 from outply.core import cache
 from outply.core.fields import Constant
@@ -16,6 +18,8 @@ class IntTable(Constant):
 
     digest: str
     _build: Callable[[], Iterable[int]]
+    _built_at: ClassVar[float] = -math.inf
+    """When any table was last built. It is infinite during a build."""
 
     def __init__(self, values: Iterable[int]) -> None:
         self.words = array.array("q", values)
@@ -30,7 +34,11 @@ class IntTable(Constant):
     def words(self) -> "array.array[int]":
         if entry := cache.read(self.digest):
             return array.array("q", entry.code)
-        words = array.array("q", self._build())
+        IntTable._built_at = math.inf
+        try:
+            words = array.array("q", self._build())
+        finally:
+            IntTable._built_at = time.perf_counter()
         cache.write(self.digest, cache.Entry({}, words.tobytes()))
         return words
 

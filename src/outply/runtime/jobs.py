@@ -50,7 +50,7 @@ class BaseJob:
 
         def poll(future: Future[bool]) -> None:
             allowed = 0 if self._budget.stopped else self._budget.seconds
-            if self._budget.elapsed > allowed + threads.STUCK_SECONDS:
+            if threads.is_stuck(self._budget.elapsed - allowed):
                 raise rule_errors.stuck(self._state, threads.abandon(future))
 
         passed = self._known.remember("screened", set[Any])

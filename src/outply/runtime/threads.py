@@ -20,6 +20,7 @@ from concurrent.futures import Future
 from types import FrameType
 from typing import Any, Protocol, TypeVar
 
+from outply.core.int_table import IntTable
 from outply.runtime import cores
 from outply.runtime.budget import Budget, Exhausted
 
@@ -228,3 +229,8 @@ def recursion_limit(frames: int) -> Iterator[None]:
             _deep_searches -= 1
             if not _deep_searches:
                 sys.setrecursionlimit(_usual_recursion_limit)
+
+
+def is_stuck(late_seconds: float) -> bool:
+    """A rule that is the first to read a table waits for it to be built, which does not count."""
+    return min(late_seconds, time.perf_counter() - IntTable._built_at) > STUCK_SECONDS
