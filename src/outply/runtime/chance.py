@@ -21,10 +21,8 @@ def has_chance(state: Game, known: KnownRules | None = None) -> bool:
     rules = known or known_rules(state := hooks.copy(state))
 
     def is_mentioned() -> bool:
-        """The analysis may reach the contract's own code, which speaks of every kind of game."""
         reached = rules.watch(RulesAnalysis(state, REQUIRED_METHODS)).functions
-        own = (each for each in reached if each.__module__ != Game.__module__)
-        return any("CHANCE" in summary_of(each.__code__).names for each in own)
+        return any("CHANCE" in summary_of(each.__code__).names for each in reached)
 
     return rules.remember("chance", lambda: defines(game, "odds") or is_mentioned())
 

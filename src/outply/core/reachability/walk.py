@@ -18,7 +18,7 @@ from dataclasses import dataclass, field
 from types import FunctionType, ModuleType
 from typing import Any
 
-from outply.core import fields, hooks, learned, weights
+from outply.core import fields, hooks, learned, sources, weights
 from outply.core.int_table import IntTable
 from outply.core.reachability import introspection, purity
 from outply.core.reachability.bytecode import Summary, digest_of, summary_of
@@ -214,6 +214,7 @@ class Reach:
         if value is MISSING or (isinstance(home, type) and is_foreign(home)):
             return
         is_provided = is_ours(home) and not (name == "__init__" and _is_helper(home))
+        is_provided |= sources.WRITTEN_CLASS in vars(home)  # We made it, to attach weights.
         if name.startswith("__") and (is_provided or not _is_code(value)):
             return
         if _is_code(value) or not (self._lasting and is_ours(home)):
