@@ -97,6 +97,13 @@ def test_each_method_takes_its_own_games(tmp_path):
 def test_weights_open_under_a_network_s_name(tmp_path):
     trained = outply.train(Race(), path := tmp_path / "w.safetensors", games=2, nodes=9)
     assert with_weights(Race(), path).feature_weights == trained.feature_weights
+    path.write_text(path.read_text(), encoding="utf-8-sig", newline="\r\n")
+    assert with_weights(Race(), path).feature_weights == trained.feature_weights
+
+
+def test_check_finds_the_base_class_missing():
+    report = outply.check(type("Plain", (outply.Game,), dict(vars(Race)))(), interpret=True)
+    assert any("derives from outply.WeightedMoves" in each.remedy for each in report.warnings)
 
 
 def test_check_finds_the_hook_misspelled():

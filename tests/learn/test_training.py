@@ -104,6 +104,7 @@ def test_training_resumes_to_the_same_weights(tmp_path):
         outply.train(state, path, seed=1, **SMALL)
     resumed = outply.train(state, path, progress=seen.append, **SMALL)
     assert resumed.feature_weights == outply.train(state, threads=1, **SMALL).feature_weights
+    assert seen[0].startswith("carrying on after round 2")
     assert not any(text.startswith(("round 1", "round 2")) for text in seen)
     assert [each.name for each in tmp_path.iterdir()] == ["w.json"]
     with pytest.raises(outply.OptionError, match="exists already"):

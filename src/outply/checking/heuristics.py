@@ -91,8 +91,10 @@ def _meant_as_hooks(start: Game) -> Iterator[tuple[str, str]]:
     used = {name for code in codes for name in code.co_names}
     for name, hook in hooks.TABLE.items():
         is_method = inspect.isfunction(getattr(game, name, None)) and name not in vars(start)
-        if is_method and isinstance(start, hook.base) and hook.is_taken(game) and name not in used:
-            yield name, f"If it should, write it as {hook}{_PARTNERS.get(name, '')}."
+        if is_method and hook.is_taken(game) and name not in used:
+            base = f", in a class that derives from outply.{hook.declared_by}"
+            partner = _PARTNERS.get(name, "") if isinstance(start, hook.base) else base
+            yield name, f"If it should, write it as {hook}{partner}."
     offered = (name for name in _OFTEN_MISSPELLED if isinstance(start, hooks.TABLE[name].base))
     unused = [name for name in offered if not defines(game, name)]
     for name in sorted(set(dir(game)) - set(dir(Game)) - hooks.TABLE.keys()):

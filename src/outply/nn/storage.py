@@ -58,7 +58,7 @@ def is_network(path: Path) -> bool:
             start = file.read(9)
     except OSError:
         return False
-    return start[4:] == b"\0\0\0\0{" or (path.suffix.lower() == SUFFIX and start[:2] != b"{\n")
+    return start[4:] == b"\0\0\0\0{" or (path.suffix.lower() == SUFFIX and b"{" not in start[:4])
 
 
 def read(path: Path) -> Network:

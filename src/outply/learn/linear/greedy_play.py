@@ -3,18 +3,15 @@
 import dataclasses
 import random
 from array import array
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from outply.algorithms.rollouts import driver, episodes
 from outply.core.game import Game
-from outply.learn.linear.selfplay import Episode, RoundSetup
+from outply.learn.linear.selfplay import Batch, Episode
 from outply.native.program import Backend, Program
 from outply.runtime import threads
-from outply.runtime.budget import Budget
-from outply.runtime.jobs import Job
 from outply.runtime.tree_runner import TreeRunner
 
 _MOST_KEPT = 40
@@ -27,13 +24,7 @@ def _program_for(game: type[Game]) -> Program:
     return dataclasses.replace(program, kernels=kernels, record=episodes.Episodes, methods=methods)
 
 
-class GreedyPlay(Job[list[Episode]]):
-    """One game for each seed."""
-
-    def __init__(self, setup: RoundSetup, seeds: Sequence[str]) -> None:
-        super().__init__(setup.start, Budget(None, None), setup.interpret)
-        self._seeds = seeds
-
+class GreedyPlay(Batch[Episode]):
     def run(self) -> list[Episode]:
         return self.run_program(_program_for)
 

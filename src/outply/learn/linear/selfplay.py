@@ -80,12 +80,13 @@ class Batch(Job[list[T]]):
         raise NotImplementedError
 
     def _positions(self, route: list[Any]) -> Iterator[tuple[Game, list[Any]]]:
-        """Each with its moves. The caller adds the one that it chooses to the route."""
+        """Each with its moves, of which the last has none. The caller adds one to the route."""
         state = self._state
         while not state.is_over() and len(route) < _LONGEST_GAME:
             yield state, rule_errors.legal_moves(state, self._state, route)
             state = hooks.copy(state)
             state.play(route[-1])
+        yield state, []
 
 
 class SelfPlay(Batch[Episode]):
@@ -103,6 +104,8 @@ class SelfPlay(Batch[Episode]):
             rule_errors.blamed(start, route),
         ):
             for state, moves in self._positions(route):
+                if not moves:
+                    break
                 chooser.shuffle(moves)
                 move = moves[0]
                 if state.turn == CHANCE:
@@ -122,8 +125,7 @@ class SelfPlay(Batch[Episode]):
                     if not hooks.in_danger(state) and not hooks.move_gain(state, move):
                         episode.keep(state)
                 route.append(move)
-            end = rule_errors.reached(start, route)
-            if end.is_over() and (utility := rule_errors.utility(start, route, end)):
+            if state.is_over() and (utility := rule_errors.utility(start, route, state)):
                 episode.result = float(utility > 0)
         return episode
 

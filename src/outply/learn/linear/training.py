@@ -71,7 +71,8 @@ class Training:
             self._resume(saved, identity)
         elif self._output and self._output.exists():
             raise output_exists(self._output)
-        self._progress(f"compiling {type(self._start).__name__}")
+        resuming = f"carrying on after round {self._rounds_done}: " if self._rounds_done else ""
+        self._progress(f"{resuming}compiling {type(self._start).__name__}")
         if not has_secrets(self._start):
             search(self._start, nodes=1, interpret=self._interpret)
         first_round = self._rounds_done

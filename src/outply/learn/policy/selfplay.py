@@ -29,6 +29,8 @@ class SelfPlay(Batch[Choices]):
         start, route, positions = self._state, list[Any](), list[Any]()
         with rule_errors.blamed(start, route):
             for state, moves in self._positions(route):
+                if not moves:
+                    break
                 if state.turn == CHANCE:
                     move = chance.random_move(state, chooser, start, route)
                 else:
