@@ -1,5 +1,6 @@
 """The method nnue: what it learns, its store of positions, and how a run resumes."""
 
+import functools
 import shutil
 
 import numpy as np
@@ -38,6 +39,31 @@ def test_it_learns_tictactoe_and_carries_on(tmp_path):
     states = list(random_states(trained, 200))
     learned = np.tanh([state.evaluate() / 3.2 for state in states])
     assert np.corrcoef(learned, list(map(exact, states)))[0, 1] > 0.55
+
+
+def test_a_limit_in_games_ends_with_a_fit_of_them_all_however_often_it_is_stopped(tmp_path):
+    oracle("torch")
+    from outply.learn.nnue import fitting
+
+    shares = []
+
+    class Stopped(fitting.Learner):
+        def learn(self, kept, blocks, count, *more):
+            shares.append((len(blocks) / len(kept.blocks), count / kept.rows))
+            if len(shares) in (2, 3):
+                raise InterruptedError
+            return super().learn(kept, blocks, count, *more)
+
+    train = functools.partial(outply.train, Pig(10), tmp_path / "p.safetensors", games=1000)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("outply.learn.nnue.training.Learner", Stopped)
+        for _ in range(2):
+            with pytest.raises(InterruptedError):
+                train(**SMALL)
+        train(**SMALL)
+    assert shares == 4 * [(1, 8)]
+    with pytest.raises(outply.OptionError, match="Raise the limit"):
+        train(**SMALL)
 
 
 def test_it_learns_a_game_of_chance():

@@ -49,6 +49,10 @@ class Run:
     def _seconds(self) -> float:
         return time.perf_counter() - self._began
 
+    def _games_learned(self) -> int:
+        """Those that a run which carries on has no more work on."""
+        return self._games
+
     def _resumed(self) -> Network | None:
         if self._output is None or not self._output.exists():
             return None
@@ -70,7 +74,7 @@ class Run:
             self._curve = [Point(**point) for point in network.training["curve"]]
         except (LookupError, TypeError, ValueError):
             raise LoadError(f"{self._output} has a damaged record of its training.") from None
-        is_done = self._limits.share_done(self._seconds, self._games) >= 1
+        is_done = self._limits.share_done(self._seconds, self._games_learned()) >= 1
         if is_done or network.training.get("reached") == self._limit:
             raise OptionError(
                 f"{self._output} has had {network.training['seconds'] / 60:.3g} minutes and "

@@ -58,7 +58,7 @@ class Training(Run):
         self._progress(f"{resuming}sampling {type(self._start).__name__}")
         sample, plan = Sample(attachment.without_network(self._start)), self._plan
         if isinstance(resumed, Nnue):
-            self._best, self._fitted_games = resumed, self._curve[-1].games if self._curve else 0
+            self._best, self._fitted_games = resumed, self._games_learned()
             self._passed = _count_in(resumed, "passed")
         elif is_nnue(type(self._start)):
             self._best = design.widened(nnue_of(type(self._start)), plan.hidden[0], plan.seed)
@@ -80,6 +80,9 @@ class Training(Run):
             while not is_last:
                 is_last = self._generation(pool)
         return attachment.with_network(self._start, self._save(self._best, is_last=True))
+
+    def _games_learned(self) -> int:
+        return self._curve[-1].games if self._curve else 0
 
     @contextlib.contextmanager
     def _opened_store(self) -> Iterator[Store]:
@@ -163,10 +166,12 @@ class Training(Run):
                 "best move had a move_gain(). A search would evaluate none of them."
             )
         new_share = max(1 - self._fitted_games / store.games, 0.01)
-        blocks = [each for each in store.blocks if each.rows]
-        blocks = blocks[int(len(blocks) * (1 - max(_KEPT_SHARE, new_share))) :]
+        # Many short fits learn less than one long one, so a run that has the time ends with that.
+        is_whole = store.games >= self._limits.games and math.isinf(self._limits.seconds)
+        share, blocks = 1 if is_whole else new_share, [each for each in store.blocks if each.rows]
+        blocks = blocks[int(len(blocks) * (1 - max(_KEPT_SHARE, share))) :]
         worth = store.rows / math.sqrt(1 + self._extent.symmetries)
-        count, known = _USES * new_share * worth, self._positions
+        count, known = _USES * share * worth, self._positions
         if known > worth:  # The weights come from a store that is gone, and must not forget it.
             count, known = min(count, _MOST_LATER_PASSES * worth), int(known * known / worth)
         seed = self._plan.seed % (1 << 64), self._games
