@@ -99,6 +99,21 @@ def test_a_few_games_do_not_make_a_network_forget_those_of_a_store_that_is_gone(
     assert np.std(np.subtract(before, after)) < np.std(before) / 10
 
 
+def test_dead_units_are_replaced_and_the_values_are_kept():
+    oracle("torch")
+    from outply.learn.nnue import design
+
+    start = outply.load("checkers")
+    rows, biases, heads, offsets = (whole := network_of(type(start))).as_floats()
+    rows[:, ::2], biases[::2], heads[::2] = 0, -1, 0
+    dead = whole.with_floats([rows, biases, heads, offsets])
+    revived = design.widened(dead, len(biases), seed=0)
+    assert revived.hidden == dead.hidden and revived.layers[0][0].any(0).all()
+    states = list(random_states(start, 100))
+    before, after = ([x.outputs(s)[0] for s in states] for x in (dead, revived))
+    assert np.std(np.subtract(before, after)) < np.std(before) / 10
+
+
 def test_a_generation_that_loses_its_match_does_not_replace_the_best():
     oracle("torch")
     from outply.learn.nnue import fitting

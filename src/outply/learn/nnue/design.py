@@ -57,9 +57,14 @@ def first_network(start: Game, sample: Sample, units: int, seed: int) -> Nnue:
 
 
 def widened(network: Nnue, units: int, seed: int) -> Nnue:
-    """It gives almost the same values, and has room to learn more."""
-    more = units - network.hidden[0]
-    return _with_more_units(network, network.as_floats(), more, seed) if more else network
+    """It gives almost the same values, and has room to learn more.
+
+    Dead units, which no head reads, are replaced. They get no gradient, and so would stay dead.
+    """
+    rows, biases, heads, offsets = network.as_floats()
+    is_live = heads.any(1)
+    live, more = (rows[:, is_live], biases[is_live], heads[is_live], offsets), units - is_live.sum()
+    return _with_more_units(network, live, more, seed) if more else network
 
 
 def _with_more_units(network: Nnue, tensors: Any, count: int, seed: int) -> Nnue:

@@ -159,7 +159,10 @@ class Training(Run):
 
     def _fit(self, pool: Pool, *, goes_on: bool) -> tuple[Nnue, float]:
         """If play `goes_on`, the other cores begin the next generation meanwhile."""
-        store, learner = self._store, self._learner
+        latest = self._learner.network()
+        revived = design.widened(latest, self._plan.hidden[0], self._plan.seed + self._games)
+        learner = self._learner = self._learner if revived is latest else Learner(revived)
+        store = self._store
         if not store.rows:
             raise TrainingError(
                 f"In {self._games:,} games, no position was quiet: each was in_danger(), or its "
