@@ -95,7 +95,9 @@ def test_a_few_games_do_not_make_a_network_forget_those_of_a_store_that_is_gone(
         patch.setattr("outply.learn.nnue.training.Learner", Watched)
         outply.train(start, method="nnue", games=8, nodes=50)
     states = list(random_states(start, 100))
-    before, after = ([x.outputs(s)[0] for s in states] for x in (network_of(type(start)), *fitted))
+    networks = network_of(type(start)), fitted[-1]
+    before, after = ([x.outputs(s)[0] for s in states] for x in networks)
+    assert before != after
     assert np.std(np.subtract(before, after)) < np.std(before) / 10
 
 
@@ -119,9 +121,10 @@ def test_a_generation_that_loses_its_match_does_not_replace_the_best():
     from outply.learn.nnue import fitting
 
     class Contrary(fitting.Learner):
-        def network(self):
-            rows, biases, heads, offsets = self._network.as_floats()
-            return self._network.with_floats([rows, biases, -heads, -offsets])
+        def learn(self, *_):
+            rows, biases, heads, offsets = self.network().as_floats()
+            self.network = lambda: self._network.with_floats([rows, biases, -heads, -offsets])
+            return 0.0
 
     start = outply.load("checkers")
     with pytest.MonkeyPatch.context() as patch:

@@ -58,7 +58,8 @@ def is_network(path: Path) -> bool:
             start = file.read(9)
     except OSError:
         return False
-    return start[4:] == b"\0\0\0\0{" or (path.suffix.lower() == SUFFIX and b"{" not in start[:4])
+    may_be_weights = len(start) == 9 and b"{" in start[:4]
+    return start[4:] == b"\0\0\0\0{" or (path.suffix.lower() == SUFFIX and not may_be_weights)
 
 
 def read(path: Path) -> Network:
