@@ -26,6 +26,7 @@ class Endless(outply.Game):
 
     def play(self, move):
         if fuse:
+            time.sleep(0.05)  # So every thread raises.
             raise ValueError("burnt")
         self.trail = 3 * self.trail + move
         self.turn = self.following()

@@ -75,7 +75,10 @@ class Runner(Generic[R]):
             return error
 
         helpers = [threads.submit(functools.partial(call, work)) for work in team[1:]]
-        return [call(team[0]), *(helper.result() for helper in helpers)]
+        errors = [call(team[0]), *(helper.result() for helper in helpers)]
+        for error in errors:  # Only one is raised, and the others would keep the tables.
+            threads.let_go(error)
+        return errors
 
     def _recover(self, team: Sequence[R], errors: list[BaseException | None]) -> bool:
         """Give a kernel what it lacked, or raise. False if the kernels were only interrupted."""
