@@ -64,6 +64,7 @@ SECTIONS = {
     "chess-mate": nnue.bishop_and_knight,
     "nnue": nnue.shipped,
     "nnue-hookless": nnue.hookless,
+    "nnue-release": nnue.against_release,
     "techniques": chess.techniques,
     "training": chess.training,
     "checkers-tables": checkers.tables,

@@ -1,17 +1,17 @@
 """Checkers: building its tables, the books' problems, and two matches."""
 
 import os
-import random
 import subprocess
 import sys
 import tempfile
 from argparse import Namespace
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import outply
-from benchmarks.measuring import ROOT, Row, agree, progress, timed
+from benchmarks.measuring import ROOT, Row, agree, timed
+from benchmarks.piped_match import PipedMatch
 from outply.formats import pgn
 from outply.games.checkers.spec import CheckersPdn
 
@@ -69,46 +69,14 @@ def _problems(folder: Path, built: outply.Tables) -> Iterator[Row]:
     yield Row("problems within the tables", f"{matches} of {count} match the book")
 
 
-def _against_peer(pair: int, folder: Path) -> list[int]:
-    """Our results in two games from one opening of three plies."""
-    chooser, results = random.Random(pair), []
-    opening, names = outply.load("checkers"), []
-    for _ in range(3):
-        move = chooser.choice(opening.moves())
-        opening, names = opening.after(move), [*names, opening.move_name(move)]
-    command = [sys.executable, str(ROOT / "benchmarks" / "py_draughts_player.py"), str(SECONDS)]
-    environment = {**os.environ, "PYTHONPATH": str(Path(sys.prefix) / "py-draughts")}
-    environment["PYTHONSAFEPATH"] = "1"
-    for side in (0, 1):
-        state, moves = opening, list(names)
-        engine = outply.Engine(seconds=SECONDS, tables=folder, memory_mb=32, threads=1)
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        with subprocess.Popen(command, env=environment, **pipes) as peer:
-            while not state.is_over():
-                if len(state.moves()) == 1:
-                    move = state.moves()[0]
-                elif state.turn == side:
-                    move = engine.search(state).move
-                else:
-                    print(*moves, file=peer.stdin, flush=True)
-                    move = state.parse_move(peer.stdout.readline())
-                moves.append(state.move_name(move))
-                state = state.after(move)
-        results.append(state.utility() * (1 - 2 * side))
-    progress(f"pair {pair + 1}: {results}")
-    return results
-
-
 def strength(options: Namespace) -> Iterator[Row]:
     folder = Path(options.tables or tempfile.mkdtemp(dir=os.environ["OUTPLY_CACHE_DIR"]))
     start = outply.load("checkers")
     outply.Tables(start, folder).build(5)
-    outply.search(start, nodes=1)
-    with ThreadPoolExecutor(options.jobs) as pool:
-        results = [x for two in pool.map(_against_peer, range(50), [folder] * 50) for x in two]
-    wins, draws, losses = map(results.count, (1, 0, -1))
-    figure, met = f"+{wins} ={draws} -{losses}, {wins + draws / 2}%", wins + draws / 2 >= 80
-    yield Row("against py-draughts", figure, "at least 80%, no losses", met and not losses)
+    engine = partial(outply.Engine, seconds=SECONDS, tables=folder, memory_mb=32, threads=1)
+    peer = [ROOT / "benchmarks" / "py_draughts_player.py", SECONDS], Path(sys.prefix, "py-draughts")
+    figure, score, losses = PipedMatch(start, 3, engine, *peer).play(100, options.jobs)
+    yield Row("against py-draughts", figure, "at least 80%, no losses", score >= 0.8 and not losses)
     ours, textbook = {"tables": folder, "name": "fitted"}, "weights=textbook,tables=none"
     found = outply.match(
         start, ours, textbook, games=100, seconds=SECONDS, random_plies=3, threads=options.jobs

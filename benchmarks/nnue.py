@@ -2,15 +2,21 @@
 
 import random
 import subprocess
+import sys
+import tempfile
 from argparse import Namespace
 from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 
 import outply
 from benchmarks import chess
 from benchmarks.learning import match_row, trained
 from benchmarks.measuring import ROOT, Row, timed
+from benchmarks.piped_match import PipedMatch
 
 _MIDDLE_GAMES, _MATES = 8, 10
+_RELEASE = "d52ee23"
 
 
 def shipped(options: Namespace) -> Iterator[Row]:
@@ -22,6 +28,26 @@ def shipped(options: Namespace) -> Iterator[Row]:
         start, players = outply.load(game), ({"weights": network}, "weights=features")
         found = outply.match(start, *players, threads=options.jobs, **limits)
         yield match_row(f"{type(start).__name__} against its features", found, 0.5)
+
+
+def against_release(options: Namespace) -> Iterator[Row]:
+    """Each side has its own source, and so its own rules, search and weights."""
+    engine = partial(outply.Engine, seconds=0.02, threads=1, memory_mb=32, tables=False)
+    example = Path("examples", "othello.py")
+    othello = outply.load(ROOT / example, weights=ROOT / example.with_suffix(".safetensors"))
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", _RELEASE], cwd=ROOT)
+        subprocess.run(["tar", "x"], input=archive, cwd=folder, check=True)
+        install = [sys.executable, "-m", "pip", "install", "--quiet", "--target", "packages", "."]
+        subprocess.run(install, cwd=folder, check=True)
+        for start, game, plies, least in (
+            (outply.load("checkers"), "checkers", 3, 0.65),
+            (othello, folder / example, 6, 0.85),
+        ):
+            script = [ROOT / "benchmarks" / "release_player.py", game, 0.02]
+            match = PipedMatch(start, plies, engine, script, Path(folder, "packages"))
+            figure, score, _ = match.play(options.games, options.jobs)
+            yield Row(type(start).__name__, figure, f"at least {least:.0%}", score >= least)
 
 
 def node_rate(options: Namespace) -> Iterator[Row]:
