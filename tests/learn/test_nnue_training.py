@@ -34,7 +34,7 @@ def test_it_learns_tictactoe_and_carries_on(tmp_path):
         file.write(store.MAGIC + b"torn")
     with pytest.warns(UserWarning, match="20 of the .* bytes of .* are damaged or cut short"):
         trained = outply.train(TicTacToe(), path, games=2500, progress=lines.append, **SMALL)
-    assert "carrying on after 600 games: sampling TicTacToe" in lines
+    assert f"carrying on after the 600 games in {path}.positions" in lines
     assert network_of(type(trained)).training["games"] == 2500
     states = list(random_states(trained, 200))
     learned = np.tanh([state.evaluate() / 3.2 for state in states])
@@ -114,6 +114,51 @@ def test_dead_units_are_replaced_and_the_values_are_kept():
     states = list(random_states(start, 100))
     before, after = ([x.outputs(s)[0] for s in states] for x in (dead, revived))
     assert np.std(np.subtract(before, after)) < np.std(before) / 10
+
+
+def test_a_fit_is_the_same_however_the_weights_lie_in_memory(tmp_path):
+    """NumPy lays them out by columns when just one unit is replaced."""
+    oracle("torch")
+    from outply.learn.nnue import fitting
+
+    network, fitted = network_of(type(outply.load("checkers"))), []
+    rows = np.random.default_rng(0).integers(0, 1 << 9, (200, network.words + 1))
+    rows[:, -1] = store.labels(*2 * [rows[:, 0] % 2], np.zeros(200))
+    (kept := store.Store(tmp_path / "s", DIGEST)).add(store.pack(rows, 1))
+    for order in "CF":
+        first, *others = network.as_floats()
+        learner = fitting.Learner(network.with_floats([np.array(first, order=order), *others]))
+        learner.learn(kept, kept.blocks, 1, 0, 0)
+        fitted.append(learner.network())
+    assert fitted[0] == fitted[1] != network
+
+
+def test_mistakes_in_a_network_s_hooks_are_named_with_their_place():
+    oracle("torch")
+
+    class Dense(TicTacToe):
+        def network_inputs(self):
+            return [0, 1, *(int(cell in self.moves()) for cell in range(9))]
+
+    class Negative(TicTacToe):
+        def network_inputs(self):
+            return [-self.turn]
+
+    class FromOne(TicTacToe):
+        def network_inputs(self):
+            return self.moves()
+
+        def network_side(self):
+            return self.turn + 1
+
+    for game, message in (
+        (Dense, "the same inputs in every position"),
+        (Negative, r"gives -1, .*\nMoves that led there: \w+$"),
+        (FromOne, r"network_side\(\) returns 2, not a player from 0 to 1\nMoves that led"),
+    ):
+        with pytest.raises(outply.RulesError, match=message):
+            outply.train(game(), games=4, **SMALL)
+    assert "returns 2, not a player" in str(outply.check(FromOne(), interpret=True))
 
 
 def test_a_generation_that_loses_its_match_does_not_replace_the_best():

@@ -14,7 +14,7 @@ from outply.core import fields, hooks, multiplayer
 from outply.core.game import CHANCE, Game, defines, is_multiplayer, turns_of
 from outply.errors import RulesError, describe_exception
 from outply.nn.encoding import Encoding
-from outply.nn.network import terms_of
+from outply.nn.network import require_side, terms_of
 from outply.runtime import rule_errors, scores
 from outply.runtime.workspace import MAX_MOVES
 
@@ -90,6 +90,12 @@ def _ask_network_hooks(state: Game, ask: Ask) -> None:
             problem = str(error).removeprefix("network_inputs() ")
             problem = problem if problem != str(error) else f"gives an unusable item: {error}"
             raise bad_method(state, "network_inputs", problem, remedy, "contract") from None
+    ask(state, "network_side")
+    try:
+        require_side(state)
+    except ValueError as error:
+        problem, remedy = str(error).removeprefix("network_side() "), "Return self.turn, or 0."
+        raise bad_method(state, "network_side", problem, remedy, "contract") from None
     bonus = ask(state, "network_bonus")
     if not _is_number(bonus) or math.isnan(bonus):
         raise bad_method(state, "network_bonus", f"returns {bonus!r}", "Return a number.", "nan")

@@ -170,13 +170,21 @@ def terms_of(state: Any, encoding: Encoding) -> list[Term]:
     return terms
 
 
+def require_side(state: Any) -> None:
+    side, count = hooks.network_side(state), hooks.player_count(state)
+    if side != state.turn and side not in range(count):
+        raise ValueError(f"network_side() returns {side!r}, not a player from 0 to {count - 1}")
+
+
 def _terms_in(item: Any) -> Iterator[Term]:
     place, amount = item if isinstance(item, tuple) else (item, 1)
     if not isinstance(item, Bits):
         yield operator.index(place), float(amount)
         return
     if not 0 <= place <= MAX_INPUTS - 64:
-        raise IndexError(f"network_inputs() gives Bits at {place}, not 0 to {MAX_INPUTS - 64:,}")
+        raise IndexError(
+            f"network_inputs() gives Bits(first={place}, ...), not 0 to {MAX_INPUTS - 64:,}"
+        )
     bits = operator.index(amount) & (1 << 64) - 1
     while bits:
         yield operator.index(place) + (bits & -bits).bit_length() - 1, 1.0

@@ -16,7 +16,15 @@ from outply.native.reachability import RulesAnalysis
 from outply.nn import encoding
 from outply.nn.attachment import setting_of
 from outply.nn.encoding import Encoding
-from outply.nn.network import FIRST_MOVE, MAX_INPUTS, MAX_WIDTH, Network, terms_of
+from outply.nn.network import (
+    FIRST_MOVE,
+    MAX_INPUTS,
+    MAX_WIDTH,
+    Network,
+    Term,
+    require_side,
+    terms_of,
+)
 from outply.runtime import chance, rule_errors
 
 _SAMPLED_PLIES, _FEWEST_GAMES = 6000, 8
@@ -112,6 +120,19 @@ class Sample:
         last = game.states[-1]
         return not last.is_over() or (bool(twin.is_over()) and twin.utility() == last.utility())
 
+    def terms(self, code: Encoding, step: int) -> list[list[Term]]:
+        """Of every state, or of one in `step` if they come from fields, which is slow."""
+        if code.fields:
+            return [terms_of(state, code) for state in self.states[::step]]
+        found = []
+        for game in self._games:
+            with rule_errors.blamed(self._start, route := list[Any]()):
+                for state, move in zip(game.states, game.moves, strict=False):
+                    require_side(state)
+                    found.append(terms_of(state, code))
+                    route.append(move)
+        return found
+
     def network(self, hidden: tuple[int, ...], seed: int, *, has_policy: bool) -> Network:
         """It knows nothing: every value is 0, and all moves are alike."""
         game = type(self._start)
@@ -119,7 +140,7 @@ class Sample:
             has_moves = has_policy and not defines(game, "network_output")
             moves = itertools.chain.from_iterable(self._legal if has_moves else ())
             code = Encoding(self._fields(), encoding.commonest_moves(moves, MAX_WIDTH - 2))
-            terms = [terms_of(state, code) for state in self.states[:: 10 if code.fields else 1]]
+            terms = self.terms(code, 10)
             ends = [each.states[-1] for each in self._games if each.states[-1].is_over()]
             results = [hooks.playout_score(end) if has_policy else end.utility() for end in ends]
             players = hooks.player_count(self._start) * is_multiplayer(game)

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from outply.core.game import Game
-from outply.errors import LimitError
+from outply.errors import LimitError, RulesError
 from outply.learn.neural.design import Sample
 from outply.nn.encoding import Encoding, Field
-from outply.nn.network import MAX_INPUTS, terms_of
+from outply.nn.network import MAX_INPUTS
 from outply.nn.nnue import AMOUNT_BITS, HEADS, Nnue, code_of
-from outply.runtime import chance, rule_errors
+from outply.runtime import chance
 
 _UNITS_PER_OUTPUT = 3.2
 """A lead of one `evaluation_unit` then stands for a score of 65%."""
@@ -23,10 +23,12 @@ def first_network(start: Game, sample: Sample, units: int, seed: int) -> Nnue:
     """Its values are slight and random, which varies its play."""
     plain = sample.network((1,), seed, has_policy=False)
     encoding = Encoding(tuple(map(_without_needless_size, plain.encoding.fields)))
-    with rule_errors.blamed(start):
-        found = [
-            terms_of(state, encoding) for state in sample.states[:: 5 if encoding.fields else 1]
-        ]
+    found = sample.terms(encoding, 5)
+    if not encoding.fields and len(set(map(frozenset, found))) == 1 < len(set(map(tuple, found))):
+        raise RulesError(
+            f"{plain.game}.network_inputs() gives the same inputs in every position. It must list "
+            "the places of those that are 1, such as [3, 17], and not a 0 or a 1 for each."
+        )
     spacing = 1 if all(amount in (0, 1) for x in found for _, amount in x) else AMOUNT_BITS
     counts = [sum(code_of(amount, spacing).bit_count() for _, amount in x) for x in found]
     inputs = spacing * len(plain.layers[0][0])

@@ -36,7 +36,8 @@ class Learner:
         rows, biases, heads, offsets = network.as_floats()
         # The heads share most of their weights, so that each learns from the others' positions.
         shared = heads.mean(1, keepdims=True)
-        parts = rows, biases, shared, heads - shared, offsets
+        # The fused optimiser ignores strides, so the weights must lie in the gradient's order.
+        parts = map(np.ascontiguousarray, (rows, biases, shared, heads - shared, offsets))
         self._tensors = [torch.tensor(x, device=self._device, requires_grad=True) for x in parts]
         self._optimiser = torch.optim.AdamW(self._tensors, fused=True)
         counts = range(len(rows) + 1)

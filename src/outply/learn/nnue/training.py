@@ -54,8 +54,7 @@ class Training(Run):
 
     def run(self, pool: Pool) -> Game:
         resumed = self._resumed()
-        resuming = f"carrying on after {self._games:,} games: " if self._games else ""
-        self._progress(f"{resuming}sampling {type(self._start).__name__}")
+        self._progress(f"sampling {type(self._start).__name__}")
         sample, plan = Sample(attachment.without_network(self._start)), self._plan
         if isinstance(resumed, Nnue):
             self._best, self._fitted_games = resumed, self._games_learned()
@@ -70,11 +69,9 @@ class Training(Run):
         del sample
         self._rules = rules_check.describe(self._start, self._best)
         with self._opened_store() as self._store:
-            if self._store.games and not resumed:
-                self._progress(
-                    f"going on from the {self._store.games:,} games in {self._store.path}"
-                )
             self._games, is_last = self._store.games, False
+            if self._games:
+                self._progress(f"carrying on after the {self._games:,} games in {self._store.path}")
             self._fitted_games = min(self._fitted_games, self._games)
             self._save(self._best)
             while not is_last:
