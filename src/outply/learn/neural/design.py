@@ -15,16 +15,8 @@ from outply.errors import LimitError, RulesError, UnsuitableGameError
 from outply.native.reachability import RulesAnalysis
 from outply.nn import encoding
 from outply.nn.attachment import setting_of
-from outply.nn.encoding import Encoding
-from outply.nn.network import (
-    FIRST_MOVE,
-    MAX_INPUTS,
-    MAX_WIDTH,
-    Network,
-    Term,
-    require_side,
-    terms_of,
-)
+from outply.nn.encoding import Encoding, Term
+from outply.nn.network import FIRST_MOVE, MAX_INPUTS, MAX_WIDTH, Network, require_side, terms_of
 from outply.runtime import chance, rule_errors
 
 _SAMPLED_PLIES, _FEWEST_GAMES = 6000, 8
