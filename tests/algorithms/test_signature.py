@@ -38,7 +38,7 @@ SIGNATURE = {
     "solver": ("alphabeta", "2", 1, 201),
     "solver without hooks": ("alphabeta", "7", 0, 3806),
     "selective": ("alphabeta", "11-15", 0.129143, 2103),
-    "selective with every hook": ("alphabeta", "Bxa6", -0.238163, 1470),
+    "selective with every hook": ("alphabeta", "Bxa6", -0.230094, 1324),
     "expectiminimax": ("expectiminimax", "roll", 0.107815, 1262),
     "value iteration": ("expectiminimax", "roll", 0.36781, 53916),
     "mcts": ("mcts", "4", 0.113043, 400),

@@ -70,7 +70,7 @@ def _as_chess960(state: Chess) -> Chess:
 class ChessUci(Uci):
     as_chess960 = staticmethod(_as_chess960)
     move_text = staticmethod(notation.uci)
-    rated_nodes = (1380, 35), (1670, 100), (1890, 1300), (2150, 11_000)
+    rated_nodes = (1340, 35), (1730, 100), (1940, 1300), (2160, 11_000)
 
     def start(self, fen: str | None = None, chess960: bool = False) -> Chess:
         return Chess(START if fen is None else fen, chess960)
