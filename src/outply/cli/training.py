@@ -40,7 +40,7 @@ def train(
     ] = None,
     nodes: Annotated[
         int | None,
-        typer.Option(help="For each move: 1000 linear or policy, 200 nnue, 24 alphazero."),
+        typer.Option(help="For each move: 1000 linear or policy, 70 nnue, 24 alphazero."),
     ] = None,
     depth: Annotated[
         int | None, typer.Option(help="For each move of td: 1 with chance, otherwise 2.")

@@ -16,7 +16,7 @@ USUAL_MINUTES = 5
 _USUAL: dict[str, dict[str, Any]] = {
     "td": {"round_games": 256, "hidden": (256, 64)},
     "alphazero": {"round_games": 128, "hidden": (256, 128), "nodes": 24},
-    "nnue": {"round_games": 2048, "hidden": (256,), "nodes": 200},
+    "nnue": {"round_games": 2048, "hidden": (256,), "nodes": 70},
 }
 _MOST_EFFORT = {"td": 20, "alphazero": 2000, "nnue": 10**7}
 _GAMES, _ROUNDS, _NODES = 2000, 8, 1000

@@ -50,16 +50,22 @@ class Learner:
         rows, biases, shared, heads, offsets = (x.numpy(force=True) for x in self._tensors)
         return self._network.with_floats([rows, biases, shared + heads, offsets])
 
-    def learn(self, store: Store, blocks: list[Block], count: int, known: int, seed: Any) -> float:
+    @torch.no_grad()
+    def loss_on(self, store: Store, blocks: list[Block]) -> float:
+        return float(torch.stack([self._loss(store.read(each))[0] for each in blocks]).mean())
+
+    def learn(
+        self, store: Store, blocks: list[Block], count: int, known: int, seed: Any, decay: float = 1
+    ) -> float:
         """From `count` rows of these blocks. Returns the mean loss of the last tenth.
 
-        The weights have learned from `known` rows before.
+        The weights have learned from `known` rows before. `decay` multiplies the weight decay.
         """
         self.share_done, size = 0.0, int(np.clip(count // _LEAST_STEPS, *_BATCH_ROWS))
         steps, losses = max(count // size, _LEAST_STEPS), list[torch.Tensor]()
         pass_steps = max(sum(each.rows for each in blocks), known, _LEAST_PASS_STEPS * size) / size
         rate = _RATE / math.sqrt(1 + known / _BEGINNER_ROWS)
-        memory = _MEMORY_PASSES * _repeats(store, blocks[-_SAMPLED_BLOCKS:]) ** 2
+        memory = _MEMORY_PASSES * _repeats(store, blocks[-_SAMPLED_BLOCKS:]) ** 2 / decay
         self._optimiser.param_groups[0]["weight_decay"] = 1 / (_RATE * memory * pass_steps)
         batches = _batches(store, blocks, size, np.random.default_rng(seed))
         for step, rows in enumerate(itertools.islice(batches, steps)):
@@ -75,7 +81,8 @@ class Learner:
         is_finite = all(tensor.isfinite().all() for tensor in self._tensors)
         return float(torch.stack(losses).mean()) if is_finite else math.nan
 
-    def _step(self, rows: Any, rate: float) -> torch.Tensor:
+    def _loss(self, rows: Any) -> tuple[torch.Tensor, torch.Tensor, Any, Any]:
+        """Also the first layer's sums, and the row and the input of each bit that is set."""
         weights, biases, shared, heads, offsets = self._tensors
         bits = np.unpackbits(rows[:, :-1].view(np.uint8), axis=1, bitorder="little")
         positions, inputs = np.divmod(
@@ -89,6 +96,10 @@ class Learner:
         units = functional.hardtanh_(sums + biases, 0, 1).square()
         outputs = torch.addmm(offsets, units, shared + heads).gather(1, head[:, None])[:, 0]
         loss = functional.mse_loss(outputs.tanh(), value.lerp(later, _RETURN_SHARE))
+        return loss, sums, positions, inputs
+
+    def _step(self, rows: Any, rate: float) -> torch.Tensor:
+        (loss, sums, positions, inputs), weights = self._loss(rows), self._tensors[0]
         self._optimiser.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
         # The first layer's gradient is the same sum the other way round. PyTorch's own way to it

@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import itertools
 import math
 import tempfile
 from collections.abc import Callable, Iterator
@@ -18,7 +19,7 @@ from outply.learn.neural.run import Run
 from outply.learn.nnue import design
 from outply.learn.nnue.fitting import Learner
 from outply.learn.nnue.selfplay import SelfPlay, Setup
-from outply.learn.nnue.store import SUFFIX, Store
+from outply.learn.nnue.store import SUFFIX, Block, Store
 from outply.nn import attachment, rules_check
 from outply.nn.network import Network
 from outply.nn.nnue import Nnue, is_nnue, nnue_of
@@ -30,10 +31,12 @@ _GROWTH = 0.25
 _STRETCH = 1 + _GROWTH / 2
 """A generation that would end so near the limit goes on to it. A short last one would add noise."""
 _USES = 8
-"""How often each position is learned from, on average, if it has no images."""
+"""How often each position is learned from, on average, if it has no images and is not overfitted."""
 _MOST_LATER_PASSES = 2
 _KEPT_SHARE = 0.7
 """Of the store. Older positions come from weaker play."""
+_MOST_GAP, _MOST_DECAY, _COMPARED_BLOCKS = 1.35, 8, 32
+"""The loss on new games may be so many times that on old ones, before the weight decay grows."""
 _GATE_GAMES, _GAMES_PER_GATE_GAME = (20, 400), 100
 _GATE_SPREAD = 0.45
 """The standard deviation of one game's score."""
@@ -66,6 +69,7 @@ class Training(Run):
         self._extent, self._learner = sample.extent(), Learner(self._best)
         self._positions = _count_in(self._best, "positions")
         """How many the weights have learned from, in this run and in those that it goes on from."""
+        self._decay = max(_count_in(self._best, "decay_percent") / 100, 1)
         del sample
         self._rules = rules_check.describe(self._start, self._best)
         with self._opened_store() as self._store:
@@ -169,13 +173,16 @@ class Training(Run):
         # Many short fits learn less than one long one, so a run that has the time ends with that.
         is_whole = store.games >= self._limits.games and math.isinf(self._limits.seconds)
         share, blocks = 1 if is_whole else new_share, [each for each in store.blocks if each.rows]
+        decay = self._decay_against_overfitting(blocks)
         blocks = blocks[int(len(blocks) * (1 - max(_KEPT_SHARE, share))) :]
         worth = store.rows / math.sqrt(1 + self._extent.symmetries)
-        count, known = _USES * share * worth, self._positions
+        count, known = _USES / math.sqrt(decay) * share * worth, self._positions
         if known > worth:  # The weights come from a store that is gone, and must not forget it.
             count, known = min(count, _MOST_LATER_PASSES * worth), int(known * known / worth)
         seed = self._plan.seed % (1 << 64), self._games
-        future = threads.submit(lambda: learner.learn(store, blocks, int(count), known, seed))
+        future = threads.submit(
+            lambda: learner.learn(store, blocks, int(count), known, seed, decay)
+        )
         try:
             if goes_on and not pool.is_one_thread:
                 pool.other_work = future
@@ -187,8 +194,18 @@ class Training(Run):
             raise
         if not math.isfinite(loss := future.result()):
             raise self._diverged()
-        self._positions += int(new_share * worth)
+        self._positions, self._decay = self._positions + int(new_share * worth), decay
         return learner.network(), loss
+
+    def _decay_against_overfitting(self, blocks: list[Block]) -> float:
+        """Where pieces stay put, a network can tell the games apart, and learns who won each."""
+        ends = itertools.accumulate(each.games for each in blocks)
+        seen = sum(end <= self._fitted_games for end in ends)
+        if not 0 < seen < len(blocks):
+            return self._decay
+        old = self._learner.loss_on(self._store, blocks[:seen][-_COMPARED_BLOCKS:])
+        new = self._learner.loss_on(self._store, blocks[seen:][:_COMPARED_BLOCKS])
+        return round(max(1, min(self._decay * new / max(_MOST_GAP * old, 1e-9), _MOST_DECAY)), 2)
 
     def _gate(self, candidate: Nnue, pool: Pool, new_games: int) -> float:
         """It must equal the game's own evaluation. Against a network, it is given the doubt."""
@@ -212,7 +229,8 @@ class Training(Run):
         return score
 
     def _save(self, network: Network, is_last: bool = False, **more: Any) -> Network:
-        return super()._save(network, is_last, passed=self._passed, positions=self._positions)
+        counts = {"passed": self._passed, "positions": self._positions}
+        return super()._save(network, is_last, **counts, decay_percent=round(100 * self._decay))
 
     def _report(self, doing: str) -> None:
         share = min(self._limits.share_done(self._seconds, self._games), 1)
