@@ -31,7 +31,7 @@ _GROWTH = 0.25
 _STRETCH = 1 + _GROWTH / 2
 """A generation that would end so near the limit goes on to it. A short last one would add noise."""
 _USES = 8
-"""How often each position is learned from, on average, if it has no images and is not overfitted."""
+"""How often each position is learned from, on average, without images or overfitting."""
 _MOST_LATER_PASSES = 2
 _KEPT_SHARE = 0.7
 """Of the store. Older positions come from weaker play."""
