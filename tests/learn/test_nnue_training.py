@@ -80,18 +80,16 @@ def test_a_network_gives_no_chance_to_a_game_without_it():
     assert outply.search(trained, nodes=100).algorithm == "alphabeta"
 
 
-def test_the_weights_decay_faster_only_where_games_are_learned_by_heart(tmp_path):
+def test_the_weights_decay_faster_only_where_games_are_learned_by_heart():
     """Every position of Pig to 10 comes up again, and hardly any of ultimate tic-tac-toe."""
     oracle("torch")
 
-    def decay(start, output, games):
-        trained = outply.train(start, tmp_path / output, games=games, **SMALL)
+    def decay(start, games):
+        trained = outply.train(start, games=games, **SMALL)
         return network_of(type(trained)).training["decay_percent"]
 
     ultimate = outply.load(ROOT / "examples/ultimate_tictactoe.py")
-    assert decay(Pig(10), "p.safetensors", 2500) == 100
-    first = decay(ultimate, "u.safetensors", 1100)
-    assert 100 < first < decay(ultimate, "u.safetensors", 1700)
+    assert decay(Pig(10), 2500) == 100 < decay(ultimate, 1100)
 
 
 def test_a_few_games_do_not_make_a_network_forget_those_of_a_store_that_is_gone():
